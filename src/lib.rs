@@ -1,0 +1,9 @@
+//! Writes JUnit tests for Java code, and reads the Javadoc to tell a bug from misuse.
+//!
+//! The command line is the only interface. `docs/architecture.md` maps the modules.
+
+mod cli;
+mod error;
+mod spec;
+
+pub use cli::run;
