@@ -3,7 +3,12 @@
 //! The command line is the only interface. `docs/architecture.md` maps the modules.
 
 mod cli;
+mod config;
 mod error;
+mod javadoc;
+mod nlp;
+mod pipeline;
 mod spec;
+mod translate;
 
 pub use cli::run;

@@ -1,5 +1,16 @@
 //! Rules: what the documentation demands of callers and promises to them, as typed values.
 
+mod condition;
+pub mod expression;
+pub mod json;
+pub mod keys;
+pub mod randoop;
+pub mod signature;
+
+use serde::{Deserialize, Serialize};
+
+pub use json::read_rules;
+
 /// One statement about one method or constructor.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule {
@@ -22,7 +33,8 @@ pub struct Rule {
     pub advice: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Access {
     Public,
     Protected,
@@ -30,7 +42,8 @@ pub enum Access {
 }
 
 /// Where a rule's sentence stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Origin {
     Description,
     Class,
@@ -67,7 +80,8 @@ pub struct Order {
     pub state: Option<Condition>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Relation {
     /// The member may not be called once any of `other` has been.
     Before,
@@ -134,7 +148,93 @@ pub enum Term {
     /// The length of an array or a string, or the size of a collection or a map.
     Length(Box<Term>),
     /// The result of a method that only observes its target.
-    Observer { target: Box<Term>, name: String, args: Vec<Term> },
+    Observer {
+        target: Box<Term>,
+        name: String,
+        args: Vec<Term>,
+    },
     Sum(Box<Term>, Box<Term>),
     Difference(Box<Term>, Box<Term>),
+}
+
+/// What a rule claims, without the particulars: the `relation` of the JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Before,
+    After,
+    Then,
+    Last,
+    Once,
+    Ensures,
+    Requires,
+    AllowsNull,
+    Throws,
+    Promises,
+}
+
+impl Rule {
+    /// A rule from a file of the user's.
+    pub fn by_user(of: signature::Signature, claim: Claim, sentence: String, file: &str) -> Rule {
+        Rule {
+            class: of.class,
+            member: of.member,
+            params: of.params.unwrap_or_default(),
+            access: Access::Public,
+            claim,
+            sentence,
+            origin: Origin::User,
+            file: file.to_owned(),
+            line: 0,
+            inherited_from: None,
+            advice: false,
+        }
+    }
+}
+
+impl Claim {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Claim::Order(order) => match order.relation {
+                Relation::Before => Kind::Before,
+                Relation::After => Kind::After,
+                Relation::Then => Kind::Then,
+                Relation::Last => Kind::Last,
+                Relation::Once => Kind::Once,
+                Relation::Ensures => Kind::Ensures,
+            },
+            Claim::Requires(_) => Kind::Requires,
+            Claim::AllowsNull(_) => Kind::AllowsNull,
+            Claim::Throws { .. } => Kind::Throws,
+            Claim::Promises { .. } => Kind::Promises,
+        }
+    }
+}
+
+impl Kind {
+    pub fn relation(self) -> Option<Relation> {
+        match self {
+            Kind::Before => Some(Relation::Before),
+            Kind::After => Some(Relation::After),
+            Kind::Then => Some(Relation::Then),
+            Kind::Last => Some(Relation::Last),
+            Kind::Once => Some(Relation::Once),
+            Kind::Ensures => Some(Relation::Ensures),
+            Kind::Requires | Kind::AllowsNull | Kind::Throws | Kind::Promises => None,
+        }
+    }
+}
+
+impl Order {
+    /// A rule on the receiver, with no observer.
+    pub fn new(relation: Relation, other: Vec<Other>) -> Order {
+        Order { relation, other, argument: None, state: None }
+    }
+}
+
+impl Other {
+    /// Any overload of the method.
+    pub fn named(name: &str) -> Other {
+        Other { name: name.to_owned(), params: None, negated: false }
+    }
 }

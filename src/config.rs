@@ -1,0 +1,165 @@
+//! `callmemaybe.toml`: the rules that a user adds, corrects or switches off.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::error::{Error, Result};
+use crate::javadoc;
+use crate::spec::json::Parts;
+use crate::spec::signature::{Signature, same_params};
+use crate::spec::{Claim, Kind, Other, Rule, keys};
+
+pub const FILE_NAME: &str = "callmemaybe.toml";
+const FORMAT: u32 = 1;
+
+#[derive(Default)]
+pub struct Config {
+    added: Vec<Rule>,
+    ignored: Vec<Selector>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    format: Option<Spanned<u32>>,
+    #[serde(default)]
+    rule: Vec<Spanned<RuleTable>>,
+    #[serde(default)]
+    ignore: Vec<Spanned<IgnoreTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RuleTable {
+    member: String,
+    relation: Kind,
+    #[serde(default)]
+    other: Vec<String>,
+    argument: Option<usize>,
+    condition: Option<String>,
+    guard: Option<String>,
+    exception: Option<String>,
+    /// Quoted in tests and reports, as a comment's sentence would be.
+    sentence: Option<String>,
+    /// Whether this takes the place of the member's documented rules with the same relation.
+    #[serde(default)]
+    replace: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct IgnoreTable {
+    member: String,
+    relation: Option<Kind>,
+    /// A part of the rule's sentence.
+    sentence: Option<String>,
+}
+
+/// Which documented rules to drop.
+struct Selector {
+    of: Signature,
+    kind: Option<Kind>,
+    sentence: String,
+}
+
+impl Config {
+    /// Reads the file in `folder`. A folder without one has an empty configuration.
+    pub fn load(folder: &Path) -> Result<Config> {
+        let path = folder.join(FILE_NAME);
+        let complain = |problem: String| Error::Input(format!("{}: {problem}", path.display()));
+        match std::fs::read(&path) {
+            Ok(bytes) => Config::parse(&javadoc::decode(&bytes)).map_err(complain),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Config::default()),
+            Err(error) => Err(complain(error.to_string())),
+        }
+    }
+
+    fn parse(text: &str) -> std::result::Result<Config, String> {
+        let line = |span: std::ops::Range<usize>| {
+            text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() as u32 + 1
+        };
+        let at = |span, problem: String| format!("line {}: {problem}", line(span));
+        let file: File = toml::from_str(text)
+            .map_err(|error| at(error.span().unwrap_or(0..0), keys::with_nearest(error.message())))?;
+        if let Some(format) = file.format.filter(|format| *format.get_ref() != FORMAT) {
+            return Err(at(format.span(), format!("this version of callmemaybe reads format {FORMAT}, not {format}")));
+        }
+        let mut config = Config::default();
+        for table in file.ignore {
+            let (span, table) = (table.span(), table.into_inner());
+            let of = Signature::parse(&table.member, false).map_err(|problem| at(span, problem))?;
+            config.ignored.push(Selector { of, kind: table.relation, sentence: table.sentence.unwrap_or_default() });
+        }
+        for table in file.rule {
+            let (of, claim) = table.get_ref().read().map_err(|problem| at(table.span(), problem))?;
+            if table.get_ref().replace {
+                config.ignored.push(Selector { of: of.clone(), kind: Some(claim.kind()), sentence: String::new() });
+            }
+            let sentence = table.get_ref().sentence.clone().unwrap_or_else(|| format!("{} {claim}", of.member));
+            config.added.push(Rule { line: line(table.span()), ..Rule::by_user(of, claim, sentence, FILE_NAME) });
+        }
+        Ok(config)
+    }
+
+    /// The rules of the class with this binary name, as the user wants them.
+    pub fn apply(&self, class: &str, mut rules: Vec<Rule>) -> Vec<Rule> {
+        rules.retain(|rule| !self.ignored.iter().any(|selector| selector.selects(rule)));
+        let added = self.added.iter().filter(|rule| same_class(&rule.class, class));
+        rules.extend(added.map(|rule| Rule { class: class.to_owned(), ..rule.clone() }));
+        rules
+    }
+
+    /// The members that the file names, so that a mistyped one can be pointed out.
+    pub fn members(&self) -> impl Iterator<Item = Signature> {
+        let of_rule = |rule: &Rule| Signature {
+            class: rule.class.clone(),
+            member: rule.member.clone(),
+            params: Some(rule.params.clone()),
+        };
+        self.added.iter().map(of_rule).chain(self.ignored.iter().map(|selector| selector.of.clone()))
+    }
+}
+
+impl RuleTable {
+    fn read(&self) -> std::result::Result<(Signature, Claim), String> {
+        let of = Signature::parse(&self.member, false)?;
+        let count = of.params.as_ref().map(Vec::len).ok_or_else(|| {
+            format!("give the parameter types of `{0}`, as in `{0}()` or `{0}(int, String)`", self.member)
+        })?;
+        let parts = Parts {
+            other: self.other.iter().map(|text| Other::parse(text)).collect::<std::result::Result<_, _>>()?,
+            argument: self.argument,
+            condition: self.condition.as_deref(),
+            guard: self.guard.as_deref(),
+            exception: self.exception.as_deref(),
+        };
+        let claim = parts.claim(self.relation)?;
+        claim.check_arguments(count)?;
+        Ok((of, claim))
+    }
+}
+
+impl Selector {
+    /// A rule that is switched off is off in the classes that inherit it too.
+    fn selects(&self, rule: &Rule) -> bool {
+        let declares = same_class(&self.of.class, &rule.class);
+        let bequeaths = rule.inherited_from.as_ref().is_some_and(|from| same_class(&self.of.class, from));
+        // An override may narrow a type variable, so only the number of its parameters is compared.
+        let has_params = |params: &Vec<String>| {
+            if declares { same_params(params, &rule.params) } else { params.len() == rule.params.len() }
+        };
+        (declares || bequeaths)
+            && (self.of.member == "*" || self.of.member == rule.member)
+            && self.of.params.as_ref().is_none_or(has_params)
+            && self.kind.is_none_or(|kind| kind == rule.claim.kind())
+            && rule.sentence.contains(&self.sentence)
+    }
+}
+
+/// A nested class may be written `a.B.C` or `a.B$C`.
+fn same_class(first: &str, second: &str) -> bool {
+    first.split(['.', '$']).eq(second.split(['.', '$']))
+}

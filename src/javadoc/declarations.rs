@@ -1,0 +1,280 @@
+//! The classes and members that one source file declares, read with tree-sitter.
+
+use std::sync::Arc;
+
+use tree_sitter::{Node, Parser};
+
+use super::{Class, Doc, Member, Param, Type, TypeVariable, Unit, Visibility, simple_name};
+
+/// Classes and types nested deeper than this are left out, which bounds the recursion.
+const MAX_NESTING: usize = 64;
+/// Packages whose annotations are type annotations: before an array type, they speak of its elements.
+const TYPE_ANNOTATIONS: [&str; 3] = ["org.jspecify.", "org.checkerframework.", "org.eclipse.jdt."];
+
+#[derive(Default)]
+pub struct Declarations {
+    pub unit: Arc<Unit>,
+    pub classes: Vec<Arc<Class>>,
+    /// The line and the nature of what kept a part of the file from being read.
+    pub problem: Option<(u32, String)>,
+}
+
+pub fn java_parser() -> Parser {
+    let mut parser = Parser::new();
+    parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar fits the library");
+    parser
+}
+
+/// Reads all that can be read of `source`, even around syntax errors.
+pub fn read(file: &str, source: &str) -> Declarations {
+    let Some(tree) = java_parser().parse(source, None) else { return Declarations::default() };
+    let root = tree.root_node();
+    let mut walk = Walk { source, found: Declarations::default() };
+    walk.found.unit = Arc::new(walk.unit(file, root));
+    walk.found.problem = first_error(root, source).map(|node| (line(node), "syntax error".to_owned()));
+    walk.body(root, None, 0);
+    walk.found
+}
+
+/// The first error that may cost a declaration. Those inside a method's body do too, but the grammar lags
+/// behind the language there, so only a body that lacks a token is reported.
+fn first_error<'a>(root: Node<'a>, source: &str) -> Option<Node<'a>> {
+    let mut pending = vec![root];
+    while let Some(node) = pending.pop() {
+        let is_body = matches!(node.kind(), "block" | "constructor_body");
+        let is_newer_syntax = is_body
+            && node.child(node.child_count().max(1) as u32 - 1).is_some_and(|end| !end.is_missing())
+            || node.kind() == "import_declaration" && source[node.byte_range()].starts_with("import module");
+        if node.is_missing() || node.is_error() && !children(node).any(|child| child.has_error()) {
+            return Some(node);
+        }
+        if !is_newer_syntax {
+            let before = pending.len();
+            pending.extend(children(node).filter(Node::has_error));
+            pending[before..].reverse();
+        }
+    }
+    root.is_error().then_some(root)
+}
+
+struct Walk<'a> {
+    source: &'a str,
+    found: Declarations,
+}
+
+/// The class whose body is being read.
+struct Owner {
+    name: String,
+    is_interface: bool,
+    /// A record's components, which its compact constructor does not repeat.
+    components: Vec<Param>,
+}
+
+impl<'a> Walk<'a> {
+    fn text(&self, node: Node) -> &'a str {
+        &self.source[node.byte_range()]
+    }
+
+    fn field(&self, node: Node, name: &str) -> &'a str {
+        node.child_by_field_name(name).map_or("", |child| self.text(child))
+    }
+
+    fn unit(&self, file: &str, root: Node) -> Unit {
+        let mut unit = Unit { file: file.to_owned(), ..Unit::default() };
+        for node in children(root) {
+            let parts =
+                children(node).filter(|part| matches!(part.kind(), "identifier" | "scoped_identifier" | "asterisk"));
+            let name =
+                || parts.map(|part| self.text(part).split_whitespace().collect()).collect::<Vec<String>>().join(".");
+            match node.kind() {
+                "package_declaration" => (unit.package, unit.annotations) = (name(), self.annotations(node)),
+                "module_declaration" => unit.annotations = self.annotations(node),
+                "import_declaration" => unit.imports.push(name()),
+                _ => {}
+            }
+        }
+        unit
+    }
+
+    /// Reads the classes under `body`, and returns the members that stand directly in it.
+    fn body(&mut self, body: Node, owner: Option<&Owner>, depth: usize) -> Vec<Member> {
+        if depth > MAX_NESTING {
+            self.found.problem = Some((line(body), format!("classes are nested more than {MAX_NESTING} deep")));
+            return Vec::new();
+        }
+        let mut members = Vec::new();
+        let mut doc = None;
+        for node in children(body) {
+            match node.kind() {
+                "block_comment" | "line_comment" => {
+                    self.comment(node, &mut doc);
+                    continue;
+                }
+                "class_declaration"
+                | "interface_declaration"
+                | "enum_declaration"
+                | "record_declaration"
+                | "annotation_type_declaration" => self.class(node, doc.take(), owner, depth),
+                "method_declaration" | "constructor_declaration" | "compact_constructor_declaration" => {
+                    members.extend(owner.and_then(|owner| self.member(node, doc.take(), owner)));
+                }
+                "enum_body_declarations" | "ERROR" => members.extend(self.body(node, owner, depth + 1)),
+                _ => {}
+            }
+            doc = None;
+        }
+        members
+    }
+
+    /// Keeps the last documentation comment in `doc`. Each `///` line is a node of its own.
+    fn comment(&self, node: Node, doc: &mut Option<Doc>) {
+        let text = self.text(node);
+        if let Some(rest) = text.strip_prefix("///") {
+            match doc {
+                Some(doc) if doc.is_markdown && doc.line + doc.text.matches('\n').count() as u32 == line(node) => {
+                    doc.text.extend([rest, "\n"]);
+                }
+                // A row of slashes between a comment and its member is a ruler.
+                _ if rest.starts_with('/') => {}
+                _ => *doc = Some(Doc { text: format!("{rest}\n"), line: line(node), is_markdown: true }),
+            }
+        } else if let Some(inside) = text.strip_prefix("/**").and_then(|rest| rest.strip_suffix("*/")) {
+            let lines = inside.trim_end_matches('*').split('\n').map(|line| line.trim_start().trim_start_matches('*'));
+            *doc = Some(Doc { text: lines.collect::<Vec<_>>().join("\n"), line: line(node), is_markdown: false });
+        }
+    }
+
+    fn class(&mut self, node: Node, doc: Option<Doc>, outer: Option<&Owner>, depth: usize) {
+        let simple = self.field(node, "name");
+        let name = match (outer, self.found.unit.package.as_str()) {
+            (Some(outer), _) => format!("{}${simple}", outer.name),
+            (None, "") => simple.to_owned(),
+            (None, package) => format!("{package}.{simple}"),
+        };
+        let clauses =
+            children(node).filter(|n| matches!(n.kind(), "superclass" | "super_interfaces" | "extends_interfaces"));
+        let types =
+            clauses.flat_map(named).flat_map(|n| if n.kind() == "type_list" { named(n).collect() } else { vec![n] });
+        let supertypes = types.map(|node| self.erased(node, 0)).collect();
+        let owner = Owner { name, is_interface: node.kind() == "interface_declaration", components: self.params(node) };
+        let position = self.found.classes.len();
+        let members = node.child_by_field_name("body").map(|body| self.body(body, Some(&owner), depth + 1));
+        let class = Class {
+            name: owner.name,
+            unit: self.found.unit.clone(),
+            supertypes,
+            type_variables: self.type_variables(node),
+            annotations: modifiers(node).map(|list| self.annotations(list)).unwrap_or_default(),
+            doc,
+            members: members.unwrap_or_default(),
+        };
+        self.found.classes.insert(position, Arc::new(class));
+    }
+
+    fn member(&self, node: Node, doc: Option<Doc>, owner: &Owner) -> Option<Member> {
+        let has = |keyword| modifiers(node).is_some_and(|list| children(list).any(|word| word.kind() == keyword));
+        if has("private") {
+            return None;
+        }
+        let visibility = if has("public") || owner.is_interface {
+            Visibility::Public
+        } else if has("protected") {
+            Visibility::Protected
+        } else {
+            Visibility::Package
+        };
+        let is_compact = node.kind() == "compact_constructor_declaration";
+        let thrown = children(node).filter(|child| child.kind() == "throws").flat_map(named);
+        Some(Member {
+            name: if node.kind() == "method_declaration" { self.field(node, "name") } else { "<init>" }.to_owned(),
+            params: if is_compact { owner.components.clone() } else { self.params(node) },
+            result: self.declared_type(node, node.child_by_field_name("type"), ""),
+            visibility,
+            is_static: has("static"),
+            type_variables: self.type_variables(node),
+            exceptions: thrown.map(|node| self.erased(node, 0)).collect(),
+            annotations: modifiers(node).map(|list| self.annotations(list)).unwrap_or_default(),
+            doc,
+            line: line(node.child_by_field_name("name").unwrap_or(node)),
+        })
+    }
+
+    fn params(&self, node: Node) -> Vec<Param> {
+        let list = node.child_by_field_name("parameters").into_iter().flat_map(named);
+        let param = |node: Node| match node.kind() {
+            "formal_parameter" => {
+                let of_type = self.declared_type(node, node.child_by_field_name("type"), "");
+                Some(Param { name: self.field(node, "name").to_owned(), of_type })
+            }
+            "spread_parameter" => {
+                let name = self.field(children(node).find(|child| child.kind() == "variable_declarator")?, "name");
+                let element = named(node).find(|child| child.kind() != "modifiers");
+                Some(Param { name: name.to_owned(), of_type: self.declared_type(node, element, "...") })
+            }
+            _ => None,
+        };
+        list.filter_map(param).collect()
+    }
+
+    /// The type of a parameter or a result, with the brackets that may follow the name.
+    fn declared_type(&self, declaration: Node, node: Option<Node>, suffix: &str) -> Type {
+        let Some(node) = node else { return Type { name: "void".to_owned(), annotations: Vec::new() } };
+        let brackets = "[]".repeat(self.field(declaration, "dimensions").matches('[').count());
+        let name = format!("{}{brackets}{suffix}", self.erased(node, 0));
+        let mut annotations = modifiers(declaration).map(|list| self.annotations(list)).unwrap_or_default();
+        if suffix.is_empty() {
+            annotations.extend(self.annotations(declaration));
+        }
+        if name.ends_with([']', '.']) {
+            let imports = &self.found.unit.imports;
+            if imports.iter().any(|import| TYPE_ANNOTATIONS.iter().any(|package| import.starts_with(package))) {
+                annotations.clear();
+            }
+            let own = if suffix.is_empty() { node.child_by_field_name("dimensions") } else { Some(declaration) };
+            annotations.extend(own.map(|node| self.annotations(node)).unwrap_or_default());
+        } else {
+            let raw = if node.kind() == "generic_type" { node.child(0).unwrap_or(node) } else { node };
+            annotations.extend(self.annotations(raw));
+        }
+        Type { name, annotations }
+    }
+
+    fn erased(&self, node: Node, depth: usize) -> String {
+        match node.kind() {
+            "type_arguments" | "annotation" | "marker_annotation" | "block_comment" | "line_comment" => String::new(),
+            _ if node.child_count() == 0 || depth > MAX_NESTING => self.text(node).to_owned(),
+            _ => children(node).map(|child| self.erased(child, depth + 1)).collect(),
+        }
+    }
+
+    fn type_variables(&self, node: Node) -> Vec<TypeVariable> {
+        let variable = |node: Node| {
+            let child = |kind| children(node).find(|child| child.kind() == kind);
+            let bound = child("type_bound").and_then(|bounds| named(bounds).next());
+            let name = self.text(child("type_identifier")?).to_owned();
+            Some(TypeVariable { name, bound: bound.map(|bound| self.erased(bound, 0)) })
+        };
+        node.child_by_field_name("type_parameters").into_iter().flat_map(named).filter_map(variable).collect()
+    }
+
+    fn annotations(&self, node: Node) -> Vec<String> {
+        let annotations = children(node).filter(|child| child.kind().ends_with("annotation"));
+        annotations.map(|annotation| simple_name(self.field(annotation, "name")).to_owned()).collect()
+    }
+}
+
+fn children(node: Node) -> std::vec::IntoIter<Node> {
+    node.children(&mut node.walk()).collect::<Vec<_>>().into_iter()
+}
+
+fn named(node: Node) -> impl Iterator<Item = Node> {
+    children(node).filter(|child| child.is_named() && !child.kind().ends_with("comment"))
+}
+
+fn modifiers(node: Node) -> Option<Node> {
+    node.child(0).filter(|first| first.kind() == "modifiers")
+}
+
+fn line(node: Node) -> u32 {
+    node.start_position().row as u32 + 1
+}

@@ -1,0 +1,46 @@
+//! A file's bytes to the text that a Java compiler would read.
+
+/// UTF-8 or UTF-16 by the byte-order mark; without one, UTF-8 where valid, else Latin-1. Lines end in `\n`.
+pub fn decode(bytes: &[u8]) -> String {
+    let encoding = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Replaces `\uXXXX` escapes, as Java does before anything else.
+/// Escaped control characters become spaces, so that lines keep their numbers.
+pub fn unescape(source: String) -> String {
+    if !source.contains("\\u") {
+        return source;
+    }
+    let mut text = String::with_capacity(source.len());
+    let mut rest = source.as_str();
+    while let Some(at) = rest.find('\\') {
+        text.push_str(&rest[..at]);
+        rest = &rest[at..];
+        let units: Vec<u16> = std::iter::from_fn(|| escape(&mut rest)).collect();
+        if units.is_empty() {
+            // An escaped backslash starts no escape.
+            let length = if rest.starts_with("\\\\") { 2 } else { 1 };
+            text.push_str(&rest[..length]);
+            rest = &rest[length..];
+        }
+        text.extend(String::from_utf16_lossy(&units).chars().map(|c| if c.is_control() { ' ' } else { c }));
+    }
+    text + rest
+}
+
+fn escape(text: &mut &str) -> Option<u16> {
+    let (digits, rest) = text.strip_prefix("\\u")?.trim_start_matches('u').split_at_checked(4)?;
+    let unit = u16::from_str_radix(digits, 16).ok()?;
+    *text = rest;
+    Some(unit)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn replaces_escapes_but_not_escaped_backslashes() {
+        let source = r"caf\u00e9 \uuu0041 \\u0041 \ud83d\ude00 \user";
+        assert_eq!(super::unescape(source.into()), r"café A \\u0041 😀 \user");
+    }
+}

@@ -1,0 +1,4 @@
+//! One short function a command.
+
+mod rule_views;
+pub mod specs;

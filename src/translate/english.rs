@@ -1,0 +1,61 @@
+//! The English that the translation knows. Each list is a string of words, parted by blanks.
+
+use rust_stemmers::{Algorithm, Stemmer};
+
+/// Verbs whose object is a method.
+pub const CALL_VERBS: &str = "call invoke use execute run perform make do issue access reuse apply";
+/// Verbs whose subject is a method that has been called.
+pub const RETURN_VERBS: &str = "return complete finish succeed run execute occur happen end";
+/// Nouns for a method or a call of it.
+pub const CALL_NOUNS: &str = "method call invocation operation function constructor routine attempt query";
+/// Nouns for the receiver, whatever its class.
+pub const RECEIVER_NOUNS: &str = "object instance receiver class implementation";
+/// Verbs that finish with an object or with a phase of its life.
+pub const FINISHERS: &str = "close release dispose destroy free shutdown shut stop end finish unlock terminate \
+    disconnect cleanup recycle dec decrement abort cancel commit rollback complete";
+/// Adjectives that point at an argument.
+pub const GIVEN: &str = "specified given supplied provided passed input requested";
+pub const ARTICLES: &str = "the a an";
+pub const FINITE_VERBS: &str = "is are was were has have had does do did can could must should may will would";
+
+const IRREGULAR: &str = "written:write wrote:write lit:light begun:begin began:begin ran:run made:make done:do \
+    sent:send built:build bound:bind held:hold thrown:throw frozen:freeze taken:take given:give left:leave \
+    spent:spend drawn:draw hidden:hide broken:break chosen:choose shown:show added:add adding:add does:do";
+
+pub fn is_in(word: &str, list: &str) -> bool {
+    list.split(' ').any(|entry| entry == word)
+}
+
+/// The stem of a word in lower case.
+pub fn stem(word: &str) -> String {
+    let irregular = IRREGULAR.split(' ').find_map(|pair| pair.strip_prefix(word)?.strip_prefix(':'));
+    let american = irregular.unwrap_or(word).replace("alis", "aliz");
+    Stemmer::create(Algorithm::English).stem(&american).into_owned()
+}
+
+/// The words of a Java name, in lower case: `get`, `url` and `path` for `getURLPath`.
+pub fn split_name(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let mut words = vec![String::new()];
+    for (at, letter) in letters.iter().enumerate() {
+        let follows_lower = at > 0 && !letters[at - 1].is_uppercase();
+        let precedes_lower = letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+        if !letter.is_alphanumeric() || letter.is_uppercase() && (follows_lower || precedes_lower) {
+            words.push(String::new());
+        }
+        words.last_mut().expect("there is a word").extend(letter.to_lowercase().filter(|c| c.is_alphanumeric()));
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+pub fn stems_of_name(name: &str) -> Vec<String> {
+    split_name(name).iter().map(|word| stem(word)).collect()
+}
+
+/// Whether `text` has one of the words of `list`. This is the cheap test that keeps sentences from the parser.
+pub fn mentions(text: &str, list: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let words: Vec<&str> = text.split(|c: char| !c.is_ascii_alphabetic()).collect();
+    list.split(' ').any(|entry| words.contains(&entry))
+}

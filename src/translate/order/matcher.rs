@@ -1,0 +1,124 @@
+//! Matches a predicate and its nouns to a method's name, by stems, edit distance and word embeddings.
+
+use crate::javadoc::{Comment, simple_name};
+use crate::nlp;
+use crate::translate::english::{self, FINISHERS, is_in, split_name, stems_of_name};
+use crate::translate::scope::{Family, Method, Scope};
+
+/// A candidate further away than this is no match.
+const MAX_DISTANCE: f32 = 0.5;
+/// The cosine from which two verbs are taken to mean the same, if they work in the same direction.
+const SYNONYM: f32 = 0.6;
+const OBSERVING: &str = "is has get can was to as should needs";
+
+/// Something that happens to an object: "the entry is closed", "writing any data".
+pub struct Action {
+    /// With its particle: "shut down".
+    pub verb: String,
+    /// The stems of the nouns and modifiers around the verb.
+    pub nouns: Vec<String>,
+    /// The stem of the noun that undergoes the action, unless that is the object itself.
+    pub patient: Option<String>,
+    /// Whether the patient may be what the method takes: "no objects can be tracked".
+    pub patient_may_be_argument: bool,
+}
+
+/// The methods that bring the action about. Several are returned only where they are equally near.
+pub fn methods<'a>(scope: &Scope, family: &'a Family, action: &Action) -> Vec<&'a str> {
+    let acting = family
+        .methods()
+        .iter()
+        .filter(|method| method.stems.len() == 1 || method.stems.first().is_some_and(|verb| !is_in(verb, OBSERVING)));
+    let mut candidates: Vec<(f32, &str)> =
+        acting.filter_map(|method| Some((distance(family, method, action)?, &*method.name))).collect();
+    candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+    scope.note(|| {
+        let shown: Vec<_> = candidates.iter().take(4).map(|(distance, name)| format!("{name} {distance:.2}")).collect();
+        format!(
+            "candidates for \"{}\": {}",
+            action.verb,
+            if shown.is_empty() { "none".to_owned() } else { shown.join(", ") }
+        )
+    });
+    let best = candidates.first().map_or(0.0, |best| best.0.min(MAX_DISTANCE));
+    candidates.into_iter().take_while(|(distance, _)| *distance <= best).map(|(_, name)| name).collect()
+}
+
+/// The declared method that a comment means by `written`, which may be mistyped or out of date.
+pub fn by_name<'a>(scope: &Scope, family: &'a Family, written: &str) -> Option<&'a str> {
+    let distance = |method: &Method| strsim::damerau_levenshtein(&method.name.to_lowercase(), &written.to_lowercase());
+    let nearest = family.method(written).or_else(|| family.methods().iter().min_by_key(|method| distance(method)))?;
+    scope.note(|| format!("candidates for `{written}`: {} at edit distance {}", nearest.name, distance(nearest)));
+    // The first letter tells `setX` from `getX`.
+    (distance(nearest) <= written.len() / 9 && nearest.name.get(..1) == written.get(..1)).then_some(&nearest.name)
+}
+
+fn distance(family: &Family, method: &Method, action: &Action) -> Option<f32> {
+    let (verb, particle) = action.verb.split_once(' ').unwrap_or((&action.verb, ""));
+    let (head, rest) = method.stems.split_first()?;
+    let stem = english::stem(verb);
+    let is_mentioned = |word: &String| action.nouns.contains(word) || word == particle;
+    let has_patient = action.patient.as_ref().is_some_and(|patient| rest.contains(patient));
+    let missing = rest
+        .iter()
+        .filter(|word| !is_mentioned(word) && (action.patient.is_some() || !family.nouns().contains(word)))
+        .count();
+    let overloads = family.overloads(&method.name);
+    let takes_patient = action.patient.as_ref().is_some_and(|patient| {
+        let mut params = overloads.iter().flat_map(|member| &member.params);
+        params.any(|param| stems_of_name(simple_name(&param.of_type.name)).last() == Some(patient))
+    });
+    // "No mark has been set" names `mark`.
+    if rest.is_empty() && action.patient.as_ref() == Some(head) && is_in(&stem, "set make perform attempt do") {
+        return Some(0.2);
+    }
+    let is_argument = rest.is_empty()
+        && !is_in(&split_name(&method.name)[0], FINISHERS)
+        && overloads.iter().any(|member| !member.params.is_empty());
+    let patient_cost = match action.patient {
+        None if stem == "set" && rest.is_empty() => 1.0,
+        None => 0.0,
+        Some(_) if has_patient => 0.0,
+        Some(_) if is_argument && (takes_patient && action.patient_may_be_argument) => 0.0,
+        Some(_) if is_argument && action.patient_may_be_argument && stem != "set" => 0.2,
+        Some(_) => 1.0,
+    };
+    let verb_cost = if *head == stem && (particle.is_empty() || rest.iter().any(|word| word == particle))
+        || *head == english::stem(&format!("{verb}{particle}"))
+    {
+        0.0
+    } else if *head == stem
+        || head.len() >= 4 && is_in(head, "init config auth alloc exec") && stem.starts_with(head)
+        || stem.len() >= 6 && strsim::normalized_damerau_levenshtein(head, &stem) > 0.87
+    {
+        0.1
+    } else if missing > 0 || patient_cost > 0.0 {
+        return None;
+    } else if has_patient && head == "set" && is_in(&stem, "specifi provid suppli configur assign defin give chang") {
+        0.2
+    } else if opens_with(&overloads.first()?.doc, &stem, action, family) {
+        0.3
+    } else {
+        let own = &split_name(&method.name)[0];
+        // Opposites lie as near as synonyms, so a verb that ends something matches only another such.
+        let is_finisher =
+            |word: &str| FINISHERS.split(' ').any(|finisher| english::stem(finisher) == english::stem(word));
+        let needed = if takes_patient || has_patient { SYNONYM - 0.25 } else { SYNONYM };
+        let similarity = nlp::similarity(own, verb).max(nlp::similarity(own, &stem));
+        if is_finisher(own) != is_finisher(verb) || similarity < 0.3 {
+            return None;
+        }
+        MAX_DISTANCE + (needed - similarity) / 4.0
+    };
+    Some(verb_cost + patient_cost + missing as f32 * if has_patient { 0.4 } else { 0.6 })
+}
+
+/// Whether a method's own comment says that it does this to the object: "Lights the lamp".
+fn opens_with(doc: &Option<crate::javadoc::Doc>, verb: &str, action: &Action, family: &Family) -> bool {
+    let Some(doc) = doc.as_ref().filter(|_| action.patient.is_none()) else { return false };
+    if doc.text().split_whitespace().next().is_none_or(|first| english::stem(&first.to_lowercase()) != verb) {
+        return false;
+    }
+    let summary = Comment::read(doc).description.sentences.first().map(|summary| stems_of_name(&summary.text));
+    matches!(summary.as_deref(), Some([_, article, noun, ..]) if article == "this" || article == "the" && (family.nouns().contains(noun) || action.nouns.contains(noun)))
+}

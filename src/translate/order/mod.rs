@@ -1,0 +1,211 @@
+//! Rules on call order, in four steps: find the sentence by its cue, take its propositions from the tree
+//! (`clause`), match each to methods (`event`, `matcher`), and settle the direction (`direction`).
+
+mod aftermath;
+mod clause;
+mod direction;
+mod event;
+mod matcher;
+
+use clause::Clause;
+use direction::Direction;
+use event::{Event, Events};
+
+use super::Finding;
+use super::english::{FINITE_VERBS, mentions};
+use super::parsed::Parsed;
+use super::scope::Scope;
+use super::segments;
+use super::words::{self, Meaning, Word};
+use crate::javadoc::{Sentence, simple_name};
+use crate::spec::{Claim, Relation};
+
+/// Words that place one event relative to another.
+const TIME: &str = "before after until till once prior first already yet again twice subsequent subsequently further \
+    longer anymore afterwards afterward thereafter beforehand previously then now upon follow followed precede preceded";
+/// Words that demand, forbid or promise.
+const FORCE: &str = "must should shall need needs required necessary only cannot can not never no t illegal error \
+    undefined unspecified unpredictable throw throws thrown fail fails exception will always call sure have has \
+    ignored responsible responsibility expected recommended most exactly true false empty remains";
+const DUTY: &str = "must should shall need needs required necessary sure responsible responsibility remember has have";
+const REFUSAL: &str =
+    "only cannot illegal error undefined unspecified throw throws thrown fail fails exception specified";
+/// Exceptions that are about an argument or the environment, and never about the order of calls.
+const UNORDERED: [&str; 7] = ["OutOfBounds", "Interrupt", "Security", "ClassCast", "Format", "Arithmetic", "Timeout"];
+
+/// The rules in a sentence of a description or a class comment.
+pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Finding> {
+    let text = &sentence.text;
+    let is_timed = mentions(text, TIME) && (mentions(text, FORCE) || mentions(text, "afterwards then"))
+        || mentions(text, "leaving leaves renders");
+    let is_binding = mentions(text, DUTY) || mentions(text, REFUSAL) && mentions(text, "if when unless while without");
+    let words = if is_timed || is_binding { words::read(scope, sentence) } else { Vec::new() };
+    let is_duty = |at: usize| {
+        words[at].is(DUTY) && (!words[at].is("has have") || words.get(at + 1).is_some_and(|next| next.is("to")))
+    };
+    let is_binding = (0..words.len()).any(is_duty) || mentions(text, REFUSAL);
+    let speaks_of_calls = names_a_method(scope, &words)
+        || is_timed
+            && mentions(
+                text,
+                "called invoked call calls calling method methods use used using empty afterwards operation operations",
+            );
+    if !(is_timed || is_binding) || !speaks_of_calls && !mentions(text, "leaving leaves renders") {
+        scope.note(|| "no cue for call order".to_owned());
+        return Vec::new();
+    }
+    let Some(parsed) = scope.parse(with_subject(scope, words)) else { return Vec::new() };
+    let mut direction = Direction { events: Events { scope, parsed: &parsed }, found: Vec::new(), is_advice: false };
+    for head in (0..parsed.words.len()).filter(|&head| parsed.is_predicate(head)) {
+        let clause = Clause::at(&parsed, head);
+        if is_asserted(&parsed, head) {
+            direction.statement(&clause);
+        }
+        let promise = aftermath::claim(&direction.events, &clause)
+            .filter(|_| !parsed.has_child_word(head, "after before once when whether"));
+        direction.found.extend(promise.map(Finding::from));
+    }
+    direction.found
+}
+
+/// The rules in a sentence of a `@throws` tag.
+pub fn in_throws(scope: &Scope, exception: &str, sentence: &Sentence) -> Vec<Finding> {
+    let mut found = Vec::new();
+    if UNORDERED.iter().any(|part| simple_name(exception).contains(part)) {
+        return found;
+    }
+    for case in segments::cases(&words::read(scope, sentence)) {
+        let is_cued =
+            names_a_method(scope, &case.words) || case.words.iter().any(|word| word.is("called invoked already"));
+        if let Some(parsed) = Some(case.words).filter(|_| is_cued).and_then(|words| scope.parse(words)) {
+            let mut direction =
+                Direction { events: Events { scope, parsed: &parsed }, found: Vec::new(), is_advice: false };
+            direction.refusal(parsed.tree.root(), case.is_unless);
+            found.extend(direction.found);
+        }
+    }
+    found
+}
+
+/// The rules in a `@param` tag: "the load, on which `weigh()` must have been called".
+pub fn in_param(scope: &Scope, index: usize, sentence: &Sentence) -> Vec<Finding> {
+    if !mentions(&sentence.text, "must should")
+        || !mentions(&sentence.text, "been already open closed started connected initialized sorted")
+    {
+        return Vec::new();
+    }
+    let words = words::read(scope, sentence);
+    let Some(modal) = words.iter().position(|word| word.is("must should")) else { return Vec::new() };
+    let start = words[..modal].iter().rposition(|word| word.is(", ; which that")).map_or(0, |at| at + 1);
+    let subject = (start == modal).then(|| Word::value(crate::spec::Term::Argument(index)));
+    let Some(parsed) = scope.parse(subject.into_iter().chain(words[start..].iter().cloned()).collect()) else {
+        return Vec::new();
+    };
+    let mut direction = Direction { events: Events { scope, parsed: &parsed }, found: Vec::new(), is_advice: false };
+    direction.statement(&Clause::at(&parsed, parsed.tree.root()));
+    direction.found.retain(|finding| matches!(&finding.claim, Claim::Order(order) if order.argument == Some(index)));
+    direction.found
+}
+
+/// Whether a word names a method, or is a form of the verb that a method's name starts with.
+fn names_a_method(scope: &Scope, words: &[Word]) -> bool {
+    let is_verb_of_method = |word: &Word| {
+        let stem = word.stem.strip_prefix("un").unwrap_or(&word.stem);
+        let is_inflected = word.text.ends_with("ed")
+            || word.text.ends_with("ing")
+            || !word.text.starts_with(&word.stem)
+            || word.is("set read shut run put close shutdown");
+        let mut verbs = scope.family.methods().iter().filter_map(|method| method.stems.first());
+        is_inflected
+            && verbs.any(|verb| {
+                *verb == word.stem
+                    || verb == stem
+                    || verb.len() >= 4 && (stem.starts_with(verb) || verb.starts_with(stem) && stem.len() >= 4)
+            })
+    };
+    words.iter().any(|word| match word.meaning {
+        Meaning::Method(_) => true,
+        Meaning::Plain => {
+            word.link.is_some() || word.is("open closed running active lit written started") || is_verb_of_method(word)
+        }
+        _ => false,
+    }) || words.iter().flat_map(|word| &word.aside).any(|word| matches!(word.meaning, Meaning::Method(_)))
+}
+
+/// Gives "Must be called first" and "Throws if closed" the subject that Javadoc leaves out, and drops a "Note:".
+fn with_subject(scope: &Scope, mut words: Vec<Word>) -> Vec<Word> {
+    let label = words.iter().take(4).position(|word| word.is(":")).or_else(|| {
+        words.iter().take(3).position(|word| word.is("that")).filter(|&at| at > 0 && words[at - 1].is("note"))
+    });
+    words.drain(..label.map_or(0, |at| at + 1));
+    let Some(first) = words.first().filter(|first| first.meaning == Meaning::Plain && scope.member.is_some()) else {
+        return words;
+    };
+    let next_is = |list| words.get(1).is_some_and(|next| next.is(list));
+    let is_third_person = first.text.ends_with('s')
+        && !first.is("this always unless its as calls")
+        && !next_is(FINITE_VERBS)
+        && !next_is("of to that which");
+    let subject = match () {
+        _ if first.is("called invoked")
+            || first.is("only not") && next_is("valid available allowed called legal meaningful")
+            || first.is("valid available") && next_is("only") =>
+        {
+            "This method is"
+        }
+        _ if first.is(FINITE_VERBS) && !first.is("do have") || first.is("needs") || is_third_person => "This method",
+        _ => return words,
+    };
+    [words::phrase(subject), words].concat()
+}
+
+/// Whether the sentence states this clause, and does not merely suppose it or give it as a reason.
+fn is_asserted(parsed: &Parsed, head: usize) -> bool {
+    parsed.tree.ancestors(head).all(|at| match parsed.tree.relation(at) {
+        "root" | "conj" | "parataxis" => true,
+        "acl" => {
+            parsed.tree.full_relation(at) == "acl:relcl"
+                && parsed
+                    .tree
+                    .head(at)
+                    .is_some_and(|noun| parsed.has_child_word(noun, "new") || parsed.has_child_word(at, "which"))
+        }
+        "advcl" => parsed.has_child_word(at, "so"),
+        "ccomp" => {
+            parsed.tree.head(at).is_some_and(|verb| parsed.words[verb].inflects("note mean remember aware"))
+                || parsed.child(at, "mark").is_none()
+        }
+        "obj" | "obl" | "nmod" => at != head,
+        _ => false,
+    })
+}
+
+/// Joins the findings from `first` on that differ only in the other method: "after A is called or B is".
+fn merge_alternatives(found: &mut Vec<Finding>, first: usize) {
+    for next in found.split_off(first) {
+        let same_subject = found[first..]
+            .iter_mut()
+            .find(|earlier| earlier.members == next.members && earlier.claim.kind() == next.claim.kind());
+        match (same_subject.map(|earlier| &mut earlier.claim), &next.claim) {
+            (Some(Claim::Order(order)), Claim::Order(more))
+                if order.relation != Relation::Before && order.argument == more.argument =>
+            {
+                order.other.extend(more.other.iter().cloned());
+                order.state = None;
+            }
+            _ => found.push(next),
+        }
+    }
+}
+
+fn describe(event: Option<&Event>) -> String {
+    match event {
+        None => "no call".to_owned(),
+        Some(Event::This) => "this member".to_owned(),
+        Some(Event::AnyUse(_)) => "any use".to_owned(),
+        Some(Event::Calls(calls)) => {
+            let names: Vec<_> = calls.methods.iter().map(ToString::to_string).collect();
+            names.join(if calls.are_all_meant { " and " } else { " or " })
+        }
+    }
+}
