@@ -1,0 +1,210 @@
+package callmemaybe.harness;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** What a statement does. It finds its member on first use, and again after a new loader. */
+final class Operation {
+  /** The ordinals are on the wire. */
+  enum Kind {
+    CONSTRUCTOR,
+    STATIC_METHOD,
+    INSTANCE_METHOD,
+    READ_FIELD,
+    WRITE_FIELD,
+    ARRAY,
+    CLASS_LITERAL,
+    STUB,
+    CAST,
+    LOOK,
+    SERIAL_COPY
+  }
+
+  /** The arguments do not fit the member, which is no fault of the subject's. */
+  static final class Misfit extends Exception {
+    private static final long serialVersionUID = 1;
+
+    Misfit() {
+      super(null, null, false, false);
+    }
+  }
+
+  private static final int MOST_ELEMENTS_LOOKED_AT = 33;
+
+  final Kind kind;
+  private final String owner;
+  private final String name;
+  private final String descriptor;
+  private final List<StubClass.Answer> answers = new ArrayList<>();
+  private Object target;
+
+  Operation(WireReader in) {
+    kind = Kind.values()[in.u8()];
+    owner = in.text();
+    name = in.text();
+    descriptor = in.text();
+    for (int left = in.i32(); left > 0; left--) {
+      answers.add(new StubClass.Answer(in));
+    }
+  }
+
+  void unbind() {
+    target = null;
+  }
+
+  void bind(SubjectLoader loader) throws ReflectiveOperationException {
+    if (target == null) {
+      target = resolve(loader);
+    }
+  }
+
+  private Object resolve(SubjectLoader loader) throws ReflectiveOperationException {
+    if (kind == Kind.LOOK || kind == Kind.SERIAL_COPY) {
+      return loader;
+    }
+    Class<?> type = methodType("()" + owner, loader).returnType();
+    switch (kind) {
+      case CONSTRUCTOR:
+      case STATIC_METHOD:
+      case INSTANCE_METHOD:
+        return executable(type, methodType(descriptor, loader));
+      case READ_FIELD:
+      case WRITE_FIELD:
+        Field field = type.getDeclaredField(name);
+        field.trySetAccessible();
+        return field;
+      case STUB:
+        return StubClass.define(loader, type, descriptor, answers);
+      default:
+        return type;
+    }
+  }
+
+  private static MethodType methodType(String descriptor, ClassLoader loader)
+      throws ClassNotFoundException {
+    try {
+      return MethodType.fromMethodDescriptorString(descriptor, loader);
+    } catch (TypeNotPresentException missing) {
+      throw new ClassNotFoundException(missing.typeName(), missing);
+    }
+  }
+
+  private Object executable(Class<?> type, MethodType signature)
+      throws ReflectiveOperationException {
+    try {
+      if (kind == Kind.CONSTRUCTOR) {
+        Constructor<?> constructor = type.getDeclaredConstructor(signature.parameterArray());
+        constructor.trySetAccessible();
+        return constructor;
+      }
+      Method method = type.getDeclaredMethod(name, signature.parameterArray());
+      if (method.trySetAccessible()) {
+        return method;
+      }
+      throw new IllegalAccessException(type.getName() + "." + name);
+    } catch (NoClassDefFoundError inAnotherSignature) {
+      // Reflection loads the types of all the class's members; a method handle only its own.
+      MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(type, MethodHandles.lookup());
+      if (kind == Kind.CONSTRUCTOR) {
+        return lookup.findConstructor(type, signature).asFixedArity();
+      }
+      return kind == Kind.STATIC_METHOD
+          ? lookup.findStatic(type, name, signature).asFixedArity()
+          : lookup.findVirtual(type, name, signature).asFixedArity();
+    }
+  }
+
+  /** Runs the operation, receiver first, and throws whatever the subject throws. */
+  Object apply(Object[] inputs) throws Throwable {
+    if (target instanceof MethodHandle) {
+      return ((MethodHandle) target).invokeWithArguments(inputs);
+    }
+    if (kind == Kind.LOOK) {
+      return look(inputs[0]);
+    }
+    if (kind == Kind.SERIAL_COPY) {
+      return serialCopy(inputs[0], (ClassLoader) target);
+    }
+    try {
+      return reflect(inputs);
+    } catch (InvocationTargetException wrapper) {
+      throw wrapper.getCause();
+    } catch (ReflectiveOperationException | RuntimeException refusedByReflection) {
+      throw new Misfit();
+    }
+  }
+
+  private Object reflect(Object[] inputs) throws ReflectiveOperationException {
+    switch (kind) {
+      case CONSTRUCTOR:
+        return ((Constructor<?>) target).newInstance(inputs);
+      case STATIC_METHOD:
+        return ((Method) target).invoke(null, inputs);
+      case INSTANCE_METHOD:
+        return ((Method) target).invoke(inputs[0], Arrays.copyOfRange(inputs, 1, inputs.length));
+      case READ_FIELD:
+        return ((Field) target).get(inputs.length == 0 ? null : inputs[0]);
+      case WRITE_FIELD:
+        ((Field) target).set(inputs[0], inputs[1]);
+        return null;
+      case ARRAY:
+        Object array = Array.newInstance((Class<?>) target, inputs.length);
+        for (int i = 0; i < inputs.length; i++) {
+          Array.set(array, i, inputs[i]);
+        }
+        return array;
+      case STUB:
+        return ((Constructor<?>) target).newInstance((Object) inputs);
+      case CAST:
+        return ((Class<?>) target).cast(inputs[0]);
+      default:
+        return target;
+    }
+  }
+
+  /** Copies a list to an array, whose elements can be reported without running the subject. */
+  private static Object look(Object value) {
+    if (!(value instanceof List)) {
+      return value;
+    }
+    List<Object> elements = new ArrayList<>();
+    for (Object element : (List<?>) value) {
+      if (elements.add(element) && elements.size() == MOST_ELEMENTS_LOOKED_AT) {
+        break;
+      }
+    }
+    return elements.toArray();
+  }
+
+  private static Object serialCopy(Object original, ClassLoader loader)
+      throws IOException, ClassNotFoundException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(original);
+    }
+    try (ObjectInputStream in =
+        new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())) {
+          @Override
+          protected Class<?> resolveClass(ObjectStreamClass type) throws ClassNotFoundException {
+            return Class.forName(type.getName(), false, loader);
+          }
+        }) {
+      return in.readObject();
+    }
+  }
+}

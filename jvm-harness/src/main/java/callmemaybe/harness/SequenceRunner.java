@@ -1,0 +1,179 @@
+package callmemaybe.harness;
+
+import callmemaybe.runtime.Fuel;
+import callmemaybe.runtime.Guard;
+import callmemaybe.runtime.Hazard;
+import callmemaybe.runtime.Probes;
+import callmemaybe.runtime.Sources;
+import callmemaybe.runtime.StandardStreams;
+import callmemaybe.runtime.StaticState;
+import callmemaybe.runtime.Variation;
+import java.util.Arrays;
+
+/** Runs batches of sequences, and reports what each statement did. */
+final class SequenceRunner {
+  private static final int MOST_STATEMENTS = 256;
+
+  /** A taint bit beside those of {@link Sources}. */
+  private static final int CHANGED_STATIC_STATE = 16;
+
+  private final Progress progress;
+  private final Watchdog watchdog;
+  private final Operations operations;
+  private final ValueWriter values;
+  private final FailureWriter failures;
+  private final Thread thread = Thread.currentThread();
+  private final String threadName = thread.getName();
+  private final int threadPriority = thread.getPriority();
+  private final Object[] variables = new Object[MOST_STATEMENTS];
+
+  private long fuel;
+  private boolean detailed;
+
+  SequenceRunner(Progress progress, Watchdog watchdog, Operations operations, Names names) {
+    this.progress = progress;
+    this.watchdog = watchdog;
+    this.operations = operations;
+    this.values = new ValueWriter(names, variables);
+    this.failures = new FailureWriter(names);
+  }
+
+  void runBatch(WireReader in, WireWriter out) {
+    boolean steers = in.flag();
+    detailed = in.flag();
+    fuel = in.i64();
+    int count = in.i32();
+    watchdog.watch(fuel);
+    for (int index = 0; index < count; index++) {
+      progress.beginItem(index);
+      Sources.beginSequence(Variation.enter(in.i32()));
+      Probes.beginSequence(steers);
+      runSequence(in, out);
+      writeGoals(out);
+    }
+    watchdog.rest();
+  }
+
+  private void runSequence(WireReader in, WireWriter out) {
+    int length = in.u8();
+    boolean going = true;
+    for (int index = 0; index < length; index++) {
+      Operation operation = operations.get(in.i32());
+      boolean mayThrow = in.flag();
+      Object[] inputs = new Object[in.u8()];
+      boolean ready = true;
+      for (int i = 0; i < inputs.length; i++) {
+        int tag = in.u8();
+        inputs[i] = tag == Tags.VARIABLE ? variables[in.u8()] : in.literal(tag);
+        // A null that no literal spells out would pass for the subject's own.
+        ready &= tag != Tags.VARIABLE || inputs[i] != null;
+      }
+      variables[index] = null;
+      if (going && !ready) {
+        out.u8(Tags.SKIPPED);
+        going = mayThrow;
+      } else if (going) {
+        going = runStatement(index, operation, inputs, out) || (mayThrow && Guard.hazard() == null);
+      }
+    }
+    out.u8(Tags.END);
+    Arrays.fill(variables, 0, length, null);
+  }
+
+  /** Returns whether the statement ended normally. */
+  private boolean runStatement(int index, Operation operation, Object[] inputs, WireWriter out) {
+    progress.beginStatement(index);
+    Guard.clear();
+    Probes.beginStatement(index);
+    StandardStreams.beginCall();
+    Object result = null;
+    Throwable thrown = null;
+    try {
+      operation.bind(operations.loader());
+    } catch (ReflectiveOperationException | LinkageError unloadable) {
+      Guard.mark(Hazard.LINKAGE, FailureWriter.describe(unloadable));
+    }
+    if (Guard.hazard() == null) {
+      Fuel.fill(fuel);
+      Guard.arm(true);
+      try {
+        result = operation.apply(inputs);
+      } catch (Throwable anything) {
+        thrown = anything;
+      }
+      Guard.arm(false);
+    }
+    int taint = Sources.endCall() | (StaticState.changed() ? CHANGED_STATIC_STATE : 0);
+    restoreThread();
+    if (thrown != null) {
+      markIfHazard(thrown);
+    }
+    if (Guard.hazard() != null) {
+      out.u8(Tags.STOPPED);
+      out.u8(Guard.hazard().ordinal());
+      out.text(Guard.detail());
+      return false;
+    }
+    if (thrown instanceof Operation.Misfit) {
+      out.u8(Tags.SKIPPED);
+      return false;
+    }
+    int trace = Probes.trace();
+    if (thrown == null) {
+      values.write(result, index, detailed, out);
+      variables[index] = result;
+    } else {
+      failures.write(thrown, detailed, fuel, out);
+    }
+    out.u8(taint);
+    out.i32(trace);
+    return thrown == null;
+  }
+
+  private void restoreThread() {
+    if (Thread.interrupted()) {
+      Guard.mark(Hazard.GLOBAL_STATE, "the thread's interrupt flag");
+    }
+    if (thread.getContextClassLoader() != operations.loader()
+        || thread.getPriority() != threadPriority
+        || !thread.getName().equals(threadName)) {
+      Guard.mark(Hazard.GLOBAL_STATE, "the current thread");
+      thread.setContextClassLoader(operations.loader());
+      thread.setPriority(threadPriority);
+      thread.setName(threadName);
+    }
+  }
+
+  private static void markIfHazard(Throwable thrown) {
+    Throwable cause = thrown;
+    for (int depth = 0; cause != null && depth < 4; depth++) {
+      if (cause instanceof OutOfMemoryError) {
+        Guard.mark(Hazard.MEMORY, "OutOfMemoryError");
+      } else if (cause instanceof LinkageError) {
+        Guard.mark(Hazard.LINKAGE, FailureWriter.describe(cause));
+      }
+      cause = FailureWriter.causeOf(cause);
+    }
+  }
+
+  private void writeGoals(WireWriter out) {
+    out.i32(Probes.reachedCount);
+    for (int i = 0; i < Probes.reachedCount; i++) {
+      out.i32(Probes.reached[i]);
+    }
+    out.i32(Probes.nearMissCount);
+    for (int i = 0; i < Probes.nearMissCount; i++) {
+      Probes.NearMiss miss = Probes.nearMisses[i];
+      out.i32(miss.goal << 8 | miss.statement);
+      out.i64(Double.doubleToLongBits(miss.distance));
+      out.u8(miss.operands);
+      if (miss.operands == Probes.TEXTS) {
+        out.text(miss.leftText);
+        out.text(miss.rightText);
+      } else if (miss.operands != Probes.NONE) {
+        out.i64(miss.left);
+        out.i64(miss.right);
+      }
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package callmemaybe.harness;
+
+import callmemaybe.instrument.Goals;
+import callmemaybe.runtime.Guard;
+import callmemaybe.runtime.Sources;
+import callmemaybe.runtime.StandardStreams;
+import callmemaybe.runtime.StaticState;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The work on one subject: its goals, its class loader, and the operations defined so far. */
+final class Session {
+  private static ClassPath classPath;
+  private static Watchdog watchdog;
+
+  private final Map<String, byte[]> probed = new HashMap<>();
+  private final Operations operations = new Operations();
+  private final SequenceRunner runner;
+
+  Session(Progress progress, WireReader in, WireWriter out) throws IOException {
+    List<String> entries = in.texts();
+    if (classPath == null || !classPath.entries().equals(entries)) {
+      classPath = new ClassPath(entries);
+    }
+    if (watchdog == null) {
+      StandardStreams.install();
+      Guard.adoptThread();
+      watchdog = Watchdog.start(progress);
+    }
+    Goals goals = new Goals();
+    for (String name : in.texts()) {
+      probed.put(name, classPath.withProbes(name, goals));
+    }
+    Names names = new Names();
+    List<Goals.Goal> all = goals.activate();
+    out.i32(all.size());
+    for (Goals.Goal goal : all) {
+      out.u8(goal.kind.ordinal());
+      names.write(goal.className, out);
+      names.write(goal.method, out);
+      out.i32(goal.line);
+    }
+    runner = new SequenceRunner(progress, watchdog, operations, names);
+    renew(false);
+  }
+
+  /** Forgets all static state, and any initialiser that has failed. */
+  void renew(boolean watchStaticState) {
+    SubjectLoader loader = new SubjectLoader(classPath, probed);
+    operations.bindTo(loader);
+    Sources.forgetObjects();
+    StaticState.watch(watchStaticState ? loader : null);
+    Thread.currentThread().setContextClassLoader(loader);
+  }
+
+  void run(WireReader in, WireWriter out) {
+    for (int left = in.i32(); left > 0; left--) {
+      operations.define(in);
+    }
+    runner.runBatch(in, out);
+  }
+}

@@ -1,0 +1,109 @@
+package callmemaybe.harness;
+
+import callmemaybe.runtime.Guard;
+import callmemaybe.runtime.Hazard;
+import java.lang.management.ManagementFactory;
+
+/** Deals with the calls that neither fuel nor a hook stops: waits and loops inside the JDK. */
+final class Watchdog implements Runnable {
+  private static final long PERIOD_MILLIS = 25;
+  private static final long BUSY_MILLIS = 600;
+  private static final long FUEL_PER_MILLI = 10_000;
+
+  /** Covers a read that blocks in native code, and a machine that is very busy. */
+  private static final int WALL_FACTOR = 8;
+
+  private static final int INITIALISING_FACTOR = 10;
+
+  private final Progress progress;
+  private final Thread runner = Thread.currentThread();
+
+  /** How long a call may compute, or zero between batches. */
+  private volatile long allowedMillis;
+
+  private Watchdog(Progress progress) {
+    this.progress = progress;
+  }
+
+  static Watchdog start(Progress progress) {
+    Watchdog watchdog = new Watchdog(progress);
+    // Outside the runner's group, where the subject could find and interrupt it.
+    Thread thread = new Thread(watchdog.runner.getThreadGroup().getParent(), watchdog, "watchdog");
+    thread.setDaemon(true);
+    thread.start();
+    return watchdog;
+  }
+
+  void watch(long fuel) {
+    allowedMillis = BUSY_MILLIS + fuel / FUEL_PER_MILLI;
+  }
+
+  void rest() {
+    allowedMillis = 0;
+  }
+
+  @Override
+  public void run() {
+    while (true) {
+      try {
+        int beat = progress.beat();
+        Thread.sleep(PERIOD_MILLIS);
+        if (isStill(beat)) {
+          follow(beat);
+        }
+      } catch (InterruptedException | OutOfMemoryError causedByTheSubject) {
+        // The watch goes on.
+      }
+    }
+  }
+
+  private boolean isStill(int beat) {
+    return allowedMillis > 0 && progress.beat() == beat;
+  }
+
+  private void follow(int beat) throws InterruptedException {
+    long cpuAtStart = -1;
+    int waits = 0;
+    for (long waited = 0; isStill(beat); waited += PERIOD_MILLIS) {
+      Thread.State state = runner.getState();
+      boolean isWaiting = state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
+      waits = isWaiting ? waits + 1 : 0;
+      if (waits > 1) {
+        Guard.mark(Hazard.WAIT, "a blocking call");
+        runner.interrupt();
+      }
+      if (waited >= 4 * PERIOD_MILLIS) {
+        cpuAtStart = cpuAtStart < 0 ? cpuMillis() : cpuAtStart;
+        long used = Math.max(cpuMillis() - cpuAtStart, waited / WALL_FACTOR);
+        used = Math.max(used, waits * PERIOD_MILLIS);
+        long allowed = allowedMillis;
+        if (used > allowed && (used > allowed * INITIALISING_FACTOR || !isInitialising())) {
+          giveUp(beat);
+        }
+      }
+      Thread.sleep(PERIOD_MILLIS);
+    }
+  }
+
+  private void giveUp(int beat) {
+    if (isStill(beat)) {
+      progress.timedOut();
+      Guard.halt();
+    }
+  }
+
+  // Thread.threadId needs Java 19.
+  @SuppressWarnings("deprecation")
+  private long cpuMillis() {
+    return ManagementFactory.getThreadMXBean().getThreadCpuTime(runner.getId()) / 1_000_000;
+  }
+
+  private boolean isInitialising() {
+    for (StackTraceElement frame : runner.getStackTrace()) {
+      if (frame.getMethodName().equals("<clinit>") || frame.getMethodName().equals("loadClass")) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,152 @@
+package callmemaybe.instrument;
+
+import static callmemaybe.instrument.Code.PROBES;
+import static callmemaybe.instrument.Code.call;
+import static callmemaybe.instrument.Code.op;
+import static callmemaybe.instrument.Code.push;
+
+import callmemaybe.runtime.Probes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+
+/** Before each conditional jump and switch of a method, hands copies of the operands to a probe. */
+final class BranchProbes implements Opcodes {
+  private static final String TWO_OBJECTS = "Ljava/lang/Object;Ljava/lang/Object;";
+
+  /** Methods that compare their receiver with their one argument. */
+  private static final Set<String> COMPARING =
+      Set.of(
+          "equals",
+          "equalsIgnoreCase",
+          "contentEquals",
+          "startsWith",
+          "endsWith",
+          "contains",
+          "containsKey",
+          "indexOf",
+          "compareTo");
+
+  private final String className;
+  private final MethodNode method;
+  private final InsnList code;
+  private final Goals goals;
+  private int line;
+
+  BranchProbes(String className, MethodNode method, Goals goals) {
+    this.className = className.replace('/', '.');
+    this.method = method;
+    this.code = method.instructions;
+    this.goals = goals;
+  }
+
+  void insert() {
+    for (AbstractInsnNode instruction : code.toArray()) {
+      int opcode = instruction.getOpcode();
+      if (instruction instanceof LineNumberNode) {
+        line = ((LineNumberNode) instruction).line;
+      } else if (opcode >= IFEQ && opcode <= IFLE) {
+        againstZero(instruction, opcode - IFEQ);
+      } else if (opcode >= IF_ICMPEQ && opcode <= IF_ICMPLE) {
+        probe(instruction, Code.of(op(DUP2)), "ints", "II", opcode - IF_ICMPEQ);
+      } else if (opcode == IF_ACMPEQ || opcode == IF_ACMPNE) {
+        probe(instruction, Code.of(op(DUP2)), "references", TWO_OBJECTS, opcode - IF_ACMPEQ);
+      } else if (opcode == IFNULL || opcode == IFNONNULL) {
+        InsnList copy = Code.of(op(DUP), op(ACONST_NULL));
+        probe(instruction, copy, "references", TWO_OBJECTS, opcode - IFNULL);
+      } else if (instruction instanceof TableSwitchInsnNode) {
+        TableSwitchInsnNode table = (TableSwitchInsnNode) instruction;
+        int[] keys = new int[table.labels.size()];
+        for (int i = 0; i < keys.length; i++) {
+          keys[i] = table.min + i;
+        }
+        select(table, keys, table.labels, table.dflt);
+      } else if (instruction instanceof LookupSwitchInsnNode) {
+        LookupSwitchInsnNode lookup = (LookupSwitchInsnNode) instruction;
+        int[] keys = new int[lookup.keys.size()];
+        for (int i = 0; i < keys.length; i++) {
+          keys[i] = lookup.keys.get(i);
+        }
+        select(lookup, keys, lookup.labels, lookup.dflt);
+      }
+    }
+    code.insert(Code.of(push(goal(Goals.Kind.METHOD)), call(PROBES, "reach", "(I)V")));
+  }
+
+  private int goal(Goals.Kind kind) {
+    return goals.add(new Goals.Goal(kind, className, method.name + method.desc, line));
+  }
+
+  /** The int that such a jump tests is often only the result of the real comparison before it. */
+  private void againstZero(AbstractInsnNode jump, int relation) {
+    AbstractInsnNode before = Code.straightBefore(jump);
+    int opcode = before == null ? NOP : before.getOpcode();
+    if (opcode == LCMP) {
+      code.set(before, call(PROBES, "compare", "(JJ)I"));
+      probe(jump, Code.of(op(DUP)), "heldLongs", "I", relation);
+    } else if (opcode >= FCMPL && opcode <= DCMPG) {
+      code.insertBefore(before, push(opcode == FCMPL || opcode == DCMPL ? -1 : 1));
+      code.set(before, call(PROBES, "compare", opcode <= FCMPG ? "(FFI)I" : "(DDI)I"));
+      probe(jump, Code.of(op(DUP)), "heldDoubles", "I", relation);
+    } else if (comparesTwoObjects(before)) {
+      // left, right -> left, right, left, right -> left, right
+      code.insertBefore(before, Code.of(op(DUP2), call(PROBES, "hold", "(" + TWO_OBJECTS + ")V")));
+      probe(jump, Code.of(op(DUP)), "heldTexts", "I", relation);
+    } else {
+      probe(jump, Code.of(op(DUP), op(ICONST_0)), "ints", "II", relation);
+    }
+  }
+
+  private static boolean comparesTwoObjects(AbstractInsnNode instruction) {
+    if (!(instruction instanceof MethodInsnNode)) {
+      return false;
+    }
+    MethodInsnNode invocation = (MethodInsnNode) instruction;
+    if (!COMPARING.contains(invocation.name)) {
+      return false;
+    }
+    Type[] arguments = Type.getArgumentTypes(invocation.desc);
+    return arguments.length == (invocation.getOpcode() == INVOKESTATIC ? 2 : 1)
+        && arguments[0].getSort() == Type.OBJECT
+        && arguments[arguments.length - 1].getSort() == Type.OBJECT;
+  }
+
+  /** operands -> operands, copies -> operands, copies, goal, relation -> operands */
+  private void probe(
+      AbstractInsnNode jump, InsnList copy, String name, String operands, int relation) {
+    copy.add(push(goal(Goals.Kind.BRANCH)));
+    goal(Goals.Kind.BRANCH);
+    if (relation >= Probes.LT) {
+      goal(Goals.Kind.BOUNDARY);
+    }
+    copy.add(push(relation));
+    copy.add(call(PROBES, name, "(" + operands + "II)V"));
+    code.insertBefore(jump, copy);
+  }
+
+  /** Cases that share their code share a goal. */
+  private void select(AbstractInsnNode at, int[] keys, List<LabelNode> cases, LabelNode other) {
+    Map<LabelNode, Integer> goalOfLabel = new HashMap<>();
+    int[] goalOfKey = new int[keys.length + 1];
+    for (int i = 0; i < goalOfKey.length; i++) {
+      LabelNode label = i < keys.length ? cases.get(i) : other;
+      if (!goalOfLabel.containsKey(label)) {
+        goalOfLabel.put(label, goal(Goals.Kind.BRANCH));
+      }
+      goalOfKey[i] = goalOfLabel.get(label);
+    }
+    int table = goals.addSwitch(keys, goalOfKey);
+    code.insertBefore(at, Code.of(op(DUP), push(table), call(PROBES, "select", "(II)V")));
+  }
+}

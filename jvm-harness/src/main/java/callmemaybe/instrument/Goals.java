@@ -1,0 +1,59 @@
+package callmemaybe.instrument;
+
+import callmemaybe.runtime.Probes;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Numbers the goals of one subject as its classes are instrumented. */
+public final class Goals {
+  /** The ordinals are on the wire: see {@code src/exec/mod.rs}. */
+  public enum Kind {
+    METHOD,
+    BRANCH,
+    BOUNDARY
+  }
+
+  /** A place in the code that a test can reach. */
+  public static final class Goal {
+    public final Kind kind;
+    public final String className;
+    public final String method;
+    public final int line;
+
+    Goal(Kind kind, String className, String method, int line) {
+      this.kind = kind;
+      this.className = className;
+      this.method = method;
+      this.line = line;
+    }
+  }
+
+  private final List<Goal> goals = new ArrayList<>();
+  private final List<int[]> switchKeys = new ArrayList<>();
+  private final List<int[]> switchGoals = new ArrayList<>();
+
+  int add(Goal goal) {
+    goals.add(goal);
+    return goals.size() - 1;
+  }
+
+  int addSwitch(int[] keys, int[] goalsThenDefault) {
+    switchKeys.add(keys);
+    switchGoals.add(goalsThenDefault);
+    return switchKeys.size() - 1;
+  }
+
+  int size() {
+    return goals.size();
+  }
+
+  void truncate(int size) {
+    goals.subList(size, goals.size()).clear();
+  }
+
+  /** Makes these the goals that the probes record, and returns them. */
+  public List<Goal> activate() {
+    Probes.reset(size(), switchKeys.toArray(new int[0][]), switchGoals.toArray(new int[0][]));
+    return goals;
+  }
+}

@@ -1,0 +1,110 @@
+package callmemaybe.runtime;
+
+import java.util.Arrays;
+
+/** Ends endless loops and huge allocations by counting, so that no clock steers the search. */
+public final class Fuel {
+  private static final long FOR_INITIALISERS = 500_000_000;
+  private static final int ELEMENTS_PER_UNIT = 8;
+
+  /** A budget this large is there to prove a hang, and is spent in parts to locate the loop. */
+  private static final long LARGE = 1_000_000;
+
+  private static final int PARTS = 16;
+
+  private static long left = Long.MAX_VALUE;
+  private static long suspended;
+  private static long part;
+  private static int partsLeft;
+  private static StackTraceElement[] steadyFrames;
+
+  private Fuel() {}
+
+  public static void fill(long budget) {
+    partsLeft = budget >= LARGE ? PARTS - 1 : 0;
+    part = budget / (partsLeft + 1);
+    left = part;
+    steadyFrames = null;
+  }
+
+  /** Called at each method entry and backward jump. */
+  public static void burn() {
+    if (--left < 0) {
+      runOut(Hazard.FUEL);
+    }
+  }
+
+  /** Called before an array is made. */
+  public static void allocate(int length) {
+    if (length > ELEMENTS_PER_UNIT && (left -= length / ELEMENTS_PER_UNIT) < 0) {
+      runOut(length / ELEMENTS_PER_UNIT > part ? Hazard.MEMORY : Hazard.FUEL);
+    }
+  }
+
+  public static void allocate(int rows, int columns) {
+    if (rows > 0 && columns >= 0) {
+      allocate((int) Math.min(Integer.MAX_VALUE, rows * (columns + 4L)));
+    }
+  }
+
+  static void spend(long units) {
+    left -= units;
+    burn();
+  }
+
+  private static void runOut(Hazard kind) {
+    if (!Guard.watching()) {
+      return;
+    }
+    if (partsLeft > 0 && Guard.initialising == 0 && -left <= part * partsLeft) {
+      noteFrames();
+      for (; left < 0; partsLeft--) {
+        // Parts of uneven size do not stop at the same place in each round of a loop.
+        left += part + partsLeft * 7;
+      }
+      return;
+    }
+    throw Guard.stop(kind, kind == Hazard.FUEL ? loopingMethod() : "a huge array");
+  }
+
+  /** Keeps the frames that were on the stack each time: the deepest of them holds the loop. */
+  private static void noteFrames() {
+    StackTraceElement[] now = new Throwable().getStackTrace();
+    if (steadyFrames == null) {
+      steadyFrames = now;
+      return;
+    }
+    int shared = 0;
+    boolean sameLine = true;
+    while (sameLine && shared < Math.min(now.length, steadyFrames.length)) {
+      StackTraceElement first = now[now.length - 1 - shared];
+      StackTraceElement second = steadyFrames[steadyFrames.length - 1 - shared];
+      if (!first.getMethodName().equals(second.getMethodName())) {
+        break;
+      }
+      sameLine = first.getLineNumber() == second.getLineNumber();
+      shared++;
+    }
+    steadyFrames = Arrays.copyOfRange(now, now.length - shared, now.length);
+  }
+
+  private static String loopingMethod() {
+    for (int i = 0; steadyFrames != null && i < steadyFrames.length; i++) {
+      StackTraceElement frame = steadyFrames[i];
+      if (!Frames.isJdk(frame) && !Frames.isOurs(frame)) {
+        return frame.getClassName() + "." + frame.getMethodName();
+      }
+    }
+    return "";
+  }
+
+  /** An initialiser runs once, in whichever call comes first, so that call does not pay for it. */
+  static void suspend() {
+    suspended = left;
+    left = FOR_INITIALISERS;
+  }
+
+  static void resume() {
+    left = suspended;
+  }
+}

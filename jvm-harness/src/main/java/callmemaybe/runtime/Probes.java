@@ -1,0 +1,259 @@
+package callmemaybe.runtime;
+
+import java.util.Arrays;
+
+/**
+ * Records which goals a sequence reaches, and how close it comes to the open ones.
+ *
+ * <p>A conditional jump has the goals "taken" and, numbered next, "not taken". One that orders
+ * numbers has a third: "the operands were equal".
+ */
+public final class Probes {
+  // Relations, in the order of the opcodes IFEQ to IFLE.
+  public static final int EQ = 0;
+  public static final int NE = 1;
+  public static final int LT = 2;
+  public static final int GE = 3;
+  public static final int GT = 4;
+
+  // What the operands of a near miss are.
+  public static final byte NONE = 0;
+  public static final byte INTEGERS = 1;
+  public static final byte DECIMALS = 2;
+  public static final byte TEXTS = 3;
+
+  private static final double REACHED = -1;
+  private static final int LONGEST_TEXT = 64;
+
+  /** A sequence that came at least as close to an open goal as any before it. */
+  public static final class NearMiss {
+    public int goal;
+    public int statement;
+    public double distance = Double.MAX_VALUE;
+    public byte operands;
+    public long left;
+    public long right;
+    public String leftText;
+    public String rightText;
+    private int round;
+  }
+
+  private static int round;
+  private static int statement;
+  private static boolean steering;
+  private static int trace;
+
+  private static int[] reachedInRound = {};
+  private static NearMiss[] closest = {};
+  private static int[][] switchKeys = {};
+  private static int[][] switchGoals = {};
+
+  /** Each entry is a goal and, in the low byte, the statement that reached it first. */
+  public static int[] reached = {};
+
+  public static int reachedCount;
+  public static NearMiss[] nearMisses = {};
+  public static int nearMissCount;
+
+  private static long heldLeft;
+  private static long heldRight;
+  private static String heldLeftText;
+  private static String heldRightText;
+  private static Throwable deliberate;
+
+  private Probes() {}
+
+  /** Starts on a new subject. Each switch has its sorted keys, and their goals then the default. */
+  public static void reset(int goals, int[][] keys, int[][] goalsOfKeys) {
+    reachedInRound = new int[goals];
+    reached = new int[goals];
+    closest = new NearMiss[goals];
+    nearMisses = new NearMiss[goals];
+    for (int goal = 0; goal < goals; goal++) {
+      closest[goal] = new NearMiss();
+      closest[goal].goal = goal;
+    }
+    switchKeys = keys;
+    switchGoals = goalsOfKeys;
+  }
+
+  /** Only a sequence that steers the search looks for near misses. */
+  public static void beginSequence(boolean steers) {
+    round++;
+    reachedCount = 0;
+    nearMissCount = 0;
+    steering = steers;
+  }
+
+  public static void beginStatement(int index) {
+    statement = index;
+    trace = 0;
+    deliberate = null;
+  }
+
+  /** A hash of all that the statement compared. If it varies, an equal result was luck. */
+  public static int trace() {
+    return trace;
+  }
+
+  public static void reach(int goal) {
+    if (reachedInRound[goal] != round && Guard.initialising == 0) {
+      reachedInRound[goal] = round;
+      reached[reachedCount++] = goal << 8 | statement;
+      if (steering) {
+        closest[goal].distance = REACHED;
+      }
+    }
+  }
+
+  private static void miss(int goal, double distance, byte operands, long left, long right) {
+    NearMiss miss = closest[goal];
+    if (distance <= miss.distance && steering && Guard.initialising == 0) {
+      if (miss.round != round) {
+        miss.round = round;
+        nearMisses[nearMissCount++] = miss;
+      }
+      miss.statement = statement;
+      miss.distance = distance;
+      miss.operands = operands;
+      miss.left = left;
+      miss.right = right;
+      miss.leftText = heldLeftText;
+      miss.rightText = heldRightText;
+    }
+  }
+
+  private static void jump(
+      int goal, int relation, int sign, double gap, byte operands, long left, long right) {
+    boolean taken = holds(relation, sign);
+    if (Guard.initialising == 0) {
+      trace = 31 * trace + Long.hashCode(31 * left + right);
+    }
+    reach(taken ? goal : goal + 1);
+    miss(taken ? goal + 1 : goal, gap, operands, left, right);
+    if (relation >= LT) {
+      if (sign == 0) {
+        reach(goal + 2);
+      } else {
+        miss(goal + 2, gap, operands, left, right);
+      }
+    }
+  }
+
+  private static boolean holds(int relation, int sign) {
+    switch (relation) {
+      case EQ:
+        return sign == 0;
+      case NE:
+        return sign != 0;
+      case LT:
+        return sign < 0;
+      case GE:
+        return sign >= 0;
+      case GT:
+        return sign > 0;
+      default:
+        return sign <= 0;
+    }
+  }
+
+  public static void ints(int left, int right, int goal, int relation) {
+    double gap = Math.abs((double) left - right);
+    jump(goal, relation, Integer.compare(left, right), gap, INTEGERS, left, right);
+  }
+
+  public static void references(Object left, Object right, int goal, int relation) {
+    int sign = left == right ? 0 : 1;
+    jump(goal, relation, sign, 1, NONE, sign, 0);
+  }
+
+  /** Stands for LCMP, and holds the operands for the jump that follows. */
+  public static int compare(long left, long right) {
+    heldLeft = left;
+    heldRight = right;
+    return Long.compare(left, right);
+  }
+
+  /** Stands for DCMPL and DCMPG, which differ in what NaN gives. Zero equals minus zero. */
+  public static int compare(double left, double right, int ifNaN) {
+    heldLeft = Double.doubleToLongBits(left);
+    heldRight = Double.doubleToLongBits(right);
+    return left < right ? -1 : left > right ? 1 : left == right ? 0 : ifNaN;
+  }
+
+  public static int compare(float left, float right, int ifNaN) {
+    return compare((double) left, (double) right, ifNaN);
+  }
+
+  public static void heldLongs(int sign, int goal, int relation) {
+    double gap = Math.abs((double) heldLeft - heldRight);
+    jump(goal, relation, sign, gap, INTEGERS, heldLeft, heldRight);
+  }
+
+  public static void heldDoubles(int sign, int goal, int relation) {
+    double gap = Math.abs(Double.longBitsToDouble(heldLeft) - Double.longBitsToDouble(heldRight));
+    gap = gap < Double.MAX_VALUE ? gap : Double.MAX_VALUE;
+    jump(goal, relation, sign, gap, DECIMALS, heldLeft, heldRight);
+  }
+
+  /** Called before a method that compares its receiver with its argument. */
+  public static void hold(Object left, Object right) {
+    heldRightText = shortText(right);
+    heldLeftText = left instanceof String ? shortText(left) : someKey(left);
+  }
+
+  private static String shortText(Object value) {
+    boolean isShort = value instanceof String && ((String) value).length() <= LONGEST_TEXT;
+    return isShort ? (String) value : null;
+  }
+
+  /** One of the keys that a look-up in a JDK map or set would have found. */
+  private static String someKey(Object container) {
+    Iterable<?> keys;
+    if (container instanceof java.util.HashMap && container.getClass().getClassLoader() == null) {
+      keys = ((java.util.Map<?, ?>) container).keySet();
+    } else if (container != null && container.getClass() == java.util.HashSet.class) {
+      keys = (Iterable<?>) container;
+    } else {
+      return null;
+    }
+    for (Object key : keys) {
+      return shortText(key);
+    }
+    return null;
+  }
+
+  public static void heldTexts(int result, int goal, int relation) {
+    if (heldLeftText == null || heldRightText == null) {
+      jump(goal, relation, Integer.signum(result), 2 * LONGEST_TEXT, NONE, result, 0);
+      return;
+    }
+    int shorter = Math.min(heldLeftText.length(), heldRightText.length());
+    int gap = Math.max(heldLeftText.length(), heldRightText.length());
+    for (int i = 0; i < shorter; i++) {
+      gap -= heldLeftText.charAt(i) == heldRightText.charAt(i) ? 1 : 0;
+    }
+    jump(goal, relation, Integer.signum(result), gap, TEXTS, result, heldLeftText.hashCode());
+  }
+
+  public static void select(int value, int table) {
+    int[] keys = switchKeys[table];
+    int[] goals = switchGoals[table];
+    int found = Arrays.binarySearch(keys, value);
+    trace = 31 * trace + (Guard.initialising == 0 ? value : 0);
+    reach(goals[found < 0 ? keys.length : found]);
+    for (int i = 0; steering && i < keys.length; i++) {
+      miss(goals[i], Math.abs((double) value - keys[i]), INTEGERS, value, keys[i]);
+    }
+    miss(goals[keys.length], 1, INTEGERS, value, value + 1L);
+  }
+
+  /** Called for a {@code throw} of an exception that the code has just made. */
+  public static void throwing(Throwable thrown) {
+    deliberate = thrown;
+  }
+
+  public static boolean isDeliberate(Throwable thrown) {
+    return thrown == deliberate;
+  }
+}

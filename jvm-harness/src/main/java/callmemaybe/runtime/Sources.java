@@ -1,0 +1,192 @@
+package callmemaybe.runtime;
+
+import java.time.Instant;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Random;
+import java.util.Set;
+import java.util.WeakHashMap;
+
+/**
+ * Stands between the subject and what differs from run to run: the clock, unseeded randomness,
+ * identity hashes and the environment. A read taints the call, and gets an answer that depends only
+ * on the {@link Variation}. So the search repeats, and a value that is luck can be found out.
+ */
+public final class Sources {
+  // Taint bits: see src/exec/mod.rs.
+  public static final int CLOCK = 1;
+  public static final int RANDOM = 2;
+  public static final int IDENTITY = 4;
+  public static final int ENVIRONMENT = 8;
+
+  /** Rejection sampling would spin for ever on an extreme that never changes. */
+  private static final int EXTREME_DRAWS = 4;
+
+  private static final int MOST_REMEMBERED_HASHES = 20_000;
+  private static final String JAVA_HOME = System.getProperty("java.home");
+
+  private static final Set<Random> UNSEEDED =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+  private static final Map<Object, Integer> HASHES = new IdentityHashMap<>();
+  private static final Map<Object, Integer> STATIC_HASHES = new IdentityHashMap<>();
+  private static final ClassValue<Boolean> HASHED_BY_IDENTITY =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          try {
+            Class<?> owner = type.getMethod("hashCode").getDeclaringClass();
+            return owner == Object.class || owner == Enum.class;
+          } catch (NoSuchMethodException | LinkageError unknown) {
+            return false;
+          }
+        }
+      };
+
+  private static Variation variation = Variation.PLAIN;
+  private static int taint;
+  private static int clockReads;
+  private static int draws;
+  private static int drawsInCall;
+  private static int hashes;
+  private static Properties lentProperties;
+
+  private Sources() {}
+
+  public static void beginSequence(Variation next) {
+    variation = next;
+    clockReads = 0;
+    draws = 0;
+    hashes = 0;
+    if (HASHES.size() > MOST_REMEMBERED_HASHES) {
+      HASHES.clear();
+    }
+  }
+
+  public static void forgetObjects() {
+    HASHES.clear();
+    STATIC_HASHES.clear();
+  }
+
+  /** Returns the taint of the call that has ended. */
+  public static int endCall() {
+    if (lentProperties != null && !lentProperties.equals(System.getProperties())) {
+      Guard.mark(Hazard.GLOBAL_STATE, "System.getProperties");
+    }
+    int ended = taint;
+    lentProperties = null;
+    drawsInCall = 0;
+    taint = 0;
+    return ended;
+  }
+
+  /** Which call runs an initialiser is chance. What it reads is varied with a new loader. */
+  public static void taint(int source) {
+    if (Guard.watching() && Guard.initialising == 0) {
+      taint |= source;
+    }
+  }
+
+  public static long currentTimeMillis() {
+    if (!Guard.watching()) {
+      return System.currentTimeMillis();
+    }
+    taint(CLOCK);
+    return variation.millis(Guard.initialising == 0 ? clockReads++ : 0);
+  }
+
+  public static long nanoTime() {
+    return Guard.watching() ? currentTimeMillis() * 1_000_000 : System.nanoTime();
+  }
+
+  public static Instant instant(Instant real) {
+    return Guard.watching() ? Instant.ofEpochMilli(currentTimeMillis()) : real;
+  }
+
+  public static void unseeded(Random random) {
+    UNSEEDED.add(random);
+  }
+
+  public static void seeded(Random random) {
+    UNSEEDED.remove(random);
+  }
+
+  /** Filters what {@code Random.next} returns. */
+  public static int next(int real, Random random, int bits) {
+    if (!Guard.watching() || !UNSEEDED.contains(random)) {
+      return real;
+    }
+    taint(RANDOM);
+    int draw = Guard.initialising == 0 ? draws++ : 0;
+    return variation.randomBits(draw, drawsInCall++ < EXTREME_DRAWS) >>> (32 - bits);
+  }
+
+  public static int identityHashCode(Object object) {
+    if (object == null || !Guard.watching()) {
+      return System.identityHashCode(object);
+    }
+    taint(IDENTITY);
+    Integer known = STATIC_HASHES.get(object);
+    if (known == null && (known = HASHES.get(object)) == null) {
+      boolean lasts = Guard.initialising > 0 || object instanceof Enum || object instanceof Class;
+      known = variation.identityHash(lasts ? ~STATIC_HASHES.size() : hashes++);
+      (lasts ? STATIC_HASHES : HASHES).put(object, known);
+    }
+    return known;
+  }
+
+  /** Stands for a virtual call of {@code hashCode}. */
+  public static int hashOf(Object object) {
+    boolean byValue = object instanceof String || !HASHED_BY_IDENTITY.get(object.getClass());
+    return byValue ? object.hashCode() : identityHashCode(object);
+  }
+
+  /** Stands for {@code Objects.hashCode}. */
+  public static int hashOfNullable(Object object) {
+    return object == null ? 0 : hashOf(object);
+  }
+
+  public static String getenv(String name) {
+    taint(ENVIRONMENT);
+    return variation.variable(System.getenv(name));
+  }
+
+  public static String getProperty(String key) {
+    if (!"line.separator".equals(key)) {
+      taint(ENVIRONMENT);
+    }
+    return variation.property(key, System.getProperty(key));
+  }
+
+  public static String getProperty(String key, String fallback) {
+    String value = getProperty(key);
+    return value == null ? fallback : value;
+  }
+
+  /** Lends a copy, since a change to the real table would pass no hook. */
+  public static Properties getProperties() {
+    taint(ENVIRONMENT);
+    Properties copy = (Properties) System.getProperties().clone();
+    lentProperties = Guard.initialising == 0 ? copy : null;
+    return copy;
+  }
+
+  public static int availableProcessors(Runtime runtime) {
+    Objects.requireNonNull(runtime);
+    taint(ENVIRONMENT);
+    return variation.processors();
+  }
+
+  /** The hook of whatever reads a file or its attributes. The JDK reads its own at any time. */
+  public static void readsFile(Object path) {
+    if (Guard.watching() && !isInstalled(String.valueOf(path))) {
+      taint(ENVIRONMENT);
+    }
+  }
+
+  private static boolean isInstalled(String path) {
+    return path.startsWith(JAVA_HOME) || path.endsWith(".jar");
+  }
+}
