@@ -2,13 +2,28 @@
 //!
 //! The command line is the only interface. `docs/architecture.md` maps the modules.
 
+mod api;
+mod build;
 mod cli;
 mod config;
+mod emit;
 mod error;
+mod exec;
+mod generate;
 mod javadoc;
+mod jdk;
+mod jvm;
 mod nlp;
+mod oracle;
 mod pipeline;
+mod process;
+mod project;
+mod report;
+mod sequence;
+mod shrink;
 mod spec;
+mod suite;
 mod translate;
+mod verify;
 
 pub use cli::run;

@@ -1,4 +1,5 @@
 //! One short function a command.
 
+pub mod generate;
 mod rule_views;
 pub mod specs;

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The work on one subject: its goals, its class loader, and the operations defined so far. */
 final class Session {
@@ -51,7 +52,7 @@ final class Session {
     SubjectLoader loader = new SubjectLoader(classPath, probed);
     operations.bindTo(loader);
     Sources.forgetObjects();
-    StaticState.watch(watchStaticState ? loader : null);
+    StaticState.watch(loader, watchStaticState ? probed.keySet() : Set.of());
     Thread.currentThread().setContextClassLoader(loader);
   }
 

@@ -3,28 +3,20 @@ package callmemaybe.harness;
 import callmemaybe.runtime.Guard;
 import callmemaybe.runtime.StandardStreams;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.util.List;
 import java.util.function.BiFunction;
 
 /** Runs generated tests under real JUnit, uninstrumented, in the order given. */
 final class TestRun {
-  private static final String ADAPTERS = "callmemaybe.junit.";
-
   private TestRun() {}
 
   static void run(Progress progress, WireReader in, WireWriter out)
       throws IOException, ReflectiveOperationException {
-    String adapter = ADAPTERS + in.text();
+    String adapter = in.text();
     StandardStreams.install();
-    try (URLClassLoader loader = new TestLoader(ClassPath.urls(in.texts()))) {
+    try (ToolLoader loader = new ToolLoader(in.texts())) {
       Thread.currentThread().setContextClassLoader(loader);
-      // The adapter is in another loader, so the two share only the JDK's types.
-      @SuppressWarnings("unchecked")
-      BiFunction<Class<?>, String, Throwable> junit =
-          (BiFunction<Class<?>, String, Throwable>)
-              loader.loadClass(adapter).getConstructor().newInstance();
+      BiFunction<Class<?>, String, Throwable> junit = loader.tool(adapter);
       List<String> tests = in.texts();
       for (int index = 0; index < tests.size(); index++) {
         progress.beginItem(index);
@@ -58,24 +50,5 @@ final class TestRun {
       }
     }
     return 0;
-  }
-
-  /** Loads the adapters itself: the boot loader has them too, but cannot see JUnit. */
-  private static final class TestLoader extends URLClassLoader {
-    TestLoader(URL[] urls) {
-      super(urls, getPlatformClassLoader());
-      setDefaultAssertionStatus(true);
-    }
-
-    @Override
-    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-      if (!name.startsWith(ADAPTERS)) {
-        return super.loadClass(name, resolve);
-      }
-      synchronized (getClassLoadingLock(name)) {
-        Class<?> loaded = findLoadedClass(name);
-        return loaded == null ? findClass(name) : loaded;
-      }
-    }
   }
 }

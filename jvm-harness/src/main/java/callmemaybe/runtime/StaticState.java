@@ -9,10 +9,11 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Notices when a call changes an object that a static field of the subject's library holds. */
+/** Notices when a call changes an object that a static field of the subject holds. */
 public final class StaticState {
   private static final int MOST_OBJECTS = 2000;
   private static final int MOST_ELEMENTS = 256;
@@ -20,19 +21,21 @@ public final class StaticState {
 
   private static final Map<Class<?>, Integer> FINGERPRINTS = new LinkedHashMap<>();
   private static ClassLoader watched;
+  private static Set<String> watchedClasses = Set.of();
 
   private final Map<Object, Object> seen = new IdentityHashMap<>();
 
   private StaticState() {}
 
-  /** Watches the classes that this loader initialises from now on; null watches none. */
-  public static void watch(ClassLoader loader) {
+  /** Watches the named classes, from when this loader initialises them. */
+  public static void watch(ClassLoader loader, Set<String> classes) {
+    watchedClasses = classes;
     watched = loader;
     FINGERPRINTS.clear();
   }
 
   static void initialised(String className) {
-    if (watched == null) {
+    if (!watchedClasses.contains(className)) {
       return;
     }
     boolean wasArmed = Guard.arm(false);

@@ -1,4 +1,4 @@
-package callmemaybe.junit;
+package callmemaybe.tools;
 
 import java.util.function.BiFunction;
 import org.junit.jupiter.engine.JupiterTestEngine;

@@ -1,0 +1,37 @@
+package callmemaybe.harness;
+
+import java.net.MalformedURLException;
+import java.net.URLClassLoader;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * Loads uninstrumented classes, and the harness's own tools. The boot loader has those too, but can
+ * see neither JUnit nor the compiler.
+ */
+final class ToolLoader extends URLClassLoader {
+  private static final String TOOLS = "callmemaybe.tools.";
+
+  /** The class path has to include the harness. */
+  ToolLoader(List<String> classPath) throws MalformedURLException {
+    super(ClassPath.urls(classPath), getPlatformClassLoader());
+    setDefaultAssertionStatus(true);
+  }
+
+  /** A tool shares only the JDK's types with the rest of the harness, so the cast is unchecked. */
+  @SuppressWarnings("unchecked")
+  <A, B, R> BiFunction<A, B, R> tool(String name) throws ReflectiveOperationException {
+    return (BiFunction<A, B, R>) loadClass(TOOLS + name).getConstructor().newInstance();
+  }
+
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    if (!name.startsWith(TOOLS)) {
+      return super.loadClass(name, resolve);
+    }
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> loaded = findLoadedClass(name);
+      return loaded == null ? findClass(name) : loaded;
+    }
+  }
+}

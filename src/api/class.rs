@@ -1,0 +1,162 @@
+//! Classes and their members, as a class file declares them.
+
+use std::fmt;
+
+use super::{Name, Type, package_of};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Visibility {
+    Private,
+    Package,
+    Protected,
+    Public,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TypeParameter {
+    pub name: Name,
+    pub bounds: Vec<Type>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nesting {
+    TopLevel,
+    Static(Name),
+    /// Needs an instance of the outer class.
+    Inner(Name),
+    /// Anonymous, local or synthetic: no source can name it.
+    Hidden,
+}
+
+#[derive(Debug)]
+pub struct Class {
+    pub name: Name,
+    pub visibility: Visibility,
+    pub nesting: Nesting,
+    pub is_interface: bool,
+    pub is_annotation: bool,
+    pub is_abstract: bool,
+    /// Final, sealed or an enum: a test cannot extend it.
+    pub is_closed: bool,
+    pub is_enum: bool,
+    pub is_deprecated: bool,
+    pub is_jdk: bool,
+    /// The Java release that the class file needs.
+    pub release: u16,
+    /// For an inner class, those of its outer classes come first.
+    pub type_parameters: Vec<TypeParameter>,
+    /// The superclass first, if there is one.
+    pub supertypes: Vec<Type>,
+    pub members: Vec<Member>,
+}
+
+impl Class {
+    pub fn package(&self) -> &'static str {
+        package_of(self.name.as_str())
+    }
+
+    /// The type of `this`.
+    pub fn own_type(&self) -> Type {
+        let variables = self.type_parameters.iter().map(|parameter| super::Shape::Variable(parameter.name).into());
+        Type::class(self.name, variables.collect())
+    }
+
+    pub fn outer(&self) -> Option<Name> {
+        match self.nesting {
+            Nesting::Static(outer) | Nesting::Inner(outer) => Some(outer),
+            Nesting::TopLevel | Nesting::Hidden => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemberKind {
+    Constructor,
+    Method,
+    Field,
+}
+
+/// A constant in a method's code.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Constant {
+    Integer(i64),
+    Decimal(f64),
+    Text(String),
+    /// The operand of `instanceof`, or a class literal.
+    Type(Type),
+}
+
+#[derive(Debug)]
+pub struct Member {
+    pub owner: Name,
+    /// `<init>` for a constructor.
+    pub name: Name,
+    pub descriptor: Name,
+    pub kind: MemberKind,
+    pub visibility: Visibility,
+    pub is_static: bool,
+    pub is_abstract: bool,
+    pub is_final: bool,
+    pub is_varargs: bool,
+    pub is_deprecated: bool,
+    /// Made by the compiler: only its constants matter.
+    pub is_synthetic: bool,
+    /// Annotated with `@CheckRep`.
+    pub checks_invariant: bool,
+    /// As far as its name and its own code tell, a call changes nothing.
+    pub only_reads: bool,
+    pub type_parameters: Vec<TypeParameter>,
+    /// An inner class's constructor takes the outer instance first.
+    pub parameters: Vec<Type>,
+    pub erased_parameters: Vec<Type>,
+    /// Empty if the class was compiled without debug information.
+    pub parameter_names: Vec<Name>,
+    pub result: Type,
+    pub erased_result: Type,
+    pub throws: Vec<Type>,
+    pub constants: Vec<Constant>,
+}
+
+impl Member {
+    pub fn has_receiver(&self) -> bool {
+        !self.is_static && self.kind != MemberKind::Constructor
+    }
+
+    /// Identifies the member: each is read once, and stays where it is.
+    pub fn key(&'static self) -> usize {
+        std::ptr::from_ref(self) as usize
+    }
+}
+
+/// `name(int, String)`, or the name of a field.
+impl fmt::Display for Member {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.name)?;
+        if self.kind == MemberKind::Field {
+            return Ok(());
+        }
+        write!(out, "({})", self.parameters.iter().map(|ty| ty.simple_name()).collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// Whether Java's naming conventions say that a method of this name changes nothing.
+pub fn is_observer_name(name: &str) -> bool {
+    const WORDS: &[&str] = &["get", "is", "has", "can", "contains", "to", "as", "peek"];
+    const NAMES: &[&str] = &[
+        "size",
+        "length",
+        "count",
+        "equals",
+        "compareTo",
+        "hashCode",
+        "charAt",
+        "indexOf",
+        "nextIndex",
+        "previousIndex",
+    ];
+    let starts_with = |word: &&str| name.strip_prefix(word).is_some_and(|rest| !rest.starts_with(char::is_lowercase));
+    let changes_too = name.starts_with("getAnd") || name.starts_with("getOrCreate") || name.starts_with("getNext");
+    (WORDS.iter().any(starts_with) && !changes_too)
+        || NAMES.contains(&name)
+        || super::Primitive::ALL.iter().any(|primitive| name.strip_suffix("Value") == Some(primitive.keyword()))
+}

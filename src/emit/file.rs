@@ -1,0 +1,245 @@
+//! Tests as lines of text, and the source file that they make. These types are stored in the output folder.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::Junit;
+use super::calls::SERIAL_COPY;
+use super::literal::{ascii, comment};
+
+const WIDTH: usize = 120;
+const INDENT: &str = "    ";
+
+const ASSERTIONS: &[&str] = &[
+    "assertArrayEquals",
+    "assertDoesNotThrow",
+    "assertEquals",
+    "assertFalse",
+    "assertNotNull",
+    "assertNull",
+    "assertSame",
+    "assertThrows",
+    "assertTimeoutPreemptively",
+    "assertTrue",
+    "fail",
+];
+
+const SERIAL_COPY_BODY: &str = "(java.lang.Object original) throws java.lang.Exception {
+    java.io.ByteArrayOutputStream bytes = new java.io.ByteArrayOutputStream();
+    try (java.io.ObjectOutputStream out = new java.io.ObjectOutputStream(bytes)) {
+        out.writeObject(original);
+    }
+    return new java.io.ObjectInputStream(new java.io.ByteArrayInputStream(bytes.toByteArray())).readObject();
+}";
+
+/// One statement, or an empty line.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Line {
+    pub text: String,
+    #[serde(skip)]
+    pub is_assertion: bool,
+    /// The test still makes sense without this assertion.
+    #[serde(skip)]
+    pub is_optional: bool,
+    /// What takes its place then.
+    #[serde(skip)]
+    pub fallback: Option<String>,
+}
+
+impl Line {
+    pub fn code(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TestMethod {
+    pub name: String,
+    pub comments: Vec<String>,
+    pub annotations: Vec<String>,
+    pub throws: Option<String>,
+    pub lines: Vec<Line>,
+}
+
+impl TestMethod {
+    /// The statements alone, for a report.
+    pub fn body(&self) -> String {
+        self.lines.iter().flat_map(|line| wrapped(&line.text, 2)).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Returns false if the test cannot do without the line.
+    pub fn drop_assertion(&mut self, index: usize) -> bool {
+        let has_others = self.lines.iter().filter(|line| line.is_assertion).count() > 1;
+        if !(self.lines[index].is_optional && has_others) {
+            return false;
+        }
+        match self.lines[index].fallback.take() {
+            Some(call) => self.lines[index] = Line::code(call),
+            None => drop(self.lines.remove(index)),
+        }
+        self.lines.pop_if(|last| last.text.is_empty());
+        true
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TestFile {
+    pub package: String,
+    pub name: String,
+    pub junit: Junit,
+    /// The class comment.
+    pub purpose: String,
+    /// All that the tests may need. Only those that they mention are written.
+    pub imports: Vec<String>,
+    pub tests: Vec<TestMethod>,
+}
+
+pub struct Rendered {
+    pub text: String,
+    /// For each line of the text: its test, and its line in that test.
+    origins: Vec<Option<(usize, Option<usize>)>>,
+}
+
+impl Rendered {
+    /// Takes a line number as javac counts them.
+    pub fn origin(&self, line: usize) -> Option<(usize, Option<usize>)> {
+        *self.origins.get(line.checked_sub(1)?)?
+    }
+}
+
+impl TestFile {
+    pub fn class(&self) -> String {
+        format!("{}.{}", self.package, self.name).trim_start_matches('.').to_owned()
+    }
+
+    /// Relative to a source root, with forward slashes.
+    pub fn path(&self) -> String {
+        format!("{}.java", self.class().replace('.', "/"))
+    }
+
+    /// Adds a test under the first of its names that is free, or else under the first with a number.
+    pub fn add(&mut self, mut test: TestMethod, names: &[String]) {
+        let numbered = (2..).map(|number| format!("{}{number}", names[0]));
+        let is_free =
+            |name: &String| !ASSERTIONS.contains(&name.as_str()) && self.tests.iter().all(|other| other.name != *name);
+        test.name = names.iter().cloned().chain(numbered).find(is_free).expect("there are more numbers than tests");
+        self.tests.push(test);
+    }
+
+    pub fn render(&self) -> Rendered {
+        let mut body: Vec<(String, Option<(usize, Option<usize>)>)> = Vec::new();
+        let public = if self.junit == Junit::Four { "public " } else { "" };
+        for (number, test) in self.tests.iter().enumerate() {
+            let mut push = |depth: usize, text: &str, line: Option<usize>| {
+                let indent = if text.is_empty() { String::new() } else { INDENT.repeat(depth) };
+                body.push((indent + text, Some((number, line))));
+            };
+            push(0, "", None);
+            test.comments.iter().flat_map(|text| comment_lines(text)).for_each(|text| push(1, &text, None));
+            test.annotations.iter().for_each(|annotation| push(1, annotation, None));
+            let throws = test.throws.as_ref().map_or(String::new(), |class| format!(" throws {class}"));
+            push(1, &format!("{public}void {}(){throws} {{", test.name), None);
+            for (index, line) in test.lines.iter().enumerate() {
+                wrapped(&line.text, 2).iter().for_each(|text| push(2, text, Some(index)));
+            }
+            push(1, "}", None);
+        }
+        let code = self
+            .tests
+            .iter()
+            .flat_map(|test| test.lines.iter().map(|line| &line.text).chain(&test.annotations).chain(&test.throws));
+        let words: BTreeSet<String> = code.flat_map(|text| identifiers(text)).collect();
+        if words.contains(SERIAL_COPY) {
+            let helper = format!("\nprivate static java.lang.Object {SERIAL_COPY}{SERIAL_COPY_BODY}");
+            body.extend(helper.lines().map(|line| (format!("{INDENT}{line}").trim_end().to_owned(), None)));
+        }
+        let mut head = self.preamble(&words);
+        head.extend([format!("// {}", comment(&self.purpose)), format!("{public}class {} {{", self.name)]);
+        let lines: Vec<_> =
+            head.into_iter().map(|text| (text, None)).chain(body).chain([("}".to_owned(), None)]).collect();
+        let text: String = lines.iter().map(|(text, _)| ascii(text) + "\n").collect();
+        Rendered { text, origins: lines.into_iter().map(|(_, origin)| origin).collect() }
+    }
+
+    fn preamble(&self, words: &BTreeSet<String>) -> Vec<String> {
+        let asserts = if self.junit == Junit::Four { "org.junit.Assert" } else { "org.junit.jupiter.api.Assertions" };
+        let is_mentioned = |class: &&String| words.contains(crate::api::local_name(class));
+        let groups: [Vec<String>; 3] = [
+            (!self.package.is_empty()).then(|| format!("package {};", self.package)).into_iter().collect(),
+            ASSERTIONS
+                .iter()
+                .filter(|name| words.contains(**name))
+                .map(|name| format!("import static {asserts}.{name};"))
+                .collect(),
+            self.imports.iter().filter(is_mentioned).map(|class| format!("import {class};")).collect(),
+        ];
+        groups
+            .into_iter()
+            .filter(|group| !group.is_empty())
+            .flat_map(|group| group.into_iter().chain([String::new()]))
+            .collect()
+    }
+}
+
+/// The text with its string and character literals blanked out, byte for byte.
+fn masked(text: &str) -> String {
+    let (mut quote, mut is_escaped) = (None, false);
+    let mask = |letter: char| {
+        let was_inside = quote.is_some();
+        match quote {
+            Some(open) if letter == open && !is_escaped => quote = None,
+            None if letter == '"' || letter == '\'' => quote = Some(letter),
+            _ => {}
+        }
+        is_escaped = letter == '\\' && !is_escaped;
+        if was_inside { "\"".repeat(letter.len_utf8()) } else { letter.to_string() }
+    };
+    text.chars().map(mask).collect()
+}
+
+/// The names that start an expression or a type, and so need an import.
+fn identifiers(text: &str) -> Vec<String> {
+    let masked = masked(text);
+    let dotted = masked.split(|letter: char| !letter.is_alphanumeric() && !"_$.".contains(letter));
+    dotted.filter_map(|name| name.split('.').next()).map(str::to_owned).collect()
+}
+
+fn comment_lines(text: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in comment(text).split(' ') {
+        match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH - INDENT.len()) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(format!("// {word}")),
+        }
+    }
+    lines
+}
+
+/// Breaks long lines after a comma, an arrow or an equals sign, as far out in the expression as it can.
+fn wrapped(text: &str, depth: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for line in text.split('\n') {
+        let (mut rest, mut indent) = (line, String::new());
+        loop {
+            let room = WIDTH - INDENT.len() * depth - indent.len();
+            let masked = masked(rest);
+            let nesting = |end: usize| {
+                masked[..end].matches(['(', '{', '<']).count() as isize
+                    - masked[..end].replace("->", "").matches([')', '}', '>']).count() as isize
+            };
+            let breaks = [", ", "-> ", " = "]
+                .into_iter()
+                .flat_map(|mark| masked.match_indices(mark).map(move |(at, _)| at + mark.len()));
+            let is_good =
+                |at: &usize| *at <= room + 1 && (*at > room / 3 || rest.len() - at <= room - 2 * INDENT.len());
+            let best =
+                breaks.clone().filter(is_good).min_by_key(|at| (nesting(*at), std::cmp::Reverse(*at))).or(breaks.min());
+            let Some(at) = best.filter(|_| rest.len() > room) else { break };
+            lines.push(format!("{indent}{}", rest[..at].trim_end()));
+            (rest, indent) = (&rest[at..], INDENT.repeat(2));
+        }
+        lines.push(format!("{indent}{rest}"));
+    }
+    lines
+}

@@ -1,0 +1,78 @@
+//! Remembers which calls had to be stopped, so that they are reported and not tried again and again.
+
+use std::collections::BTreeMap;
+
+use crate::api::Member;
+use crate::build::Builder;
+use crate::exec::Hazard;
+use crate::sequence::{Arg, Literal, Sequence};
+
+/// A call that has been stopped this often, and has never returned, is given up.
+const STRIKES: u32 = 24;
+/// A new JVM, a full heap or a wait costs as much as thousands of sequences.
+const STRIKES_OF_COSTLY: u32 = 12;
+/// A call that is often stopped and sometimes returns is tried in one of so many sequences.
+const THROTTLE: u32 = 8;
+
+pub struct Incident {
+    pub member: &'static Member,
+    pub hazard: Hazard,
+    pub detail: String,
+    pub sequence: Sequence,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    strikes: u32,
+    costly: u32,
+    /// Times that something ran out after it was given a huge number.
+    overfed: u32,
+}
+
+#[derive(Default)]
+pub struct Hazards {
+    standings: Vec<Standing>,
+    incidents: BTreeMap<(String, Hazard), Incident>,
+}
+
+fn has_huge_number(args: &[Arg]) -> bool {
+    args.iter().filter_map(Arg::literal).any(Literal::is_huge)
+}
+
+impl Hazards {
+    pub fn note(&mut self, sequence: &Sequence, index: usize, hazard: Hazard, detail: &str) {
+        let highest = sequence.iter().map(|statement| statement.op.id).max().unwrap_or(0);
+        self.standings.resize(self.standings.len().max(highest + 1), Standing::default());
+        let is_costly = matches!(hazard, Hazard::Timeout | Hazard::Crash)
+            || ["OutOfMemoryError", "a blocking call"].contains(&detail);
+        let weight = if is_costly { STRIKES_OF_COSTLY } else { 1 };
+        let overfed: Vec<usize> = (sequence[..=index].iter())
+            .filter(|statement| hazard.is_exhaustion() && has_huge_number(&statement.args))
+            .map(|statement| statement.op.id)
+            .collect();
+        overfed.iter().for_each(|id| self.standings[*id].overfed += weight);
+        let standing = &mut self.standings[sequence[index].op.id];
+        standing.strikes += if overfed.is_empty() { weight } else { 0 };
+        standing.costly += u32::from(is_costly) * if overfed.is_empty() { 2 } else { 1 };
+        if let Some(member) = sequence[index].op.member() {
+            let incident =
+                || Incident { member, hazard, detail: detail.to_owned(), sequence: sequence.leading_to(index) };
+            self.incidents.entry((format!("{}.{member}", member.owner), hazard)).or_insert_with(incident);
+        }
+    }
+
+    pub fn admits(&self, sequence: &Sequence, builder: &mut Builder) -> bool {
+        sequence.iter().all(|statement| {
+            let Some(standing) = self.standings.get(statement.op.id) else { return true };
+            let returned = builder.record(&statement.op).returned;
+            let is_banned = standing.costly >= 4 || (standing.strikes >= STRIKES && returned == 0);
+            let is_throttled = standing.strikes >= STRIKES && 20 * standing.strikes > returned;
+            let is_overfed = standing.overfed >= STRIKES_OF_COSTLY && has_huge_number(&statement.args);
+            !is_banned && !is_overfed && (!is_throttled || builder.rng.u32(..THROTTLE) == 0)
+        })
+    }
+
+    pub fn into_incidents(self) -> Vec<Incident> {
+        self.incidents.into_values().collect()
+    }
+}

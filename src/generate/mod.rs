@@ -1,0 +1,251 @@
+//! The search for one subject. It does no I/O and reads no clock, so the seed decides all that it does.
+//!
+//! The core is Randoop's loop: extend sequences from a pool, run them, and keep those that give legal
+//! values. The guided strategy adds an archive of the sequences closest to each open branch, and mutates them.
+
+mod archive;
+mod hazards;
+mod propose;
+mod seen;
+mod targets;
+mod values;
+
+use rustc_hash::FxHashSet;
+
+pub use archive::Archive;
+pub use hazards::Incident;
+pub use targets::{Provenance, Targets, probed_classes};
+
+use self::hazards::Hazards;
+use self::propose::{Proposer, Views};
+use self::seen::Seen;
+use crate::api::{Class, Name};
+use crate::build::Builder;
+use crate::exec::{Ending, Executor, Mode, Outcome, Trial, Variation};
+use crate::oracle::{Judge, Rulebook};
+use crate::sequence::Sequence;
+
+const BATCH: usize = 96;
+/// A subject with few possible sequences soon has no new one to offer.
+const PROPOSALS_PER_SLOT: usize = 6;
+const BATCHES_PER_REWEIGHING: u64 = 16;
+/// Contracts and promises are checked on this share of the sequences, and on all that reach a new goal.
+const PERCENT_SCREENED: u8 = 12;
+
+/// Objects of these types are explored even where their code is another class's.
+const VIEWS: &[&str] =
+    &["java.util.Iterator", "java.util.Collection", "java.util.Map", "java.util.Map$Entry", "java.util.Enumeration"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Strategy {
+    /// Mutate the sequences that come closest to open branches, with inputs from the code and its comments
+    Guided,
+    /// Only extend sequences at random, as Randoop does
+    Random,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    /// Distinct sequences that were run, and their statements.
+    pub sequences: u64,
+    pub calls: u64,
+    /// Slots of batches, whether or not a new sequence was found for them.
+    pub attempts: u64,
+    /// The attempts so far at the last new goal or finding.
+    pub last_gain: u64,
+}
+
+pub struct Search<'s, 'a> {
+    pub builder: &'s mut Builder<'a>,
+    pub executor: &'s mut dyn Executor,
+    pub targets: Targets,
+    pub archive: Archive,
+    pub judge: Judge<'s>,
+    pub tally: Tally,
+    rules: &'s Rulebook<'s>,
+    strategy: Strategy,
+    subject: &'static Class,
+    probed: FxHashSet<Name>,
+    views: Views,
+    hazards: Hazards,
+    seen: Seen,
+}
+
+impl<'s, 'a> Search<'s, 'a> {
+    pub fn new(
+        builder: &'s mut Builder<'a>,
+        executor: &'s mut dyn Executor,
+        rules: &'s Rulebook<'s>,
+        targets: Targets,
+        judge: Judge<'s>,
+        strategy: Strategy,
+    ) -> Self {
+        let subject = builder.subject;
+        Self {
+            archive: Archive::new(executor.goals(), subject.name),
+            probed: probed_classes(builder.catalog.api, subject).into_iter().chain([subject.name]).collect(),
+            builder,
+            executor,
+            targets,
+            judge,
+            tally: Tally::default(),
+            rules,
+            strategy,
+            subject,
+            views: Views::default(),
+            hazards: Hazards::default(),
+            seen: Seen::default(),
+        }
+    }
+
+    pub fn take_incidents(&mut self) -> Vec<Incident> {
+        std::mem::take(&mut self.hazards).into_incidents()
+    }
+
+    /// Runs one batch, of at most `most` sequences.
+    pub fn step(&mut self, most: u64) {
+        if self.strategy == Strategy::Guided
+            && (self.tally.attempts / BATCH as u64).is_multiple_of(BATCHES_PER_REWEIGHING)
+        {
+            self.targets.reweigh(|member| self.archive.open_goals_in(member));
+        }
+        let size = BATCH.min(usize::try_from(most).unwrap_or(BATCH));
+        let mut batch = Vec::with_capacity(size);
+        for _ in 0..size * PROPOSALS_PER_SLOT {
+            let proposal = self.propose().filter(|sequence| self.hazards.admits(sequence, self.builder));
+            batch.extend(proposal.filter(|sequence| self.seen.insert(sequence)));
+            if batch.len() == size {
+                break;
+            }
+        }
+        self.tally.attempts += BATCH as u64;
+        let trials: Vec<Trial> = batch.iter().map(|sequence| Trial { sequence, variation: Variation::PLAIN }).collect();
+        let outcomes =
+            self.executor.run(&trials, if self.strategy == Strategy::Guided { Mode::SEARCH } else { Mode::BRIEF });
+        let findings = self.judge.findings().len();
+        let mut screened = Vec::new();
+        for (sequence, outcome) in batch.iter().zip(&outcomes).filter(|(_, outcome)| !outcome.steps.is_empty()) {
+            screened.extend(self.learn(sequence, outcome).into_iter().map(|last| (sequence.through(last), outcome)));
+        }
+        self.judge.screen(self.executor, self.builder, &screened);
+        if self.judge.findings().len() > findings {
+            self.tally.last_gain = self.tally.attempts;
+        }
+    }
+
+    fn propose(&mut self) -> Option<Sequence> {
+        let is_guided = self.strategy == Strategy::Guided;
+        let choice = self.builder.rng.u8(if is_guided { 0..100 } else { 0..34 });
+        let rng = &mut self.builder.rng;
+        let lead = match choice {
+            0..34 => None,
+            34..72 => self.archive.closest_to_open_goal(rng).or_else(|| self.archive.reaching_some_goal(rng)),
+            _ => self.archive.reaching_some_goal(rng),
+        };
+        let mut proposer = Proposer { builder: self.builder, targets: &self.targets, views: &mut self.views };
+        let sequence = match (choice, lead) {
+            (86..96, Some(lead)) => proposer.extended(Sequence::clone(&lead.sequence)),
+            (96.., Some(lead)) => proposer.swarm(Sequence::clone(&lead.sequence)),
+            (_, Some(lead)) => proposer.mutated(&lead),
+            (0..18, _) => proposer.fresh(),
+            (18..28, _) => proposer.fresh().and_then(|sequence| proposer.extended(sequence)),
+            (28..31, _) if is_guided => proposer.fresh().and_then(|sequence| proposer.swarm(sequence)),
+            _ => proposer.fresh().and_then(|sequence| proposer.siblings(&sequence)),
+        }?;
+        Some(if is_guided && choice < 31 { self.steered_by_rules(sequence) } else { sequence })
+    }
+
+    /// Most new sequences are made to obey the rules on order, which gets them into deep states.
+    fn steered_by_rules(&mut self, mut sequence: Sequence) -> Sequence {
+        while self.builder.percent(75) {
+            let broken = crate::oracle::broken_order(self.rules, &sequence, &Outcome::default());
+            let Some(mended) = broken.first().and_then(|broken| crate::oracle::mend(self.builder, &sequence, broken))
+            else {
+                break;
+            };
+            sequence = mended;
+        }
+        sequence
+    }
+
+    /// Takes in one run, and returns the statements whose contracts should be checked.
+    fn learn(&mut self, sequence: &Sequence, outcome: &Outcome) -> Vec<usize> {
+        let last = outcome.steps.len() - 1;
+        let returned = outcome.returned();
+        self.tally.sequences += 1;
+        self.tally.calls += outcome.steps.len() as u64;
+        for (index, statement) in sequence[..returned].iter().enumerate() {
+            let is_null = outcome
+                .value(index)
+                .is_some_and(|value| *value == crate::exec::Value::Literal(crate::sequence::Literal::Null));
+            let record = self.builder.record(&statement.op);
+            *(if is_null && !statement.op.output.is_void() && !statement.op.has_receiver() {
+                &mut record.failed
+            } else {
+                &mut record.returned
+            }) += 1;
+            if !self.views.operations.contains(&statement.op.id) && self.gives_view(sequence, outcome, index) {
+                self.views.operations.insert(statement.op.id);
+            }
+        }
+        let mut pioneers = self.archive.learn(&self.targets, sequence, outcome, &mut self.builder.rng);
+        if !pioneers.is_empty() {
+            self.tally.last_gain = self.tally.attempts;
+        }
+        self.stock_pool(sequence, outcome, !pioneers.is_empty() && self.strategy == Strategy::Guided);
+        if returned <= last {
+            self.builder.record(&sequence[last].op).failed += 1;
+            if let Ending::Stopped(hazard, detail) = outcome.ending(last) {
+                self.hazards.note(sequence, last, *hazard, detail);
+            }
+            if self.is_under_test(sequence, last) {
+                self.judge.notice(self.executor, self.builder, sequence, outcome, last);
+            }
+        }
+        pioneers.extend(Some(last).filter(|_| self.builder.percent(PERCENT_SCREENED)));
+        pioneers.retain(|index| {
+            returned >= *index
+                && matches!(outcome.ending(*index), Ending::Returned(_) | Ending::Threw(_))
+                && self.is_under_test(sequence, *index)
+        });
+        pioneers
+    }
+
+    /// A target, or a call on something that a target gave. What only builds an argument is another class's business.
+    fn is_under_test(&self, sequence: &Sequence, index: usize) -> bool {
+        let statement = &sequence[index];
+        match statement.receiver() {
+            Some(receiver) => self.views.operations.contains(&sequence[receiver].op.id),
+            None => self.targets.provenance(&statement.op).is_some(),
+        }
+    }
+
+    fn gives_view(&self, sequence: &Sequence, outcome: &Outcome, index: usize) -> bool {
+        let Some(object) = outcome.object(index) else { return false };
+        let catalog = self.builder.catalog;
+        let ty = sequence[index].op.output;
+        let is_subjects = crate::api::is_within(&object.class, &self.subject.name)
+            || catalog.is_subclass(object.class, self.subject.name.as_str());
+        let is_derived = || self.is_under_test(sequence, index) && self.rules.is_examined(object.class);
+        let is_stub_of_subject = object.class.ends_with("$$Stub") && ty.class_name() == Some(self.subject.name);
+        !ty.is_plain()
+            && (is_subjects
+                || is_stub_of_subject
+                || ((self.probed.contains(&object.class) || catalog.is_any(ty, VIEWS)) && is_derived()))
+    }
+
+    fn stock_pool(&mut self, sequence: &Sequence, outcome: &Outcome, is_novel: bool) {
+        let returned = outcome.returned();
+        let objects = || sequence.objects().filter(|(var, _)| *var < returned && outcome.object(*var).is_some());
+        let Some((var, ty)) = objects().nth(self.builder.rng.usize(..objects().count().max(1))) else { return };
+        let receiver = sequence[returned - 1].receiver().filter(|_| is_novel);
+        let is_wanted = is_novel || self.builder.pool.lacks(ty) || self.builder.percent(6);
+        // A null that was stored away would make every later failure look like the test's fault.
+        if is_wanted && (!sequence.has_null() || self.builder.percent(10)) {
+            let prefix = sequence.through(returned - 1);
+            for var in receiver.into_iter().chain([var]) {
+                self.builder.pool.add(&prefix, var, &mut self.builder.rng);
+            }
+        }
+    }
+}

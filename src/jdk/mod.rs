@@ -1,0 +1,121 @@
+//! Finds the JDK, its class files and its sources, and runs its compiler.
+
+mod image;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+pub use image::Image;
+
+use crate::error::{Context, Error, Result};
+use crate::process;
+
+const OLDEST_RELEASE: u16 = 11;
+
+/// Where package managers and installers put JDKs.
+const INSTALL_FOLDERS: &[&str] = &["/usr/lib/jvm", "/usr/java", "/opt/java", "/Library/Java/JavaVirtualMachines"];
+
+#[derive(Clone)]
+pub struct Jdk {
+    pub home: PathBuf,
+    pub release: u16,
+}
+
+impl Jdk {
+    /// Takes the folder given, else `JAVA_HOME`, else the JDK whose `javac` is on the `PATH`.
+    pub fn find(given: Option<&Path>) -> Result<Self> {
+        let from_variable = env::var_os("JAVA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+        let (home, origin) = match (given, from_variable) {
+            (Some(home), _) => (home.to_owned(), "--java-home"),
+            (None, Some(home)) => (home, "JAVA_HOME"),
+            (None, None) => (home_on_path().ok_or_else(no_jdk)?, "javac on the PATH"),
+        };
+        let jdk =
+            release_of(&home).map(|release| Self { home: std::path::absolute(&home).unwrap_or_default(), release });
+        let fault = match jdk {
+            Some(jdk) if jdk.release < OLDEST_RELEASE => format!("is Java {}", jdk.release),
+            Some(jdk) if jdk.library().is_file() && jdk.tool("javac").is_file() => return Ok(jdk),
+            Some(_) => "is a Java runtime without a compiler".into(),
+            None => "is not a JDK".into(),
+        };
+        Err(Error::Input(format!(
+            "{} (from {origin}) {fault}; a JDK {OLDEST_RELEASE} or later is needed",
+            home.display()
+        )))
+    }
+
+    fn tool(&self, name: &str) -> PathBuf {
+        self.home.join("bin").join(format!("{name}{}", env::consts::EXE_SUFFIX))
+    }
+
+    /// The JVM as a shared library.
+    pub fn library(&self) -> PathBuf {
+        let name = format!("{}jvm{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
+        self.home.join(if cfg!(windows) { "bin" } else { "lib" }).join("server").join(name)
+    }
+
+    /// This JDK's `src.zip`, or else that of the installed JDK whose release is nearest.
+    pub fn sources(&self) -> Option<PathBuf> {
+        let folders = self.home.parent().into_iter().chain(INSTALL_FOLDERS.iter().map(Path::new));
+        let mut others: Vec<(u16, PathBuf)> = (folders.filter_map(|folder| fs::read_dir(folder).ok()).flatten())
+            .filter_map(|entry| Some(entry.ok()?.path()))
+            .flat_map(|home| [home.join("Contents/Home"), home])
+            .filter_map(|home| Some((release_of(&home)?.abs_diff(self.release), home)))
+            .collect();
+        others.sort();
+        let homes = std::iter::once(self.home.clone()).chain(others.into_iter().map(|(_, home)| home));
+        homes.flat_map(|home| [home.join("lib/src.zip"), home.join("src.zip")]).find(|zip| zip.is_file())
+    }
+
+    /// Compiles the user's sources into `out`. On failure it returns the compiler's own words.
+    pub fn compile(
+        &self,
+        sources: &[PathBuf],
+        class_path: &[PathBuf],
+        encoding: &str,
+        out: &Path,
+    ) -> Result<Option<String>> {
+        // A file of arguments has no limit on its length, but quoting rules of its own.
+        let quote =
+            |path: &PathBuf| format!("\"{}\"\n", path.display().to_string().replace('\\', "\\\\").replace('"', "\\\""));
+        let list = out.with_extension("sources");
+        fs::create_dir_all(out)
+            .and_then(|()| fs::write(&list, sources.iter().map(quote).collect::<String>()))
+            .or_failure(|| format!("cannot write {}", list.display()))?;
+        let class_path = env::join_paths(class_path.iter().map(PathBuf::as_path).chain([out]));
+        let mut javac = Command::new(self.tool("javac"));
+        javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-g", "-parameters", "-nowarn", "-proc:none"]);
+        javac.args(["-Xmaxerrs", "10", "-encoding", encoding, "-d"]).arg(out);
+        javac.arg("-cp").arg(class_path.or_input(|| "cannot pass on the class path".into())?);
+        process::use_utf8_locale(&mut javac);
+        let done = javac.arg(format!("@{}", list.display())).output().or_failure(|| "cannot run javac".into())?;
+        Ok((!done.status.success()).then(|| String::from_utf8_lossy(&done.stderr).trim().to_owned()))
+    }
+}
+
+fn no_jdk() -> Error {
+    Error::Input(format!(
+        "no JDK found: install a JDK {OLDEST_RELEASE} or later, and put its javac on the PATH or set JAVA_HOME"
+    ))
+}
+
+fn home_on_path() -> Option<PathBuf> {
+    let name = format!("javac{}", env::consts::EXE_SUFFIX);
+    let javac = env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&name)).find(|path| path.is_file())?;
+    let beside = fs::canonicalize(&javac).ok()?.parent()?.parent()?.to_owned();
+    if release_of(&beside).is_some() {
+        return Some(beside);
+    }
+    // A version manager's shim, or macOS's stub, has to be asked.
+    let answer = Command::new(javac).args(["-J-XshowSettings:properties", "-version"]).output().ok()?.stderr;
+    let answer = String::from_utf8_lossy(&answer);
+    answer.lines().find_map(|line| line.trim().strip_prefix("java.home = ")).map(PathBuf::from)
+}
+
+fn release_of(home: &Path) -> Option<u16> {
+    let text = fs::read_to_string(home.join("release")).ok()?;
+    let version = text.lines().find_map(|line| line.strip_prefix("JAVA_VERSION="))?.trim_matches('"');
+    let version = version.strip_prefix("1.").unwrap_or(version);
+    version.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
+}

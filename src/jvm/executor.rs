@@ -1,0 +1,212 @@
+//! Runs one subject's sequences on a worker, and replaces the worker when it dies.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::wire::{Reader, Request, Writer};
+use super::worker::Death;
+use super::{Launcher, Worker};
+use crate::api::Name;
+use crate::error::{Error, Result};
+use crate::exec::{Ending, Executor, Goal, Hazard, Mode, Outcome, Step, Trial};
+
+/// The harness's watchdog acts long before this.
+const PATIENCE: Duration = Duration::from_secs(45);
+
+const OPTIONS: &[&str] = &[
+    // Small, so that a runaway allocation fails soon. Fixed, so that memory does not creep up.
+    "-Xms192m",
+    "-Xmx192m",
+    "-Xmn24m",
+    "-XX:MaxDirectMemorySize=64m",
+    "-XX:MaxJavaStackTraceDepth=64",
+    // Parallel streams then run on the calling thread.
+    "-Djava.util.concurrent.ForkJoinPool.common.parallelism=0",
+    "-Dfile.encoding=UTF-8",
+];
+
+/// A worker that has seen this many subjects is retired, with whatever they have leaked.
+const MOST_SUBJECTS: usize = 40;
+
+pub struct JvmExecutor<'a> {
+    launcher: &'a Launcher,
+    class_path: Vec<PathBuf>,
+    worker: Option<Worker>,
+    subjects: usize,
+    probed: Vec<Name>,
+    goals: Vec<Goal>,
+    is_open: bool,
+    watches: bool,
+    names: Vec<Name>,
+    /// The harness's number for each operation that it knows, by the operation's id.
+    numbers: Vec<Option<u32>>,
+    defined: u32,
+    failure: Option<Error>,
+}
+
+impl<'a> JvmExecutor<'a> {
+    pub fn start(launcher: &'a Launcher, class_path: Vec<PathBuf>) -> Result<Self> {
+        Ok(Self {
+            launcher,
+            class_path,
+            worker: Some(Self::new_worker(launcher)?),
+            subjects: 0,
+            probed: Vec::new(),
+            goals: Vec::new(),
+            is_open: false,
+            watches: false,
+            names: Vec::new(),
+            numbers: Vec::new(),
+            defined: 0,
+            failure: None,
+        })
+    }
+
+    fn new_worker(launcher: &Launcher) -> Result<Worker> {
+        Worker::start(launcher, &OPTIONS.iter().map(|option| (*option).to_owned()).collect::<Vec<_>>(), |_| ())
+    }
+
+    /// Turns to a subject, whose goals are in the `probed` classes.
+    pub fn open(&mut self, probed: Vec<Name>) -> Result<()> {
+        self.subjects += 1;
+        if self.subjects.is_multiple_of(MOST_SUBJECTS) {
+            self.worker = None;
+        }
+        (self.probed, self.is_open, self.watches) = (probed, false, false);
+        self.ready().map(drop)
+    }
+
+    /// Fails if a worker could not be replaced. All sequences since then were skipped.
+    pub fn check(&mut self) -> Result<()> {
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    fn ready(&mut self) -> Result<&mut Worker> {
+        let mut worker = self.worker.take().map_or_else(|| Self::new_worker(self.launcher), Ok)?;
+        if !self.is_open {
+            let failed = |death: Death| Error::Failure(format!("the JVM did not start: {}", death.cause));
+            let mut request = Writer::new(Request::Open);
+            request.paths(&self.class_path);
+            request.texts(&self.probed);
+            let reply = worker.ask(&request.0, PATIENCE).map_err(failed)?;
+            (self.names, self.numbers, self.defined) = (Vec::new(), Vec::new(), 0);
+            let goals = Reader::new(&reply, &mut self.names).list(Reader::goal);
+            self.goals = goals.ok_or_else(|| Error::Failure("the harness sent a garbled reply".into()))?;
+            if self.watches {
+                worker.ask(&renewal(true), PATIENCE).map_err(failed)?;
+            }
+            self.is_open = true;
+        }
+        Ok(self.worker.insert(worker))
+    }
+
+    fn discard_worker(&mut self) {
+        (self.worker, self.is_open) = (None, false);
+    }
+
+    fn encode(&mut self, trials: &[Trial], mode: Mode) -> Vec<u8> {
+        let (mut definitions, mut body) = (Writer(Vec::new()), Writer(Vec::with_capacity(128 * trials.len())));
+        let defined_before = self.defined;
+        for trial in trials {
+            body.u32(trial.variation.0);
+            body.u8(trial.sequence.len() as u8);
+            for statement in trial.sequence.iter() {
+                if self.numbers.len() <= statement.op.id {
+                    self.numbers.resize(statement.op.id + 1, None);
+                }
+                body.u32(*self.numbers[statement.op.id].get_or_insert_with(|| {
+                    definitions.operation(&statement.op);
+                    self.defined += 1;
+                    self.defined - 1
+                }));
+                body.u8(statement.may_throw);
+                body.u8(statement.args.len() as u8);
+                statement.args.iter().for_each(|arg| body.arg(arg));
+            }
+        }
+        let mut request = Writer::new(Request::Run);
+        request.u32(self.defined - defined_before);
+        request.0.extend(definitions.0);
+        request.u8(mode.steers);
+        request.u8(mode.detailed);
+        request.u64(mode.fuel);
+        request.u32(trials.len() as u32);
+        request.0.extend(body.0);
+        request.0
+    }
+
+    fn attempt(&mut self, trials: &[Trial], mode: Mode) -> Result<std::result::Result<Vec<Outcome>, Death>> {
+        self.ready()?;
+        let request = self.encode(trials, mode);
+        Ok(self.ready()?.ask(&request, PATIENCE).and_then(|reply| {
+            let mut reader = Reader::new(&reply, &mut self.names);
+            let outcomes: Option<Vec<Outcome>> = trials.iter().map(|_| reader.outcome()).collect();
+            outcomes.ok_or_else(|| Death { at: None, timed_out: false, cause: "a garbled reply".into() })
+        }))
+    }
+
+    /// A death costs the batch's results, so the batch is run again without the sequence that caused it.
+    fn run_surviving(&mut self, trials: &[Trial], mode: Mode) -> Result<Vec<Outcome>> {
+        let mut outcomes = vec![Outcome::default(); trials.len()];
+        let mut pending: Vec<usize> = (0..trials.len()).collect();
+        let mut unexplained = 0;
+        while !pending.is_empty() {
+            let batch: Vec<Trial> = pending.iter().map(|index| trials[*index]).collect();
+            let death = match self.attempt(&batch, mode)? {
+                Ok(done) => {
+                    pending.drain(..).zip(done).for_each(|(index, outcome)| outcomes[index] = outcome);
+                    break;
+                }
+                Err(death) => death,
+            };
+            self.discard_worker();
+            let Some((item, statement)) = death
+                .at
+                .filter(|(item, statement)| batch.get(*item).is_some_and(|trial| *statement < trial.sequence.len()))
+            else {
+                unexplained += 1;
+                if unexplained > 1 {
+                    return Err(Error::Failure(format!("the JVM failed outside any call: {}", death.cause)));
+                }
+                continue;
+            };
+            let mut steps = vec![Step::from(Ending::Skipped); statement];
+            steps.push(match death.timed_out {
+                true => Ending::Stopped(Hazard::Timeout, String::new()).into(),
+                false => Ending::Stopped(Hazard::Crash, death.cause).into(),
+            });
+            outcomes[pending.remove(item)].steps = steps;
+            // Each further death would cost a new JVM, so the other uses of that call are skipped.
+            let culprit = batch[item].sequence[statement].op.id;
+            pending.retain(|index| trials[*index].sequence.iter().all(|statement| statement.op.id != culprit));
+        }
+        Ok(outcomes)
+    }
+}
+
+fn renewal(watch: bool) -> Vec<u8> {
+    let mut request = Writer::new(Request::Renew);
+    request.u8(watch);
+    request.0
+}
+
+impl Executor for JvmExecutor<'_> {
+    fn goals(&self) -> &[Goal] {
+        &self.goals
+    }
+
+    fn run(&mut self, trials: &[Trial], mode: Mode) -> Vec<Outcome> {
+        let outcomes = self.failure.take().map_or_else(|| self.run_surviving(trials, mode), Err);
+        outcomes.unwrap_or_else(|failure| {
+            self.failure = Some(failure);
+            vec![Outcome::default(); trials.len()]
+        })
+    }
+
+    fn renew(&mut self, watch: bool) {
+        self.watches = watch;
+        if self.worker.as_mut().is_some_and(|worker| worker.ask(&renewal(watch), PATIENCE).is_err()) {
+            self.discard_worker();
+        }
+    }
+}

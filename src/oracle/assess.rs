@@ -1,0 +1,427 @@
+//! Runs one sequence, and goes down the table of verdicts in `docs/verdicts.md` as far as one run can tell.
+
+use std::rc::Rc;
+
+use super::blame::{self, NULL_POINTER, STACK_OVERFLOW};
+use super::inspection::{Check, Demand, Documented, Inspection};
+use super::protocol::{self, Broken};
+use super::rulebook::Rulebook;
+use crate::api::{Member, Name, Type, simple_name};
+use crate::exec::{Ending, Executor, Frame, Hazard, Mode, Outcome, Taint, Thrown};
+use crate::sequence::{Action, Arg, Assertion, Expr, Literal, MOST_STATEMENTS, Sequence, TestCase};
+use crate::spec::{Claim, Rule};
+
+/// A comment that lists one of these with no condition that we can evaluate explains nothing.
+const CATCH_ALLS: &[&str] = &["Throwable", "Exception", "RuntimeException", "Error"];
+
+pub struct Assessment {
+    pub standing: Standing,
+    pub broken: Vec<Broken>,
+    /// Of the plain sequence, in detail.
+    pub outcome: Outcome,
+}
+
+pub enum Standing {
+    /// The sequence does not get to its last call, or that call does something that no test may.
+    Unusable,
+    Returned,
+    Expected {
+        explained_by: Option<Rc<Rule>>,
+        /// False for an accident, such as a null that nothing checks: mending it must not fail a test.
+        is_intended: bool,
+    },
+    /// It fails, but no maintainer would mend that.
+    Blameless,
+    Faulty(Vec<Fault>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    Exception,
+    /// Fuel, time or memory ran out.
+    Exhaustion(Hazard),
+    /// A contract or a promise. No broken rule excuses it.
+    Violation,
+}
+
+#[derive(Clone)]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// The same for all failures of one cause, whatever leads to them and on whichever line they are.
+    pub cause: String,
+    pub class: Name,
+    pub member: Name,
+    pub thrown: Option<Thrown>,
+    pub reason: String,
+    pub rule: Option<Rc<Rule>>,
+    /// From 0 to 100.
+    pub confidence: u8,
+    /// Fails as long as the fault is there.
+    pub test: TestCase,
+}
+
+impl Assessment {
+    pub fn faults(&self) -> &[Fault] {
+        match &self.standing {
+            Standing::Faulty(faults) => faults,
+            _ => &[],
+        }
+    }
+}
+
+/// How a sentence names a member.
+pub fn label(member: &str) -> String {
+    if member == "<init>" { "the constructor".into() } else { format!("{member}()") }
+}
+
+/// The innermost frame outside the JDK.
+pub fn site_of(thrown: &Thrown) -> Option<&Frame> {
+    let mut own = thrown.frames.iter().filter(|frame| !frame.is_jdk);
+    if thrown.class == STACK_OVERFLOW {
+        // Where the stack runs out is chance. The methods that recur are not.
+        let repeats = |frame: &&Frame| thrown.frames.iter().filter(|other| other == frame).count() > 2;
+        return thrown
+            .frames
+            .iter()
+            .filter(repeats)
+            .min_by_key(|frame| (frame.is_jdk, frame.class, frame.method, frame.line));
+    }
+    own.next().or(thrown.frames.first())
+}
+
+pub fn assess(rules: &Rulebook, executor: &mut dyn Executor, sequence: &Sequence) -> Assessment {
+    let outcome = executor.run_one(sequence, Mode::DETAILED);
+    let last = sequence.last_index();
+    let Some(member) = sequence[last].op.member().filter(|_| outcome.returned() >= last) else {
+        let standing = if outcome.returned() > last { Standing::Returned } else { Standing::Unusable };
+        return Assessment { standing, broken: Vec::new(), outcome };
+    };
+    let inspection = Inspection::new(rules, sequence, &outcome);
+    let has_observers = (sequence.len() + 1..=MOST_STATEMENTS).contains(&inspection.sequence.len());
+    let inspected =
+        if has_observers { executor.run_one(&inspection.sequence, Mode::DETAILED) } else { outcome.clone() };
+    let mut broken = protocol::broken_order(rules, sequence, &outcome);
+    broken.extend(inspection.broken_conditions(&inspected));
+    let class = rules.class_at(sequence, &outcome, last).unwrap_or(member.owner);
+    let case = Case {
+        rules,
+        sequence,
+        outcome: &outcome,
+        inspection: &inspection,
+        inspected: &inspected,
+        broken: &broken,
+        class,
+        member,
+    };
+    Assessment { standing: case.standing(), broken, outcome }
+}
+
+/// Whether the check failed in this run of the inspection.
+pub fn is_violated(rules: &Rulebook, inspection: &Inspection, check: &Check, run: &Outcome) -> bool {
+    let ending = run.ending(inspection.call());
+    run.holds(&check.given) == Some(true)
+        && match (&check.demand, ending) {
+            (Demand::Holds(property), Ending::Returned(_)) => run.holds(property) == Some(false),
+            (Demand::Returns(observer), Ending::Returned(_)) => run.thrown(*observer).is_some(),
+            (Demand::Throws(_), Ending::Returned(_)) => true,
+            (Demand::Throws(wanted), Ending::Threw(thrown)) => {
+                // Where several conditions hold, or cannot be evaluated, any of their types is right.
+                let may_apply = |tag: &Documented| {
+                    run.holds(&tag.condition) != Some(false) && is_named(rules, thrown.class, &tag.exception)
+                };
+                !is_named(rules, thrown.class, wanted)
+                    && (check.rule.is_none() || !inspection.documented.iter().any(may_apply))
+            }
+            (Demand::NeverThrows(class), Ending::Threw(thrown)) => rules.catalog.is_subclass(thrown.class, class),
+            _ => false,
+        }
+}
+
+/// Whether the class is, or extends, the one that a comment names, perhaps without its package.
+fn is_named(rules: &Rulebook, class: Name, written: &str) -> bool {
+    supertype_named(rules, class, written).is_some()
+}
+
+fn supertype_named(rules: &Rulebook, class: Name, written: &str) -> Option<Type> {
+    let supertypes = rules.catalog.api.supertypes(Type::named(&class));
+    supertypes.into_iter().find(|ty| ty.simple_name() == simple_name(written))
+}
+
+struct Case<'c> {
+    rules: &'c Rulebook<'c>,
+    sequence: &'c Sequence,
+    outcome: &'c Outcome,
+    inspection: &'c Inspection,
+    inspected: &'c Outcome,
+    broken: &'c [Broken],
+    class: Name,
+    member: &'static Member,
+}
+
+impl Case<'_> {
+    fn standing(&self) -> Standing {
+        let is_own_fault = |thrown| blame::is_own_fault(self.rules.catalog, self.sequence, self.outcome, thrown);
+        match self.outcome.ending(self.sequence.last_index()) {
+            Ending::Returned(_) => match self.violations() {
+                faults if faults.is_empty() || is_own_fault(None) => Standing::Returned,
+                faults => Standing::Faulty(faults),
+            },
+            Ending::Threw(thrown) if is_own_fault(Some(thrown)) => match self.excuse(thrown) {
+                Some(refusal @ Standing::Expected { is_intended: true, .. }) => refusal,
+                _ => Standing::Blameless,
+            },
+            Ending::Threw(thrown) => match self.violations() {
+                faults if faults.is_empty() => {
+                    self.excuse(thrown).unwrap_or_else(|| Standing::Faulty(vec![self.exception(thrown)]))
+                }
+                faults => Standing::Faulty(faults.into_iter().take(1).collect()),
+            },
+            Ending::Stopped(hazard, _) if hazard.is_exhaustion() && is_own_fault(None) => Standing::Blameless,
+            Ending::Stopped(hazard, _) if hazard.is_exhaustion() => Standing::Faulty(vec![self.exhaustion(*hazard)]),
+            Ending::Stopped(..) | Ending::Skipped => Standing::Unusable,
+        }
+    }
+
+    /// The class whose code runs for the last call.
+    fn implementer(&self) -> Name {
+        self.rules.declarations(self.class, self.member)[0].owner
+    }
+
+    fn fault(&self, kind: FaultKind, cause: String, reason: String, confidence: u8) -> Fault {
+        let (class, member, test) = (self.class, self.member.name, TestCase::of(self.sequence.clone()));
+        Fault { kind, cause, class, member, thrown: None, reason, rule: None, confidence, test }
+    }
+
+    fn exhaustion(&self, hazard: Hazard) -> Fault {
+        let cause = format!("hang {}.{}", self.implementer(), self.member.name);
+        let what = if hazard == Hazard::Memory { "runs out of memory" } else { "does not return" };
+        let mut fault =
+            self.fault(FaultKind::Exhaustion(hazard), cause, format!("{} {what}", label(&self.member.name)), 70);
+        fault.test.has_timeout = true;
+        fault
+    }
+
+    fn exception(&self, thrown: &Thrown) -> Fault {
+        let catalog = self.rules.catalog;
+        let site = site_of(thrown).map_or(format!("{}.{}", self.class, self.member.name), |site| {
+            // A lambda's number changes whenever another is added before it.
+            format!("{}.{}", site.class, site.method.trim_end_matches(|letter: char| letter.is_ascii_digit()))
+        });
+        let is_in_jdk = thrown.frames.first().is_some_and(|frame| frame.is_jdk);
+        let confidence = match () {
+            _ if catalog.is_subclass(thrown.class, "java.lang.AssertionError") => 80,
+            _ if blame::names_passed_value(catalog, self.sequence, thrown) => 20,
+            _ if is_in_jdk && !catalog.is_subclass(thrown.class, "java.lang.IndexOutOfBoundsException") => 40,
+            _ => 65,
+        };
+        let allowing = self.null_allowances().into_iter().flatten().next().filter(|_| thrown.class == NULL_POINTER);
+        let passed_in = protocol::passed_in_call(self.rules, self.sequence, self.outcome)
+            .and_then(|(object, member)| Some((self.outcome.object(object)?.class, member?.name)))
+            .filter(|(class, _)| self.rules.is_examined(*class));
+        let (class, member) = passed_in.unwrap_or((self.class, self.member.name));
+        let mut reason = format!("{} throws {}", label(&member), simple_name(&thrown.class));
+        reason += if allowing.is_some() { " for a null that its comment allows" } else { ", which nothing documents" };
+        let confidence = if allowing.is_some() { 80 } else { confidence };
+        let fault = self.fault(FaultKind::Exception, format!("{} {site}", thrown.class), reason, confidence);
+        Fault { class, member, thrown: Some(thrown.clone()), rule: allowing, ..fault }
+    }
+
+    /// For each null in the sequence, the rule that allows it.
+    fn null_allowances(&self) -> Vec<Option<Rc<Rule>>> {
+        self.nulls().map(|place| self.allowance(place)).collect()
+    }
+
+    fn nulls(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.sequence
+            .literals()
+            .filter(|(.., literal)| **literal == Literal::Null)
+            .map(|(index, position, _)| (index, position))
+    }
+
+    fn allowance(&self, (index, position): (usize, usize)) -> Option<Rc<Rule>> {
+        let argument = position.checked_sub(usize::from(self.sequence[index].op.has_receiver()))?;
+        let rules = self.rules.of_statement(self.sequence, self.outcome, index);
+        let allows = rules.iter().find(|bound| bound.is_promise && bound.rule.claim == Claim::AllowsNull(argument));
+        allows.map(|bound| bound.rule.clone())
+    }
+
+    fn excuse(&self, thrown: &Thrown) -> Option<Standing> {
+        let catalog = self.rules.catalog;
+        let allowances = self.null_allowances();
+        let is_null_pointer = thrown.class == NULL_POINTER;
+        let has_doubtful_null = allowances.iter().any(Option::is_none)
+            && self.sequence[self.sequence.last_index()].op.name() != "equals"
+            || self.nulls().any(|place| place.0 < self.sequence.last_index() && self.allowance(place).is_none());
+        let tags = self.inspection.documented.iter().filter(|tag| is_named(self.rules, thrown.class, &tag.exception));
+        let truth = |tag: &Documented| self.inspected.holds(&tag.condition);
+        let may_apply = |tag: &&Documented| {
+            let is_vague = CATCH_ALLS.contains(&simple_name(&tag.exception)) || (is_null_pointer && !has_doubtful_null);
+            truth(tag).is_none() && (!is_vague || blame::is_on_purpose(self.rules, thrown))
+        };
+        let documented = tags.clone().find(|tag| truth(tag) == Some(true)).or_else(|| tags.clone().find(may_apply));
+        let explained_by = documented.map(|tag| tag.bound.rule.clone());
+        let is_checked = catalog.is_subclass(thrown.class, "java.lang.Exception")
+            && !catalog.is_subclass(thrown.class, "java.lang.RuntimeException");
+        let refuses_allowed_null = is_null_pointer && !allowances.is_empty() && !has_doubtful_null;
+        let is_refusal = blame::is_on_purpose(self.rules, thrown) && !refuses_allowed_null;
+        let passed_in = protocol::passed_in_call(self.rules, self.sequence, self.outcome);
+        if explained_by.is_some()
+            || is_checked
+            || is_refusal
+            || passed_in.is_some_and(|call| self.is_documented_inside(call, thrown))
+        {
+            let explained_by = explained_by.or_else(|| self.broken.last().map(|broken| broken.rule.clone()));
+            // What the file system or the machine refuses here, it may allow elsewhere.
+            let is_intended = !self.outcome.is_tainted(Taint::ENVIRONMENT);
+            return Some(Standing::Expected { explained_by, is_intended });
+        }
+        if has_doubtful_null {
+            return Some(if is_null_pointer {
+                Standing::Expected { explained_by: None, is_intended: false }
+            } else {
+                Standing::Blameless
+            });
+        }
+        let is_deeper = thrown.frames.first().is_some_and(|frame| frame.is_jdk)
+            || thrown.class == "java.lang.NegativeArraySizeException";
+        let is_refused_deeper =
+            is_deeper && self.broken.is_empty() && blame::names_passed_value(catalog, self.sequence, thrown);
+        let is_jdk_objects_own = passed_in.is_some_and(|(object, _)| {
+            let class = self.outcome.object(object).map(|object| object.class);
+            class.is_some_and(|class| !self.rules.is_examined(class)) && self.is_refusal_of_state(thrown)
+        });
+        (is_refused_deeper || is_jdk_objects_own || self.outcome.is_tainted(Taint::ENVIRONMENT))
+            .then_some(Standing::Blameless)
+    }
+
+    /// An immutable list, a spent iterator or a full buffer of the test's own says no.
+    fn is_refusal_of_state(&self, thrown: &Thrown) -> bool {
+        let refusals = [
+            "java.lang.UnsupportedOperationException",
+            "java.lang.IllegalStateException",
+            "java.lang.IllegalArgumentException",
+            "java.util.NoSuchElementException",
+            "java.nio.BufferOverflowException",
+            "java.nio.BufferUnderflowException",
+        ];
+        refusals.iter().any(|class| self.rules.catalog.is_subclass(thrown.class, class))
+    }
+
+    fn is_documented_inside(&self, (object, member): (usize, Option<&'static Member>), thrown: &Thrown) -> bool {
+        let rules =
+            self.outcome.object(object).zip(member).map(|(object, member)| self.rules.of_call(object.class, member));
+        let lists = |claim: &Claim| matches!(claim, Claim::Throws { exception, .. } if is_named(self.rules, thrown.class, exception));
+        thrown.class != NULL_POINTER && rules.is_some_and(|rules| rules.iter().any(|bound| lists(&bound.rule.claim)))
+    }
+
+    fn violations(&self) -> Vec<Fault> {
+        let checks = self.inspection.checks.iter();
+        let violated =
+            checks.filter(|check| is_violated(self.rules, self.inspection, check, self.inspected) && self.binds(check));
+        violated.filter_map(|check| self.violation(check)).collect()
+    }
+
+    /// Whether the sequence has given the subject a fair chance to meet the check.
+    fn binds(&self, check: &Check) -> bool {
+        let thrown = self.inspected.thrown(self.inspection.call());
+        let is_documented_throw = check.rule.is_some() && matches!(check.demand, Demand::Throws(_));
+        let mut doubtful = self.nulls().filter(|place| self.allowance(*place).is_none());
+        // A promise about a null needs that null, but no other.
+        let has_other_null = match check.given.is_about_null() {
+            true => doubtful.nth(1).is_some(),
+            false => doubtful.next().is_some(),
+        };
+        let is_inherited =
+            check.rule.as_ref().is_none_or(|rule| rule.inherited_from.is_some() || rule.class != *self.implementer());
+        let is_other_refusal = thrown.is_some_and(|thrown| {
+            let is_unsupported =
+                self.rules.catalog.is_subclass(thrown.class, "java.lang.UnsupportedOperationException");
+            let is_inside_argument =
+                protocol::passed_in_call(self.rules, self.sequence, self.outcome).is_some_and(|(object, _)| {
+                    self.outcome.object(object).is_some_and(|object| self.rules.is_examined(object.class))
+                });
+            let is_refusal = blame::is_on_purpose(self.rules, thrown);
+            is_unsupported || (is_inside_argument && is_refusal) || (is_documented_throw && is_inherited && is_refusal)
+        });
+        let has_stub = self.sequence.iter().any(|statement| matches!(statement.op.action, Action::Stub(_)));
+        let is_luck =
+            self.inspected.is_tainted(Taint::CLOCK | Taint::RANDOM | Taint::ENVIRONMENT) && !is_documented_throw;
+        (is_documented_throw || self.broken.is_empty())
+            && !has_other_null
+            && !is_other_refusal
+            && !is_luck
+            && !(has_stub && thrown.is_some())
+    }
+
+    fn violation(&self, check: &Check) -> Option<Fault> {
+        let call = self.inspection.call();
+        let thrown = self.inspected.thrown(call);
+        let mut assertions: Vec<Assertion> = match &check.given {
+            Expr::And(parts) if check.rule.is_none() => parts.clone(),
+            given @ (Expr::Value(Arg::Var(_)) | Expr::Not(_)) if check.rule.is_none() => vec![given.clone()],
+            _ => Vec::new(),
+        }
+        .into_iter()
+        .map(Assertion::Holds)
+        .collect();
+        let mut sequence = self.inspection.sequence.clone();
+        match &check.demand {
+            Demand::Holds(property) => assertions.push(Assertion::Holds(self.false_part(property)?)),
+            Demand::Throws(wanted) => assertions.push(Assertion::Throws(call, self.exception_type(wanted)?)),
+            Demand::Returns(observer) => sequence[*observer].may_throw = false,
+            Demand::NeverThrows(_) => {}
+        }
+        let (class, member) = check.blames.map_or((self.class, self.member.name), |(class, name)| (class, name.into()));
+        let declarer = match check.blames {
+            Some(_) => {
+                self.rules
+                    .catalog
+                    .members(Type::named(&class))
+                    .iter()
+                    .find(|found| found.member.name == member)?
+                    .member
+                    .owner
+            }
+            None => self.implementer(),
+        };
+        let mut reason = format!("{} {}", label(&member), check.complaint);
+        let cause = match thrown {
+            Some(thrown) => {
+                reason += &format!(": it throws {}", simple_name(&thrown.class));
+                if check.rule.is_some() {
+                    format!("{} {declarer}.{member}", check.kind)
+                } else {
+                    self.exception(thrown).cause
+                }
+            }
+            None if check.kind.starts_with("state ") => check.kind.clone(),
+            None => format!("{} {declarer}.{member}", check.kind),
+        };
+        Some(Fault {
+            class,
+            member,
+            thrown: thrown.cloned(),
+            rule: check.rule.clone(),
+            test: TestCase { sequence, act: call, assertions, has_timeout: false }.without_unused_observers(),
+            ..self.fault(FaultKind::Violation, cause, reason, check.confidence)
+        })
+    }
+
+    /// The part of a false property that a test can assert: one with no unknown in it.
+    fn false_part(&self, property: &Expr) -> Option<Expr> {
+        let is_false = |part: &&Expr| self.inspected.holds(part) == Some(false);
+        match property {
+            Expr::And(parts) => self.false_part(parts.iter().find(is_false)?),
+            _ => property.is_known().then(|| property.clone()),
+        }
+    }
+
+    /// Resolves a name from a comment as the compiler would have, as far as the class file tells.
+    fn exception_type(&self, written: &str) -> Option<Type> {
+        let declared = self.member.throws.iter().copied().find(|ty| ty.simple_name() == simple_name(written));
+        let packages = ["", crate::api::package_of(&self.member.owner), "java.lang", "java.util", "java.io"];
+        let guessed =
+            packages.iter().map(|package| Type::named(format!("{package}.{written}").trim_start_matches('.')));
+        declared.into_iter().chain(guessed).find(|ty| self.rules.catalog.can_name(*ty))
+    }
+}

@@ -1,0 +1,317 @@
+//! Tells a bug from misuse. `docs/verdicts.md` has the table that this module follows.
+//!
+//! The search shows the [`Judge`] all that it runs. Failures that look new are assessed, shrunk and,
+//! if they break a rule, repaired. What is left is one [`Finding`] for each cause.
+
+mod assess;
+mod blame;
+mod contracts;
+mod inspection;
+mod protocol;
+mod repair;
+mod rulebook;
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
+
+pub use assess::{Fault, FaultKind, Standing, assess, label, site_of};
+pub use protocol::broken_order;
+pub use repair::mend;
+pub use rulebook::{RuleSource, Rulebook};
+
+use self::blame::STACK_OVERFLOW;
+use self::inspection::Inspection;
+use self::repair::{Repair, repair};
+use crate::api::{Name, Visibility};
+use crate::build::Builder;
+use crate::exec::{Ending, Executor, Hazard, Mode, Outcome, Trial, Variation};
+use crate::sequence::{Action, Literal, Sequence, TestCase};
+use crate::shrink::shrink;
+
+const SHRINK_EFFORT: usize = 400;
+/// Each run of a call that hangs burns all its fuel.
+const HANG_SHRINK_EFFORT: usize = 60;
+/// Recursion this deep on such a number is no sign of a missing base case.
+const DEEP_RECURSION: f64 = 200.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Bug,
+    FalseAlarm,
+    Unclear,
+    Expected,
+}
+
+pub struct Finding {
+    pub verdict: Verdict,
+    /// For a false alarm, `fault.rule` is the rule that the sequence breaks.
+    pub fault: Fault,
+    pub repaired: Option<Sequence>,
+}
+
+pub struct Judge<'a> {
+    rules: &'a Rulebook<'a>,
+    /// A class that is not public, but that the user asked for by name.
+    trusted: Option<Name>,
+    /// How often each kind of failure has come up.
+    sightings: FxHashMap<u64, u32>,
+    findings: BTreeMap<String, Finding>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(rules: &'a Rulebook<'a>, trusted: Option<Name>) -> Self {
+        Self { rules, trusted, sightings: FxHashMap::default(), findings: BTreeMap::new() }
+    }
+
+    /// By cause.
+    pub fn findings(&mut self) -> &mut BTreeMap<String, Finding> {
+        &mut self.findings
+    }
+
+    /// True ever more rarely for the same thing, but never for the last time: the same symptom can have another cause.
+    fn is_due(&mut self, what: impl Hash, at_first: u32) -> bool {
+        let count = self.sightings.entry(FxBuildHasher.hash_one(what)).or_default();
+        *count += 1;
+        *count <= at_first || (count.is_power_of_two() && *count >= 8 * at_first)
+    }
+
+    /// Looks into a failure of the statement at `index`, unless it has seen enough like it.
+    pub fn notice(
+        &mut self,
+        executor: &mut dyn Executor,
+        builder: &mut Builder,
+        sequence: &Sequence,
+        outcome: &Outcome,
+        index: usize,
+    ) {
+        let Some(member) = sequence[index].op.member() else { return };
+        let symptom = match outcome.ending(index) {
+            Ending::Threw(thrown) if thrown.deliberate && !thrown.class.ends_with("Error") => return,
+            Ending::Threw(thrown) => Some((thrown.class, site_of(thrown).copied())),
+            Ending::Stopped(hazard, _) if hazard.is_exhaustion() => None,
+            _ => return,
+        };
+        let is_huge = sequence[..=index]
+            .iter()
+            .flat_map(|statement| &statement.args)
+            .filter_map(|arg| arg.literal())
+            .any(Literal::is_huge);
+        let breaks_order = symptom.is_some() && !broken_order(self.rules, &sequence.through(index), outcome).is_empty();
+        let key = (member.owner, member.name, symptom, sequence.has_null(), is_huge, breaks_order);
+        if !self.is_due(key, if symptom.is_some() && !is_huge { 3 } else { 1 }) {
+            return;
+        }
+        match outcome.ending(index) {
+            // Running it again would cost another JVM, or a heap full of garbage.
+            Ending::Stopped(hazard, detail)
+                if *hazard == Hazard::Timeout || (*hazard == Hazard::Memory && is_huge && !detail.is_empty()) =>
+            {
+                self.note_exhaustion(sequence.leading_to(index), *hazard, is_huge);
+            }
+            _ => self.judge(executor, builder, sequence.leading_to(index)),
+        }
+    }
+
+    /// Checks contracts and promises on the last call of each sequence, in one batch.
+    pub fn screen(&mut self, executor: &mut dyn Executor, builder: &mut Builder, runs: &[(Sequence, &Outcome)]) {
+        let inspections =
+            runs.iter().map(|(sequence, outcome)| (sequence, Inspection::new(self.rules, sequence, outcome)));
+        let inspections: Vec<_> = inspections.filter(|(_, inspection)| inspection.is_worth_running()).collect();
+        let trials: Vec<Trial> = inspections
+            .iter()
+            .map(|(_, inspection)| Trial { sequence: &inspection.sequence, variation: Variation::PLAIN })
+            .collect();
+        let outcomes = if trials.is_empty() { Vec::new() } else { executor.run(&trials, Mode::DETAILED) };
+        for ((sequence, inspection), run) in inspections.iter().zip(outcomes) {
+            let op = &sequence[sequence.last_index()].op;
+            let violated =
+                inspection.checks.iter().filter(|check| assess::is_violated(self.rules, inspection, check, &run));
+            let keys: Vec<_> = violated
+                .map(|check| {
+                    let is_about_call = check.blames.is_none() && !check.kind.starts_with("state ");
+                    (
+                        &check.complaint,
+                        check.blames,
+                        is_about_call.then_some(op.id),
+                        sequence.has_null(),
+                        sequence.objects().count().min(4),
+                    )
+                })
+                .collect();
+            if keys.into_iter().filter(|key| self.is_due(key, 2)).count() > 0 {
+                self.judge(executor, builder, sequence.leading_to(sequence.last_index()));
+            }
+        }
+    }
+
+    pub fn judge(&mut self, executor: &mut dyn Executor, builder: &mut Builder, sequence: Sequence) {
+        let assessment = assess(self.rules, executor, &sequence);
+        for fault in assessment.faults() {
+            let is_settled = self.findings.get(&fault.cause).is_some_and(|known| {
+                known.verdict == Verdict::Bug && (known.fault.confidence >= 60 || !self.is_promising(known, &sequence))
+            });
+            let is_explained =
+                assessment.broken.iter().any(|broken| self.findings.contains_key(&misuse_cause(fault, &broken.rule)));
+            if !is_settled && (!is_explained || fault.kind == FaultKind::Violation) {
+                self.pursue(executor, builder, sequence.clone(), &fault.cause, assessment.broken.is_empty());
+            }
+        }
+    }
+
+    /// Whether the sequence might show a known bug more convincingly.
+    fn is_promising(&self, known: &Finding, sequence: &Sequence) -> bool {
+        self.doubts(sequence) < self.doubts(&known.fault.test.sequence)
+    }
+
+    fn pursue(
+        &mut self,
+        executor: &mut dyn Executor,
+        builder: &mut Builder,
+        sequence: Sequence,
+        cause: &str,
+        obeys_rules: bool,
+    ) {
+        let rules = self.rules;
+        let shows = |executor: &mut dyn Executor, candidate: &Sequence| {
+            let assessment = assess(rules, executor, candidate);
+            (!obeys_rules || assessment.broken.is_empty())
+                && assessment.faults().iter().any(|fault| fault.cause == cause)
+        };
+        // A broken state shows after every later call too, and the first is the one that broke it.
+        let first =
+            (0..sequence.last_index()).map(|last| sequence.leading_to(last)).find(|shorter| shows(executor, shorter));
+        let effort = if cause.starts_with("hang") { HANG_SHRINK_EFFORT } else { SHRINK_EFFORT };
+        let sequence =
+            shrink(first.unwrap_or(sequence), builder, effort, &mut |candidate, _| shows(executor, candidate));
+        let assessment = assess(rules, executor, &sequence);
+        let Some(mut fault) = assessment.faults().iter().find(|fault| fault.cause == cause).cloned() else { return };
+        let is_huge = sequence.literals().any(|(.., literal)| literal.is_huge());
+        if matches!(fault.kind, FaultKind::Exhaustion(_)) && !is_huge {
+            match executor.run_one(&sequence, Mode::PATIENT).steps.last().map(|step| &step.ending) {
+                Some(Ending::Stopped(Hazard::Fuel, looping)) if !looping.is_empty() => {
+                    fault.cause = format!("hang {looping}")
+                }
+                Some(Ending::Stopped(hazard, _)) if hazard.is_exhaustion() => {}
+                _ => return,
+            }
+        }
+        let Some(broken) = assessment.broken.last().filter(|_| fault.kind != FaultKind::Violation) else {
+            return self.note_bug(fault, &sequence);
+        };
+        match repair(rules, executor, builder, &sequence, &assessment.broken) {
+            Repair::StillFails(repaired) => self.judge(executor, builder, repaired),
+            found => {
+                fault.cause = misuse_cause(&fault, &broken.rule);
+                fault.rule = Some(broken.rule.clone());
+                let (verdict, why, repaired) = match found {
+                    Repair::Cures(repaired) => {
+                        (Verdict::FalseAlarm, "the failure goes away when the rule is obeyed", Some(repaired))
+                    }
+                    _ => (Verdict::Unclear, "no sequence that obeys the rule could be built", None),
+                };
+                let what = fault.reason.split(", which").next().unwrap_or_default();
+                fault.reason = format!("{what} in a sequence that breaks a documented rule; {why}");
+                self.note(Finding { verdict, fault, repaired });
+            }
+        }
+    }
+
+    fn note_exhaustion(&mut self, sequence: Sequence, hazard: Hazard, is_huge: bool) {
+        let Some(member) = sequence[sequence.last_index()].op.member() else { return };
+        let why = if is_huge {
+            "for a huge argument"
+        } else {
+            "inside the JDK, where a hang cannot be told from a slow call"
+        };
+        let fault = Fault {
+            kind: FaultKind::Exhaustion(hazard),
+            cause: format!("hang {}.{}", member.owner, member.name),
+            class: member.owner,
+            member: member.name,
+            thrown: None,
+            reason: format!("{}() {} {why}", member.name, hazard.describe()),
+            rule: None,
+            confidence: if is_huge { 5 } else { 30 },
+            test: TestCase { has_timeout: true, ..TestCase::of(sequence) },
+        };
+        self.note(Finding { verdict: Verdict::Unclear, fault, repaired: None });
+    }
+
+    fn note_bug(&mut self, mut fault: Fault, sequence: &Sequence) {
+        let largest = sequence
+            .literals()
+            .filter(|(.., literal)| !matches!(literal, Literal::Char(_)))
+            .filter_map(|(.., literal)| literal.as_number());
+        let is_deep = largest.into_iter().any(|value| value.is_nan() || value.abs() > DEEP_RECURSION);
+        let overflows = fault.thrown.as_ref().is_some_and(|thrown| thrown.class == STACK_OVERFLOW);
+        let is_huge = sequence.literals().any(|(.., literal)| literal.is_huge());
+        let missing = match () {
+            _ if (matches!(fault.kind, FaultKind::Exhaustion(_)) && is_huge) || (overflows && is_deep) => {
+                Some("it needs a huge argument")
+            }
+            _ if self.uses_internals(sequence) => Some("it was seen only through members that are not public"),
+            _ => None,
+        };
+        fault.confidence = fault.confidence.saturating_sub(self.doubts(sequence)).max(1);
+        fault.reason.extend(missing.map(|missing| format!("; {missing}")));
+        self.note(Finding {
+            verdict: if missing.is_some() { Verdict::Unclear } else { Verdict::Bug },
+            fault,
+            repaired: None,
+        });
+    }
+
+    /// Code that is not public may count on its callers, without saying so.
+    fn uses_internals(&self, sequence: &Sequence) -> bool {
+        sequence.iter().any(|statement| {
+            let ty = if statement.op.has_receiver() {
+                statement.op.inputs[0].class_name()
+            } else {
+                statement.op.member().map(|member| member.owner)
+            };
+            let class = ty.and_then(|name| self.rules.catalog.api.class(name));
+            let is_trusted =
+                class.zip(self.trusted).is_some_and(|(class, trusted)| crate::api::is_within(&class.name, &trusted));
+            let is_public = |member: &crate::api::Member| member.visibility == Visibility::Public;
+            !is_trusted
+                && class.is_some_and(|class| {
+                    class.visibility < Visibility::Public
+                        || !statement.op.member().is_some_and(is_public)
+                        || class.package().contains(".internal")
+                })
+        })
+    }
+
+    /// What makes a reviewer less ready to believe a sequence.
+    fn doubts(&self, sequence: &Sequence) -> u8 {
+        let any = |test: &dyn Fn(&Literal) -> bool| sequence.literals().any(|(.., literal)| test(literal));
+        let has_stub =
+            sequence.iter().any(|statement| matches!(statement.op.action, Action::Stub(_) | Action::WriteField(_)));
+        let is_deprecated =
+            sequence.iter().any(|statement| statement.op.member().is_some_and(|member| member.is_deprecated));
+        let reasons = [
+            (any(&Literal::is_huge), 15),
+            (any(&|literal| literal.as_number().is_some_and(|value| value < 0.0)), 12),
+            (has_stub, 20),
+            (is_deprecated, 15),
+        ];
+        reasons.iter().filter(|(applies, _)| *applies).map(|(_, weight)| weight).sum::<u8>()
+            + sequence.len().min(12) as u8
+    }
+
+    fn note(&mut self, finding: Finding) {
+        let rank = |finding: &Finding| (finding.verdict, std::cmp::Reverse(finding.fault.confidence));
+        if self.findings.get(&finding.fault.cause).is_none_or(|known| rank(&finding) < rank(known)) {
+            self.findings.insert(finding.fault.cause.clone(), finding);
+        }
+    }
+}
+
+/// A misuse has its own id, since the same place can fail for a bug as well.
+fn misuse_cause(fault: &Fault, rule: &crate::spec::Rule) -> String {
+    format!("misuse of {}.{}: {}", rule.inherited_from.as_ref().unwrap_or(&rule.class), rule.member, fault.cause)
+}

@@ -1,0 +1,135 @@
+//! Binds rules, which name members as the source spells them, to resolved members.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::api::{Member, MemberKind, Name, Type};
+use crate::exec::Outcome;
+use crate::sequence::{Catalog, Sequence};
+use crate::spec::Rule;
+
+/// Where rules come from: Javadoc, rule files and the user's settings.
+pub trait RuleSource: Sync {
+    fn rules_of(&self, class: &str) -> Vec<Rule>;
+
+    /// The strings that a class's comments give as examples.
+    fn examples_of(&self, class: &str) -> Vec<String>;
+}
+
+#[derive(Clone)]
+pub struct Bound {
+    pub rule: Rc<Rule>,
+    /// The rule is no advice, and no override has replaced the comment that states it.
+    pub is_promise: bool,
+}
+
+pub struct Rulebook<'a> {
+    pub catalog: &'a Catalog<'a>,
+    source: &'a dyn RuleSource,
+    subject: Name,
+    by_class: RefCell<FxHashMap<Name, Rc<[Rc<Rule>]>>>,
+    by_call: RefCell<FxHashMap<(Name, usize), Rc<[Bound]>>>,
+}
+
+impl<'a> Rulebook<'a> {
+    pub fn new(catalog: &'a Catalog<'a>, source: &'a dyn RuleSource, subject: Name) -> Self {
+        Self { catalog, source, subject, by_class: RefCell::default(), by_call: RefCell::default() }
+    }
+
+    /// Whether the class is under scrutiny. The JDK is trusted, unless it is the subject.
+    pub fn is_examined(&self, class: Name) -> bool {
+        crate::api::is_within(&class, &self.subject)
+            || !(class.starts_with('[') || class.contains("$$") || self.catalog.api.is_jdk(class))
+    }
+
+    pub fn of_class(&self, class: Name) -> Rc<[Rc<Rule>]> {
+        let read = || self.source.rules_of(&class).into_iter().map(Rc::new).collect();
+        self.by_class.borrow_mut().entry(class).or_insert_with(read).clone()
+    }
+
+    /// The receiver's class as it was at run time, or else the member's own.
+    pub fn class_at(&self, sequence: &Sequence, outcome: &Outcome, index: usize) -> Option<Name> {
+        let statement = &sequence[index];
+        let seen = statement.receiver().and_then(|receiver| outcome.object(receiver)).map(|object| object.class);
+        let declared =
+            statement.op.inputs.first().filter(|_| statement.op.has_receiver()).and_then(|ty| ty.class_name());
+        let known = seen.filter(|class| self.catalog.api.class(*class).is_some());
+        known.or(declared).or(Some(statement.op.member()?.owner))
+    }
+
+    pub fn of_statement(&self, sequence: &Sequence, outcome: &Outcome, index: usize) -> Rc<[Bound]> {
+        match sequence[index].op.member().zip(self.class_at(sequence, outcome, index)) {
+            Some((member, class)) => self.of_call(class, member),
+            None => Rc::default(),
+        }
+    }
+
+    pub fn of_call(&self, class: Name, member: &'static Member) -> Rc<[Bound]> {
+        if let Some(known) = self.by_call.borrow().get(&(class, member.key())) {
+            return known.clone();
+        }
+        let is_documented = member.kind != MemberKind::Field && self.is_examined(class);
+        let bound: Rc<[Bound]> = if is_documented { self.bind(class, member).into() } else { Rc::default() };
+        self.by_call.borrow_mut().insert((class, member.key()), bound.clone());
+        bound
+    }
+
+    /// The declarations of a method in a class's hierarchy, the one that runs first.
+    pub fn declarations(&self, class: Name, member: &'static Member) -> Vec<&'static Member> {
+        let own_type = self.catalog.api.class(class).filter(|_| member.has_receiver()).map(|class| class.own_type());
+        let members = own_type.map(|ty| self.catalog.members(ty)).unwrap_or_default();
+        let chains = members.iter().filter(|found| found.member.name == member.name);
+        let mut chains = chains.map(|found| [&[found.member][..], &found.overrides].concat());
+        chains.find(|chain| chain.iter().any(|declared| declared.key() == member.key())).unwrap_or_else(|| vec![member])
+    }
+
+    /// Climbs the hierarchy until a class that declares the member has rules for it. Those include
+    /// what its comment inherits. The classes below it can add rules in their class comments.
+    fn bind(&self, class: Name, member: &'static Member) -> Vec<Bound> {
+        let declarations = self.declarations(class, member);
+        let hierarchy = match member.has_receiver() {
+            true => self.catalog.api.supertypes(Type::named(&class)),
+            false => vec![Type::named(&member.owner)],
+        };
+        let mut bound = Vec::new();
+        let mut is_replaced = false;
+        for owner in hierarchy.into_iter().filter_map(Type::class_name) {
+            let declared = declarations.iter().find(|declared| declared.owner == owner);
+            if owner == crate::api::OBJECT || (declared.is_none() && !self.is_examined(owner)) {
+                continue;
+            }
+            let before = bound.len();
+            let rules = self.of_class(owner);
+            let own = rules.iter().filter(|rule| is_about(rule, declared.unwrap_or(&declarations[0])));
+            bound.extend(own.map(|rule| Bound { is_promise: !rule.advice && !is_replaced, rule: rule.clone() }));
+            if declared.is_some() && bound.len() > before {
+                break;
+            }
+            is_replaced |= declared.is_some();
+        }
+        bound
+    }
+}
+
+fn is_about(rule: &Rule, member: &Member) -> bool {
+    rule.member == *member.name && takes(member, &rule.params)
+}
+
+/// Whether these are the member's parameter types, as source or as qualified erasures.
+pub fn takes(member: &Member, written: &[String]) -> bool {
+    let is_inner_constructor = member.kind == MemberKind::Constructor
+        && member.parameters.len() == written.len() + 1
+        && member.parameters[0]
+            .class_name()
+            .is_some_and(|outer| member.owner.rsplit_once('$').is_some_and(|(name, _)| name == outer));
+    let skipped = usize::from(is_inner_constructor);
+    let declared = member.parameters.iter().zip(&member.erased_parameters).skip(skipped);
+    member.parameters.len() - skipped == written.len()
+        && declared.zip(written).all(|((generic, erased), written)| {
+            let written = written.replace("...", "[]");
+            let simple = written.rsplit(['.', '$']).next().unwrap_or(&written);
+            simple == generic.simple_name() || simple == erased.simple_name()
+        })
+}

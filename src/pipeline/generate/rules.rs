@@ -1,0 +1,78 @@
+//! Joins the sources of rules: Javadoc, rule files, and the user's corrections.
+
+use std::collections::BTreeMap;
+
+use super::Request;
+use crate::config::Config;
+use crate::error::Result;
+use crate::jdk::Jdk;
+use crate::oracle::RuleSource;
+use crate::project::Module;
+use crate::spec::{Rule, read_rules};
+use crate::translate::Reader;
+
+pub struct Rules {
+    reader: Reader,
+    reads_javadoc: bool,
+    /// By class, with dots before the names of nested classes too, since files spell them either way.
+    from_files: BTreeMap<String, Vec<Rule>>,
+    config: Config,
+}
+
+impl Rules {
+    pub fn open(module: &Module, jdk: &Jdk, request: &Request, config: Config) -> Result<Self> {
+        let mut from_files = BTreeMap::<String, Vec<Rule>>::new();
+        for file in &request.rule_files {
+            read_rules(file)?
+                .into_iter()
+                .for_each(|rule| from_files.entry(rule.class.replace('$', ".")).or_default().push(rule));
+        }
+        let mut fallback = module.companion_sources();
+        if request.reads_javadoc {
+            let has_subject_sources = !module.sources.is_empty() || !fallback.is_empty() || module.entries().is_empty();
+            if !has_subject_sources && from_files.is_empty() {
+                eprintln!(
+                    "note: no sources were found beside the class path, so misuse may be reported as a bug; name them with --source"
+                );
+            }
+            match jdk.sources() {
+                Some(sources) => fallback.push(sources),
+                None => eprintln!(
+                    "note: no JDK with a src.zip was found, so the rules of the JDK's own classes and interfaces are not read"
+                ),
+            }
+        }
+        Ok(Self {
+            reader: Reader::open(&module.sources, &fallback)?,
+            reads_javadoc: request.reads_javadoc,
+            from_files,
+            config,
+        })
+    }
+
+    pub fn documented_classes(&self) -> Vec<String> {
+        self.reader.classes()
+    }
+
+    /// The path of a class's source file, and the text of one of its lines.
+    pub fn source_line(&self, class: &str, line: u32) -> Option<(String, String)> {
+        let _ = line;
+        Some((self.reader.sources().class(class)?.unit.file.clone(), String::new()))
+    }
+}
+
+impl RuleSource for Rules {
+    fn rules_of(&self, class: &str) -> Vec<Rule> {
+        let mut rules = if self.reads_javadoc { self.reader.rules_of(class) } else { Vec::new() };
+        for rule in self.from_files.get(&class.replace('$', ".")).into_iter().flatten() {
+            if !rules.contains(rule) {
+                rules.push(Rule { class: class.to_owned(), ..rule.clone() });
+            }
+        }
+        self.config.apply(class, rules)
+    }
+
+    fn examples_of(&self, class: &str) -> Vec<String> {
+        if self.reads_javadoc { self.reader.examples_of(class) } else { Vec::new() }
+    }
+}

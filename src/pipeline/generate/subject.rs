@@ -1,0 +1,88 @@
+//! The work on one subject, from its class to its printed tests.
+
+use std::time::Instant;
+
+use super::Request;
+use super::progress::Progress;
+use super::results::Scribe;
+use super::rules::Rules;
+use super::schedule::Allowance;
+use crate::api::{Constant, Name};
+use crate::build::{Builder, Dictionary};
+use crate::emit::Style;
+use crate::error::Result;
+use crate::generate::{Search, Strategy, Targets, probed_classes};
+use crate::jvm::JvmExecutor;
+use crate::oracle::{Judge, RuleSource, Rulebook};
+use crate::project::{Module, Subject};
+use crate::report::{Stats, SubjectResult};
+use crate::sequence::Catalog;
+use crate::suite;
+
+/// What all jobs share.
+pub struct Workshop<'a> {
+    pub module: &'a Module,
+    pub rules: &'a Rules,
+    pub request: &'a Request,
+    pub style: Style,
+    pub progress: &'a Progress,
+}
+
+impl Workshop<'_> {
+    /// Adds what the search has spent to `stats`.
+    pub fn test(
+        &self,
+        subject: &Subject,
+        allowance: &Allowance,
+        executor: &mut JvmExecutor,
+        stats: &mut Stats,
+    ) -> Result<SubjectResult> {
+        let name = subject.class.name;
+        self.progress.searching(&name, 0);
+        let catalog = Catalog::new(&self.module.api, subject.scope);
+        let rules = Rulebook::new(&catalog, self.rules, name);
+        let probed = probed_classes(catalog.api, subject.class);
+        let constants = (self.request.strategy == Strategy::Guided).then(|| self.constants(name, &probed));
+        let seed = xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), self.request.seed);
+        let mut builder = Builder::new(&catalog, subject.class, constants, seed);
+        let targets = Targets::new(&mut builder, subject.class, &subject.members);
+        // Reading the comments is no part of the search's time.
+        for target in &targets.all {
+            rules.of_call(
+                if target.op.has_receiver() {
+                    target.op.inputs[0].class_name().unwrap_or(name)
+                } else {
+                    target.member.owner
+                },
+                target.member,
+            );
+        }
+        executor.open(probed)?;
+
+        let judge = Judge::new(&rules, subject.is_named.then_some(name));
+        let mut search = Search::new(&mut builder, executor, &rules, targets, judge, self.request.strategy);
+        let start = Instant::now();
+        while let Some(most) = allowance.grant(&search.tally, search.targets.all.len(), start.elapsed()) {
+            let before = search.tally.sequences;
+            search.step(most);
+            self.progress.searching(&name, search.tally.sequences - before);
+        }
+        stats.seconds += start.elapsed().as_secs_f64();
+        stats.sequences += search.tally.sequences;
+        stats.calls += search.tally.calls;
+
+        let suite = suite::assemble(&mut search, &rules);
+        let result = Scribe::new(&rules, self.rules, name, self.style).write(search, suite);
+        executor.check()?;
+        self.progress.subject_done();
+        Ok(result)
+    }
+
+    /// The constants in the subject's code, and the examples in its comments.
+    fn constants(&self, subject: Name, probed: &[Name]) -> Dictionary {
+        let classes = std::iter::once(&subject).chain(probed).filter_map(|name| self.module.api.class(*name));
+        let in_code = classes.flat_map(|class| &class.members).flat_map(|member| &member.constants);
+        let examples: Vec<Constant> = self.rules.examples_of(&subject).into_iter().map(Constant::Text).collect();
+        Dictionary::new(in_code.chain(&examples))
+    }
+}

@@ -1,0 +1,177 @@
+//! The user's class path: what its entries mean, and the class files in them.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use memmap2::Mmap;
+use rustc_hash::FxHashMap;
+use zip::ZipArchive;
+
+use crate::api::{ClassFiles, Name};
+use crate::error::{Context, Error, Result};
+use crate::jdk::{Image, Jdk};
+
+/// A class file that expands beyond this is taken as missing. Real ones stay under a few megabytes.
+const LARGEST_CLASS: u64 = 64 << 20;
+const VERSIONS: &str = "META-INF/versions/";
+
+/// Expands a class path as `java -cp` does, but refuses an entry that is not there.
+pub fn parse(class_path: &OsStr) -> Result<Vec<PathBuf>> {
+    let mut entries = Vec::new();
+    for entry in std::env::split_paths(class_path).filter(|entry| !entry.as_os_str().is_empty()) {
+        let missing = || format!("class path entry {}", entry.display());
+        let absolute = std::path::absolute(&entry).or_input(missing)?;
+        match absolute.parent().filter(|_| absolute.ends_with("*")) {
+            Some(folder) => {
+                let files = fs::read_dir(folder).or_input(missing)?.filter_map(|file| Some(file.ok()?.path()));
+                let is_jar = |file: &PathBuf| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("jar"));
+                let start = entries.len();
+                entries.extend(files.filter(is_jar));
+                entries[start..].sort();
+            }
+            None => entries.push(fs::metadata(&absolute).map(|_| absolute).or_input(missing)?),
+        }
+    }
+    if entries.is_empty() {
+        return Err(Error::Input(format!("the class path '{}' names no jar and no folder", class_path.display())));
+    }
+    Ok(entries)
+}
+
+#[derive(Clone)]
+struct Mapped(Arc<Mmap>);
+
+impl AsRef<[u8]> for Mapped {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+type Jar = ZipArchive<Cursor<Mapped>>;
+
+enum Place {
+    File(PathBuf),
+    InJar(Jar, usize),
+}
+
+pub struct Entry {
+    pub path: PathBuf,
+    pub classes: Vec<Name>,
+    /// Signed or sealed: no test can join its packages.
+    pub is_closed: bool,
+}
+
+pub struct ClassPath {
+    pub entries: Vec<Entry>,
+    pub jdk_classes: Image,
+    places: FxHashMap<Name, Place>,
+}
+
+impl ClassPath {
+    pub fn open(paths: &[PathBuf], jdk: &Jdk) -> Result<Self> {
+        let mut class_path = Self { entries: Vec::new(), jdk_classes: Image::open(jdk)?, places: FxHashMap::default() };
+        for path in paths {
+            class_path.add(path, jdk.release)?;
+        }
+        Ok(class_path)
+    }
+
+    fn add(&mut self, path: &Path, release: u16) -> Result<()> {
+        if self.entries.iter().any(|entry| entry.path == path) {
+            return Ok(());
+        }
+        if path.is_dir() {
+            let files = super::files_under(path, "class").into_iter();
+            let named = files
+                .filter_map(|file| Some((class_name(file.strip_prefix(path).ok()?.to_str()?)?, Place::File(file))));
+            self.register(path, named.collect(), false);
+            return Ok(());
+        }
+        let unreadable = || format!("cannot read the jar {}", path.display());
+        // SAFETY: a jar that is rewritten during the run gives wrong bytes, as it does to the JVM.
+        let mapped = File::open(path).and_then(|file| unsafe { Mmap::map(&file) }).or_input(unreadable)?;
+        let jar = ZipArchive::new(Cursor::new(Mapped(Arc::new(mapped)))).or_input(unreadable)?;
+        let manifest = manifest(&jar);
+        let says =
+            |key: &str| manifest.lines().filter_map(|line| line.strip_prefix(key)).map(str::trim).collect::<Vec<_>>();
+        let is_multi_release = says("Multi-Release:").contains(&"true");
+        let mut versions: Vec<(u16, Name, usize)> = (0..jar.len())
+            .filter_map(|index| {
+                let name = jar.name_for_index(index)?;
+                let (version, name) = match name.strip_prefix(VERSIONS).filter(|_| is_multi_release) {
+                    Some(rest) => {
+                        rest.split_once('/').and_then(|(version, name)| Some((version.parse().ok()?, name)))?
+                    }
+                    None => (0, name),
+                };
+                Some((version, class_name(name)?, index)).filter(|_| version <= release)
+            })
+            .collect();
+        versions.sort_by_key(|(version, name, _)| (*name, std::cmp::Reverse(*version)));
+        let is_signed = jar.file_names().any(|name| name.starts_with("META-INF/") && name.ends_with(".SF"));
+        let places = versions.into_iter().map(|(_, name, index)| (name, Place::InJar(jar.clone(), index)));
+        self.register(path, places.collect(), is_signed || says("Sealed:").contains(&"true"));
+        // As for `java`, what a manifest lists and is not there does not matter.
+        let listed = says("Class-Path:").into_iter().flat_map(str::split_whitespace);
+        for listed in listed.map(|name| path.with_file_name(name.trim_start_matches("file:").replace("%20", " "))) {
+            if let Ok(listed) = fs::canonicalize(listed) {
+                self.add(&listed, release)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The first place of a class wins.
+    fn register(&mut self, path: &Path, places: Vec<(Name, Place)>, is_closed: bool) {
+        let mut classes = Vec::new();
+        for (name, place) in places {
+            self.places.entry(name).or_insert_with(|| {
+                classes.push(name);
+                place
+            });
+        }
+        self.entries.push(Entry { path: path.to_owned(), classes, is_closed });
+    }
+
+    pub fn entry_of(&self, class: Name) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.classes.contains(&class))
+    }
+}
+
+fn class_name(file: &str) -> Option<Name> {
+    let name = file.strip_suffix(".class")?.replace(['/', '\\'], ".");
+    // Such as module-info, package-info and META-INF.
+    (!name.contains('-')).then(|| name.as_str().into())
+}
+
+fn read_entry(jar: &Jar, index: usize) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    jar.clone().by_index(index).ok()?.take(LARGEST_CLASS).read_to_end(&mut bytes).ok()?;
+    Some(bytes).filter(|bytes| (bytes.len() as u64) < LARGEST_CLASS)
+}
+
+/// With its continuation lines joined.
+fn manifest(jar: &Jar) -> String {
+    let bytes = jar.index_for_name("META-INF/MANIFEST.MF").and_then(|index| read_entry(jar, index));
+    String::from_utf8_lossy(&bytes.unwrap_or_default()).replace("\r\n", "\n").replace("\n ", "")
+}
+
+impl ClassFiles for Arc<ClassPath> {
+    fn read(&self, class: &str) -> Option<(Vec<u8>, bool)> {
+        if let Some(bytes) = self.jdk_classes.read(class) {
+            return Some((bytes, true));
+        }
+        let bytes = match self.places.get(&Name::from(class))? {
+            Place::File(path) => fs::read(path).ok(),
+            Place::InJar(jar, index) => read_entry(jar, *index),
+        };
+        Some((bytes?, false))
+    }
+
+    fn names(&self) -> Vec<Name> {
+        self.entries.iter().flat_map(|entry| &entry.classes).copied().collect()
+    }
+}

@@ -1,0 +1,182 @@
+//! The results of a run, and the output folder that holds them.
+//!
+//! Results are stored for each subject. The report is one fold over all that the folder holds, so a
+//! rerun of some classes, or a run that was interrupted, needs no other way of writing it.
+
+mod folder;
+mod publish;
+mod summary;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use publish::{check_writable, publish};
+pub use summary::summary;
+
+use crate::emit::TestFile;
+use crate::exec::Hazard;
+use crate::oracle::Verdict;
+
+/// The version of `report.json`.
+pub const FORMAT: u32 = 1;
+
+/// Inside the output folder: what the tool remembers between runs.
+pub const STATE_FOLDER: &str = ".callmemaybe";
+pub const REGRESSION: &str = "regression";
+pub const ERRORS: &str = "errors";
+pub const FALSE_ALARMS: &str = "false-alarms";
+pub const TEST_FOLDERS: [&str; 3] = [REGRESSION, ERRORS, FALSE_ALARMS];
+
+/// `report.json`. `docs/output.md` describes each key.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report {
+    pub format: u32,
+    pub stats: Stats,
+    /// Bugs first, and within a verdict the surest first.
+    pub findings: Vec<Finding>,
+    pub classes: Vec<ClassReport>,
+}
+
+/// About the last run's search alone.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Stats {
+    pub sequences: u64,
+    pub calls: u64,
+    pub seconds: f64,
+    pub interrupted: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finding {
+    pub id: String,
+    pub verdict: Verdict,
+    pub class: String,
+    pub member: String,
+    pub exception: Option<String>,
+    pub reason: String,
+    pub sentence: Option<String>,
+    /// `Class#method`. An unclear finding has none.
+    pub test: Option<String>,
+    /// Relative to the output folder.
+    pub file: Option<String>,
+    /// The class whose search found it.
+    pub subject: String,
+    /// From 0 to 100.
+    pub confidence: u8,
+    /// The statements of the test.
+    pub code: String,
+    /// For a false alarm: the statements that obey the rule, and do not fail.
+    pub repaired: Option<String>,
+    pub message: Option<String>,
+    /// Where the exception was thrown.
+    pub place: Option<Place>,
+    pub rule: Option<RuleNote>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Place {
+    pub class: String,
+    pub method: String,
+    pub line: Option<u32>,
+    /// The source file, as a path below its source root, and the text of that line.
+    pub file: Option<String>,
+    pub source: Option<String>,
+}
+
+/// A rule, as far as a reader of the report needs it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RuleNote {
+    pub class: String,
+    pub member: String,
+    pub params: Vec<String>,
+    pub relation: crate::spec::Kind,
+    pub other: Vec<String>,
+    pub sentence: String,
+    pub file: String,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ClassReport {
+    pub class: String,
+    pub sequences: u64,
+    pub tests: usize,
+    /// The regression tests, relative to the output folder.
+    pub file: Option<String>,
+    pub branches: Count,
+    pub dropped: Dropped,
+    pub untested: Vec<Untested>,
+    pub hazards: Vec<HazardNote>,
+    /// Its rules on call order.
+    pub protocol: Vec<RuleNote>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Count {
+    pub covered: usize,
+    pub total: usize,
+}
+
+/// What was found to vary, or not to compile, and was left out.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Dropped {
+    pub tests: usize,
+    pub assertions: usize,
+    /// How many tests for each reason.
+    pub reasons: BTreeMap<String, usize>,
+}
+
+impl Dropped {
+    pub fn count(&mut self, reason: &str) {
+        self.tests += 1;
+        *self.reasons.entry(reason.to_owned()).or_default() += 1;
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Untested {
+    pub member: String,
+    pub reason: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HazardNote {
+    pub member: String,
+    pub hazard: Hazard,
+    pub reason: String,
+    pub code: String,
+}
+
+/// All that one subject's search gave.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SubjectResult {
+    pub class: ClassReport,
+    pub findings: Vec<Finding>,
+    /// A test for each bug and each false alarm, of which the fold may keep another subject's instead.
+    pub errors: TestFile,
+    pub false_alarms: TestFile,
+    /// Only in the run that made it. After that, the file itself is the record.
+    #[serde(skip)]
+    pub regression: Option<TestFile>,
+}
+
+impl Report {
+    /// One finding for each cause, however many subjects lead to it.
+    pub fn fold<'r>(results: impl Iterator<Item = &'r SubjectResult> + Clone, stats: Stats) -> Self {
+        let rank = |finding: &Finding| {
+            (finding.verdict, Reverse(finding.confidence), finding.code.len(), finding.subject.clone())
+        };
+        let mut by_id = BTreeMap::<&str, &Finding>::new();
+        for finding in results.clone().flat_map(|result| &result.findings) {
+            let known = by_id.entry(&finding.id).or_insert(finding);
+            *known = std::cmp::min_by_key(*known, finding, |finding| rank(finding));
+        }
+        let mut findings: Vec<Finding> = by_id.into_values().cloned().collect();
+        findings.sort_by_cached_key(|finding| {
+            (finding.verdict, Reverse(finding.confidence), finding.class.clone(), finding.member.clone())
+        });
+        Self { format: FORMAT, stats, findings, classes: results.map(|result| result.class.clone()).collect() }
+    }
+}

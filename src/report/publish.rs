@@ -1,0 +1,136 @@
+//! Joins a run's results with those that the output folder holds, and writes the folder.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::folder::{Folder, Manifest, fingerprint};
+use super::{ERRORS, FALSE_ALARMS, REGRESSION, Report, STATE_FOLDER, Stats, SubjectResult};
+use crate::emit::TestFile;
+use crate::error::{Context, Error, Result};
+
+const STATE_FORMAT: u32 = 1;
+const REPORT_JSON: &str = "report.json";
+
+#[derive(Default, Serialize, Deserialize)]
+struct State {
+    format: u32,
+    files: Manifest,
+    subjects: BTreeMap<String, SubjectResult>,
+}
+
+fn state_file() -> String {
+    format!("{STATE_FOLDER}/state.json")
+}
+
+fn open(out: &Path) -> Result<(Folder, State)> {
+    let folder = Folder::open(out).or_input(|| format!("cannot write to {}", out.display()))?;
+    let damaged =
+        || format!("cannot read {}; choose another --out, or delete that folder", out.join(state_file()).display());
+    let state = match folder.read(&state_file()).or_input(damaged)? {
+        None => State::default(),
+        Some(bytes) => {
+            let value: serde_json::Value = serde_json::from_slice(&bytes).or_input(damaged)?;
+            if value["format"].as_u64().is_some_and(|format| format > STATE_FORMAT.into()) {
+                return Err(Error::Input(format!(
+                    "{} was written by a newer callmemaybe; upgrade, or choose another --out",
+                    out.display()
+                )));
+            }
+            serde_json::from_value(value).or_input(damaged)?
+        }
+    };
+    // The reports are derived, so one of ours may be replaced even if a formatter has been over it.
+    for report in [REPORT_JSON] {
+        if !state.files.contains_key(report) && !folder.may_replace(report, &state.files) {
+            return Err(Error::Input(format!(
+                "{} was not written by callmemaybe; move it, or choose another --out",
+                out.join(report).display()
+            )));
+        }
+    }
+    Ok((folder, state))
+}
+
+/// Fails now if [`publish`] would, before the search has cost any time.
+pub fn check_writable(out: &Path) -> Result<()> {
+    open(out).map(drop)
+}
+
+/// Replaces the results of these subjects, and keeps all others.
+pub fn publish(out: &Path, results: Vec<SubjectResult>, stats: Stats) -> Result<Report> {
+    let (folder, mut state) = open(out)?;
+    let mut files = BTreeMap::new();
+    for mut result in results {
+        let mut regression = result.regression.take().filter(|file| !file.tests.is_empty());
+        let SubjectResult { errors, false_alarms, findings, class, .. } = &mut result;
+        for (kind, file) in
+            [(REGRESSION, regression.as_mut()), (ERRORS, Some(errors)), (FALSE_ALARMS, Some(false_alarms))]
+        {
+            let Some(file) = file.filter(|file| !file.tests.is_empty()) else { continue };
+            let old_prefix = format!("{}#", file.class());
+            let path = free_path(&folder, &state.files, kind, file);
+            for finding in findings.iter_mut() {
+                if let Some(method) = finding.test.as_ref().and_then(|test| test.strip_prefix(&old_prefix)) {
+                    (finding.test, finding.file) = (Some(format!("{}#{method}", file.class())), Some(path.clone()));
+                }
+            }
+            if kind == REGRESSION {
+                files.insert(path.clone(), file.render().text.into_bytes());
+                class.file = Some(path);
+            }
+        }
+        state.subjects.insert(result.class.class.clone(), result);
+    }
+    let report = Report::fold(state.subjects.values(), stats);
+    files.extend(tests_of_findings(&report, &state).filter(|(path, _)| folder.may_replace(path, &state.files)));
+    files.insert(REPORT_JSON.into(), pretty(&report));
+
+    let kept: BTreeSet<&String> = state.subjects.values().filter_map(|result| result.class.file.as_ref()).collect();
+    let is_stale = |path: &&String| !files.contains_key(*path) && !kept.contains(path);
+    let stale: Vec<String> = state.files.keys().filter(is_stale).cloned().collect();
+    let removed = stale.iter().filter(|path| folder.may_replace(path, &state.files)).cloned().collect();
+    state.files.retain(|path, _| !stale.contains(path));
+    state.files.extend(files.iter().map(|(path, content)| (path.clone(), fingerprint(content))));
+    state.format = STATE_FORMAT;
+    files.insert(state_file(), pretty(&state));
+    folder
+        .commit(&files, removed)
+        .or_failure(|| format!("cannot write to {}, whose earlier contents are unchanged", out.display()))?;
+    Ok(report)
+}
+
+fn pretty(value: &impl Serialize) -> Vec<u8> {
+    let mut json = serde_json::to_vec_pretty(value).expect("all keys are strings");
+    json.push(b'\n');
+    json
+}
+
+/// Renames the test class if a person has written or edited the file that it would replace.
+fn free_path(folder: &Folder, manifest: &Manifest, kind: &str, file: &mut TestFile) -> String {
+    let stem = file.name.trim_end_matches("Test").to_owned();
+    // There is a limit, since a file in place of a folder blocks every name. Writing will then say so.
+    for number in 2..100 {
+        let path = format!("{kind}/{}", file.path());
+        if folder.may_replace(&path, manifest) {
+            break;
+        }
+        eprintln!("warning: {path} was written or edited by someone else, and is left as it is");
+        file.name = format!("{stem}{number}Test");
+    }
+    format!("{kind}/{}", file.path())
+}
+
+/// The error tests and false alarms that the fold has kept.
+fn tests_of_findings<'s>(report: &Report, state: &'s State) -> impl Iterator<Item = (String, Vec<u8>)> + 's {
+    let kept: BTreeSet<String> = report.findings.iter().filter_map(|finding| finding.test.clone()).collect();
+    let files =
+        state.subjects.values().flat_map(|result| [(ERRORS, &result.errors), (FALSE_ALARMS, &result.false_alarms)]);
+    files.filter_map(move |(kind, file)| {
+        let mut file = file.clone();
+        let class = file.class();
+        file.tests.retain(|test| kept.contains(&format!("{class}#{}", test.name)));
+        (!file.tests.is_empty()).then(|| (format!("{kind}/{}", file.path()), file.render().text.into_bytes()))
+    })
+}

@@ -1,0 +1,92 @@
+//! The few lines that end a run: bugs first, then false alarms, then the tests and where they are.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use super::{ClassReport, ERRORS, Finding, REGRESSION};
+use crate::api::local_name;
+use crate::oracle::Verdict;
+
+const MOST_LISTED: usize = 8;
+const LONGEST_QUOTE: usize = 160;
+
+fn count(number: usize, noun: &str) -> String {
+    let ending = if number == 1 {
+        ""
+    } else if noun.ends_with('s') {
+        "es"
+    } else {
+        "s"
+    };
+    format!("{number} {noun}{ending}")
+}
+
+/// Text from the subject must not drive the terminal.
+fn quoted(sentence: &str) -> String {
+    let text: String =
+        sentence.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).take(LONGEST_QUOTE).collect();
+    format!("\"{text}{}\"", if sentence.chars().count() > LONGEST_QUOTE { "..." } else { "" })
+}
+
+/// Takes the findings and the classes of this run.
+pub fn summary(findings: &[&Finding], classes: &[&ClassReport], out: &Path) -> String {
+    let mut text = String::new();
+    let mut line = |line: String| writeln!(text, "{line}").expect("a string takes any write");
+    let with = |verdict| findings.iter().copied().filter(move |finding| finding.verdict == verdict).collect::<Vec<_>>();
+    let (bugs, false_alarms, expected) = (with(Verdict::Bug), with(Verdict::FalseAlarm), with(Verdict::Expected));
+    let explained: Vec<&Finding> = expected.iter().copied().filter(|finding| finding.sentence.is_some()).collect();
+    let sections = [
+        (
+            &bugs,
+            MOST_LISTED,
+            format!("{}, with failing tests in {}", count(bugs.len(), "bug"), out.join(ERRORS).display()),
+        ),
+        (
+            &false_alarms,
+            MOST_LISTED / 2,
+            format!("{}: failures that come from breaking a documented rule", count(false_alarms.len(), "false alarm")),
+        ),
+        (
+            &explained,
+            if explained.len() <= 3 { 3 } else { 0 },
+            format!("{} that the Javadoc explains", count(explained.len(), "expected exception")),
+        ),
+    ];
+    if bugs.is_empty() {
+        line("No bugs found.".into());
+    }
+    for (findings, most, heading) in sections.into_iter().filter(|(findings, ..)| !findings.is_empty()) {
+        line(heading);
+        for finding in findings.iter().take(most) {
+            line(format!(
+                "  {}: {}",
+                local_name(&finding.class),
+                finding.reason.split(" in a sequence").next().unwrap_or_default()
+            ));
+            finding.sentence.iter().for_each(|sentence| line(format!("      {}", quoted(sentence))));
+        }
+        if most > 0 && findings.len() > most {
+            line(format!("  and {} more", findings.len() - most));
+        }
+    }
+    let sum = |of: fn(&ClassReport) -> usize| classes.iter().map(|class| of(class)).sum::<usize>();
+    let coverage = (100 * sum(|class| class.branches.covered)).checked_div(sum(|class| class.branches.total));
+    line(format!(
+        "{} for {} of {}{}, in {}",
+        count(sum(|class| class.tests), "regression test"),
+        sum(|class| usize::from(class.tests > 0)),
+        count(classes.len(), "class"),
+        coverage.map_or(String::new(), |percent| format!(", reaching {percent}% of their branches")),
+        out.join(REGRESSION).display()
+    ));
+    let rest = [
+        (with(Verdict::Unclear).len(), "unclear finding"),
+        (sum(|class| class.hazards.len()), "stopped call"),
+        (sum(|class| class.untested.len()), "untested member"),
+    ];
+    let rest: Vec<String> =
+        rest.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)).collect();
+    let also = if rest.is_empty() { String::new() } else { format!(", with {}", rest.join(", ")) };
+    line(format!("The report is {}{also}", out.join("report.json").display()));
+    text
+}

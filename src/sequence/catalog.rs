@@ -1,0 +1,244 @@
+//! Makes operations from members, once each, for one subject's tests.
+
+use std::cell::{Cell, RefCell};
+use std::hash::Hash;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::instantiate::Instantiator;
+use super::{Action, Arg, Literal, Op, Operation, Scope, Sequence};
+use crate::api::{Api, Bindings, Inherited, Member, MemberKind, Name, OBJECT, Shape, Type};
+
+/// Keeps `List<List<List<...>>>` from growing without end.
+const DEEPEST_TYPE: usize = 3;
+
+/// No test should call these, whichever class declares them.
+const NEVER_CALLED: &[&str] = &["wait", "notify", "notifyAll", "getClass", "finalize"];
+
+type Cache<K, V> = RefCell<FxHashMap<K, V>>;
+
+/// Tells operations apart: the member or a kind of action, the inputs, and the output.
+type Key = (usize, Vec<Type>, Type);
+
+pub struct Catalog<'a> {
+    pub api: &'a Api,
+    pub scope: Scope,
+    count: Cell<usize>,
+    operations: Cache<Key, Op>,
+    members: Cache<Type, Rc<[Inherited]>>,
+    methods: Cache<Type, Rc<[Op]>>,
+    assignable: Cache<(Type, Type), bool>,
+    subclasses: Cache<(Name, &'static str), bool>,
+}
+
+fn cached<K: Hash + Eq, V: Clone>(cache: &Cache<K, V>, key: K, compute: impl FnOnce() -> V) -> V {
+    if let Some(known) = cache.borrow().get(&key) {
+        return known.clone();
+    }
+    let value = compute();
+    cache.borrow_mut().insert(key, value.clone());
+    value
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(api: &'a Api, scope: Scope) -> Self {
+        Self {
+            api,
+            scope,
+            count: Cell::new(0),
+            operations: Cache::default(),
+            members: Cache::default(),
+            methods: Cache::default(),
+            assignable: Cache::default(),
+            subclasses: Cache::default(),
+        }
+    }
+
+    fn instantiator(&self) -> Instantiator<'a> {
+        Instantiator { api: self.api, scope: self.scope }
+    }
+
+    pub fn concrete(&self, wanted: Type) -> Option<Type> {
+        self.instantiator().concrete(wanted)
+    }
+
+    pub fn declarable(&self, ty: Type) -> Type {
+        self.instantiator().declarable(ty)
+    }
+
+    pub fn can_name(&self, ty: Type) -> bool {
+        self.scope.can_name(self.api, ty)
+    }
+
+    pub fn is_assignable(&self, from: Type, to: Type) -> bool {
+        from == to || cached(&self.assignable, (from, to), || self.api.is_assignable(from, to))
+    }
+
+    pub fn is_subclass(&self, class: Name, of: &'static str) -> bool {
+        cached(&self.subclasses, (class, of), || self.api.is_subclass(class, of))
+    }
+
+    /// Whether the type is of one of these classes.
+    pub fn is_any(&self, ty: Type, classes: &[&'static str]) -> bool {
+        ty.class_name().is_some_and(|name| classes.iter().any(|class| self.is_subclass(name, class)))
+    }
+
+    /// Whether the argument can be passed for a parameter of this type.
+    pub fn accepts(&self, wanted: Type, arg: &Arg, sequence: &Sequence) -> bool {
+        let given = match arg {
+            Arg::Literal(Literal::Null) => return wanted.is_reference(),
+            Arg::Literal(literal) => literal.static_type().unwrap_or(wanted),
+            Arg::Var(index) => sequence[*index].op.output,
+        };
+        given == wanted || self.is_assignable(given.primitive().map_or(given, |primitive| primitive.boxed()), wanted)
+    }
+
+    /// A new operation, even if there is one like it.
+    pub fn define(&self, action: Action, inputs: Vec<Type>, output: Type) -> Op {
+        Rc::new(Operation { id: self.count.replace(self.count.get() + 1), action, inputs, output })
+    }
+
+    fn intern(&self, action: Action, inputs: Vec<Type>, output: Type) -> Op {
+        let what = match &action {
+            Action::Call { member, .. } => member.key(),
+            Action::WriteField(member) => member.key() + 1,
+            Action::Array => 0,
+            // `int.class` and `Integer.class` have one type.
+            Action::ClassLiteral(of) => 5 + usize::from(of.is_reference()),
+            Action::Cast => 2,
+            Action::Look => 3,
+            Action::SerialCopy => 4,
+            Action::Stub(_) => return self.define(action, inputs, output),
+        };
+        cached(&self.operations, (what, inputs.clone(), output), || self.define(action, inputs, output))
+    }
+
+    pub fn array(&self, component: Type) -> Op {
+        self.intern(Action::Array, vec![component], component.array())
+    }
+
+    pub fn class_literal(&self, of: Type) -> Op {
+        let argument = of.primitive().map_or(of.erased(), |primitive| primitive.boxed());
+        let output = Type::class("java.lang.Class".into(), vec![argument]);
+        self.intern(Action::ClassLiteral(of.erased()), Vec::new(), output)
+    }
+
+    pub fn cast(&self, from: Type, to: Type) -> Op {
+        self.intern(Action::Cast, vec![from], to)
+    }
+
+    pub fn look(&self, ty: Type) -> Op {
+        self.intern(Action::Look, vec![ty], ty)
+    }
+
+    pub fn serial_copy(&self, ty: Type) -> Op {
+        self.intern(Action::SerialCopy, vec![ty], Type::object())
+    }
+
+    pub fn members(&self, ty: Type) -> Rc<[Inherited]> {
+        cached(&self.members, ty, || self.api.instance_members(ty).into())
+    }
+
+    /// All that a test can do with a receiver of this type.
+    pub fn methods(&self, receiver: Type) -> Rc<[Op]> {
+        cached(&self.methods, receiver, || {
+            let mut operations = Vec::new();
+            for Inherited { member, owner, .. } in self.members(receiver).iter() {
+                let is_objects_own =
+                    member.owner == OBJECT && !["equals", "hashCode", "toString"].contains(&&*member.name);
+                if is_objects_own || NEVER_CALLED.contains(&&*member.name) {
+                    continue;
+                }
+                let read = self.call(member, Some(receiver), self.api.bindings(*owner), 0);
+                if let Some(read) = &read
+                    && member.kind == MemberKind::Field
+                    && !member.is_final
+                    && !member.result.has_variables()
+                {
+                    operations.push(self.intern(Action::WriteField(member), vec![receiver, read.output], Type::void()));
+                }
+                operations.extend(read);
+            }
+            operations.into()
+        })
+    }
+
+    /// The method of that name that takes these arguments after the receiver.
+    pub fn method(&self, receiver: Type, name: &str, args: &[Arg], sequence: &Sequence) -> Option<Op> {
+        let takes_args = |op: &&Op| {
+            let mut pairs = op.parameters().iter().zip(args);
+            op.parameters().len() == args.len() && pairs.all(|(wanted, arg)| self.accepts(*wanted, arg, sequence))
+        };
+        let is_named =
+            |op: &&Op| op.member().is_some_and(|member| member.kind == MemberKind::Method && member.name == name);
+        self.methods(receiver).iter().filter(is_named).find(takes_args).cloned()
+    }
+
+    /// A member used on its own class. Its type variables are chosen to give `wanted`, if they can be.
+    pub fn declared(&self, member: &'static Member, wanted: Option<Type>, variant: usize) -> Option<Op> {
+        let class = self.api.class(member.owner).filter(|class| self.scope.can_name_class(self.api, class))?;
+        if member.kind == MemberKind::Constructor && class.is_abstract {
+            return None;
+        }
+        let mut bindings = Bindings::new();
+        if let Some(wanted) = wanted {
+            let result = if member.kind == MemberKind::Constructor { class.own_type() } else { member.result };
+            self.api.infer(result, wanted, &mut bindings);
+        }
+        if !member.is_static {
+            self.instantiator().complete(&class.type_parameters, &mut bindings, variant)?;
+        }
+        let own_type = class.own_type().substitute(&bindings);
+        let op = self.call_with(member, member.has_receiver().then_some(own_type), own_type, bindings, variant)?;
+        wanted.is_none_or(|wanted| self.is_assignable(op.output, wanted)).then_some(op)
+    }
+
+    fn call(
+        &self,
+        member: &'static Member,
+        receiver: Option<Type>,
+        mut bindings: Bindings,
+        variant: usize,
+    ) -> Option<Op> {
+        bindings.retain(|(name, _)| member.type_parameters.iter().all(|own| own.name != *name));
+        self.call_with(member, receiver, Type::void(), bindings, variant)
+    }
+
+    fn call_with(
+        &self,
+        member: &'static Member,
+        receiver: Option<Type>,
+        constructed: Type,
+        mut bindings: Bindings,
+        variant: usize,
+    ) -> Option<Op> {
+        if !self.scope.can_call(member) {
+            return None;
+        }
+        self.instantiator().complete(&member.type_parameters, &mut bindings, variant)?;
+        let is_captured =
+            |part: Type| matches!(part.shape(), Shape::Variable(_)) && part.substitute(&bindings).is_wildcard();
+        // Nothing but null fits a parameter whose type depends on a wildcard.
+        if member.parameters.iter().any(|parameter| parameter.any(&is_captured)) {
+            return None;
+        }
+        let parameters = member.parameters.iter().map(|parameter| parameter.substitute(&bindings));
+        let inputs: Vec<Type> = receiver.into_iter().chain(parameters).collect();
+        let output = match member.result {
+            _ if member.kind == MemberKind::Constructor => constructed,
+            result
+                if result.arguments().iter().any(|part| part.parts().iter().any(|inner| inner.any(&is_captured))) =>
+            {
+                self.declarable(member.erased_result)
+            }
+            result => self.declarable(result.substitute(&bindings)),
+        };
+        if !inputs.iter().chain([&output]).all(|ty| self.can_name(*ty) && ty.depth() <= DEEPEST_TYPE) {
+            return None;
+        }
+        let variables = member.type_parameters.iter().map(|parameter| Type::from(Shape::Variable(parameter.name)));
+        let type_arguments = variables.map(|variable| variable.substitute(&bindings)).collect();
+        Some(self.intern(Action::Call { member, type_arguments }, inputs, output))
+    }
+}

@@ -1,0 +1,145 @@
+//! Appends to a test every observer that might tell something about its last call.
+
+use rustc_hash::FxHashSet;
+
+use crate::api::{MemberKind, OBJECT, Type, Visibility};
+use crate::exec::Outcome;
+use crate::oracle::Rulebook;
+use crate::sequence::{Arg, Catalog, Op, Sequence};
+
+const MOST_OBSERVERS: usize = 20;
+const MOST_OBJECTS: usize = 4;
+
+/// Of the JDK's classes only these say something that a reader cares about.
+const JDK_OBSERVERS: &[&str] = &[
+    "size",
+    "isEmpty",
+    "toString",
+    "hasNext",
+    "nextIndex",
+    "getKey",
+    "getValue",
+    "getMessage",
+    "isPresent",
+    "toByteArray",
+    "available",
+    "getTime",
+];
+
+pub struct Observed {
+    /// The test's own statements, and then the observers.
+    pub after: Sequence,
+    /// The same without the last call, and without the observers of its result.
+    pub before: Sequence,
+    /// For each statement of `after`, its counterpart in `before`.
+    pub counterparts: Vec<Option<usize>>,
+}
+
+/// `banned` holds the observers that have been stopped for a hazard.
+pub fn observed(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome, banned: &FxHashSet<usize>) -> Observed {
+    let act = sequence.last_index();
+    let mut after = sequence.clone();
+    if outcome.value(act).is_some() {
+        for var in objects_of_interest(sequence, outcome) {
+            let ty = sequence[var].op.output;
+            let observers = observers_of(rules, ty).into_iter().filter(|op| !banned.contains(&op.id));
+            // Asking again what the last call has just asked tells nothing.
+            let is_act = |op: &Op| op.id == sequence[act].op.id && sequence[act].receiver() == Some(var);
+            for op in observers.filter(|op| !is_act(op)).take(MOST_OBSERVERS) {
+                after.attempt(&op, [Arg::Var(var)]);
+            }
+            lookups(rules.catalog, sequence, var, &mut after);
+        }
+    }
+    let (before, counterparts) = after.filtered(|index| index != act);
+    Observed { after, before, counterparts }
+}
+
+/// The result, and whatever the call can have changed: its inputs, and what those were made from.
+fn objects_of_interest(sequence: &Sequence, outcome: &Outcome) -> Vec<usize> {
+    let act = sequence.last_index();
+    let mut vars = vec![act];
+    let has_arguments = sequence[act].arguments().iter().any(|arg| arg.var().is_some());
+    if !sequence[act].op.only_reads() || has_arguments {
+        vars.extend(sequence[act].vars());
+    }
+    let mut next = 1;
+    while next < vars.len() {
+        vars.extend(sequence[vars[next]].vars().collect::<Vec<_>>());
+        next += 1;
+    }
+    let mut seen = FxHashSet::default();
+    vars.retain(|var| {
+        outcome.object(*var).is_some() && !sequence[*var].op.output.is_plain() && seen.insert(outcome.identity(*var))
+    });
+    vars.iter()
+        .map(|var| {
+            if sequence[outcome.identity(*var)].op.output == sequence[*var].op.output {
+                outcome.identity(*var)
+            } else {
+                *var
+            }
+        })
+        .take(MOST_OBJECTS)
+        .collect()
+}
+
+fn observers_of(rules: &Rulebook, ty: Type) -> Vec<Op> {
+    let catalog = rules.catalog;
+    let has_elements = ty.component().is_some() || catalog.is_any(ty, &["java.util.List"]);
+    let is_examined = ty.class_name().is_some_and(|class| rules.is_examined(class));
+    let is_observer = |op: &&Op| {
+        op.member().is_some_and(|member| {
+            let is_jdks = catalog.api.is_jdk(member.owner) && !rules.is_examined(member.owner);
+            let is_telling = match is_jdks {
+                // `Object.toString` may be overridden by the class behind an interface.
+                true => {
+                    JDK_OBSERVERS.contains(&member.name.as_str())
+                        && (member.owner != OBJECT
+                            || !is_examined
+                            || catalog.api.class_of(ty).is_some_and(|class| class.is_abstract))
+                }
+                false => member.only_reads && !matches!(member.name.as_str(), "hashCode" | "clone"),
+            };
+            let is_field = member.kind == MemberKind::Field;
+            is_telling
+                && op.inputs.len() == 1
+                && member.visibility == Visibility::Public
+                && !member.is_deprecated
+                && (is_field || is_reportable(catalog, op.output))
+        })
+    };
+    let look = has_elements.then(|| catalog.look(ty));
+    let mut observers: Vec<Op> =
+        look.into_iter().chain(catalog.methods(ty).iter().filter(is_observer).cloned()).collect();
+    // These go last, since they use the object up.
+    let steps = |op: &&Op| matches!(op.name(), "next" | "nextElement" | "read") && op.inputs.len() == 1;
+    if catalog.is_any(ty, &["java.util.Iterator", "java.util.Enumeration", "java.io.Reader", "java.io.InputStream"]) {
+        observers.truncate(MOST_OBSERVERS - 1);
+        observers.extend(catalog.methods(ty).iter().find(steps).cloned());
+    }
+    observers
+}
+
+/// Whether the harness can tell a value of this type, or may be able to.
+fn is_reportable(catalog: &Catalog, ty: Type) -> bool {
+    ty.is_plain()
+        || ty.is(OBJECT)
+        || ty.component().is_some()
+        || catalog.is_any(ty, &["java.lang.Enum", "java.lang.Number", "java.lang.CharSequence"])
+}
+
+/// Asks the receiver about what it has just been given, as `get(key)` after `put(key, value)`.
+fn lookups(catalog: &Catalog, sequence: &Sequence, var: usize, after: &mut Sequence) {
+    let act = &sequence[sequence.last_index()];
+    let key = act.arguments().first().filter(|key| key.literal().is_some() && **key != Arg::NULL);
+    if let Some(key) = key.filter(|_| act.receiver() == Some(var) && !act.op.only_reads()) {
+        let key = std::slice::from_ref(key);
+        let method = ["get", "contains"]
+            .into_iter()
+            .find_map(|name| catalog.method(sequence[var].op.output, name, key, sequence));
+        if let Some(op) = method {
+            after.attempt(&op, [Arg::Var(var), key[0].clone()]);
+        }
+    }
+}

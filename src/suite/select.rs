@@ -1,0 +1,101 @@
+//! Chooses few and short sequences that together reach all that the search has reached.
+
+use std::collections::BTreeSet;
+
+use crate::exec::{Ending, Mode, Outcome, Trial, Variation};
+use crate::generate::Search;
+use crate::oracle::{Rulebook, Standing, assess, broken_order};
+use crate::sequence::Sequence;
+use crate::shrink::shrink;
+
+use super::Draft;
+
+const SHRINK_EFFORT: usize = 120;
+
+struct Candidate {
+    sequence: Sequence,
+    goals: BTreeSet<usize>,
+    throws: bool,
+}
+
+pub fn select(search: &mut Search, rules: &Rulebook) -> Vec<Draft> {
+    let sequences = search.archive.candidates();
+    let trials: Vec<Trial> = sequences.iter().map(|sequence| Trial { sequence, variation: Variation::PLAIN }).collect();
+    let outcomes = search.executor.run(&trials, Mode::BRIEF);
+    let candidates = sequences.iter().zip(&outcomes).map(|(sequence, outcome)| Candidate {
+        goals: search.archive.worthy_goals(&search.targets, sequence, outcome),
+        throws: outcome.returned() < sequence.len(),
+        sequence: Sequence::clone(sequence),
+    });
+    // Coverage tools give no credit for the code before an exception, so normal calls go first.
+    let (throwing, returning): (Vec<_>, Vec<_>) = candidates.partition(|candidate| candidate.throws);
+    let mut covered = BTreeSet::new();
+    let mut drafts = Vec::new();
+    for mut candidates in [returning, throwing] {
+        let covered_before = covered.clone();
+        let mut chosen = Vec::new();
+        while let Some(candidate) = take_best(&mut candidates, &covered) {
+            if let Some(draft) = refine(search, rules, candidate, &covered) {
+                covered.extend(&draft.goals);
+                chosen.push(draft);
+            }
+        }
+        drafts.extend(without_redundant(chosen, &covered_before));
+    }
+    drafts
+}
+
+/// The one that adds most for its size. Those that add nothing are forgotten.
+fn take_best(candidates: &mut Vec<Candidate>, covered: &BTreeSet<usize>) -> Option<Candidate> {
+    candidates.iter_mut().for_each(|candidate| candidate.goals.retain(|goal| !covered.contains(goal)));
+    candidates.retain(|candidate| !candidate.goals.is_empty());
+    let worth = |index: &usize| 10_000 * candidates[*index].goals.len() / (60 + 14 * candidates[*index].sequence.len());
+    let best = (0..candidates.len()).rev().max_by_key(worth)?;
+    Some(candidates.remove(best))
+}
+
+/// Shrinks a candidate, and makes sure that it pins neither a bug nor an accident.
+fn refine(search: &mut Search, rules: &Rulebook, candidate: Candidate, covered: &BTreeSet<usize>) -> Option<Draft> {
+    let Search { builder, executor, targets, archive, .. } = search;
+    let last_ending = |sequence: &Sequence, outcome: &Outcome| match outcome.ending(sequence.last_index()) {
+        Ending::Returned(_) => Some(None),
+        Ending::Threw(thrown) => Some(Some(thrown.class)),
+        _ => None,
+    };
+    let original = executor.run_one(&candidate.sequence, Mode::BRIEF);
+    let ending = last_ending(&candidate.sequence, &original)?;
+    let misuses = broken_order(rules, &candidate.sequence, &original).len();
+    let sequence = shrink(candidate.sequence, builder, SHRINK_EFFORT, &mut |simpler, _| {
+        let outcome = executor.run_one(simpler, Mode::BRIEF);
+        last_ending(simpler, &outcome) == Some(ending)
+            && (original.is_tainted(u8::MAX) || !outcome.is_tainted(u8::MAX))
+            && archive.worthy_goals(targets, simpler, &outcome).is_superset(&candidate.goals)
+            && broken_order(rules, simpler, &outcome).len() <= misuses
+    });
+    let assessment = assess(rules, *executor, &sequence);
+    let explained_by = match assessment.standing {
+        Standing::Returned => None,
+        Standing::Expected { explained_by, is_intended: true } => explained_by,
+        _ => return None,
+    };
+    let goals = archive.worthy_goals(targets, &sequence, &assessment.outcome);
+    let class = rules.class_at(&sequence, &assessment.outcome, sequence.last_index())?;
+    (!goals.is_subset(covered)).then_some(Draft { sequence, class, goals, throws: ending, explained_by })
+}
+
+/// An early choice can turn out to add nothing to the later ones.
+fn without_redundant(mut drafts: Vec<Draft>, covered_before: &BTreeSet<usize>) -> Vec<Draft> {
+    let mut reaching = rustc_hash::FxHashMap::<usize, usize>::default();
+    for goal in drafts.iter().flat_map(|draft| &draft.goals).chain(covered_before) {
+        *reaching.entry(*goal).or_default() += 1;
+    }
+    drafts.sort_by_key(|draft| std::cmp::Reverse(draft.sequence.complexity()));
+    drafts.retain(|draft| {
+        let is_needed = draft.goals.iter().any(|goal| reaching[goal] == 1);
+        if !is_needed {
+            draft.goals.iter().for_each(|goal| *reaching.entry(*goal).or_default() -= 1);
+        }
+        is_needed
+    });
+    drafts
+}
