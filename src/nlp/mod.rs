@@ -23,6 +23,11 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::new(inclu
 static EMBEDDINGS: LazyLock<Embeddings> = LazyLock::new(|| Embeddings::load(WEIGHTS));
 static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::load(WEIGHTS));
 
+thread_local! {
+    /// The matrix library spreads each product over the current pool, which costs more than it gains at this size.
+    static ONE_THREAD: Option<rayon::ThreadPool> = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok();
+}
+
 /// Parses each distinct sentence once. Neither the model nor the cache is touched before it is needed.
 pub struct Parser {
     folder: Option<Box<Path>>,
@@ -39,7 +44,11 @@ impl Parser {
     pub fn parse(&self, words: &[impl AsRef<str>]) -> Tree {
         assert!((1..=MAX_WORDS).contains(&words.len()), "cannot parse {} words", words.len());
         let cache = self.cache.get_or_init(|| Cache::open(self.folder.as_deref(), WEIGHTS));
-        cache.get_or_insert(words, || NETWORK.parse(&EMBEDDINGS, &VOCABULARY.encode(words)))
+        cache.get_or_insert(words, || {
+            let pieces = VOCABULARY.encode(words);
+            let parse = || NETWORK.parse(&EMBEDDINGS, &pieces);
+            ONE_THREAD.with(|pool| pool.as_ref().map_or_else(parse, |pool| pool.install(parse)))
+        })
     }
 }
 

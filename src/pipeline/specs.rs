@@ -2,8 +2,9 @@
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-
-use rayon::prelude::*;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
 use super::rule_views;
 use crate::config::{self, Config};
@@ -43,11 +44,12 @@ pub fn run(request: &Request) -> Result<()> {
     let reader = Reader::open(&request.paths, &fallback)?.with_depth(depth);
     let classes = select(&reader, request)?;
     if request.explain {
-        return print(|out| classes.iter().try_for_each(|class| out.write_all(reader.explain(class).as_bytes())));
+        let texts = in_parallel(&classes, |class| reader.explain(class));
+        return print(|out| texts.iter().try_for_each(|text| out.write_all(text.as_bytes())));
     }
     warn_of_unknown_members(&config, &reader);
-    let of_class = |class: &String| config.apply(class, reader.rules_of(class));
-    let mut rules: Vec<Rule> = classes.par_iter().with_max_len(1).flat_map_iter(of_class).collect();
+    let mut rules: Vec<Rule> =
+        in_parallel(&classes, |class| config.apply(class, reader.rules_of(class))).into_iter().flatten().collect();
     rules.retain(|rule| depth == Depth::All || matches!(rule.claim, Claim::Order(_)));
     print(|out| match request.format {
         Format::Json => write_json(out, rules.iter().map(Record::from)),
@@ -55,6 +57,21 @@ pub fn run(request: &Request) -> Result<()> {
         Format::Dot => rule_views::graph(out, &rules),
         Format::Randoop => write_json(out, for_randoop(reader.sources(), rules).iter()),
     })
+}
+
+/// Plain threads, because a rayon worker that waits for the parser would start on the next class meanwhile.
+fn in_parallel<T: Send + Sync>(classes: &[String], read: impl Fn(&str) -> T + Sync) -> Vec<T> {
+    let results: Vec<OnceLock<T>> = classes.iter().map(|_| OnceLock::new()).collect();
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        turns
+            .take_while(|&index| index < classes.len())
+            .for_each(|index| _ = results[index].set(read(&classes[index])));
+    };
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(classes.len());
+    thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)));
+    results.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
 fn jdk_sources() -> Option<PathBuf> {

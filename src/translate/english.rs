@@ -20,7 +20,8 @@ pub const FINITE_VERBS: &str = "is are was were has have had does do did can cou
 
 const IRREGULAR: &str = "written:write wrote:write lit:light begun:begin began:begin ran:run made:make done:do \
     sent:send built:build bound:bind held:hold thrown:throw frozen:freeze taken:take given:give left:leave \
-    spent:spend drawn:draw hidden:hide broken:break chosen:choose shown:show added:add adding:add does:do";
+    spent:spend drawn:draw hidden:hide broken:break chosen:choose shown:show added:add adding:add does:do \
+    has:have had:have is:be are:be was:be were:be been:be";
 
 pub fn is_in(word: &str, list: &str) -> bool {
     list.split(' ').any(|entry| entry == word)
@@ -31,6 +32,12 @@ pub fn stem(word: &str) -> String {
     let irregular = IRREGULAR.split(' ').find_map(|pair| pair.strip_prefix(word)?.strip_prefix(':'));
     let american = irregular.unwrap_or(word).replace("alis", "aliz");
     Stemmer::create(Algorithm::English).stem(&american).into_owned()
+}
+
+pub fn is_participle(word: &str) -> bool {
+    word.ends_with("ed")
+        || is_in(word, "set read shut put run reset")
+        || IRREGULAR.split([' ', ':']).step_by(2).any(|form| form == word)
 }
 
 /// The words of a Java name, in lower case: `get`, `url` and `path` for `getURLPath`.
@@ -51,6 +58,24 @@ pub fn split_name(name: &str) -> Vec<String> {
 
 pub fn stems_of_name(name: &str) -> Vec<String> {
     split_name(name).iter().map(|word| stem(word)).collect()
+}
+
+/// Whether a method's name says that it finishes with something: `close`, `endArray`.
+pub fn finishes(method: &str) -> bool {
+    split_name(method).first().is_some_and(|verb| is_in(verb, FINISHERS))
+}
+
+/// The method that by convention begins what `finisher` ends: `beginArray` for `endArray`.
+pub fn opener(finisher: &str) -> Option<String> {
+    let pairs = [
+        ("close", "open"),
+        ("disconnect", "connect"),
+        ("stop", "start"),
+        ("end", "begin"),
+        ("unlock", "lock"),
+        ("release", "acquire"),
+    ];
+    pairs.iter().find_map(|(end, start)| Some(format!("{start}{}", finisher.strip_prefix(end)?)))
 }
 
 /// Whether `text` has one of the words of `list`. This is the cheap test that keeps sentences from the parser.

@@ -14,6 +14,9 @@ pub fn fold(scope: &Scope, words: Vec<Word>) -> Vec<Word> {
     while at < words.len() {
         let rest = &words[at..];
         if let Some((length, bounds, aside)) = range(scope, rest) {
+            if let Some(verb) = folded.last_mut().filter(|last| last.inflects("lie fall")) {
+                *verb = Word::plain(if verb.text.ends_with('s') { "is" } else { "be" });
+            }
             folded.push(Word { aside, ..Word::standing_for("range", "valid", Meaning::Range(bounds)) });
             at += length;
         } else if let Some((length, comparison)) =
@@ -23,16 +26,28 @@ pub fn fold(scope: &Scope, words: Vec<Word>) -> Vec<Word> {
             if is_symbol && folded.last().is_some_and(|last| !last.is("is are be not or and , ;")) {
                 folded.push(Word::plain("is"));
             }
-            folded.extend([
-                Word::standing_for(&rest[0].text, "greater", Meaning::Bound(comparison)),
-                Word::plain("than"),
-            ]);
+            let is_closed = rest.get(length + 1).is_none_or(|next| next.is(". , ; or and if"));
+            let limit = match &rest[length].meaning {
+                Meaning::Value(term) => Some(term.clone()),
+                _ => number_word(&rest[length]).map(Term::Integer),
+            };
+            // A limit of one word joins the phrase. A longer one is left for the tree to find.
+            if let Some(limit) = limit.filter(|_| is_closed) {
+                let bound = Word::standing_for(&rest[0].text, "valid", Meaning::Range(vec![(comparison, limit)]));
+                folded.push(Word { aside: rest[length].aside.clone(), ..bound });
+                at += 1;
+            } else {
+                folded.extend([
+                    Word::standing_for(&rest[0].text, "greater", Meaning::Bound(comparison)),
+                    Word::plain("than"),
+                ]);
+            }
             at += length;
         } else if rest[0].is("non") && rest.get(1).is_some_and(|dash| dash.is("-")) && rest.len() > 2 {
             folded.push(Word::plain(&format!("non-{}", rest[2].text)));
             at += 3;
         } else {
-            let number = number_word(&rest[0]).filter(|&n| n == 0 || folded.last().is_some_and(|last| last.is("than")));
+            let number = number_word(&rest[0]).filter(|&n| n == 0);
             folded.push(number.map_or_else(
                 || rest[0].clone(),
                 |n| Word { aside: rest[0].aside.clone(), ..Word::value(Term::Integer(n)) },

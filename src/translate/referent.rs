@@ -83,18 +83,40 @@ fn names_receiver(scope: &Scope, parsed: &Parsed, noun: usize) -> bool {
         let own = super::english::split_name(family.class().simple_name());
         own.last().is_some_and(|last| nlp::similarity(last, &word.text) >= SAME_THING)
     };
-    // "The form is signed", in a class whose comments speak of no other thing that could be.
-    let is_topic = || {
-        let docs = family.class().members.iter().filter_map(|member| member.doc.as_ref());
-        let mut summaries = docs.map(|doc| doc.text().split_whitespace().take(3).collect::<Vec<_>>());
-        let is_name_part =
-            family.methods().iter().any(|method| method.stems[1.min(method.stems.len())..].contains(&word.stem));
-        !is_name_part
-            && summaries.any(
-                |opening| matches!(opening[..], [_, "the", noun] if noun.trim_end_matches(['.', ',']) == word.text),
-            )
+    !is_part && !is_restricted && (is_known(noun) || parsed.has_child_word(noun, "the") && is_near())
+}
+
+/// Like [`of`], but takes "the form" for the receiver too, unless the class's methods handle forms.
+pub fn likeliest(scope: &Scope, parsed: &Parsed, noun: usize) -> Referent {
+    let word = &parsed.words[noun];
+    let is_plain = word.meaning == Meaning::Plain
+        && parsed.tree.tag(noun) == "NN"
+        && parsed.has_child_word(noun, "the")
+        && parsed.child(noun, "amod compound nmod acl").is_none();
+    let is_part_of_a_verb = || {
+        scope.family.methods().iter().any(|method| method.stems.len() > 1 && method.stems.last() == Some(&word.stem))
     };
-    !is_part && !is_restricted && (is_known(noun) || parsed.has_child_word(noun, "the") && (is_near() || is_topic()))
+    match of(scope, parsed, noun) {
+        // "This channel's socket is not yet bound".
+        Referent::Other
+            if parsed
+                .children(noun, "nmod")
+                .any(|owner| parsed.has_child_word(owner, "this") && parsed.has_child_word(owner, "'s"))
+                && !is_part_of_a_verb() =>
+        {
+            Referent::Receiver
+        }
+        Referent::Other
+            if is_plain
+                && scope.has_receiver()
+                && !is_part_of_a_verb()
+                && scope.family.method(&word.text).is_none()
+                && arguments(scope, parsed, noun).is_empty() =>
+        {
+            Referent::Receiver
+        }
+        referent => referent,
+    }
 }
 
 /// The parameters that a noun phrase fits best: by their names, else by their types or their `@param` tags.

@@ -14,29 +14,55 @@ pub struct Case {
 /// "If A, or if B" gives A and B. A tag that does not say "if" gives its whole text.
 pub fn cases(words: &[Word]) -> Vec<Case> {
     let opens = |word: &Word| word.is("if when whenever unless");
-    let first = words.iter().position(opens);
     let is_filler = |word: &Word| {
         word.is("thrown throws is will be raised an exception this method") || matches!(word.meaning, Meaning::Type(_))
     };
-    let is_qualified = first.is_some_and(|first| !words[..first].iter().all(is_filler));
-    let mut starts: Vec<usize> =
-        (1..words.len()).filter(|&at| words[at].is("if when") && words[at - 1].is("or , ;")).collect();
-    starts.retain(|&at| {
-        Some(at) > first && !words.get(at + 1).is_some_and(|next| next.is("any"))
-            || words[at - 1].is("or") && Some(at) > first
-    });
+    let starts_case = |at: usize| {
+        words[at].is("if when")
+            && words[at - 1].is("or , ;")
+            && !words.get(at + 1).is_some_and(|next| next.is("any") && words[at - 1].is(","))
+    };
+    let ends: Vec<usize> = (1..words.len()).filter(|&at| starts_case(at)).chain([words.len()]).collect();
     let mut cases = Vec::new();
-    let mut start = first;
-    for end in starts.into_iter().chain([words.len()]) {
-        let mut body = &words[start.map_or(0, |at| at + 1)..end];
-        while body.first().is_some_and(|word| word.is(": ,")) {
-            body = &body[1..];
-        }
-        let is_unless = start.is_some_and(|at| words[at].is("unless"));
-        cases.push(Case { words: with_subject(body), is_unless, is_qualified });
-        start = Some(end);
+    for (start, end) in [0].into_iter().chain(ends.iter().copied()).zip(&ends) {
+        let part = &words[start..*end];
+        let opener =
+            part.iter().position(opens).filter(|&at| !part[..at].iter().any(|word| word.is("has have was were are")));
+        let is_unless = opener.is_some_and(|at| part[at].is("unless"));
+        // "For a null key, if keys are checked" is one case, and so is "if closed, if it is a file".
+        let is_qualified = opener.is_some_and(|at| !part[..at].iter().all(is_filler))
+            || !words.iter().any(|word| word.is("or ;")) && ends.len() > 1;
+        let body = &part[opener.map_or(0, |at| at + 1)..];
+        let body = &body[body.iter().take_while(|word| word.is(": ,")).count()..];
+        let clauses = if is_unless { vec![body] } else { alternatives(body, *end < words.len()) };
+        cases.extend(clauses.into_iter().map(|clause| Case { words: with_subject(clause), is_unless, is_qualified }));
     }
     cases
+}
+
+/// Cuts "A, B or C" where each part is a whole clause, since the parser loses its way in long lists.
+fn alternatives(words: &[Word], goes_on: bool) -> Vec<&[Word]> {
+    let is_finite =
+        |word: &Word| word.is(FINITE_VERBS) || word.is("occurs happens fails returns throws contains exceeds");
+    let is_subject = |word: &Word| {
+        word.is("the this a an another some no it there any")
+            || matches!(word.meaning, Meaning::Method(_) | Meaning::Value(_))
+    };
+    let is_list = goes_on || words.iter().any(|word| word.is("or"));
+    if !is_list || words.iter().any(|word| word.is("and but neither while because unless when after before without")) {
+        return vec![words];
+    }
+    let mut clauses = Vec::new();
+    let mut start = 0;
+    for at in (1..words.len()).filter(|&at| words[at - 1].is("or , ;") && is_subject(&words[at])) {
+        let mut next = words[at..].iter().take_while(|word| !word.is("or , ; that which"));
+        if words[start..at].iter().any(is_finite) && next.any(is_finite) {
+            clauses.push(&words[start..at]);
+            start = at;
+        }
+    }
+    clauses.push(&words[start..]);
+    clauses
 }
 
 /// Completes "already closed" to "it is already closed".

@@ -231,7 +231,12 @@ fn word(scope: &Scope, tokens: &[Token], at: usize) -> Word {
         .link
         .as_ref()
         .and_then(|target| reference(scope, &Token { text: target.clone(), is_code: true, link: None }));
-    Word { link, ..Word::plain(text) }
+    // In "after this call returns", the parser is apt to see two nouns.
+    let is_intransitive = text == "returns"
+        && at > 0
+        && is_in(&tokens[at - 1].text, "call method")
+        && tokens.get(at + 1).is_none_or(|next| is_in(&next.text, ". , ( )"));
+    Word { link, ..Word::standing_for(text, if is_intransitive { "succeeds" } else { text }, Meaning::Plain) }
 }
 
 /// The method that a token names by its form: `#close`, `close()`, `Reader.close`, `setName`.
@@ -243,7 +248,7 @@ fn reference(scope: &Scope, token: &Token) -> Option<Reference> {
         Some(list) => Some(param_types(list.strip_suffix(')').filter(|list| !list.contains(')'))?)),
         None => None,
     };
-    let is_name = |text: &str| text.chars().all(|c| c.is_alphanumeric() || "_$.".contains(c));
+    let is_name = |text: &str| text.chars().all(|c| c.is_alphanumeric() || "_$.#".contains(c));
     let is_known = || scope.family.method(name).is_some();
     let is_constructor = name == scope.family.class().simple_name() && params.is_some();
     let is_method = name.starts_with(char::is_lowercase)
@@ -293,7 +298,7 @@ fn without_apposition(words: Vec<Word>) -> Vec<Word> {
             let introduces = |last: &mut Word| {
                 last.is("the")
                     || if is_method {
-                        last.is("its method methods")
+                        last.is("its method methods queries operations functions accessors getters setters")
                     } else {
                         last.is(GIVEN) || last.is("argument parameter")
                     }

@@ -71,7 +71,9 @@ fn of_case(scope: &Scope, case: Case) -> Condition {
 fn of_clause(scope: &Scope, words: Vec<Word>) -> Condition {
     let is_testable = |word: &Word| match word.meaning {
         Meaning::Plain => {
-            word.is(TESTS) || scope.family.observer_of(&word.text).is_some() || word.is("shut closed open")
+            word.is(TESTS)
+                || scope.family.observer_of(&word.text).is_some()
+                || word.is("down") && scope.family.observer_of("shutdown").is_some()
         }
         Meaning::Value(ref term) => matches!(term, Term::Integer(_) | Term::Decimal(_) | Term::Text(_)),
         Meaning::Test(_) | Meaning::Bound(_) | Meaning::Range(_) => true,

@@ -69,7 +69,8 @@ impl Translator<'_> {
             let joint = parsed.child(head, "cc").filter(|_| head != heads[0]).map(|at| parsed.is_at(at, "and but"));
             let negations = self.take_children(head, "not never neither")
                 + usize::from(
-                    parsed.has_child_word(head, "no") && matches!(parsed.words[head].meaning, Meaning::Bound(_)),
+                    parsed.has_child_word(head, "no")
+                        && matches!(parsed.words[head].meaning, Meaning::Bound(_) | Meaning::Range(_)),
                 );
             // "Is not null or empty" denies both.
             let is_bare =
@@ -185,22 +186,23 @@ impl Translator<'_> {
     fn test(&mut self, head: usize, term: &Term) -> Option<Condition> {
         let (parsed, scope) = (self.parsed, self.scope);
         let word = &parsed.words[head];
+        let measured = match english::is_in(&word.text, "longer shorter") && scope.sort(term) != Sort::Number {
+            true => self.length(term),
+            false => Some(term.clone()),
+        };
         match &word.meaning {
             Meaning::Bound(comparison) => {
                 self.take_children(head, "no strictly");
-                let measured = if english::is_in(&word.text, "longer shorter") && scope.sort(term) != Sort::Number {
-                    self.length(term)?
-                } else {
-                    term.clone()
-                };
                 let limit = self.value(parsed.child(head, "obl nmod")?)?;
-                return self.compare(&measured, *comparison, &limit);
+                return self.compare(&measured?, *comparison, &limit);
             }
             Meaning::Range(bounds) => {
+                self.take_children(head, "no strictly");
+                let measured = measured?;
                 let within = Condition::all(
                     bounds
                         .iter()
-                        .map(|(comparison, limit)| self.compare(term, *comparison, limit))
+                        .map(|(comparison, limit)| self.compare(&measured, *comparison, limit))
                         .collect::<Option<Vec<_>>>()?,
                 );
                 let is_outside = self.take_children(head, "outside out") > 0;
@@ -225,11 +227,11 @@ impl Translator<'_> {
                 &limit,
             );
         }
-        if word.inflects("lie fall") || word.is("outside") {
+        if word.is("outside") {
             let range =
                 parsed.tree.children(head).find(|&child| matches!(parsed.words[child].meaning, Meaning::Range(_)))?;
             self.take(range);
-            return self.test(range, term).map(|within| if word.is("outside") { within.negated() } else { within });
+            return self.test(range, term).map(Condition::negated);
         }
         if word.inflects("contain have include")
             && let Some(object) = parsed.child(head, "obj")

@@ -153,6 +153,14 @@ impl Clause {
         parsed.child(self.verb(), "obj").or_else(|| parsed.child(self.verb(), "iobj"))
     }
 
+    /// The clause in "calling `next` fails" and in "the result of calling `next` is undefined".
+    pub fn action_in_subject(&self, parsed: &Parsed) -> Option<Clause> {
+        let of_noun = self
+            .subject
+            .and_then(|noun| parsed.children(noun, "acl").find(|&verb| parsed.has_child_word(verb, "of to")));
+        parsed.child(self.verb(), "csubj").or(of_noun).map(|verb| Clause::at(parsed, verb))
+    }
+
     /// What undergoes the action: the subject of a passive, and else the object.
     pub fn patient(&self, parsed: &Parsed) -> Option<usize> {
         let named =
@@ -215,23 +223,25 @@ fn complement(parsed: &Parsed, word: usize) -> Option<usize> {
                 || parsed.has_relation(child, "ccomp csubj")
                     && parsed.words[word].inflects("sure ensure important essential recommend require expect"))
     };
-    let is_done = parsed.words[word].inflects("start begin") && parsed.has_child_word(word, "has have had been");
-    parsed.tree.children(word).find(is_complement).filter(|_| passes && !is_done)
+    parsed.tree.children(word).find(is_complement).filter(|_| passes)
+}
+
+/// Tells "once the stream is closed" from "only once".
+fn opens_clause(parsed: &Parsed, once: usize) -> bool {
+    let is_count = parsed.follows(once, "than most least even exactly")
+        || parsed.is_at(once + 1, "per for after before and or during in on at to by with only . , ; :");
+    !is_count
 }
 
 fn link_at(parsed: &Parsed, word: usize) -> Option<Link> {
     let marker = match &*parsed.words[word].text {
         _ if parsed.words[word].meaning != Meaning::Plain => return None,
         "before" | "prior" => Marker::Before,
-        "once"
-            if parsed.follows(word, "only than most least even called invoked exactly used")
-                || parsed.is_at(word + 1, "per for after before") =>
-        {
-            return None;
-        }
+        "once" if !opens_clause(parsed, word) => return None,
+        "subsequent" if parsed.is_at(word + 1, "to") => Marker::After,
         "after" | "once" | "following" | "upon" | "per" => Marker::After,
         "until" | "till" | "unless" | "without" => Marker::Until,
-        "if" if parsed.follows(word, "as even") => return None,
+        "if" | "when" | "after" if parsed.follows(word, "as even") => return None,
         "if" | "when" | "whenever" | "while" => Marker::If,
         _ => return None,
     };

@@ -4,12 +4,14 @@ use super::Finding;
 use super::clause::{Clause, Link, Marker, Modal};
 use super::event::{Calls, Event, Events};
 use crate::spec::{Claim, Condition, Order, Other, Relation};
-use crate::translate::english::{self, FINISHERS, is_in, split_name};
+use crate::translate::english;
+use crate::translate::parsed::Parsed;
 use crate::translate::referent::{self, Referent};
+use crate::translate::scope::Scope;
 use crate::translate::words::Meaning;
 
 /// Predicates that say that a call works.
-const WORKING: &str = "valid available meaningful defined specified accessible usable legal allowed permitted \
+const WORKING: &str = "valid available meaningful defined specified accessible usable reusable legal allowed permitted \
     supported effective possible safe accurate reliable work function operate";
 const BROKEN: &str = "undefined unspecified unpredictable illegal forbidden prohibited unusable disallowed meaningless";
 const REPEATED: &str = "again twice";
@@ -30,7 +32,15 @@ pub struct Direction<'a> {
     pub events: Events<'a>,
     pub found: Vec<Finding>,
     /// Whether the clause being read only recommends.
-    pub is_advice: bool,
+    is_advice: bool,
+    /// Whether the sentence opens a member's description.
+    is_summary: bool,
+}
+
+impl<'a> Direction<'a> {
+    pub fn new(scope: &'a Scope, parsed: &'a Parsed, is_summary: bool) -> Self {
+        Direction { events: Events { scope, parsed }, found: Vec::new(), is_advice: false, is_summary }
+    }
 }
 
 impl Direction<'_> {
@@ -52,7 +62,11 @@ impl Direction<'_> {
     }
 
     /// Reads one case of a `@throws` tag, whose clauses say when the call is refused.
-    pub fn refusal(&mut self, head: usize, is_unless: bool) {
+    pub fn refusal(&mut self, is_unless: bool) {
+        let head = self.events.parsed.tree.root();
+        if self.events.parsed.child(head, "nsubj expl").is_none() {
+            return;
+        }
         let marker = if is_unless { Marker::Until } else { Marker::If };
         self.linked(Stance::Forbidden, Some(&Event::This), Link { marker, word: head, head }, false);
     }
@@ -72,7 +86,7 @@ impl Direction<'_> {
             || verb.is(BROKEN)
             || verb.is("error")
             || verb.inflects("cause result yield lead produce generate trigger give")
-                && parsed.children(at, "obj obl").any(is_trouble);
+                && parsed.tree.subtree(at).any(|noun| noun > at && is_trouble(noun));
         let works = verb.is(WORKING) || verb.inflects("work function") || has_no_effect;
         let is_denied =
             clause.is_negated || has_no_effect && object.is_some_and(|noun| parsed.has_child_word(noun, "no"));
@@ -95,7 +109,7 @@ impl Direction<'_> {
                 let is_whole = referent == Referent::Receiver
                     && (works && !has_no_effect || verb.is("unusable"))
                     && is_object(noun)
-                    && !parsed.is_at(noun, "it this");
+                    && (!parsed.is_at(noun, "it this") || self.events.of_noun(noun).is_none());
                 if is_whole || owner.is_some_and(is_object) {
                     Some(Event::AnyUse(None))
                 } else {
@@ -103,17 +117,18 @@ impl Direction<'_> {
                 }
             });
             // "Calling this method after `close` throws" has its link inside its subject.
-            let gerund =
-                parsed.child(at, "csubj").and_then(|gerund| self.events.of_clause(&Clause::at(parsed, gerund), true));
+            let gerund = clause.action_in_subject(parsed).and_then(|gerund| self.events.of_clause(&gerund, true));
             let is_about_result = clause.subject.is_none_or(|noun| {
                 is_trouble(noun)
                     || parsed.words[noun]
                         .inflects("behavior behaviour result value outcome information setting option property")
                     || scope.summary_stems().contains(&parsed.words[noun].stem) && works
             });
-            let implied =
-                scope.member.filter(|_| is_about_result && parsed.child(at, "csubj").is_none()).map(|_| Event::This);
-            return Some((stance, about.or(gerund).or(implied)));
+            let implied = scope
+                .member
+                .filter(|_| is_about_result && clause.action_in_subject(parsed).is_none())
+                .map(|_| Event::This);
+            return Some((stance, gerund.or(about).or(implied)));
         }
         let is_call = verb.inflects("call invoke");
         let stance = match clause.modal {
@@ -137,6 +152,17 @@ impl Direction<'_> {
             }
             _ => return None,
         };
+        // A summary in the imperative ("Add the event, and then call `wake`") tells what the method does.
+        let root = parsed.tree.root();
+        if self.is_summary
+            && parsed.tree.tag(root) == "VB"
+            && parsed.child(root, "nsubj aux").is_none()
+            && clause.subject.is_none()
+            && !parsed.has_child_word(clause.chain[0], "must should")
+            && !parsed.words[root].inflects("call invoke use")
+        {
+            return None;
+        }
         // What an implementation has to do inside the method is no rule for its callers.
         let agent = if clause.is_passive {
             parsed.children(at, "obl").find(|&noun| parsed.has_child_word(noun, "by"))
@@ -144,7 +170,8 @@ impl Direction<'_> {
             clause.subject
         };
         let is_inside = agent.is_some_and(|noun| {
-            parsed.words[noun].inflects("implementation implementor implementer subclass method override provider")
+            parsed.words[noun]
+                .inflects("implementation implementor implementer subclass method override provider invocation call")
                 || parsed.is_at(noun, "it this they")
                 || matches!(parsed.words[noun].meaning, Meaning::Method(_)) && !clause.is_passive
         });
@@ -180,19 +207,20 @@ impl Direction<'_> {
     fn conclude(&mut self, stance: Stance, event: Option<Event>, clause: &Clause) {
         let (parsed, scope) = (self.events.parsed, self.events.scope);
         let mut links = clause.links(parsed);
-        let gerund = parsed.child(clause.verb(), "csubj").map(|gerund| Clause::at(parsed, gerund));
+        let gerund = clause.action_in_subject(parsed);
         links.extend(gerund.iter().flat_map(|gerund| gerund.links(parsed)));
         let is_repeat = self.repeats(clause) || gerund.as_ref().is_some_and(|gerund| self.repeats(gerund));
         let is_conditional = links.iter().any(|link| link.marker == Marker::If);
         if let Some(event @ (Event::This | Event::Calls(_))) = &event {
-            let is_once =
-                stance == Stance::Confined && self.limits_to_once(clause) || stance == Stance::Forbidden && is_repeat;
+            let is_for_each = clause.modal != Modal::May && parsed.words.iter().any(|word| word.is("each"));
+            let is_once = stance == Stance::Confined && self.limits_to_once(clause) && !is_for_each
+                || stance == Stance::Forbidden && is_repeat;
             if is_once
                 && !is_conditional
                 && (stance == Stance::Confined
                     || links.iter().all(|link| {
                         link.marker != Marker::After
-                            || self.events.at(link.head).is_none_or(|(other, _)| other == *event)
+                            || self.events.at(link.head).is_some_and(|(other, _)| other == *event)
                     }))
             {
                 self.add(event, Order::new(Relation::Once, Vec::new()));
@@ -201,6 +229,13 @@ impl Direction<'_> {
                 }
             }
         }
+        // "Is only invoked if ..." tells when a hook runs.
+        links.retain(|link| {
+            link.marker != Marker::If
+                || stance != Stance::Confined
+                || !matches!(clause.modal, Modal::Will | Modal::Plain)
+                || !parsed.words[clause.verb()].inflects("call invoke")
+        });
         let before = self.found.len();
         for &link in &links {
             // "The items have to be entered before `sign`" speaks of the method that enters items.
@@ -218,14 +253,18 @@ impl Direction<'_> {
         }
         let Some(event) = event.filter(|_| self.found.len() == before) else { return };
         let is_later = clause.has_adverb(parsed, "afterwards afterward thereafter subsequently anymore longer")
-            || clause
-                .subject
-                .into_iter()
-                .chain(clause.object(parsed))
-                .any(|noun| parsed.has_child_word(noun, "subsequent further later"));
+            || clause.subject.into_iter().chain(clause.object(parsed)).any(|noun| {
+                parsed.has_child_word(noun, "subsequent further later")
+                    || parsed.has_child_word(noun, "no") && parsed.has_child_word(noun, "new more")
+            });
+        let is_plain = links.is_empty()
+            && parsed.child(parsed.tree.root(), "advcl").is_none_or(|at| at > parsed.tree.root())
+            && !parsed.words.iter().any(|word| word.is("if unless"));
+        let is_deprecation = event == Event::This && parsed.words[clause.verb()].inflects("use call");
         match stance {
+            Stance::Required if event == Event::This => self.pairing(clause),
             Stance::Required => self.unlinked_duty(&event, clause, &links),
-            Stance::Forbidden if is_later && links.is_empty() && scope.has_receiver() => {
+            Stance::Forbidden if is_later && is_plain && !is_deprecation && scope.has_receiver() => {
                 self.relate(&event, Relation::Before, &Event::This)
             }
             Stance::Forbidden if links.is_empty() && clause.modal == Modal::Must && self.is_state_of_object(clause) => {
@@ -256,7 +295,7 @@ impl Direction<'_> {
                     && !parsed.has_child_word(head, "before after until once")
         });
         // "Before or after" allows both.
-        if parsed.is_at(link.word + 1, "or and")
+        if link.word != link.head && parsed.is_at(link.word + 1, "or and")
             || parsed.follows(link.word, "or") && link.word > 1 && parsed.follows(link.word - 1, "before after")
         {
             return;
@@ -295,8 +334,12 @@ impl Direction<'_> {
         self.events
             .scope
             .note(|| format!("linked by \"{}\": {}", parsed.words[link.word].text, super::describe(Some(&other))));
-        let is_past = clause.has_adverb(parsed, "already previously before earlier")
-            || parsed.has_child_word(clause.verb(), "been");
+        let is_earlier = clause.has_adverb(parsed, "already previously earlier")
+            || parsed.is_at(clause.verb() + 1, "before") && parsed.is_at(clause.verb() + 2, ". , or");
+        let is_bare = parsed.child(clause.verb(), "obl advcl").is_none() || other != Event::This;
+        let is_past = is_earlier
+            || parsed.has_child_word(clause.verb(), "been has have")
+            || is_bare && parsed.has_child_word(clause.verb(), "was were");
         if is_clause && link.marker == If && matches!(stance, Forbidden | Futile) && !is_negated {
             let is_call = parsed.words[clause.verb()].inflects("call invoke use set") && !is_past;
             if self.repeats(&clause) && stance == Forbidden && other == Event::This {
@@ -309,6 +352,17 @@ impl Direction<'_> {
                     && parsed.child(clause.verb(), "cop").is_none()
                     && !clause.is_passive
             {
+                if let Some(state) = self.events.of_circumstance(&clause) {
+                    self.relate(
+                        &other,
+                        if matches!(&state, Event::Calls(calls) if calls.is_inverted) {
+                            Relation::After
+                        } else {
+                            Relation::Before
+                        },
+                        &state,
+                    );
+                }
                 return clause
                     .links(parsed)
                     .into_iter()
@@ -323,6 +377,13 @@ impl Direction<'_> {
         let relation = match (stance, link.marker, is_negated) {
             (_, If, _) if is_while && !matches!(&other, Event::Calls(Calls { are_named: false, .. })) => return,
             (Futile, If, _) => return,
+            // "If the action closes it" happens during the call, and not before it.
+            (Forbidden, If, _)
+                if !is_finished
+                    && parsed.child(clause.verb(), "cop aux").is_none_or(|at| parsed.is_at(at, "do does")) =>
+            {
+                return;
+            }
             (Required, If, false) if !(is_finished && parsed.has_child_word(clause.verb(), "been")) => return,
             (Required | Confined, Before, false) | (Confined, Until, false) | (Confined, If, true) => Relation::Before,
             (Required | Confined, After | If, false) => Relation::After,
@@ -332,7 +393,7 @@ impl Direction<'_> {
         };
         match (stance, relation, event, &other) {
             (Futile, _, _, other) if event == other => {}
-            (Confined, Relation::Before, Event::This, Event::This) => {}
+            (Confined | Required, _, Event::This, Event::This) => {}
             // "`init` must be called before this method".
             (Required, Relation::Before, Event::Calls(_), Event::This) if !self.events.scope.is_constructor() => {
                 self.relate(&other, Relation::After, event)
@@ -347,6 +408,14 @@ impl Direction<'_> {
             }
             (Required, Relation::Before, Event::Calls(_), Event::AnyUse(None))
                 if self.events.scope.member.is_some() && !self.events.scope.is_constructor() => {}
+            // "Once the contents are written, `end` must be called" finishes what the member began.
+            (Required, Relation::After, Event::Calls(due), Event::Calls(calls))
+                if !calls.are_named
+                    && self.events.scope.has_receiver()
+                    && due.methods.iter().all(|method| english::finishes(&method.name)) =>
+            {
+                self.relate(&Event::This, Relation::Then, event)
+            }
             // "After this method, `end` must be called".
             (Required, Relation::After, Event::Calls(_), Event::This | Event::Calls(_)) => {
                 self.relate(&other, Relation::Then, event)
@@ -360,18 +429,17 @@ impl Direction<'_> {
     fn unlinked_duty(&mut self, event: &Event, clause: &Clause, links: &[Link]) {
         let (parsed, scope) = (self.events.parsed, self.events.scope);
         let Event::Calls(calls) = event else { return };
-        let finishes = calls
-            .methods
-            .iter()
-            .all(|method| split_name(&method.name).first().is_some_and(|verb| is_in(verb, FINISHERS)))
-            && !calls.is_inverted;
+        let finishes = calls.methods.iter().all(|method| english::finishes(&method.name)) && !calls.is_inverted;
         let is_perfect = parsed.has_child_word(clause.verb(), "have");
         let is_earlier = is_perfect || clause.has_adverb(parsed, "first before beforehand previously already earlier");
         let is_later = clause.has_adverb(parsed, "then afterwards afterward subsequently later eventually finally")
             || links.iter().any(|link| link.marker == Marker::After);
-        let is_conditional = links
-            .iter()
-            .any(|link| matches!(link.marker, Marker::If | Marker::Until) && parsed.is_at(link.word, "if unless"));
+        let is_at_the_end = |link: &Link| {
+            parsed.tree.subtree(link.head).any(|at| parsed.words[at].inflects("done finish need use longer complete"))
+        };
+        let is_conditional = links.iter().any(|link| {
+            parsed.is_at(link.word, "if unless") || parsed.is_at(link.word, "when whenever") && !is_at_the_end(link)
+        });
         let is_command = clause.subject.is_none()
             && !clause.is_passive
             && clause.chain.len() == 1
@@ -381,9 +449,18 @@ impl Direction<'_> {
         let is_about_result =
             clause.patient(parsed).is_some_and(|noun| parsed.has_child_word(noun, "returned resulting"));
         let Some(member) = scope.member else {
-            if finishes && !is_conditional && !is_pointer && (clause.modal == Modal::Must || calls.are_named) {
+            if finishes
+                && !is_command
+                && !is_pointer
+                && links.iter().all(is_at_the_end)
+                && (clause.modal == Modal::Must || calls.are_named)
+            {
+                let opener = calls.methods.iter().find_map(|method| {
+                    english::opener(&method.name)
+                        .filter(|name| scope.family.overloads(name).iter().any(|member| !member.is_static))
+                });
                 self.found.push(Finding {
-                    members: Some(vec![Other::named("<init>")]),
+                    members: Some(vec![Other::named(opener.as_deref().unwrap_or("<init>"))]),
                     ..self.finding(Relation::Then, calls)
                 });
             }
@@ -397,19 +474,39 @@ impl Direction<'_> {
         {
             return;
         }
-        let is_finisher_itself = split_name(&member.name).first().is_some_and(|verb| is_in(verb, FINISHERS));
+        let is_finisher_itself = english::finishes(&member.name);
         let relation = match () {
-            _ if calls.argument.is_some() && !finishes && !is_later => Relation::After,
+            _ if calls.argument.is_some() && !finishes && (is_earlier || self.is_state_of_object(clause)) => {
+                Relation::After
+            }
             _ if calls.argument.is_some() => return,
             _ if creates => Relation::Then,
             _ if is_earlier => Relation::After,
-            _ if finishes && !is_finisher_itself || is_later && calls.are_named => Relation::Then,
+            _ if finishes && !is_finisher_itself && calls.are_named
+                || is_later && (calls.are_named || clause.has_adverb(parsed, "then")) =>
+            {
+                Relation::Then
+            }
             _ if self.is_state_of_object(clause) && clause.modal == Modal::Must && links.is_empty() => Relation::After,
             _ => return,
         };
         let relation = if calls.is_inverted && relation == Relation::After { Relation::Before } else { relation };
         if !(calls.is_inverted && relation == Relation::Then) {
             self.relate(&Event::This, relation, event);
+        }
+    }
+
+    /// "Should be invoked in tandem with `end`".
+    fn pairing(&mut self, clause: &Clause) {
+        let parsed = self.events.parsed;
+        let is_pairing = |&at: &usize| {
+            parsed.is_at(at, "tandem conjunction pairs") && parsed.is_at(at + 1, "with") && clause.governs(parsed, at)
+        };
+        let partner = (0..parsed.words.len() - 2).find(is_pairing).and_then(|at| self.events.of_noun(at + 2));
+        if let Some(partner @ Event::Calls(calls)) = &partner
+            && calls.methods.iter().all(|method| english::finishes(&method.name))
+        {
+            self.relate(&Event::This, Relation::Then, partner);
         }
     }
 
@@ -499,6 +596,18 @@ impl Direction<'_> {
         if members.is_none() && scope.is_constructor() && order.argument.is_none() && order.relation != Relation::Then {
             return;
         }
+        // A static method has no object of its own, though a factory makes one.
+        if let (None, Some(member)) = (&members, scope.member.filter(|member| member.is_static))
+            && order.argument.is_none()
+            && order.other.iter().any(|other| scope.family.overloads(&other.name).iter().all(|other| !other.is_static))
+        {
+            if order.relation == Relation::Before || !scope.family.is_named(&member.result.name) {
+                return;
+            }
+            (order.relation, order.state) = (Relation::Then, None);
+        }
+        order.other.retain(|other| members.iter().flatten().all(|member| member.name != other.name));
+        order.other.retain(|other| other.name != "<init>" || order.relation == Relation::After);
         let is_own = |other: &Other| {
             members.is_none()
                 && order.argument.is_none()

@@ -2,7 +2,7 @@
 
 use super::clause::Clause;
 use super::matcher::{self, Action};
-use crate::javadoc::simple_name;
+use crate::javadoc::{Member, simple_name};
 use crate::spec::signature::same_params;
 use crate::spec::{Condition, Other, Term};
 use crate::translate::english::{self, CALL_NOUNS, CALL_VERBS, RETURN_VERBS, stems_of_name};
@@ -10,6 +10,8 @@ use crate::translate::parsed::Parsed;
 use crate::translate::referent::{self, Referent};
 use crate::translate::scope::{Family, Scope};
 use crate::translate::words::{Meaning, Reference, Word};
+
+const SETTING: &str = "set defined specified configured assigned";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -63,7 +65,11 @@ impl Events<'_> {
                         && !verb.inflects("do make")
                         && let Some(of) = self.used_object(noun, clause) =>
                 {
-                    Some(Event::AnyUse(of))
+                    parsed
+                        .tree
+                        .children(clause.verb())
+                        .all(|at| !parsed.has_child_word(at, "another other multiple different"))
+                        .then_some(Event::AnyUse(of))
                 }
                 Some(noun) => self.of_noun(noun),
                 None if is_calling || clause.is_passive && clause.modal != super::clause::Modal::Plain => {
@@ -75,6 +81,10 @@ impl Events<'_> {
             if named.is_some() || is_calling {
                 return named;
             }
+        }
+        // "If `isOpen()` returns false" is about a value, and not about a call.
+        if verb.inflects("return") && parsed.child(clause.verb(), "obj xcomp ccomp").is_some() {
+            return None;
         }
         if verb.inflects(RETURN_VERBS)
             && !clause.is_passive
@@ -94,7 +104,31 @@ impl Events<'_> {
         {
             return Some(Event::This);
         }
-        let referent = actor.map_or(Referent::Receiver, |noun| referent::of(self.scope, parsed, noun));
+        if verb.is(SETTING)
+            && let Some(noun) = patient
+        {
+            let is_own = |member: &&Member| {
+                stems_of_name(&member.name).contains(&parsed.words[noun].stem)
+                    && !member.name.starts_with("get")
+                    && !member.params.is_empty()
+            };
+            if matches!(parsed.words[noun].meaning, Meaning::Method(_)) {
+                return self.of_noun(noun);
+            } else if self.scope.member.filter(is_own).is_some()
+                && parsed.child(noun, "nmod").is_none()
+                && clause.has_adverb(parsed, "already previously")
+            {
+                return Some(Event::This);
+            }
+        }
+        // In "before any data is written", the noun says nothing about which method writes.
+        let is_stuff = |&noun: &usize| {
+            parsed.words[noun].is("data bytes content contents anything characters")
+                && parsed.child(noun, "compound").is_none()
+                && verb.inflects("read write")
+        };
+        let actor = actor.filter(|noun| !is_stuff(noun));
+        let referent = actor.map_or(Referent::Receiver, |noun| referent::likeliest(self.scope, parsed, noun));
         let argument = if let Referent::Argument(index) = referent { Some(index) } else { None };
         self.of_means(clause, argument).or_else(|| self.of_state(clause, actor, referent, is_loose))
     }
@@ -105,7 +139,8 @@ impl Events<'_> {
         let is_pronoun_for_method = word.is("it this")
             && !self.scope.is_constructor()
             && clause.chain[0] == self.parsed.tree.root()
-            && !self.has_antecedent(noun);
+            && !self.has_antecedent(noun)
+            && !self.scope.member.is_some_and(|member| english::finishes(&member.name));
         match referent::of(self.scope, self.parsed, noun) {
             _ if word.inflects(CALL_NOUNS) || is_pronoun_for_method || matches!(word.meaning, Meaning::Method(_)) => {
                 None
@@ -134,6 +169,12 @@ impl Events<'_> {
                 .and_then(|verb| parsed.tree.head(verb));
             return match antecedent {
                 Some(antecedent) if !word.is("this it") => self.of_noun(antecedent),
+                _ if word.is("it")
+                    && self.has_antecedent(noun)
+                    && !parsed.tree.head(noun).is_some_and(|verb| parsed.words[verb].inflects("call invoke")) =>
+                {
+                    None
+                }
                 _ => self.scope.member.map(|_| Event::This),
             };
         }
@@ -161,7 +202,11 @@ impl Events<'_> {
             || word.text.ends_with('s') && !parsed.has_child_word(noun, "these those");
         if word.is("constructor") && !self.scope.is_constructor() {
             Some(Event::Calls(Calls { methods: vec![Other::named("<init>")], ..Calls::default() }))
-        } else if !modifiers.iter().all(is_general) {
+        } else if !modifiers.iter().all(is_general)
+            && !(word.inflects("operation")
+                && parsed.has_child_word(noun, "any all an")
+                && modifiers.iter().all(|&at| parsed.is_at(at, "i / o further other")))
+        {
             let verbs = modifiers
                 .iter()
                 .filter(|at| !is_general(at))
@@ -171,8 +216,13 @@ impl Events<'_> {
             && !(word.inflects("call invocation attempt") && !parsed.has_child_word(noun, "other method no any all"))
         {
             Some(Event::AnyUse(None))
+        } else if parsed.has_child_word(noun, "an") && word.is("operation") {
+            Some(Event::AnyUse(None))
         } else {
-            self.scope.member.map(|_| Event::This)
+            self.scope
+                .member
+                .filter(|_| !parsed.has_child_word(noun, "a an some previous") || word.is("call"))
+                .map(|_| Event::This)
         }
     }
 
@@ -185,11 +235,19 @@ impl Events<'_> {
         if word.is("construction creation instantiation") {
             return Some(Event::Calls(Calls { methods: vec![Other::named("<init>")], ..Calls::default() }));
         }
-        if word.meaning != Meaning::Plain || self.parsed.child(noun, "nmod det compound").is_some() {
+        if word.meaning != Meaning::Plain
+            || self.parsed.child(noun, "compound").is_some()
+            || self.parsed.child(noun, "nmod det").is_some() && !word.text.ends_with("ing")
+        {
             return None;
         }
-        let action =
-            Action { verb: word.text.clone(), nouns: Vec::new(), patient: None, patient_may_be_argument: false };
+        let action = Action {
+            verb: word.text.clone(),
+            nouns: Vec::new(),
+            patient: None,
+            patient_may_be_argument: false,
+            patient_is_type: false,
+        };
         let methods = matcher::methods(self.scope, self.scope.family, &action);
         self.calls(Calls { methods: methods.into_iter().map(Other::named).collect(), ..Calls::default() })
     }
@@ -259,8 +317,11 @@ impl Events<'_> {
             clause.links(parsed).iter().any(|link| parsed.tree.ancestors(at).any(|above| above == link.head))
         };
         for at in (1..parsed.words.len()).filter(|&at| matches!(parsed.words[at].meaning, Meaning::Method(_))) {
-            let is_introduced =
-                is_means(&parsed.words[at - 1]) || parsed.follows(at, "to") && at > 1 && parsed.follows(at - 1, "call");
+            let is_introduced = is_means(&parsed.words[at - 1])
+                || parsed.follows(at, "to")
+                    && at > 3
+                    && parsed.follows(at - 1, "call")
+                    && parsed.words[at - 4..at].iter().any(is_means);
             if is_introduced && clause.governs(parsed, at) && !is_in_link(at) && at > clause.verb() {
                 return self.of_names(at, argument);
             }
@@ -277,13 +338,40 @@ impl Events<'_> {
         })
     }
 
+    /// "On a closed connection": the state in which a call finds its object.
+    pub fn of_circumstance(&self, clause: &Clause) -> Option<Event> {
+        let parsed = self.parsed;
+        let noun = parsed.children(clause.verb(), "obl").find(|&noun| parsed.has_child_word(noun, "on"))?;
+        let state = parsed.children(noun, "amod compound").find(|&at| parsed.words[at].text.ends_with("ed"))?;
+        let action = Action {
+            verb: parsed.words[state].text.clone(),
+            nouns: Vec::new(),
+            patient: None,
+            patient_may_be_argument: false,
+            patient_is_type: false,
+        };
+        self.calls(self.bringing_about(self.scope.family, &action, clause, Term::Receiver))
+    }
+
     /// "is closed", "has been shut down", "writing any data": the call that brings that about.
     fn of_state(&self, clause: &Clause, actor: Option<usize>, referent: Referent, is_loose: bool) -> Option<Event> {
         let (parsed, at) = (self.parsed, clause.verb());
         let word = &parsed.words[at];
         if word.meaning != Meaning::Plain
+            || word.text.contains('-')
             || word.inflects("be have do return throw occur contain")
             || parsed.tree.tag(at).starts_with("NN") && parsed.child(at, "det case").is_some()
+        {
+            return None;
+        }
+        // "Connected to another address" and "opened for writing" are narrower than the state that the verb names.
+        let is_narrowed = parsed.tree.subtree(at).any(|other| {
+            clause.governs(parsed, other) && parsed.is_at(other, "different exceptionally abnormally another thread")
+        }) && word.link.is_none();
+        if is_narrowed
+            && !is_loose
+            && !(actor.is_some_and(|noun| parsed.is_at(noun, "thread")) && referent == Referent::Receiver)
+            && !clause.has_adverb(parsed, "already")
         {
             return None;
         }
@@ -305,7 +393,13 @@ impl Events<'_> {
             nouns: nearby.flat_map(stems).collect(),
             patient: actor.filter(|_| referent != Referent::Receiver).and_then(|noun| stems(noun).pop()),
             patient_may_be_argument: is_loose,
+            patient_is_type: actor.is_some_and(|noun| matches!(parsed.words[noun].meaning, Meaning::Type(_))),
         };
+        // In `getProxyHost`, "the host" is the proxy host.
+        let own_name = self.scope.member.map(|member| stems_of_name(&member.name)).unwrap_or_default();
+        if action.patient.is_some() && own_name.last() == action.patient.as_ref() {
+            action.nouns.extend(own_name);
+        }
         let mut calls = self.bringing_about(self.scope.family, &action, clause, Term::Receiver);
         if let (Referent::Argument(index), true) = (referent, calls.methods.is_empty()) {
             action.patient = None;
@@ -335,8 +429,8 @@ impl Events<'_> {
             _ => readings.extend(said.strip_prefix("un").filter(|rest| rest.ends_with("ed")).map(|rest| (rest, true))),
         }
         let is_adjective = self.parsed.tree.tag(clause.verb()) == "JJ"
-            && !said.ends_with("ed")
-            && !english::is_in(said, "open running active alive set lit shutdown");
+            && !english::is_participle(said)
+            && !english::is_in(said, "open running active alive shutdown");
         for (verb, is_inverted) in readings.into_iter().filter(|_| !is_adjective) {
             let action = Action {
                 verb: verb.to_owned(),

@@ -1,6 +1,6 @@
 //! Matches a predicate and its nouns to a method's name, by stems, edit distance and word embeddings.
 
-use crate::javadoc::{Comment, simple_name};
+use crate::javadoc::{Comment, Visibility, simple_name};
 use crate::nlp;
 use crate::translate::english::{self, FINISHERS, is_in, split_name, stems_of_name};
 use crate::translate::scope::{Family, Method, Scope};
@@ -21,14 +21,26 @@ pub struct Action {
     pub patient: Option<String>,
     /// Whether the patient may be what the method takes: "no objects can be tracked".
     pub patient_may_be_argument: bool,
+    /// Whether the patient is written as the name of a class.
+    pub patient_is_type: bool,
 }
 
 /// The methods that bring the action about. Several are returned only where they are equally near.
 pub fn methods<'a>(scope: &Scope, family: &'a Family, action: &Action) -> Vec<&'a str> {
-    let acting = family
-        .methods()
-        .iter()
-        .filter(|method| method.stems.len() == 1 || method.stems.first().is_some_and(|verb| !is_in(verb, OBSERVING)));
+    let is_public = scope.member.is_none_or(|member| member.visibility != Visibility::Package);
+    // A name such as `isOpen`, `exists` or `sorted` asks or derives, and changes nothing.
+    let acts = |method: &&Method| {
+        let verb = split_name(&method.name).into_iter().next().unwrap_or_default();
+        let is_query = is_in(&verb, OBSERVING) && method.stems.len() > 1
+            || verb.ends_with("ed") && verb != "feed"
+            || verb.ends_with('s') && !verb.ends_with("ss");
+        !is_query
+            && family
+                .overloads(&method.name)
+                .iter()
+                .any(|member| !member.is_static && (member.visibility != Visibility::Package || !is_public))
+    };
+    let acting = family.methods().iter().filter(acts);
     let mut candidates: Vec<(f32, &str)> =
         acting.filter_map(|method| Some((distance(family, method, action)?, &*method.name))).collect();
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -69,8 +81,15 @@ fn distance(family: &Family, method: &Method, action: &Action) -> Option<f32> {
         params.any(|param| stems_of_name(simple_name(&param.of_type.name)).last() == Some(patient))
     });
     // "No mark has been set" names `mark`.
-    if rest.is_empty() && action.patient.as_ref() == Some(head) && is_in(&stem, "set make perform attempt do") {
+    if rest.is_empty()
+        && action.patient.as_ref() == Some(head)
+        && is_in(&stem, "set make perform attempt do establish initi")
+    {
         return Some(0.2);
+    }
+    // An object that is "initialized" has had one of its `init...` methods called.
+    if head == "init" && stem == "initi" && action.patient.is_none() && !rest.is_empty() {
+        return Some(0.25);
     }
     let is_argument = rest.is_empty()
         && !is_in(&split_name(&method.name)[0], FINISHERS)
@@ -88,24 +107,29 @@ fn distance(family: &Family, method: &Method, action: &Action) -> Option<f32> {
     {
         0.0
     } else if *head == stem
-        || head.len() >= 4 && is_in(head, "init config auth alloc exec") && stem.starts_with(head)
+        || is_in(head, "init config auth alloc exec") && stem.starts_with(head)
         || stem.len() >= 6 && strsim::normalized_damerau_levenshtein(head, &stem) > 0.87
     {
         0.1
+    } else if opens_with(&overloads.first()?.doc, &stem, action, family) {
+        return Some(0.3);
     } else if missing > 0 || patient_cost > 0.0 {
         return None;
     } else if has_patient && head == "set" && is_in(&stem, "specifi provid suppli configur assign defin give chang") {
         0.2
-    } else if opens_with(&overloads.first()?.doc, &stem, action, family) {
-        0.3
     } else {
         let own = &split_name(&method.name)[0];
         // Opposites lie as near as synonyms, so a verb that ends something matches only another such.
         let is_finisher =
             |word: &str| FINISHERS.split(' ').any(|finisher| english::stem(finisher) == english::stem(word));
-        let needed = if takes_patient || has_patient { SYNONYM - 0.25 } else { SYNONYM };
+        // The more the nouns fit, the less has to rest on the verb.
+        let needed = match (takes_patient && action.patient_is_type, takes_patient || has_patient) {
+            (true, _) => 0.1,
+            (_, true) => SYNONYM - 0.15,
+            _ => SYNONYM,
+        };
         let similarity = nlp::similarity(own, verb).max(nlp::similarity(own, &stem));
-        if is_finisher(own) != is_finisher(verb) || similarity < 0.3 {
+        if is_finisher(own) != is_finisher(verb) || similarity < needed / 2.0 {
             return None;
         }
         MAX_DISTANCE + (needed - similarity) / 4.0

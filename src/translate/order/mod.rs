@@ -9,7 +9,7 @@ mod matcher;
 
 use clause::Clause;
 use direction::Direction;
-use event::{Event, Events};
+use event::Event;
 
 use super::Finding;
 use super::english::{FINITE_VERBS, mentions};
@@ -54,8 +54,8 @@ pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Finding> {
         scope.note(|| "no cue for call order".to_owned());
         return Vec::new();
     }
-    let Some(parsed) = scope.parse(with_subject(scope, words)) else { return Vec::new() };
-    let mut direction = Direction { events: Events { scope, parsed: &parsed }, found: Vec::new(), is_advice: false };
+    let Some(parsed) = scope.parse(with_comma(with_subject(scope, words))) else { return Vec::new() };
+    let mut direction = Direction::new(scope, &parsed, scope.comment.description.sentences.first() == Some(sentence));
     for head in (0..parsed.words.len()).filter(|&head| parsed.is_predicate(head)) {
         let clause = Clause::at(&parsed, head);
         if is_asserted(&parsed, head) {
@@ -75,12 +75,11 @@ pub fn in_throws(scope: &Scope, exception: &str, sentence: &Sentence) -> Vec<Fin
         return found;
     }
     for case in segments::cases(&words::read(scope, sentence)) {
-        let is_cued =
-            names_a_method(scope, &case.words) || case.words.iter().any(|word| word.is("called invoked already"));
+        let is_cued = !case.is_qualified
+            && (names_a_method(scope, &case.words) || case.words.iter().any(|word| word.is("called invoked already")));
         if let Some(parsed) = Some(case.words).filter(|_| is_cued).and_then(|words| scope.parse(words)) {
-            let mut direction =
-                Direction { events: Events { scope, parsed: &parsed }, found: Vec::new(), is_advice: false };
-            direction.refusal(parsed.tree.root(), case.is_unless);
+            let mut direction = Direction::new(scope, &parsed, false);
+            direction.refusal(case.is_unless);
             found.extend(direction.found);
         }
     }
@@ -101,7 +100,7 @@ pub fn in_param(scope: &Scope, index: usize, sentence: &Sentence) -> Vec<Finding
     let Some(parsed) = scope.parse(subject.into_iter().chain(words[start..].iter().cloned()).collect()) else {
         return Vec::new();
     };
-    let mut direction = Direction { events: Events { scope, parsed: &parsed }, found: Vec::new(), is_advice: false };
+    let mut direction = Direction::new(scope, &parsed, false);
     direction.statement(&Clause::at(&parsed, parsed.tree.root()));
     direction.found.retain(|finding| matches!(&finding.claim, Claim::Order(order) if order.argument == Some(index)));
     direction.found
@@ -143,7 +142,7 @@ fn with_subject(scope: &Scope, mut words: Vec<Word>) -> Vec<Word> {
     };
     let next_is = |list| words.get(1).is_some_and(|next| next.is(list));
     let is_third_person = first.text.ends_with('s')
-        && !first.is("this always unless its as calls")
+        && !first.is("this always unless its as calls afterwards thus sometimes perhaps besides regardless")
         && !next_is(FINITE_VERBS)
         && !next_is("of to that which");
     let subject = match () {
@@ -157,6 +156,20 @@ fn with_subject(scope: &Scope, mut words: Vec<Word>) -> Vec<Word> {
         _ => return words,
     };
     [words::phrase(subject), words].concat()
+}
+
+/// Marks the end of an opening clause: "After `close` has been called, this handler should not be used".
+fn with_comma(mut words: Vec<Word>) -> Vec<Word> {
+    let opens = words.first().is_some_and(|first| first.is("after once if when before"));
+    let is_end = |pair: &[Word]| {
+        pair[0].is(",")
+            || pair[0].is("called invoked closed started returns")
+                && pair[1].is("this the you no it any all further subsequent")
+    };
+    if let Some(at) = words.windows(2).position(is_end).filter(|&at| opens && !words[at].is(",")) {
+        words.insert(at + 1, Word::plain(","));
+    }
+    words
 }
 
 /// Whether the sentence states this clause, and does not merely suppose it or give it as a reason.
