@@ -60,6 +60,14 @@ pub fn stems_of_name(name: &str) -> Vec<String> {
     split_name(name).iter().map(|word| stem(word)).collect()
 }
 
+/// Whether a method's name says that it does something. `isOpen`, `exists` and `sorted` only ask or derive.
+pub fn acts(method: &str) -> bool {
+    let words = split_name(method);
+    let Some(verb) = words.first() else { return false };
+    let is_inflected = verb.ends_with("ed") && verb != "feed" || verb.ends_with('s') && !verb.ends_with("ss");
+    !(is_inflected || words.len() > 1 && is_in(verb, "get can to should"))
+}
+
 /// Whether a method's name says that it finishes with something: `close`, `endArray`.
 pub fn finishes(method: &str) -> bool {
     split_name(method).first().is_some_and(|verb| is_in(verb, FINISHERS))

@@ -52,6 +52,11 @@ impl Parsed {
             || self.child(word, "cop nsubj csubj").is_some()
     }
 
+    /// Like [`Parsed::is_predicate`], but also for a bare adjective, as in "is closed or broken".
+    pub fn is_clause(&self, word: usize) -> bool {
+        self.is_predicate(word) || self.tree.tag(word) == "JJ"
+    }
+
     /// The words that restrict a noun, but not its determiner.
     pub fn modifiers(&self, noun: usize) -> Vec<usize> {
         let direct = self.children(noun, "amod compound flat nummod");

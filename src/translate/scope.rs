@@ -9,7 +9,7 @@ use super::parsed::Parsed;
 use super::words::Word;
 use crate::javadoc::{Class, Comment, Member, Sources, is_primitive, simple_name};
 use crate::nlp::{MAX_WORDS, Parser};
-use crate::spec::Term;
+use crate::spec::{Other, Term};
 
 /// A class and those of its supertypes whose source is at hand.
 pub struct Family {
@@ -96,6 +96,12 @@ impl Family {
             }
         }
         found
+    }
+
+    /// The method as a rule names it: with its parameters, unless it is overloaded.
+    pub fn other(&self, name: &str) -> Other {
+        let params = if let [only] = self.overloads(name)[..] { Some(only.param_types()) } else { None };
+        Other { params, ..Other::named(name) }
     }
 
     /// The method with this name and this many parameters, if it returns a boolean.
@@ -193,6 +199,11 @@ impl Scope<'_> {
 
     pub fn is_constructor(&self) -> bool {
         self.member.is_some_and(Member::is_constructor)
+    }
+
+    /// Whether the member is one like `close`.
+    pub fn finishes(&self) -> bool {
+        self.member.is_some_and(|member| english::finishes(&member.name))
     }
 
     /// Whether there is an object before the call.

@@ -195,6 +195,31 @@ impl Clause {
         self.has_adverb(parsed, "only") || self.links(parsed).iter().any(|link| parsed.follows(link.word, "only"))
     }
 
+    /// "Only once", "at most once", "exactly one time".
+    pub fn is_limited_to_once(&self, parsed: &Parsed) -> bool {
+        let is_single = |at: usize| {
+            parsed.is_at(at, "once") && !opens_clause(parsed, at)
+                || parsed.is_at(at, "one single") && parsed.is_at(at + 1, "time")
+        };
+        let is_limit = |at: usize| {
+            parsed.follows(at, "only most exactly")
+                || parsed.is_at(at + 1, "only")
+                || self.has_adverb(parsed, "only") && !parsed.follows(at, "least")
+        };
+        (self.verb()..parsed.words.len())
+            .any(|at| is_single(at) && is_limit(at) && (self.governs(parsed, at) || at <= self.verb() + 3))
+    }
+
+    /// "Again", "twice", "more than once".
+    pub fn is_repeated(&self, parsed: &Parsed) -> bool {
+        let is_count = |at: usize| {
+            parsed.is_at(at, "once") && parsed.follows(at, "than")
+                || parsed.is_at(at, "times time") && parsed.follows(at, "multiple several second")
+        };
+        self.has_adverb(parsed, "again twice")
+            || (0..parsed.words.len()).any(|at| is_count(at) && self.governs(parsed, at))
+    }
+
     pub fn links(&self, parsed: &Parsed) -> Vec<Link> {
         let top = self.chain[0];
         // A link that opens the sentence holds for each of its coordinated clauses.

@@ -33,10 +33,25 @@ pub struct Calls {
     pub state: Option<Condition>,
     /// The words say that the event has not happened: "unconnected", "open".
     pub is_inverted: bool,
-    /// The sentence names the methods, and does not just describe them.
     pub are_named: bool,
 }
 
+impl Event {
+    pub fn named(method: &str) -> Event {
+        Event::Calls(Calls { methods: vec![Other::named(method)], ..Calls::default() })
+    }
+
+    /// Whether the sentence names the methods, and does not just describe them.
+    pub fn is_named(&self) -> bool {
+        matches!(self, Event::Calls(calls) if calls.are_named)
+    }
+
+    pub fn finishes(&self) -> bool {
+        matches!(self, Event::Calls(calls) if !calls.is_inverted && calls.methods.iter().all(|method| english::finishes(&method.name)))
+    }
+}
+
+#[derive(Clone, Copy)]
 pub struct Events<'a> {
     pub scope: &'a Scope<'a>,
     pub parsed: &'a Parsed,
@@ -45,7 +60,7 @@ pub struct Events<'a> {
 impl Events<'_> {
     /// The event at the end of a link, which is a clause or a noun phrase, and whether it is negated.
     pub fn at(&self, head: usize) -> Option<(Event, bool)> {
-        if self.parsed.is_predicate(head) || self.parsed.tree.tag(head) == "JJ" {
+        if self.parsed.is_clause(head) {
             let clause = Clause::at(self.parsed, head);
             Some((self.of_clause(&clause, true)?, clause.is_negated))
         } else {
@@ -140,7 +155,7 @@ impl Events<'_> {
             && !self.scope.is_constructor()
             && clause.chain[0] == self.parsed.tree.root()
             && !self.has_antecedent(noun)
-            && !self.scope.member.is_some_and(|member| english::finishes(&member.name));
+            && !self.scope.finishes();
         match referent::of(self.scope, self.parsed, noun) {
             _ if word.inflects(CALL_NOUNS) || is_pronoun_for_method || matches!(word.meaning, Meaning::Method(_)) => {
                 None
@@ -201,7 +216,7 @@ impl Events<'_> {
         let is_every = parsed.has_child_word(noun, "any all no every other further")
             || word.text.ends_with('s') && !parsed.has_child_word(noun, "these those");
         if word.is("constructor") && !self.scope.is_constructor() {
-            Some(Event::Calls(Calls { methods: vec![Other::named("<init>")], ..Calls::default() }))
+            Some(Event::named("<init>"))
         } else if !modifiers.iter().all(is_general)
             && !(word.inflects("operation")
                 && parsed.has_child_word(noun, "any all an")
@@ -233,7 +248,7 @@ impl Events<'_> {
             return Some(Event::AnyUse(None));
         }
         if word.is("construction creation instantiation") {
-            return Some(Event::Calls(Calls { methods: vec![Other::named("<init>")], ..Calls::default() }));
+            return Some(Event::named("<init>"));
         }
         if word.meaning != Meaning::Plain
             || self.parsed.child(noun, "compound").is_some()
@@ -400,6 +415,15 @@ impl Events<'_> {
         if action.patient.is_some() && own_name.last() == action.patient.as_ref() {
             action.nouns.extend(own_name);
         }
+        // "Is put into raw mode" sets that mode.
+        let mode = parsed
+            .children(at, "obl")
+            .find(|&noun| parsed.is_at(noun, "mode") && word.inflects("put place switch set"));
+        if let Some(mode) =
+            mode.filter(|_| referent == Referent::Receiver).and_then(|noun| parsed.modifiers(noun).pop())
+        {
+            (action.verb, action.patient) = ("specified".to_owned(), stems(mode).pop());
+        }
         let mut calls = self.bringing_about(self.scope.family, &action, clause, Term::Receiver);
         if let (Referent::Argument(index), true) = (referent, calls.methods.is_empty()) {
             action.patient = None;
@@ -454,7 +478,7 @@ impl Events<'_> {
                     .or_else(opposite)
                     .filter(|_| action.patient.is_none());
                 return Calls {
-                    methods: methods.into_iter().map(|name| sole_overload(family, name)).collect(),
+                    methods: methods.into_iter().map(|name| family.other(name)).collect(),
                     state,
                     is_inverted,
                     ..Calls::default()
@@ -475,9 +499,4 @@ impl Events<'_> {
             _ => Some(Event::Calls(calls)),
         }
     }
-}
-
-fn sole_overload(family: &Family, name: &str) -> Other {
-    let params = if let [only] = family.overloads(name)[..] { Some(only.param_types()) } else { None };
-    Other { params, ..Other::named(name) }
 }

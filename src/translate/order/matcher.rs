@@ -1,6 +1,6 @@
 //! Matches a predicate and its nouns to a method's name, by stems, edit distance and word embeddings.
 
-use crate::javadoc::{Comment, Visibility, simple_name};
+use crate::javadoc::{Comment, Member, Visibility, simple_name};
 use crate::nlp;
 use crate::translate::english::{self, FINISHERS, is_in, split_name, stems_of_name};
 use crate::translate::scope::{Family, Method, Scope};
@@ -9,7 +9,6 @@ use crate::translate::scope::{Family, Method, Scope};
 const MAX_DISTANCE: f32 = 0.5;
 /// The cosine from which two verbs are taken to mean the same, if they work in the same direction.
 const SYNONYM: f32 = 0.6;
-const OBSERVING: &str = "is has get can was to as should needs";
 
 /// Something that happens to an object: "the entry is closed", "writing any data".
 pub struct Action {
@@ -28,18 +27,8 @@ pub struct Action {
 /// The methods that bring the action about. Several are returned only where they are equally near.
 pub fn methods<'a>(scope: &Scope, family: &'a Family, action: &Action) -> Vec<&'a str> {
     let is_public = scope.member.is_none_or(|member| member.visibility != Visibility::Package);
-    // A name such as `isOpen`, `exists` or `sorted` asks or derives, and changes nothing.
-    let acts = |method: &&Method| {
-        let verb = split_name(&method.name).into_iter().next().unwrap_or_default();
-        let is_query = is_in(&verb, OBSERVING) && method.stems.len() > 1
-            || verb.ends_with("ed") && verb != "feed"
-            || verb.ends_with('s') && !verb.ends_with("ss");
-        !is_query
-            && family
-                .overloads(&method.name)
-                .iter()
-                .any(|member| !member.is_static && (member.visibility != Visibility::Package || !is_public))
-    };
+    let is_callable = |member: &&Member| !member.is_static && (member.visibility != Visibility::Package || !is_public);
+    let acts = |method: &&Method| english::acts(&method.name) && family.overloads(&method.name).iter().any(is_callable);
     let acting = family.methods().iter().filter(acts);
     let mut candidates: Vec<(f32, &str)> =
         acting.filter_map(|method| Some((distance(family, method, action)?, &*method.name))).collect();
@@ -115,7 +104,10 @@ fn distance(family: &Family, method: &Method, action: &Action) -> Option<f32> {
         return Some(0.3);
     } else if missing > 0 || patient_cost > 0.0 {
         return None;
-    } else if has_patient && head == "set" && is_in(&stem, "specifi provid suppli configur assign defin give chang") {
+    } else if has_patient
+        && is_in(head, "set configur")
+        && is_in(&stem, "specifi provid suppli configur assign defin give chang")
+    {
         0.2
     } else {
         let own = &split_name(&method.name)[0];

@@ -5,7 +5,10 @@ mod aftermath;
 mod clause;
 mod direction;
 mod event;
+mod findings;
 mod matcher;
+mod stance;
+mod unlinked;
 
 use clause::Clause;
 use direction::Direction;
@@ -18,7 +21,7 @@ use super::scope::Scope;
 use super::segments;
 use super::words::{self, Meaning, Word};
 use crate::javadoc::{Sentence, simple_name};
-use crate::spec::{Claim, Relation};
+use crate::spec::Claim;
 
 /// Words that place one event relative to another.
 const TIME: &str = "before after until till once prior first already yet again twice subsequent subsequently further \
@@ -26,7 +29,7 @@ const TIME: &str = "before after until till once prior first already yet again t
 /// Words that demand, forbid or promise.
 const FORCE: &str = "must should shall need needs required necessary only cannot can not never no t illegal error \
     undefined unspecified unpredictable throw throws thrown fail fails exception will always call sure have has \
-    ignored responsible responsibility expected recommended most exactly true false empty remains";
+    ignored responsible responsibility expected recommended most exactly true false empty remains ready may";
 const DUTY: &str = "must should shall need needs required necessary sure responsible responsibility remember has have";
 const REFUSAL: &str =
     "only cannot illegal error undefined unspecified throw throws thrown fail fails exception specified";
@@ -37,7 +40,8 @@ const UNORDERED: [&str; 7] = ["OutOfBounds", "Interrupt", "Security", "ClassCast
 pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Finding> {
     let text = &sentence.text;
     let is_timed = mentions(text, TIME) && (mentions(text, FORCE) || mentions(text, "afterwards then"))
-        || mentions(text, "leaving leaves renders");
+        || mentions(text, "leaving leaves renders")
+        || mentions(text, "no") && mentions(text, "new more");
     let is_binding = mentions(text, DUTY) || mentions(text, REFUSAL) && mentions(text, "if when unless while without");
     let words = if is_timed || is_binding { words::read(scope, sentence) } else { Vec::new() };
     let is_duty = |at: usize| {
@@ -48,24 +52,31 @@ pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Finding> {
         || is_timed
             && mentions(
                 text,
-                "called invoked call calls calling method methods use used using empty afterwards operation operations",
+                "called invoked call calls calling method methods use used using empty accepted afterwards operation operations",
             );
     if !(is_timed || is_binding) || !speaks_of_calls && !mentions(text, "leaving leaves renders") {
         scope.note(|| "no cue for call order".to_owned());
         return Vec::new();
     }
     let Some(parsed) = scope.parse(with_comma(with_subject(scope, words))) else { return Vec::new() };
-    let mut direction = Direction::new(scope, &parsed, scope.comment.description.sentences.first() == Some(sentence));
+    // A summary in the imperative ("Add the event, and then call `wake`") tells what the method does.
+    let root = parsed.tree.root();
+    let is_summary = scope.member.is_some() && scope.comment.description.sentences.first() == Some(sentence);
+    let is_narration = is_summary
+        && parsed.tree.tag(root) == "VB"
+        && parsed.child(root, "nsubj aux").is_none()
+        && !parsed.words[root].inflects("call invoke use");
+    let mut direction = Direction::new(scope, &parsed);
     for head in (0..parsed.words.len()).filter(|&head| parsed.is_predicate(head)) {
         let clause = Clause::at(&parsed, head);
-        if is_asserted(&parsed, head) {
+        if is_asserted(&parsed, head) && !(is_narration && parsed.child(head, "nsubj aux").is_none()) {
             direction.statement(&clause);
         }
         let promise = aftermath::claim(&direction.events, &clause)
             .filter(|_| !parsed.has_child_word(head, "after before once when whether"));
-        direction.found.extend(promise.map(Finding::from));
+        direction.findings.found.extend(promise.map(Finding::from));
     }
-    direction.found
+    direction.findings.found
 }
 
 /// The rules in a sentence of a `@throws` tag.
@@ -78,9 +89,9 @@ pub fn in_throws(scope: &Scope, exception: &str, sentence: &Sentence) -> Vec<Fin
         let is_cued = !case.is_qualified
             && (names_a_method(scope, &case.words) || case.words.iter().any(|word| word.is("called invoked already")));
         if let Some(parsed) = Some(case.words).filter(|_| is_cued).and_then(|words| scope.parse(words)) {
-            let mut direction = Direction::new(scope, &parsed, false);
+            let mut direction = Direction::new(scope, &parsed);
             direction.refusal(case.is_unless);
-            found.extend(direction.found);
+            found.extend(direction.findings.found);
         }
     }
     found
@@ -100,10 +111,13 @@ pub fn in_param(scope: &Scope, index: usize, sentence: &Sentence) -> Vec<Finding
     let Some(parsed) = scope.parse(subject.into_iter().chain(words[start..].iter().cloned()).collect()) else {
         return Vec::new();
     };
-    let mut direction = Direction::new(scope, &parsed, false);
+    let mut direction = Direction::new(scope, &parsed);
     direction.statement(&Clause::at(&parsed, parsed.tree.root()));
-    direction.found.retain(|finding| matches!(&finding.claim, Claim::Order(order) if order.argument == Some(index)));
-    direction.found
+    direction
+        .findings
+        .found
+        .retain(|finding| matches!(&finding.claim, Claim::Order(order) if order.argument == Some(index)));
+    direction.findings.found
 }
 
 /// Whether a word names a method, or is a form of the verb that a method's name starts with.
@@ -191,24 +205,6 @@ fn is_asserted(parsed: &Parsed, head: usize) -> bool {
         "obj" | "obl" | "nmod" => at != head,
         _ => false,
     })
-}
-
-/// Joins the findings from `first` on that differ only in the other method: "after A is called or B is".
-fn merge_alternatives(found: &mut Vec<Finding>, first: usize) {
-    for next in found.split_off(first) {
-        let same_subject = found[first..]
-            .iter_mut()
-            .find(|earlier| earlier.members == next.members && earlier.claim.kind() == next.claim.kind());
-        match (same_subject.map(|earlier| &mut earlier.claim), &next.claim) {
-            (Some(Claim::Order(order)), Claim::Order(more))
-                if order.relation != Relation::Before && order.argument == more.argument =>
-            {
-                order.other.extend(more.other.iter().cloned());
-                order.state = None;
-            }
-            _ => found.push(next),
-        }
-    }
 }
 
 fn describe(event: Option<&Event>) -> String {
