@@ -148,6 +148,10 @@ fn range(scope: &Scope, words: &[Word]) -> Option<Range> {
     {
         return None;
     }
+    // "From 1 to 365-366" has no one upper end.
+    if is(at + 2, "- / + *") && value(at + 3).is_some() {
+        return None;
+    }
     let mut high_open = excludes(&words[at + 1].aside) || is_bracketed && is(at + 2, ") [");
     at += 2 + usize::from(is_bracketed && is(at + 2, "] ) ["));
     if is(at, "inclusive exclusive inclusively") || is(at, ",") && is(at + 1, "inclusive exclusive") {

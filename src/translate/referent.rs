@@ -180,6 +180,11 @@ pub fn arguments(scope: &Scope, parsed: &Parsed, noun: usize) -> Vec<usize> {
 }
 
 fn type_stems(name: &str) -> Vec<String> {
+    // The conventional names of type variables.
+    if let Some((_, noun)) = [("E", "element"), ("K", "key"), ("V", "value")].iter().find(|(letter, _)| *letter == name)
+    {
+        return stems_of_name(noun);
+    }
     let array = name.ends_with([']', '.']).then(|| "array".to_owned());
     stems_of_name(simple_name(name)).into_iter().chain(array).collect()
 }

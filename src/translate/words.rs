@@ -6,7 +6,7 @@
 use super::english::{self, CALL_NOUNS, GIVEN, is_in};
 use super::idioms;
 use super::lexer::{self, Token};
-use super::scope::Scope;
+use super::scope::{Scope, Sort};
 use crate::javadoc::Sentence;
 use crate::spec::expression::{self, Names};
 use crate::spec::signature::param_types;
@@ -173,13 +173,40 @@ fn formula_words(scope: &Scope, text: &str) -> Vec<Word> {
     if is_generic_type || text.starts_with('"') || !COMPARISONS.split(' ').any(|symbol| text.contains(symbol)) {
         return vec![term_word(scope, text)];
     }
-    let condition = expression::parse_leniently(text, scope);
+    let condition =
+        well_typed(scope, expression::parse_leniently(&text.replace(" or ", " || ").replace(" and ", " && "), scope));
     // The left side is the subject of what may follow: "n < 0 or > 9".
     let subject = match &condition {
         Condition::Compare(left, ..) | Condition::IsNull(left) => Word::value(left.clone()),
         _ => Word::standing_for(text, "Mary", Meaning::Code),
     };
     vec![subject, Word::plain("is"), Word::standing_for(text, "valid", Meaning::Test(condition))]
+}
+
+/// Comments write `divisor == 0` of a `BigDecimal` too, which is no test that Java can make.
+fn well_typed(scope: &Scope, condition: Condition) -> Condition {
+    let each = |parts: Vec<Condition>| parts.into_iter().map(|part| well_typed(scope, part));
+    let is_typed = match &condition {
+        Condition::Compare(left, comparison, right) => match (scope.sort(left), scope.sort(right)) {
+            (Sort::Number, Sort::Number) => true,
+            (Sort::Boolean, Sort::Boolean) => matches!(comparison, Comparison::Equal | Comparison::NotEqual),
+            _ => false,
+        },
+        Condition::IsNull(term) => scope.can_be_null(term),
+        _ => true,
+    };
+    match condition {
+        Condition::And(parts) => Condition::all(each(parts)),
+        Condition::Or(parts) => Condition::any(each(parts)),
+        Condition::Not(inner) => well_typed(scope, *inner).negated(),
+        atom => {
+            if is_typed {
+                atom
+            } else {
+                Condition::Unknown
+            }
+        }
+    }
 }
 
 fn term_word(scope: &Scope, text: &str) -> Word {

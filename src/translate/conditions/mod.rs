@@ -19,7 +19,7 @@ use crate::spec::{Claim, Condition, Term};
 const TESTS: &str = "null nulls empty blank negative positive non-negative nonnegative non-positive nonpositive non-null \
     nonnull non-empty nonempty non-zero nonzero true false exceed exceeds equals elements entries";
 /// Words that take back the promise in a `@throws` tag.
-const HEDGES: &str = "optional optionally may might possibly unless except only provided while when depending but";
+const HEDGES: &str = "optional optionally may might possibly unless except only while when depending but";
 
 /// When the exception of a `@throws` tag is thrown.
 pub fn in_throws(scope: &Scope, tag: &Section) -> Condition {
@@ -49,6 +49,7 @@ fn of_case(scope: &Scope, case: Case) -> Condition {
     let hedges = |word: &Word| word.is(HEDGES) && !word.is("but");
     let is_hedged = case.is_qualified
         || case.words.iter().any(hedges)
+        || case.words.windows(2).any(|pair| pair[0].is("provided") && pair[1].is("that the"))
         || asides.iter().any(|word| word.is(HEDGES) || word.is("if and not"));
     // "If the index is out of range (`index < 0`)" says it again, exactly.
     let last = case.words.iter().rfind(|word| !word.is(". , ; or"));

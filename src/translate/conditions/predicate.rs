@@ -57,60 +57,59 @@ impl Translator<'_> {
     fn sentence(&mut self) -> Condition {
         let parsed = self.parsed;
         let heads = parsed.conjuncts(parsed.tree.root());
+        let mut parts = self.parts(&heads);
+        let left_over: Vec<usize> =
+            (0..parsed.words.len()).filter(|&at| !self.used[at] && !self.is_function_word(at)).collect();
+        if !left_over.is_empty() {
+            let words: Vec<&str> = left_over.iter().map(|&at| &*parsed.words[at].text).collect();
+            self.scope.note(|| format!("not understood: {}", words.join(" ")));
+        }
+        for at in left_over {
+            let owner =
+                parsed.tree.ancestors(at).find_map(|above| heads.iter().position(|&head| head == above)).unwrap_or(0);
+            // What trails the last clause but hangs on an earlier one may restrict them all.
+            if heads.last().is_some_and(|&last| at > last && heads[owner] != last) {
+                return Condition::Unknown;
+            }
+            // A subject that was not understood in full spoils the clauses that share it.
+            let is_in_subject = parsed
+                .child(heads[owner], "nsubj")
+                .is_some_and(|noun| parsed.tree.ancestors(at).any(|above| above == noun));
+            let sharing = parts[owner + 1..].iter().take_while(|part| is_in_subject && !part.has_subject).count();
+            parts[owner..=owner + sharing].iter_mut().for_each(|part| part.condition = Condition::Unknown);
+        }
+        combine(parts)
+    }
+
+    fn parts(&mut self, heads: &[usize]) -> Vec<Part> {
+        let parsed = self.parsed;
         let (mut subject, mut was_negated) = (self.topic.clone().map(Subject::one), false);
         let mut parts = Vec::new();
-        for &head in &heads {
-            let own_subject = parsed.child(head, "nsubj");
-            if let Some(noun) =
-                own_subject.filter(|&noun| !(parsed.is_at(noun, "it") && head != heads[0] && self.take(noun)))
-            {
+        for &head in heads {
+            let is_first = head == heads[0];
+            let own_subject =
+                parsed.child(head, "nsubj").filter(|&noun| is_first || !(parsed.is_at(noun, "it") && self.take(noun)));
+            if let Some(noun) = own_subject {
                 subject = self.subject(noun);
             }
-            let joint = parsed.child(head, "cc").filter(|_| head != heads[0]).map(|at| parsed.is_at(at, "and but"));
-            let negations = self.take_children(head, "not never neither")
-                + usize::from(
-                    parsed.has_child_word(head, "no")
-                        && matches!(parsed.words[head].meaning, Meaning::Bound(_) | Meaning::Range(_)),
-                );
+            let joint = parsed.child(head, "cc").filter(|_| !is_first).map(|at| parsed.is_at(at, "and but"));
+            let is_bound = matches!(parsed.words[head].meaning, Meaning::Bound(_) | Meaning::Range(_));
+            let negations =
+                self.take_children(head, if is_bound { "not never neither no" } else { "not never neither" });
             // "Is not null or empty" denies both.
-            let is_bare =
-                own_subject.is_none() && parsed.child(head, "cop aux").is_none() && parsed.tree.tag(head) != "VBZ";
-            let shares_negation = head != heads[0]
+            let is_bare = parsed.child(head, "nsubj cop aux").is_none() && parsed.tree.tag(head) != "VBZ";
+            let shares_negation = !is_first
                 && negations == 0
                 && (was_negated && is_bare && joint != Some(true) || parsed.has_child_word(head, "nor"));
             was_negated = negations == 1 || shares_negation;
-            let condition = self.clause(head, subject.as_ref(), was_negated);
-            let own_words = parsed
-                .tree
-                .subtree(head)
-                .filter(|&at| parsed.tree.ancestors(at).find(|above| heads.contains(above)) == Some(head));
-            let left_over: Vec<usize> = own_words.filter(|&at| !self.used[at] && !self.is_function_word(at)).collect();
-            // What trails the last clause but hangs on an earlier one may restrict them all.
-            if left_over.iter().any(|at| heads.last().is_some_and(|last| at > last && head != *last)) {
-                return Condition::Unknown;
-            }
-            let follows_comma = parsed.tree.children(head).any(|child| child < head && parsed.is_at(child, ", ;"));
-            let condition = condition.filter(|_| left_over.is_empty()).unwrap_or(Condition::Unknown);
-            if !left_over.is_empty() {
-                self.scope.note(|| {
-                    format!(
-                        "not understood: {}",
-                        left_over.iter().map(|&at| &*parsed.words[at].text).collect::<Vec<_>>().join(" ")
-                    )
-                });
-            }
-            // A subject that was not understood in full is not passed on.
-            if own_subject.is_some_and(|noun| parsed.tree.subtree(noun).any(|at| left_over.contains(&at))) {
-                subject = None;
-            }
             parts.push(Part {
-                condition,
+                condition: self.clause(head, subject.as_ref(), was_negated).unwrap_or(Condition::Unknown),
                 joint: if shares_negation { Some(true) } else { joint },
                 has_subject: own_subject.is_some(),
-                follows_comma,
+                follows_comma: parsed.tree.children(head).any(|child| child < head && parsed.is_at(child, ", ;")),
             });
         }
-        combine(parts)
+        parts
     }
 
     fn is_function_word(&self, at: usize) -> bool {
@@ -192,12 +191,13 @@ impl Translator<'_> {
         };
         match &word.meaning {
             Meaning::Bound(comparison) => {
-                self.take_children(head, "no strictly");
-                let limit = self.value(parsed.child(head, "obl nmod")?)?;
+                self.take_children(head, "strictly");
+                // The parser may hang the limit on an earlier conjunct, so it is found through its "than".
+                let limit = self.value(parsed.tree.head(head + 1).filter(|&noun| noun > head + 1)?)?;
                 return self.compare(&measured?, *comparison, &limit);
             }
             Meaning::Range(bounds) => {
-                self.take_children(head, "no strictly");
+                self.take_children(head, "strictly");
                 let measured = measured?;
                 let within = Condition::all(
                     bounds
@@ -232,6 +232,11 @@ impl Translator<'_> {
                 parsed.tree.children(head).find(|&child| matches!(parsed.words[child].meaning, Meaning::Range(_)))?;
             self.take(range);
             return self.test(range, term).map(Condition::negated);
+        }
+        if word.is("returns")
+            && let Some(value) = parsed.child(head, "obj xcomp").filter(|&value| self.take(value))
+        {
+            return self.test(value, term).filter(|_| matches!(term, Term::Observer { .. }));
         }
         if word.inflects("contain have include")
             && let Some(object) = parsed.child(head, "obj")
@@ -298,9 +303,11 @@ impl Translator<'_> {
         // "Any of the arguments", "any element of `items`".
         let whole =
             parsed.child(noun, "nmod").filter(|&whole| parsed.has_child_word(whole, "of in") && nouns.len() == 1);
-        if let Some(whole) =
-            whole.filter(|_| parsed.words[noun].inflects("element entry item") || parsed.is_at(noun, "any either one"))
-        {
+        if let Some(whole) = whole.filter(|&whole| {
+            parsed.words[noun].inflects("element entry item")
+                || is_any && parsed.has_child_word(whole, "in")
+                || parsed.is_at(noun, "any either one")
+        }) {
             self.take(noun);
             self.take_children(whole, "of in");
             return match parsed.is_at(noun, "any either one") {
@@ -328,7 +335,19 @@ impl Translator<'_> {
     fn several(&mut self, noun: usize, is_each: bool) -> Option<Subject> {
         let indices = referent::arguments(self.scope, self.parsed, noun);
         let is_generic = self.parsed.words[noun].inflects("argument parameter");
-        if self.parsed.conjuncts(noun).len() > 1 || indices.len() < if is_generic { 1 } else { 2 } {
+        // "Any of the keys", of two lists of keys, means their elements.
+        let holds_such = |&index: &usize| {
+            let of_type = self.scope.params()[index].of_type.name.to_lowercase();
+            let is_plural = self.scope.sort(&Term::Argument(index)) == Sort::Container || of_type.starts_with("itera");
+            is_plural
+                && !is_generic
+                && !of_type.contains(&self.parsed.words[noun].stem)
+                && !self.parsed.words[noun].inflects("array collection")
+        };
+        if indices.iter().any(holds_such)
+            || self.parsed.conjuncts(noun).len() > 1
+            || indices.len() < if is_generic { 1 } else { 2 }
+        {
             return None;
         }
         self.take_phrase(noun);
@@ -407,6 +426,16 @@ impl Translator<'_> {
                         && scope.sort(&Term::Argument(index)) != Sort::Container =>
             {
                 Term::Argument(index)
+            }
+            // A member with one parameter can only have been given that one.
+            Referent::Other
+                if scope.params().len() == 1
+                    && parsed.has_child_word(noun, GIVEN)
+                    && parsed.tree.tag(noun) == "NN"
+                    && (scope.sort(&Term::Argument(0)) != Sort::Container
+                        || word.is("array collection list map set")) =>
+            {
+                Term::Argument(0)
             }
             Referent::Receiver
                 if scope.has_receiver()

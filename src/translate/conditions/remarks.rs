@@ -34,7 +34,8 @@ pub fn demands(scope: &Scope, words: &[Word], topic: &Term, is_first: bool) -> V
     let has_cases = pieces.iter().any(|piece| piece[0].is("if when otherwise unless"));
     // "From 1 to 12" is no demand where the tag tells what other values do.
     let has_other_values = words.iter().chain(words.iter().flat_map(|word| &word.aside)).any(|word| {
-        word.is("clamped ignored otherwise treated means indicates if default for negative") || word.text == "-1"
+        word.is("clamped ignored otherwise treated means indicates if default for negative invalid returns")
+            || word.text == "-1"
     });
     let mut found = Vec::new();
     for (index, piece) in pieces.iter().enumerate() {
@@ -60,10 +61,19 @@ pub fn demands(scope: &Scope, words: &[Word], topic: &Term, is_first: bool) -> V
             .flatten();
         found.extend(demand.or(opening).filter(|demand| {
             !is_equality(demand)
-                && !(is_bare && is_numeric && has_other_values && !piece.iter().any(|word| word.is("not never")))
+                && !(is_bare
+                    && is_numeric
+                    && (has_other_values || !is_first || is_inner_aside(words, piece))
+                    && !piece.iter().any(|word| word.is("not never")))
         }));
     }
     found
+}
+
+/// Whether a piece stood in parentheses in the middle of its sentence, where it explains a word and not the value.
+fn is_inner_aside(words: &[Word], piece: &[Word]) -> bool {
+    let holds_it = |word: &Word| word.aside.iter().any(|inner| inner.meaning == piece[0].meaning);
+    words.windows(2).any(|pair| holds_it(&pair[0]) && !pair[1].is(". , ;"))
 }
 
 /// "Must be 512" is rare, and "0" alone is usually a default or an example.
@@ -127,7 +137,7 @@ pub fn allows_null(scope: &Scope, words: &[Word], index: usize) -> bool {
     };
     let pieces = pieces(words);
     !pieces.iter().flatten().any(is_refusal) && pieces.iter().any(|piece| {
-        let Some(at) = piece.iter().position(|word| word.is("null nullable")) else { return false };
+        let Some(at) = piece.iter().position(|word| word.is("null nullable possibly-null")) else { return false };
         let (before, after) = (&piece[..at], &piece[at + 1..]);
         let ends_with = |lists: &[&str]| before.len() >= lists.len() && before[before.len() - lists.len()..].iter().zip(lists).all(|(word, list)| word.is(list));
         let next_is = |list| after.first().is_some_and(|word| word.is(list));
@@ -136,9 +146,9 @@ pub fn allows_null(scope: &Scope, words: &[Word], index: usize) -> bool {
         let is_attribute = next_is("elements entries values keys element entry items key") || after.iter().take(3).any(|word| word.is("not"))  && next_is("is not");
         let is_allowed = ends_with(&["may can might could", "be"]) && is_own(2)
             || ends_with(&["may can", "be", "empty", "or"])
-            || ends_with(&["possibly maybe"])
+            || ends_with(&["possibly maybe else"]) || piece[at].is("possibly-null")
             || ends_with(&["or"]) && !before.iter().any(|word| word.is("not never neither no"))
-            || ends_with(&["if"]) && before.len() == 1
+            || ends_with(&["if"]) && (before.len() == 1 || before.len() == 2 && after.is_empty())
             || ends_with(&["use pass specify"]) && !before.iter().any(|word| word.is("not never"))
             || before.iter().all(|word| word.is("a passing")) && (piece[at].is("nullable") || next_is("means returns treated for to if indicates is allowed permitted ok okay ignored uses gives yields will defaults implies included safe accepted disables removes clears resets"));
         is_allowed && !is_conditional && !is_attribute && !(next_is("is will") && after.iter().any(|word| word.is("not rejected invalid forbidden disallowed")))

@@ -1,6 +1,6 @@
 //! Promises about the result: "never null", a range, "true if ..., false otherwise", "-1 if ...".
 
-use super::{fits_result, of_clause, predicate, remarks};
+use super::{fits_result, of_case, predicate, remarks};
 use crate::javadoc::Sentence;
 use crate::spec::{Claim, Comparison, Condition, Term};
 use crate::translate::english::{self, mentions};
@@ -91,18 +91,25 @@ fn outcomes(scope: &Scope, words: &[Word]) -> Vec<Outcome> {
             *start >= 2 && words[start - 1].is("or") && value(scope, &words[start - 2..]).is_some() && index == 0;
         let is_hedged = clause.iter().flat_map(|word| &word.aside).any(|word| word.is("if unless except or and not"))
             || is_one_of_two;
-        let guard = null_input(scope, clause).unwrap_or_else(|| match words[*marker].is("for") {
-            true => Condition::Unknown,
-            false => Condition::any(
-                segments::cases(&[&words[*marker..=*marker], clause].concat())
-                    .into_iter()
-                    .map(|case| of_clause(scope, case.words)),
-            ),
-        });
+        let guard = guard(scope, &words[*marker], clause);
         let guard = if is_hedged || !is_stable(scope, &guard) { Condition::Unknown } else { guard };
         outcomes.push(Outcome { property: property.clone(), guard, is_exact });
     }
     outcomes
+}
+
+fn guard(scope: &Scope, marker: &Word, clause: &[Word]) -> Condition {
+    // In "not found or null input", the last alternative is enough by itself.
+    let last = clause.rsplit(|word| word.is("or")).find(|part| !part.is_empty()).unwrap_or_default();
+    match null_input(scope, last).filter(|_| !clause.iter().any(|word| word.is("and"))) {
+        Some(is_null) if last.len() + 1 >= clause.len() => is_null,
+        Some(is_null) => Condition::any([Condition::Unknown, is_null]),
+        None if marker.is("for") => Condition::Unknown,
+        None => {
+            let cases = segments::cases(&[std::slice::from_ref(marker), clause].concat());
+            Condition::any(cases.into_iter().map(|case| of_case(scope, case)))
+        }
+    }
 }
 
 /// A guard is evaluated before the call, so it may look at the receiver only if the call does not change that.
@@ -140,14 +147,18 @@ fn value(scope: &Scope, words: &[Word]) -> Option<(usize, Condition)> {
 /// "Null input" and "a null string input", where one parameter fits.
 fn null_input(scope: &Scope, clause: &[Word]) -> Option<Condition> {
     let words: Vec<&Word> = clause.iter().filter(|word| !word.is("a . ,")).collect();
-    let sort = match words[..] {
-        [null, input] if null.is("null") && input.is("input") => None,
-        [null, kind, input] if null.is("null") && input.is("input") && kind.text == "string" => Some(Sort::Text),
-        [null, kind, input] if null.is("null") && input.is("input") && kind.text == "array" => Some(Sort::Container),
-        _ => return None,
+    let [null, kind @ .., input] = &words[..] else { return None };
+    if !(null.is("null") && input.is("input") && kind.len() <= 1) {
+        return None;
+    }
+    let is_of_kind = |term: &Term| {
+        kind.first().is_none_or(|kind| match kind.text.as_str() {
+            "string" => scope.sort(term) == Sort::Text,
+            "array" => scope.type_of(term).is_some_and(|name| name.ends_with([']', '.'])),
+            name => scope.type_of(term).is_some_and(|of_type| of_type.eq_ignore_ascii_case(name)),
+        })
     };
     let arguments = (0..scope.params().len()).map(Term::Argument);
-    let fitting: Vec<Term> =
-        arguments.filter(|term| scope.can_be_null(term) && sort.is_none_or(|sort| sort == scope.sort(term))).collect();
+    let fitting: Vec<Term> = arguments.filter(|term| scope.can_be_null(term) && is_of_kind(term)).collect();
     if let [only] = &fitting[..] { Some(Condition::IsNull(only.clone())) } else { None }
 }
