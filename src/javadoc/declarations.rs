@@ -8,6 +8,8 @@ use super::{Class, Doc, Member, Param, Type, TypeVariable, Unit, Visibility, sim
 
 /// Classes and types nested deeper than this are left out, which bounds the recursion.
 const MAX_NESTING: usize = 64;
+/// The longest comment in the JDK has about 100 KiB.
+const MAX_COMMENT_BYTES: usize = 512 << 10;
 /// Packages whose annotations are type annotations: before an array type, they speak of its elements.
 const TYPE_ANNOTATIONS: [&str; 3] = ["org.jspecify.", "org.checkerframework.", "org.eclipse.jdt."];
 
@@ -31,30 +33,15 @@ pub fn read(file: &str, source: &str) -> Declarations {
     let root = tree.root_node();
     let mut walk = Walk { source, found: Declarations::default() };
     walk.found.unit = Arc::new(walk.unit(file, root));
-    walk.found.problem = first_error(root, source).map(|node| (line(node), "syntax error".to_owned()));
+    walk.found.problem =
+        first_error(root).map(|node| (line(node), "syntax error, or syntax too new to be read".to_owned()));
     walk.body(root, None, 0);
     walk.found
 }
 
-/// The first error that may cost a declaration. Those inside a method's body do too, but the grammar lags
-/// behind the language there, so only a body that lacks a token is reported.
-fn first_error<'a>(root: Node<'a>, source: &str) -> Option<Node<'a>> {
-    let mut pending = vec![root];
-    while let Some(node) = pending.pop() {
-        let is_body = matches!(node.kind(), "block" | "constructor_body");
-        let is_newer_syntax = is_body
-            && node.child(node.child_count().max(1) as u32 - 1).is_some_and(|end| !end.is_missing())
-            || node.kind() == "import_declaration" && source[node.byte_range()].starts_with("import module");
-        if node.is_missing() || node.is_error() && !children(node).any(|child| child.has_error()) {
-            return Some(node);
-        }
-        if !is_newer_syntax {
-            let before = pending.len();
-            pending.extend(children(node).filter(Node::has_error));
-            pending[before..].reverse();
-        }
-    }
-    root.is_error().then_some(root)
+/// The innermost node of the first error.
+fn first_error(root: Node) -> Option<Node> {
+    std::iter::successors(root.has_error().then_some(root), |&node| children(node).find(Node::has_error)).last()
 }
 
 struct Walk<'a> {
@@ -127,11 +114,20 @@ impl<'a> Walk<'a> {
     }
 
     /// Keeps the last documentation comment in `doc`. Each `///` line is a node of its own.
-    fn comment(&self, node: Node, doc: &mut Option<Doc>) {
+    fn comment(&mut self, node: Node, doc: &mut Option<Doc>) {
         let text = self.text(node);
-        if let Some(rest) = text.strip_prefix("///") {
+        if text.len().max(doc.as_ref().map_or(0, |doc| doc.text.len())) > MAX_COMMENT_BYTES {
+            self.found.problem =
+                Some((line(node), format!("a comment is longer than the limit of {} KiB", MAX_COMMENT_BYTES >> 10)));
+            *doc = None;
+        } else if let Some(rest) = text.strip_prefix("///") {
             match doc {
-                Some(doc) if doc.is_markdown && doc.line + doc.text.matches('\n').count() as u32 == line(node) => {
+                Some(doc)
+                    if doc.is_markdown
+                        && node
+                            .prev_sibling()
+                            .is_some_and(|above| above.kind() == "line_comment" && line(above) + 1 == line(node)) =>
+                {
                     doc.text.extend([rest, "\n"]);
                 }
                 // A row of slashes between a comment and its member is a ruler.

@@ -5,6 +5,8 @@ use super::Section;
 /// Elements that end a sentence, with or without a full stop.
 const BLOCKS: &str = "p li ul ol dl dt dd table tr td th h1 h2 h3 h4 h5 h6 blockquote div hr caption";
 const INLINES: &str = "a b i u em strong cite var span sub sup small big font br img dfn kbd samp q s thead tbody";
+/// Text that runs on for longer is cut, far beyond what the parser reads.
+const MAX_SENTENCE_BYTES: usize = 4000;
 const ABBREVIATIONS: [&str; 8] = ["e.g", "i.e", "eg", "ie", "cf", "vs", "resp", "approx"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +59,10 @@ impl Reader {
         let rest = text.trim_start();
         if rest.len() < text.len() {
             let is_paragraph = text[..text.len() - rest.len()].matches('\n').count() > 1;
-            if self.is_at_full_stop(rest) || is_paragraph && rest.starts_with(char::is_uppercase) {
+            if self.is_at_full_stop(rest)
+                || self.sentence.text.len() > MAX_SENTENCE_BYTES
+                || is_paragraph && rest.starts_with(char::is_uppercase)
+            {
                 self.end_sentence();
             }
             self.push_text(" ");
@@ -117,7 +122,7 @@ impl Reader {
         if !(is("pre code tt") || is(BLOCKS) || is(INLINES)) || !attributes.starts_with(['>', '/', ' ', '\n', '\t']) {
             return None;
         }
-        let rest = attributes.split_once('>')?.1;
+        let rest = &attributes[attributes.bytes().take(MAX_SENTENCE_BYTES).position(|byte| byte == b'>')? + 1..];
         if is("pre code tt") && tag.len() == inside.len() {
             let (body, rest) = until_end_tag(rest, &name);
             if name == "pre" {

@@ -31,6 +31,7 @@ struct SourceFile {
     name: String,
     /// Which of the given paths holds it.
     root: usize,
+    is_listed: bool,
     place: Place,
     declarations: OnceLock<Declarations>,
 }
@@ -48,11 +49,11 @@ impl Sources {
     pub fn open(paths: &[PathBuf], fallback: &[PathBuf]) -> Result<Sources> {
         let mut sources = Sources { files: Vec::new(), listed: 0, by_stem: HashMap::new() };
         for (root, path) in paths.iter().enumerate() {
-            sources.add(root, path)?;
+            sources.add(root, path, true)?;
         }
         sources.listed = sources.files.len();
         for (index, path) in fallback.iter().enumerate().filter(|(_, path)| !paths.contains(path)) {
-            if let Err(error) = sources.add(paths.len() + index, path) {
+            if let Err(error) = sources.add(paths.len() + index, path, false) {
                 eprintln!("warning: {error}");
             }
         }
@@ -63,7 +64,7 @@ impl Sources {
         Ok(sources)
     }
 
-    fn add(&mut self, root: usize, path: &Path) -> Result<()> {
+    fn add(&mut self, root: usize, path: &Path, is_listed: bool) -> Result<()> {
         let metadata = fs::metadata(path).or_input(|| format!("cannot read {}", path.display()))?;
         let found = if metadata.is_dir() {
             folder(path)
@@ -72,7 +73,7 @@ impl Sources {
         } else {
             archive(path)?
         };
-        let file = |(name, place)| SourceFile { name, root, place, declarations: OnceLock::new() };
+        let file = |(name, place)| SourceFile { name, root, is_listed, place, declarations: OnceLock::new() };
         self.files.extend(found.into_iter().map(file));
         Ok(())
     }
@@ -114,9 +115,8 @@ impl Sources {
         let (package, simple) = name.rsplit_once('.').unwrap_or(("", name));
         let stem = simple.split_once('$').map_or(simple, |(outer, _)| outer);
         let package = package.replace('.', "/");
-        let candidates = self.by_stem.get(stem)?.iter().map(|&index| (index < self.listed, &self.files[index]));
-        let mut plausible = candidates.filter(|(listed, file)| *listed || file.folder().ends_with(&package));
-        plausible.find_map(|(_, file)| file.class(name))
+        let candidates = self.by_stem.get(stem)?.iter().map(|&index| &self.files[index]);
+        candidates.filter(|file| file.is_listed || file.folder().ends_with(&package)).find_map(|file| file.class(name))
     }
 
     /// The annotations on the package of `class`, and then those on its module.
@@ -150,7 +150,7 @@ impl SourceFile {
             };
             let bytes = self.bytes().inspect_err(|error| eprintln!("warning: {shown}: skipped: {error}"));
             let found = declarations::read(&self.name, &text::unescape(text::decode(&bytes.unwrap_or_default())));
-            if let Some((line, problem)) = &found.problem {
+            if let Some((line, problem)) = found.problem.as_ref().filter(|_| self.is_listed) {
                 eprintln!("warning: {shown}:{line}: {problem}; rules near it may be missed");
             }
             found

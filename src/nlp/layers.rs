@@ -3,8 +3,17 @@
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_simd::SimdOp;
 use rten_tensor::{Matrix, prelude::*};
-use rten_vecmath::{Gelu, MinMax, Quantize, Sum, SumSquareSub};
+use rten_vecmath::{Gelu, MinMax, Sum, SumSquareSub};
 use safetensors::SafeTensors;
+
+/// Adding this leaves a small number, rounded, in the low bits. Unlike a cast, that vectorises.
+const ROUNDER: f32 = (3 << 22) as f32;
+
+// Choosing a kernel asks the processor what it can do, which is slow in a virtual machine.
+thread_local! {
+    static INTEGERS: GemmExecutor<u8, i8, i32> = GemmExecutor::new();
+    static FLOATS: GemmExecutor = GemmExecutor::new();
+}
 
 /// The tensors that the trainer wrote. They are part of the binary, so a missing one is a broken build.
 pub struct Weights(SafeTensors<'static>);
@@ -54,7 +63,7 @@ impl Weights {
         let sums = values.chunks(width).map(|row| row.iter().map(|&value| i32::from(value)).sum::<i32>());
         let row_sums = sums.zip(&scales).map(|(sum, scale)| sum as f32 * scale).collect();
         let matrix = Matrix::from_data([scales.len(), width], &values[..]);
-        let packed = GemmExecutor::<u8, i8, i32>::new().prepack_b(matrix.transposed());
+        let packed = INTEGERS.with(|gemm| gemm.prepack_b(matrix.transposed()));
         Linear { packed, inputs: width, scales, row_sums, bias: self.vector(&format!("{name}.bias")) }
     }
 
@@ -78,24 +87,22 @@ impl Linear {
     }
 
     pub fn apply(&self, input: &[f32]) -> Vec<f32> {
-        let gemm = GemmExecutor::<u8, i8, i32>::new();
         // Without a dot-product instruction, x86 adds pairs of products in 16 bits, which 8-bit inputs overflow.
-        let levels = if gemm.may_saturate() { 127.0 } else { 255.0 };
+        let levels = if INTEGERS.with(GemmExecutor::may_saturate) { 127.0 } else { 255.0 };
         let rows = input.len() / self.inputs;
         let mut quantised = Vec::with_capacity(input.len());
-        let mut scratch = Vec::with_capacity(self.inputs);
         let mut ranges = Vec::with_capacity(rows);
         for row in input.chunks(self.inputs) {
             let (least, most) = MinMax::new(row).dispatch();
             let step = (most.max(0.0) - least.min(0.0)).max(1e-6) / (levels - 1.0);
-            let zero = (-least.min(0.0) / step).ceil();
-            let room = &mut scratch.spare_capacity_mut()[..self.inputs];
-            quantised.extend_from_slice(Quantize::new(row, room, 1.0 / step, zero as u8).dispatch());
+            let (zero, per_step) = ((-least.min(0.0) / step).ceil(), step.recip());
+            quantised.extend(row.iter().map(|value| (value * per_step + (zero + ROUNDER)).to_bits() as u8));
             ranges.push((step, zero));
         }
         let mut products = vec![0; rows * self.outputs()];
         let quantised = GemmInputA::Unpacked(Matrix::from_data([rows, self.inputs], &quantised[..]));
-        gemm.gemm(&mut products, quantised, GemmInputB::Packed(&self.packed), GemmOptions::default())
+        INTEGERS
+            .with(|gemm| gemm.gemm(&mut products, quantised, GemmInputB::Packed(&self.packed), GemmOptions::default()))
             .expect("the shapes agree");
         let mut output = Vec::with_capacity(products.len());
         for (row, (step, zero)) in products.chunks(self.outputs()).zip(ranges) {
@@ -129,8 +136,8 @@ impl LayerNorm {
 pub fn product(left: Matrix, right: Matrix, scale: f32) -> Vec<f32> {
     let mut output = vec![0.0; left.size(0) * right.size(1)];
     let options = GemmOptions { alpha: scale, ..GemmOptions::default() };
-    GemmExecutor::<f32>::new()
-        .gemm(&mut output, GemmInputA::Unpacked(left), GemmInputB::Unpacked(right), options)
+    FLOATS
+        .with(|gemm| gemm.gemm(&mut output, GemmInputA::Unpacked(left), GemmInputB::Unpacked(right), options))
         .expect("the shapes agree");
     output
 }

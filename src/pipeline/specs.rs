@@ -96,9 +96,8 @@ fn select(reader: &Reader, request: &Request) -> Result<Vec<String>> {
             let distance =
                 |name: &String| strsim::levenshtein(name, pattern).min(strsim::levenshtein(simple_name(name), pattern));
             let nearest = reader.classes().into_iter().min_by_key(distance).ok_or_else(|| no_sources(request))?;
-            return Err(Error::Input(format!(
-                "no class in the sources matches `{pattern}`; did you mean `{nearest}`?"
-            )));
+            let hint = if pattern.ends_with('*') { String::new() } else { format!("; did you mean `{nearest}`?") };
+            return Err(Error::Input(format!("no class in the sources matches `{pattern}`{hint}")));
         }
     }
     selected.sort();

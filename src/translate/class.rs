@@ -1,6 +1,7 @@
 //! Walks one class's comments, and turns what each sentence yields into rules.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::scope::{Family, Scope};
@@ -42,23 +43,17 @@ impl ClassReader<'_> {
             }
             rules.extend(own);
         }
-        let mut distinct: Vec<Rule> = Vec::new();
-        for rule in rules {
-            let is_repeat = |seen: &Rule| {
-                seen.member == rule.member
-                    && seen.params == rule.params
-                    && seen.claim == rule.claim
-                    && match rule.claim {
-                        Claim::Order(_) => seen.origin == rule.origin,
-                        Claim::Throws { .. } => seen.line == rule.line,
-                        _ => true,
-                    }
+        // Several sentences may say the same. Each `@throws` tag counts, and each place that states an order.
+        let mut seen = HashSet::new();
+        rules.retain(|rule| {
+            let place = match rule.claim {
+                Claim::Order(_) => rule.origin as u32,
+                Claim::Throws { .. } => rule.line,
+                _ => 0,
             };
-            if !distinct.iter().any(is_repeat) {
-                distinct.push(rule);
-            }
-        }
-        distinct
+            seen.insert((rule.member.clone(), rule.params.clone(), format!("{:?}", rule.claim), place))
+        });
+        rules
     }
 
     fn of_comment(&self, scope: &Scope) -> Vec<Rule> {

@@ -1,11 +1,14 @@
 //! The English that the translation knows. Each list is a string of words, parted by blanks.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use rust_stemmers::{Algorithm, Stemmer};
 
 /// Verbs whose object is a method.
 pub const CALL_VERBS: &str = "call invoke use execute run perform make do issue access reuse apply";
 /// Verbs whose subject is a method that has been called.
-pub const RETURN_VERBS: &str = "return complete finish succeed run execute occur happen end";
+pub const RETURN_VERBS: &str = "return complete finish succeed run execute occur happen end come";
 /// Nouns for a method or a call of it.
 pub const CALL_NOUNS: &str = "method call invocation operation function constructor routine attempt query";
 /// Nouns for the receiver, whatever its class.
@@ -23,15 +26,27 @@ const IRREGULAR: &str = "written:write wrote:write lit:light begun:begin began:b
     spent:spend drawn:draw hidden:hide broken:break chosen:choose shown:show added:add adding:add does:do \
     has:have had:have is:be are:be was:be were:be been:be";
 
+/// The words of a list. Lists are short and searched often, and bytes are the quickest way through them.
+pub fn entries(list: &str) -> impl Iterator<Item = &[u8]> {
+    list.as_bytes().split(|&byte| byte == b' ')
+}
+
 pub fn is_in(word: &str, list: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
+    entries(list).any(|entry| entry.first() == word.as_bytes().first() && entry == word.as_bytes())
 }
 
 /// The stem of a word in lower case.
 pub fn stem(word: &str) -> String {
-    let irregular = IRREGULAR.split(' ').find_map(|pair| pair.strip_prefix(word)?.strip_prefix(':'));
-    let american = irregular.unwrap_or(word).replace("alis", "aliz");
-    Stemmer::create(Algorithm::English).stem(&american).into_owned()
+    thread_local!(static SEEN: RefCell<HashMap<String, String>> = RefCell::default());
+    SEEN.with_borrow_mut(|seen| {
+        seen.get(word).cloned().unwrap_or_else(|| {
+            let irregular = IRREGULAR.split(' ').find_map(|pair| pair.strip_prefix(word)?.strip_prefix(':'));
+            let american = irregular.unwrap_or(word).replace("alis", "aliz");
+            let stem = Stemmer::create(Algorithm::English).stem(&american).into_owned();
+            seen.insert(word.to_owned(), stem.clone());
+            stem
+        })
+    })
 }
 
 pub fn is_participle(word: &str) -> bool {
@@ -88,7 +103,12 @@ pub fn opener(finisher: &str) -> Option<String> {
 
 /// Whether `text` has one of the words of `list`. This is the cheap test that keeps sentences from the parser.
 pub fn mentions(text: &str, list: &str) -> bool {
-    let text = text.to_ascii_lowercase();
-    let words: Vec<&str> = text.split(|c: char| !c.is_ascii_alphabetic()).collect();
-    list.split(' ').any(|entry| words.contains(&entry))
+    // A bit for each length and first letter rules out most entries without a comparison.
+    let words = || text.as_bytes().split(|byte| !byte.is_ascii_alphabetic());
+    let place = |word: &[u8]| (word.len() % 16, 1_u32 << (word.first().unwrap_or(&0) & 31));
+    let mut present = [0; 16];
+    words().map(place).for_each(|(length, letter)| present[length] |= letter);
+    entries(list).any(|entry| {
+        present[place(entry).0] & place(entry).1 != 0 && words().any(|word| word.eq_ignore_ascii_case(entry))
+    })
 }

@@ -6,6 +6,8 @@ use crate::spec::expression::Names;
 use crate::spec::{Comparison, Term};
 
 const GREATER: &str = "greater larger bigger higher more longer";
+/// What the length of a string or an array counts.
+const UNITS: &str = "character char element entry item";
 const LESS: &str = "less smaller lower fewer shorter";
 
 pub fn fold(scope: &Scope, words: Vec<Word>) -> Vec<Word> {
@@ -15,7 +17,7 @@ pub fn fold(scope: &Scope, words: Vec<Word>) -> Vec<Word> {
         let rest = &words[at..];
         if let Some((length, bounds, aside)) = range(scope, rest) {
             if let Some(verb) = folded.last_mut().filter(|last| last.inflects("lie fall")) {
-                *verb = Word::plain(if verb.text.ends_with('s') { "is" } else { "be" });
+                *verb = copula_for(verb);
             }
             folded.push(Word { aside, ..Word::standing_for("range", "valid", Meaning::Range(bounds)) });
             at += length;
@@ -26,16 +28,24 @@ pub fn fold(scope: &Scope, words: Vec<Word>) -> Vec<Word> {
             if is_symbol && folded.last().is_some_and(|last| !last.is("is are be not or and , ;")) {
                 folded.push(Word::plain("is"));
             }
-            let is_closed = rest.get(length + 1).is_none_or(|next| next.is(". , ; or and if"));
+            let has_unit = rest.get(length + 1).is_some_and(|next| next.inflects(UNITS));
+            let unit = usize::from(has_unit)
+                + usize::from(has_unit && rest.get(length + 2).is_some_and(|next| next.is("long")));
+            let is_closed = rest.get(length + unit + 1).is_none_or(|next| next.is(". , ; or and if"));
             let limit = match &rest[length].meaning {
                 Meaning::Value(term) => Some(term.clone()),
                 _ => number_word(&rest[length]).map(Term::Integer),
             };
             // A limit of one word joins the phrase. A longer one is left for the tree to find.
             if let Some(limit) = limit.filter(|_| is_closed) {
-                let bound = Word::standing_for(&rest[0].text, "valid", Meaning::Range(vec![(comparison, limit)]));
+                // "Has at least one element" says what "is longer than" does.
+                if let Some(verb) = folded.last_mut().filter(|last| has_unit && last.inflects("have contain hold")) {
+                    *verb = copula_for(verb);
+                }
+                let text = if has_unit { "longer" } else { &rest[0].text };
+                let bound = Word::standing_for(text, "valid", Meaning::Range(vec![(comparison, limit)]));
                 folded.push(Word { aside: rest[length].aside.clone(), ..bound });
-                at += 1;
+                at += 1 + unit;
             } else {
                 folded.extend([
                     Word::standing_for(&rest[0].text, "greater", Meaning::Bound(comparison)),
@@ -58,6 +68,10 @@ pub fn fold(scope: &Scope, words: Vec<Word>) -> Vec<Word> {
     folded
 }
 
+fn copula_for(verb: &Word) -> Word {
+    Word::plain(if verb.text.ends_with('s') { "is" } else { "be" })
+}
+
 fn number_word(word: &Word) -> Option<i64> {
     ["zero", "one", "two"].iter().position(|name| word.is(name)).map(|value| value as i64)
 }
@@ -72,9 +86,10 @@ fn bound(words: &[Word]) -> Option<(usize, Comparison)> {
     let symbol = if words[0].is("=") { Some(Equal) } else { Comparison::from_symbol(&words[0].text) };
     let is_value_at =
         |at: usize| words.get(at).is_some_and(|word| matches!(word.meaning, Meaning::Value(_)) || word.is("zero"));
-    for (adjectives, strict, loose, prepositions) in
-        [(GREATER, Greater, GreaterOrEqual, ["above", "least"]), (LESS, Less, LessOrEqual, ["below", "most"])]
-    {
+    for (adjectives, strict, loose, prepositions) in [
+        (GREATER, Greater, GreaterOrEqual, ["above over", "least"]),
+        (LESS, Less, LessOrEqual, ["below under", "most"]),
+    ] {
         let phrases: [(&[&str], _); 7] = [
             (&[adjectives, "than", "or", "equal", "to"], loose),
             (&["equal", "to", "or", adjectives, "than"], loose),
@@ -90,8 +105,8 @@ fn bound(words: &[Word]) -> Option<(usize, Comparison)> {
         if words[0].is(prepositions[0]) && is_value_at(1) {
             return Some((1, strict));
         }
-        let is_lone_number =
-            words.get(2).and_then(number_word).is_some() && words.get(3).is_none_or(|next| next.is(". , ; and"));
+        let is_lone_number = words.get(2).and_then(number_word).is_some()
+            && words.get(3).is_none_or(|next| next.is(". , ; and") || next.inflects(UNITS));
         if starts(words, &["at", prepositions[1]]) && (is_value_at(2) || is_lone_number) {
             return Some((2, loose));
         }

@@ -93,9 +93,8 @@ pub fn likeliest(scope: &Scope, parsed: &Parsed, noun: usize) -> Referent {
         && parsed.tree.tag(noun) == "NN"
         && parsed.has_child_word(noun, "the")
         && parsed.child(noun, "amod compound nmod acl").is_none();
-    let is_part_of_a_verb = || {
-        scope.family.methods().iter().any(|method| method.stems.len() > 1 && method.stems.last() == Some(&word.stem))
-    };
+    let is_part_of_a_verb =
+        || scope.family.methods().any(|method| method.stems.len() > 1 && method.stems.last() == Some(&word.stem));
     match of(scope, parsed, noun) {
         // "This channel's socket is not yet bound".
         Referent::Other

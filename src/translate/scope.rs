@@ -1,6 +1,7 @@
 //! What a sentence can speak of: the class with its inherited methods, and the member that it documents.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -16,7 +17,7 @@ pub struct Family {
     pub classes: Vec<Arc<Class>>,
     /// Whether a supertype's source is missing, so that there are methods which cannot be seen.
     pub is_partial: bool,
-    methods: OnceCell<Vec<Method>>,
+    methods: OnceCell<BTreeMap<String, Method>>,
     nouns: OnceCell<Vec<String>>,
 }
 
@@ -64,26 +65,29 @@ impl Family {
         &self.classes[0]
     }
 
-    pub fn methods(&self) -> &[Method] {
+    fn by_name(&self) -> &BTreeMap<String, Method> {
         self.methods.get_or_init(|| {
-            let mut methods: Vec<Method> = Vec::new();
+            let mut methods = BTreeMap::new();
             for (owner, class) in self.classes.iter().enumerate() {
                 for (index, member) in class.members.iter().enumerate().filter(|(_, member)| !member.is_constructor()) {
-                    let name = member.name.clone();
-                    match methods.iter_mut().find(|method| method.name == name) {
-                        Some(method) => method.overloads.push((owner, index)),
-                        None => {
-                            methods.push(Method { stems: stems_of_name(&name), name, overloads: vec![(owner, index)] })
-                        }
-                    }
+                    let new = || Method {
+                        name: member.name.clone(),
+                        stems: stems_of_name(&member.name),
+                        overloads: Vec::new(),
+                    };
+                    methods.entry(member.name.clone()).or_insert_with(new).overloads.push((owner, index));
                 }
             }
             methods
         })
     }
 
+    pub fn methods(&self) -> impl Iterator<Item = &Method> {
+        self.by_name().values()
+    }
+
     pub fn method(&self, name: &str) -> Option<&Method> {
-        self.methods().iter().find(|method| method.name == name)
+        self.by_name().get(name)
     }
 
     /// The declarations of a method, the class's own first. An override hides what it overrides.
@@ -113,12 +117,15 @@ impl Family {
 
     /// The observer that tells whether the object is in a state: `isOpen` for "open", `hasStarted` for "started".
     pub fn observer_of(&self, state: &str) -> Option<&str> {
-        let state = state.replace([' ', '-'], "").to_lowercase();
-        let names_state = |method: &&Method| {
-            ["is", "has", "was"].iter().any(|prefix| method.name.to_lowercase().strip_prefix(prefix) == Some(&state))
+        let names_state = |name: &str| {
+            let rest = ["is", "has", "was"].iter().find_map(|prefix| name.strip_prefix(prefix));
+            rest.is_some_and(|rest| {
+                rest.bytes().map(|byte| byte.to_ascii_lowercase()).eq(state.bytes().filter(u8::is_ascii_alphanumeric))
+            })
         };
-        let mut observers = self.methods().iter().filter(names_state);
-        observers.find(|method| self.predicate(&method.name, 0).is_some()).map(|method| method.name.as_str())
+        self.methods()
+            .map(|method| method.name.as_str())
+            .find(|name| names_state(name) && self.predicate(name, 0).is_some())
     }
 
     pub fn is_named(&self, type_name: &str) -> bool {

@@ -65,9 +65,25 @@ fn alternatives(words: &[Word], goes_on: bool) -> Vec<&[Word]> {
     clauses
 }
 
+/// Completes "Never returns null" to "This method never returns null".
+pub fn with_method_as_subject(words: Vec<Word>) -> Vec<Word> {
+    let is_bare = words.first().is_some_and(|first| first.is("never will"));
+    if is_bare { [phrase("This method"), words].concat() } else { words }
+}
+
 /// Completes "already closed" to "it is already closed".
 pub fn with_subject(words: &[Word]) -> Vec<Word> {
     let Some(first) = words.first() else { return Vec::new() };
+    // "For a negative size".
+    if let [_, article, quality, noun] | [_, article, quality, noun, _] = words
+        && first.is("for on")
+        && article.is("a an")
+        && quality.is("negative null empty")
+        && words[4..].iter().all(|end| end.is("."))
+    {
+        let clause = [Word::plain("the"), noun.clone(), Word::plain("is"), quality.clone()];
+        return clause[usize::from(noun.meaning != Meaning::Plain)..].to_vec();
+    }
     let clause = words.split(|word| word.is("or and , before after while")).next().unwrap_or_default();
     let is_participle = first.meaning == Meaning::Plain
         && first.text.ends_with("ed")

@@ -76,13 +76,14 @@ impl Word {
 
     /// Like [`Word::is`], for any inflected form.
     pub fn inflects(&self, list: &str) -> bool {
-        let is_form = |entry: &str| {
-            [entry, entry.trim_end_matches('e')].contains(&&*self.stem)
-                || entry == self.text.trim_end_matches('s')
-                || entry == self.text
-                || entry.strip_suffix('y').is_some_and(|start| self.stem.strip_suffix('i') == Some(start))
+        let (text, stem) = (self.text.as_bytes(), self.stem.as_bytes());
+        let is_form = |entry: &[u8]| match entry {
+            _ if entry == text || entry == stem || text.strip_suffix(b"s") == Some(entry) => true,
+            [start @ .., b'e'] => start == stem,
+            [start @ .., b'y'] => stem.strip_suffix(b"i") == Some(start),
+            _ => false,
         };
-        self.meaning == Meaning::Plain && list.split(' ').any(is_form)
+        self.meaning == Meaning::Plain && english::entries(list).any(is_form)
     }
 }
 
@@ -261,7 +262,7 @@ fn word(scope: &Scope, tokens: &[Token], at: usize) -> Word {
     // In "after this call returns", the parser is apt to see two nouns.
     let is_intransitive = text == "returns"
         && at > 0
-        && is_in(&tokens[at - 1].text, "call method")
+        && is_in(&tokens[at - 1].text, "call method this")
         && tokens.get(at + 1).is_none_or(|next| is_in(&next.text, ". , ( )"));
     Word { link, ..Word::standing_for(text, if is_intransitive { "succeeds" } else { text }, Meaning::Plain) }
 }

@@ -8,7 +8,7 @@ mod returns;
 pub use annotations::annotated;
 pub use returns::in_return;
 
-use super::english::mentions;
+use super::english::{self, mentions};
 use super::scope::{Scope, Sort};
 use super::segments::{self, Case};
 use super::words::{self, Meaning, Word};
@@ -115,18 +115,44 @@ pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Claim> {
     if sentence.text.starts_with("Returns ") {
         return in_return(scope, sentence, false);
     }
-    let is_about_values = !scope.params().is_empty() && mentions(&sentence.text, "must cannot");
+    if mentions(&sentence.text, "never") && mentions(&sentence.text, "null") {
+        return never_null(scope, sentence).into_iter().collect();
+    }
+    let is_about_values = scope.member.is_some() && mentions(&sentence.text, "must cannot");
     let words = if is_about_values { words::read(scope, sentence) } else { Vec::new() };
     let is_short =
         words.len() < 25 && !words.iter().any(|word| word.is("if when unless otherwise") || !word.aside.is_empty());
     if !is_short
-        || !words.iter().any(|word| word.is(TESTS) || matches!(word.meaning, Meaning::Bound(_) | Meaning::Range(_)))
+        || !words.iter().any(|word| {
+            word.is(TESTS)
+                || scope.family.observer_of(&word.text).is_some()
+                || matches!(word.meaning, Meaning::Bound(_) | Meaning::Range(_))
+        })
     {
         return Vec::new();
     }
     let demand = remarks::known_part(predicate::condition(scope, words, None, true));
-    let is_on_arguments = |demand: &Condition| demand.terms().iter().any(|term| matches!(term, Term::Argument(_)));
-    demand.filter(is_on_arguments).map(Claim::Requires).into_iter().collect()
+    // "Must be closed" is a duty for later.
+    let is_due_later = |term: &&Term| matches!(term, Term::Observer { name, .. } if name.strip_prefix("is").is_some_and(|state| state.ends_with("ed") && english::finishes(&english::stem(&state.to_lowercase()))));
+    demand.filter(|demand| !demand.terms().iter().any(is_due_later)).map(Claim::Requires).into_iter().collect()
+}
+
+/// "Never returns null", "the result is never null".
+fn never_null(scope: &Scope, sentence: &Sentence) -> Option<Claim> {
+    let parsed = scope.parse(segments::with_method_as_subject(words::read(scope, sentence)))?;
+    let root = parsed.tree.root();
+    let subject = parsed.child(root, "nsubj")?;
+    let is_about_result = match parsed.words[root].inflects("return") {
+        true => parsed.is_at(subject, "method it this") && parsed.is_at(root + 1, "null"),
+        false => {
+            parsed.is_at(root, "null")
+                && (parsed.is_at(subject, "result") || parsed.has_child_word(subject, "returned return"))
+        }
+    };
+    let is_plain = parsed.child(root, "advcl conj obl").is_none() && parsed.child(subject, "nmod").is_none();
+    let property = Condition::IsNull(Term::Result).negated();
+    (is_about_result && is_plain && parsed.has_child_word(root, "never") && scope.can_be_null(&Term::Result))
+        .then_some(Claim::Promises { guard: Condition::Always, property })
 }
 
 /// Whether a result of this sort can equal `value`.

@@ -333,7 +333,18 @@ impl Translator<'_> {
 
     /// All the parameters that a noun fits: "either array".
     fn several(&mut self, noun: usize, is_each: bool) -> Option<Subject> {
-        let indices = referent::arguments(self.scope, self.parsed, noun);
+        let mut indices = referent::arguments(self.scope, self.parsed, noun);
+        // "Either side", where there are just two numbers.
+        let numbers: Vec<usize> = (0..self.scope.params().len())
+            .filter(|&index| self.scope.sort(&Term::Argument(index)) == Sort::Number)
+            .collect();
+        if indices.is_empty()
+            && numbers.len() == 2
+            && self.scope.params().len() == 2
+            && self.parsed.has_child_word(noun, "either")
+        {
+            indices = numbers;
+        }
         let is_generic = self.parsed.words[noun].inflects("argument parameter");
         // "Any of the keys", of two lists of keys, means their elements.
         let holds_such = |&index: &usize| {

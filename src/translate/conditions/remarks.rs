@@ -84,6 +84,16 @@ fn is_equality(condition: &Condition) -> bool {
 /// The piece as a sentence about `topic`, if it reads as a demand.
 fn sentence(piece: &[Word], topic: &Term) -> Option<Vec<Word>> {
     let subject = [Word::value(topic.clone())];
+    // "Negative values are not allowed".
+    if let [refused, rest @ .., verb, not, allowed] = piece
+        && verb.is("is are")
+        && not.is("not")
+        && allowed.is("allowed permitted accepted")
+        && rest.iter().all(|word| word.is("values numbers"))
+        && (rest.is_empty() || !refused.is("null"))
+    {
+        return Some([&subject, &phrase("is not")[..], std::slice::from_ref(refused)].concat());
+    }
     if let Some(modal) = piece.iter().position(|word| word.is(MODALS)) {
         let is_denied = piece[modal + 1..].iter().take(2).any(|word| word.is("not never"));
         if piece[modal].is("can may will") && !is_denied
@@ -104,10 +114,17 @@ fn sentence(piece: &[Word], topic: &Term) -> Option<Vec<Word>> {
         Meaning::Plain if first.is("never") && piece.get(start + 1).is_some_and(|verb| verb.is("returns")) => {
             Some([&subject, &phrase("is never")[..], &piece[start + 2..]].concat())
         }
-        Meaning::Plain if first.is("not never neither positive strictly") || first.text.starts_with("non") => {
+        Meaning::Plain if first.is("not no never neither positive strictly") || first.text.starts_with("non") => {
             Some([&subject, &phrase("is")[..], &piece[start..]].concat())
         }
         _ if matches!(piece, [_, _, Word { meaning: Meaning::Test(_), .. }]) => Some(piece.to_vec()),
+        // "An index between 0 and 7".
+        _ if let [article, _, range] | [article, _, _, range] = piece
+            && article.is(ARTICLES)
+            && matches!(&range.meaning, Meaning::Range(bounds) if bounds.len() == 2) =>
+        {
+            Some([&subject, &phrase("is")[..], std::slice::from_ref(range)].concat())
+        }
         _ => None,
     }
 }
@@ -117,7 +134,7 @@ fn quality(scope: &Scope, piece: &[Word], topic: &Term) -> Option<Condition> {
     let [adjective, noun, ..] = &piece[usize::from(piece[0].is(ARTICLES))..] else { return None };
     let is_of_elements = noun.text.ends_with('s') && scope.sort(topic) == Sort::Container;
     let is_quality = adjective.meaning == Meaning::Plain
-        && (adjective.text.starts_with("non") || adjective.is("positive") && noun.is("number integer value"));
+        && (adjective.text.starts_with("non") || adjective.is("positive") && piece[0].is("a"));
     predicate::adjective(scope, &adjective.text, topic).filter(|_| is_quality && !is_of_elements)
 }
 

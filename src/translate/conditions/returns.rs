@@ -112,7 +112,7 @@ fn guard(scope: &Scope, marker: &Word, clause: &[Word]) -> Condition {
     }
 }
 
-/// A guard is evaluated before the call, so it may look at the receiver only if the call does not change that.
+/// A guard is evaluated before the call, but "true if it is open" may speak of the state that the call leaves.
 fn is_stable(scope: &Scope, guard: &Condition) -> bool {
     let Some(member) = scope.member else { return false };
     let observes = english::split_name(&member.name)
@@ -120,7 +120,8 @@ fn is_stable(scope: &Scope, guard: &Condition) -> bool {
         .is_some_and(|verb| english::is_in(verb, "is has get peek poll contains first last"));
     let calls_itself =
         guard.terms().iter().any(|term| matches!(term, Term::Observer { name, .. } if *name == member.name));
-    !calls_itself && (observes || !guard.terms().contains(&&Term::Receiver))
+    !calls_itself
+        && (observes || scope.sort(&Term::Result) != Sort::Boolean || !guard.terms().contains(&&Term::Receiver))
 }
 
 /// The value that the words start with, as its length and a test on the result.

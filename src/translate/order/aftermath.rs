@@ -6,14 +6,16 @@ use crate::spec::{Claim, Comparison, Condition, Order, Other, Relation, Term};
 use crate::translate::english::{CALL_NOUNS, stems_of_name};
 use crate::translate::referent::{self, Referent};
 use crate::translate::scope::Sort;
-use crate::translate::words::{Meaning, Reference};
+use crate::translate::words::Meaning;
 
-const HEDGES: &str = "if unless may might until when assuming provided except otherwise";
+const HEDGES: &str = "if unless may might until when assuming provided except otherwise while";
 
 pub fn claim(events: &Events, clause: &Clause) -> Option<Claim> {
     let (parsed, scope) = (events.parsed, events.scope);
     let links = clause.links(parsed);
-    let is_on_return = |at: usize| links.iter().any(|link| link.word == at && is_return(events, link.head));
+    let is_on_return = |at: usize| {
+        links.iter().any(|link| link.word == at && !parsed.is_at(at, "while") && is_return(events, link.head))
+    };
     let is_hedged = (0..parsed.words.len()).any(|at| parsed.is_at(at, HEDGES) && !is_on_return(at));
     if !scope.has_receiver() || is_hedged || !matches!(clause.modal, Modal::Will | Modal::Plain) {
         return None;
@@ -30,18 +32,21 @@ pub fn claim(events: &Events, clause: &Clause) -> Option<Claim> {
     let subject = clause.subject?;
     let is_after_this =
         links.iter().any(|link| matches!(link.marker, Marker::After | Marker::If) && is_return(events, link.head));
-    let is_later = clause.has_adverb(parsed, "afterwards afterward thereafter subsequently")
+    let is_on_return =
+        parsed.children(clause.verb(), "obl").any(|noun| parsed.is_at(noun, "return") && parsed.follows(noun, "on"));
+    let is_later = is_on_return
+        || clause.has_adverb(parsed, "afterwards afterward thereafter subsequently")
         || parsed.has_child_word(subject, "subsequent");
     let observer = observer(events, subject);
+    let is_guaranteed = parsed.tree.head(clause.chain[0]).is_some_and(|verb| parsed.is_at(verb, "guarantees"));
     let is_consequence = observer.is_some()
-        && (clause.has_adverb(parsed, "then now")
-            || clause.modal == Modal::Will && parsed.has_child_word(clause.chain[0], "so"));
+        && (clause.has_adverb(parsed, "then now") || parsed.has_child_word(clause.chain[0], "so") || is_guaranteed);
     let is_future = clause.modal == Modal::Will && clause.has_adverb(parsed, "then");
     if !(is_after_this || (is_later || is_consequence || is_future) && links.is_empty()) {
         return None;
     }
     match observer {
-        Some(observer) => of_observer(events, clause, observer),
+        Some(observer) => of_observer(events, clause, &observer),
         None if referent::of(scope, parsed, subject) != Referent::Receiver => None,
         None if parsed.child(clause.verb(), "obj").is_some() => of_possession(events, clause),
         None => of_state(events, clause.verb(), clause.is_negated),
@@ -52,19 +57,23 @@ fn is_return(events: &Events, head: usize) -> bool {
     events.parsed.is_at(head, "return completion") || events.at(head) == Some((Event::This, false))
 }
 
-/// The method in "`isOpen()`" or in "calls to `isOpen()`".
-fn observer<'a>(events: &Events<'a>, subject: usize) -> Option<&'a Reference> {
-    let parsed = events.parsed;
-    let name = if parsed.words[subject].inflects(CALL_NOUNS) { parsed.child(subject, "nmod")? } else { subject };
-    let Meaning::Method(reference) = &parsed.words[name].meaning else { return None };
-    let family = events.scope.family;
-    let is_own = reference.owner.as_ref().is_none_or(|owner| family.is_named(owner));
-    let is_other = events.scope.member.is_some_and(|member| member.name != reference.name);
-    (is_own && is_other && family.overloads(&reference.name).iter().any(|member| member.params.is_empty()))
-        .then_some(reference)
+/// The method in "`isOpen()`", "calls to `isOpen()`" or "the size".
+fn observer(events: &Events, subject: usize) -> Option<String> {
+    let Events { scope, parsed } = *events;
+    let word = &parsed.words
+        [if parsed.words[subject].inflects(CALL_NOUNS) { parsed.child(subject, "nmod")? } else { subject }];
+    let name = match &word.meaning {
+        Meaning::Method(method) if method.owner.as_ref().is_none_or(|owner| scope.family.is_named(owner)) => {
+            &method.name
+        }
+        Meaning::Plain if word.is("size length") && parsed.child(subject, "nmod compound amod").is_none() => &word.text,
+        _ => return None,
+    };
+    let is_other = scope.member.is_some_and(|member| member.name != *name);
+    (is_other && scope.family.overloads(name).iter().any(|member| member.params.is_empty())).then(|| name.clone())
 }
 
-fn of_observer(events: &Events, clause: &Clause, observer: &Reference) -> Option<Claim> {
+fn of_observer(events: &Events, clause: &Clause, observer: &str) -> Option<Claim> {
     let parsed = events.parsed;
     let verb = clause.verb();
     let at = if parsed.words[verb].inflects("return yield report be") {
@@ -72,13 +81,13 @@ fn of_observer(events: &Events, clause: &Clause, observer: &Reference) -> Option
     } else {
         verb
     };
-    let (word, term) = (&parsed.words[at], Term::observer(Term::Receiver, &observer.name, Vec::new()));
+    let (word, term) = (&parsed.words[at], Term::observer(Term::Receiver, observer, Vec::new()));
     if !parsed.is_at(at + 1, ". , ; after afterwards once when and from") {
         return None;
     }
     let property = match (&word.meaning, events.scope.sort(&term)) {
-        (_, Sort::Boolean) if word.is("true false") => {
-            return Some(ensures(&observer.name, Vec::new(), word.is("false") != clause.is_negated));
+        (_, Sort::Boolean) if word.is("true false holds") => {
+            return Some(ensures(observer, Vec::new(), word.is("false") != clause.is_negated));
         }
         (Meaning::Value(value), sort)
             if sort == events.scope.sort(value) && matches!(sort, Sort::Number | Sort::Text) =>
@@ -124,9 +133,8 @@ fn of_possession(events: &Events, clause: &Clause) -> Option<Claim> {
     }
     let verb = &parsed.words[clause.verb()].stem;
     let fitting = [vec![verb.clone(), parsed.words[noun].stem.clone()], vec![verb.clone()]];
-    let method = fitting
-        .iter()
-        .find_map(|stems| scope.family.methods().iter().find(|method| stems_of_name(&method.name) == *stems))?;
+    let method =
+        fitting.iter().find_map(|stems| scope.family.methods().find(|method| stems_of_name(&method.name) == *stems))?;
     let observer = scope
         .family
         .predicate(&method.name, 1)

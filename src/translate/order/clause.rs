@@ -8,7 +8,7 @@ const OBLIGING: &str = "need have require ought sure remember necessary importan
     responsible ensure obligated crucial critical imperative careful";
 const ADVISING: &str = "recommend advise encourage expect suppose intend advisable meant";
 const ALLOWING: &str = "allow permit able possible legal safe valid permissible ok";
-const FORBIDDING: &str = "illegal error forbidden prohibit invalid impossible unsafe disallow";
+const FORBIDDING: &str = "illegal error forbidden prohibit invalid impossible unsafe disallow late avoid";
 const NEUTRAL: &str = "attempt try start begin want going make guarantee continue wish";
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -32,6 +32,9 @@ impl<'a> Direction<'a> {
     pub fn statement(&mut self, clause: &Clause) {
         let Events { scope, parsed } = self.events;
         self.findings.is_advice = stance::is_advice(&self.events, clause);
+        if unlinked::prerequisite(&self.events, clause, &mut self.findings) {
+            return;
+        }
         let Some(Proposition { stance, event }) = Proposition::of(&self.events, clause) else {
             return unlinked::refusal_of_new(&self.events, clause, &mut self.findings);
         };
@@ -51,6 +54,9 @@ impl<'a> Direction<'a> {
         let is_hook =
             matches!(clause.modal, Modal::Will | Modal::Plain) && parsed.words[clause.verb()].inflects("call invoke");
         links.retain(|link| !(link.marker == Marker::If && stance == Stance::Confined && is_hook));
+        // A rule that holds only under some other condition can explain a failure, but promises nothing.
+        self.findings.is_advice |= links.len() > 1
+            && links.iter().any(|link| parsed.is_at(link.word, "if unless") && self.events.at(link.head).is_none());
         let before = self.findings.found.len();
         for &link in &links {
             let implied = self.is_own_work(stance, clause, link).then_some(Event::This);
@@ -75,6 +81,7 @@ impl<'a> Direction<'a> {
         // "Is called once for each class" counts classes.
         let is_for_each = clause.modal != Modal::May && parsed.words.iter().any(|word| word.is("each"));
         let is_repeat = clause.is_repeated(parsed)
+            || clause.subject.is_some_and(|noun| parsed.has_child_word(noun, "second"))
             || clause.action_in_subject(parsed).is_some_and(|action| action.is_repeated(parsed));
         let is_after_itself = |link: &Link| self.events.at(link.head).is_some_and(|(other, _)| other == *event);
         links.iter().all(|link| link.marker != Marker::If)
@@ -108,7 +115,11 @@ impl<'a> Direction<'a> {
         // A list of names is one event, and a conjunct with its own marker is another link.
         let is_apart = |head: usize| {
             let is_noun = !parsed.is_predicate(link.head) && !matches!(parsed.words[head].meaning, Meaning::Method(_));
-            (parsed.is_clause(head) || is_noun) && !parsed.has_child_word(head, "before after until once")
+            (parsed.is_clause(head) || is_noun)
+                && !parsed.has_child_word(
+                    head,
+                    if parsed.is_clause(head) { "before after until once" } else { "before after until not" },
+                )
         };
         let heads: Vec<usize> =
             parsed.conjuncts(link.head).into_iter().filter(|&head| head == link.head || is_apart(head)).collect();
@@ -171,7 +182,9 @@ impl<'a> Direction<'a> {
         let other = &dependent.event;
         let findings = &mut self.findings;
         match (stance, relation, event, other) {
-            (Forbidden, Before, This, This) => {
+            (Forbidden, Before, This, This)
+                if dependent.clause.as_ref().is_some_and(|clause| !parsed.words[clause.verb()].inflects("return")) =>
+            {
                 let observer = scope.family.observer_of(&parsed.words[dependent.link.head].text);
                 findings.once(
                     event,
@@ -227,7 +240,12 @@ impl Dependent {
             (_, If, _) if is_under_way && (self.event.is_named() || self.event == Event::This) => None,
             // "If the action closes it" happens during the call, and not before it.
             (Forbidden, If, _) if !is_state && !self.clause.as_ref().is_some_and(|clause| clause.is_passive) => None,
+            // "Must be open when this method is called".
+            (Required, If, false) if self.event == Event::This && has("is") && parsed.is_at(self.link.word, "when") => {
+                Some(Relation::Before)
+            }
             (Required, If, false) if !has("been") => None,
+            (_, Until, _) if parsed.is_at(self.link.word, "unless") && !is_state && !self.event.is_named() => None,
             (Required | Confined, Before, false) | (Confined, Until, false) | (Confined, If, true) => {
                 Some(Relation::Before)
             }

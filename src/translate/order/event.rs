@@ -72,25 +72,28 @@ impl Events<'_> {
     pub fn of_clause(&self, clause: &Clause, is_loose: bool) -> Option<Event> {
         let (parsed, verb) = (self.parsed, &self.parsed.words[clause.verb()]);
         let patient = clause.patient(parsed);
+        // A link may serve as the verb: "must `open` the valve".
+        if matches!(verb.meaning, Meaning::Method(_)) && parsed.child(clause.verb(), "cop").is_none() {
+            return self.of_noun(clause.verb());
+        }
         if verb.inflects(CALL_VERBS) && verb.link.is_none() {
             let is_calling = verb.inflects("call invoke");
+            let is_unrestricted = parsed
+                .children(clause.verb(), "obl")
+                .all(|at| !parsed.has_child_word(at, "another other multiple different"));
             let named = match patient {
                 Some(noun)
                     if !is_calling
                         && !verb.inflects("do make")
                         && let Some(of) = self.used_object(noun, clause) =>
                 {
-                    parsed
-                        .tree
-                        .children(clause.verb())
-                        .all(|at| !parsed.has_child_word(at, "another other multiple different"))
-                        .then_some(Event::AnyUse(of))
+                    is_unrestricted.then_some(Event::AnyUse(of))
                 }
                 Some(noun) => self.of_noun(noun),
                 None if is_calling || clause.is_passive && clause.modal != super::clause::Modal::Plain => {
                     Some(Event::This)
                 }
-                None if verb.inflects("use reuse") => Some(Event::AnyUse(None)),
+                None if verb.inflects("use reuse") => Some(Event::AnyUse(None)).filter(|_| is_unrestricted),
                 None => None,
             };
             if named.is_some() || is_calling {
@@ -176,6 +179,12 @@ impl Events<'_> {
         if matches!(word.meaning, Meaning::Method(_)) {
             return self.of_names(noun, None);
         }
+        if word.is("nothing") {
+            return Some(Event::AnyUse(None));
+        }
+        if word.is("one") && parsed.has_child_word(noun, "this") || word.is("which") && parsed.follows(noun, "after") {
+            return self.scope.member.map(|_| Event::This);
+        }
         if word.is("this it that which") {
             let antecedent = parsed
                 .tree
@@ -198,10 +207,16 @@ impl Events<'_> {
                 matches!(parsed.words[child].meaning, Meaning::Method(_)) || parsed.words[child].inflects(CALL_NOUNS);
             is_call && (parsed.child(child, "case mark").is_none() || parsed.has_child_word(child, "to of"))
         });
-        if word.inflects(CALL_NOUNS) || word.is("one any none either all use execution completion") {
-            if let Some(inner) = inner {
-                return self.of_noun(inner);
-            }
+        if let Some(inner) =
+            inner.filter(|_| word.inflects(CALL_NOUNS) || word.is("one any none either all use execution completion"))
+        {
+            return match self.of_noun(inner)? {
+                // "One of `a` and `b`".
+                Event::Calls(calls) if word.is("one any either") => {
+                    Some(Event::Calls(Calls { are_all_meant: false, ..calls }))
+                }
+                event => Some(event),
+            };
         }
         if !word.inflects(CALL_NOUNS) {
             return None;
@@ -211,7 +226,7 @@ impl Events<'_> {
         }
         let modifiers = parsed.modifiers(noun);
         let is_general = |&at: &usize| {
-            parsed.is_at(at, "other further subsequent more future later additional public instance method most")
+            parsed.is_at(at, "other further subsequent more future later additional public instance method most second")
         };
         let is_every = parsed.has_child_word(noun, "any all no every other further")
             || word.text.ends_with('s') && !parsed.has_child_word(noun, "these those");
@@ -353,11 +368,22 @@ impl Events<'_> {
         })
     }
 
+    /// "Between `open` and `close`".
+    pub fn of_interval(&self, clause: &Clause) -> Option<[Event; 2]> {
+        let noun =
+            self.parsed.children(clause.verb(), "obl").find(|&noun| self.parsed.has_child_word(noun, "between"))?;
+        let Event::Calls(calls) = self.of_noun(noun)? else { return None };
+        let ends: [Other; 2] = calls.methods.clone().try_into().ok().filter(|_| calls.are_all_meant)?;
+        Some(ends.map(|end| Event::Calls(Calls { methods: vec![end], ..calls.clone() })))
+    }
+
     /// "On a closed connection": the state in which a call finds its object.
     pub fn of_circumstance(&self, clause: &Clause) -> Option<Event> {
         let parsed = self.parsed;
         let noun = parsed.children(clause.verb(), "obl").find(|&noun| parsed.has_child_word(noun, "on"))?;
-        let state = parsed.children(noun, "amod compound").find(|&at| parsed.words[at].text.ends_with("ed"))?;
+        let state = parsed
+            .children(noun, "amod compound")
+            .find(|&at| parsed.words[at].text.ends_with("ed") || parsed.is_at(at, "open running"))?;
         let action = Action {
             verb: parsed.words[state].text.clone(),
             nouns: Vec::new(),

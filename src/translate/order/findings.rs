@@ -40,7 +40,9 @@ impl<'a> Findings<'a> {
             (This, After, Calls(calls)) if scope.is_constructor() && calls.argument.is_none() => {
                 self.relate(first, Then, second)
             }
-            (This | Calls(_), Before, AnyUse(None)) => self.add(first, Order::new(Before, vec![Other::named("*")])),
+            (This | Calls(_), Before, AnyUse(None)) if !first.finishes() => {
+                self.add(first, Order::new(Before, vec![Other::named("*")]))
+            }
             (Calls(_), _, This) => {
                 let own = scope.member.map(|member| self.scope.family.other(&member.name));
                 self.add(first, Order::new(relation, own.into_iter().collect()));

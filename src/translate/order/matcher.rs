@@ -29,7 +29,7 @@ pub fn methods<'a>(scope: &Scope, family: &'a Family, action: &Action) -> Vec<&'
     let is_public = scope.member.is_none_or(|member| member.visibility != Visibility::Package);
     let is_callable = |member: &&Member| !member.is_static && (member.visibility != Visibility::Package || !is_public);
     let acts = |method: &&Method| english::acts(&method.name) && family.overloads(&method.name).iter().any(is_callable);
-    let acting = family.methods().iter().filter(acts);
+    let acting = family.methods().filter(acts);
     let mut candidates: Vec<(f32, &str)> =
         acting.filter_map(|method| Some((distance(family, method, action)?, &*method.name))).collect();
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -48,7 +48,7 @@ pub fn methods<'a>(scope: &Scope, family: &'a Family, action: &Action) -> Vec<&'
 /// The declared method that a comment means by `written`, which may be mistyped or out of date.
 pub fn by_name<'a>(scope: &Scope, family: &'a Family, written: &str) -> Option<&'a str> {
     let distance = |method: &Method| strsim::damerau_levenshtein(&method.name.to_lowercase(), &written.to_lowercase());
-    let nearest = family.method(written).or_else(|| family.methods().iter().min_by_key(|method| distance(method)))?;
+    let nearest = family.method(written).or_else(|| family.methods().min_by_key(|method| distance(method)))?;
     scope.note(|| format!("candidates for `{written}`: {} at edit distance {}", nearest.name, distance(nearest)));
     // The first letter tells `setX` from `getX`.
     (distance(nearest) <= written.len() / 9 && nearest.name.get(..1) == written.get(..1)).then_some(&nearest.name)
@@ -70,9 +70,7 @@ fn distance(family: &Family, method: &Method, action: &Action) -> Option<f32> {
         params.any(|param| stems_of_name(simple_name(&param.of_type.name)).last() == Some(patient))
     });
     // "No mark has been set" names `mark`.
-    if rest.is_empty()
-        && action.patient.as_ref() == Some(head)
-        && is_in(&stem, "set make perform attempt do establish initi")
+    if rest.is_empty() && action.patient.as_ref() == Some(head) && is_in(&stem, "set make perform attempt do establish")
     {
         return Some(0.2);
     }

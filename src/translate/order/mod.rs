@@ -25,39 +25,29 @@ use crate::spec::Claim;
 
 /// Words that place one event relative to another.
 const TIME: &str = "before after until till once prior first already yet again twice subsequent subsequently further \
-    longer anymore afterwards afterward thereafter beforehand previously then now upon follow followed precede preceded";
+    longer anymore afterwards afterward thereafter beforehand previously then now upon follow following followed \
+    precede preceded unless while between second last later repeated";
 /// Words that demand, forbid or promise.
-const FORCE: &str = "must should shall need needs required necessary only cannot can not never no t illegal error \
-    undefined unspecified unpredictable throw throws thrown fail fails exception will always call sure have has \
-    ignored responsible responsibility expected recommended most exactly true false empty remains ready may";
-const DUTY: &str = "must should shall need needs required necessary sure responsible responsibility remember has have";
+const FORCE: &str = "must should shall need needs required necessary only cannot can not never no nothing t illegal \
+    error undefined unspecified unpredictable throw throws thrown fail fails exception will always call sure have has \
+    ignored responsible responsibility expected recommended most exactly true false empty remains ready may avoid \
+    unusable late afterwards then";
+const DUTY: &str = "must should shall need needs required requires necessary sure responsible responsibility remember \
+    assumes expects precondition guarantees";
 const REFUSAL: &str =
     "only cannot illegal error undefined unspecified throw throws thrown fail fails exception specified";
+/// Words by which a sentence can speak of calls without naming a method.
+const CALLS: &str = "called invoked call calls calling method methods use used using empty afterwards operation \
+    operations accepted unusable nothing";
 /// Exceptions that are about an argument or the environment, and never about the order of calls.
 const UNORDERED: [&str; 7] = ["OutOfBounds", "Interrupt", "Security", "ClassCast", "Format", "Arithmetic", "Timeout"];
 
 /// The rules in a sentence of a description or a class comment.
 pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Finding> {
-    let text = &sentence.text;
-    let is_timed = mentions(text, TIME) && (mentions(text, FORCE) || mentions(text, "afterwards then"))
-        || mentions(text, "leaving leaves renders")
-        || mentions(text, "no") && mentions(text, "new more");
-    let is_binding = mentions(text, DUTY) || mentions(text, REFUSAL) && mentions(text, "if when unless while without");
-    let words = if is_timed || is_binding { words::read(scope, sentence) } else { Vec::new() };
-    let is_duty = |at: usize| {
-        words[at].is(DUTY) && (!words[at].is("has have") || words.get(at + 1).is_some_and(|next| next.is("to")))
-    };
-    let is_binding = (0..words.len()).any(is_duty) || mentions(text, REFUSAL);
-    let speaks_of_calls = names_a_method(scope, &words)
-        || is_timed
-            && mentions(
-                text,
-                "called invoked call calls calling method methods use used using empty accepted afterwards operation operations",
-            );
-    if !(is_timed || is_binding) || !speaks_of_calls && !mentions(text, "leaving leaves renders") {
+    let Some(words) = cued(scope, sentence) else {
         scope.note(|| "no cue for call order".to_owned());
         return Vec::new();
-    }
+    };
     let Some(parsed) = scope.parse(with_comma(with_subject(scope, words))) else { return Vec::new() };
     // A summary in the imperative ("Add the event, and then call `wake`") tells what the method does.
     let root = parsed.tree.root();
@@ -67,7 +57,9 @@ pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Finding> {
         && parsed.child(root, "nsubj aux").is_none()
         && !parsed.words[root].inflects("call invoke use");
     let mut direction = Direction::new(scope, &parsed);
-    for head in (0..parsed.words.len()).filter(|&head| parsed.is_predicate(head)) {
+    for head in
+        (0..parsed.words.len()).filter(|&head| parsed.is_predicate(head) || head == root && parsed.is_clause(head))
+    {
         let clause = Clause::at(&parsed, head);
         if is_asserted(&parsed, head) && !(is_narration && parsed.child(head, "nsubj aux").is_none()) {
             direction.statement(&clause);
@@ -77,6 +69,21 @@ pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Finding> {
         direction.findings.found.extend(promise.map(Finding::from));
     }
     direction.findings.found
+}
+
+/// The sentence's words, if it may state an order. Parsing costs far more than this test.
+fn cued(scope: &Scope, sentence: &Sentence) -> Option<Vec<Word>> {
+    let text = &sentence.text;
+    let has = |phrases: &[&str]| phrases.iter().any(|phrase| text.contains(phrase));
+    let is_timed =
+        mentions(text, TIME) && mentions(text, FORCE) || has(&["no new", "no more", "No new", "No more", "last call"]);
+    let is_result = mentions(text, "leaving leaves renders")
+        || has(&["so that", "n return", "hen this"]) && mentions(text, "true false empty");
+    let is_binding = mentions(text, DUTY)
+        || has(&["has to", "Has to", "have to"])
+        || mentions(text, REFUSAL) && mentions(text, "if when without");
+    let words = (is_timed || is_result || is_binding).then(|| words::read(scope, sentence))?;
+    (is_result || is_timed && mentions(text, CALLS) || names_a_method(scope, &words)).then_some(words)
 }
 
 /// The rules in a sentence of a `@throws` tag.
@@ -128,7 +135,7 @@ fn names_a_method(scope: &Scope, words: &[Word]) -> bool {
             || word.text.ends_with("ing")
             || !word.text.starts_with(&word.stem)
             || word.is("set read shut run put close shutdown");
-        let mut verbs = scope.family.methods().iter().filter_map(|method| method.stems.first());
+        let mut verbs = scope.family.methods().filter_map(|method| method.stems.first());
         is_inflected
             && verbs.any(|verb| {
                 *verb == word.stem
@@ -150,7 +157,16 @@ fn with_subject(scope: &Scope, mut words: Vec<Word>) -> Vec<Word> {
     let label = words.iter().take(4).position(|word| word.is(":")).or_else(|| {
         words.iter().take(3).position(|word| word.is("that")).filter(|&at| at > 0 && words[at - 1].is("note"))
     });
-    words.drain(..label.map_or(0, |at| at + 1));
+    let label: Vec<Word> = words.drain(..label.map_or(0, |at| at + 1)).collect();
+    if label.first().is_some_and(|first| first.is("precondition")) && !words.iter().any(|word| word.is("must should")) {
+        return [words::phrase("This method requires that"), words].concat();
+    }
+    if let [not, to, rest @ ..] = &words[..]
+        && not.is("not")
+        && to.is("to")
+    {
+        return [&words::phrase("This method must not"), rest].concat();
+    }
     let Some(first) = words.first().filter(|first| first.meaning == Meaning::Plain && scope.member.is_some()) else {
         return words;
     };
@@ -158,7 +174,7 @@ fn with_subject(scope: &Scope, mut words: Vec<Word>) -> Vec<Word> {
     let is_third_person = first.text.ends_with('s')
         && !first.is("this always unless its as calls afterwards thus sometimes perhaps besides regardless")
         && !next_is(FINITE_VERBS)
-        && !next_is("of to that which");
+        && (!next_is("of to that which") || first.is(DUTY));
     let subject = match () {
         _ if first.is("called invoked")
             || first.is("only not") && next_is("valid available allowed called legal meaningful")

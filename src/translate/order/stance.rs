@@ -65,9 +65,12 @@ fn by_consequence(events: &Events, clause: &Clause) -> Option<Stance> {
     let effect =
         clause.object(parsed).filter(|&noun| verb.inflects("have take") && parsed.is_at(noun, "effect effects"));
     let causes_trouble = verb.inflects("cause result yield lead produce generate trigger give")
-        && parsed.tree.subtree(at).any(|noun| noun > at && is_trouble(events, noun));
+        && parsed.tree.subtree(at).any(|noun| noun > at && is_trouble(events, noun))
+        && parsed.child(at, "nsubj csubj").is_some_and(|subject| !parsed.is_at(subject, "method"));
     let fails = verb.inflects("throw fail raise") || verb.is(BROKEN) || verb.is("error") || causes_trouble;
-    let works = verb.is(WORKING) || verb.inflects("work function");
+    let works = verb.is(WORKING)
+        || verb.inflects("work function")
+        || clause.object(parsed).is_some_and(|noun| parsed.is_at(noun, "sense"));
     let is_denied = clause.is_negated || effect.is_some_and(|noun| parsed.has_child_word(noun, "no"));
     if fails && !is_denied || works && is_denied {
         Some(Stance::Forbidden)
@@ -140,9 +143,10 @@ fn is_inside(events: &Events, clause: &Clause) -> bool {
         true => parsed.children(clause.verb(), "obl").find(|&noun| parsed.has_child_word(noun, "by")),
         false => clause.subject,
     };
-    agent.map(|noun| &parsed.words[noun]).is_some_and(|word| {
-        word.inflects(INSIDERS)
-            || word.is("it this they")
-            || matches!(word.meaning, Meaning::Method(_)) && !clause.is_passive
-    })
+    !parsed.words[clause.verb()].inflects("follow precede come run")
+        && agent.map(|noun| &parsed.words[noun]).is_some_and(|word| {
+            word.inflects(INSIDERS)
+                || word.is("it this they")
+                || matches!(word.meaning, Meaning::Method(_)) && !clause.is_passive
+        })
 }

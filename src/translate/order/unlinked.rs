@@ -7,7 +7,7 @@ use super::findings::Findings;
 use super::stance::{Proposition, Stance};
 use crate::javadoc::simple_name;
 use crate::spec::Relation;
-use crate::translate::english::{self, CALL_VERBS, stems_of_name};
+use crate::translate::english::{self, CALL_NOUNS, CALL_VERBS, stems_of_name};
 use crate::translate::referent::{self, Referent};
 
 /// `links` are those of the clause, which led to no call.
@@ -15,7 +15,26 @@ pub fn conclude(events: &Events, proposition: &Proposition, clause: &Clause, lin
     let Events { scope, parsed } = *events;
     let verb = &parsed.words[clause.verb()];
     match (proposition.stance, &proposition.event) {
-        (Stance::Required, _) if verb.inflects("follow precede") => sequence(events, clause, findings),
+        (Stance::Required | Stance::Forbidden, _) if verb.inflects("follow precede") => {
+            sequence(events, clause, findings)
+        }
+        (Stance::Required, _)
+            if verb.inflects(CALL_NOUNS)
+                && parsed.has_child_word(clause.verb(), "last")
+                && clause.subject.is_some_and(|noun| events.of_noun(noun) == Some(Event::This)) =>
+        {
+            findings.relate(&Event::AnyUse(None), Relation::Before, &Event::This);
+        }
+        (Stance::Forbidden, _) if verb.is("repeated") && links.is_empty() => findings.once(&Event::This, None),
+        (stance @ (Stance::Confined | Stance::Forbidden), Some(event))
+            if let Some(state) = events.of_circumstance(clause) =>
+        {
+            findings.relate(event, if stance == Stance::Confined { Relation::After } else { Relation::Before }, &state);
+        }
+        (Stance::Confined | Stance::Required, Some(event)) if let Some([first, last]) = events.of_interval(clause) => {
+            findings.relate(event, Relation::After, &first);
+            findings.relate(event, Relation::Before, &last);
+        }
         (Stance::Required, Some(Event::This)) => pairing(events, clause, findings),
         (Stance::Required, Some(event @ Event::Calls(calls))) => {
             Duty { events, clause, links, event, calls }.conclude(findings)
@@ -37,13 +56,52 @@ pub fn conclude(events: &Events, proposition: &Proposition, clause: &Clause, lin
     }
 }
 
+/// "Requires a prior call to `open`", "assumes that the stream is open". Returns whether the clause is of this kind.
+pub fn prerequisite(events: &Events, clause: &Clause, findings: &mut Findings) -> bool {
+    let (Events { scope, parsed }, verb) = (*events, clause.chain[0]);
+    let Some(subject) =
+        parsed.child(verb, "nsubj").filter(|_| parsed.is_at(verb, "requires needs assumes expects require"))
+    else {
+        return false;
+    };
+    let is_made = scope.is_constructor() && parsed.is_at(subject, "that which");
+    let is_a_call = |complement: usize| parsed.words[complement].inflects("call invoke run");
+    let needed = match (parsed.child(verb, "obj"), parsed.child(verb, "ccomp")) {
+        (Some(object), _) if parsed.child(verb, "xcomp").is_none_or(is_a_call) => {
+            events.of_noun(object).filter(Event::is_named).map(|event| (event, false))
+        }
+        (None, Some(state)) if parsed.child(state, "cop aux").is_some() && parsed.child(state, "conj").is_none() => {
+            events.at(state)
+        }
+        _ => return false,
+    };
+    let dependent = if is_made { Some(Event::This) } else { events.of_noun(subject) };
+    let is_plain =
+        !parsed.has_child_word(verb, "not") && clause.links(parsed).iter().all(|link| link.marker == Marker::Before);
+    if let (Some(dependent), Some((needed, is_negated))) = (dependent.filter(|_| is_plain), needed) {
+        // "Requires that `close` be called" looks ahead.
+        let is_due = needed.finishes()
+            && !is_negated
+            && !parsed.words.iter().any(|word| word.is("been prior earlier previous first"));
+        let relation = if is_negated {
+            Relation::Before
+        } else if is_due {
+            Relation::Then
+        } else {
+            Relation::After
+        };
+        findings.relate(&dependent, relation, &needed);
+    }
+    true
+}
+
 /// "No new tasks will be accepted": the methods that take a task are refused from now on.
 pub fn refusal_of_new(events: &Events, clause: &Clause, findings: &mut Findings) {
     let Events { scope, parsed } = *events;
     let is_refused = parsed.words[clause.verb()].inflects("accept") && clause.is_negated && clause.is_passive;
     let Some(noun) = clause.subject.filter(|_| is_refused && is_from_now_on(events, clause)) else { return };
     let is_the_noun = |name: &str| stems_of_name(name).last() == Some(&parsed.words[noun].stem);
-    let takers = scope.family.methods().iter().filter(|method| {
+    let takers = scope.family.methods().filter(|method| {
         let mut params = scope.family.overloads(&method.name).into_iter().flat_map(|member| &member.params);
         english::acts(&method.name)
             && !english::finishes(&method.name)
@@ -62,7 +120,8 @@ fn is_from_now_on(events: &Events, clause: &Clause) -> bool {
             || parsed.has_child_word(noun, "no") && parsed.has_child_word(noun, "new more")
     };
     let is_later = clause.has_adverb(parsed, "afterwards afterward thereafter subsequently anymore longer")
-        || clause.subject.into_iter().chain(clause.object(parsed)).any(is_further);
+        || clause.subject.into_iter().chain(clause.object(parsed)).any(is_further)
+        || parsed.words.windows(3).any(|words| words[0].is("from") && words[1].is("then now") && words[2].is("on"));
     let root = parsed.tree.root();
     let is_conditional =
         parsed.child(root, "advcl").is_some_and(|at| at < root) || parsed.words.iter().any(|word| word.is("if unless"));
@@ -82,12 +141,19 @@ fn sequence(events: &Events, clause: &Clause, findings: &mut Findings) {
     let subject = clause.subject.map_or(Some(Event::This), |noun| events.of_noun(noun));
     let object = parsed.child(clause.verb(), "obj obl").and_then(|noun| events.of_noun(noun));
     let relation = match (parsed.words[clause.verb()].inflects("follow"), clause.is_passive) {
+        (true, false) if clause.is_negated => Relation::Before,
+        (false, false) if clause.is_negated => Relation::After,
+        _ if clause.is_negated => return,
         (true, false) | (false, true) => Relation::After,
         (true, true) => Relation::Then,
         (false, false) => Relation::Before,
     };
-    if let (Some(subject), Some(object)) = (subject, object) {
-        findings.relate(&subject, relation, &object);
+    match (subject, object) {
+        (Some(earlier @ Event::Calls(_)), Some(Event::This)) if relation == Relation::Before && !clause.is_negated => {
+            findings.relate(&Event::This, Relation::After, &earlier)
+        }
+        (Some(subject), Some(object)) => findings.relate(&subject, relation, &object),
+        _ => {}
     }
 }
 
@@ -170,7 +236,7 @@ impl Duty<'_> {
         let member = scope.member?;
         let creates = member.is_constructor() || member.is_static && scope.family.is_named(&member.result.name);
         let finishes = self.event.finishes();
-        let is_earlier = parsed.has_child_word(clause.verb(), "have")
+        let is_earlier = parsed.has_child_word(clause.verb(), "have has")
             || self.has_adverb("first before beforehand previously prior already earlier");
         let is_later = self.has_adverb("then afterwards afterward subsequently later eventually finally")
             || self.links.iter().any(|link| link.marker == Marker::After);
