@@ -58,8 +58,7 @@ impl Sources {
             }
         }
         for (index, file) in sources.files.iter().enumerate() {
-            let stem = file.name.rsplit('/').next().unwrap_or_default().trim_end_matches(".java");
-            sources.by_stem.entry(stem.to_owned()).or_default().push(index);
+            sources.by_stem.entry(stem(&file.name).to_owned()).or_default().push(index);
         }
         Ok(sources)
     }
@@ -111,21 +110,35 @@ impl Sources {
     }
 
     /// Like [`Sources::class`], for a name that may well not exist: it looks only where Java's conventions point.
-    pub(super) fn class_by_file_name(&self, name: &str) -> Option<Arc<Class>> {
+    fn class_by_file_name(&self, name: &str) -> Option<Arc<Class>> {
         let (package, simple) = name.rsplit_once('.').unwrap_or(("", name));
         let stem = simple.split_once('$').map_or(simple, |(outer, _)| outer);
         let package = package.replace('.', "/");
-        let candidates = self.by_stem.get(stem)?.iter().map(|&index| &self.files[index]);
-        candidates.filter(|file| file.is_listed || file.folder().ends_with(&package)).find_map(|file| file.class(name))
+        self.named(stem)
+            .filter(|file| file.is_listed || file.folder().ends_with(&package))
+            .find_map(|file| file.class(name))
+    }
+
+    /// Like [`Sources::class_by_file_name`], and it also looks in the file of `user`.
+    pub(super) fn class_seen_from(&self, user: &Class, name: &str) -> Option<Arc<Class>> {
+        self.file_of(user).and_then(|file| file.class(name)).or_else(|| self.class_by_file_name(name))
+    }
+
+    fn named(&self, stem: &str) -> impl Iterator<Item = &SourceFile> {
+        self.by_stem.get(stem).into_iter().flatten().map(|&index| &self.files[index])
+    }
+
+    fn file_of(&self, class: &Class) -> Option<&SourceFile> {
+        let declares =
+            |file: &&SourceFile| file.declarations.get().is_some_and(|read| Arc::ptr_eq(&read.unit, &class.unit));
+        self.named(stem(&class.unit.file)).find(declares)
     }
 
     /// The annotations on the package of `class`, and then those on its module.
     pub fn surrounding_annotations(&self, class: &Class) -> [&[String]; 2] {
-        let named = |stem: &str| self.by_stem.get(stem).into_iter().flatten().map(|&index| &self.files[index]);
-        let stem = class.unit.file.rsplit('/').next().unwrap_or_default().trim_end_matches(".java");
-        let Some(own) = named(stem).find(|file| file.name == class.unit.file) else { return [&[], &[]] };
-        let package = named("package-info").find(|file| file.root == own.root && file.folder() == own.folder());
-        let modules = named("module-info").filter(|file| file.root == own.root);
+        let Some(own) = self.file_of(class) else { return [&[], &[]] };
+        let package = self.named("package-info").find(|file| file.root == own.root && file.folder() == own.folder());
+        let modules = self.named("module-info").filter(|file| file.root == own.root);
         let module =
             modules.filter(|file| Path::new(&own.name).starts_with(file.folder())).max_by_key(|f| f.name.len());
         [package, module].map(|file| file.map_or(&[][..], |file| &file.read().unit.annotations))
@@ -170,6 +183,11 @@ impl SourceFile {
         }
         Ok(bytes)
     }
+}
+
+/// A file's name without its folders and its extension.
+fn stem(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or_default().trim_end_matches(".java")
 }
 
 fn is_java(name: &str) -> bool {

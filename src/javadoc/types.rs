@@ -28,7 +28,7 @@ impl Sources {
             return Some(binary_name(written));
         }
         let nested = nested.replace('.', "$");
-        let exists = |name: &String| self.class_by_file_name(name).is_some();
+        let exists = |name: &String| self.class_seen_from(class, name).is_some();
         let unit = &class.unit;
         let enclosing = class.name.match_indices('$').map(|(at, _)| &class.name[..at]).chain([&*class.name]).rev();
         let neighbour = if unit.package.is_empty() { first.to_owned() } else { format!("{}.{first}", unit.package) };
@@ -43,7 +43,7 @@ impl Sources {
 
     /// The class that `written` means inside `class`, if its source is at hand.
     pub fn resolve(&self, class: &Class, written: &str) -> Option<Arc<Class>> {
-        self.class_by_file_name(&self.qualify(class, written)?)
+        self.class_seen_from(class, &self.qualify(class, written)?)
     }
 
     /// The supertypes whose source is at hand, in the order in which Javadoc searches them for a comment.
@@ -66,7 +66,7 @@ impl Sources {
     pub fn erasure(&self, class: &Class, member: &Member, written: &str) -> Option<String> {
         let written = written.replace("...", "[]");
         let (mut element, brackets) = written.split_at(written.find('[').unwrap_or(written.len()));
-        let outer = class.name.rsplit_once('$').and_then(|(outer, _)| self.class_by_file_name(outer));
+        let outer = class.name.rsplit_once('$').and_then(|(outer, _)| self.class_seen_from(class, outer));
         let variables = member.type_variables.iter().chain(&class.type_variables);
         let variables: Vec<_> = variables.chain(outer.iter().flat_map(|outer| &outer.type_variables)).collect();
         // A bound may be another variable, so follow as many bounds as there are variables.

@@ -13,7 +13,7 @@ use crate::javadoc::{Sources, simple_name};
 use crate::spec::json::Record;
 use crate::spec::randoop::{Declaration, Specification};
 use crate::spec::signature::same_params;
-use crate::spec::{Claim, Rule};
+use crate::spec::{Access, Claim, Rule};
 use crate::translate::{Depth, Reader};
 
 pub struct Request {
@@ -145,7 +145,7 @@ fn warn_of_unknown_members(config: &Config, reader: &Reader) {
 
 /// Randoop applies an overridden method's entry by itself, and needs every parameter's qualified type.
 fn for_randoop(sources: &Sources, mut rules: Vec<Rule>) -> Vec<Specification> {
-    rules.retain(|rule| rule.inherited_from.is_none());
+    rules.retain(|rule| rule.inherited_from.is_none() && rule.access != Access::Package);
     rules.sort_by(|a, b| (&a.class, &a.member, &a.params).cmp(&(&b.class, &b.member, &b.params)));
     let mut unresolved = 0;
     let specification = |rules: &[Rule]| {

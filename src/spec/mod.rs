@@ -6,6 +6,8 @@ pub mod json;
 pub mod keys;
 pub mod randoop;
 pub mod signature;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 

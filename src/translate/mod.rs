@@ -133,3 +133,16 @@ impl Reader {
         ClassReader { sources: &self.sources, parser: &self.parser, family: &family, depth: self.depth, trace }.rules()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn examples_are_the_literals_and_code_in_a_class_comments() {
+        let folder = tempfile::tempdir().unwrap();
+        let source = r#"/** Reads "a=1". <pre>parse("b=2");</pre> */ class Pairs { /** As in {@code x=y} or "a=1". */ void f() {} }"#;
+        std::fs::write(folder.path().join("Pairs.java"), source).unwrap();
+        let reader = super::Reader::open(&[folder.path().to_owned()], &[]).unwrap();
+        assert_eq!(reader.examples_of("Pairs"), ["a=1", "b=2", "x=y"]);
+        assert!(reader.examples_of("Absent").is_empty() && reader.rules_of("Absent").is_empty());
+    }
+}

@@ -6,7 +6,7 @@
 use super::english::{self, CALL_NOUNS, GIVEN, is_in};
 use super::idioms;
 use super::lexer::{self, Token};
-use super::scope::{Scope, Sort};
+use super::scope::{Family, Scope, Sort};
 use crate::javadoc::Sentence;
 use crate::spec::expression::{self, Names};
 use crate::spec::signature::param_types;

@@ -208,10 +208,7 @@ fn is_asserted(parsed: &Parsed, head: usize) -> bool {
         "root" | "conj" | "parataxis" => true,
         "acl" => {
             parsed.tree.full_relation(at) == "acl:relcl"
-                && parsed
-                    .tree
-                    .head(at)
-                    .is_some_and(|noun| parsed.has_child_word(noun, "new") || parsed.has_child_word(at, "which"))
+                && parsed.tree.head(at).is_some_and(|noun| is_made(parsed, noun) || parsed.has_child_word(at, "which"))
         }
         "advcl" => parsed.has_child_word(at, "so"),
         "ccomp" => {
@@ -221,6 +218,12 @@ fn is_asserted(parsed: &Parsed, head: usize) -> bool {
         "obj" | "obl" | "nmod" => at != head,
         _ => false,
     })
+}
+
+/// Whether the noun is the object of "Creates a ...".
+fn is_made(parsed: &Parsed, noun: usize) -> bool {
+    parsed.has_child_word(noun, "new")
+        || parsed.tree.head(noun).is_some_and(|verb| parsed.words[verb].inflects("create construct make build"))
 }
 
 fn describe(event: Option<&Event>) -> String {
