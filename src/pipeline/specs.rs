@@ -10,6 +10,7 @@ use super::rule_views;
 use crate::config::{self, Config};
 use crate::error::{Context, Error, Result};
 use crate::javadoc::{Sources, simple_name};
+use crate::jdk::Jdk;
 use crate::spec::json::Record;
 use crate::spec::randoop::{Declaration, Specification};
 use crate::spec::signature::same_params;
@@ -40,7 +41,8 @@ pub enum Format {
 pub fn run(request: &Request) -> Result<()> {
     let config = Config::load(Path::new("."))?;
     let depth = if request.all || request.format == Format::Randoop { Depth::All } else { Depth::CallOrder };
-    let fallback: Vec<PathBuf> = request.sources.iter().cloned().chain(jdk_sources()).collect();
+    let jdk_sources = Jdk::find(None).ok().and_then(|jdk| jdk.sources());
+    let fallback: Vec<PathBuf> = request.sources.iter().cloned().chain(jdk_sources).collect();
     let reader = Reader::open(&request.paths, &fallback)?.with_depth(depth);
     let classes = select(&reader, request)?;
     if request.explain {
@@ -72,10 +74,6 @@ fn in_parallel<T: Send + Sync>(classes: &[String], read: impl Fn(&str) -> T + Sy
     let threads = thread::available_parallelism().map_or(1, usize::from).min(classes.len());
     thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)));
     results.into_iter().filter_map(OnceLock::into_inner).collect()
-}
-
-fn jdk_sources() -> Option<PathBuf> {
-    std::env::var_os("JDK25_SRC").map(PathBuf::from)
 }
 
 /// The binary names of the classes that were asked for.

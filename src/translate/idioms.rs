@@ -15,7 +15,10 @@ pub fn fold(scope: &Scope, words: Vec<Word>) -> Vec<Word> {
     let mut at = 0;
     while at < words.len() {
         let rest = &words[at..];
-        if let Some((length, bounds, aside)) = range(scope, rest) {
+        if let Some((length, mut bounds, aside)) = range(scope, rest) {
+            if bounds.len() == 2 && folded.pop_if(|last| last.is("strictly")).is_some() {
+                (bounds[0].0, bounds[1].0) = (Comparison::Greater, Comparison::Less);
+            }
             if let Some(verb) = folded.last_mut().filter(|last| last.inflects("lie fall")) {
                 *verb = copula_for(verb);
             }

@@ -347,8 +347,16 @@ impl Names for Scope<'_> {
         let verb = english::split_name(name).into_iter().next().unwrap_or_default();
         let observes =
             is_in(&verb, "is has can get size length count capacity remaining limit position contains equals");
-        let is_declared =
-            || self.family.overloads(name).iter().any(|member| member.params.len() == arguments && !member.is_static);
-        observes && (*target != Term::Receiver || self.has_receiver() && is_declared())
+        let declares = |family: &Family| {
+            family.overloads(name).iter().any(|member| member.params.len() == arguments && !member.is_static)
+        };
+        let is_array = self.type_of(target).is_some_and(|of_type| of_type.ends_with([']', '.']));
+        observes
+            && match (target, self.sort(target)) {
+                (Term::Receiver, _) => self.has_receiver() && declares(self.family),
+                (_, Sort::Text) => is_in(name, "length isEmpty equals"),
+                (_, Sort::Container) => !is_array && is_in(name, "size isEmpty contains"),
+                _ => self.family_of(target).is_some_and(|family| declares(&family)),
+            }
     }
 }

@@ -19,6 +19,8 @@ fn demands_on_arguments() {
         @param n the start; must be non-negative and less than `max` => f requires args[0] >= 0 && args[0] < args[1]
         @param n the index; must be smaller than #size() => f requires args[0] < receiver.size()
         @param name the name, not null => f requires args[2] != null
+        @param name the name (`null` not permitted) => f requires args[2] != null
+        @param n must be strictly between 0 and 9 => f requires args[0] > 0 && args[0] < 9
         @param name the name (must not be null or empty) => f requires args[2] != null && length(args[2]) != 0
         @param items the items; must contain at least one element => f requires length(args[3]) >= 1
         Fills it. The box must not be sealed. => f requires !receiver.isSealed()",

@@ -85,12 +85,10 @@ fn is_equality(condition: &Condition) -> bool {
 fn sentence(piece: &[Word], topic: &Term) -> Option<Vec<Word>> {
     let subject = [Word::value(topic.clone())];
     // "Negative values are not allowed".
-    if let [refused, rest @ .., verb, not, allowed] = piece
-        && verb.is("is are")
+    if let [refused, rest @ .., not, allowed] = piece
         && not.is("not")
         && allowed.is("allowed permitted accepted")
-        && rest.iter().all(|word| word.is("values numbers"))
-        && (rest.is_empty() || !refused.is("null"))
+        && rest.iter().all(|word| word.is("is are") || word.is("values numbers") && !refused.is("null"))
     {
         return Some([&subject, &phrase("is not")[..], std::slice::from_ref(refused)].concat());
     }
