@@ -29,6 +29,8 @@ struct File {
     rule: Vec<Spanned<RuleTable>>,
     #[serde(default)]
     ignore: Vec<Spanned<IgnoreTable>>,
+    #[serde(default, rename = "decision")]
+    _read_by_audit: serde::de::IgnoredAny,
 }
 
 #[derive(Deserialize)]

@@ -3,6 +3,7 @@
 //! The command line is the only interface. `docs/architecture.md` maps the modules.
 
 mod api;
+mod audit;
 mod build;
 mod cli;
 mod config;

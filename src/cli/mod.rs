@@ -1,5 +1,6 @@
 //! The command line: parses arguments, runs one command, and chooses the exit status.
 
+mod audit;
 mod generate;
 mod specs;
 
@@ -21,6 +22,8 @@ struct Cli {
 enum Command {
     /// Write JUnit tests, and report the bugs that they find
     Gen(Box<generate::Args>),
+    /// Review the findings, and record decisions on them
+    Audit(Box<audit::Args>),
     /// Print the rules that the Javadoc states
     Specs(specs::Args),
     /// What the tool runs as each of its own worker processes
@@ -46,6 +49,7 @@ pub fn run() -> ExitCode {
 fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Gen(args) => generate::run(*args).map(|has_bug| ExitCode::from(u8::from(has_bug))),
+        Command::Audit(args) => audit::run(*args).map(|()| ExitCode::SUCCESS),
         Command::Specs(args) => specs::run(args).map(|()| ExitCode::SUCCESS),
         Command::Worker(args) => jvm::serve(args).or_failure(|| "the worker failed".into()).map(|()| ExitCode::SUCCESS),
     }

@@ -4,7 +4,11 @@
 //! rerun of some classes, or a run that was interrupted, needs no other way of writing it.
 
 mod folder;
+mod html;
+mod locate;
+mod origin;
 mod publish;
+mod sarif;
 mod summary;
 
 use std::cmp::Reverse;
@@ -12,9 +16,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use publish::{check_writable, publish};
-pub use summary::summary;
+pub use origin::Origin;
+pub use publish::{Output, check_writable, find_output, publish};
+pub use summary::{count, printable, summary};
 
+use crate::audit::{Decision, Decisions, Status};
 use crate::emit::TestFile;
 use crate::exec::Hazard;
 use crate::oracle::Verdict;
@@ -37,6 +43,9 @@ pub struct Report {
     /// Bugs first, and within a verdict the surest first.
     pub findings: Vec<Finding>,
     pub classes: Vec<ClassReport>,
+    /// Written beside each finding, by [`Report::to_json`].
+    #[serde(skip)]
+    pub decisions: Decisions,
 }
 
 /// About the last run's search alone.
@@ -164,7 +173,11 @@ pub struct SubjectResult {
 
 impl Report {
     /// One finding for each cause, however many subjects lead to it.
-    pub fn fold<'r>(results: impl Iterator<Item = &'r SubjectResult> + Clone, stats: Stats) -> Self {
+    pub fn fold<'r>(
+        results: impl Iterator<Item = &'r SubjectResult> + Clone,
+        stats: Stats,
+        decisions: Decisions,
+    ) -> Self {
         let rank = |finding: &Finding| {
             (finding.verdict, Reverse(finding.confidence), finding.code.len(), finding.subject.clone())
         };
@@ -177,6 +190,46 @@ impl Report {
         findings.sort_by_cached_key(|finding| {
             (finding.verdict, Reverse(finding.confidence), finding.class.clone(), finding.member.clone())
         });
-        Self { format: FORMAT, stats, findings, classes: results.map(|result| result.class.clone()).collect() }
+        let classes = results.map(|result| result.class.clone()).collect();
+        Self { format: FORMAT, stats, findings, classes, decisions }
+    }
+
+    /// The reviewer's decision, unless the finding has changed under it.
+    pub fn decision(&self, finding: &Finding) -> Option<&Decision> {
+        let sentence = finding.rule.as_ref().map(|rule| rule.sentence.as_str());
+        self.decisions.get(&finding.id).filter(|decision| decision.holds_for(finding.verdict, sentence))
+    }
+
+    pub fn status(&self, finding: &Finding) -> Option<Status> {
+        self.decision(finding).map(|decision| decision.status)
+    }
+
+    /// Whether this is a bug that no reviewer has dismissed or accepted as known.
+    pub fn fails_on(&self, finding: &Finding) -> bool {
+        finding.verdict == Verdict::Bug && self.status(finding).is_none_or(|status| status == Status::Bug)
+    }
+
+    fn to_json(&self) -> serde_json::Value {
+        let mut json = serde_json::json!(self);
+        for (index, finding) in self.findings.iter().enumerate() {
+            json["findings"][index]["decision"] = serde_json::json!(self.decision(finding).map(|decision| {
+                serde_json::json!({ "status": decision.status, "reason": decision.reason, "ticket": decision.ticket })
+            }));
+        }
+        json
+    }
+}
+
+impl Finding {
+    /// The class without its package, and what went wrong.
+    pub fn title(&self) -> String {
+        format!("{}: {}", crate::api::local_name(&self.class), self.reason)
+    }
+}
+
+impl RuleNote {
+    /// As `callmemaybe.toml` names a member.
+    pub fn signature(&self) -> String {
+        format!("{}#{}({})", self.class, self.member, self.params.join(", "))
     }
 }

@@ -1,23 +1,39 @@
 //! Joins a run's results with those that the output folder holds, and writes the folder.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Folder, Manifest, fingerprint};
-use super::{ERRORS, FALSE_ALARMS, REGRESSION, Report, STATE_FOLDER, Stats, SubjectResult};
+use super::{ERRORS, FALSE_ALARMS, Origin, REGRESSION, Report, STATE_FOLDER, Stats, SubjectResult, html, sarif};
+use crate::audit::Decisions;
 use crate::emit::TestFile;
 use crate::error::{Context, Error, Result};
+use crate::project::default_out;
 
 const STATE_FORMAT: u32 = 1;
 const REPORT_JSON: &str = "report.json";
+pub(super) const REPORT_HTML: &str = "report.html";
+const REPORT_SARIF: &str = "report.sarif";
 
 #[derive(Default, Serialize, Deserialize)]
 struct State {
     format: u32,
     files: Manifest,
     subjects: BTreeMap<String, SubjectResult>,
+    /// These two are of the last run.
+    #[serde(default)]
+    stats: Stats,
+    #[serde(default)]
+    origin: Origin,
+}
+
+/// An output folder that a run has filled, locked for as long as this lives.
+pub struct Output {
+    path: PathBuf,
+    folder: Folder,
+    state: State,
 }
 
 fn state_file() -> String {
@@ -42,7 +58,7 @@ fn open(out: &Path) -> Result<(Folder, State)> {
         }
     };
     // The reports are derived, so one of ours may be replaced even if a formatter has been over it.
-    for report in [REPORT_JSON] {
+    for report in [REPORT_JSON, REPORT_HTML, REPORT_SARIF] {
         if !state.files.contains_key(report) && !folder.may_replace(report, &state.files) {
             return Err(Error::Input(format!(
                 "{} was not written by callmemaybe; move it, or choose another --out",
@@ -59,8 +75,15 @@ pub fn check_writable(out: &Path) -> Result<()> {
 }
 
 /// Replaces the results of these subjects, and keeps all others.
-pub fn publish(out: &Path, results: Vec<SubjectResult>, stats: Stats) -> Result<Report> {
+pub fn publish(
+    out: &Path,
+    results: Vec<SubjectResult>,
+    stats: Stats,
+    origin: Origin,
+    decisions: Decisions,
+) -> Result<Report> {
     let (folder, mut state) = open(out)?;
+    (state.stats, state.origin) = (stats, origin);
     let mut files = BTreeMap::new();
     for mut result in results {
         let mut regression = result.regression.take().filter(|file| !file.tests.is_empty());
@@ -83,22 +106,78 @@ pub fn publish(out: &Path, results: Vec<SubjectResult>, stats: Stats) -> Result<
         }
         state.subjects.insert(result.class.class.clone(), result);
     }
-    let report = Report::fold(state.subjects.values(), stats);
+    let report = Report::fold(state.subjects.values(), stats, decisions);
     files.extend(tests_of_findings(&report, &state).filter(|(path, _)| folder.may_replace(path, &state.files)));
-    files.insert(REPORT_JSON.into(), pretty(&report));
+    files.extend(reports(&report, &state.origin));
 
     let kept: BTreeSet<&String> = state.subjects.values().filter_map(|result| result.class.file.as_ref()).collect();
     let is_stale = |path: &&String| !files.contains_key(*path) && !kept.contains(path);
     let stale: Vec<String> = state.files.keys().filter(is_stale).cloned().collect();
     let removed = stale.iter().filter(|path| folder.may_replace(path, &state.files)).cloned().collect();
     state.files.retain(|path, _| !stale.contains(path));
+    commit(out, &folder, state, files, removed)?;
+    Ok(report)
+}
+
+/// Where `gen`, started in `here` for this project, has put its output if it was given no `--out`.
+pub fn find_output(here: &Path, project: &Path) -> Option<PathBuf> {
+    let candidates = [default_out(Some(project)), default_out(None)].map(|out| here.join(out));
+    candidates.into_iter().find(|out| out.join(STATE_FOLDER).is_dir())
+}
+
+impl Output {
+    pub fn open(out: &Path) -> Result<Self> {
+        // Opening would make the folder.
+        if !out.join(state_file()).is_file() {
+            return Err(Error::Input(format!(
+                "{} holds no results; run `callmemaybe gen` first, or name its output folder with --out",
+                out.display()
+            )));
+        }
+        let (folder, mut state) = open(out)?;
+        state.origin = state.origin.seen_from(out);
+        Ok(Self { path: out.to_owned(), folder, state })
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.state.origin
+    }
+
+    pub fn report(&self, decisions: Decisions) -> Report {
+        Report::fold(self.state.subjects.values(), self.state.stats, decisions)
+    }
+
+    /// Writes the reports again with these decisions. The tests stay as they are.
+    pub fn refresh(self, decisions: Decisions) -> Result<Report> {
+        let report = self.report(decisions);
+        let files = reports(&report, &self.state.origin).into();
+        commit(&self.path, &self.folder, self.state, files, Vec::new())?;
+        Ok(report)
+    }
+}
+
+fn reports(report: &Report, origin: &Origin) -> [(String, Vec<u8>); 3] {
+    let json = report.to_json();
+    [
+        (REPORT_JSON.into(), pretty(&json)),
+        (REPORT_HTML.into(), html::render(&json, origin).into_bytes()),
+        (REPORT_SARIF.into(), pretty(&sarif::render(report, origin))),
+    ]
+}
+
+fn commit(
+    out: &Path,
+    folder: &Folder,
+    mut state: State,
+    mut files: BTreeMap<String, Vec<u8>>,
+    removed: Vec<String>,
+) -> Result<()> {
     state.files.extend(files.iter().map(|(path, content)| (path.clone(), fingerprint(content))));
     state.format = STATE_FORMAT;
     files.insert(state_file(), pretty(&state));
     folder
         .commit(&files, removed)
-        .or_failure(|| format!("cannot write to {}, whose earlier contents are unchanged", out.display()))?;
-    Ok(report)
+        .or_failure(|| format!("cannot write to {}, whose earlier contents are unchanged", out.display()))
 }
 
 fn pretty(value: &impl Serialize) -> Vec<u8> {

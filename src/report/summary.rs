@@ -3,14 +3,15 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::{ClassReport, ERRORS, Finding, REGRESSION};
-use crate::api::local_name;
+use super::publish::REPORT_HTML;
+use super::{ClassReport, ERRORS, Finding, REGRESSION, Report};
+use crate::audit::Status;
 use crate::oracle::Verdict;
 
 const MOST_LISTED: usize = 8;
 const LONGEST_QUOTE: usize = 160;
 
-fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     let ending = if number == 1 {
         ""
     } else if noun.ends_with('s') {
@@ -22,18 +23,24 @@ fn count(number: usize, noun: &str) -> String {
 }
 
 /// Text from the subject must not drive the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
 fn quoted(sentence: &str) -> String {
-    let text: String =
-        sentence.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).take(LONGEST_QUOTE).collect();
+    let text: String = sentence.chars().take(LONGEST_QUOTE).collect();
     format!("\"{text}{}\"", if sentence.chars().count() > LONGEST_QUOTE { "..." } else { "" })
 }
 
 /// Takes the findings and the classes of this run.
-pub fn summary(findings: &[&Finding], classes: &[&ClassReport], out: &Path) -> String {
+pub fn summary(report: &Report, findings: &[&Finding], classes: &[&ClassReport], out: &Path) -> String {
     let mut text = String::new();
-    let mut line = |line: String| writeln!(text, "{line}").expect("a string takes any write");
+    let mut line = |line: String| writeln!(text, "{}", printable(&line)).expect("a string takes any write");
     let with = |verdict| findings.iter().copied().filter(move |finding| finding.verdict == verdict).collect::<Vec<_>>();
-    let (bugs, false_alarms, expected) = (with(Verdict::Bug), with(Verdict::FalseAlarm), with(Verdict::Expected));
+    let (false_alarms, expected) = (with(Verdict::FalseAlarm), with(Verdict::Expected));
+    let (bugs, settled): (Vec<_>, Vec<_>) = with(Verdict::Bug).into_iter().partition(|bug| report.fails_on(bug));
+    let (known, dismissed): (Vec<_>, Vec<_>) =
+        settled.iter().copied().partition(|bug| report.status(bug) == Some(Status::Known));
     let explained: Vec<&Finding> = expected.iter().copied().filter(|finding| finding.sentence.is_some()).collect();
     let sections = [
         (
@@ -41,6 +48,8 @@ pub fn summary(findings: &[&Finding], classes: &[&ClassReport], out: &Path) -> S
             MOST_LISTED,
             format!("{}, with failing tests in {}", count(bugs.len(), "bug"), out.join(ERRORS).display()),
         ),
+        (&known, MOST_LISTED, count(known.len(), "known bug")),
+        (&dismissed, 0, format!("{} dismissed in review", count(dismissed.len(), "bug"))),
         (
             &false_alarms,
             MOST_LISTED / 2,
@@ -53,15 +62,16 @@ pub fn summary(findings: &[&Finding], classes: &[&ClassReport], out: &Path) -> S
         ),
     ];
     if bugs.is_empty() {
-        line("No bugs found.".into());
+        line(if settled.is_empty() { "No bugs found." } else { "No new bugs found." }.into());
     }
     for (findings, most, heading) in sections.into_iter().filter(|(findings, ..)| !findings.is_empty()) {
         line(heading);
         for finding in findings.iter().take(most) {
+            let ticket = report.decision(finding).and_then(|decision| decision.ticket.as_ref());
             line(format!(
-                "  {}: {}",
-                local_name(&finding.class),
-                finding.reason.split(" in a sequence").next().unwrap_or_default()
+                "  {}{}",
+                finding.title().split(" in a sequence").next().unwrap_or_default(),
+                ticket.map_or(String::new(), |ticket| format!(" ({ticket})"))
             ));
             finding.sentence.iter().for_each(|sentence| line(format!("      {}", quoted(sentence))));
         }
@@ -87,6 +97,6 @@ pub fn summary(findings: &[&Finding], classes: &[&ClassReport], out: &Path) -> S
     let rest: Vec<String> =
         rest.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)).collect();
     let also = if rest.is_empty() { String::new() } else { format!(", with {}", rest.join(", ")) };
-    line(format!("The report is {}{also}", out.join("report.json").display()));
+    line(format!("The report is {}{also}", out.join(REPORT_HTML).display()));
     text
 }

@@ -14,13 +14,13 @@ use self::progress::Progress;
 use self::rules::Rules;
 use self::schedule::{Limits, Schedule};
 use self::subject::Workshop;
+use crate::audit::Decisions;
 use crate::config::Config;
 use crate::emit::{Junit, Style};
 use crate::error::{Context, Result};
 use crate::generate::Strategy;
 use crate::jdk::Jdk;
 use crate::jvm::{JvmExecutor, Launcher};
-use crate::oracle::Verdict;
 use crate::process::{self, Interrupt};
 use crate::project::{self, Module, Subject};
 use crate::report::{self, Stats, SubjectResult};
@@ -49,7 +49,7 @@ pub struct Request {
     pub out: Option<PathBuf>,
 }
 
-/// Returns whether this run's classes have a bug.
+/// Returns whether this run's classes have a bug that no reviewer has dismissed or accepted as known.
 pub fn run(request: &Request) -> Result<bool> {
     let jdk = Jdk::find(request.java_home.as_deref())?;
     let work = tempfile::Builder::new()
@@ -64,6 +64,8 @@ pub fn run(request: &Request) -> Result<bool> {
     let subjects = module.subjects(&request.classes, &request.methods, || rules.documented_classes(), jdk.release)?;
     let out = request.out.clone().unwrap_or_else(|| project::default_out(request.project.as_deref()));
     report::check_writable(&out)?;
+    let origin = report::Origin::new(request.project.as_deref(), &module.sources, &out);
+    let decisions = Decisions::load(&origin.project())?;
     if let Some(missing) = process::missing_confinement() {
         eprintln!(
             "warning: this system lacks {missing}, so only hooks in the JDK keep the tested code from files, the network and other processes"
@@ -82,15 +84,15 @@ pub fn run(request: &Request) -> Result<bool> {
     let classes: Vec<String> = results.iter().map(|result| result.class.class.clone()).collect();
     let ids: Vec<String> =
         results.iter().flat_map(|result| &result.findings).map(|finding| finding.id.clone()).collect();
-    let report = report::publish(&out, results, stats)?;
+    let report = report::publish(&out, results, stats, origin, decisions.reloaded())?;
     let findings: Vec<_> = report.findings.iter().filter(|finding| ids.contains(&finding.id)).collect();
     let classes: Vec<_> = report.classes.iter().filter(|class| classes.contains(&class.class)).collect();
     eprint!(
         "{}{}",
         if stats.interrupted { "Interrupted; this is what was found so far.\n" } else { "" },
-        report::summary(&findings, &classes, &out)
+        report::summary(&report, &findings, &classes, &out)
     );
-    Ok(findings.iter().any(|finding| finding.verdict == Verdict::Bug))
+    Ok(findings.iter().any(|finding| report.fails_on(finding)))
 }
 
 /// Follows the JUnit that is on the class path, if there is one.

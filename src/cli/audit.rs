@@ -1,0 +1,86 @@
+//! The flags of `audit`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use clap::ArgGroup;
+
+use crate::audit::Status;
+use crate::error::Result;
+use crate::pipeline::audit::{self, Action, Request, Ruling};
+
+#[derive(clap::Args)]
+#[command(
+    group = ArgGroup::new("action").args(["list", "interactive", "show", "bug", "known", "not_a_bug", "wrong_rule", "undo"]),
+    group = ArgGroup::new("decision").args(["bug", "known", "not_a_bug", "wrong_rule"]).requires("reason"),
+    after_help = "With no action, a terminal gets --interactive and a pipe gets --list.
+The first four digits of an ID will do, if no other starts with them.
+
+Examples:
+  callmemaybe audit
+  callmemaybe audit --show 3f2a
+  callmemaybe audit --not-a-bug 3f2a --reason 'only the parser calls this, and never with an empty list'
+  callmemaybe audit --known 3f2a --ticket SHOP-112 --reason 'waits for the new tax rules'"
+)]
+pub struct Args {
+    /// List the findings, bugs first
+    #[arg(long)]
+    list: bool,
+    /// Go through the undecided findings one by one
+    #[arg(long, short)]
+    interactive: bool,
+    /// List or go through the expected exceptions too
+    #[arg(long, conflicts_with_all = ["show", "decision", "undo"])]
+    all: bool,
+    /// Show all that is known about a finding
+    #[arg(long, value_name = "ID")]
+    show: Option<String>,
+    /// It is a bug
+    #[arg(long, value_name = "ID", num_args = 1.., help_heading = "Decisions")]
+    bug: Vec<String>,
+    /// It is a bug that has a ticket: it stays in view, but no longer fails the run
+    #[arg(long, value_name = "ID", num_args = 1.., requires = "ticket", help_heading = "Decisions")]
+    known: Vec<String>,
+    /// It is not a bug, and no longer fails the run
+    #[arg(long, value_name = "ID", num_args = 1.., help_heading = "Decisions")]
+    not_a_bug: Vec<String>,
+    /// The rule that it quotes is wrong: dismiss it, and switch that rule off
+    #[arg(long, value_name = "ID", num_args = 1.., help_heading = "Decisions")]
+    wrong_rule: Vec<String>,
+    /// Take a decision back
+    #[arg(long, value_name = "ID", num_args = 1.., help_heading = "Decisions")]
+    undo: Vec<String>,
+    /// Why, for whoever reads the decision later
+    #[arg(long, value_name = "TEXT", requires = "decision", help_heading = "Decisions")]
+    reason: Option<String>,
+    /// The ticket's key or address
+    #[arg(long, value_name = "TEXT", requires = "decision", help_heading = "Decisions")]
+    ticket: Option<String>,
+    /// The output folder of `gen` [default: where `gen` puts it]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The folder of callmemaybe.toml [default: the one that `gen` read]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let decided = [
+        (Status::Bug, args.bug),
+        (Status::Known, args.known),
+        (Status::NotABug, args.not_a_bug),
+        (Status::WrongRule, args.wrong_rule),
+    ];
+    let action = if let Some((status, ids)) = decided.into_iter().find(|(_, ids)| !ids.is_empty()) {
+        Action::Decide(ids, Ruling { status, reason: args.reason.unwrap_or_default(), ticket: args.ticket })
+    } else if !args.undo.is_empty() {
+        Action::Undo(args.undo)
+    } else if let Some(id) = args.show {
+        Action::Show(id)
+    } else if args.interactive || (!args.list && io::stdin().is_terminal() && io::stdout().is_terminal()) {
+        Action::Review { all: args.all }
+    } else {
+        Action::List { all: args.all }
+    };
+    audit::run(&Request { action, out: args.out, project: args.project })
+}

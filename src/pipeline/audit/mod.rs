@@ -1,0 +1,179 @@
+//! `audit`: shows the findings of an output folder, and records decisions on them.
+
+mod review;
+mod text;
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::audit::{self, Decision, Decisions, Status};
+use crate::config::{Config, FILE_NAME};
+use crate::error::{Context, Error, Result};
+use crate::oracle::Verdict;
+use crate::project::default_out;
+use crate::report::{self, Finding, Output, Report, RuleNote, printable};
+
+/// A shorter start of an id would too often fit some finding by accident.
+const SHORTEST_ID: usize = 4;
+
+pub struct Request {
+    pub action: Action,
+    pub out: Option<PathBuf>,
+    pub project: Option<PathBuf>,
+}
+
+/// `all` takes in the expected exceptions.
+pub enum Action {
+    List { all: bool },
+    Review { all: bool },
+    Show(String),
+    Decide(Vec<String>, Ruling),
+    Undo(Vec<String>),
+}
+
+/// What a reviewer says, before it is tied to a finding.
+pub struct Ruling {
+    pub status: Status,
+    pub reason: String,
+    pub ticket: Option<String>,
+}
+
+/// Holds no lock, since a reviewer may think for as long as a run takes.
+struct Audit {
+    out: PathBuf,
+    project: PathBuf,
+    report: Report,
+}
+
+pub fn run(request: &Request) -> Result<()> {
+    let mut audit = Audit::open(request)?;
+    match &request.action {
+        Action::List { all } => {
+            print(&text::list(&audit.report, *all))?;
+            eprint!("{}", text::tally(&audit.report));
+            Ok(())
+        }
+        Action::Review { all } => review::run(&mut audit, *all, io::stdin().lock()),
+        Action::Show(id) => print(&text::finding(&audit.report, audit.finding(id)?, &audit.out)),
+        Action::Decide(ids, ruling) => audit.decide(ids, ruling),
+        Action::Undo(ids) => audit.undo(ids),
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn print(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.or_failure(|| "cannot write to standard output".into()),
+    }
+}
+
+impl Audit {
+    fn open(request: &Request) -> Result<Self> {
+        let near = request.project.as_deref().unwrap_or(Path::new("."));
+        let out = request.out.clone().or_else(|| report::find_output(Path::new(""), near));
+        let out = out.unwrap_or_else(|| default_out(Some(near)));
+        let output = Output::open(&out)?;
+        let project = request.project.clone().unwrap_or_else(|| output.origin().project());
+        if !project.is_dir() {
+            return Err(Error::Input(format!(
+                "{} is not a folder; name the one for {FILE_NAME} with --project",
+                project.display()
+            )));
+        }
+        // A decision must not go into a file that the next run would refuse.
+        Config::load(&project)?;
+        Ok(Self { report: output.report(Decisions::load(&project)?), out, project })
+    }
+
+    fn finding(&self, typed: &str) -> Result<&Finding> {
+        let findings = self.report.findings.iter().map(|finding| (finding.id.as_str(), finding));
+        by_id(typed, findings, &format!("finding in {}", self.out.display()))
+    }
+
+    fn decide(&mut self, ids: &[String], ruling: &Ruling) -> Result<()> {
+        let decisions = ids.iter().map(|id| decision(self.finding(id)?, ruling)).collect::<Result<Vec<_>>>()?;
+        audit::record(&self.project, &decisions)?;
+        for decision in &decisions {
+            let file = self.project.join(FILE_NAME);
+            eprintln!("Recorded {} as {} in {}", decision.id, decision.status.name(), file.display());
+            if let Some(member) = &decision.member {
+                eprintln!("The rule on {} is switched off from the next run on.", printable(member));
+            } else if decision.status == Status::Bug && decision.verdict != Some(Verdict::Bug) {
+                eprintln!("It is now listed with the bugs, but only the verdict `bug` fails a run.");
+            }
+        }
+        self.refresh()
+    }
+
+    /// Looks among the decisions, since one may outlive its finding.
+    fn undo(&mut self, ids: &[String]) -> Result<()> {
+        let decided = || self.report.decisions.iter().map(|decision| (decision.id.as_str(), decision.id.clone()));
+        let among = format!("decision in {}", self.project.join(FILE_NAME).display());
+        let ids = ids.iter().map(|id| by_id(id, decided(), &among)).collect::<Result<Vec<_>>>()?;
+        audit::undo(&self.project, &ids)?;
+        BTreeSet::from_iter(ids).iter().for_each(|id| eprintln!("Took back the decision on {id}"));
+        self.refresh()
+    }
+
+    fn refresh(&mut self) -> Result<()> {
+        let refreshed = Output::open(&self.out).and_then(|output| output.refresh(Decisions::load(&self.project)?));
+        self.report = refreshed.or_failure(|| format!("{FILE_NAME} is saved, but the reports do not show it yet"))?;
+        Ok(())
+    }
+}
+
+/// The one candidate whose id starts with what was typed.
+fn by_id<'c, T>(typed: &str, candidates: impl Iterator<Item = (&'c str, T)>, among: &str) -> Result<T> {
+    let start = audit::plain_id(typed);
+    if start.len() < SHORTEST_ID {
+        return Err(Error::Input(format!("{typed:?} is too short; give at least {SHORTEST_ID} digits of the id")));
+    }
+    let (ids, mut found): (Vec<_>, Vec<_>) = candidates.filter(|(id, _)| id.starts_with(&start)).unzip();
+    match found.pop() {
+        Some(only) if found.is_empty() => Ok(only),
+        Some(_) => Err(Error::Input(format!("{typed:?} starts several ids: {}", ids.join(", ")))),
+        None => Err(Error::Input(format!("no {among} has the id {typed:?}; `callmemaybe audit --list` shows them"))),
+    }
+}
+
+fn decision(finding: &Finding, ruling: &Ruling) -> Result<Decision> {
+    let rule = (ruling.status == Status::WrongRule).then(|| rule_to_switch_off(finding)).transpose()?;
+    Ok(Decision {
+        id: finding.id.clone(),
+        finding: Some(finding.title()),
+        verdict: Some(finding.verdict),
+        status: ruling.status,
+        reason: ruling.reason.trim().to_owned(),
+        ticket: ruling.ticket.as_deref().map(str::trim).filter(|ticket| !ticket.is_empty()).map(str::to_owned),
+        member: rule.map(RuleNote::signature),
+        relation: rule.map(|rule| rule.relation),
+        sentence: rule.map(|rule| rule.sentence.clone()),
+    })
+}
+
+fn rule_to_switch_off(finding: &Finding) -> Result<&RuleNote> {
+    match &finding.rule {
+        None => Err(Error::Input(format!("{} rests on no rule; to dismiss it, use --not-a-bug", finding.id))),
+        // `[[ignore]]` does not reach the file's own rules.
+        Some(rule) if rule.file == FILE_NAME => Err(Error::Input(format!(
+            "{} rests on the [[rule]] at line {} of {FILE_NAME}; correct or delete it there",
+            finding.id, rule.line
+        ))),
+        Some(rule) => Ok(rule),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_start_of_an_id_must_fit_one_alone() {
+        let find = |typed| by_id(typed, [("abcd000000", 1), ("abcd111111", 2)].into_iter(), "finding");
+        assert_eq!(find(" ABCD1").unwrap(), 2);
+        assert!(find("abcd").unwrap_err().to_string().ends_with("abcd000000, abcd111111"));
+        assert!(find("").unwrap_err().to_string().contains("too short"));
+    }
+}

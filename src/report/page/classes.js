@@ -1,0 +1,81 @@
+// The view of the classes: what was tested, what was not and why, and each one's protocol.
+
+const findingsByClass = new Map(report.classes.map((subject) => [subject.class, []]));
+for (const finding of orderedFindings) {
+  for (const name of new Set([finding.class, finding.subject])) findingsByClass.get(name)?.push(finding);
+}
+
+const bugsIn = (subject) => findingsByClass.get(subject.class).filter((finding) => groupOf(finding) === "bug").length;
+const findingLink = (id, text) => html("a", { href: addressOf("findings", id) }, text);
+/** A reason may name a finding by its id. */
+const withLinks = (text) =>
+  text.split(/\b([0-9a-f]{10})\b/).map((part) => (findingsById.has(part) ? findingLink(part, part) : part));
+
+const bar = (branches) =>
+  html("span", { class: "bar", "aria-hidden": "true" }, html("span", { style: `width: ${percent(branches)}` }));
+
+function figures({ branches, tests, sequences, untested }) {
+  const figure = (value, label, extra) => html("div", {}, html("dt", {}, label), html("dd", {}, value, extra));
+  return html("dl", { class: "figures" },
+    branches.total > 0
+      ? figure(percent(branches), `${branches.covered} of ${count(branches.total, "branch", "branches")}`, bar(branches))
+      : figure("–", "no branches measured"),
+    figure(tests.toLocaleString("en"), tests === 1 ? "regression test" : "regression tests"),
+    figure(sequences.toLocaleString("en"), "sequences run"),
+    figure(untested.length, untested.length === 1 ? "member not tested" : "members not tested"));
+}
+
+function classDetail(subject) {
+  const { protocol, untested, hazards, dropped } = subject;
+  const findings = findingsByClass.get(subject.class);
+  const calls = (code) => html("details", {}, html("summary", {}, "The calls"), listing(code.split("\n")));
+  return [
+    html("header", {},
+      quiet(packageOf(subject.class)),
+      html("h2", {}, localName(subject.class)),
+      subject.file && quiet(fileLink(subject.file))),
+    figures(subject),
+    findings.length > 0 && section("Findings",
+      html("ul", { class: "links" },
+        findings.map((finding) => html("li", {}, badgesOf(finding), findingLink(finding.id, shortReason(finding)))))),
+    section("Protocol",
+      protocol.length > 0
+        ? [protocolPicture(protocol), protocol.map(quotation)]
+        : quiet("No rule on the order of calls was found for this class.")),
+    untested.length > 0 && section("Not tested",
+      table(["Member", "Why"], untested.map(({ member, reason }) => [mono(member), withLinks(reason)]))),
+    hazards.length > 0 && section("Hazards: calls that were stopped",
+      table(["Member", "Why"], hazards.map(({ member, reason, code }) => [mono(member), [reason, code && calls(code)]]))),
+    dropped.tests + dropped.assertions > 0 && section("Dropped",
+      html("p", {}, `Left out: ${count(dropped.tests, "test")}, and ${count(dropped.assertions, "assertion")} of other tests.`),
+      dropped.tests > 0 && table(["Tests", "Why"], Object.entries(dropped.reasons).map(([why, tests]) => [tests, why]))),
+  ];
+}
+
+const classesView = {
+  name: "classes",
+  items: report.classes,
+  placeholder: "Search by class or member",
+  nothing: "No class was tested.",
+  filters: [
+    { label: "Bugs", tone: "bug", test: (subject) => bugsIn(subject) > 0 },
+    { label: "Protocol", test: (subject) => subject.protocol.length > 0 },
+    { label: "Missed branches", test: ({ branches }) => branches.covered < branches.total },
+    { label: "Untested members", test: (subject) => subject.untested.length > 0 },
+    { label: "Hazards", test: (subject) => subject.hazards.length > 0 },
+    { label: "Dropped", test: ({ dropped }) => dropped.tests + dropped.assertions > 0 },
+  ],
+  keyOf: (subject) => subject.class,
+  wordsOf: ({ class: name, protocol, untested, hazards }) => [
+    name, ...protocol.map(memberOf), ...[...untested, ...hazards].map(({ member, reason }) => `${member} ${reason}`),
+  ],
+  row: (subject) => [
+    html("span", { class: "title" },
+      html("strong", {}, localName(subject.class)),
+      bugsIn(subject) > 0 && badge("bug", count(bugsIn(subject), "bug"))),
+    html("span", { class: "title quiet" },
+      html("span", {}, [packageOf(subject.class), count(subject.tests, "test")].filter(Boolean).join(" · ")),
+      subject.branches.total > 0 && [percent(subject.branches), bar(subject.branches)]),
+  ],
+  detail: classDetail,
+};

@@ -1,0 +1,47 @@
+// The report's data, and the helpers that all views share.
+// Elements are built only here, and strings only ever become text nodes, so nothing of the subject's is markup.
+
+const byId = (id) => document.getElementById(id);
+const { report, out: outFlag } = JSON.parse(byId("data").textContent);
+const findingsById = new Map(report.findings.map((finding) => [finding.id, finding]));
+const classesByName = new Map(report.classes.map((subject) => [subject.class, subject]));
+
+/** `false`, `null`, `undefined` and "" leave an attribute or a child out. */
+function fill(element, attributes, children) {
+  const isPresent = (value) => value !== false && value != null && value !== "";
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (isPresent(value)) element.setAttribute(name, value);
+  }
+  for (const child of children.flat(Infinity)) if (isPresent(child)) element.append(child);
+  return element;
+}
+
+const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const setChildren = (element, ...children) => {
+  element.replaceChildren();
+  fill(element, {}, children);
+};
+
+const section = (heading, ...children) => html("section", {}, html("h3", {}, heading), children);
+const badge = (tone, text) => html("span", { class: `badge ${tone}` }, text);
+const quiet = (...children) => html("p", { class: "quiet" }, children);
+const mono = (text) => html("code", {}, text);
+const table = (headings, rows) =>
+  html("table", {},
+    html("thead", {}, html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)))),
+    html("tbody", {}, rows.map((cells) => html("tr", {}, cells.map((cell) => html("td", {}, cell))))));
+
+const addressOf = (view, key) => `#${view}/${encodeURIComponent(key)}`;
+/** A link to a file of the output folder. */
+const fileLink = (path) => html("a", { href: `./${path.split("/").map(encodeURIComponent).join("/")}` }, path);
+
+const count = (number, noun, plural = `${noun}s`) => `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
+/** Rounds down, so that 100% means all. */
+const percent = ({ covered, total }) => `${Math.floor((100 * covered) / total)}%`;
+const localName = (name) => name.slice(name.lastIndexOf(".") + 1);
+const packageOf = (name) => name.slice(0, Math.max(0, name.lastIndexOf(".")));
+const position = ({ file, line }) => (line ? `${file}:${line}` : file);
