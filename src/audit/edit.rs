@@ -80,6 +80,8 @@ fn replace(text: &str, name: &str, is_chosen: impl Fn(&Table) -> bool, new: Opti
         let kept: String = kept.chain(new.take()).collect();
         if kept.is_empty() && text[..lines.start].ends_with(&blank_line) {
             lines.start -= line_end.len();
+        } else if kept.is_empty() && lines.start == 0 && edited[lines.end..].starts_with(line_end) {
+            lines.end += line_end.len();
         }
         edited.replace_range(lines, &kept);
     }

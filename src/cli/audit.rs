@@ -19,7 +19,7 @@ The first four digits of an ID will do, if no other starts with them.
 Examples:
   callmemaybe audit
   callmemaybe audit --show 3f2a
-  callmemaybe audit --not-a-bug 3f2a --reason 'only the parser calls this, and never with an empty list'
+  callmemaybe audit --not-a-bug 3f2a --reason 'no caller passes an empty list'
   callmemaybe audit --known 3f2a --ticket SHOP-112 --reason 'waits for the new tax rules'"
 )]
 pub struct Args {

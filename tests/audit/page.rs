@@ -28,7 +28,7 @@ fn in_browser(project: &Project, steps: &str) -> Option<Value> {
     let output = match browser.output() {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             // The test harness would swallow `eprintln!`.
-            writeln!(std::io::stderr(), "note: a test of report.html is skipped, as Chromium was not found").unwrap();
+            let _ = writeln!(std::io::stderr(), "note: a test of report.html is skipped, as Chromium was not found");
             return None;
         }
         output => output.unwrap(),
