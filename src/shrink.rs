@@ -21,7 +21,7 @@ struct Shrinker<'s, 'a> {
 }
 
 pub fn shrink<'a>(sequence: Sequence, builder: &mut Builder<'a>, effort: usize, holds: Property<'_, 'a>) -> Sequence {
-    let gave_nulls = std::mem::replace(&mut builder.gives_nulls, false);
+    let was_plain = std::mem::replace(&mut builder.is_plain, true);
     let mut shrinker = Shrinker { best: sequence, builder, holds, effort };
     shrinker.drop_statements();
     shrinker.replace_nulls();
@@ -39,7 +39,7 @@ pub fn shrink<'a>(sequence: Sequence, builder: &mut Builder<'a>, effort: usize, 
             break;
         }
     }
-    shrinker.builder.gives_nulls = gave_nulls;
+    shrinker.builder.is_plain = was_plain;
     shrinker.best
 }
 

@@ -39,7 +39,6 @@ pub struct Class {
     /// Final, sealed or an enum: a test cannot extend it.
     pub is_closed: bool,
     pub is_enum: bool,
-    pub is_deprecated: bool,
     pub is_jdk: bool,
     /// The Java release that the class file needs.
     pub release: u16,

@@ -54,7 +54,6 @@ pub fn parse(bytes: &[u8], is_jdk: bool, with_code: bool) -> Result<Class, Strin
         is_abstract: flags & ABSTRACT != 0,
         is_closed: flags & (FINAL | ENUM) != 0 || attribute!(file.attributes, PermittedSubclasses).is_some(),
         is_enum: flags & ENUM != 0,
-        is_deprecated: is_deprecated(&file.attributes),
         is_jdk,
         release: file.major_version.saturating_sub(VERSION_BEFORE_JAVA),
         type_parameters,

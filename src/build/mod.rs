@@ -45,8 +45,8 @@ pub struct Builder<'a> {
     pub catalog: &'a Catalog<'a>,
     pub rng: Rng,
     pub pool: Pool,
-    /// Off while a failure is shrunk or repaired.
-    pub gives_nulls: bool,
+    /// On while a sequence is shrunk or repaired: no nulls, and the most natural producers.
+    pub is_plain: bool,
     pub subject: &'static Class,
     producers: Producers<'a>,
     /// `None` ignores the code's constants altogether.
@@ -64,7 +64,7 @@ impl<'a> Builder<'a> {
             catalog,
             rng: Rng::with_seed(seed),
             pool: Pool::default(),
-            gives_nulls: true,
+            is_plain: false,
             subject,
             producers: Producers::new(catalog, subject),
             constants,
@@ -140,7 +140,7 @@ impl<'a> Builder<'a> {
             || at.op.member().is_some_and(|member| {
                 member.owner != self.subject.name && member.owner.starts_with("java.") && at.depth > 0
             });
-        let may_be_null = self.gives_nulls && wanted.is_reference() && !is_receiver && !is_ours;
+        let may_be_null = !self.is_plain && wanted.is_reference() && !is_receiver && !is_ours;
         if may_be_null && self.percent(if at.depth == 0 { 5 } else { 2 }) {
             return Some(Arg::NULL);
         }
@@ -153,8 +153,11 @@ impl<'a> Builder<'a> {
             let kind = kinds[self.rng.usize(..kinds.len())];
             return Some(Arg::Literal(self.literal(sequence, kind, at)));
         }
-        if self.percent(if is_receiver { 80 } else { 25 }) {
-            let fitting = sequence.objects().filter(|(_, ty)| self.catalog.is_assignable(*ty, wanted));
+        if self.percent(if is_receiver && at.depth == 0 { 80 } else if at.depth == 0 { 20 } else { 8 }) {
+            // An object inside itself gives endless loops that no user would meet.
+            let is_wrapping = !is_receiver && !at.op.only_reads() && !self.percent(3);
+            let is_subjects = |ty: Type| ty.class_name() == Some(self.subject.name) && wanted.class_name() != ty.class_name();
+            let fitting = sequence.objects().filter(|(_, ty)| self.catalog.is_assignable(*ty, wanted) && !(is_wrapping && is_subjects(*ty)));
             if let Some(var) = self.rng.choice(fitting.map(|(var, _)| var).collect::<Vec<_>>()) {
                 return Some(Arg::Var(var));
             }
@@ -218,8 +221,8 @@ impl<'a> Builder<'a> {
         if wanted.is("java.lang.Class") {
             return self.class_literal(sequence, wanted, at);
         }
-        let reuses =
-            self.percent(if wanted.class_name().is_some_and(|name| name.starts_with("java.")) { 20 } else { 55 });
+        let is_jdk = wanted.class_name().is_some_and(|name| name.starts_with("java.") && name != self.subject.name);
+        let reuses = self.percent(if !is_jdk { 55 } else if self.is_plain { 0 } else { 8 });
         let fresh = if reuses { None } else { self.produce(sequence, wanted, at.depth) };
         let var = fresh.or_else(|| self.pooled(sequence, wanted));
         var.or_else(|| reuses.then(|| self.produce(sequence, wanted, at.depth))?)
@@ -239,7 +242,8 @@ impl<'a> Builder<'a> {
             let Record { returned, failed } = self.records.get(producer.op.id).copied().unwrap_or_default();
             let is_safe = depth < DEEPEST_FREE_CHOICE || self.producers.leads_down(&producer.op, wanted);
             let success = (returned as f32 + 1.0) / ((returned + failed) as f32 + 2.0);
-            if is_safe { producer.appeal * (success + 0.02) } else { 0.0 }
+            let appeal = if self.is_plain { producer.appeal.powi(3) } else { producer.appeal };
+            if is_safe { appeal * (success + 0.02) } else { 0.0 }
         };
         let weights: Vec<f32> = producers.iter().map(weight_of).collect();
         let op = &producers[pick_weighted(&weights, &mut self.rng)?].op;
@@ -276,8 +280,12 @@ impl<'a> Builder<'a> {
         let changes = |op: &&Op| {
             let is_public =
                 op.member().is_some_and(|member| member.visibility == Visibility::Public && !member.is_deprecated);
-            let fills = matches!((op.name(), op.inputs.len()), ("add", 2) | ("put", 3))
-                && catalog.is_any(ty, &["java.util.Map", "java.util.Collection"]);
+            let fills = match (op.name(), op.inputs.len()) {
+                ("put", 3) => catalog.is_any(ty, &["java.util.Map"]),
+                // The JDK's own collections are filled from an array, which reads better.
+                ("add", 2) => !is_jdk && catalog.is_any(ty, &["java.util.Collection"]),
+                _ => false,
+            };
             let is_jdk_member =
                 op.member().is_some_and(|member| member.owner.starts_with("java.") && !member.is_abstract);
             is_public && !op.only_reads() && (fills || !(is_jdk || is_jdk_member))

@@ -68,7 +68,6 @@ impl Speller<'_, '_> {
             Action::Array => format!("new {} {}", self.imports.ty(op.output.erased()), self.initialiser(index)),
             Action::ClassLiteral(of) => format!("{}.class", self.imports.ty(*of)),
             Action::Stub(stub) => self.stub(statement, stub),
-            Action::Cast => format!("({}) {}", self.imports.ty(op.output), self.arg(&statement.args[0], Context::Free)),
             Action::Look => self.arg(&statement.args[0], Context::Free),
             Action::SerialCopy => format!("{SERIAL_COPY}({})", self.arg(&statement.args[0], Context::Free)),
         }
@@ -178,7 +177,7 @@ impl Speller<'_, '_> {
         for (position, (arg, wanted)) in args.iter().zip(wanted).enumerate() {
             let is_varargs = member.is_varargs && position == args.len() - 1;
             if let Some(elements) =
-                self.spread(arg, *wanted).filter(|_| is_varargs && !self.has_namesakes(statement, member))
+                self.spread(arg, *wanted).filter(|elements| is_varargs && self.can_spread(statement, member, elements.len()))
             {
                 spelled.extend(elements.iter().map(|element| self.arg(element, Context::Free)));
                 continue;
@@ -226,8 +225,10 @@ impl Speller<'_, '_> {
         statics.chain(instance).filter(is_namesake).filter(|other| self.catalog.scope.can_call(other)).collect()
     }
 
-    fn has_namesakes(&self, statement: &Statement, member: &'static Member) -> bool {
-        !self.namesakes(statement, member).is_empty()
+    /// Whether no overload could take the elements of the last array in its place.
+    fn can_spread(&self, statement: &Statement, member: &'static Member, elements: usize) -> bool {
+        let count = member.parameters.len() - 1 + elements;
+        self.namesakes(statement, member).iter().all(|other| !other.is_varargs && other.parameters.len() != count)
     }
 
     /// The overloads with as many parameters.

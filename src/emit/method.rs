@@ -9,7 +9,7 @@ use super::{Junit, Style};
 use crate::api::{MemberKind, Type};
 use crate::sequence::{Action, Assertion, Catalog, Expected, Statement, TestCase};
 
-const LONGEST_INLINED: usize = 48;
+const LONGEST_INLINED: usize = 60;
 const TIMEOUT_SECONDS: u32 = 1;
 
 pub fn method<'a>(catalog: &'a Catalog<'a>, imports: &mut Imports<'a>, test: &TestCase, style: Style) -> TestMethod {
@@ -114,12 +114,12 @@ fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement 
     match (&users[..], &mentions[..]) {
         _ if matches!(statement.op.action, Action::Look) => Placement::InPlace,
         ([], []) => Placement::Alone,
+        // The elements of a result are all that is asserted.
+        ([user], []) if index == test.act && *user == sequence.last_index() && *user == index + 1 && matches!(sequence[*user].op.action, Action::Look) && !statement.op.is_constructor() => Placement::InPlace,
         ([], [Assertion::Throws(..)]) => Placement::InPlace,
         ([], [Assertion::Is(var, expected)]) if *var == index && statement.op.member().is_some() => {
             // A call that changes something is the act, and deserves its own line if more follows.
-            let is_followed = index == test.act
-                && index < sequence.last_index()
-                && !matches!(expected, Expected::Literal(_) | Expected::SameAs(_));
+            let is_followed = index == test.act && index < sequence.last_index() && !matches!(expected, Expected::Literal(_) | Expected::SameAs(_));
             if is_followed { Placement::Declared } else { Placement::InPlace }
         }
         // Observers after the act can be evaluated in any order.
@@ -143,10 +143,10 @@ fn can_inline(speller: &mut Speller, test: &TestCase, index: usize, user: usize)
     let is_thrown_from =
         test.assertions.iter().any(|assertion| matches!(assertion, Assertion::Throws(at, _) if *at == user));
     let is_helper = match statement.op.action {
-        Action::Array | Action::ClassLiteral(_) | Action::Cast => true,
+        Action::Array | Action::ClassLiteral(_) => true,
         Action::Call { .. } if is_receiver => {
             is_constant
-                || (is_jdk(statement) && is_jdk(user_statement) && user < test.act && statement.receiver().is_none())
+                || (is_jdk(statement) && is_jdk(user_statement) && user < test.act && statement.receiver().is_none() && user_statement.op.output.is_reference())
         }
         Action::Call { .. } => {
             is_constant

@@ -188,10 +188,10 @@ fn effect(test: &TestCase) -> String {
     let changed = observer.filter(|observer| observer.vars().all(|var| var != test.act) || op.is_constructor());
     match (expectation(test.act), changed) {
         (None | Some(Expected::SameAs(_) | Expected::Literal(Literal::Null)), Some(observer)) => {
-            let verb = if op.is_constructor() { "Sets" } else { "Updates" };
+            let verb = if op.is_constructor() { "Sets" } else if test.has_effect { "Updates" } else { "Keeps" };
             match property(observer.op.name()) {
                 "" | "String" | "Array" | "get" | "contains" => format!("{verb}Contents"),
-                name if op.name().ends_with(name) => "TakesEffect".into(),
+                name if test.has_effect && op.name().ends_with(name) => "TakesEffect".into(),
                 name => format!("{verb}{}", capitalised(name)),
             }
         }
@@ -205,6 +205,7 @@ fn describe(expected: &Expected, ty: Type) -> String {
     match expected {
         Expected::Literal(Literal::Null) => "Null".into(),
         Expected::Literal(Literal::Boolean(truth)) => capitalised(&truth.to_string()),
+        Expected::Literal(Literal::Int(small @ 1..=3)) => ["One", "Two", "Three"][*small as usize - 1].into(),
         Expected::Literal(literal) => {
             peculiarity(literal).unwrap_or(if literal.as_text().is_some() { "Text" } else { "Value" }).into()
         }
@@ -271,8 +272,7 @@ fn history(test: &TestCase) -> String {
             && statement.op.id != test.sequence[receiver].op.id
     }) {
         Some(earlier) => format!("After{}", capitalised(earlier.op.name())),
-        None if test.sequence[receiver].op.is_constructor()
-            && test.sequence[receiver].args.is_empty()
+        None if test.act == receiver + 1 && test.sequence[receiver].op.is_constructor() && test.sequence[receiver].args.is_empty()
             && test.sequence[test.act].arguments().is_empty() =>
         {
             "WhenNew".into()

@@ -81,7 +81,6 @@ pub struct Goal {
     pub class: Name,
     /// The name and the descriptor.
     pub method: Name,
-    pub line: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -133,7 +133,7 @@ impl Archive {
                     _ => continue,
                 };
             let Some(slot) = self.slots.get_mut(goal) else { continue };
-            // No statement costs less than ten, which spares most runs the slicing.
+            // A longer run is seldom simpler, which spares most runs the slicing.
             if slot.reaching.as_ref().is_some_and(|(_, cost)| *cost <= penalty + 12 * (statement as u32 + 1)) {
                 continue;
             }

@@ -27,6 +27,8 @@ struct Standing {
     costly: u32,
     /// Times that something ran out after it was given a huge number.
     overfed: u32,
+    /// Times that something ran out in a sequence that had this call, such as one that makes an endless iterator.
+    involved: u32,
 }
 
 #[derive(Default)]
@@ -40,9 +42,15 @@ fn has_huge_number(args: &[Arg]) -> bool {
 }
 
 impl Hazards {
-    pub fn note(&mut self, sequence: &Sequence, index: usize, hazard: Hazard, detail: &str) {
+    /// `ran_out` is about fuel, memory, time or the stack.
+    pub fn note_involvement(&mut self, sequence: &Sequence, index: usize, ran_out: bool) {
         let highest = sequence.iter().map(|statement| statement.op.id).max().unwrap_or(0);
         self.standings.resize(self.standings.len().max(highest + 1), Standing::default());
+        sequence[..=index].iter().for_each(|statement| self.standings[statement.op.id].involved += u32::from(ran_out));
+    }
+
+    pub fn note(&mut self, sequence: &Sequence, index: usize, hazard: Hazard, detail: &str) {
+        self.note_involvement(sequence, index, hazard.is_exhaustion());
         let is_costly = matches!(hazard, Hazard::Timeout | Hazard::Crash)
             || ["OutOfMemoryError", "a blocking call"].contains(&detail);
         let weight = if is_costly { STRIKES_OF_COSTLY } else { 1 };
@@ -66,7 +74,8 @@ impl Hazards {
             let Some(standing) = self.standings.get(statement.op.id) else { return true };
             let returned = builder.record(&statement.op).returned;
             let is_banned = standing.costly >= 4 || (standing.strikes >= STRIKES && returned == 0);
-            let is_throttled = standing.strikes >= STRIKES && 20 * standing.strikes > returned;
+            let trouble = standing.strikes.max(standing.involved);
+            let is_throttled = trouble >= STRIKES && 25 * trouble > returned;
             let is_overfed = standing.overfed >= STRIKES_OF_COSTLY && has_huge_number(&statement.args);
             !is_banned && !is_overfed && (!is_throttled || builder.rng.u32(..THROTTLE) == 0)
         })

@@ -22,7 +22,7 @@ use self::seen::Seen;
 use crate::api::{Class, Name};
 use crate::build::Builder;
 use crate::exec::{Ending, Executor, Mode, Outcome, Trial, Variation};
-use crate::oracle::{Judge, Rulebook};
+use crate::oracle::{Judge, Rulebook, STACK_OVERFLOW};
 use crate::sequence::Sequence;
 
 const BATCH: usize = 96;
@@ -195,8 +195,10 @@ impl<'s, 'a> Search<'s, 'a> {
         self.stock_pool(sequence, outcome, !pioneers.is_empty() && self.strategy == Strategy::Guided);
         if returned <= last {
             self.builder.record(&sequence[last].op).failed += 1;
-            if let Ending::Stopped(hazard, detail) = outcome.ending(last) {
-                self.hazards.note(sequence, last, *hazard, detail);
+            match outcome.ending(last) {
+                Ending::Stopped(hazard, detail) => self.hazards.note(sequence, last, *hazard, detail),
+                Ending::Threw(thrown) if thrown.class == STACK_OVERFLOW => self.hazards.note_involvement(sequence, last, true),
+                _ => {}
             }
             if self.is_under_test(sequence, last) {
                 self.judge.notice(self.executor, self.builder, sequence, outcome, last);

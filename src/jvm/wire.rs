@@ -133,9 +133,8 @@ impl Writer {
             Action::Array => (5, op.inputs[0]),
             Action::ClassLiteral(of) => (6, *of),
             Action::Stub(_) => (7, op.output),
-            Action::Cast => (8, op.output),
-            Action::Look => (9, op.output),
-            Action::SerialCopy => (10, op.output),
+            Action::Look => (8, op.output),
+            Action::SerialCopy => (9, op.output),
         };
         let stub = if let Action::Stub(stub) = &op.action { Some(stub) } else { None };
         self.u8(kind);
@@ -221,7 +220,7 @@ impl<'a> Reader<'a> {
 
     pub fn goal(&mut self) -> Option<Goal> {
         let kind = *[GoalKind::Method, GoalKind::Branch, GoalKind::Boundary].get(usize::from(self.u8()?))?;
-        Some(Goal { kind, class: self.name()?, method: self.name()?, line: self.i32()? as u32 })
+        Some(Goal { kind, class: self.name()?, method: self.name()? })
     }
 
     pub fn outcome(&mut self) -> Option<Outcome> {

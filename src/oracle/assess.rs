@@ -162,6 +162,7 @@ impl Case<'_> {
     fn standing(&self) -> Standing {
         let is_own_fault = |thrown| blame::is_own_fault(self.rules.catalog, self.sequence, self.outcome, thrown);
         match self.outcome.ending(self.sequence.last_index()) {
+            Ending::Threw(_) | Ending::Stopped(..) if !self.rules.is_examined(self.class) && !self.rules.is_examined(self.member.owner) => Standing::Blameless,
             Ending::Returned(_) => match self.violations() {
                 faults if faults.is_empty() || is_own_fault(None) => Standing::Returned,
                 faults => Standing::Faulty(faults),
@@ -263,7 +264,10 @@ impl Case<'_> {
         let is_checked = catalog.is_subclass(thrown.class, "java.lang.Exception")
             && !catalog.is_subclass(thrown.class, "java.lang.RuntimeException");
         let refuses_allowed_null = is_null_pointer && !allowances.is_empty() && !has_doubtful_null;
-        let is_refusal = blame::is_on_purpose(self.rules, thrown) && !refuses_allowed_null;
+        // The subject hands the call on to one of the JDK's objects, whose refusal is the interface's own.
+        let entered = thrown.frames.iter().take_while(|frame| frame.is_jdk).last();
+        let is_handed_on = entered.is_some_and(|frame| frame.method == self.member.name) && self.is_refusal_of_state(thrown);
+        let is_refusal = (blame::is_on_purpose(self.rules, thrown) || is_handed_on) && !refuses_allowed_null;
         let passed_in = protocol::passed_in_call(self.rules, self.sequence, self.outcome);
         if explained_by.is_some()
             || is_checked
@@ -402,7 +406,7 @@ impl Case<'_> {
             member,
             thrown: thrown.cloned(),
             rule: check.rule.clone(),
-            test: TestCase { sequence, act: call, assertions, has_timeout: false }.without_unused_observers(),
+            test: TestCase { sequence, act: call, assertions, ..TestCase::default() }.without_unused_observers(),
             ..self.fault(FaultKind::Violation, cause, reason, check.confidence)
         })
     }

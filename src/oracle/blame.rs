@@ -63,10 +63,11 @@ pub fn is_on_purpose(rules: &Rulebook, thrown: &Thrown) -> bool {
 /// Whether the test's own types, callbacks or tangles can explain a failure. Without `thrown`: a hang or a wrong value.
 pub fn is_own_fault(catalog: &Catalog, sequence: &Sequence, outcome: &Outcome, thrown: Option<&Thrown>) -> bool {
     let class = thrown.map_or("", |thrown| thrown.class.as_str());
-    let mistypes = matches!(class, "java.lang.ClassCastException" | "java.lang.ArrayStoreException")
+    let message = thrown.and_then(|thrown| thrown.message.as_deref()).unwrap_or("");
+    let mistypes = (matches!(class, "java.lang.ClassCastException" | "java.lang.ArrayStoreException") || message.contains("type mismatch"))
         && sequence[sequence.last_index()].op.name() != "equals"
         && (is_loosely_typed(catalog, sequence)
-            || thrown.and_then(|thrown| thrown.message.as_ref()).is_some_and(|text| text.contains("Comparable")));
+            || message.contains("Comparable"));
     let is_tangled = matches!(class, "" | STACK_OVERFLOW) && closes_cycle(catalog, sequence, outcome);
     let is_concurrent = class == "java.util.ConcurrentModificationException" && sequence.objects().count() > 1;
     mistypes

@@ -18,11 +18,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 pub use assess::{Fault, FaultKind, Standing, assess, label, site_of};
+pub use blame::STACK_OVERFLOW;
 pub use protocol::broken_order;
 pub use repair::mend;
 pub use rulebook::{RuleSource, Rulebook};
 
-use self::blame::STACK_OVERFLOW;
 use self::inspection::Inspection;
 use self::repair::{Repair, repair};
 use crate::api::{Name, Visibility};
@@ -233,7 +233,7 @@ impl<'a> Judge<'a> {
             class: member.owner,
             member: member.name,
             thrown: None,
-            reason: format!("{}() {} {why}", member.name, hazard.describe()),
+            reason: format!("{} {} {why}", label(&member.name), hazard.describe()),
             rule: None,
             confidence: if is_huge { 5 } else { 30 },
             test: TestCase { has_timeout: true, ..TestCase::of(sequence) },

@@ -28,7 +28,7 @@ pub fn repair<'a>(
     failing: &Sequence,
     broken: &[Broken],
 ) -> Repair {
-    let gave_nulls = std::mem::replace(&mut builder.gives_nulls, false);
+    let was_plain = std::mem::replace(&mut builder.is_plain, true);
     let (mut refused, mut still_fails) = (None, None);
     let mut cured = None;
     for _ in 0..ATTEMPTS {
@@ -49,7 +49,7 @@ pub fn repair<'a>(
             _ => {}
         }
     }
-    builder.gives_nulls = gave_nulls;
+    builder.is_plain = was_plain;
     match (cured.or(refused), still_fails) {
         (Some(repaired), _) => Repair::Cures(tidied(rules, executor, builder, repaired, failing)),
         (None, Some(sequence)) => Repair::StillFails(sequence),

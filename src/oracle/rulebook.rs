@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::api::{Member, MemberKind, Name, Type};
 use crate::exec::Outcome;
 use crate::sequence::{Catalog, Sequence};
-use crate::spec::Rule;
+use crate::spec::{Claim, Rule};
 
 /// Where rules come from: Javadoc, rule files and the user's settings.
 pub trait RuleSource: Sync {
@@ -86,7 +86,8 @@ impl<'a> Rulebook<'a> {
     }
 
     /// Climbs the hierarchy until a class that declares the member has rules for it. Those include
-    /// what its comment inherits. The classes below it can add rules in their class comments.
+    /// what its comment inherits. The classes below it can add rules in their class comments, and
+    /// those above it can still explain an exception.
     fn bind(&self, class: Name, member: &'static Member) -> Vec<Bound> {
         let declarations = self.declarations(class, member);
         let hierarchy = match member.has_receiver() {
@@ -94,19 +95,18 @@ impl<'a> Rulebook<'a> {
             false => vec![Type::named(&member.owner)],
         };
         let mut bound = Vec::new();
-        let mut is_replaced = false;
+        let (mut is_replaced, mut is_complete) = (false, false);
         for owner in hierarchy.into_iter().filter_map(Type::class_name) {
             let declared = declarations.iter().find(|declared| declared.owner == owner);
-            if owner == crate::api::OBJECT || (declared.is_none() && !self.is_examined(owner)) {
+            if owner == crate::api::OBJECT || ((declared.is_none() || is_complete) && !self.is_examined(owner)) {
                 continue;
             }
             let before = bound.len();
             let rules = self.of_class(owner);
             let own = rules.iter().filter(|rule| is_about(rule, declared.unwrap_or(&declarations[0])));
+            let own = own.filter(|rule| !is_complete || matches!(rule.claim, Claim::Throws { .. }));
             bound.extend(own.map(|rule| Bound { is_promise: !rule.advice && !is_replaced, rule: rule.clone() }));
-            if declared.is_some() && bound.len() > before {
-                break;
-            }
+            is_complete |= declared.is_some() && bound.len() > before;
             is_replaced |= declared.is_some();
         }
         bound

@@ -9,6 +9,8 @@ pub struct TestCase {
     /// The call under test. The statements before it arrange, and those after it observe.
     pub act: usize,
     pub assertions: Vec<Assertion>,
+    /// The act changes what an asserted observer returns.
+    pub has_effect: bool,
     /// The test fails if it does not end soon.
     pub has_timeout: bool,
 }

@@ -105,10 +105,9 @@ impl<'a> Catalog<'a> {
             Action::WriteField(member) => member.key() + 1,
             Action::Array => 0,
             // `int.class` and `Integer.class` have one type.
-            Action::ClassLiteral(of) => 5 + usize::from(of.is_reference()),
-            Action::Cast => 2,
-            Action::Look => 3,
-            Action::SerialCopy => 4,
+            Action::ClassLiteral(of) => 3 + usize::from(of.is_reference()),
+            Action::Look => 1,
+            Action::SerialCopy => 2,
             Action::Stub(_) => return self.define(action, inputs, output),
         };
         cached(&self.operations, (what, inputs.clone(), output), || self.define(action, inputs, output))
@@ -122,10 +121,6 @@ impl<'a> Catalog<'a> {
         let argument = of.primitive().map_or(of.erased(), |primitive| primitive.boxed());
         let output = Type::class("java.lang.Class".into(), vec![argument]);
         self.intern(Action::ClassLiteral(of.erased()), Vec::new(), output)
-    }
-
-    pub fn cast(&self, from: Type, to: Type) -> Op {
-        self.intern(Action::Cast, vec![from], to)
     }
 
     pub fn look(&self, ty: Type) -> Op {

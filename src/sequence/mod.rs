@@ -218,12 +218,17 @@ impl Sequence {
     pub fn complexity(&self) -> u32 {
         let of_statement = |statement: &Statement| {
             let of_op = match &statement.op.action {
+                Action::Call { member, .. } if member.owner.starts_with("java.") && !member.has_receiver() => 7,
                 Action::Call { member, .. } => {
-                    10 + 25 * u32::from(member.visibility < Visibility::Public) + 15 * u32::from(member.is_deprecated)
+                    12 + 25 * u32::from(member.visibility < Visibility::Public) + 15 * u32::from(member.is_deprecated)
                 }
                 Action::Stub(stub) if !stub.is_lambda() => 40 + 10 * stub.methods.len() as u32,
+                Action::Array => 2,
                 _ => 10,
             };
+            // An object that is handed to itself, or handed over twice, puzzles a reader.
+            let repeats = statement.vars().enumerate().any(|(at, var)| statement.vars().take(at).any(|other| other == var));
+            let of_op = of_op + 40 * u32::from(repeats);
             of_op + statement.args.iter().map(|arg| 1 + arg.literal().map_or(1, Literal::complexity)).sum::<u32>()
         };
         self.iter().map(of_statement).sum()

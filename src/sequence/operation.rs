@@ -28,7 +28,6 @@ pub enum Action {
     ClassLiteral(Type),
     /// A lambda or an anonymous subclass.
     Stub(Stub),
-    Cast,
     /// Reports the present elements of an array or a list. In source it is the variable itself.
     Look,
     /// Serialises its input and reads it back.

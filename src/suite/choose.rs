@@ -40,7 +40,7 @@ pub fn assertions(catalog: &Catalog, observed: Observed, act: usize, settled: &S
 
     if let Some(thrown) = settled.outcome.thrown(act) {
         assertions.push(Assertion::Throws(act, catalog.declarable(Type::named(&thrown.class))));
-        return TestCase { sequence: observed.after, act, assertions, has_timeout: false }.without_unused_observers();
+        return TestCase { sequence: observed.after, act, assertions, ..TestCase::default() }.without_unused_observers();
     }
     let twin =
         settled.outcome.object(act).and_then(|object| object.twin).filter(|_| settled.of(act) == Steadiness::Steady);
@@ -58,6 +58,8 @@ pub fn assertions(catalog: &Catalog, observed: Observed, act: usize, settled: &S
                 _ if has_changed => 20,
                 _ if is_of_result && tells_all => return None,
                 _ if is_of_result => 10,
+                // That an input is as it was says little, unless it is the object under test.
+                _ if sequence[index].vars().next() != sequence[act].vars().next() => return None,
                 _ => 0,
             };
             Some((relevance + interest(&sequence[index].op, &expected)?, index, expected))
@@ -89,8 +91,9 @@ pub fn assertions(catalog: &Catalog, observed: Observed, act: usize, settled: &S
     let is_observed = chosen.iter().any(|(_, index, _)| sequence[*index].vars().any(|var| var == act));
     let result = result.or((has_result && is_steadily_there && !is_observed).then_some(Expected::NotNull));
     assertions.extend(result.map(|expected| Assertion::Is(act, expected)));
+    let has_effect = chosen.iter().any(|(score, ..)| *score >= 20);
     assertions.extend(chosen.into_iter().map(|(_, index, expected)| Assertion::Is(index, expected)));
-    TestCase { sequence: observed.after, act, assertions, has_timeout: false }.without_unused_observers()
+    TestCase { sequence: observed.after, act, assertions, has_effect, has_timeout: false }.without_unused_observers()
 }
 
 /// How likely the observation is to catch a fault, from 0 to 8. A default value is what faulty code gives too.

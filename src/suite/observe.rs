@@ -26,6 +26,12 @@ const JDK_OBSERVERS: &[&str] = &[
     "getTime",
 ];
 
+/// The JDK's classes whose `toString` is their value, and is specified.
+const TELLING_TEXT: &[&str] = &[
+    "java.lang.CharSequence", "java.lang.Number", "java.util.AbstractCollection", "java.util.AbstractMap", "java.util.Map$Entry", "java.util.Optional",
+    "java.util.Locale", "java.util.UUID", "java.util.BitSet", "java.io.StringWriter", "java.io.ByteArrayOutputStream", "java.net.URI", "java.net.URL", "java.net.InetAddress", "java.nio.charset.Charset",
+];
+
 pub struct Observed {
     /// The test's own statements, and then the observers.
     pub after: Sequence,
@@ -42,7 +48,10 @@ pub fn observed(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome, banned
     if outcome.value(act).is_some() {
         for var in objects_of_interest(sequence, outcome) {
             let ty = sequence[var].op.output;
-            let observers = observers_of(rules, ty).into_iter().filter(|op| !banned.contains(&op.id));
+            let has_telling_text = outcome.object(var).is_some_and(|object| {
+                rules.is_examined(object.class) || object.class.starts_with("java.time.") || TELLING_TEXT.iter().any(|class| rules.catalog.is_subclass(object.class, class))
+            });
+            let observers = observers_of(rules, ty).into_iter().filter(|op| !banned.contains(&op.id) && (has_telling_text || op.name() != "toString"));
             // Asking again what the last call has just asked tells nothing.
             let is_act = |op: &Op| op.id == sequence[act].op.id && sequence[act].receiver() == Some(var);
             for op in observers.filter(|op| !is_act(op)).take(MOST_OBSERVERS) {

@@ -30,7 +30,6 @@ final class Operation {
     ARRAY,
     CLASS_LITERAL,
     STUB,
-    CAST,
     LOOK,
     SERIAL_COPY
   }
@@ -170,8 +169,6 @@ final class Operation {
         return array;
       case STUB:
         return ((Constructor<?>) target).newInstance((Object) inputs);
-      case CAST:
-        return ((Class<?>) target).cast(inputs[0]);
       default:
         return target;
     }

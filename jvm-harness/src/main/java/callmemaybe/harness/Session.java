@@ -41,7 +41,6 @@ final class Session {
       out.u8(goal.kind.ordinal());
       names.write(goal.className, out);
       names.write(goal.method, out);
-      out.i32(goal.line);
     }
     runner = new SequenceRunner(progress, watchdog, operations, names);
     renew(false);

@@ -18,13 +18,11 @@ public final class Goals {
     public final Kind kind;
     public final String className;
     public final String method;
-    public final int line;
 
-    Goal(Kind kind, String className, String method, int line) {
+    Goal(Kind kind, String className, String method) {
       this.kind = kind;
       this.className = className;
       this.method = method;
-      this.line = line;
     }
   }
 
