@@ -148,7 +148,8 @@ impl Shrinker<'_, '_> {
                         statement.args[position] = Arg::Var(earlier);
                     }
                 }
-                if fits && self.try_simpler(candidate.filtered(|index| index != var).0) {
+                let is_fluent = self.best[var].receiver() == Some(earlier);
+                if fits && (self.try_simpler(candidate.filtered(|index| index != var).0) || (is_fluent && self.try_simpler(candidate))) {
                     break;
                 }
             }

@@ -123,7 +123,7 @@ fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement 
             if is_followed { Placement::Declared } else { Placement::InPlace }
         }
         // Observers after the act can be evaluated in any order.
-        ([], [assertion @ Assertion::Holds(_)]) if index > test.act || assertion.vars() == [index] => {
+        ([], [assertion @ Assertion::Holds(_)]) if index > test.act || assertion.vars().iter().all(|var| *var <= index) && assertion.vars().iter().filter(|var| **var == index).count() == 1 => {
             Placement::InPlace
         }
         ([user], []) if index > test.act && !matches!(statement.op.action, Action::SerialCopy) && *user > index => {

@@ -182,6 +182,9 @@ fn effect(test: &TestCase) -> String {
             format!("Throws{}", name.strip_suffix("Exception").unwrap_or(&name))
         };
     }
+    if op.name() == "hashCode" {
+        return "AgreesForObjectsMadeAlike".into();
+    }
     let observer = (test.act + 1..test.sequence.len())
         .find(|index| expectation(*index).is_some())
         .map(|index| &test.sequence[index]);

@@ -60,11 +60,12 @@ pub struct Mode {
 }
 
 impl Mode {
-    pub const SEARCH: Self = Self { steers: true, detailed: false, fuel: 60_000 };
-    pub const BRIEF: Self = Self { steers: false, ..Self::SEARCH };
+    pub const BRIEF: Self = Self { steers: false, detailed: false, fuel: 60_000 };
+    /// Enough for nearly every call, and cheap for one that never ends.
+    pub const HASTY: Self = Self { fuel: 2_500, ..Self::BRIEF };
     pub const DETAILED: Self = Self { detailed: true, ..Self::BRIEF };
     /// Tells a hang from a slow call.
-    pub const PATIENT: Self = Self { fuel: 20_000_000, ..Self::DETAILED };
+    pub const PATIENT: Self = Self { fuel: 5_000_000, ..Self::DETAILED };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,6 +149,10 @@ pub enum Hazard {
     Timeout,
     Crash,
 }
+
+/// The details of a stop that has cost real time, as the harness words them.
+pub const OUT_OF_MEMORY: &str = "OutOfMemoryError";
+pub const BLOCKED: &str = "a blocking call";
 
 impl Hazard {
     pub fn is_exhaustion(self) -> bool {

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use crate::api::Member;
 use crate::build::Builder;
-use crate::exec::Hazard;
+use crate::exec::{BLOCKED, Hazard, OUT_OF_MEMORY};
 use crate::sequence::{Arg, Literal, Sequence};
 
 /// A call that has been stopped this often, and has never returned, is given up.
@@ -13,6 +15,8 @@ const STRIKES: u32 = 24;
 const STRIKES_OF_COSTLY: u32 = 12;
 /// A call that is often stopped and sometimes returns is tried in one of so many sequences.
 const THROTTLE: u32 = 8;
+
+const MOST_WASTED_RETRIES: i32 = 6;
 
 pub struct Incident {
     pub member: &'static Member,
@@ -34,6 +38,8 @@ struct Standing {
 #[derive(Default)]
 pub struct Hazards {
     standings: Vec<Standing>,
+    /// By operation: how often more fuel was wasted on it, less how often it helped.
+    wasted_fuel: FxHashMap<usize, i32>,
     incidents: BTreeMap<(String, Hazard), Incident>,
 }
 
@@ -52,7 +58,7 @@ impl Hazards {
     pub fn note(&mut self, sequence: &Sequence, index: usize, hazard: Hazard, detail: &str) {
         self.note_involvement(sequence, index, hazard.is_exhaustion());
         let is_costly = matches!(hazard, Hazard::Timeout | Hazard::Crash)
-            || ["OutOfMemoryError", "a blocking call"].contains(&detail);
+            || [OUT_OF_MEMORY, BLOCKED].contains(&detail);
         let weight = if is_costly { STRIKES_OF_COSTLY } else { 1 };
         let overfed: Vec<usize> = (sequence[..=index].iter())
             .filter(|statement| hazard.is_exhaustion() && has_huge_number(&statement.args))
@@ -67,6 +73,14 @@ impl Hazards {
                 || Incident { member, hazard, detail: detail.to_owned(), sequence: sequence.leading_to(index) };
             self.incidents.entry((format!("{}.{member}", member.owner), hazard)).or_insert_with(incident);
         }
+    }
+
+    pub fn deserves_more_fuel(&self, op: usize, sequence: &Sequence) -> bool {
+        self.wasted_fuel.get(&op).is_none_or(|wasted| *wasted < MOST_WASTED_RETRIES) && !sequence.iter().any(|statement| has_huge_number(&statement.args))
+    }
+
+    pub fn note_more_fuel(&mut self, op: usize, has_helped: bool) {
+        *self.wasted_fuel.entry(op).or_default() += if has_helped { -1 } else { 1 };
     }
 
     pub fn admits(&self, sequence: &Sequence, builder: &mut Builder) -> bool {

@@ -21,7 +21,7 @@ use self::propose::{Proposer, Views};
 use self::seen::Seen;
 use crate::api::{Class, Name};
 use crate::build::Builder;
-use crate::exec::{Ending, Executor, Mode, Outcome, Trial, Variation};
+use crate::exec::{Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Trial, Variation};
 use crate::oracle::{Judge, Rulebook, STACK_OVERFLOW};
 use crate::sequence::Sequence;
 
@@ -119,9 +119,7 @@ impl<'s, 'a> Search<'s, 'a> {
             }
         }
         self.tally.attempts += BATCH as u64;
-        let trials: Vec<Trial> = batch.iter().map(|sequence| Trial { sequence, variation: Variation::PLAIN }).collect();
-        let outcomes =
-            self.executor.run(&trials, if self.strategy == Strategy::Guided { Mode::SEARCH } else { Mode::BRIEF });
+        let outcomes = self.run(&batch);
         let findings = self.judge.findings().len();
         let mut screened = Vec::new();
         for (sequence, outcome) in batch.iter().zip(&outcomes).filter(|(_, outcome)| !outcome.steps.is_empty()) {
@@ -131,6 +129,24 @@ impl<'s, 'a> Search<'s, 'a> {
         if self.judge.findings().len() > findings {
             self.tally.last_gain = self.tally.attempts;
         }
+    }
+
+    /// With little fuel at first, and with more for the calls that have not shown it to be wasted on them.
+    fn run(&mut self, batch: &[Sequence]) -> Vec<Outcome> {
+        let steers = self.strategy == Strategy::Guided;
+        let trial = |sequence| Trial { sequence, variation: Variation::PLAIN };
+        let mut outcomes = self.executor.run(&batch.iter().map(trial).collect::<Vec<_>>(), Mode { steers, ..Mode::HASTY });
+        let starved = |sequence: &Sequence, outcome: &Outcome| match &outcome.steps.last()?.ending {
+            Ending::Stopped(Hazard::Fuel | Hazard::Memory, detail) if detail != OUT_OF_MEMORY => Some(sequence[outcome.steps.len() - 1].op.id),
+            _ => None,
+        };
+        for (sequence, outcome) in batch.iter().zip(&mut outcomes) {
+            if let Some(op) = starved(sequence, outcome).filter(|op| self.hazards.deserves_more_fuel(*op, sequence)) {
+                *outcome = self.executor.run_one(sequence, Mode { steers, ..Mode::BRIEF });
+                self.hazards.note_more_fuel(op, starved(sequence, outcome) != Some(op));
+            }
+        }
+        outcomes
     }
 
     fn propose(&mut self) -> Option<Sequence> {

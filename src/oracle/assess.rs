@@ -329,7 +329,8 @@ impl Case<'_> {
     fn binds(&self, check: &Check) -> bool {
         let thrown = self.inspected.thrown(self.inspection.call());
         let is_documented_throw = check.rule.is_some() && matches!(check.demand, Demand::Throws(_));
-        let mut doubtful = self.nulls().filter(|place| self.allowance(*place).is_none());
+        // Even a null that is allowed may end the call before it looks at its other arguments.
+        let mut doubtful = self.nulls().filter(|place| is_documented_throw || self.allowance(*place).is_none());
         // A promise about a null needs that null, but no other.
         let has_other_null = match check.given.is_about_null() {
             true => doubtful.nth(1).is_some(),
@@ -392,11 +393,9 @@ impl Case<'_> {
         let cause = match thrown {
             Some(thrown) => {
                 reason += &format!(": it throws {}", simple_name(&thrown.class));
-                if check.rule.is_some() {
-                    format!("{} {declarer}.{member}", check.kind)
-                } else {
-                    self.exception(thrown).cause
-                }
+                // One guard that throws the wrong type is one cause, however many comments describe it.
+                let cause = self.exception(thrown).cause;
+                if check.rule.is_some() { format!("{} {declarer} {cause}", check.kind) } else { cause }
             }
             None if check.kind.starts_with("state ") => check.kind.clone(),
             None => format!("{} {declarer}.{member}", check.kind),

@@ -165,6 +165,11 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
     if !is_about_value.iter().any(|class| catalog.is_subclass(thrown.class, class)) {
         return false;
     }
+    // A parser's message often names only the character at fault.
+    let is_unparsable = thrown.class == "java.lang.NumberFormatException" || catalog.is_subclass(thrown.class, "java.time.DateTimeException");
+    if is_unparsable && sequence.literals().any(|(.., literal)| literal.as_text().is_some() || literal.is_huge()) {
+        return true;
+    }
     let message = thrown.message.as_deref().unwrap_or("");
     let numbers: Vec<i64> = message
         .split(|letter: char| !letter.is_ascii_digit() && letter != '-')

@@ -14,7 +14,7 @@ mod rulebook;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 pub use assess::{Fault, FaultKind, Standing, assess, label, site_of};
@@ -27,13 +27,13 @@ use self::inspection::Inspection;
 use self::repair::{Repair, repair};
 use crate::api::{Name, Visibility};
 use crate::build::Builder;
-use crate::exec::{Ending, Executor, Hazard, Mode, Outcome, Trial, Variation};
+use crate::exec::{Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Trial, Variation};
 use crate::sequence::{Action, Literal, Sequence, TestCase};
 use crate::shrink::shrink;
 
 const SHRINK_EFFORT: usize = 400;
 /// Each run of a call that hangs burns all its fuel.
-const HANG_SHRINK_EFFORT: usize = 60;
+const HANG_SHRINK_EFFORT: usize = 80;
 /// Recursion this deep on such a number is no sign of a missing base case.
 const DEEP_RECURSION: f64 = 200.0;
 
@@ -59,12 +59,14 @@ pub struct Judge<'a> {
     trusted: Option<Name>,
     /// How often each kind of failure has come up.
     sightings: FxHashMap<u64, u32>,
+    /// The causes of calls that have been run with much more fuel, which is too slow to do twice.
+    patiently_run: FxHashSet<String>,
     findings: BTreeMap<String, Finding>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(rules: &'a Rulebook<'a>, trusted: Option<Name>) -> Self {
-        Self { rules, trusted, sightings: FxHashMap::default(), findings: BTreeMap::new() }
+        Self { rules, trusted, sightings: FxHashMap::default(), patiently_run: FxHashSet::default(), findings: BTreeMap::new() }
     }
 
     /// By cause.
@@ -108,7 +110,7 @@ impl<'a> Judge<'a> {
         match outcome.ending(index) {
             // Running it again would cost another JVM, or a heap full of garbage.
             Ending::Stopped(hazard, detail)
-                if *hazard == Hazard::Timeout || (*hazard == Hazard::Memory && is_huge && !detail.is_empty()) =>
+                if *hazard == Hazard::Timeout || (is_huge && detail == OUT_OF_MEMORY) =>
             {
                 self.note_exhaustion(sequence.leading_to(index), *hazard, is_huge);
             }
@@ -156,7 +158,7 @@ impl<'a> Judge<'a> {
             });
             let is_explained =
                 assessment.broken.iter().any(|broken| self.findings.contains_key(&misuse_cause(fault, &broken.rule)));
-            if !is_settled && (!is_explained || fault.kind == FaultKind::Violation) {
+            if !is_settled && !self.patiently_run.contains(&fault.cause) && (!is_explained || fault.kind == FaultKind::Violation) {
                 self.pursue(executor, builder, sequence.clone(), &fault.cause, assessment.broken.is_empty());
             }
         }
@@ -191,7 +193,11 @@ impl<'a> Judge<'a> {
         let Some(mut fault) = assessment.faults().iter().find(|fault| fault.cause == cause).cloned() else { return };
         let is_huge = sequence.literals().any(|(.., literal)| literal.is_huge());
         if matches!(fault.kind, FaultKind::Exhaustion(_)) && !is_huge {
-            match executor.run_one(&sequence, Mode::PATIENT).steps.last().map(|step| &step.ending) {
+            let patient = executor.run_one(&sequence, Mode::PATIENT);
+            if patient.returned() < sequence.len() && assessment.broken.is_empty() {
+                self.patiently_run.insert(fault.cause.clone());
+            }
+            match patient.steps.last().map(|step| &step.ending) {
                 Some(Ending::Stopped(Hazard::Fuel, looping)) if !looping.is_empty() => {
                     fault.cause = format!("hang {looping}")
                 }
@@ -297,10 +303,15 @@ impl<'a> Judge<'a> {
             (any(&Literal::is_huge), 15),
             (any(&|literal| literal.as_number().is_some_and(|value| value < 0.0)), 12),
             (has_stub, 20),
-            (is_deprecated, 15),
-        ];
+            (is_deprecated, 15), (self.needs_other_classes(sequence), 10)];
         reasons.iter().filter(|(applies, _)| *applies).map(|(_, weight)| weight).sum::<u8>()
             + sequence.len().min(12) as u8
+    }
+
+    /// Whether the sequence needs objects of the library besides the one that fails, which may be what is odd.
+    fn needs_other_classes(&self, sequence: &Sequence) -> bool {
+        let makers = sequence.iter().filter(|statement| !statement.op.has_receiver()).filter_map(|statement| statement.op.member());
+        makers.map(|member| member.owner).filter(|class| self.rules.is_examined(*class)).collect::<FxHashSet<_>>().len() > 1
     }
 
     fn note(&mut self, finding: Finding) {

@@ -4,7 +4,7 @@ use super::observe::Observed;
 use super::settle::{Settled, Steadiness};
 use crate::api::Type;
 use crate::exec::{Content, Outcome, Value};
-use crate::sequence::{Action, Assertion, Catalog, Expected, Literal, TestCase};
+use crate::sequence::{Action, Assertion, Catalog, Expected, Expr, Literal, TestCase};
 
 const MOST_OBSERVATIONS: usize = 3;
 /// Longer values are more noise than help in an observer.
@@ -42,8 +42,11 @@ pub fn assertions(catalog: &Catalog, observed: Observed, act: usize, settled: &S
         assertions.push(Assertion::Throws(act, catalog.declarable(Type::named(&thrown.class))));
         return TestCase { sequence: observed.after, act, assertions, ..TestCase::default() }.without_unused_observers();
     }
-    let twin =
-        settled.outcome.object(act).and_then(|object| object.twin).filter(|_| settled.of(act) == Steadiness::Steady);
+    if let Some(first) = (0..act).find(|index| sequence[act].op.name() == "hashCode" && sequence[*index].op.id == sequence[act].op.id) {
+        let agree = Expr::var(act).equals(Expr::var(first));
+        assertions.extend((settled.outcome.holds(&agree) == Some(true) && !settled.outcome.is_tainted(u8::MAX)).then_some(Assertion::Holds(agree)));
+    }
+    let twin = settled.outcome.object(act).and_then(|object| object.twin).filter(|_| settled.of(act) == Steadiness::Steady);
     let result = expected(act).or(twin.map(Expected::SameAs));
     let tells_all = result.as_ref().is_some_and(|result| !matches!(result, Expected::SameAs(_)));
 
@@ -79,7 +82,7 @@ pub fn assertions(catalog: &Catalog, observed: Observed, act: usize, settled: &S
                         && matches!(known, Expected::Elements(_) | Expected::Literal(Literal::Text(_)))))
         });
         // An observer that has not changed is asserted only if there is nothing else to say.
-        let is_needed = score >= 12 || (chosen.is_empty() && result.is_none());
+        let is_needed = score >= 12 || (chosen.is_empty() && result.is_none() && sequence[act].op.name() != "hashCode");
         if is_needed && !is_repeat && chosen.len() < MOST_OBSERVATIONS {
             chosen.push((score, index, expected));
         }
@@ -101,11 +104,12 @@ fn interest(op: &crate::sequence::Op, expected: &Expected) -> Option<i32> {
     Some(match expected {
         Expected::Elements(elements) if matches!(op.action, Action::Look) || !elements.is_empty() => 8,
         Expected::Literal(Literal::Text(text)) if text.len() > LONGEST_OBSERVED_TEXT => return None,
-        Expected::Literal(Literal::Null | Literal::Boolean(false)) | Expected::Elements(_) | Expected::Length(_) => 0,
+        Expected::Literal(Literal::Null | Literal::Boolean(false)) | Expected::Elements(_) | Expected::Length(0) => 0,
+        Expected::Length(_) => 3,
         Expected::Literal(Literal::Text(text)) if text.is_empty() => 1,
         Expected::Literal(literal) if literal.as_number().is_some_and(|number| number == 0.0 || number.is_nan()) => 1,
         Expected::Literal(Literal::Boolean(true)) => 3,
-        _ if op.name() == "toString" => 4,
+        _ if op.name() == "toString" || op.inputs.len() > 1 => 4,
         _ => 5,
     })
 }

@@ -2,12 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::api::{MemberKind, OBJECT, Type, Visibility};
+use crate::api::{MemberKind, OBJECT, Primitive, Type, Visibility};
 use crate::exec::Outcome;
 use crate::oracle::Rulebook;
-use crate::sequence::{Arg, Catalog, Op, Sequence};
+use crate::sequence::{Arg, Catalog, Literal, Op, Sequence};
 
 const MOST_OBSERVERS: usize = 20;
+const MOST_LOOKUPS: usize = 5;
+const LONGEST_KEY: usize = 12;
 const MOST_OBJECTS: usize = 4;
 
 /// Of the JDK's classes only these say something that a reader cares about.
@@ -54,10 +56,12 @@ pub fn observed(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome, banned
             let observers = observers_of(rules, ty).into_iter().filter(|op| !banned.contains(&op.id) && (has_telling_text || op.name() != "toString"));
             // Asking again what the last call has just asked tells nothing.
             let is_act = |op: &Op| op.id == sequence[act].op.id && sequence[act].receiver() == Some(var);
+            for (op, args) in lookups(rules, sequence, var).into_iter().filter(|(op, _)| !banned.contains(&op.id)) {
+                after.attempt(&op, args);
+            }
             for op in observers.filter(|op| !is_act(op)).take(MOST_OBSERVERS) {
                 after.attempt(&op, [Arg::Var(var)]);
             }
-            lookups(rules.catalog, sequence, var, &mut after);
         }
     }
     let (before, counterparts) = after.filtered(|index| index != act);
@@ -138,17 +142,31 @@ fn is_reportable(catalog: &Catalog, ty: Type) -> bool {
         || catalog.is_any(ty, &["java.lang.Enum", "java.lang.Number", "java.lang.CharSequence"])
 }
 
-/// Asks the receiver about what it has just been given, as `get(key)` after `put(key, value)`.
-fn lookups(catalog: &Catalog, sequence: &Sequence, var: usize, after: &mut Sequence) {
-    let act = &sequence[sequence.last_index()];
-    let key = act.arguments().first().filter(|key| key.literal().is_some() && **key != Arg::NULL);
-    if let Some(key) = key.filter(|_| act.receiver() == Some(var) && !act.op.only_reads()) {
-        let key = std::slice::from_ref(key);
-        let method = ["get", "contains"]
-            .into_iter()
-            .find_map(|name| catalog.method(sequence[var].op.output, name, key, sequence));
-        if let Some(op) = method {
-            after.attempt(&op, [Arg::Var(var), key[0].clone()]);
+/// Asks an object about a key that the test has used, as `get(key)` after `put(key, value)`, or about its first element.
+fn lookups(rules: &Rulebook, sequence: &Sequence, var: usize) -> Vec<(Op, Vec<Arg>)> {
+    let catalog = rules.catalog;
+    let ty = sequence[var].op.output;
+    let key_for = |wanted: &Type| {
+        if wanted.primitive() == Some(Primitive::Int) {
+            return Some(Arg::Literal(Literal::Int(0)));
         }
+        let is_key = |key: &&Arg| key.literal().and_then(Literal::as_text).is_some_and(|text| text.len() <= LONGEST_KEY);
+        let calls = sequence.iter().rev().filter(|statement| !statement.op.is_array());
+        let key = calls.filter_map(|statement| statement.arguments().first()).find(is_key)?;
+        catalog.accepts(*wanted, key, sequence).then(|| key.clone())
+    };
+    let is_lookup = |op: &&Op| {
+        op.member().is_some_and(|member| {
+            let is_named = ["get", "has", "contains"].iter().any(|start| member.name.starts_with(start)) && member.name != "containsValue";
+            is_named && member.only_reads && member.visibility == Visibility::Public && !member.is_deprecated
+        }) && (2..=3).contains(&op.inputs.len()) && is_reportable(catalog, op.output) && op.id != sequence[sequence.last_index()].op.id
+    };
+    if !ty.class_name().is_some_and(|class| rules.is_examined(class)) && !catalog.is_any(ty, &["java.util.Map"]) {
+        return Vec::new();
     }
+    let with_keys = |op: &Op| {
+        let keys: Vec<Arg> = op.parameters().iter().map(key_for).collect::<Option<_>>()?;
+        (keys.len() == 1 || op.parameters().iter().all(|ty| ty.primitive().is_some())).then(|| (op.clone(), [vec![Arg::Var(var)], keys].concat()))
+    };
+    catalog.methods(ty).iter().filter(is_lookup).filter_map(with_keys).take(MOST_LOOKUPS).collect()
 }

@@ -65,13 +65,17 @@ fn refine(search: &mut Search, rules: &Rulebook, candidate: Candidate, covered: 
     let original = executor.run_one(&candidate.sequence, Mode::BRIEF);
     let ending = last_ending(&candidate.sequence, &original)?;
     let misuses = broken_order(rules, &candidate.sequence, &original).len();
-    let sequence = shrink(candidate.sequence, builder, SHRINK_EFFORT, &mut |simpler, _| {
+    let mut sequence = shrink(candidate.sequence, builder, SHRINK_EFFORT, &mut |simpler, _| {
         let outcome = executor.run_one(simpler, Mode::BRIEF);
         last_ending(simpler, &outcome) == Some(ending)
             && (original.is_tainted(u8::MAX) || !outcome.is_tainted(u8::MAX))
             && archive.worthy_goals(targets, simpler, &outcome).is_superset(&candidate.goals)
             && broken_order(rules, simpler, &outcome).len() <= misuses
     });
+    // The value of a hash code is no behaviour to pin. That objects made alike share it, is.
+    if sequence[sequence.last_index()].op.name() == "hashCode" && ending.is_none() {
+        sequence.concatenate(&sequence.clone());
+    }
     let assessment = assess(rules, *executor, &sequence);
     let explained_by = match assessment.standing {
         Standing::Returned => None,

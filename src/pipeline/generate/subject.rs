@@ -7,7 +7,7 @@ use super::progress::Progress;
 use super::results::Scribe;
 use super::rules::Rules;
 use super::schedule::Allowance;
-use crate::api::{Constant, Name};
+use crate::api::{Constant, Name, Visibility};
 use crate::build::{Builder, Dictionary};
 use crate::emit::Style;
 use crate::error::Result;
@@ -59,7 +59,7 @@ impl Workshop<'_> {
         }
         executor.open(probed)?;
 
-        let judge = Judge::new(&rules, subject.is_named.then_some(name));
+        let judge = Judge::new(&rules, (subject.is_named && subject.class.visibility < Visibility::Public).then_some(name));
         let mut search = Search::new(&mut builder, executor, &rules, targets, judge, self.request.strategy);
         let start = Instant::now();
         while let Some(most) = allowance.grant(&search.tally, search.targets.all.len(), start.elapsed()) {
