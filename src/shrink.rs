@@ -149,7 +149,10 @@ impl Shrinker<'_, '_> {
                     }
                 }
                 let is_fluent = self.best[var].receiver() == Some(earlier);
-                if fits && (self.try_simpler(candidate.filtered(|index| index != var).0) || (is_fluent && self.try_simpler(candidate))) {
+                if fits
+                    && (self.try_simpler(candidate.filtered(|index| index != var).0)
+                        || (is_fluent && self.try_simpler(candidate)))
+                {
                     break;
                 }
             }

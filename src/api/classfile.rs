@@ -196,13 +196,16 @@ fn only_reads(name: &str, code: Option<&CodeData>) -> bool {
         Invokevirtual(call) | Invokeinterface(call, _) | Invokespecial(call) | Invokestatic(call) => {
             is_observer_name(&call.name_and_type.name)
                 || call.name_and_type.name == "<init>"
-                || (call.class_name.starts_with("java/lang/") && call.class_name != "java/lang/StringBuilder")
-                    && matches!(opcode, Invokestatic(_) | Invokevirtual(_))
-                    && call.name_and_type.name != "random"
+                || (is_pure_class(&call.class_name) && call.name_and_type.name != "random")
         }
         _ => true,
     };
     is_observer_name(name) || (opcodes(code).next().is_some() && opcodes(code).all(harmless))
+}
+
+fn is_pure_class(internal_name: &str) -> bool {
+    Type::named(&binary_name(internal_name)).is_plain()
+        || ["java/lang/Math", "java/util/Objects"].contains(&internal_name)
 }
 
 fn constants_of(opcode: &Opcode) -> Vec<Constant> {

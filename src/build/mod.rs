@@ -153,11 +153,20 @@ impl<'a> Builder<'a> {
             let kind = kinds[self.rng.usize(..kinds.len())];
             return Some(Arg::Literal(self.literal(sequence, kind, at)));
         }
-        if self.percent(if is_receiver && at.depth == 0 { 80 } else if at.depth == 0 { 20 } else { 8 }) {
+        if self.percent(if is_receiver && at.depth == 0 {
+            80
+        } else if at.depth == 0 {
+            20
+        } else {
+            8
+        }) {
             // An object inside itself gives endless loops that no user would meet.
             let is_wrapping = !is_receiver && !at.op.only_reads() && !self.percent(3);
-            let is_subjects = |ty: Type| ty.class_name() == Some(self.subject.name) && wanted.class_name() != ty.class_name();
-            let fitting = sequence.objects().filter(|(_, ty)| self.catalog.is_assignable(*ty, wanted) && !(is_wrapping && is_subjects(*ty)));
+            let is_subjects =
+                |ty: Type| ty.class_name() == Some(self.subject.name) && wanted.class_name() != ty.class_name();
+            let fitting = sequence
+                .objects()
+                .filter(|(_, ty)| self.catalog.is_assignable(*ty, wanted) && !(is_wrapping && is_subjects(*ty)));
             if let Some(var) = self.rng.choice(fitting.map(|(var, _)| var).collect::<Vec<_>>()) {
                 return Some(Arg::Var(var));
             }
@@ -222,7 +231,13 @@ impl<'a> Builder<'a> {
             return self.class_literal(sequence, wanted, at);
         }
         let is_jdk = wanted.class_name().is_some_and(|name| name.starts_with("java.") && name != self.subject.name);
-        let reuses = self.percent(if !is_jdk { 55 } else if self.is_plain { 0 } else { 8 });
+        let reuses = self.percent(if !is_jdk {
+            55
+        } else if self.is_plain {
+            0
+        } else {
+            8
+        });
         let fresh = if reuses { None } else { self.produce(sequence, wanted, at.depth) };
         let var = fresh.or_else(|| self.pooled(sequence, wanted));
         var.or_else(|| reuses.then(|| self.produce(sequence, wanted, at.depth))?)

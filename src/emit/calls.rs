@@ -176,8 +176,9 @@ impl Speller<'_, '_> {
         let mut spelled = Vec::new();
         for (position, (arg, wanted)) in args.iter().zip(wanted).enumerate() {
             let is_varargs = member.is_varargs && position == args.len() - 1;
-            if let Some(elements) =
-                self.spread(arg, *wanted).filter(|elements| is_varargs && self.can_spread(statement, member, elements.len()))
+            if let Some(elements) = self
+                .spread(arg, *wanted)
+                .filter(|elements| is_varargs && self.can_spread(statement, member, elements.len()))
             {
                 spelled.extend(elements.iter().map(|element| self.arg(element, Context::Free)));
                 continue;

@@ -115,15 +115,29 @@ fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement 
         _ if matches!(statement.op.action, Action::Look) => Placement::InPlace,
         ([], []) => Placement::Alone,
         // The elements of a result are all that is asserted.
-        ([user], []) if index == test.act && *user == sequence.last_index() && *user == index + 1 && matches!(sequence[*user].op.action, Action::Look) && !statement.op.is_constructor() => Placement::InPlace,
+        ([user], [])
+            if index == test.act
+                && *user == sequence.last_index()
+                && *user == index + 1
+                && matches!(sequence[*user].op.action, Action::Look)
+                && !statement.op.is_constructor() =>
+        {
+            Placement::InPlace
+        }
         ([], [Assertion::Throws(..)]) => Placement::InPlace,
         ([], [Assertion::Is(var, expected)]) if *var == index && statement.op.member().is_some() => {
             // A call that changes something is the act, and deserves its own line if more follows.
-            let is_followed = index == test.act && index < sequence.last_index() && !matches!(expected, Expected::Literal(_) | Expected::SameAs(_));
+            let is_followed = index == test.act
+                && index < sequence.last_index()
+                && !matches!(expected, Expected::Literal(_) | Expected::SameAs(_));
             if is_followed { Placement::Declared } else { Placement::InPlace }
         }
         // Observers after the act can be evaluated in any order.
-        ([], [assertion @ Assertion::Holds(_)]) if index > test.act || assertion.vars().iter().all(|var| *var <= index) && assertion.vars().iter().filter(|var| **var == index).count() == 1 => {
+        ([], [assertion @ Assertion::Holds(_)])
+            if index > test.act
+                || assertion.vars().iter().all(|var| *var <= index)
+                    && assertion.vars().iter().filter(|var| **var == index).count() == 1 =>
+        {
             Placement::InPlace
         }
         ([user], []) if index > test.act && !matches!(statement.op.action, Action::SerialCopy) && *user > index => {
@@ -146,7 +160,11 @@ fn can_inline(speller: &mut Speller, test: &TestCase, index: usize, user: usize)
         Action::Array | Action::ClassLiteral(_) => true,
         Action::Call { .. } if is_receiver => {
             is_constant
-                || (is_jdk(statement) && is_jdk(user_statement) && user < test.act && statement.receiver().is_none() && user_statement.op.output.is_reference())
+                || (is_jdk(statement)
+                    && is_jdk(user_statement)
+                    && user < test.act
+                    && statement.receiver().is_none()
+                    && user_statement.op.output.is_reference())
         }
         Action::Call { .. } => {
             is_constant

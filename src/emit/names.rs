@@ -191,7 +191,13 @@ fn effect(test: &TestCase) -> String {
     let changed = observer.filter(|observer| observer.vars().all(|var| var != test.act) || op.is_constructor());
     match (expectation(test.act), changed) {
         (None | Some(Expected::SameAs(_) | Expected::Literal(Literal::Null)), Some(observer)) => {
-            let verb = if op.is_constructor() { "Sets" } else if test.has_effect { "Updates" } else { "Keeps" };
+            let verb = if op.is_constructor() {
+                "Sets"
+            } else if test.has_effect {
+                "Updates"
+            } else {
+                "Keeps"
+            };
             match property(observer.op.name()) {
                 "" | "String" | "Array" | "get" | "contains" => format!("{verb}Contents"),
                 name if test.has_effect && op.name().ends_with(name) => "TakesEffect".into(),
@@ -275,7 +281,9 @@ fn history(test: &TestCase) -> String {
             && statement.op.id != test.sequence[receiver].op.id
     }) {
         Some(earlier) => format!("After{}", capitalised(earlier.op.name())),
-        None if test.act == receiver + 1 && test.sequence[receiver].op.is_constructor() && test.sequence[receiver].args.is_empty()
+        None if test.act == receiver + 1
+            && test.sequence[receiver].op.is_constructor()
+            && test.sequence[receiver].args.is_empty()
             && test.sequence[test.act].arguments().is_empty() =>
         {
             "WhenNew".into()

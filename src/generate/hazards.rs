@@ -57,8 +57,7 @@ impl Hazards {
 
     pub fn note(&mut self, sequence: &Sequence, index: usize, hazard: Hazard, detail: &str) {
         self.note_involvement(sequence, index, hazard.is_exhaustion());
-        let is_costly = matches!(hazard, Hazard::Timeout | Hazard::Crash)
-            || [OUT_OF_MEMORY, BLOCKED].contains(&detail);
+        let is_costly = matches!(hazard, Hazard::Timeout | Hazard::Crash) || [OUT_OF_MEMORY, BLOCKED].contains(&detail);
         let weight = if is_costly { STRIKES_OF_COSTLY } else { 1 };
         let overfed: Vec<usize> = (sequence[..=index].iter())
             .filter(|statement| hazard.is_exhaustion() && has_huge_number(&statement.args))
@@ -76,7 +75,8 @@ impl Hazards {
     }
 
     pub fn deserves_more_fuel(&self, op: usize, sequence: &Sequence) -> bool {
-        self.wasted_fuel.get(&op).is_none_or(|wasted| *wasted < MOST_WASTED_RETRIES) && !sequence.iter().any(|statement| has_huge_number(&statement.args))
+        self.wasted_fuel.get(&op).is_none_or(|wasted| *wasted < MOST_WASTED_RETRIES)
+            && !sequence.iter().any(|statement| has_huge_number(&statement.args))
     }
 
     pub fn note_more_fuel(&mut self, op: usize, has_helped: bool) {

@@ -135,9 +135,12 @@ impl<'s, 'a> Search<'s, 'a> {
     fn run(&mut self, batch: &[Sequence]) -> Vec<Outcome> {
         let steers = self.strategy == Strategy::Guided;
         let trial = |sequence| Trial { sequence, variation: Variation::PLAIN };
-        let mut outcomes = self.executor.run(&batch.iter().map(trial).collect::<Vec<_>>(), Mode { steers, ..Mode::HASTY });
+        let mut outcomes =
+            self.executor.run(&batch.iter().map(trial).collect::<Vec<_>>(), Mode { steers, ..Mode::HASTY });
         let starved = |sequence: &Sequence, outcome: &Outcome| match &outcome.steps.last()?.ending {
-            Ending::Stopped(Hazard::Fuel | Hazard::Memory, detail) if detail != OUT_OF_MEMORY => Some(sequence[outcome.steps.len() - 1].op.id),
+            Ending::Stopped(Hazard::Fuel | Hazard::Memory, detail) if detail != OUT_OF_MEMORY => {
+                Some(sequence[outcome.steps.len() - 1].op.id)
+            }
             _ => None,
         };
         for (sequence, outcome) in batch.iter().zip(&mut outcomes) {
@@ -213,7 +216,9 @@ impl<'s, 'a> Search<'s, 'a> {
             self.builder.record(&sequence[last].op).failed += 1;
             match outcome.ending(last) {
                 Ending::Stopped(hazard, detail) => self.hazards.note(sequence, last, *hazard, detail),
-                Ending::Threw(thrown) if thrown.class == STACK_OVERFLOW => self.hazards.note_involvement(sequence, last, true),
+                Ending::Threw(thrown) if thrown.class == STACK_OVERFLOW => {
+                    self.hazards.note_involvement(sequence, last, true)
+                }
                 _ => {}
             }
             if self.is_under_test(sequence, last) {

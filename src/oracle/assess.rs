@@ -162,7 +162,11 @@ impl Case<'_> {
     fn standing(&self) -> Standing {
         let is_own_fault = |thrown| blame::is_own_fault(self.rules.catalog, self.sequence, self.outcome, thrown);
         match self.outcome.ending(self.sequence.last_index()) {
-            Ending::Threw(_) | Ending::Stopped(..) if !self.rules.is_examined(self.class) && !self.rules.is_examined(self.member.owner) => Standing::Blameless,
+            Ending::Threw(_) | Ending::Stopped(..)
+                if !self.rules.is_examined(self.class) && !self.rules.is_examined(self.member.owner) =>
+            {
+                Standing::Blameless
+            }
             Ending::Returned(_) => match self.violations() {
                 faults if faults.is_empty() || is_own_fault(None) => Standing::Returned,
                 faults => Standing::Faulty(faults),
@@ -177,7 +181,12 @@ impl Case<'_> {
                 }
                 faults => Standing::Faulty(faults.into_iter().take(1).collect()),
             },
-            Ending::Stopped(hazard, _) if hazard.is_exhaustion() && is_own_fault(None) => Standing::Blameless,
+            // A method of the JDK's that drains an endless stream or iterator does as it is told.
+            Ending::Stopped(hazard, _)
+                if hazard.is_exhaustion() && (is_own_fault(None) || !self.rules.is_examined(self.implementer())) =>
+            {
+                Standing::Blameless
+            }
             Ending::Stopped(hazard, _) if hazard.is_exhaustion() => Standing::Faulty(vec![self.exhaustion(*hazard)]),
             Ending::Stopped(..) | Ending::Skipped => Standing::Unusable,
         }
@@ -266,7 +275,8 @@ impl Case<'_> {
         let refuses_allowed_null = is_null_pointer && !allowances.is_empty() && !has_doubtful_null;
         // The subject hands the call on to one of the JDK's objects, whose refusal is the interface's own.
         let entered = thrown.frames.iter().take_while(|frame| frame.is_jdk).last();
-        let is_handed_on = entered.is_some_and(|frame| frame.method == self.member.name) && self.is_refusal_of_state(thrown);
+        let is_handed_on =
+            entered.is_some_and(|frame| frame.method == self.member.name) && self.is_refusal_of_state(thrown);
         let is_refusal = (blame::is_on_purpose(self.rules, thrown) || is_handed_on) && !refuses_allowed_null;
         let passed_in = protocol::passed_in_call(self.rules, self.sequence, self.outcome);
         if explained_by.is_some()
@@ -349,8 +359,9 @@ impl Case<'_> {
             is_unsupported || (is_inside_argument && is_refusal) || (is_documented_throw && is_inherited && is_refusal)
         });
         let has_stub = self.sequence.iter().any(|statement| matches!(statement.op.action, Action::Stub(_)));
-        let is_luck =
-            self.inspected.is_tainted(Taint::CLOCK | Taint::RANDOM | Taint::ENVIRONMENT) && !is_documented_throw;
+        let is_luck = self
+            .inspected
+            .is_tainted(Taint::ENVIRONMENT | if is_documented_throw { 0 } else { Taint::CLOCK | Taint::RANDOM });
         (is_documented_throw || self.broken.is_empty())
             && !has_other_null
             && !is_other_refusal

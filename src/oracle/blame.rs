@@ -64,10 +64,10 @@ pub fn is_on_purpose(rules: &Rulebook, thrown: &Thrown) -> bool {
 pub fn is_own_fault(catalog: &Catalog, sequence: &Sequence, outcome: &Outcome, thrown: Option<&Thrown>) -> bool {
     let class = thrown.map_or("", |thrown| thrown.class.as_str());
     let message = thrown.and_then(|thrown| thrown.message.as_deref()).unwrap_or("");
-    let mistypes = (matches!(class, "java.lang.ClassCastException" | "java.lang.ArrayStoreException") || message.contains("type mismatch"))
+    let mistypes = (matches!(class, "java.lang.ClassCastException" | "java.lang.ArrayStoreException")
+        || message.contains("type mismatch"))
         && sequence[sequence.last_index()].op.name() != "equals"
-        && (is_loosely_typed(catalog, sequence)
-            || message.contains("Comparable"));
+        && (is_loosely_typed(catalog, sequence) || message.contains("Comparable"));
     let is_tangled = matches!(class, "" | STACK_OVERFLOW) && closes_cycle(catalog, sequence, outcome);
     let is_concurrent = class == "java.util.ConcurrentModificationException" && sequence.objects().count() > 1;
     mistypes
@@ -166,7 +166,8 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
         return false;
     }
     // A parser's message often names only the character at fault.
-    let is_unparsable = thrown.class == "java.lang.NumberFormatException" || catalog.is_subclass(thrown.class, "java.time.DateTimeException");
+    let is_unparsable = thrown.class == "java.lang.NumberFormatException"
+        || catalog.is_subclass(thrown.class, "java.time.DateTimeException");
     if is_unparsable && sequence.literals().any(|(.., literal)| literal.as_text().is_some() || literal.is_huge()) {
         return true;
     }
@@ -176,14 +177,35 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
         .filter_map(|word| word.parse().ok())
         .collect();
     let is_bounds = catalog.is_subclass(thrown.class, OUT_OF_BOUNDS);
+    // Code that copies a range has worked it out itself. Code that hands it on has not.
+    let copies = thrown.frames.first().is_some_and(|frame| frame.method == "arraycopy");
+    if is_bounds && !copies && passes_range_outside(sequence) {
+        return true;
+    }
     // "Index 5 out of bounds for length 2" ends with a number that is not the caller's.
     let refused = &numbers[..if is_bounds && numbers.len() > 1 { numbers.len() - 1 } else { numbers.len() }];
     let scalars = sequence.iter().filter(|statement| !statement.op.is_array()).flat_map(|statement| &statement.args);
     scalars.filter_map(Arg::literal).any(|literal| match literal {
         Literal::Text(units) => !is_bounds && quotes(message, &String::from_utf16_lossy(units)),
-        _ => literal
-            .as_integer()
-            .is_some_and(|value| refused.contains(&value) || (numbers.is_empty() && value <= 0 && !is_bounds)),
+        _ => literal.as_integer().is_some_and(|value| {
+            refused.contains(&value)
+                || (value <= 0 && !is_bounds && numbers.iter().all(|limit| (0..=1).contains(limit)))
+        }),
+    })
+}
+
+/// Whether the last call takes an array or a string, then an offset and perhaps a length, that do not fit it.
+fn passes_range_outside(sequence: &Sequence) -> bool {
+    let arguments = sequence[sequence.last_index()].arguments();
+    arguments.iter().enumerate().any(|(position, arg)| {
+        let length = match arg {
+            Arg::Var(var) => sequence[*var].op.is_array().then(|| sequence[*var].args.len()),
+            Arg::Literal(literal) => literal.as_text().map(<[u16]>::len),
+        };
+        let index =
+            |arg: &Arg| if let Arg::Literal(Literal::Int(value)) = arg { Some(i64::from(*value)) } else { None };
+        let range: Vec<i64> = arguments[position + 1..].iter().map_while(index).take(2).collect();
+        length.is_some_and(|length| range.iter().any(|value| *value < 0) || range.iter().sum::<i64>() > length as i64)
     })
 }
 

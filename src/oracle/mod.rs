@@ -66,7 +66,13 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(rules: &'a Rulebook<'a>, trusted: Option<Name>) -> Self {
-        Self { rules, trusted, sightings: FxHashMap::default(), patiently_run: FxHashSet::default(), findings: BTreeMap::new() }
+        Self {
+            rules,
+            trusted,
+            sightings: FxHashMap::default(),
+            patiently_run: FxHashSet::default(),
+            findings: BTreeMap::new(),
+        }
     }
 
     /// By cause.
@@ -109,9 +115,7 @@ impl<'a> Judge<'a> {
         }
         match outcome.ending(index) {
             // Running it again would cost another JVM, or a heap full of garbage.
-            Ending::Stopped(hazard, detail)
-                if *hazard == Hazard::Timeout || (is_huge && detail == OUT_OF_MEMORY) =>
-            {
+            Ending::Stopped(hazard, detail) if *hazard == Hazard::Timeout || (is_huge && detail == OUT_OF_MEMORY) => {
                 self.note_exhaustion(sequence.leading_to(index), *hazard, is_huge);
             }
             _ => self.judge(executor, builder, sequence.leading_to(index)),
@@ -158,7 +162,10 @@ impl<'a> Judge<'a> {
             });
             let is_explained =
                 assessment.broken.iter().any(|broken| self.findings.contains_key(&misuse_cause(fault, &broken.rule)));
-            if !is_settled && !self.patiently_run.contains(&fault.cause) && (!is_explained || fault.kind == FaultKind::Violation) {
+            if !is_settled
+                && !self.patiently_run.contains(&fault.cause)
+                && (!is_explained || fault.kind == FaultKind::Violation)
+            {
                 self.pursue(executor, builder, sequence.clone(), &fault.cause, assessment.broken.is_empty());
             }
         }
@@ -299,19 +306,28 @@ impl<'a> Judge<'a> {
             sequence.iter().any(|statement| matches!(statement.op.action, Action::Stub(_) | Action::WriteField(_)));
         let is_deprecated =
             sequence.iter().any(|statement| statement.op.member().is_some_and(|member| member.is_deprecated));
+        let is_finished =
+            sequence[..sequence.last_index()].iter().any(|statement| protocol::is_finisher(statement.op.name()));
         let reasons = [
             (any(&Literal::is_huge), 15),
             (any(&|literal| literal.as_number().is_some_and(|value| value < 0.0)), 12),
             (has_stub, 20),
-            (is_deprecated, 15), (self.needs_other_classes(sequence), 10)];
+            (is_deprecated, 15),
+            (self.needs_other_classes(sequence), 10),
+            (is_finished, 25),
+        ];
         reasons.iter().filter(|(applies, _)| *applies).map(|(_, weight)| weight).sum::<u8>()
             + sequence.len().min(12) as u8
     }
 
     /// Whether the sequence needs objects of the library besides the one that fails, which may be what is odd.
     fn needs_other_classes(&self, sequence: &Sequence) -> bool {
-        let makers = sequence.iter().filter(|statement| !statement.op.has_receiver()).filter_map(|statement| statement.op.member());
-        makers.map(|member| member.owner).filter(|class| self.rules.is_examined(*class)).collect::<FxHashSet<_>>().len() > 1
+        let makers = sequence
+            .iter()
+            .filter(|statement| !statement.op.has_receiver())
+            .filter_map(|statement| statement.op.member());
+        makers.map(|member| member.owner).filter(|class| self.rules.is_examined(*class)).collect::<FxHashSet<_>>().len()
+            > 1
     }
 
     fn note(&mut self, finding: Finding) {

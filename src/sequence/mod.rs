@@ -227,9 +227,12 @@ impl Sequence {
                 _ => 10,
             };
             // An object that is handed to itself, or handed over twice, puzzles a reader.
-            let repeats = statement.vars().enumerate().any(|(at, var)| statement.vars().take(at).any(|other| other == var));
+            let repeats =
+                statement.vars().enumerate().any(|(at, var)| statement.vars().take(at).any(|other| other == var));
             // A fluent call often returns its receiver, which then needs no second name.
-            let is_alias = |var: &usize| self[*var].receiver().is_some_and(|receiver| self[receiver].op.output == self[*var].op.output);
+            let is_alias = |var: &usize| {
+                self[*var].receiver().is_some_and(|receiver| self[receiver].op.output == self[*var].op.output)
+            };
             let of_op = of_op + 40 * u32::from(repeats) + statement.vars().filter(is_alias).count() as u32;
             of_op + statement.args.iter().map(|arg| 1 + arg.literal().map_or(1, Literal::complexity)).sum::<u32>()
         };

@@ -40,13 +40,20 @@ pub fn assertions(catalog: &Catalog, observed: Observed, act: usize, settled: &S
 
     if let Some(thrown) = settled.outcome.thrown(act) {
         assertions.push(Assertion::Throws(act, catalog.declarable(Type::named(&thrown.class))));
-        return TestCase { sequence: observed.after, act, assertions, ..TestCase::default() }.without_unused_observers();
+        return TestCase { sequence: observed.after, act, assertions, ..TestCase::default() }
+            .without_unused_observers();
     }
-    if let Some(first) = (0..act).find(|index| sequence[act].op.name() == "hashCode" && sequence[*index].op.id == sequence[act].op.id) {
+    if let Some(first) =
+        (0..act).find(|index| sequence[act].op.name() == "hashCode" && sequence[*index].op.id == sequence[act].op.id)
+    {
         let agree = Expr::var(act).equals(Expr::var(first));
-        assertions.extend((settled.outcome.holds(&agree) == Some(true) && !settled.outcome.is_tainted(u8::MAX)).then_some(Assertion::Holds(agree)));
+        assertions.extend(
+            (settled.outcome.holds(&agree) == Some(true) && !settled.outcome.is_tainted(u8::MAX))
+                .then_some(Assertion::Holds(agree)),
+        );
     }
-    let twin = settled.outcome.object(act).and_then(|object| object.twin).filter(|_| settled.of(act) == Steadiness::Steady);
+    let twin =
+        settled.outcome.object(act).and_then(|object| object.twin).filter(|_| settled.of(act) == Steadiness::Steady);
     let result = expected(act).or(twin.map(Expected::SameAs));
     let tells_all = result.as_ref().is_some_and(|result| !matches!(result, Expected::SameAs(_)));
 

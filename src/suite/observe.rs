@@ -30,8 +30,21 @@ const JDK_OBSERVERS: &[&str] = &[
 
 /// The JDK's classes whose `toString` is their value, and is specified.
 const TELLING_TEXT: &[&str] = &[
-    "java.lang.CharSequence", "java.lang.Number", "java.util.AbstractCollection", "java.util.AbstractMap", "java.util.Map$Entry", "java.util.Optional",
-    "java.util.Locale", "java.util.UUID", "java.util.BitSet", "java.io.StringWriter", "java.io.ByteArrayOutputStream", "java.net.URI", "java.net.URL", "java.net.InetAddress", "java.nio.charset.Charset",
+    "java.lang.CharSequence",
+    "java.lang.Number",
+    "java.util.AbstractCollection",
+    "java.util.AbstractMap",
+    "java.util.Map$Entry",
+    "java.util.Optional",
+    "java.util.Locale",
+    "java.util.UUID",
+    "java.util.BitSet",
+    "java.io.StringWriter",
+    "java.io.ByteArrayOutputStream",
+    "java.net.URI",
+    "java.net.URL",
+    "java.net.InetAddress",
+    "java.nio.charset.Charset",
 ];
 
 pub struct Observed {
@@ -51,9 +64,13 @@ pub fn observed(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome, banned
         for var in objects_of_interest(sequence, outcome) {
             let ty = sequence[var].op.output;
             let has_telling_text = outcome.object(var).is_some_and(|object| {
-                rules.is_examined(object.class) || object.class.starts_with("java.time.") || TELLING_TEXT.iter().any(|class| rules.catalog.is_subclass(object.class, class))
+                rules.is_examined(object.class)
+                    || object.class.starts_with("java.time.")
+                    || TELLING_TEXT.iter().any(|class| rules.catalog.is_subclass(object.class, class))
             });
-            let observers = observers_of(rules, ty).into_iter().filter(|op| !banned.contains(&op.id) && (has_telling_text || op.name() != "toString"));
+            let observers = observers_of(rules, ty)
+                .into_iter()
+                .filter(|op| !banned.contains(&op.id) && (has_telling_text || op.name() != "toString"));
             // Asking again what the last call has just asked tells nothing.
             let is_act = |op: &Op| op.id == sequence[act].op.id && sequence[act].receiver() == Some(var);
             for (op, args) in lookups(rules, sequence, var).into_iter().filter(|(op, _)| !banned.contains(&op.id)) {
@@ -150,23 +167,28 @@ fn lookups(rules: &Rulebook, sequence: &Sequence, var: usize) -> Vec<(Op, Vec<Ar
         if wanted.primitive() == Some(Primitive::Int) {
             return Some(Arg::Literal(Literal::Int(0)));
         }
-        let is_key = |key: &&Arg| key.literal().and_then(Literal::as_text).is_some_and(|text| text.len() <= LONGEST_KEY);
+        let is_key =
+            |key: &&Arg| key.literal().and_then(Literal::as_text).is_some_and(|text| text.len() <= LONGEST_KEY);
         let calls = sequence.iter().rev().filter(|statement| !statement.op.is_array());
         let key = calls.filter_map(|statement| statement.arguments().first()).find(is_key)?;
         catalog.accepts(*wanted, key, sequence).then(|| key.clone())
     };
     let is_lookup = |op: &&Op| {
         op.member().is_some_and(|member| {
-            let is_named = ["get", "has", "contains"].iter().any(|start| member.name.starts_with(start)) && member.name != "containsValue";
+            let is_named = ["get", "has", "contains"].iter().any(|start| member.name.starts_with(start))
+                && member.name != "containsValue";
             is_named && member.only_reads && member.visibility == Visibility::Public && !member.is_deprecated
-        }) && (2..=3).contains(&op.inputs.len()) && is_reportable(catalog, op.output) && op.id != sequence[sequence.last_index()].op.id
+        }) && (2..=3).contains(&op.inputs.len())
+            && is_reportable(catalog, op.output)
+            && op.id != sequence[sequence.last_index()].op.id
     };
     if !ty.class_name().is_some_and(|class| rules.is_examined(class)) && !catalog.is_any(ty, &["java.util.Map"]) {
         return Vec::new();
     }
     let with_keys = |op: &Op| {
         let keys: Vec<Arg> = op.parameters().iter().map(key_for).collect::<Option<_>>()?;
-        (keys.len() == 1 || op.parameters().iter().all(|ty| ty.primitive().is_some())).then(|| (op.clone(), [vec![Arg::Var(var)], keys].concat()))
+        (keys.len() == 1 || op.parameters().iter().all(|ty| ty.primitive().is_some()))
+            .then(|| (op.clone(), [vec![Arg::Var(var)], keys].concat()))
     };
     catalog.methods(ty).iter().filter(is_lookup).filter_map(with_keys).take(MOST_LOOKUPS).collect()
 }

@@ -59,7 +59,8 @@ impl Workshop<'_> {
         }
         executor.open(probed)?;
 
-        let judge = Judge::new(&rules, (subject.is_named && subject.class.visibility < Visibility::Public).then_some(name));
+        let judge =
+            Judge::new(&rules, (subject.is_named && subject.class.visibility < Visibility::Public).then_some(name));
         let mut search = Search::new(&mut builder, executor, &rules, targets, judge, self.request.strategy);
         let start = Instant::now();
         while let Some(most) = allowance.grant(&search.tally, search.targets.all.len(), start.elapsed()) {

@@ -25,7 +25,9 @@ final class JdkHooks implements Opcodes {
     RANDOM_SEEDED,
     RANDOM_NEXT,
     TAINTS_RANDOM,
-    TAINTS_ENVIRONMENT
+    TAINTS_ENVIRONMENT,
+    /** The method's one int argument tells how much work it is. */
+    COSTS_ARGUMENT
   }
 
   /** By class, then by method name or name and descriptor: a {@link Hook} or a {@link Hazard}. */
@@ -99,6 +101,10 @@ final class JdkHooks implements Opcodes {
       add("java/net/" + holder, global, "setDefault");
     }
     add("javax/net/ssl/SSLContext", global, "setDefault");
+
+    // "1e999999999" is a short string, but a number that takes minutes to spell out.
+    add("java/math/BigInteger", Hook.COSTS_ARGUMENT, "pow(I)Ljava/math/BigInteger;");
+    add("java/math/BigInteger", Hook.COSTS_ARGUMENT, "shiftLeft(I)Ljava/math/BigInteger;");
 
     add("java/util/Date", Hook.READS_CLOCK, "<init>()V");
     add("java/util/GregorianCalendar", Hook.READS_CLOCK, "<init>");
@@ -178,6 +184,9 @@ final class JdkHooks implements Opcodes {
         mv.visitVarInsn(ALOAD, 1);
         mv.visitVarInsn(ALOAD, 2);
         call(Code.GUARD, "open", "(Ljava/lang/Object;Ljava/util/Set;)V");
+      } else if (hook == Hook.COSTS_ARGUMENT) {
+        mv.visitVarInsn(ILOAD, 1);
+        call(Code.FUEL, "work", "(I)V");
       } else if (hook == Hook.RANDOM_SEEDED) {
         mv.visitVarInsn(ALOAD, 0);
         call(Code.SOURCES, "seeded", "(Ljava/util/Random;)V");

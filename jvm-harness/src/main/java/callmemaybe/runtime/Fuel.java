@@ -6,6 +6,7 @@ import java.util.Arrays;
 public final class Fuel {
   private static final long FOR_INITIALISERS = 500_000_000;
   private static final int ELEMENTS_PER_UNIT = 8;
+  private static final int FREE_WORK = 2048;
 
   /** A budget this large is there to prove a hang, and is spent in parts to locate the loop. */
   private static final long LARGE = 1_000_000;
@@ -47,9 +48,12 @@ public final class Fuel {
     }
   }
 
-  static void spend(long units) {
-    left -= units;
-    burn();
+  /** Called by JDK methods whose time grows faster than their argument. */
+  public static void work(int size) {
+    if (size > FREE_WORK && Guard.watching()) {
+      left -= (long) size * size / FREE_WORK;
+      burn();
+    }
   }
 
   private static void runOut(Hazard kind) {

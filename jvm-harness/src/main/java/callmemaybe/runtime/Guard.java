@@ -7,7 +7,7 @@ import java.util.Set;
 /** Refuses the calls that a generated test must not make, and marks the call in flight. */
 public final class Guard {
   private static final int READ_ONLY = 1;
-  private static final long LONGEST_SKIPPED_SLEEP = 10;
+  private static final long LONGEST_SKIPPED_SLEEP = 20;
 
   /** The thread that runs sequences, or null in a worker that runs JUnit. */
   static Thread runner;
@@ -19,6 +19,7 @@ public final class Guard {
   static int initialising;
 
   private static Thread halting;
+  private static long slept;
   private static Hazard hazard;
   private static String detail;
 
@@ -39,6 +40,7 @@ public final class Guard {
   public static void clear() {
     hazard = null;
     initialising = 0;
+    slept = 0;
   }
 
   /** The first hazard since {@link #clear}, or null. */
@@ -132,10 +134,8 @@ public final class Guard {
   public static void sleep(long millis) throws InterruptedException {
     if (!watching() || millis < 0 || Thread.currentThread().isInterrupted()) {
       Thread.sleep(millis);
-    } else if (millis > LONGEST_SKIPPED_SLEEP) {
+    } else if (millis > LONGEST_SKIPPED_SLEEP || (slept += millis + 1) > LONGEST_SKIPPED_SLEEP) {
       throw stop(Hazard.WAIT, "Thread.sleep");
-    } else {
-      Fuel.spend(1000 * millis);
     }
   }
 
