@@ -91,7 +91,8 @@ fn a_jdk_class_is_tested_from_another_package() {
 
 #[test]
 fn method_narrows_the_tests_and_the_rest_serves_for_set_up() {
-    let run = Project::new().generate(&[&corpus("demo"), "--method", "cafe.Tab#getTotal"]);
+    let project = Project::new();
+    let run = project.generate(&[&corpus("demo"), "--method", "cafe.Tab#getTotal"]);
     let tests = run.tests_of("Tab");
     assert!(tests.contains("tab.order(") && tests.contains("void getTotal"));
     assert!(!tests.contains("void averagePrice") && !tests.contains("void order") && !run.has_bug);

@@ -72,19 +72,20 @@ fn in_fresh_loader(executor: &mut dyn Executor, sequences: &[&Sequence], used: &
             !is_luck(fresh) && fresh.taint.0 & !Taint::CHANGED_STATIC_STATE == 0 && !same_ending(fresh, used)
         })
     });
-    let pollutes = |sequence: &Sequence, outcome: &Outcome| {
-        let changing =
-            sequence.iter().zip(&outcome.steps).filter(|(_, step)| step.taint.has(Taint::CHANGED_STATIC_STATE));
-        // If making an object counted, a class that numbers its instances could have no test.
-        changing.into_iter().any(|(statement, _)| {
-            !statement.op.is_constructor()
-                && (statement.op.output.is_void() || (is_visible && !statement.op.only_reads()))
+    let pollutes = |test: usize, outcome: &Outcome| {
+        let changing = outcome.steps.iter().enumerate().filter(|(_, step)| step.taint.has(Taint::CHANGED_STATIC_STATE));
+        changing.into_iter().any(|(index, step)| {
+            let op = &sequences[test][index].op;
+            let computes = matches!(&step.ending, Ending::Returned(Value::Literal(value)) if !matches!(value, Literal::Null | Literal::Boolean(_)));
+            let only_caches = op.only_reads() || (computes && step.ending == *used[test].ending(index));
+            // If making an object counted, a class that numbers its instances could have no test.
+            !op.is_constructor() && (op.output.is_void() || (is_visible && !only_caches))
         })
     };
     let mut polluters = vec![false; sequences.len()];
     let mut start = 0;
     for renewal in 0.. {
-        let Some(found) = (start..sequences.len()).find(|index| pollutes(sequences[*index], &outcomes[*index])) else {
+        let Some(found) = (start..sequences.len()).find(|index| pollutes(*index, &outcomes[*index])) else {
             break;
         };
         polluters[found] = true;

@@ -66,6 +66,7 @@ pub fn run(request: &Request) -> Result<bool> {
     report::check_writable(&out)?;
     let origin = report::Origin::new(request.project.as_deref(), &module.sources, &out);
     let decisions = Decisions::load(&origin.project())?;
+    rules.notes.iter().for_each(|note| eprintln!("note: {note}"));
     if let Some(missing) = process::missing_confinement() {
         eprintln!(
             "warning: this system lacks {missing}, so only hooks in the JDK keep the tested code from files, the network and other processes"

@@ -17,6 +17,8 @@ pub struct Rules {
     /// By class, with dots before the names of nested classes too, since files spell them either way.
     from_files: BTreeMap<String, Vec<Rule>>,
     config: Config,
+    /// What the user should know about the sources that are missing.
+    pub notes: Vec<&'static str>,
 }
 
 impl Rules {
@@ -28,17 +30,18 @@ impl Rules {
                 .for_each(|rule| from_files.entry(rule.class.replace('$', ".")).or_default().push(rule));
         }
         let mut fallback = module.companion_sources();
+        let mut notes = Vec::new();
         if request.reads_javadoc {
             let has_subject_sources = !module.sources.is_empty() || !fallback.is_empty() || module.entries().is_empty();
             if !has_subject_sources && from_files.is_empty() {
-                eprintln!(
-                    "note: no sources were found beside the class path, so misuse may be reported as a bug; name them with --source"
+                notes.push(
+                    "no sources were found beside the class path, so misuse may be reported as a bug; name them with --source"
                 );
             }
             match jdk.sources() {
                 Some(sources) => fallback.push(sources),
-                None => eprintln!(
-                    "note: no JDK with a src.zip was found, so the rules of the JDK's own classes and interfaces are not read"
+                None => notes.push(
+                    "no JDK with a src.zip was found, so the rules of the JDK's own classes and interfaces are not read"
                 ),
             }
         }
@@ -46,6 +49,7 @@ impl Rules {
             reader: Reader::open(&module.sources, &fallback)?,
             reads_javadoc: request.reads_javadoc,
             from_files,
+            notes,
             config,
         })
     }

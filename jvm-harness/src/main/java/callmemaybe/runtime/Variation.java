@@ -84,8 +84,9 @@ public final class Variation {
     if (!isOtherMachine()) {
       return NEW_YEAR_2024 + 130 * DAY + 10 * HOUR + read;
     }
-    // Alternately into the past and the future, by ever more years.
-    long away = number * (number % 2 == 0 ? -601L : 1709L) * DAY + mix(number) % DAY;
+    // Alternately into the future and the past. The first is decades away.
+    long days = number % 2 == 1 ? 15_000 - 907L * number : -601L * number;
+    long away = days * DAY + mix(number) % DAY;
     return NEW_YEAR_2024 + away + read * TICKS[number % TICKS.length];
   }
 
