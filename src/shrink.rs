@@ -43,6 +43,20 @@ pub fn shrink<'a>(sequence: Sequence, builder: &mut Builder<'a>, effort: usize, 
     shrinker.best
 }
 
+/// The sequence with a plain value for each null, if all can be built.
+pub fn without_nulls(sequence: &Sequence, builder: &mut Builder) -> Option<Sequence> {
+    let was_plain = std::mem::replace(&mut builder.is_plain, true);
+    let mut replaced = Some(sequence.clone());
+    for _ in sequence.literals().filter(|(.., literal)| **literal == Literal::Null) {
+        replaced = replaced.and_then(|current| {
+            let (index, position, _) = current.literals().find(|(.., literal)| **literal == Literal::Null)?;
+            with_input(&current, (index, position), |head| builder.argument(head, &current[index].op, position))
+        });
+    }
+    builder.is_plain = was_plain;
+    replaced.filter(|replaced| !replaced.has_null())
+}
+
 /// The sequence with another input, which `make` may build before the statement.
 pub fn with_input(
     sequence: &Sequence,

@@ -55,6 +55,9 @@ pub struct Args {
     /// How to search
     #[arg(long, default_value = "guided")]
     strategy: Strategy,
+    /// Java statements to judge before the search; for tests and benchmarks of the verdicts
+    #[arg(long, hide = true)]
+    judge: Vec<String>,
     /// The JDK to run the classes on [default: JAVA_HOME, else the one on the PATH]
     #[arg(long, value_name = "DIR")]
     java_home: Option<PathBuf>,
@@ -81,6 +84,7 @@ pub fn run(args: Args) -> Result<bool> {
         reads_javadoc: !args.no_javadoc,
         time_limit: args.time_limit,
         sequences: args.sequences.map(NonZero::get),
+        given_sequences: args.judge,
         seed: args.seed as u64,
         strategy: args.strategy,
         jobs: args.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get),

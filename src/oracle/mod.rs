@@ -29,7 +29,7 @@ use crate::api::{Name, Visibility};
 use crate::build::Builder;
 use crate::exec::{Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Trial, Variation};
 use crate::sequence::{Action, Literal, Sequence, TestCase};
-use crate::shrink::shrink;
+use crate::shrink::{shrink, without_nulls};
 
 const SHRINK_EFFORT: usize = 400;
 /// Each run of a call that hangs burns all its fuel.
@@ -156,6 +156,13 @@ impl<'a> Judge<'a> {
 
     pub fn judge(&mut self, executor: &mut dyn Executor, builder: &mut Builder, sequence: Sequence) {
         let assessment = assess(self.rules, executor, &sequence);
+        // A null excuses nothing that still fails when it is replaced.
+        if matches!(assessment.standing, Standing::Expected { is_intended: false, .. } | Standing::Blameless)
+            && sequence.has_null()
+            && let Some(replaced) = without_nulls(&sequence, builder)
+        {
+            return self.judge(executor, builder, replaced);
+        }
         for fault in assessment.faults() {
             let is_settled = self.findings.get(&fault.cause).is_some_and(|known| {
                 known.verdict == Verdict::Bug && (known.fault.confidence >= 60 || !self.is_promising(known, &sequence))

@@ -6,6 +6,7 @@ mod expr;
 mod instantiate;
 mod literal;
 mod operation;
+mod read;
 mod scope;
 
 use std::hash::{Hash, Hasher};
@@ -18,6 +19,7 @@ pub use catalog::Catalog;
 pub use expr::Expr;
 pub use literal::Literal;
 pub use operation::{Action, Answer, Op, Operation, Stub, StubMethod};
+pub use read::read;
 pub use scope::Scope;
 
 use crate::api::{Type, Visibility};

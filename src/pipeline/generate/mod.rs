@@ -41,6 +41,8 @@ pub struct Request {
     pub reads_javadoc: bool,
     pub time_limit: Option<Duration>,
     pub sequences: Option<u64>,
+    /// Java statements, which are judged before the search.
+    pub given_sequences: Vec<String>,
     pub seed: u64,
     pub strategy: Strategy,
     pub jobs: usize,

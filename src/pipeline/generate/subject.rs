@@ -10,13 +10,13 @@ use super::schedule::Allowance;
 use crate::api::{Constant, Name, Visibility};
 use crate::build::{Builder, Dictionary};
 use crate::emit::Style;
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::generate::{Search, Strategy, Targets, probed_classes};
 use crate::jvm::JvmExecutor;
 use crate::oracle::{Judge, RuleSource, Rulebook};
 use crate::project::{Module, Subject};
 use crate::report::{Stats, SubjectResult};
-use crate::sequence::Catalog;
+use crate::sequence::{self, Catalog};
 use crate::suite;
 
 /// What all jobs share.
@@ -59,8 +59,12 @@ impl Workshop<'_> {
         }
         executor.open(probed)?;
 
-        let judge =
+        let mut judge =
             Judge::new(&rules, (subject.is_named && subject.class.visibility < Visibility::Public).then_some(name));
+        for statements in &self.request.given_sequences {
+            let sequence = sequence::read(&catalog, statements).or_input(|| "--judge".into())?;
+            judge.judge(executor, &mut builder, sequence);
+        }
         let mut search = Search::new(&mut builder, executor, &rules, targets, judge, self.request.strategy);
         let start = Instant::now();
         while let Some(most) = allowance.grant(&search.tally, search.targets.all.len(), start.elapsed()) {
