@@ -14,7 +14,8 @@ use crate::jvm::{Launcher, TestJvm, TestResult};
 /// After this many rounds, a failing assertion takes its test with it, so that the rounds end.
 const LENIENT_ROUNDS: usize = 2;
 
-const AS_IT_IS: &[&str] = &["-Xmx2g", "-Xmn128m"];
+const COMPILER: &[&str] = &["-Xmx2g", "-Xmn128m"];
+const AS_IT_IS: &[&str] = &["-Xmx512m"];
 const FAR_EAST: &[&str] = &[
     "-Xmx512m",
     "-XX:+UnlockExperimentalVMOptions",
@@ -36,23 +37,23 @@ const OLD_WINDOWS: &[&str] = &[
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    MustPass,
-    MustFail,
-    MustCompile,
+pub enum Must {
+    Pass,
+    Fail,
+    Compile,
 }
 
 pub struct Candidate<'f> {
     pub file: &'f mut TestFile,
-    pub purpose: Purpose,
+    pub must: Must,
     /// The tests that were taken out of the file, by name, with the reason.
     pub dropped_tests: BTreeMap<String, String>,
     pub dropped_assertions: usize,
 }
 
 impl<'f> Candidate<'f> {
-    pub fn new(file: &'f mut TestFile, purpose: Purpose) -> Self {
-        Self { file, purpose, dropped_tests: BTreeMap::new(), dropped_assertions: 0 }
+    pub fn new(file: &'f mut TestFile, must: Must) -> Self {
+        Self { file, must, dropped_tests: BTreeMap::new(), dropped_assertions: 0 }
     }
 
     /// Takes, by test, the lines to drop and why. A line of `None` drops the test.
@@ -85,8 +86,8 @@ pub struct Verifier<'a> {
 impl<'a> Verifier<'a> {
     pub fn start(launcher: &'a Launcher, class_path: Vec<PathBuf>, junit: Junit) -> Result<Self> {
         let runner = |options, has_other_environment| TestJvm::start(launcher, options, has_other_environment);
-        let runners = [runner(FAR_EAST, true)?, runner(OLD_WINDOWS, false)?, runner(&AS_IT_IS[..0], false)?];
-        Ok(Self { compiler: runner(AS_IT_IS, false)?, runners, class_path, junit })
+        let runners = [runner(FAR_EAST, true)?, runner(OLD_WINDOWS, false)?, runner(AS_IT_IS, false)?];
+        Ok(Self { compiler: runner(COMPILER, false)?, runners, class_path, junit })
     }
 
     pub fn verify(mut self, candidates: &mut [Candidate]) -> Result<()> {
@@ -166,7 +167,7 @@ impl<'a> Verifier<'a> {
         class_path: &[PathBuf],
         is_lenient: bool,
     ) -> Result<Faults> {
-        let mut tests = tests_of(candidates, Purpose::MustPass);
+        let mut tests = tests_of(candidates, Must::Pass);
         tests.retain(|(index, _)| pending.contains(index));
         let mut faults = Faults::new();
         let mut rng = fastrand::Rng::with_seed(tests.len() as u64);
@@ -175,7 +176,12 @@ impl<'a> Verifier<'a> {
             match pass {
                 0 => {}
                 1 => tests.reverse(),
-                _ => rng.shuffle(&mut tests),
+                _ => {
+                    // JUnit is much quicker with the tests of a class together.
+                    let salt = rng.usize(..) | 1;
+                    rng.shuffle(&mut tests);
+                    tests.sort_by_key(|(index, _)| (index + 1).wrapping_mul(salt));
+                }
             }
             let results = self.runners[runner].run(&names_of(candidates, &tests), class_path, self.junit)?;
             for ((index, test), result) in tests.iter().zip(results) {
@@ -190,11 +196,9 @@ impl<'a> Verifier<'a> {
     }
 
     fn run_failing(&mut self, candidates: &mut [Candidate], class_path: &[PathBuf]) -> Result<()> {
-        let mut tests = tests_of(candidates, Purpose::MustFail);
+        let mut tests = tests_of(candidates, Must::Fail);
         // A test that times out leaves its thread spinning, which would slow all after it.
-        tests.sort_by_key(|(index, test)| {
-            format!("{:?}", candidates[*index].file.tests[*test]).to_lowercase().contains("timeout")
-        });
+        tests.sort_by_key(|(index, test)| candidates[*index].file.tests[*test].has_timeout);
         let results = self.runners[2].run(&names_of(candidates, &tests), class_path, self.junit)?;
         let mut faults = Faults::new();
         for ((index, test), _) in tests.iter().zip(results).filter(|(_, result)| *result == TestResult::Passed) {
@@ -205,8 +209,8 @@ impl<'a> Verifier<'a> {
     }
 }
 
-fn tests_of(candidates: &[Candidate], purpose: Purpose) -> Vec<(usize, usize)> {
-    let wanted = candidates.iter().enumerate().filter(|(_, candidate)| candidate.purpose == purpose);
+fn tests_of(candidates: &[Candidate], must: Must) -> Vec<(usize, usize)> {
+    let wanted = candidates.iter().enumerate().filter(|(_, candidate)| candidate.must == must);
     wanted.flat_map(|(index, candidate)| (0..candidate.file.tests.len()).map(move |test| (index, test))).collect()
 }
 

@@ -177,7 +177,7 @@ fn parameter_names(method: &MethodInfo, code: Option<&CodeData>, types: &[Type])
     let name_of = |ty: &Type| {
         let local = locals.iter().find(|local| local.index == slot && local.start_pc == 0);
         slot += 1 + u16::from(matches!(ty.primitive(), Some(Primitive::Long | Primitive::Double)));
-        local.map(|local| Name::from(&*local.name))
+        local.map(|local| Name::from(local.name.as_ref()))
     };
     types.iter().map(name_of).collect()
 }

@@ -60,6 +60,8 @@ pub struct TestMethod {
     pub annotations: Vec<String>,
     pub throws: Option<String>,
     pub lines: Vec<Line>,
+    #[serde(skip)]
+    pub has_timeout: bool,
 }
 
 impl TestMethod {
@@ -95,15 +97,18 @@ pub struct TestFile {
     pub tests: Vec<TestMethod>,
 }
 
+/// A test, and a line in that test.
+type Origin = (usize, Option<usize>);
+
 pub struct Rendered {
     pub text: String,
-    /// For each line of the text: its test, and its line in that test.
-    origins: Vec<Option<(usize, Option<usize>)>>,
+    /// For each line of the text.
+    origins: Vec<Option<Origin>>,
 }
 
 impl Rendered {
     /// Takes a line number as javac counts them.
-    pub fn origin(&self, line: usize) -> Option<(usize, Option<usize>)> {
+    pub fn origin(&self, line: usize) -> Option<Origin> {
         *self.origins.get(line.checked_sub(1)?)?
     }
 }
@@ -128,7 +133,7 @@ impl TestFile {
     }
 
     pub fn render(&self) -> Rendered {
-        let mut body: Vec<(String, Option<(usize, Option<usize>)>)> = Vec::new();
+        let mut body: Vec<(String, Option<Origin>)> = Vec::new();
         let public = if self.junit == Junit::Four { "public " } else { "" };
         for (number, test) in self.tests.iter().enumerate() {
             let mut push = |depth: usize, text: &str, line: Option<usize>| {

@@ -78,7 +78,7 @@ pub fn method<'a>(catalog: &'a Catalog<'a>, imports: &mut Imports<'a>, test: &Te
     } else if style.junit == Junit::Five && test.assertions.is_empty() {
         wrap_last(&mut lines, "assertDoesNotThrow(");
     }
-    TestMethod { annotations: vec![annotation], throws, lines, ..TestMethod::default() }
+    TestMethod { annotations: vec![annotation], throws, lines, has_timeout: test.has_timeout, ..TestMethod::default() }
 }
 
 fn wrap_last(lines: &mut [Line], start: &str) {

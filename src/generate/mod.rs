@@ -163,6 +163,7 @@ impl<'s, 'a> Search<'s, 'a> {
         };
         let mut proposer = Proposer { builder: self.builder, targets: &self.targets, views: &mut self.views };
         let sequence = match (choice, lead) {
+            (83..86, Some(lead)) => proposer.walked(Sequence::clone(&lead.sequence)),
             (86..96, Some(lead)) => proposer.extended(Sequence::clone(&lead.sequence)),
             (96.., Some(lead)) => proposer.swarm(Sequence::clone(&lead.sequence)),
             (_, Some(lead)) => proposer.mutated(&lead),
@@ -225,7 +226,13 @@ impl<'s, 'a> Search<'s, 'a> {
                 self.judge.notice(self.executor, self.builder, sequence, outcome, last);
             }
         }
-        pioneers.extend(Some(last).filter(|_| self.builder.percent(PERCENT_SCREENED)));
+        // A change through a view is rare, and is where containers most often go wrong.
+        let is_through_view = sequence[last].op.name() == "remove" && sequence[last].arguments().is_empty();
+        pioneers.extend(
+            Some(last).filter(|_| {
+                self.builder.percent(if is_through_view { 4 * PERCENT_SCREENED } else { PERCENT_SCREENED })
+            }),
+        );
         pioneers.retain(|index| {
             returned >= *index
                 && matches!(outcome.ending(*index), Ending::Returned(_) | Ending::Threw(_))

@@ -61,6 +61,35 @@ impl Proposer<'_, '_> {
         Some(sequence)
     }
 
+    /// Takes a view of the subject, steps into it, and calls something there. Chance seldom strings all that together.
+    pub fn walked(&mut self, mut sequence: Sequence) -> Option<Sequence> {
+        let catalog = self.builder.catalog;
+        let mut var = self.subject_var(&sequence)?;
+        let is_cursor = |ty: Type| catalog.is_any(ty, &["java.util.Iterator"]);
+        for _ in 0..3 {
+            let methods = catalog.methods(sequence[var].op.output);
+            let gives_view = |op: &&Op| {
+                catalog.is_any(op.output, super::VIEWS)
+                    && op.member().is_some_and(|member| member.visibility == Visibility::Public)
+            };
+            let views: Vec<&Op> =
+                methods.iter().filter(gives_view).filter(|_| !is_cursor(sequence[var].op.output)).collect();
+            let Some(op) = self.builder.rng.choice(views) else { break };
+            var = self.builder.call(&mut sequence, op, Some(var))?;
+        }
+        let next = catalog
+            .method(sequence[var].op.output, "next", &[], &sequence)
+            .filter(|_| is_cursor(sequence[var].op.output))?;
+        for _ in 0..1 + self.builder.rng.u8(..6) / 2 {
+            sequence.add(&next, [Arg::Var(var)]);
+        }
+        let changes = self.builder.setters(sequence[var].op.output);
+        let remove = catalog.method(sequence[var].op.output, "remove", &[], &sequence);
+        let op = self.builder.rng.choice(changes.iter().chain(&remove).collect::<Vec<_>>())?;
+        self.builder.call(&mut sequence, op, Some(var))?;
+        Some(sequence)
+    }
+
     fn reliable<'o>(&mut self, among: &'o [Op]) -> Option<&'o Op> {
         let two = [self.builder.rng.choice(among)?, self.builder.rng.choice(among)?];
         two.into_iter().min_by_key(|op| {

@@ -362,11 +362,8 @@ impl Case<'_> {
         let is_luck = self
             .inspected
             .is_tainted(Taint::ENVIRONMENT | if is_documented_throw { 0 } else { Taint::CLOCK | Taint::RANDOM });
-        (is_documented_throw || self.broken.is_empty())
-            && !has_other_null
-            && !is_other_refusal
-            && !is_luck
-            && !(has_stub && thrown.is_some())
+        let is_misuse = !is_documented_throw && !self.broken.is_empty();
+        !(is_misuse || has_other_null || is_other_refusal || is_luck || (has_stub && thrown.is_some()))
     }
 
     fn violation(&self, check: &Check) -> Option<Fault> {

@@ -6,7 +6,7 @@ use super::rulebook::{Bound, Rulebook, takes};
 use crate::api::{Member, Type};
 use crate::exec::Outcome;
 use crate::sequence::Sequence;
-use crate::spec::{Claim, Order, Other, Relation, Rule};
+use crate::spec::{Claim, Order, Origin, Other, Relation, Rule};
 
 /// Java's usual names for the call that finishes with an object.
 const FINISHERS: &[&str] =
@@ -25,6 +25,8 @@ pub struct Broken {
 pub enum Lapse {
     /// One of the rule's other methods has not been called on this variable.
     MissingCall(usize),
+    /// The rule's own member is to be called before this one, and has not been called on this variable.
+    MissingPreparation(usize),
     /// This earlier statement forbids the call.
     EarlierCall(usize),
     /// A condition on the arguments or on an object's state is false.
@@ -32,8 +34,12 @@ pub enum Lapse {
 }
 
 impl Broken {
-    pub fn others(&self) -> &[Other] {
-        order_of(&self.rule).map_or(&[], |order| &order.other)
+    /// The methods of which a call may mend it.
+    pub fn others(&self) -> Vec<Other> {
+        match self.lapse {
+            Lapse::MissingPreparation(_) => vec![Other::named(&self.rule.member)],
+            _ => order_of(&self.rule).map(|order| order.other.clone()).unwrap_or_default(),
+        }
     }
 }
 
@@ -89,8 +95,36 @@ pub fn broken_order(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome) ->
             broken.extend(broken_later(rule, order, position, &calls, sequence, outcome));
         }
     }
+    broken.extend(unprepared(rules, &calls, sequence, outcome));
     broken.sort_by_key(|broken| broken.at);
     broken
+}
+
+/// "Call this before `start`" may forbid the other order, or demand the call. Where `start` fails, a repair tells which.
+fn unprepared(rules: &Rulebook, calls: &[Call], sequence: &Sequence, outcome: &Outcome) -> Vec<Broken> {
+    let at = sequence.last_index();
+    let has_failed = outcome.thrown(at).is_some_and(|thrown| !thrown.deliberate);
+    let failing =
+        calls.iter().find(|call| call.statement == at && call.member.has_receiver() && !is_finisher(&call.member.name));
+    let Some((failing, class)) = failing.filter(|_| has_failed).zip(rules.class_at(sequence, outcome, at)) else {
+        return Vec::new();
+    };
+    let demands = |rule: &&Rc<Rule>| {
+        let comes_first = order_of(rule).is_some_and(|order| {
+            order.relation == Relation::Before
+                && order.argument.is_none()
+                && order.other.iter().any(|other| other.name != "*" && names(other, failing.member))
+        });
+        let is_called = calls.iter().any(|call| call.object == failing.object && *call.member.name == rule.member);
+        comes_first && rule.origin != Origin::Throws && !is_called
+    };
+    let lapse = Lapse::MissingPreparation(failing.object);
+    rules
+        .of_class(class)
+        .iter()
+        .filter(demands)
+        .map(|rule| Broken { rule: rule.clone(), at, lapse: lapse.clone() })
+        .collect()
 }
 
 /// `then` and `last` bind the uses that follow the call, as the receiver or as an argument.

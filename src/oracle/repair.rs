@@ -106,7 +106,7 @@ fn attempt(
 pub fn mend(builder: &mut Builder, sequence: &Sequence, broken: &Broken) -> Option<Sequence> {
     let statement = &sequence[broken.at];
     match broken.lapse {
-        Lapse::MissingCall(object) => {
+        Lapse::MissingCall(object) | Lapse::MissingPreparation(object) => {
             let op = named_call(builder, sequence, object, broken)?;
             let at = if builder.rng.bool() { broken.at } else { object + 1 };
             with_call(builder, sequence, at, object, &op)

@@ -25,12 +25,14 @@ pub struct Bound {
     pub is_promise: bool,
 }
 
+type Cache<K, V> = RefCell<FxHashMap<K, Rc<[V]>>>;
+
 pub struct Rulebook<'a> {
     pub catalog: &'a Catalog<'a>,
     source: &'a dyn RuleSource,
     subject: Name,
-    by_class: RefCell<FxHashMap<Name, Rc<[Rc<Rule>]>>>,
-    by_call: RefCell<FxHashMap<(Name, usize), Rc<[Bound]>>>,
+    by_class: Cache<Name, Rc<Rule>>,
+    by_call: Cache<(Name, usize), Bound>,
 }
 
 impl<'a> Rulebook<'a> {

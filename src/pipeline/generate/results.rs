@@ -17,7 +17,7 @@ use crate::report::{ClassReport, Count, Finding, HazardNote, Place, RuleNote, Su
 use crate::sequence::{Sequence, TestCase};
 use crate::spec::{Claim, Rule};
 use crate::suite::{Draft, Suite};
-use crate::verify::{Candidate, Purpose, Verifier};
+use crate::verify::{Candidate, Must, Verifier};
 
 pub struct Scribe<'a> {
     rules: &'a Rulebook<'a>,
@@ -290,10 +290,10 @@ pub fn verify(
     let verifier = Verifier::start(launcher, class_path, junit)?;
     let mut candidates = Vec::new();
     for result in &mut results {
-        candidates.extend(result.regression.as_mut().map(|file| Candidate::new(file, Purpose::MustPass)));
+        candidates.extend(result.regression.as_mut().map(|file| Candidate::new(file, Must::Pass)));
         candidates.extend([
-            Candidate::new(&mut result.errors, Purpose::MustFail),
-            Candidate::new(&mut result.false_alarms, Purpose::MustCompile),
+            Candidate::new(&mut result.errors, Must::Fail),
+            Candidate::new(&mut result.false_alarms, Must::Compile),
         ]);
     }
     verifier.verify(&mut candidates)?;

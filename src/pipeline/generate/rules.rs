@@ -1,6 +1,8 @@
 //! Joins the sources of rules: Javadoc, rule files, and the user's corrections.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use super::Request;
 use crate::config::Config;
@@ -65,9 +67,28 @@ impl Rules {
     }
 }
 
+thread_local! {
+    static READING: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+}
+
+/// Measures the time of this thread, less what it spends on reading comments, which a cold cache makes long.
+pub struct SearchClock(Instant, Duration);
+
+impl SearchClock {
+    pub fn start() -> Self {
+        Self(Instant::now(), READING.get())
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.0.elapsed().saturating_sub(READING.get() - self.1)
+    }
+}
+
 impl RuleSource for Rules {
     fn rules_of(&self, class: &str) -> Vec<Rule> {
+        let start = Instant::now();
         let mut rules = if self.reads_javadoc { self.reader.rules_of(class) } else { Vec::new() };
+        READING.set(READING.get() + start.elapsed());
         for rule in self.from_files.get(&class.replace('$', ".")).into_iter().flatten() {
             if !rules.contains(rule) {
                 rules.push(Rule { class: class.to_owned(), ..rule.clone() });

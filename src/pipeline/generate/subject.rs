@@ -1,11 +1,9 @@
 //! The work on one subject, from its class to its printed tests.
 
-use std::time::Instant;
-
 use super::Request;
 use super::progress::Progress;
 use super::results::Scribe;
-use super::rules::Rules;
+use super::rules::{Rules, SearchClock};
 use super::schedule::Allowance;
 use crate::api::{Constant, Name, Visibility};
 use crate::build::{Builder, Dictionary};
@@ -46,17 +44,6 @@ impl Workshop<'_> {
         let seed = xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), self.request.seed);
         let mut builder = Builder::new(&catalog, subject.class, constants, seed);
         let targets = Targets::new(&mut builder, subject.class, &subject.members);
-        // Reading the comments is no part of the search's time.
-        for target in &targets.all {
-            rules.of_call(
-                if target.op.has_receiver() {
-                    target.op.inputs[0].class_name().unwrap_or(name)
-                } else {
-                    target.member.owner
-                },
-                target.member,
-            );
-        }
         executor.open(probed)?;
 
         let mut judge =
@@ -66,7 +53,7 @@ impl Workshop<'_> {
             judge.judge(executor, &mut builder, sequence);
         }
         let mut search = Search::new(&mut builder, executor, &rules, targets, judge, self.request.strategy);
-        let start = Instant::now();
+        let start = SearchClock::start();
         while let Some(most) = allowance.grant(&search.tally, search.targets.all.len(), start.elapsed()) {
             let before = search.tally.sequences;
             search.step(most);

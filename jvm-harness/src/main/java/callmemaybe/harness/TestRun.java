@@ -3,49 +3,107 @@ package callmemaybe.harness;
 import callmemaybe.runtime.Guard;
 import callmemaybe.runtime.StandardStreams;
 import java.io.IOException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Runs generated tests under real JUnit, uninstrumented, in the order given. */
 final class TestRun {
-  private TestRun() {}
+  private final Progress progress;
+  private final List<String> tests;
+  private final Map<String, Integer> positions = new HashMap<>();
+
+  /** By position. A test counts as failed until JUnit says otherwise. */
+  private final List<Throwable> failures = new ArrayList<>();
+
+  private int lastStarted;
+
+  private TestRun(Progress progress, List<String> tests) {
+    this.progress = progress;
+    this.tests = tests;
+    Throwable notRun = new IllegalStateException("the test did not run");
+    for (String test : tests) {
+      positions.put(test, failures.size());
+      failures.add(notRun);
+    }
+  }
 
   static void run(Progress progress, WireReader in, WireWriter out)
       throws IOException, ReflectiveOperationException {
-    String adapter = in.text();
+    String junit = in.text();
     StandardStreams.install();
     try (ToolLoader loader = new ToolLoader(in.texts())) {
       Thread.currentThread().setContextClassLoader(loader);
-      BiFunction<Class<?>, String, Throwable> junit = loader.tool(adapter);
-      List<String> tests = in.texts();
-      for (int index = 0; index < tests.size(); index++) {
-        progress.beginItem(index);
-        String[] classAndMethod = tests.get(index).split("#");
-        Guard.clear();
-        Guard.arm(true);
-        Throwable failure;
-        try {
-          failure = junit.apply(loader.loadClass(classAndMethod[0]), classAndMethod[1]);
-        } catch (OutOfMemoryError | LinkageError fatalToJunit) {
-          failure = fatalToJunit;
-        }
-        Guard.arm(false);
-        if (Guard.hazard() != null || Thread.interrupted()) {
-          failure = new IllegalStateException("the test is unsafe: " + Guard.detail());
-        }
-        out.flag(failure != null);
-        if (failure != null) {
-          out.i32(lineIn(classAndMethod[0], classAndMethod[1], failure));
-          out.flag(failure instanceof AssertionError);
-          out.text(failure.getClass().getName());
-        }
+      TestRun run = new TestRun(progress, in.texts());
+      BiFunction<List<Method>, Function<String, Consumer<Throwable>>, Void> tool =
+          loader.tool(junit);
+      for (int next = 0; next < run.tests.size(); ) {
+        next = run.runClass(next, loader, tool);
+      }
+      run.write(out);
+    }
+  }
+
+  /** Runs the tests from {@code first} on that are in its class, and returns where to go on. */
+  private int runClass(
+      int first,
+      ClassLoader loader,
+      BiFunction<List<Method>, Function<String, Consumer<Throwable>>, Void> junit)
+      throws ReflectiveOperationException {
+    String prefix = classOf(first) + "#";
+    List<Method> methods = new ArrayList<>();
+    lastStarted = first;
+    progress.beginItem(first);
+    try {
+      Class<?> testClass = loader.loadClass(classOf(first));
+      for (int i = first; i < tests.size() && tests.get(i).startsWith(prefix); i++) {
+        methods.add(testClass.getDeclaredMethod(tests.get(i).substring(prefix.length())));
+      }
+      junit.apply(methods, name -> start(positions.getOrDefault(prefix + name, first)));
+      return first + methods.size();
+    } catch (OutOfMemoryError | LinkageError fatalToJunit) {
+      Guard.arm(false);
+      failures.set(lastStarted, fatalToJunit);
+      return lastStarted + 1;
+    }
+  }
+
+  private Consumer<Throwable> start(int position) {
+    lastStarted = position;
+    progress.beginItem(position);
+    Guard.clear();
+    Guard.arm(true);
+    return failure -> {
+      Guard.arm(false);
+      boolean isUnsafe = Guard.hazard() != null || Thread.interrupted();
+      failures.set(position, isUnsafe ? new IllegalStateException("the test is unsafe") : failure);
+    };
+  }
+
+  private String classOf(int position) {
+    return tests.get(position).substring(0, tests.get(position).indexOf('#'));
+  }
+
+  private void write(WireWriter out) {
+    for (int position = 0; position < tests.size(); position++) {
+      Throwable failure = failures.get(position);
+      out.flag(failure != null);
+      if (failure != null) {
+        out.i32(lineIn(tests.get(position), failure));
+        out.flag(failure instanceof AssertionError);
+        out.text(failure.getClass().getName());
       }
     }
   }
 
-  private static int lineIn(String className, String method, Throwable failure) {
+  private static int lineIn(String test, Throwable failure) {
     for (StackTraceElement frame : failure.getStackTrace()) {
-      if (frame.getClassName().equals(className) && frame.getMethodName().equals(method)) {
+      if (test.equals(frame.getClassName() + "#" + frame.getMethodName())) {
         return frame.getLineNumber();
       }
     }

@@ -1,17 +1,24 @@
 package callmemaybe.tools;
 
+import java.lang.reflect.Method;
+import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.junit.jupiter.engine.JupiterTestEngine;
+import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherConfig;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
-import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
-import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
-/** Runs one Jupiter test method, and returns its failure or null. */
-public final class Junit5 implements BiFunction<Class<?>, String, Throwable> {
+/** As {@link Junit4}, for Jupiter. */
+public final class Junit5
+    implements BiFunction<List<Method>, Function<String, Consumer<Throwable>>, Void> {
   /** Engines and listeners on the user's class path may be of another JUnit version. */
   private final Launcher launcher =
       LauncherFactory.openSession(
@@ -26,19 +33,31 @@ public final class Junit5 implements BiFunction<Class<?>, String, Throwable> {
           .getLauncher();
 
   @Override
-  public Throwable apply(Class<?> testClass, String method) {
-    SummaryGeneratingListener listener = new SummaryGeneratingListener();
-    launcher.execute(
-        LauncherDiscoveryRequestBuilder.request()
-            .enableImplicitConfigurationParameters(false)
-            .selectors(DiscoverySelectors.selectMethod(testClass, method))
-            .build(),
-        listener);
-    TestExecutionSummary summary = listener.getSummary();
-    if (!summary.getFailures().isEmpty()) {
-      return summary.getFailures().get(0).getException();
+  public Void apply(List<Method> methods, Function<String, Consumer<Throwable>> onStart) {
+    LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
+    for (Method method : methods) {
+      request.selectors(DiscoverySelectors.selectMethod(method.getDeclaringClass(), method));
     }
-    boolean ran = summary.getTestsSucceededCount() == 1;
-    return ran ? null : new IllegalStateException("the test did not run");
+    launcher.execute(
+        request.enableImplicitConfigurationParameters(false).build(),
+        new TestExecutionListener() {
+          private Consumer<Throwable> onEnd;
+
+          @Override
+          public void executionStarted(TestIdentifier test) {
+            if (test.isTest()) {
+              onEnd =
+                  onStart.apply(((MethodSource) test.getSource().orElseThrow()).getMethodName());
+            }
+          }
+
+          @Override
+          public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+            if (test.isTest()) {
+              onEnd.accept(result.getThrowable().orElse(null));
+            }
+          }
+        });
+    return null;
   }
 }
