@@ -88,6 +88,12 @@ pub fn finishes(method: &str) -> bool {
     split_name(method).first().is_some_and(|verb| is_in(verb, FINISHERS))
 }
 
+/// Whether a method's name says that it makes its object ready: `init`, `openFile`.
+pub fn sets_up(method: &str) -> bool {
+    let verbs = "init initialize initialise prepare setup open connect start begin load allocate";
+    method == "setUp" || split_name(method).first().is_some_and(|verb| is_in(verb, verbs))
+}
+
 /// The method that by convention begins what `finisher` ends: `beginArray` for `endArray`.
 pub fn opener(finisher: &str) -> Option<String> {
     let pairs = [

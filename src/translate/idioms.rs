@@ -56,6 +56,9 @@ pub fn fold(scope: &Scope, words: Vec<Word>) -> Vec<Word> {
                 ]);
             }
             at += length;
+        } else if starts(rest, &["until", "after"]) || starts(rest, &["any", "more", ". ,"]) {
+            folded.push(Word::plain(if rest[0].is("any") { "anymore" } else { "until" }));
+            at += 2;
         } else if rest[0].is("non") && rest.get(1).is_some_and(|dash| dash.is("-")) && rest.len() > 2 {
             folded.push(Word::plain(&format!("non-{}", rest[2].text)));
             at += 3;

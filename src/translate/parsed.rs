@@ -49,7 +49,7 @@ impl Parsed {
     pub fn is_predicate(&self, word: usize) -> bool {
         let is_verb = self.tree.tag(word).starts_with("VB") && self.words[word].meaning == Meaning::Plain;
         is_verb && !self.has_relation(word, "amod aux cop case compound")
-            || self.child(word, "cop nsubj csubj").is_some()
+            || self.child(word, "cop nsubj csubj aux").is_some()
     }
 
     /// Like [`Parsed::is_predicate`], but also for a bare adjective, as in "is closed or broken".

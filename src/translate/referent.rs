@@ -75,7 +75,8 @@ fn names_receiver(scope: &Scope, parsed: &Parsed, noun: usize) -> bool {
         !(parsed.has_child_word(child, "this") && word.inflects("instance")) && !word.is("instance instances")
     });
     let is_known = |at: usize| stems(parsed, at).iter().all(|stem| family.nouns().contains(stem));
-    let is_restricted = parsed.modifiers(noun).into_iter().any(|at| !is_known(at) && !parsed.is_at(at, "new unused"));
+    let is_restricted =
+        parsed.modifiers(noun).into_iter().any(|at| !is_known(at) && !parsed.is_at(at, "new unused open closed"));
     if let Meaning::Type(name) = &word.meaning {
         return family.is_named(name) && !is_restricted;
     }

@@ -84,6 +84,14 @@ pub fn with_subject(words: &[Word]) -> Vec<Word> {
         let clause = [Word::plain("the"), noun.clone(), Word::plain("is"), quality.clone()];
         return clause[usize::from(noun.meaning != Meaning::Plain)..].to_vec();
     }
+    // "Before `open`", "on a closed stream", "once closed".
+    let is_participle_at =
+        |at: usize| words.get(at).is_some_and(|word| word.meaning == Meaning::Plain && word.text.ends_with("ed"));
+    if first.is("before after") || first.is("on") && is_participle_at(2) {
+        return [&phrase("it is called"), words].concat();
+    } else if first.is("once") && is_participle_at(1) {
+        return [&phrase("it is"), &words[1..]].concat();
+    }
     let clause = words.split(|word| word.is("or and , before after while")).next().unwrap_or_default();
     let is_participle = first.meaning == Meaning::Plain
         && first.text.ends_with("ed")

@@ -53,7 +53,7 @@ fn a_call_that_a_later_state_forbids() {
     on(
         "open",
         "
-        Must be called prior to #pour. => open before pour
+        Must be called prior to #pour. => open before pour; pour after open
         Call this before any other method. => open before *
         Until this has been called, #pour must not be used. => pour after open",
     );

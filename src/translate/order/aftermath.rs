@@ -39,11 +39,15 @@ pub fn claim(events: &Events, clause: &Clause) -> Option<Claim> {
         || parsed.has_child_word(subject, "subsequent");
     let observer = observer(events, subject);
     let is_guaranteed = parsed.tree.head(clause.chain[0]).is_some_and(|verb| parsed.is_at(verb, "guarantees"));
-    let is_consequence = observer.is_some()
-        && (clause.has_adverb(parsed, "then now") || parsed.has_child_word(clause.chain[0], "so") || is_guaranteed);
+    let is_consequence = observer.is_some() && (clause.has_adverb(parsed, "then now") || is_guaranteed)
+        || parsed.has_child_word(clause.chain[0], "so") && (observer.is_some() || parsed.is_at(clause.verb(), "empty"));
     let is_future = clause.modal == Modal::Will && clause.has_adverb(parsed, "then");
     if !(is_after_this || (is_later || is_consequence || is_future) && links.is_empty()) {
         return None;
+    }
+    if let Meaning::Test(test) = &parsed.words[clause.verb()].meaning {
+        let is_on_receiver = test.is_fully_known() && test.terms().contains(&&Term::Receiver);
+        return is_on_receiver.then(|| Claim::Promises { guard: Condition::Always, property: test.clone() });
     }
     match observer {
         Some(observer) => of_observer(events, clause, &observer),

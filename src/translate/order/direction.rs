@@ -6,6 +6,7 @@ use super::findings::Findings;
 use super::stance::{self, Proposition, Stance};
 use super::{describe, unlinked};
 use crate::spec::{Condition, Relation, Term};
+use crate::translate::english;
 use crate::translate::parsed::Parsed;
 use crate::translate::scope::Scope;
 use crate::translate::words::Meaning;
@@ -60,7 +61,14 @@ impl<'a> Direction<'a> {
         let before = self.findings.found.len();
         for &link in &links {
             let implied = self.is_own_work(stance, clause, link).then_some(Event::This);
-            self.linked(stance, event.as_ref().or(implied.as_ref()), link, true);
+            // "Only after `open`, and not after `close`".
+            let is_excepted = parsed.follows(link.word, "not") && parsed.follows(link.word - 1, "and but ,");
+            self.linked(
+                if is_excepted { Stance::Forbidden } else { stance },
+                event.as_ref().or(implied.as_ref()),
+                link,
+                true,
+            );
         }
         if self.findings.found.len() == before {
             unlinked::conclude(&self.events, &Proposition { stance, event }, clause, &links, &mut self.findings);
@@ -118,7 +126,7 @@ impl<'a> Direction<'a> {
             (parsed.is_clause(head) || is_noun)
                 && !parsed.has_child_word(
                     head,
-                    if parsed.is_clause(head) { "before after until once" } else { "before after until not" },
+                    if parsed.is_clause(head) { "before after until once" } else { "before after until not prior" },
                 )
         };
         let heads: Vec<usize> =
@@ -205,6 +213,11 @@ impl<'a> Direction<'a> {
             {
                 findings.relate(other, After, event)
             }
+            // A method that sets the object up is needed by those that it has to precede.
+            (Required, Before, This, Calls(_)) if scope.member.is_some_and(|member| english::sets_up(&member.name)) => {
+                findings.relate(event, Before, other);
+                findings.relate(other, After, event);
+            }
             (Required, Before, Calls(_), AnyUse(None)) if scope.member.is_some() => {}
             // "Once the contents are written, `end` must be called" finishes what the member began.
             (Required, After, Calls(_), Calls(_)) if !other.is_named() && scope.has_receiver() && event.finishes() => {
@@ -226,6 +239,7 @@ impl Dependent {
             || parsed.is_at(verb + 1, "before") && parsed.is_at(verb + 2, ". , or");
         let is_bare = parsed.child(verb, "obl advcl").is_none() || self.event != Event::This;
         is_earlier
+            || parsed.is_at(verb, "was been")
             || parsed.has_child_word(clause.chain[0], "been has have")
             || is_bare && parsed.has_child_word(verb, "was were")
     }

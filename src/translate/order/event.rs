@@ -1,15 +1,13 @@
 //! Finds the calls that a clause or a noun phrase speaks of.
 
 use super::clause::Clause;
-use super::matcher::{self, Action};
-use crate::javadoc::{Member, simple_name};
-use crate::spec::signature::same_params;
-use crate::spec::{Condition, Other, Term};
+use crate::javadoc::Member;
+use crate::spec::{Condition, Other};
 use crate::translate::english::{self, CALL_NOUNS, CALL_VERBS, RETURN_VERBS, stems_of_name};
 use crate::translate::parsed::Parsed;
 use crate::translate::referent::{self, Referent};
-use crate::translate::scope::{Family, Scope};
-use crate::translate::words::{Meaning, Reference, Word};
+use crate::translate::scope::Scope;
+use crate::translate::words::{Meaning, Word};
 
 const SETTING: &str = "set defined specified configured assigned";
 
@@ -100,6 +98,10 @@ impl Events<'_> {
                 return named;
             }
         }
+        // "There was no call to `open`".
+        if verb.inflects("be") && parsed.child(clause.verb(), "expl").is_some() {
+            return self.of_noun(clause.subject?).filter(Event::is_named);
+        }
         // "If `isOpen()` returns false" is about a value, and not about a call.
         if verb.inflects("return") && parsed.child(clause.verb(), "obj xcomp ccomp").is_some() {
             return None;
@@ -169,174 +171,8 @@ impl Events<'_> {
         }
     }
 
-    fn has_antecedent(&self, pronoun: usize) -> bool {
+    pub fn has_antecedent(&self, pronoun: usize) -> bool {
         (0..pronoun).any(|at| self.parsed.tree.tag(at) == "NN" && !self.parsed.words[at].inflects(CALL_NOUNS))
-    }
-
-    /// "`close`", "this method", "a call to `next` or `previous`", "all other methods".
-    pub fn of_noun(&self, noun: usize) -> Option<Event> {
-        let (parsed, word) = (self.parsed, &self.parsed.words[noun]);
-        if matches!(word.meaning, Meaning::Method(_)) {
-            return self.of_names(noun, None);
-        }
-        if word.is("nothing") {
-            return Some(Event::AnyUse(None));
-        }
-        if word.is("one") && parsed.has_child_word(noun, "this") || word.is("which") && parsed.follows(noun, "after") {
-            return self.scope.member.map(|_| Event::This);
-        }
-        if word.is("this it that which") {
-            let antecedent = parsed
-                .tree
-                .head(noun)
-                .filter(|&verb| parsed.has_relation(verb, "acl"))
-                .and_then(|verb| parsed.tree.head(verb));
-            return match antecedent {
-                Some(antecedent) if !word.is("this it") => self.of_noun(antecedent),
-                _ if word.is("it")
-                    && self.has_antecedent(noun)
-                    && !parsed.tree.head(noun).is_some_and(|verb| parsed.words[verb].inflects("call invoke")) =>
-                {
-                    None
-                }
-                _ => self.scope.member.map(|_| Event::This),
-            };
-        }
-        let inner = parsed.children(noun, "nmod compound appos flat acl obl dep").find(|&child| {
-            let is_call =
-                matches!(parsed.words[child].meaning, Meaning::Method(_)) || parsed.words[child].inflects(CALL_NOUNS);
-            is_call && (parsed.child(child, "case mark").is_none() || parsed.has_child_word(child, "to of"))
-        });
-        if let Some(inner) =
-            inner.filter(|_| word.inflects(CALL_NOUNS) || word.is("one any none either all use execution completion"))
-        {
-            return match self.of_noun(inner)? {
-                // "One of `a` and `b`".
-                Event::Calls(calls) if word.is("one any either") => {
-                    Some(Event::Calls(Calls { are_all_meant: false, ..calls }))
-                }
-                event => Some(event),
-            };
-        }
-        if !word.inflects(CALL_NOUNS) {
-            return None;
-        }
-        if let Some(action) = parsed.children(noun, "acl").find(|&child| parsed.has_child_word(child, "to")) {
-            return self.of_clause(&Clause::at(parsed, action), true);
-        }
-        let modifiers = parsed.modifiers(noun);
-        let is_general = |&at: &usize| {
-            parsed.is_at(at, "other further subsequent more future later additional public instance method most second")
-        };
-        let is_every = parsed.has_child_word(noun, "any all no every other further")
-            || word.text.ends_with('s') && !parsed.has_child_word(noun, "these those");
-        if word.is("constructor") && !self.scope.is_constructor() {
-            Some(Event::named("<init>"))
-        } else if !modifiers.iter().all(is_general)
-            && !(word.inflects("operation")
-                && parsed.has_child_word(noun, "any all an")
-                && modifiers.iter().all(|&at| parsed.is_at(at, "i / o further other")))
-        {
-            let verbs = modifiers
-                .iter()
-                .filter(|at| !is_general(at))
-                .flat_map(|&at| self.scope.family.method(&parsed.words[at].text));
-            self.calls(Calls { methods: verbs.map(|method| Other::named(&method.name)).collect(), ..Calls::default() })
-        } else if is_every
-            && !(word.inflects("call invocation attempt") && !parsed.has_child_word(noun, "other method no any all"))
-        {
-            Some(Event::AnyUse(None))
-        } else if parsed.has_child_word(noun, "an") && word.is("operation") {
-            Some(Event::AnyUse(None))
-        } else {
-            self.scope
-                .member
-                .filter(|_| !parsed.has_child_word(noun, "a an some previous") || word.is("call"))
-                .map(|_| Event::This)
-        }
-    }
-
-    /// "before use", "after construction", "prior to initialization".
-    fn of_action_noun(&self, noun: usize) -> Option<Event> {
-        let word = &self.parsed.words[noun];
-        if word.is("use usage") {
-            return Some(Event::AnyUse(None));
-        }
-        if word.is("construction creation instantiation") {
-            return Some(Event::named("<init>"));
-        }
-        if word.meaning != Meaning::Plain
-            || self.parsed.child(noun, "compound").is_some()
-            || self.parsed.child(noun, "nmod det").is_some() && !word.text.ends_with("ing")
-        {
-            return None;
-        }
-        let action = Action {
-            verb: word.text.clone(),
-            nouns: Vec::new(),
-            patient: None,
-            patient_may_be_argument: false,
-            patient_is_type: false,
-        };
-        let methods = matcher::methods(self.scope, self.scope.family, &action);
-        self.calls(Calls { methods: methods.into_iter().map(Other::named).collect(), ..Calls::default() })
-    }
-
-    /// A list of methods, of which `first` is the head. `argument` is what the sentence is about, if not the receiver.
-    fn of_names(&self, first: usize, argument: Option<usize>) -> Option<Event> {
-        let words = &self.parsed.words;
-        let is_method = |at: usize| words.get(at).is_some_and(|word| matches!(word.meaning, Meaning::Method(_)));
-        // The parser often cuts a long list short, so the list goes on as long as names and commas alternate.
-        let mut names = vec![first];
-        let mut last = first;
-        while let Some(next) =
-            (last + 2..=last + 3).find(|&at| is_method(at) && (last + 1..at).all(|gap| words[gap].is(", or and nor /")))
-        {
-            if self.parsed.has_relation(next, "nsubj") && self.parsed.tree.head(next) != self.parsed.tree.head(first) {
-                break;
-            }
-            names.push(next);
-            last = next;
-        }
-        let mut calls =
-            Calls { are_all_meant: (first..last).any(|at| words[at].is("and")), are_named: true, ..Calls::default() };
-        names.extend(self.parsed.conjuncts(first).into_iter().filter(|&at| {
-            at > last
-                && is_method(at)
-                && self.parsed.child(at, "nsubj cop").is_none()
-                && !self.parsed.has_child_word(at, "not but")
-        }));
-        for name in names {
-            if let Meaning::Method(reference) = &words[name].meaning
-                && let Some((other, on)) = self.resolve(reference, argument)
-            {
-                calls.methods.push(other);
-                calls.argument = on;
-            }
-        }
-        self.calls(calls)
-    }
-
-    /// The method, and the argument that it is called on or for.
-    fn resolve(&self, reference: &Reference, subject: Option<usize>) -> Option<(Other, Option<usize>)> {
-        let family = self.scope.family;
-        if let Some(owner) = reference.owner.as_ref().filter(|owner| !family.is_named(owner)) {
-            let mut params = self.scope.params().iter();
-            let argument =
-                params.position(|param| param.name == *owner || simple_name(&param.of_type.name) == simple_name(owner));
-            return Some((Other::named(&reference.name), Some(argument.or(subject)?)));
-        }
-        let unseen = (family.is_partial || reference.name == "<init>").then_some(&*reference.name);
-        let name = matcher::by_name(self.scope, family, &reference.name).or(unseen)?;
-        let overloads = family.overloads(name);
-        let is_static = overloads.first().is_some_and(|member| member.is_static);
-        // Empty parentheses often just mark a method, whatever it takes.
-        let written = reference.params.as_ref().filter(|params| !params.is_empty());
-        let meant = overloads.iter().find(|member| {
-            overloads.len() == 1 || written.is_some_and(|written| same_params(written, &member.param_types()))
-        });
-        let other = Other { params: meant.map(|member| member.param_types()), ..Other::named(name) };
-        Some((other, subject.filter(|_| is_static)))
     }
 
     /// "by calling `close`", "via `register`", "(as by the `sort` method)".
@@ -368,154 +204,8 @@ impl Events<'_> {
         })
     }
 
-    /// "Between `open` and `close`".
-    pub fn of_interval(&self, clause: &Clause) -> Option<[Event; 2]> {
-        let noun =
-            self.parsed.children(clause.verb(), "obl").find(|&noun| self.parsed.has_child_word(noun, "between"))?;
-        let Event::Calls(calls) = self.of_noun(noun)? else { return None };
-        let ends: [Other; 2] = calls.methods.clone().try_into().ok().filter(|_| calls.are_all_meant)?;
-        Some(ends.map(|end| Event::Calls(Calls { methods: vec![end], ..calls.clone() })))
-    }
-
-    /// "On a closed connection": the state in which a call finds its object.
-    pub fn of_circumstance(&self, clause: &Clause) -> Option<Event> {
-        let parsed = self.parsed;
-        let noun = parsed.children(clause.verb(), "obl").find(|&noun| parsed.has_child_word(noun, "on"))?;
-        let state = parsed
-            .children(noun, "amod compound")
-            .find(|&at| parsed.words[at].text.ends_with("ed") || parsed.is_at(at, "open running"))?;
-        let action = Action {
-            verb: parsed.words[state].text.clone(),
-            nouns: Vec::new(),
-            patient: None,
-            patient_may_be_argument: false,
-            patient_is_type: false,
-        };
-        self.calls(self.bringing_about(self.scope.family, &action, clause, Term::Receiver))
-    }
-
-    /// "is closed", "has been shut down", "writing any data": the call that brings that about.
-    fn of_state(&self, clause: &Clause, actor: Option<usize>, referent: Referent, is_loose: bool) -> Option<Event> {
-        let (parsed, at) = (self.parsed, clause.verb());
-        let word = &parsed.words[at];
-        if word.meaning != Meaning::Plain
-            || word.text.contains('-')
-            || word.inflects("be have do return throw occur contain")
-            || parsed.tree.tag(at).starts_with("NN") && parsed.child(at, "det case").is_some()
-        {
-            return None;
-        }
-        // "Connected to another address" and "opened for writing" are narrower than the state that the verb names.
-        let is_narrowed = parsed.tree.subtree(at).any(|other| {
-            clause.governs(parsed, other) && parsed.is_at(other, "different exceptionally abnormally another thread")
-        }) && word.link.is_none();
-        if is_narrowed
-            && !is_loose
-            && !(actor.is_some_and(|noun| parsed.is_at(noun, "thread")) && referent == Referent::Receiver)
-            && !clause.has_adverb(parsed, "already")
-        {
-            return None;
-        }
-        let particle = parsed
-            .is_at(at + 1, "down up out off on")
-            .then(|| at + 1)
-            .filter(|&next| parsed.tree.head(next) == Some(at));
-        let verb =
-            particle.map_or(word.text.clone(), |particle| format!("{} {}", word.text, parsed.words[particle].text));
-        let stems = |at: usize| match &parsed.words[at].meaning {
-            Meaning::Type(name) => stems_of_name(name),
-            _ => stems_of_name(&parsed.words[at].text),
-        };
-        let nearby = (0..parsed.words.len())
-            .filter(|&other| clause.governs(parsed, other))
-            .chain(actor.into_iter().flat_map(|noun| parsed.tree.subtree(noun)));
-        let mut action = Action {
-            verb,
-            nouns: nearby.flat_map(stems).collect(),
-            patient: actor.filter(|_| referent != Referent::Receiver).and_then(|noun| stems(noun).pop()),
-            patient_may_be_argument: is_loose,
-            patient_is_type: actor.is_some_and(|noun| matches!(parsed.words[noun].meaning, Meaning::Type(_))),
-        };
-        // In `getProxyHost`, "the host" is the proxy host.
-        let own_name = self.scope.member.map(|member| stems_of_name(&member.name)).unwrap_or_default();
-        if action.patient.is_some() && own_name.last() == action.patient.as_ref() {
-            action.nouns.extend(own_name);
-        }
-        // "Is put into raw mode" sets that mode.
-        let mode = parsed
-            .children(at, "obl")
-            .find(|&noun| parsed.is_at(noun, "mode") && word.inflects("put place switch set"));
-        if let Some(mode) =
-            mode.filter(|_| referent == Referent::Receiver).and_then(|noun| parsed.modifiers(noun).pop())
-        {
-            (action.verb, action.patient) = ("specified".to_owned(), stems(mode).pop());
-        }
-        let mut calls = self.bringing_about(self.scope.family, &action, clause, Term::Receiver);
-        if let (Referent::Argument(index), true) = (referent, calls.methods.is_empty()) {
-            action.patient = None;
-            let family = self.scope.family_of(&Term::Argument(index))?;
-            calls =
-                Calls { argument: Some(index), ..self.bringing_about(&family, &action, clause, Term::Argument(index)) };
-        }
-        if calls.methods.is_empty()
-            && referent == Referent::Receiver
-            && let Some(link) = &word.link
-        {
-            let observes = self.scope.family.predicate(&link.name, 0).is_some();
-            calls
-                .methods
-                .extend(self.resolve(link, None).filter(|(_, on)| on.is_none() && !observes).map(|(other, _)| other));
-        }
-        self.calls(calls)
-    }
-
-    fn bringing_about(&self, family: &Family, action: &Action, clause: &Clause, object: Term) -> Calls {
-        let said = action.verb.as_str();
-        let is_no_longer = clause.has_adverb(self.parsed, "longer still");
-        let mut readings = vec![(said, false)];
-        match said {
-            "open" if is_no_longer || family.method("open").is_none() => readings = vec![("close", true)],
-            "running" | "active" | "alive" => readings = vec![("start", false)],
-            _ => readings.extend(said.strip_prefix("un").filter(|rest| rest.ends_with("ed")).map(|rest| (rest, true))),
-        }
-        let is_adjective = self.parsed.tree.tag(clause.verb()) == "JJ"
-            && !english::is_participle(said)
-            && !english::is_in(said, "open running active alive shutdown");
-        for (verb, is_inverted) in readings.into_iter().filter(|_| !is_adjective) {
-            let action = Action {
-                verb: verb.to_owned(),
-                nouns: action.nouns.clone(),
-                patient: action.patient.clone(),
-                ..*action
-            };
-            let mut methods = matcher::methods(self.scope, family, &action);
-            // A supertype that cannot be seen is taken to follow Java's convention.
-            if methods.is_empty() && family.is_partial && action.patient.is_none() && english::stem(verb) == "close" {
-                methods.push("close");
-            }
-            if !methods.is_empty() {
-                let holds = |name| Condition::Holds(Term::observer(object.clone(), name, Vec::new()));
-                let as_said =
-                    family.observer_of(said).map(holds).map(|test| if is_inverted { test.negated() } else { test });
-                let opposite =
-                    || family.observer_of("open").filter(|_| said == "closed").map(|name| holds(name).negated());
-                let state = as_said
-                    .or_else(|| family.observer_of(verb).map(holds))
-                    .or_else(opposite)
-                    .filter(|_| action.patient.is_none());
-                return Calls {
-                    methods: methods.into_iter().map(|name| family.other(name)).collect(),
-                    state,
-                    is_inverted,
-                    ..Calls::default()
-                };
-            }
-        }
-        Calls::default()
-    }
-
     /// Calls of nothing are no event, and calls of the documented member alone are `This`.
-    fn calls(&self, calls: Calls) -> Option<Event> {
+    pub fn calls(&self, calls: Calls) -> Option<Event> {
         let is_this = |other: &Other| self.scope.member.is_some_and(|member| member.name == other.name);
         match &calls.methods[..] {
             [] => None,

@@ -7,7 +7,10 @@ mod direction;
 mod event;
 mod findings;
 mod matcher;
+mod nouns;
+mod prepare;
 mod stance;
+mod states;
 mod unlinked;
 
 use clause::Clause;
@@ -15,7 +18,7 @@ use direction::Direction;
 use event::Event;
 
 use super::Finding;
-use super::english::{FINITE_VERBS, mentions};
+use super::english::mentions;
 use super::parsed::Parsed;
 use super::scope::Scope;
 use super::segments;
@@ -31,14 +34,14 @@ const TIME: &str = "before after until till once prior first already yet again t
 const FORCE: &str = "must should shall need needs required necessary only cannot can not never no nothing t illegal \
     error undefined unspecified unpredictable throw throws thrown fail fails exception will always call sure have has \
     ignored responsible responsibility expected recommended most exactly true false empty remains ready may avoid \
-    unusable late afterwards then";
+    unusable late afterwards then zero";
 const DUTY: &str = "must should shall need needs required requires necessary sure responsible responsibility remember \
-    assumes expects precondition guarantees";
+    assumes expects expected require precondition postcondition guarantees";
 const REFUSAL: &str =
     "only cannot illegal error undefined unspecified throw throws thrown fail fails exception specified";
 /// Words by which a sentence can speak of calls without naming a method.
 const CALLS: &str = "called invoked call calls calling method methods use used using empty afterwards operation \
-    operations accepted unusable nothing";
+    operations accepted unusable nothing repeated";
 /// Exceptions that are about an argument or the environment, and never about the order of calls.
 const UNORDERED: [&str; 7] = ["OutOfBounds", "Interrupt", "Security", "ClassCast", "Format", "Arithmetic", "Timeout"];
 
@@ -48,7 +51,7 @@ pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Finding> {
         scope.note(|| "no cue for call order".to_owned());
         return Vec::new();
     };
-    let Some(parsed) = scope.parse(with_comma(with_subject(scope, words))) else { return Vec::new() };
+    let Some(parsed) = scope.parse(prepare::for_parser(scope, words)) else { return Vec::new() };
     // A summary in the imperative ("Add the event, and then call `wake`") tells what the method does.
     let root = parsed.tree.root();
     let is_summary = scope.member.is_some() && scope.comment.description.sentences.first() == Some(sentence);
@@ -75,15 +78,26 @@ pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Finding> {
 fn cued(scope: &Scope, sentence: &Sentence) -> Option<Vec<Word>> {
     let text = &sentence.text;
     let has = |phrases: &[&str]| phrases.iter().any(|phrase| text.contains(phrase));
-    let is_timed =
-        mentions(text, TIME) && mentions(text, FORCE) || has(&["no new", "no more", "No new", "No more", "last call"]);
+    // A command has no word of force. It opens with a verb, and not as a description does.
+    let opening = text.split(' ').next().unwrap_or_default();
+    let is_command = !opening.ends_with('s')
+        && !mentions(opening, "the a an if when it in for")
+        && mentions(text, "before after until prior first once");
+    let is_timed = mentions(text, TIME) && mentions(text, FORCE)
+        || is_command
+        || has(&["no new", "no more", "No new", "No more", "last call"]);
     let is_result = mentions(text, "leaving leaves renders")
         || has(&["so that", "n return", "hen this"]) && mentions(text, "true false empty");
     let is_binding = mentions(text, DUTY)
         || has(&["has to", "Has to", "have to"])
-        || mentions(text, REFUSAL) && mentions(text, "if when without");
+        || mentions(text, REFUSAL) && mentions(text, "if when without")
+        || mentions(text, "only not cannot") && has(&["closed ", "open ", "one time"]);
     let words = (is_timed || is_result || is_binding).then(|| words::read(scope, sentence))?;
-    (is_result || is_timed && mentions(text, CALLS) || names_a_method(scope, &words)).then_some(words)
+    (is_result
+        || is_timed && mentions(text, CALLS)
+        || has(&["Postcondition", "one time"])
+        || names_a_method(scope, &words))
+    .then_some(words)
 }
 
 /// The rules in a sentence of a `@throws` tag.
@@ -150,56 +164,6 @@ fn names_a_method(scope: &Scope, words: &[Word]) -> bool {
         }
         _ => false,
     }) || words.iter().flat_map(|word| &word.aside).any(|word| matches!(word.meaning, Meaning::Method(_)))
-}
-
-/// Gives "Must be called first" and "Throws if closed" the subject that Javadoc leaves out, and drops a "Note:".
-fn with_subject(scope: &Scope, mut words: Vec<Word>) -> Vec<Word> {
-    let label = words.iter().take(4).position(|word| word.is(":")).or_else(|| {
-        words.iter().take(3).position(|word| word.is("that")).filter(|&at| at > 0 && words[at - 1].is("note"))
-    });
-    let label: Vec<Word> = words.drain(..label.map_or(0, |at| at + 1)).collect();
-    if label.first().is_some_and(|first| first.is("precondition")) && !words.iter().any(|word| word.is("must should")) {
-        return [words::phrase("This method requires that"), words].concat();
-    }
-    if let [not, to, rest @ ..] = &words[..]
-        && not.is("not")
-        && to.is("to")
-    {
-        return [&words::phrase("This method must not"), rest].concat();
-    }
-    let Some(first) = words.first().filter(|first| first.meaning == Meaning::Plain && scope.member.is_some()) else {
-        return words;
-    };
-    let next_is = |list| words.get(1).is_some_and(|next| next.is(list));
-    let is_third_person = first.text.ends_with('s')
-        && !first.is("this always unless its as calls afterwards thus sometimes perhaps besides regardless")
-        && !next_is(FINITE_VERBS)
-        && (!next_is("of to that which") || first.is(DUTY));
-    let subject = match () {
-        _ if first.is("called invoked")
-            || first.is("only not") && next_is("valid available allowed called legal meaningful")
-            || first.is("valid available") && next_is("only") =>
-        {
-            "This method is"
-        }
-        _ if first.is(FINITE_VERBS) && !first.is("do have") || first.is("needs") || is_third_person => "This method",
-        _ => return words,
-    };
-    [words::phrase(subject), words].concat()
-}
-
-/// Marks the end of an opening clause: "After `close` has been called, this handler should not be used".
-fn with_comma(mut words: Vec<Word>) -> Vec<Word> {
-    let opens = words.first().is_some_and(|first| first.is("after once if when before"));
-    let is_end = |pair: &[Word]| {
-        pair[0].is(",")
-            || pair[0].is("called invoked closed started returns")
-                && pair[1].is("this the you no it any all further subsequent")
-    };
-    if let Some(at) = words.windows(2).position(is_end).filter(|&at| opens && !words[at].is(",")) {
-        words.insert(at + 1, Word::plain(","));
-    }
-    words
 }
 
 /// Whether the sentence states this clause, and does not merely suppose it or give it as a reason.

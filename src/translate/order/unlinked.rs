@@ -20,10 +20,15 @@ pub fn conclude(events: &Events, proposition: &Proposition, clause: &Clause, lin
         }
         (Stance::Required, _)
             if verb.inflects(CALL_NOUNS)
-                && parsed.has_child_word(clause.verb(), "last")
+                && parsed.has_child_word(clause.verb(), "first last")
                 && clause.subject.is_some_and(|noun| events.of_noun(noun) == Some(Event::This)) =>
         {
-            findings.relate(&Event::AnyUse(None), Relation::Before, &Event::This);
+            let is_last = parsed.has_child_word(clause.verb(), "last");
+            findings.relate(
+                &Event::AnyUse(None),
+                if is_last { Relation::Before } else { Relation::After },
+                &Event::This,
+            );
         }
         (Stance::Forbidden, _) if verb.is("repeated") && links.is_empty() => findings.once(&Event::This, None),
         (stance @ (Stance::Confined | Stance::Forbidden), Some(event))
