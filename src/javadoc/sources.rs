@@ -124,6 +124,14 @@ impl Sources {
         self.file_of(user).and_then(|file| file.class(name)).or_else(|| self.class_by_file_name(name))
     }
 
+    /// The file that holds a class, be it local or anonymous, and one of its lines without the margins.
+    pub fn line_of(&self, class: &str, line: u32) -> Option<(String, String)> {
+        let outermost = class.split_once('$').map_or(class, |(outer, _)| outer);
+        let file = self.file_of(&*self.class(class).or_else(|| self.class(outermost))?)?;
+        let source = text::decode(&file.bytes().ok()?);
+        Some((file.name.clone(), source.lines().nth((line as usize).checked_sub(1)?)?.trim().to_owned()))
+    }
+
     fn named(&self, stem: &str) -> impl Iterator<Item = &SourceFile> {
         self.by_stem.get(stem).into_iter().flatten().map(|&index| &self.files[index])
     }

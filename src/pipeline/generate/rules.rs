@@ -62,8 +62,7 @@ impl Rules {
 
     /// The path of a class's source file, and the text of one of its lines.
     pub fn source_line(&self, class: &str, line: u32) -> Option<(String, String)> {
-        let _ = line;
-        Some((self.reader.sources().class(class)?.unit.file.clone(), String::new()))
+        self.reader.sources().line_of(class, line)
     }
 }
 
