@@ -71,6 +71,7 @@ impl ClassReader<'_> {
                 order::in_description(scope, sentence)
                     .into_iter()
                     .chain(claims(&|| conditions::in_description(scope, sentence)))
+                    .chain(is_all.then(|| conditions::in_class_comment(scope, sentence)).flatten())
                     .collect()
             });
         }

@@ -21,6 +21,8 @@ pub const GIVEN: &str = "specified given supplied provided passed input requeste
 pub const ARTICLES: &str = "the a an";
 pub const FINITE_VERBS: &str = "is are was were has have had does do did can could must should may will would";
 
+/// Verbs that are their own participle.
+pub const UNCHANGING: &str = "set read shut put run reset split cut hit quit unset";
 const IRREGULAR: &str = "written:write wrote:write lit:light begun:begin began:begin ran:run made:make done:do \
     sent:send built:build bound:bind held:hold thrown:throw frozen:freeze taken:take given:give left:leave \
     spent:spend drawn:draw hidden:hide broken:break chosen:choose shown:show added:add adding:add does:do \
@@ -50,9 +52,7 @@ pub fn stem(word: &str) -> String {
 }
 
 pub fn is_participle(word: &str) -> bool {
-    word.ends_with("ed")
-        || is_in(word, "set read shut put run reset")
-        || IRREGULAR.split([' ', ':']).step_by(2).any(|form| form == word)
+    word.ends_with("ed") || is_in(word, UNCHANGING) || IRREGULAR.split([' ', ':']).step_by(2).any(|form| form == word)
 }
 
 /// The words of a Java name, in lower case: `get`, `url` and `path` for `getURLPath`.

@@ -42,7 +42,14 @@ pub fn of(scope: &Scope, parsed: &Parsed, noun: usize) -> Referent {
                 && !parsed.words[at].inflects("method caller application user client")
                 && !matches!(parsed.words[at].meaning, Meaning::Method(_))
         };
-        return (0..noun).rev().find(is_subject).map_or(Referent::Receiver, |antecedent| of(scope, parsed, antecedent));
+        // "This does not close the given stream; you must close it".
+        let is_given_object =
+            |&at: &usize| parsed.has_relation(at, "obj") && matches!(of(scope, parsed, at), Referent::Argument(_));
+        let antecedent = (0..noun)
+            .rev()
+            .find(is_subject)
+            .or_else(|| (0..noun).rfind(|at| parsed.words[*at].text != "it" && is_given_object(at)));
+        return antecedent.map_or(Referent::Receiver, |antecedent| of(scope, parsed, antecedent));
     }
     if word.is("this")
         || parsed.has_child_word(noun, "this")
@@ -51,7 +58,10 @@ pub fn of(scope: &Scope, parsed: &Parsed, noun: usize) -> Referent {
     {
         return Referent::Receiver;
     }
-    let is_given = parsed.has_child_word(noun, GIVEN);
+    // "The input stream" is what an `InputStream` calls itself.
+    let is_given = parsed.tree.children(noun).any(|at| {
+        parsed.is_at(at, GIVEN) && !(parsed.is_at(at, "input") && scope.family.nouns().contains(&parsed.words[at].stem))
+    });
     let arguments = arguments(scope, parsed, noun);
     let is_receiver =
         !is_given && scope.member.is_none_or(|member| !member.is_static) && names_receiver(scope, parsed, noun);

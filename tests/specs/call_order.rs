@@ -193,3 +193,21 @@ fn a_recommendation_is_marked_as_advice() {
         "class Chain { /** Makes one. You will normally call {@link #add} afterwards. */ Chain() {} void add() {} }";
     assert_eq!(rules(folder(&[("Chain.java", source)]).path(), &["."])[0]["advice"], true);
 }
+
+#[test]
+fn a_use_that_ends_the_object_or_may_not_recur() {
+    on(
+        "close",
+        "
+        Once this is called, the valve should be discarded. => close last
+        Once the valve is closed, further #open, #pour or #lock calls will fail. => open before close; pour before close; lock before close; close last",
+    );
+    on(
+        "pour",
+        "
+        Must be called no more than once. => pour once
+        Method that must be called before #lock. => pour before lock
+        To pour it again, call #close first. =>
+        It is not legal to call #lock after that method returns. =>",
+    );
+}

@@ -143,3 +143,25 @@ fn nullness_annotations_and_their_defaults() {
     assert_eq!(briefs(sources.path(), &[".", "--all"]), expected);
     assert_eq!(briefs(sources.path(), &["."]), [""; 0]);
 }
+
+#[test]
+fn a_container_that_refuses_changes() {
+    check(
+        "DOC public class Frozen { public boolean isEmpty() {} public void clear() {} public int size() {} }",
+        &["--all"],
+        "
+        Attempts to modify it will result in an UnsupportedOperationException. => clear throws !receiver.isEmpty() || unknown
+        Attempts to modify it while it is read will result in an IllegalStateException. =>",
+    );
+}
+
+#[test]
+fn only_a_final_state_tells_that_something_has_never_happened() {
+    check(
+        "public class Run { DOC public int time() {} public boolean isStarted() {} public boolean isClosed() {} }",
+        &["--all"],
+        "
+        @throws IllegalStateException if this run has been closed => time throws receiver.isClosed()
+        @throws IllegalStateException if this run has not been started => time throws !(receiver.isStarted() || unknown)",
+    );
+}

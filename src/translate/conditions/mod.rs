@@ -4,9 +4,11 @@ mod annotations;
 mod predicate;
 mod remarks;
 mod returns;
+mod unmodifiable;
 
 pub use annotations::annotated;
 pub use returns::in_return;
+pub(super) use unmodifiable::in_class_comment;
 
 use super::english::{self, mentions};
 use super::scope::{Scope, Sort};

@@ -260,7 +260,14 @@ impl Translator<'_> {
             _ => scope.family_of(term)?.observer_of(&state).map(str::to_owned),
         };
         let is_state = parsed.child(head, "cop aux").is_some() || parsed.has_relation(head, "conj");
-        name.filter(|_| is_state).map(|name| Condition::Holds(Term::observer(term.clone(), &name, Vec::new())))
+        let holds = Condition::Holds(Term::observer(term.clone(), &name.filter(|_| is_state)?, Vec::new()));
+        // What "has been started" may have been stopped since. What has been closed stays closed.
+        let is_final = english::FINISHERS.split(' ').any(|verb| english::stem(verb) == word.stem);
+        Some(if parsed.has_child_word(head, "been") && !is_final {
+            Condition::any([holds, Condition::Unknown])
+        } else {
+            holds
+        })
     }
 
     /// "contains a null element", "has no elements", "has length zero".

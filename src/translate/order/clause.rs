@@ -203,6 +203,7 @@ impl Clause {
         };
         let is_limit = |at: usize| {
             parsed.follows(at, "only most exactly")
+                || at > 2 && parsed.follows(at, "than") && parsed.is_at(at - 3, "no")
                 || parsed.is_at(at + 1, "only")
                 || self.has_adverb(parsed, "only") && !parsed.follows(at, "least")
         };
@@ -264,9 +265,9 @@ fn link_at(parsed: &Parsed, word: usize) -> Option<Link> {
         "before" | "prior" => Marker::Before,
         "once" if !opens_clause(parsed, word) => return None,
         "subsequent" if parsed.is_at(word + 1, "to") => Marker::After,
+        "if" | "when" | "after" if parsed.follows(word, "as even") => return None,
         "after" | "once" | "following" | "upon" | "per" => Marker::After,
         "until" | "till" | "unless" | "without" => Marker::Until,
-        "if" | "when" | "after" if parsed.follows(word, "as even") => return None,
         "if" | "when" | "whenever" | "while" => Marker::If,
         _ => return None,
     };

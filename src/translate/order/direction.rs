@@ -70,6 +70,12 @@ impl<'a> Direction<'a> {
                 true,
             );
         }
+        // A `close` that lists the "further" calls which fail has listed what the object is for.
+        let lists_uses = matches!(&event, Some(Event::Calls(calls)) if calls.methods.len() >= 3)
+            && clause.subject.is_some_and(|noun| parsed.follows(noun, "further subsequent"));
+        if lists_uses && stance == Stance::Forbidden && scope.finishes() && self.findings.found.len() > before {
+            self.findings.relate(&Event::AnyUse(None), Relation::Before, &Event::This);
+        }
         if self.findings.found.len() == before {
             unlinked::conclude(&self.events, &Proposition { stance, event }, clause, &links, &mut self.findings);
         }
@@ -87,7 +93,8 @@ impl<'a> Direction<'a> {
     fn forbids_repeat(&self, stance: Stance, event: &Event, clause: &Clause, links: &[Link]) -> bool {
         let parsed = self.events.parsed;
         // "Is called once for each class" counts classes.
-        let is_for_each = clause.modal != Modal::May && parsed.words.iter().any(|word| word.is("each"));
+        let is_for_each =
+            clause.modal != Modal::May && parsed.words.windows(2).any(|pair| pair[1].is("each") && !pair[0].is("on"));
         let is_repeat = clause.is_repeated(parsed)
             || clause.subject.is_some_and(|noun| parsed.has_child_word(noun, "second"))
             || clause.action_in_subject(parsed).is_some_and(|action| action.is_repeated(parsed));

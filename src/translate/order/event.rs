@@ -76,9 +76,10 @@ impl Events<'_> {
         }
         if verb.inflects(CALL_VERBS) && verb.link.is_none() {
             let is_calling = verb.inflects("call invoke");
-            let is_unrestricted = parsed
-                .children(clause.verb(), "obl")
-                .all(|at| !parsed.has_child_word(at, "another other multiple different"));
+            let is_unrestricted = parsed.children(clause.verb(), "obl").all(|at| {
+                !parsed.has_child_word(at, "another other multiple different")
+                    && (clause.is_negated || !parsed.has_child_word(at, "for"))
+            });
             let named = match patient {
                 Some(noun)
                     if !is_calling
@@ -118,6 +119,9 @@ impl Events<'_> {
         if verb.inflects("set change")
             && patient.is_some_and(|noun| {
                 parsed.is_at(noun, "this")
+                    || parsed.is_at(noun, "it")
+                        && !self.has_antecedent(noun)
+                        && self.scope.member.is_some_and(|member| member.name.starts_with("set"))
                     || parsed.has_child_word(noun, "this")
                         && parsed.words[noun].inflects("property option value flag setting")
             })
@@ -140,6 +144,16 @@ impl Events<'_> {
             {
                 return Some(Event::This);
             }
+        }
+        // "The iterator has already been returned", said of `iterator`.
+        let is_result = |noun: usize| {
+            self.scope.member.is_some_and(|member| stems_of_name(&member.name).last() == Some(&parsed.words[noun].stem))
+        };
+        if verb.is("returned obtained retrieved requested")
+            && clause.has_adverb(parsed, "already previously")
+            && patient.is_some_and(is_result)
+        {
+            return Some(Event::This);
         }
         // In "before any data is written", the noun says nothing about which method writes.
         let is_stuff = |&noun: &usize| {

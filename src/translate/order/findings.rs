@@ -2,8 +2,8 @@
 
 use super::event::{Calls, Event};
 use crate::spec::{Claim, Condition, Order, Other, Relation};
-use crate::translate::Finding;
 use crate::translate::scope::Scope;
+use crate::translate::{Finding, english};
 
 pub struct Findings<'a> {
     scope: &'a Scope<'a>,
@@ -70,7 +70,12 @@ impl<'a> Findings<'a> {
             _ => return,
         };
         if order.argument.is_none() {
-            if members.is_none() && !self.fits_member(&mut order) {
+            let reopens = |member: &Other| {
+                order.other.iter().any(|other| english::opener(&member.name).as_ref() == Some(&other.name))
+            };
+            if order.relation == Relation::Then && members.iter().flatten().any(reopens)
+                || members.is_none() && !self.fits_member(&mut order)
+            {
                 return;
             }
             let own_name = self.scope.member.filter(|_| members.is_none()).map(|member| &member.name);
@@ -97,6 +102,7 @@ impl<'a> Findings<'a> {
         let is_on_instance = |other: &Other| family.overloads(&other.name).iter().all(|other| !other.is_static);
         match self.scope.member {
             Some(member) if member.is_constructor() => order.relation == Relation::Then,
+            Some(member) if member.is_static && order.relation == Relation::Last => false,
             Some(member) if member.is_static && order.other.iter().any(is_on_instance) => {
                 let is_due = order.relation != Relation::Before && family.is_named(&member.result.name);
                 (order.relation, order.state) = (Relation::Then, None);

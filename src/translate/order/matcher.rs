@@ -74,6 +74,15 @@ fn distance(family: &Family, method: &Method, action: &Action) -> Option<f32> {
     {
         return Some(0.2);
     }
+    // "The maximum size was set" names a builder's `maximumSize`.
+    if stem == "set"
+        && !rest.is_empty()
+        && rest.last() == action.patient.as_ref()
+        && method.stems.iter().all(is_mentioned)
+        && overloads.iter().any(|member| !member.params.is_empty())
+    {
+        return Some(0.2);
+    }
     // An object that is "initialized" has had one of its `init...` methods called.
     if head == "init" && stem == "initi" && action.patient.is_none() && !rest.is_empty() {
         return Some(0.25);
@@ -124,7 +133,9 @@ fn distance(family: &Family, method: &Method, action: &Action) -> Option<f32> {
         }
         MAX_DISTANCE + (needed - similarity) / 4.0
     };
-    Some(verb_cost + patient_cost + missing as f32 * if has_patient { 0.4 } else { 0.6 })
+    // Of `close` and `closeEntry`, the first is what "the stream is closed" means.
+    let unsaid = rest.iter().filter(|word| action.patient.is_none() && !is_mentioned(word)).count();
+    Some(verb_cost + patient_cost + missing as f32 * if has_patient { 0.4 } else { 0.6 } + unsaid as f32 / 100.0)
 }
 
 /// Whether a method's own comment says that it does this to the object: "Lights the lamp".

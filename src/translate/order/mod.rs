@@ -18,7 +18,7 @@ use direction::Direction;
 use event::Event;
 
 use super::Finding;
-use super::english::mentions;
+use super::english::{UNCHANGING, mentions};
 use super::parsed::Parsed;
 use super::scope::Scope;
 use super::segments;
@@ -34,7 +34,7 @@ const TIME: &str = "before after until till once prior first already yet again t
 const FORCE: &str = "must should shall need needs required necessary only cannot can not never no nothing t illegal \
     error undefined unspecified unpredictable throw throws thrown fail fails exception will always call sure have has \
     ignored responsible responsibility expected recommended most exactly true false empty remains ready may avoid \
-    unusable late afterwards then zero";
+    unusable late afterwards then zero discarded";
 const DUTY: &str = "must should shall need needs required requires necessary sure responsible responsibility remember \
     assumes expects expected require precondition postcondition guarantees";
 const REFUSAL: &str =
@@ -148,7 +148,8 @@ fn names_a_method(scope: &Scope, words: &[Word]) -> bool {
         let is_inflected = word.text.ends_with("ed")
             || word.text.ends_with("ing")
             || !word.text.starts_with(&word.stem)
-            || word.is("set read shut run put close shutdown");
+            || word.is(UNCHANGING)
+            || word.is("close shutdown");
         let mut verbs = scope.family.methods().filter_map(|method| method.stems.first());
         is_inflected
             && verbs.any(|verb| {

@@ -85,15 +85,18 @@ impl Events<'_> {
                 .flat_map(|&at| self.scope.family.method(&parsed.words[at].text));
             self.calls(Calls { methods: verbs.map(|method| Other::named(&method.name)).collect(), ..Calls::default() })
         } else if is_every
-            && !(word.inflects("call invocation attempt") && !parsed.has_child_word(noun, "other method no any all"))
+            && (!word.inflects("call invocation attempt") || parsed.has_child_word(noun, "other method no any all"))
+            || parsed.has_child_word(noun, "an") && word.is("operation")
         {
-            Some(Event::AnyUse(None))
-        } else if parsed.has_child_word(noun, "an") && word.is("operation") {
             Some(Event::AnyUse(None))
         } else {
             self.scope
                 .member
-                .filter(|_| !parsed.has_child_word(noun, "a an some previous") || word.is("call"))
+                .filter(|_| !parsed.has_child_word(noun, "that"))
+                .filter(|_| {
+                    !parsed.has_child_word(noun, "a an some previous")
+                        || word.is("call") && !self.scope.family.nouns().contains(&word.stem)
+                })
                 .map(|_| Event::This)
         }
     }

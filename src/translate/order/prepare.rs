@@ -31,6 +31,13 @@ fn with_subject(scope: &Scope, mut words: Vec<Word>) -> Vec<Word> {
     if label.first().is_some_and(|first| first.is("postcondition")) {
         return [words::phrase("Afterwards ,"), words].concat();
     }
+    // "Method that should be called after ...", "Method must be called before ...".
+    if scope.member.is_some() && words.first().is_some_and(|first| first.is("method")) {
+        let rest = &words[1 + usize::from(words.get(1).is_some_and(|next| next.is("that which")))..];
+        if rest.first().is_some_and(|modal| modal.is("must should may can needs")) {
+            return [&words::phrase("This method"), rest].concat();
+        }
+    }
     if let [not, to, rest @ ..] = &words[..]
         && not.is("not")
         && to.is("to")

@@ -41,6 +41,15 @@ impl Proposition {
         if let Some(event) = awaited(events, clause) {
             return Some(Proposition { stance: Stance::Enabled, event: Some(event) });
         }
+        let is_discarded = clause.is_passive
+            && !clause.is_negated
+            && matches!(clause.modal, Modal::Must | Modal::Should)
+            && events.parsed.is_at(clause.verb(), "discarded");
+        if is_discarded
+            && clause.subject.is_some_and(|noun| referent::of(events.scope, events.parsed, noun) == Referent::Receiver)
+        {
+            return Some(Proposition { stance: Stance::Forbidden, event: Some(Event::AnyUse(None)) });
+        }
         let stance = by_modality(events, clause).filter(|_| !is_inside(events, clause))?;
         Some(Proposition { stance, event: events.of_clause(clause, stance != Stance::Required) })
     }

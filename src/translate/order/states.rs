@@ -96,7 +96,8 @@ impl Events<'_> {
             (action.verb, action.patient) = ("specified".to_owned(), stems(mode).pop());
         }
         let mut calls = self.bringing_about(self.scope.family, &action, clause, Term::Receiver);
-        if let (Referent::Argument(index), true) = (referent, calls.methods.is_empty()) {
+        let only_finishes = calls.methods.iter().all(|method| english::is_in(&method.name, english::FINISHERS));
+        if let (Referent::Argument(index), true) = (referent, only_finishes) {
             action.patient = None;
             let family = self.scope.family_of(&Term::Argument(index))?;
             calls =

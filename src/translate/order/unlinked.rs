@@ -248,7 +248,11 @@ impl Duty<'_> {
         let is_state = is_state_of_object(self.events, clause);
 
         // "Use `clear` to empty it" points to another method, and demands nothing.
+        // Nor does "to read it again, call `reset` first".
+        let has_purpose =
+            parsed.children(clause.verb(), "advcl").any(|at| at < clause.verb() && parsed.has_child_word(at, "to"));
         let is_pointer = self.has_adverb("instead rather directly")
+            || self.is_command() && has_purpose
             || self.is_command() && !(is_earlier || is_later || finishes && !self.links.is_empty());
         let is_condition = |link: &Link| {
             parsed.is_at(link.word, "if unless")
