@@ -118,3 +118,37 @@ fn javas_own_contracts_are_checked() {
     project.javac("src", "classes", &[]);
     assert_eq!(project.run_tests("errors", "classes", &[]), (5, 5));
 }
+
+const PRESS: &str = r#"import java.util.*;
+public class Press implements Cloneable, java.io.Serializable {
+  public String fill(String format) { return String.format(format, 1); }
+  public String label(String name) { return String.format("%d", name); }
+  public String swap(String text, String regex, String with) { return text.replaceAll(regex, with); }
+  public String greet(String name) { return "Hello X".replaceAll("X", name); }
+  public void raise(Error error) { throw error; }
+  public void copy(java.nio.CharBuffer into) { into.put("a long headline"); }
+  /** @throws IllegalArgumentException if {@code lines} is empty */
+  public int first(List<String> lines) { return 0; }
+  @Override public boolean equals(Object other) { return this == other; }
+  @Override public int hashCode() { return 1; }
+  @Override public Press clone() { return new Press(); }
+}"#;
+
+#[test]
+fn what_the_test_brought_along_is_not_held_against_the_subject() {
+    let project = Project::new();
+    let calls = [
+        r#"it.fill("%q")"#,
+        r#"it.label("a")"#,
+        r#"it.swap("a", "a", "$")"#,
+        r#"it.greet("$")"#,
+        "it.raise(new AssertionError())",
+        "it.copy(java.nio.CharBuffer.allocate(1))",
+        // A condition that cannot be evaluated decides nothing.
+        "it.first(null)",
+        "it.clone()",
+    ];
+    let run = judge(project.class("Press", PRESS), "p.Press", "new p.Press()", &calls);
+
+    assert_eq!(run.members("bug"), ["Press#greet", "Press#label"]);
+}

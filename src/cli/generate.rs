@@ -58,6 +58,9 @@ pub struct Args {
     /// Java statements to judge before the search; for tests and benchmarks of the verdicts
     #[arg(long, hide = true)]
     judge: Vec<String>,
+    /// A folder for a sample of the search's sequences, as Java; for the benchmark of speed
+    #[arg(long, hide = true)]
+    sample: Option<PathBuf>,
     /// The JDK to run the classes on [default: JAVA_HOME, else the one on the PATH]
     #[arg(long, value_name = "DIR")]
     java_home: Option<PathBuf>,
@@ -85,6 +88,7 @@ pub fn run(args: Args) -> Result<bool> {
         time_limit: args.time_limit,
         sequences: args.sequences.map(NonZero::get),
         given_sequences: args.judge,
+        sample_folder: args.sample,
         seed: args.seed as u64,
         strategy: args.strategy,
         jobs: args.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get),

@@ -28,6 +28,7 @@ use crate::sequence::Sequence;
 const BATCH: usize = 96;
 /// A subject with few possible sequences soon has no new one to offer.
 const PROPOSALS_PER_SLOT: usize = 6;
+const SEQUENCES_PER_SAMPLE: u64 = 200;
 const BATCHES_PER_REWEIGHING: u64 = 16;
 /// Contracts and promises are checked on this share of the sequences, and on all that reach a new goal.
 const PERCENT_SCREENED: u8 = 12;
@@ -62,6 +63,8 @@ pub struct Search<'s, 'a> {
     pub archive: Archive,
     pub judge: Judge<'s>,
     pub tally: Tally,
+    /// If wanted, a share of the sequences that were not stopped, as far as they got.
+    pub sample: Option<Vec<Sequence>>,
     rules: &'s Rulebook<'s>,
     strategy: Strategy,
     subject: &'static Class,
@@ -89,6 +92,7 @@ impl<'s, 'a> Search<'s, 'a> {
             targets,
             judge,
             tally: Tally::default(),
+            sample: None,
             rules,
             strategy,
             subject,
@@ -194,6 +198,12 @@ impl<'s, 'a> Search<'s, 'a> {
         let returned = outcome.returned();
         self.tally.sequences += 1;
         self.tally.calls += outcome.steps.len() as u64;
+        if let Some(sample) = &mut self.sample
+            && self.tally.sequences.is_multiple_of(SEQUENCES_PER_SAMPLE)
+            && matches!(outcome.ending(last), Ending::Returned(_) | Ending::Threw(_))
+        {
+            sample.push(sequence.through(last));
+        }
         for (index, statement) in sequence[..returned].iter().enumerate() {
             let is_null = outcome
                 .value(index)

@@ -2,17 +2,17 @@
 
 use std::rc::Rc;
 
-use super::blame::{self, NULL_POINTER, STACK_OVERFLOW};
+use super::blame::{self, BAD_FORMAT, NULL_POINTER, OUT_OF_BOUNDS, STACK_OVERFLOW};
 use super::inspection::{Check, Demand, Documented, Inspection};
 use super::protocol::{self, Broken};
 use super::rulebook::Rulebook;
 use crate::api::{Member, Name, Type, simple_name};
 use crate::exec::{Ending, Executor, Frame, Hazard, Mode, Outcome, Taint, Thrown};
-use crate::sequence::{Action, Arg, Assertion, Expr, Literal, MOST_STATEMENTS, Sequence, TestCase};
-use crate::spec::{Claim, Rule};
+use crate::sequence::{Action, Arg, Assertion, Expr, MOST_STATEMENTS, Sequence, TestCase};
+use crate::spec::Rule;
 
-/// A comment that lists one of these with no condition that we can evaluate explains nothing.
-const CATCH_ALLS: &[&str] = &["Throwable", "Exception", "RuntimeException", "Error"];
+/// Which subclass of these is thrown depends on the input, and not on the cause.
+const FAMILIES: &[&str] = &[OUT_OF_BOUNDS, BAD_FORMAT];
 
 pub struct Assessment {
     pub standing: Standing,
@@ -119,26 +119,36 @@ pub fn assess(rules: &Rulebook, executor: &mut dyn Executor, sequence: &Sequence
 /// Whether the check failed in this run of the inspection.
 pub fn is_violated(rules: &Rulebook, inspection: &Inspection, check: &Check, run: &Outcome) -> bool {
     let ending = run.ending(inspection.call());
+    let may_apply = |tag: &Documented, thrown: &Thrown| {
+        run.holds(&tag.condition) != Some(false) && is_named(rules, thrown.class, &tag.exception)
+    };
     run.holds(&check.given) == Some(true)
+        && run.holds(&check.premise) == Some(true)
         && match (&check.demand, ending) {
             (Demand::Holds(property), Ending::Returned(_)) => run.holds(property) == Some(false),
             (Demand::Returns(observer), Ending::Returned(_)) => run.thrown(*observer).is_some(),
             (Demand::Throws(_), Ending::Returned(_)) => true,
             (Demand::Throws(wanted), Ending::Threw(thrown)) => {
                 // Where several conditions hold, or cannot be evaluated, any of their types is right.
-                let may_apply = |tag: &Documented| {
-                    run.holds(&tag.condition) != Some(false) && is_named(rules, thrown.class, &tag.exception)
-                };
                 !is_named(rules, thrown.class, wanted)
-                    && (check.rule.is_none() || !inspection.documented.iter().any(may_apply))
+                    && (check.rule.is_none() || !inspection.documented.iter().any(|tag| may_apply(tag, thrown)))
             }
-            (Demand::NeverThrows(class), Ending::Threw(thrown)) => rules.catalog.is_subclass(thrown.class, class),
+            (Demand::NeverThrows(class), Ending::Threw(thrown)) => {
+                // An iterator that parses may say that its input can be malformed.
+                let is_announced = |tag: &Documented| {
+                    tag.bound.rule.inherited_from.is_none()
+                        && rules.is_examined(tag.bound.rule.class.as_str().into())
+                        && !["NoSuchElementException", "IllegalStateException"].contains(&simple_name(&tag.exception))
+                        && may_apply(tag, thrown)
+                };
+                rules.catalog.is_subclass(thrown.class, class) && !inspection.documented.iter().any(is_announced)
+            }
             _ => false,
         }
 }
 
 /// Whether the class is, or extends, the one that a comment names, perhaps without its package.
-fn is_named(rules: &Rulebook, class: Name, written: &str) -> bool {
+pub(super) fn is_named(rules: &Rulebook, class: Name, written: &str) -> bool {
     supertype_named(rules, class, written).is_some()
 }
 
@@ -147,15 +157,16 @@ fn supertype_named(rules: &Rulebook, class: Name, written: &str) -> Option<Type>
     supertypes.into_iter().find(|ty| ty.simple_name() == simple_name(written))
 }
 
-struct Case<'c> {
-    rules: &'c Rulebook<'c>,
-    sequence: &'c Sequence,
-    outcome: &'c Outcome,
-    inspection: &'c Inspection,
-    inspected: &'c Outcome,
-    broken: &'c [Broken],
-    class: Name,
-    member: &'static Member,
+/// One run of a sequence, with all that is known about it.
+pub(super) struct Case<'c> {
+    pub rules: &'c Rulebook<'c>,
+    pub sequence: &'c Sequence,
+    pub outcome: &'c Outcome,
+    pub inspection: &'c Inspection,
+    pub inspected: &'c Outcome,
+    pub broken: &'c [Broken],
+    pub class: Name,
+    pub member: &'static Member,
 }
 
 impl Case<'_> {
@@ -221,7 +232,7 @@ impl Case<'_> {
         let confidence = match () {
             _ if catalog.is_subclass(thrown.class, "java.lang.AssertionError") => 80,
             _ if blame::names_passed_value(catalog, self.sequence, thrown) => 20,
-            _ if is_in_jdk && !catalog.is_subclass(thrown.class, "java.lang.IndexOutOfBoundsException") => 40,
+            _ if is_in_jdk && !catalog.is_subclass(thrown.class, OUT_OF_BOUNDS) => 40,
             _ => 65,
         };
         let allowing = self.null_allowances().into_iter().flatten().next().filter(|_| thrown.class == NULL_POINTER);
@@ -232,100 +243,10 @@ impl Case<'_> {
         let mut reason = format!("{} throws {}", label(&member), simple_name(&thrown.class));
         reason += if allowing.is_some() { " for a null that its comment allows" } else { ", which nothing documents" };
         let confidence = if allowing.is_some() { 80 } else { confidence };
-        let fault = self.fault(FaultKind::Exception, format!("{} {site}", thrown.class), reason, confidence);
+        let family = FAMILIES.iter().copied().find(|family| catalog.is_subclass(thrown.class, family));
+        let cause = format!("{} {site}", family.unwrap_or(&thrown.class));
+        let fault = self.fault(FaultKind::Exception, cause, reason, confidence);
         Fault { class, member, thrown: Some(thrown.clone()), rule: allowing, ..fault }
-    }
-
-    /// For each null in the sequence, the rule that allows it.
-    fn null_allowances(&self) -> Vec<Option<Rc<Rule>>> {
-        self.nulls().map(|place| self.allowance(place)).collect()
-    }
-
-    fn nulls(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.sequence
-            .literals()
-            .filter(|(.., literal)| **literal == Literal::Null)
-            .map(|(index, position, _)| (index, position))
-    }
-
-    fn allowance(&self, (index, position): (usize, usize)) -> Option<Rc<Rule>> {
-        let argument = position.checked_sub(usize::from(self.sequence[index].op.has_receiver()))?;
-        let rules = self.rules.of_statement(self.sequence, self.outcome, index);
-        let allows = rules.iter().find(|bound| bound.is_promise && bound.rule.claim == Claim::AllowsNull(argument));
-        allows.map(|bound| bound.rule.clone())
-    }
-
-    fn excuse(&self, thrown: &Thrown) -> Option<Standing> {
-        let catalog = self.rules.catalog;
-        let allowances = self.null_allowances();
-        let is_null_pointer = thrown.class == NULL_POINTER;
-        let has_doubtful_null = allowances.iter().any(Option::is_none)
-            && self.sequence[self.sequence.last_index()].op.name() != "equals"
-            || self.nulls().any(|place| place.0 < self.sequence.last_index() && self.allowance(place).is_none());
-        let tags = self.inspection.documented.iter().filter(|tag| is_named(self.rules, thrown.class, &tag.exception));
-        let truth = |tag: &Documented| self.inspected.holds(&tag.condition);
-        let may_apply = |tag: &&Documented| {
-            let is_vague = CATCH_ALLS.contains(&simple_name(&tag.exception)) || (is_null_pointer && !has_doubtful_null);
-            truth(tag).is_none() && (!is_vague || blame::is_on_purpose(self.rules, thrown))
-        };
-        let documented = tags.clone().find(|tag| truth(tag) == Some(true)).or_else(|| tags.clone().find(may_apply));
-        let explained_by = documented.map(|tag| tag.bound.rule.clone());
-        let is_checked = catalog.is_subclass(thrown.class, "java.lang.Exception")
-            && !catalog.is_subclass(thrown.class, "java.lang.RuntimeException");
-        let refuses_allowed_null = is_null_pointer && !allowances.is_empty() && !has_doubtful_null;
-        // The subject hands the call on to one of the JDK's objects, whose refusal is the interface's own.
-        let entered = thrown.frames.iter().take_while(|frame| frame.is_jdk).last();
-        let is_handed_on =
-            entered.is_some_and(|frame| frame.method == self.member.name) && self.is_refusal_of_state(thrown);
-        let is_refusal = (blame::is_on_purpose(self.rules, thrown) || is_handed_on) && !refuses_allowed_null;
-        let passed_in = protocol::passed_in_call(self.rules, self.sequence, self.outcome);
-        if explained_by.is_some()
-            || is_checked
-            || is_refusal
-            || passed_in.is_some_and(|call| self.is_documented_inside(call, thrown))
-        {
-            let explained_by = explained_by.or_else(|| self.broken.last().map(|broken| broken.rule.clone()));
-            // What the file system or the machine refuses here, it may allow elsewhere.
-            let is_intended = !self.outcome.is_tainted(Taint::ENVIRONMENT);
-            return Some(Standing::Expected { explained_by, is_intended });
-        }
-        if has_doubtful_null {
-            return Some(if is_null_pointer {
-                Standing::Expected { explained_by: None, is_intended: false }
-            } else {
-                Standing::Blameless
-            });
-        }
-        let is_deeper = thrown.frames.first().is_some_and(|frame| frame.is_jdk)
-            || thrown.class == "java.lang.NegativeArraySizeException";
-        let is_refused_deeper =
-            is_deeper && self.broken.is_empty() && blame::names_passed_value(catalog, self.sequence, thrown);
-        let is_jdk_objects_own = passed_in.is_some_and(|(object, _)| {
-            let class = self.outcome.object(object).map(|object| object.class);
-            class.is_some_and(|class| !self.rules.is_examined(class)) && self.is_refusal_of_state(thrown)
-        });
-        (is_refused_deeper || is_jdk_objects_own || self.outcome.is_tainted(Taint::ENVIRONMENT))
-            .then_some(Standing::Blameless)
-    }
-
-    /// An immutable list, a spent iterator or a full buffer of the test's own says no.
-    fn is_refusal_of_state(&self, thrown: &Thrown) -> bool {
-        let refusals = [
-            "java.lang.UnsupportedOperationException",
-            "java.lang.IllegalStateException",
-            "java.lang.IllegalArgumentException",
-            "java.util.NoSuchElementException",
-            "java.nio.BufferOverflowException",
-            "java.nio.BufferUnderflowException",
-        ];
-        refusals.iter().any(|class| self.rules.catalog.is_subclass(thrown.class, class))
-    }
-
-    fn is_documented_inside(&self, (object, member): (usize, Option<&'static Member>), thrown: &Thrown) -> bool {
-        let rules =
-            self.outcome.object(object).zip(member).map(|(object, member)| self.rules.of_call(object.class, member));
-        let lists = |claim: &Claim| matches!(claim, Claim::Throws { exception, .. } if is_named(self.rules, thrown.class, exception));
-        thrown.class != NULL_POINTER && rules.is_some_and(|rules| rules.iter().any(|bound| lists(&bound.rule.claim)))
     }
 
     fn violations(&self) -> Vec<Fault> {
@@ -356,7 +277,10 @@ impl Case<'_> {
                     self.outcome.object(object).is_some_and(|object| self.rules.is_examined(object.class))
                 });
             let is_refusal = blame::is_on_purpose(self.rules, thrown);
-            is_unsupported || (is_inside_argument && is_refusal) || (is_documented_throw && is_inherited && is_refusal)
+            is_unsupported
+                || blame::is_bad_template(self.rules.catalog, self.sequence, thrown)
+                || (is_inside_argument && is_refusal)
+                || (is_documented_throw && is_inherited && is_refusal)
         });
         let has_stub = self.sequence.iter().any(|statement| matches!(statement.op.action, Action::Stub(_)));
         let is_luck = self
@@ -403,7 +327,11 @@ impl Case<'_> {
                 reason += &format!(": it throws {}", simple_name(&thrown.class));
                 // One guard that throws the wrong type is one cause, however many comments describe it.
                 let cause = self.exception(thrown).cause;
-                if check.rule.is_some() { format!("{} {declarer} {cause}", check.kind) } else { cause }
+                match (&check.rule, &check.demand) {
+                    (Some(_), _) => format!("{} {declarer} {cause}", check.kind),
+                    (None, Demand::Throws(_)) => format!("{} {declarer}.{member}", check.kind),
+                    (None, _) => cause,
+                }
             }
             None if check.kind.starts_with("state ") => check.kind.clone(),
             None => format!("{} {declarer}.{member}", check.kind),

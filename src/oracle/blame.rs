@@ -1,14 +1,15 @@
 //! Recognises the failures that are the test's own fault, and those that are refusals.
 
 use super::rulebook::Rulebook;
-use crate::api::{OBJECT, Shape, Type};
+use crate::api::{OBJECT, Primitive, Shape, Type};
 use crate::exec::{Outcome, Thrown};
 use crate::sequence::{Action, Arg, Catalog, Literal, Sequence};
 
 pub const NULL_POINTER: &str = "java.lang.NullPointerException";
 pub const STACK_OVERFLOW: &str = "java.lang.StackOverflowError";
 const ILLEGAL_ARGUMENT: &str = "java.lang.IllegalArgumentException";
-const OUT_OF_BOUNDS: &str = "java.lang.IndexOutOfBoundsException";
+pub const OUT_OF_BOUNDS: &str = "java.lang.IndexOutOfBoundsException";
+pub const BAD_FORMAT: &str = "java.util.IllegalFormatException";
 
 /// What the JVM raises by itself. Any other exception comes from a `throw`.
 const IMPLICIT: &[&str] = &[
@@ -65,14 +66,23 @@ pub fn is_own_fault(catalog: &Catalog, sequence: &Sequence, outcome: &Outcome, t
     let class = thrown.map_or("", |thrown| thrown.class.as_str());
     let message = thrown.and_then(|thrown| thrown.message.as_deref()).unwrap_or("");
     let mistypes = (matches!(class, "java.lang.ClassCastException" | "java.lang.ArrayStoreException")
-        || message.contains("type mismatch"))
+        || message.contains("type mismatch")
+        || message.contains("not an array"))
         && sequence[sequence.last_index()].op.name() != "equals"
         && (is_loosely_typed(catalog, sequence) || message.contains("Comparable"));
     let is_tangled = matches!(class, "" | STACK_OVERFLOW) && closes_cycle(catalog, sequence, outcome);
     let is_concurrent = class == "java.util.ConcurrentModificationException" && sequence.objects().count() > 1;
+    let made = || sequence.objects().filter_map(|(var, _)| outcome.object(var)).map(|object| object.class);
+    let is_rethrown = made().any(|made| made == class);
+    let outgrows_buffer = class.starts_with("java.nio.")
+        && class.contains("Buffer")
+        && made().any(|made| catalog.is_subclass(made, "java.nio.Buffer"));
     mistypes
         || is_tangled
         || is_concurrent
+        || is_rethrown
+        || outgrows_buffer
+        || class == "java.lang.reflect.InaccessibleObjectException"
         || has_unfaithful_stub(sequence, class)
         || changes_behind_a_view(catalog, sequence, outcome)
 }
@@ -84,6 +94,8 @@ fn has_unfaithful_stub(sequence: &Sequence, exception: &str) -> bool {
             !stub.is_lambda()
                 || matches!(exception, "" | STACK_OVERFLOW)
                 || statement.op.output.is("java.util.Comparator")
+                || (exception.ends_with("OutOfBoundsException")
+                    && stub.methods[0].result.primitive() == Some(Primitive::Int))
         }
         _ => false,
     })
@@ -160,16 +172,26 @@ fn derives_from(sequence: &Sequence, var: usize, source: usize) -> bool {
 
 /// Whether the exception is about a number or a string that the test itself passed.
 pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Thrown) -> bool {
-    let is_about_value =
-        [ILLEGAL_ARGUMENT, OUT_OF_BOUNDS, "java.lang.NegativeArraySizeException", "java.time.DateTimeException"];
-    if !is_about_value.iter().any(|class| catalog.is_subclass(thrown.class, class)) {
-        return false;
-    }
-    // A parser's message often names only the character at fault.
-    let is_unparsable = thrown.class == "java.lang.NumberFormatException"
-        || catalog.is_subclass(thrown.class, "java.time.DateTimeException");
-    if is_unparsable && sequence.literals().any(|(.., literal)| literal.as_text().is_some() || literal.is_huge()) {
+    let any_literal = |test: fn(&Literal) -> bool| sequence.literals().any(|(.., literal)| test(literal));
+    let is_any = |classes: &[&'static str]| classes.iter().any(|class| catalog.is_subclass(thrown.class, class));
+    // Such messages often name no value, or only the character at fault.
+    let is_unparsable = is_any(&["java.lang.NumberFormatException", "java.time.DateTimeException"])
+        && any_literal(|literal| {
+            literal.as_text().is_some() || matches!(literal, Literal::Char(_)) || literal.is_huge()
+        });
+    let is_too_large = thrown.frames.first().is_some_and(|frame| frame.is_jdk)
+        && is_any(&["java.lang.ArithmeticException"])
+        && any_literal(Literal::is_huge);
+    if is_unparsable || is_too_large || is_bad_template(catalog, sequence, thrown) {
         return true;
+    }
+    if !is_any(&[
+        ILLEGAL_ARGUMENT,
+        OUT_OF_BOUNDS,
+        "java.lang.NegativeArraySizeException",
+        "java.time.DateTimeException",
+    ]) {
+        return false;
     }
     let message = thrown.message.as_deref().unwrap_or("");
     let numbers: Vec<i64> = message
@@ -192,6 +214,22 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
                 || (value <= 0 && !is_bounds && numbers.iter().all(|limit| (0..=1).contains(limit)))
         }),
     })
+}
+
+/// Whether the JDK refuses a format string that the test passed, or its replacement for its own regular expression.
+pub fn is_bad_template(catalog: &Catalog, sequence: &Sequence, thrown: &Thrown) -> bool {
+    let passes = |signs: &str| {
+        let mut texts = sequence.literals().filter_map(|(.., literal)| literal.as_text());
+        texts.any(|text| signs.encode_utf16().any(|sign| text.contains(&sign)))
+    };
+    let takes_regex = sequence[sequence.last_index()].op.member().is_some_and(|member| {
+        member
+            .parameter_names
+            .iter()
+            .any(|name| ["regex", "pattern"].iter().any(|word| name.to_lowercase().contains(word)))
+    });
+    let is_replacing = thrown.frames.iter().any(|frame| frame.is_jdk && frame.method == "appendReplacement");
+    (catalog.is_subclass(thrown.class, BAD_FORMAT) && passes("%")) || (is_replacing && takes_regex && passes("$\\"))
 }
 
 /// Whether the last call takes an array or a string, then an offset and perhaps a length, that do not fit it.

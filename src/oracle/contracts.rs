@@ -252,7 +252,8 @@ impl<'c> Contracts<'c> {
             let copy = inspection.sequence.attempt(&catalog.serial_copy(self.plain[var].op.output), [original.clone()]);
             let same = observe(catalog, &mut inspection.sequence, &original, "equals", &[Arg::Var(copy)])?;
             let found = check(Expr::TRUE, Demand::Holds(Expr::var(same)), "is false for a copy made by serialisation");
-            inspection.checks.push(Check { confidence: CUSTOMARY, ..blaming(class, "equals", found) });
+            let premise = self.equals_its_like(inspection, var)?;
+            inspection.checks.push(Check { premise, confidence: CUSTOMARY, ..blaming(class, "equals", found) });
         }
         Some(())
     }
@@ -334,14 +335,33 @@ impl<'c> Contracts<'c> {
         let is_null = Expr::var(inspection.call()).equals(Literal::Null.into());
         let equal = self.compare(inspection, original, "equals", copy)?;
         let found = check(is_null.negated(), Demand::Holds(equal), "gives a copy that is not equal to the original");
-        inspection.checks.push(Check { confidence: 60, ..found });
+        let premise = self.equals_its_like(inspection, original)?;
+        inspection.checks.push(Check { premise, confidence: 60, ..found });
         Some(())
+    }
+
+    /// Whether an object made by the same calls is equal. If not, `equals` means identity, and no copy can be equal.
+    fn equals_its_like(&self, inspection: &mut Inspection, var: usize) -> Option<Expr> {
+        let (mut recipe, made) = self.plain.slice(var);
+        recipe.iter_mut().for_each(|statement| statement.may_throw = true);
+        let like = Arg::Var(inspection.sequence.concatenate(&recipe) + made);
+        let original = Arg::Var(inspection.places[var]);
+        observe(self.rules.catalog, &mut inspection.sequence, &original, "equals", &[like]).map(Expr::var)
     }
 }
 
 fn check(given: Expr, demand: Demand, complaint: impl Into<String>) -> Check {
     let complaint = complaint.into();
-    Check { given, demand, kind: complaint.clone(), complaint, rule: None, blames: None, confidence: SURE }
+    Check {
+        given,
+        premise: Expr::TRUE,
+        demand,
+        kind: complaint.clone(),
+        complaint,
+        rule: None,
+        blames: None,
+        confidence: SURE,
+    }
 }
 
 fn blaming(class: Name, method: &'static str, check: Check) -> Check {

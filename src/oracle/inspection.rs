@@ -26,6 +26,8 @@ pub enum Demand {
 /// If `given` is true, the demand has to be met.
 pub struct Check {
     pub given: Expr,
+    /// Has to be true as well, but the error test does not show it.
+    pub premise: Expr,
     pub demand: Demand,
     /// What tells this check from others about the same code. It goes into the finding's id.
     pub kind: String,
@@ -171,7 +173,16 @@ fn promise(bound: &Bound, given: Expr, demand: Demand, complaint: String) -> Che
     // A subclass often means to depart from a comment that it only inherits.
     let confidence = if bound.rule.inherited_from.is_some() { 50 } else { 80 };
     let kind = if matches!(demand, Demand::Throws(_)) { complaint.clone() } else { "promise".into() };
-    Check { given, demand, kind, complaint, rule: Some(bound.rule.clone()), blames: None, confidence }
+    Check {
+        given,
+        premise: Expr::TRUE,
+        demand,
+        kind,
+        complaint,
+        rule: Some(bound.rule.clone()),
+        blames: None,
+        confidence,
+    }
 }
 
 /// Appends a call of the named observer, if the variable's type has one.

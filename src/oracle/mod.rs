@@ -6,6 +6,8 @@
 mod assess;
 mod blame;
 mod contracts;
+mod doubts;
+mod excuse;
 mod inspection;
 mod protocol;
 mod repair;
@@ -23,19 +25,22 @@ pub use protocol::broken_order;
 pub use repair::mend;
 pub use rulebook::{RuleSource, Rulebook};
 
+use self::doubts::doubts;
 use self::inspection::Inspection;
 use self::repair::{Repair, repair};
 use crate::api::{Name, Visibility};
 use crate::build::Builder;
 use crate::exec::{Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Trial, Variation};
-use crate::sequence::{Action, Literal, Sequence, TestCase};
+use crate::sequence::{Literal, Sequence, TestCase};
 use crate::shrink::{shrink, without_nulls};
 
 const SHRINK_EFFORT: usize = 400;
 /// Each run of a call that hangs burns all its fuel.
 const HANG_SHRINK_EFFORT: usize = 80;
-/// Recursion this deep on such a number is no sign of a missing base case.
-const DEEP_RECURSION: f64 = 200.0;
+/// Stack or memory that runs out for a number beyond this is no sign of a missing base case.
+const LARGE_FOR_SPACE: f64 = 200.0;
+/// Nor is a call that is slow for a number beyond this a hang.
+const LARGE_FOR_TIME: f64 = 999.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -164,9 +169,10 @@ impl<'a> Judge<'a> {
             return self.judge(executor, builder, replaced);
         }
         for fault in assessment.faults() {
-            let is_settled = self.findings.get(&fault.cause).is_some_and(|known| {
-                known.verdict == Verdict::Bug && (known.fault.confidence >= 60 || !self.is_promising(known, &sequence))
-            });
+            let is_settled = self
+                .findings
+                .get(&fault.cause)
+                .is_some_and(|known| known.verdict == Verdict::Bug && !self.is_promising(known, &sequence));
             let is_explained =
                 assessment.broken.iter().any(|broken| self.findings.contains_key(&misuse_cause(fault, &broken.rule)));
             if !is_settled
@@ -180,7 +186,7 @@ impl<'a> Judge<'a> {
 
     /// Whether the sequence might show a known bug more convincingly.
     fn is_promising(&self, known: &Finding, sequence: &Sequence) -> bool {
-        self.doubts(sequence) < self.doubts(&known.fault.test.sequence)
+        doubts(self.rules, sequence) < doubts(self.rules, &known.fault.test.sequence)
     }
 
     fn pursue(
@@ -262,21 +268,23 @@ impl<'a> Judge<'a> {
     }
 
     fn note_bug(&mut self, mut fault: Fault, sequence: &Sequence) {
-        let largest = sequence
-            .literals()
-            .filter(|(.., literal)| !matches!(literal, Literal::Char(_)))
-            .filter_map(|(.., literal)| literal.as_number());
-        let is_deep = largest.into_iter().any(|value| value.is_nan() || value.abs() > DEEP_RECURSION);
-        let overflows = fault.thrown.as_ref().is_some_and(|thrown| thrown.class == STACK_OVERFLOW);
-        let is_huge = sequence.literals().any(|(.., literal)| literal.is_huge());
+        let limit = match fault.kind {
+            FaultKind::Exhaustion(Hazard::Memory) => Some(LARGE_FOR_SPACE),
+            FaultKind::Exhaustion(_) => Some(LARGE_FOR_TIME),
+            _ => fault.thrown.as_ref().filter(|thrown| thrown.class == STACK_OVERFLOW).map(|_| LARGE_FOR_SPACE),
+        };
+        let exceeds = |literal: &Literal, limit: f64| {
+            let number = literal.as_number().filter(|_| !matches!(literal, Literal::Char(_)));
+            literal.is_huge() || number.is_some_and(|value| value.abs() > limit)
+        };
         let missing = match () {
-            _ if (matches!(fault.kind, FaultKind::Exhaustion(_)) && is_huge) || (overflows && is_deep) => {
+            _ if limit.is_some_and(|limit| sequence.literals().any(|(.., literal)| exceeds(literal, limit))) => {
                 Some("it needs a huge argument")
             }
             _ if self.uses_internals(sequence) => Some("it was seen only through members that are not public"),
             _ => None,
         };
-        fault.confidence = fault.confidence.saturating_sub(self.doubts(sequence)).max(1);
+        fault.confidence = fault.confidence.saturating_sub(doubts(self.rules, sequence)).max(1);
         fault.reason.extend(missing.map(|missing| format!("; {missing}")));
         self.note(Finding {
             verdict: if missing.is_some() { Verdict::Unclear } else { Verdict::Bug },
@@ -304,37 +312,6 @@ impl<'a> Judge<'a> {
                         || class.package().contains(".internal")
                 })
         })
-    }
-
-    /// What makes a reviewer less ready to believe a sequence.
-    fn doubts(&self, sequence: &Sequence) -> u8 {
-        let any = |test: &dyn Fn(&Literal) -> bool| sequence.literals().any(|(.., literal)| test(literal));
-        let has_stub =
-            sequence.iter().any(|statement| matches!(statement.op.action, Action::Stub(_) | Action::WriteField(_)));
-        let is_deprecated =
-            sequence.iter().any(|statement| statement.op.member().is_some_and(|member| member.is_deprecated));
-        let is_finished =
-            sequence[..sequence.last_index()].iter().any(|statement| protocol::is_finisher(statement.op.name()));
-        let reasons = [
-            (any(&Literal::is_huge), 15),
-            (any(&|literal| literal.as_number().is_some_and(|value| value < 0.0)), 12),
-            (has_stub, 20),
-            (is_deprecated, 15),
-            (self.needs_other_classes(sequence), 10),
-            (is_finished, 25),
-        ];
-        reasons.iter().filter(|(applies, _)| *applies).map(|(_, weight)| weight).sum::<u8>()
-            + sequence.len().min(12) as u8
-    }
-
-    /// Whether the sequence needs objects of the library besides the one that fails, which may be what is odd.
-    fn needs_other_classes(&self, sequence: &Sequence) -> bool {
-        let makers = sequence
-            .iter()
-            .filter(|statement| !statement.op.has_receiver())
-            .filter_map(|statement| statement.op.member());
-        makers.map(|member| member.owner).filter(|class| self.rules.is_examined(*class)).collect::<FxHashSet<_>>().len()
-            > 1
     }
 
     fn note(&mut self, finding: Finding) {

@@ -140,7 +140,8 @@ fn broken_later(
     let uses_object = |index: &usize| sequence[*index].vars().any(|var| outcome.identity(var) == call.object);
     let mut later_uses = (call.statement + 1..sequence.len()).filter(uses_object);
     let is_named = |index: usize| {
-        let member = sequence[index].op.member().filter(|_| sequence[index].receiver().is_some());
+        let receiver = sequence[index].receiver().map(|var| outcome.identity(var));
+        let member = sequence[index].op.member().filter(|_| receiver == Some(call.object));
         member.is_some_and(|member| order.other.iter().any(|other| names(other, member)))
     };
     let (at, lapse) = match order.relation {

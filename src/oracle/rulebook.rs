@@ -46,6 +46,11 @@ impl<'a> Rulebook<'a> {
             || !(class.starts_with('[') || class.contains("$$") || self.catalog.api.is_jdk(class))
     }
 
+    /// Whether the subject declares or inherits the member.
+    pub fn is_of_subject(&self, member: &Member) -> bool {
+        self.catalog.is_subclass(self.subject, member.owner.as_str())
+    }
+
     pub fn of_class(&self, class: Name) -> Rc<[Rc<Rule>]> {
         let read = || self.source.rules_of(&class).into_iter().map(Rc::new).collect();
         self.by_class.borrow_mut().entry(class).or_insert_with(read).clone()

@@ -76,6 +76,11 @@ impl Statement {
         &self.args[usize::from(self.op.has_receiver())..]
     }
 
+    /// Whether an object is handed to itself, or handed over twice, which puzzles a reader.
+    pub fn repeats_an_object(&self) -> bool {
+        self.vars().enumerate().any(|(at, var)| self.vars().take(at).any(|other| other == var))
+    }
+
     pub fn renumbered(&self, new_index: impl Fn(usize) -> usize) -> Self {
         let mut copy = self.clone();
         for arg in &mut copy.args {
@@ -228,14 +233,13 @@ impl Sequence {
                 Action::Array => 2,
                 _ => 10,
             };
-            // An object that is handed to itself, or handed over twice, puzzles a reader.
-            let repeats =
-                statement.vars().enumerate().any(|(at, var)| statement.vars().take(at).any(|other| other == var));
             // A fluent call often returns its receiver, which then needs no second name.
             let is_alias = |var: &usize| {
                 self[*var].receiver().is_some_and(|receiver| self[receiver].op.output == self[*var].op.output)
             };
-            let of_op = of_op + 40 * u32::from(repeats) + statement.vars().filter(is_alias).count() as u32;
+            let of_op = of_op
+                + 40 * u32::from(statement.repeats_an_object())
+                + statement.vars().filter(is_alias).count() as u32;
             of_op + statement.args.iter().map(|arg| 1 + arg.literal().map_or(1, Literal::complexity)).sum::<u32>()
         };
         self.iter().map(of_statement).sum()

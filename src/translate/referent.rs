@@ -172,7 +172,11 @@ pub fn arguments(scope: &Scope, parsed: &Parsed, noun: usize) -> Vec<usize> {
             .collect::<Vec<_>>()
     };
     let rank = |index: usize| {
-        let (name, of_type) = (stems_of_name(&params[index].name), type_stems(&params[index].of_type.name));
+        let (name, mut of_type) = (stems_of_name(&params[index].name), type_stems(&params[index].of_type.name));
+        // Among several parameters, "the array" is seldom the trailing `Object...`.
+        if params.len() > 2 && params[index].of_type.name.ends_with("...") {
+            of_type.pop();
+        }
         let description = described(&params[index].name);
         let is_covered =
             said.iter().all(|stem| name.contains(stem) || of_type.contains(stem) || description.contains(stem));

@@ -43,6 +43,7 @@ pub struct Request {
     pub sequences: Option<u64>,
     /// Java statements, which are judged before the search.
     pub given_sequences: Vec<String>,
+    pub sample_folder: Option<PathBuf>,
     pub seed: u64,
     pub strategy: Strategy,
     pub jobs: usize,

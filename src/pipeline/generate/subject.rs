@@ -1,5 +1,7 @@
 //! The work on one subject, from its class to its printed tests.
 
+use std::path::Path;
+
 use super::Request;
 use super::progress::Progress;
 use super::results::Scribe;
@@ -7,14 +9,14 @@ use super::rules::{Rules, SearchClock};
 use super::schedule::Allowance;
 use crate::api::{Constant, Name, Visibility};
 use crate::build::{Builder, Dictionary};
-use crate::emit::Style;
+use crate::emit::{Printer, Style};
 use crate::error::{Context, Result};
 use crate::generate::{Search, Strategy, Targets, probed_classes};
 use crate::jvm::JvmExecutor;
 use crate::oracle::{Judge, RuleSource, Rulebook};
 use crate::project::{Module, Subject};
 use crate::report::{Stats, SubjectResult};
-use crate::sequence::{self, Catalog};
+use crate::sequence::{self, Catalog, Sequence, TestCase};
 use crate::suite;
 
 /// What all jobs share.
@@ -53,6 +55,7 @@ impl Workshop<'_> {
             judge.judge(executor, &mut builder, sequence);
         }
         let mut search = Search::new(&mut builder, executor, &rules, targets, judge, self.request.strategy);
+        search.sample = self.request.sample_folder.as_ref().map(|_| Vec::new());
         let start = SearchClock::start();
         while let Some(most) = allowance.grant(&search.tally, search.targets.all.len(), start.elapsed()) {
             let before = search.tally.sequences;
@@ -63,11 +66,26 @@ impl Workshop<'_> {
         stats.sequences += search.tally.sequences;
         stats.calls += search.tally.calls;
 
+        if let Some((folder, sample)) = self.request.sample_folder.as_ref().zip(search.sample.take()) {
+            self.write_sample(&catalog, name, sample, folder)?;
+        }
+
         let suite = suite::assemble(&mut search, &rules);
         let result = Scribe::new(&rules, self.rules, name, self.style).write(search, suite);
         executor.check()?;
         self.progress.subject_done();
         Ok(result)
+    }
+
+    fn write_sample(&self, catalog: &Catalog, subject: Name, sample: Vec<Sequence>, folder: &Path) -> Result<()> {
+        let mut printer = Printer::new(catalog, self.style);
+        let mut file = printer.file(&subject, "Sample", "Sequences that the search ran.".into());
+        for (number, sequence) in sample.into_iter().enumerate() {
+            file.add(printer.test(&TestCase::of(sequence)), &[format!("sequence{number}")]);
+        }
+        file.imports = printer.into_imports();
+        let path = folder.join(format!("{}.java", file.name));
+        std::fs::write(&path, file.render().text).or_input(|| format!("cannot write {}", path.display()))
     }
 
     /// The constants in the subject's code, and the examples in its comments.

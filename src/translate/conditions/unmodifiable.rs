@@ -22,7 +22,8 @@ pub fn in_class_comment(scope: &Scope, sentence: &Sentence) -> Option<Finding> {
         Meaning::Type(name) if word.form == "exception" => Some(name),
         _ => None,
     })?;
-    let is_of_receiver = referent::of(scope, &parsed, parsed.child(change, "obj")?) == Referent::Receiver;
+    let changed = parsed.child(change, "obj")?;
+    let is_of_receiver = parsed.is_at(changed, "it") || referent::of(scope, &parsed, changed) == Referent::Receiver;
     let is_plain = !parsed.words.iter().any(|word| word.is("if unless while when after once not may by through via"));
     if !(is_of_receiver && is_plain && parsed.words[root].inflects("throw result cause raise")) {
         return None;

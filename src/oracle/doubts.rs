@@ -1,0 +1,33 @@
+//! Weighs what makes a reviewer less ready to believe a failing sequence.
+
+use rustc_hash::FxHashSet;
+
+use super::protocol;
+use super::rulebook::Rulebook;
+use crate::sequence::{Action, Literal, Sequence, Statement};
+
+/// What is taken off a finding's confidence.
+pub fn doubts(rules: &Rulebook, sequence: &Sequence) -> u8 {
+    let any_literal = |test: &dyn Fn(&Literal) -> bool| sequence.literals().any(|(.., literal)| test(literal));
+    let any = |test: &dyn Fn(&Statement) -> bool| sequence.iter().any(test);
+    let (last, earlier) = (&sequence[sequence.last_index()], &sequence[..sequence.last_index()]);
+    let reasons = [
+        (any_literal(&Literal::is_huge), 15),
+        (any_literal(&|literal| literal.as_number().is_some_and(|value| value < 0.0)), 12),
+        (any(&|statement| matches!(statement.op.action, Action::Stub(_) | Action::WriteField(_))), 20),
+        (any(&|statement| statement.op.member().is_some_and(|member| member.is_deprecated)), 15),
+        (any(&|statement| statement.repeats_an_object() && statement.op.name() != "equals"), 15),
+        (needs_other_classes(rules, sequence), 10),
+        (earlier.iter().any(|statement| protocol::is_finisher(statement.op.name())), 25),
+        (!last.op.member().is_some_and(|member| rules.is_of_subject(member)), 3),
+    ];
+    let weights = reasons.iter().filter(|(applies, _)| *applies).map(|(_, weight)| weight);
+    weights.sum::<u8>() + sequence.len().min(12) as u8
+}
+
+/// Whether the sequence needs objects of the library besides the one that fails, which may be what is odd.
+fn needs_other_classes(rules: &Rulebook, sequence: &Sequence) -> bool {
+    let makers = sequence.iter().filter(|statement| !statement.op.has_receiver());
+    let classes = makers.filter_map(|statement| Some(statement.op.member()?.owner));
+    classes.filter(|class| rules.is_examined(*class)).collect::<FxHashSet<_>>().len() > 1
+}
