@@ -140,7 +140,8 @@ impl<'a> Builder<'a> {
             || at.op.member().is_some_and(|member| {
                 member.owner != self.subject.name && member.owner.starts_with("java.") && at.depth > 0
             });
-        let may_be_null = !self.is_plain && wanted.is_reference() && !is_receiver && !is_ours;
+        let is_outer_instance = at.position == 0 && self.catalog.constructs_inner(at.op);
+        let may_be_null = !self.is_plain && wanted.is_reference() && !is_receiver && !is_outer_instance && !is_ours;
         if may_be_null && self.percent(if at.depth == 0 { 5 } else { 2 }) {
             return Some(Arg::NULL);
         }

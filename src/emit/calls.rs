@@ -2,7 +2,7 @@
 
 use super::imports::Imports;
 use super::literal;
-use crate::api::{Member, MemberKind, Nesting, Primitive, Shape, Type, simple_name};
+use crate::api::{Member, MemberKind, Primitive, Shape, Type, simple_name};
 use crate::sequence::{Action, Answer, Arg, Catalog, Literal, Sequence, Statement, Stub, StubMethod};
 
 /// The name of the helper method that copies an object by serialisation.
@@ -104,7 +104,7 @@ impl Speller<'_, '_> {
     ) -> String {
         let op = &statement.op;
         let class = self.catalog.api.class(member.owner);
-        let is_inner = op.is_constructor() && class.is_some_and(|class| matches!(class.nesting, Nesting::Inner(_)));
+        let is_inner = self.catalog.constructs_inner(op);
         let arguments = self.arguments(statement, member, usize::from(is_inner));
         let needs_types = |variables: &[crate::api::TypeParameter]| {
             let is_told = |variable: &crate::api::TypeParameter| {
@@ -171,7 +171,14 @@ impl Speller<'_, '_> {
         let rivals = self.rivals(statement, member, skipped);
         let is_overloaded = !rivals.is_empty();
         let is_ambiguous = rivals.iter().any(|rival| {
-            self.competes(&rival.erased_parameters[skipped..], &member.erased_parameters[skipped..], args)
+            // Erasures make `Properties` more specific than `Map<String, V>`, and it is not.
+            let hides_in_erasure = (skipped..rival.parameters.len()).any(|at| {
+                args[at - skipped] == Arg::NULL
+                    && !rival.parameters[at].arguments().is_empty()
+                    && rival.erased_parameters[at] != member.erased_parameters[at]
+            });
+            hides_in_erasure
+                || self.competes(&rival.erased_parameters[skipped..], &member.erased_parameters[skipped..], args)
         });
         let mut spelled = Vec::new();
         for (position, (arg, wanted)) in args.iter().zip(wanted).enumerate() {

@@ -80,6 +80,7 @@ impl Archive {
     /// The goals that a run has reached: branches of the code, and endings of calls.
     fn achievements(&mut self, targets: &Targets, sequence: &Sequence, outcome: &Outcome) -> Vec<Reached> {
         let mut achieved = outcome.reached.clone();
+        achieved.retain(|reached| !targets.only_sets_up(&sequence[reached.statement].op));
         for (statement, step) in outcome.steps.iter().enumerate() {
             let op = &sequence[statement].op;
             let (Some(member), Some(provenance)) = (op.member(), targets.provenance(op)) else { continue };

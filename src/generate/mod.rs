@@ -124,13 +124,13 @@ impl<'s, 'a> Search<'s, 'a> {
         }
         self.tally.attempts += BATCH as u64;
         let outcomes = self.run(&batch);
-        let findings = self.judge.findings().len();
+        let findings = self.judge.count();
         let mut screened = Vec::new();
         for (sequence, outcome) in batch.iter().zip(&outcomes).filter(|(_, outcome)| !outcome.steps.is_empty()) {
             screened.extend(self.learn(sequence, outcome).into_iter().map(|last| (sequence.through(last), outcome)));
         }
         self.judge.screen(self.executor, self.builder, &screened);
-        if self.judge.findings().len() > findings {
+        if self.judge.count() > findings {
             self.tally.last_gain = self.tally.attempts;
         }
     }
@@ -255,6 +255,7 @@ impl<'s, 'a> Search<'s, 'a> {
     fn is_under_test(&self, sequence: &Sequence, index: usize) -> bool {
         let statement = &sequence[index];
         match statement.receiver() {
+            Some(_) if self.targets.only_sets_up(&statement.op) => false,
             Some(receiver) => self.views.operations.contains(&sequence[receiver].op.id),
             None => self.targets.provenance(&statement.op).is_some(),
         }

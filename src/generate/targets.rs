@@ -1,6 +1,6 @@
 //! The calls that a subject's tests are about.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::api::{Class, Member, MemberKind, Name, OBJECT, Visibility, is_within};
 use crate::build::{Builder, pick_weighted};
@@ -21,11 +21,14 @@ pub struct Target {
     pub provenance: Provenance,
 }
 
+#[derive(Default)]
 pub struct Targets {
     pub all: Vec<Target>,
     /// The subject's own members that no sequence can call, with the reason.
     pub unreachable: Vec<(&'static Member, String)>,
     provenance: FxHashMap<usize, Provenance>,
+    /// The members that `--method` leaves out.
+    set_up: FxHashSet<usize>,
     weights: Vec<f32>,
 }
 
@@ -45,8 +48,7 @@ impl Targets {
     /// `only` narrows them to the members of these names.
     pub fn new(builder: &mut Builder, subject: &'static Class, only: &[String]) -> Self {
         let catalog = builder.catalog;
-        let mut targets =
-            Self { all: Vec::new(), unreachable: Vec::new(), provenance: FxHashMap::default(), weights: Vec::new() };
+        let mut targets = Self::default();
         let nested = catalog.api.index.family(subject.name).skip(1).filter_map(|name| catalog.api.class(name));
         let classes = std::iter::once(subject).chain(nested.filter(|_| only.is_empty()));
         for class in classes.filter(|class| catalog.scope.can_name_class(catalog.api, class)) {
@@ -62,7 +64,11 @@ impl Targets {
                     && (only.is_empty() || only.iter().any(|name| *name == *member.name))
             };
             for op in operations_of(catalog, class) {
-                let Some(member) = op.member().filter(|member| is_wanted(member)) else { continue };
+                let Some(member) = op.member() else { continue };
+                if !is_wanted(member) {
+                    targets.set_up.extend(Some(member.key()).filter(|_| !only.is_empty()));
+                    continue;
+                }
                 let provenance = match () {
                     _ if is_within(&member.owner, &subject.name) => Provenance::Own,
                     _ if catalog.api.is_jdk(member.owner) && !subject.is_jdk => Provenance::InheritedFromJdk,
@@ -98,6 +104,10 @@ impl Targets {
 
     pub fn provenance(&self, op: &Op) -> Option<Provenance> {
         self.provenance.get(&op.member()?.key()).copied()
+    }
+
+    pub fn only_sets_up(&self, op: &Op) -> bool {
+        op.member().is_some_and(|member| self.set_up.contains(&member.key()))
     }
 
     /// Turns the search to the methods that still have open branches.

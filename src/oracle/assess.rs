@@ -242,7 +242,13 @@ impl Case<'_> {
         let (class, member) = passed_in.unwrap_or((self.class, self.member.name));
         let mut reason = format!("{} throws {}", label(&member), simple_name(&thrown.class));
         reason += if allowing.is_some() { " for a null that its comment allows" } else { ", which nothing documents" };
-        let confidence = if allowing.is_some() { 80 } else { confidence };
+        // A null that an earlier call allowed may only mean "not yet".
+        let is_given_null = self.nulls().any(|(index, _)| index == self.sequence.last_index());
+        let confidence = match allowing {
+            Some(_) if is_given_null => 80,
+            Some(_) => 50,
+            None => confidence,
+        };
         let family = FAMILIES.iter().copied().find(|family| catalog.is_subclass(thrown.class, family));
         let cause = format!("{} {site}", family.unwrap_or(&thrown.class));
         let fault = self.fault(FaultKind::Exception, cause, reason, confidence);

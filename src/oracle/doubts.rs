@@ -1,7 +1,8 @@
 //! Weighs what makes a reviewer less ready to believe a failing sequence.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::assess::{Fault, label};
 use super::protocol;
 use super::rulebook::Rulebook;
 use crate::sequence::{Action, Literal, Sequence, Statement};
@@ -10,7 +11,7 @@ use crate::sequence::{Action, Literal, Sequence, Statement};
 pub fn doubts(rules: &Rulebook, sequence: &Sequence) -> u8 {
     let any_literal = |test: &dyn Fn(&Literal) -> bool| sequence.literals().any(|(.., literal)| test(literal));
     let any = |test: &dyn Fn(&Statement) -> bool| sequence.iter().any(test);
-    let (last, earlier) = (&sequence[sequence.last_index()], &sequence[..sequence.last_index()]);
+    let last = &sequence[sequence.last_index()];
     let reasons = [
         (any_literal(&Literal::is_huge), 15),
         (any_literal(&|literal| literal.as_number().is_some_and(|value| value < 0.0)), 12),
@@ -18,7 +19,7 @@ pub fn doubts(rules: &Rulebook, sequence: &Sequence) -> u8 {
         (any(&|statement| statement.op.member().is_some_and(|member| member.is_deprecated)), 15),
         (any(&|statement| statement.repeats_an_object() && statement.op.name() != "equals"), 15),
         (needs_other_classes(rules, sequence), 10),
-        (earlier.iter().any(|statement| protocol::is_finisher(statement.op.name())), 25),
+        (protocol::earlier_finisher(sequence).is_some(), 25),
         (!last.op.member().is_some_and(|member| rules.is_of_subject(member)), 3),
     ];
     let weights = reasons.iter().filter(|(applies, _)| *applies).map(|(_, weight)| weight);
@@ -30,4 +31,17 @@ fn needs_other_classes(rules: &Rulebook, sequence: &Sequence) -> bool {
     let makers = sequence.iter().filter(|statement| !statement.op.has_receiver());
     let classes = makers.filter_map(|statement| Some(statement.op.member()?.owner));
     classes.filter(|class| rules.is_examined(*class)).collect::<FxHashSet<_>>().len() > 1
+}
+
+/// Twenty methods of a class with one complaint are a habit of that class, and must not fill the top of the list.
+pub fn discount_repeats<'f>(faults: impl Iterator<Item = &'f mut Fault>) {
+    let mut faults: Vec<&mut Fault> = faults.collect();
+    faults.sort_by_key(|fault| std::cmp::Reverse(fault.confidence));
+    let mut seen = FxHashMap::<_, u8>::default();
+    for fault in faults {
+        let complaint = fault.reason.replacen(&label(&fault.member), "", 1);
+        let discount = seen.entry((fault.class, complaint)).or_default();
+        fault.confidence = fault.confidence.saturating_sub(*discount).max(1);
+        *discount = (*discount + 10).min(40);
+    }
 }

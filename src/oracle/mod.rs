@@ -80,9 +80,16 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// By cause.
-    pub fn findings(&mut self) -> &mut BTreeMap<String, Finding> {
-        &mut self.findings
+    pub fn count(&self) -> usize {
+        self.findings.len()
+    }
+
+    /// In the order of their causes.
+    pub fn take_findings(&mut self) -> Vec<Finding> {
+        let mut findings: Vec<Finding> = std::mem::take(&mut self.findings).into_values().collect();
+        let bugs = findings.iter_mut().filter(|finding| finding.verdict == Verdict::Bug);
+        doubts::discount_repeats(bugs.map(|finding| &mut finding.fault));
+        findings
     }
 
     /// True ever more rarely for the same thing, but never for the last time: the same symptom can have another cause.
@@ -284,6 +291,10 @@ impl<'a> Judge<'a> {
             _ if self.uses_internals(sequence) => Some("it was seen only through members that are not public"),
             _ => None,
         };
+        // The sequence is shrunk, so the failure needs that call. One check for it would mend them all.
+        if let Some(finisher) = protocol::earlier_finisher(sequence).filter(|_| fault.kind == FaultKind::Exception) {
+            fault.cause = format!("use after {}.{}", finisher.owner, finisher.name);
+        }
         fault.confidence = fault.confidence.saturating_sub(doubts(self.rules, sequence)).max(1);
         fault.reason.extend(missing.map(|missing| format!("; {missing}")));
         self.note(Finding {

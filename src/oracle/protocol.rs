@@ -60,6 +60,12 @@ pub fn is_finisher(name: &str) -> bool {
     FINISHERS.contains(&name.as_str())
 }
 
+/// A call before the last that finishes with an object.
+pub fn earlier_finisher(sequence: &Sequence) -> Option<&'static Member> {
+    let mut members = sequence[..sequence.last_index()].iter().filter_map(|statement| statement.op.member());
+    members.find(|member| is_finisher(&member.name))
+}
+
 /// A call on an object: a statement's own, or one that the stack trace shows on an object passed in.
 struct Call {
     statement: usize,

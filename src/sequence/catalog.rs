@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::instantiate::Instantiator;
 use super::{Action, Arg, Literal, Op, Operation, Scope, Sequence};
-use crate::api::{Api, Bindings, Inherited, Member, MemberKind, Name, OBJECT, Shape, Type};
+use crate::api::{Api, Bindings, Inherited, Member, MemberKind, Name, Nesting, OBJECT, Shape, Type};
 
 /// Keeps `List<List<List<...>>>` from growing without end.
 const DEEPEST_TYPE: usize = 3;
@@ -92,6 +92,12 @@ impl<'a> Catalog<'a> {
             Arg::Var(index) => sequence[*index].op.output,
         };
         given == wanted || self.is_assignable(given.primitive().map_or(given, |primitive| primitive.boxed()), wanted)
+    }
+
+    /// Whether the operation is the constructor of an inner class, which takes the outer instance first.
+    pub fn constructs_inner(&self, op: &Op) -> bool {
+        let class = op.member().filter(|_| op.is_constructor()).and_then(|member| self.api.class(member.owner));
+        class.is_some_and(|class| matches!(class.nesting, Nesting::Inner(_)))
     }
 
     /// A new operation, even if there is one like it.

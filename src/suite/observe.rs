@@ -118,6 +118,8 @@ fn observers_of(rules: &Rulebook, ty: Type) -> Vec<Op> {
     let catalog = rules.catalog;
     let has_elements = ty.component().is_some() || catalog.is_any(ty, &["java.util.List"]);
     let is_examined = ty.class_name().is_some_and(|class| rules.is_examined(class));
+    // The `size` of a `BitSet` is its capacity, and the `isEmpty` of a `StringBuilder` needs Java 15.
+    let is_all_text = catalog.is_any(ty, &["java.lang.CharSequence", "java.util.BitSet"]);
     let is_observer = |op: &&Op| {
         op.member().is_some_and(|member| {
             let is_jdks = catalog.api.is_jdk(member.owner) && !rules.is_examined(member.owner);
@@ -125,6 +127,7 @@ fn observers_of(rules: &Rulebook, ty: Type) -> Vec<Op> {
                 // `Object.toString` may be overridden by the class behind an interface.
                 true => {
                     JDK_OBSERVERS.contains(&member.name.as_str())
+                        && (!is_all_text || member.name == "toString")
                         && (member.owner != OBJECT
                             || !is_examined
                             || catalog.api.class_of(ty).is_some_and(|class| class.is_abstract))

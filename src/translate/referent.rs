@@ -82,7 +82,7 @@ fn stems(parsed: &Parsed, at: usize) -> Vec<String> {
 fn names_receiver(scope: &Scope, parsed: &Parsed, noun: usize) -> bool {
     let (family, word) = (scope.family, &parsed.words[noun]);
     let is_part = parsed.children(noun, "nmod acl").any(|child| {
-        !(parsed.has_child_word(child, "this") && word.inflects("instance")) && !word.is("instance instances")
+        !(word.is("instance instances") || parsed.has_child_word(child, "this") && word.inflects("instance"))
     });
     let is_known = |at: usize| stems(parsed, at).iter().all(|stem| family.nouns().contains(stem));
     let is_restricted =

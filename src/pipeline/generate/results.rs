@@ -52,7 +52,7 @@ impl<'a> Scribe<'a> {
         });
         suite.tests.iter().for_each(|(draft, test)| self.regression_test(draft, test, &mut regression));
         let incidents = search.take_incidents();
-        let findings = std::mem::take(search.judge.findings());
+        let findings = search.judge.take_findings();
         let covered: FxHashSet<usize> = suite.tests.iter().flat_map(|(draft, _)| &draft.goals).copied().collect();
         let mut class = ClassReport {
             class: self.subject.to_string(),
@@ -62,7 +62,7 @@ impl<'a> Scribe<'a> {
                 covered: search.archive.own_branches().filter(|goal| covered.contains(goal)).count(),
                 total: search.archive.own_branches().count(),
             },
-            untested: self.untested(&mut search, &suite, &incidents, findings.values()),
+            untested: self.untested(&mut search, &suite, &incidents, findings.iter()),
             hazards: incidents.iter().map(|incident| self.hazard(incident)).collect(),
             protocol: self
                 .rules
@@ -74,7 +74,7 @@ impl<'a> Scribe<'a> {
             ..ClassReport::default()
         };
         suite.rejected.iter().for_each(|(_, reason)| class.dropped.count(reason));
-        for finding in findings.values() {
+        for finding in &findings {
             self.finding(finding, if finding.verdict == Verdict::Bug { &mut errors } else { &mut false_alarms });
         }
         let imports = self.printer.into_imports();

@@ -166,6 +166,7 @@ pub fn allows_null(scope: &Scope, words: &[Word], index: usize) -> bool {
             || ends_with(&["if"]) && (before.len() == 1 || before.len() == 2 && after.is_empty())
             || ends_with(&["use pass specify"]) && !before.iter().any(|word| word.is("not never"))
             || before.iter().all(|word| word.is("a passing")) && (piece[at].is("nullable") || next_is("means returns treated for to if indicates is allowed permitted ok okay ignored uses gives yields will defaults implies included safe accepted disables removes clears resets"));
-        is_allowed && !is_conditional && !is_attribute && !(next_is("is will") && after.iter().any(|word| word.is("not rejected invalid forbidden disallowed")))
+        let is_refused = next_is("is will") && after.iter().any(|word| word.is("not rejected invalid forbidden disallowed"));
+        is_allowed && !is_conditional && !is_attribute && !is_refused
     })
 }

@@ -177,7 +177,7 @@ impl Clause {
             }
             let is_means =
                 parsed.has_child_word(at, "to by") || parsed.is_at(at, "using") && parsed.child(at, "mark").is_none();
-            if parsed.is_predicate(at) && !(is_means && !parsed.has_relation(at, "conj")) {
+            if parsed.is_predicate(at) && (!is_means || parsed.has_relation(at, "conj")) {
                 return false;
             }
         }

@@ -24,7 +24,7 @@ use super::scope::Scope;
 use super::segments;
 use super::words::{self, Meaning, Word};
 use crate::javadoc::{Sentence, simple_name};
-use crate::spec::Claim;
+use crate::spec::{Claim, Term};
 
 /// Words that place one event relative to another.
 const TIME: &str = "before after until till once prior first already yet again twice subsequent subsequently further \
@@ -108,7 +108,9 @@ pub fn in_throws(scope: &Scope, exception: &str, sentence: &Sentence) -> Vec<Fin
     }
     for case in segments::cases(&words::read(scope, sentence)) {
         let is_cued = !case.is_qualified
-            && (names_a_method(scope, &case.words) || case.words.iter().any(|word| word.is("called invoked already")));
+            && (names_a_method(scope, &case.words)
+                || names_a_method_of_argument(scope, &case.words)
+                || case.words.iter().any(|word| word.is("called invoked already")));
         if let Some(parsed) = Some(case.words).filter(|_| is_cued).and_then(|words| scope.parse(words)) {
             let mut direction = Direction::new(scope, &parsed);
             direction.refusal(case.is_unless);
@@ -128,7 +130,7 @@ pub fn in_param(scope: &Scope, index: usize, sentence: &Sentence) -> Vec<Finding
     let words = words::read(scope, sentence);
     let Some(modal) = words.iter().position(|word| word.is("must should")) else { return Vec::new() };
     let start = words[..modal].iter().rposition(|word| word.is(", ; which that")).map_or(0, |at| at + 1);
-    let subject = (start == modal).then(|| Word::value(crate::spec::Term::Argument(index)));
+    let subject = (start == modal).then(|| Word::value(Term::Argument(index)));
     let Some(parsed) = scope.parse(subject.into_iter().chain(words[start..].iter().cloned()).collect()) else {
         return Vec::new();
     };
@@ -165,6 +167,15 @@ fn names_a_method(scope: &Scope, words: &[Word]) -> bool {
         }
         _ => false,
     }) || words.iter().flat_map(|word| &word.aside).any(|word| matches!(word.meaning, Meaning::Method(_)))
+}
+
+/// "If the pallet has been sealed", where a parameter is called `pallet` and has `seal`.
+fn names_a_method_of_argument(scope: &Scope, words: &[Word]) -> bool {
+    let Some(state) = words.windows(2).find(|pair| pair[0].is("been")).map(|pair| &pair[1].stem) else { return false };
+    let is_mentioned = |index: &usize| words.iter().any(|word| word.text == scope.params()[*index].name);
+    let mut families =
+        (0..scope.params().len()).filter(is_mentioned).filter_map(|index| scope.family_of(&Term::Argument(index)));
+    families.any(|family| family.methods().any(|method| method.stems.first() == Some(state)))
 }
 
 /// Whether the sentence states this clause, and does not merely suppose it or give it as a reason.

@@ -74,8 +74,8 @@ impl Events<'_> {
             || word.text.ends_with('s') && !parsed.has_child_word(noun, "these those");
         if word.is("constructor") && !self.scope.is_constructor() {
             Some(Event::named("<init>"))
-        } else if !modifiers.iter().all(is_general)
-            && !(word.inflects("operation")
+        } else if !(modifiers.iter().all(is_general)
+            || word.inflects("operation")
                 && parsed.has_child_word(noun, "any all an")
                 && modifiers.iter().all(|&at| parsed.is_at(at, "i / o further other")))
         {

@@ -152,8 +152,10 @@ fn is_inside(events: &Events, clause: &Clause) -> bool {
         true => parsed.children(clause.verb(), "obl").find(|&noun| parsed.has_child_word(noun, "by")),
         false => clause.subject,
     };
-    !parsed.words[clause.verb()].inflects("follow precede come run happen occur")
-        && !(parsed.child(clause.verb(), "cop").is_some() && parsed.words[clause.verb()].inflects(CALL_NOUNS))
+    let verb = &parsed.words[clause.verb()];
+    let is_call = parsed.child(clause.verb(), "cop").is_some() && verb.inflects(CALL_NOUNS);
+    !is_call
+        && !verb.inflects("follow precede come run happen occur")
         && agent.map(|noun| &parsed.words[noun]).is_some_and(|word| {
             word.inflects(INSIDERS)
                 || word.is("it this they")

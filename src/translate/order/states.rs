@@ -54,11 +54,8 @@ impl Events<'_> {
         let is_narrowed = parsed.tree.subtree(at).any(|other| {
             clause.governs(parsed, other) && parsed.is_at(other, "different exceptionally abnormally another thread")
         }) && word.link.is_none();
-        if is_narrowed
-            && !is_loose
-            && !(actor.is_some_and(|noun| parsed.is_at(noun, "thread")) && referent == Referent::Receiver)
-            && !clause.has_adverb(parsed, "already")
-        {
+        let is_own_thread = actor.is_some_and(|noun| parsed.is_at(noun, "thread")) && referent == Referent::Receiver;
+        if is_narrowed && !is_loose && !is_own_thread && !clause.has_adverb(parsed, "already") {
             return None;
         }
         let particle = parsed

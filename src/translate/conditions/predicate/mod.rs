@@ -116,7 +116,7 @@ impl Translator<'_> {
     fn is_function_word(&self, at: usize) -> bool {
         let word = &self.parsed.words[at];
         word.is("the a an is are be was were been has have does do , . ; or and but nor either than 's")
-            && !(word.is("has have does do") && !self.parsed.has_relation(at, "aux"))
+            && (!word.is("has have does do") || self.parsed.has_relation(at, "aux"))
             || self.is_demand && word.is("must should shall can may will always")
     }
 
