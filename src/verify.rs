@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use crate::emit::{Junit, Rendered, TestFile};
 use crate::error::{Context, Error, Result};
-use crate::jvm::{Launcher, TestJvm, TestResult};
+use crate::jvm::{Launcher, Surroundings, TestJvm, TestResult};
 
 /// After this many rounds, a failing assertion takes its test with it, so that the rounds end.
 const LENIENT_ROUNDS: usize = 2;
@@ -85,9 +85,13 @@ pub struct Verifier<'a> {
 
 impl<'a> Verifier<'a> {
     pub fn start(launcher: &'a Launcher, class_path: Vec<PathBuf>, junit: Junit) -> Result<Self> {
-        let runner = |options, has_other_environment| TestJvm::start(launcher, options, has_other_environment);
-        let runners = [runner(FAR_EAST, true)?, runner(OLD_WINDOWS, false)?, runner(AS_IT_IS, false)?];
-        Ok(Self { compiler: runner(COMPILER, false)?, runners, class_path, junit })
+        let runner = |options, surroundings| TestJvm::start(launcher, options, surroundings);
+        let runners = [
+            runner(FAR_EAST, Surroundings::Foreign)?,
+            runner(OLD_WINDOWS, Surroundings::Usual)?,
+            runner(AS_IT_IS, Surroundings::Usual)?,
+        ];
+        Ok(Self { compiler: runner(COMPILER, Surroundings::Usual)?, runners, class_path, junit })
     }
 
     pub fn verify(mut self, candidates: &mut [Candidate]) -> Result<()> {

@@ -160,6 +160,9 @@ fn nothing_is_asserted_that_holds_only_today_here_or_by_luck() {
              public boolean hasNotes() {{ return new java.io.File("notes.txt").exists(); }}
              public String label() {{ return "for " + new Object(); }}
              public String lines() {{ return "a" + System.lineSeparator(); }}
+             public int order() {{ return Integer.compare(System.identityHashCode("a"), System.identityHashCode("b")); }}
+             public int entries() {{ return System.getProperty("java.class.path").split(":").length; }}
+             public List<Integer> depth() {{ return List.of(new java.io.File("a").getAbsolutePath().length()); }}
              public int seeded() {{ return new Random(1).nextInt(100); }}
              {PLAIN}
            }}"#
@@ -178,6 +181,8 @@ fn nothing_is_asserted_that_holds_only_today_here_or_by_luck() {
         "cores",
         "hasNotes",
         "label",
+        "order",
+        "entries",
     ] {
         let pins = |line: &&str| {
             line.contains(&format!(".{method}()")) && line.contains("assert") && !line.contains("assertNotNull")
@@ -186,6 +191,8 @@ fn nothing_is_asserted_that_holds_only_today_here_or_by_luck() {
     }
     assert!(tests.contains("assertEquals(85, fickle.seeded());") && tests.contains(".plain("), "{tests}");
     assert!(tests.contains(r#"assertEquals(String.format("a%n"), fickle.lines());"#), "{tests}");
+    project.javac("src", "classes", &[]);
+    project.assert_suite_passes("classes", ELSEWHERE);
 }
 
 #[test]

@@ -32,6 +32,8 @@ fn generics_overloads_and_nested_types_all_compile() {
              public static int pick(long value) { return 4; }
              public static int pick(Long value) { return 5; }
              public static int pick(byte value, short other) { return 6; }
+             public static <W> int from(Map<String, W> map) { return map == null ? 0 : 1; }
+             public static int from(Properties map) { return map == null ? 2 : 3; }
              @SafeVarargs public static <T> int many(T... values) { return values.length; }
              public static int lists(List<String>[] lists, Map<String, ? super Integer> into) { return lists.length; }
              public static int raw(Comparable value, List list) { return 7; }

@@ -2,6 +2,7 @@
 
 use super::imports::Imports;
 use super::literal;
+use super::overloads::Overloads;
 use crate::api::{Member, MemberKind, Primitive, Shape, Type, simple_name};
 use crate::sequence::{Action, Answer, Arg, Catalog, Literal, Sequence, Statement, Stub, StubMethod};
 
@@ -168,31 +169,22 @@ impl Speller<'_, '_> {
 
     fn arguments(&mut self, statement: &Statement, member: &'static Member, skipped: usize) -> String {
         let (args, wanted) = (&statement.arguments()[skipped..], &statement.op.parameters()[skipped..]);
-        let rivals = self.rivals(statement, member, skipped);
-        let is_overloaded = !rivals.is_empty();
-        let is_ambiguous = rivals.iter().any(|rival| {
-            // Erasures make `Properties` more specific than `Map<String, V>`, and it is not.
-            let hides_in_erasure = (skipped..rival.parameters.len()).any(|at| {
-                args[at - skipped] == Arg::NULL
-                    && !rival.parameters[at].arguments().is_empty()
-                    && rival.erased_parameters[at] != member.erased_parameters[at]
-            });
-            hides_in_erasure
-                || self.competes(&rival.erased_parameters[skipped..], &member.erased_parameters[skipped..], args)
-        });
+        let overloads = Overloads::of(self.catalog, &statement.op, member);
+        let given: Vec<Option<Type>> = statement.arguments().iter().map(|arg| self.type_of(arg)).collect();
+        let casts = overloads.casts(&given, statement.op.parameters());
         let mut spelled = Vec::new();
         for (position, (arg, wanted)) in args.iter().zip(wanted).enumerate() {
             let is_varargs = member.is_varargs && position == args.len() - 1;
-            if let Some(elements) = self
-                .spread(arg, *wanted)
-                .filter(|elements| is_varargs && self.can_spread(statement, member, elements.len()))
-            {
+            let is_clear = |elements: &Vec<Arg>| {
+                let spread = elements.iter().map(|element| self.type_of(element));
+                overloads.allow_spreading(&given[..given.len() - 1].iter().copied().chain(spread).collect::<Vec<_>>())
+            };
+            if let Some(elements) = self.spread(arg, *wanted).filter(|elements| is_varargs && is_clear(elements)) {
                 spelled.extend(elements.iter().map(|element| self.arg(element, Context::Free)));
                 continue;
             }
-            let is_exact = self.type_of(arg).is_some_and(|given| given.erased() == wanted.erased());
-            let needs_cast = !is_exact && (is_ambiguous || (is_varargs && *arg == Arg::NULL));
-            let is_open = is_overloaded
+            let needs_cast = casts[skipped + position] || (is_varargs && *arg == Arg::NULL);
+            let is_open = overloads.has_rival()
                 || member.parameters[skipped + position].has_variables()
                     && (member.is_static || statement.op.is_constructor());
             let text = self.arg(
@@ -217,56 +209,6 @@ impl Speller<'_, '_> {
         let is_taken_for_array =
             matches!(&array.args[..], [only] if self.type_of(only).is_none_or(|ty| ty.component().is_some()));
         (array.op.output == wanted && !is_taken_for_array).then(|| array.args.to_vec())
-    }
-
-    fn namesakes(&self, statement: &Statement, member: &'static Member) -> Vec<&'static Member> {
-        let owner = if statement.op.has_receiver() { statement.op.inputs[0] } else { Type::named(&member.owner) };
-        let classes = self.catalog.api.supertypes(owner).into_iter().filter_map(|ty| self.catalog.api.class_of(ty));
-        let statics = classes
-            .take(if statement.op.is_constructor() { 1 } else { usize::MAX })
-            .flat_map(|class| &class.members)
-            .filter(|other| !other.has_receiver());
-        let instance = self.catalog.members(owner).iter().map(|found| found.member).collect::<Vec<_>>();
-        let is_namesake = |other: &&'static Member| {
-            other.name == member.name && other.kind == member.kind && other.key() != member.key()
-        };
-        statics.chain(instance).filter(is_namesake).filter(|other| self.catalog.scope.can_call(other)).collect()
-    }
-
-    /// Whether no overload could take the elements of the last array in its place.
-    fn can_spread(&self, statement: &Statement, member: &'static Member, elements: usize) -> bool {
-        let count = member.parameters.len() - 1 + elements;
-        self.namesakes(statement, member).iter().all(|other| !other.is_varargs && other.parameters.len() != count)
-    }
-
-    /// The overloads with as many parameters.
-    fn rivals(&self, statement: &Statement, member: &'static Member, skipped: usize) -> Vec<&'static Member> {
-        let mut rivals = self.namesakes(statement, member);
-        rivals.retain(|rival| rival.parameters.len() == member.parameters.len() && rival.parameters.len() > skipped);
-        rivals
-    }
-
-    /// Whether the compiler could take the rival for these arguments, or fail to choose (JLS 15.12.2).
-    fn competes(&self, rival: &[Type], own: &[Type], args: &[Arg]) -> bool {
-        let is_subtype = |from: Type, to: Type| match (from.primitive(), to.primitive()) {
-            (Some(from), Some(to)) => from.widens_to(to),
-            _ => self.catalog.is_assignable(from.erased(), to),
-        };
-        let takes = |parameters: &[Type], boxes: bool| {
-            parameters.iter().zip(args).all(|(parameter, arg)| match self.type_of(arg) {
-                None => parameter.is_reference(),
-                Some(given) => {
-                    let converted = given.primitive().map(Primitive::boxed).or(given.unboxed().map(Type::from));
-                    is_subtype(given, *parameter)
-                        || (boxes && converted.is_some_and(|converted| is_subtype(converted, *parameter)))
-                }
-            })
-        };
-        let is_more_specific = own.iter().zip(rival).all(|(own, rival)| is_subtype(*own, *rival));
-        match takes(own, false) {
-            true => takes(rival, false) && !is_more_specific,
-            false => takes(rival, false) || (takes(rival, true) && !is_more_specific),
-        }
     }
 
     fn stub(&mut self, statement: &Statement, stub: &Stub) -> String {

@@ -7,6 +7,7 @@ mod imports;
 mod literal;
 mod method;
 mod names;
+mod overloads;
 
 use serde::{Deserialize, Serialize};
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::wire::{Reader, Request, Writer};
 use super::worker::Death;
-use super::{Launcher, Worker};
+use super::{Launcher, Surroundings, Worker};
 use crate::api::Name;
 use crate::error::{Error, Result};
 use crate::exec::{Ending, Executor, Goal, Hazard, Mode, Outcome, Step, Trial};
@@ -63,7 +63,11 @@ impl<'a> JvmExecutor<'a> {
     }
 
     fn new_worker(launcher: &Launcher) -> Result<Worker> {
-        Worker::start(launcher, &OPTIONS.iter().map(|option| (*option).to_owned()).collect::<Vec<_>>(), |_| ())
+        Worker::start(
+            launcher,
+            &OPTIONS.iter().map(|option| (*option).to_owned()).collect::<Vec<_>>(),
+            Surroundings::Usual,
+        )
     }
 
     /// Turns to a subject, whose goals are in the `probed` classes.

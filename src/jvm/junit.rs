@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::wire::{Reader, Request, Writer};
-use super::{Launcher, Worker};
+use super::{Launcher, Surroundings, Worker};
 use crate::emit::Junit;
 use crate::error::{Error, Result};
 
@@ -31,30 +31,20 @@ pub enum TestResult {
 pub struct TestJvm<'a> {
     launcher: &'a Launcher,
     options: Vec<String>,
-    has_other_environment: bool,
+    surroundings: Surroundings,
     worker: Option<Worker>,
 }
 
 impl<'a> TestJvm<'a> {
-    pub fn start(launcher: &'a Launcher, options: &[&str], has_other_environment: bool) -> Result<Self> {
+    pub fn start(launcher: &'a Launcher, options: &[&str], surroundings: Surroundings) -> Result<Self> {
         let options = options.iter().map(|option| (*option).to_owned()).collect();
-        let mut jvm = Self { launcher, options, has_other_environment, worker: None };
+        let mut jvm = Self { launcher, options, surroundings, worker: None };
         jvm.worker()?;
         Ok(jvm)
     }
 
     fn worker(&mut self) -> Result<&mut Worker> {
-        let start = || {
-            Worker::start(self.launcher, &self.options, |command| {
-                if self.has_other_environment {
-                    // The dynamic linker and Windows itself need theirs.
-                    let needed = |name: &str| {
-                        ["LD_", "DYLD_", "SYSTEMROOT"].iter().any(|start| name.to_uppercase().starts_with(start))
-                    };
-                    command.env_clear().envs(std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(needed)));
-                }
-            })
-        };
+        let start = || Worker::start(self.launcher, &self.options, self.surroundings);
         let worker = self.worker.take().map_or_else(start, Ok)?;
         Ok(self.worker.insert(worker))
     }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 pub use executor::JvmExecutor;
 pub use host::{HostArgs, serve};
 pub use junit::{TestJvm, TestResult};
-pub use worker::Worker;
+pub use worker::{Surroundings, Worker};
 
 use crate::error::{Context, Result};
 use crate::jdk::Jdk;

@@ -25,6 +25,13 @@ pub struct Death {
     pub cause: String,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Surroundings {
+    Usual,
+    /// Almost no environment variables, and a working folder whose path has another length.
+    Foreign,
+}
+
 struct Watched {
     child: Mutex<Child>,
     progress: Progress,
@@ -41,12 +48,13 @@ pub struct Worker {
 
 impl Worker {
     /// Returns at once: the JVM starts while the caller prepares its first request.
-    pub(super) fn start(launcher: &Launcher, options: &[String], adjust: impl FnOnce(&mut Command)) -> Result<Self> {
-        Self::spawn(launcher, options, adjust).or_failure(|| "cannot start a worker".into())
+    pub(super) fn start(launcher: &Launcher, options: &[String], surroundings: Surroundings) -> Result<Self> {
+        Self::spawn(launcher, options, surroundings).or_failure(|| "cannot start a worker".into())
     }
 
-    fn spawn(launcher: &Launcher, options: &[String], adjust: impl FnOnce(&mut Command)) -> std::io::Result<Self> {
-        let folder = tempfile::tempdir_in(&launcher.folder)?;
+    fn spawn(launcher: &Launcher, options: &[String], surroundings: Surroundings) -> std::io::Result<Self> {
+        let name = if surroundings == Surroundings::Foreign { "a worker elsewhere-" } else { "worker-" };
+        let folder = tempfile::Builder::new().prefix(name).tempdir_in(&launcher.folder)?;
         let scratch = scratch_in(folder.path());
         fs::create_dir(&scratch)?;
         let progress_file = folder.path().join("progress");
@@ -56,7 +64,9 @@ impl Worker {
         command.arg(progress_file).arg(&scratch).arg(format!("-Djava.io.tmpdir={}", scratch.display()));
         command.args(launcher.options(options)).current_dir(&scratch);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(folder.path().join("log"))?);
-        adjust(&mut command);
+        if surroundings == Surroundings::Foreign {
+            command.env_clear().envs(std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_vital)));
+        }
         process::use_utf8_locale(&mut command);
         process::shield(&mut command);
         let mut child = command.spawn()?;
@@ -108,6 +118,11 @@ impl Watched {
         let _ = child.kill();
         child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
     }
+}
+
+/// Whether the dynamic linker, or Windows itself, needs this variable.
+fn is_vital(name: &str) -> bool {
+    ["LD_", "DYLD_", "SYSTEMROOT"].iter().any(|start| name.to_uppercase().starts_with(start))
 }
 
 fn scratch_in(folder: &Path) -> PathBuf {

@@ -45,6 +45,9 @@ const CONTAINERS: &[&str] = &[
     "java.util.stream.BaseStream",
 ];
 
+/// The usual names of the methods that give a stream or an iterator without end.
+const ENDLESS: &[&str] = &["iterate", "generate", "cycle", "ints", "longs", "doubles"];
+
 /// Whether the code threw to refuse the call. A failed `assert` and its like say that the code is broken.
 pub fn is_on_purpose(rules: &Rulebook, thrown: &Thrown) -> bool {
     let is_implicit = IMPLICIT.contains(&thrown.class.as_str());
@@ -71,6 +74,10 @@ pub fn is_own_fault(catalog: &Catalog, sequence: &Sequence, outcome: &Outcome, t
         && sequence[sequence.last_index()].op.name() != "equals"
         && (is_loosely_typed(catalog, sequence) || message.contains("Comparable"));
     let is_tangled = matches!(class, "" | STACK_OVERFLOW) && closes_cycle(catalog, sequence, outcome);
+    let is_endless = thrown.is_none()
+        && sequence[..sequence.last_index()]
+            .iter()
+            .any(|statement| catalog.is_any(statement.op.output, CONTAINERS) && ENDLESS.contains(&statement.op.name()));
     let is_concurrent = class == "java.util.ConcurrentModificationException" && sequence.objects().count() > 1;
     let made = || sequence.objects().filter_map(|(var, _)| outcome.object(var)).map(|object| object.class);
     let is_rethrown = made().any(|made| made == class);
@@ -79,6 +86,7 @@ pub fn is_own_fault(catalog: &Catalog, sequence: &Sequence, outcome: &Outcome, t
         && made().any(|made| catalog.is_subclass(made, "java.nio.Buffer"));
     mistypes
         || is_tangled
+        || is_endless
         || is_concurrent
         || is_rethrown
         || outgrows_buffer
@@ -199,9 +207,9 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
         .filter_map(|word| word.parse().ok())
         .collect();
     let is_bounds = catalog.is_subclass(thrown.class, OUT_OF_BOUNDS);
-    // Code that copies a range has worked it out itself. Code that hands it on has not.
+    // Code that copies a range may have worked it out itself, so there the message has to name the caller's.
     let copies = thrown.frames.first().is_some_and(|frame| frame.method == "arraycopy");
-    if is_bounds && !copies && passes_range_outside(sequence) {
+    if is_bounds && ends_outside(sequence).any(|end| !copies || numbers.first() == Some(&end)) {
         return true;
     }
     // "Index 5 out of bounds for length 2" ends with a number that is not the caller's.
@@ -232,10 +240,10 @@ pub fn is_bad_template(catalog: &Catalog, sequence: &Sequence, thrown: &Thrown) 
     (catalog.is_subclass(thrown.class, BAD_FORMAT) && passes("%")) || (is_replacing && takes_regex && passes("$\\"))
 }
 
-/// Whether the last call takes an array or a string, then an offset and perhaps a length, that do not fit it.
-fn passes_range_outside(sequence: &Sequence) -> bool {
+/// Where each range ends that does not fit: an offset and perhaps a length after an array or a string in the last call.
+fn ends_outside(sequence: &Sequence) -> impl Iterator<Item = i64> {
     let arguments = sequence[sequence.last_index()].arguments();
-    arguments.iter().enumerate().any(|(position, arg)| {
+    arguments.iter().enumerate().filter_map(|(position, arg)| {
         let length = match arg {
             Arg::Var(var) => sequence[*var].op.is_array().then(|| sequence[*var].args.len()),
             Arg::Literal(literal) => literal.as_text().map(<[u16]>::len),
@@ -243,7 +251,8 @@ fn passes_range_outside(sequence: &Sequence) -> bool {
         let index =
             |arg: &Arg| if let Arg::Literal(Literal::Int(value)) = arg { Some(i64::from(*value)) } else { None };
         let range: Vec<i64> = arguments[position + 1..].iter().map_while(index).take(2).collect();
-        length.is_some_and(|length| range.iter().any(|value| *value < 0) || range.iter().sum::<i64>() > length as i64)
+        let end: i64 = range.iter().sum();
+        (end > length? as i64 || range.iter().any(|value| *value < 0)).then_some(end)
     })
 }
 

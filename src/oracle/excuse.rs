@@ -39,7 +39,7 @@ impl Case<'_> {
         let allowances = self.null_allowances();
         let is_null_pointer = thrown.class == NULL_POINTER;
         let has_doubtful_null = allowances.iter().any(Option::is_none)
-            && self.sequence[self.sequence.last_index()].op.name() != "equals"
+            && (self.member.name.as_str(), self.member.parameters.len()) != ("equals", 1)
             || self.nulls().any(|place| place.0 < self.sequence.last_index() && self.allowance(place).is_none());
         let tags = self.inspection.documented.iter().filter(|tag| is_named(self.rules, thrown.class, &tag.exception));
         let truth = |tag: &Documented| self.inspected.holds(&tag.condition);

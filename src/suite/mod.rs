@@ -51,6 +51,8 @@ pub fn assemble(search: &mut Search, rules: &Rulebook) -> Suite {
         let act = draft.sequence.last_index();
         let test = match () {
             _ if settled.pollutes => Err("it changes static state that other tests would see"),
+            // What it can load depends on how the tests are started.
+            _ if draft.sequence.iter().any(|statement| statement.op.name() == "getSystemClassLoader") => Err(ERRATIC),
             _ if (0..=act).any(|index| settled.of(index) == Steadiness::Erratic)
                 || settled.outcome.thrown(act).map(|thrown| thrown.class) != draft.throws =>
             {

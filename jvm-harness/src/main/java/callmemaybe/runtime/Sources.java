@@ -56,13 +56,14 @@ public final class Sources {
   private Sources() {}
 
   public static void beginSequence(Variation next) {
+    // Interned strings outlive a sequence, and need other hashes on another machine.
+    if (next != variation || HASHES.size() > MOST_REMEMBERED_HASHES) {
+      HASHES.clear();
+    }
     variation = next;
     clockReads = 0;
     draws = 0;
     hashes = 0;
-    if (HASHES.size() > MOST_REMEMBERED_HASHES) {
-      HASHES.clear();
-    }
   }
 
   public static void forgetObjects() {

@@ -1,5 +1,6 @@
 package callmemaybe.runtime;
 
+import java.io.File;
 import java.lang.reflect.Field;
 import java.util.Locale;
 import java.util.Map;
@@ -120,6 +121,9 @@ public final class Variation {
   String property(String key, String real) {
     if (real == null || !isOtherMachine()) {
       return real;
+    }
+    if (key.startsWith("java.") && key.endsWith(".path")) {
+      return real + File.pathSeparator + "/other/first" + File.pathSeparator + "/other/second";
     }
     boolean namesThisJdk = key.startsWith("java.") && key.matches(".*\\.(vendor|version|name).*");
     return OTHER_PROPERTIES.getOrDefault(key, namesThisJdk ? real + "1" : real);
