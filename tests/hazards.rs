@@ -144,6 +144,7 @@ fn nothing_is_asserted_that_holds_only_today_here_or_by_luck() {
            import java.util.*;
            public class Fickle {{
              private static final String USER = System.getProperty("user.name");
+             private static final boolean HEADLESS = "true".equals(System.getProperty("java.awt.headless"));
              private static final long LOADED = System.currentTimeMillis();
              private final LocalDate made = LocalDate.now();
              private final int roll = new java.security.SecureRandom().nextInt(20);
@@ -156,6 +157,7 @@ fn nothing_is_asserted_that_holds_only_today_here_or_by_luck() {
              public String user() {{ return USER; }}
              public long decade() {{ return LOADED / 315_360_000_000L; }}
              public boolean isCi() {{ return System.getenv("SOME_UNSET_VARIABLE") != null; }}
+             public boolean isHeadless() {{ return HEADLESS; }}
              public int cores() {{ return Runtime.getRuntime().availableProcessors(); }}
              public boolean hasNotes() {{ return new java.io.File("notes.txt").exists(); }}
              public String label() {{ return "for " + new Object(); }}
@@ -178,6 +180,7 @@ fn nothing_is_asserted_that_holds_only_today_here_or_by_luck() {
         "user",
         "decade",
         "isCi",
+        "isHeadless",
         "cores",
         "hasNotes",
         "label",

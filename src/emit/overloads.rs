@@ -40,6 +40,9 @@ impl<'a> Overloads<'a> {
 
     /// For each argument, whether it needs a cast to its wanted type. Where there is a choice, nulls get them.
     pub fn casts(&self, given: &Given, wanted: &[Type]) -> Vec<bool> {
+        if !self.rivals().any(|rival| self.competes(rival, given)) {
+            return vec![false; given.len()];
+        }
         let is_inexact = |at: &usize| given[*at].is_none_or(|ty| ty.erased() != wanted[*at].erased());
         let mut inexact: Vec<usize> = (0..given.len()).filter(is_inexact).collect();
         inexact.sort_by_key(|at| given[*at].is_none());

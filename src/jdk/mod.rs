@@ -114,8 +114,13 @@ fn home_on_path() -> Option<PathBuf> {
 }
 
 fn release_of(home: &Path) -> Option<u16> {
-    let text = fs::read_to_string(home.join("release")).ok()?;
-    let version = text.lines().find_map(|line| line.strip_prefix("JAVA_VERSION="))?.trim_matches('"');
+    // Some builds, such as conda-forge's, have no `release` file.
+    let ask_compiler =
+        || String::from_utf8(Command::new(home.join("bin/javac")).arg("-version").output().ok()?.stdout).ok();
+    let text = fs::read_to_string(home.join("release")).ok().or_else(ask_compiler)?;
+    let mut versions =
+        text.lines().filter_map(|line| line.strip_prefix("JAVA_VERSION=").or(line.strip_prefix("javac ")));
+    let version = versions.next()?.trim_matches('"');
     let version = version.strip_prefix("1.").unwrap_or(version);
     version.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
 }

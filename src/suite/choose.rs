@@ -111,6 +111,7 @@ fn interest(op: &crate::sequence::Op, expected: &Expected) -> Option<i32> {
     Some(match expected {
         Expected::Elements(elements) if matches!(op.action, Action::Look) || !elements.is_empty() => 8,
         Expected::Literal(Literal::Text(text)) if text.len() > LONGEST_OBSERVED_TEXT => return None,
+        Expected::Length(_) if op.output.is(crate::api::STRING) => return None,
         Expected::Literal(Literal::Null | Literal::Boolean(false)) | Expected::Elements(_) | Expected::Length(0) => 0,
         Expected::Length(_) => 3,
         Expected::Literal(Literal::Text(text)) if text.is_empty() => 1,

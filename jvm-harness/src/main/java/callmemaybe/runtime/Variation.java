@@ -122,6 +122,10 @@ public final class Variation {
     if (real == null || !isOtherMachine()) {
       return real;
     }
+    // The workers are started with these, and the user's JVM may not be.
+    if (key.equals("java.awt.headless") || key.startsWith("java.util.concurrent.")) {
+      return null;
+    }
     if (key.startsWith("java.") && key.endsWith(".path")) {
       return real + File.pathSeparator + "/other/first" + File.pathSeparator + "/other/second";
     }
