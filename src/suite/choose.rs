@@ -3,7 +3,7 @@
 use super::observe::Observed;
 use super::settle::{Settled, Steadiness};
 use crate::api::Type;
-use crate::exec::{Content, Outcome, Value};
+use crate::exec::{Content, Outcome, Taint, Value};
 use crate::sequence::{Action, Assertion, Catalog, Expected, Expr, Literal, TestCase};
 
 const MOST_OBSERVATIONS: usize = 3;
@@ -57,6 +57,8 @@ pub fn assertions(catalog: &Catalog, observed: Observed, act: usize, settled: &S
     let result = expected(act).or(twin.map(Expected::SameAs));
     let tells_all = result.as_ref().is_some_and(|result| !matches!(result, Expected::SameAs(_)));
 
+    // What is in such a result is no more to be trusted than the result.
+    let reads_environment = settled.outcome.steps.get(act).is_some_and(|step| step.taint.has(Taint::ENVIRONMENT));
     let mut scored: Vec<(i32, usize, Expected)> = (act + 1..sequence.len())
         .filter_map(|index| {
             let expected = expected(index)?;
@@ -66,7 +68,7 @@ pub fn assertions(catalog: &Catalog, observed: Observed, act: usize, settled: &S
             let is_of_result = counterpart.is_none();
             let relevance = match () {
                 _ if has_changed => 20,
-                _ if is_of_result && tells_all => return None,
+                _ if is_of_result && (tells_all || reads_environment) => return None,
                 _ if is_of_result => 10,
                 // That an input is as it was says little, unless it is the object under test.
                 _ if sequence[index].vars().next() != sequence[act].vars().next() => return None,
