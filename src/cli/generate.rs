@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::emit::Junit;
 use crate::error::Result;
-use crate::generate::Strategy;
+use crate::generate::{Strategy, Technique};
 use crate::pipeline::generate::{self, Request};
 
 #[derive(clap::Args)]
@@ -55,6 +55,9 @@ pub struct Args {
     /// How to search
     #[arg(long, default_value = "guided")]
     strategy: Strategy,
+    /// A technique to leave out of the search; for the benchmark of what each adds
+    #[arg(long, hide = true)]
+    without: Vec<Technique>,
     /// Java statements to judge before the search; for tests and benchmarks of the verdicts
     #[arg(long, hide = true)]
     judge: Vec<String>,
@@ -90,7 +93,7 @@ pub fn run(args: Args) -> Result<bool> {
         given_sequences: args.judge,
         sample_folder: args.sample,
         seed: args.seed as u64,
-        strategy: args.strategy,
+        techniques: args.strategy.techniques(&args.without),
         jobs: args.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get),
         junit: args.junit,
         java_home: args.java_home,

@@ -7,6 +7,7 @@ mod archive;
 mod hazards;
 mod propose;
 mod seen;
+mod strategy;
 mod targets;
 mod values;
 
@@ -14,8 +15,10 @@ use rustc_hash::FxHashSet;
 
 pub use archive::Archive;
 pub use hazards::Incident;
+pub use strategy::{Strategy, Technique};
 pub use targets::{Provenance, Targets, probed_classes};
 
+use self::archive::Lead;
 use self::hazards::Hazards;
 use self::propose::{Proposer, Views};
 use self::seen::Seen;
@@ -36,14 +39,6 @@ const PERCENT_SCREENED: u8 = 12;
 /// Objects of these types are explored even where their code is another class's.
 const VIEWS: &[&str] =
     &["java.util.Iterator", "java.util.Collection", "java.util.Map", "java.util.Map$Entry", "java.util.Enumeration"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Strategy {
-    /// Mutate the sequences that come closest to open branches, with inputs from the code and its comments
-    Guided,
-    /// Only extend sequences at random, as Randoop does
-    Random,
-}
 
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
@@ -66,7 +61,7 @@ pub struct Search<'s, 'a> {
     /// If wanted, a share of the sequences that were not stopped, as far as they got.
     pub sample: Option<Vec<Sequence>>,
     rules: &'s Rulebook<'s>,
-    strategy: Strategy,
+    techniques: &'s [Technique],
     subject: &'static Class,
     probed: FxHashSet<Name>,
     views: Views,
@@ -81,7 +76,7 @@ impl<'s, 'a> Search<'s, 'a> {
         rules: &'s Rulebook<'s>,
         targets: Targets,
         judge: Judge<'s>,
-        strategy: Strategy,
+        techniques: &'s [Technique],
     ) -> Self {
         let subject = builder.subject;
         Self {
@@ -94,7 +89,7 @@ impl<'s, 'a> Search<'s, 'a> {
             tally: Tally::default(),
             sample: None,
             rules,
-            strategy,
+            techniques,
             subject,
             views: Views::default(),
             hazards: Hazards::default(),
@@ -106,10 +101,13 @@ impl<'s, 'a> Search<'s, 'a> {
         std::mem::take(&mut self.hazards).into_incidents()
     }
 
+    fn uses(&self, technique: Technique) -> bool {
+        self.techniques.contains(&technique)
+    }
+
     /// Runs one batch, of at most `most` sequences.
     pub fn step(&mut self, most: u64) {
-        if self.strategy == Strategy::Guided
-            && (self.tally.attempts / BATCH as u64).is_multiple_of(BATCHES_PER_REWEIGHING)
+        if self.uses(Technique::Weights) && (self.tally.attempts / BATCH as u64).is_multiple_of(BATCHES_PER_REWEIGHING)
         {
             self.targets.reweigh(|member| self.archive.open_goals_in(member));
         }
@@ -137,7 +135,7 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// With little fuel at first, and with more for the calls that have not shown it to be wasted on them.
     fn run(&mut self, batch: &[Sequence]) -> Vec<Outcome> {
-        let steers = self.strategy == Strategy::Guided;
+        let steers = self.uses(Technique::Archive) && self.uses(Technique::Distances);
         let trial = |sequence| Trial { sequence, variation: Variation::PLAIN };
         let mut outcomes =
             self.executor.run(&batch.iter().map(trial).collect::<Vec<_>>(), Mode { steers, ..Mode::HASTY });
@@ -157,26 +155,31 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     fn propose(&mut self) -> Option<Sequence> {
-        let is_guided = self.strategy == Strategy::Guided;
-        let choice = self.builder.rng.u8(if is_guided { 0..100 } else { 0..34 });
-        let rng = &mut self.builder.rng;
+        let swarms = self.uses(Technique::Swarms);
+        let choice = self.builder.rng.u8(if self.uses(Technique::Archive) { 0..100 } else { 0..34 });
         let lead = match choice {
             0..34 => None,
-            34..72 => self.archive.closest_to_open_goal(rng).or_else(|| self.archive.reaching_some_goal(rng)),
-            _ => self.archive.reaching_some_goal(rng),
+            34..72 => self.closest_to_open_goal().or_else(|| self.archive.reaching_some_goal(&mut self.builder.rng)),
+            _ => self.archive.reaching_some_goal(&mut self.builder.rng),
         };
         let mut proposer = Proposer { builder: self.builder, targets: &self.targets, views: &mut self.views };
         let sequence = match (choice, lead) {
             (83..86, Some(lead)) => proposer.walked(Sequence::clone(&lead.sequence)),
             (86..96, Some(lead)) => proposer.extended(Sequence::clone(&lead.sequence)),
-            (96.., Some(lead)) => proposer.swarm(Sequence::clone(&lead.sequence)),
+            (96.., Some(lead)) if swarms => proposer.swarm(Sequence::clone(&lead.sequence)),
             (_, Some(lead)) => proposer.mutated(&lead),
             (0..18, _) => proposer.fresh(),
             (18..28, _) => proposer.fresh().and_then(|sequence| proposer.extended(sequence)),
-            (28..31, _) if is_guided => proposer.fresh().and_then(|sequence| proposer.swarm(sequence)),
+            (28..31, _) if swarms => proposer.fresh().and_then(|sequence| proposer.swarm(sequence)),
             _ => proposer.fresh().and_then(|sequence| proposer.siblings(&sequence)),
         }?;
-        Some(if is_guided && choice < 31 { self.steered_by_rules(sequence) } else { sequence })
+        Some(if self.uses(Technique::Rules) && choice < 31 { self.steered_by_rules(sequence) } else { sequence })
+    }
+
+    fn closest_to_open_goal(&mut self) -> Option<Lead> {
+        self.uses(Technique::Distances).then_some(())?;
+        let lead = self.archive.closest_to_open_goal(&mut self.builder.rng)?;
+        Some(Lead { operands: lead.operands.filter(|_| self.uses(Technique::Operands)), ..lead })
     }
 
     /// Most new sequences are made to obey the rules on order, which gets them into deep states.
@@ -222,7 +225,7 @@ impl<'s, 'a> Search<'s, 'a> {
         if !pioneers.is_empty() {
             self.tally.last_gain = self.tally.attempts;
         }
-        self.stock_pool(sequence, outcome, !pioneers.is_empty() && self.strategy == Strategy::Guided);
+        self.stock_pool(sequence, outcome, !pioneers.is_empty() && self.uses(Technique::Archive));
         if returned <= last {
             self.builder.record(&sequence[last].op).failed += 1;
             match outcome.ending(last) {

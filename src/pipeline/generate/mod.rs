@@ -18,7 +18,7 @@ use crate::audit::Decisions;
 use crate::config::Config;
 use crate::emit::{Junit, Style};
 use crate::error::{Context, Result};
-use crate::generate::Strategy;
+use crate::generate::Technique;
 use crate::jdk::Jdk;
 use crate::jvm::{JvmExecutor, Launcher};
 use crate::process::{self, Interrupt};
@@ -45,7 +45,7 @@ pub struct Request {
     pub given_sequences: Vec<String>,
     pub sample_folder: Option<PathBuf>,
     pub seed: u64,
-    pub strategy: Strategy,
+    pub techniques: Vec<Technique>,
     pub jobs: usize,
     pub junit: Option<Junit>,
     pub java_home: Option<PathBuf>,

@@ -11,7 +11,7 @@ use crate::api::{Constant, Name, Visibility};
 use crate::build::{Builder, Dictionary};
 use crate::emit::{Printer, Style};
 use crate::error::{Context, Result};
-use crate::generate::{Search, Strategy, Targets, probed_classes};
+use crate::generate::{Search, Targets, Technique, probed_classes};
 use crate::jvm::JvmExecutor;
 use crate::oracle::{Judge, RuleSource, Rulebook};
 use crate::project::{Module, Subject};
@@ -42,7 +42,7 @@ impl Workshop<'_> {
         let catalog = Catalog::new(&self.module.api, subject.scope);
         let rules = Rulebook::new(&catalog, self.rules, name);
         let probed = probed_classes(catalog.api, subject.class);
-        let constants = (self.request.strategy == Strategy::Guided).then(|| self.constants(name, &probed));
+        let constants = self.request.techniques.contains(&Technique::Constants).then(|| self.constants(name, &probed));
         let seed = xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), self.request.seed);
         let mut builder = Builder::new(&catalog, subject.class, constants, seed);
         let targets = Targets::new(&mut builder, subject.class, &subject.members);
@@ -54,7 +54,7 @@ impl Workshop<'_> {
             let sequence = sequence::read(&catalog, statements).or_input(|| "--judge".into())?;
             judge.judge(executor, &mut builder, sequence);
         }
-        let mut search = Search::new(&mut builder, executor, &rules, targets, judge, self.request.strategy);
+        let mut search = Search::new(&mut builder, executor, &rules, targets, judge, &self.request.techniques);
         search.sample = self.request.sample_folder.as_ref().map(|_| Vec::new());
         let start = SearchClock::start();
         while let Some(most) = allowance.grant(&search.tally, search.targets.all.len(), start.elapsed()) {
