@@ -232,7 +232,8 @@ impl<'a> Judge<'a> {
                 _ => return,
             }
         }
-        let Some(broken) = assessment.broken.last().filter(|_| fault.kind != FaultKind::Violation) else {
+        let Some(broken) = protocol::most_basic(&assessment.broken).filter(|_| fault.kind != FaultKind::Violation)
+        else {
             return self.note_bug(fault, &sequence);
         };
         match repair(rules, executor, builder, &sequence, &assessment.broken) {

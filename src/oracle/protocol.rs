@@ -43,6 +43,11 @@ impl Broken {
     }
 }
 
+/// The rule to quote for a failure. An object that was never set up fails whatever else the sequence has skipped.
+pub fn most_basic(broken: &[Broken]) -> Option<&Broken> {
+    broken.iter().max_by_key(|broken| order_of(&broken.rule).is_some_and(|order| order.relation == Relation::Then))
+}
+
 pub fn order_of(rule: &Rule) -> Option<&Order> {
     match &rule.claim {
         Claim::Order(order) => Some(order),
@@ -122,7 +127,7 @@ fn unprepared(rules: &Rulebook, calls: &[Call], sequence: &Sequence, outcome: &O
                 && order.other.iter().any(|other| other.name != "*" && names(other, failing.member))
         });
         let is_called = calls.iter().any(|call| call.object == failing.object && *call.member.name == rule.member);
-        comes_first && rule.origin != Origin::Throws && !is_called
+        comes_first && may_demand_call(rule) && !is_called
     };
     let lapse = Lapse::MissingPreparation(failing.object);
     rules
@@ -131,6 +136,14 @@ fn unprepared(rules: &Rulebook, calls: &[Call], sequence: &Sequence, outcome: &O
         .filter(demands)
         .map(|rule| Broken { rule: rule.clone(), at, lapse: lapse.clone() })
         .collect()
+}
+
+/// "Must not be called after `start`" is the same relation, but only forbids.
+fn may_demand_call(rule: &Rule) -> bool {
+    let sentence = rule.sentence.to_lowercase();
+    let says =
+        |words: [&str; 2]| sentence.split(|letter: char| !letter.is_alphabetic()).any(|word| words.contains(&word));
+    rule.origin != Origin::Throws && (says(["before", "prior"]) || !says(["after", "once"]))
 }
 
 /// `then` and `last` bind the uses that follow the call, as the receiver or as an argument.
