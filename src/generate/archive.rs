@@ -7,7 +7,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::targets::{Provenance, Targets};
-use crate::api::{Member, Name, Visibility, is_within};
+use crate::api::{Name, Visibility, is_within};
 use crate::exec::{Ending, Goal, GoalKind, NearMiss, Outcome, Reached, Taint, Value};
 use crate::sequence::{Literal, Sequence};
 
@@ -49,7 +49,6 @@ pub struct Archive {
     /// The code's goals first, and then one for each way in which a target has ended.
     slots: Vec<Slot>,
     endings: FxHashMap<(usize, CallEnding), usize>,
-    by_method: FxHashMap<(Name, Name), Vec<usize>>,
     open: Vec<usize>,
     reached: Vec<usize>,
     subject: Name,
@@ -57,11 +56,6 @@ pub struct Archive {
 
 impl Archive {
     pub fn new(goals: &[Goal], subject: Name) -> Self {
-        let mut by_method = FxHashMap::<_, Vec<usize>>::default();
-        goals
-            .iter()
-            .enumerate()
-            .for_each(|(index, goal)| by_method.entry((goal.class, goal.method)).or_default().push(index));
         let slots = goals
             .iter()
             .map(|goal| Slot { deserves_test: is_within(&goal.class, &subject), ..Slot::default() })
@@ -70,7 +64,6 @@ impl Archive {
             goals: goals.to_vec(),
             slots,
             endings: FxHashMap::default(),
-            by_method,
             open: Vec::new(),
             reached: Vec::new(),
             subject,
@@ -187,12 +180,6 @@ impl Archive {
 
     pub fn reaching_some_goal(&mut self, rng: &mut Rng) -> Option<Lead> {
         Some(Lead { sequence: self.least_tried(false, rng)?.reaching.as_ref()?.0.clone(), operands: None })
-    }
-
-    pub fn open_goals_in(&self, member: &Member) -> usize {
-        let goals =
-            self.by_method.get(&(member.owner, format!("{}{}", member.name, member.descriptor).as_str().into()));
-        goals.into_iter().flatten().filter(|goal| self.slots[**goal].reaching.is_none()).count()
     }
 
     /// The goals that deserve a test, of those that a run has reached.

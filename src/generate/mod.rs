@@ -32,7 +32,6 @@ const BATCH: usize = 96;
 /// A subject with few possible sequences soon has no new one to offer.
 const PROPOSALS_PER_SLOT: usize = 6;
 const SEQUENCES_PER_SAMPLE: u64 = 200;
-const BATCHES_PER_REWEIGHING: u64 = 16;
 /// Contracts and promises are checked on this share of the sequences, and on all that reach a new goal.
 const PERCENT_SCREENED: u8 = 12;
 
@@ -107,10 +106,6 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// Runs one batch, of at most `most` sequences.
     pub fn step(&mut self, most: u64) {
-        if self.uses(Technique::Weights) && (self.tally.attempts / BATCH as u64).is_multiple_of(BATCHES_PER_REWEIGHING)
-        {
-            self.targets.reweigh(|member| self.archive.open_goals_in(member));
-        }
         let size = BATCH.min(usize::try_from(most).unwrap_or(BATCH));
         let mut batch = Vec::with_capacity(size);
         for _ in 0..size * PROPOSALS_PER_SLOT {

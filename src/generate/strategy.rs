@@ -22,8 +22,6 @@ pub enum Technique {
     Constants,
     /// Call a few methods many times.
     Swarms,
-    /// Call the methods with open goals more often.
-    Weights,
     /// Mend new sequences until they obey the rules on order.
     Rules,
 }

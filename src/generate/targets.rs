@@ -98,7 +98,7 @@ impl Targets {
                 }
             }
         }
-        targets.reweigh(|_| 0);
+        targets.weights = targets.all.iter().map(weight).collect();
         targets
     }
 
@@ -110,24 +110,20 @@ impl Targets {
         op.member().is_some_and(|member| self.set_up.contains(&member.key()))
     }
 
-    /// Turns the search to the methods that still have open branches.
-    pub fn reweigh(&mut self, open_goals: impl Fn(&Member) -> usize) {
-        let weigh = |target: &Target| {
-            let base = match target.provenance {
-                _ if target.member.kind == MemberKind::Field => 0.1,
-                Provenance::Own => 1.0,
-                Provenance::Inherited => 0.4,
-                Provenance::InheritedFromJdk => 0.1,
-            };
-            let visibility = if target.member.visibility == Visibility::Public { 1.0 } else { 0.4 };
-            base * visibility * (1.0 + open_goals(target.member).min(8) as f32 / 2.0)
-        };
-        self.weights = self.all.iter().map(weigh).collect();
-    }
-
     pub fn pick(&self, rng: &mut fastrand::Rng) -> Option<&Op> {
         Some(&self.all[pick_weighted(&self.weights, rng)?].op)
     }
+}
+
+/// The subject's own public methods get most of the calls.
+fn weight(target: &Target) -> f32 {
+    let base = match target.provenance {
+        _ if target.member.kind == MemberKind::Field => 0.1,
+        Provenance::Own => 1.0,
+        Provenance::Inherited => 0.4,
+        Provenance::InheritedFromJdk => 0.1,
+    };
+    base * if target.member.visibility == Visibility::Public { 1.0 } else { 0.4 }
 }
 
 fn operations_of(catalog: &Catalog, class: &'static Class) -> Vec<Op> {
