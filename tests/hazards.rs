@@ -199,6 +199,40 @@ fn nothing_is_asserted_that_holds_only_today_here_or_by_luck() {
 }
 
 #[test]
+fn an_order_by_identity_hash_is_not_asserted_for_objects_that_tests_share() {
+    let project = Project::new();
+    // The real JVMs let about one in eight of these through by luck.
+    let methods: String = (0..60).map(|n| format!(r#"public int rank{n}() {{ return above("text{n}"); }}"#)).collect();
+    let source = format!(
+        r#"public class Ranks {{
+             private static int above(String text) {{
+               return Math.max(0, Integer.compare(System.identityHashCode("pivot"), System.identityHashCode(text)));
+             }}
+             {methods}
+             {PLAIN}
+           }}"#
+    );
+    let tests = project.class("Ranks", &source).generate(&["src"]).tests_of("Ranks");
+
+    assert_eq!(tests.lines().find(|line| line.contains(".rank") && line.contains("assert")), None);
+    assert!(tests.contains(".plain("), "{tests}");
+}
+
+#[test]
+fn a_folder_on_the_class_path_is_not_looked_up_but_a_file_is() {
+    let project = Project::new();
+    let source = r#"public class Assets {
+                      public String home() { return Assets.class.getResource("").getProtocol(); }
+                      public boolean isPacked() { return Assets.class.getResource("Assets.class") != null; }
+                    }"#;
+    let run = project.class("Assets", source).generate(&["src"]);
+    let tests = run.tests_of("Assets");
+
+    assert_eq!(run.notes("hazards", "Assets#home", "hazard"), ["list-folder"]);
+    assert!(!tests.contains(".home(") && tests.contains("assertTrue(assets.isPacked());"), "{tests}");
+}
+
+#[test]
 fn no_test_leaves_static_state_changed() {
     let project = Project::new();
     let source = format!(

@@ -1,6 +1,7 @@
 package callmemaybe.harness;
 
 import callmemaybe.runtime.Guard;
+import callmemaybe.runtime.Hazard;
 import java.io.IOException;
 import java.net.URL;
 import java.util.Enumeration;
@@ -40,6 +41,7 @@ final class SubjectLoader extends ClassLoader {
 
   @Override
   protected URL findResource(String name) {
+    refuseFolder(name);
     boolean wasArmed = Guard.arm(false);
     try {
       return classPath.files().findResource(name);
@@ -50,6 +52,14 @@ final class SubjectLoader extends ClassLoader {
 
   @Override
   protected Enumeration<URL> findResources(String name) throws IOException {
+    refuseFolder(name);
     return classPath.files().findResources(name);
+  }
+
+  /** Any entry of the user's class path may answer for a folder, and the tests' own will. */
+  private static void refuseFolder(String resource) {
+    if (resource.isEmpty() || resource.endsWith("/")) {
+      Guard.refuse(Hazard.LIST_FOLDER.ordinal(), "a folder on the class path");
+    }
   }
 }

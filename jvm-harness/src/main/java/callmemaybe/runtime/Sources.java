@@ -57,13 +57,17 @@ public final class Sources {
 
   public static void beginSequence(Variation next) {
     // Interned strings outlive a sequence, and need other hashes on another machine.
-    if (next != variation || HASHES.size() > MOST_REMEMBERED_HASHES) {
+    boolean forgets = next != variation || HASHES.size() > MOST_REMEMBERED_HASHES;
+    if (forgets) {
       HASHES.clear();
+    }
+    // Counting afresh can give two such strings one hash. That must not hold on every machine.
+    if (forgets || !next.isOtherMachine()) {
+      hashes = 0;
     }
     variation = next;
     clockReads = 0;
     draws = 0;
-    hashes = 0;
   }
 
   public static void forgetObjects() {

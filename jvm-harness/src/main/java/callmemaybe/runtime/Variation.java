@@ -73,7 +73,7 @@ public final class Variation {
     }
   }
 
-  private boolean isOtherMachine() {
+  boolean isOtherMachine() {
     return number > 0 && number < WINDOWS_LINES;
   }
 
