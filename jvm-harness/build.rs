@@ -8,8 +8,7 @@ use std::{env, fs};
 const READY_JARS: &str = "CALLMEMAYBE_HARNESS_JARS";
 
 fn main() {
-    println!("cargo::rerun-if-changed=jvm-harness/pom.xml");
-    println!("cargo::rerun-if-changed=jvm-harness/src");
+    println!("cargo::rerun-if-changed=jvm-harness");
     println!("cargo::rerun-if-env-changed={READY_JARS}");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let folder = env::var_os(READY_JARS).map_or_else(|| build_with_maven(&out.join("harness")), PathBuf::from);

@@ -4,44 +4,26 @@
   <groupId>callmemaybe</groupId>
   <artifactId>jvm-harness</artifactId>
   <version>0.1.0</version>
-  <description>The Java side of a callmemaybe worker. build.rs builds it, and the binary embeds it.</description>
+  <packaging>pom</packaging>
+  <description>The Java side of callmemaybe. build.rs builds it, and the binary embeds its jars.</description>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>11</maven.compiler.release>
-    <harness.out>${project.basedir}/target</harness.out>
+    <asm.version>9.9.1</asm.version>
+    <harness.out>${session.executionRootDirectory}/../target/harness</harness.out>
   </properties>
 
-  <dependencies>
-    <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm-commons</artifactId>
-      <version>9.9.1</version>
-    </dependency>
-    <!-- The provided jars are copied beside the harness, to compile and run the generated tests. -->
-    <dependency>
-      <groupId>junit</groupId>
-      <artifactId>junit</artifactId>
-      <version>4.13.2</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter-engine</artifactId>
-      <version>5.14.2</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.platform</groupId>
-      <artifactId>junit-platform-launcher</artifactId>
-      <version>1.14.2</version>
-      <scope>provided</scope>
-    </dependency>
-  </dependencies>
+  <modules>
+    <module>worker</module>
+    <module>maven-extension</module>
+    <module>randoop-launcher</module>
+  </modules>
 
   <build>
-    <directory>${harness.out}</directory>
+    <directory>${harness.out}/${project.artifactId}</directory>
+    <finalName>${project.artifactId}</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -52,7 +34,7 @@
         <version>3.14.0</version>
         <configuration>
           <compilerArgs>
-            <arg>-Xlint:all</arg>
+            <arg>-Xlint:all,-options</arg>
             <!-- Concatenation through invokedynamic would slow every worker's start. -->
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
@@ -66,62 +48,15 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
         <configuration>
+          <outputDirectory>${harness.out}/jars</outputDirectory>
           <archive>
-            <manifestEntries>
-              <Premain-Class>callmemaybe.instrument.Agent</Premain-Class>
-              <Can-Retransform-Classes>true</Can-Retransform-Classes>
-            </manifestEntries>
+            <addMavenDescriptor>false</addMavenDescriptor>
           </archive>
         </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.0</version>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <outputFile>${harness.out}/jars/harness.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <relocations>
-                <!-- The harness is on the boot class path, where it must not hide a subject's own ASM. -->
-                <relocation>
-                  <pattern>org.objectweb.asm</pattern>
-                  <shadedPattern>callmemaybe.asm</shadedPattern>
-                </relocation>
-              </relocations>
-              <filters>
-                <filter>
-                  <artifact>org.ow2.asm:*</artifact>
-                  <excludes>
-                    <exclude>module-info.class</exclude>
-                    <exclude>META-INF/**</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <configuration>
-              <includeScope>provided</includeScope>
-              <stripVersion>true</stripVersion>
-              <outputDirectory>${harness.out}/jars</outputDirectory>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

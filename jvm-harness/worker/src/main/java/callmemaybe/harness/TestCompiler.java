@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** Compiles generated tests, and reports each error with its line. */
+/** Compiles generated tests, and reports each error and warning with its line. */
 final class TestCompiler {
   private TestCompiler() {}
 
@@ -18,6 +18,7 @@ final class TestCompiler {
         out.text(error[0]);
         out.i32(Integer.parseInt(error[1]));
         out.text(error[2]);
+        out.text(error[3]);
       }
     }
   }

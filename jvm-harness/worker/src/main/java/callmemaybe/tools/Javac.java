@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
@@ -15,8 +17,13 @@ import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 
-/** Compiles source files with the given options. Each error is a file, a line and a message. */
+/**
+ * Compiles source files with the given options. Each complaint is a file, a line, a message and,
+ * unless it is an error, a lint category.
+ */
 public final class Javac implements BiFunction<List<String>, List<String>, List<String[]>> {
+  private static final Pattern CATEGORY = Pattern.compile(": ?\\[([a-z-]+)\\] ");
+
   @Override
   public List<String[]> apply(List<String> options, List<String> sources) {
     JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
@@ -28,13 +35,21 @@ public final class Javac implements BiFunction<List<String>, List<String>, List<
     } catch (IOException unreadable) {
       throw new UncheckedIOException(unreadable);
     }
-    List<String[]> errors = new ArrayList<>();
+    List<String[]> complaints = new ArrayList<>();
     for (Diagnostic<? extends JavaFileObject> found : diagnostics.getDiagnostics()) {
-      if (found.getKind() == Diagnostic.Kind.ERROR) {
+      String lint = found.getKind() == Diagnostic.Kind.ERROR ? "" : lintOf(found);
+      if (lint != null) {
         String file = found.getSource() == null ? "" : found.getSource().getName();
-        errors.add(new String[] {file, "" + found.getLineNumber(), found.getMessage(Locale.ROOT)});
+        String line = "" + found.getLineNumber();
+        complaints.add(new String[] {file, line, found.getMessage(Locale.ROOT), lint});
       }
     }
-    return errors;
+    return complaints;
+  }
+
+  /** Only the printed form of a warning names its category. Null for one that has none. */
+  private static String lintOf(Diagnostic<?> warning) {
+    Matcher category = CATEGORY.matcher(warning.toString());
+    return category.find() ? category.group(1) : null;
   }
 }
