@@ -1,7 +1,8 @@
-//! `callmemaybe.toml`: the rules that a user adds, corrects or switches off.
+//! `callmemaybe.toml`: settings, and the rules that a user adds, corrects or switches off.
 
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -15,22 +16,58 @@ use crate::spec::{Claim, Kind, Other, Rule, keys};
 pub const FILE_NAME: &str = "callmemaybe.toml";
 const FORMAT: u32 = 1;
 
+/// The flags that the file can hold, under their own names.
+pub const SETTINGS: &[&str] = &[
+    "classpath",
+    "source",
+    "java-home",
+    "release",
+    "jvm-option",
+    "build-arg",
+    "class",
+    "method",
+    "changed",
+    "shard",
+    "out",
+    "time-limit",
+    "sequences",
+    "seed",
+    "jobs",
+    "junit",
+    "omit-class",
+    "omit-method",
+    "factory",
+    "literal",
+    "specs",
+    "no-javadoc",
+    "strategy",
+];
+/// Flags that have to be typed each time.
+pub const ONLY_FLAGS: &[&str] = &[];
+/// `audit` reads the decisions.
+const SECTIONS: &[&str] = &["format", "rule", "ignore", "decision"];
+
+pub struct Setting {
+    pub key: String,
+    /// As they would be typed after the flag.
+    pub values: Vec<String>,
+    pub line: u32,
+}
+
 #[derive(Default)]
 pub struct Config {
+    pub settings: Vec<Setting>,
     added: Vec<Rule>,
     ignored: Vec<Selector>,
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct File {
     format: Option<Spanned<u32>>,
     #[serde(default)]
     rule: Vec<Spanned<RuleTable>>,
     #[serde(default)]
     ignore: Vec<Spanned<IgnoreTable>>,
-    #[serde(default, rename = "decision")]
-    _read_by_audit: serde::de::IgnoredAny,
 }
 
 #[derive(Deserialize)]
@@ -84,12 +121,18 @@ impl Config {
             text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() as u32 + 1
         };
         let at = |span, problem: String| format!("line {}: {problem}", line(span));
-        let file: File = toml::from_str(text)
-            .map_err(|error| at(error.span().unwrap_or(0..0), keys::with_nearest(error.message())))?;
+        let file: File =
+            toml::from_str(text).map_err(|error| at(error.span().unwrap_or(0..0), explained(error.message())))?;
         if let Some(format) = file.format.filter(|format| *format.get_ref() != FORMAT) {
             return Err(at(format.span(), format!("this version of callmemaybe reads format {FORMAT}, not {format}")));
         }
         let mut config = Config::default();
+        let entries: BTreeMap<Spanned<String>, toml::Value> =
+            toml::from_str(text).map_err(|error| error.to_string())?;
+        for (key, value) in entries.into_iter().filter(|(key, _)| !SECTIONS.contains(&key.get_ref().as_str())) {
+            let values = setting(key.get_ref(), value).map_err(|problem| at(key.span(), problem))?;
+            config.settings.push(Setting { line: line(key.span()), key: key.into_inner(), values });
+        }
         for table in file.ignore {
             let (span, table) = (table.span(), table.into_inner());
             let of = Signature::parse(&table.member, false).map_err(|problem| at(span, problem))?;
@@ -104,6 +147,11 @@ impl Config {
             config.added.push(Rule { line: line(table.span()), ..Rule::by_user(of, claim, sentence, FILE_NAME) });
         }
         Ok(config)
+    }
+
+    /// The output folder that the file in `folder` names.
+    pub fn out(&self, folder: &Path) -> Option<PathBuf> {
+        Some(folder.join(self.settings.iter().find(|setting| setting.key == "out")?.values.first()?))
     }
 
     /// The rules of the class with this binary name, as the user wants them.
@@ -122,6 +170,33 @@ impl Config {
             params: Some(rule.params.clone()),
         };
         self.added.iter().map(of_rule).chain(self.ignored.iter().map(|selector| selector.of.clone()))
+    }
+}
+
+/// Rewords a complaint about a table's keys. TOML gives a key to the table above it, whatever was meant.
+pub fn explained(complaint: &str) -> String {
+    match SETTINGS.iter().find(|key| complaint.contains(&format!("unknown field `{key}`"))) {
+        Some(key) => format!("the setting `{key}` has to stand above the first [[table]] of the file"),
+        None => keys::with_nearest(complaint),
+    }
+}
+
+fn setting(key: &str, value: toml::Value) -> std::result::Result<Vec<String>, String> {
+    if ONLY_FLAGS.contains(&key) {
+        return Err(format!("`{key}` is no setting; type --{key} each time that you mean it"));
+    }
+    if !SETTINGS.contains(&key) {
+        let nearest = keys::nearest(key, SETTINGS.iter().chain(SECTIONS).copied()).unwrap_or_default();
+        return Err(format!("unknown key `{key}`; did you mean `{nearest}`?"));
+    }
+    let typed = |value: toml::Value| match value {
+        toml::Value::String(text) => Ok(text),
+        toml::Value::Array(_) | toml::Value::Table(_) => Err(format!("`{key}` takes a value or a list of values")),
+        plain => Ok(plain.to_string()),
+    };
+    match value {
+        toml::Value::Array(list) => list.into_iter().map(typed).collect(),
+        single => Ok(vec![typed(single)?]),
     }
 }
 

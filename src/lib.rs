@@ -11,6 +11,7 @@ mod emit;
 mod error;
 mod exec;
 mod generate;
+mod jars;
 mod javadoc;
 mod jdk;
 mod jvm;

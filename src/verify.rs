@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::emit::{Junit, Rendered, TestFile};
+use crate::emit::{Rendered, TestFile};
 use crate::error::{Context, Error, Result};
-use crate::jvm::{Launcher, Surroundings, TestJvm, TestResult};
+use crate::jvm::{Diagnostic, Launcher, Surroundings, TestJvm, TestPlatform, TestResult};
 
 /// After this many rounds, a failing assertion takes its test with it, so that the rounds end.
 const LENIENT_ROUNDS: usize = 2;
@@ -79,19 +79,18 @@ pub struct Verifier<'a> {
     /// Does not run tests, so that none of them can take the compiled classes with it.
     compiler: TestJvm<'a>,
     runners: [TestJvm<'a>; 3],
-    class_path: Vec<PathBuf>,
-    junit: Junit,
+    platform: &'a TestPlatform,
 }
 
 impl<'a> Verifier<'a> {
-    pub fn start(launcher: &'a Launcher, class_path: Vec<PathBuf>, junit: Junit) -> Result<Self> {
+    pub fn start(launcher: &'a Launcher, platform: &'a TestPlatform) -> Result<Self> {
         let runner = |options, surroundings| TestJvm::start(launcher, options, surroundings);
         let runners = [
             runner(FAR_EAST, Surroundings::Foreign)?,
             runner(OLD_WINDOWS, Surroundings::Usual)?,
             runner(AS_IT_IS, Surroundings::Usual)?,
         ];
-        Ok(Self { compiler: runner(COMPILER, Surroundings::Usual)?, runners, class_path, junit })
+        Ok(Self { compiler: runner(COMPILER, Surroundings::Usual)?, runners, platform })
     }
 
     pub fn verify(mut self, candidates: &mut [Candidate]) -> Result<()> {
@@ -100,7 +99,7 @@ impl<'a> Verifier<'a> {
         fs::create_dir_all(&classes).or_failure(|| format!("cannot write to {}", folder.display()))?;
         let mut rendered = BTreeMap::new();
         let mut pending: BTreeSet<usize> = (0..candidates.len()).collect();
-        let with_tests = [&self.class_path[..], std::slice::from_ref(&classes)].concat();
+        let with_tests = [std::slice::from_ref(&classes), &self.platform.run_path].concat();
         for round in 0.. {
             self.compile(candidates, &pending, &mut rendered, &folder)?;
             let faults = self.run_passing(candidates, &pending, &rendered, &with_tests, round < LENIENT_ROUNDS)?;
@@ -113,7 +112,7 @@ impl<'a> Verifier<'a> {
         self.run_failing(candidates, &with_tests)
     }
 
-    /// Drops the tests that do not compile, until the rest does.
+    /// Drops the tests that do not compile, until the rest does. Warnings are suppressed where they arise.
     fn compile(
         &mut self,
         candidates: &mut [Candidate],
@@ -124,7 +123,8 @@ impl<'a> Verifier<'a> {
         loop {
             let mut sources = BTreeMap::new();
             for index in pending.iter().copied().filter(|index| !candidates[*index].file.tests.is_empty()) {
-                let (path, source) = (folder.join(candidates[index].file.path()), candidates[index].file.render());
+                let (path, source) =
+                    (folder.join("src").join(candidates[index].file.path()), candidates[index].file.render());
                 let write = || fs::write(&path, &source.text);
                 fs::create_dir_all(path.parent().unwrap_or(folder))
                     .and_then(|()| write())
@@ -136,8 +136,11 @@ impl<'a> Verifier<'a> {
                 return Ok(());
             }
             let paths: Vec<PathBuf> = sources.keys().cloned().collect();
-            let errors = self.compiler.compile(&paths, &self.class_path, self.junit, &folder.join("classes"))?;
+            let complaints =
+                self.compiler.compile(&paths, self.platform, &folder.join("src"), &folder.join("classes"))?;
+            let (warnings, errors): (Vec<_>, Vec<_>) = complaints.into_iter().partition(|found| found.lint.is_some());
             let mut faults = Faults::new();
+            suppress(&warnings, &sources, rendered, candidates);
             for error in &errors {
                 let index = *sources
                     .get(&error.file)
@@ -157,6 +160,7 @@ impl<'a> Verifier<'a> {
                 tests.for_each(|test| note(&mut faults, index, (test, None), reason.clone()));
             }
             if faults.is_empty() {
+                // An annotation changes neither the code nor how a failure maps to its line in what was compiled.
                 return Ok(());
             }
             faults.into_iter().for_each(|(index, faults)| candidates[index].amend(faults));
@@ -187,7 +191,7 @@ impl<'a> Verifier<'a> {
                     tests.sort_by_key(|(index, _)| (index + 1).wrapping_mul(salt));
                 }
             }
-            let results = self.runners[runner].run(&names_of(candidates, &tests), class_path, self.junit)?;
+            let results = self.runners[runner].run(&names_of(candidates, &tests), class_path, self.platform.junit)?;
             for ((index, test), result) in tests.iter().zip(results) {
                 if let TestResult::Failed { line, is_assertion, exception } = result {
                     let line =
@@ -203,13 +207,30 @@ impl<'a> Verifier<'a> {
         let mut tests = tests_of(candidates, Must::Fail);
         // A test that times out leaves its thread spinning, which would slow all after it.
         tests.sort_by_key(|(index, test)| candidates[*index].file.tests[*test].has_timeout);
-        let results = self.runners[2].run(&names_of(candidates, &tests), class_path, self.junit)?;
+        let results = self.runners[2].run(&names_of(candidates, &tests), class_path, self.platform.junit)?;
         let mut faults = Faults::new();
         for ((index, test), _) in tests.iter().zip(results).filter(|(_, result)| *result == TestResult::Passed) {
             note(&mut faults, *index, (*test, None), "the failure does not repeat under JUnit".into());
         }
         faults.into_iter().for_each(|(index, faults)| candidates[index].amend(faults));
         Ok(())
+    }
+}
+
+/// Marks the tests that javac warns of, so that they compile under `-Werror`.
+fn suppress(
+    warnings: &[Diagnostic],
+    sources: &BTreeMap<PathBuf, usize>,
+    rendered: &BTreeMap<usize, Rendered>,
+    candidates: &mut [Candidate],
+) {
+    for warning in warnings {
+        let (Some(index), Some(lint)) = (sources.get(&warning.file), &warning.lint) else { continue };
+        let file = &mut *candidates[*index].file;
+        match rendered[index].origin(warning.line) {
+            Some((test, _)) => file.tests[test].suppressed.insert(lint.clone()),
+            None => file.suppressed.insert(lint.clone()),
+        };
     }
 }
 

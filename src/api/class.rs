@@ -40,6 +40,10 @@ pub struct Class {
     pub is_closed: bool,
     pub is_enum: bool,
     pub is_jdk: bool,
+    pub is_deprecated: bool,
+    pub annotations: Vec<Annotation>,
+    /// The bytes of its methods' code.
+    pub code_size: usize,
     /// The Java release that the class file needs.
     pub release: u16,
     /// For an inner class, those of its outer classes come first.
@@ -58,6 +62,17 @@ impl Class {
     pub fn own_type(&self) -> Type {
         let variables = self.type_parameters.iter().map(|parameter| super::Shape::Variable(parameter.name).into());
         Type::class(self.name, variables.collect())
+    }
+
+    /// Keeps what an older version of the class has too. If there is none, no test can name it.
+    pub fn keep_only(&mut self, older: Option<&[u8]>) {
+        match older.map(|bytes| super::classfile::parse(bytes, self.is_jdk, false)) {
+            Some(Ok(older)) => self.members.retain(|member| {
+                older.members.iter().any(|old| (old.name, old.descriptor) == (member.name, member.descriptor))
+            }),
+            Some(Err(_)) => {}
+            None => (self.visibility, self.members) = (Visibility::Private, Vec::new()),
+        }
     }
 
     pub fn outer(&self) -> Option<Name> {
@@ -85,6 +100,13 @@ pub enum Constant {
     Type(Type),
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Annotation {
+    pub class: Name,
+    /// Those that are numbers or strings, where they differ from their defaults.
+    pub values: Vec<(Name, Constant)>,
+}
+
 #[derive(Debug)]
 pub struct Member {
     pub owner: Name,
@@ -100,8 +122,7 @@ pub struct Member {
     pub is_deprecated: bool,
     /// Made by the compiler: only its constants matter.
     pub is_synthetic: bool,
-    /// Annotated with `@CheckRep`.
-    pub checks_invariant: bool,
+    pub annotations: Vec<Annotation>,
     /// As far as its name and its own code tell, a call changes nothing.
     pub only_reads: bool,
     pub type_parameters: Vec<TypeParameter>,
@@ -119,6 +140,21 @@ pub struct Member {
 impl Member {
     pub fn has_receiver(&self) -> bool {
         !self.is_static && self.kind != MemberKind::Constructor
+    }
+
+    /// Whether it has an annotation of this simple name, from any package.
+    pub fn is_annotated(&self, name: &str) -> bool {
+        self.annotations.iter().any(|annotation| super::simple_name(&annotation.class) == name)
+    }
+
+    /// A static field that `@TestValue` offers as an input: a number, a string, or an array of them.
+    pub fn is_test_value(&self) -> bool {
+        let is_plain = self.result.component().unwrap_or(self.result).is_plain();
+        self.is_annotated("TestValue") && self.kind == MemberKind::Field && self.is_static && is_plain
+    }
+
+    pub fn checks_invariant(&self) -> bool {
+        self.is_annotated("CheckRep")
     }
 
     /// Identifies the member: each is read once, and stays where it is.

@@ -1,12 +1,13 @@
 //! Turns the bytes of a class file into a [`Class`].
 
-use cafebabe::attributes::{AttributeData, AttributeInfo, CodeData};
+use cafebabe::attributes::{AnnotationElement, AnnotationElementValue, AttributeData, AttributeInfo, CodeData};
 use cafebabe::bytecode::Opcode;
 use cafebabe::constant_pool::{LiteralConstant, Loadable, ObjectArrayType};
 use cafebabe::{ClassFile, FieldInfo, MethodInfo, ParseOptions};
 
 use super::{
-    Class, Constant, Member, MemberKind, Name, Nesting, Primitive, Type, Visibility, is_observer_name, signature,
+    Annotation, Class, Constant, Member, MemberKind, Name, Nesting, Primitive, Type, Visibility, is_observer_name,
+    signature,
 };
 
 const PUBLIC: u16 = 0x1;
@@ -55,6 +56,14 @@ pub fn parse(bytes: &[u8], is_jdk: bool, with_code: bool) -> Result<Class, Strin
         is_closed: flags & (FINAL | ENUM) != 0 || attribute!(file.attributes, PermittedSubclasses).is_some(),
         is_enum: flags & ENUM != 0,
         is_jdk,
+        is_deprecated: is_deprecated(&file.attributes),
+        annotations: annotations(&file.attributes),
+        code_size: file
+            .methods
+            .iter()
+            .filter_map(|method| attribute!(method.attributes, Code))
+            .map(|c| c.code.len())
+            .sum(),
         release: file.major_version.saturating_sub(VERSION_BEFORE_JAVA),
         type_parameters,
         supertypes,
@@ -94,10 +103,27 @@ fn is_deprecated(attributes: &[AttributeInfo]) -> bool {
     attributes.iter().any(|attribute| matches!(attribute.data, AttributeData::Deprecated))
 }
 
+fn annotations(attributes: &[AttributeInfo]) -> Vec<Annotation> {
+    let visible = attribute!(attributes, RuntimeVisibleAnnotations).into_iter();
+    visible.chain(attribute!(attributes, RuntimeInvisibleAnnotations)).flatten().filter_map(annotation).collect()
+}
+
+fn annotation(found: &cafebabe::attributes::Annotation) -> Option<Annotation> {
+    let value = |element: &AnnotationElement| {
+        let value = match &element.value {
+            AnnotationElementValue::IntConstant(value) => Constant::Integer((*value).into()),
+            AnnotationElementValue::LongConstant(value) => Constant::Integer(*value),
+            AnnotationElementValue::BooleanConstant(value) => Constant::Integer((*value).into()),
+            AnnotationElementValue::StringConstant(text) => Constant::Text(text.to_string()),
+            _ => return None,
+        };
+        Some((element.name.as_ref().into(), value))
+    };
+    let class = signature::field(&found.type_descriptor.to_string())?.class_name()?;
+    Some(Annotation { class, values: found.elements.iter().filter_map(value).collect() })
+}
+
 fn member(owner: Name, name: &str, descriptor: &str, flags: u16, attributes: &[AttributeInfo]) -> Member {
-    let annotations = attribute!(attributes, RuntimeVisibleAnnotations)
-        .into_iter()
-        .chain(attribute!(attributes, RuntimeInvisibleAnnotations));
     Member {
         owner,
         name: name.into(),
@@ -110,7 +136,7 @@ fn member(owner: Name, name: &str, descriptor: &str, flags: u16, attributes: &[A
         is_varargs: false,
         is_deprecated: is_deprecated(attributes),
         is_synthetic: flags & SYNTHETIC != 0 || name == "<clinit>",
-        checks_invariant: annotations.flatten().any(|found| found.type_descriptor.to_string().ends_with("CheckRep;")),
+        annotations: annotations(attributes),
         only_reads: true,
         type_parameters: Vec::new(),
         parameters: Vec::new(),

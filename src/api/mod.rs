@@ -7,7 +7,7 @@ mod index;
 mod signature;
 mod types;
 
-use std::sync::RwLock;
+use std::sync::{Arc, RwLock};
 
 use rustc_hash::FxHashMap;
 
@@ -21,20 +21,23 @@ pub trait ClassFiles: Send + Sync {
     /// The bytes of a class, and whether it is the JDK's.
     fn read(&self, class: &str) -> Option<(Vec<u8>, bool)>;
 
-    /// The classes of the class path, in its order, without the JDK's.
+    /// The classes that the search may look among, in the order of the class path, without the JDK's.
     fn names(&self) -> Vec<Name>;
+
+    /// Takes away what tests cannot use, though the class file has it.
+    fn restrict(&self, class: &mut Class);
 }
 
 /// Reads each class when it is first asked for, and keeps it for the rest of the process.
 pub struct Api {
-    files: Box<dyn ClassFiles>,
+    files: Arc<dyn ClassFiles>,
     classes: RwLock<FxHashMap<Name, Option<&'static Class>>>,
     pub index: Index,
 }
 
 impl Api {
-    pub fn new(files: Box<dyn ClassFiles>) -> Self {
-        Self { index: Index::new(files.as_ref()), files, classes: RwLock::default() }
+    pub fn new(files: Arc<dyn ClassFiles>) -> Self {
+        Self { index: Index::new(files.clone()), files, classes: RwLock::default() }
     }
 
     pub fn class(&self, name: Name) -> Option<&'static Class> {
@@ -58,6 +61,7 @@ impl Api {
         if class.name != name {
             return Err(format!("the class file of {name} holds {}: the class path names a wrong folder", class.name));
         }
+        self.files.restrict(&mut class);
         if let Nesting::Inner(outer) = class.nesting
             && let Some(outer) = Some(outer).filter(|outer| outer.len() < name.len()).and_then(|name| self.class(name))
         {
@@ -67,6 +71,17 @@ impl Api {
             }
         }
         Ok(class)
+    }
+
+    /// Takes `a.B$C` and `a.B.C`.
+    pub fn class_written(&self, written: &str) -> Option<&'static Class> {
+        let nested = |name: &String| name.rsplit_once('.').map(|(outer, inner)| format!("{outer}${inner}"));
+        std::iter::successors(Some(written.to_owned()), nested).find_map(|name| self.class(name.as_str().into()))
+    }
+
+    /// The bytes of a class file.
+    pub fn bytes_of(&self, class: Name) -> Option<Vec<u8>> {
+        Some(self.files.read(&class)?.0)
     }
 
     pub fn class_of(&self, ty: Type) -> Option<&'static Class> {

@@ -18,7 +18,7 @@ use crate::config::FILE_NAME;
 use crate::error::{Error, Result};
 use crate::javadoc;
 use crate::oracle::Verdict;
-use crate::spec::{Kind, keys};
+use crate::spec::Kind;
 
 const ID_LENGTH: usize = 10;
 
@@ -148,7 +148,7 @@ fn parse(text: &str) -> std::result::Result<BTreeMap<String, Decision>, String> 
         format!("line {}: {problem}", text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1)
     };
     let file: File = toml::from_str(text)
-        .map_err(|error| at(error.span().map_or(0, |span| span.start), keys::with_nearest(error.message())))?;
+        .map_err(|error| at(error.span().map_or(0, |span| span.start), crate::config::explained(error.message())))?;
     let mut by_id = BTreeMap::<String, Decision>::new();
     for table in file.decision {
         let (start, mut decision) = (table.span().start, table.into_inner());

@@ -124,6 +124,32 @@ impl Dictionary {
     }
 }
 
+/// The literals that the user asks for.
+#[derive(Default)]
+pub struct GivenLiterals(pub Vec<Constant>);
+
+impl GivenLiterals {
+    /// One time in four, if there is one of that kind.
+    pub fn draw(&self, kind: Kind, rng: &mut Rng) -> Option<Literal> {
+        let as_kind = |constant: &Constant| match (constant, kind) {
+            (Constant::Text(text), None) => Some(Literal::text(text)),
+            (Constant::Text(text), Some(Primitive::Char)) => match text.encode_utf16().collect::<Vec<_>>()[..] {
+                [unit] => Some(Literal::Char(unit)),
+                _ => None,
+            },
+            (_, None | Some(Primitive::Boolean | Primitive::Char)) => None,
+            (Constant::Integer(value), Some(primitive)) => Some(Literal::integer(primitive, *value))
+                .filter(|literal| literal.as_integer().is_none_or(|fitted| fitted == *value)),
+            (Constant::Decimal(value), Some(primitive @ (Primitive::Float | Primitive::Double))) => {
+                Some(Literal::decimal(primitive, *value))
+            }
+            _ => None,
+        };
+        (!self.0.is_empty() && rng.u8(..4) == 0).then_some(())?;
+        rng.choice(self.0.iter().filter_map(as_kind).collect::<Vec<_>>())
+    }
+}
+
 fn is_prose(text: &str) -> bool {
     text.split(' ').filter(|word| word.len() > 1 && word.chars().all(char::is_alphabetic)).count() >= 2
 }

@@ -13,9 +13,9 @@ use rustc_hash::FxHashMap;
 pub use literals::{Dictionary, LONGEST_TEXT, Literals};
 pub use pool::Pool;
 
-use self::literals::Kind;
+use self::literals::{GivenLiterals, Kind};
 use self::producers::Producers;
-use crate::api::{Class, MemberKind, OBJECT, Primitive, STRING, Type, Visibility};
+use crate::api::{Class, Constant, Member, MemberKind, OBJECT, Primitive, STRING, Type, Visibility};
 use crate::sequence::{Action, Arg, Args, Catalog, Literal, Op, Sequence};
 
 /// Below this depth, only producers that are sure to end are chosen.
@@ -52,6 +52,7 @@ pub struct Builder<'a> {
     /// `None` ignores the code's constants altogether.
     constants: Option<Dictionary>,
     no_constants: Dictionary,
+    given: GivenLiterals,
     local_constants: FxHashMap<usize, Dictionary>,
     kinds: FxHashMap<Type, Rc<[Kind]>>,
     setters: FxHashMap<Type, Rc<[Op]>>,
@@ -69,11 +70,18 @@ impl<'a> Builder<'a> {
             producers: Producers::new(catalog, subject),
             constants,
             no_constants: Dictionary::default(),
+            given: GivenLiterals::default(),
             local_constants: FxHashMap::default(),
             kinds: FxHashMap::default(),
             setters: FxHashMap::default(),
             records: Vec::new(),
         }
+    }
+
+    /// Adds the user's own inputs. Call it before anything is built.
+    pub fn take_inputs(&mut self, factories: &[&'static Member], literals: Vec<Constant>) {
+        self.producers.factories = factories.to_vec();
+        self.given = GivenLiterals(literals);
     }
 
     pub fn record(&mut self, op: &Op) -> &mut Record {
@@ -142,10 +150,14 @@ impl<'a> Builder<'a> {
             });
         let is_outer_instance = at.position == 0 && self.catalog.constructs_inner(at.op);
         let may_be_null = !self.is_plain && wanted.is_reference() && !is_receiver && !is_outer_instance && !is_ours;
-        if may_be_null && self.percent(if at.depth == 0 { 5 } else { 2 }) {
+        let null_percent = self.catalog.policy.null_percent;
+        if may_be_null && self.percent(if at.depth == 0 { null_percent } else { null_percent / 2 }) {
             return Some(Arg::NULL);
         }
         let kinds = self.kinds_for(wanted);
+        if let Some(var) = self.made_by_factory(sequence, wanted, at.depth) {
+            return Some(Arg::Var(var));
+        }
         if !kinds.is_empty()
             && (wanted.is_plain()
                 || at.depth > DEEPEST_FREE_CHOICE
@@ -180,11 +192,23 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// The user's factories are the likeliest way to an object, and one more way to a plain value.
+    fn made_by_factory(&mut self, sequence: &mut Sequence, wanted: Type, depth: usize) -> Option<usize> {
+        let factories = self.producers.factories_of(wanted).filter(|_| depth <= DEEPEST_FREE_CHOICE)?;
+        let is_open = wanted.is_plain() || wanted.is(OBJECT);
+        self.percent(if is_open { 10 } else { 40 }).then_some(())?;
+        let op = self.rng.choice(factories.iter())?;
+        self.call_at(sequence, op, None, depth + 1)
+    }
+
     fn kinds_for(&mut self, wanted: Type) -> Rc<[Kind]> {
         self.kinds.entry(wanted).or_insert_with(|| literals::kinds_for(self.catalog, wanted).into()).clone()
     }
 
     fn literal(&mut self, sequence: &Sequence, kind: Kind, at: Use) -> Literal {
+        if let Some(given) = self.given.draw(kind, &mut self.rng) {
+            return given;
+        }
         // A key is of use only if it comes up again.
         if self.percent(if kind.is_none() { 30 } else { 12 }) {
             let same_kind = |literal: &&Literal| literal.primitive() == kind && **literal != Literal::Null;

@@ -44,6 +44,9 @@ pub struct Producers<'a> {
     catalog: &'a Catalog<'a>,
     subject: &'static Class,
     jdk: Vec<(&'static Member, Name)>,
+    /// The user's own.
+    pub factories: Vec<&'static Member>,
+    by_factory: FxHashMap<Type, Rc<[Op]>>,
     /// Edges lead from what needs to what is needed.
     graph: DiGraph<Node, ()>,
     types: FxHashMap<Type, NodeIndex>,
@@ -68,6 +71,8 @@ impl<'a> Producers<'a> {
             catalog,
             subject,
             jdk,
+            factories: Vec::new(),
+            by_factory: FxHashMap::default(),
             graph: DiGraph::new(),
             types: FxHashMap::default(),
             searched: FxHashMap::default(),
@@ -77,6 +82,14 @@ impl<'a> Producers<'a> {
     pub fn of(&mut self, wanted: Type) -> Rc<[Producer]> {
         let node = self.node(wanted);
         self.expand(node, wanted)
+    }
+
+    /// The calls of the user's factories that give a `wanted`, if there are any.
+    pub fn factories_of(&mut self, wanted: Type) -> Option<Rc<[Op]>> {
+        (!self.factories.is_empty()).then_some(())?;
+        let calls =
+            || self.factories.iter().filter_map(|member| self.catalog.declared(member, Some(wanted), 0)).collect();
+        Some(self.by_factory.entry(wanted).or_insert_with(calls).clone()).filter(|calls| !calls.is_empty())
     }
 
     pub fn can_build(&mut self, wanted: Type) -> bool {
@@ -122,7 +135,9 @@ impl<'a> Producers<'a> {
         if let Some(known) = &self.graph[node].producers {
             return known.clone();
         }
-        let producers: Rc<[Producer]> = self.candidates(ty).into();
+        let factories = self.factories_of(ty).unwrap_or_default();
+        let factories = factories.iter().map(|op| Producer { op: op.clone(), appeal: 1.0 });
+        let producers: Rc<[Producer]> = self.candidates(ty).into_iter().chain(factories).collect();
         self.graph[node].producers = Some(producers.clone());
         let mut pending = Vec::new();
         for producer in producers.iter() {

@@ -5,6 +5,7 @@ use super::literal;
 use super::overloads::Overloads;
 use crate::api::{Member, MemberKind, Primitive, Shape, Type, simple_name};
 use crate::sequence::{Action, Answer, Arg, Catalog, Literal, Sequence, Statement, Stub, StubMethod};
+use crate::spec::Snippet;
 
 /// The name of the helper method that copies an object by serialisation.
 pub const SERIAL_COPY: &str = "serialCopy";
@@ -129,6 +130,9 @@ impl Speller<'_, '_> {
                 ),
                 false => format!("new {}{types}({arguments})", self.imports.class(&member.owner)),
             };
+        }
+        if Snippet::is_holder(&member.owner) {
+            return format!("{}({arguments})", member.name);
         }
         let is_explicit =
             needs_types(&member.type_parameters) && op.output.is_reference() && member.result.has_variables();

@@ -1,6 +1,6 @@
 //! Tests as lines of text, and the source file that they make. These types are stored in the output folder.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -58,6 +58,9 @@ pub struct TestMethod {
     pub name: String,
     pub comments: Vec<String>,
     pub annotations: Vec<String>,
+    /// The warnings that javac would give.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub suppressed: BTreeSet<String>,
     pub throws: Option<String>,
     pub lines: Vec<Line>,
     #[serde(skip)]
@@ -92,9 +95,15 @@ pub struct TestFile {
     pub junit: Junit,
     /// The class comment.
     pub purpose: String,
-    /// All that the tests may need. Only those that they mention are written.
+    /// All that the tests may need, some as `static a.B.m`. Only those that they mention are written.
     pub imports: Vec<String>,
     pub tests: Vec<TestMethod>,
+    /// Members that the tests may need, by name. Only those that are mentioned are written, and the nameless one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub helpers: BTreeMap<String, String>,
+    /// The warnings that javac would give outside the tests.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub suppressed: BTreeSet<String>,
 }
 
 /// A test, and a line in that test.
@@ -116,6 +125,12 @@ impl Rendered {
 impl TestFile {
     pub fn class(&self) -> String {
         format!("{}.{}", self.package, self.name).trim_start_matches('.').to_owned()
+    }
+
+    /// An empty class.
+    pub fn new(package: String, name: String, junit: Junit, purpose: String) -> Self {
+        let (imports, tests, helpers, suppressed) = Default::default();
+        Self { package, name, junit, purpose, imports, tests, helpers, suppressed }
     }
 
     /// Relative to a source root, with forward slashes.
@@ -143,6 +158,7 @@ impl TestFile {
             push(0, "", None);
             test.comments.iter().flat_map(|text| comment_lines(text)).for_each(|text| push(1, &text, None));
             test.annotations.iter().for_each(|annotation| push(1, annotation, None));
+            suppression(&test.suppressed).iter().for_each(|annotation| push(1, annotation, None));
             let throws = test.throws.as_ref().map_or(String::new(), |class| format!(" throws {class}"));
             push(1, &format!("{public}void {}(){throws} {{", test.name), None);
             for (index, line) in test.lines.iter().enumerate() {
@@ -150,40 +166,93 @@ impl TestFile {
             }
             push(1, "}", None);
         }
-        let code = self
-            .tests
-            .iter()
-            .flat_map(|test| test.lines.iter().map(|line| &line.text).chain(&test.annotations).chain(&test.throws));
-        let words: BTreeSet<String> = code.flat_map(|text| identifiers(text)).collect();
-        if words.contains(SERIAL_COPY) {
-            let helper = format!("\nprivate static java.lang.Object {SERIAL_COPY}{SERIAL_COPY_BODY}");
-            body.extend(helper.lines().map(|line| (format!("{INDENT}{line}").trim_end().to_owned(), None)));
+        let (words, helpers) = self.needs();
+        for helper in helpers {
+            body.extend(
+                format!("\n{helper}").lines().map(|line| (format!("{INDENT}{line}").trim_end().to_owned(), None)),
+            );
         }
         let mut head = self.preamble(&words);
-        head.extend([format!("// {}", comment(&self.purpose)), format!("{public}class {} {{", self.name)]);
+        head.push(format!("// {}", comment(&self.purpose)));
+        head.extend(suppression(&self.suppressed));
+        head.push(format!("{public}class {} {{", self.name));
         let lines: Vec<_> =
             head.into_iter().map(|text| (text, None)).chain(body).chain([("}".to_owned(), None)]).collect();
         let text: String = lines.iter().map(|(text, _)| ascii(text) + "\n").collect();
         Rendered { text, origins: lines.into_iter().map(|(_, origin)| origin).collect() }
     }
 
+    /// The names that the tests mention, and the helpers among them, which may mention more.
+    fn needs(&self) -> (BTreeSet<String>, Vec<String>) {
+        let code = self
+            .tests
+            .iter()
+            .flat_map(|test| test.lines.iter().map(|line| &line.text).chain(&test.annotations).chain(&test.throws));
+        let mut words: BTreeSet<String> = code.flat_map(|text| identifiers(text)).collect();
+        let mut unused = self.helpers.clone();
+        unused.insert(SERIAL_COPY.into(), format!("private static java.lang.Object {SERIAL_COPY}{SERIAL_COPY_BODY}"));
+        let mut helpers = Vec::new();
+        while let Some(name) = unused.keys().find(|name| name.is_empty() || words.contains(*name)).cloned() {
+            let helper = unused.remove(&name).unwrap_or_default();
+            words.extend(helper.lines().flat_map(identifiers));
+            helpers.push(helper);
+        }
+        (words, helpers)
+    }
+
+    /// Takes in another file's tests, unless a simple name means one class here and another there.
+    pub fn absorb(&mut self, other: &TestFile, tests: &[TestMethod]) -> bool {
+        let other = TestFile { tests: tests.to_vec(), ..other.clone() };
+        let (own_words, other_words) = (self.needs().0, other.needs().0);
+        let meaning = |file: &TestFile, word: &String| {
+            (
+                file.imports.iter().find(|class| crate::api::local_name(class) == word).cloned(),
+                file.helpers.get(word).cloned(),
+            )
+        };
+        if own_words.intersection(&other_words).any(|word| meaning(self, word) != meaning(&other, word)) {
+            return false;
+        }
+        self.imports.retain(|class| own_words.contains(crate::api::local_name(class)));
+        self.imports
+            .extend(other.imports.into_iter().filter(|class| other_words.contains(crate::api::local_name(class))));
+        self.imports.sort();
+        self.imports.dedup();
+        self.helpers.extend(other.helpers.into_iter().filter(|(name, _)| other_words.contains(name)));
+        self.suppressed.extend(other.suppressed);
+        self.tests.extend(other.tests);
+        true
+    }
+
     fn preamble(&self, words: &BTreeSet<String>) -> Vec<String> {
         let asserts = if self.junit == Junit::Four { "org.junit.Assert" } else { "org.junit.jupiter.api.Assertions" };
         let is_mentioned = |class: &&String| words.contains(crate::api::local_name(class));
+        let (mut statics, classes): (Vec<String>, Vec<String>) =
+            self.imports.iter().filter(is_mentioned).cloned().partition(|name| name.starts_with("static "));
+        statics.extend(
+            ASSERTIONS.iter().filter(|name| words.contains(**name)).map(|name| format!("static {asserts}.{name}")),
+        );
+        statics.sort();
+        let lines = |names: Vec<String>| names.into_iter().map(|name| format!("import {name};")).collect();
         let groups: [Vec<String>; 3] = [
             (!self.package.is_empty()).then(|| format!("package {};", self.package)).into_iter().collect(),
-            ASSERTIONS
-                .iter()
-                .filter(|name| words.contains(**name))
-                .map(|name| format!("import static {asserts}.{name};"))
-                .collect(),
-            self.imports.iter().filter(is_mentioned).map(|class| format!("import {class};")).collect(),
+            lines(statics),
+            lines(classes),
         ];
         groups
             .into_iter()
             .filter(|group| !group.is_empty())
             .flat_map(|group| group.into_iter().chain([String::new()]))
             .collect()
+    }
+}
+
+fn suppression(lints: &BTreeSet<String>) -> Option<String> {
+    let list = lints.iter().map(|lint| format!("\"{lint}\"")).collect::<Vec<_>>().join(", ");
+    match lints.len() {
+        0 => None,
+        1 => Some(format!("@SuppressWarnings({list})")),
+        _ => Some(format!("@SuppressWarnings({{{list}}})")),
     }
 }
 

@@ -1,27 +1,36 @@
 //! Spells type names for the test classes of one subject, importing each class unless its name is taken.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::Style;
 use crate::api::{Api, Name, Nesting, OBJECT, Shape, Type, package_of, simple_name};
+use crate::sequence::Catalog;
 
 pub struct Imports<'a> {
     api: &'a Api,
     package: Name,
     /// The class that each simple name stands for.
     meanings: BTreeMap<String, String>,
+    /// Up to Java 8, javac warns of such an import, and nothing can suppress that.
+    imports_deprecated: bool,
+    statics: BTreeSet<String>,
+    /// The source of members that the test class needs beside its tests, by name.
+    pub helpers: BTreeMap<String, String>,
 }
 
 impl<'a> Imports<'a> {
-    pub fn new(api: &'a Api, package: Name) -> Self {
-        Self { api, package, meanings: BTreeMap::new() }
+    pub fn new(catalog: &Catalog<'a>, style: Style) -> Self {
+        let (meanings, statics, helpers) = Default::default();
+        let (api, package) = (catalog.api, catalog.scope.package);
+        Self { api, package, meanings, imports_deprecated: style.release > 8, statics, helpers }
     }
 
-    /// The classes to import. A file takes those that it mentions.
-    pub fn into_list(self) -> Vec<String> {
+    /// The imports and the helpers. A file takes those that it mentions.
+    pub fn into_lists(self) -> (Vec<String>, BTreeMap<String, String>) {
         let needs_import = |class: &String| !["java.lang", self.package.as_str()].contains(&package_of(class));
-        let mut list: Vec<String> = self.meanings.into_values().filter(needs_import).collect();
+        let mut list: Vec<String> = self.meanings.into_values().filter(needs_import).chain(self.statics).collect();
         list.sort();
-        list
+        (list, self.helpers)
     }
 
     /// Takes a binary name. A nested class is written through its outer one.
@@ -33,6 +42,13 @@ impl<'a> Imports<'a> {
             .filter(|outer| name.starts_with(&format!("{outer}$")))
         {
             return format!("{}.{}", self.class(&outer), &name[outer.len() + 1..]);
+        }
+        let is_foreign = package_of(name) != self.package;
+        if !self.imports_deprecated
+            && is_foreign
+            && self.api.class(name.into()).is_some_and(|class| class.is_deprecated)
+        {
+            return name.to_owned();
         }
         let simple = crate::api::local_name(name);
         // A class of the test's own package hides `java.lang`, and could not be named if an import hid it.

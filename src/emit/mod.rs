@@ -22,7 +22,7 @@ pub enum Junit {
     #[value(name = "4")]
     #[serde(rename = "4")]
     Four,
-    #[value(name = "5")]
+    #[value(name = "5", alias = "6")]
     #[serde(rename = "5")]
     Five,
 }
@@ -32,6 +32,8 @@ pub struct Style {
     pub junit: Junit,
     /// JUnit has had it since 4.13.
     pub has_assert_throws: bool,
+    /// The Java release that the tests are compiled for.
+    pub release: u16,
 }
 
 /// Prints the tests of one subject. They share their imports, so any of them can stand in one file.
@@ -43,7 +45,7 @@ pub struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     pub fn new(catalog: &'a Catalog<'a>, style: Style) -> Self {
-        Self { catalog, imports: Imports::new(catalog.api, catalog.scope.package), style }
+        Self { catalog, imports: Imports::new(catalog, style), style }
     }
 
     /// Without a name yet: that depends on the file.
@@ -54,7 +56,7 @@ impl<'a> Printer<'a> {
     /// The calls alone, for a report.
     pub fn calls(&mut self, test: &TestCase) -> String {
         let bare = Style { junit: Junit::Four, ..self.style };
-        method::method(self.catalog, &mut Imports::new(self.catalog.api, self.catalog.scope.package), test, bare).body()
+        method::method(self.catalog, &mut Imports::new(self.catalog, bare), test, bare).body()
     }
 
     pub fn disable(&mut self, test: &mut TestMethod, why: &str) {
@@ -66,22 +68,30 @@ impl<'a> Printer<'a> {
         test.annotations.insert(0, format!("@{marker}({})", literal::string(&why.encode_utf16().collect::<Vec<_>>())));
     }
 
-    /// An empty test class, named after the subject. Give it its imports when all tests are printed.
-    pub fn file(&self, subject: &str, suffix: &str, purpose: String) -> TestFile {
-        // A file name outside ASCII would depend on the user's locale.
-        let stem = literal::ascii(crate::api::local_name(subject)).replace('\\', "").replace('$', "_");
+    /// An empty test class. Hand it to [`Self::finish`] when all tests are printed.
+    pub fn file(&self, name: String, purpose: String) -> TestFile {
         let package = self.catalog.scope.package.to_string();
-        TestFile {
-            package,
-            name: format!("{stem}{suffix}"),
-            junit: self.style.junit,
-            purpose,
-            imports: Vec::new(),
-            tests: Vec::new(),
-        }
+        TestFile::new(package, name, self.style.junit, purpose)
     }
 
-    pub fn into_imports(self) -> Vec<String> {
-        self.imports.into_list()
+    /// Gives the files what their tests need.
+    pub fn finish<'f>(self, files: impl IntoIterator<Item = &'f mut TestFile>) {
+        let (imports, helpers) = self.imports.into_lists();
+        for file in files {
+            file.imports.clone_from(&imports);
+            file.helpers.clone_from(&helpers);
+        }
     }
+}
+
+/// A class's name as a part of a file's. One outside ASCII would depend on the user's locale.
+pub fn file_stem(class: &str) -> String {
+    literal::ascii(crate::api::local_name(class)).replace('\\', "").replace('$', "_")
+}
+
+/// `CartRegression2Test` for `CartRegressionTest`. The number goes where a build's filter does not look.
+pub fn numbered(class: &str, number: usize) -> String {
+    let kinds = ["Regression", "Error", "FalseAlarm", "Amplified", "Recorded"];
+    let at = kinds.iter().filter_map(|kind| Some(class.rfind(kind)? + kind.len())).max().unwrap_or(class.len());
+    format!("{}{number}{}", &class[..at], class[at..].trim_start_matches(|letter: char| letter.is_ascii_digit()))
 }

@@ -52,6 +52,8 @@ pub struct Archive {
     open: Vec<usize>,
     reached: Vec<usize>,
     subject: Name,
+    /// Other classes than the subject are what the tests are for.
+    is_aimed: bool,
 }
 
 impl Archive {
@@ -67,6 +69,15 @@ impl Archive {
             open: Vec::new(),
             reached: Vec::new(),
             subject,
+            is_aimed: false,
+        }
+    }
+
+    /// Makes the code of these classes all that deserves a test, if there are any.
+    pub fn aim_at(&mut self, classes: &[Name]) {
+        self.is_aimed = !classes.is_empty();
+        for (slot, goal) in self.slots.iter_mut().zip(&self.goals).filter(|_| self.is_aimed) {
+            slot.deserves_test = classes.iter().any(|class| is_within(&goal.class, class));
         }
     }
 
@@ -84,6 +95,7 @@ impl Archive {
             };
             for ending in endings.into_iter().flatten() {
                 let deserves_test = member.name != "hashCode"
+                    && !self.is_aimed
                     && match provenance {
                         Provenance::Own => {
                             member.visibility == Visibility::Public || !matches!(ending, CallEnding::Throws(_))

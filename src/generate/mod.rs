@@ -26,7 +26,7 @@ use crate::api::{Class, Name};
 use crate::build::Builder;
 use crate::exec::{Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Trial, Variation};
 use crate::oracle::{Judge, Rulebook, STACK_OVERFLOW};
-use crate::sequence::Sequence;
+use crate::sequence::{MOST_STATEMENTS, Sequence};
 
 const BATCH: usize = 96;
 /// A subject with few possible sequences soon has no new one to offer.
@@ -109,14 +109,38 @@ impl<'s, 'a> Search<'s, 'a> {
         let size = BATCH.min(usize::try_from(most).unwrap_or(BATCH));
         let mut batch = Vec::with_capacity(size);
         for _ in 0..size * PROPOSALS_PER_SLOT {
-            let proposal = self.propose().filter(|sequence| self.hazards.admits(sequence, self.builder));
+            let proposal = self.propose().filter(|sequence| {
+                self.builder.catalog.policy.admits(sequence) && self.hazards.admits(sequence, self.builder)
+            });
             batch.extend(proposal.filter(|sequence| self.seen.insert(sequence)));
             if batch.len() == size {
                 break;
             }
         }
         self.tally.attempts += BATCH as u64;
-        let outcomes = self.run(&batch);
+        self.try_out(&batch);
+    }
+
+    /// Starts from sequences that come from outside, such as a test or a trace, and offers their objects as inputs.
+    pub fn seed(&mut self, mut sequences: Vec<Sequence>) {
+        sequences.retain(|sequence| {
+            (1..=MOST_STATEMENTS).contains(&sequence.len())
+                && self.builder.catalog.policy.admits(sequence)
+                && self.seen.insert(sequence)
+        });
+        for batch in sequences.chunks(BATCH) {
+            for (sequence, outcome) in batch.iter().zip(self.try_out(batch)) {
+                let returned = outcome.returned();
+                for (var, _) in sequence.objects().filter(|(var, _)| *var < returned && outcome.object(*var).is_some())
+                {
+                    self.builder.pool.add(&sequence.through(returned - 1), var, &mut self.builder.rng);
+                }
+            }
+        }
+    }
+
+    fn try_out(&mut self, batch: &[Sequence]) -> Vec<Outcome> {
+        let outcomes = self.run(batch);
         let findings = self.judge.count();
         let mut screened = Vec::new();
         for (sequence, outcome) in batch.iter().zip(&outcomes).filter(|(_, outcome)| !outcome.steps.is_empty()) {
@@ -126,6 +150,7 @@ impl<'s, 'a> Search<'s, 'a> {
         if self.judge.count() > findings {
             self.tally.last_gain = self.tally.attempts;
         }
+        outcomes
     }
 
     /// With little fuel at first, and with more for the calls that have not shown it to be wasted on them.

@@ -292,7 +292,7 @@ impl Proposer<'_, '_> {
             None => {
                 let is_worth_calling = |op: &&Op| {
                     op.member().is_some_and(|member| {
-                        member.visibility == Visibility::Public && member.owner != OBJECT && !member.checks_invariant
+                        member.visibility == Visibility::Public && member.owner != OBJECT && !member.checks_invariant()
                     })
                 };
                 let calls = self

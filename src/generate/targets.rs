@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::api::{Class, Member, MemberKind, Name, OBJECT, Visibility, is_within};
+use crate::api::{Class, Member, MemberKind, Name, OBJECT, Type, Visibility, is_within};
 use crate::build::{Builder, pick_weighted};
 use crate::sequence::{Catalog, Op};
 
@@ -45,23 +45,23 @@ pub fn probed_classes(api: &crate::api::Api, subject: &Class) -> Vec<Name> {
 }
 
 impl Targets {
-    /// `only` narrows them to the members of these names.
-    pub fn new(builder: &mut Builder, subject: &'static Class, only: &[String]) -> Self {
+    /// `only` narrows them to these members.
+    pub fn new(builder: &mut Builder, subject: &'static Class, only: &[&'static Member]) -> Self {
         let catalog = builder.catalog;
         let mut targets = Self::default();
         let nested = catalog.api.index.family(subject.name).skip(1).filter_map(|name| catalog.api.class(name));
         let classes = std::iter::once(subject).chain(nested.filter(|_| only.is_empty()));
         for class in classes.filter(|class| catalog.scope.can_name_class(catalog.api, class)) {
-            let is_wanted = |member: &Member| {
+            let is_wanted = |member: &'static Member| {
                 let is_constant =
                     member.kind == MemberKind::Field && (member.is_static || member.visibility < Visibility::Public);
                 let is_enum_plumbing = class.is_enum
                     && (member.owner != class.name || matches!(member.name.as_str(), "values" | "valueOf"));
                 !is_constant
                     && !is_enum_plumbing
-                    && !member.checks_invariant
+                    && !member.checks_invariant()
                     && member.owner != OBJECT
-                    && (only.is_empty() || only.iter().any(|name| *name == *member.name))
+                    && (only.is_empty() || only.iter().any(|wanted| wanted.key() == member.key()))
             };
             for op in operations_of(catalog, class) {
                 let Some(member) = op.member() else { continue };
@@ -140,6 +140,9 @@ fn operations_of(catalog: &Catalog, class: &'static Class) -> Vec<Op> {
 }
 
 fn why_uncallable(catalog: &Catalog, member: &Member) -> String {
+    if catalog.policy.omits(catalog.api, member, member.has_receiver().then(|| Type::named(&member.owner))) {
+        return "the settings omit it".into();
+    }
     let hidden = member.erased_parameters.iter().chain(member.parameters.iter().filter(|ty| !ty.has_variables()));
     match hidden.filter_map(|ty| catalog.scope.hidden_part(catalog.api, *ty)?.class_name()).next() {
         Some(class) if catalog.api.class(class).is_none() => format!("class {class} is not on the class path"),

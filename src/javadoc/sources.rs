@@ -6,6 +6,7 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use encoding_rs::Encoding;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 use zip::ZipArchive;
@@ -33,6 +34,7 @@ struct SourceFile {
     root: usize,
     is_listed: bool,
     place: Place,
+    encoding: Option<&'static Encoding>,
     declarations: OnceLock<Declarations>,
 }
 
@@ -72,9 +74,16 @@ impl Sources {
         } else {
             archive(path)?
         };
-        let file = |(name, place)| SourceFile { name, root, is_listed, place, declarations: OnceLock::new() };
+        let file =
+            |(name, place)| SourceFile { name, root, is_listed, place, encoding: None, declarations: OnceLock::new() };
         self.files.extend(found.into_iter().map(file));
         Ok(())
+    }
+
+    /// Takes the name of the listed files' encoding. One that is unknown leaves it to be guessed.
+    pub fn set_encoding(&mut self, label: Option<&str>) {
+        let encoding = label.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+        self.files[..self.listed].iter_mut().for_each(|file| file.encoding = encoding);
     }
 
     /// The binary names of the listed classes, sorted. This reads every listed file.
@@ -128,7 +137,7 @@ impl Sources {
     pub fn line_of(&self, class: &str, line: u32) -> Option<(String, String)> {
         let outermost = class.split_once('$').map_or(class, |(outer, _)| outer);
         let file = self.file_of(&*self.class(class).or_else(|| self.class(outermost))?)?;
-        let source = text::decode(&file.bytes().ok()?);
+        let source = text::decode_as(&file.bytes().ok()?, file.encoding);
         Some((file.name.clone(), source.lines().nth((line as usize).checked_sub(1)?)?.trim().to_owned()))
     }
 
@@ -170,7 +179,10 @@ impl SourceFile {
                 Place::Entry(..) => self.name.as_str().into(),
             };
             let bytes = self.bytes().inspect_err(|error| eprintln!("warning: {shown}: skipped: {error}"));
-            let found = declarations::read(&self.name, &text::unescape(text::decode(&bytes.unwrap_or_default())));
+            let found = declarations::read(
+                &self.name,
+                &text::unescape(text::decode_as(&bytes.unwrap_or_default(), self.encoding)),
+            );
             if let Some((line, problem)) = found.problem.as_ref().filter(|_| self.is_listed) {
                 eprintln!("warning: {shown}:{line}: {problem}; rules near it may be missed");
             }

@@ -2,7 +2,12 @@
 
 /// UTF-8 or UTF-16 by the byte-order mark; without one, UTF-8 where valid, else Latin-1. Lines end in `\n`.
 pub fn decode(bytes: &[u8]) -> String {
-    let encoding = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    decode_as(bytes, None)
+}
+
+pub fn decode_as(bytes: &[u8], known: Option<&'static encoding_rs::Encoding>) -> String {
+    let guessed = || if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    let encoding = known.unwrap_or_else(guessed);
     encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 

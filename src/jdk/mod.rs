@@ -1,12 +1,14 @@
 //! Finds the JDK, its class files and its sources, and runs its compiler.
 
 mod image;
+mod release;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 pub use image::Image;
+pub use release::Release;
 
 use crate::error::{Context, Error, Result};
 use crate::process;
@@ -31,8 +33,20 @@ impl Jdk {
             (None, Some(home)) => (home, "JAVA_HOME"),
             (None, None) => (home_on_path().ok_or_else(no_jdk)?, "javac on the PATH"),
         };
-        let jdk =
-            release_of(&home).map(|release| Self { home: std::path::absolute(&home).unwrap_or_default(), release });
+        Self::at(&home, origin)
+    }
+
+    /// The JDK that a build runs its tests on. If that is too old for workers, the user's, or else any that is installed.
+    pub fn for_build(home: Option<&Path>) -> Result<Self> {
+        let installed = || installed(None).into_iter().find_map(|(_, home)| Self::at(&home, "").ok());
+        match home.and_then(|home| Self::at(home, "").ok()) {
+            Some(jdk) => Ok(jdk),
+            None => Self::find(None).or_else(|error| installed().ok_or(error)),
+        }
+    }
+
+    fn at(home: &Path, origin: &str) -> Result<Self> {
+        let jdk = release_of(home).map(|release| Self { home: std::path::absolute(home).unwrap_or_default(), release });
         let fault = match jdk {
             Some(jdk) if jdk.release < OLDEST_RELEASE => format!("is Java {}", jdk.release),
             Some(jdk) if jdk.library().is_file() && jdk.tool("javac").is_file() => return Ok(jdk),
@@ -45,25 +59,24 @@ impl Jdk {
         )))
     }
 
-    fn tool(&self, name: &str) -> PathBuf {
+    /// The oldest release that its compiler takes, and that a test can be written for.
+    pub fn oldest_release(&self) -> u16 {
+        if self.release < 20 { 7 } else { 8 }
+    }
+
+    pub fn tool(&self, name: &str) -> PathBuf {
         self.home.join("bin").join(format!("{name}{}", env::consts::EXE_SUFFIX))
     }
 
     /// The JVM as a shared library.
     pub fn library(&self) -> PathBuf {
-        let name = format!("{}jvm{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
-        self.home.join(if cfg!(windows) { "bin" } else { "lib" }).join("server").join(name)
+        process::jvm_library(&self.home)
     }
 
     /// This JDK's `src.zip`, or else that of the installed JDK whose release is nearest.
     pub fn sources(&self) -> Option<PathBuf> {
-        let folders = self.home.parent().into_iter().chain(INSTALL_FOLDERS.iter().map(Path::new));
-        let mut others: Vec<(u16, PathBuf)> = (folders.filter_map(|folder| fs::read_dir(folder).ok()).flatten())
-            .filter_map(|entry| Some(entry.ok()?.path()))
-            .flat_map(|home| [home.join("Contents/Home"), home])
-            .filter_map(|home| Some((release_of(&home)?.abs_diff(self.release), home)))
-            .collect();
-        others.sort();
+        let mut others = installed(self.home.parent());
+        others.sort_by_key(|(release, _)| release.abs_diff(self.release));
         let homes = std::iter::once(self.home.clone()).chain(others.into_iter().map(|(_, home)| home));
         homes.flat_map(|home| [home.join("lib/src.zip"), home.join("src.zip")]).find(|zip| zip.is_file())
     }
@@ -92,6 +105,18 @@ impl Jdk {
         let done = javac.arg(format!("@{}", list.display())).output().or_failure(|| "cannot run javac".into())?;
         Ok((!done.status.success()).then(|| String::from_utf8_lossy(&done.stderr).trim().to_owned()))
     }
+}
+
+/// The JDKs in the usual folders and in one more, each with its release, sorted by path.
+fn installed(also_in: Option<&Path>) -> Vec<(u16, PathBuf)> {
+    let folders = also_in.into_iter().chain(INSTALL_FOLDERS.iter().map(Path::new));
+    let mut found: Vec<(u16, PathBuf)> = (folders.filter_map(|folder| fs::read_dir(folder).ok()).flatten())
+        .filter_map(|entry| Some(entry.ok()?.path()))
+        .flat_map(|home| [home.join("Contents/Home"), home])
+        .filter_map(|home| Some((release_of(&home)?, home)))
+        .collect();
+    found.sort_by(|left, right| left.1.cmp(&right.1));
+    found
 }
 
 fn no_jdk() -> Error {

@@ -6,15 +6,41 @@ use std::time::Duration;
 use super::wire::{Reader, Request, Writer};
 use super::{Launcher, Surroundings, Worker};
 use crate::emit::Junit;
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
+
+const JAVAC_OPTIONS: &[&str] = &[
+    "-proc:none",
+    "-Xlint:all",
+    "-Xmaxerrs",
+    "100000",
+    "-Xmaxwarns",
+    "100000",
+    // Otherwise errors of flow, such as an uncaught exception, show only once all others are mended.
+    "--should-stop=ifError=FLOW",
+];
 
 const COMPILE_PATIENCE: Duration = Duration::from_secs(1800);
 const TEST_PATIENCE: Duration = Duration::from_secs(20);
 
-pub struct CompileError {
+/// How a module's build compiles and runs its tests.
+#[derive(Clone)]
+pub struct TestPlatform {
+    pub junit: Junit,
+    /// Whether the class paths have that JUnit. If not, ours is added.
+    pub has_junit: bool,
+    pub compile_path: Vec<PathBuf>,
+    pub run_path: Vec<PathBuf>,
+    pub javac_options: Vec<String>,
+    /// The Java module that the tests are compiled into, with its module path.
+    pub patched_module: Option<(String, Vec<PathBuf>)>,
+}
+
+pub struct Diagnostic {
     pub file: PathBuf,
     pub line: usize,
     pub message: String,
+    /// For a warning, the name that `@SuppressWarnings` takes.
+    pub lint: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,40 +88,44 @@ impl<'a> TestJvm<'a> {
         all
     }
 
+    /// Returns the errors, and the warnings of `-Xlint:all`. The sources lie under `root`, and the classes go to `out`.
     pub fn compile(
         &mut self,
         sources: &[PathBuf],
-        class_path: &[PathBuf],
-        junit: Junit,
+        platform: &TestPlatform,
+        root: &Path,
         out: &Path,
-    ) -> Result<Vec<CompileError>> {
-        let class_path = std::env::join_paths(self.with_junit(class_path, junit))
-            .map_err(|error| Error::Input(format!("cannot pass on the class path: {error}")))?;
+    ) -> Result<Vec<Diagnostic>> {
+        let joined = |paths: Vec<PathBuf>| {
+            let joined = std::env::join_paths(paths).or_input(|| "cannot pass on the class path".into())?;
+            Ok(joined.to_string_lossy().into_owned())
+        };
+        let ours = self.launcher.junit_jars().filter(|_| !platform.has_junit);
+        let mut class_path: Vec<PathBuf> = platform.compile_path.iter().cloned().chain(ours).collect();
+        let mut options: Vec<String> = JAVAC_OPTIONS.iter().map(|option| (*option).to_owned()).collect();
+        options.extend(platform.javac_options.iter().cloned());
+        match &platform.patched_module {
+            Some((name, module_path)) => {
+                class_path.retain(|entry| !module_path.contains(entry));
+                options.extend(["--module-path".into(), joined(module_path.clone())?]);
+                options.extend(["--patch-module".into(), format!("{name}={}", root.display())]);
+                options.extend(["--add-reads".into(), format!("{name}=ALL-UNNAMED")]);
+            }
+            None => options.extend(["-sourcepath".into(), String::new()]),
+        }
+        options.extend(["-cp".into(), joined(class_path)?, "-d".into(), out.to_string_lossy().into_owned()]);
         let mut request = Writer::new(Request::Compile);
         request.paths(&[self.launcher.harness()]);
-        let (class_path, out) = (class_path.to_string_lossy(), out.to_string_lossy());
-        request.texts(&[
-            "-proc:none",
-            "-nowarn",
-            "-Xmaxerrs",
-            "100000",
-            // Otherwise errors of flow, such as an uncaught exception, show only once all others are mended.
-            "--should-stop=ifError=FLOW",
-            "-sourcepath",
-            "",
-            "-cp",
-            &class_path,
-            "-d",
-            &out,
-        ]);
+        request.texts(&options);
         request.paths(sources);
         let reply = self.worker()?.ask(&request.0, COMPILE_PATIENCE);
         let reply = reply.map_err(|death| Error::Failure(format!("the Java compiler failed: {}", death.cause)))?;
         let error = |reader: &mut Reader| {
-            Some(CompileError {
+            Some(Diagnostic {
                 file: reader.text()?.into(),
                 line: reader.i32()?.max(0) as usize,
                 message: reader.text()?,
+                lint: Some(reader.text()?).filter(|lint| !lint.is_empty()),
             })
         };
         Reader::new(&reply, &mut Vec::new()).list(error).ok_or_else(garbled)

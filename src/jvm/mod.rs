@@ -7,20 +7,18 @@ mod progress;
 mod wire;
 mod worker;
 
-use std::fs;
 use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
 
 pub use executor::JvmExecutor;
 pub use host::{HostArgs, serve};
-pub use junit::{TestJvm, TestResult};
+pub use junit::{Diagnostic, TestJvm, TestPlatform, TestResult};
 pub use worker::{Surroundings, Worker};
 
 use crate::error::{Context, Result};
+use crate::jars;
 use crate::jdk::Jdk;
-
-/// The harness and JUnit, as `jvm-harness/build.rs` made them.
-const JARS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/jars.rs"));
-const HARNESS_JAR: &str = "harness.jar";
 
 const COMMON_OPTIONS: &[&str] = &[
     // The supervisor handles signals.
@@ -40,31 +38,34 @@ const COMMON_OPTIONS: &[&str] = &[
 /// Starts workers.
 pub struct Launcher {
     jdk: Jdk,
+    /// Those of the user and of the build, which go last and so win.
+    options: Vec<String>,
     /// Holds the jars, and a folder for each worker.
-    folder: PathBuf,
+    folder: TempDir,
 }
 
 impl Launcher {
-    pub fn new(jdk: &Jdk, work: &Path) -> Result<Self> {
-        let folder = work.join("jvm");
-        let unpack = || JARS.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes));
-        fs::create_dir_all(&folder)
-            .and_then(|()| unpack())
-            .or_failure(|| format!("cannot write to {}", work.display()))?;
-        Ok(Self { jdk: jdk.clone(), folder })
+    pub fn new(jdk: &Jdk, options: Vec<String>, work: &Path) -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("jvm").tempdir_in(work);
+        let folder = folder.or_failure(|| format!("cannot write to {}", work.display()))?;
+        for jar in jars::junit().chain([jars::HARNESS]) {
+            jars::unpack(jar, folder.path())?;
+        }
+        Ok(Self { jdk: jdk.clone(), options, folder })
     }
 
     fn harness(&self) -> PathBuf {
-        self.folder.join(HARNESS_JAR)
+        self.folder.path().join(jars::HARNESS)
     }
 
     fn junit_jars(&self) -> impl Iterator<Item = PathBuf> {
-        JARS.iter().filter(|(name, _)| *name != HARNESS_JAR).map(|(name, _)| self.folder.join(name))
+        jars::junit().map(|name| self.folder.path().join(name))
     }
 
     fn options(&self, own: &[String]) -> Vec<String> {
         let harness = self.harness();
         let agent = [format!("-Xbootclasspath/a:{}", harness.display()), format!("-javaagent:{}", harness.display())];
-        COMMON_OPTIONS.iter().map(|option| (*option).to_owned()).chain(agent).chain(own.iter().cloned()).collect()
+        let common = COMMON_OPTIONS.iter().map(|option| (*option).to_owned());
+        common.chain(agent).chain(own.iter().chain(&self.options).cloned()).collect()
     }
 }

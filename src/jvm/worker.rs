@@ -54,18 +54,20 @@ impl Worker {
 
     fn spawn(launcher: &Launcher, options: &[String], surroundings: Surroundings) -> std::io::Result<Self> {
         let name = if surroundings == Surroundings::Foreign { "a worker elsewhere-" } else { "worker-" };
-        let folder = tempfile::Builder::new().prefix(name).tempdir_in(&launcher.folder)?;
+        let folder = tempfile::Builder::new().prefix(name).tempdir_in(launcher.folder.path())?;
         let scratch = scratch_in(folder.path());
         fs::create_dir(&scratch)?;
         let progress_file = folder.path().join("progress");
         let progress = Progress::open(&progress_file)?;
-        let mut command = Command::new(own_binary()?);
+        let mut command = Command::new(process::own_binary()?);
         command.arg("worker").arg(std::process::id().to_string()).arg(launcher.jdk.library());
         command.arg(progress_file).arg(&scratch).arg(format!("-Djava.io.tmpdir={}", scratch.display()));
         command.args(launcher.options(options)).current_dir(&scratch);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(folder.path().join("log"))?);
         if surroundings == Surroundings::Foreign {
-            command.env_clear().envs(std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_vital)));
+            command
+                .env_clear()
+                .envs(std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(process::is_vital)));
         }
         process::use_utf8_locale(&mut command);
         process::shield(&mut command);
@@ -120,18 +122,8 @@ impl Watched {
     }
 }
 
-/// Whether the dynamic linker, or Windows itself, needs this variable.
-fn is_vital(name: &str) -> bool {
-    ["LD_", "DYLD_", "SYSTEMROOT"].iter().any(|start| name.to_uppercase().starts_with(start))
-}
-
 fn scratch_in(folder: &Path) -> PathBuf {
     folder.join("scratch")
-}
-
-/// On Linux, a path that stays valid when the binary is upgraded during the run.
-fn own_binary() -> std::io::Result<PathBuf> {
-    Some(PathBuf::from("/proc/self/exe")).filter(|path| path.exists()).map_or_else(std::env::current_exe, Ok)
 }
 
 /// The last resort, for a JVM so stuck that its own watchdog does not run.

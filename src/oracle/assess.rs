@@ -8,7 +8,7 @@ use super::protocol::{self, Broken};
 use super::rulebook::Rulebook;
 use crate::api::{Member, Name, Type, simple_name};
 use crate::exec::{Ending, Executor, Frame, Hazard, Mode, Outcome, Taint, Thrown};
-use crate::sequence::{Action, Arg, Assertion, Expr, MOST_STATEMENTS, Sequence, TestCase};
+use crate::sequence::{Action, Arg, Assertion, Expr, MOST_STATEMENTS, Sequence, TestCase, Treatment};
 use crate::spec::Rule;
 
 /// Which subclass of these is thrown depends on the input, and not on the cause.
@@ -100,6 +100,7 @@ pub fn assess(rules: &Rulebook, executor: &mut dyn Executor, sequence: &Sequence
     let has_observers = (sequence.len() + 1..=MOST_STATEMENTS).contains(&inspection.sequence.len());
     let inspected =
         if has_observers { executor.run_one(&inspection.sequence, Mode::DETAILED) } else { outcome.clone() };
+    inspection.note_undecided(rules, &inspected);
     let mut broken = protocol::broken_order(rules, sequence, &outcome);
     broken.extend(inspection.broken_conditions(&inspected));
     let class = rules.class_at(sequence, &outcome, last).unwrap_or(member.owner);
@@ -177,6 +178,14 @@ impl Case<'_> {
                 if !self.rules.is_examined(self.class) && !self.rules.is_examined(self.member.owner) =>
             {
                 Standing::Blameless
+            }
+            Ending::Threw(thrown) if self.rules.catalog.treatment(thrown.class, self.sequence).is_some() => {
+                match (self.excuse(thrown), self.rules.catalog.treatment(thrown.class, self.sequence)) {
+                    (Some(documented @ Standing::Expected { explained_by: Some(_), .. }), _) => documented,
+                    (_, Some(Treatment::Error)) => Standing::Faulty(vec![self.exception(thrown)]),
+                    (_, Some(Treatment::Expected)) => Standing::Expected { explained_by: None, is_intended: true },
+                    _ => Standing::Blameless,
+                }
             }
             Ending::Returned(_) => match self.violations() {
                 faults if faults.is_empty() || is_own_fault(None) => Standing::Returned,

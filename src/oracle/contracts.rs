@@ -221,7 +221,7 @@ impl<'c> Contracts<'c> {
         let class = self.outcome.object(var)?.class;
         let catalog = self.rules.catalog;
         for op in catalog.methods(self.plain[var].op.output).iter() {
-            if op.member().is_some_and(|member| member.checks_invariant) && op.inputs.len() == 1 {
+            if op.member().is_some_and(|member| member.checks_invariant()) && op.inputs.len() == 1 {
                 let result = inspection.sequence.attempt(op, [Arg::Var(inspection.places[var])]);
                 let demands = [Demand::Returns(result), Demand::Holds(Expr::var(result))];
                 inspection.checks.extend(demands.map(|demand| Check {

@@ -11,7 +11,7 @@ use super::rulebook::{Bound, Rulebook};
 use crate::api::{Name, STRING, Type};
 use crate::exec::Outcome;
 use crate::sequence::{Arg, Catalog, Expr, Literal, MOST_STATEMENTS, Sequence};
-use crate::spec::{Claim, Comparison, Condition, Relation, Rule, Term};
+use crate::spec::{Claim, Comparison, Condition, Origin, Relation, Rule, Term};
 
 pub enum Demand {
     Holds(Expr),
@@ -162,6 +162,21 @@ impl Inspection {
         }
     }
 
+    /// Notes the user's conditions that throw, or name what is not there. Silence would pass for a check.
+    pub fn note_undecided(&self, rules: &Rulebook, run: &Outcome) {
+        let before = self.preconditions.iter().map(|(holds, rule, _)| (holds, rule));
+        let checked = self.checks.iter().filter_map(|check| Some((&check.given, check.rule.as_ref()?)));
+        let thrown = self.documented.iter().map(|tag| (&tag.condition, &tag.bound.rule));
+        let mut undecided = rules.undecided.borrow_mut();
+        for (condition, rule) in before.chain(checked).chain(thrown).filter(|(_, rule)| rule.origin == Origin::User) {
+            let is_stated = rule.claim.conditions().iter().all(|condition| condition.is_fully_known());
+            if is_stated && run.steps.len() > self.call() && run.holds(condition).is_none() && !undecided.contains(rule)
+            {
+                undecided.push(rule.clone());
+            }
+        }
+    }
+
     /// The conditions on arguments and states that were false, by the plain sequence's statements.
     pub fn broken_conditions(&self, outcome: &Outcome) -> Vec<Broken> {
         let broken = self.preconditions.iter().filter(|(holds, ..)| outcome.holds(holds) == Some(false));
@@ -247,6 +262,14 @@ impl CallTerms<'_> {
                 let target = self.value(target, sequence)?;
                 let args: Vec<Arg> = args.iter().map(|arg| self.value(arg, sequence)).collect::<Option<_>>()?;
                 Expr::var(observe(self.catalog, sequence, &target, name, &args)?)
+            }
+            Term::Java(snippet) => {
+                let class = self.catalog.api.class(snippet.class().as_str().into())?;
+                let member = class.members.iter().find(|member| member.name == *snippet.method)?;
+                let result = self.result.iter().filter(|_| snippet.result.is_some());
+                let args: Vec<Arg> = self.receiver.iter().chain(&self.arguments).chain(result).cloned().collect();
+                (args.len() == member.parameters.len() && sequence.len() < MOST_STATEMENTS - 1).then_some(())?;
+                Expr::var(sequence.attempt(&self.catalog.as_declared(member), args))
             }
             Term::Sum(left, right) => Expr::Sum(self.term(left, sequence)?.into(), self.term(right, sequence)?.into()),
             Term::Difference(left, right) => {

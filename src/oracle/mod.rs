@@ -23,15 +23,15 @@ pub use assess::{Fault, FaultKind, Standing, assess, label, site_of};
 pub use blame::STACK_OVERFLOW;
 pub use protocol::broken_order;
 pub use repair::mend;
-pub use rulebook::{RuleSource, Rulebook};
+pub use rulebook::{RuleSource, Rulebook, takes};
 
 use self::doubts::doubts;
 use self::inspection::Inspection;
 use self::repair::{Repair, repair};
 use crate::api::{Name, Visibility};
 use crate::build::Builder;
-use crate::exec::{Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Trial, Variation};
-use crate::sequence::{Literal, Sequence, TestCase};
+use crate::exec::{Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Thrown, Trial, Variation};
+use crate::sequence::{Literal, Sequence, TestCase, Treatment};
 use crate::shrink::{shrink, without_nulls};
 
 const SHRINK_EFFORT: usize = 400;
@@ -84,6 +84,10 @@ impl<'a> Judge<'a> {
         self.findings.len()
     }
 
+    pub fn has_bug(&self) -> bool {
+        self.findings.values().any(|finding| finding.verdict == Verdict::Bug)
+    }
+
     /// In the order of their causes.
     pub fn take_findings(&mut self) -> Vec<Finding> {
         let mut findings: Vec<Finding> = std::mem::take(&mut self.findings).into_values().collect();
@@ -109,8 +113,12 @@ impl<'a> Judge<'a> {
         index: usize,
     ) {
         let Some(member) = sequence[index].op.member() else { return };
+        let is_refusal = |thrown: &Thrown| {
+            let counts_as_error = self.rules.catalog.treatment(thrown.class, sequence) == Some(Treatment::Error);
+            thrown.deliberate && !thrown.class.ends_with("Error") && !counts_as_error
+        };
         let symptom = match outcome.ending(index) {
-            Ending::Threw(thrown) if thrown.deliberate && !thrown.class.ends_with("Error") => return,
+            Ending::Threw(thrown) if is_refusal(thrown) => return,
             Ending::Threw(thrown) => Some((thrown.class, site_of(thrown).copied())),
             Ending::Stopped(hazard, _) if hazard.is_exhaustion() => None,
             _ => return,

@@ -33,11 +33,24 @@ pub struct Rulebook<'a> {
     subject: Name,
     by_class: Cache<Name, Rc<Rule>>,
     by_call: Cache<(Name, usize), Bound>,
+    /// The user's own rules whose conditions have had no value for some call.
+    pub(super) undecided: RefCell<Vec<Rc<Rule>>>,
 }
 
 impl<'a> Rulebook<'a> {
     pub fn new(catalog: &'a Catalog<'a>, source: &'a dyn RuleSource, subject: Name) -> Self {
-        Self { catalog, source, subject, by_class: RefCell::default(), by_call: RefCell::default() }
+        Self {
+            catalog,
+            source,
+            subject,
+            by_class: RefCell::default(),
+            by_call: RefCell::default(),
+            undecided: RefCell::default(),
+        }
+    }
+
+    pub fn take_undecided(&self) -> Vec<Rc<Rule>> {
+        self.undecided.take()
     }
 
     /// Whether the class is under scrutiny. The JDK is trusted, unless it is the subject.

@@ -5,6 +5,7 @@ mod confine;
 
 use std::fs::File;
 use std::io;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,16 +13,26 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 #[cfg(target_os = "linux")]
-pub use confine::{confine, missing_confinement};
+pub use confine::confine;
+#[cfg(target_os = "linux")]
+use confine::missing_confinement;
 
 #[cfg(not(target_os = "linux"))]
-pub fn confine(_scratch: &std::path::Path) -> Result<(), String> {
+pub fn confine(_scratch: &Path) -> Result<(), String> {
     Ok(())
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn missing_confinement() -> Option<&'static str> {
+fn missing_confinement() -> Option<&'static str> {
     Some("Landlock and seccomp")
+}
+
+pub fn warn_if_unconfined() {
+    if let Some(missing) = missing_confinement() {
+        eprintln!(
+            "warning: this system lacks {missing}, so only hooks in the JDK keep the tested code from files, the network and other processes"
+        );
+    }
 }
 
 /// The status that shells give to a process that Ctrl-C has ended.
@@ -56,6 +67,48 @@ pub fn shield(command: &mut Command) {
     std::os::unix::process::CommandExt::process_group(command, 0);
     #[cfg(windows)]
     std::os::windows::process::CommandExt::creation_flags(command, 0x200);
+}
+
+pub fn jvm_library(java_home: &Path) -> PathBuf {
+    let name = format!("{}jvm{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX);
+    java_home.join(if cfg!(windows) { "bin" } else { "lib" }).join("server").join(name)
+}
+
+/// On Linux, a path that stays valid when the binary is upgraded during the run.
+pub fn own_binary() -> io::Result<PathBuf> {
+    Some(PathBuf::from("/proc/self/exe")).filter(|path| path.exists()).map_or_else(std::env::current_exe, Ok)
+}
+
+/// Whether the dynamic linker, or Windows itself, needs this variable.
+pub fn is_vital(variable: &str) -> bool {
+    ["LD_", "DYLD_", "SYSTEMROOT"].iter().any(|start| variable.to_uppercase().starts_with(start))
+}
+
+/// Absolute and without links, and on Windows without the prefix that Java tools refuse.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let real = std::fs::canonicalize(path)?;
+    Ok(real.to_str().and_then(|text| text.strip_prefix(r"\\?\")).map_or(real.clone(), PathBuf::from))
+}
+
+/// A build tool's wrapper, if the folder has one. An unpacked zip has lost its right to be executed.
+pub fn script_in(folder: &Path, name: &str) -> Option<Command> {
+    let endings: &[&str] = if cfg!(windows) { &["cmd", "bat"] } else { &[""] };
+    let script = endings.iter().map(|end| folder.join(name).with_extension(end)).find(|script| script.is_file())?;
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::mode(&script.metadata().ok()?) & 0o100 == 0 {
+        let mut shell = Command::new("sh");
+        shell.arg(script);
+        return Some(shell);
+    }
+    Some(Command::new(script))
+}
+
+/// Windows finds only an `.exe` by itself.
+pub fn script_on_path(name: &str) -> Command {
+    let path = std::env::var_os("PATH").filter(|_| cfg!(windows)).unwrap_or_default();
+    let found =
+        std::env::split_paths(&path).filter(|folder| folder.is_absolute()).find_map(|folder| script_in(&folder, name));
+    found.unwrap_or_else(|| Command::new(name))
 }
 
 /// Under `LC_ALL=C`, a JVM before 18 can open no path with an accent in it.

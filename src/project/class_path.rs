@@ -10,9 +10,11 @@ use memmap2::Mmap;
 use rustc_hash::FxHashMap;
 use zip::ZipArchive;
 
-use crate::api::{ClassFiles, Name};
+use super::Layout;
+use super::module_path::ModulePath;
+use crate::api::{Class, ClassFiles, Name, Visibility};
 use crate::error::{Context, Error, Result};
-use crate::jdk::{Image, Jdk};
+use crate::jdk::{Image, Jdk, Release};
 
 /// A class file that expands beyond this is taken as missing. Real ones stay under a few megabytes.
 const LARGEST_CLASS: u64 = 64 << 20;
@@ -60,21 +62,39 @@ enum Place {
 pub struct Entry {
     pub path: PathBuf,
     pub classes: Vec<Name>,
-    /// Signed or sealed: no test can join its packages.
+    /// Signed, sealed or in a module of its own: no test can join its packages.
     pub is_closed: bool,
+    /// False for what only tests have. The search does not look there for a way to build an argument.
+    pub is_searched: bool,
+    /// The packages that its module lets the tests use, if that is not all.
+    exports: Option<Vec<String>>,
 }
 
 pub struct ClassPath {
     pub entries: Vec<Entry>,
     pub jdk_classes: Image,
-    places: FxHashMap<Name, Place>,
+    older_release: Option<Release>,
+    /// With the position of the entry.
+    places: FxHashMap<Name, (Place, usize)>,
 }
 
 impl ClassPath {
-    pub fn open(paths: &[PathBuf], jdk: &Jdk) -> Result<Self> {
-        let mut class_path = Self { entries: Vec::new(), jdk_classes: Image::open(jdk)?, places: FxHashMap::default() };
-        for path in paths {
-            class_path.add(path, jdk.release)?;
+    /// All that a module's tests can be compiled against.
+    pub fn open(layout: &Layout, jdk: &Jdk, modules: Option<&ModulePath>) -> Result<Self> {
+        let mut class_path = Self {
+            entries: Vec::new(),
+            jdk_classes: Image::open(jdk)?,
+            older_release: layout.release.and_then(|release| Release::open(jdk, release)),
+            places: FxHashMap::default(),
+        };
+        let (searched, others): (Vec<_>, Vec<_>) =
+            layout.test_compile_path.iter().partition(|path| layout.compile_path.contains(path));
+        searched.into_iter().try_for_each(|path| class_path.add(path, jdk.release))?;
+        class_path.entries.iter_mut().for_each(|entry| entry.is_searched = true);
+        others.into_iter().try_for_each(|path| class_path.add(path, jdk.release))?;
+        for entry in &mut class_path.entries {
+            entry.exports = modules.and_then(|modules| modules.exports.get(&entry.path)).cloned();
+            entry.is_closed |= entry.exports.is_some();
         }
         Ok(class_path)
     }
@@ -130,14 +150,14 @@ impl ClassPath {
         for (name, place) in places {
             self.places.entry(name).or_insert_with(|| {
                 classes.push(name);
-                place
+                (place, self.entries.len())
             });
         }
-        self.entries.push(Entry { path: path.to_owned(), classes, is_closed });
+        self.entries.push(Entry { path: path.to_owned(), classes, is_closed, is_searched: false, exports: None });
     }
 
     pub fn entry_of(&self, class: Name) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.classes.contains(&class))
+        self.places.get(&class).map(|(_, entry)| &self.entries[*entry])
     }
 }
 
@@ -153,18 +173,21 @@ fn read_entry(jar: &Jar, index: usize) -> Option<Vec<u8>> {
     Some(bytes).filter(|bytes| (bytes.len() as u64) < LARGEST_CLASS)
 }
 
-/// With its continuation lines joined.
 fn manifest(jar: &Jar) -> String {
-    let bytes = jar.index_for_name("META-INF/MANIFEST.MF").and_then(|index| read_entry(jar, index));
-    String::from_utf8_lossy(&bytes.unwrap_or_default()).replace("\r\n", "\n").replace("\n ", "")
+    unfolded(&jar.index_for_name("META-INF/MANIFEST.MF").and_then(|index| read_entry(jar, index)).unwrap_or_default())
 }
 
-impl ClassFiles for Arc<ClassPath> {
+/// A manifest with its continuation lines joined.
+pub(super) fn unfolded(manifest: &[u8]) -> String {
+    String::from_utf8_lossy(manifest).replace("\r\n", "\n").replace("\n ", "")
+}
+
+impl ClassFiles for ClassPath {
     fn read(&self, class: &str) -> Option<(Vec<u8>, bool)> {
         if let Some(bytes) = self.jdk_classes.read(class) {
             return Some((bytes, true));
         }
-        let bytes = match self.places.get(&Name::from(class))? {
+        let bytes = match &self.places.get(&Name::from(class))?.0 {
             Place::File(path) => fs::read(path).ok(),
             Place::InJar(jar, index) => read_entry(jar, *index),
         };
@@ -172,6 +195,16 @@ impl ClassFiles for Arc<ClassPath> {
     }
 
     fn names(&self) -> Vec<Name> {
-        self.entries.iter().flat_map(|entry| &entry.classes).copied().collect()
+        self.entries.iter().filter(|entry| entry.is_searched).flat_map(|entry| &entry.classes).copied().collect()
+    }
+
+    fn restrict(&self, class: &mut Class) {
+        if let Some(release) = self.older_release.as_ref().filter(|_| class.is_jdk) {
+            class.keep_only(release.read(&class.name).as_deref());
+        }
+        let exports = self.entry_of(class.name).and_then(|entry| entry.exports.as_ref());
+        if exports.is_some_and(|exports| !exports.iter().any(|package| package == class.package())) {
+            class.visibility = Visibility::Private;
+        }
     }
 }

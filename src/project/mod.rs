@@ -1,116 +1,165 @@
-//! What is to be tested: the class path, the sources, and the classes that the user names.
+//! What is to be tested: a project's modules, their class paths and sources, and the classes that the user names.
 
+mod build_tool;
+mod changes;
 mod class_path;
+mod coordinate;
+mod layout;
+mod module;
+mod module_path;
+mod selection;
+mod source_folder;
 mod subjects;
+mod test_names;
 
-use std::ffi::OsStr;
-use std::fs;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-pub use class_path::ClassPath;
+use tempfile::TempDir;
+
+pub use build_tool::{BuildTool, Kind as BuildKind};
+pub use changes::Changes;
+pub use class_path::{ClassPath, Entry};
+pub use coordinate::{Coordinate, fetch};
+pub use layout::Layout;
+pub use module::Module;
+pub use selection::{Selection, Shard};
+pub use source_folder::files_under;
 pub use subjects::Subject;
+pub use test_names::TestNames;
 
-use crate::api::Api;
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::jdk::Jdk;
 
-const BUILD_FILES: &[&str] = &["pom.xml", "build.gradle", "build.gradle.kts"];
-
-/// One class path with its sources. A project of several modules is several of these.
-pub struct Module {
-    pub class_path: Arc<ClassPath>,
-    pub api: Api,
-    /// Where the subjects' Javadoc is.
+/// How the user has named the code.
+#[derive(Clone, Default)]
+pub struct Setup {
+    /// A Maven or Gradle project, a source folder, or a Maven coordinate.
+    pub project: Option<PathBuf>,
+    pub class_path: Option<OsString>,
     pub sources: Vec<PathBuf>,
-    /// The sources were compiled into the first entry of the class path.
-    pub is_compiled_here: bool,
+    pub java_home: Option<PathBuf>,
+    pub release: Option<u16>,
+    pub jvm_options: Vec<String>,
+    pub build_arguments: Vec<String>,
 }
 
-impl Module {
-    /// A source `folder` is compiled into `work`.
-    pub fn open(
-        folder: Option<&Path>,
-        class_path: Option<&OsStr>,
-        sources: &[PathBuf],
-        jdk: &Jdk,
-        work: &Path,
-    ) -> Result<Self> {
-        let mut entries = class_path.map(class_path::parse).transpose()?.unwrap_or_default();
-        let mut sources = sources.to_vec();
-        if let Some(folder) = folder {
-            let root = source_root(folder)?;
-            let classes = work.join("classes");
-            compile(&root, &entries, jdk, &classes)?;
-            entries.insert(0, classes);
-            sources.push(root);
+/// What a command needs of the project's own tests.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OwnTests {
+    Unused,
+    /// If they do not compile, the command goes on without them.
+    Welcome,
+    Needed,
+}
+
+pub struct Project {
+    /// Never empty.
+    pub modules: Vec<Module>,
+    /// Modules that these need, but that the user has not asked for.
+    pub neighbours: Vec<Layout>,
+    pub build_tool: Option<BuildTool>,
+    work: TempDir,
+}
+
+impl Setup {
+    fn coordinate(&self) -> Option<Coordinate> {
+        Coordinate::parse(self.project.as_ref().filter(|project| !project.exists())?.to_str()?)
+    }
+
+    /// The project, unless it is a coordinate.
+    pub fn folder(&self) -> Option<&Path> {
+        self.project.as_deref().filter(|_| self.coordinate().is_none())
+    }
+
+    /// With `--classpath`, the build tool is not asked.
+    fn build_tool(&self) -> Result<Option<BuildTool>> {
+        let folder = self.folder().filter(|_| self.class_path.is_none());
+        let open = |(kind, folder)| BuildTool::new(kind, folder, &self.build_arguments, self.java_home.as_deref());
+        folder.and_then(BuildKind::of).zip(folder).map(open).transpose()
+    }
+}
+
+impl Project {
+    pub fn open(setup: &Setup, own_tests: OwnTests) -> Result<Self> {
+        let work = tempfile::Builder::new().prefix("callmemaybe-").tempdir();
+        let work = work.or_failure(|| "cannot make a temporary folder".into())?;
+        let build_tool = setup.build_tool()?;
+        // A JDK that was named is checked before a build has cost any time.
+        let given_jdk = (build_tool.is_none() || setup.java_home.is_some())
+            .then(|| Jdk::find(setup.java_home.as_deref()))
+            .transpose()?;
+        let (layouts, neighbours) = match (&build_tool, &given_jdk) {
+            (Some(tool), _) => built(tool, own_tests, work.path())?.into_iter().partition(|layout| tool.covers(layout)),
+            (None, jdk) => (vec![unbuilt(setup, jdk.as_ref().expect("it was looked for"), work.path())?], Vec::new()),
+        };
+        let mut modules = Vec::new();
+        let is_alone = layouts.len() == 1;
+        for mut layout in layouts {
+            let jdk = given_jdk.clone().map_or_else(|| Jdk::for_build(layout.java_home.as_deref()), Ok)?;
+            layout.release = setup.release.or(layout.release);
+            layout.sources.splice(0..0, setup.sources.iter().cloned());
+            layout.jvm_options.extend(setup.jvm_options.iter().cloned());
+            let root = build_tool.as_ref().filter(|_| !is_alone).map(|tool| &tool.root);
+            let name = root.and_then(|root| layout.folder.strip_prefix(root).ok()).unwrap_or(Path::new(""));
+            modules.push(Module::open(name.to_string_lossy().replace('\\', "/"), layout, jdk)?);
         }
-        let class_path = Arc::new(ClassPath::open(&entries, jdk)?);
-        let api = Api::new(Box::new(class_path.clone()));
-        Ok(Self { class_path, api, sources, is_compiled_here: folder.is_some() })
+        if modules.is_empty() {
+            return Err(Error::Input("nothing to test: no module of this build has Java classes".into()));
+        }
+        Ok(Self { modules, neighbours, build_tool, work })
     }
 
-    pub fn entries(&self) -> Vec<PathBuf> {
-        self.class_path.entries.iter().map(|entry| entry.path.clone()).collect()
+    /// A folder that goes when the project does.
+    pub fn work(&self) -> &Path {
+        self.work.path()
     }
 
-    /// The sources jars that lie beside the class path's jars.
-    pub fn companion_sources(&self) -> Vec<PathBuf> {
-        let beside = |jar: PathBuf| Some(jar.with_file_name(format!("{}-sources.jar", jar.file_stem()?.to_str()?)));
-        self.entries().into_iter().filter_map(beside).filter(|sources| sources.is_file()).collect()
+    /// The source roots of all modules, each once.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        let layouts = self.modules.iter().map(|module| &module.layout).chain(&self.neighbours);
+        let mut seen = std::collections::HashSet::new();
+        layouts.flat_map(|layout| &layout.sources).filter(|root| seen.insert(*root)).cloned().collect()
+    }
+}
+
+fn built(tool: &BuildTool, own_tests: OwnTests, work: &Path) -> Result<Vec<Layout>> {
+    eprintln!("Asking {} to compile the project", tool.kind);
+    let (mut layouts, has_tests) = match tool.describe(own_tests != OwnTests::Unused, work) {
+        Err(Error::Input(failure)) if own_tests == OwnTests::Welcome => {
+            let layouts = tool.describe(false, work)?;
+            eprintln!("warning: the project's own tests do not compile, and are not used. {failure}");
+            (layouts, false)
+        }
+        described => (described?, own_tests != OwnTests::Unused),
+    };
+    layouts.retain(|layout| layout.classes.iter().any(|folder| !files_under(folder, "class").is_empty()));
+    for layout in layouts.iter_mut().filter(|_| !has_tests) {
+        // What an earlier build left there may be stale.
+        let stale = std::mem::take(&mut layout.test_classes);
+        layout.test_compile_path.retain(|entry| !stale.contains(entry));
+    }
+    Ok(layouts)
+}
+
+fn unbuilt(setup: &Setup, jdk: &Jdk, work: &Path) -> Result<Layout> {
+    let libraries = setup.class_path.as_deref().map(class_path::parse).transpose()?.unwrap_or_default();
+    match (setup.coordinate(), &setup.project) {
+        (Some(library), _) => {
+            eprintln!("Asking Maven for the library, its dependencies and their sources");
+            Ok(Layout::of_class_path([fetch(&[library], true, &setup.build_arguments, work)?, libraries].concat()))
+        }
+        (None, Some(folder)) => source_folder::layout(folder, &libraries, jdk, &work.join("classes")),
+        (None, None) => Ok(Layout::of_class_path(libraries)),
     }
 }
 
 /// Where the output goes by default: in a build's own folder, where licence and format checks do not look.
 pub fn default_out(folder: Option<&Path>) -> PathBuf {
-    let build_file = |folder: &Path| BUILD_FILES.iter().position(|name| folder.join(name).is_file());
-    match folder.and_then(|folder| Some((folder, build_file(folder)?))) {
-        Some((folder, 0)) => folder.join("target/callmemaybe"),
-        Some((folder, _)) => folder.join("build/callmemaybe"),
+    let inside = |folder: &Path, out| if folder == Path::new(".") { PathBuf::from(out) } else { folder.join(out) };
+    match folder.and_then(|folder| Some((folder, BuildKind::of(folder)?))) {
+        Some((folder, BuildKind::Maven)) => inside(folder, "target/callmemaybe"),
+        Some((folder, BuildKind::Gradle)) => inside(folder, "build/callmemaybe"),
         None => "callmemaybe-out".into(),
     }
-}
-
-fn source_root(folder: &Path) -> Result<PathBuf> {
-    if !folder.is_dir() {
-        let hint = if folder.exists() { "is not a folder; name a jar with --classpath" } else { "does not exist" };
-        return Err(Error::Input(format!("{} {hint}", folder.display())));
-    }
-    Ok(Some(folder.join("src/main/java")).filter(|main| main.is_dir()).unwrap_or_else(|| folder.to_owned()))
-}
-
-fn compile(root: &Path, class_path: &[PathBuf], jdk: &Jdk, out: &Path) -> Result<()> {
-    let mut files = files_under(root, "java");
-    files.retain(|file| !file.ends_with("module-info.java"));
-    if files.is_empty() {
-        return Err(Error::Input(format!(
-            "{} holds no .java file; name a source folder, or compiled classes with --classpath",
-            root.display()
-        )));
-    }
-    let is_utf8 = |file: &PathBuf| fs::read(file).is_ok_and(|bytes| std::str::from_utf8(&bytes).is_ok());
-    let encoding = if files.iter().all(is_utf8) { "UTF-8" } else { "ISO-8859-1" };
-    match jdk.compile(&files, class_path, encoding, out)? {
-        None => Ok(()),
-        Some(errors) => Err(Error::Input(format!(
-            "{} does not compile; if it needs libraries, name them with --classpath\n{errors}",
-            root.display()
-        ))),
-    }
-}
-
-/// Sorted, and each once however many links lead to it. Hidden folders and our own output are passed over.
-fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let is_output = entry.path().parent().is_some_and(|parent| parent.join(crate::report::STATE_FOLDER).is_dir())
-            && crate::report::TEST_FOLDERS.iter().any(|name| entry.file_name() == *name);
-        entry.depth() == 0 || !(is_output || entry.file_name().as_encoded_bytes().starts_with(b"."))
-    };
-    let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let mut seen = rustc_hash::FxHashSet::default();
-    (walk.filter_entry(|entry| !entry.file_type().is_dir() || is_wanted(entry)).flatten())
-        .filter(|entry| entry.file_type().is_file() && entry.path().extension().is_some_and(|end| end == extension))
-        .map(walkdir::DirEntry::into_path)
-        .filter(|file| seen.insert(fs::canonicalize(file).unwrap_or_else(|_| file.clone())))
-        .collect()
 }

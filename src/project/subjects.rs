@@ -1,10 +1,9 @@
 //! Turns `--class` and `--method` into the list of subjects.
 
-use std::collections::BTreeMap;
-
 use super::Module;
-use crate::api::{Class, MemberKind, Name, Nesting, Type, Visibility, package_of, simple_name};
+use crate::api::{Api, Class, Member, MemberKind, Name, Nesting, Type, Visibility, package_of, simple_name};
 use crate::error::{Error, Result};
+use crate::javadoc::Sources;
 use crate::sequence::Scope;
 
 /// Tests that cannot stand in their subject's package stand in one that starts with this.
@@ -15,63 +14,88 @@ const GENERATED_PACKAGE: &str = "generated";
 pub struct Subject {
     pub class: &'static Class,
     pub scope: Scope,
-    /// Test only the members of these names. Empty means all.
-    pub members: Vec<String>,
+    /// Test only these members. Empty means all.
+    pub members: Vec<&'static Member>,
+    /// Keep only the tests that add to the coverage of these other classes. Empty means its own.
+    pub aims: Vec<Name>,
     /// The user spelled out its name, and so cares about it even if it is not public.
     pub is_named: bool,
 }
 
+/// What starting on a class costs, and what each member does, counted as bytes of code.
+const SIZE_OF_CLASS: usize = 1000;
+const SIZE_OF_MEMBER: usize = 50;
+
+impl Subject {
+    /// A measure of the work that it takes, the same on every machine.
+    pub fn size(&self, api: &Api) -> usize {
+        let family = api.index.family(self.class.name).filter_map(|name| api.class(name));
+        SIZE_OF_CLASS + family.map(|class| class.code_size + SIZE_OF_MEMBER * class.members.len()).sum::<usize>()
+    }
+}
+
 impl Module {
-    /// Sorted by name. `documented` are the classes of the sources, which are the default.
-    pub fn subjects(
-        &self,
-        classes: &[String],
-        methods: &[String],
-        documented: impl FnOnce() -> Vec<String>,
-        release: u16,
-    ) -> Result<Vec<Subject>> {
-        let mut found = BTreeMap::<Name, Subject>::new();
-        for pattern in classes {
-            let (names, is_named) = match pattern.strip_suffix("**").or_else(|| pattern.strip_suffix('*')) {
-                Some(prefix) => (self.matching(pattern, prefix)?, false),
-                None => (vec![self.resolve(pattern)?], true),
-            };
-            found.extend(names.into_iter().map(|class| (class.name, self.subject(class, is_named))));
-        }
-        for method in methods {
-            let (class, member) = self.resolve_member(method)?;
-            found.entry(class.name).or_insert_with(|| self.subject(class, true)).members.push(member);
-        }
-        if !methods.is_empty() {
-            found.retain(|_, subject| !subject.members.is_empty());
-        } else if classes.is_empty() {
-            found.extend(
-                self.default_classes(documented)?.into_iter().map(|class| (class.name, self.subject(class, false))),
-            );
-        }
-        if let Some(newer) = found.values().map(|subject| subject.class).find(|class| class.release > release) {
-            return Err(Error::Input(format!(
-                "{} was compiled for Java {}, but the JDK is {release}; set JAVA_HOME to a JDK {1} or later",
-                newer.name, newer.release
-            )));
-        }
-        Ok(found.into_values().collect())
+    /// Takes a class's name, or a pattern.
+    pub fn subjects_named(&self, pattern: &str) -> Result<Vec<Subject>> {
+        Ok(match pattern.strip_suffix("**").or_else(|| pattern.strip_suffix('*')) {
+            Some(prefix) => {
+                self.matching(pattern, prefix)?.into_iter().map(|class| self.subject(class, false)).collect()
+            }
+            None => vec![self.subject(self.resolve(pattern)?, true)],
+        })
     }
 
-    fn subject(&self, class: &'static Class, is_named: bool) -> Subject {
+    /// Takes `a.B#m`.
+    pub fn subject_of_member(&self, written: &str) -> Result<Subject> {
+        let (class, members) = self.members_named(written)?;
+        Ok(Subject { members, ..self.subject(class, true) })
+    }
+
+    /// Sorted by name, each once, and fit for the JDK.
+    pub fn settled(&self, mut subjects: Vec<Subject>) -> Result<Vec<Subject>> {
+        subjects.sort_by_key(|subject| subject.class.name);
+        subjects.dedup_by(|repeat, first| {
+            let is_repeat = repeat.class.name == first.class.name;
+            if is_repeat {
+                first.members.append(&mut repeat.members);
+                first.is_named |= repeat.is_named;
+            }
+            is_repeat
+        });
+        match subjects.iter().map(|subject| subject.class).find(|class| class.release > self.jdk.release) {
+            Some(newer) => Err(Error::Input(format!(
+                "{} was compiled for Java {}, but the JDK is {}; set JAVA_HOME to a JDK {1} or later",
+                newer.name, newer.release, self.jdk.release
+            ))),
+            None => Ok(subjects),
+        }
+    }
+
+    pub fn subject(&self, class: &'static Class, is_named: bool) -> Subject {
         let is_closed = self.class_path.entry_of(class.name).is_none_or(|entry| entry.is_closed);
         let package = match class.package() {
             package if (class.is_jdk || is_closed) && !package.is_empty() => format!("{GENERATED_PACKAGE}.{package}"),
             package => package.to_owned(),
         };
-        Subject { class, scope: Scope { package: package.as_str().into() }, members: Vec::new(), is_named }
+        Subject {
+            class,
+            scope: Scope { package: package.as_str().into() },
+            members: Vec::new(),
+            aims: Vec::new(),
+            is_named,
+        }
     }
 
-    fn default_classes(&self, documented: impl FnOnce() -> Vec<String>) -> Result<Vec<&'static Class>> {
-        let first = self.class_path.entries.first().map_or(&[][..], |entry| &entry.classes);
-        let names: Vec<Name> = match self.is_compiled_here || self.sources.is_empty() {
-            true => first.to_vec(),
-            false => documented().iter().map(|name| name.as_str().into()).collect(),
+    /// The classes that the module compiles, else those of its sources, else those of the first entry.
+    pub fn default_subjects(&self) -> Result<Vec<Subject>> {
+        let names: Vec<Name> = match (self.layout.classes.is_empty(), self.layout.sources.is_empty()) {
+            (false, _) => self.own_classes().collect(),
+            (true, true) => self.class_path.entries.first().map(|entry| entry.classes.clone()).unwrap_or_default(),
+            (true, false) => Sources::open(&self.layout.sources, &[])?
+                .class_names()
+                .iter()
+                .map(|name| name.as_str().into())
+                .collect(),
         };
         let classes = self.worth_testing(names.iter().copied());
         if classes.is_empty() {
@@ -79,10 +103,10 @@ impl Module {
             let cause = fault.unwrap_or_else(|| "the first entry of the class path holds no class with code".into());
             return Err(Error::Input(format!("nothing to test: {cause}")));
         }
-        Ok(classes)
+        Ok(classes.into_iter().map(|class| self.subject(class, false)).collect())
     }
 
-    fn worth_testing(&self, names: impl Iterator<Item = Name>) -> Vec<&'static Class> {
+    pub fn worth_testing(&self, names: impl Iterator<Item = Name>) -> Vec<&'static Class> {
         let has_code = |name: Name| {
             let members = self.api.class(name).map_or(&[][..], |class| &class.members);
             members.iter().any(|member| member.kind != MemberKind::Field && !member.is_abstract && !member.is_synthetic)
@@ -121,11 +145,8 @@ impl Module {
     }
 
     /// Takes `a.B$C` and `a.B.C`.
-    fn resolve(&self, written: &str) -> Result<&'static Class> {
-        let spellings = std::iter::successors(Some(written.to_owned()), |name| {
-            name.rsplit_once('.').map(|(outer, inner)| format!("{outer}${inner}"))
-        });
-        if let Some(class) = spellings.filter_map(|name| self.api.class(name.as_str().into())).next() {
+    pub fn resolve(&self, written: &str) -> Result<&'static Class> {
+        if let Some(class) = self.api.class_written(written) {
             let in_own_package = Scope { package: class.package().into() };
             return match self.subject_can_name(class) && in_own_package.can_name_class(&self.api, class) {
                 true => Ok(class),
@@ -141,20 +162,22 @@ impl Module {
         Err(Error::Input(format!("there is no class {written} on the class path{}", hint.unwrap_or_default())))
     }
 
-    fn resolve_member(&self, written: &str) -> Result<(&'static Class, String)> {
+    /// Takes `a.B#m`, and returns all overloads.
+    pub fn members_named(&self, written: &str) -> Result<(&'static Class, Vec<&'static Member>)> {
         let Some((class, member)) = written.split_once('#') else {
-            return Err(Error::Input(format!("--method {written} lacks a '#'; write it as com.acme.Cart#add")));
+            return Err(Error::Input(format!("{written} lacks a '#'; write it as com.acme.Cart#add")));
         };
         let class = self.resolve(class)?;
         let member = member.split('(').next().unwrap_or(member);
         let member = if member == simple_name(&class.name) { "<init>" } else { member };
         let inherited = self.api.instance_members(Type::named(&class.name)).into_iter().map(|found| found.member);
         let visible = class.members.iter().chain(inherited).filter(|member| member.visibility > Visibility::Private);
-        let names: Vec<String> = visible.map(|member| member.name.to_string()).collect();
-        if names.iter().any(|name| name == member) {
-            return Ok((class, member.to_owned()));
+        let (named, others): (Vec<_>, Vec<_>) = visible.partition(|found| found.name == member);
+        if !named.is_empty() {
+            return Ok((class, named));
         }
-        let hint = nearest(member, names.into_iter()).map(|name| format!("; the nearest is {name}"));
+        let names = others.into_iter().map(|other| other.name.to_string());
+        let hint = nearest(member, names).map(|name| format!("; the nearest is {name}"));
         Err(Error::Input(format!(
             "{} has no member {member} that a test can call{}",
             class.name,

@@ -17,8 +17,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use origin::Origin;
-pub use publish::{Output, check_writable, find_output, publish};
-pub use summary::{count, printable, summary};
+pub use publish::{Output, Published, Run, ShardRecord, check_writable, find_output, publish};
+pub use summary::{count, printable};
 
 use crate::audit::{Decision, Decisions, Status};
 use crate::emit::TestFile;
@@ -55,6 +55,14 @@ pub struct Stats {
     pub calls: u64,
     pub seconds: f64,
     pub interrupted: bool,
+}
+
+impl Stats {
+    /// Of two searches that ran side by side.
+    pub fn beside(self, other: Self) -> Self {
+        let (sequences, calls) = (self.sequences + other.sequences, self.calls + other.calls);
+        Self { sequences, calls, seconds: self.seconds.max(other.seconds), ..self }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -110,6 +118,9 @@ pub struct RuleNote {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ClassReport {
     pub class: String,
+    /// Its folder, in a project of several modules.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub module: String,
     pub sequences: u64,
     pub tests: usize,
     /// The regression tests, relative to the output folder.
@@ -166,8 +177,8 @@ pub struct SubjectResult {
     /// A test for each bug and each false alarm, of which the fold may keep another subject's instead.
     pub errors: TestFile,
     pub false_alarms: TestFile,
-    /// Only in the run that made it. After that, the file itself is the record.
-    #[serde(skip)]
+    /// Stored only for a shard, which `merge` needs it of. Otherwise the file itself is the record.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub regression: Option<TestFile>,
 }
 
@@ -217,6 +228,13 @@ impl Report {
             }));
         }
         json
+    }
+}
+
+impl ClassReport {
+    /// Tells it from a class of the same name in another module.
+    pub fn key(&self) -> String {
+        format!("{}:{}", self.module, self.class).trim_start_matches(':').to_owned()
     }
 }
 

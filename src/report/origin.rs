@@ -21,10 +21,11 @@ fn text(path: &Path) -> String {
 impl Origin {
     /// For a run in the current folder.
     pub fn new(project: Option<&Path>, sources: &[PathBuf], out: &Path) -> Self {
+        let here = std::env::current_dir().unwrap_or_default();
         Self {
-            folder: text(&std::env::current_dir().unwrap_or_default()),
+            folder: text(&here),
             project: project.map(text),
-            sources: sources.iter().map(|source| text(source)).collect(),
+            sources: sources.iter().map(|source| text(source.strip_prefix(&here).unwrap_or(source))).collect(),
             out: text(out),
         }
     }
@@ -32,11 +33,12 @@ impl Origin {
     /// An output folder that was moved or copied no longer belongs to the checkout that made it.
     pub(super) fn seen_from(self, out: &Path) -> Self {
         let was_at = fs::canonicalize(self.folder().join(&self.out)).ok();
-        if was_at.is_some() && was_at == fs::canonicalize(out).ok() {
-            self
-        } else {
-            Self { project: self.project, sources: self.sources, ..Self::new(None, &[], out) }
-        }
+        if was_at.is_some() && was_at == fs::canonicalize(out).ok() { self } else { self.moved_to(out) }
+    }
+
+    /// The same project, as a run in the current folder would have named it.
+    pub(super) fn moved_to(self, out: &Path) -> Self {
+        Self { project: self.project, sources: self.sources, ..Self::new(None, &[], out) }
     }
 
     pub(super) fn folder(&self) -> &Path {

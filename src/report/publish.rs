@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Folder, Manifest, fingerprint};
-use super::{ERRORS, FALSE_ALARMS, Origin, REGRESSION, Report, STATE_FOLDER, Stats, SubjectResult, html, sarif};
+use super::{
+    ClassReport, ERRORS, FALSE_ALARMS, Finding, Origin, REGRESSION, Report, STATE_FOLDER, Stats, SubjectResult, html,
+    sarif,
+};
 use crate::audit::Decisions;
 use crate::emit::TestFile;
 use crate::error::{Context, Error, Result};
-use crate::project::default_out;
+use crate::project::{Shard, default_out};
 
 const STATE_FORMAT: u32 = 1;
 const REPORT_JSON: &str = "report.json";
@@ -27,6 +30,53 @@ struct State {
     stats: Stats,
     #[serde(default)]
     origin: Origin,
+    /// The shards that have written here, each with its own search's figures.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    shards: Vec<(ShardRecord, Stats)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ShardRecord {
+    pub shard: Shard,
+    /// What all shards of its run have in common.
+    pub run: BTreeMap<String, String>,
+    pub subjects: Vec<String>,
+}
+
+/// What one run has found.
+#[derive(Default)]
+pub struct Run {
+    pub results: Vec<SubjectResult>,
+    pub stats: Stats,
+    pub origin: Origin,
+    pub shard: Option<ShardRecord>,
+}
+
+/// The whole folder's report, seen from one run.
+pub struct Published {
+    pub report: Report,
+    out: PathBuf,
+    subjects: BTreeSet<String>,
+    ids: BTreeSet<String>,
+}
+
+impl Published {
+    pub fn findings(&self) -> Vec<&Finding> {
+        self.report.findings.iter().filter(|finding| self.ids.contains(&finding.id)).collect()
+    }
+
+    pub fn classes(&self) -> Vec<&ClassReport> {
+        self.report.classes.iter().filter(|class| self.subjects.contains(&class.key())).collect()
+    }
+
+    pub fn summary(&self) -> String {
+        super::summary::summary(&self.report, &self.findings(), &self.classes(), &self.out)
+    }
+
+    /// Whether the run has a bug that no reviewer has dismissed or accepted as known.
+    pub fn has_bug(&self) -> bool {
+        self.findings().iter().any(|finding| self.report.fails_on(finding))
+    }
 }
 
 /// An output folder that a run has filled, locked for as long as this lives.
@@ -75,15 +125,22 @@ pub fn check_writable(out: &Path) -> Result<()> {
 }
 
 /// Replaces the results of these subjects, and keeps all others.
-pub fn publish(
-    out: &Path,
-    results: Vec<SubjectResult>,
-    stats: Stats,
-    origin: Origin,
-    decisions: Decisions,
-) -> Result<Report> {
+pub fn publish(out: &Path, run: Run, decisions: Decisions) -> Result<Published> {
+    let Run { results, stats, origin, shard } = run;
     let (folder, mut state) = open(out)?;
     (state.stats, state.origin) = (stats, origin);
+    let subjects: BTreeSet<String> = results.iter().map(|result| result.class.key()).collect();
+    let ids = results.iter().flat_map(|result| &result.findings).map(|finding| finding.id.clone()).collect();
+    state.subjects.retain(|key, _| !subjects.contains(key));
+    state.shards.retain(|(old, _)| {
+        shard
+            .as_ref()
+            .is_some_and(|new| old.run == new.run && old.shard.count == new.shard.count && old.shard != new.shard)
+    });
+    state.shards.extend(
+        shard.clone().map(|shard| (ShardRecord { subjects: subjects.iter().cloned().collect(), ..shard }, stats)),
+    );
+    let mut claimed: BTreeSet<String> = state.subjects.values().flat_map(paths_of).collect();
     let mut files = BTreeMap::new();
     for mut result in results {
         let mut regression = result.regression.take().filter(|file| !file.tests.is_empty());
@@ -93,7 +150,8 @@ pub fn publish(
         {
             let Some(file) = file.filter(|file| !file.tests.is_empty()) else { continue };
             let old_prefix = format!("{}#", file.class());
-            let path = free_path(&folder, &state.files, kind, file);
+            let path = free_path(&folder, &state.files, &claimed, kind, file);
+            claimed.insert(path.clone());
             for finding in findings.iter_mut() {
                 if let Some(method) = finding.test.as_ref().and_then(|test| test.strip_prefix(&old_prefix)) {
                     (finding.test, finding.file) = (Some(format!("{}#{method}", file.class())), Some(path.clone()));
@@ -104,7 +162,8 @@ pub fn publish(
                 class.file = Some(path);
             }
         }
-        state.subjects.insert(result.class.class.clone(), result);
+        result.regression = regression.filter(|_| shard.is_some());
+        state.subjects.insert(result.class.key(), result);
     }
     let report = Report::fold(state.subjects.values(), stats, decisions);
     files.extend(tests_of_findings(&report, &state).filter(|(path, _)| folder.may_replace(path, &state.files)));
@@ -116,7 +175,13 @@ pub fn publish(
     let removed = stale.iter().filter(|path| folder.may_replace(path, &state.files)).cloned().collect();
     state.files.retain(|path, _| !stale.contains(path));
     commit(out, &folder, state, files, removed)?;
-    Ok(report)
+    Ok(Published { report, out: out.to_owned(), subjects, ids })
+}
+
+fn paths_of(result: &SubjectResult) -> impl Iterator<Item = String> {
+    let of_findings = [(ERRORS, &result.errors), (FALSE_ALARMS, &result.false_alarms)].into_iter();
+    let of_findings = of_findings.filter(|(_, file)| !file.tests.is_empty());
+    of_findings.map(|(kind, file)| format!("{kind}/{}", file.path())).chain(result.class.file.clone())
 }
 
 /// Where `gen`, started in `here` for this project, has put its output if it was given no `--out`.
@@ -128,6 +193,12 @@ pub fn find_output(here: &Path, project: &Path) -> Option<PathBuf> {
 impl Output {
     pub fn open(out: &Path) -> Result<Self> {
         // Opening would make the folder.
+        if !out.join(state_file()).is_file() && out.join(REPORT_JSON).is_file() {
+            return Err(Error::Input(format!(
+                "{} lacks its hidden folder {STATE_FOLDER}; copy or upload it with its hidden files",
+                out.display()
+            )));
+        }
         if !out.join(state_file()).is_file() {
             return Err(Error::Input(format!(
                 "{} holds no results; run `callmemaybe gen` first, or name its output folder with --out",
@@ -141,6 +212,19 @@ impl Output {
 
     pub fn origin(&self) -> &Origin {
         &self.state.origin
+    }
+
+    /// The runs of the shards that have written here, as they would be published in `out`.
+    pub fn into_shards(mut self, out: &Path) -> Result<Vec<Run>> {
+        if self.state.shards.is_empty() {
+            return Err(Error::Input(format!("{} was not written by a run with --shard", self.path.display())));
+        }
+        let origin = self.state.origin.moved_to(out);
+        let run = |(shard, stats): (ShardRecord, Stats)| {
+            let results = shard.subjects.iter().filter_map(|key| self.state.subjects.remove(key)).collect();
+            Run { results, stats, origin: origin.clone(), shard: Some(shard) }
+        };
+        Ok(self.state.shards.into_iter().map(run).collect())
     }
 
     pub fn report(&self, decisions: Decisions) -> Report {
@@ -186,17 +270,25 @@ fn pretty(value: &impl Serialize) -> Vec<u8> {
     json
 }
 
-/// Renames the test class if a person has written or edited the file that it would replace.
-fn free_path(folder: &Folder, manifest: &Manifest, kind: &str, file: &mut TestFile) -> String {
-    let stem = file.name.trim_end_matches("Test").to_owned();
+/// Renames the test class if another subject has claimed its file, or a person has written or edited it.
+fn free_path(
+    folder: &Folder,
+    manifest: &Manifest,
+    claimed: &BTreeSet<String>,
+    kind: &str,
+    file: &mut TestFile,
+) -> String {
+    let first = file.name.clone();
     // There is a limit, since a file in place of a folder blocks every name. Writing will then say so.
     for number in 2..100 {
         let path = format!("{kind}/{}", file.path());
-        if folder.may_replace(&path, manifest) {
-            break;
+        if !claimed.contains(&path) {
+            if folder.may_replace(&path, manifest) {
+                break;
+            }
+            eprintln!("warning: {path} was written or edited by someone else, and is left as it is");
         }
-        eprintln!("warning: {path} was written or edited by someone else, and is left as it is");
-        file.name = format!("{stem}{number}Test");
+        file.name = crate::emit::numbered(&first, number);
     }
     format!("{kind}/{}", file.path())
 }

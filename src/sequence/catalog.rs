@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::instantiate::Instantiator;
-use super::{Action, Arg, Literal, Op, Operation, Scope, Sequence};
+use super::{Action, Arg, Literal, Op, Operation, Policy, Scope, Sequence};
 use crate::api::{Api, Bindings, Inherited, Member, MemberKind, Name, Nesting, OBJECT, Shape, Type};
 
 /// Keeps `List<List<List<...>>>` from growing without end.
@@ -24,6 +24,7 @@ type Key = (usize, Vec<Type>, Type);
 pub struct Catalog<'a> {
     pub api: &'a Api,
     pub scope: Scope,
+    pub policy: &'a Policy,
     count: Cell<usize>,
     operations: Cache<Key, Op>,
     members: Cache<Type, Rc<[Inherited]>>,
@@ -42,10 +43,11 @@ fn cached<K: Hash + Eq, V: Clone>(cache: &Cache<K, V>, key: K, compute: impl FnO
 }
 
 impl<'a> Catalog<'a> {
-    pub fn new(api: &'a Api, scope: Scope) -> Self {
+    pub fn new(api: &'a Api, scope: Scope, policy: &'a Policy) -> Self {
         Self {
             api,
             scope,
+            policy,
             count: Cell::new(0),
             operations: Cache::default(),
             members: Cache::default(),
@@ -65,6 +67,10 @@ impl<'a> Catalog<'a> {
 
     pub fn declarable(&self, ty: Type) -> Type {
         self.instantiator().declarable(ty)
+    }
+
+    pub fn treatment(&self, exception: Name, sequence: &Sequence) -> Option<super::Treatment> {
+        self.policy.treatments.of(self.api, exception, sequence)
     }
 
     pub fn can_name(&self, ty: Type) -> bool {
@@ -117,6 +123,11 @@ impl<'a> Catalog<'a> {
             Action::Stub(_) => return self.define(action, inputs, output),
         };
         cached(&self.operations, (what, inputs.clone(), output), || self.define(action, inputs, output))
+    }
+
+    /// A static member with the types that it declares, whether or not a test could name it.
+    pub fn as_declared(&self, member: &'static Member) -> Op {
+        self.intern(Action::Call { member, type_arguments: Vec::new() }, member.parameters.clone(), member.result)
     }
 
     pub fn array(&self, component: Type) -> Op {
@@ -214,7 +225,7 @@ impl<'a> Catalog<'a> {
         mut bindings: Bindings,
         variant: usize,
     ) -> Option<Op> {
-        if !self.scope.can_call(member) {
+        if !self.scope.can_call(member) || self.policy.omits(self.api, member, receiver) {
             return None;
         }
         self.instantiator().complete(&member.type_parameters, &mut bindings, variant)?;

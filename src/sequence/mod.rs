@@ -6,6 +6,7 @@ mod expr;
 mod instantiate;
 mod literal;
 mod operation;
+mod policy;
 mod read;
 mod scope;
 
@@ -19,6 +20,7 @@ pub use catalog::Catalog;
 pub use expr::Expr;
 pub use literal::Literal;
 pub use operation::{Action, Answer, Op, Operation, Stub, StubMethod};
+pub use policy::{Policy, Treatment, Treatments, signature};
 pub use read::read;
 pub use scope::Scope;
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Claim, Comparison, Condition, Other, Term};
+use super::{Claim, Comparison, Condition, Other, Snippet, Term};
 
 impl Condition {
     /// The conjunction, without nesting or repeats.
@@ -127,6 +127,7 @@ impl Term {
             Term::Integer(value) => format!("{value}L"),
             Term::Decimal(value) => format!("{value:?}"),
             Term::Boolean(value) => value.to_string(),
+            Term::Java(snippet) => format!("({})", snippet.text),
             Term::Text(text) => serde_json::Value::from(text.as_str()).to_string(),
             Term::Observer { target, name, args } => {
                 let args = args.iter().map(|arg| arg.render(special)).collect::<Option<Vec<_>>>()?;
@@ -139,15 +140,28 @@ impl Term {
 }
 
 impl Claim {
+    pub fn conditions(&self) -> Vec<&Condition> {
+        match self {
+            Claim::Order(order) => order.state.iter().collect(),
+            Claim::AllowsNull(_) => Vec::new(),
+            Claim::Requires(condition) | Claim::Throws { condition, .. } => vec![condition],
+            Claim::Promises { guard, property } => vec![guard, property],
+        }
+    }
+
+    pub fn snippets(&self) -> impl Iterator<Item = &Snippet> {
+        let terms = self.conditions().into_iter().flat_map(Condition::terms);
+        terms.filter_map(|term| if let Term::Java(snippet) = term { Some(&**snippet) } else { None })
+    }
+
     /// Refuses a claim about an argument that a member with `count` parameters does not have.
     pub fn check_arguments(&self, count: usize) -> Result<(), String> {
-        let (index, conditions) = match self {
-            Claim::Order(order) => (order.argument, order.state.iter().collect()),
-            Claim::AllowsNull(index) => (Some(*index), Vec::new()),
-            Claim::Requires(condition) | Claim::Throws { condition, .. } => (None, vec![condition]),
-            Claim::Promises { guard, property } => (None, vec![guard, property]),
+        let index = match self {
+            Claim::Order(order) => order.argument,
+            Claim::AllowsNull(index) => Some(*index),
+            _ => None,
         };
-        let terms = conditions.into_iter().flat_map(Condition::terms);
+        let terms = self.conditions().into_iter().flat_map(Condition::terms);
         let used = terms.filter_map(|term| if let Term::Argument(index) = term { Some(*index) } else { None });
         match used.chain(index).find(|&index| index >= count) {
             Some(index) => {

@@ -1,6 +1,7 @@
 //! Rules to and from JSON: our own format, which extends CallMeMaybe's five keys.
 
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,9 @@ use super::signature::Signature;
 use super::{Access, Claim, Condition, Kind, Order, Origin, Other, Relation, Rule, expression, keys, randoop};
 use crate::error::{Context, Error, Result};
 use crate::javadoc;
+
+/// What is read of one file in a zip.
+const LARGEST_FILE: u64 = 64 << 20;
 
 const FORMAT: u32 = 1;
 
@@ -61,7 +65,27 @@ struct Rules(Vec<Rule>);
 /// Reads a file of rules: ours, CallMeMaybe's or Randoop's.
 pub fn read_rules(path: &Path) -> Result<Vec<Rule>> {
     let file = path.display().to_string();
-    let text = javadoc::decode(&std::fs::read(path).or_input(|| format!("cannot read the rules in {file}"))?);
+    let unreadable = || format!("cannot read the rules in {file}");
+    let bytes = std::fs::read(path).or_input(unreadable)?;
+    if !bytes.starts_with(b"PK") {
+        return read_file(file, &bytes);
+    }
+    let mut zip = zip::ZipArchive::new(std::io::Cursor::new(bytes)).or_input(unreadable)?;
+    let mut rules = Vec::new();
+    for index in 0..zip.len() {
+        let entry = zip.by_index(index).or_input(unreadable)?;
+        let name = entry.name().to_owned();
+        if name.ends_with(".json") && !name.starts_with("__MACOSX/") {
+            let mut bytes = Vec::new();
+            entry.take(LARGEST_FILE).read_to_end(&mut bytes).or_input(unreadable)?;
+            rules.extend(read_file(format!("{file}!{name}"), &bytes)?);
+        }
+    }
+    Ok(rules)
+}
+
+fn read_file(file: String, bytes: &[u8]) -> Result<Vec<Rule>> {
+    let text = javadoc::decode(bytes);
     let mut rules =
         parse(&text).map_err(|error| Error::Input(format!("{file}: {}", keys::with_nearest(&error.to_string()))))?;
     rules.iter_mut().filter(|rule| rule.file.is_empty()).for_each(|rule| rule.file.clone_from(&file));

@@ -157,6 +157,33 @@ pub enum Term {
     },
     Sum(Box<Term>, Box<Term>),
     Difference(Box<Term>, Box<Term>),
+    Java(Box<Snippet>),
+}
+
+/// A condition that only Java's compiler understands.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Snippet {
+    pub text: String,
+    /// The package that it is compiled in, and the name of the method that it becomes.
+    pub package: String,
+    pub method: String,
+    /// The names that it has for the parts of a call. Only what is tested after the call has a result.
+    pub receiver: String,
+    pub arguments: Vec<String>,
+    pub result: Option<String>,
+}
+
+const SNIPPET_HOLDER: &str = "Callmemaybe_";
+
+impl Snippet {
+    /// The binary name of the class that holds its method.
+    pub fn class(&self) -> String {
+        format!("{}.{SNIPPET_HOLDER}{}", self.package, self.method).trim_start_matches('.').to_owned()
+    }
+
+    pub fn is_holder(class: &str) -> bool {
+        class.rsplit('.').next().is_some_and(|name| name.starts_with(SNIPPET_HOLDER))
+    }
 }
 
 /// What a rule claims, without the particulars: the `relation` of the JSON.

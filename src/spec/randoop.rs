@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::expression::{self, Names};
 use super::signature::Signature;
-use super::{Claim, Comparison, Condition, Rule, Term};
+use super::{Claim, Comparison, Condition, Rule, Snippet, Term};
 use crate::javadoc::{is_primitive, simple_name};
 
 /// The letters of primitive types in the names of array classes.
@@ -130,6 +130,26 @@ pub(super) fn parse(text: &str) -> serde_json::Result<Vec<Rule>> {
 }
 
 impl Specification {
+    /// What our own conditions cannot say is kept as Java, to be compiled.
+    fn condition(&self, java: &Java, has_result: bool) -> Condition {
+        let typed = expression::parse_leniently(&java.condition, &self.identifiers);
+        if typed.is_fully_known() {
+            return typed;
+        }
+        let Operation { classname, name, parameter_types } = &self.operation;
+        let identity = format!("{classname} {name} {parameter_types:?} {has_result} {}", java.condition);
+        // No class can be added to a package of the JDK's.
+        let package = classname.rsplit_once('.').map(|(package, _)| package).filter(|_| !classname.starts_with("java"));
+        Condition::Holds(Term::Java(Box::new(Snippet {
+            text: java.condition.clone(),
+            package: package.unwrap_or_default().to_owned(),
+            method: format!("condition{:08x}", xxhash_rust::xxh3::xxh3_64(identity.as_bytes()) as u32),
+            receiver: self.identifiers.receiver_name.clone(),
+            arguments: self.identifiers.parameters.clone(),
+            result: has_result.then(|| self.identifiers.return_name.clone()),
+        })))
+    }
+
     fn rules(&self) -> Vec<Rule> {
         let Operation { classname, name, parameter_types } = &self.operation;
         let is_constructor = name == classname || name == simple_name(classname);
@@ -138,7 +158,7 @@ impl Specification {
             member: if is_constructor { "<init>" } else { name }.to_owned(),
             params: Some(parameter_types.iter().map(|name| source_name(name)).collect()),
         };
-        let read = |java: &Java| expression::parse_leniently(&java.condition, &self.identifiers);
+        let read = |java: &Java| self.condition(java, false);
         let rule = |claim, description: &String, java: &Java| {
             let sentence = [description, &java.description].into_iter().find(|text| !text.is_empty());
             Rule::by_user(signature.clone(), claim, sentence.unwrap_or(&java.condition).clone(), "")
@@ -150,7 +170,7 @@ impl Specification {
             let earlier = self.post[..index].iter().map(|earlier| read(&earlier.guard).negated());
             let guard = Condition::all(earlier.chain([read(&post.guard)]));
             rules.push(rule(
-                Claim::Promises { guard, property: read(&post.property) },
+                Claim::Promises { guard, property: self.condition(&post.property, true) },
                 &post.description,
                 &post.property,
             ));

@@ -7,6 +7,7 @@ use crate::generate::Search;
 use crate::oracle::{Rulebook, Standing, assess, broken_order};
 use crate::sequence::Sequence;
 use crate::shrink::shrink;
+use crate::spec::Origin;
 
 use super::Draft;
 
@@ -68,6 +69,7 @@ fn refine(search: &mut Search, rules: &Rulebook, candidate: Candidate, covered: 
     let mut sequence = shrink(candidate.sequence, builder, SHRINK_EFFORT, &mut |simpler, _| {
         let outcome = executor.run_one(simpler, Mode::BRIEF);
         last_ending(simpler, &outcome) == Some(ending)
+            && rules.catalog.policy.admits(simpler)
             && (original.is_tainted(u8::MAX) || !outcome.is_tainted(u8::MAX))
             && archive.worthy_goals(targets, simpler, &outcome).is_superset(&candidate.goals)
             && broken_order(rules, simpler, &outcome).len() <= misuses
@@ -78,6 +80,8 @@ fn refine(search: &mut Search, rules: &Rulebook, candidate: Candidate, covered: 
     }
     let assessment = assess(rules, *executor, &sequence);
     let explained_by = match assessment.standing {
+        // The user has said that such a call is not to be made.
+        Standing::Returned if assessment.broken.iter().any(|broken| broken.rule.origin == Origin::User) => return None,
         Standing::Returned => None,
         Standing::Expected { explained_by, is_intended: true } => explained_by,
         _ => return None,

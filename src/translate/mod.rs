@@ -73,6 +73,12 @@ impl Reader {
         Reader { depth, stated: Mutex::default(), ..self }
     }
 
+    /// For the files of `paths`, where a build has said what it is.
+    pub fn with_encoding(mut self, label: Option<&str>) -> Reader {
+        self.sources.set_encoding(label);
+        self
+    }
+
     pub fn sources(&self) -> &Sources {
         &self.sources
     }

@@ -4,9 +4,10 @@ mod review;
 mod text;
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
+use super::print;
 use crate::audit::{self, Decision, Decisions, Status};
 use crate::config::{Config, FILE_NAME};
 use crate::error::{Context, Error, Result};
@@ -61,18 +62,11 @@ pub fn run(request: &Request) -> Result<()> {
     }
 }
 
-/// A reader that has seen enough, such as `head`, is no failure.
-fn print(text: &str) -> Result<()> {
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.or_failure(|| "cannot write to standard output".into()),
-    }
-}
-
 impl Audit {
     fn open(request: &Request) -> Result<Self> {
         let near = request.project.as_deref().unwrap_or(Path::new("."));
-        let out = request.out.clone().or_else(|| report::find_output(Path::new(""), near));
+        let out =
+            request.out.clone().or(Config::load(near)?.out(near)).or_else(|| report::find_output(Path::new(""), near));
         let out = out.unwrap_or_else(|| default_out(Some(near)));
         let output = Output::open(&out)?;
         let project = request.project.clone().unwrap_or_else(|| output.origin().project());

@@ -29,6 +29,11 @@ impl Progress {
         }
     }
 
+    /// Prints a line above the bar.
+    pub fn say(&self, line: &str) {
+        self.bar.suspend(|| eprintln!("{line}"));
+    }
+
     pub fn subject_done(&self) {
         self.bar.inc(1);
     }

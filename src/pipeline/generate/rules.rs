@@ -2,62 +2,70 @@
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::Request;
+use super::conditions::{self, Conditions};
 use crate::config::Config;
 use crate::error::Result;
-use crate::jdk::Jdk;
 use crate::oracle::RuleSource;
-use crate::project::Module;
+use crate::project::{Module, Project};
 use crate::spec::{Rule, read_rules};
 use crate::translate::Reader;
 
-pub struct Rules {
+/// The rules that the user has written down, which hold for all modules.
+pub struct RuleFiles {
+    /// By class, with dots before the names of nested classes too, since files spell them either way.
+    by_class: BTreeMap<String, Vec<Rule>>,
+    config: Config,
+}
+
+impl RuleFiles {
+    /// `folder` has `callmemaybe.toml`.
+    pub fn read(files: &[PathBuf], folder: &Path) -> Result<Self> {
+        let mut by_class = BTreeMap::<String, Vec<Rule>>::new();
+        for file in files {
+            read_rules(file)?
+                .into_iter()
+                .for_each(|rule| by_class.entry(rule.class.replace('$', ".")).or_default().push(rule));
+        }
+        Ok(Self { by_class, config: Config::load(folder)? })
+    }
+
+    pub fn compile(&self, module: &Module, skips_bad: bool, work: &Path) -> Result<Conditions> {
+        conditions::compile(self.by_class.values().flatten(), module, skips_bad, work)
+    }
+}
+
+pub struct Rules<'a> {
     reader: Reader,
     reads_javadoc: bool,
-    /// By class, with dots before the names of nested classes too, since files spell them either way.
-    from_files: BTreeMap<String, Vec<Rule>>,
-    config: Config,
+    files: &'a RuleFiles,
     /// What the user should know about the sources that are missing.
     pub notes: Vec<&'static str>,
 }
 
-impl Rules {
-    pub fn open(module: &Module, jdk: &Jdk, request: &Request, config: Config) -> Result<Self> {
-        let mut from_files = BTreeMap::<String, Vec<Rule>>::new();
-        for file in &request.rule_files {
-            read_rules(file)?
-                .into_iter()
-                .for_each(|rule| from_files.entry(rule.class.replace('$', ".")).or_default().push(rule));
-        }
-        let mut fallback = module.companion_sources();
+impl<'a> Rules<'a> {
+    pub fn open(module: &Module, project: &Project, reads_javadoc: bool, files: &'a RuleFiles) -> Result<Self> {
+        let sources = &module.layout.sources;
+        let mut fallback = [project.sources(), module.companion_sources()].concat();
         let mut notes = Vec::new();
-        if request.reads_javadoc {
-            let has_subject_sources = !module.sources.is_empty() || !fallback.is_empty() || module.entries().is_empty();
-            if !has_subject_sources && from_files.is_empty() {
+        if reads_javadoc {
+            let has_subject_sources = !fallback.is_empty() || module.class_path.entries.is_empty();
+            if !has_subject_sources && files.by_class.is_empty() {
                 notes.push(
                     "no sources were found beside the class path, so misuse may be reported as a bug; name them with --source"
                 );
             }
-            match jdk.sources() {
+            match module.jdk.sources() {
                 Some(sources) => fallback.push(sources),
                 None => notes.push(
                     "no JDK with a src.zip was found, so the rules of the JDK's own classes and interfaces are not read"
                 ),
             }
         }
-        Ok(Self {
-            reader: Reader::open(&module.sources, &fallback)?,
-            reads_javadoc: request.reads_javadoc,
-            from_files,
-            notes,
-            config,
-        })
-    }
-
-    pub fn documented_classes(&self) -> Vec<String> {
-        self.reader.classes()
+        let encoding = module.layout.encoding.as_deref();
+        Ok(Self { reader: Reader::open(sources, &fallback)?.with_encoding(encoding), reads_javadoc, files, notes })
     }
 
     /// The path of a class's source file, and the text of one of its lines.
@@ -83,17 +91,17 @@ impl SearchClock {
     }
 }
 
-impl RuleSource for Rules {
+impl RuleSource for Rules<'_> {
     fn rules_of(&self, class: &str) -> Vec<Rule> {
         let start = Instant::now();
         let mut rules = if self.reads_javadoc { self.reader.rules_of(class) } else { Vec::new() };
         READING.set(READING.get() + start.elapsed());
-        for rule in self.from_files.get(&class.replace('$', ".")).into_iter().flatten() {
+        for rule in self.files.by_class.get(&class.replace('$', ".")).into_iter().flatten() {
             if !rules.contains(rule) {
                 rules.push(Rule { class: class.to_owned(), ..rule.clone() });
             }
         }
-        self.config.apply(class, rules)
+        self.files.config.apply(class, rules)
     }
 
     fn examples_of(&self, class: &str) -> Vec<String> {

@@ -44,14 +44,17 @@ pub struct Allowance<'a> {
     interrupt: &'a Interrupt,
 }
 
+/// A subject's claim to the time.
+pub fn weight(subject: &Subject, api: &Api) -> f64 {
+    let family = api.index.family(subject.class.name).filter_map(|name| api.class(name));
+    let members = family.map(|class| class.members.len()).sum::<usize>().max(subject.class.members.len());
+    (members as f64 + 4.0).sqrt()
+}
+
 impl<'a> Schedule<'a> {
     pub fn new(subjects: Vec<Subject>, api: &Api, limits: Limits, jobs: usize, interrupt: &'a Interrupt) -> Self {
-        let weigh = |subject: Subject| {
-            let family = api.index.family(subject.class.name).filter_map(|name| api.class(name));
-            let members = family.map(|class| class.members.len()).sum::<usize>().max(subject.class.members.len());
-            (subject, (members as f64 + 4.0).sqrt())
-        };
-        let mut waiting: Vec<_> = subjects.into_iter().map(weigh).collect();
+        let mut waiting: Vec<_> =
+            subjects.into_iter().map(|subject| (subject.clone(), weight(&subject, api))).collect();
         waiting.sort_by(|left, right| right.1.total_cmp(&left.1));
         if limits.time.is_none() {
             // With no time to hand on, the longest go first, so that the jobs end together.

@@ -1,8 +1,10 @@
 //! The work on one subject, from its class to its printed tests.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::Request;
+use super::Settings;
+use super::inputs::Inputs;
 use super::progress::Progress;
 use super::results::Scribe;
 use super::rules::{Rules, SearchClock};
@@ -22,8 +24,11 @@ use crate::suite;
 /// What all jobs share.
 pub struct Workshop<'a> {
     pub module: &'a Module,
-    pub rules: &'a Rules,
-    pub request: &'a Request,
+    pub rules: &'a Rules<'a>,
+    /// The methods of compiled conditions, which an error test may need.
+    pub helpers: &'a BTreeMap<String, String>,
+    pub inputs: &'a Inputs<'a>,
+    pub settings: &'a Settings,
     pub style: Style,
     pub progress: &'a Progress,
 }
@@ -39,39 +44,55 @@ impl Workshop<'_> {
     ) -> Result<SubjectResult> {
         let name = subject.class.name;
         self.progress.searching(&name, 0);
-        let catalog = Catalog::new(&self.module.api, subject.scope);
+        let catalog = Catalog::new(&self.module.api, subject.scope, &self.settings.policy);
         let rules = Rulebook::new(&catalog, self.rules, name);
-        let probed = probed_classes(catalog.api, subject.class);
-        let constants = self.request.techniques.contains(&Technique::Constants).then(|| self.constants(name, &probed));
-        let seed = xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), self.request.seed);
+        let mut probed = probed_classes(catalog.api, subject.class);
+        let aims = subject.aims.iter().flat_map(|aim| catalog.api.index.family(*aim));
+        probed.extend(aims.filter(|class| !probed.contains(class)).collect::<Vec<_>>());
+        let constants = self.settings.techniques.contains(&Technique::Constants).then(|| self.constants(name, &probed));
+        let seed = xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), self.settings.seed);
         let mut builder = Builder::new(&catalog, subject.class, constants, seed);
-        let targets = Targets::new(&mut builder, subject.class, &subject.members);
         executor.open(probed)?;
+        builder.take_inputs(&self.inputs.factories, self.inputs.literals(name, &catalog, executor));
+        let targets = Targets::new(&mut builder, subject.class, &subject.members);
 
         let mut judge =
             Judge::new(&rules, (subject.is_named && subject.class.visibility < Visibility::Public).then_some(name));
-        for statements in &self.request.given_sequences {
+        for statements in &self.settings.given_sequences {
             let sequence = sequence::read(&catalog, statements).or_input(|| "--judge".into())?;
             judge.judge(executor, &mut builder, sequence);
         }
-        let mut search = Search::new(&mut builder, executor, &rules, targets, judge, &self.request.techniques);
-        search.sample = self.request.sample_folder.as_ref().map(|_| Vec::new());
+        let mut search = Search::new(&mut builder, executor, &rules, targets, judge, &self.settings.techniques);
+        search.archive.aim_at(&subject.aims);
+        search.sample = self.settings.sample_folder.as_ref().map(|_| Vec::new());
         let start = SearchClock::start();
         while let Some(most) = allowance.grant(&search.tally, search.targets.all.len(), start.elapsed()) {
             let before = search.tally.sequences;
             search.step(most);
             self.progress.searching(&name, search.tally.sequences - before);
+            if self.settings.stops_at_first_bug && search.judge.has_bug() {
+                break;
+            }
         }
         stats.seconds += start.elapsed().as_secs_f64();
         stats.sequences += search.tally.sequences;
         stats.calls += search.tally.calls;
 
-        if let Some((folder, sample)) = self.request.sample_folder.as_ref().zip(search.sample.take()) {
+        if let Some((folder, sample)) = self.settings.sample_folder.as_ref().zip(search.sample.take()) {
             self.write_sample(&catalog, name, sample, folder)?;
         }
 
         let suite = suite::assemble(&mut search, &rules);
-        let result = Scribe::new(&rules, self.rules, name, self.style).write(search, suite);
+        let result = Scribe::new(&rules, self, name).write(search, suite);
+        for rule in rules.take_undecided() {
+            self.progress.say(&format!(
+                "warning: {}: a condition of {}.{} cannot be evaluated for some calls, and decides nothing there: {}",
+                rule.file,
+                rule.class,
+                rule.member,
+                crate::report::printable(&rule.sentence)
+            ));
+        }
         executor.check()?;
         self.progress.subject_done();
         Ok(result)
@@ -79,11 +100,12 @@ impl Workshop<'_> {
 
     fn write_sample(&self, catalog: &Catalog, subject: Name, sample: Vec<Sequence>, folder: &Path) -> Result<()> {
         let mut printer = Printer::new(catalog, self.style);
-        let mut file = printer.file(&subject, "Sample", "Sequences that the search ran.".into());
+        let mut file = printer
+            .file(format!("{}Sample", crate::emit::file_stem(&subject)), "Sequences that the search ran.".into());
         for (number, sequence) in sample.into_iter().enumerate() {
             file.add(printer.test(&TestCase::of(sequence)), &[format!("sequence{number}")]);
         }
-        file.imports = printer.into_imports();
+        printer.finish([&mut file]);
         let path = folder.join(format!("{}.java", file.name));
         std::fs::write(&path, file.render().text).or_input(|| format!("cannot write {}", path.display()))
     }

@@ -1,0 +1,3 @@
+module garden {
+    exports garden;
+}

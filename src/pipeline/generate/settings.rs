@@ -1,0 +1,73 @@
+//! What steers the search, whichever command has asked for it.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::api::{Constant, is_within, package_of};
+use crate::emit::Junit;
+use crate::generate::Technique;
+use crate::sequence::Policy;
+
+#[derive(Default)]
+pub struct Settings {
+    pub policy: Policy,
+    /// The classes and members that the policy omits, as the user wrote them.
+    pub omitted: Vec<String>,
+    pub factories: Vec<String>,
+    pub literals: Vec<(Constant, Reach)>,
+    /// The `@TestValue` fields of one subject serve all others too.
+    pub shares_test_values: bool,
+    pub rule_files: Vec<PathBuf>,
+    /// A condition in a rule file that does not compile is left out, and does not end the run.
+    pub skips_bad_conditions: bool,
+    pub reads_javadoc: bool,
+    pub time_limit: Option<Duration>,
+    /// The limit also counts the work between searches, such as reading comments and shrinking.
+    pub counts_all_time: bool,
+    pub sequences: Option<u64>,
+    pub stops_at_first_bug: bool,
+    /// Java statements, which are judged before the search.
+    pub given_sequences: Vec<String>,
+    pub sample_folder: Option<PathBuf>,
+    pub seed: u64,
+    pub techniques: Vec<Technique>,
+    pub jobs: usize,
+    pub junit: Option<Junit>,
+}
+
+/// The subjects that a literal is for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reach {
+    All,
+    Package(String),
+    Class(String),
+}
+
+impl Reach {
+    pub fn has(&self, subject: &str) -> bool {
+        match self {
+            Self::All => true,
+            Self::Package(package) => package_of(subject) == package,
+            Self::Class(class) => is_within(class, subject),
+        }
+    }
+}
+
+impl Settings {
+    /// What has to be the same in all shards of one run, under names that a message can use.
+    pub fn fingerprint(&self) -> BTreeMap<String, String> {
+        let shown = |value: Option<String>| value.unwrap_or("none".into());
+        let rules: Vec<_> = self.rule_files.iter().map(|file| std::fs::read(file).unwrap_or_default()).collect();
+        let rest = format!(
+            "{:?}",
+            (&self.omitted, &self.factories, &self.literals, rules, self.reads_javadoc, &self.techniques, self.junit)
+        );
+        BTreeMap::from([
+            ("--seed".into(), (self.seed as i64).to_string()),
+            ("--sequences".into(), shown(self.sequences.map(|count| count.to_string()))),
+            ("--time-limit".into(), shown(self.time_limit.map(|limit| limit.as_secs_f64().to_string()))),
+            ("settings".into(), format!("{:016x}", xxhash_rust::xxh3::xxh3_64(rest.as_bytes()))),
+        ])
+    }
+}

@@ -1,0 +1,66 @@
+//! A plain folder of sources, which the tool compiles itself.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::Layout;
+use crate::error::{Error, Result};
+use crate::jdk::Jdk;
+
+/// Compiles the folder into `classes`, against the `libraries`.
+pub fn layout(folder: &Path, libraries: &[PathBuf], jdk: &Jdk, classes: &Path) -> Result<Layout> {
+    let root = source_root(folder)?;
+    compile(&root, libraries, jdk, classes)?;
+    let tests = (root != folder).then(|| folder.join("src/test/java"));
+    Ok(Layout {
+        folder: folder.to_owned(),
+        classes: vec![classes.to_owned()],
+        sources: vec![root],
+        test_sources: tests.into_iter().collect(),
+        ..Layout::of_class_path([&[classes.to_owned()], libraries].concat())
+    })
+}
+
+fn source_root(folder: &Path) -> Result<PathBuf> {
+    if !folder.is_dir() {
+        let hint = if folder.exists() { "is not a folder; name a jar with --classpath" } else { "does not exist" };
+        return Err(Error::Input(format!("{} {hint}", folder.display())));
+    }
+    Ok(Some(folder.join("src/main/java")).filter(|main| main.is_dir()).unwrap_or_else(|| folder.to_owned()))
+}
+
+fn compile(root: &Path, class_path: &[PathBuf], jdk: &Jdk, out: &Path) -> Result<()> {
+    let mut files = files_under(root, "java");
+    files.retain(|file| !file.ends_with("module-info.java"));
+    if files.is_empty() {
+        return Err(Error::Input(format!(
+            "{} holds no .java file; name a source folder, or compiled classes with --classpath",
+            root.display()
+        )));
+    }
+    let is_utf8 = |file: &PathBuf| fs::read(file).is_ok_and(|bytes| std::str::from_utf8(&bytes).is_ok());
+    let encoding = if files.iter().all(is_utf8) { "UTF-8" } else { "ISO-8859-1" };
+    match jdk.compile(&files, class_path, encoding, out)? {
+        None => Ok(()),
+        Some(errors) => Err(Error::Input(format!(
+            "{} does not compile; if it needs libraries, name them with --classpath\n{errors}",
+            root.display()
+        ))),
+    }
+}
+
+/// Sorted, and each once however many links lead to it. Hidden folders and our own output are passed over.
+pub fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let is_output = entry.path().parent().is_some_and(|parent| parent.join(crate::report::STATE_FOLDER).is_dir())
+            && crate::report::TEST_FOLDERS.iter().any(|name| entry.file_name() == *name);
+        entry.depth() == 0 || !(is_output || entry.file_name().as_encoded_bytes().starts_with(b"."))
+    };
+    let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let mut seen = rustc_hash::FxHashSet::default();
+    (walk.filter_entry(|entry| !entry.file_type().is_dir() || is_wanted(entry)).flatten())
+        .filter(|entry| entry.file_type().is_file() && entry.path().extension().is_some_and(|end| end == extension))
+        .map(walkdir::DirEntry::into_path)
+        .filter(|file| seen.insert(fs::canonicalize(file).unwrap_or_else(|_| file.clone())))
+        .collect()
+}
