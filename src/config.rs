@@ -28,6 +28,8 @@ pub const SETTINGS: &[&str] = &[
     "method",
     "changed",
     "shard",
+    "install",
+    "formatter",
     "out",
     "time-limit",
     "sequences",

@@ -11,6 +11,7 @@ mod emit;
 mod error;
 mod exec;
 mod generate;
+mod install;
 mod jars;
 mod javadoc;
 mod jdk;

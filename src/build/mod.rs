@@ -318,8 +318,9 @@ impl<'a> Builder<'a> {
         let catalog = self.catalog;
         let is_jdk = ty.class_name().is_none_or(|name| catalog.api.is_jdk(name) && name != self.subject.name);
         let changes = |op: &&Op| {
-            let is_public =
-                op.member().is_some_and(|member| member.visibility == Visibility::Public && !member.is_deprecated);
+            let is_public = op.member().is_some_and(|member| {
+                member.visibility == Visibility::Public && !member.is_deprecated && !member.checks_invariant()
+            });
             let fills = match (op.name(), op.inputs.len()) {
                 ("put", 3) => catalog.is_any(ty, &["java.util.Map"]),
                 // The JDK's own collections are filled from an array, which reads better.

@@ -51,7 +51,7 @@ impl CodeArgs {
     }
 }
 
-fn release(text: &str) -> Result<u16, &'static str> {
+pub fn release(text: &str) -> Result<u16, &'static str> {
     let number = text.strip_prefix("1.").unwrap_or(text).parse().ok();
     number.filter(|release| *release >= 7).ok_or("expected a Java release, such as 8 or 17")
 }

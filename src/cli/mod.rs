@@ -3,6 +3,7 @@
 mod audit;
 mod code;
 mod generate;
+mod gentests;
 mod merge;
 mod search;
 mod settings;
@@ -40,6 +41,18 @@ enum Command {
     Specs(specs::Args),
     /// Join the outputs of shards
     Merge(merge::Args),
+    /// Write JUnit 4 tests under Randoop's flags, file names and exit statuses
+    Gentests(Box<gentests::Args>),
+    /// Write a jar that scripts can start in the place of randoop-all.jar
+    #[command(after_help = "Example:
+  callmemaybe launcher randoop-all.jar
+  java -cp classes:randoop-all.jar randoop.main.Main gentests --testclass=shop.Cart")]
+    Launcher {
+        jar: std::path::PathBuf,
+        /// Replace a file that is not a launcher
+        #[arg(long)]
+        force: bool,
+    },
     /// Print a script that completes commands and flags in a shell
     #[command(
         after_help = "Example:\n  callmemaybe completions bash > ~/.local/share/bash-completion/completions/callmemaybe"
@@ -52,12 +65,15 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    let is_randoop = arguments.get(1).is_some_and(|command| command == "gentests");
     // A panic has printed its own message by the time that it is caught.
     let panicked = |_| Err(Error::Failure("callmemaybe has met a fault of its own; please report it".into()));
-    let result = std::panic::catch_unwind(|| parse().and_then(dispatch)).unwrap_or_else(panicked);
-    result.unwrap_or_else(|error| {
+    let run = || if is_randoop { run_as_randoop(arguments) } else { parse(arguments).and_then(dispatch) };
+    std::panic::catch_unwind(run).unwrap_or_else(panicked).unwrap_or_else(|error| {
         eprintln!("error: {error}");
         ExitCode::from(match error {
+            _ if is_randoop => gentests::FAILED,
             Error::Input(_) => 2,
             Error::Failure(_) => 3,
         })
@@ -65,8 +81,7 @@ pub fn run() -> ExitCode {
 }
 
 /// The command line, with the project's settings filled in.
-fn parse() -> Result<Command> {
-    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+fn parse(mut arguments: Vec<OsString>) -> Result<Command> {
     let cli = Cli::command();
     let typed = cli.clone().get_matches_from(&arguments);
     if let Some((command, typed)) =
@@ -77,11 +92,29 @@ fn parse() -> Result<Command> {
     Ok(Cli::parse_from(arguments).command)
 }
 
+fn run_as_randoop(arguments: Vec<OsString>) -> Result<ExitCode> {
+    let complaint = match gentests::normalised(arguments).map(|(flags, idle)| (Cli::try_parse_from(flags), idle)) {
+        Ok((Ok(cli), idle)) => {
+            if !idle.is_empty() {
+                eprintln!("note: these flags have no meaning here, and change nothing: {}", idle.join(", "));
+            }
+            return dispatch(cli.command);
+        }
+        Ok((Err(help), _)) if !help.use_stderr() => help.exit(),
+        Ok((Err(error), _)) => error.to_string(),
+        Err(refusal) => format!("error: {refusal}\n"),
+    };
+    eprint!("{complaint}");
+    Ok(ExitCode::from(gentests::BAD_FLAG))
+}
+
 fn dispatch(command: Command) -> Result<ExitCode> {
     let status = |has_fault: bool| ExitCode::from(u8::from(has_fault));
     match command {
         Command::Gen(args) => generate::run(*args).map(status),
         Command::Merge(args) => merge::run(args).map(status),
+        Command::Gentests(args) => gentests::run(*args).map(|()| ExitCode::SUCCESS),
+        Command::Launcher { jar, force } => crate::pipeline::launcher::run(&jar, force).map(|()| ExitCode::SUCCESS),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);

@@ -108,11 +108,12 @@ impl Speller<'_, '_> {
         let class = self.catalog.api.class(member.owner);
         let is_inner = self.catalog.constructs_inner(op);
         let arguments = self.arguments(statement, member, usize::from(is_inner));
+        let is_before_java_8 = self.imports.release < 8;
         let needs_types = |variables: &[crate::api::TypeParameter]| {
             let is_told = |variable: &crate::api::TypeParameter| {
                 self.determines(statement, member, Shape::Variable(variable.name).into())
             };
-            context == Context::Free && !variables.iter().all(is_told)
+            is_before_java_8 || (context == Context::Free && !variables.iter().all(is_told))
         };
         if member.kind == MemberKind::Constructor {
             let own_parameters = class.map_or(&[][..], |class| &class.type_parameters);
@@ -218,6 +219,7 @@ impl Speller<'_, '_> {
     fn stub(&mut self, statement: &Statement, stub: &Stub) -> String {
         if let [method] = &stub.methods[..]
             && stub.is_lambda()
+            && self.imports.release >= 8
         {
             let names = self.parameter_names(method);
             let body = self.answer(statement, method, &names).unwrap_or("{}".into());

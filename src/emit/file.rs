@@ -8,8 +8,32 @@ use super::Junit;
 use super::calls::SERIAL_COPY;
 use super::literal::{ascii, comment};
 
-const WIDTH: usize = 120;
+/// The step by which lines are indented until they are laid out.
 const INDENT: &str = "    ";
+
+/// How a file is laid out.
+#[derive(Clone)]
+pub struct Layout {
+    pub width: usize,
+    pub indent: String,
+    pub has_final_locals: bool,
+    /// The class's comment is a Javadoc comment.
+    pub has_javadoc: bool,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self { width: 120, indent: INDENT.into(), has_final_locals: false, has_javadoc: false }
+    }
+}
+
+impl Layout {
+    fn indented(&self, depth: usize, text: &str) -> String {
+        let code = text.trim_start_matches(' ');
+        let (steps, spaces) = ((text.len() - code.len()) / INDENT.len(), (text.len() - code.len()) % INDENT.len());
+        if code.is_empty() { String::new() } else { self.indent.repeat(depth + steps) + &" ".repeat(spaces) + code }
+    }
+}
 
 const ASSERTIONS: &[&str] = &[
     "assertArrayEquals",
@@ -51,6 +75,10 @@ impl Line {
     pub fn code(text: String) -> Self {
         Self { text, ..Self::default() }
     }
+
+    pub fn is_declaration(&self) -> bool {
+        self.text.split_once(" = ").is_some_and(|(left, _)| left.contains(' ') && !left.contains(['(', '{']))
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -70,7 +98,7 @@ pub struct TestMethod {
 impl TestMethod {
     /// The statements alone, for a report.
     pub fn body(&self) -> String {
-        self.lines.iter().flat_map(|line| wrapped(&line.text, 2)).collect::<Vec<_>>().join("\n")
+        self.lines.iter().flat_map(|line| wrapped(&line.text, Layout::default().width)).collect::<Vec<_>>().join("\n")
     }
 
     /// Returns false if the test cannot do without the line.
@@ -101,6 +129,9 @@ pub struct TestFile {
     /// Members that the tests may need, by name. Only those that are mentioned are written, and the nameless one.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub helpers: BTreeMap<String, String>,
+    /// Those of the class.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub annotations: Vec<String>,
     /// The warnings that javac would give outside the tests.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub suppressed: BTreeSet<String>,
@@ -129,8 +160,8 @@ impl TestFile {
 
     /// An empty class.
     pub fn new(package: String, name: String, junit: Junit, purpose: String) -> Self {
-        let (imports, tests, helpers, suppressed) = Default::default();
-        Self { package, name, junit, purpose, imports, tests, helpers, suppressed }
+        let (imports, tests, helpers, annotations, suppressed) = Default::default();
+        Self { package, name, junit, purpose, imports, tests, helpers, annotations, suppressed }
     }
 
     /// Relative to a source root, with forward slashes.
@@ -148,32 +179,43 @@ impl TestFile {
     }
 
     pub fn render(&self) -> Rendered {
+        self.render_as(&Layout::default())
+    }
+
+    pub fn render_as(&self, layout: &Layout) -> Rendered {
         let mut body: Vec<(String, Option<Origin>)> = Vec::new();
         let public = if self.junit == Junit::Four { "public " } else { "" };
         for (number, test) in self.tests.iter().enumerate() {
             let mut push = |depth: usize, text: &str, line: Option<usize>| {
-                let indent = if text.is_empty() { String::new() } else { INDENT.repeat(depth) };
-                body.push((indent + text, Some((number, line))));
+                body.push((layout.indented(depth, text), Some((number, line))));
             };
             push(0, "", None);
-            test.comments.iter().flat_map(|text| comment_lines(text)).for_each(|text| push(1, &text, None));
+            test.comments
+                .iter()
+                .flat_map(|text| comment_lines(text, layout.width))
+                .for_each(|text| push(1, &text, None));
             test.annotations.iter().for_each(|annotation| push(1, annotation, None));
             suppression(&test.suppressed).iter().for_each(|annotation| push(1, annotation, None));
             let throws = test.throws.as_ref().map_or(String::new(), |class| format!(" throws {class}"));
             push(1, &format!("{public}void {}(){throws} {{", test.name), None);
             for (index, line) in test.lines.iter().enumerate() {
-                wrapped(&line.text, 2).iter().for_each(|text| push(2, text, Some(index)));
+                let modifier = if layout.has_final_locals && line.is_declaration() { "final " } else { "" };
+                wrapped(&format!("{modifier}{}", line.text), layout.width)
+                    .iter()
+                    .for_each(|text| push(2, text, Some(index)));
             }
             push(1, "}", None);
         }
-        let (words, helpers) = self.needs();
+        let (words, helpers) = self.needs(&self.tests);
         for helper in helpers {
-            body.extend(
-                format!("\n{helper}").lines().map(|line| (format!("{INDENT}{line}").trim_end().to_owned(), None)),
-            );
+            body.extend(format!("\n{helper}").lines().map(|line| (layout.indented(1, line), None)));
         }
         let mut head = self.preamble(&words);
-        head.push(format!("// {}", comment(&self.purpose)));
+        match layout.has_javadoc {
+            true => head.extend(["/**".into(), format!(" * {}", comment(&self.purpose)), " */".into()]),
+            false => head.push(format!("// {}", comment(&self.purpose))),
+        }
+        head.extend(self.annotations.iter().cloned());
         head.extend(suppression(&self.suppressed));
         head.push(format!("{public}class {} {{", self.name));
         let lines: Vec<_> =
@@ -183,9 +225,8 @@ impl TestFile {
     }
 
     /// The names that the tests mention, and the helpers among them, which may mention more.
-    fn needs(&self) -> (BTreeSet<String>, Vec<String>) {
-        let code = self
-            .tests
+    fn needs(&self, tests: &[TestMethod]) -> (BTreeSet<String>, Vec<String>) {
+        let code = tests
             .iter()
             .flat_map(|test| test.lines.iter().map(|line| &line.text).chain(&test.annotations).chain(&test.throws));
         let mut words: BTreeSet<String> = code.flat_map(|text| identifiers(text)).collect();
@@ -200,27 +241,29 @@ impl TestFile {
         (words, helpers)
     }
 
-    /// Takes in another file's tests, unless a simple name means one class here and another there.
-    pub fn absorb(&mut self, other: &TestFile, tests: &[TestMethod]) -> bool {
-        let other = TestFile { tests: tests.to_vec(), ..other.clone() };
-        let (own_words, other_words) = (self.needs().0, other.needs().0);
+    /// Takes in a test of another file, unless a simple name means one class here and another there.
+    pub fn absorb(&mut self, other: &TestFile, test: &TestMethod) -> bool {
+        let (other_words, _) = other.needs(std::slice::from_ref(test));
         let meaning = |file: &TestFile, word: &String| {
             (
                 file.imports.iter().find(|class| crate::api::local_name(class) == word).cloned(),
                 file.helpers.get(word).cloned(),
             )
         };
-        if own_words.intersection(&other_words).any(|word| meaning(self, word) != meaning(&other, word)) {
+        let differing: Vec<&String> =
+            other_words.iter().filter(|word| meaning(self, word) != meaning(other, word)).collect();
+        if !differing.is_empty()
+            && Some(self.needs(&self.tests).0).is_some_and(|own| differing.iter().any(|word| own.contains(*word)))
+        {
             return false;
         }
-        self.imports.retain(|class| own_words.contains(crate::api::local_name(class)));
         self.imports
-            .extend(other.imports.into_iter().filter(|class| other_words.contains(crate::api::local_name(class))));
+            .extend(other.imports.iter().filter(|class| other_words.contains(crate::api::local_name(class))).cloned());
         self.imports.sort();
         self.imports.dedup();
-        self.helpers.extend(other.helpers.into_iter().filter(|(name, _)| other_words.contains(name)));
-        self.suppressed.extend(other.suppressed);
-        self.tests.extend(other.tests);
+        self.helpers.extend(other.helpers.clone().into_iter().filter(|(name, _)| other_words.contains(name)));
+        self.suppressed.extend(other.suppressed.iter().cloned());
+        self.tests.push(test.clone());
         true
     }
 
@@ -273,16 +316,16 @@ fn masked(text: &str) -> String {
 }
 
 /// The names that start an expression or a type, and so need an import.
-fn identifiers(text: &str) -> Vec<String> {
+pub fn identifiers(text: &str) -> Vec<String> {
     let masked = masked(text);
     let dotted = masked.split(|letter: char| !letter.is_alphanumeric() && !"_$.".contains(letter));
-    dotted.filter_map(|name| name.split('.').next()).map(str::to_owned).collect()
+    dotted.filter_map(|name| name.split('.').next()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
-fn comment_lines(text: &str) -> Vec<String> {
+fn comment_lines(text: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in comment(text).split(' ') {
-        match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH - INDENT.len()) {
+        match lines.last_mut().filter(|line| line.len() + word.len() < width - INDENT.len()) {
             Some(line) => *line += &format!(" {word}"),
             None => lines.push(format!("// {word}")),
         }
@@ -290,13 +333,13 @@ fn comment_lines(text: &str) -> Vec<String> {
     lines
 }
 
-/// Breaks long lines after a comma, an arrow or an equals sign, as far out in the expression as it can.
-fn wrapped(text: &str, depth: usize) -> Vec<String> {
+/// Breaks the long lines of a method's body after a comma, an arrow or an equals sign, as far out in the expression as it can.
+fn wrapped(text: &str, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for line in text.split('\n') {
         let (mut rest, mut indent) = (line, String::new());
         loop {
-            let room = WIDTH - INDENT.len() * depth - indent.len();
+            let room = width - INDENT.len() * 2 - indent.len();
             let masked = masked(rest);
             let nesting = |end: usize| {
                 masked[..end].matches(['(', '{', '<']).count() as isize

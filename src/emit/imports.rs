@@ -11,8 +11,8 @@ pub struct Imports<'a> {
     package: Name,
     /// The class that each simple name stands for.
     meanings: BTreeMap<String, String>,
-    /// Up to Java 8, javac warns of such an import, and nothing can suppress that.
-    imports_deprecated: bool,
+    /// The Java release that the tests are for.
+    pub release: u16,
     statics: BTreeSet<String>,
     /// The source of members that the test class needs beside its tests, by name.
     pub helpers: BTreeMap<String, String>,
@@ -22,7 +22,7 @@ impl<'a> Imports<'a> {
     pub fn new(catalog: &Catalog<'a>, style: Style) -> Self {
         let (meanings, statics, helpers) = Default::default();
         let (api, package) = (catalog.api, catalog.scope.package);
-        Self { api, package, meanings, imports_deprecated: style.release > 8, statics, helpers }
+        Self { api, package, meanings, release: style.release, statics, helpers }
     }
 
     /// The imports and the helpers. A file takes those that it mentions.
@@ -44,10 +44,8 @@ impl<'a> Imports<'a> {
             return format!("{}.{}", self.class(&outer), &name[outer.len() + 1..]);
         }
         let is_foreign = package_of(name) != self.package;
-        if !self.imports_deprecated
-            && is_foreign
-            && self.api.class(name.into()).is_some_and(|class| class.is_deprecated)
-        {
+        // Up to Java 8, javac warns of such an import, and nothing can suppress that.
+        if self.release <= 8 && is_foreign && self.api.class(name.into()).is_some_and(|class| class.is_deprecated) {
             return name.to_owned();
         }
         let simple = crate::api::local_name(name);

@@ -83,8 +83,7 @@ pub fn method<'a>(catalog: &'a Catalog<'a>, imports: &mut Imports<'a>, test: &Te
 
 fn wrap_last(lines: &mut [Line], start: &str) {
     if let Some(last) = lines.last_mut() {
-        let is_declaration = last.text.split_once(" = ").is_some_and(|(left, _)| !left.contains('('));
-        last.text = match is_declaration {
+        last.text = match last.is_declaration() {
             true => format!("{start}() -> {{\n    {}\n}});", last.text),
             false => format!("{start}() -> {});", last.text.trim_end_matches(';')),
         };

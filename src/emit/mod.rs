@@ -11,7 +11,7 @@ mod overloads;
 
 use serde::{Deserialize, Serialize};
 
-pub use file::{Rendered, TestFile, TestMethod};
+pub use file::{Layout, Rendered, TestFile, TestMethod, identifiers};
 pub use names::{regression_names, stem};
 
 use self::imports::Imports;

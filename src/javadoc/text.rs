@@ -34,6 +34,32 @@ pub fn unescape(source: String) -> String {
     text + rest
 }
 
+/// The value of what stands between the quotes of a literal, in UTF-16. `None` for an escape that Java does not have.
+pub fn unquote(mut text: &str) -> Option<Vec<u16>> {
+    let mut units = Vec::new();
+    while let Some(at) = text.find('\\') {
+        units.extend(text[..at].encode_utf16());
+        text = &text[at..];
+        if let Some(unit) = escape(&mut text) {
+            units.push(unit);
+            continue;
+        }
+        let most = if text[1..].starts_with(['0', '1', '2', '3']) { 3 } else { 2 };
+        let digits = text[1..].bytes().take(most).take_while(|digit| (b'0'..=b'7').contains(digit)).count();
+        let simple = |letter| {
+            "btnfrs\"'\\".bytes().position(|known| known == letter).map(|at| b"\x08\t\n\x0c\r \"'\\"[at].into())
+        };
+        match text.as_bytes().get(1)? {
+            // In a text block, this joins two lines.
+            b'\n' => {}
+            letter => units.push(simple(*letter).or_else(|| u16::from_str_radix(&text[1..=digits], 8).ok())?),
+        }
+        text = &text[1 + digits.max(1)..];
+    }
+    units.extend(text.encode_utf16());
+    Some(units)
+}
+
 fn escape(text: &mut &str) -> Option<u16> {
     let (digits, rest) = text.strip_prefix("\\u")?.trim_start_matches('u').split_at_checked(4)?;
     let unit = u16::from_str_radix(digits, 16).ok()?;

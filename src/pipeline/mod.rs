@@ -2,6 +2,8 @@
 
 pub mod audit;
 pub mod generate;
+pub mod gentests;
+pub mod launcher;
 pub mod merge;
 mod rule_views;
 pub mod specs;

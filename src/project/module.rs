@@ -11,7 +11,6 @@ use crate::error::{Error, Result};
 use crate::jdk::Jdk;
 use crate::jvm::{Launcher, TestPlatform};
 
-/// Tests have lambdas where they need them. For Java 7, javac drops those tests.
 const FIRST_WITH_LAMBDAS: u16 = 8;
 
 pub struct Module {

@@ -61,7 +61,7 @@ fn reads_randoops_format_with_conditions_as_objects_or_strings() {
        "post": [{"guard": "n == 1", "property": "result == 1"}, {"guard": "true", "property": "result <= from.length"}],
        "throws": [{"guard": {"conditionText": "cart.isPaid()"}, "exception": "java.lang.IllegalStateException"}]}]"#;
     let claims = [
-        "requires args[0] > 0 && unknown",
+        "requires (n > 0 && Math.abs(n) < 9)",
         "promises result == 1 if args[0] == 1",
         "promises result <= length(args[1]) if args[0] != 1",
         "throws IllegalStateException if receiver.isPaid()",

@@ -139,6 +139,7 @@ fn observers_of(rules: &Rulebook, ty: Type) -> Vec<Op> {
                 && op.inputs.len() == 1
                 && member.visibility == Visibility::Public
                 && !member.is_deprecated
+                && !member.checks_invariant()
                 && (is_field || is_reportable(catalog, op.output))
         })
     };

@@ -12,6 +12,10 @@ use std::sync::Mutex;
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// Builds that last seconds gain nothing from the optimising compiler, and must leave no daemon behind.
+pub const QUICK_BUILDS: [(&str, &str); 2] =
+    [("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"), ("GRADLE_OPTS", "-Dorg.gradle.daemon=false")];
+
 pub fn corpus(path: &str) -> String {
     format!("{}/corpus/{path}", env!("CARGO_MANIFEST_DIR"))
 }
@@ -73,6 +77,33 @@ impl Project {
         Self { root, _folder: folder }
     }
 
+    /// A copy of a folder of the corpus.
+    pub fn from_corpus(path: &str) -> Self {
+        let (project, original) = (Self::named("my app (copy)"), PathBuf::from(corpus(path)));
+        for file in files_under(&original) {
+            project.write(file.strip_prefix(&original).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+        }
+        project
+    }
+
+    pub fn edit(&self, path: &str, old: &str, new: &str) -> &Self {
+        let text = self.read(path);
+        assert!(text.contains(old), "{path} lacks {old}:\n{text}");
+        self.write(path, text.replacen(old, new, 1))
+    }
+
+    pub fn git(&self, args: &[&str]) -> String {
+        let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+        succeed(Command::new("git").args(identity).args(args).current_dir(&self.root))
+    }
+
+    /// Makes it a repository, if it is none, and commits all that is there.
+    pub fn commit(&self) {
+        self.git(&["init", "--quiet", "--initial-branch=main"]);
+        self.git(&["add", "--all"]);
+        self.git(&["commit", "--quiet", "--message=change"]);
+    }
+
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
         let path = self.root.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -102,7 +133,7 @@ impl Project {
 
     pub fn command<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_callmemaybe"));
-        command.args(args).current_dir(&self.root).stdin(Stdio::null());
+        command.args(args).current_dir(&self.root).stdin(Stdio::null()).envs(QUICK_BUILDS);
         command
     }
 

@@ -9,6 +9,7 @@ use super::rules::{RuleFiles, Rules};
 use super::schedule::{self, Limits, Schedule};
 use super::subject::Workshop;
 use super::{Settings, results};
+use crate::emit::Style;
 use crate::error::{Context, Result};
 use crate::jvm::{JvmExecutor, Launcher};
 use crate::oracle::Verdict;
@@ -56,13 +57,17 @@ impl<'a> Campaign<'a> {
                 notes.push(*note);
             }
             let launcher = module.launcher(self.project.work())?;
+            let style = module.style(self.settings.junit);
             let workshop = Workshop {
                 module,
                 rules: &rules,
                 helpers: &conditions.sources,
                 inputs: &Inputs::of(module, &subjects, self.settings),
                 settings: self.settings,
-                style: module.style(self.settings.junit),
+                style: Style {
+                    has_assert_throws: style.has_assert_throws && !self.settings.avoids_assert_throws,
+                    ..style
+                },
                 progress: &progress,
             };
             let spent =

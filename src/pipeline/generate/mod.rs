@@ -3,6 +3,7 @@
 mod campaign;
 mod conditions;
 mod inputs;
+mod installation;
 mod progress;
 mod results;
 mod rules;
@@ -13,6 +14,7 @@ mod subject;
 use std::path::{Path, PathBuf};
 
 pub use self::campaign::Campaign;
+pub use self::installation::Installation;
 pub use self::settings::{Reach, Settings};
 use crate::audit::Decisions;
 use crate::error::Result;
@@ -25,6 +27,7 @@ pub struct Request {
     pub methods: Vec<String>,
     pub changed: Option<String>,
     pub shard: Option<Shard>,
+    pub installation: Option<Installation>,
     pub out: Option<PathBuf>,
     pub settings: Settings,
 }
@@ -39,6 +42,9 @@ pub fn run(request: &Request) -> Result<bool> {
     let (classes, methods, policy) = (&request.classes[..], &request.methods[..], &settings.policy);
     let mut subjects = project.subjects(Selection { classes, methods, changes: changes.as_ref(), policy })?;
     let shard = request.shard.map(|shard| take_shard(shard, &project, &mut subjects, settings));
+    if request.installation.is_some() {
+        Installation::check(&project, &subjects, settings.junit)?;
+    }
     let campaign = Campaign::prepare(&project, settings, folder)?;
     let out = request.out.clone().unwrap_or_else(|| project::default_out(setup.folder()));
     report::check_writable(&out)?;
@@ -46,12 +52,16 @@ pub fn run(request: &Request) -> Result<bool> {
     let decisions = Decisions::load(&origin.project())?;
 
     let (results, stats) = campaign.run(subjects)?;
+    let offers = request.installation.as_ref().map(|installation| (installation, Installation::offers(&results)));
     let published = report::publish(&out, Run { results, stats, origin, shard }, decisions.reloaded())?;
     match (published.classes().is_empty(), &changes, request.shard) {
         _ if stats.interrupted => eprint!("Interrupted; this is what was found so far.\n{}", published.summary()),
         (true, _, Some(shard)) => eprintln!("No class falls to shard {shard}."),
         (true, Some(changes), _) => eprintln!("No class has changed since {}.", changes.reference),
         _ => eprint!("{}", published.summary()),
+    }
+    if let Some((installation, offers)) = offers {
+        eprint!("{}", installation.run(&project, offers)?);
     }
     Ok(published.has_bug())
 }

@@ -34,6 +34,8 @@ pub struct Settings {
     pub techniques: Vec<Technique>,
     pub jobs: usize,
     pub junit: Option<Junit>,
+    /// The tests may be run with a JUnit before 4.13.
+    pub avoids_assert_throws: bool,
 }
 
 /// The subjects that a literal is for.

@@ -14,6 +14,7 @@ import org.apache.maven.eventspy.AbstractEventSpy;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.Plugin;
+import org.apache.maven.model.PluginExecution;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.Toolchain;
@@ -94,7 +95,11 @@ public final class Describer extends AbstractEventSpy {
     add(lines, "exclude", surefire.list("excludes"));
     add(lines, "surefire", surefirePlugin == null ? null : surefirePlugin.getVersion());
     for (Plugin plugin : project.getBuildPlugins()) {
-      add(lines, "plugin", plugin.getKey());
+      String configured = "";
+      for (PluginExecution execution : plugin.getExecutions()) {
+        configured = execution.getConfiguration() == null ? configured : "@" + execution.getId();
+      }
+      add(lines, "plugin", plugin.getKey() + configured);
     }
     return lines;
   }

@@ -1,0 +1,250 @@
+//! Changes installed files, and takes back what the project's build then rejects.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::conventions::{bytes_of, text_of};
+use super::{Marked, Member, Site, formatter, write};
+use crate::api::local_name;
+use crate::emit::{TestFile, identifiers};
+use crate::error::{Context, Error, Result};
+use crate::project::Project;
+
+/// Each round of the build may show errors that the last one's hid.
+const MOST_ROUNDS: usize = 4;
+
+/// What one file is to become.
+pub struct Change<'s> {
+    site: &'s Site<'s>,
+    pub path: PathBuf,
+    subject: String,
+    /// `None` for a new file.
+    before: Option<&'s Marked>,
+    after: Marked,
+    /// The names of the members that the tool writes now.
+    written: BTreeSet<String>,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub tests: usize,
+    pub files: Vec<PathBuf>,
+    /// Tests that a check of the project's own would not let through.
+    pub rejected: usize,
+}
+
+impl<'s> Change<'s> {
+    pub fn of(site: &'s Site, path: &Path, file: &'s Marked) -> Self {
+        let after = Marked::parse(file.text.clone()).expect("it was parsed before");
+        Self {
+            site,
+            path: path.to_owned(),
+            subject: file.subject.clone(),
+            before: Some(file),
+            after,
+            written: BTreeSet::new(),
+        }
+    }
+
+    pub(super) fn new_file(site: &'s Site, path: PathBuf, subject: &str, after: Marked) -> Self {
+        let written = after.members.iter().map(|member| member.name.clone()).collect();
+        Self { site, path, subject: subject.to_owned(), before: None, after, written }
+    }
+
+    /// Adds the tests under names that are free. `None` if a simple name would mean two classes.
+    pub fn adding(self, tests: &TestFile) -> Option<Self> {
+        let mut renamed = TestFile { tests: Vec::new(), ..tests.clone() };
+        for test in &tests.tests {
+            let names = std::iter::once(test.name.clone()).chain((2..).map(|number| format!("{}{number}", test.name)));
+            let mut free = names.filter(|name| self.after.members.iter().all(|member| member.name != *name));
+            renamed.add(test.clone(), &[free.next()?, free.next()?]);
+        }
+        self.replacing(&renamed)
+    }
+
+    /// A test takes the place of the one with its name, or else is added.
+    pub fn replacing(mut self, tests: &TestFile) -> Option<Self> {
+        let new = self.site.conventions.render(tests);
+        let meaning =
+            |file: &Marked, word: &String| file.imports.iter().find(|import| local_name(import) == word).cloned();
+        let (old_words, new_words) = (words_of(&self.after), words_of(&new));
+        let is_same = |word: &String| {
+            let has_wildcard = self.after.imports.iter().any(|import| import.ends_with('*'));
+            meaning(&self.after, word) == meaning(&new, word) || (has_wildcard && meaning(&self.after, word).is_none())
+        };
+        old_words.intersection(&new_words).all(is_same).then_some(())?;
+        let (mut replaced, mut added) = (Vec::new(), Vec::new());
+        for member in &new.members {
+            let text = new.text_of(member).replace("\r\n", "\n").replace('\n', self.after.line_end());
+            match self.after.members.iter().find(|old| old.name == member.name) {
+                Some(old) if !member.is_test => {
+                    (old.sum == member.sum).then_some(())?;
+                    continue;
+                }
+                Some(old) => replaced.push((old, Some(text))),
+                None => added.push(text),
+            }
+            self.written.insert(member.name.clone());
+        }
+        self.edit(self.after.edited(&replaced, &added), new.imports);
+        Some(self)
+    }
+
+    pub fn remove(&mut self, names: &BTreeSet<String>) {
+        let gone = self.after.members.iter().filter(|member| names.contains(&member.name));
+        self.edit(self.after.edited(&gone.map(|member| (member, None)).collect::<Vec<_>>(), &[]), Vec::new());
+        self.written.retain(|name| !names.contains(name));
+    }
+
+    /// Takes the new text, less the tool's helpers and the imports that only removed code has needed.
+    fn edit(&mut self, text: String, more_imports: Vec<String>) {
+        let old_words = words_of(&self.after);
+        let mut file = Marked::parse(text).expect("whole members have changed");
+        let is_idle = |file: &Marked, helper: &Member| {
+            let mut others = file.members.iter().filter(|other| other.name != helper.name);
+            let is_ours = self.after.owns(helper) || self.written.contains(&helper.name);
+            !helper.is_test
+                && is_ours
+                && !others
+                    .any(|other| file.text_of(other).lines().flat_map(identifiers).any(|word| word == helper.name))
+        };
+        while let Some(helper) = file.members.iter().find(|member| is_idle(&file, member)) {
+            file = Marked::parse(file.edited(&[(helper, None)], &[])).expect("a whole member has gone");
+        }
+        let words = words_of(&file);
+        let is_needed =
+            |import: &&String| words.contains(local_name(import)) || !old_words.contains(local_name(import));
+        let mut imports: Vec<String> = file.imports.iter().filter(is_needed).cloned().collect();
+        imports.extend(more_imports.into_iter().filter(|import| !file.imports.contains(import)));
+        let is_unchanged = imports == file.imports || imports.is_empty();
+        self.after = if is_unchanged { file } else { self.site.conventions.with_imports(&file, imports) };
+    }
+
+    /// A file that was all the tool's own goes with its last test.
+    fn is_void(&self) -> bool {
+        self.after.members.iter().all(|member| !member.is_test) && self.before.is_none_or(Marked::is_untouched)
+    }
+
+    /// The sums of what people have edited or deleted stay, so that those tests do not come back.
+    fn save(&mut self) -> Result<()> {
+        if self.is_void() {
+            return self.delete();
+        }
+        let sums = match self.before.filter(|before| !before.is_untouched()) {
+            None => self.after.all_sums(),
+            Some(before) => {
+                let is_superseded = |sum: &&String| {
+                    let old = before.members.iter().find(|member| member.sum == **sum);
+                    old.is_some_and(|old| self.after.members.iter().all(|member| member.sum != old.sum))
+                };
+                let new = self.after.members.iter().filter(|member| self.written.contains(&member.name));
+                before
+                    .sums()
+                    .iter()
+                    .filter(|sum| !is_superseded(sum))
+                    .chain(new.map(|member| &member.sum))
+                    .cloned()
+                    .collect()
+            }
+        };
+        self.after = Marked::parse(self.after.stamped(&self.subject, &sums)).expect("only a comment has changed");
+        write(&self.path, &bytes_of(&self.after.text))
+    }
+
+    fn delete(&self) -> Result<()> {
+        match fs::remove_file(&self.path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+            removed => removed.or_failure(|| format!("cannot remove {}", self.path.display())),
+        }
+    }
+
+    fn undo(&self) -> Result<()> {
+        self.before.map_or_else(|| self.delete(), |before| write(&self.path, &bytes_of(&before.text)))
+    }
+
+    /// Takes in what a formatter has made of the file. Members that were not written now keep their bytes.
+    fn reread(&mut self) -> Result<()> {
+        let Some(mut formatted) = fs::read(&self.path).ok().and_then(|bytes| Marked::parse(text_of(&bytes))) else {
+            return self.save();
+        };
+        let old_text = |member: &Member| {
+            let old = self.after.members.iter().find(|old| old.name == member.name && old.sum == member.sum);
+            old.filter(|old| !self.written.contains(&old.name)).map(|old| self.after.text_of(old).to_owned())
+        };
+        let kept: Vec<_> =
+            formatted.members.iter().filter_map(|member| Some((member, Some(old_text(member)?)))).collect();
+        if self.before.is_some_and(|before| !before.is_untouched()) {
+            formatted = Marked::parse(formatted.edited(&kept, &[])).expect("whole members have changed");
+        }
+        self.after = formatted;
+        self.save()
+    }
+
+    /// The members written now that the build's words point into. `None` if they do not name this file.
+    fn blamed(&self, words: &str) -> Option<BTreeSet<String>> {
+        let path = self.subject.rsplit_once('.').map_or("", |(package, _)| local_name(package));
+        let name = format!("{path}/{}", self.path.file_name()?.to_str()?);
+        let words = words.replace('\\', "/");
+        let line_after = |rest: &str| {
+            let number = rest.strip_prefix(':')?.trim_start_matches('[');
+            number[..number.find(|letter: char| !letter.is_ascii_digit())?].parse().ok()
+        };
+        let members =
+            words.split(&name).skip(1).filter_map(line_after).filter_map(|line| self.after.member_at_line(line));
+        words
+            .contains(&name)
+            .then(|| members.map(|member| member.name.clone()).filter(|name| self.written.contains(name)).collect())
+    }
+
+    fn test_count(&self) -> usize {
+        self.after.members.iter().filter(|member| member.is_test && self.written.contains(&member.name)).count()
+    }
+}
+
+fn words_of(file: &Marked) -> BTreeSet<String> {
+    let code = file.text[file.import_range.end..].lines().filter(|line| !line.trim_start().starts_with("//"));
+    code.flat_map(identifiers).collect()
+}
+
+/// Writes the files and formats them. The build has the last word: what it rejects is taken out again.
+pub fn apply(project: &Project, mut changes: Vec<Change>, formatter: Option<&str>) -> Result<Outcome> {
+    let wanted: usize = changes.iter().map(Change::test_count).sum();
+    if let Err(error) = settle(project, &mut changes, formatter) {
+        changes.iter().try_for_each(Change::undo)?;
+        return Err(error);
+    }
+    let tests = changes.iter().map(Change::test_count).sum();
+    let files = changes.iter().filter(|change| change.test_count() > 0).map(|change| change.path.clone()).collect();
+    Ok(Outcome { tests, files, rejected: wanted - tests })
+}
+
+fn settle(project: &Project, changes: &mut [Change], formatter: Option<&str>) -> Result<()> {
+    for round in 1.. {
+        changes.iter_mut().try_for_each(Change::save)?;
+        let files: Vec<_> = changes
+            .iter()
+            .filter(|change| !change.is_void())
+            .map(|change| (change.site.module, change.path.clone()))
+            .collect();
+        formatter::format(project, &files, formatter)?;
+        changes.iter_mut().try_for_each(Change::reread)?;
+        let Some(tool) = project.build_tool.as_ref().filter(|_| !files.is_empty()) else { break };
+        let Err(words) = tool.check_tests()? else { break };
+        let blamed: Vec<_> = changes.iter().map(|change| change.blamed(&words)).collect();
+        if blamed.iter().all(Option::is_none) {
+            eprintln!("warning: the build fails, but names none of the new tests. {}", tool.failure(&words));
+            break;
+        }
+        if round == MOST_ROUNDS || blamed.iter().flatten().all(BTreeSet::is_empty) {
+            return Err(Error::Input(format!(
+                "the build rejects the new tests, so the project is left as it was. {}",
+                tool.failure(&words)
+            )));
+        }
+        for (change, names) in changes.iter_mut().zip(blamed) {
+            change.remove(&names.unwrap_or_default());
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! Maven and Gradle projects with no flags, judged by the build tools themselves.
+
+mod support;
+
+use std::process::Command;
+
+use support::{Project, QUICK_BUILDS, Run, files_under, succeed};
+
+const SHELF_TESTS: &str = "stock/src/test/java/shop/stock/ShelfRegressionTest.java";
+const TILL_TESTS: &str = "till/src/test/java/shop/till/TillRegressionTests.java";
+
+fn run(project: &Project, args: &[&str], out: &str) -> Run {
+    project.finished(project.command(["gen", "--sequences=1500"].iter().chain(args)).output().unwrap(), out)
+}
+
+fn tests_in(source: &str) -> usize {
+    source.matches("@Test").count()
+}
+
+#[test]
+fn a_maven_project_gets_tests_that_its_own_build_runs() {
+    let project = Project::from_corpus("projects/maven");
+    let first = run(&project, &["--install"], "target/callmemaybe");
+    assert_eq!(first.class("Till")["module"], "till");
+    let (shelf, till) = (project.read(SHELF_TESTS), project.read(TILL_TESTS));
+    // The header and the order of imports are the neighbours', and JUnit 4.12 has no assertThrows.
+    assert!(shelf.starts_with("/*\n * Copyright The Shop Authors.") && till.starts_with("/*\n * Copyright"), "{shelf}");
+    assert!(shelf.find("import org.junit.Test").unwrap() < shelf.find("import static").unwrap(), "{shelf}");
+    assert!(shelf.contains("\n  @Test\n") && shelf.contains("} catch (IllegalArgumentException"), "{shelf}");
+    assert!(shelf.contains("@SuppressWarnings(\"deprecation\")") && till.contains(" EUR\""), "{shelf}{till}");
+
+    let built = succeed(Command::new("mvn").args(["-B", "test"]).envs(QUICK_BUILDS).current_dir(&project.root));
+    for (class, source) in [("ShelfRegressionTest", &shelf), ("TillRegressionTests", &till)] {
+        let line = built.lines().find(|line| line.contains("Tests run:") && line.ends_with(class)).expect(&built);
+        assert!(line.contains(&format!("Tests run: {}, Failures: 0, Errors: 0", tests_in(source))), "{line}");
+    }
+
+    project.edit(SHELF_TESTS, "new Shelf();", "new Shelf(); // mine");
+    let edited = project.read(SHELF_TESTS);
+    let again = run(&project, &["--install"], "target/callmemaybe");
+    assert!(again.messages.contains("Installed 0 tests"), "{}", again.messages);
+    assert_eq!((project.read(SHELF_TESTS), project.read(TILL_TESTS)), (edited, till));
+}
+
+#[test]
+fn one_module_is_built_with_those_that_it_needs_and_a_failed_build_speaks_for_itself() {
+    let project = Project::from_corpus("projects/maven");
+    project.write("mvnw", "#!/bin/sh\ntouch wrapper-was-used\nexec mvn \"$@\"\n");
+    let till = run(&project, &["till"], "till/target/callmemaybe");
+    assert_eq!(till.report["classes"].as_array().unwrap().len(), 1);
+    assert!(till.tests_of("Till").contains("new Shelf()") && project.root.join("wrapper-was-used").exists());
+
+    project.edit(
+        "stock/pom.xml",
+        "<artifactId>junit</artifactId>\n      <version>4.12",
+        "<artifactId>hamcrest-core</artifactId><version>1.3",
+    );
+    project.edit("stock/pom.xml", ">junit<", ">org.hamcrest<");
+    std::fs::remove_dir_all(project.root.join("stock/src/test")).unwrap();
+    let message = project.refusal(&mut project.command(["gen", "stock", "--install"]));
+    assert!(message.contains("<artifactId>junit-jupiter</artifactId>"), "{message}");
+
+    project.edit("stock/src/main/java/shop/stock/Shelf.java", "counts.size()", "counts.sise()");
+    let message = project.refusal(&mut project.command(["gen"]));
+    assert!(
+        message.contains("Maven failed") && message.contains("Shelf.java") && message.contains("sise"),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_gradle_project_with_a_module_descriptor_gets_tests_that_its_own_build_runs() {
+    if Command::new("gradle").arg("--version").output().is_err() {
+        assert!(std::env::var_os("CI").is_none(), "CI has to install Gradle");
+        return eprintln!("skipped: there is no gradle on the PATH");
+    }
+    let project = Project::from_corpus("projects/gradle");
+    run(&project, &["--install"], "build/callmemaybe");
+    let installed = project.read("src/test/java/garden/CanRegressionTest.java");
+    assert!(installed.contains(" ml\""), "{installed}");
+    succeed(Command::new("gradle").args(["--quiet", "test"]).envs(QUICK_BUILDS).current_dir(&project.root));
+    let results = project.read("build/test-results/test/TEST-garden.CanRegressionTest.xml");
+    assert!(results.contains(&format!("tests=\"{}\" skipped=\"0\" failures=\"0\"", tests_in(&installed))), "{results}");
+}
+
+#[test]
+fn a_library_is_fetched_by_its_coordinate_with_its_sources() {
+    let args = [
+        "org.apache.commons:commons-collections4:4.1",
+        "--class=org.apache.commons.collections4.iterators.IteratorEnumeration",
+    ];
+    let run = run(&Project::new(), &args, "callmemaybe-out");
+    assert!(
+        run.findings("false-alarm").iter().any(|finding| finding["sentence"].as_str().unwrap().contains("setIterator"))
+    );
+}
+
+#[test]
+fn a_formatter_changes_only_the_new_files_and_a_persons_file_keeps_its_name() {
+    let project = Project::new();
+    project.write(
+        "src/main/java/p/Dial.java",
+        "package p; public class Dial { public int twice(int n) { return 2 * n; } }",
+    );
+    let persons = "package p;\r\nclass DialRegressionTest {    }\r\n";
+    project.write("src/test/java/p/DialRegressionTest.java", persons);
+    project.write("format.sh", "sed -i 's/    /\\t/g' src/test/java/p/*.java");
+    project.write("callmemaybe.toml", "install = true\nformatter = 'sh format.sh'\n");
+    run(&project, &[], "callmemaybe-out");
+    let installed = project.read("src/test/java/p/DialRegression2Test.java");
+    assert!(installed.contains("\r\n\t@Test\r\n"), "{installed}");
+    assert_eq!(project.read("src/test/java/p/DialRegressionTest.java"), persons);
+    run(&project, &[], "callmemaybe-out");
+    assert_eq!(project.read("src/test/java/p/DialRegression2Test.java"), installed);
+    assert_eq!(files_under(&project.root.join("src/test")).len(), 2);
+}
+
+#[test]
+fn tests_for_java_8_use_nothing_newer() {
+    let project = Project::new();
+    let source = "public class Names { public java.util.List<String> of(java.util.List<String> a, java.util.Optional<String> b, \
+        java.nio.ByteBuffer c) { return a.size() > 1 && b.isPresent() && c.hasRemaining() ? a : a.subList(0, 0); } }";
+    let run = project.class("Names", source).generate(&["src", "--release", "8"]);
+    assert_eq!(run.class("Names")["dropped"]["tests"], 0, "{:#}", run.class("Names"));
+    project.javac("src", "classes", &["--release", "8"]);
+    let class_path = format!("classes:{}", support::maven_jar("junit:junit:4.13.2"));
+    project.javac("out/regression", "tests", &["--release", "8", "-cp", &class_path]);
+}
