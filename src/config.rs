@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -29,6 +29,8 @@ pub const SETTINGS: &[&str] = &[
     "changed",
     "shard",
     "install",
+    "keep-all",
+    "tests",
     "formatter",
     "out",
     "time-limit",
@@ -44,8 +46,6 @@ pub const SETTINGS: &[&str] = &[
     "no-javadoc",
     "strategy",
 ];
-/// Flags that have to be typed each time.
-pub const ONLY_FLAGS: &[&str] = &[];
 /// `audit` reads the decisions.
 const SECTIONS: &[&str] = &["format", "rule", "ignore", "decision"];
 
@@ -151,11 +151,6 @@ impl Config {
         Ok(config)
     }
 
-    /// The output folder that the file in `folder` names.
-    pub fn out(&self, folder: &Path) -> Option<PathBuf> {
-        Some(folder.join(self.settings.iter().find(|setting| setting.key == "out")?.values.first()?))
-    }
-
     /// The rules of the class with this binary name, as the user wants them.
     pub fn apply(&self, class: &str, mut rules: Vec<Rule>) -> Vec<Rule> {
         rules.retain(|rule| !self.ignored.iter().any(|selector| selector.selects(rule)));
@@ -184,9 +179,6 @@ pub fn explained(complaint: &str) -> String {
 }
 
 fn setting(key: &str, value: toml::Value) -> std::result::Result<Vec<String>, String> {
-    if ONLY_FLAGS.contains(&key) {
-        return Err(format!("`{key}` is no setting; type --{key} each time that you mean it"));
-    }
     if !SETTINGS.contains(&key) {
         let nearest = keys::nearest(key, SETTINGS.iter().chain(SECTIONS).copied()).unwrap_or_default();
         return Err(format!("unknown key `{key}`; did you mean `{nearest}`?"));

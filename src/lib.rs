@@ -2,6 +2,7 @@
 //!
 //! The command line is the only interface. `docs/architecture.md` maps the modules.
 
+mod amplify;
 mod api;
 mod audit;
 mod build;
@@ -21,6 +22,7 @@ mod oracle;
 mod pipeline;
 mod process;
 mod project;
+mod reader;
 mod report;
 mod sequence;
 mod shrink;

@@ -96,7 +96,7 @@ impl<'a> Verifier<'a> {
     pub fn verify(mut self, candidates: &mut [Candidate]) -> Result<()> {
         let folder = self.compiler.scratch()?;
         let classes = folder.join("classes");
-        fs::create_dir_all(&classes).or_failure(|| format!("cannot write to {}", folder.display()))?;
+        crate::jvm::keep_mockito_in_process(&classes)?;
         let mut rendered = BTreeMap::new();
         let mut pending: BTreeSet<usize> = (0..candidates.len()).collect();
         let with_tests = [std::slice::from_ref(&classes), &self.platform.run_path].concat();

@@ -135,6 +135,8 @@ pub struct Member {
     pub erased_result: Type,
     pub throws: Vec<Type>,
     pub constants: Vec<Constant>,
+    /// The interface, the name and the descriptor of each such call in its code.
+    pub interface_calls: Vec<[Name; 3]>,
 }
 
 impl Member {

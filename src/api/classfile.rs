@@ -146,6 +146,7 @@ fn member(owner: Name, name: &str, descriptor: &str, flags: u16, attributes: &[A
         erased_result: Type::void(),
         throws: Vec::new(),
         constants: Vec::new(),
+        interface_calls: Vec::new(),
     }
 }
 
@@ -189,6 +190,7 @@ fn method_of(owner: Name, method: &MethodInfo) -> Option<Member> {
             false => generic.throws.clone(),
         },
         constants: opcodes(code).flat_map(constants_of).collect(),
+        interface_calls: opcodes(code).filter_map(interface_call).collect(),
         erased_parameters: erased.parameters.clone(),
         ..member(owner, &method.name, &descriptor, flags, &method.attributes)
     })
@@ -232,6 +234,15 @@ fn only_reads(name: &str, code: Option<&CodeData>) -> bool {
 fn is_pure_class(internal_name: &str) -> bool {
     Type::named(&binary_name(internal_name)).is_plain()
         || ["java/lang/Math", "java/util/Objects"].contains(&internal_name)
+}
+
+fn interface_call(opcode: &Opcode) -> Option<[Name; 3]> {
+    let Opcode::Invokeinterface(call, _) = opcode else { return None };
+    Some([
+        binary_name(&call.class_name),
+        call.name_and_type.name.as_ref().into(),
+        call.name_and_type.descriptor.as_ref().into(),
+    ])
 }
 
 fn constants_of(opcode: &Opcode) -> Vec<Constant> {

@@ -44,7 +44,7 @@ fn design(catalog: &Catalog, wanted: Type, style: Style) -> Option<(Stub, Vec<Ty
         constructor = Some(simplest);
     }
     let mut methods = Vec::new();
-    for Inherited { member, owner, overrides } in catalog.members(ty).iter() {
+    for found @ Inherited { member, overrides, .. } in catalog.members(ty).iter() {
         let is_objects = class.is_interface
             && overrides.iter().any(|base| base.owner == crate::api::OBJECT && base.visibility == Visibility::Public);
         if !member.is_abstract || is_objects {
@@ -53,17 +53,11 @@ fn design(catalog: &Catalog, wanted: Type, style: Style) -> Option<(Stub, Vec<Ty
         (member.type_parameters.is_empty()
             && (catalog.scope.can_call(member) || member.visibility == Visibility::Protected))
             .then_some(())?;
-        let bindings = api.bindings(*owner);
-        let parameters: Vec<Type> = member.parameters.iter().map(|parameter| parameter.substitute(&bindings)).collect();
-        let result = member.result.substitute(&bindings);
-        let answer = answer(catalog, &parameters, result, style, &mut inputs);
-        let mut declarations = vec![*member];
-        for base in overrides {
-            if declarations.iter().all(|known| known.descriptor != base.descriptor) {
-                declarations.push(base);
-            }
-        }
-        methods.push(StubMethod { declarations, parameters, result, answer });
+        let method = StubMethod::for_member(api, found);
+        methods.push(StubMethod {
+            answer: answer(catalog, &method.parameters, method.result, style, &mut inputs),
+            ..method
+        });
     }
     let in_methods = methods.iter().flat_map(|method| method.parameters.iter().chain([&method.result]));
     let is_writable = in_methods.chain(&inputs).all(|ty| catalog.can_name(*ty)) && methods.len() <= MOST_METHODS;

@@ -1,13 +1,17 @@
 //! The flags of `audit`.
 
 use std::io::{self, IsTerminal};
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::ArgGroup;
 
+use super::code::{CodeArgs, jobs};
 use crate::audit::Status;
+use crate::emit::Junit;
 use crate::error::Result;
 use crate::pipeline::audit::{self, Action, Request, Ruling};
+use crate::pipeline::generate::Settings;
 
 #[derive(clap::Args)]
 #[command(
@@ -19,10 +23,14 @@ The first four digits of an ID will do, if no other starts with them.
 Examples:
   callmemaybe audit
   callmemaybe audit --show 3f2a
+  callmemaybe audit ErrorTest0.java --classpath shop.jar --source shop-sources.jar
   callmemaybe audit --not-a-bug 3f2a --reason 'no caller passes an empty list'
   callmemaybe audit --known 3f2a --ticket SHOP-112 --reason 'waits for the new tax rules'"
 )]
 pub struct Args {
+    /// Failing JUnit tests to run and judge, such as Randoop's: files or folders
+    #[arg(value_name = "TESTS", conflicts_with_all = ["action", "all"])]
+    failing: Vec<PathBuf>,
     /// List the findings, bugs first
     #[arg(long)]
     list: bool,
@@ -59,12 +67,38 @@ pub struct Args {
     /// The output folder of `gen` [default: where `gen` puts it]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// The folder of callmemaybe.toml [default: the one that `gen` read]
+    /// The project, which has callmemaybe.toml [default: the one that `gen` read]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
+    #[command(flatten)]
+    code: CodeArgs,
+    /// More rules: the JSON of `specs`, of CallMeMaybe or of Randoop
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    specs: Vec<PathBuf>,
+    /// Read no comments
+    #[arg(long)]
+    no_javadoc: bool,
+    /// The JUnit to write the findings' tests for [default: the project's, else 5]
+    #[arg(long)]
+    junit: Option<Junit>,
+    /// Worker JVMs [default: the cores]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+/// Returns whether tests that were judged show a bug.
+pub fn run(args: Args) -> Result<bool> {
+    if !args.failing.is_empty() {
+        let settings = Settings {
+            rule_files: args.specs,
+            reads_javadoc: !args.no_javadoc,
+            sequences: Some(0),
+            jobs: jobs(args.jobs),
+            junit: args.junit,
+            ..Settings::default()
+        };
+        return audit::failing::run(&args.failing, &args.code.setup(args.project, []), &settings, args.out.as_deref());
+    }
     let decided = [
         (Status::Bug, args.bug),
         (Status::Known, args.known),
@@ -82,5 +116,5 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         Action::List { all: args.all }
     };
-    audit::run(&Request { action, out: args.out, project: args.project })
+    audit::run(&Request { action, out: args.out, project: args.project }).map(|()| false)
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::config;
+use crate::pipeline::generate::Installation;
 use crate::project::{BuildKind, Setup};
 
 #[derive(clap::Args)]
@@ -48,6 +49,22 @@ impl CodeArgs {
             jvm_options: self.jvm_option,
             build_arguments: self.build_arg,
         }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct InstallArgs {
+    /// Also put the passing tests into the project's test folders
+    #[arg(long)]
+    install: bool,
+    /// A command that formats the installed files, which follow as its arguments, or `none` [default: the build's]
+    #[arg(long, value_name = "COMMAND")]
+    formatter: Option<String>,
+}
+
+impl InstallArgs {
+    pub fn installation(self, keeps_all: bool) -> Option<Installation> {
+        self.install.then_some(Installation { formatter: self.formatter, keeps_all })
     }
 }
 

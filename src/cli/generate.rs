@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::code::CodeArgs;
+use super::code::{CodeArgs, InstallArgs};
 use super::search::SearchArgs;
 use crate::error::Result;
-use crate::pipeline::generate::{self, Installation, Request};
+use crate::pipeline::generate::{self, Request};
 use crate::project::Shard;
 
 #[derive(clap::Args)]
@@ -33,12 +33,11 @@ pub struct Args {
     /// Do part I, from 1, of N; `merge` joins the parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Also put the regression tests into the project's test folders
+    #[command(flatten)]
+    install: InstallArgs,
+    /// Install also the tests that add no branch and no killed mutant to the project's own
     #[arg(long)]
-    install: bool,
-    /// A command that formats the installed files, which follow as its arguments, or `none` [default: the build's]
-    #[arg(long, value_name = "COMMAND")]
-    formatter: Option<String>,
+    keep_all: bool,
     /// The output folder [default: callmemaybe in a Maven or Gradle build's own folder, else callmemaybe-out]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -56,7 +55,7 @@ pub fn run(args: Args) -> Result<bool> {
         methods: args.method,
         changed: args.changed,
         shard: args.shard,
-        installation: args.install.then_some(Installation { formatter: args.formatter }),
+        installation: args.install.installation(args.keep_all),
         out: args.out,
         settings: args.search.settings()?,
     })

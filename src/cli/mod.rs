@@ -1,5 +1,6 @@
 //! The command line: parses arguments, runs one command, and chooses the exit status.
 
+mod amplify;
 mod audit;
 mod code;
 mod generate;
@@ -35,8 +36,10 @@ struct Cli {
 enum Command {
     /// Write JUnit tests, and report the bugs that they find
     Gen(Box<generate::Args>),
-    /// Review the findings, and record decisions on them
+    /// Review the findings and record decisions on them, or judge another tool's failing tests
     Audit(Box<audit::Args>),
+    /// Grow new tests from hand-written ones, to kill the mutants that those leave alive
+    Amplify(Box<amplify::Args>),
     /// Print the rules that the Javadoc states
     Specs(specs::Args),
     /// Join the outputs of shards
@@ -120,7 +123,8 @@ fn dispatch(command: Command) -> Result<ExitCode> {
             clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
             crate::pipeline::print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
         }
-        Command::Audit(args) => audit::run(*args).map(|()| ExitCode::SUCCESS),
+        Command::Audit(args) => audit::run(*args).map(status),
+        Command::Amplify(args) => amplify::run(*args).map(|()| ExitCode::SUCCESS),
         Command::Specs(args) => specs::run(args).map(|()| ExitCode::SUCCESS),
         Command::Worker(args) => jvm::serve(args).or_failure(|| "the worker failed".into()).map(|()| ExitCode::SUCCESS),
     }

@@ -83,7 +83,7 @@ mod tests {
     use clap::CommandFactory;
 
     #[test]
-    fn every_flag_of_a_project_command_is_a_setting() {
+    fn every_flag_of_gen_is_a_setting_and_every_setting_a_flag() {
         let cli = crate::cli::Cli::command();
         let shown = |command: &clap::Command| -> Vec<String> {
             command
@@ -92,9 +92,8 @@ mod tests {
                 .filter_map(|arg| Some(arg.get_long()?.into()))
                 .collect()
         };
-        let lists = cli.get_subcommands().map(shown).filter(|flags| flags.iter().any(|flag| flag == "build-arg"));
-        let flags: BTreeSet<String> = lists.flatten().collect();
-        let known = crate::config::SETTINGS.iter().chain(crate::config::ONLY_FLAGS).map(|key| key.to_string());
-        assert_eq!(flags, known.collect());
+        let settings: BTreeSet<String> = crate::config::SETTINGS.iter().map(|key| key.to_string()).collect();
+        assert!(settings.is_superset(&shown(cli.find_subcommand("gen").unwrap()).into_iter().collect()));
+        assert!(settings.is_subset(&cli.get_subcommands().flat_map(shown).collect()));
     }
 }

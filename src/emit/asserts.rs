@@ -7,10 +7,6 @@ use crate::api::{OBJECT, Primitive, STRING, Type};
 use crate::sequence::{Arg, Assertion, Expected, Expr, Literal};
 use crate::spec::Comparison;
 
-/// JDKs and processors differ in the last digits of `sin` and `pow`.
-const DOUBLE_DIGITS: i32 = 9;
-const FLOAT_DIGITS: i32 = 5;
-
 pub fn assertion(speller: &mut Speller, assertion: &Assertion, style: Style) -> String {
     match assertion {
         Assertion::Is(var, expected) => is(speller, &Arg::Var(*var), expected),
@@ -30,6 +26,11 @@ pub fn assertion(speller: &mut Speller, assertion: &Assertion, style: Style) -> 
 
 fn is(speller: &mut Speller, actual: &Arg, expected: &Expected) -> String {
     let ty = speller.type_of(actual).unwrap_or(Type::object());
+    if let Expected::Literal(Literal::Int(count)) = expected
+        && let Some(verification) = speller.verification(actual, (*count).into())
+    {
+        return verification;
+    }
     if let Expected::Length(length) = expected {
         return format!(
             "assertEquals({length}, {}.length{});",
@@ -46,18 +47,14 @@ fn is(speller: &mut Speller, actual: &Arg, expected: &Expected) -> String {
             format!("assert{}({actual});", if *truth { "True" } else { "False" })
         }
         Expected::Literal(literal @ (Literal::Double(_) | Literal::Float(_))) if ty.unboxed().is_some() => {
-            format!(
-                "assertEquals({}, {actual}, {});",
-                speller.literal(literal),
-                tolerance(std::slice::from_ref(expected))
-            )
+            format!("assertEquals({}, {actual}, {});", speller.literal(literal), tolerance(expected))
         }
         Expected::Literal(literal) if ty.is_reference() && !ty.is(OBJECT) && literal.primitive().is_some() => {
             format!("assertEquals({}, {actual});", speller.target(&Arg::Literal(literal.clone())))
         }
-        Expected::Elements(elements) if ty.component().is_some() => {
+        Expected::Elements(_) if ty.component().is_some() => {
             if matches!(ty.component().and_then(Type::primitive), Some(Primitive::Double | Primitive::Float)) {
-                actual += &format!(", {}", tolerance(elements));
+                actual += &format!(", {}", tolerance(expected));
             }
             format!(
                 "assertArrayEquals(new {} {}, {actual});",
@@ -102,18 +99,10 @@ fn spelled(speller: &mut Speller, expected: &Expected, ty: Type) -> String {
     }
 }
 
-/// A power of ten, in proportion to the largest value.
-fn tolerance(values: &[Expected]) -> String {
-    let literals =
-        || values.iter().filter_map(|value| if let Expected::Literal(literal) = value { Some(literal) } else { None });
-    let is_float = literals().any(|literal| matches!(literal, Literal::Float(_)));
-    let largest =
-        literals().filter_map(Literal::as_number).map(f64::abs).filter(|value| value.is_finite()).fold(0.0, f64::max);
-    let magnitude = if largest == 0.0 || (1e-3..1e3).contains(&largest) { 0 } else { largest.log10().floor() as i32 };
-    match is_float {
-        true => format!("1e{}f", (magnitude - FLOAT_DIGITS).max(-44)),
-        false if values.is_empty() => "0".into(),
-        false => format!("1e{}", (magnitude - DOUBLE_DIGITS).max(-320)),
+fn tolerance(expected: &Expected) -> String {
+    match expected.tolerance_exponent() {
+        _ if *expected == Expected::Elements(Vec::new()) => "0".into(),
+        (exponent, is_float) => format!("1e{exponent}{}", if is_float { "f" } else { "" }),
     }
 }
 

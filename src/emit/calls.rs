@@ -4,11 +4,8 @@ use super::imports::Imports;
 use super::literal;
 use super::overloads::Overloads;
 use crate::api::{Member, MemberKind, Primitive, Shape, Type, simple_name};
-use crate::sequence::{Action, Answer, Arg, Catalog, Literal, Sequence, Statement, Stub, StubMethod};
+use crate::sequence::{Action, Answer, Arg, Catalog, Literal, SERIAL_COPY, Sequence, Statement, Stub, StubMethod};
 use crate::spec::Snippet;
-
-/// The name of the helper method that copies an object by serialisation.
-pub const SERIAL_COPY: &str = "serialCopy";
 
 pub struct Speller<'s, 'a> {
     pub catalog: &'a Catalog<'a>,
@@ -71,6 +68,16 @@ impl Speller<'_, '_> {
             Action::ClassLiteral(of) => format!("{}.class", self.imports.ty(*of)),
             Action::Stub(stub) => self.stub(statement, stub),
             Action::Look => self.arg(&statement.args[0], Context::Free),
+            Action::Cast => format!("({}) {}", self.imports.ty(op.output), self.arg(&statement.args[0], Context::Free)),
+            Action::Element => {
+                let element =
+                    format!("{}[{}]", self.target(&statement.args[0]), self.arg(&statement.args[1], Context::Free));
+                statement
+                    .args
+                    .get(2)
+                    .map_or(element.clone(), |value| format!("{element} = {}", self.arg(value, Context::Typed)))
+            }
+            Action::Mock | Action::Answer(_) | Action::Calls(_) => self.mocking(statement),
             Action::SerialCopy => format!("{SERIAL_COPY}({})", self.arg(&statement.args[0], Context::Free)),
         }
     }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::Junit;
-use super::calls::SERIAL_COPY;
 use super::literal::{ascii, comment};
+use crate::sequence::SERIAL_COPY;
 
 /// The step by which lines are indented until they are laid out.
 const INDENT: &str = "    ";

@@ -60,6 +60,22 @@ impl<'a> Imports<'a> {
         }
     }
 
+    /// Imports a static method, and returns its name.
+    pub fn member<'n>(&mut self, class: &str, name: &'n str) -> &'n str {
+        self.statics.insert(format!("static {class}.{name}"));
+        name
+    }
+
+    /// Offers a helper to the test class. In its source, `{java.util.List}` stands for that class's name.
+    pub fn helper(&mut self, name: &str, source: &str) {
+        let mut pieces = source.split("{java.");
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for (class, rest) in pieces.filter_map(|piece| piece.split_once('}')) {
+            text += &(self.class(&format!("java.{class}")) + rest);
+        }
+        self.helpers.insert(name.to_owned(), text);
+    }
+
     pub fn ty(&mut self, ty: Type) -> String {
         match ty.shape() {
             Shape::Class(name, arguments) => self.parameterised(*name, arguments),

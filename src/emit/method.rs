@@ -111,8 +111,11 @@ fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement 
         .flat_map(|assertion| assertion.vars().into_iter().filter(|var| *var == index).map(move |_| assertion))
         .collect();
     match (&users[..], &mentions[..]) {
-        _ if matches!(statement.op.action, Action::Look) => Placement::InPlace,
+        _ if matches!(statement.op.action, Action::Look | Action::Calls(_)) => Placement::InPlace,
         ([], []) => Placement::Alone,
+        ([_, ..], _) if statement.author.as_ref().is_some_and(|author| author.variable.is_some()) => {
+            Placement::Declared
+        }
         // The elements of a result are all that is asserted.
         ([user], [])
             if index == test.act
@@ -124,7 +127,9 @@ fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement 
             Placement::InPlace
         }
         ([], [Assertion::Throws(..)]) => Placement::InPlace,
-        ([], [Assertion::Is(var, expected)]) if *var == index && statement.op.member().is_some() => {
+        ([], [Assertion::Is(var, expected)])
+            if *var == index && (statement.op.member().is_some() || matches!(statement.op.action, Action::Element)) =>
+        {
             // A call that changes something is the act, and deserves its own line if more follows.
             let is_followed = index == test.act
                 && index < sequence.last_index()
@@ -190,7 +195,9 @@ fn thrown_type(catalog: &Catalog, test: &TestCase) -> Option<&'static str> {
             Action::Stub(stub) => {
                 checked.extend(stub.constructor.into_iter().flat_map(|constructor| &constructor.throws))
             }
-            _ => checked.extend(statement.op.member().into_iter().flat_map(|member| &member.throws)),
+            _ => checked.extend(
+                statement.op.member().or(statement.op.mocked_member()).into_iter().flat_map(|member| &member.throws),
+            ),
         }
     }
     checked.retain(|ty| !catalog.is_any(*ty, &["java.lang.RuntimeException", "java.lang.Error"]));

@@ -6,6 +6,7 @@ mod file;
 mod imports;
 mod literal;
 mod method;
+mod mocks;
 mod names;
 mod overloads;
 

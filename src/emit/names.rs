@@ -73,6 +73,9 @@ impl Variables {
 
     pub fn name(&mut self, test: &TestCase, var: usize) -> String {
         let (sequence, statement) = (&test.sequence, &test.sequence[var]);
+        if let Some(given) = statement.author.as_ref().and_then(|author| author.variable) {
+            return self.fresh(&given);
+        }
         let ty = statement.op.output;
         let by_type = after_type(ty);
         let is_call = statement.op.member().is_some_and(|member| member.kind != MemberKind::Constructor);
@@ -199,6 +202,12 @@ fn effect(test: &TestCase) -> String {
                 "Keeps"
             };
             match property(observer.op.name()) {
+                _ if observer.op.mocked_member().is_some() => {
+                    format!(
+                        "Calls{}",
+                        capitalised(observer.op.mocked_member().map_or("", |member| member.name.as_str()))
+                    )
+                }
                 "" | "String" | "Array" | "get" | "contains" => format!("{verb}Contents"),
                 name if test.has_effect && op.name().ends_with(name) => "TakesEffect".into(),
                 name => format!("{verb}{}", capitalised(name)),

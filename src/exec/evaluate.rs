@@ -73,14 +73,7 @@ fn compare(left: &Operand, comparison: Comparison, right: &Operand) -> Option<bo
         (Operand::Literal(Literal::Null), _) | (_, Operand::Literal(Literal::Null)) => sameness(false)?,
         _ => return None,
     };
-    Some(match comparison {
-        Comparison::Less => ordering.is_lt(),
-        Comparison::LessOrEqual => ordering.is_le(),
-        Comparison::Equal => ordering.is_eq(),
-        Comparison::NotEqual => ordering.is_ne(),
-        Comparison::GreaterOrEqual => ordering.is_ge(),
-        Comparison::Greater => ordering.is_gt(),
-    })
+    Some(comparison.holds(Some(ordering)))
 }
 
 #[cfg(test)]

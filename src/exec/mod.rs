@@ -1,11 +1,12 @@
 //! What running a sequence gives, and the trait behind which the JVM hides.
 
+mod assertions;
 mod evaluate;
 
 use serde::{Deserialize, Serialize};
 
 use crate::api::Name;
-use crate::sequence::{Literal, Sequence};
+use crate::sequence::{Arg, Literal, Sequence};
 
 /// Runs sequences for one subject. It survives whatever they do: a dead worker is an outcome too.
 pub trait Executor {
@@ -18,8 +19,23 @@ pub trait Executor {
     /// object in a static field is tainted.
     fn renew(&mut self, watch: bool);
 
+    /// Builds mutants into the subject. They are goals too, so all goals get new numbers.
+    fn add_mutants(&mut self);
+
     fn run_one(&mut self, sequence: &Sequence, mode: Mode) -> Outcome {
         self.run(&[Trial { sequence, variation: Variation::PLAIN }], mode).remove(0)
+    }
+
+    /// A worker passes no null that came from a call. A written test may, so such a null is spelled out.
+    fn run_with_nulls(&mut self, sequence: &mut Sequence, mode: Mode) -> Outcome {
+        let outcome = self.run_one(sequence, mode);
+        let is_null =
+            |arg: &&mut Arg| arg.var().is_some_and(|var| outcome.value(var) == Some(&Value::Literal(Literal::Null)));
+        let inputs = sequence
+            .iter_mut()
+            .flat_map(|statement| statement.args.iter_mut().skip(usize::from(statement.op.has_receiver())));
+        let nulls = inputs.filter(is_null).map(|arg| *arg = Arg::NULL).count();
+        if nulls > 0 { self.run_with_nulls(sequence, mode) } else { outcome }
     }
 }
 
@@ -57,10 +73,12 @@ pub struct Mode {
     pub detailed: bool,
     /// How many method calls and loop rounds a statement may take.
     pub fuel: u64,
+    /// The goal whose mutant is switched on.
+    pub mutant: Option<usize>,
 }
 
 impl Mode {
-    pub const BRIEF: Self = Self { steers: false, detailed: false, fuel: 60_000 };
+    pub const BRIEF: Self = Self { steers: false, detailed: false, fuel: 60_000, mutant: None };
     /// Enough for nearly every call, and cheap for one that never ends.
     pub const HASTY: Self = Self { fuel: 2_500, ..Self::BRIEF };
     pub const DETAILED: Self = Self { detailed: true, ..Self::BRIEF };
@@ -74,6 +92,8 @@ pub enum GoalKind {
     Branch,
     /// The two sides of `<`, `<=`, `>` or `>=` are equal.
     Boundary,
+    /// It is reached when the mutant would have computed something else.
+    Mutant,
 }
 
 #[derive(Clone, Debug)]
@@ -82,6 +102,9 @@ pub struct Goal {
     pub class: Name,
     /// The name and the descriptor.
     pub method: Name,
+    /// Of a mutant: where it is, and what it changes.
+    pub line: u32,
+    pub change: Name,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -191,6 +214,8 @@ impl Taint {
     pub const IDENTITY: u8 = 4;
     pub const ENVIRONMENT: u8 = 8;
     pub const CHANGED_STATIC_STATE: u8 = 16;
+    /// A mock has returned null for want of an answer. That is the same in every run.
+    pub const UNANSWERED: u8 = 32;
 
     pub fn has(self, sources: u8) -> bool {
         self.0 & sources != 0
@@ -282,6 +307,11 @@ impl Outcome {
 
     /// Whether any statement read one of these sources.
     pub fn is_tainted(&self, sources: u8) -> bool {
-        self.steps.iter().any(|step| step.taint.has(sources))
+        self.steps.iter().any(|step| step.taint.has(sources & !Taint::UNANSWERED))
+    }
+
+    /// Whether a mock has returned a null that the real thing might never give.
+    pub fn has_unanswered_mock(&self) -> bool {
+        self.steps.iter().any(|step| step.taint.has(Taint::UNANSWERED))
     }
 }

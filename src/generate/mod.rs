@@ -11,6 +11,8 @@ mod strategy;
 mod targets;
 mod values;
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashSet;
 
 pub use archive::Archive;
@@ -23,10 +25,10 @@ use self::hazards::Hazards;
 use self::propose::{Proposer, Views};
 use self::seen::Seen;
 use crate::api::{Class, Name};
-use crate::build::Builder;
+use crate::build::{Builder, LONGEST_SEQUENCE};
 use crate::exec::{Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Trial, Variation};
 use crate::oracle::{Judge, Rulebook, STACK_OVERFLOW};
-use crate::sequence::{MOST_STATEMENTS, Sequence};
+use crate::sequence::{Author, MOST_STATEMENTS, Sequence};
 
 const BATCH: usize = 96;
 /// A subject with few possible sequences soon has no new one to offer.
@@ -59,7 +61,13 @@ pub struct Search<'s, 'a> {
     pub tally: Tally,
     /// If wanted, a share of the sequences that were not stopped, as far as they got.
     pub sample: Option<Vec<Sequence>>,
-    rules: &'s Rulebook<'s>,
+    /// Sequences that are to become tests, whether or not they reach anything new.
+    pub pinned: Vec<Sequence>,
+    /// Sequences that deserve more mutations than their goals would get them.
+    pub focus: Vec<Rc<Sequence>>,
+    /// If there are any, all new sequences descend from these, and nothing is judged.
+    ancestors: Vec<Rc<Sequence>>,
+    pub rules: &'s Rulebook<'s>,
     techniques: &'s [Technique],
     subject: &'static Class,
     probed: FxHashSet<Name>,
@@ -87,6 +95,9 @@ impl<'s, 'a> Search<'s, 'a> {
             judge,
             tally: Tally::default(),
             sample: None,
+            pinned: Vec::new(),
+            focus: Vec::new(),
+            ancestors: Vec::new(),
             rules,
             techniques,
             subject,
@@ -105,7 +116,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Runs one batch, of at most `most` sequences.
-    pub fn step(&mut self, most: u64) {
+    pub fn step(&mut self, most: u64) -> Vec<(Sequence, Outcome)> {
         let size = BATCH.min(usize::try_from(most).unwrap_or(BATCH));
         let mut batch = Vec::with_capacity(size);
         for _ in 0..size * PROPOSALS_PER_SLOT {
@@ -118,7 +129,8 @@ impl<'s, 'a> Search<'s, 'a> {
             }
         }
         self.tally.attempts += BATCH as u64;
-        self.try_out(&batch);
+        let outcomes = self.try_out(&batch);
+        batch.into_iter().zip(outcomes).collect()
     }
 
     /// Starts from sequences that come from outside, such as a test or a trace, and offers their objects as inputs.
@@ -139,6 +151,16 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
+    /// From now on, the search only varies these sequences and what comes of them. Returns their own runs.
+    pub fn start_from(&mut self, mut ancestors: Vec<Sequence>) -> Vec<(Sequence, Outcome)> {
+        ancestors.retain(|sequence| sequence.len() <= LONGEST_SEQUENCE && self.seen.insert(sequence));
+        self.seen = Seen::default();
+        self.ancestors = ancestors.iter().cloned().map(Rc::new).collect();
+        self.seed(ancestors.clone());
+        let outcomes: Vec<Outcome> = ancestors.chunks(BATCH).flat_map(|batch| self.run(batch)).collect();
+        ancestors.into_iter().zip(outcomes).collect()
+    }
+
     fn try_out(&mut self, batch: &[Sequence]) -> Vec<Outcome> {
         let outcomes = self.run(batch);
         let findings = self.judge.count();
@@ -146,7 +168,9 @@ impl<'s, 'a> Search<'s, 'a> {
         for (sequence, outcome) in batch.iter().zip(&outcomes).filter(|(_, outcome)| !outcome.steps.is_empty()) {
             screened.extend(self.learn(sequence, outcome).into_iter().map(|last| (sequence.through(last), outcome)));
         }
-        self.judge.screen(self.executor, self.builder, &screened);
+        if self.ancestors.is_empty() {
+            self.judge.screen(self.executor, self.builder, &screened);
+        }
         if self.judge.count() > findings {
             self.tally.last_gain = self.tally.attempts;
         }
@@ -174,7 +198,35 @@ impl<'s, 'a> Search<'s, 'a> {
         outcomes
     }
 
+    /// A variation of an ancestor, or of one of its descendants. It keeps the name of the test that it comes from.
+    fn descendant(&mut self) -> Option<Sequence> {
+        let plain = |sequence: &Rc<Sequence>| Lead { sequence: sequence.clone(), operands: None };
+        let lead = match self.builder.rng.u8(..100) {
+            0..30 => self.closest_to_open_goal(),
+            30..65 => self.builder.rng.choice(&self.focus).map(plain),
+            65..75 => self.archive.reaching_some_goal(&mut self.builder.rng),
+            _ => None,
+        };
+        let lead = lead.or_else(|| self.builder.rng.choice(&self.ancestors).map(plain))?;
+        let choice = self.builder.rng.u8(..100);
+        let mut proposer = Proposer { builder: self.builder, targets: &self.targets, views: &mut self.views };
+        let sequence = match choice {
+            0..65 => proposer.mutated(&lead),
+            65..92 => proposer.extended(Sequence::clone(&lead.sequence)),
+            92..96 => proposer.swarm(Sequence::clone(&lead.sequence)),
+            _ => proposer.siblings(&lead.sequence),
+        }?;
+        let mut sequence = self.steered_by_rules(sequence);
+        let test = lead.sequence.iter().rev().find_map(|statement| statement.author.as_ref())?.test;
+        let heir = Rc::new(Author { test, variable: None });
+        sequence.iter_mut().for_each(|statement| _ = statement.author.get_or_insert_with(|| heir.clone()));
+        Some(sequence)
+    }
+
     fn propose(&mut self) -> Option<Sequence> {
+        if !self.ancestors.is_empty() {
+            return self.descendant();
+        }
         let swarms = self.uses(Technique::Swarms);
         let choice = self.builder.rng.u8(if self.uses(Technique::Archive) { 0..100 } else { 0..34 });
         let lead = match choice {
@@ -255,7 +307,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 }
                 _ => {}
             }
-            if self.is_under_test(sequence, last) {
+            if self.ancestors.is_empty() && self.is_under_test(sequence, last) {
                 self.judge.notice(self.executor, self.builder, sequence, outcome, last);
             }
         }

@@ -230,7 +230,8 @@ fn settle(project: &Project, changes: &mut [Change], formatter: Option<&str>) ->
         formatter::format(project, &files, formatter)?;
         changes.iter_mut().try_for_each(Change::reread)?;
         let Some(tool) = project.build_tool.as_ref().filter(|_| !files.is_empty()) else { break };
-        let Err(words) = tool.check_tests()? else { break };
+        let checks: BTreeSet<&String> = files.iter().flat_map(|(module, _)| &module.layout.checks).collect();
+        let Err(words) = tool.check_tests(&checks.into_iter().cloned().collect::<Vec<_>>())? else { break };
         let blamed: Vec<_> = changes.iter().map(|change| change.blamed(&words)).collect();
         if blamed.iter().all(Option::is_none) {
             eprintln!("warning: the build fails, but names none of the new tests. {}", tool.failure(&words));

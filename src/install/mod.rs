@@ -62,20 +62,23 @@ impl<'a> Site<'a> {
         self.files.iter().filter(|(_, file)| file.subject == subject).collect::<Vec<_>>().into_iter()
     }
 
-    /// Takes out the tests that are installed already, or that a person has edited or deleted there.
-    pub fn keep_new(&self, subject: &str, tests: &mut TestFile) {
+    /// Takes out the tests that are installed already, or that a person has edited or deleted there, and counts them.
+    pub fn keep_new(&self, subject: &str, tests: &mut TestFile) -> usize {
         let rendered = self.conventions.render(tests);
         let is_known = |new: &&Member| {
             self.files_of(subject)
                 .any(|(_, file)| file.owns(new) || file.members.iter().any(|old| old.body_sum == new.body_sum))
         };
         let known: Vec<&Member> = rendered.members.iter().filter(is_known).collect();
-        tests.tests.retain(|test| known.iter().all(|member| member.name != test.name));
+        tests.tests.extract_if(.., |test| known.iter().any(|member| member.name == test.name)).count()
     }
 
     /// Adds the tests to the subject's own file if nobody has touched that, or else makes a new one.
     pub fn addition(&self, subject: &str, tests: &TestFile) -> Result<Change<'_>> {
-        let untouched = self.files_of(subject).filter(|(_, file)| file.is_untouched());
+        let untouched = self.files_of(subject).filter(|(path, file)| {
+            let kind = |name: &str| crate::emit::numbered(name, 0);
+            file.is_untouched() && path.file_stem().and_then(|name| name.to_str()).map(kind) == Some(kind(&tests.name))
+        });
         if let Some(change) = untouched.filter_map(|(path, file)| Change::of(self, path, file).adding(tests)).next() {
             return Ok(change);
         }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::wire::{Reader, Request, Writer};
+use super::wire::{Reader, Request, Writer, garbled};
 use super::worker::Death;
 use super::{Launcher, Surroundings, Worker};
 use crate::api::Name;
@@ -34,6 +34,7 @@ pub struct JvmExecutor<'a> {
     worker: Option<Worker>,
     subjects: usize,
     probed: Vec<Name>,
+    has_mutants: bool,
     goals: Vec<Goal>,
     is_open: bool,
     watches: bool,
@@ -52,6 +53,7 @@ impl<'a> JvmExecutor<'a> {
             worker: Some(Self::new_worker(launcher)?),
             subjects: 0,
             probed: Vec::new(),
+            has_mutants: false,
             goals: Vec::new(),
             is_open: false,
             watches: false,
@@ -77,6 +79,7 @@ impl<'a> JvmExecutor<'a> {
             self.worker = None;
         }
         (self.probed, self.is_open, self.watches) = (probed, false, false);
+        self.has_mutants = false;
         self.ready().map(drop)
     }
 
@@ -91,11 +94,12 @@ impl<'a> JvmExecutor<'a> {
             let failed = |death: Death| Error::Failure(format!("the JVM did not start: {}", death.cause));
             let mut request = Writer::new(Request::Open);
             request.paths(&self.class_path);
+            request.u8(self.has_mutants);
             request.texts(&self.probed);
             let reply = worker.ask(&request.0, PATIENCE).map_err(failed)?;
             (self.names, self.numbers, self.defined) = (Vec::new(), Vec::new(), 0);
             let goals = Reader::new(&reply, &mut self.names).list(Reader::goal);
-            self.goals = goals.ok_or_else(|| Error::Failure("the harness sent a garbled reply".into()))?;
+            self.goals = goals.ok_or_else(garbled)?;
             if self.watches {
                 worker.ask(&renewal(true), PATIENCE).map_err(failed)?;
             }
@@ -134,6 +138,7 @@ impl<'a> JvmExecutor<'a> {
         request.u8(mode.steers);
         request.u8(mode.detailed);
         request.u64(mode.fuel);
+        request.u32(mode.mutant.map_or(u32::MAX, |goal| goal as u32));
         request.u32(trials.len() as u32);
         request.0.extend(body.0);
         request.0
@@ -205,6 +210,13 @@ impl Executor for JvmExecutor<'_> {
             self.failure = Some(failure);
             vec![Outcome::default(); trials.len()]
         })
+    }
+
+    fn add_mutants(&mut self) {
+        (self.has_mutants, self.is_open) = (true, false);
+        if let Err(failure) = self.ready() {
+            self.failure = Some(failure);
+        }
     }
 
     fn renew(&mut self, watch: bool) {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::wire::{Reader, Request, Writer};
+use super::wire::{Reader, Request, Writer, garbled};
 use super::{Launcher, Surroundings, Worker};
 use crate::emit::Junit;
 use crate::error::{Context, Error, Result};
@@ -186,6 +186,15 @@ fn result(reader: &mut Reader) -> Option<TestResult> {
     })
 }
 
-fn garbled() -> Error {
-    Error::Failure("the harness sent a garbled reply".into())
+/// Mockito's default starts another process to attach an agent, which a worker may not. Mocks of interfaces need none.
+pub fn keep_mockito_in_process(classes: &Path) -> Result<()> {
+    let folder = classes.join("mockito-extensions");
+    let plugins = [
+        ("MockMaker", "org.mockito.internal.creation.bytebuddy.ByteBuddyMockMaker"),
+        ("MemberAccessor", "org.mockito.internal.util.reflection.ReflectionMemberAccessor"),
+    ];
+    let write =
+        |(plugin, class): (&str, &str)| std::fs::write(folder.join(format!("org.mockito.plugins.{plugin}")), class);
+    let written = std::fs::create_dir_all(&folder).and_then(|()| plugins.into_iter().try_for_each(write));
+    written.or_failure(|| format!("cannot write to {}", classes.display()))
 }

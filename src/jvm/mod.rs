@@ -4,6 +4,7 @@ mod executor;
 mod host;
 mod junit;
 mod progress;
+mod suite;
 mod wire;
 mod worker;
 
@@ -13,7 +14,8 @@ use tempfile::TempDir;
 
 pub use executor::JvmExecutor;
 pub use host::{HostArgs, serve};
-pub use junit::{Diagnostic, TestJvm, TestPlatform, TestResult};
+pub use junit::{Diagnostic, TestJvm, TestPlatform, TestResult, keep_mockito_in_process};
+pub use suite::{SuiteJvm, SuiteTest};
 pub use worker::{Surroundings, Worker};
 
 use crate::error::{Context, Result};
@@ -40,18 +42,20 @@ pub struct Launcher {
     jdk: Jdk,
     /// Those of the user and of the build, which go last and so win.
     options: Vec<String>,
+    /// Where the build runs the tests.
+    module_folder: PathBuf,
     /// Holds the jars, and a folder for each worker.
     folder: TempDir,
 }
 
 impl Launcher {
-    pub fn new(jdk: &Jdk, options: Vec<String>, work: &Path) -> Result<Self> {
+    pub fn new(jdk: &Jdk, options: Vec<String>, module_folder: &Path, work: &Path) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("jvm").tempdir_in(work);
         let folder = folder.or_failure(|| format!("cannot write to {}", work.display()))?;
         for jar in jars::junit().chain([jars::HARNESS]) {
             jars::unpack(jar, folder.path())?;
         }
-        Ok(Self { jdk: jdk.clone(), options, folder })
+        Ok(Self { jdk: jdk.clone(), options, module_folder: module_folder.to_owned(), folder })
     }
 
     fn harness(&self) -> PathBuf {

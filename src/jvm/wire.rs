@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
 use crate::api::{MemberKind, Name, Primitive, Type};
+use crate::error::Error;
 use crate::exec::{
     Content, Ending, Frame, Goal, GoalKind, Hazard, NearMiss, Object, Outcome, Reached, Step, Taint, Thrown, Value,
 };
@@ -19,6 +20,9 @@ pub enum Request {
     Run,
     Compile,
     Test,
+    OpenSuite,
+    Survey,
+    TryMutant,
 }
 
 const NULL: u8 = 0;
@@ -65,6 +69,10 @@ pub fn read_frame(from: &mut impl Read) -> io::Result<(u8, Vec<u8>)> {
     let mut body = vec![0; length.ok_or(io::ErrorKind::InvalidData)?];
     from.read_exact(&mut body)?;
     Ok((status, body))
+}
+
+pub fn garbled() -> Error {
+    Error::Failure("the harness sent a garbled reply".into())
 }
 
 pub struct Writer(pub Vec<u8>);
@@ -135,12 +143,18 @@ impl Writer {
             Action::Stub(_) => (7, op.output),
             Action::Look => (8, op.output),
             Action::SerialCopy => (9, op.output),
+            Action::Cast => (10, op.output),
+            Action::Element => (11, op.inputs[0]),
+            Action::Mock => (12, op.output),
+            Action::Answer(_) => (13, op.inputs[0]),
+            Action::Calls(_) => (14, op.inputs[0]),
         };
         let stub = if let Action::Stub(stub) = &op.action { Some(stub) } else { None };
         self.u8(kind);
         self.text(&owner.descriptor());
-        self.text(op.name());
-        self.text(op.member().or_else(|| stub?.constructor).map_or("()V", |member| member.descriptor.as_str()));
+        let member = op.member().or(op.mocked_member());
+        self.text(member.map_or("", |member| member.name.as_str()));
+        self.text(member.or_else(|| stub?.constructor).map_or("()V", |member| member.descriptor.as_str()));
         let methods = stub.into_iter().flat_map(|stub| &stub.methods);
         let answers: Vec<_> =
             methods.flat_map(|method| method.declarations.iter().map(|member| (member, method.answer))).collect();
@@ -188,7 +202,7 @@ impl<'a> Reader<'a> {
         self.take().map(i32::from_be_bytes)
     }
 
-    fn i64(&mut self) -> Option<i64> {
+    pub fn i64(&mut self) -> Option<i64> {
         self.take().map(i64::from_be_bytes)
     }
 
@@ -219,8 +233,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn goal(&mut self) -> Option<Goal> {
-        let kind = *[GoalKind::Method, GoalKind::Branch, GoalKind::Boundary].get(usize::from(self.u8()?))?;
-        Some(Goal { kind, class: self.name()?, method: self.name()? })
+        let kind =
+            *[GoalKind::Method, GoalKind::Branch, GoalKind::Boundary, GoalKind::Mutant].get(usize::from(self.u8()?))?;
+        Some(Goal { kind, class: self.name()?, method: self.name()?, line: self.i32()? as u32, change: self.name()? })
     }
 
     pub fn outcome(&mut self) -> Option<Outcome> {
@@ -282,7 +297,7 @@ impl<'a> Reader<'a> {
         Some(Thrown { class, deliberate, message, frames: frames.collect::<Option<_>>()? })
     }
 
-    fn reached(&mut self) -> Option<Reached> {
+    pub fn reached(&mut self) -> Option<Reached> {
         let packed = self.i32()? as u32 as usize;
         Some(Reached { goal: packed >> 8, statement: packed & 0xFF })
     }

@@ -30,6 +30,8 @@ pub enum Surroundings {
     Usual,
     /// Almost no environment variables, and a working folder whose path has another length.
     Foreign,
+    /// In the folder where the build runs the tests, whose files it can read but not change.
+    InModule,
 }
 
 struct Watched {
@@ -62,7 +64,8 @@ impl Worker {
         let mut command = Command::new(process::own_binary()?);
         command.arg("worker").arg(std::process::id().to_string()).arg(launcher.jdk.library());
         command.arg(progress_file).arg(&scratch).arg(format!("-Djava.io.tmpdir={}", scratch.display()));
-        command.args(launcher.options(options)).current_dir(&scratch);
+        command.args(launcher.options(options));
+        command.current_dir(if surroundings == Surroundings::InModule { &launcher.module_folder } else { &scratch });
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(folder.path().join("log"))?);
         if surroundings == Surroundings::Foreign {
             command

@@ -67,6 +67,8 @@ pub struct Judge<'a> {
     /// The causes of calls that have been run with much more fuel, which is too slow to do twice.
     patiently_run: FxHashSet<String>,
     findings: BTreeMap<String, Finding>,
+    /// A sequence that breaks a rule is repaired even if it fails as a known bug does.
+    pub is_thorough: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -77,6 +79,7 @@ impl<'a> Judge<'a> {
             sightings: FxHashMap::default(),
             patiently_run: FxHashSet::default(),
             findings: BTreeMap::new(),
+            is_thorough: false,
         }
     }
 
@@ -138,7 +141,7 @@ impl<'a> Judge<'a> {
             Ending::Stopped(hazard, detail) if *hazard == Hazard::Timeout || (is_huge && detail == OUT_OF_MEMORY) => {
                 self.note_exhaustion(sequence.leading_to(index), *hazard, is_huge);
             }
-            _ => self.judge(executor, builder, sequence.leading_to(index)),
+            _ => drop(self.judge(executor, builder, sequence.leading_to(index))),
         }
     }
 
@@ -174,7 +177,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    pub fn judge(&mut self, executor: &mut dyn Executor, builder: &mut Builder, sequence: Sequence) {
+    /// Returns the cause of the finding that the sequence belongs to, if it does to any.
+    pub fn judge(&mut self, executor: &mut dyn Executor, builder: &mut Builder, sequence: Sequence) -> Option<String> {
         let assessment = assess(self.rules, executor, &sequence);
         // A null excuses nothing that still fails when it is replaced.
         if matches!(assessment.standing, Standing::Expected { is_intended: false, .. } | Standing::Blameless)
@@ -183,20 +187,44 @@ impl<'a> Judge<'a> {
         {
             return self.judge(executor, builder, replaced);
         }
+        let mut first_cause = None;
         for fault in assessment.faults() {
             let is_settled = self
                 .findings
                 .get(&fault.cause)
-                .is_some_and(|known| known.verdict == Verdict::Bug && !self.is_promising(known, &sequence));
-            let is_explained =
-                assessment.broken.iter().any(|broken| self.findings.contains_key(&misuse_cause(fault, &broken.rule)));
-            if !is_settled
-                && !self.patiently_run.contains(&fault.cause)
-                && (!is_explained || fault.kind == FaultKind::Violation)
-            {
-                self.pursue(executor, builder, sequence.clone(), &fault.cause, assessment.broken.is_empty());
-            }
+                .is_some_and(|known| known.verdict == Verdict::Bug && !self.is_promising(known, &sequence))
+                && (assessment.broken.is_empty() || !self.is_thorough);
+            let mut misuses = assessment.broken.iter().map(|broken| misuse_cause(fault, &broken.rule));
+            let explanation =
+                misuses.find(|cause| self.findings.contains_key(cause) && fault.kind != FaultKind::Violation);
+            let cause = match explanation {
+                None if !is_settled && !self.patiently_run.contains(&fault.cause) => {
+                    self.pursue(executor, builder, sequence.clone(), &fault.cause, assessment.broken.is_empty())
+                }
+                known => known.or(Some(fault.cause.clone())),
+            };
+            first_cause = first_cause.or(cause);
         }
+        first_cause
+    }
+
+    /// For a test whose own assertion fails, though the code keeps all promises that are known. Returns the cause.
+    pub fn note_unbacked(&mut self, test: TestCase, outcome: &Outcome) -> String {
+        let act = (0..=test.act).rfind(|index| test.sequence[*index].op.member().is_some()).unwrap_or(test.act);
+        let (class, member) =
+            (self.rules.class_at(&test.sequence, outcome, act).unwrap_or_default(), test.sequence[act].op.name());
+        let fault = Fault {
+            kind: FaultKind::Violation,
+            cause: format!("assertion {class}.{member}"),
+            class,
+            member: member.into(),
+            thrown: None,
+            reason: format!("{} fails an assertion that no comment and no contract is known to back", label(member)),
+            rule: None,
+            confidence: 40,
+            test,
+        };
+        self.note(Finding { verdict: Verdict::Unclear, fault, repaired: None })
     }
 
     /// Whether the sequence might show a known bug more convincingly.
@@ -211,7 +239,7 @@ impl<'a> Judge<'a> {
         sequence: Sequence,
         cause: &str,
         obeys_rules: bool,
-    ) {
+    ) -> Option<String> {
         let rules = self.rules;
         let shows = |executor: &mut dyn Executor, candidate: &Sequence| {
             let assessment = assess(rules, executor, candidate);
@@ -225,7 +253,7 @@ impl<'a> Judge<'a> {
         let sequence =
             shrink(first.unwrap_or(sequence), builder, effort, &mut |candidate, _| shows(executor, candidate));
         let assessment = assess(rules, executor, &sequence);
-        let Some(mut fault) = assessment.faults().iter().find(|fault| fault.cause == cause).cloned() else { return };
+        let mut fault = assessment.faults().iter().find(|fault| fault.cause == cause).cloned()?;
         let is_huge = sequence.literals().any(|(.., literal)| literal.is_huge());
         if matches!(fault.kind, FaultKind::Exhaustion(_)) && !is_huge {
             let patient = executor.run_one(&sequence, Mode::PATIENT);
@@ -237,12 +265,12 @@ impl<'a> Judge<'a> {
                     fault.cause = format!("hang {looping}")
                 }
                 Some(Ending::Stopped(hazard, _)) if hazard.is_exhaustion() => {}
-                _ => return,
+                _ => return None,
             }
         }
         let Some(broken) = protocol::most_basic(&assessment.broken).filter(|_| fault.kind != FaultKind::Violation)
         else {
-            return self.note_bug(fault, &sequence);
+            return Some(self.note_bug(fault, &sequence));
         };
         match repair(rules, executor, builder, &sequence, &assessment.broken) {
             Repair::StillFails(repaired) => self.judge(executor, builder, repaired),
@@ -257,7 +285,7 @@ impl<'a> Judge<'a> {
                 };
                 let what = fault.reason.split(", which").next().unwrap_or_default();
                 fault.reason = format!("{what} in a sequence that breaks a documented rule; {why}");
-                self.note(Finding { verdict, fault, repaired });
+                Some(self.note(Finding { verdict, fault, repaired }))
             }
         }
     }
@@ -283,7 +311,7 @@ impl<'a> Judge<'a> {
         self.note(Finding { verdict: Verdict::Unclear, fault, repaired: None });
     }
 
-    fn note_bug(&mut self, mut fault: Fault, sequence: &Sequence) {
+    fn note_bug(&mut self, mut fault: Fault, sequence: &Sequence) -> String {
         let limit = match fault.kind {
             FaultKind::Exhaustion(Hazard::Memory) => Some(LARGE_FOR_SPACE),
             FaultKind::Exhaustion(_) => Some(LARGE_FOR_TIME),
@@ -310,7 +338,7 @@ impl<'a> Judge<'a> {
             verdict: if missing.is_some() { Verdict::Unclear } else { Verdict::Bug },
             fault,
             repaired: None,
-        });
+        })
     }
 
     /// Code that is not public may count on its callers, without saying so.
@@ -334,11 +362,14 @@ impl<'a> Judge<'a> {
         })
     }
 
-    fn note(&mut self, finding: Finding) {
+    /// Returns the cause.
+    fn note(&mut self, finding: Finding) -> String {
+        let cause = finding.fault.cause.clone();
         let rank = |finding: &Finding| (finding.verdict, std::cmp::Reverse(finding.fault.confidence));
         if self.findings.get(&finding.fault.cause).is_none_or(|known| rank(&finding) < rank(known)) {
             self.findings.insert(finding.fault.cause.clone(), finding);
         }
+        cause
     }
 }
 

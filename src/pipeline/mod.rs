@@ -1,10 +1,13 @@
 //! One short function a command.
 
+pub mod amplify;
 pub mod audit;
+mod baseline;
 pub mod generate;
 pub mod gentests;
 pub mod launcher;
 pub mod merge;
+mod own_tests;
 mod rule_views;
 pub mod specs;
 

@@ -27,6 +27,10 @@ fn missing_confinement() -> Option<&'static str> {
     Some("Landlock and seccomp")
 }
 
+pub fn is_confined() -> bool {
+    missing_confinement().is_none()
+}
+
 pub fn warn_if_unconfined() {
     if let Some(missing) = missing_confinement() {
         eprintln!(

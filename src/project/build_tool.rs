@@ -114,11 +114,13 @@ impl BuildTool {
         self.root == self.project || process::real_path(&layout.folder).is_ok_and(|at| at.starts_with(&self.project))
     }
 
-    /// Compiles the tests with all the checks that the build makes on the way. An `Err` inside has its words.
-    pub fn check_tests(&self) -> Result<std::result::Result<(), String>> {
+    /// Compiles the tests with all the checks that the build makes on the way, and with these. An `Err` inside has its words.
+    pub fn check_tests(&self, checks: &[String]) -> Result<std::result::Result<(), String>> {
         match self.kind {
-            Kind::Maven => self.run(&[vec!["process-test-classes".into()], self.only_the_project(true)].concat()),
-            Kind::Gradle => self.run(&["testClasses", "--continue"]),
+            Kind::Maven => {
+                self.run(&[vec!["process-test-classes".into()], checks.to_vec(), self.only_the_project(true)].concat())
+            }
+            Kind::Gradle => self.run(&[&["testClasses".into(), "--continue".into()], checks].concat()),
         }
     }
 

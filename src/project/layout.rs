@@ -36,6 +36,8 @@ pub struct Layout {
     pub jupiter_needs: Option<String>,
     /// Maven's `group:artifact`, or the path of one of Gradle's formatting tasks.
     pub plugins: Vec<String>,
+    /// The goals or tasks that check the style of tests, and that compiling them may not run.
+    pub checks: Vec<String>,
 }
 
 impl Layout {
@@ -85,6 +87,10 @@ impl Layout {
                 "uses-platform" if value == "false" => {
                     layout.jupiter_needs = Some("add `tasks.test { useJUnitPlatform() }`".into())
                 }
+                "plugin" if value.contains(":maven-checkstyle-plugin") => {
+                    layout.checks.push(value.replacen("-plugin", "-plugin:check", 1))
+                }
+                "check" => layout.checks.push(value.into()),
                 "plugin" => layout.plugins.push(value.into()),
                 _ => {}
             }

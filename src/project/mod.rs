@@ -19,12 +19,12 @@ use tempfile::TempDir;
 
 pub use build_tool::{BuildTool, Kind as BuildKind};
 pub use changes::Changes;
-pub use class_path::{ClassPath, Entry};
+pub use class_path::ClassPath;
 pub use coordinate::{Coordinate, fetch};
 pub use layout::Layout;
 pub use module::Module;
 pub use selection::{Selection, Shard};
-pub use source_folder::files_under;
+pub use source_folder::{files_under, guess_encoding};
 pub use subjects::Subject;
 pub use test_names::TestNames;
 
@@ -48,8 +48,6 @@ pub struct Setup {
 #[derive(Clone, Copy, PartialEq)]
 pub enum OwnTests {
     Unused,
-    /// If they do not compile, the command goes on without them.
-    Welcome,
     Needed,
 }
 
@@ -125,14 +123,8 @@ impl Project {
 
 fn built(tool: &BuildTool, own_tests: OwnTests, work: &Path) -> Result<Vec<Layout>> {
     eprintln!("Asking {} to compile the project", tool.kind);
-    let (mut layouts, has_tests) = match tool.describe(own_tests != OwnTests::Unused, work) {
-        Err(Error::Input(failure)) if own_tests == OwnTests::Welcome => {
-            let layouts = tool.describe(false, work)?;
-            eprintln!("warning: the project's own tests do not compile, and are not used. {failure}");
-            (layouts, false)
-        }
-        described => (described?, own_tests != OwnTests::Unused),
-    };
+    let has_tests = own_tests == OwnTests::Needed;
+    let mut layouts = tool.describe(has_tests, work)?;
     layouts.retain(|layout| layout.classes.iter().any(|folder| !files_under(folder, "class").is_empty()));
     for layout in layouts.iter_mut().filter(|_| !has_tests) {
         // What an earlier build left there may be stale.

@@ -60,7 +60,12 @@ impl Module {
 
     pub fn launcher(&self, work: &std::path::Path) -> Result<Launcher> {
         let preview = self.layout.has_preview.then(|| "--enable-preview".to_owned());
-        Launcher::new(&self.jdk, self.layout.jvm_options.iter().cloned().chain(preview).collect(), work)
+        Launcher::new(
+            &self.jdk,
+            self.layout.jvm_options.iter().cloned().chain(preview).collect(),
+            &self.layout.folder,
+            work,
+        )
     }
 
     pub fn has_junit(&self, junit: Junit) -> bool {

@@ -38,15 +38,19 @@ fn compile(root: &Path, class_path: &[PathBuf], jdk: &Jdk, out: &Path) -> Result
             root.display()
         )));
     }
-    let is_utf8 = |file: &PathBuf| fs::read(file).is_ok_and(|bytes| std::str::from_utf8(&bytes).is_ok());
-    let encoding = if files.iter().all(is_utf8) { "UTF-8" } else { "ISO-8859-1" };
-    match jdk.compile(&files, class_path, encoding, out)? {
+    match jdk.compile(&files, class_path, guess_encoding(&files), out)? {
         None => Ok(()),
         Some(errors) => Err(Error::Input(format!(
             "{} does not compile; if it needs libraries, name them with --classpath\n{errors}",
             root.display()
         ))),
     }
+}
+
+/// For javac, where no build says what it is.
+pub fn guess_encoding(files: &[PathBuf]) -> &'static str {
+    let is_utf8 = |file: &PathBuf| fs::read(file).is_ok_and(|bytes| std::str::from_utf8(&bytes).is_ok());
+    if files.iter().all(is_utf8) { "UTF-8" } else { "ISO-8859-1" }
 }
 
 /// Sorted, and each once however many links lead to it. Hidden folders and our own output are passed over.

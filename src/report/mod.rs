@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use origin::Origin;
-pub use publish::{Output, Published, Run, ShardRecord, check_writable, find_output, publish};
+pub use publish::{Output, Run, ShardRecord, check_writable, find_output, publish};
 pub use summary::{count, printable};
 
 use crate::audit::{Decision, Decisions, Status};
@@ -90,6 +90,9 @@ pub struct Finding {
     /// Where the exception was thrown.
     pub place: Option<Place>,
     pub rule: Option<RuleNote>,
+    /// The tests that `audit` was given, and has traced to this cause.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub judged: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -121,6 +124,11 @@ pub struct ClassReport {
     /// Its folder, in a project of several modules.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub module: String,
+    /// The command whose result this is, unless it is `gen`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub by: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mutants: Option<Mutants>,
     pub sequences: u64,
     pub tests: usize,
     /// The regression tests, relative to the output folder.
@@ -137,6 +145,14 @@ pub struct ClassReport {
 pub struct Count {
     pub covered: usize,
     pub total: usize,
+}
+
+/// How many the existing tests kill, and how many more the new ones do.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Mutants {
+    pub total: usize,
+    pub killed: usize,
+    pub gained: usize,
 }
 
 /// What was found to vary, or not to compile, and was left out.
@@ -232,9 +248,9 @@ impl Report {
 }
 
 impl ClassReport {
-    /// Tells it from a class of the same name in another module.
+    /// Tells it from a class of the same name in another module, and from what another command has made of it.
     pub fn key(&self) -> String {
-        format!("{}:{}", self.module, self.class).trim_start_matches(':').to_owned()
+        format!("{}:{}:{}", self.module, self.class, self.by).trim_matches(':').to_owned()
     }
 }
 

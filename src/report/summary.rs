@@ -14,7 +14,7 @@ const LONGEST_QUOTE: usize = 160;
 pub fn count(number: usize, noun: &str) -> String {
     let ending = if number == 1 {
         ""
-    } else if noun.ends_with('s') {
+    } else if noun.ends_with(['s', 'h']) {
         "es"
     } else {
         "s"

@@ -37,6 +37,37 @@ pub enum Expected {
     NotNull,
 }
 
+/// JDKs and processors differ in the last digits of `sin` and `pow`.
+const DOUBLE_DIGITS: i32 = 9;
+const FLOAT_DIGITS: i32 = 5;
+
+impl Expected {
+    fn literals(&self) -> Vec<&Literal> {
+        match self {
+            Self::Literal(literal) => vec![literal],
+            Self::Elements(elements) => elements.iter().flat_map(Self::literals).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// How far a decimal may be off, as a power of ten in proportion to the largest, and whether they are floats.
+    pub fn tolerance_exponent(&self) -> (i32, bool) {
+        let literals = self.literals();
+        let numbers = literals.iter().filter_map(|literal| literal.as_number());
+        let largest = numbers.map(f64::abs).filter(|value| value.is_finite()).fold(0.0, f64::max);
+        let magnitude =
+            if largest == 0.0 || (1e-3..1e3).contains(&largest) { 0 } else { largest.log10().floor() as i32 };
+        match literals.iter().any(|literal| matches!(literal, Literal::Float(_))) {
+            true => ((magnitude - FLOAT_DIGITS).max(-44), true),
+            false => ((magnitude - DOUBLE_DIGITS).max(-320), false),
+        }
+    }
+
+    pub fn tolerance(&self) -> f64 {
+        10f64.powi(self.tolerance_exponent().0)
+    }
+}
+
 impl Assertion {
     pub fn visit_vars(&mut self, visit: &mut impl FnMut(&mut usize)) {
         match self {

@@ -31,9 +31,11 @@ pub struct Catalog<'a> {
     methods: Cache<Type, Rc<[Op]>>,
     assignable: Cache<(Type, Type), bool>,
     subclasses: Cache<(Name, &'static str), bool>,
+    pub(super) mocked: Cache<Name, bool>,
+    pub(super) called: Cache<Type, Rc<[&'static Member]>>,
 }
 
-fn cached<K: Hash + Eq, V: Clone>(cache: &Cache<K, V>, key: K, compute: impl FnOnce() -> V) -> V {
+pub(super) fn cached<K: Hash + Eq, V: Clone>(cache: &Cache<K, V>, key: K, compute: impl FnOnce() -> V) -> V {
     if let Some(known) = cache.borrow().get(&key) {
         return known.clone();
     }
@@ -54,6 +56,8 @@ impl<'a> Catalog<'a> {
             methods: Cache::default(),
             assignable: Cache::default(),
             subclasses: Cache::default(),
+            mocked: Cache::default(),
+            called: Cache::default(),
         }
     }
 
@@ -111,7 +115,7 @@ impl<'a> Catalog<'a> {
         Rc::new(Operation { id: self.count.replace(self.count.get() + 1), action, inputs, output })
     }
 
-    fn intern(&self, action: Action, inputs: Vec<Type>, output: Type) -> Op {
+    pub(super) fn intern(&self, action: Action, inputs: Vec<Type>, output: Type) -> Op {
         let what = match &action {
             Action::Call { member, .. } => member.key(),
             Action::WriteField(member) => member.key() + 1,
@@ -120,6 +124,11 @@ impl<'a> Catalog<'a> {
             Action::ClassLiteral(of) => 3 + usize::from(of.is_reference()),
             Action::Look => 1,
             Action::SerialCopy => 2,
+            Action::Cast => 5,
+            Action::Element => 6,
+            Action::Mock => 7,
+            Action::Answer(member) => member.key() + 2,
+            Action::Calls(member) => member.key() + 3,
             Action::Stub(_) => return self.define(action, inputs, output),
         };
         cached(&self.operations, (what, inputs.clone(), output), || self.define(action, inputs, output))
@@ -146,6 +155,42 @@ impl<'a> Catalog<'a> {
 
     pub fn serial_copy(&self, ty: Type) -> Op {
         self.intern(Action::SerialCopy, vec![ty], Type::object())
+    }
+
+    pub fn cast(&self, from: Type, to: Type) -> Op {
+        self.intern(Action::Cast, vec![from], to)
+    }
+
+    pub fn element(&self, array: Type, writes: bool) -> Op {
+        let (component, index) = (array.component().unwrap_or(array), crate::api::Primitive::Int.into());
+        match writes {
+            true => self.intern(Action::Element, vec![array, index, component], Type::void()),
+            false => self.intern(Action::Element, vec![array, index], component),
+        }
+    }
+
+    /// A call that somebody has written, and that is taken to compile. All its type variables are in `bindings`.
+    pub fn as_written(&self, member: &'static Member, receiver: Option<Type>, bindings: &Bindings) -> Option<Op> {
+        if !self.scope.can_call(member) || self.policy.omits(self.api, member, receiver) {
+            return None;
+        }
+        let parameters = member.parameters.iter().map(|parameter| parameter.substitute(bindings).upper_bound());
+        let constructed = self.api.class(member.owner).filter(|_| member.kind == MemberKind::Constructor);
+        let output = constructed.map_or(member.result, |class| class.own_type()).substitute(bindings);
+        // A wildcard says less than the bound of the variable that it stands for.
+        let output = if self.is_assignable(output.upper_bound().erased(), member.erased_result) || constructed.is_some()
+        {
+            output
+        } else {
+            member.erased_result
+        };
+        let variables = member.type_parameters.iter().map(|parameter| Type::from(Shape::Variable(parameter.name)));
+        let type_arguments = variables.map(|variable| variable.substitute(bindings)).collect();
+        Some(self.intern(
+            Action::Call { member, type_arguments },
+            receiver.into_iter().chain(parameters).collect(),
+            self.declarable(output),
+        ))
     }
 
     pub fn members(&self, ty: Type) -> Rc<[Inherited]> {

@@ -5,13 +5,14 @@ mod catalog;
 mod expr;
 mod instantiate;
 mod literal;
+mod mocks;
 mod operation;
 mod policy;
-mod read;
 mod scope;
 
 use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
 
 use smallvec::SmallVec;
 
@@ -19,15 +20,17 @@ pub use assertion::{Assertion, Expected, TestCase};
 pub use catalog::Catalog;
 pub use expr::Expr;
 pub use literal::Literal;
-pub use operation::{Action, Answer, Op, Operation, Stub, StubMethod};
+pub use mocks::{STUB_CALLS, STUB_MAKER, STUB_RETURNS};
+pub use operation::{Action, Answer, Op, Operation, SERIAL_COPY, Stub, StubMethod};
 pub use policy::{Policy, Treatment, Treatments, signature};
-pub use read::read;
 pub use scope::Scope;
 
-use crate::api::{Type, Visibility};
+use crate::api::{Name, Type, Visibility};
 
 /// The wire format numbers statements with one byte.
 pub const MOST_STATEMENTS: usize = 250;
+/// The harness tells a longer string by its length alone.
+pub const LONGEST_SPELLED_TEXT: usize = 400;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Arg {
@@ -62,6 +65,16 @@ pub struct Statement {
     pub args: Args,
     /// An exception does not end the sequence.
     pub may_throw: bool,
+    /// If it was read from a test.
+    pub author: Option<Rc<Author>>,
+}
+
+#[derive(Debug)]
+pub struct Author {
+    /// `Class#method`.
+    pub test: Name,
+    /// What that calls the statement's result.
+    pub variable: Option<Name>,
 }
 
 impl Statement {
@@ -121,7 +134,7 @@ impl DerefMut for Sequence {
 impl Sequence {
     /// Appends a statement, and returns its variable.
     pub fn add(&mut self, op: &Op, args: impl IntoIterator<Item = Arg>) -> usize {
-        self.push(Statement { op: op.clone(), args: args.into_iter().collect(), may_throw: false });
+        self.push(Statement { op: op.clone(), args: args.into_iter().collect(), may_throw: false, author: None });
         self.len() - 1
     }
 
@@ -185,6 +198,18 @@ impl Sequence {
         self.filtered(|index| index <= last && groups[index] == groups[last]).0
     }
 
+    /// Like [`Self::leading_to`], but without the calls that only compute something else from the same objects.
+    pub fn bearing_on(&self, last: usize) -> Self {
+        let groups = self.groups(last + 1);
+        let mut needed = vec![false; self.len()];
+        for (index, statement) in self[..=last].iter().enumerate().rev() {
+            let acts = !statement.op.only_reads() && (statement.op.has_receiver() || statement.op.output.is_void());
+            needed[index] |= index == last || (acts && groups[index] == groups[last]);
+            statement.vars().for_each(|input| needed[input] |= needed[index]);
+        }
+        self.filtered(|index| needed[index]).0
+    }
+
     pub fn last_index(&self) -> usize {
         self.len() - 1
     }
@@ -232,7 +257,7 @@ impl Sequence {
                     12 + 25 * u32::from(member.visibility < Visibility::Public) + 15 * u32::from(member.is_deprecated)
                 }
                 Action::Stub(stub) if !stub.is_lambda() => 40 + 10 * stub.methods.len() as u32,
-                Action::Array => 2,
+                Action::Array | Action::Mock => 2,
                 _ => 10,
             };
             // A fluent call often returns its receiver, which then needs no second name.

@@ -2,7 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::api::{Member, MemberKind, Type};
+use crate::api::{Api, Inherited, Member, MemberKind, Type};
+
+/// The name of the helper method that copies an object by serialisation.
+pub const SERIAL_COPY: &str = "serialCopy";
 
 pub type Op = Rc<Operation>;
 
@@ -32,6 +35,16 @@ pub enum Action {
     Look,
     /// Serialises its input and reads it back.
     SerialCopy,
+    /// To the output's type.
+    Cast,
+    /// Takes an array and an index, and to write the element, its value too.
+    Element,
+    /// Makes a mock of the output's type.
+    Mock,
+    /// Takes a mock, and what this method of it is to return from now on.
+    Answer(&'static Member),
+    /// Takes a mock, and gives how often this method of it has been called.
+    Calls(&'static Member),
 }
 
 #[derive(Debug)]
@@ -63,10 +76,25 @@ pub enum Answer {
     },
 }
 
+impl StubMethod {
+    /// One that returns nothing yet.
+    pub fn for_member(api: &Api, Inherited { member, owner, overrides }: &Inherited) -> Self {
+        let bindings = api.bindings(*owner);
+        let mut declarations = vec![*member];
+        for base in overrides {
+            if declarations.iter().all(|known| known.descriptor != base.descriptor) {
+                declarations.push(base);
+            }
+        }
+        let parameters = member.parameters.iter().map(|parameter| parameter.substitute(&bindings)).collect();
+        Self { declarations, parameters, result: member.result.substitute(&bindings), answer: Answer::Nothing }
+    }
+}
+
 impl Stub {
     pub fn is_lambda(&self) -> bool {
         self.constructor.is_none()
-            && matches!(&self.methods[..], [only] if only.declarations[0].type_parameters.is_empty())
+            && matches!(&self.methods[..], [only] if only.declarations[0].is_abstract && only.declarations[0].type_parameters.is_empty())
     }
 }
 
@@ -74,6 +102,13 @@ impl Operation {
     pub fn member(&self) -> Option<&'static Member> {
         match self.action {
             Action::Call { member, .. } | Action::WriteField(member) => Some(member),
+            _ => None,
+        }
+    }
+
+    pub fn mocked_member(&self) -> Option<&'static Member> {
+        match self.action {
+            Action::Answer(member) | Action::Calls(member) => Some(member),
             _ => None,
         }
     }
@@ -108,7 +143,8 @@ impl Operation {
     pub fn only_reads(&self) -> bool {
         match self.action {
             Action::Call { member, .. } => member.only_reads,
-            Action::WriteField(_) => false,
+            Action::WriteField(_) | Action::Answer(_) => false,
+            Action::Element => !self.output.is_void(),
             _ => true,
         }
     }

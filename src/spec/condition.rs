@@ -173,6 +173,18 @@ impl Claim {
 }
 
 impl Comparison {
+    /// Takes how the two sides are ordered, which is not at all if one is NaN.
+    pub fn holds(self, ordering: Option<std::cmp::Ordering>) -> bool {
+        ordering.map_or(self == Comparison::NotEqual, |ordering| match self {
+            Comparison::Less => ordering.is_lt(),
+            Comparison::LessOrEqual => ordering.is_le(),
+            Comparison::Equal => ordering.is_eq(),
+            Comparison::NotEqual => ordering.is_ne(),
+            Comparison::GreaterOrEqual => ordering.is_ge(),
+            Comparison::Greater => ordering.is_gt(),
+        })
+    }
+
     pub fn from_symbol(symbol: &str) -> Option<Comparison> {
         use Comparison::*;
         [Less, LessOrEqual, Equal, NotEqual, GreaterOrEqual, Greater].into_iter().find(|c| c.to_string() == symbol)

@@ -125,7 +125,7 @@ fn interest(op: &crate::sequence::Op, expected: &Expected) -> Option<i32> {
 }
 
 /// How source can spell the value, for a variable of this type.
-fn expectation(catalog: &Catalog, value: &Value, ty: Type) -> Option<Expected> {
+pub fn expectation(catalog: &Catalog, value: &Value, ty: Type) -> Option<Expected> {
     let nameable = |name: &str| Some(Type::named(name)).filter(|ty| catalog.can_name(*ty));
     let object = match value {
         Value::Literal(literal) => return Some(Expected::Literal(literal.clone())),

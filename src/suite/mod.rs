@@ -1,6 +1,7 @@
 //! From the archive of a finished search to regression tests: select, observe, settle, and choose assertions.
 
 mod choose;
+mod kill;
 mod observe;
 mod select;
 mod settle;
@@ -10,6 +11,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+pub use self::kill::{Killer, assertion, kills};
 use self::observe::Observed;
 use self::settle::Steadiness;
 use crate::api::Name;
@@ -28,6 +30,12 @@ pub struct Draft {
     /// The exception that its last call is expected to throw, and the rule that says so.
     pub throws: Option<Name>,
     pub explained_by: Option<Rc<Rule>>,
+}
+
+impl Draft {
+    fn act_name(&self) -> &'static str {
+        self.sequence[self.sequence.last_index()].op.name()
+    }
 }
 
 #[derive(Default)]

@@ -36,12 +36,21 @@ pub fn select(search: &mut Search, rules: &Rulebook) -> Vec<Draft> {
         let covered_before = covered.clone();
         let mut chosen = Vec::new();
         while let Some(candidate) = take_best(&mut candidates, &covered) {
-            if let Some(draft) = refine(search, rules, candidate, &covered) {
+            if let Some(draft) = refine(search, rules, candidate, Some(&covered)) {
                 covered.extend(&draft.goals);
                 chosen.push(draft);
             }
         }
         drafts.extend(without_redundant(chosen, &covered_before));
+    }
+    for sequence in std::mem::take(&mut search.pinned) {
+        let draft = refine(search, rules, Candidate { sequence, goals: BTreeSet::new(), throws: true }, None);
+        let is_repeat = |new: &Draft| {
+            drafts
+                .iter()
+                .any(|old: &Draft| (old.class, old.throws, old.act_name()) == (new.class, new.throws, new.act_name()))
+        };
+        drafts.extend(draft.filter(|draft| !is_repeat(draft)));
     }
     drafts
 }
@@ -55,8 +64,13 @@ fn take_best(candidates: &mut Vec<Candidate>, covered: &BTreeSet<usize>) -> Opti
     Some(candidates.remove(best))
 }
 
-/// Shrinks a candidate, and makes sure that it pins neither a bug nor an accident.
-fn refine(search: &mut Search, rules: &Rulebook, candidate: Candidate, covered: &BTreeSet<usize>) -> Option<Draft> {
+/// Shrinks a candidate, and makes sure that it pins neither a bug nor an accident. It has to add to what is `covered`.
+fn refine(
+    search: &mut Search,
+    rules: &Rulebook,
+    candidate: Candidate,
+    covered: Option<&BTreeSet<usize>>,
+) -> Option<Draft> {
     let Search { builder, executor, targets, archive, .. } = search;
     let last_ending = |sequence: &Sequence, outcome: &Outcome| match outcome.ending(sequence.last_index()) {
         Ending::Returned(_) => Some(None),
@@ -65,10 +79,12 @@ fn refine(search: &mut Search, rules: &Rulebook, candidate: Candidate, covered: 
     };
     let original = executor.run_one(&candidate.sequence, Mode::BRIEF);
     let ending = last_ending(&candidate.sequence, &original)?;
+    let class = rules.class_at(&candidate.sequence, &original, candidate.sequence.last_index());
     let misuses = broken_order(rules, &candidate.sequence, &original).len();
     let mut sequence = shrink(candidate.sequence, builder, SHRINK_EFFORT, &mut |simpler, _| {
         let outcome = executor.run_one(simpler, Mode::BRIEF);
         last_ending(simpler, &outcome) == Some(ending)
+            && (covered.is_some() || rules.class_at(simpler, &outcome, simpler.last_index()) == class)
             && rules.catalog.policy.admits(simpler)
             && (original.is_tainted(u8::MAX) || !outcome.is_tainted(u8::MAX))
             && archive.worthy_goals(targets, simpler, &outcome).is_superset(&candidate.goals)
@@ -88,7 +104,13 @@ fn refine(search: &mut Search, rules: &Rulebook, candidate: Candidate, covered: 
     };
     let goals = archive.worthy_goals(targets, &sequence, &assessment.outcome);
     let class = rules.class_at(&sequence, &assessment.outcome, sequence.last_index())?;
-    (!goals.is_subset(covered)).then_some(Draft { sequence, class, goals, throws: ending, explained_by })
+    covered.is_none_or(|covered| !goals.is_subset(covered)).then_some(Draft {
+        sequence,
+        class,
+        goals,
+        throws: ending,
+        explained_by,
+    })
 }
 
 /// An early choice can turn out to add nothing to the later ones.

@@ -69,7 +69,9 @@ fn in_fresh_loader(executor: &mut dyn Executor, sequences: &[&Sequence], used: &
     // A cache changes too, but nobody can tell. Any value that shows the loader's age proves that somebody can.
     let is_visible = outcomes.iter().zip(used).any(|(fresh, used)| {
         fresh.steps.iter().zip(&used.steps).any(|(fresh, used)| {
-            !is_luck(fresh) && fresh.taint.0 & !Taint::CHANGED_STATIC_STATE == 0 && !same_ending(fresh, used)
+            !is_luck(fresh)
+                && fresh.taint.0 & !(Taint::CHANGED_STATIC_STATE | Taint::UNANSWERED) == 0
+                && !same_ending(fresh, used)
         })
     });
     let pollutes = |test: usize, outcome: &Outcome| {

@@ -1,5 +1,6 @@
 //! `audit`: shows the findings of an output folder, and records decisions on them.
 
+pub mod failing;
 mod review;
 mod text;
 
@@ -65,8 +66,7 @@ pub fn run(request: &Request) -> Result<()> {
 impl Audit {
     fn open(request: &Request) -> Result<Self> {
         let near = request.project.as_deref().unwrap_or(Path::new("."));
-        let out =
-            request.out.clone().or(Config::load(near)?.out(near)).or_else(|| report::find_output(Path::new(""), near));
+        let out = request.out.clone().or_else(|| report::find_output(Path::new(""), near));
         let out = out.unwrap_or_else(|| default_out(Some(near)));
         let output = Output::open(&out)?;
         let project = request.project.clone().unwrap_or_else(|| output.origin().project());

@@ -11,11 +11,12 @@ use super::subject::Workshop;
 use super::{Settings, results};
 use crate::emit::Style;
 use crate::error::{Context, Result};
+use crate::generate::Search;
 use crate::jvm::{JvmExecutor, Launcher};
 use crate::oracle::Verdict;
 use crate::pipeline::in_parallel;
 use crate::process::{self, Interrupt};
-use crate::project::{Project, Subject};
+use crate::project::{Module, Project, Subject};
 use crate::report::{Stats, SubjectResult};
 
 /// More tests than this in one compilation would need a larger heap.
@@ -23,17 +24,28 @@ const TESTS_PER_VERIFICATION: usize = 4000;
 /// Fewer tests than this are not worth a second set of JVMs.
 const TESTS_WORTH_A_JOB: usize = 600;
 
+/// Has something to run before the search for a subject starts.
+pub trait Primer: Sync {
+    fn prime(&self, module: &Module, search: &mut Search) -> Result<()>;
+}
+
 pub struct Campaign<'a> {
     project: &'a Project,
     settings: &'a Settings,
     rule_files: RuleFiles,
+    primers: Vec<&'a dyn Primer>,
 }
 
 impl<'a> Campaign<'a> {
     /// Reads what the user has typed, so that a mistake shows before the search. `folder` has `callmemaybe.toml`.
     pub fn prepare(project: &'a Project, settings: &'a Settings, folder: &Path) -> Result<Self> {
         Inputs::check(project, settings)?;
-        Ok(Self { project, settings, rule_files: RuleFiles::read(&settings.rule_files, folder)? })
+        Ok(Self { project, settings, rule_files: RuleFiles::read(&settings.rule_files, folder)?, primers: Vec::new() })
+    }
+
+    pub fn primed_by(mut self, primer: &'a dyn Primer) -> Self {
+        self.primers.push(primer);
+        self
     }
 
     /// Takes the subjects of each module. The results are sorted by module, and then by class.
@@ -63,6 +75,7 @@ impl<'a> Campaign<'a> {
                 rules: &rules,
                 helpers: &conditions.sources,
                 inputs: &Inputs::of(module, &subjects, self.settings),
+                primers: &self.primers,
                 settings: self.settings,
                 style: Style {
                     has_assert_throws: style.has_assert_throws && !self.settings.avoids_assert_throws,

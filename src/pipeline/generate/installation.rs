@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::gain::{self, Gain};
 use crate::emit::{Junit, TestFile};
 use crate::error::{Error, Result};
 use crate::install::{self, Site};
@@ -11,6 +12,8 @@ use crate::report::{SubjectResult, count};
 #[derive(Clone, Default)]
 pub struct Installation {
     pub formatter: Option<String>,
+    /// Also the tests that add nothing to the project's own.
+    pub keeps_all: bool,
 }
 
 /// A subject's regression tests, with its module's name and its own.
@@ -47,18 +50,19 @@ impl Installation {
     pub fn run(&self, project: &Project, mut offers: Vec<Offer>) -> Result<String> {
         let modules = project.modules.iter().filter(|module| offers.iter().any(|(name, ..)| *name == module.name));
         let sites: Vec<Site> = modules.map(Site::open).collect();
-        let (mut changes, mut known) = (Vec::new(), 0);
+        let (mut changes, mut known, mut gains) = (Vec::new(), 0, Vec::new());
         for site in &sites {
             let is_for_site = |(name, _, file): &&mut Offer| {
                 *name == site.module.name && install::obstacle(project, site.module, file.junit).is_none()
             };
-            for (_, subject, file) in offers.iter_mut().filter(is_for_site) {
-                known += file.tests.len();
-                site.keep_new(subject, file);
-                known -= file.tests.len();
-                if file.tests.is_empty() {
-                    continue;
-                }
+            let mut offers: Vec<_> =
+                offers.iter_mut().filter(is_for_site).map(|(_, subject, file)| (subject.as_str(), file)).collect();
+            known += offers.iter_mut().map(|(subject, file)| site.keep_new(subject, file)).sum::<usize>();
+            offers.retain(|(_, file)| !file.tests.is_empty());
+            if !self.keeps_all {
+                gains.extend(gain::keep_gainful(site.module, &mut offers, project.work())?);
+            }
+            for (subject, file) in offers.into_iter().filter(|(_, file)| !file.tests.is_empty()) {
                 if !TestNames::new(&site.module.layout).is_run(&file.class()) {
                     eprintln!("warning: the build's test filter lets no new name through; add {} to it", file.class());
                 }
@@ -67,7 +71,20 @@ impl Installation {
         }
         let outcome = install::apply(project, changes, self.formatter.as_deref())?;
         let mut text = format!("Installed {} in {}", count(outcome.tests, "test"), count(outcome.files.len(), "file"));
-        for (number, why) in [(known, "installed before"), (outcome.rejected, "rejected by a check of the build")] {
+        let sum = |of: fn(&Gain) -> usize| gains.iter().map(of).sum::<usize>();
+        if !gains.is_empty() && outcome.tests > 0 {
+            let most = if outcome.rejected > 0 { "up to " } else { "" };
+            let (branches, mutants) =
+                (count(sum(|gain| gain.branches), "branch"), count(sum(|gain| gain.mutants), "killed mutant"));
+            write!(text, ", which add {most}{branches} and {mutants} to the project's own")
+                .expect("a string takes any write");
+        }
+        let reasons = [
+            (known, "installed before"),
+            (sum(|gain| gain.idle), "that add nothing"),
+            (outcome.rejected, "rejected by a check of the build"),
+        ];
+        for (number, why) in reasons {
             if number > 0 {
                 write!(text, "; left out {number} {why}").expect("a string takes any write");
             }

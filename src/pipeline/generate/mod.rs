@@ -2,6 +2,7 @@
 
 mod campaign;
 mod conditions;
+mod gain;
 mod inputs;
 mod installation;
 mod progress;
@@ -13,9 +14,14 @@ mod subject;
 
 use std::path::{Path, PathBuf};
 
-pub use self::campaign::Campaign;
+pub use self::campaign::{Campaign, Primer};
 pub use self::installation::Installation;
+pub(super) use self::results::{expected_cause, free_class_name, id_of, verify};
+pub(super) use self::rules::{RuleFiles, Rules, SearchClock};
+pub(super) use self::schedule::{Allowance, Limits, Schedule};
 pub use self::settings::{Reach, Settings};
+pub(super) use self::subject::constants;
+use super::own_tests;
 use crate::audit::Decisions;
 use crate::error::Result;
 use crate::project::{self, Changes, OwnTests, Project, Selection, Setup, Shard, Subject};
@@ -37,15 +43,19 @@ pub fn run(request: &Request) -> Result<bool> {
     let Request { setup, settings, .. } = request;
     let folder = setup.folder().unwrap_or(Path::new("."));
     let changes = request.changed.as_ref().map(|reference| Changes::since(reference, folder)).transpose()?;
-    let project =
-        Project::open(setup, if settings.factories.is_empty() { OwnTests::Unused } else { OwnTests::Needed })?;
+    let own_tests = match &request.installation {
+        None if settings.factories.is_empty() => OwnTests::Unused,
+        _ => OwnTests::Needed,
+    };
+    let project = Project::open(setup, own_tests)?;
     let (classes, methods, policy) = (&request.classes[..], &request.methods[..], &settings.policy);
     let mut subjects = project.subjects(Selection { classes, methods, changes: changes.as_ref(), policy })?;
     let shard = request.shard.map(|shard| take_shard(shard, &project, &mut subjects, settings));
     if request.installation.is_some() {
         Installation::check(&project, &subjects, settings.junit)?;
     }
-    let campaign = Campaign::prepare(&project, settings, folder)?;
+    let own_tests = own_tests::OwnTests::read(&project)?;
+    let campaign = Campaign::prepare(&project, settings, folder)?.primed_by(&own_tests);
     let out = request.out.clone().unwrap_or_else(|| project::default_out(setup.folder()));
     report::check_writable(&out)?;
     let origin = report::Origin::new(setup.folder(), &project.sources(), &out);

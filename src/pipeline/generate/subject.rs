@@ -3,23 +3,23 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::Settings;
 use super::inputs::Inputs;
 use super::progress::Progress;
 use super::results::Scribe;
 use super::rules::{Rules, SearchClock};
 use super::schedule::Allowance;
+use super::{Primer, Settings};
 use crate::api::{Constant, Name, Visibility};
 use crate::build::{Builder, Dictionary};
 use crate::emit::{Printer, Style};
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::generate::{Search, Targets, Technique, probed_classes};
 use crate::jvm::JvmExecutor;
 use crate::oracle::{Judge, RuleSource, Rulebook};
 use crate::project::{Module, Subject};
 use crate::report::{Stats, SubjectResult};
-use crate::sequence::{self, Catalog, Sequence, TestCase};
-use crate::suite;
+use crate::sequence::{Catalog, Sequence, TestCase};
+use crate::{reader, suite};
 
 /// What all jobs share.
 pub struct Workshop<'a> {
@@ -28,6 +28,7 @@ pub struct Workshop<'a> {
     /// The methods of compiled conditions, which an error test may need.
     pub helpers: &'a BTreeMap<String, String>,
     pub inputs: &'a Inputs<'a>,
+    pub primers: &'a [&'a dyn Primer],
     pub settings: &'a Settings,
     pub style: Style,
     pub progress: &'a Progress,
@@ -49,7 +50,11 @@ impl Workshop<'_> {
         let mut probed = probed_classes(catalog.api, subject.class);
         let aims = subject.aims.iter().flat_map(|aim| catalog.api.index.family(*aim));
         probed.extend(aims.filter(|class| !probed.contains(class)).collect::<Vec<_>>());
-        let constants = self.settings.techniques.contains(&Technique::Constants).then(|| self.constants(name, &probed));
+        let constants = self
+            .settings
+            .techniques
+            .contains(&Technique::Constants)
+            .then(|| constants(self.module, self.rules, name, &probed));
         let seed = xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), self.settings.seed);
         let mut builder = Builder::new(&catalog, subject.class, constants, seed);
         executor.open(probed)?;
@@ -59,12 +64,16 @@ impl Workshop<'_> {
         let mut judge =
             Judge::new(&rules, (subject.is_named && subject.class.visibility < Visibility::Public).then_some(name));
         for statements in &self.settings.given_sequences {
-            let sequence = sequence::read(&catalog, statements).or_input(|| "--judge".into())?;
-            judge.judge(executor, &mut builder, sequence);
+            let (readings, skips) = reader::read_loosely(&catalog, statements);
+            if let Some(skip) = skips.first() {
+                return Err(Error::Input(format!("--judge: {}", skip.reason)));
+            }
+            readings.into_iter().for_each(|reading| _ = judge.judge(executor, &mut builder, reading.sequence));
         }
         let mut search = Search::new(&mut builder, executor, &rules, targets, judge, &self.settings.techniques);
         search.archive.aim_at(&subject.aims);
         search.sample = self.settings.sample_folder.as_ref().map(|_| Vec::new());
+        self.primers.iter().try_for_each(|primer| primer.prime(self.module, &mut search))?;
         let start = SearchClock::start();
         while let Some(most) = allowance.grant(&search.tally, search.targets.all.len(), start.elapsed()) {
             let before = search.tally.sequences;
@@ -109,12 +118,12 @@ impl Workshop<'_> {
         let path = folder.join(format!("{}.java", file.name));
         std::fs::write(&path, file.render().text).or_input(|| format!("cannot write {}", path.display()))
     }
+}
 
-    /// The constants in the subject's code, and the examples in its comments.
-    fn constants(&self, subject: Name, probed: &[Name]) -> Dictionary {
-        let classes = std::iter::once(&subject).chain(probed).filter_map(|name| self.module.api.class(*name));
-        let in_code = classes.flat_map(|class| &class.members).flat_map(|member| &member.constants);
-        let examples: Vec<Constant> = self.rules.examples_of(&subject).into_iter().map(Constant::Text).collect();
-        Dictionary::new(in_code.chain(&examples))
-    }
+/// The constants in the subject's code, and the examples in its comments.
+pub fn constants(module: &Module, rules: &Rules, subject: Name, probed: &[Name]) -> Dictionary {
+    let classes = std::iter::once(&subject).chain(probed).filter_map(|name| module.api.class(*name));
+    let in_code = classes.flat_map(|class| &class.members).flat_map(|member| &member.constants);
+    let examples: Vec<Constant> = rules.examples_of(&subject).into_iter().map(Constant::Text).collect();
+    Dictionary::new(in_code.chain(&examples))
 }

@@ -10,9 +10,13 @@ public final class Harness {
   private static final int RUN = 3;
   private static final int COMPILE = 4;
   private static final int TEST = 5;
+  private static final int OPEN_SUITE = 6;
+  private static final int SURVEY = 7;
+  private static final int TRY_MUTANT = 8;
 
   private static Progress progress;
   private static Session session;
+  private static SuiteSession suite;
 
   private Harness() {}
 
@@ -41,6 +45,15 @@ public final class Harness {
         break;
       case TEST:
         TestRun.run(progress, in, out);
+        break;
+      case OPEN_SUITE:
+        suite = new SuiteSession(progress, in, out);
+        break;
+      case SURVEY:
+        suite.survey(in, out);
+        break;
+      case TRY_MUTANT:
+        suite.tryMutant(in, out);
         break;
       default:
         throw new IllegalArgumentException("unknown request " + kind);

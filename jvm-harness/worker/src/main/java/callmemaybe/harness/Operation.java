@@ -31,7 +31,12 @@ final class Operation {
     CLASS_LITERAL,
     STUB,
     LOOK,
-    SERIAL_COPY
+    SERIAL_COPY,
+    CAST,
+    ELEMENT,
+    MOCK,
+    ANSWER,
+    CALLS
   }
 
   /** The arguments do not fit the member, which is no fault of the subject's. */
@@ -89,6 +94,9 @@ final class Operation {
         return field;
       case STUB:
         return StubClass.define(loader, type, descriptor, answers);
+      case ANSWER:
+      case CALLS:
+        return Mock.key(name, methodType(descriptor, loader).parameterCount());
       default:
         return type;
     }
@@ -169,9 +177,42 @@ final class Operation {
         return array;
       case STUB:
         return ((Constructor<?>) target).newInstance((Object) inputs);
+      case CAST:
+        return cast((Class<?>) target, inputs[0]);
+      case ELEMENT:
+        if (inputs.length == 2) {
+          return Array.get(inputs[0], (Integer) inputs[1]);
+        }
+        Array.set(inputs[0], (Integer) inputs[1], inputs[2]);
+        return null;
+      case MOCK:
+        return Mock.of((Class<?>) target);
+      case ANSWER:
+        Mock.behind(inputs[0]).answer((String) target, inputs[1]);
+        return null;
+      case CALLS:
+        return Mock.behind(inputs[0]).calls((String) target);
       default:
         return target;
     }
+  }
+
+  private static Object cast(Class<?> type, Object value) {
+    if (!type.isPrimitive() || type == boolean.class) {
+      return MethodType.methodType(type).wrap().returnType().cast(value);
+    }
+    Number number = value instanceof Character ? (int) (Character) value : (Number) value;
+    Object[] casts = {
+      number.byteValue(),
+      number.shortValue(),
+      (char) number.intValue(),
+      number.intValue(),
+      number.longValue(),
+      number.floatValue(),
+      number.doubleValue()
+    };
+    return casts[
+        "BSCIJFD".indexOf(MethodType.methodType(type).toMethodDescriptorString().charAt(2))];
   }
 
   /** Copies a list to an array, whose elements can be reported without running the subject. */

@@ -3,6 +3,7 @@ package callmemaybe.harness;
 import callmemaybe.runtime.Fuel;
 import callmemaybe.runtime.Guard;
 import callmemaybe.runtime.Hazard;
+import callmemaybe.runtime.Mutants;
 import callmemaybe.runtime.Probes;
 import callmemaybe.runtime.Sources;
 import callmemaybe.runtime.StandardStreams;
@@ -42,6 +43,7 @@ final class SequenceRunner {
     boolean steers = in.flag();
     detailed = in.flag();
     fuel = in.i64();
+    Mutants.activate(in.i32(), Long.MAX_VALUE);
     int count = in.i32();
     watchdog.watch(fuel);
     for (int index = 0; index < count; index++) {

@@ -30,20 +30,25 @@ final class Session {
       Guard.adoptThread();
       watchdog = Watchdog.start(progress);
     }
-    Goals goals = new Goals();
+    Goals goals = new Goals(in.flag());
     for (String name : in.texts()) {
       probed.put(name, classPath.withProbes(name, goals));
     }
     Names names = new Names();
-    List<Goals.Goal> all = goals.activate();
-    out.i32(all.size());
-    for (Goals.Goal goal : all) {
+    writeGoals(goals.activate(), names, out);
+    runner = new SequenceRunner(progress, watchdog, operations, names);
+    renew(false);
+  }
+
+  static void writeGoals(List<Goals.Goal> goals, Names names, WireWriter out) {
+    out.i32(goals.size());
+    for (Goals.Goal goal : goals) {
       out.u8(goal.kind.ordinal());
       names.write(goal.className, out);
       names.write(goal.method, out);
+      out.i32(goal.line);
+      names.write(goal.change, out);
     }
-    runner = new SequenceRunner(progress, watchdog, operations, names);
-    renew(false);
   }
 
   /** Forgets all static state, and any initialiser that has failed. */

@@ -3,19 +3,33 @@ package callmemaybe.harness;
 import java.net.MalformedURLException;
 import java.net.URLClassLoader;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 
 /**
- * Loads uninstrumented classes, and the harness's own tools. The boot loader has those too, but can
- * see neither JUnit nor the compiler.
+ * Loads classes as they are, but for those given, and the harness's own tools. The boot loader has
+ * those too, but can see neither JUnit nor the compiler.
  */
 final class ToolLoader extends URLClassLoader {
   private static final String TOOLS = "callmemaybe.tools.";
 
+  private final Map<String, byte[]> rewritten;
+
   /** The class path has to include the harness. */
   ToolLoader(List<String> classPath) throws MalformedURLException {
+    this(classPath, Map.of());
+  }
+
+  ToolLoader(List<String> classPath, Map<String, byte[]> rewritten) throws MalformedURLException {
     super(ClassPath.urls(classPath), getPlatformClassLoader());
+    this.rewritten = rewritten;
     setDefaultAssertionStatus(true);
+  }
+
+  @Override
+  protected Class<?> findClass(String name) throws ClassNotFoundException {
+    byte[] bytes = rewritten.get(name);
+    return bytes == null ? super.findClass(name) : defineClass(name, bytes, 0, bytes.length);
   }
 
   /** A tool shares only the JDK's types with the rest of the harness, so the cast is unchecked. */

@@ -10,7 +10,8 @@ public final class Goals {
   public enum Kind {
     METHOD,
     BRANCH,
-    BOUNDARY
+    BOUNDARY,
+    MUTANT
   }
 
   /** A place in the code that a test can reach. */
@@ -19,16 +20,37 @@ public final class Goals {
     public final String className;
     public final String method;
 
+    /** Of a mutant: where it is, and what it changes. */
+    public final int line;
+
+    public final String change;
+
     Goal(Kind kind, String className, String method) {
+      this(kind, className, method, 0, "");
+    }
+
+    Goal(String className, String method, int line, String change) {
+      this(Kind.MUTANT, className, method, line, change);
+    }
+
+    private Goal(Kind kind, String className, String method, int line, String change) {
       this.kind = kind;
       this.className = className;
       this.method = method;
+      this.line = line;
+      this.change = change;
     }
   }
+
+  final boolean hasMutants;
 
   private final List<Goal> goals = new ArrayList<>();
   private final List<int[]> switchKeys = new ArrayList<>();
   private final List<int[]> switchGoals = new ArrayList<>();
+
+  public Goals(boolean hasMutants) {
+    this.hasMutants = hasMutants;
+  }
 
   int add(Goal goal) {
     goals.add(goal);

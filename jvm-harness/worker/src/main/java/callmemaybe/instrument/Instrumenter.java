@@ -3,6 +3,7 @@ package callmemaybe.instrument;
 import static callmemaybe.instrument.Code.call;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -16,7 +17,10 @@ import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
-/** Rewrites one class of the subject's library: fuel and hooks always, probes on request. */
+/**
+ * Rewrites one class of the subject's library: fuel and hooks always, probes and mutants on
+ * request.
+ */
 public final class Instrumenter implements Opcodes {
   /** The most that injected code puts on the operand stack. */
   private static final int EXTRA_STACK = 5;
@@ -50,7 +54,7 @@ public final class Instrumenter implements Opcodes {
   private static byte[] rewrite(byte[] original, Goals goals, Set<String> tooLarge) {
     ClassNode type = new ClassNode();
     reader(original).accept(type, 0);
-    for (MethodNode method : type.methods) {
+    for (MethodNode method : List.copyOf(type.methods)) {
       if (method.instructions.size() == 0 || tooLarge.contains(method.name + method.desc)) {
         continue;
       }
@@ -59,10 +63,14 @@ public final class Instrumenter implements Opcodes {
         continue;
       }
       boolean isInitialiser = method.name.equals("<clinit>");
+      AbstractInsnNode[] written = method.instructions.toArray();
       StaticWrites.guard(type, method);
       CallSites.redirect(method);
       if (goals != null && !isInitialiser && (method.access & ACC_BRIDGE) == 0) {
         new BranchProbes(type.name, method, goals).insert();
+        if (goals.hasMutants) {
+          new MutantSwitches(type, method, goals).insert(written);
+        }
       }
       FuelMeter.insert(method);
       if (isInitialiser) {

@@ -2,6 +2,9 @@ package callmemaybe.runtime;
 
 /** Tells whose code a stack frame is in. */
 public final class Frames {
+  /** What the names of the methods start with that mutation adds to a class. */
+  public static final String SWITCH = "callmemaybe$switch";
+
   private Frames() {}
 
   /** Subjects are loaded from a class path, so only the JDK's code is in a named module. */
@@ -10,7 +13,8 @@ public final class Frames {
   }
 
   public static boolean isOurs(StackTraceElement frame) {
-    return frame.getClassName().startsWith("callmemaybe.");
+    return frame.getClassName().startsWith("callmemaybe.")
+        || frame.getMethodName().startsWith(SWITCH);
   }
 
   public static boolean isReflection(StackTraceElement frame) {

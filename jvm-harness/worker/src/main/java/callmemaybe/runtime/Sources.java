@@ -21,6 +21,7 @@ public final class Sources {
   public static final int RANDOM = 2;
   public static final int IDENTITY = 4;
   public static final int ENVIRONMENT = 8;
+  public static final int UNANSWERED = 32;
 
   /** Rejection sampling would spin for ever on an extreme that never changes. */
   private static final int EXTREME_DRAWS = 4;

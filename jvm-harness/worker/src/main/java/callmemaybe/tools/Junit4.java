@@ -12,8 +12,6 @@ import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
 import org.junit.runner.Request;
 import org.junit.runner.manipulation.Filter;
-import org.junit.runner.notification.Failure;
-import org.junit.runner.notification.RunListener;
 
 /**
  * Runs JUnit 4 test methods of one class, in order. As each starts, the function is given its name,
@@ -28,27 +26,7 @@ public final class Junit4
       positions.put(method.getName(), positions.size());
     }
     JUnitCore junit = new JUnitCore();
-    junit.addListener(
-        new RunListener() {
-          private Consumer<Throwable> onEnd;
-          private Throwable failure;
-
-          @Override
-          public void testStarted(Description test) {
-            failure = null;
-            onEnd = onStart.apply(test.getMethodName());
-          }
-
-          @Override
-          public void testFailure(Failure failed) {
-            failure = failed.getException();
-          }
-
-          @Override
-          public void testFinished(Description test) {
-            onEnd.accept(failure);
-          }
-        });
+    junit.addListener(new Listener4(test -> onStart.apply(test.getMethodName())));
     Filter wanted =
         new Filter() {
           @Override

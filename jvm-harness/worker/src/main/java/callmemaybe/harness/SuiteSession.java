@@ -1,0 +1,148 @@
+package callmemaybe.harness;
+
+import callmemaybe.instrument.Goals;
+import callmemaybe.runtime.Guard;
+import callmemaybe.runtime.Mutants;
+import callmemaybe.runtime.Probes;
+import callmemaybe.runtime.StandardStreams;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Runs anybody's JUnit tests on classes with probes and mutants, to learn what they catch. */
+final class SuiteSession {
+  private static final List<String> ENGINES = List.of("Suite4", "Suite5");
+
+  /** A test under a mutant may do this much more than without, before it is taken to hang. */
+  private static final long WORK_FACTOR = 20;
+
+  private static final long LEAST_WORK = 200_000;
+
+  private final Progress progress;
+  private final List<String> entries;
+  private final Map<String, byte[]> probed = new HashMap<>();
+
+  /** Without a wall of the kernel's, the hooks have to keep a mutant from doing harm. */
+  private final boolean arms;
+
+  private final List<BiFunction<List<Object>, Function<String, Consumer<Throwable>>, Void>>
+      engines = new ArrayList<>();
+  private ToolLoader loader;
+
+  SuiteSession(Progress progress, WireReader in, WireWriter out)
+      throws IOException, ReflectiveOperationException {
+    this.progress = progress;
+    entries = in.texts();
+    ClassPath classPath = new ClassPath(entries);
+    Goals goals = new Goals(true);
+    for (String name : in.texts()) {
+      probed.put(name, classPath.withProbes(name, goals));
+    }
+    arms = in.flag();
+    Session.writeGoals(goals.activate(), new Names(), out);
+    StandardStreams.install();
+    renew();
+  }
+
+  private void renew() throws IOException, ReflectiveOperationException {
+    loader = new ToolLoader(entries, probed);
+    engines.clear();
+    for (String engine : ENGINES) {
+      Thread.currentThread().setContextClassLoader(loader);
+      engines.add(loader.tool(engine));
+    }
+  }
+
+  /** Runs all tests of a class, and writes for each that passes its id, its cost and its goals. */
+  void survey(WireReader in, WireWriter out) {
+    String testClass = in.text();
+    long[] start = {System.nanoTime()};
+    Mutants.activate(Mutants.NONE, Long.MAX_VALUE);
+    Probes.beginSequence(false);
+    run(
+        testClass,
+        List.of(),
+        id ->
+            failure -> {
+              out.flag(true);
+              out.text(id);
+              out.flag(failure == null);
+              out.i32((int) Math.min((System.nanoTime() - start[0]) / 1000, Integer.MAX_VALUE));
+              out.i64(Mutants.work());
+              int count = Probes.reachedCount;
+              out.i32(count);
+              for (int i = 0; i < count; i++) {
+                out.i32(Probes.reached[i]);
+              }
+              // What runs between two tests is the set-up of the second.
+              Mutants.activate(Mutants.NONE, Long.MAX_VALUE);
+              Probes.beginSequence(false);
+              start[0] = System.nanoTime();
+            });
+    out.flag(false);
+  }
+
+  /** Writes the position of a test that the mutant makes fail, or -1. */
+  void tryMutant(WireReader in, WireWriter out) throws IOException, ReflectiveOperationException {
+    int goal = in.i32();
+    long budget = LEAST_WORK + WORK_FACTOR * in.i64();
+    String testClass = in.text();
+    List<String> ids = in.texts();
+    for (int attempt = 0; attempt < 2; attempt++) {
+      int failed = firstFailure(goal, budget, testClass, ids);
+      if (failed < 0
+          || firstFailure(Mutants.NONE, Long.MAX_VALUE, testClass, ids.subList(failed, failed + 1))
+              < 0) {
+        out.i32(failed);
+        return;
+      }
+      // It fails without the mutant too, so this or an earlier one has spoilt some static state.
+      renew();
+    }
+    out.i32(-1);
+  }
+
+  private int firstFailure(int goal, long budget, String testClass, List<String> ids) {
+    List<String> open = new ArrayList<>(ids);
+    Mutants.activate(goal, budget);
+    run(
+        testClass,
+        ids,
+        id -> {
+          Mutants.activate(goal, budget);
+          return failure -> open.remove(failure == null ? id : null);
+        });
+    return open.isEmpty() ? -1 : ids.indexOf(open.get(0));
+  }
+
+  private void run(
+      String testClass, List<String> ids, Function<String, Consumer<Throwable>> onStart) {
+    progress.beginItem(0);
+    for (BiFunction<List<Object>, Function<String, Consumer<Throwable>>, Void> engine : engines) {
+      try {
+        Thread.currentThread().setContextClassLoader(loader);
+        List<Object> request = new ArrayList<>(ids);
+        request.add(0, loader.loadClass(testClass));
+        Guard.clear();
+        Guard.arm(arms);
+        engine.apply(
+            request,
+            id -> {
+              progress.beginItem(0);
+              Guard.clear();
+              return onStart.apply(id);
+            });
+      } catch (ClassNotFoundException | RuntimeException | Error fatalToJunit) {
+        // The tests that did not get to their end have not passed.
+      } finally {
+        Guard.arm(false);
+        Thread.interrupted();
+      }
+    }
+  }
+}

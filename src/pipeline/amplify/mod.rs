@@ -1,0 +1,183 @@
+//! `amplify`: hand-written tests to new ones that kill the mutants that they leave alive.
+
+mod originals;
+mod subject;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use self::originals::{Originals, Tally};
+use self::subject::{Bench, Yield};
+use super::baseline::{Baseline, GoalKey, keys};
+use super::generate::{Installation, Limits, RuleFiles, Rules, Schedule, Settings, verify};
+use super::{in_parallel, own_tests};
+use crate::audit::Decisions;
+use crate::error::{Context, Error, Result};
+use crate::exec::GoalKind;
+use crate::jvm::{JvmExecutor, Launcher};
+use crate::process::{self, Interrupt};
+use crate::project::{self, Changes, Module, OwnTests, Project, Selection, Setup, Subject};
+use crate::reader::{TestSources, Unit};
+use crate::report::{self, Run, Stats, count, printable};
+
+pub struct Request {
+    pub setup: Setup,
+    /// The project's own if there are none.
+    pub tests: Vec<PathBuf>,
+    pub classes: Vec<String>,
+    pub changed: Option<String>,
+    pub installation: Option<Installation>,
+    pub out: Option<PathBuf>,
+    pub settings: Settings,
+}
+
+pub fn run(request: &Request) -> Result<()> {
+    let Request { setup, settings, .. } = request;
+    let folder = setup.folder().unwrap_or(Path::new("."));
+    let files = own_tests::java_files(&request.tests)?;
+    let changes = request.changed.as_ref().map(|reference| Changes::since(reference, folder)).transpose()?;
+    let mut project = Project::open(setup, OwnTests::Needed)?;
+    let candidates = project.subjects(Selection {
+        classes: &request.classes,
+        methods: &[],
+        changes: changes.as_ref(),
+        policy: &settings.policy,
+    })?;
+    let sources = load(&mut project, &files)?;
+    let out = request.out.clone().unwrap_or_else(|| project::default_out(setup.folder()));
+    report::check_writable(&out)?;
+    let origin = report::Origin::new(setup.folder(), &project.sources(), &out);
+    let decisions = Decisions::load(&origin.project())?;
+    let rule_files = RuleFiles::read(&settings.rule_files, folder)?;
+    if request.installation.is_some() {
+        Installation::check(&project, &candidates, settings.junit)?;
+    }
+
+    let mut tally = Tally::default();
+    let wanted: Vec<PathBuf> = files.iter().filter_map(|file| process::real_path(file).ok()).collect();
+    let is_wanted = |unit: &&Unit| {
+        wanted.is_empty() || process::real_path(Path::new(&unit.file)).is_ok_and(|file| wanted.contains(&file))
+    };
+    let mut work = Vec::new();
+    for ((module, sources), candidates) in project.modules.iter().zip(&sources).zip(&candidates) {
+        // The module may have been opened again with its tests, and its classes with it.
+        let again =
+            |subject: &Subject| Some(Subject { class: module.api.class(subject.class.name)?, ..subject.clone() });
+        let candidates: Vec<Subject> = candidates.iter().filter_map(again).collect();
+        let units = sources.units().iter().filter(is_wanted).filter(|unit| !own_tests::is_generated(unit)).collect();
+        work.push((
+            module,
+            sources,
+            originals::group(module, sources, units, &candidates, &settings.policy, &mut tally),
+        ));
+    }
+    tally.skips.iter().for_each(|(test, skip)| eprintln!("skipped {test}: {}", printable(&skip.to_string())));
+    if tally.methods == 0 && changes.is_none() {
+        return Err(Error::Input(
+            "no test of the classes to test was found; name JUnit sources with --tests, and their subject with --class"
+                .into(),
+        ));
+    }
+    eprintln!("Read {} of {}", tally.methods - tally.skips.len(), count(tally.methods, "test method"));
+
+    process::warn_if_unconfined();
+    let interrupt = Interrupt::listen().or_failure(|| "cannot listen for Ctrl-C".into())?;
+    let total: usize = work.iter().map(|(.., groups)| groups.len()).sum();
+    let (mut yields, mut stats) = (Vec::new(), Stats::default());
+    for (module, sources, groups) in work.into_iter().filter(|(.., groups)| !groups.is_empty()) {
+        let launcher = module.launcher(project.work())?;
+        let bench = Bench {
+            module,
+            sources,
+            rules: &Rules::open(module, &project, settings.reads_javadoc, &rule_files)?,
+            settings,
+            killed: &killed(module, &launcher, &groups, &interrupt)?,
+        };
+        let time = settings.time_limit.map(|limit| limit.mul_f64(groups.len() as f64 / total as f64));
+        let (more, spent) = amplify(&bench, &launcher, &groups, time, &interrupt)?;
+        yields.extend(more);
+        stats =
+            Stats { seconds: stats.seconds + spent.seconds, interrupted: interrupt.is_raised(), ..stats.beside(spent) };
+    }
+    yields.iter().for_each(|found| eprintln!("{}", found.summary()));
+    let results: Vec<_> = yields.into_iter().map(|found| found.result).collect();
+    let (offers, tests) = (Installation::offers(&results), results.iter().map(|result| result.class.tests).sum());
+    report::publish(&out, Run { results, stats, origin, shard: None }, decisions.reloaded())?;
+    eprintln!("{} in {}", count(tests, "new test"), out.join(report::REGRESSION).display());
+    request
+        .installation
+        .iter()
+        .try_for_each(|installation| installation.run(&project, offers.clone()).map(|lines| eprint!("{lines}")))
+}
+
+/// The test sources of each module. Without a build tool, they are compiled here.
+fn load(project: &mut Project, files: &[PathBuf]) -> Result<Vec<TestSources>> {
+    if project.build_tool.is_some() {
+        return project.modules.iter().map(own_tests::of_module).collect();
+    }
+    let layout = &project.modules[0].layout;
+    let own = layout.written(&layout.test_sources);
+    let units = own_tests::parse(&if files.is_empty() { own_tests::java_files(&own)? } else { files.to_vec() }, None)?;
+    if units.is_empty() {
+        return Err(Error::Input("name the tests to amplify with --tests".into()));
+    }
+    project.modules[0] = own_tests::compile(&project.modules[0], &units, project.work())?;
+    Ok(vec![originals::sources_around(units, &project.modules[0])?])
+}
+
+/// The mutants of the subjects that the existing tests kill, whether or not those could be read.
+fn killed(
+    module: &Module,
+    launcher: &Launcher,
+    groups: &[Originals],
+    interrupt: &Interrupt,
+) -> Result<BTreeSet<GoalKey>> {
+    let subjects: Vec<_> = groups.iter().map(|group| group.subject.class.name).collect();
+    let mut baseline = Baseline::start(launcher, module, &subjects, &[])?;
+    let tests = baseline.add(&own_tests::test_classes(module))?;
+    baseline.caveat().inspect(|caveat| eprintln!("{caveat}"));
+    let (keys, mut killed) = (keys(baseline.goals()), BTreeSet::new());
+    for mutant in baseline.of_kind(GoalKind::Mutant).into_iter().take_while(|_| !interrupt.is_raised()) {
+        killed.extend(baseline.killer(mutant, baseline.reaching(mutant, &tests))?.map(|_| keys[mutant]));
+    }
+    Ok(killed)
+}
+
+fn amplify(
+    bench: &Bench,
+    launcher: &Launcher,
+    groups: &[Originals],
+    time: Option<Duration>,
+    interrupt: &Interrupt,
+) -> Result<(Vec<Yield>, Stats)> {
+    let (module, jobs) = (bench.module, bench.settings.jobs.min(groups.len()));
+    let subjects = groups.iter().map(|group| group.subject.clone()).collect();
+    let schedule =
+        Schedule::new(subjects, &module.api, Limits { time, sequences: bench.settings.sequences }, jobs, interrupt);
+    let job = |_| {
+        let mut executor = JvmExecutor::start(launcher, module.layout.test_run_path.clone())?;
+        let (mut yields, mut stats) = (Vec::new(), Stats::default());
+        while let Some((subject, allowance)) = schedule.next(Duration::from_secs_f64(stats.seconds)) {
+            let group =
+                groups.iter().find(|group| group.subject.class.name == subject.class.name).expect("it came from one");
+            yields.push(bench.amplify(group, &allowance, &mut executor, &mut stats)?);
+        }
+        Ok((yields, stats))
+    };
+    let (lists, spent): (Vec<Vec<Yield>>, Vec<Stats>) = in_parallel(0..jobs, job)?.into_iter().unzip();
+    let mut yields: Vec<Yield> = lists.into_iter().flatten().collect();
+    yields.sort_by(|left, right| left.result.class.class.cmp(&right.result.class.class));
+    for junit in [crate::emit::Junit::Four, crate::emit::Junit::Five] {
+        let results = yields
+            .iter_mut()
+            .map(|found| &mut found.result)
+            .filter(|result| result.errors.junit == junit && result.class.tests > 0);
+        let results: Vec<_> = results.collect();
+        if !results.is_empty() {
+            verify(launcher, &module.test_platform(junit), results)?;
+        }
+    }
+    yields.iter_mut().for_each(Yield::settle);
+    Ok((yields, spent.into_iter().fold(Stats::default(), Stats::beside)))
+}
