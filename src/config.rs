@@ -44,6 +44,7 @@ pub const SETTINGS: &[&str] = &[
     "literal",
     "specs",
     "no-javadoc",
+    "all-members",
     "strategy",
 ];
 /// `audit` reads the decisions.
@@ -153,10 +154,14 @@ impl Config {
 
     /// The rules of the class with this binary name, as the user wants them.
     pub fn apply(&self, class: &str, mut rules: Vec<Rule>) -> Vec<Rule> {
-        rules.retain(|rule| !self.ignored.iter().any(|selector| selector.selects(rule)));
+        rules.retain(|rule| !self.ignores(rule));
         let added = self.added.iter().filter(|rule| same_class(&rule.class, class));
         rules.extend(added.map(|rule| Rule { class: class.to_owned(), ..rule.clone() }));
         rules
+    }
+
+    pub fn ignores(&self, rule: &Rule) -> bool {
+        self.ignored.iter().any(|selector| selector.selects(rule))
     }
 
     /// The members that the file names, so that a mistyped one can be pointed out.

@@ -75,6 +75,10 @@ impl Class {
         }
     }
 
+    pub fn is_annotated(&self, name: &str) -> bool {
+        has_annotation(&self.annotations, name)
+    }
+
     pub fn outer(&self) -> Option<Name> {
         match self.nesting {
             Nesting::Static(outer) | Nesting::Inner(outer) => Some(outer),
@@ -107,6 +111,11 @@ pub struct Annotation {
     pub values: Vec<(Name, Constant)>,
 }
 
+/// By its simple name, from any package.
+fn has_annotation(annotations: &[Annotation], name: &str) -> bool {
+    annotations.iter().any(|annotation| super::simple_name(&annotation.class) == name)
+}
+
 #[derive(Debug)]
 pub struct Member {
     pub owner: Name,
@@ -123,6 +132,10 @@ pub struct Member {
     /// Made by the compiler: only its constants matter.
     pub is_synthetic: bool,
     pub annotations: Vec<Annotation>,
+    /// Empty if no parameter has any.
+    pub parameter_annotations: Vec<Vec<Annotation>>,
+    /// All that it does is to return a field, or to store its parameter in one.
+    pub is_accessor: bool,
     /// As far as its name and its own code tell, a call changes nothing.
     pub only_reads: bool,
     pub type_parameters: Vec<TypeParameter>,
@@ -144,9 +157,8 @@ impl Member {
         !self.is_static && self.kind != MemberKind::Constructor
     }
 
-    /// Whether it has an annotation of this simple name, from any package.
     pub fn is_annotated(&self, name: &str) -> bool {
-        self.annotations.iter().any(|annotation| super::simple_name(&annotation.class) == name)
+        has_annotation(&self.annotations, name)
     }
 
     /// A static field that `@TestValue` offers as an input: a number, a string, or an array of them.

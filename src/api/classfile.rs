@@ -137,6 +137,8 @@ fn member(owner: Name, name: &str, descriptor: &str, flags: u16, attributes: &[A
         is_deprecated: is_deprecated(attributes),
         is_synthetic: flags & SYNTHETIC != 0 || name == "<clinit>",
         annotations: annotations(attributes),
+        parameter_annotations: Vec::new(),
+        is_accessor: false,
         only_reads: true,
         type_parameters: Vec::new(),
         parameters: Vec::new(),
@@ -179,6 +181,8 @@ fn method_of(owner: Name, method: &MethodInfo) -> Option<Member> {
     Some(Member {
         kind: if is_constructor { MemberKind::Constructor } else { MemberKind::Method },
         is_varargs: flags & VARARGS != 0,
+        parameter_annotations: parameter_annotations(method, erased.parameters.len()),
+        is_accessor: !is_constructor && is_accessor(code),
         only_reads: !erased.result.is_void() && only_reads(&method.name, code),
         type_parameters: generic.type_parameters.clone(),
         parameters: [implicit, &generic.parameters].concat(),
@@ -194,6 +198,23 @@ fn method_of(owner: Name, method: &MethodInfo) -> Option<Member> {
         erased_parameters: erased.parameters.clone(),
         ..member(owner, &method.name, &descriptor, flags, &method.attributes)
     })
+}
+
+/// The attribute may leave out the parameters that the compiler puts first.
+fn parameter_annotations(method: &MethodInfo, count: usize) -> Vec<Vec<Annotation>> {
+    let Some(lists) = attribute!(method.attributes, RuntimeVisibleParameterAnnotations) else { return Vec::new() };
+    let written = lists.iter().map(|list| list.annotations.iter().filter_map(annotation).collect());
+    std::iter::repeat_n(Vec::new(), count.saturating_sub(lists.len())).chain(written).collect()
+}
+
+fn is_accessor(code: Option<&CodeData>) -> bool {
+    use Opcode::*;
+    let is_return = |opcode: &Opcode| matches!(opcode, Ireturn | Lreturn | Freturn | Dreturn | Areturn);
+    match opcodes(code).take(7).collect::<Vec<_>>()[..] {
+        [Aload(0), Getfield(_), last] => is_return(last),
+        [Aload(0), Aload(1) | Iload(1) | Lload(1) | Fload(1) | Dload(1), Putfield(_), Return] => true,
+        _ => false,
+    }
 }
 
 fn parameter_names(method: &MethodInfo, code: Option<&CodeData>, types: &[Type]) -> Option<Vec<Name>> {

@@ -1,9 +1,11 @@
 //! Builds any argument on demand: from literals, from the pool, or through producers.
 
 mod literals;
+mod mocks;
 mod pool;
 mod producers;
 mod stubs;
+mod valid;
 
 use std::rc::Rc;
 
@@ -56,6 +58,7 @@ pub struct Builder<'a> {
     local_constants: FxHashMap<usize, Dictionary>,
     kinds: FxHashMap<Type, Rc<[Kind]>>,
     setters: FxHashMap<Type, Rc<[Op]>>,
+    answers: FxHashMap<Type, Rc<[Op]>>,
     records: Vec<Record>,
 }
 
@@ -74,6 +77,7 @@ impl<'a> Builder<'a> {
             local_constants: FxHashMap::default(),
             kinds: FxHashMap::default(),
             setters: FxHashMap::default(),
+            answers: FxHashMap::default(),
             records: Vec::new(),
         }
     }
@@ -138,13 +142,25 @@ impl<'a> Builder<'a> {
             };
             args.push(arg);
         }
+        // Only the subject is to call a mock.
+        if op.has_receiver() && args[0].var().is_some_and(|var| sequence[var].op.is_mock()) {
+            sequence.truncate(start);
+            return None;
+        }
         (sequence.len() < LONGEST_SEQUENCE).then(|| sequence.add(op, args))
     }
 
     fn value(&mut self, sequence: &mut Sequence, wanted: Type, at: Use) -> Option<Arg> {
         let is_receiver = at.position == 0 && at.op.has_receiver();
+        let duty = self.catalog.duty_of(at.op, at.position).filter(|duty| duty.is_injected() || self.keeps_duties());
+        if let Some(literal) =
+            duty.as_ref().filter(|_| wanted.is_plain()).and_then(|duty| self.valid_literal(sequence, wanted, duty, at))
+        {
+            return Some(Arg::Literal(literal));
+        }
         // A stub that returns null, or a null that only the JDK sees, tells nothing about the subject.
-        let is_ours = matches!(at.op.action, Action::Stub(_))
+        let is_ours = matches!(at.op.action, Action::Stub(_) | Action::Answer(_))
+            || duty.is_some()
             || at.op.member().is_some_and(|member| {
                 member.owner != self.subject.name && member.owner.starts_with("java.") && at.depth > 0
             });
@@ -183,6 +199,9 @@ impl<'a> Builder<'a> {
             if let Some(var) = self.rng.choice(fitting.map(|(var, _)| var).collect::<Vec<_>>()) {
                 return Some(Arg::Var(var));
             }
+        }
+        if let Some(mock) = self.optional_mock(sequence, wanted, at) {
+            return Some(Arg::Var(mock));
         }
         let narrowed = self.narrowed(wanted, at);
         match self.object(sequence, narrowed, at) {
@@ -298,6 +317,10 @@ impl<'a> Builder<'a> {
     /// Fills or configures a new object, some of the time.
     fn set_up(&mut self, sequence: &mut Sequence, var: usize, depth: usize) {
         let made_by = sequence[var].op.clone();
+        if made_by.is_mock() {
+            return self.give_answers(sequence, var);
+        }
+        self.fulfil_duties(sequence, var, depth);
         let is_constant = made_by.member().is_some_and(|member| member.kind == MemberKind::Field);
         let setters = self.setters(made_by.output);
         if setters.is_empty() || is_constant || depth > DEEPEST_FREE_CHOICE || self.percent(45) {

@@ -165,6 +165,10 @@ impl<'a> Producers<'a> {
 
     fn candidates(&self, wanted: Type) -> Vec<Producer> {
         let Some(class) = self.catalog.api.class_of(wanted) else { return Vec::new() };
+        if self.catalog.is_mocked(wanted, self.subject.name) {
+            let ty = self.catalog.concrete(wanted).filter(|ty| self.catalog.can_name(*ty));
+            return ty.map(|ty| Producer { op: self.catalog.mock(ty), appeal: 1.0 }).into_iter().collect();
+        }
         let offer = |member: &'static Member, appeal: f32| {
             let op = self.catalog.declared(member, Some(wanted), 0)?;
             let penalty = if member.is_deprecated || member.visibility < Visibility::Public { 0.3 } else { 1.0 };
@@ -234,6 +238,7 @@ impl<'a> Producers<'a> {
         let api = self.catalog.api;
         let mut providers: Vec<Name> = api.index.providers(made).to_vec();
         providers.retain(|provider| *provider != made && (!api.is_jdk(made) || self.is_near(*provider)));
+        providers.retain(|provider| !self.catalog.is_mocked(Type::named(provider), self.subject.name));
         providers.sort_by_key(|provider| !is_within(provider, &made) && !is_within(&made, provider));
         providers.truncate(MOST_PRODUCERS / 2);
         let classes = std::iter::once(made).chain(providers).filter_map(|name| api.class(name));

@@ -93,6 +93,7 @@ pub fn run(args: Args) -> Result<bool> {
             rule_files: args.specs,
             reads_javadoc: !args.no_javadoc,
             sequences: Some(0),
+            tests_all_members: true,
             jobs: jobs(args.jobs),
             junit: args.junit,
             ..Settings::default()

@@ -48,6 +48,9 @@ pub struct SearchArgs {
     /// Read no comments
     #[arg(long)]
     no_javadoc: bool,
+    /// Test generated code, Lombok's members, trivial accessors and `main` too
+    #[arg(long)]
+    all_members: bool,
     /// How to search
     #[arg(long, default_value = "guided")]
     strategy: Strategy,
@@ -75,6 +78,7 @@ impl SearchArgs {
             factories: self.factory,
             literals: self.literal.iter().flat_map(|text| readings(text)).map(|value| (value, Reach::All)).collect(),
             rule_files: self.specs,
+            tests_all_members: self.all_members,
             reads_javadoc: !self.no_javadoc,
             time_limit: self.time_limit,
             sequences: self.sequences.map(NonZero::get),

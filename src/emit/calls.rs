@@ -56,6 +56,9 @@ impl Speller<'_, '_> {
         let op = &statement.op;
         match &op.action {
             Action::Call { member, type_arguments } => self.call(statement, member, type_arguments, context),
+            Action::WriteField(field) if field.is_final || !self.catalog.scope.can_call(field) => {
+                self.injection(statement, field)
+            }
             Action::WriteField(field) => {
                 format!(
                     "{}.{} = {}",

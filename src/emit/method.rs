@@ -160,6 +160,10 @@ fn can_inline(speller: &mut Speller, test: &TestCase, index: usize, user: usize)
     let is_receiver = user_statement.receiver() == Some(index);
     let is_thrown_from =
         test.assertions.iter().any(|assertion| matches!(assertion, Assertion::Throws(at, _) if *at == user));
+    // In a lambda, the call would be made later, and again and again.
+    if matches!(user_statement.op.action, Action::Stub(_)) && statement.op.has_receiver() {
+        return false;
+    }
     let is_helper = match statement.op.action {
         Action::Array | Action::ClassLiteral(_) => true,
         Action::Call { .. } if is_receiver => {

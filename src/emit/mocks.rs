@@ -1,8 +1,8 @@
-//! Spells mocks: in Mockito's words where the project has it, and else through one small stub in the test class.
+//! Spells mocks and injections: in the words of Mockito and Spring where the project has them, and else through helpers.
 
 use super::calls::{Context, Speller};
 use crate::api::{Member, Type};
-use crate::sequence::{Action, Arg, STUB_CALLS, STUB_MAKER, STUB_RETURNS, Statement};
+use crate::sequence::{Action, Arg, FIELD_SETTER, STUB_CALLS, STUB_MAKER, STUB_RETURNS, Statement};
 
 const STUB_CLASS: &str = "StubHandler";
 
@@ -57,7 +57,35 @@ private static final class StubHandler implements {java.lang.reflect.InvocationH
     ),
 ];
 
+const SPRING_FIELDS: &str = "org.springframework.test.util.ReflectionTestUtils";
+
+const SET_FIELD: &str = "// Sets a field as the framework would.
+private static void setField({java.lang.Object} target, {java.lang.String} name, {java.lang.Object} value) {
+    for ({java.lang.Class}<?> type = target.getClass(); type != null; type = type.getSuperclass()) {
+        try {
+            {java.lang.reflect.Field} field = type.getDeclaredField(name);
+            field.setAccessible(true);
+            field.set(target, value);
+            return;
+        } catch ({java.lang.ReflectiveOperationException} inherited) {
+            // It may be a superclass's.
+        }
+    }
+    throw new {java.lang.IllegalArgumentException}(name);
+}";
+
 impl Speller<'_, '_> {
+    /// The write of a field that the test cannot assign to.
+    pub fn injection(&mut self, statement: &Statement, field: &Member) -> String {
+        if self.catalog.api.class(SPRING_FIELDS.into()).is_some() {
+            self.imports.member(SPRING_FIELDS, FIELD_SETTER);
+        } else {
+            self.imports.helper(FIELD_SETTER, SET_FIELD);
+        }
+        let [target, value] = [0, 1].map(|position| self.arg(&statement.args[position], Context::Free));
+        format!("{FIELD_SETTER}({target}, \"{}\", {value})", field.name)
+    }
+
     /// Takes a statement that makes a mock, gives it an answer, or counts its calls.
     pub fn mocking(&mut self, statement: &Statement) -> String {
         let uses_mockito = self.catalog.has_mockito();

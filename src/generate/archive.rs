@@ -7,7 +7,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::targets::{Provenance, Targets};
-use crate::api::{Name, Visibility, is_within};
+use crate::api::{Member, Name, Visibility, is_within};
 use crate::exec::{Ending, Goal, GoalKind, NearMiss, Outcome, Reached, Taint, Value};
 use crate::sequence::{Literal, Sequence};
 
@@ -78,6 +78,16 @@ impl Archive {
         self.is_aimed = !classes.is_empty();
         for (slot, goal) in self.slots.iter_mut().zip(&self.goals).filter(|_| self.is_aimed) {
             slot.deserves_test = classes.iter().any(|class| is_within(&goal.class, class));
+        }
+    }
+
+    /// No test is to be kept for the code of these members.
+    pub fn pass_over(&mut self, members: &[&Member]) {
+        let methods: Vec<(Name, String)> =
+            members.iter().map(|member| (member.owner, format!("{}{}", member.name, member.descriptor))).collect();
+        for (slot, goal) in self.slots.iter_mut().zip(&self.goals) {
+            slot.deserves_test &=
+                !methods.iter().any(|(class, method)| *class == goal.class && *method == *goal.method);
         }
     }
 

@@ -196,7 +196,8 @@ impl Proposer<'_, '_> {
     fn change_input(&mut self, sequence: &Sequence) -> Option<Sequence> {
         let index =
             if self.builder.rng.bool() { sequence.last_index() } else { self.builder.rng.usize(..sequence.len()) };
-        let position = self.builder.rng.choice(0..sequence[index].args.len())?;
+        let first = usize::from(sequence[index].op.mocked_member().is_some());
+        let position = self.builder.rng.choice(first..sequence[index].args.len())?;
         with_input(sequence, (index, position), |head| self.builder.argument(head, &sequence[index].op, position))
     }
 
@@ -204,8 +205,8 @@ impl Proposer<'_, '_> {
         let at = if self.builder.rng.bool() { sequence.last_index() } else { self.builder.rng.usize(..sequence.len()) };
         let mut changed = sequence.clone();
         changed.insert_at(at, |head| {
-            let (var, ty) = self.builder.rng.choice(head.objects().collect::<Vec<_>>())?;
-            let setters = self.builder.setters(ty);
+            let (var, _) = self.builder.rng.choice(head.objects().collect::<Vec<_>>())?;
+            let setters = self.builder.changers(&head[var].op);
             match self.reliable(&setters).filter(|_| self.builder.percent(75)) {
                 Some(op) => self.builder.call(head, op, Some(var)),
                 None => self.call_on_subject(head),

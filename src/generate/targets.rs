@@ -27,7 +27,7 @@ pub struct Targets {
     /// The subject's own members that no sequence can call, with the reason.
     pub unreachable: Vec<(&'static Member, String)>,
     provenance: FxHashMap<usize, Provenance>,
-    /// The members that `--method` leaves out.
+    /// The members that `--method` leaves out, and the building blocks.
     set_up: FxHashSet<usize>,
     weights: Vec<f32>,
 }
@@ -45,8 +45,13 @@ pub fn probed_classes(api: &crate::api::Api, subject: &Class) -> Vec<Name> {
 }
 
 impl Targets {
-    /// `only` narrows them to these members.
-    pub fn new(builder: &mut Builder, subject: &'static Class, only: &[&'static Member]) -> Self {
+    /// `only` narrows them to these members. The `blocks` serve to build with, and get no tests of their own.
+    pub fn new(
+        builder: &mut Builder,
+        subject: &'static Class,
+        only: &[&'static Member],
+        blocks: &[&'static Member],
+    ) -> Self {
         let catalog = builder.catalog;
         let mut targets = Self::default();
         let nested = catalog.api.index.family(subject.name).skip(1).filter_map(|name| catalog.api.class(name));
@@ -61,6 +66,7 @@ impl Targets {
                     && !is_enum_plumbing
                     && !member.checks_invariant()
                     && member.owner != OBJECT
+                    && blocks.iter().all(|block| block.key() != member.key())
                     && (only.is_empty() || only.iter().any(|wanted| wanted.key() == member.key()))
             };
             for op in operations_of(catalog, class) {
@@ -98,6 +104,7 @@ impl Targets {
                 }
             }
         }
+        targets.set_up.extend(blocks.iter().map(|block| block.key()));
         targets.weights = targets.all.iter().map(weight).collect();
         targets
     }

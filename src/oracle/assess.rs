@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::blame::{self, BAD_FORMAT, NULL_POINTER, OUT_OF_BOUNDS, STACK_OVERFLOW};
+use super::constraints;
 use super::inspection::{Check, Demand, Documented, Inspection};
 use super::protocol::{self, Broken};
 use super::rulebook::Rulebook;
@@ -104,17 +105,20 @@ pub fn assess(rules: &Rulebook, executor: &mut dyn Executor, sequence: &Sequence
     let mut broken = protocol::broken_order(rules, sequence, &outcome);
     broken.extend(inspection.broken_conditions(&inspected));
     let class = rules.class_at(sequence, &outcome, last).unwrap_or(member.owner);
-    let case = Case {
-        rules,
-        sequence,
-        outcome: &outcome,
-        inspection: &inspection,
-        inspected: &inspected,
-        broken: &broken,
-        class,
-        member,
+    let standing_with = |broken: &[Broken]| {
+        let (outcome, inspection, inspected) = (&outcome, &inspection, &inspected);
+        Case { rules, sequence, outcome, inspection, inspected, broken, class, member }.standing()
     };
-    Assessment { standing: case.standing(), broken, outcome }
+    let mut standing = standing_with(&broken);
+    // An invalid object is a fair input as long as nothing goes wrong, since some code is there to check it.
+    if matches!(standing, Standing::Faulty(_)) {
+        let unmet = constraints::unmet(rules, executor, sequence, &outcome);
+        if !unmet.is_empty() {
+            broken.extend(unmet);
+            standing = standing_with(&broken);
+        }
+    }
+    Assessment { standing, broken, outcome }
 }
 
 /// Whether the check failed in this run of the inspection.

@@ -1,9 +1,9 @@
 //! Recognises the failures that are the test's own fault, and those that are refusals.
 
 use super::rulebook::Rulebook;
-use crate::api::{OBJECT, Primitive, Shape, Type};
+use crate::api::{Name, OBJECT, Primitive, Shape, Type};
 use crate::exec::{Outcome, Thrown};
-use crate::sequence::{Action, Arg, Catalog, Literal, Sequence};
+use crate::sequence::{Action, Arg, Catalog, Literal, Sequence, Statement};
 
 pub const NULL_POINTER: &str = "java.lang.NullPointerException";
 pub const STACK_OVERFLOW: &str = "java.lang.StackOverflowError";
@@ -92,7 +92,23 @@ pub fn is_own_fault(catalog: &Catalog, sequence: &Sequence, outcome: &Outcome, t
         || outgrows_buffer
         || class == "java.lang.reflect.InaccessibleObjectException"
         || has_unfaithful_stub(sequence, class)
+        || has_unfaithful_mock(catalog, sequence, outcome, class)
         || changes_behind_a_view(catalog, sequence, outcome)
+}
+
+/// Whether a mock may have said what the real thing never would. One for a type with a contract of its own keeps none of it.
+fn has_unfaithful_mock(catalog: &Catalog, sequence: &Sequence, outcome: &Outcome, exception: &str) -> bool {
+    let is_odd = |literal: &Literal| literal.is_huge() || literal.as_number().is_some_and(|number| number < 0.0);
+    let is_unfaithful = |statement: &Statement| match statement.op.action {
+        Action::Mock => {
+            matches!(exception, "" | STACK_OVERFLOW) || !catalog.is_mocked(statement.op.output, Name::default())
+        }
+        Action::Answer(_) => {
+            statement.args[1].literal().is_some_and(|answer| *answer == Literal::Null || is_odd(answer))
+        }
+        _ => false,
+    };
+    outcome.has_unanswered_mock() || sequence.iter().any(is_unfaithful)
 }
 
 /// A stub keeps no contract but a plain function's, and even that it keeps by always saying the same.

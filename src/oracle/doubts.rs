@@ -15,7 +15,12 @@ pub fn doubts(rules: &Rulebook, sequence: &Sequence) -> u8 {
     let reasons = [
         (any_literal(&Literal::is_huge), 15),
         (any_literal(&|literal| literal.as_number().is_some_and(|value| value < 0.0)), 12),
-        (any(&|statement| matches!(statement.op.action, Action::Stub(_) | Action::WriteField(_))), 20),
+        (
+            any(&|statement| {
+                matches!(statement.op.action, Action::Stub(_) | Action::WriteField(_)) && !statement.op.injects()
+            }),
+            20,
+        ),
         (any(&|statement| statement.op.member().is_some_and(|member| member.is_deprecated)), 15),
         (any(&|statement| statement.repeats_an_object() && statement.op.name() != "equals"), 15),
         (needs_other_classes(rules, sequence), 10),

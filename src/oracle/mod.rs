@@ -5,6 +5,7 @@
 
 mod assess;
 mod blame;
+mod constraints;
 mod contracts;
 mod doubts;
 mod excuse;
@@ -132,7 +133,8 @@ impl<'a> Judge<'a> {
             .filter_map(|arg| arg.literal())
             .any(Literal::is_huge);
         let breaks_order = symptom.is_some() && !broken_order(self.rules, &sequence.through(index), outcome).is_empty();
-        let key = (member.owner, member.name, symptom, sequence.has_null(), is_huge, breaks_order);
+        let has_null = (sequence.has_null(), outcome.has_unanswered_mock());
+        let key = (member.owner, member.name, symptom, has_null, is_huge, breaks_order);
         if !self.is_due(key, if symptom.is_some() && !is_huge { 3 } else { 1 }) {
             return;
         }
@@ -252,7 +254,7 @@ impl<'a> Judge<'a> {
         let effort = if cause.starts_with("hang") { HANG_SHRINK_EFFORT } else { SHRINK_EFFORT };
         let sequence =
             shrink(first.unwrap_or(sequence), builder, effort, &mut |candidate, _| shows(executor, candidate));
-        let assessment = assess(rules, executor, &sequence);
+        let mut assessment = assess(rules, executor, &sequence);
         let mut fault = assessment.faults().iter().find(|fault| fault.cause == cause).cloned()?;
         let is_huge = sequence.literals().any(|(.., literal)| literal.is_huge());
         if matches!(fault.kind, FaultKind::Exhaustion(_)) && !is_huge {
@@ -268,6 +270,7 @@ impl<'a> Judge<'a> {
                 _ => return None,
             }
         }
+        repair::narrow_to_culprit(rules, executor, builder, &sequence, &mut assessment.broken, cause);
         let Some(broken) = protocol::most_basic(&assessment.broken).filter(|_| fault.kind != FaultKind::Violation)
         else {
             return Some(self.note_bug(fault, &sequence));
@@ -350,10 +353,11 @@ impl<'a> Judge<'a> {
                 statement.op.member().map(|member| member.owner)
             };
             let class = ty.and_then(|name| self.rules.catalog.api.class(name));
-            let is_trusted =
-                class.zip(self.trusted).is_some_and(|(class, trusted)| crate::api::is_within(&class.name, &trusted));
+            let is_trusted = class.is_some_and(is_called_by_framework)
+                || class.zip(self.trusted).is_some_and(|(class, trusted)| crate::api::is_within(&class.name, &trusted));
             let is_public = |member: &crate::api::Member| member.visibility == Visibility::Public;
             !is_trusted
+                && !statement.op.injects()
                 && class.is_some_and(|class| {
                     class.visibility < Visibility::Public
                         || !statement.op.member().is_some_and(is_public)
@@ -376,4 +380,10 @@ impl<'a> Judge<'a> {
 /// A misuse has its own id, since the same place can fail for a bug as well.
 fn misuse_cause(fault: &Fault, rule: &crate::spec::Rule) -> String {
     format!("misuse of {}.{}: {}", rule.inherited_from.as_ref().unwrap_or(&rule.class), rule.member, fault.cause)
+}
+
+/// Such a class need not be public for any input to reach it.
+fn is_called_by_framework(class: &crate::api::Class) -> bool {
+    let roles = ["Component", "Service", "Controller", "RestController", "Named", "ApplicationScoped", "Stateless"];
+    roles.iter().any(|role| class.is_annotated(role))
 }

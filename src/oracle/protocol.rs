@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::rulebook::{Bound, Rulebook, takes};
-use crate::api::{Member, Type};
+use crate::api::{Member, Name, Type};
 use crate::exec::Outcome;
 use crate::sequence::Sequence;
 use crate::spec::{Claim, Order, Origin, Other, Relation, Rule};
@@ -31,6 +31,10 @@ pub enum Lapse {
     EarlierCall(usize),
     /// A condition on the arguments or on an object's state is false.
     Condition,
+    /// The input at this position does not meet an annotation.
+    Argument(usize),
+    /// Nothing has set this field of this variable, and it does not meet an annotation.
+    Unset(usize, Name),
 }
 
 impl Broken {

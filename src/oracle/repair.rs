@@ -7,6 +7,7 @@ use crate::build::Builder;
 use crate::exec::Executor;
 use crate::sequence::{Op, Sequence};
 use crate::shrink::{shrink, with_input};
+use crate::spec::Origin;
 
 const ATTEMPTS: usize = 48;
 const MOST_EDITS: usize = 6;
@@ -57,6 +58,34 @@ pub fn repair<'a>(
     }
 }
 
+/// Of several unmet annotations, keeps the one that alone ends the failure with this cause, if there is one.
+pub fn narrow_to_culprit(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    builder: &mut Builder,
+    failing: &Sequence,
+    broken: &mut Vec<Broken>,
+    cause: &str,
+) {
+    let is_annotation = |broken: &Broken| broken.rule.origin == Origin::Annotation;
+    if broken.iter().filter(|broken| is_annotation(broken)).count() < 2 {
+        return;
+    }
+    let was_plain = std::mem::replace(&mut builder.is_plain, true);
+    let culprit = broken.iter().filter(|broken| is_annotation(broken)).find(|broken| {
+        mend(builder, failing, broken).is_some_and(|mended| {
+            let assessment = assess(rules, executor, &mended);
+            !matches!(assessment.standing, Standing::Unusable)
+                && assessment.faults().iter().all(|fault| fault.cause != cause)
+        })
+    });
+    builder.is_plain = was_plain;
+    if let Some(culprit) = culprit.cloned() {
+        broken.retain(|broken| !is_annotation(broken));
+        broken.push(culprit);
+    }
+}
+
 /// A refusal after an added `close()` shows nothing.
 fn finishes_more(repaired: &Sequence, failing: &Sequence) -> bool {
     let finishers =
@@ -92,7 +121,7 @@ fn attempt(
     broken: &[Broken],
 ) -> Option<(Sequence, Assessment)> {
     let mut sequence = mend(builder, failing, broken.first()?)?;
-    for _ in 0..MOST_EDITS {
+    for _ in 0..MOST_EDITS + broken.len() {
         let assessment = assess(rules, executor, &sequence);
         match assessment.broken.first() {
             Some(next) => sequence = mend(builder, &sequence, next)?,
@@ -119,6 +148,15 @@ pub fn mend(builder: &mut Builder, sequence: &Sequence, broken: &Broken) -> Opti
         Lapse::Condition if broken.others().is_empty() && !statement.arguments().is_empty() && builder.percent(75) => {
             let position = builder.rng.usize(statement.args.len() - statement.arguments().len()..statement.args.len());
             with_input(sequence, (broken.at, position), |head| builder.argument(head, &statement.op, position))
+        }
+        Lapse::Argument(position) => {
+            with_input(sequence, (broken.at, position), |head| builder.argument(head, &statement.op, position))
+        }
+        Lapse::Unset(object, field) => {
+            let ty = sequence[object].op.output;
+            let duties = builder.catalog.duties(ty.class_name()?);
+            let writer = builder.catalog.writer(ty, duties.iter().find(|duty| duty.name == field)?);
+            with_call(builder, sequence, object + 1, object, &writer)
         }
         // Any call may bring the state about, or may have spoilt it.
         Lapse::Condition => {

@@ -14,6 +14,9 @@ use crate::spec::{Claim, Rule};
 pub trait RuleSource: Sync {
     fn rules_of(&self, class: &str) -> Vec<Rule>;
 
+    /// Whether the user has switched off a rule that comes from elsewhere.
+    fn is_switched_off(&self, rule: &Rule) -> bool;
+
     /// The strings that a class's comments give as examples.
     fn examples_of(&self, class: &str) -> Vec<String>;
 }
@@ -47,6 +50,15 @@ impl<'a> Rulebook<'a> {
             by_call: RefCell::default(),
             undecided: RefCell::default(),
         }
+    }
+
+    pub(super) fn is_in_force(&self, rule: &Rule) -> bool {
+        !self.source.is_switched_off(rule)
+    }
+
+    /// The methods of a mock of this type that the subject calls.
+    pub fn called_on(&self, mock: Type) -> Rc<[&'static Member]> {
+        self.catalog.called_by(self.subject, mock)
     }
 
     pub fn take_undecided(&self) -> Vec<Rc<Rule>> {

@@ -17,6 +17,8 @@ pub struct Selection<'a> {
     pub methods: &'a [String],
     pub changes: Option<&'a Changes>,
     pub policy: &'a Policy,
+    /// Generated classes count even if no name is spelled out.
+    pub takes_generated: bool,
 }
 
 impl Project {
@@ -36,13 +38,17 @@ impl Project {
         }
         for (module, subjects) in self.modules.iter().zip(&mut chosen) {
             subjects.retain(|subject| !selection.policy.omits_class(&subject.class.name));
+            subjects
+                .retain(|subject| selection.takes_generated || subject.is_named || !module.is_generated(subject.class));
             if let Some(changed) = selection.changes.map(|changes| changes.classes_in(module)).transpose()? {
                 subjects.retain(|subject| changed.iter().any(|class| is_within(&subject.class.name, class)));
             }
             *subjects = module.settled(std::mem::take(subjects))?;
         }
         if chosen.iter().all(Vec::is_empty) && selection.changes.is_none() {
-            return Err(Error::Input("nothing to test: every class is omitted".into()));
+            return Err(Error::Input(
+                "nothing to test: every class is omitted, or generated; --all-members takes the latter".into(),
+            ));
         }
         Ok(chosen)
     }

@@ -1,4 +1,4 @@
-//! Reads mocks, in Mockito's words and in those of the tool's own stub: making one, its answers, and counting its calls.
+//! Reads mocks, in Mockito's words and in those of the tool's own stub, and the injection of fields.
 
 use tree_sitter::Node;
 
@@ -6,13 +6,15 @@ use super::interpreter::{Interpreter, Read, Value};
 use super::overloads::Shapes;
 use super::source::parts;
 use crate::api::{Member, Primitive, Type};
-use crate::sequence::{Action, Arg, Assertion, Expected, Literal, STUB_CALLS, STUB_MAKER, STUB_RETURNS};
+use crate::sequence::{Action, Arg, Assertion, Expected, FIELD_SETTER, Literal, STUB_CALLS, STUB_MAKER, STUB_RETURNS};
 
 impl<'s> Interpreter<'_, 's> {
     /// `None` if the call has nothing to do with mocks.
     pub fn mocking(&mut self, call: Node<'s>) -> Read<Option<Value<'s>>> {
         let arguments = |call: Node<'s>| call.child_by_field_name("arguments").map(parts).unwrap_or_default();
-        let is_bare = |call: Node| matches!(self.field_text(call, "object"), "" | "Mockito" | "org.mockito.Mockito");
+        let is_bare = |call: Node| {
+            matches!(self.field_text(call, "object"), "" | "Mockito" | "org.mockito.Mockito" | "ReflectionTestUtils")
+        };
         let inner = call
             .child_by_field_name("object")
             .filter(|object| object.kind() == "method_invocation" && is_bare(*object));
@@ -41,6 +43,14 @@ impl<'s> Interpreter<'_, 's> {
                 let mock = self.expression(*mock)?;
                 let member = self.stubbed_member(*name, &mock)?;
                 self.calls(call, mock, member).map(Some)
+            }
+            (FIELD_SETTER, [], [target, name, value]) if name.kind() == "string_literal" => {
+                let inputs = vec![self.expression(*target)?, self.expression(*value)?];
+                let (ty, name) = (inputs[0].ty().ok_or_else(|| self.unknown(*target))?, self.text(*name));
+                let field = ty.class_name().and_then(|class| self.catalog.field_named(class, name.trim_matches('"')));
+                let field =
+                    field.ok_or_else(|| self.skip(call, format!("{} has no field {name}", ty.simple_name())))?;
+                self.add_with(call, &self.catalog.field_write(ty, field), inputs).map(Some)
             }
             ("verify", [mock, mode @ ..], _) => {
                 let mock = self.expression(*mock)?;

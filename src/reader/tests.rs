@@ -51,7 +51,10 @@ fn chooses_overloads_as_javac_does() {
             "List<Integer> l = new ArrayList<>(); l.remove((Integer) 1); l.remove(0x1);",
             "ArrayList<Integer> l = new ArrayList<>(); l.remove((Object) 1); l.remove(1);",
         ),
-        ("new StringBuilder().append('a').append((short) 1);", "new StringBuilder().append('a').append(1);"),
+        (
+            "new StringBuilder().append('a').append((short) 1);",
+            "StringBuilder stringBuilder = new StringBuilder().append('a'); stringBuilder.append(1);",
+        ),
         (
             "assertEquals(\"1\", String.format(\"%d\", 1));",
             "assertEquals(\"1\", String.format(\"%d\", new Object[] {1}));",
@@ -178,7 +181,7 @@ fn whatever_is_printed_reads_back_as_the_same_sequence() {
         let class = module.api.class(subject.into()).unwrap();
         let catalog = Catalog::new(&module.api, Scope { package: "p".into() }, &policy);
         let mut builder = Builder::new(&catalog, class, None, seed as u64);
-        let targets = Targets::new(&mut builder, class, &[]);
+        let targets = Targets::new(&mut builder, class, &[], &[]);
         for round in 0..250 {
             let mut sequence = Sequence::default();
             let calls: Vec<_> = (0..=round % 3).filter_map(|_| targets.pick(&mut builder.rng)).collect();
@@ -203,7 +206,9 @@ fn whatever_is_printed_reads_back_as_the_same_sequence() {
                 .map(|reading| meaning(&reading.test_case()))
                 .map_err(|skip| skip.reason);
             if read != Ok(meaning(&test)) {
-                faults.push(format!("{}\n  was {:?}\n  read {read:?}", file.tests[0].body(), meaning(&test)));
+                let (was, read) = (format!("{:#?}", Ok::<_, ()>(meaning(&test))), format!("{read:#?}"));
+                let first = was.lines().zip(read.lines().chain(["", ""])).skip(1).find(|(was, read)| was != read);
+                faults.push(format!("{}\n{first:#?}", file.tests[0].body()));
             }
         }
     }

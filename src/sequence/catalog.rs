@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::duties::{Duty, InputDuties};
 use super::instantiate::Instantiator;
 use super::{Action, Arg, Literal, Op, Operation, Policy, Scope, Sequence};
 use crate::api::{Api, Bindings, Inherited, Member, MemberKind, Name, Nesting, OBJECT, Shape, Type};
@@ -33,6 +34,9 @@ pub struct Catalog<'a> {
     subclasses: Cache<(Name, &'static str), bool>,
     pub(super) mocked: Cache<Name, bool>,
     pub(super) called: Cache<Type, Rc<[&'static Member]>>,
+    pub(super) duties: Cache<Name, Rc<[Rc<Duty>]>>,
+    pub(super) input_duties: Cache<usize, InputDuties>,
+    pub(super) initialisers: Cache<Name, Option<&'static Member>>,
 }
 
 pub(super) fn cached<K: Hash + Eq, V: Clone>(cache: &Cache<K, V>, key: K, compute: impl FnOnce() -> V) -> V {
@@ -58,6 +62,9 @@ impl<'a> Catalog<'a> {
             subclasses: Cache::default(),
             mocked: Cache::default(),
             called: Cache::default(),
+            duties: Cache::default(),
+            input_duties: Cache::default(),
+            initialisers: Cache::default(),
         }
     }
 

@@ -31,13 +31,19 @@ impl Catalog<'_> {
             let subtypes = self.api.index.subtypes(class.name, MOST_SUBTYPES);
             let is_implemented =
                 subtypes.iter().any(|name| self.api.class(*name).is_some_and(|class| !class.is_interface));
-            let is_function =
-                class.annotations.iter().any(|annotation| annotation.class == "java.lang.FunctionalInterface")
-                    || (!self.has_mockito()
-                        && self.members(ty).iter().filter(|found| found.member.is_abstract).count() <= 1);
+            let is_function = class.is_annotated("FunctionalInterface")
+                || (!self.has_mockito()
+                    && self.members(ty).iter().filter(|found| found.member.is_abstract).count() <= 1);
             let is_before_java_8 = !self.can_name(Type::named("java.util.Optional"));
             !(is_implemented || is_function || is_before_java_8 || class.is_closed || class.is_annotation)
         })
+    }
+
+    /// Whether the type is another library's interface, and the project's tests could mock it.
+    pub fn may_be_mocked(&self, ty: Type, subject: Name) -> bool {
+        let owner = |class: Name| class.as_str().split('.').take(3);
+        let class = self.api.class_of(ty).filter(|class| class.is_interface && !class.is_jdk && !class.is_closed);
+        class.is_some_and(|class| !owner(class.name).eq(owner(subject)) && !class.is_annotation) && self.has_mockito()
     }
 
     pub fn mock(&self, ty: Type) -> Op {

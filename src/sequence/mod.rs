@@ -2,6 +2,8 @@
 
 mod assertion;
 mod catalog;
+mod constraint;
+mod duties;
 mod expr;
 mod instantiate;
 mod literal;
@@ -18,6 +20,8 @@ use smallvec::SmallVec;
 
 pub use assertion::{Assertion, Expected, TestCase};
 pub use catalog::Catalog;
+pub use constraint::{Constraint, Limit};
+pub use duties::{Duty, FIELD_SETTER};
 pub use expr::Expr;
 pub use literal::Literal;
 pub use mocks::{STUB_CALLS, STUB_MAKER, STUB_RETURNS};
@@ -257,7 +261,9 @@ impl Sequence {
                     12 + 25 * u32::from(member.visibility < Visibility::Public) + 15 * u32::from(member.is_deprecated)
                 }
                 Action::Stub(stub) if !stub.is_lambda() => 40 + 10 * stub.methods.len() as u32,
-                Action::Array | Action::Mock => 2,
+                Action::Array => 2,
+                // A real object that is as easy to make shows more.
+                Action::Mock => 18,
                 _ => 10,
             };
             // A fluent call often returns its receiver, which then needs no second name.

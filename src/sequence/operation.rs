@@ -130,6 +130,16 @@ impl Operation {
         matches!(self.action, Action::Array)
     }
 
+    pub fn is_mock(&self) -> bool {
+        matches!(self.action, Action::Mock)
+    }
+
+    /// Whether it sets a field that a framework would.
+    pub fn injects(&self) -> bool {
+        let is_injecting = |annotation| super::Constraint::of(annotation).is_some_and(|found| found.is_injected);
+        self.inputs.len() == 2 && self.member().is_some_and(|member| member.annotations.iter().any(is_injecting))
+    }
+
     pub fn input(&self, position: usize) -> Type {
         self.inputs[if self.is_array() { 0 } else { position }]
     }

@@ -1,6 +1,6 @@
 //! Decides what a test asserts: its results, and the few observers that its last call has most to do with.
 
-use super::observe::Observed;
+use super::observe::{Observed, is_question};
 use super::settle::{Settled, Steadiness};
 use crate::api::Type;
 use crate::exec::{Content, Outcome, Taint, Value};
@@ -111,6 +111,7 @@ pub fn assertions(catalog: &Catalog, observed: Observed, act: usize, settled: &S
 /// How likely the observation is to catch a fault, from 0 to 8. A default value is what faulty code gives too.
 fn interest(op: &crate::sequence::Op, expected: &Expected) -> Option<i32> {
     Some(match expected {
+        _ if op.mocked_member().is_some_and(is_question) => 0,
         Expected::Elements(elements) if matches!(op.action, Action::Look) || !elements.is_empty() => 8,
         Expected::Literal(Literal::Text(text)) if text.len() > LONGEST_OBSERVED_TEXT => return None,
         Expected::Length(_) if op.output.is(crate::api::STRING) => return None,

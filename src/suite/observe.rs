@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::api::{MemberKind, OBJECT, Primitive, Type, Visibility};
+use crate::api::{Member, MemberKind, OBJECT, Primitive, Type, Visibility};
 use crate::exec::Outcome;
 use crate::oracle::Rulebook;
 use crate::sequence::{Arg, Catalog, Literal, Op, Sequence};
@@ -81,8 +81,27 @@ pub fn observed(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome, banned
             }
         }
     }
+    for (mock, ty) in sequence.objects().filter(|(var, _)| sequence[*var].op.is_mock() && outcome.value(act).is_some())
+    {
+        // That a question was asked shows in the result already.
+        let is_answered = |member: &&'static Member| {
+            sequence
+                .iter()
+                .any(|statement| statement.op.mocked_member().is_some_and(|answered| answered.key() == member.key()))
+        };
+        let called = rules.called_on(ty);
+        let commands = called.iter().filter(|member| !is_question(member) || !is_answered(member));
+        for member in commands.take(MOST_OBSERVERS) {
+            after.attempt(&rules.catalog.calls(ty, member), [Arg::Var(mock)]);
+        }
+    }
     let (before, counterparts) = after.filtered(|index| index != act);
     Observed { after, before, counterparts }
+}
+
+pub fn is_question(member: &Member) -> bool {
+    !member.result.is_void()
+        && (member.only_reads || ["find", "exists", "load"].iter().any(|verb| member.name.starts_with(verb)))
 }
 
 /// The result, and whatever the call can have changed: its inputs, and what those were made from.
@@ -100,7 +119,11 @@ fn objects_of_interest(sequence: &Sequence, outcome: &Outcome) -> Vec<usize> {
     }
     let mut seen = FxHashSet::default();
     vars.retain(|var| {
-        outcome.object(*var).is_some() && !sequence[*var].op.output.is_plain() && seen.insert(outcome.identity(*var))
+        let made = &sequence[outcome.identity(*var)].op;
+        outcome.object(*var).is_some()
+            && !sequence[*var].op.output.is_plain()
+            && !made.is_mock()
+            && seen.insert(outcome.identity(*var))
     });
     vars.iter()
         .map(|var| {

@@ -258,6 +258,7 @@ pub fn run(args: Args) -> Result<()> {
         rule_files: args.specifications,
         skips_bad_conditions: args.ignore_condition_compilation_error == Some(true),
         reads_javadoc: true,
+        tests_all_members: true,
         counts_all_time: true,
         stops_at_first_bug: args.stop_on_error_test == Some(true),
         seed: args.randomseed as u64,

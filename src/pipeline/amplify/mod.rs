@@ -43,6 +43,7 @@ pub fn run(request: &Request) -> Result<()> {
         methods: &[],
         changes: changes.as_ref(),
         policy: &settings.policy,
+        takes_generated: settings.tests_all_members,
     })?;
     let sources = load(&mut project, &files)?;
     let out = request.out.clone().unwrap_or_else(|| project::default_out(setup.folder()));

@@ -78,7 +78,7 @@ impl Bench<'_> {
         let (killed, alive): (Vec<usize>, Vec<usize>) = own.partition(|goal| self.killed.contains(&keys[*goal]));
         let mutants = Mutants { total: killed.len() + alive.len(), killed: killed.len(), gained: 0 };
 
-        let targets = Targets::new(&mut builder, subject.class, &subject.members);
+        let targets = Targets::new(&mut builder, subject.class, &subject.members, &[]);
         let seeds = self.seeds(&catalog, originals);
         let mut search =
             Search::new(&mut builder, executor, &rules, targets, Judge::new(&rules, None), &self.settings.techniques);

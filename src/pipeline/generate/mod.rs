@@ -49,7 +49,13 @@ pub fn run(request: &Request) -> Result<bool> {
     };
     let project = Project::open(setup, own_tests)?;
     let (classes, methods, policy) = (&request.classes[..], &request.methods[..], &settings.policy);
-    let mut subjects = project.subjects(Selection { classes, methods, changes: changes.as_ref(), policy })?;
+    let mut subjects = project.subjects(Selection {
+        classes,
+        methods,
+        changes: changes.as_ref(),
+        policy,
+        takes_generated: settings.tests_all_members,
+    })?;
     let shard = request.shard.map(|shard| take_shard(shard, &project, &mut subjects, settings));
     if request.installation.is_some() {
         Installation::check(&project, &subjects, settings.junit)?;

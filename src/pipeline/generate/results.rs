@@ -275,6 +275,7 @@ fn quote(rule: &Rule) -> String {
         Claim::Throws { exception, .. } if !rule.sentence.contains(simple_name(exception)) => {
             format!("Javadoc: \"@throws {} {}\"", simple_name(exception), rule.sentence)
         }
+        _ if rule.origin == crate::spec::Origin::Annotation => format!("Annotation: {}", rule.sentence),
         _ => format!("Javadoc: \"{}\"", rule.sentence),
     }
 }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::conditions::{self, Conditions};
 use crate::config::Config;
 use crate::error::Result;
+use crate::javadoc::Sources;
 use crate::oracle::RuleSource;
 use crate::project::{Module, Project};
 use crate::spec::{Rule, read_rules};
@@ -68,6 +69,10 @@ impl<'a> Rules<'a> {
         Ok(Self { reader: Reader::open(sources, &fallback)?.with_encoding(encoding), reads_javadoc, files, notes })
     }
 
+    pub fn sources(&self) -> &Sources {
+        self.reader.sources()
+    }
+
     /// The path of a class's source file, and the text of one of its lines.
     pub fn source_line(&self, class: &str, line: u32) -> Option<(String, String)> {
         self.reader.sources().line_of(class, line)
@@ -102,6 +107,10 @@ impl RuleSource for Rules<'_> {
             }
         }
         self.files.config.apply(class, rules)
+    }
+
+    fn is_switched_off(&self, rule: &Rule) -> bool {
+        self.files.config.ignores(rule)
     }
 
     fn examples_of(&self, class: &str) -> Vec<String> {

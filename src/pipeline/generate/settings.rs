@@ -22,6 +22,8 @@ pub struct Settings {
     /// A condition in a rule file that does not compile is left out, and does not end the run.
     pub skips_bad_conditions: bool,
     pub reads_javadoc: bool,
+    /// Also generated code, trivial accessors and `main`.
+    pub tests_all_members: bool,
     pub time_limit: Option<Duration>,
     /// The limit also counts the work between searches, such as reading comments and shrinking.
     pub counts_all_time: bool,
@@ -63,7 +65,16 @@ impl Settings {
         let rules: Vec<_> = self.rule_files.iter().map(|file| std::fs::read(file).unwrap_or_default()).collect();
         let rest = format!(
             "{:?}",
-            (&self.omitted, &self.factories, &self.literals, rules, self.reads_javadoc, &self.techniques, self.junit)
+            (
+                &self.omitted,
+                &self.factories,
+                &self.literals,
+                rules,
+                self.reads_javadoc,
+                self.tests_all_members,
+                &self.techniques,
+                self.junit
+            )
         );
         BTreeMap::from([
             ("--seed".into(), (self.seed as i64).to_string()),

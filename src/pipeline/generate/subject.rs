@@ -59,7 +59,10 @@ impl Workshop<'_> {
         let mut builder = Builder::new(&catalog, subject.class, constants, seed);
         executor.open(probed)?;
         builder.take_inputs(&self.inputs.factories, self.inputs.literals(name, &catalog, executor));
-        let targets = Targets::new(&mut builder, subject.class, &subject.members);
+        let is_all_wanted = self.settings.tests_all_members || subject.is_named;
+        let blocks =
+            if is_all_wanted { Vec::new() } else { self.module.building_blocks(subject.class, self.rules.sources()) };
+        let targets = Targets::new(&mut builder, subject.class, &subject.members, &blocks);
 
         let mut judge =
             Judge::new(&rules, (subject.is_named && subject.class.visibility < Visibility::Public).then_some(name));
@@ -72,6 +75,7 @@ impl Workshop<'_> {
         }
         let mut search = Search::new(&mut builder, executor, &rules, targets, judge, &self.settings.techniques);
         search.archive.aim_at(&subject.aims);
+        search.archive.pass_over(&blocks);
         search.sample = self.settings.sample_folder.as_ref().map(|_| Vec::new());
         self.primers.iter().try_for_each(|primer| primer.prime(self.module, &mut search))?;
         let start = SearchClock::start();
