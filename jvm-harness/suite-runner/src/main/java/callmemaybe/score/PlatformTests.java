@@ -1,0 +1,101 @@
+package callmemaybe.score;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.TestSource;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.ClassSource;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+
+/** Runs a class with the engines of the JUnit Platform, which JUnit 5 and 6 share. */
+final class PlatformTests implements TestExecutionListener {
+  private final Launcher launcher = LauncherFactory.create();
+  private final Journal journal;
+  private final Set<String> dynamic = new HashSet<>();
+  private TestPlan plan;
+  private Class<?> running;
+
+  PlatformTests(Journal journal) {
+    this.journal = journal;
+  }
+
+  /** Returns whether any engine has found tests in it. */
+  boolean run(Class<?> type) {
+    running = type;
+    dynamic.clear();
+    launcher.execute(
+        LauncherDiscoveryRequestBuilder.request()
+            .selectors(DiscoverySelectors.selectClass(type))
+            .filters(new PlatformFilter())
+            // Coverage can be told apart only for tests that take turns.
+            .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
+            .configurationParameter("junit.vintage.execution.parallel.enabled", "false")
+            .build(),
+        this);
+    return PlatformFilter.hasExcluded() || plan.containsTests();
+  }
+
+  @Override
+  public void testPlanExecutionStarted(TestPlan started) {
+    plan = started;
+  }
+
+  @Override
+  public void dynamicTestRegistered(TestIdentifier test) {
+    dynamic.add(test.getUniqueId());
+  }
+
+  @Override
+  public void executionStarted(TestIdentifier test) {
+    journal.started(node(test));
+  }
+
+  @Override
+  public void executionSkipped(TestIdentifier test, String reason) {
+    journal.skipped(node(test));
+    plan.getDescendants(test).forEach(inner -> journal.skipped(node(inner)));
+  }
+
+  @Override
+  public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+    switch (result.getStatus()) {
+      case SUCCESSFUL:
+        journal.passed(node(test));
+        break;
+      case ABORTED:
+        journal.skipped(node(test));
+        break;
+      default:
+        journal.failed(node(test), result.getThrowable().orElseGet(AssertionError::new));
+    }
+  }
+
+  private Node node(TestIdentifier test) {
+    String id = test.getUniqueId();
+    boolean isDynamic = dynamic.contains(id);
+    // An engine's own id would leave out the tests of every class.
+    String key = isDynamic ? "" : test.getParentId().isPresent() ? id : running.getName();
+    // The vintage engine lists the runs of a parameterised method up front, as `add[0]`.
+    String name = test.getDisplayName();
+    String variant = isDynamic ? name : name.endsWith("]") ? Junit4Tests.variantOf(name) : "";
+    for (TestIdentifier at = test; at != null; at = plan.getParent(at).orElse(null)) {
+      TestSource source = at.getSource().orElse(null);
+      if (source instanceof MethodSource) {
+        MethodSource method = (MethodSource) source;
+        return new Node(
+            id, key, method.getClassName(), method.getMethodName(), variant, test.isTest());
+      } else if (source instanceof ClassSource) {
+        String owner = ((ClassSource) source).getClassName();
+        return new Node(id, key, owner, "", test.isTest() ? name : "", test.isTest());
+      }
+    }
+    return new Node(id, key, running.getName(), "", test.isTest() ? name : "", test.isTest());
+  }
+}

@@ -1,0 +1,192 @@
+//! Decides which tests are measured in each module, and compiles those that no build has.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::test_sources::TestSource;
+use super::{Kind, Repository, Targets, junit};
+use crate::api::package_of;
+use crate::error::{Context, Error, Result};
+use crate::project::{BuildKind, Module, Project, TestNames, files_under};
+
+/// The tests that the user has named, for the project as a whole.
+pub struct SuiteSources {
+    /// They take the place of the project's own.
+    tests: Vec<TestSource>,
+    generated: Vec<TestSource>,
+    /// Whether `generated` is what lay in the output folder, and gives way to installed tests of the same name.
+    is_from_output: bool,
+    compares: bool,
+}
+
+/// Tests that run together in one module.
+pub struct Suite {
+    /// `None` unless suites are compared.
+    pub kind: Option<Kind>,
+    /// Those that may hold tests. JUnit has the last word.
+    pub classes: Vec<String>,
+    pub class_path: Vec<PathBuf>,
+    pub has_platform: bool,
+    /// A folder for its files alone.
+    pub work: PathBuf,
+}
+
+impl Suite {
+    /// The file that lists the tests which have failed.
+    pub fn left_out(&self) -> PathBuf {
+        self.work.join("left-out.txt")
+    }
+}
+
+impl SuiteSources {
+    /// `output` is the folder with the tests of `gen`, if suites are to be compared.
+    pub fn find(tests: &[PathBuf], generated: &[PathBuf], output: Option<&Path>, work: &Path) -> Result<Self> {
+        let from_output = output.filter(|_| generated.is_empty());
+        let mut generated = match from_output {
+            Some(folder) => TestSource::all_in(folder)?,
+            None => TestSource::named(generated, "--generated", work)?,
+        };
+        generated.iter_mut().for_each(|source| source.kind = Kind::Generated);
+        let mut tests = TestSource::named(tests, "--tests", work)?;
+        if from_output.is_none() {
+            tests.retain(|test| generated.iter().all(|source| source.path != test.path));
+        }
+        Ok(Self { tests, generated, is_from_output: from_output.is_some(), compares: output.is_some() })
+    }
+
+    /// One suite, or else one of each kind, for the module at `index`.
+    pub fn suites(
+        &self,
+        project: &Project,
+        index: usize,
+        targets: &Targets,
+        repository: &Repository,
+    ) -> Result<Vec<Suite>> {
+        let module = &project.modules[index];
+        let is_here = |source: &&TestSource| home_of(source, project) == index;
+        let is_built = project.build_tool.is_some() && self.tests.is_empty();
+        let mut own = Vec::new();
+        for folder in
+            module.layout.test_sources.iter().filter(|_| self.tests.is_empty() && (self.compares || !is_built))
+        {
+            own.extend(TestSource::all_in(folder)?);
+        }
+        let mut uncompiled: Vec<&TestSource> = self.tests.iter().filter(is_here).collect();
+        uncompiled.extend(own.iter().filter(|_| !is_built));
+        let mut built = if is_built { built_classes(project, module, &own) } else { BTreeMap::new() };
+        let mut generated: Vec<&TestSource> = self.generated.iter().filter(is_here).collect();
+        if self.is_from_output {
+            let installed = own.iter().chain(&self.tests).filter(|source| source.kind == Kind::Generated);
+            let installed: BTreeSet<&String> = installed.flat_map(|source| &source.classes).collect();
+            generated.retain(|source| !source.classes.iter().any(|class| installed.contains(class)));
+        }
+        let is_replaced = |class: &str| generated.iter().any(|source| source.classes.iter().any(|name| name == class));
+        built.retain(|class, kind| *kind == Kind::HandWritten || !is_replaced(top_level(class)));
+        uncompiled.retain(|old| old.kind == Kind::HandWritten || !old.classes.iter().any(|class| is_replaced(class)));
+        uncompiled.extend(generated);
+
+        let kinds = if self.compares { Kind::ALL.map(Some).to_vec() } else { vec![None] };
+        let suites = kinds.into_iter().map(|kind| {
+            let is_in = |of: Kind| kind.is_none_or(|kind| kind == of);
+            let work = project.work().join(format!("suite-{index}-{}", kind.map_or("all", Kind::name)));
+            let built = built.iter().filter(|(_, of)| is_in(**of)).map(|(class, _)| class.clone()).collect();
+            let sources: Vec<&TestSource> = uncompiled.iter().copied().filter(|source| is_in(source.kind)).collect();
+            Ok(Suite { kind, ..assemble(module, targets, built, &sources, repository, work)? })
+        });
+        suites.collect()
+    }
+}
+
+/// The module that holds the file, else one that has its package, else the last, which usually sees most.
+fn home_of(source: &TestSource, project: &Project) -> usize {
+    let fit = |module: &Module| {
+        let lies_in = !module.name.is_empty() && source.root().is_some_and(|root| root.ends_with(&module.name));
+        let is_own = module.layout.test_sources.iter().any(|folder| source.path.starts_with(folder));
+        (is_own, lies_in, module.own_classes().any(|class| package_of(&class) == source.package))
+    };
+    (0..project.modules.len()).max_by_key(|index| fit(&project.modules[*index])).unwrap_or(0)
+}
+
+/// The compiled classes that the build's filter lets through.
+fn built_classes(project: &Project, module: &Module, sources: &[TestSource]) -> BTreeMap<String, Kind> {
+    let generated = sources.iter().filter(|source| source.kind == Kind::Generated);
+    let generated: BTreeSet<&str> = generated.flat_map(|source| &source.classes).map(String::as_str).collect();
+    let is_mavens = project.build_tool.as_ref().is_some_and(|tool| tool.kind == BuildKind::Maven);
+    // Surefire's default is to exclude nested classes. Those marked `@Nested` run with their outer class.
+    let takes_nested = !is_mavens || !module.layout.excludes.is_empty();
+    let names = TestNames::new(&module.layout);
+    let classes = module.layout.test_classes.iter().flat_map(|folder| classes_in(folder));
+    let run = classes
+        .filter(|(class, _)| may_hold_tests(class) && (takes_nested || !class.contains('$')) && names.is_run(class));
+    run.map(|(class, _)| {
+        let kind = if generated.contains(top_level(&class)) { Kind::Generated } else { Kind::HandWritten };
+        (class, kind)
+    })
+    .collect()
+}
+
+fn assemble(
+    module: &Module,
+    targets: &Targets,
+    mut classes: Vec<String>,
+    sources: &[&TestSource],
+    repository: &Repository,
+    work: PathBuf,
+) -> Result<Suite> {
+    fs::create_dir_all(&work).or_failure(|| format!("cannot write to {}", work.display()))?;
+    let mut class_path = module.layout.test_run_path.clone();
+    let junit = junit::complete(&class_path, sources, &module.jdk, repository, &work)?;
+    if !sources.is_empty() {
+        let out = work.join("classes");
+        let roots: BTreeSet<&Path> = sources.iter().filter_map(|source| source.root()).collect();
+        let roots: Vec<PathBuf> = roots.into_iter().map(Path::to_owned).collect();
+        compile(module, sources, &[&junit.jars[..], &roots].concat(), &out)?;
+        let declared: BTreeSet<&str> = sources.iter().flat_map(|source| &source.classes).map(String::as_str).collect();
+        for (class, file) in classes_in(&out) {
+            if targets.holder_of(&class).is_some() {
+                // Its source lay among the tests, and this copy would run in place of the one that is measured.
+                fs::remove_file(&file).or_failure(|| format!("cannot remove {}", file.display()))?;
+            } else if may_hold_tests(&class) && declared.contains(top_level(&class)) {
+                classes.push(class);
+            }
+        }
+        // Resources lie beside the sources, or in the folder that Maven has for them.
+        let resources = roots.iter().filter(|root| root.ends_with("java")).map(|root| root.with_file_name("resources"));
+        class_path.insert(0, out);
+        class_path.extend(resources.filter(|folder| folder.is_dir()).chain(roots.iter().cloned()));
+    }
+    class_path.extend(junit.jars);
+    Ok(Suite { kind: None, classes, class_path, has_platform: junit.has_platform, work })
+}
+
+/// javac finds the helpers of a test in those of `libraries` that are source folders.
+fn compile(module: &Module, sources: &[&TestSource], libraries: &[PathBuf], out: &Path) -> Result<()> {
+    let files: Vec<PathBuf> = sources.iter().map(|source| source.path.clone()).collect();
+    let class_path = [&module.layout.test_compile_path[..], libraries].concat();
+    let older = module.layout.encoding.as_deref().filter(|name| !name.eq_ignore_ascii_case("UTF-8"));
+    let encoding = if sources.iter().all(|source| source.is_utf8) { "UTF-8" } else { older.unwrap_or("ISO-8859-1") };
+    match module.jdk.compile(&files, &class_path, encoding, out)? {
+        None => Ok(()),
+        Some(errors) => Err(Error::Input(format!(
+            "the tests do not compile; if they need libraries, name those with --classpath, and if they are generated \
+             and the code has changed, run `gen` again\n{errors}"
+        ))),
+    }
+}
+
+fn classes_in(folder: &Path) -> Vec<(String, PathBuf)> {
+    let named = |file: PathBuf| {
+        Some((file.strip_prefix(folder).ok()?.with_extension("").to_str()?.replace(['/', '\\'], "."), file))
+    };
+    files_under(folder, "class").into_iter().filter_map(named).collect()
+}
+
+/// Not `package-info`, and no anonymous or local class.
+fn may_hold_tests(class: &str) -> bool {
+    !class.contains('-') && !class.split('$').skip(1).any(|part| part.starts_with(|first: char| first.is_ascii_digit()))
+}
+
+fn top_level(class: &str) -> &str {
+    class.split('$').next().unwrap_or(class)
+}
