@@ -84,7 +84,7 @@ fn measure(
     let is_gradle = project.build_tool.as_ref().is_some_and(|tool| tool.kind == BuildKind::Gradle);
     let repository = Repository::new(&request.setup.build_arguments, is_gradle, project.work());
     let mut suites = Vec::new();
-    for (index, targets) in targets.iter().enumerate().filter(|(_, targets)| !targets.classes.is_empty()) {
+    for index in (0..targets.len()).filter(|index| !targets[*index].classes.is_empty()) {
         suites.push((index, sources.suites(project, index, targets, &repository)?));
     }
     let tools = Tools::get(&repository, request.has_mutants, project.work())?;

@@ -48,7 +48,9 @@ pub fn complete(
     let has = |class: &str| class_path.entry_of(class.into()).is_some();
     let uses = |text: &str| sources.iter().any(|source| source.text.contains(text));
     let brings_jupiter = !has(JUPITER) && uses("org.junit.jupiter");
-    let brings_junit4 = !has(JUNIT4) && sources.iter().any(|source| source.uses_junit4());
+    let has_platform = has(JUPITER) || has(ENGINE) || brings_jupiter;
+    // PIT does not start without some JUnit, even to list the mutants of a module that has no tests.
+    let brings_junit4 = !has(JUNIT4) && (!has_platform || sources.iter().any(|source| source.uses_junit4()));
     let is_brought = |jar: &&str| match *jar {
         "junit.jar" => brings_junit4,
         "hamcrest-core.jar" => (brings_junit4 || has(JUNIT4)) && !has(HAMCREST),
@@ -67,7 +69,6 @@ pub fn complete(
     let mut parts = Vec::new();
     parts.extend(uses("org.junit.jupiter.params").then_some((PARAMS, &jupiter)));
     parts.extend(has(JUPITER).then_some((JUPITER_ENGINE, &jupiter)));
-    let has_platform = has(JUPITER) || has(ENGINE);
     parts.extend(PLATFORM_PARTS.into_iter().filter(|_| has_platform && !brings_jupiter).map(|part| (part, &platform)));
     let wanted = parts.into_iter().filter(|((class, _), _)| !has(class)).map(|((_, jar), version)| {
         let coordinate = version.as_ref().map(|version| format!("{jar}:{version}"));
@@ -76,7 +77,7 @@ pub fn complete(
         })
     });
     jars.extend(repository.get(&wanted.collect::<Result<Vec<_>>>()?)?);
-    Ok(Completion { jars, has_platform: has_platform || brings_jupiter })
+    Ok(Completion { jars, has_platform })
 }
 
 fn version(jar: &Path) -> Option<String> {

@@ -60,11 +60,11 @@ impl SuiteSources {
         &self,
         project: &Project,
         index: usize,
-        targets: &Targets,
+        targets: &[Targets],
         repository: &Repository,
     ) -> Result<Vec<Suite>> {
         let module = &project.modules[index];
-        let is_here = |source: &&TestSource| home_of(source, project) == index;
+        let is_here = |source: &&TestSource| home_of(source, project, targets) == index;
         let is_built = project.build_tool.is_some() && self.tests.is_empty();
         let mut own = Vec::new();
         for folder in
@@ -92,20 +92,21 @@ impl SuiteSources {
             let work = project.work().join(format!("suite-{index}-{}", kind.map_or("all", Kind::name)));
             let built = built.iter().filter(|(_, of)| is_in(**of)).map(|(class, _)| class.clone()).collect();
             let sources: Vec<&TestSource> = uncompiled.iter().copied().filter(|source| is_in(source.kind)).collect();
-            Ok(Suite { kind, ..assemble(module, targets, built, &sources, repository, work)? })
+            Ok(Suite { kind, ..assemble(module, &targets[index], built, &sources, repository, work)? })
         });
         suites.collect()
     }
 }
 
-/// The module that holds the file, else one that has its package, else the last, which usually sees most.
-fn home_of(source: &TestSource, project: &Project) -> usize {
-    let fit = |module: &Module| {
-        let lies_in = !module.name.is_empty() && source.root().is_some_and(|root| root.ends_with(&module.name));
-        let is_own = module.layout.test_sources.iter().any(|folder| source.path.starts_with(folder));
-        (is_own, lies_in, module.own_classes().any(|class| package_of(&class) == source.package))
+/// The module that holds the file, else one that has its package, else the last that is measured, which sees most.
+fn home_of(source: &TestSource, project: &Project, targets: &[Targets]) -> usize {
+    let fit = |index: &usize| {
+        let module = &project.modules[*index];
+        let holds_it = module.layout.test_sources.iter().any(|folder| source.path.starts_with(folder));
+        let has_package = module.own_classes().any(|class| package_of(&class) == source.package);
+        (holds_it, has_package, !targets[*index].classes.is_empty())
     };
-    (0..project.modules.len()).max_by_key(|index| fit(&project.modules[*index])).unwrap_or(0)
+    (0..project.modules.len()).max_by_key(fit).unwrap_or(0)
 }
 
 /// The compiled classes that the build's filter lets through.
