@@ -19,6 +19,7 @@
     <module>worker</module>
     <module>maven-extension</module>
     <module>randoop-launcher</module>
+    <module>suite-runner</module>
   </modules>
 
   <build>

@@ -10,6 +10,7 @@ const JARS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/jars.rs"));
 pub const HARNESS: &str = "harness.jar";
 pub const MAVEN_EXTENSION: &str = "maven-extension.jar";
 pub const RANDOOP_LAUNCHER: &str = "randoop-launcher.jar";
+pub const SUITE_RUNNER: &str = "suite-runner.jar";
 
 /// JUnit 4 and 5, with what they need.
 pub fn junit() -> impl Iterator<Item = &'static str> {

@@ -24,6 +24,7 @@ mod process;
 mod project;
 mod reader;
 mod report;
+mod score;
 mod sequence;
 mod shrink;
 mod spec;

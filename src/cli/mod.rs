@@ -6,6 +6,7 @@ mod code;
 mod generate;
 mod gentests;
 mod merge;
+mod score;
 mod search;
 mod settings;
 mod specs;
@@ -38,6 +39,8 @@ enum Command {
     Gen(Box<generate::Args>),
     /// Review the findings and record decisions on them, or judge another tool's failing tests
     Audit(Box<audit::Args>),
+    /// Measure the coverage and the mutation score of any JUnit suite
+    Score(Box<score::Args>),
     /// Grow new tests from hand-written ones, to kill the mutants that those leave alive
     Amplify(Box<amplify::Args>),
     /// Print the rules that the Javadoc states
@@ -124,6 +127,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
             crate::pipeline::print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
         }
         Command::Audit(args) => audit::run(*args).map(status),
+        Command::Score(args) => score::run(*args).map(status),
         Command::Amplify(args) => amplify::run(*args).map(|()| ExitCode::SUCCESS),
         Command::Specs(args) => specs::run(args).map(|()| ExitCode::SUCCESS),
         Command::Worker(args) => jvm::serve(args).or_failure(|| "the worker failed".into()).map(|()| ExitCode::SUCCESS),

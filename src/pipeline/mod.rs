@@ -9,6 +9,7 @@ pub mod launcher;
 pub mod merge;
 mod own_tests;
 mod rule_views;
+pub mod score;
 pub mod specs;
 
 use std::io::{self, Write};
