@@ -172,7 +172,7 @@ fn publish(score: &Score, project: &Project, out: &Path) -> Result<()> {
         found.set_encoding(module.layout.encoding.as_deref());
         sources.insert(module.name.as_str(), found);
     }
-    let page = score::page(score, |class| sources.get(class.module.as_str())?.text_of(&class.class));
+    let page = score::page(score, |class| Some(sources.get(class.module.as_str())?.text_of(&class.class)?.1));
     let data = serde_json::to_string_pretty(score).or_failure(|| "cannot write the score as JSON".into())? + "\n";
     let write = || {
         let staging = tempfile::Builder::new().prefix(".score").tempdir_in(out)?;

@@ -36,7 +36,7 @@ impl Java<'_> {
         let is_mavens = layout.build_folder.is_some() && layout.folder.join("pom.xml").is_file();
         options.extend(is_mavens.then(|| format!("-Dbasedir={}", layout.folder.display())));
         options.extend(layout.has_preview.then(|| "--enable-preview".into()));
-        options.extend(layout.jvm_options.iter().cloned());
+        options.extend(layout.suite_options.iter().chain(&layout.jvm_options).cloned());
         options
     }
 
@@ -51,6 +51,7 @@ impl Java<'_> {
         command.current_dir(&self.module.layout.folder).stdin(Stdio::null());
         command.stdout(output.try_clone().or_failure(unwritable)?).stderr(output);
         process::use_utf8_locale(&mut command);
+        command.envs(self.module.layout.environment.iter().cloned());
         // In a group of its own, it can be ended with all that it has started.
         process::shield(&mut command);
         let mut child = command.spawn().or_failure(|| format!("cannot run {}", java.display()))?;

@@ -46,7 +46,7 @@ pub fn complete(
 ) -> Result<Completion> {
     let class_path = ClassPath::open(&Layout::of_class_path(entries.to_vec()), jdk, None)?;
     let has = |class: &str| class_path.entry_of(class.into()).is_some();
-    let uses = |text: &str| sources.iter().any(|source| source.text.contains(text));
+    let uses = |text: &str| sources.iter().any(|source| source.unit.text.contains(text));
     let brings_jupiter = !has(JUPITER) && uses("org.junit.jupiter");
     let has_platform = has(JUPITER) || has(ENGINE) || brings_jupiter;
     // PIT does not start without some JUnit, even to list the mutants of a module that has no tests.

@@ -28,6 +28,8 @@ pub struct Suite {
     pub classes: Vec<String>,
     pub class_path: Vec<PathBuf>,
     pub has_platform: bool,
+    /// The tags or categories to run and to leave out, each list under the name of PIT's flag for it.
+    pub groups: Vec<(&'static str, String)>,
     /// A folder for its files alone.
     pub work: PathBuf,
 }
@@ -92,7 +94,9 @@ impl SuiteSources {
             let work = project.work().join(format!("suite-{index}-{}", kind.map_or("all", Kind::name)));
             let built = built.iter().filter(|(_, of)| is_in(**of)).map(|(class, _)| class.clone()).collect();
             let sources: Vec<&TestSource> = uncompiled.iter().copied().filter(|source| is_in(source.kind)).collect();
-            Ok(Suite { kind, ..assemble(module, &targets[index], built, &sources, repository, work)? })
+            // Tests that the user has named run whatever the build would say of them.
+            let groups = if is_built && sources.is_empty() { groups_of(module) } else { Vec::new() };
+            Ok(Suite { kind, groups, ..assemble(module, &targets[index], built, &sources, repository, work)? })
         });
         suites.collect()
     }
@@ -103,10 +107,15 @@ fn home_of(source: &TestSource, project: &Project, targets: &[Targets]) -> usize
     let fit = |index: &usize| {
         let module = &project.modules[*index];
         let holds_it = module.layout.test_sources.iter().any(|folder| source.path.starts_with(folder));
-        let has_package = module.own_classes().any(|class| package_of(&class) == source.package);
+        let has_package = module.own_classes().any(|class| package_of(&class) == source.unit.package);
         (holds_it, has_package, !targets[*index].classes.is_empty())
     };
     (0..project.modules.len()).max_by_key(fit).unwrap_or(0)
+}
+
+fn groups_of(module: &Module) -> Vec<(&'static str, String)> {
+    let lists = [("includedGroups", &module.layout.groups), ("excludedGroups", &module.layout.excluded_groups)];
+    lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(flag, list)| (flag, list.join(","))).collect()
 }
 
 /// The compiled classes that the build's filter lets through.
@@ -140,8 +149,8 @@ fn assemble(
     let junit = junit::complete(&class_path, sources, &module.jdk, repository, &work)?;
     if !sources.is_empty() {
         let out = work.join("classes");
-        let roots: BTreeSet<&Path> = sources.iter().filter_map(|source| source.root()).collect();
-        let roots: Vec<PathBuf> = roots.into_iter().map(Path::to_owned).collect();
+        let roots: BTreeSet<PathBuf> = sources.iter().filter_map(|source| source.unit.root()).collect();
+        let roots = Vec::from_iter(roots);
         compile(module, sources, &[&junit.jars[..], &roots].concat(), &out)?;
         let declared: BTreeSet<&str> = sources.iter().flat_map(|source| &source.classes).map(String::as_str).collect();
         for (class, file) in classes_in(&out) {
@@ -158,7 +167,7 @@ fn assemble(
         class_path.extend(resources.filter(|folder| folder.is_dir()).chain(roots.iter().cloned()));
     }
     class_path.extend(junit.jars);
-    Ok(Suite { kind: None, classes, class_path, has_platform: junit.has_platform, work })
+    Ok(Suite { kind: None, classes, class_path, has_platform: junit.has_platform, groups: Vec::new(), work })
 }
 
 /// javac finds the helpers of a test in those of `libraries` that are source folders.

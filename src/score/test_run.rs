@@ -83,6 +83,7 @@ fn run_once(
     let includes = includes.into_iter().collect::<Vec<_>>().join(":");
     let mut arguments = vec![format!("-javaagent:{}=output=none,includes={includes}", tools.jacoco_agent.display())];
     arguments.extend(java.test_options(&suite.left_out()));
+    arguments.extend(suite.groups.iter().map(|(flag, list)| format!("-Dcallmemaybe.{flag}={list}")));
     arguments.extend(["-cp".into(), joined(suite.class_path.iter().chain([&tools.runner]))?]);
     arguments.extend(["callmemaybe.score.Main".into(), text_of(&classes), text_of(&journal), text_of(&probes)]);
 

@@ -3,9 +3,14 @@ package callmemaybe.score;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import junit.framework.TestCase;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
 import org.junit.runner.Request;
@@ -37,8 +42,8 @@ final class Junit4Tests extends RunListener {
     decided.clear();
     Runner runner = Request.aClass(type).getRunner();
     try {
-      if (!LeftOut.isEmpty()) {
-        new NotLeftOut().apply(runner);
+      if (!LeftOut.isEmpty() || !Groups.isEmpty()) {
+        new Wanted().apply(runner);
       }
     } catch (NoTestsRemainException allLeftOut) {
       return;
@@ -118,16 +123,30 @@ final class Junit4Tests extends RunListener {
     return false;
   }
 
-  private static final class NotLeftOut extends Filter {
+  private static List<Class<?>> categoriesOf(Description test) {
+    Class<?> type = test.getTestClass();
+    return Stream.of(
+            test.getAnnotation(Category.class),
+            type == null ? null : type.getAnnotation(Category.class))
+        .filter(Objects::nonNull)
+        .flatMap(category -> Stream.<Class<?>>of(category.value()))
+        .collect(Collectors.toList());
+  }
+
+  private static final class Wanted extends Filter {
     @Override
     public boolean shouldRun(Description test) {
-      return !LeftOut.has(test.getDisplayName())
-          && (test.isTest() || test.getChildren().stream().anyMatch(this::shouldRun));
+      if (LeftOut.has(test.getDisplayName())) {
+        return false;
+      }
+      return test.isTest()
+          ? Groups.isEmpty() || Groups.admits(categoriesOf(test))
+          : test.getChildren().stream().anyMatch(this::shouldRun);
     }
 
     @Override
     public String describe() {
-      return "the tests that have not failed";
+      return "the tests that the build runs, and that have not failed";
     }
   }
 }

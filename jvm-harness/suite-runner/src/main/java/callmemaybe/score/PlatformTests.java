@@ -8,6 +8,7 @@ import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
@@ -30,15 +31,20 @@ final class PlatformTests implements TestExecutionListener {
   boolean run(Class<?> type) {
     running = type;
     dynamic.clear();
-    launcher.execute(
+    LauncherDiscoveryRequestBuilder request =
         LauncherDiscoveryRequestBuilder.request()
             .selectors(DiscoverySelectors.selectClass(type))
             .filters(new PlatformFilter())
             // Coverage can be told apart only for tests that take turns.
             .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
-            .configurationParameter("junit.vintage.execution.parallel.enabled", "false")
-            .build(),
-        this);
+            .configurationParameter("junit.vintage.execution.parallel.enabled", "false");
+    if (!Groups.INCLUDED.isEmpty()) {
+      request.filters(TagFilter.includeTags(Groups.INCLUDED));
+    }
+    if (!Groups.EXCLUDED.isEmpty()) {
+      request.filters(TagFilter.excludeTags(Groups.EXCLUDED));
+    }
+    launcher.execute(request.build(), this);
     return PlatformFilter.hasExcluded() || plan.containsTests();
   }
 
