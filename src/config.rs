@@ -46,6 +46,13 @@ pub const SETTINGS: &[&str] = &[
     "no-javadoc",
     "all-members",
     "strategy",
+    "compare",
+    "generated",
+    "no-mutants",
+    "min-lines",
+    "min-branches",
+    "min-mutants",
+    "test-timeout",
 ];
 /// `audit` reads the decisions.
 const SECTIONS: &[&str] = &["format", "rule", "ignore", "decision"];

@@ -133,12 +133,17 @@ impl Sources {
         self.file_of(user).and_then(|file| file.class(name)).or_else(|| self.class_by_file_name(name))
     }
 
-    /// The file that holds a class, be it local or anonymous, and one of its lines without the margins.
-    pub fn line_of(&self, class: &str, line: u32) -> Option<(String, String)> {
+    /// The file that holds a class, be it local or anonymous, and its text.
+    pub fn text_of(&self, class: &str) -> Option<(String, String)> {
         let outermost = class.split_once('$').map_or(class, |(outer, _)| outer);
         let file = self.file_of(&*self.class(class).or_else(|| self.class(outermost))?)?;
-        let source = text::decode_as(&file.bytes().ok()?, file.encoding);
-        Some((file.name.clone(), source.lines().nth((line as usize).checked_sub(1)?)?.trim().to_owned()))
+        Some((file.name.clone(), text::decode_as(&file.bytes().ok()?, file.encoding)))
+    }
+
+    /// The file that holds a class, and one of its lines without the margins.
+    pub fn line_of(&self, class: &str, line: u32) -> Option<(String, String)> {
+        let (file, source) = self.text_of(class)?;
+        Some((file, source.lines().nth((line as usize).checked_sub(1)?)?.trim().to_owned()))
     }
 
     fn named(&self, stem: &str) -> impl Iterator<Item = &SourceFile> {

@@ -28,6 +28,13 @@ pub struct Layout {
     pub patches_module: bool,
     pub java_home: Option<PathBuf>,
     pub jvm_options: Vec<String>,
+    /// The heap, the stack and the agents of the build's tests, which workers do not take.
+    pub suite_options: Vec<String>,
+    /// The variables that the build sets for its tests.
+    pub environment: Vec<(String, String)>,
+    /// The tags or categories of the tests that the build runs, and of those that it leaves out.
+    pub groups: Vec<String>,
+    pub excluded_groups: Vec<String>,
     /// Patterns for the files of test classes, and for their names.
     pub includes: Vec<String>,
     pub excludes: Vec<String>,
@@ -82,6 +89,9 @@ impl Layout {
                 "jvm-option" => options.push(value.to_owned()),
                 "include" => layout.includes.extend(patterns(value)),
                 "exclude" => layout.excludes.extend(patterns(value)),
+                "group" => layout.groups.extend(patterns(value)),
+                "excluded-group" => layout.excluded_groups.extend(patterns(value)),
+                "variable" => layout.environment.extend(value.split_once('=').map(|(a, b)| (a.into(), b.into()))),
                 "name-filter" => layout.name_filters.push(value.into()),
                 "surefire" => layout.note_surefire(value),
                 "uses-platform" if value == "false" => {
@@ -95,6 +105,7 @@ impl Layout {
                 _ => {}
             }
         }
+        layout.suite_options = options.iter().filter(|option| is_for_suites(option)).cloned().collect();
         layout.jvm_options = for_workers(options);
         layout
     }
@@ -119,6 +130,13 @@ impl Layout {
 /// Splits a command line as Surefire does, for which a backslash is a part of a path.
 fn words(line: &str) -> Vec<String> {
     shell_words::split(&line.replace('\\', "\\\\")).unwrap_or_default()
+}
+
+/// A second JaCoCo agent would clash with that of `score`.
+fn is_for_suites(option: &str) -> bool {
+    ["-Xmx", "-Xss", "-XX:", "-javaagent:"].iter().any(|start| option.starts_with(start))
+        && !option.contains("${")
+        && !option.contains("jacoco")
 }
 
 /// Keeps the options that change how code behaves. Agents, heaps and collectors are the workers' own business.

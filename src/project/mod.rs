@@ -49,6 +49,8 @@ pub struct Setup {
 #[derive(Clone, Copy, PartialEq)]
 pub enum OwnTests {
     Unused,
+    /// Other tests may use their helpers, but the command goes on if they do not compile.
+    Welcome,
     Needed,
 }
 
@@ -124,8 +126,10 @@ impl Project {
 
 fn built(tool: &BuildTool, own_tests: OwnTests, work: &Path) -> Result<Vec<Layout>> {
     eprintln!("Asking {} to compile the project", tool.kind);
-    let has_tests = own_tests == OwnTests::Needed;
-    let mut layouts = tool.describe(has_tests, work)?;
+    let (mut layouts, has_tests) = match (own_tests, tool.describe(own_tests != OwnTests::Unused, work)) {
+        (OwnTests::Welcome, Err(_)) => (tool.describe(false, work)?, false),
+        (_, described) => (described?, own_tests != OwnTests::Unused),
+    };
     layouts.retain(|layout| layout.classes.iter().any(|folder| !files_under(folder, "class").is_empty()));
     for layout in layouts.iter_mut().filter(|_| !has_tests) {
         // What an earlier build left there may be stale.

@@ -66,7 +66,7 @@ pub fn run(request: &Request) -> Result<()> {
         let again =
             |subject: &Subject| Some(Subject { class: module.api.class(subject.class.name)?, ..subject.clone() });
         let candidates: Vec<Subject> = candidates.iter().filter_map(again).collect();
-        let units = sources.units().iter().filter(is_wanted).filter(|unit| !own_tests::is_generated(unit)).collect();
+        let units = sources.units().iter().filter(is_wanted).filter(|unit| !unit.is_generated()).collect();
         work.push((
             module,
             sources,

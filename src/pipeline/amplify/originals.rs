@@ -25,7 +25,7 @@ pub struct Tally {
 
 /// All sources that these tests may take helpers from.
 pub fn sources_around(units: Vec<Unit>, module: &Module) -> Result<TestSources> {
-    let mut roots: Vec<PathBuf> = units.iter().filter_map(own_tests::source_root).collect();
+    let mut roots: Vec<PathBuf> = units.iter().filter_map(Unit::root).collect();
     roots.sort();
     roots.dedup();
     let is_given =

@@ -91,6 +91,11 @@ public final class Describer extends AbstractEventSpy {
     for (Map.Entry<String, String> entry : surefire.map("systemPropertyVariables").entrySet()) {
       add(lines, "jvm-option", "-D" + entry.getKey() + "=" + entry.getValue());
     }
+    for (Map.Entry<String, String> entry : surefire.map("environmentVariables").entrySet()) {
+      add(lines, "variable", entry.getKey() + "=" + entry.getValue());
+    }
+    add(lines, "group", surefire.textOrProperty("groups"));
+    add(lines, "excluded-group", surefire.textOrProperty("excludedGroups"));
     add(lines, "include", surefire.list("includes"));
     add(lines, "exclude", surefire.list("excludes"));
     add(lines, "surefire", surefirePlugin == null ? null : surefirePlugin.getVersion());
