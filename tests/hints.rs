@@ -61,7 +61,8 @@ fn a_good_hint_opens_branches_that_the_search_alone_does_not() {
 
     let run = generate(&project, &server.url(), &[]);
     assert_eq!(covered(&run), 4);
-    let branch = |line, by_mutation| json!({ "member": "Router#route(String, int)", "line": line, "by_mutation": by_mutation });
+    let branch =
+        |line, by_mutation| json!({ "member": "Router#route(String, int)", "line": line, "by_mutation": by_mutation });
     assert_eq!(hints(&run)["log"][0]["opened"], json!([branch(15, false), branch(18, false), branch(18, true)]));
     assert!(run.messages.contains("1 hint asked for, 1 usable, opening 3 branches"), "{}", run.messages);
     assert!(run.tests_of("Router").contains("\"pallet\"") && !run.tests_of("Router").contains("bike"));
@@ -85,7 +86,9 @@ fn a_good_hint_opens_branches_that_the_search_alone_does_not() {
 fn a_run_repeats_offline_from_the_cache_with_any_number_of_jobs() {
     let customs = "Declaration form = new Declaration();\nform.classify(\"8471.30.00\");\nform.sign(me);\n\
         new Customs().duty(form);";
-    let server = Server::following(move |_, request| says(if request.question().contains("post.Customs") { customs } else { GOOD }));
+    let server = Server::following(move |_, request| {
+        says(if request.question().contains("post.Customs") { customs } else { GOOD })
+    });
     let (project, url) = (Project::new(), server.url());
     let run = |more: &[&str]| generate(&project, &url, &[&["--class", "post.*", "--seed", "5"], more].concat());
     let online = run(&["--jobs", "2"]);
@@ -139,7 +142,8 @@ fn a_long_retry_after_is_obeyed_and_not_waited_for() {
 
 #[test]
 fn empty_broken_and_cut_off_answers_and_prose_are_survived() {
-    let cut_off = Act::StopsShort("```java\nvoid test() {\n  new Router().route(\"PKG-1234-DE\", 2);\n  new Router().ro");
+    let cut_off =
+        Act::StopsShort("```java\nvoid test() {\n  new Router().route(\"PKG-1234-DE\", 2);\n  new Router().ro");
     let server = Server::playing(vec![says(""), says(PROSE), Act::BreaksOff, cut_off]);
     let run = generate(&Project::new(), &server.url(), &[]);
     assert_eq!(problems(&run), ["the answer is empty", "the answer holds no Java code", "none"]);
@@ -149,7 +153,11 @@ fn empty_broken_and_cut_off_answers_and_prose_are_survived() {
 #[test]
 fn the_search_goes_on_while_a_request_is_out_and_ends_without_it() {
     let server = Server::playing(vec![Act::Hangs]);
-    let run = generate(&Project::new(), &server.url(), &["--time-limit", "3", "--sequences", "3200", "--llm-timeout", "9999"]);
+    let run = generate(
+        &Project::new(),
+        &server.url(),
+        &["--time-limit", "3", "--sequences", "3200", "--llm-timeout", "9999"],
+    );
     assert_eq!(problems(&run), ["the search ended before the answer came"]);
     assert_eq!(run.class("Router")["sequences"], 3200);
 }
@@ -245,7 +253,10 @@ fn a_hint_can_neither_change_a_file_nor_send_one_to_the_server() {
     let run = generate(&project, &server.url(), &[]);
     let problems = problems(&run);
     assert!(problems[0].ends_with("threw java.lang.IllegalArgumentException"), "{problems:?}");
-    assert!(problems[1].contains("changes files") && problems[2].contains("may not use java.lang.reflect"), "{problems:?}");
+    assert!(
+        problems[1].contains("changes files") && problems[2].contains("may not use java.lang.reflect"),
+        "{problems:?}"
+    );
     assert!(server.requests().iter().all(|request| !request.body.to_string().contains("my eyes")));
     assert_eq!(project.read("private.txt"), "for my eyes only");
 }

@@ -44,13 +44,10 @@ impl HintArgs {
             return Ok(None);
         };
         let endpoint = Endpoint::parse(&url).or_input(|| "--llm-url".into())?;
-        if self.llm_timeout.is_zero() {
-            return Err(Error::Input("--llm-timeout has to be more than 0".into()));
-        }
         if endpoint.is_exposed() && key.is_some() {
             eprintln!("warning: {endpoint} is not https, so the key and the code travel unencrypted");
         }
-        let cache = self.llm_cache.or_else(|| Some(crate::process::cache_folder()?.join("hints")));
+        let cache = self.llm_cache.or_else(|| Some(crate::config::cache_folder()?.join("hints")));
         let client = Client::connect(Options {
             endpoint,
             model: self.llm_model,
@@ -59,7 +56,8 @@ impl HintArgs {
             tokens: self.llm_tokens,
             answer_tokens: self.llm_answer_tokens.get(),
             timeout: self.llm_timeout,
-            cache: cache.ok_or_else(|| Error::Input("this user has no cache folder; name one with --llm-cache".into()))?,
+            cache: cache
+                .ok_or_else(|| Error::Input("this user has no cache folder; name one with --llm-cache".into()))?,
         })?;
         client.take_warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
         Ok(Some(client))

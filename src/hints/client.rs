@@ -239,7 +239,8 @@ impl Shared {
 
     /// Waits as long as the server has asked, and reserves a request. Else it tells why none may be sent.
     fn take_turn(&self, tokens: u64, is_wanted: impl Fn() -> bool) -> std::result::Result<(), String> {
-        let pause = self.state().not_before.map(|end| end.saturating_duration_since(Instant::now())).unwrap_or_default();
+        let pause =
+            self.state().not_before.map(|end| end.saturating_duration_since(Instant::now())).unwrap_or_default();
         if self.state().strikes >= STRIKES {
             return Err("the server has been given up".into());
         }

@@ -36,7 +36,8 @@ impl Endpoint {
         Ok(Self {
             base: format!("{scheme}://{authority}{path}"),
             query: uri.query().map_or(String::new(), |query| format!("?{query}")),
-            is_loopback: host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback()),
+            is_loopback: host.eq_ignore_ascii_case("localhost")
+                || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback()),
         })
     }
 

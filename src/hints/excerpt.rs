@@ -44,7 +44,8 @@ impl Outline {
             let modifiers = node.named_child(0).map_or("", |first| &source[first.byte_range()]);
             node.kind() == "field_declaration" && modifiers.contains("static") && modifiers.contains("final")
         };
-        let wanted = descendants(tree.root_node()).filter(|node| DECLARATIONS.contains(&node.kind()) || is_constant(node));
+        let wanted =
+            descendants(tree.root_node()).filter(|node| DECLARATIONS.contains(&node.kind()) || is_constant(node));
         Self(wanted.filter_map(|node| excerpt(node, source)).collect())
     }
 
@@ -104,11 +105,13 @@ fn descendants(root: Node) -> impl Iterator<Item = Node> {
 fn excerpt(node: Node, source: &str) -> Option<Excerpt> {
     let text = |node: Node| &source[node.byte_range()];
     let without_margin = |node: Node| -> Vec<String> {
-        let margin = |line: &str| line.bytes().take(node.start_position().column).take_while(u8::is_ascii_whitespace).count();
+        let margin =
+            |line: &str| line.bytes().take(node.start_position().column).take_while(u8::is_ascii_whitespace).count();
         text(node).lines().map(|line| line[margin(line)..].trim_end().to_owned()).collect()
     };
     let is_doc = |node: &Node| node.is_extra() && ["/**", "///"].iter().any(|start| text(*node).starts_with(start));
-    let mut comment: Vec<Node> = std::iter::successors(node.prev_sibling(), Node::prev_sibling).take_while(is_doc).collect();
+    let mut comment: Vec<Node> =
+        std::iter::successors(node.prev_sibling(), Node::prev_sibling).take_while(is_doc).collect();
     comment.reverse();
     let named = node.child_by_field_name("declarator").unwrap_or(node);
     let modifiers = node.named_child(0).filter(|first| first.kind() == "modifiers");

@@ -57,7 +57,8 @@ impl Question<'_> {
     pub fn messages(&self) -> Vec<Message> {
         let Self { class, member, .. } = self;
         let mut parts = vec![format!("Write a Java test that reaches untested branches of `{member}` in `{class}`.")];
-        let mut add = |heading: &str, body: String| parts.extend((!body.is_empty()).then(|| format!("{heading}\n{body}")));
+        let mut add =
+            |heading: &str, body: String| parts.extend((!body.is_empty()).then(|| format!("{heading}\n{body}")));
         add("The method:", fenced(&self.source.map_or(String::new(), |source| self.method(source))));
         let related = self.callers.iter().rev().chain(&self.used).map(|excerpt| excerpt.lines.join("\n"));
         add("Code around it:", fenced(&those_that_fit(related, MOST_RELATED)));
@@ -66,7 +67,9 @@ impl Question<'_> {
         add("A test can call:", those_that_fit(self.signatures.iter().map(|call| format!("- {call}")), MOST_LIST));
         let example = self.example.as_deref().filter(|example| example.len() <= MOST_EXAMPLE);
         add("This test works, but does not reach them:", fenced(example.unwrap_or_default()));
-        parts.extend(self.callers.last().map(|entry| format!("The method is private. Reach it through `{}`.", entry.name)));
+        parts.extend(
+            self.callers.last().map(|entry| format!("The method is private. Reach it through `{}`.", entry.name)),
+        );
         if self.earlier > 0 {
             parts.push(format!("This is try {} for this method, so choose unusual inputs.", self.earlier + 1));
         }

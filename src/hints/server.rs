@@ -125,7 +125,9 @@ impl Server {
         let broken = || (FaultKind::Garbled, "has broken off its answer".to_owned());
         let (kind, text) = match error {
             ureq::Error::Timeout(_) => (FaultKind::TimedOut, "has not answered in time (see --llm-timeout)".into()),
-            ureq::Error::Io(io) if [BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof].contains(&io.kind()) => {
+            ureq::Error::Io(io)
+                if [BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof].contains(&io.kind()) =>
+            {
                 broken()
             }
             ureq::Error::Protocol(_) | ureq::Error::BodyStalled => broken(),
@@ -157,7 +159,9 @@ impl Server {
             300..400 | 404 | 405 => {
                 (FaultKind::Setup, format!("has answered {status}, so --llm-url or --llm-model is wrong{complaint}"))
             }
-            408 | 429 | 500.. => (FaultKind::Passing(retry_after(response)), format!("has answered {status}{complaint}")),
+            408 | 429 | 500.. => {
+                (FaultKind::Passing(retry_after(response)), format!("has answered {status}{complaint}"))
+            }
             _ => (FaultKind::Rejected, format!("has answered {status}{complaint}")),
         };
         Fault { kind, text }

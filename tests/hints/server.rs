@@ -119,7 +119,9 @@ fn serve(mut stream: TcpStream, script: &Script, log: &Mutex<Vec<Request>>) -> O
         match script(number, &request) {
             Act::Says(text) => completion(&text, "stop"),
             Act::StopsShort(text) => completion(text, "length"),
-            Act::Fails(status, headers, message) => reply(status, &headers, &json!({ "error": { "message": message } })),
+            Act::Fails(status, headers, message) => {
+                reply(status, &headers, &json!({ "error": { "message": message } }))
+            }
             Act::BreaksOff => completion("new Router();", "stop").split("Router").next()?.to_owned(),
             Act::Hangs => return reader.read_to_end(&mut body).ok().map(drop),
         }

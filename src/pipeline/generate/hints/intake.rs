@@ -75,7 +75,8 @@ pub fn take_in(answer: &Answer, author: Name, module: &Module, search: &mut Sear
             at => problems.push(failure(&sequence, &outcome, at)),
         }
         // A call that hangs or kills the worker would do so again for each slice after it.
-        let is_stopped = matches!(outcome.ending(outcome.returned()), Ending::Stopped(hazard, _) if hazard.is_exhaustion());
+        let is_stopped =
+            matches!(outcome.ending(outcome.returned()), Ending::Stopped(hazard, _) if hazard.is_exhaustion());
         if is_stopped {
             break;
         }
@@ -126,7 +127,9 @@ fn objection(sequence: &Sequence, module: &Module, search: &Search) -> Option<St
 
 fn failure(sequence: &Sequence, outcome: &Outcome, at: usize) -> String {
     let call = match sequence[at].op.member() {
-        Some(member) => member.to_string().replace("<init>", &format!("new {}", crate::api::simple_name(&member.owner))),
+        Some(member) => {
+            member.to_string().replace("<init>", &format!("new {}", crate::api::simple_name(&member.owner)))
+        }
         None => format!("statement {}", at + 1),
     };
     match outcome.ending(at) {

@@ -138,7 +138,8 @@ impl<'a> Hinter<'a> {
 
     fn send(&mut self, topic: Topic, messages: Vec<Message>, is_follow_up: bool, search: &Search, clock: &SearchClock) {
         let pending = self.client.ask(&messages, self.allowance.longest_wait(clock.elapsed()));
-        self.out = Some(Request { topic, messages, is_follow_up, pending, due: search.tally.attempts + self.stall / 2 });
+        self.out =
+            Some(Request { topic, messages, is_follow_up, pending, due: search.tally.attempts + self.stall / 2 });
     }
 
     fn wait(&self, pending: &Pending, mut patience: Duration) -> Result<Option<Reply>> {

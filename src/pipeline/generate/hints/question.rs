@@ -56,7 +56,8 @@ impl Topic {
             line.total += 1;
             line.open += usize::from(search.archive.reaching(number).is_none());
         }
-        let unentered = search.archive.reaching(self.entry).is_none().then_some(OpenLine { line: 0, open: 1, total: 1 });
+        let unentered =
+            search.archive.reaching(self.entry).is_none().then_some(OpenLine { line: 0, open: 1, total: 1 });
         unentered.into_iter().chain(lines.into_values().filter(|line| line.open > 0)).collect()
     }
 
@@ -103,7 +104,9 @@ impl<'a> Questions<'a> {
         let mut rules: Vec<String> = Vec::new();
         for bound in search.rules.of_call(member.owner, member).iter() {
             let rule = match &bound.rule.claim {
-                Claim::Throws { exception, .. } => format!("throws {}: {}", simple_name(exception), bound.rule.sentence),
+                Claim::Throws { exception, .. } => {
+                    format!("throws {}: {}", simple_name(exception), bound.rule.sentence)
+                }
                 _ => bound.rule.sentence.clone(),
             };
             rules.extend(Some(rule).filter(|rule| !rules.contains(rule)));
@@ -138,8 +141,12 @@ fn topics(search: &Search) -> Vec<Topic> {
         let member = member_of(api, goal)?;
         let is_target = search.targets.all.iter().any(|target| target.member.key() == member.key());
         let branches = branches.remove(&(goal.class.as_str(), goal.method.as_str())).unwrap_or_default();
-        (is_target || search.archive.reaching(entry).is_some())
-            .then(|| Topic { label: label(api, goal), member, entry, branches })
+        (is_target || search.archive.reaching(entry).is_some()).then(|| Topic {
+            label: label(api, goal),
+            member,
+            entry,
+            branches,
+        })
     };
     goals().filter(|(_, goal)| goal.kind == GoalKind::Method).filter_map(topic).collect()
 }
@@ -174,7 +181,8 @@ fn signatures(search: &Search, method: &'static Member) -> Vec<String> {
     let mut signatures = Vec::new();
     for class in classes.into_iter().filter_map(|class| catalog.api.class(class)) {
         let own = local_name(&class.name).replace('$', ".");
-        let gives_own = |member: &Member| member.erased_result.class_name().is_some_and(|name| name.starts_with(&*class.name));
+        let gives_own =
+            |member: &Member| member.erased_result.class_name().is_some_and(|name| name.starts_with(&*class.name));
         let written = |member: &'static Member| match member.kind {
             MemberKind::Constructor if class.is_abstract => None,
             MemberKind::Constructor => Some((0, member.to_string().replace("<init>", &format!("new {own}")))),
