@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -53,6 +53,13 @@ pub const SETTINGS: &[&str] = &[
     "min-branches",
     "min-mutants",
     "test-timeout",
+    "llm-url",
+    "llm-model",
+    "llm-requests",
+    "llm-tokens",
+    "llm-answer-tokens",
+    "llm-timeout",
+    "llm-cache",
 ];
 /// `audit` reads the decisions.
 const SECTIONS: &[&str] = &["format", "rule", "ignore", "decision"];
@@ -182,6 +189,11 @@ impl Config {
     }
 }
 
+/// Where the tool keeps what it need not work out again.
+pub fn cache_folder() -> Option<PathBuf> {
+    std::env::var_os("CALLMEMAYBE_CACHE").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("callmemaybe")))
+}
+
 /// Rewords a complaint about a table's keys. TOML gives a key to the table above it, whatever was meant.
 pub fn explained(complaint: &str) -> String {
     match SETTINGS.iter().find(|key| complaint.contains(&format!("unknown field `{key}`"))) {
@@ -194,6 +206,10 @@ fn setting(key: &str, value: toml::Value) -> std::result::Result<Vec<String>, St
     if !SETTINGS.contains(&key) {
         let nearest = keys::nearest(key, SETTINGS.iter().chain(SECTIONS).copied()).unwrap_or_default();
         return Err(format!("unknown key `{key}`; did you mean `{nearest}`?"));
+    }
+    // The file comes with a repository, whose author must not choose where the user's key and code go.
+    if key == "llm-url" {
+        return Err("a file may not say where code is sent; remove `llm-url`, and type --llm-url instead".into());
     }
     let typed = |value: toml::Value| match value {
         toml::Value::String(text) => Ok(text),

@@ -12,6 +12,7 @@ mod emit;
 mod error;
 mod exec;
 mod generate;
+mod hints;
 mod install;
 mod jars;
 mod javadoc;

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use super::code::{CodeArgs, InstallArgs};
+use super::hints::HintArgs;
 use super::search::SearchArgs;
 use crate::error::Result;
-use crate::pipeline::generate::{self, Request};
+use crate::hints::Key;
+use crate::pipeline::generate::{self, Request, Settings};
 use crate::project::Shard;
 
 #[derive(clap::Args)]
@@ -45,10 +47,13 @@ pub struct Args {
     code: CodeArgs,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    hints: HintArgs,
 }
 
 /// Returns whether there is a bug.
-pub fn run(args: Args) -> Result<bool> {
+pub fn run(args: Args, key: Option<Key>) -> Result<bool> {
+    let settings = args.search.settings()?;
     generate::run(&Request {
         setup: args.code.setup(args.project, args.class.iter().chain(&args.method)),
         classes: args.class,
@@ -57,6 +62,6 @@ pub fn run(args: Args) -> Result<bool> {
         shard: args.shard,
         installation: args.install.installation(args.keep_all),
         out: args.out,
-        settings: args.search.settings()?,
+        settings: Settings { hints: args.hints.client(key)?, ..settings },
     })
 }

@@ -5,6 +5,7 @@ mod audit;
 mod code;
 mod generate;
 mod gentests;
+mod hints;
 mod merge;
 mod score;
 mod search;
@@ -17,6 +18,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Context, Error, Result};
+use crate::hints::Key;
 use crate::jvm;
 
 #[derive(Parser)]
@@ -116,8 +118,14 @@ fn run_as_randoop(arguments: Vec<OsString>) -> Result<ExitCode> {
 
 fn dispatch(command: Command) -> Result<ExitCode> {
     let status = |has_fault: bool| ExitCode::from(u8::from(has_fault));
+    // SAFETY: no command has started a thread yet.
+    let key = unsafe { Key::take() };
     match command {
-        Command::Gen(args) => generate::run(*args).map(status),
+        Command::Gen(args) => {
+            // SAFETY: as above.
+            key.iter().for_each(|key| unsafe { key.forget_copies() });
+            generate::run(*args, key).map(status)
+        }
         Command::Merge(args) => merge::run(args).map(status),
         Command::Gentests(args) => gentests::run(*args).map(|()| ExitCode::SUCCESS),
         Command::Launcher { jar, force } => crate::pipeline::launcher::run(&jar, force).map(|()| ExitCode::SUCCESS),

@@ -102,8 +102,9 @@ pub struct Goal {
     pub class: Name,
     /// The name and the descriptor.
     pub method: Name,
-    /// Of a mutant: where it is, and what it changes.
+    /// Where it is, or 0 in a class without line numbers.
     pub line: u32,
+    /// What a mutant changes.
     pub change: Name,
 }
 

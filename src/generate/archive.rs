@@ -217,10 +217,18 @@ impl Archive {
         reaching.map(|(sequence, _)| sequence.clone()).filter(|sequence| seen.insert(Rc::as_ptr(sequence))).collect()
     }
 
-    /// The subject's own branches, by goal number.
+    /// The goals in the subject's own code, by number.
+    pub fn own_goals(&self) -> impl Iterator<Item = usize> {
+        (0..self.goals.len()).filter(|goal| self.slots[*goal].deserves_test)
+    }
+
     pub fn own_branches(&self) -> impl Iterator<Item = usize> {
-        (0..self.goals.len())
-            .filter(|goal| self.goals[*goal].kind == GoalKind::Branch && self.slots[*goal].deserves_test)
+        self.own_goals().filter(|goal| self.goals[*goal].kind == GoalKind::Branch)
+    }
+
+    /// The simplest sequence that reaches a goal.
+    pub fn reaching(&self, goal: usize) -> Option<&Rc<Sequence>> {
+        Some(&self.slots.get(goal)?.reaching.as_ref()?.0)
     }
 
     pub fn goal(&self, number: usize) -> Option<&Goal> {

@@ -231,6 +231,9 @@ impl<'s, 'a> Search<'s, 'a> {
         let choice = self.builder.rng.u8(if self.uses(Technique::Archive) { 0..100 } else { 0..34 });
         let lead = match choice {
             0..34 => None,
+            72..78 if !self.focus.is_empty() => {
+                self.builder.rng.choice(&self.focus).map(|sequence| Lead { sequence: sequence.clone(), operands: None })
+            }
             34..72 => self.closest_to_open_goal().or_else(|| self.archive.reaching_some_goal(&mut self.builder.rng)),
             _ => self.archive.reaching_some_goal(&mut self.builder.rng),
         };

@@ -133,7 +133,7 @@ impl Sources {
         self.file_of(user).and_then(|file| file.class(name)).or_else(|| self.class_by_file_name(name))
     }
 
-    /// The file that holds a class, be it local or anonymous, and its text.
+    /// The name and the text of the file that holds a class, be it local or anonymous.
     pub fn text_of(&self, class: &str) -> Option<(String, String)> {
         let outermost = class.split_once('$').map_or(class, |(outer, _)| outer);
         let file = self.file_of(&*self.class(class).or_else(|| self.class(outermost))?)?;

@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod confine;
+mod environment;
 
 use std::fs::File;
 use std::io;
@@ -16,6 +17,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 pub use confine::confine;
 #[cfg(target_os = "linux")]
 use confine::missing_confinement;
+pub use environment::forget_variable;
 
 #[cfg(not(target_os = "linux"))]
 pub fn confine(_scratch: &Path) -> Result<(), String> {

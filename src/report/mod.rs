@@ -4,6 +4,7 @@
 //! rerun of some classes, or a run that was interrupted, needs no other way of writing it.
 
 mod folder;
+mod hints;
 mod html;
 mod locate;
 mod origin;
@@ -16,6 +17,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use hints::{HintNote, Hints, OpenedBranch};
 pub use origin::Origin;
 pub use publish::{Output, Run, ShardRecord, check_writable, find_output, publish};
 pub use summary::{count, printable};
@@ -129,6 +131,8 @@ pub struct ClassReport {
     pub by: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mutants: Option<Mutants>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hints: Option<Hints>,
     pub sequences: u64,
     pub tests: usize,
     /// The regression tests, relative to the output folder.

@@ -89,6 +89,7 @@ pub fn summary(report: &Report, findings: &[&Finding], classes: &[&ClassReport],
         coverage.map_or(String::new(), |percent| format!(", reaching {percent}% of their branches")),
         out.join(REGRESSION).display()
     ));
+    super::hints::summary(classes).into_iter().for_each(&mut line);
     let rest = [
         (with(Verdict::Unclear).len(), "unclear finding"),
         (sum(|class| class.hazards.len()), "stopped call"),

@@ -58,9 +58,7 @@ pub struct Reader {
 impl Reader {
     /// Indexes the names of source files. Those in `fallback` serve for look-up and inheritance, and are not listed.
     pub fn open(paths: &[PathBuf], fallback: &[PathBuf]) -> Result<Reader> {
-        let cache = std::env::var_os("CALLMEMAYBE_CACHE")
-            .map(PathBuf::from)
-            .or_else(|| Some(dirs::cache_dir()?.join("callmemaybe")));
+        let cache = crate::config::cache_folder();
         Ok(Reader {
             sources: Sources::open(paths, fallback)?,
             parser: Parser::new(cache.as_deref()),

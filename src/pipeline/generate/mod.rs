@@ -3,6 +3,7 @@
 mod campaign;
 mod conditions;
 mod gain;
+mod hints;
 mod inputs;
 mod installation;
 mod progress;

@@ -77,6 +77,11 @@ impl<'a> Rules<'a> {
     pub fn source_line(&self, class: &str, line: u32) -> Option<(String, String)> {
         self.reader.sources().line_of(class, line)
     }
+
+    /// All of the file that holds a class.
+    pub fn source_text(&self, class: &str) -> Option<String> {
+        Some(self.reader.sources().text_of(class)?.1)
+    }
 }
 
 thread_local! {

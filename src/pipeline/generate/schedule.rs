@@ -85,6 +85,20 @@ impl<'a> Schedule<'a> {
 }
 
 impl Allowance<'_> {
+    /// `None` without a time limit.
+    pub fn share_left(&self, elapsed: Duration) -> Option<Duration> {
+        self.time.map(|(share, _)| share.saturating_sub(elapsed))
+    }
+
+    /// How long the subject may wait for a hint: as long as one that still gains may search.
+    pub fn longest_wait(&self, elapsed: Duration) -> Option<Duration> {
+        self.time.map(|(share, left)| left.min(share * MOST_OVERDRAFT).saturating_sub(elapsed))
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupt.is_raised()
+    }
+
     /// How many more sequences the search may run now. `None` ends it.
     pub fn grant(&self, tally: &Tally, members: usize, elapsed: Duration) -> Option<u64> {
         let stall = tally.attempts - tally.last_gain;

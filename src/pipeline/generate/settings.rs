@@ -7,6 +7,7 @@ use std::time::Duration;
 use crate::api::{Constant, is_within, package_of};
 use crate::emit::Junit;
 use crate::generate::Technique;
+use crate::hints::Client;
 use crate::sequence::Policy;
 
 #[derive(Default)]
@@ -34,6 +35,7 @@ pub struct Settings {
     pub sample_folder: Option<PathBuf>,
     pub seed: u64,
     pub techniques: Vec<Technique>,
+    pub hints: Option<Client>,
     pub jobs: usize,
     pub junit: Option<Junit>,
     /// The tests may be run with a JUnit before 4.13.
@@ -80,6 +82,7 @@ impl Settings {
             ("--seed".into(), (self.seed as i64).to_string()),
             ("--sequences".into(), shown(self.sequences.map(|count| count.to_string()))),
             ("--time-limit".into(), shown(self.time_limit.map(|limit| limit.as_secs_f64().to_string()))),
+            ("--llm-model".into(), shown(self.hints.as_ref().map(|client| client.model().into()))),
             ("settings".into(), format!("{:016x}", xxhash_rust::xxh3::xxh3_64(rest.as_bytes()))),
         ])
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::hints::Hinter;
 use super::inputs::Inputs;
 use super::progress::Progress;
 use super::results::Scribe;
@@ -79,7 +80,11 @@ impl Workshop<'_> {
         search.sample = self.settings.sample_folder.as_ref().map(|_| Vec::new());
         self.primers.iter().try_for_each(|primer| primer.prime(self.module, &mut search))?;
         let start = SearchClock::start();
-        while let Some(most) = allowance.grant(&search.tally, search.targets.all.len(), start.elapsed()) {
+        let mut hinter = self.settings.hints.as_ref().map(|client| Hinter::new(client, self, allowance, &search));
+        while let Some(most) = match &mut hinter {
+            Some(hinter) => hinter.grant(&mut search, &start)?,
+            None => allowance.grant(&search.tally, search.targets.all.len(), start.elapsed()),
+        } {
             let before = search.tally.sequences;
             search.step(most);
             self.progress.searching(&name, search.tally.sequences - before);
@@ -96,7 +101,8 @@ impl Workshop<'_> {
         }
 
         let suite = suite::assemble(&mut search, &rules);
-        let result = Scribe::new(&rules, self, name).write(search, suite);
+        let mut result = Scribe::new(&rules, self, name).write(search, suite);
+        result.class.hints = hinter.map(Hinter::into_report);
         for rule in rules.take_undecided() {
             self.progress.say(&format!(
                 "warning: {}: a condition of {}.{} cannot be evaluated for some calls, and decides nothing there: {}",

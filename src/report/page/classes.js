@@ -25,8 +25,17 @@ function figures({ branches, tests, sequences, untested }) {
     figure(untested.length, untested.length === 1 ? "member not tested" : "members not tested"));
 }
 
+function hintSection({ asked, usable, log }) {
+  const branch = ({ member, line, by_mutation }) =>
+    html("div", {}, mono(member), line ? `, line ${line}` : "", by_mutation ? ", after mutation" : "");
+  return section("Hints from a language model",
+    html("p", {}, `${count(asked, "hint")} asked for, ${usable} usable.`),
+    table(["About", "Branches opened", "Problem"],
+      log.map(({ member, opened, problem }) => [mono(member), opened.map(branch), problem ?? ""])));
+}
+
 function classDetail(subject) {
-  const { protocol, untested, hazards, dropped } = subject;
+  const { protocol, untested, hazards, dropped, hints } = subject;
   const findings = findingsByClass.get(subject.class);
   const calls = (code) => html("details", {}, html("summary", {}, "The calls"), listing(code.split("\n")));
   return [
@@ -46,6 +55,7 @@ function classDetail(subject) {
       table(["Member", "Why"], untested.map(({ member, reason }) => [mono(member), withLinks(reason)]))),
     hazards.length > 0 && section("Hazards: calls that were stopped",
       table(["Member", "Why"], hazards.map(({ member, reason, code }) => [mono(member), [reason, code && calls(code)]]))),
+    hints?.asked > 0 && hintSection(hints),
     dropped.tests + dropped.assertions > 0 && section("Dropped",
       html("p", {}, `Left out: ${count(dropped.tests, "test")}, and ${count(dropped.assertions, "assertion")} of other tests.`),
       dropped.tests > 0 && table(["Tests", "Why"], Object.entries(dropped.reasons).map(([why, tests]) => [tests, why]))),

@@ -15,6 +15,7 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -41,6 +42,7 @@ final class BranchProbes implements Opcodes {
   private final MethodNode method;
   private final InsnList code;
   private final Goals goals;
+  private int line;
 
   BranchProbes(String className, MethodNode method, Goals goals) {
     this.className = className.replace('/', '.');
@@ -52,7 +54,9 @@ final class BranchProbes implements Opcodes {
   void insert() {
     for (AbstractInsnNode instruction : code.toArray()) {
       int opcode = instruction.getOpcode();
-      if (opcode >= IFEQ && opcode <= IFLE) {
+      if (instruction instanceof LineNumberNode) {
+        line = ((LineNumberNode) instruction).line;
+      } else if (opcode >= IFEQ && opcode <= IFLE) {
         againstZero(instruction, opcode - IFEQ);
       } else if (opcode >= IF_ICMPEQ && opcode <= IF_ICMPLE) {
         probe(instruction, Code.of(op(DUP2)), "ints", "II", opcode - IF_ICMPEQ);
@@ -81,7 +85,7 @@ final class BranchProbes implements Opcodes {
   }
 
   private int goal(Goals.Kind kind) {
-    return goals.add(new Goals.Goal(kind, className, method.name + method.desc));
+    return goals.add(new Goals.Goal(kind, className, method.name + method.desc, line));
   }
 
   /** The int that such a jump tests is often only the result of the real comparison before it. */

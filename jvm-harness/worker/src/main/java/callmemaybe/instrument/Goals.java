@@ -20,13 +20,14 @@ public final class Goals {
     public final String className;
     public final String method;
 
-    /** Of a mutant: where it is, and what it changes. */
+    /** Where it is, or 0 in a class without line numbers. */
     public final int line;
 
+    /** What a mutant changes. */
     public final String change;
 
-    Goal(Kind kind, String className, String method) {
-      this(kind, className, method, 0, "");
+    Goal(Kind kind, String className, String method, int line) {
+      this(kind, className, method, line, "");
     }
 
     Goal(String className, String method, int line, String change) {
