@@ -64,7 +64,7 @@ pub struct InstallArgs {
 
 impl InstallArgs {
     pub fn installation(self, keeps_all: bool) -> Option<Installation> {
-        self.install.then_some(Installation { formatter: self.formatter, keeps_all })
+        self.install.then_some(Installation { formatter: self.formatter, keeps_all, is_checked: false })
     }
 }
 

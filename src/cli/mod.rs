@@ -11,6 +11,7 @@ mod score;
 mod search;
 mod settings;
 mod specs;
+mod update;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -39,6 +40,8 @@ struct Cli {
 enum Command {
     /// Write JUnit tests, and report the bugs that they find
     Gen(Box<generate::Args>),
+    /// Replay the installed tests after the code has changed, and list what behaves differently
+    Update(Box<update::Args>),
     /// Review the findings and record decisions on them, or judge another tool's failing tests
     Audit(Box<audit::Args>),
     /// Measure the coverage and the mutation score of any JUnit suite
@@ -126,6 +129,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
             key.iter().for_each(|key| unsafe { key.forget_copies() });
             generate::run(*args, key).map(status)
         }
+        Command::Update(args) => update::run(*args).map(status),
         Command::Merge(args) => merge::run(args).map(status),
         Command::Gentests(args) => gentests::run(*args).map(|()| ExitCode::SUCCESS),
         Command::Launcher { jar, force } => crate::pipeline::launcher::run(&jar, force).map(|()| ExitCode::SUCCESS),

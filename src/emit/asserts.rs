@@ -24,6 +24,18 @@ pub fn assertion(speller: &mut Speller, assertion: &Assertion, style: Style) -> 
     }
 }
 
+pub fn claim(speller: &mut Speller, assertion: &Assertion) -> String {
+    match assertion {
+        Assertion::Throws(_, exception) => format!("throws {}", exception.simple_name()),
+        Assertion::Holds(expr) if expr.is_known() => infix(speller, expr),
+        Assertion::Holds(_) => "something that cannot be read".into(),
+        Assertion::Is(_, Expected::NotNull) => "not null".into(),
+        Assertion::Is(_, Expected::Length(length)) => format!("of length {length}"),
+        Assertion::Is(_, Expected::SameAs(twin)) => format!("the same as {}", speller.arg(&Arg::Var(*twin), Context::Free)),
+        Assertion::Is(var, expected) => spelled(speller, expected, speller.sequence[*var].op.output),
+    }
+}
+
 fn is(speller: &mut Speller, actual: &Arg, expected: &Expected) -> String {
     let ty = speller.type_of(actual).unwrap_or(Type::object());
     if let Expected::Literal(Literal::Int(count)) = expected

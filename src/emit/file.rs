@@ -93,6 +93,9 @@ pub struct TestMethod {
     pub lines: Vec<Line>,
     #[serde(skip)]
     pub has_timeout: bool,
+    /// It is worth keeping whether or not it adds coverage.
+    #[serde(skip)]
+    pub guards_a_fix: bool,
 }
 
 impl TestMethod {

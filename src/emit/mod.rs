@@ -13,10 +13,10 @@ mod overloads;
 use serde::{Deserialize, Serialize};
 
 pub use file::{Layout, Rendered, TestFile, TestMethod, identifiers};
-pub use names::{regression_names, stem};
+pub use names::{effect, regression_names, stem};
 
 use self::imports::Imports;
-use crate::sequence::{Catalog, TestCase};
+use crate::sequence::{Assertion, Catalog, Sequence, TestCase};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 pub enum Junit {
@@ -58,6 +58,22 @@ impl<'a> Printer<'a> {
     pub fn calls(&mut self, test: &TestCase) -> String {
         let bare = Style { junit: Junit::Four, ..self.style };
         method::method(self.catalog, &mut Imports::new(self.catalog, bare), test, bare).body()
+    }
+
+    /// One statement as an expression, for a message. Its inputs go by the names that their author gave them.
+    pub fn call(&self, sequence: &Sequence, index: usize) -> String {
+        self.with_speller(sequence, |speller| speller.expression(index, calls::Context::Free))
+    }
+
+    /// What an assertion says of its call, for a message.
+    pub fn claim(&self, sequence: &Sequence, assertion: &Assertion) -> String {
+        self.with_speller(sequence, |speller| asserts::claim(speller, assertion))
+    }
+
+    fn with_speller(&self, sequence: &Sequence, spell: impl FnOnce(&mut calls::Speller) -> String) -> String {
+        let variables = sequence.iter().map(|statement| Some(statement.author.as_ref()?.variable?.to_string())).collect();
+        let imports = &mut Imports::new(self.catalog, self.style);
+        spell(&mut calls::Speller { catalog: self.catalog, imports, sequence, variables })
     }
 
     pub fn disable(&mut self, test: &mut TestMethod, why: &str) {

@@ -158,7 +158,8 @@ pub fn regression_names(test: &TestCase, subject: &str) -> Vec<String> {
     names
 }
 
-fn effect(test: &TestCase) -> String {
+/// What a test's name says of the outcome, after the stem.
+pub fn effect(test: &TestCase) -> String {
     let op = &test.sequence[test.act].op;
     let expectation = |wanted: usize| {
         test.assertions.iter().find_map(|assertion| {

@@ -181,7 +181,7 @@ impl<'s> Change<'s> {
         self.save()
     }
 
-    /// The members written now that the build's words point into. `None` if they do not name this file.
+    /// The members written now that the build's words point into. `None` if they name nothing here but older members.
     fn blamed(&self, words: &str) -> Option<BTreeSet<String>> {
         let path = self.subject.rsplit_once('.').map_or("", |(package, _)| local_name(package));
         let name = format!("{path}/{}", self.path.file_name()?.to_str()?);
@@ -190,11 +190,11 @@ impl<'s> Change<'s> {
             let number = rest.strip_prefix(':')?.trim_start_matches('[');
             number[..number.find(|letter: char| !letter.is_ascii_digit())?].parse().ok()
         };
-        let members =
-            words.split(&name).skip(1).filter_map(line_after).filter_map(|line| self.after.member_at_line(line));
-        words
-            .contains(&name)
-            .then(|| members.map(|member| member.name.clone()).filter(|name| self.written.contains(name)).collect())
+        let lines = words.split(&name).skip(1).filter_map(line_after);
+        let members: Vec<Option<&Member>> = lines.map(|line| self.after.member_at_line(line)).collect();
+        let is_old = |member: &Option<&Member>| member.is_some_and(|member| !self.written.contains(&member.name));
+        let names = members.iter().flatten().map(|member| member.name.clone()).filter(|name| self.written.contains(name));
+        (words.contains(&name) && (members.is_empty() || !members.iter().all(is_old))).then(|| names.collect())
     }
 
     fn test_count(&self) -> usize {

@@ -79,10 +79,14 @@ impl Conventions {
 
     /// The file as the project would have written it, without a mark.
     pub fn render(&self, file: &TestFile) -> Marked {
-        let text = format!("{}{}", self.header, file.render_as(&self.layout).text);
-        let parsed =
-            Marked::parse(if self.has_crlf { text.replace('\n', "\r\n") } else { text }).expect("it has compiled");
+        let parsed = Marked::parse(self.with_header(&file.render_as(&self.layout).text)).expect("it has compiled");
         self.with_imports(&parsed, parsed.imports.clone())
+    }
+
+    /// Also with the project's line ends.
+    pub fn with_header(&self, text: &str) -> String {
+        let text = format!("{}{text}", self.header);
+        if self.has_crlf { text.replace('\n', "\r\n") } else { text }
     }
 
     pub fn with_imports(&self, file: &Marked, imports: Vec<String>) -> Marked {

@@ -2,10 +2,11 @@
 //!
 //! The sums are of tokens, so they survive a formatter and a change of line ends, and they travel with the file.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use tree_sitter::Node;
 
+use crate::emit::Junit;
 use crate::javadoc::java_parser;
 
 const FORMAT: u32 = 1;
@@ -27,6 +28,8 @@ pub struct Marked {
     pub text: String,
     /// The binary name of the class under test. Empty if the file has no mark.
     pub subject: String,
+    /// The binary name of the test class.
+    pub class: String,
     pub members: Vec<Member>,
     /// As in `static a.B.m`, and where they stand.
     pub imports: Vec<String>,
@@ -53,13 +56,16 @@ impl Marked {
     pub fn parse(text: String) -> Option<Self> {
         let tree = java_parser().parse(&text, None).filter(|tree| !tree.root_node().has_error())?;
         let top = children(tree.root_node());
-        let body = top.iter().find(|node| node.kind() == "class_declaration")?.child_by_field_name("body")?;
+        let class = top.iter().find(|node| node.kind() == "class_declaration")?;
+        let (name, body) = (class.child_by_field_name("name")?, class.child_by_field_name("body")?);
+        let package = top.iter().find(|node| node.kind() == "package_declaration").map(|node| import_of(&text[node.byte_range()]) + ".");
         let imports: Vec<&Node> = top.iter().filter(|node| node.kind() == "import_declaration").collect();
         let preamble =
             top.iter().rposition(|node| ["import_declaration", "package_declaration"].contains(&node.kind()));
         let (mut members, mut comments) = (Vec::new(), Vec::new());
         let mut marked = Self {
             subject: String::new(),
+            class: package.unwrap_or_default() + &text[name.byte_range()],
             members: Vec::new(),
             imports: imports.iter().map(|node| import_of(&text[node.byte_range()])).collect(),
             import_range: imports.first()?.start_byte()..imports.last()?.end_byte(),
@@ -120,9 +126,24 @@ impl Marked {
         &self.text[member.range.clone()]
     }
 
-    pub fn member_at_line(&self, line: usize) -> Option<&Member> {
+    /// Counted from 1.
+    pub fn lines_of(&self, member: &Member) -> RangeInclusive<usize> {
         let line_of = |offset: usize| self.text[..offset].matches('\n').count() + 1;
-        self.members.iter().find(|member| (line_of(member.range.start)..=line_of(member.range.end)).contains(&line))
+        line_of(member.range.start)..=line_of(member.range.end)
+    }
+
+    pub fn member_at_line(&self, line: usize) -> Option<&Member> {
+        self.members.iter().find(|member| self.lines_of(member).contains(&line))
+    }
+
+    /// The words of the comments above a member, as one comment.
+    pub fn comments_of(&self, member: &Member) -> Vec<String> {
+        let lines = self.text_of(member).lines().map_while(|line| line.trim().strip_prefix("//"));
+        Some(lines.map(str::trim).collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty()).into_iter().collect()
+    }
+
+    pub fn junit(&self) -> Junit {
+        if self.imports.iter().any(|import| import.contains("junit.jupiter")) { Junit::Five } else { Junit::Four }
     }
 
     pub fn line_end(&self) -> &'static str {
@@ -240,6 +261,21 @@ fn sum(nodes: &[Node], text: &str, skipped: Option<Node>) -> String {
             },
             _ if node.child_count() == 0 => tokens.push(word.to_owned()),
             _ => pending.extend(children(node).into_iter().rev()),
+        }
+    }
+    format!("{:06x}", xxhash_rust::xxh3::xxh3_64(tokens.join(" ").as_bytes()) >> 40)
+}
+
+/// Of a source file without its comments and its imports.
+pub fn code_sum(text: &str) -> String {
+    let tree = java_parser().parse(text, None).expect("the parser has a language, and no time limit");
+    let (mut pending, mut tokens) = (vec![tree.root_node()], Vec::new());
+    while let Some(node) = pending.pop() {
+        match node.kind() {
+            _ if is_comment(&node) => {}
+            "import_declaration" => {}
+            _ if node.child_count() == 0 => tokens.extend(text[node.byte_range()].split_whitespace()),
+            _ => pending.extend(children(node)),
         }
     }
     format!("{:06x}", xxhash_rust::xxh3::xxh3_64(tokens.join(" ").as_bytes()) >> 40)

@@ -4,7 +4,9 @@ mod change;
 mod conventions;
 mod formatter;
 mod import_order;
+mod ledger;
 mod marked;
+mod trial;
 
 use std::fs;
 use std::io::Write;
@@ -12,7 +14,9 @@ use std::path::{Path, PathBuf};
 
 pub use self::change::{Change, apply};
 use self::conventions::{Conventions, text_of};
+pub use self::ledger::Ledger;
 pub use self::marked::{Marked, Member};
+pub use self::trial::{Failing, failing};
 use crate::emit::{Junit, TestFile};
 use crate::error::{Context, Error, Result};
 use crate::project::{BuildKind, Coordinate, Module, Project, files_under};

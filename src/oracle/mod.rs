@@ -20,7 +20,7 @@ use std::hash::{BuildHasher, Hash};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-pub use assess::{Fault, FaultKind, Standing, assess, label, site_of};
+pub use assess::{Assessment, Fault, FaultKind, Standing, assess, label, site_of};
 pub use blame::STACK_OVERFLOW;
 pub use protocol::broken_order;
 pub use repair::mend;
@@ -90,6 +90,15 @@ impl<'a> Judge<'a> {
 
     pub fn has_bug(&self) -> bool {
         self.findings.values().any(|finding| finding.verdict == Verdict::Bug)
+    }
+
+    /// Takes in another judge's findings. Of two for one cause, the other's stays only if it `prevails`.
+    pub fn adopt(&mut self, other: Self, prevails: bool) {
+        for (cause, finding) in other.findings {
+            if self.findings.get(&cause).is_none_or(|own| finding.verdict < own.verdict || (prevails && finding.verdict == own.verdict)) {
+                self.findings.insert(cause, finding);
+            }
+        }
     }
 
     /// In the order of their causes.

@@ -30,7 +30,7 @@ pub fn run(request: &Request) -> Result<bool> {
     if !problems.is_empty() {
         return Err(Error::Input(format!("these are not the shards of one run:\n  {}", problems.join("\n  "))));
     }
-    let mut joined = Run { origin: parts[0].1.origin.clone(), ..Run::default() };
+    let mut joined = Run { origin: parts[0].1.origin.clone(), base: parts[0].1.base.clone(), ..Run::default() };
     for (folder, run) in parts {
         if run.stats.interrupted {
             eprintln!("warning: the run in {} was interrupted, and may lack classes", folder.display());

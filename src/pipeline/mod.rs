@@ -3,6 +3,7 @@
 pub mod amplify;
 pub mod audit;
 mod baseline;
+mod drift;
 pub mod generate;
 pub mod gentests;
 pub mod launcher;
@@ -11,6 +12,7 @@ mod own_tests;
 mod rule_views;
 pub mod score;
 pub mod specs;
+pub mod update;
 
 use std::io::{self, Write};
 

@@ -84,6 +84,11 @@ pub fn compile(module: &Module, units: &[Unit], work: &Path) -> Result<Module> {
     Ok(module)
 }
 
+/// The module with the tests in its own folders, if it has any, and they compile without a build.
+pub fn compile_own(module: &Module, work: &Path) -> Option<Module> {
+    compile(module, Some(of_module(module).ok()?.units()).filter(|units| !units.is_empty())?, work).ok()
+}
+
 /// The compiled classes that the build would run as tests.
 pub fn test_classes(module: &Module) -> Vec<Name> {
     let entries = module.class_path.entries.iter().filter(|entry| module.layout.test_classes.contains(&entry.path));

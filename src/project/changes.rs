@@ -13,14 +13,17 @@ pub struct Changes {
     pub reference: String,
     /// The commit at which the checkout left that reference.
     pub merge_base: String,
-    pub repository: PathBuf,
+    repository: PathBuf,
     /// Committed or not. Those that were deleted are left out.
     files: Vec<PathBuf>,
 }
 
 /// Returns what git printed, or else what it complained of.
-pub fn git(folder: &Path, arguments: &[&str]) -> Result<std::result::Result<String, String>> {
-    let done = Command::new("git").args(arguments).current_dir(folder).stdin(Stdio::null()).output();
+fn git(folder: &Path, arguments: &[&str]) -> Result<std::result::Result<String, String>> {
+    let mut git = Command::new("git");
+    // A hook is started with these, and they would point the clone at the user's own index.
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"].iter().for_each(|variable| _ = git.env_remove(variable));
+    let done = git.args(arguments).current_dir(folder).stdin(Stdio::null()).output();
     let done = done.or_input(|| format!("--changed cannot run git in {}", folder.display()))?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim_end_matches(['\n', '\r']).to_owned();
     Ok(if done.status.success() { Ok(text(&done.stdout)) } else { Err(text(&done.stderr)) })
@@ -48,6 +51,20 @@ impl Changes {
             files.extend(sources.filter_map(|name| process::real_path(&repository.join(name)).ok()));
         }
         Ok(Self { reference: reference.to_owned(), merge_base, repository, files })
+    }
+
+    /// Makes a clone in an empty folder, so that neither the user's files nor their `.git` change.
+    pub fn check_out_base(&self, folder: &Path) -> Result<()> {
+        let source = self.repository.to_string_lossy();
+        let clone = ["clone", "--quiet", "--shared", "--no-checkout", "--", &source, "."];
+        let checkout = ["-c", "core.hooksPath=", "checkout", "--quiet", "--detach", &self.merge_base];
+        [&clone[..], &checkout].into_iter().try_for_each(|step| git(folder, step)?.map(drop).or_input(|| "git failed".into()))
+    }
+
+    /// Where a path of the repository is in another checkout, if it is there.
+    pub fn counterpart(&self, path: &Path, checkout: &Path) -> Option<PathBuf> {
+        let (path, repository) = (process::real_path(path).ok()?, process::real_path(&self.repository).ok()?);
+        Some(checkout.join(path.strip_prefix(repository).ok()?)).filter(|path| path.exists())
     }
 
     /// The binary names of the classes that the changed files of a module declare.

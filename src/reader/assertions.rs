@@ -27,7 +27,7 @@ impl<'s> Interpreter<'_, 's> {
         let mut value = Value::Opaque;
         match name {
             _ if !is_library => return Ok(None),
-            "fail" => self.check(call, Assertion::Holds(Literal::Boolean(false).into()), 0.0),
+            "fail" => self.check(Assertion::Holds(Literal::Boolean(false).into()), 0.0),
             _ if name.starts_with("assume") => {}
             "assertAll" => written.into_iter().try_for_each(|part| self.run(part).map(drop))?,
             "assertDoesNotThrow" => value = self.run(self.operands(call, &written, 1)?[0])?,
@@ -39,13 +39,13 @@ impl<'s> Interpreter<'_, 's> {
                 let is_message_first = written.len() == 3 && written[1].kind() == "class_literal";
                 let operands = self.operands(call, &written[usize::from(is_message_first)..], 2)?;
                 let exception = self.exception_type(operands[0])?;
-                self.throwing(call, operands[1], exception)?;
+                self.throwing(operands[1], exception)?;
             }
             "assertThat" | "assertThatThrownBy" => return self.fluent(call),
             "assertTrue" | "assertFalse" | "assertNull" | "assertNotNull" => {
                 let operand = self.without_message(call, written, 1)?[0];
                 let actual = self.expression(operand)?;
-                self.has_quality(call, name, actual);
+                self.has_quality(name, actual);
             }
             "assertEquals"
             | "assertArrayEquals"
@@ -117,14 +117,14 @@ impl<'s> Interpreter<'_, 's> {
         self.call_function(&function, Vec::new())
     }
 
-    fn throwing(&mut self, at: Node<'s>, code: Node<'s>, exception: Type) -> Read<()> {
+    fn throwing(&mut self, code: Node<'s>, exception: Type) -> Read<()> {
         let start = self.reading.sequence.len();
         self.run(code)?;
-        self.expect_throw(at, start, exception);
+        self.expect_throw(start, exception);
         Ok(())
     }
 
-    fn has_quality(&mut self, at: Node, assertion: &str, actual: Value<'s>) {
+    fn has_quality(&mut self, assertion: &str, actual: Value<'s>) {
         let (literal, is_negated) = match assertion {
             "assertTrue" | "isTrue" => (Literal::Boolean(true), false),
             "assertFalse" | "isFalse" => (Literal::Boolean(false), false),
@@ -142,7 +142,7 @@ impl<'s> Interpreter<'_, 's> {
                     .unwrap_or(Expr::Unknown),
             ),
         };
-        self.check(at, assertion, 0.0);
+        self.check(assertion, 0.0);
     }
 
     fn comparison(&mut self, call: Node<'s>, name: &str, written: Vec<Node<'s>>) -> Read<Value<'s>> {
@@ -175,7 +175,7 @@ impl<'s> Interpreter<'_, 's> {
                 Assertion::Holds(if name.contains("Not") { equal.negated() } else { equal })
             }
         };
-        self.check(call, assertion, tolerance.unwrap_or(0.0));
+        self.check(assertion, tolerance.unwrap_or(0.0));
         Ok(Value::Opaque)
     }
 
@@ -283,7 +283,7 @@ impl<'s> Interpreter<'_, 's> {
             let class = named("isInstanceOf")
                 .or(written.first().copied())
                 .and_then(|class| self.class_literal_type(class).ok());
-            return self.throwing(call, code, class.unwrap_or(throwable)).map(|()| Some(Value::Opaque));
+            return self.throwing(code, class.unwrap_or(throwable)).map(|()| Some(Value::Opaque));
         }
         // Hamcrest takes a reason, the value and a matcher.
         let subject = named("that")
@@ -292,14 +292,14 @@ impl<'s> Interpreter<'_, 's> {
         let actual = self.expression(subject)?;
         let first = links.last().map(|link| (self.field_text(*link, "name"), arguments(*link)));
         match first {
-            Some((name @ ("isTrue" | "isFalse" | "isNull" | "isNotNull"), _)) => self.has_quality(call, name, actual),
+            Some((name @ ("isTrue" | "isFalse" | "isNull" | "isNotNull"), _)) => self.has_quality(name, actual),
             Some(("isEqualTo", expected)) if expected.len() == 1 => {
                 let expected = self.spelled(expected[0]);
                 let assertion =
                     expected.map_or(Ok(Assertion::Holds(Expr::Unknown)), |expected| self.is(call, actual, expected))?;
-                self.check(call, assertion, 0.0);
+                self.check(assertion, 0.0);
             }
-            _ => self.check(call, Assertion::Holds(Expr::Unknown), 0.0),
+            _ => self.check(Assertion::Holds(Expr::Unknown), 0.0),
         }
         Ok(Some(Value::Opaque))
     }

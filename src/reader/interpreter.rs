@@ -135,7 +135,7 @@ impl<'c, 's> Interpreter<'c, 's> {
             self.reading.has_timeout |= self.field_text(pair, "key") == "timeout";
             if self.field_text(pair, "key") == "expected" && !self.text(pair).ends_with("None.class") {
                 let exception = self.class_literal_type(self.child(pair, "value")?)?;
-                self.expect_throw(pair, start, exception);
+                self.expect_throw(start, exception);
             }
         }
         Ok(())
@@ -249,16 +249,16 @@ impl<'c, 's> Interpreter<'c, 's> {
         }
     }
 
-    pub fn check(&mut self, at: Node, assertion: Assertion, tolerance: f64) {
-        self.reading.checks.push(Check { assertion, tolerance, line: at.start_position().row + 1 });
+    pub fn check(&mut self, assertion: Assertion, tolerance: f64) {
+        self.reading.checks.push(Check { assertion, tolerance });
     }
 
     /// The last call since `start` is the one that is to throw.
-    pub fn expect_throw(&mut self, at: Node, start: usize, exception: Type) {
+    pub fn expect_throw(&mut self, start: usize, exception: Type) {
         if let Some(last) = (start..self.reading.sequence.len()).next_back() {
             self.reading.sequence[start..].iter_mut().for_each(|statement| statement.may_throw = false);
             self.reading.sequence[last].may_throw = true;
-            self.check(at, Assertion::Throws(last, exception), 0.0);
+            self.check(Assertion::Throws(last, exception), 0.0);
         }
     }
 

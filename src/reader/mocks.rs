@@ -62,7 +62,7 @@ impl<'s> Interpreter<'_, 's> {
                     _ => None,
                 };
                 if let (Value::Var(count, _), Some(times)) = (self.calls(call, mock, member)?, times) {
-                    self.check(call, Assertion::Is(count, Expected::Literal(Literal::Int(times))), 0.0);
+                    self.check(Assertion::Is(count, Expected::Literal(Literal::Int(times))), 0.0);
                 }
                 Ok(Some(Value::Opaque))
             }

@@ -39,7 +39,6 @@ pub struct Check {
     pub assertion: Assertion,
     /// How far a decimal may be off.
     pub tolerance: f64,
-    pub line: usize,
 }
 
 /// What could not be read.

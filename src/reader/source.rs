@@ -206,10 +206,6 @@ impl<'s> TestMethod<'s> {
         self.class.unit.field_text(self.node, "name")
     }
 
-    pub fn line(&self) -> usize {
-        self.node.child_by_field_name("name").unwrap_or(self.node).start_position().row + 1
-    }
-
     pub(super) fn parameters(&self) -> Vec<Node<'s>> {
         self.node.child_by_field_name("parameters").map(parts).unwrap_or_default()
     }

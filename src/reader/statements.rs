@@ -51,7 +51,7 @@ impl<'s> Interpreter<'_, 's> {
             }
             "assert_statement" => {
                 let condition = self.expression(parts(node)[0])?;
-                self.check(node, Assertion::Holds(condition.expr()), 0.0);
+                self.check(Assertion::Holds(condition.expr()), 0.0);
             }
             "if_statement" => return self.branch(node),
             "for_statement" | "while_statement" | "do_statement" => return self.counted_loop(node),
@@ -100,7 +100,7 @@ impl<'s> Interpreter<'_, 's> {
             Value::Literal(Literal::Boolean(true), _) => self.statement(yes),
             Value::Literal(..) => no.map_or(Ok(Flow::Next), |no| self.statement(no)),
             value if self.only_fails(yes) => {
-                self.check(node, Assertion::Holds(value.expr().negated()), 0.0);
+                self.check(Assertion::Holds(value.expr().negated()), 0.0);
                 no.map_or(Ok(Flow::Next), |no| self.statement(no))
             }
             _ => Err(self.unknown(test)),
@@ -189,7 +189,7 @@ impl<'s> Interpreter<'_, 's> {
                 Some([only]) => self.ty(*only)?,
                 _ => Type::named("java.lang.Throwable"),
             };
-            self.expect_throw(node, start, exception);
+            self.expect_throw(start, exception);
         } else {
             for (_, resource, _) in resources.into_iter().rev() {
                 self.call_on(node, resource, "close", Vec::new())?;

@@ -7,6 +7,7 @@ mod folder;
 mod hints;
 mod html;
 mod locate;
+mod markdown;
 mod origin;
 mod publish;
 mod sarif;
@@ -19,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use hints::{HintNote, Hints, OpenedBranch};
 pub use origin::Origin;
-pub use publish::{Output, Run, ShardRecord, check_writable, find_output, publish};
+pub use publish::{Output, Run, ShardRecord, check_writable, earlier_results, find_output, publish};
 pub use summary::{count, printable};
 
 use crate::audit::{Decision, Decisions, Status};
@@ -95,6 +96,38 @@ pub struct Finding {
     /// The tests that `audit` was given, and has traced to this cause.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub judged: Vec<String>,
+    /// Under `--changed`: the merge base has this bug too.
+    #[serde(default, rename = "old", skip_serializing_if = "std::ops::Not::not")]
+    pub is_old: bool,
+}
+
+/// A bug of an earlier run that has gone.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fixed {
+    pub id: String,
+    pub title: String,
+    /// The name of the regression test that keeps it away.
+    pub test: Option<String>,
+    /// The class's last run was the first to miss it.
+    #[serde(rename = "new")]
+    pub is_new: bool,
+}
+
+/// A call that behaves differently than it did.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Difference {
+    /// What its test is about.
+    pub member: String,
+    pub call: String,
+    pub old: String,
+    pub new: String,
+    /// The statements that lead to it.
+    pub code: String,
+}
+
+fn newly_fixed<'c>(classes: &[&'c ClassReport]) -> impl Iterator<Item = &'c Fixed> {
+    let mut seen = std::collections::BTreeSet::new();
+    classes.iter().flat_map(|class| &class.fixed).filter(move |fixed| fixed.is_new && seen.insert(&fixed.id))
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -143,6 +176,11 @@ pub struct ClassReport {
     pub hazards: Vec<HazardNote>,
     /// Its rules on call order.
     pub protocol: Vec<RuleNote>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fixed: Vec<Fixed>,
+    /// From the merge base.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub differences: Vec<Difference>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -200,6 +238,9 @@ pub struct SubjectResult {
     /// Stored only for a shard, which `merge` needs it of. Otherwise the file itself is the record.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub regression: Option<TestFile>,
+    /// The source of the error test of each fixed bug, by its id.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub mended: BTreeMap<String, String>,
 }
 
 impl Report {
@@ -210,7 +251,7 @@ impl Report {
         decisions: Decisions,
     ) -> Self {
         let rank = |finding: &Finding| {
-            (finding.verdict, Reverse(finding.confidence), finding.code.len(), finding.subject.clone())
+            (finding.verdict, finding.is_old, Reverse(finding.confidence), finding.code.len(), finding.subject.clone())
         };
         let mut by_id = BTreeMap::<&str, &Finding>::new();
         for finding in results.clone().flat_map(|result| &result.findings) {
@@ -235,9 +276,9 @@ impl Report {
         self.decision(finding).map(|decision| decision.status)
     }
 
-    /// Whether this is a bug that no reviewer has dismissed or accepted as known.
+    /// Whether this is a bug that no reviewer has dismissed or accepted as known, and that a merge base does not have.
     pub fn fails_on(&self, finding: &Finding) -> bool {
-        finding.verdict == Verdict::Bug && self.status(finding).is_none_or(|status| status == Status::Bug)
+        finding.verdict == Verdict::Bug && !finding.is_old && self.status(finding).is_none_or(|status| status == Status::Bug)
     }
 
     fn to_json(&self) -> serde_json::Value {

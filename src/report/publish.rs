@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::folder::{Folder, Manifest, fingerprint};
 use super::{
     ClassReport, ERRORS, FALSE_ALARMS, Finding, Origin, REGRESSION, Report, STATE_FOLDER, Stats, SubjectResult, html,
-    sarif,
+    markdown, sarif,
 };
 use crate::audit::Decisions;
 use crate::emit::TestFile;
@@ -18,6 +18,7 @@ use crate::project::{Shard, default_out};
 const STATE_FORMAT: u32 = 1;
 const REPORT_JSON: &str = "report.json";
 pub(super) const REPORT_HTML: &str = "report.html";
+const SUMMARY: &str = "summary.md";
 const REPORT_SARIF: &str = "report.sarif";
 
 #[derive(Default, Serialize, Deserialize)]
@@ -25,11 +26,13 @@ struct State {
     format: u32,
     files: Manifest,
     subjects: BTreeMap<String, SubjectResult>,
-    /// These two are of the last run.
+    /// These three are of the last run.
     #[serde(default)]
     stats: Stats,
     #[serde(default)]
     origin: Origin,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    base: Option<String>,
     /// The shards that have written here, each with its own search's figures.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     shards: Vec<(ShardRecord, Stats)>,
@@ -50,6 +53,8 @@ pub struct Run {
     pub stats: Stats,
     pub origin: Origin,
     pub shard: Option<ShardRecord>,
+    /// What `--changed` has named.
+    pub base: Option<String>,
 }
 
 /// The whole folder's report, seen from one run.
@@ -58,6 +63,7 @@ pub struct Published {
     out: PathBuf,
     subjects: BTreeSet<String>,
     ids: BTreeSet<String>,
+    is_comparison: bool,
 }
 
 impl Published {
@@ -70,7 +76,10 @@ impl Published {
     }
 
     pub fn summary(&self) -> String {
-        super::summary::summary(&self.report, &self.findings(), &self.classes(), &self.out)
+        let summary = super::summary::summary(&self.report, &self.findings(), &self.classes(), &self.out);
+        let differences: usize = self.classes().iter().map(|class| class.differences.len()).sum();
+        let (calls, page) = (super::count(differences, "call"), self.out.join(SUMMARY));
+        if self.is_comparison { format!("{summary}{calls} with another result than on the merge base; see {}\n", page.display()) } else { summary }
     }
 
     /// Whether the run has a bug that no reviewer has dismissed or accepted as known.
@@ -124,11 +133,16 @@ pub fn check_writable(out: &Path) -> Result<()> {
     open(out).map(drop)
 }
 
+/// What `gen` has stored in the folder. Like [`check_writable`], it fails if nothing could be published there.
+pub fn earlier_results(out: &Path) -> Result<Vec<SubjectResult>> {
+    Ok(open(out)?.1.subjects.into_values().filter(|result| result.class.by.is_empty()).collect())
+}
+
 /// Replaces the results of these subjects, and keeps all others.
 pub fn publish(out: &Path, run: Run, decisions: Decisions) -> Result<Published> {
-    let Run { results, stats, origin, shard } = run;
+    let Run { results, stats, origin, shard, base } = run;
     let (folder, mut state) = open(out)?;
-    (state.stats, state.origin) = (stats, origin);
+    (state.stats, state.origin, state.base) = (stats, origin, base);
     let subjects: BTreeSet<String> = results.iter().map(|result| result.class.key()).collect();
     let ids = results.iter().flat_map(|result| &result.findings).map(|finding| finding.id.clone()).collect();
     state.subjects.retain(|key, _| !subjects.contains(key));
@@ -168,6 +182,11 @@ pub fn publish(out: &Path, run: Run, decisions: Decisions) -> Result<Published> 
     let report = Report::fold(state.subjects.values(), stats, decisions);
     files.extend(tests_of_findings(&report, &state).filter(|(path, _)| folder.may_replace(path, &state.files)));
     files.extend(reports(&report, &state.origin));
+    let published = Published { report, out: out.to_owned(), subjects, ids, is_comparison: state.base.is_some() };
+    if let Some(base) = state.base.as_ref().filter(|_| folder.may_replace(SUMMARY, &state.files)) {
+        let summary = markdown::render(&published.report, &published.findings(), &published.classes(), base);
+        files.insert(SUMMARY.into(), summary.into_bytes());
+    }
 
     let kept: BTreeSet<&String> = state.subjects.values().filter_map(|result| result.class.file.as_ref()).collect();
     let is_stale = |path: &&String| !files.contains_key(*path) && !kept.contains(path);
@@ -175,7 +194,7 @@ pub fn publish(out: &Path, run: Run, decisions: Decisions) -> Result<Published> 
     let removed = stale.iter().filter(|path| folder.may_replace(path, &state.files)).cloned().collect();
     state.files.retain(|path, _| !stale.contains(path));
     commit(out, &folder, state, files, removed)?;
-    Ok(Published { report, out: out.to_owned(), subjects, ids })
+    Ok(published)
 }
 
 fn paths_of(result: &SubjectResult) -> impl Iterator<Item = String> {
@@ -222,7 +241,7 @@ impl Output {
         let origin = self.state.origin.moved_to(out);
         let run = |(shard, stats): (ShardRecord, Stats)| {
             let results = shard.subjects.iter().filter_map(|key| self.state.subjects.remove(key)).collect();
-            Run { results, stats, origin: origin.clone(), shard: Some(shard) }
+            Run { results, stats, origin: origin.clone(), shard: Some(shard), base: self.state.base.clone() }
         };
         Ok(self.state.shards.into_iter().map(run).collect())
     }

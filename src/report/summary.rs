@@ -39,8 +39,9 @@ pub fn summary(report: &Report, findings: &[&Finding], classes: &[&ClassReport],
     let with = |verdict| findings.iter().copied().filter(move |finding| finding.verdict == verdict).collect::<Vec<_>>();
     let (false_alarms, expected) = (with(Verdict::FalseAlarm), with(Verdict::Expected));
     let (bugs, settled): (Vec<_>, Vec<_>) = with(Verdict::Bug).into_iter().partition(|bug| report.fails_on(bug));
+    let (old, decided): (Vec<_>, Vec<_>) = settled.iter().copied().partition(|bug| bug.is_old && report.status(bug).is_none_or(|status| status == Status::Bug));
     let (known, dismissed): (Vec<_>, Vec<_>) =
-        settled.iter().copied().partition(|bug| report.status(bug) == Some(Status::Known));
+        decided.iter().copied().partition(|bug| report.status(bug) == Some(Status::Known));
     let explained: Vec<&Finding> = expected.iter().copied().filter(|finding| finding.sentence.is_some()).collect();
     let sections = [
         (
@@ -48,6 +49,7 @@ pub fn summary(report: &Report, findings: &[&Finding], classes: &[&ClassReport],
             MOST_LISTED,
             format!("{}, with failing tests in {}", count(bugs.len(), "bug"), out.join(ERRORS).display()),
         ),
+        (&old, MOST_LISTED / 2, format!("{} that the merge base has too", count(old.len(), "bug"))),
         (&known, MOST_LISTED, count(known.len(), "known bug")),
         (&dismissed, 0, format!("{} dismissed in review", count(dismissed.len(), "bug"))),
         (
@@ -79,6 +81,16 @@ pub fn summary(report: &Report, findings: &[&Finding], classes: &[&ClassReport],
             line(format!("  and {} more", findings.len() - most));
         }
     }
+    let fixed: Vec<String> = super::newly_fixed(classes).map(|fixed| fixed.title.clone()).collect();
+    let idle = idle_decisions(report, classes);
+    let headings = [
+        format!("{} fixed, and kept as regression tests", count(fixed.len(), "bug")),
+        format!("{} without a finding; `audit --undo ID` removes one", count(idle.len(), "decision")),
+    ];
+    for (heading, items) in headings.into_iter().zip([fixed, idle]).filter(|(_, items)| !items.is_empty()) {
+        line(heading);
+        items.iter().for_each(|item| line(format!("  {item}")));
+    }
     let sum = |of: fn(&ClassReport) -> usize| classes.iter().map(|class| of(class)).sum::<usize>();
     let coverage = (100 * sum(|class| class.branches.covered)).checked_div(sum(|class| class.branches.total));
     line(format!(
@@ -100,4 +112,16 @@ pub fn summary(report: &Report, findings: &[&Finding], classes: &[&ClassReport],
     let also = if rest.is_empty() { String::new() } else { format!(", with {}", rest.join(", ")) };
     line(format!("The report is {}{also}", out.join(REPORT_HTML).display()));
     text
+}
+
+/// The decisions on this run's classes that no finding answers to any more.
+fn idle_decisions(report: &Report, classes: &[&ClassReport]) -> Vec<String> {
+    let is_about = |title: &str, class: &&ClassReport| {
+        title.split([':', '$']).next() == crate::api::local_name(&class.class).split('$').next()
+    };
+    let idle = report.decisions.iter().filter(|decision| {
+        report.findings.iter().all(|finding| finding.id != decision.id)
+            && decision.finding.as_ref().is_none_or(|title| classes.iter().any(|class| is_about(title, class)))
+    });
+    idle.map(|decision| format!("{} {}", decision.id, decision.finding.as_ref().unwrap_or(&decision.reason))).collect()
 }

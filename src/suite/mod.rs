@@ -3,6 +3,7 @@
 mod choose;
 mod kill;
 mod observe;
+mod replay;
 mod select;
 mod settle;
 
@@ -11,7 +12,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-pub use self::kill::{Killer, assertion, kills};
+pub use self::kill::{Killer, kills};
+pub use self::replay::{Behaviour, Departure, Repinned, Replay, pin};
 use self::observe::Observed;
 use self::settle::Steadiness;
 use crate::api::Name;
@@ -47,7 +49,10 @@ pub struct Suite {
 
 pub fn assemble(search: &mut Search, rules: &Rulebook) -> Suite {
     let drafts = select::select(search, rules);
-    let executor = &mut *search.executor;
+    tests_for(rules, search.executor, drafts)
+}
+
+fn tests_for(rules: &Rulebook, executor: &mut dyn Executor, drafts: Vec<Draft>) -> Suite {
     let mut banned = FxHashSet::default();
     let observed: Vec<Observed> =
         drafts.iter().map(|draft| safely_observed(rules, executor, &draft.sequence, &mut banned)).collect();

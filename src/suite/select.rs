@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::exec::{Ending, Mode, Outcome, Trial, Variation};
+use crate::exec::{Ending, Executor, Mode, Outcome, Trial, Variation};
 use crate::generate::Search;
-use crate::oracle::{Rulebook, Standing, assess, broken_order};
+use crate::oracle::{Assessment, Rulebook, Standing, assess, broken_order};
 use crate::sequence::Sequence;
 use crate::shrink::shrink;
 use crate::spec::Origin;
@@ -94,23 +94,24 @@ fn refine(
     if sequence[sequence.last_index()].op.name() == "hashCode" && ending.is_none() {
         sequence.concatenate(&sequence.clone());
     }
-    let assessment = assess(rules, *executor, &sequence);
-    let explained_by = match assessment.standing {
+    let (draft, outcome) = draft(rules, *executor, sequence)?;
+    let goals = archive.worthy_goals(targets, &draft.sequence, &outcome);
+    covered.is_none_or(|covered| !goals.is_subset(covered)).then_some(Draft { goals, ..draft })
+}
+
+/// `None` if the sequence would pin a bug or an accident. The draft has no goals yet.
+pub fn draft(rules: &Rulebook, executor: &mut dyn Executor, sequence: Sequence) -> Option<(Draft, Outcome)> {
+    let Assessment { standing, broken, outcome } = assess(rules, executor, &sequence);
+    let explained_by = match standing {
         // The user has said that such a call is not to be made.
-        Standing::Returned if assessment.broken.iter().any(|broken| broken.rule.origin == Origin::User) => return None,
+        Standing::Returned if broken.iter().any(|broken| broken.rule.origin == Origin::User) => return None,
         Standing::Returned => None,
         Standing::Expected { explained_by, is_intended: true } => explained_by,
         _ => return None,
     };
-    let goals = archive.worthy_goals(targets, &sequence, &assessment.outcome);
-    let class = rules.class_at(&sequence, &assessment.outcome, sequence.last_index())?;
-    covered.is_none_or(|covered| !goals.is_subset(covered)).then_some(Draft {
-        sequence,
-        class,
-        goals,
-        throws: ending,
-        explained_by,
-    })
+    let class = rules.class_at(&sequence, &outcome, sequence.last_index())?;
+    let throws = outcome.thrown(sequence.last_index()).map(|thrown| thrown.class);
+    Some((Draft { sequence, class, goals: BTreeSet::new(), throws, explained_by }, outcome))
 }
 
 /// An early choice can turn out to add nothing to the later ones.

@@ -104,7 +104,7 @@ pub fn run(request: &Request) -> Result<()> {
     yields.iter().for_each(|found| eprintln!("{}", found.summary()));
     let results: Vec<_> = yields.into_iter().map(|found| found.result).collect();
     let (offers, tests) = (Installation::offers(&results), results.iter().map(|result| result.class.tests).sum());
-    report::publish(&out, Run { results, stats, origin, shard: None }, decisions.reloaded())?;
+    report::publish(&out, Run { results, stats, origin, ..Run::default() }, decisions.reloaded())?;
     eprintln!("{} in {}", count(tests, "new test"), out.join(report::REGRESSION).display());
     request
         .installation

@@ -117,6 +117,7 @@ impl Bench<'_> {
             errors: none.clone(),
             false_alarms: none,
             regression: Some(file),
+            mended: BTreeMap::new(),
         };
         Ok(Yield { result, kills })
     }

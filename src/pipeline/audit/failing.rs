@@ -75,7 +75,7 @@ pub fn run(paths: &[PathBuf], setup: &Setup, settings: &Settings, out: Option<&P
         }
         result.class.untested.clear();
     }
-    let published = report::publish(&out, Run { results, stats, origin, shard: None }, decisions)?;
+    let published = report::publish(&out, Run { results, stats, origin, ..Run::default() }, decisions)?;
     print(&causes(&published.findings(), &by_fate))?;
     eprintln!("The report is {}", out.join("report.html").display());
     Ok(published.has_bug())

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::earlier::History;
 use super::inputs::Inputs;
 use super::progress::Progress;
 use super::rules::{RuleFiles, Rules};
@@ -34,13 +35,24 @@ pub struct Campaign<'a> {
     settings: &'a Settings,
     rule_files: RuleFiles,
     primers: Vec<&'a dyn Primer>,
+    history: History,
 }
 
 impl<'a> Campaign<'a> {
     /// Reads what the user has typed, so that a mistake shows before the search. `folder` has `callmemaybe.toml`.
     pub fn prepare(project: &'a Project, settings: &'a Settings, folder: &Path) -> Result<Self> {
         Inputs::check(project, settings)?;
-        Ok(Self { project, settings, rule_files: RuleFiles::read(&settings.rule_files, folder)?, primers: Vec::new() })
+        Self::unchecked(project, settings, folder)
+    }
+
+    /// For code that the settings were not written for, and that may lack what they name.
+    pub(super) fn unchecked(project: &'a Project, settings: &'a Settings, folder: &Path) -> Result<Self> {
+        let rule_files = RuleFiles::read(&settings.rule_files, folder)?;
+        Ok(Self { project, settings, rule_files, primers: Vec::new(), history: History::new() })
+    }
+
+    pub(super) fn recalling(self, history: History) -> Self {
+        Self { history, ..self }
     }
 
     pub fn primed_by(mut self, primer: &'a dyn Primer) -> Self {
@@ -76,6 +88,7 @@ impl<'a> Campaign<'a> {
                 helpers: &conditions.sources,
                 inputs: &Inputs::of(module, &subjects, self.settings),
                 primers: &self.primers,
+                history: &self.history,
                 settings: self.settings,
                 style: Style {
                     has_assert_throws: style.has_assert_throws && !self.settings.avoids_assert_throws,

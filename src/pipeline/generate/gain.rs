@@ -1,4 +1,4 @@
-//! Keeps only the new tests that add a branch or a killed mutant to a project's own.
+//! Keeps only the new tests that add a method, a branch or a killed mutant to a project's own.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -22,6 +22,9 @@ pub struct Gain {
 
 /// Takes each subject with its new tests. `None` if the module has no tests of its own.
 pub fn keep_gainful(module: &Module, offers: &mut [(&str, &mut TestFile)], work: &Path) -> Result<Option<Gain>> {
+    let is_unbuilt = module.layout.build_folder.is_none() && !offers.is_empty();
+    let with_tests = is_unbuilt.then(|| own_tests::compile_own(module, work)).flatten();
+    let module = with_tests.as_ref().unwrap_or(module);
     let own_classes = own_tests::test_classes(module);
     if own_classes.is_empty() || offers.is_empty() {
         return Ok(None);
@@ -37,12 +40,14 @@ pub fn keep_gainful(module: &Module, offers: &mut [(&str, &mut TestFile)], work:
 
     let (mut kept, mut gain) = (BTreeSet::new(), Gain::default());
     let is_open = |goal: &usize| baseline.reaching(*goal, &old).is_empty();
-    let mut open: BTreeSet<usize> = baseline.of_kind(GoalKind::Branch).into_iter().filter(is_open).collect();
+    let goals = [GoalKind::Branch, GoalKind::Method].into_iter().flat_map(|kind| baseline.of_kind(kind));
+    let mut open: BTreeSet<usize> = goals.filter(is_open).collect();
     let adds = |test: &usize, open: &BTreeSet<usize>| {
         baseline.tests[*test].goals.iter().filter(|goal| open.contains(goal)).count()
     };
     while let Some(best) = new.clone().rev().max_by_key(|test| adds(test, &open)).filter(|best| adds(best, &open) > 0) {
-        gain.branches += baseline.tests[best].goals.iter().filter(|goal| open.remove(goal)).count();
+        let opened = baseline.tests[best].goals.iter().filter(|goal| open.remove(goal));
+        gain.branches += opened.filter(|goal| baseline.goals()[**goal].kind == GoalKind::Branch).count();
         kept.insert(best);
     }
     for mutant in baseline.of_kind(GoalKind::Mutant) {
@@ -69,7 +74,7 @@ pub fn keep_gainful(module: &Module, offers: &mut [(&str, &mut TestFile)], work:
         let is_kept = |name: &str| {
             ids.iter().any(|id| id.ends_with(&format!(":{name}()]")) || id.starts_with(&format!("{name}(")))
         };
-        gain.idle += file.tests.extract_if(.., |test| !is_kept(&test.name)).count();
+        gain.idle += file.tests.extract_if(.., |test| !test.guards_a_fix && !is_kept(&test.name)).count();
     }
     Ok(Some(gain))
 }

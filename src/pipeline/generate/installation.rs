@@ -3,21 +3,31 @@
 use std::fmt::Write;
 
 use super::gain::{self, Gain};
+use crate::api::Name;
 use crate::emit::{Junit, TestFile};
 use crate::error::{Error, Result};
-use crate::install::{self, Site};
+use crate::install::{self, Ledger, Site};
 use crate::project::{Project, Subject, TestNames};
-use crate::report::{SubjectResult, count};
+use crate::report::{ClassReport, SubjectResult, count};
 
 #[derive(Clone, Default)]
 pub struct Installation {
     pub formatter: Option<String>,
     /// Also the tests that add nothing to the project's own.
     pub keeps_all: bool,
+    /// The tests that are installed already are known to pass.
+    pub is_checked: bool,
 }
 
-/// A subject's regression tests, with its module's name and its own.
-pub type Offer = (String, String, TestFile);
+/// A subject's new tests, which may be none.
+#[derive(Clone)]
+pub struct Offer {
+    module: String,
+    subject: String,
+    tests: TestFile,
+    /// They come from a search of the whole class.
+    is_searched: bool,
+}
 
 impl Installation {
     /// Fails before the search if no module could take its tests, and warns of each that could not.
@@ -37,26 +47,27 @@ impl Installation {
 
     pub fn offers(results: &[SubjectResult]) -> Vec<Offer> {
         let offer = |result: &SubjectResult| {
-            Some((
-                result.class.module.clone(),
-                result.class.class.clone(),
-                result.regression.clone().filter(|file| !file.tests.is_empty())?,
-            ))
+            let ClassReport { module, class, by, .. } = result.class.clone();
+            Some(Offer { module, subject: class, tests: result.regression.clone()?, is_searched: by.is_empty() })
         };
         results.iter().filter_map(offer).collect()
     }
 
     /// Returns the lines for the summary.
     pub fn run(&self, project: &Project, mut offers: Vec<Offer>) -> Result<String> {
-        let modules = project.modules.iter().filter(|module| offers.iter().any(|(name, ..)| *name == module.name));
+        let module_of = |offer: &Offer| project.modules.iter().find(|module| module.name == offer.module);
+        offers.retain(|offer| module_of(offer).is_some_and(|module| install::obstacle(project, module, offer.tests.junit).is_none()));
+        let modules = project.modules.iter().filter(|module| offers.iter().any(|offer| offer.module == module.name));
         let sites: Vec<Site> = modules.map(Site::open).collect();
-        let (mut changes, mut known, mut gains) = (Vec::new(), 0, Vec::new());
+        let (mut changes, mut known, mut gains, mut searched) = (Vec::new(), 0, Vec::new(), Vec::new());
         for site in &sites {
-            let is_for_site = |(name, _, file): &&mut Offer| {
-                *name == site.module.name && install::obstacle(project, site.module, file.junit).is_none()
-            };
-            let mut offers: Vec<_> =
-                offers.iter_mut().filter(is_for_site).map(|(_, subject, file)| (subject.as_str(), file)).collect();
+            if !self.is_checked {
+                hold_back_changed(site, &mut offers, project)?;
+            }
+            let own: Vec<&mut Offer> = offers.iter_mut().filter(|offer| offer.module == site.module.name).collect();
+            let classes: Vec<Name> = own.iter().filter(|offer| offer.is_searched).map(|offer| offer.subject.as_str().into()).collect();
+            searched.push((Ledger::open(site.module)?, classes));
+            let mut offers: Vec<_> = own.into_iter().map(|offer| (offer.subject.as_str(), &mut offer.tests)).collect();
             known += offers.iter_mut().map(|(subject, file)| site.keep_new(subject, file)).sum::<usize>();
             offers.retain(|(_, file)| !file.tests.is_empty());
             if !self.keeps_all {
@@ -70,6 +81,9 @@ impl Installation {
             }
         }
         let outcome = install::apply(project, changes, self.formatter.as_deref())?;
+        for (site, (ledger, classes)) in sites.iter().zip(searched).filter(|(_, (_, classes))| !classes.is_empty()) {
+            ledger.record(site, &classes)?;
+        }
         let mut text = format!("Installed {} in {}", count(outcome.tests, "test"), count(outcome.files.len(), "file"));
         let sum = |of: fn(&Gain) -> usize| gains.iter().map(of).sum::<usize>();
         if !gains.is_empty() && outcome.tests > 0 {
@@ -91,4 +105,15 @@ impl Installation {
         }
         Ok(text + "\n")
     }
+}
+
+/// Takes out the offers for classes whose installed tests fail, since new ones would pin a change that nobody has accepted.
+fn hold_back_changed(site: &Site, offers: &mut Vec<Offer>, project: &Project) -> Result<()> {
+    let is_for = |offer: &Offer, subject: &str| offer.module == site.module.name && offer.subject == subject;
+    let files: Vec<_> = site.files.iter().filter(|(_, file)| offers.iter().any(|offer| is_for(offer, &file.subject))).collect();
+    let failing = install::failing(site, &files, project.work())?;
+    for offer in offers.extract_if(.., |offer| failing.iter().any(|one| is_for(offer, &one.file.subject))) {
+        eprintln!("warning: {} gets no new tests, as its installed ones no longer pass; run `callmemaybe update`", offer.subject);
+    }
+    Ok(())
 }

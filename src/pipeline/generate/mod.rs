@@ -1,7 +1,9 @@
 //! `gen`: classes and their Javadoc to verified tests and a report.
 
+mod base;
 mod campaign;
 mod conditions;
+mod earlier;
 mod gain;
 mod hints;
 mod inputs;
@@ -15,19 +17,22 @@ mod subject;
 
 use std::path::{Path, PathBuf};
 
+use self::base::Base;
 pub use self::campaign::{Campaign, Primer};
+pub(super) use self::earlier::{Earlier, History, Kind as EarlierKind};
 pub use self::installation::Installation;
-pub(super) use self::results::{expected_cause, free_class_name, id_of, verify};
+pub(super) use self::results::{expected_cause, free_class_name, id_of, quote, verify};
 pub(super) use self::rules::{RuleFiles, Rules, SearchClock};
 pub(super) use self::schedule::{Allowance, Limits, Schedule};
 pub use self::settings::{Reach, Settings};
 pub(super) use self::subject::constants;
 use super::own_tests;
 use crate::audit::Decisions;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::project::{self, Changes, OwnTests, Project, Selection, Setup, Shard, Subject};
 use crate::report::{self, Run, ShardRecord};
 
+#[derive(Default)]
 pub struct Request {
     pub setup: Setup,
     pub classes: Vec<String>,
@@ -50,35 +55,51 @@ pub fn run(request: &Request) -> Result<bool> {
     };
     let project = Project::open(setup, own_tests)?;
     let (classes, methods, policy) = (&request.classes[..], &request.methods[..], &settings.policy);
-    let mut subjects = project.subjects(Selection {
-        classes,
-        methods,
-        changes: changes.as_ref(),
-        policy,
-        takes_generated: settings.tests_all_members,
-    })?;
-    let shard = request.shard.map(|shard| take_shard(shard, &project, &mut subjects, settings));
+    let takes_generated = settings.tests_all_members;
+    let subjects = project.subjects(Selection { classes, methods, changes: changes.as_ref(), policy, takes_generated })?;
+    search(request, &project, subjects, changes.as_ref(), History::new())
+}
+
+/// All that follows the choice of subjects. The `history` is replayed with that of the output folder.
+pub(super) fn search(
+    request: &Request,
+    project: &Project,
+    mut subjects: Vec<Vec<Subject>>,
+    changes: Option<&Changes>,
+    mut history: History,
+) -> Result<bool> {
+    let Request { setup, settings, .. } = request;
+    let shard = request.shard.map(|shard| take_shard(shard, project, &mut subjects, settings));
     if request.installation.is_some() {
-        Installation::check(&project, &subjects, settings.junit)?;
+        Installation::check(project, &subjects, settings.junit)?;
     }
-    let own_tests = own_tests::OwnTests::read(&project)?;
-    let campaign = Campaign::prepare(&project, settings, folder)?.primed_by(&own_tests);
+    let own_tests = own_tests::OwnTests::read(project)?;
+    let campaign = Campaign::prepare(project, settings, setup.folder().unwrap_or(Path::new(".")))?.primed_by(&own_tests);
     let out = request.out.clone().unwrap_or_else(|| project::default_out(setup.folder()));
-    report::check_writable(&out)?;
+    let stored = report::earlier_results(&out)?;
     let origin = report::Origin::new(setup.folder(), &project.sources(), &out);
     let decisions = Decisions::load(&origin.project())?;
 
-    let (results, stats) = campaign.run(subjects)?;
+    let base = changes.filter(|_| subjects.iter().any(|all| !all.is_empty())).and_then(|changes| {
+        let warn = |error: &Error| eprintln!("warning: every bug counts as new, since the merge base cannot be tested: {error}");
+        Base::search(project, &subjects, setup, changes, settings).inspect_err(warn).ok()
+    });
+    base.iter().for_each(|base| base.bequeath(&mut history));
+    stored.iter().for_each(|result| earlier::remember(&mut history, result));
+    let (mut results, stats) = campaign.recalling(history).run(subjects)?;
+    base.iter().try_for_each(|base| base.compare(&mut results, settings))?;
+
     let offers = request.installation.as_ref().map(|installation| (installation, Installation::offers(&results)));
-    let published = report::publish(&out, Run { results, stats, origin, shard }, decisions.reloaded())?;
-    match (published.classes().is_empty(), &changes, request.shard) {
+    let base = changes.map(|changes| changes.reference.clone());
+    let published = report::publish(&out, Run { results, stats, origin, shard, base }, decisions.reloaded())?;
+    match (published.classes().is_empty(), changes, request.shard) {
         _ if stats.interrupted => eprint!("Interrupted; this is what was found so far.\n{}", published.summary()),
         (true, _, Some(shard)) => eprintln!("No class falls to shard {shard}."),
         (true, Some(changes), _) => eprintln!("No class has changed since {}.", changes.reference),
         _ => eprint!("{}", published.summary()),
     }
     if let Some((installation, offers)) = offers {
-        eprint!("{}", installation.run(&project, offers)?);
+        eprint!("{}", installation.run(project, offers)?);
     }
     Ok(published.has_bug())
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
+use super::earlier::Mended;
 use super::subject::Workshop;
 use crate::api::{Member, Name, local_name, simple_name};
-use crate::emit::{self, Printer, TestFile};
+use crate::emit::{self, Printer, TestFile, TestMethod};
 use crate::error::Result;
 use crate::exec::{Hazard, Thrown};
 use crate::generate::{Incident, Provenance, Search};
@@ -14,7 +15,7 @@ use crate::install;
 use crate::jvm::{Launcher, TestPlatform};
 use crate::oracle::{self, FaultKind, Rulebook, Verdict, site_of};
 use crate::project::{Module, TestNames};
-use crate::report::{ClassReport, Count, Finding, HazardNote, Place, RuleNote, SubjectResult, Untested};
+use crate::report::{ClassReport, Count, Finding, Fixed, HazardNote, Place, RuleNote, SubjectResult, Untested};
 use crate::sequence::{Sequence, TestCase};
 use crate::spec::{Claim, Rule};
 use crate::suite::{Draft, Suite};
@@ -44,7 +45,7 @@ impl<'a> Scribe<'a> {
         )
     }
 
-    pub fn write(mut self, mut search: Search, mut suite: Suite) -> SubjectResult {
+    pub fn write(mut self, mut search: Search, mut suite: Suite, mut mended: Vec<Mended>) -> SubjectResult {
         let simple = local_name(&self.subject).replace('$', ".");
         let mut regression = self.file("Regression", &format!("Pins how {simple} behaves today."));
         let mut errors = self.file("Error", "Each test fails until the bug that it shows is mended.");
@@ -63,6 +64,8 @@ impl<'a> Scribe<'a> {
         suite.tests.iter().for_each(|(draft, test)| self.regression_test(draft, test, &mut regression));
         let incidents = search.take_incidents();
         let findings = search.judge.take_findings();
+        mended.retain(|one| findings.iter().all(|finding| finding.verdict != Verdict::Bug || id_of(&finding.fault.cause) != one.fixed.id));
+        let fixed = mended.iter().map(|one| self.guard(one, &mut regression)).collect();
         let covered: FxHashSet<usize> = suite.tests.iter().flat_map(|(draft, _)| &draft.goals).copied().collect();
         let mut class = ClassReport {
             class: self.subject.to_string(),
@@ -82,6 +85,7 @@ impl<'a> Scribe<'a> {
                 .filter(|rule| matches!(rule.claim, Claim::Order(_)))
                 .map(|rule| note_of(rule))
                 .collect(),
+            fixed,
             ..ClassReport::default()
         };
         suite.rejected.iter().for_each(|(_, reason)| class.dropped.count(reason));
@@ -92,7 +96,15 @@ impl<'a> Scribe<'a> {
         for file in [&mut errors, &mut false_alarms].into_iter().filter(|file| !file.tests.is_empty()) {
             file.helpers.extend(self.workshop.helpers.clone());
         }
-        SubjectResult { class, findings: self.findings, errors, false_alarms, regression: Some(regression) }
+        let mended = mended.into_iter().map(|one| (one.fixed.id, one.source)).collect();
+        SubjectResult { class, findings: self.findings, errors, false_alarms, regression: Some(regression), mended }
+    }
+
+    fn guard(&mut self, Mended { fixed, test, .. }: &Mended, file: &mut TestFile) -> Fixed {
+        let comments = vec![format!("Guards the fix of {}, {}.", fixed.id, fixed.title)];
+        let method = TestMethod { comments, guards_a_fix: true, ..self.printer.test(test) };
+        file.add(method, &emit::regression_names(test, &self.subject));
+        Fixed { test: file.tests.last().map(|added| added.name.clone()), ..fixed.clone() }
     }
 
     fn regression_test(&mut self, draft: &Draft, test: &TestCase, file: &mut TestFile) {
@@ -134,6 +146,7 @@ impl<'a> Scribe<'a> {
             place: None,
             rule: rule.map(note_of),
             judged: Vec::new(),
+            is_old: false,
         }
     }
 
@@ -270,7 +283,8 @@ pub fn id_of(cause: &str) -> String {
     format!("{:010x}", xxhash_rust::xxh3::xxh3_64(cause.as_bytes()) >> 24)
 }
 
-fn quote(rule: &Rule) -> String {
+/// The comment of a test that a rule explains.
+pub fn quote(rule: &Rule) -> String {
     match &rule.claim {
         Claim::Throws { exception, .. } if !rule.sentence.contains(simple_name(exception)) => {
             format!("Javadoc: \"@throws {} {}\"", simple_name(exception), rule.sentence)
@@ -330,6 +344,7 @@ pub fn verify(launcher: &Launcher, platform: &TestPlatform, mut results: Vec<&mu
         dropped_tests.values().for_each(|reason| result.class.dropped.count(reason));
         result.class.dropped.assertions += dropped_assertions;
         result.class.tests -= dropped_tests.len();
+        result.class.fixed.iter_mut().for_each(|fixed| _ = fixed.test.take_if(|test| dropped_tests.contains_key(test)));
         result.findings.retain_mut(|finding| {
             let test = finding.test.as_ref().and_then(|test| test.split_once('#'));
             let loss = test.and_then(|(class, method)| losses.iter().find(|(name, ..)| name == class)?.1.get(method));

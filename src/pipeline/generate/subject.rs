@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::earlier::{self, History};
 use super::hints::Hinter;
 use super::inputs::Inputs;
 use super::progress::Progress;
@@ -30,6 +31,7 @@ pub struct Workshop<'a> {
     pub helpers: &'a BTreeMap<String, String>,
     pub inputs: &'a Inputs<'a>,
     pub primers: &'a [&'a dyn Primer],
+    pub history: &'a History,
     pub settings: &'a Settings,
     pub style: Style,
     pub progress: &'a Progress,
@@ -65,8 +67,11 @@ impl Workshop<'_> {
             if is_all_wanted { Vec::new() } else { self.module.building_blocks(subject.class, self.rules.sources()) };
         let targets = Targets::new(&mut builder, subject.class, &subject.members, &blocks);
 
-        let mut judge =
-            Judge::new(&rules, (subject.is_named && subject.class.visibility < Visibility::Public).then_some(name));
+        let trusted = (subject.is_named && subject.class.visibility < Visibility::Public).then_some(name);
+        let earlier = self.history.get(&(self.module.name.clone(), name.to_string())).map_or(&[][..], Vec::as_slice);
+        let own_builder = Builder::new(&catalog, subject.class, None, 0);
+        let recalled = earlier::recall(&rules, executor, own_builder, trusted, &mut Printer::new(&catalog, self.style), earlier);
+        let mut judge = Judge::new(&rules, trusted);
         for statements in &self.settings.given_sequences {
             let (readings, skips) = reader::read_loosely(&catalog, statements);
             if let Some(skip) = skips.first() {
@@ -101,7 +106,10 @@ impl Workshop<'_> {
         }
 
         let suite = suite::assemble(&mut search, &rules);
-        let mut result = Scribe::new(&rules, self, name).write(search, suite);
+        search.judge.adopt(recalled.judge, false);
+        search.judge.adopt(recalled.regressions, true);
+        let mut result = Scribe::new(&rules, self, name).write(search, suite, recalled.mended);
+        result.class.differences = recalled.differences;
         result.class.hints = hinter.map(Hinter::into_report);
         for rule in rules.take_undecided() {
             self.progress.say(&format!(

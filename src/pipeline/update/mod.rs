@@ -1,0 +1,104 @@
+//! `update`: replays the installed tests, lists what has changed under them, and adds tests for new code.
+
+mod review;
+
+use std::path::{Path, PathBuf};
+
+use self::review::{Reviewer, Review};
+use super::generate::{self, Earlier, History, Installation, RuleFiles, Settings};
+use super::print;
+use crate::api::is_within;
+use crate::error::{Error, Result};
+use crate::install::{self, Ledger, Site};
+use crate::project::{OwnTests, Project, Selection, Setup, Subject};
+use crate::report::count;
+
+pub struct Request {
+    pub setup: Setup,
+    pub classes: Vec<String>,
+    pub accepts: bool,
+    pub formatter: Option<String>,
+    pub out: Option<PathBuf>,
+    pub settings: Settings,
+}
+
+/// Returns whether a behaviour has changed and is not accepted.
+pub fn run(request: Request) -> Result<bool> {
+    let project = Project::open(&request.setup, OwnTests::Unused)?;
+    let sites: Vec<Site> = project.modules.iter().map(Site::open).collect();
+    let ledgers = project.modules.iter().map(Ledger::open).collect::<Result<Vec<_>>>()?;
+    if sites.iter().all(|site| site.files.is_empty()) && !ledgers.iter().any(Ledger::exists) {
+        return Err(Error::Input("this project has no tests that callmemaybe has installed; run `callmemaybe gen --install` first".into()));
+    }
+    let rule_files = RuleFiles::read(&request.settings.rule_files, request.setup.folder().unwrap_or(Path::new(".")))?;
+    let mut review = Review::default();
+    for site in &sites {
+        Reviewer { project: &project, site, request: &request, rule_files: &rule_files }.review(&mut review)?;
+    }
+    print(&review.listing)?;
+    let Review { replayed, failing, foreign, changes, bugs, .. } = review;
+    eprintln!("{} replayed: {failing} no longer pass", count(replayed, "installed test"));
+    if failing > 0 && !request.accepts {
+        eprintln!("Nothing was written. If these changes are meant, run `callmemaybe update --accept`.");
+        return Ok(true);
+    }
+    if !changes.is_empty() {
+        let outcome = install::apply(&project, changes, request.formatter.as_deref())?;
+        eprintln!("Rewrote {}, and removed {}", count(outcome.tests, "test"), failing - foreign - outcome.tests);
+    }
+    if foreign > 0 {
+        eprintln!("Left {} that a person has written or edited; mend those, and run `update` again.", count(foreign, "failing test"));
+        return Ok(true);
+    }
+    if due(&project, &request, &bugs)?.iter().all(Vec::is_empty) {
+        // A class that has gone leaves the list.
+        let mut known = sites.iter().zip(ledgers).filter(|(_, ledger)| ledger.exists());
+        known.try_for_each(|(site, ledger)| ledger.record(site, &[]))?;
+        eprintln!("No class has changed since its tests were made.");
+        return Ok(false);
+    }
+    extend(request, bugs).map(|()| false)
+}
+
+/// Whether `--class` leaves the subject in. It may have gone, so its name is all that there is.
+fn is_wanted(classes: &[String], subject: &str) -> bool {
+    let matches = |pattern: &String| match pattern.strip_suffix('*') {
+        Some(prefix) => subject.strip_prefix(prefix.trim_end_matches('*')).is_some_and(|rest| prefix.ends_with('*') || !rest.contains('.')),
+        None => is_within(subject, pattern) || subject.replace('$', ".") == *pattern,
+    };
+    classes.is_empty() || classes.iter().any(matches)
+}
+
+/// For each module, the classes that are new or have changed, and those with a test that has met a bug.
+fn due(project: &Project, request: &Request, bugs: &History) -> Result<Vec<Vec<Subject>>> {
+    let settings = &request.settings;
+    let selection = Selection { classes: &[], methods: &[], changes: None, policy: &settings.policy, takes_generated: settings.tests_all_members };
+    let mut subjects = project.subjects(selection)?;
+    for (module, subjects) in project.modules.iter().zip(&mut subjects) {
+        let (ledger, site) = (Ledger::open(module)?, Site::open(module));
+        // The tests may be of a class that the project only depends on.
+        let installed = site.files.iter().filter_map(|(_, file)| module.resolve(&file.subject).ok());
+        subjects.extend(installed.map(|class| module.subject(class, false)));
+        *subjects = module.settled(std::mem::take(subjects))?;
+        subjects.retain(|Subject { class, .. }| {
+            let has_bug = bugs.contains_key(&(module.name.clone(), class.name.to_string()));
+            is_wanted(&request.classes, &class.name) && (has_bug || ledger.is_due(module, class))
+        });
+    }
+    Ok(subjects)
+}
+
+/// Searches the classes that are due, and installs the tests that add something.
+fn extend(request: Request, bugs: History) -> Result<()> {
+    let project = Project::open(&request.setup, OwnTests::Needed)?;
+    let subjects = due(&project, &request, &bugs)?;
+    eprintln!("Making tests for {} new or changed", count(subjects.iter().map(Vec::len).sum(), "class"));
+    let Request { setup, formatter, out, settings, .. } = request;
+    let installation = Some(Installation { formatter, keeps_all: false, is_checked: true });
+    let request = generate::Request { setup, installation, out, settings, ..generate::Request::default() };
+    generate::search(&request, &project, subjects, None, bugs).map(drop)
+}
+
+fn passing(source: String) -> Earlier {
+    Earlier { source, kind: generate::EarlierKind::Passing }
+}

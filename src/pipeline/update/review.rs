@@ -1,0 +1,186 @@
+//! Explains why each installed test fails, and works out what would take its place.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::path::Path;
+
+use super::{Request, is_wanted, passing};
+use crate::api::{Name, local_name};
+use crate::emit::{self, Printer, TestFile};
+use crate::error::{Error, Result};
+use crate::install::{self, Change, Failing, Marked, Site};
+use crate::jvm::{JvmExecutor, Launcher};
+use crate::oracle::Rulebook;
+use crate::pipeline::generate::{History, RuleFiles, Rules, quote};
+use crate::pipeline::{drift, own_tests};
+use crate::project::Project;
+use crate::reader::{TestSources, read_test};
+use crate::report::printable;
+use crate::sequence::{Catalog, Scope, TestCase};
+use crate::suite::{Repinned, Replay};
+use crate::verify::{Candidate, Must, Verifier};
+
+#[derive(Default)]
+pub struct Review<'s> {
+    pub listing: String,
+    pub replayed: usize,
+    pub failing: usize,
+    /// How many of those are not the tool's to rewrite.
+    pub foreign: usize,
+    /// These two are empty unless the changes are accepted.
+    pub changes: Vec<Change<'s>>,
+    /// The calls that now fail by accident.
+    pub bugs: History,
+}
+
+pub struct Reviewer<'s> {
+    pub project: &'s Project,
+    pub site: &'s Site<'s>,
+    pub request: &'s Request,
+    pub rule_files: &'s RuleFiles,
+}
+
+/// What is to become of one file.
+struct Rewrite<'s> {
+    path: &'s Path,
+    file: &'s Marked,
+    failing: BTreeSet<String>,
+    /// Those that are named like a failing test take its place.
+    new: TestFile,
+}
+
+impl<'s> Reviewer<'s> {
+    pub fn review<'r>(&self, review: &mut Review<'r>) -> Result<()>
+    where
+        's: 'r,
+    {
+        let (site, module) = (self.site, self.site.module);
+        let files: Vec<_> = site.files.iter().filter(|(_, file)| is_wanted(&self.request.classes, &file.subject)).collect();
+        review.replayed += files.iter().flat_map(|(_, file)| &file.members).filter(|member| member.is_test).count();
+        let failing = install::failing(site, &files, self.project.work())?;
+        if failing.is_empty() {
+            return Ok(());
+        }
+        let sources = own_tests::of_module(module)?;
+        let rules = Rules::open(module, self.project, self.request.settings.reads_javadoc, self.rule_files)?;
+        let launcher = module.launcher(self.project.work())?;
+        let mut executor = JvmExecutor::start(&launcher, module.layout.test_run_path.clone())?;
+        let mut rewrites = Vec::new();
+        for of_file in failing.chunk_by(|left, right| left.path == right.path) {
+            rewrites.push(self.review_file(of_file, &sources, &rules, &mut executor, review)?);
+        }
+        if self.request.accepts {
+            rewrites.retain(|rewrite| !rewrite.failing.is_empty());
+            self.verify(&launcher, &mut rewrites)?;
+            review.changes.extend(rewrites.into_iter().map(|rewrite| rewrite.change(site)).collect::<Result<Vec<_>>>()?);
+        }
+        Ok(())
+    }
+
+    fn review_file(
+        &self,
+        failing: &[Failing<'s>],
+        sources: &TestSources,
+        rules: &Rules,
+        executor: &mut JvmExecutor,
+        review: &mut Review,
+    ) -> Result<Rewrite<'s>> {
+        let (module, Failing { path, file, .. }) = (self.site.module, &failing[0]);
+        let subject: Name = file.subject.as_str().into();
+        let scope = Scope { package: crate::api::package_of(&file.class).into() };
+        let catalog = Catalog::new(&module.api, scope, &self.request.settings.policy);
+        let rules = Rulebook::new(&catalog, rules, subject);
+        let mut printer = Printer::new(&catalog, module.style(Some(file.junit())));
+        let [new, mut bugs] = [(); 2].map(|()| printer.file(local_name(&file.class).into(), String::new()));
+        let mut rewrite = Rewrite { path, file, failing: BTreeSet::new(), new };
+        executor.open(Vec::new())?;
+        for Failing { test, compiles, complaint, .. } in failing {
+            let mut tests = sources.units().iter().flat_map(|unit| unit.tests());
+            let method = tests.find(|method| method.class.name == file.class && method.name() == test.name);
+            let reading = method.map(|method| read_test(&catalog, sources, method).map_err(|skip| skip.reason));
+            let reading = reading.unwrap_or(Err("it cannot be found".into()));
+            let replay = reading.map(|reading| Replay::of(&catalog, executor, reading));
+            let differences = replay.iter().flatten().flat_map(|replay| drift::differences(&mut printer, replay));
+            let mut lines: Vec<String> = differences.flat_map(|found| [found.call, format!("  was: {}", found.old), format!("  now: {}", found.new)]).collect();
+            let is_explained = !lines.is_empty();
+            match &replay {
+                _ if is_explained => {}
+                Err(reason) if !compiles => lines.push(format!("no longer compiles: {reason}")),
+                _ if !compiles => lines.push(format!("no longer compiles: {complaint}")),
+                _ => lines.push(format!("fails with {complaint}")),
+            }
+            review.failing += 1;
+            if file.owns(test) {
+                rewrite.failing.insert(test.name.clone());
+                let replay = replay.ok().flatten().filter(|_| is_explained || !compiles);
+                let repinned = replay.as_ref().map(|replay| (replay.reading.test_case(), replay.repinned(&rules, executor)));
+                match repinned {
+                    Some((old, Repinned::Values(new))) => rewrite.add(&mut printer, test, &old, &new, file.comments_of(test)),
+                    Some((old, Repinned::Ending(draft, new))) => {
+                        rewrite.add(&mut printer, test, &old, &new, draft.explained_by.iter().map(|rule| quote(rule)).collect())
+                    }
+                    Some((_, Repinned::Bug(sequence))) => {
+                        lines.push("this looks like a bug, which is never pinned: the test goes, and the report gets it".into());
+                        bugs.add(printer.test(&TestCase::of(sequence)), std::slice::from_ref(&test.name));
+                    }
+                    Some((_, Repinned::Nothing(why))) => lines.push(format!("the test goes, as {why}")),
+                    None => lines.push("the test goes".into()),
+                }
+            } else {
+                review.foreign += 1;
+                lines.push("a person has written or edited this test, so it is left as it is".into());
+            }
+            let lines: String = lines.iter().map(|line| format!("    {}\n", printable(line))).collect();
+            write!(review.listing, "{}#{}\n{lines}", file.class, test.name).expect("a string takes any write");
+        }
+        printer.finish([&mut rewrite.new, &mut bugs]);
+        if !bugs.tests.is_empty() {
+            review.bugs.entry((module.name.clone(), file.subject.clone())).or_default().push(passing(bugs.render().text));
+        }
+        executor.check().map(|()| rewrite)
+    }
+
+    fn verify(&self, launcher: &Launcher, rewrites: &mut [Rewrite]) -> Result<()> {
+        for junit in [emit::Junit::Four, emit::Junit::Five] {
+            let files = rewrites.iter_mut().map(|rewrite| &mut rewrite.new).filter(|new| new.junit == junit && !new.tests.is_empty());
+            let mut candidates: Vec<Candidate> = files.map(|file| Candidate::new(file, Must::Pass)).collect();
+            if !candidates.is_empty() {
+                Verifier::start(launcher, &self.site.module.test_platform(junit))?.verify(&mut candidates)?;
+            }
+            for (name, reason) in candidates.iter().flat_map(|candidate| &candidate.dropped_tests) {
+                eprintln!("warning: {name} goes, as {}", printable(reason));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'s> Rewrite<'s> {
+    /// The test keeps its name, unless that tells the old behaviour.
+    fn add(&mut self, printer: &mut Printer, member: &install::Member, old: &TestCase, new: &TestCase, comments: Vec<String>) {
+        let subject = &self.file.subject;
+        let tells = |test: &TestCase| emit::stem(test, subject) + &emit::effect(test);
+        let says = |word: &str| member.name.contains(word);
+        let is_misleading = tells(old) != tells(new) && (member.name.starts_with(&tells(old)) || says("Returns") || says("Throws"));
+        let is_free = |name: &String| self.file.members.iter().all(|other| other.name != *name);
+        let mut names = vec![member.name.clone()];
+        if is_misleading {
+            let wishes = emit::regression_names(new, subject);
+            let numbered = (2..).map(|number| format!("{}{number}", wishes[0]));
+            let is_unused = |name: &String| self.new.tests.iter().all(|other| other.name != *name);
+            names = wishes.iter().cloned().chain(numbered).filter(|name| is_free(name) && is_unused(name)).take(1).collect();
+        }
+        self.new.add(emit::TestMethod { comments, ..printer.test(new) }, &names);
+    }
+
+    fn change(self, site: &'s Site<'s>) -> Result<Change<'s>> {
+        let clash = || Error::Input(format!("cannot rewrite {}, as a name in it has come to mean another class; delete it, and run `gen --install`", self.path.display()));
+        let mut change = Change::of(site, self.path, self.file);
+        let is_replaced = |name: &String| self.new.tests.iter().any(|test| test.name == *name);
+        if !self.new.tests.is_empty() {
+            change = change.replacing(&self.new).ok_or_else(clash)?;
+        }
+        change.remove(&self.failing.iter().filter(|name| !is_replaced(name)).cloned().collect());
+        Ok(change)
+    }
+}
