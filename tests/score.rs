@@ -119,7 +119,7 @@ fn two_suites_stand_side_by_side_and_a_threshold_holds_for_both_together() {
     assert_eq!(figures(&scored.data["suites"]["hand-written"]), json!([2, 4]));
     assert_eq!(figures(&scored.data["suites"]["generated"]), json!([1, 1]));
     assert_eq!(figures(&scored.data), json!([3, 4]));
-    assert_eq!(scored.tests("failing"), ["p.GateTest#adult [2] 17"]);
+    assert_eq!(scored.tests("failing"), ["p.GateTest#adult [2] age=17"]);
     assert_eq!(scored.status, 1);
     let below: Vec<&str> = scored.messages.lines().filter(|line| line.starts_with("Below")).collect();
     assert_eq!(below, ["Below --min-mutants 60: 57.1% (4 of 7)"]);
