@@ -1,0 +1,99 @@
+package callmemaybe.recorder;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+
+/** Tells secrets by their names, and then knows their values under any other name. */
+final class Secrets {
+  private static final Pattern USUAL =
+      Pattern.compile(
+          "password|passwd|passphrase|secret|credential|authorization|cookie|sessionid"
+              + "|(api|access|private|signing|encryption)key|cardnumber|^(pwd|pass|pin|cvv|ssn)$");
+
+  /** A shorter secret would be found in too many harmless texts. */
+  private static final int SHORTEST_FOLLOWED = 4;
+
+  private static final int MOST_FOLLOWED = 10_000;
+  private static final int LONGEST_KEY = 64;
+
+  private final List<String> listed = new ArrayList<>();
+  private final Set<String> values = ConcurrentHashMap.newKeySet();
+
+  /** Takes names, each alone or as {@code a.B#name}. */
+  Secrets(List<String> redacted) {
+    for (String name : redacted) {
+      listed.add(plain(name));
+    }
+  }
+
+  /** {@code API_KEY}, {@code api-key} and {@code apiKey} are one name. */
+  private static String plain(String name) {
+    StringBuilder plain = new StringBuilder();
+    for (char letter : name.toLowerCase(Locale.ROOT).toCharArray()) {
+      if (Character.isLetterOrDigit(letter) || letter == '#') {
+        plain.append(letter);
+      }
+    }
+    return plain.toString();
+  }
+
+  /** Takes the name of a field, a parameter or a method, and its class. */
+  boolean isNamed(String owner, String name) {
+    String own = plain(name);
+    String property = own.startsWith("get") || own.startsWith("set") ? own.substring(3) : own;
+    for (String candidate : new String[] {own, property}) {
+      if (USUAL.matcher(candidate).find()
+          || candidate.endsWith("token")
+          || listed.contains(candidate)
+          || listed.contains(plain(owner) + "#" + candidate)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether this is a key of a map or a setting, and names a secret. */
+  boolean isKey(Object key) {
+    return key instanceof String
+        && ((String) key).length() <= LONGEST_KEY
+        && ((String) key).indexOf(' ') < 0
+        && isNamed("", (String) key);
+  }
+
+  /** Takes a value under the name of a secret. Returns whether it is to be left out. */
+  boolean hides(String name, Object value) {
+    if (value == null || value instanceof Boolean) {
+      return false;
+    }
+    String text = null;
+    if (value instanceof String || value instanceof StringBuilder) {
+      text = value.toString();
+    } else if (value instanceof char[]) {
+      text = new String((char[]) value);
+    } else if (value instanceof byte[]) {
+      text = new String((byte[]) value, StandardCharsets.ISO_8859_1);
+    }
+    if (text == null) {
+      // A parser's tokens are objects, and are no secrets.
+      return !plain(name).endsWith("token") || listed.contains(plain(name));
+    }
+    if (text.length() >= SHORTEST_FOLLOWED && values.size() < MOST_FOLLOWED) {
+      values.add(text);
+    }
+    return true;
+  }
+
+  boolean isIn(String text) {
+    for (String secret : values) {
+      if (text.contains(secret)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
