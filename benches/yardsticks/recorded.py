@@ -75,8 +75,8 @@ def measure(kind: str, documents: list[str], args: argparse.Namespace, jacoco: J
     program, coordinate, package, mutated = LIBRARIES[kind]
     work, jar = args.work.resolve() / kind, artifact(coordinate)
     subprocess.run(["rm", "-rf", str(work)], check=True)
-    javac([CORPUS / f"recorded/libraries/{program}.java"], str(jar), work / "program").check_returncode()
-    arguments = ["-cp", classpath([jar, work / "program"]), program]
+    javac([CORPUS / f"recorded/runs/{program}.java"], str(jar), work / "program").check_returncode()
+    arguments = ["-cp", classpath([jar, work / "program"]), f"runs.{program}"]
     record = [tool(), "record", "--class", f"{package}.**", "--junit", "4", "--out", "out"]
     subprocess.run(["java", jacoco.flag(work / "run", package), *arguments, *documents], capture_output=True, check=True)
     start = time.monotonic()

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::file::Line;
 use super::imports::Imports;
 use super::{Printer, TestMethod, literal};
 use crate::api::{Member, MemberKind, STRING, Type, Visibility};
@@ -10,7 +11,7 @@ use crate::spec::Snippet;
 
 /// The search makes no text this long, and asserts none.
 pub const LONGEST_INLINE_TEXT: usize = 400;
-const LONGEST_INLINE_RECORDED_TEXT: usize = 90;
+const LONGEST_INLINE_RECORDED_TEXT: usize = 100;
 const TEXT_PER_LINE: usize = 90;
 /// A class file holds at most 65,535 bytes in one constant, and a unit can take three.
 const LONGEST_CONSTANT: usize = 20_000;
@@ -25,9 +26,23 @@ fn declare(imports: &mut Imports, stem: &str, separator: &str, source: impl Fn(&
     name
 }
 
+/// Breaks a long line after a space, where it has one.
+fn folded(mut line: &[u16]) -> Vec<&[u16]> {
+    let mut pieces = Vec::new();
+    while line.len() > TEXT_PER_LINE {
+        let space = line[..TEXT_PER_LINE].iter().rposition(|unit| *unit == u16::from(b' '));
+        let (piece, rest) =
+            line.split_at(space.filter(|at| *at > TEXT_PER_LINE / 2).map_or(TEXT_PER_LINE, |at| at + 1));
+        pieces.push(piece);
+        line = rest;
+    }
+    pieces.push(line);
+    pieces
+}
+
 /// The name of a constant that holds the text, line by line.
 pub fn constant(imports: &mut Imports, text: &[u16]) -> String {
-    let lines = text.split_inclusive(|unit| *unit == u16::from(b'\n')).flat_map(|line| line.chunks(TEXT_PER_LINE));
+    let lines = text.split_inclusive(|unit| *unit == u16::from(b'\n')).flat_map(folded);
     let lines: Vec<String> = lines.map(literal::string).collect();
     let string = imports.class(STRING);
     let value = match text.len() <= LONGEST_CONSTANT {
@@ -68,11 +83,12 @@ impl Printer<'_> {
         body.add(&self.own_method("return", vec![ty], Type::void(), false), [Arg::Var(places[var]?)]);
         let mut printed = self.test(&TestCase::of(body));
         printed.lines.retain(|line| !line.text.is_empty());
-        let last = printed.lines.last_mut()?;
-        last.text = format!("return {};", last.text.strip_prefix("return(")?.strip_suffix(");")?);
-        if printed.lines.len() <= FEWEST_HELPER_LINES {
-            return None;
-        }
+        let last = printed.lines.pop().filter(|_| printed.lines.len() >= FEWEST_HELPER_LINES)?.text;
+        let result = last.strip_prefix("return(")?.strip_suffix(");")?;
+        let declaration = format!("{} {result} = ", self.imports.ty(ty));
+        let made_last = printed.lines.pop_if(|line| line.text.starts_with(&declaration));
+        let value = made_last.map_or(format!("{result};"), |line| line.text[declaration.len()..].to_owned());
+        printed.lines.push(Line::code(format!("return {value}")));
         let (spelled, lines) = (self.imports.ty(ty), printed.body().replace('\n', "\n    "));
         let throws = printed.throws.as_ref().map_or(String::new(), |class| format!(" throws {class}"));
         let stem = format!("new{}", ty.simple_name().replace("[]", "Array"));

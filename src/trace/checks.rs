@@ -1,17 +1,15 @@
 //! Compares a repeated call with the recorded one, deeply and through the public API.
 //!
-//! The recorded result is walked breadth first. Each field that has a getter, and each of the first elements
-//! of a collection, becomes a statement that observes and the value that it has to give.
-
-use std::collections::VecDeque;
+//! The recorded result is walked. Each field that has a getter, and each of the first elements of a collection,
+//! becomes a statement that observes, and the value that it has to give. The parts share a budget of checks.
 
 use super::beans::is_named_after;
 use super::{Call, Object, Operations, Rebuilt, State, Value};
-use crate::api::{Member, MemberKind, OBJECT, Primitive, STRING, Type};
+use crate::api::{Member, MemberKind, Name, OBJECT, Primitive, STRING, Type};
 use crate::exec::{self, Content, Outcome};
 use crate::sequence::{Arg, Assertion, Expected, Literal, MOST_STATEMENTS, Sequence, TestCase};
 
-const MOST_CHECKS: usize = 16;
+const MOST_CHECKS: usize = 14;
 const MOST_WALKED_ELEMENTS: usize = 3;
 const MOST_WALKED_ENTRIES: usize = 6;
 /// The harness reports no longer lists.
@@ -44,7 +42,15 @@ pub struct Agreement {
 struct Walker<'w> {
     operations: &'w Operations<'w>,
     checked: Checked,
-    pending: VecDeque<(usize, &'w Value, Option<&'w Value>)>,
+}
+
+/// A value that an object gives for a call, or for the read of a field.
+struct Part<'w> {
+    member: &'static Member,
+    key: Option<Literal>,
+    value: &'w Value,
+    /// What it was when the call under test began.
+    before: Option<&'w Value>,
 }
 
 impl Checked {
@@ -62,7 +68,7 @@ impl Checked {
             summaries: Vec::new(),
             throws: call.threw.map(|class| operations.catalog.declarable(Type::named(&class))),
         };
-        let mut walker = Walker { operations, checked, pending: VecDeque::new() };
+        let mut walker = Walker { operations, checked };
         if call.threw.is_none() {
             walker.observe(call);
         }
@@ -82,9 +88,13 @@ impl Checked {
         let mut expectations = held;
         for var in summaries {
             let expected = match outcome.value(var) {
-                Some(exec::Value::Literal(literal)) => Some(Expected::Literal(literal.clone())),
-                Some(exec::Value::Object(text)) => text.length.map(Expected::Length),
-                None => None,
+                Some(exec::Value::Literal(text)) if text.as_text().is_some_and(|text| !text.is_empty()) => {
+                    Some(Expected::Literal(text.clone()))
+                }
+                Some(exec::Value::Object(text)) if sequence[var].receiver().is_some_and(|of| of <= act) => {
+                    text.length.map(Expected::Length)
+                }
+                _ => None,
             };
             let is_news = |expected: &Expected| expectations.iter().all(|(_, known)| known != expected);
             expectations.extend(expected.filter(is_news).map(|expected| (var, expected)));
@@ -120,6 +130,10 @@ fn agrees(expected: &Expected, seen: &exec::Value) -> bool {
     }
 }
 
+fn is_sink(ty: Type) -> bool {
+    SINKS.iter().any(|sink| ty.is(sink))
+}
+
 impl<'w> Walker<'w> {
     fn observe(&mut self, call: &'w Call) {
         let act = self.checked.act;
@@ -128,40 +142,41 @@ impl<'w> Walker<'w> {
         let same_input = call.result.as_ref().and_then(Value::id).and_then(|id| {
             call.inputs().enumerate().find(|(_, input)| input.id() == Some(id)).and_then(|(at, _)| var_at(at))
         });
-        let mut touched = Vec::new();
         match (same_input, &call.result) {
             (Some(var), _) => self.checked.checks.push((act, Expected::SameAs(var))),
             (None, Some(result)) => {
-                self.pending.push_back((act, result, None));
-                touched.extend(result.object().map(|object| (act, object.ty)));
+                self.walk(act, result, None, MOST_CHECKS);
+                result.object().into_iter().for_each(|object| self.summarise(act, object.ty));
             }
             (None, None) => {}
         }
-        let only_reads = self.checked.sequence[act].op.only_reads();
-        for (position, after) in call.changed.iter().filter(|_| !only_reads) {
-            if let Some(var) = var_at(*position) {
-                self.pending.push_back((var, after, call.inputs().nth(*position)));
+        if !self.checked.sequence[act].op.only_reads() {
+            for (position, after) in &call.changed {
+                if let Some(var) = var_at(*position) {
+                    self.walk(var, after, call.inputs().nth(*position), MOST_CHECKS / 2);
+                }
+            }
+            let receiver = var_at(0).zip(call.receiver.as_ref().and_then(Value::ty));
+            if let Some((var, class)) = receiver.filter(|_| call.result.is_none() || same_input.is_some()) {
+                self.summarise(var, class);
             }
         }
-        let most = self.checked.checks.len() + MOST_CHECKS;
-        while let Some((var, value, before)) = self.pending.pop_front().filter(|_| self.checked.checks.len() < most) {
-            self.walk(var, value, before);
+        for var in 0..act {
+            let op = self.checked.sequence[var].op.clone();
+            if op.is_constructor() && is_sink(op.output) {
+                self.summarise(var, op.output);
+            }
         }
-        if !only_reads && (call.result.is_none() || same_input.is_some()) {
-            touched.extend(var_at(0).zip(call.receiver.as_ref().and_then(Value::ty)));
-        }
-        let sinks = self.checked.sequence[..act].iter().enumerate().map(|(var, statement)| (var, &statement.op));
-        let sinks = sinks.filter(|(_, op)| op.is_constructor() && SINKS.iter().any(|sink| op.output.is(sink)));
-        touched.extend(sinks.map(|(var, op)| (var, op.output)));
-        touched.into_iter().for_each(|(var, ty)| self.summarise(var, ty));
     }
 
     /// Fields without getters show in `toString`, and what was written shows in its sink.
     fn summarise(&mut self, var: usize, class: Type) {
+        let sequence = &self.checked.sequence;
+        if self.checked.summaries.iter().any(|summary| sequence[*summary].receiver() == Some(var)) {
+            return;
+        }
         let to_string = self.method(class, "toString", &[]);
-        let is_telling = to_string.is_some_and(|method| {
-            !self.operations.api().is_jdk(method.owner) || SINKS.iter().any(|sink| class.is(sink))
-        });
+        let is_telling = to_string.is_some_and(|method| !self.operations.api().is_jdk(method.owner) || is_sink(class));
         let seen = self.operations.find(OBJECT, "toString", "()").filter(|_| is_telling);
         let summary = seen.and_then(|method| self.ask(method, var, None));
         self.checked.summaries.extend(summary);
@@ -187,10 +202,37 @@ impl<'w> Walker<'w> {
         Some(statement)
     }
 
-    fn ask_by_name(&mut self, var: usize, name: &str, key: Option<(Type, Literal)>) -> Option<usize> {
+    /// For a method of the variable's type.
+    fn part(&self, var: usize, name: &str, key: Option<(Type, Literal)>, value: &'w Value) -> Option<Part<'w>> {
         let (parameter, key) = key.unzip();
+        let member = self.method(self.checked.sequence[var].op.output, name, parameter.as_slice())?;
+        Some(Part { member, key, value, before: None })
+    }
+
+    fn expect(&mut self, var: usize, name: &str, key: Option<Literal>, literal: Literal) -> Option<()> {
+        let parameter = key.as_ref().map(|_| Type::object());
         let method = self.method(self.checked.sequence[var].op.output, name, parameter.as_slice())?;
-        self.ask(method, var, key)
+        let answer = self.ask(method, var, key)?;
+        self.checked.checks.push((answer, Expected::Literal(literal)));
+        Some(())
+    }
+
+    /// Checks the plain parts, and shares what is left of the budget among the others.
+    fn descend(&mut self, var: usize, parts: Vec<Part<'w>>, budget: usize) -> Option<()> {
+        let (mut plain, mut nested): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| part.value.id().is_none());
+        nested.retain(|part| part.value.object().is_some_and(|object| object.state.is_described()));
+        plain.sort_by_key(|part| part.value.is_default());
+        plain.truncate(if nested.is_empty() { budget } else { budget.div_ceil(2) });
+        let most = self.checked.checks.len() + budget;
+        let count = plain.len() + nested.len();
+        for (position, Part { member, key, value, before }) in plain.into_iter().chain(nested).enumerate() {
+            let left = most.saturating_sub(self.checked.checks.len());
+            if left > 0 {
+                let read = self.ask(member, var, key)?;
+                self.walk(read, value, before, left.div_ceil(count - position));
+            }
+        }
+        Some(())
     }
 
     /// The variable, with a cast unless its type is enough.
@@ -218,12 +260,8 @@ impl<'w> Walker<'w> {
         }
     }
 
-    fn expect(&mut self, var: Option<usize>, literal: Literal) {
-        self.checked.checks.extend(var.map(|var| (var, Expected::Literal(literal))));
-    }
-
     /// `before` is what the value was when the call began. What has not changed is not checked.
-    fn walk(&mut self, var: usize, value: &'w Value, before: Option<&'w Value>) -> Option<()> {
+    fn walk(&mut self, var: usize, value: &'w Value, before: Option<&'w Value>, budget: usize) -> Option<()> {
         if let Some(expected) = self.spelled(value) {
             self.checked.checks.push((var, expected));
             return Some(());
@@ -231,28 +269,26 @@ impl<'w> Walker<'w> {
         let object = value.object()?;
         let is = |class| self.operations.catalog.is_any(object.ty, &[class]);
         match &object.state {
-            State::Fields(fields) => self.fields(var, object, fields, before),
+            State::Fields(fields) => self.fields(var, object, fields, before, budget),
             State::Text(Value::Text(units)) | State::Bytes(Value::Text(units)) if object.ty.component().is_some() => {
                 let primitive = object.ty.component()?.primitive()?;
                 let elements = units.iter().map(|unit| Value::Integer(primitive, (*unit).into())).collect::<Vec<_>>();
                 self.spell_out(var, object.ty, units.len(), &elements).map(drop)
             }
+            // The test's own sink lacks what the program had written before.
+            State::Text(_) if is_sink(object.ty) && before.is_some() => None,
             State::Text(text) if !(is("java.io.Reader") || is("java.util.Date") || is("java.util.Locale")) => {
-                let (literal, printed) =
-                    (text.literal()?, self.ask(self.operations.find(OBJECT, "toString", "()")?, var, None));
-                self.expect(printed, literal);
-                Some(())
+                self.expect(var, "toString", None, text.literal()?)
             }
-            State::Elements(size, elements) => self.elements(var, object.ty, *size, elements),
+            State::Elements(size, elements) => self.elements(var, object.ty, *size, elements, budget),
             State::Entries(size, entries) => {
                 let map = self.as_class(var, "java.util.Map")?;
-                let count = self.ask_by_name(map, "size", None);
-                self.expect(count, Literal::Int(*size as i32));
-                for (key, value) in entries.iter().take(MOST_WALKED_ENTRIES) {
-                    let found = self.ask_by_name(map, "get", Some((Type::object(), key.literal()?)))?;
-                    self.pending.push_back((found, value, None));
-                }
-                Some(())
+                self.expect(map, "size", None, Literal::Int(*size as i32));
+                let entry = |(key, value): &'w (Value, Value)| {
+                    self.part(map, "get", Some((Type::object(), key.literal()?)), value)
+                };
+                let parts = entries.iter().take(MOST_WALKED_ENTRIES).filter_map(entry).collect();
+                self.descend(map, parts, budget - 1)
             }
             _ => None,
         }
@@ -276,56 +312,61 @@ impl<'w> Walker<'w> {
         Some(tells_all)
     }
 
-    fn elements(&mut self, var: usize, ty: Type, size: usize, elements: &'w [Value]) -> Option<()> {
-        let is_list = self.operations.catalog.is_any(ty, &["java.util.List"]);
+    fn elements(&mut self, var: usize, ty: Type, size: usize, elements: &'w [Value], budget: usize) -> Option<()> {
         if ty.is("java.util.Optional") {
             let optional = self.as_class(var, "java.util.Optional")?;
-            let is_present = self.ask_by_name(optional, "isPresent", None);
-            self.expect(is_present, Literal::Boolean(size > 0));
-            let (content, found) = (elements.first()?, self.ask_by_name(optional, "get", None)?);
-            self.pending.push_back((found, content, None));
-            return Some(());
+            self.expect(optional, "isPresent", None, Literal::Boolean(size > 0));
+            return self.descend(optional, vec![self.part(optional, "get", None, elements.first()?)?], budget);
         }
-        let var = match ty.component() {
-            Some(_) => return self.spell_out(var, ty, size, elements).map(drop),
-            None => self.as_class(var, if is_list { "java.util.List" } else { "java.util.Collection" })?,
-        };
+        if ty.component().is_some() {
+            return self.spell_out(var, ty, size, elements).map(drop);
+        }
+        let is_list = self.operations.catalog.is_any(ty, &["java.util.List"]);
+        let var = self.as_class(var, if is_list { "java.util.List" } else { "java.util.Collection" })?;
         if is_list && self.spell_out(var, ty, size, elements)? {
             return Some(());
         }
-        let count = self.ask_by_name(var, "size", None);
-        self.expect(count, Literal::Int(size as i32));
-        for (position, element) in (0..).zip(elements.iter().take(MOST_WALKED_ELEMENTS)) {
-            if is_list {
-                let found = self.ask_by_name(var, "get", Some((Primitive::Int.into(), Literal::Int(position))))?;
-                self.pending.push_back((found, element, None));
-            } else {
-                let contains = self.ask_by_name(var, "contains", Some((Type::object(), element.literal()?)));
-                self.expect(contains, Literal::Boolean(true));
-            }
+        self.expect(var, "size", None, Literal::Int(size as i32));
+        let first = elements.iter().take(MOST_WALKED_ELEMENTS.min(budget - 1));
+        if !is_list {
+            let mut keys = first.filter_map(Value::literal);
+            return keys.try_for_each(|key| self.expect(var, "contains", Some(key), Literal::Boolean(true)));
         }
-        Some(())
+        let part = |(at, element)| self.part(var, "get", Some((Primitive::Int.into(), Literal::Int(at))), element);
+        self.descend(var, (0..).zip(first).filter_map(part).collect(), budget - 1)
     }
 
     fn fields(
         &mut self,
         var: usize,
         object: &Object,
-        fields: &'w [(crate::api::Name, Value)],
+        fields: &'w [(Name, Value)],
         before: Option<&'w Value>,
+        budget: usize,
     ) -> Option<()> {
-        let earlier = |position: usize| before?.parts().get(position).copied();
+        let earlier = before.map(Value::parts).unwrap_or_default();
         let class = self.operations.catalog.declarable(object.ty);
-        let changed = fields.iter().enumerate().filter(|(position, (_, value))| earlier(*position) != Some(value));
-        let readable: Vec<_> =
-            changed.filter_map(|(at, (name, value))| Some((self.getter(class, object.ty, name)?, at, value))).collect();
+        let is_result = var == self.checked.act;
+        let mut parts = Vec::new();
+        let mut hides_content = false;
+        for (position, (name, value)) in fields.iter().enumerate() {
+            let before = earlier.get(position).copied();
+            // That a field of a field is zero, false or null says little.
+            if before != Some(value) && (is_result || before.is_some() || !value.is_default()) {
+                let getter = self.getter(class, object.ty, name);
+                hides_content |= getter.is_none() && !value.parts().is_empty();
+                parts.extend(getter.map(|member| Part { member, key: None, value, before }));
+            }
+        }
         let declared = self.checked.sequence[var].op.output;
-        let is_enough = readable.iter().all(|(getter, ..)| self.operations.seen_on(declared, getter).is_some());
+        let is_enough = parts.iter().all(|part| self.operations.seen_on(declared, part.member).is_some());
         let var = self.as_type(var, class, is_enough)?;
-        for (getter, position, value) in readable {
-            let getter = self.operations.seen_on(self.checked.sequence[var].op.output, getter)?;
-            let read = self.ask(getter, var, None)?;
-            self.pending.push_back((read, value, earlier(position)));
+        for part in &mut parts {
+            part.member = self.operations.seen_on(self.checked.sequence[var].op.output, part.member)?;
+        }
+        self.descend(var, parts, budget);
+        if hides_content && before.is_none() && !is_result && budget > 2 {
+            self.summarise(var, object.ty);
         }
         Some(())
     }

@@ -55,8 +55,8 @@ impl Draft<'_> {
         let (ty, name) = (object.ty, object.ty.simple_name());
         let text_of = |value: &Value| match value {
             Value::Text(units) => Ok(units.clone()),
-            Value::Redacted => Err(format!("what a {name} holds was left out as a secret")),
-            _ => Err(format!("what a {name} holds is longer than --max-text")),
+            Value::Redacted => Err(format!("what the {name} holds was left out as a secret")),
+            _ => Err(format!("what the {name} holds is longer than --max-text")),
         };
         let is_file = self.is(ty, "java.io.File") || self.is(ty, "java.nio.file.Path");
         match &object.state {
@@ -75,13 +75,13 @@ impl Draft<'_> {
             }
             State::Entries(size, entries) if *size == entries.len() => self.map(object, entries, wanted),
             State::Elements(..) | State::Entries(..) | State::Cut => {
-                Err(format!("a {name} is larger than --max-values or deeper than --max-depth"))
+                Err(format!("the {name} is larger than --max-values or deeper than --max-depth"))
             }
             _ if ty.to_string().contains("$$Lambda") => Err("it takes a lambda of the program's".into()),
             _ if self.is(ty, "java.io.Reader") || self.is(ty, "java.io.InputStream") => {
-                Err(format!("the recorder cannot see what a {name} holds"))
+                Err(format!("the recorder cannot see what the {name} holds"))
             }
-            _ => Err(format!("the recorder cannot look into a {ty}")),
+            _ => Err(format!("the recorder cannot look into the class {ty}")),
         }
     }
 
@@ -230,7 +230,7 @@ impl Draft<'_> {
             _ if self.is(ty, "java.util.Collection") => {
                 self.jdk("java.util.ArrayList", "<init>", OF_COLLECTION, whole)?
             }
-            _ => return Err(format!("a {} has no elements", ty.simple_name())),
+            _ => return Err(format!("the {} has no elements", ty.simple_name())),
         };
         self.invoke(self.jdk_member("java.util.List", "get", "")?, Some(list), &[key], None)
     }

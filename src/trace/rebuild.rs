@@ -278,7 +278,7 @@ impl<'d> Draft<'d> {
         let object = described.ok_or("the trace does not describe one of its inputs")?;
         let name = object.ty.simple_name();
         if self.unfinished.contains(&id) {
-            return Err(format!("a {name} is needed to construct itself"));
+            return Err(format!("the {name} is needed to construct itself"));
         }
         self.unfinished.push(id);
         let built = match &object.state {

@@ -50,7 +50,22 @@ pub enum State {
     Opaque,
 }
 
+impl State {
+    pub fn is_described(&self) -> bool {
+        !matches!(self, Self::Constant(..) | Self::Cut | Self::Opaque)
+    }
+}
+
 impl Value {
+    /// Null, false, zero or empty: what careless code gives too.
+    pub fn is_default(&self) -> bool {
+        match self {
+            Self::Null | Self::Integer(_, 0) | Self::Decimal(_, 0) => true,
+            Self::Text(units) => units.is_empty(),
+            _ => false,
+        }
+    }
+
     pub fn literal(&self) -> Option<Literal> {
         Some(match self {
             Self::Null => Literal::Null,

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::api::{Api, Name, Visibility, simple_name};
-use crate::exec::{Ending, Executor, Goal, Mode, Outcome, Trial, Variation};
+use crate::exec::{Ending, Executor, Goal, Mode, Outcome, Taint, Trial, Variation};
 use crate::sequence::{Assertion, Expected, Sequence, TestCase};
 use crate::trace::{Agreement, Call, Checked, History, Reach, Rebuilt, Restorer, Value};
 
 /// Real inputs take far more than made-up ones.
 const FUEL: u64 = 20_000_000;
+const VARYING: u8 = Taint::CLOCK | Taint::RANDOM | Taint::ENVIRONMENT;
 const BATCH: usize = 24;
 /// Of a method's calls from the chosen classes, which the tests of their callers repeat anyway.
 const MOST_NESTED_TRIED: usize = 3;
@@ -18,6 +19,7 @@ const MOST_NESTED_TRIED: usize = 3;
 const MATCHES_PER_DIFFERENCE: usize = 4;
 
 const DIFFERS: &str = "repeated through the public API, it gives another result than the recorded one";
+pub const UNSTEADY: &str = "its result depends on the machine, the time, chance or earlier tests";
 const SHOWS_NOTHING: &str = "nothing of what it does can be seen through the public API";
 
 /// Gives each run the fuel for real inputs.
@@ -87,6 +89,7 @@ impl<'a> Replayer<'a> {
     pub fn is_public(&self, call: &Call) -> bool {
         let mut classes = std::iter::successors(self.api.class(call.owner), |class| self.api.class(class.outer()?));
         call.member(self.api).is_some_and(|member| member.visibility == Visibility::Public)
+            && !call.owner.contains(".internal.")
             && classes.all(|class| class.visibility == Visibility::Public)
     }
 
@@ -131,7 +134,7 @@ impl<'a> Replayer<'a> {
         candidates
     }
 
-    /// A `main` is the whole program, a hash code is no behaviour, and no test can make a call to `super`.
+    /// No test can call `super`. The compiler writes an enum's `values`, a hash code is no behaviour, and `main` is all.
     fn is_no_test(&self, index: usize) -> bool {
         let call = &self.history.calls[index];
         let receiver = |call: &Call| call.receiver.as_ref().and_then(Value::id);
@@ -140,7 +143,11 @@ impl<'a> Replayer<'a> {
                 && caller.owner != call.owner
                 && call.receiver.is_some()
         });
-        is_to_super || call.name == "hashCode" || (call.name == "main" && call.descriptor == "([Ljava/lang/String;)V")
+        let is_enum = self.api.class(call.owner).is_some_and(|class| class.is_enum);
+        is_to_super
+            || (is_enum && matches!(call.name.as_str(), "values" | "valueOf"))
+            || call.name == "hashCode"
+            || (call.name == "main" && call.descriptor == "([Ljava/lang/String;)V")
     }
 
     fn replay(&mut self, targets: &[usize], reach: Reach) -> Vec<Candidate> {
@@ -185,7 +192,7 @@ impl<'a> Replayer<'a> {
             let Agreement { test, differences, .. } = checked
                 .compare(&outcome)
                 .filter(|found| found.differences * MATCHES_PER_DIFFERENCE <= found.matches)
-                .ok_or(Failure::Own(DIFFERS.into()))?;
+                .ok_or_else(|| Failure::Own(if outcome.is_tainted(VARYING) { UNSTEADY } else { DIFFERS }.into()))?;
             let test = telling(test, &outcome).ok_or(Failure::Own(SHOWS_NOTHING.into()))?;
             let reached = outcome.reached.iter().filter(|reached| reached.statement <= act);
             let goals = reached.map(|reached| (reached.goal, reached.statement == act)).collect();
@@ -211,8 +218,7 @@ impl<'a> Replayer<'a> {
             Ending::Stopped(hazard, _) => format!("it {}", hazard.describe()),
         };
         // Calls that only went wrong for want of their own past may still serve with more of it.
-        let is_lasting =
-            matches!(outcome.ending(at), Ending::Stopped(..)) || outcome.is_tainted(crate::exec::Taint::ENVIRONMENT);
+        let is_lasting = matches!(outcome.ending(at), Ending::Stopped(..)) || outcome.is_tainted(Taint::ENVIRONMENT);
         let earlier = rebuilt.calls.iter().find(|(_, statement)| *statement == at && at < act);
         match earlier {
             Some((call, _)) if learns && is_lasting && self.restorers[&subject].rule_out(*call, why.clone()) => {

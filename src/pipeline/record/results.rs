@@ -13,6 +13,7 @@ use crate::exec::GoalKind;
 use crate::jvm::{Launcher, TestPlatform};
 use crate::project::Module;
 use crate::report::{ClassReport, Count, REGRESSION, SubjectResult, Untested, count, printable};
+use crate::sequence::{Assertion, Expected, TestCase};
 use crate::verify::{self, Must, Verifier};
 
 const MOST_LISTED: usize = 5;
@@ -29,7 +30,7 @@ pub fn write(replayer: &Replayer, chosen: Vec<Candidate>, module: &Module, style
         let mut tests: Vec<&Candidate> = chosen.iter().filter(|test| test.subject == *subject).collect();
         tests.sort_by_key(|test| test.test.sequence[test.test.act].op.name());
         for Candidate { test, .. } in tests {
-            file.add(printer.test_with_helpers(test), &emit::regression_names(test, subject));
+            file.add(printer.test_with_helpers(test), &emit::regression_names(&in_brief(test), subject));
         }
         printer.finish([&mut file]);
         let goals = replayer.executor.goals().iter().enumerate();
@@ -49,6 +50,20 @@ pub fn write(replayer: &Replayer, chosen: Vec<Candidate>, module: &Module, style
         SubjectResult { class, findings: Vec::new(), errors, false_alarms, regression: Some(file) }
     };
     replayer.restorers.iter().map(result).collect()
+}
+
+/// The test as its name should tell it: what the call returns, or else the first property that it changes.
+fn in_brief(test: &TestCase) -> TestCase {
+    let op = &test.sequence[test.act].op;
+    let mut assertions: Vec<Assertion> =
+        test.assertions.iter().filter(|one| one.vars()[0] == test.act).cloned().collect();
+    let gives_result = !op.output.is_void()
+        && !op.is_constructor()
+        && !matches!(assertions[..], [Assertion::Is(_, Expected::SameAs(_))]);
+    let is_observer = |index: &usize| !matches!(test.sequence[*index].op.name(), "" | "cast");
+    let told = if gives_result { Some(test.act) } else { (test.act + 1..test.sequence.len()).find(is_observer) };
+    assertions.extend(told.map(|var| Assertion::Is(var, Expected::NotNull)));
+    TestCase { assertions, ..test.clone() }
 }
 
 /// By subject: the members whose calls gave no test, unless some test runs them all the same.

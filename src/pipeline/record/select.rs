@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::replay::{Candidate, Replayer, says_something};
+use super::replay::{Candidate, Replayer, UNSTEADY, says_something};
 use crate::api::{Name, is_within};
 use crate::sequence::{Assertion, Expected, Literal, Sequence};
 use crate::suite::{Steadiness, settle};
+use crate::trace::{Reach, Value};
 
 /// A test that is unsteady leaves its aims to others, so many times.
 const ROUNDS: usize = 3;
@@ -15,7 +16,6 @@ const SHRINK_EFFORT: usize = 16;
 /// A call from the chosen classes gets a test for its own sake only if that is no dearer than this.
 const DEAREST_NESTED: usize = 100;
 
-const UNSTEADY: &str = "its result depends on the machine, the time, chance or earlier tests";
 const POLLUTES: &str = "it changes static state that other tests would see";
 
 /// A reason to keep a test.
@@ -44,17 +44,24 @@ struct Entry {
     aims: Vec<Aim>,
 }
 
+impl Entry {
+    /// Its aims, and what it reaches on the way.
+    fn achieved(&self) -> impl Iterator<Item = Aim> {
+        let others = self.aims.iter().copied().filter(|aim| !matches!(aim, Aim::Goal(_)));
+        others.chain(self.candidate.goals.iter().map(|(goal, _)| Aim::Goal(*goal)))
+    }
+}
+
 /// Notes among the replayer's failures the calls whose tests were unsteady.
 pub fn select(replayer: &mut Replayer, candidates: Vec<Candidate>) -> Vec<Candidate> {
     let mut left: Vec<Entry> = candidates.into_iter().map(|candidate| entry(replayer, candidate)).collect();
     let mut kept: Vec<Entry> = Vec::new();
     for _ in 0..ROUNDS {
-        let covered = kept.iter().flat_map(|entry| entry.aims.iter().copied()).collect();
+        let covered = kept.iter().flat_map(Entry::achieved).collect();
         let mut chosen = cover(&mut left, covered);
-        let count = chosen.len();
         drop_redundant(&mut chosen, &kept);
         shorten(replayer, &mut chosen, &kept);
-        let count = count.min(chosen.len());
+        let count = chosen.len();
         let steady = steady(replayer, chosen);
         let is_done = steady.len() == count;
         kept.extend(steady);
@@ -80,19 +87,17 @@ fn entry(replayer: &Replayer, candidate: Candidate) -> Entry {
     let is_weak = test.assertions.iter().all(|assertion| {
         matches!(assertion, Assertion::Is(var, expected) if *var < test.act || *expected == Expected::NotNull)
     });
-    let mut aims: Vec<Aim> = candidate.goals.iter().map(|(goal, _)| Aim::Goal(*goal)).collect();
+    // What only sets up a nested call, or builds an object from its fields, is no reason for a test.
+    let counts_set_up = tier == Tier::Outermost && candidate.reach != Reach::Fields;
+    let goals = candidate.goals.iter().filter(|(_, is_own)| *is_own || counts_set_up);
+    let mut aims: Vec<Aim> = goals.map(|(goal, _)| Aim::Goal(*goal)).collect();
     let is_plain = cost <= DEAREST_NESTED && !is_weak && candidate.differences == 0;
     if tier == Tier::Outermost || (is_plain && (tier == Tier::Public || !is_inside_a_test)) {
         let goals = replayer.executor.goals();
         let is_near = |goal: usize| tier == Tier::Outermost || is_within(&goals[goal].class, &call.owner);
         let own = candidate.goals.iter().filter(|(goal, is_own)| *is_own && !is_weak && is_near(*goal));
         aims.extend(own.map(|(goal, _)| Aim::AssertedGoal(*goal)));
-        let is_default = |literal: Literal| {
-            matches!(literal, Literal::Null | Literal::Boolean(false))
-                || literal.as_number() == Some(0.0)
-                || literal.as_text().is_some_and(<[u16]>::is_empty)
-        };
-        let gives_little = call.result.as_ref().and_then(|result| result.literal()).is_some_and(is_default);
+        let gives_little = call.result.as_ref().is_some_and(Value::is_default);
         aims.push(Aim::Ending(call.owner, call.name, call.descriptor, call.threw, gives_little));
     }
     Entry { candidate, tier, cost, aims }
@@ -125,7 +130,7 @@ fn cover(left: &mut Vec<Entry>, mut covered: FxHashSet<Aim>) -> Vec<Entry> {
                 0 => {}
                 now if now < known => queue.push((now, at)),
                 _ => {
-                    covered.extend(entries[at.0].iter().flat_map(|entry| &entry.aims));
+                    covered.extend(entries[at.0].iter().flat_map(Entry::achieved));
                     chosen.extend(entries[at.0].take());
                 }
             }
@@ -137,7 +142,7 @@ fn cover(left: &mut Vec<Entry>, mut covered: FxHashSet<Aim>) -> Vec<Entry> {
 
 fn tally<'e>(entries: impl Iterator<Item = &'e Entry>) -> FxHashMap<Aim, usize> {
     let mut counts = FxHashMap::default();
-    entries.flat_map(|entry| &entry.aims).for_each(|aim| *counts.entry(*aim).or_default() += 1);
+    entries.flat_map(Entry::achieved).for_each(|aim| *counts.entry(aim).or_default() += 1);
     counts
 }
 
@@ -146,9 +151,9 @@ fn drop_redundant(chosen: &mut Vec<Entry>, kept: &[Entry]) {
     let mut counts = tally(chosen.iter().chain(kept));
     chosen.sort_by_key(|entry| std::cmp::Reverse((entry.tier, entry.cost)));
     chosen.retain(|entry| {
-        let is_needed = entry.aims.iter().any(|aim| counts[aim] == 1);
+        let is_needed = entry.achieved().any(|aim| counts[&aim] == 1);
         if !is_needed {
-            entry.aims.iter().for_each(|aim| *counts.entry(*aim).or_default() -= 1);
+            entry.achieved().for_each(|aim| *counts.entry(aim).or_default() -= 1);
         }
         is_needed
     });
@@ -165,14 +170,14 @@ fn shorten(replayer: &mut Replayer, chosen: &mut [Entry], kept: &[Entry]) {
             let fewer: BTreeSet<usize> = without.iter().chain(&part).copied().collect();
             let shorter = replayer.without(&current.candidate, fewer.clone()).map(|found| entry(replayer, found));
             let loses_nothing = |shorter: &Entry| {
-                let aims: FxHashSet<&Aim> = shorter.aims.iter().collect();
+                let aims: FxHashSet<Aim> = shorter.achieved().collect();
                 shorter.candidate.differences <= current.candidate.differences
                     && shorter.cost < current.cost
-                    && current.aims.iter().all(|aim| counts[aim] > 1 || aims.contains(aim))
+                    && current.achieved().all(|aim| counts[&aim] > 1 || aims.contains(&aim))
             };
             if let Some(shorter) = shorter.filter(loses_nothing) {
-                current.aims.iter().for_each(|aim| *counts.entry(*aim).or_default() -= 1);
-                shorter.aims.iter().for_each(|aim| *counts.entry(*aim).or_default() += 1);
+                current.achieved().for_each(|aim| *counts.entry(aim).or_default() -= 1);
+                shorter.achieved().for_each(|aim| *counts.entry(aim).or_default() += 1);
                 (*current, without) = (shorter, fewer);
             } else if part.len() > 1 {
                 let (first, second) = part.split_at(part.len() / 2);

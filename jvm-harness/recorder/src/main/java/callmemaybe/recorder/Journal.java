@@ -87,7 +87,8 @@ final class Journal {
     } else {
       if (!site.descriptor.endsWith(")V")) {
         line.put(
-            "result", outputs.of(result, site.secretResult != null ? site.name : key(call, 1)));
+            "result",
+            outputs.of(result, site.secretResult != null ? site.name : key(call, 1, result)));
       }
       noteChanges(call, line);
     }
@@ -136,15 +137,17 @@ final class Journal {
     }
     for (int i = 0; i < call.arguments.length; i++) {
       String name = call.site.secretParameters[i];
-      described.add(snapshot.of(call.arguments[i], name != null ? name : key(call, i)));
+      described.add(
+          snapshot.of(call.arguments[i], name != null ? name : key(call, i, call.arguments[i])));
     }
     return described;
   }
 
   /** The argument before this position, if it names a secret, as in {@code put("password", x)}. */
-  private String key(Call call, int position) {
+  private String key(Call call, int position, Object value) {
     Object before =
         position >= 1 && position <= call.arguments.length ? call.arguments[position - 1] : null;
-    return secrets.isKey(before) ? (String) before : null;
+    boolean isText = value instanceof String || value instanceof char[] || value instanceof byte[];
+    return isText && secrets.isKey(before) ? (String) before : null;
   }
 }

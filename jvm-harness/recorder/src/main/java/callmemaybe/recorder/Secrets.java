@@ -2,6 +2,7 @@ package callmemaybe.recorder;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -17,6 +18,9 @@ final class Secrets {
 
   /** A shorter secret would be found in too many harmless texts. */
   private static final int SHORTEST_FOLLOWED = 4;
+
+  /** What a test passes for a secret, so that a result which holds one still comes out the same. */
+  private static final String PLACEHOLDER = "redacted";
 
   private static final int MOST_FOLLOWED = 10_000;
   private static final int LONGEST_KEY = 64;
@@ -82,18 +86,36 @@ final class Secrets {
       // A parser's tokens are objects, and are no secrets.
       return !plain(name).endsWith("token") || listed.contains(plain(name));
     }
-    if (text.length() >= SHORTEST_FOLLOWED && values.size() < MOST_FOLLOWED) {
+    // A method that handles names, such as "accesskey" in HTML, may well return the name itself.
+    if (text.length() >= SHORTEST_FOLLOWED
+        && values.size() < MOST_FOLLOWED
+        && !text.equalsIgnoreCase(name)) {
       values.add(text);
+      // As it would look in the bytes of a file.
+      values.add(new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1));
     }
     return true;
   }
 
-  boolean isIn(String text) {
+  boolean isKnown(String text) {
+    return values.contains(text);
+  }
+
+  /** The longest go first, since one secret may be a part of another. */
+  String scrubbed(String text) {
+    List<String> found = new ArrayList<>();
     for (String secret : values) {
       if (text.contains(secret)) {
-        return true;
+        found.add(secret);
       }
     }
-    return false;
+    if (found.size() > 1) {
+      found.sort(Comparator.comparingInt(String::length).reversed());
+    }
+    String rest = text;
+    for (String secret : found) {
+      rest = rest.replace(secret, PLACEHOLDER);
+    }
+    return rest;
   }
 }

@@ -156,16 +156,17 @@ final class TraceFile {
   }
 
   /** Secrets are looked for only now, since a call can show that its argument was one. */
-  private Object text(String text) throws IOException {
+  private Object text(String original) throws IOException {
     Map<String, Object> node = new LinkedHashMap<>();
-    if (text.length() > settings.longestText) {
+    if (original.length() > settings.longestText) {
       node.put("@type", new Verbatim("java.lang.String"));
       node.put("@cut", true);
       return node;
     }
-    if (secrets.isIn(text)) {
+    if (secrets.isKnown(original)) {
       return Snapshot.REDACTED;
     }
+    String text = secrets.scrubbed(original);
     if (text.length() <= LONGEST_INLINE) {
       return spelled(text);
     }

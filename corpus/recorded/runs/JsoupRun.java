@@ -1,3 +1,5 @@
+package runs;
+
 import java.io.File;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;

@@ -1,3 +1,5 @@
+package runs;
+
 import java.io.Reader;
 import java.io.StringWriter;
 import java.nio.file.Files;
