@@ -17,6 +17,7 @@
 
   <modules>
     <module>worker</module>
+    <module>recorder</module>
     <module>maven-extension</module>
     <module>randoop-launcher</module>
     <module>suite-runner</module>

@@ -8,6 +8,7 @@ use crate::error::{Context, Result};
 const JARS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/jars.rs"));
 
 pub const HARNESS: &str = "harness.jar";
+pub const RECORDER: &str = "recorder.jar";
 pub const MAVEN_EXTENSION: &str = "maven-extension.jar";
 pub const RANDOOP_LAUNCHER: &str = "randoop-launcher.jar";
 pub const SUITE_RUNNER: &str = "suite-runner.jar";

@@ -29,6 +29,7 @@ mod sequence;
 mod shrink;
 mod spec;
 mod suite;
+mod trace;
 mod translate;
 mod verify;
 

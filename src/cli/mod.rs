@@ -6,6 +6,7 @@ mod code;
 mod generate;
 mod gentests;
 mod merge;
+mod record;
 mod score;
 mod search;
 mod settings;
@@ -43,6 +44,8 @@ enum Command {
     Score(Box<score::Args>),
     /// Grow new tests from hand-written ones, to kill the mutants that those leave alive
     Amplify(Box<amplify::Args>),
+    /// Turn a real run of a Java program into tests
+    Record(Box<record::Args>),
     /// Print the rules that the Javadoc states
     Specs(specs::Args),
     /// Join the outputs of shards
@@ -130,6 +133,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Score(args) => score::run(*args).map(status),
         Command::Amplify(args) => amplify::run(*args).map(|()| ExitCode::SUCCESS),
         Command::Specs(args) => specs::run(args).map(|()| ExitCode::SUCCESS),
+        Command::Record(args) => record::run(*args).map(ExitCode::from),
         Command::Worker(args) => jvm::serve(args).or_failure(|| "the worker failed".into()).map(|()| ExitCode::SUCCESS),
     }
 }

@@ -8,6 +8,7 @@ pub mod gentests;
 pub mod launcher;
 pub mod merge;
 mod own_tests;
+pub mod record;
 mod rule_views;
 pub mod score;
 pub mod specs;
