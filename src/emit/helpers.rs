@@ -9,8 +9,6 @@ use crate::api::{Member, MemberKind, STRING, Type, Visibility};
 use crate::sequence::{Action, Arg, Assertion, Op, Sequence, Statement, TestCase};
 use crate::spec::Snippet;
 
-/// The search makes no text this long, and asserts none.
-pub const LONGEST_INLINE_TEXT: usize = 400;
 const LONGEST_INLINE_RECORDED_TEXT: usize = 100;
 const TEXT_PER_LINE: usize = 90;
 /// A class file holds at most 65,535 bytes in one constant, and a unit can take three.
@@ -44,10 +42,14 @@ fn folded(mut line: &[u16]) -> Vec<&[u16]> {
 pub fn constant(imports: &mut Imports, text: &[u16]) -> String {
     let lines = text.split_inclusive(|unit| *unit == u16::from(b'\n')).flat_map(folded);
     let lines: Vec<String> = lines.map(literal::string).collect();
+    let sums: Vec<String> = match text.len() <= LONGEST_CONSTANT {
+        true => vec![lines.join("\n        + ")],
+        false => lines.chunks(LONGEST_CONSTANT / TEXT_PER_LINE).map(|part| part.join("\n        + ")).collect(),
+    };
     let string = imports.class(STRING);
-    let value = match text.len() <= LONGEST_CONSTANT {
-        true => format!("\n        {}", lines.join("\n        + ")),
-        false => format!(" {string}.join(\"\",\n        {})", lines.join(",\n        ")),
+    let value = match &sums[..] {
+        [sum] => format!("\n        {sum}"),
+        _ => format!(" {string}.join(\"\",\n        {})", sums.join(",\n        ")),
     };
     let stem = match text.iter().find(|unit| **unit > 32).and_then(|unit| u8::try_from(*unit).ok()) {
         Some(b'<') => "MARKUP_TEXT",
@@ -139,7 +141,7 @@ fn closed_group(test: &TestCase, last: usize) -> Option<(BTreeSet<usize>, usize)
 }
 
 fn replaced(mut test: TestCase, group: &BTreeSet<usize>, var: usize, helper: &Op) -> TestCase {
-    test.sequence[var] = Statement { op: helper.clone(), args: Default::default(), may_throw: false };
+    test.sequence[var] = Statement { op: helper.clone(), args: Default::default(), may_throw: false, author: None };
     let (sequence, places) = test.sequence.filtered(|index| index == var || !group.contains(&index));
     let place = |var: usize| places[var].expect("nothing else needs the group");
     test.assertions.iter_mut().for_each(|assertion| assertion.visit_vars(&mut |var| *var = place(*var)));

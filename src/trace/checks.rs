@@ -240,9 +240,9 @@ impl<'w> Walker<'w> {
         if is_enough {
             return Some(var);
         }
-        let (start, sequence) = (self.has_room().then_some(self.checked.sequence.len())?, &mut self.checked.sequence);
-        let cast = self.operations.cast(var, ty, sequence)?;
-        sequence[start..].iter_mut().for_each(|statement| statement.may_throw = true);
+        self.has_room().then_some(())?;
+        let cast = self.operations.cast(var, ty, &mut self.checked.sequence);
+        self.checked.sequence[cast].may_throw = true;
         Some(cast)
     }
 
@@ -319,7 +319,7 @@ impl<'w> Walker<'w> {
             return self.descend(optional, vec![self.part(optional, "get", None, elements.first()?)?], budget);
         }
         if ty.component().is_some() {
-            return self.spell_out(var, ty, size, elements).map(drop);
+            return self.array(var, ty, size, elements, budget);
         }
         let is_list = self.operations.catalog.is_any(ty, &["java.util.List"]);
         let var = self.as_class(var, if is_list { "java.util.List" } else { "java.util.Collection" })?;
@@ -334,6 +334,21 @@ impl<'w> Walker<'w> {
         }
         let part = |(at, element)| self.part(var, "get", Some((Primitive::Int.into(), Literal::Int(at))), element);
         self.descend(var, (0..).zip(first).filter_map(part).collect(), budget - 1)
+    }
+
+    fn array(&mut self, var: usize, ty: Type, size: usize, elements: &'w [Value], budget: usize) -> Option<()> {
+        let var = self.as_type(var, ty, self.checked.sequence[var].op.output.component().is_some())?;
+        if self.spell_out(var, ty, size, elements)? {
+            return Some(());
+        }
+        let count = elements.len().min(MOST_WALKED_ELEMENTS).min(budget - 1);
+        for (position, element) in (0..).zip(&elements[..count]) {
+            self.has_room().then_some(())?;
+            let read = self.operations.element(var, Literal::Int(position), &mut self.checked.sequence);
+            self.checked.sequence[read].may_throw = true;
+            self.walk(read, element, None, (budget - 1) / count);
+        }
+        Some(())
     }
 
     fn fields(

@@ -226,7 +226,10 @@ impl Draft<'_> {
                 return self.invoke(self.jdk_member("java.util.Map", "get", "")?, Some(container), &[key], None);
             }
             _ if self.is(ty, "java.util.List") => container,
-            _ if ty.component().is_some() => self.jdk("java.util.Arrays", "asList", "", whole)?,
+            _ if ty.component().is_some() => {
+                let position = key.literal().ok_or("the trace does not have the element's position")?;
+                return Ok(self.operations.element(container, position, &mut self.sequence));
+            }
             _ if self.is(ty, "java.util.Collection") => {
                 self.jdk("java.util.ArrayList", "<init>", OF_COLLECTION, whole)?
             }

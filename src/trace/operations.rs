@@ -1,18 +1,13 @@
 //! Operations for recorded calls. The search chooses types and then values; here the values decide the types.
 
-use std::cell::RefCell;
-
-use rustc_hash::FxHashMap;
-
 use crate::api::{Api, Bindings, Member, MemberKind, Primitive, Shape, Type, Visibility};
-use crate::sequence::{Action, Arg, Catalog, Op, Sequence};
+use crate::sequence::{Action, Arg, Catalog, Literal, Op, Sequence};
 
 /// For the tests of one package.
 pub struct Operations<'a> {
     pub catalog: &'a Catalog<'a>,
     /// Numbers the operations, so that those of several packages can share an executor.
     pub registry: &'a Catalog<'a>,
-    known: RefCell<FxHashMap<(usize, Vec<Type>, Type), Op>>,
 }
 
 pub fn type_of(arg: &Arg, sequence: &Sequence) -> Option<Type> {
@@ -24,7 +19,7 @@ pub fn type_of(arg: &Arg, sequence: &Sequence) -> Option<Type> {
 
 impl<'a> Operations<'a> {
     pub fn new(catalog: &'a Catalog<'a>, registry: &'a Catalog<'a>) -> Self {
-        Self { catalog, registry, known: RefCell::default() }
+        Self { catalog, registry }
     }
 
     pub fn api(&self) -> &'a Api {
@@ -110,33 +105,29 @@ impl<'a> Operations<'a> {
             self.catalog.declarable(if nests_capture { result.erased() } else { result.substitute(&bindings) });
         let variables = member.type_parameters.iter().map(|variable| Type::from(Shape::Variable(variable.name)));
         let type_arguments = variables.map(|variable| variable.substitute(&bindings)).collect();
-        self.interned(member.key(), Action::Call { member, type_arguments }, inputs, output)
+        self.registry.intern(Action::Call { member, type_arguments }, inputs, output)
     }
 
     pub fn write(&self, field: &'static Member, receiver: Type) -> Op {
         let value = self.call(field, &[Some(receiver)], None).output;
-        self.interned(field.key() + 1, Action::WriteField(field), vec![receiver, value], Type::void())
+        self.registry.intern(Action::WriteField(field), vec![receiver, value], Type::void())
     }
 
-    /// Appends `T.class.cast(var)`, where `T` is the nearest class to `ty` that a test can name.
-    pub fn cast(&self, var: usize, ty: Type, sequence: &mut Sequence) -> Option<usize> {
-        let ty = self.catalog.declarable(ty.erased());
-        let member = self.find("java.lang.Class", "cast", "")?;
-        let class = sequence.add(&self.registry.class_literal(ty), []);
-        let inputs = vec![sequence[class].op.output, Type::object()];
-        let op = self.interned(member.key(), Action::Call { member, type_arguments: Vec::new() }, inputs, ty);
-        Some(sequence.add(&op, [Arg::Var(class), Arg::Var(var)]))
+    /// Appends a cast to the nearest class to `ty` that a test can name.
+    pub fn cast(&self, var: usize, ty: Type, sequence: &mut Sequence) -> usize {
+        let cast = self.registry.cast(sequence[var].op.output, self.catalog.declarable(ty.erased()));
+        sequence.add(&cast, [Arg::Var(var)])
+    }
+
+    /// Appends the read of an array's element.
+    pub fn element(&self, array: usize, position: Literal, sequence: &mut Sequence) -> usize {
+        let read = self.registry.element(sequence[array].op.output, false);
+        sequence.add(&read, [Arg::Var(array), Arg::Literal(position)])
     }
 
     /// Appends a call, with the types that its inputs have.
     pub fn add(&self, member: &'static Member, inputs: Vec<Arg>, wanted: Option<Type>, to: &mut Sequence) -> usize {
         let given: Vec<Option<Type>> = inputs.iter().map(|input| type_of(input, to)).collect();
         to.add(&self.call(member, &given, wanted), inputs)
-    }
-
-    fn interned(&self, key: usize, action: Action, inputs: Vec<Type>, output: Type) -> Op {
-        let mut known = self.known.borrow_mut();
-        let op = known.entry((key, inputs.clone(), output));
-        op.or_insert_with(|| self.registry.define(action, inputs, output)).clone()
     }
 }

@@ -170,15 +170,15 @@ impl<'d> Draft<'d> {
             return Ok((var, seen));
         }
         let seen = self.operations.seen_on(class, method).ok_or_else(uncallable)?;
-        Ok((self.narrowed(var, value, class)?, seen))
+        Ok((self.narrowed(var, value, class), seen))
     }
 
-    fn narrowed(&mut self, var: usize, value: &Value, ty: Type) -> Outcome<usize> {
-        let cast = self.operations.cast(var, ty, &mut self.sequence).ok_or("the JDK lacks Class.cast")?;
+    fn narrowed(&mut self, var: usize, value: &Value, ty: Type) -> usize {
+        let cast = self.operations.cast(var, ty, &mut self.sequence);
         if let Some((bound, _)) = value.id().and_then(|id| self.bound.get_mut(&id)) {
             *bound = cast;
         }
-        Ok(cast)
+        cast
     }
 
     /// A test cannot count on a file, but an overload may take the file's bytes as a stream.
@@ -244,7 +244,7 @@ impl<'d> Draft<'d> {
             (Some(ty), Some(var)) if value.ty().is_none_or(fits) && !self.sequence[var].op.is_constructor() => {
                 let exact = value.ty().filter(|_| !ty.is(crate::api::OBJECT)).map(|ty| catalog.declarable(ty));
                 let target = nameable(exact.filter(|ty| fits(*ty)).unwrap_or(wanted.erased()))?;
-                self.narrowed(var, value, target).map(Arg::Var)
+                Ok(Arg::Var(self.narrowed(var, value, target)))
             }
             _ => Err(format!("no {} could be made", wanted.simple_name())),
         }

@@ -3,30 +3,26 @@
 mod program;
 mod replay;
 mod results;
-mod seeds;
 mod select;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use self::replay::{Patient, Replayer};
-pub use self::seeds::{outside_a_build, seeds, subjects_of};
+use super::generate;
+use super::recording::{Recording, top_level};
 use crate::api::Name;
 use crate::audit::Decisions;
 use crate::emit::Junit;
-use crate::error::{Context, Error, Result};
-use crate::jdk::Jdk;
+use crate::error::{Error, Result};
 use crate::jvm::JvmExecutor;
-use crate::project::{self, Module, OwnTests, Project, Setup};
-use crate::report::{self, Run, SubjectResult, printable};
+use crate::project::{self, OwnTests, Project, Setup};
+use crate::report::{self, Run, SubjectResult};
 use crate::sequence::{Catalog, Policy, Scope};
-use crate::trace::{self, History, Operations, Restorer, Trace};
+use crate::trace::{History, Operations, Restorer, Trace};
 
 const TRACE_FILE: &str = "trace.jsonl";
-const MOST_WARNINGS: usize = 5;
 
 pub struct Request {
     /// Empty for a saved trace.
@@ -76,55 +72,18 @@ pub fn run(request: &Request) -> Result<u8> {
     Ok(status)
 }
 
-/// Warns of what the trace lacks. One without calls is refused.
-pub fn load(path: &Path) -> Result<Trace> {
-    let unreadable = || format!("cannot read the trace {}", path.display());
-    let trace = trace::read(BufReader::new(File::open(path).or_input(unreadable)?)).or_input(unreadable)?;
-    for problem in trace.problems.iter().take(MOST_WARNINGS) {
-        eprintln!("warning: {}: {}", path.display(), printable(problem));
-    }
-    if trace.calls.is_empty() {
-        return Err(Error::Input(format!("the trace {} holds no finished call", path.display())));
-    }
-    Ok(trace)
-}
-
-/// Takes the class path and the JDK from the trace, unless the user has named the code or a JDK.
-fn completed(setup: &Setup, trace: &Trace) -> Result<Setup> {
-    let mut setup = setup.clone();
-    if setup.class_path.is_none() {
-        let entries: Vec<&PathBuf> = trace.class_path.iter().filter(|entry| entry.exists()).collect();
-        if entries.is_empty() {
-            let gone =
-                trace.class_path.first().map_or(String::new(), |entry| format!(", such as {},", entry.display()));
-            return Err(Error::Input(format!("the recorded class path{gone} is not here; give one with --classpath")));
-        }
-        setup.class_path = Some(std::env::join_paths(entries).or_input(|| "the recorded class path".into())?);
-        setup.java_home =
-            setup.java_home.or_else(|| trace.java_home.clone().filter(|home| Jdk::find(Some(home)).is_ok()));
-    }
-    Ok(setup)
-}
-
-/// The top-level classes that the trace has calls into, as far as the module has them.
-fn recorded_classes(trace: &Trace, module: &Module) -> BTreeSet<Name> {
-    let owners: BTreeSet<Name> = trace.calls.iter().map(|call| call.owner).collect();
-    owners.into_iter().filter_map(|owner| replay::top_level(&module.api, owner)).collect()
-}
-
 fn write_tests(request: &Request, path: &Path, only: &[String], out: &Path) -> Result<()> {
-    let trace = load(path)?;
-    let project = Project::open(&completed(&request.setup, &trace)?, OwnTests::Unused)?;
+    let recording = Recording::open(path)?;
+    let project = Project::open(&recording.completed(request.setup.clone())?, OwnTests::Unused)?;
     let module = &project.modules[0];
-    let recorded = recorded_classes(&trace, module);
+    let recorded = recording.classes(&module.api);
     if recorded.is_empty() {
-        let fault = module.api.fault_of(trace.calls[0].owner).unwrap_or_default();
-        return Err(Error::Input(format!("{fault}; name the recorded classes' jars or folders with --classpath")));
+        return Err(recording.missing_from(&module.api));
     }
     let mut subjects = if only.is_empty() { recorded.clone() } else { BTreeSet::new() };
     for pattern in only {
         let named = module.subjects_named(pattern)?;
-        let named = named.iter().filter_map(|subject| replay::top_level(&module.api, subject.class.name));
+        let named = named.iter().filter_map(|subject| top_level(&module.api, subject.class.name));
         subjects.extend(named.filter(|class| recorded.contains(class)));
     }
     if subjects.is_empty() {
@@ -135,9 +94,9 @@ fn write_tests(request: &Request, path: &Path, only: &[String], out: &Path) -> R
     let decisions = Decisions::load(&origin.project())?;
     crate::process::warn_if_unconfined();
 
-    let results = tests_of(&trace, &project, &recorded, &subjects, request.junit)?;
+    let results = tests_of(&recording.trace, &project, &recorded, &subjects, request.junit)?;
     let published = report::publish(out, Run { results, origin, ..Run::default() }, decisions)?;
-    eprint!("{}", results::summary(trace.calls.len(), &published.classes(), out));
+    eprint!("{}", results::summary(recording.trace.calls.len(), &published.classes(), out));
     Ok(())
 }
 
@@ -172,6 +131,9 @@ fn tests_of(
     let mut results = results::write(&replayer, chosen, module, style);
     patient.0.check()?;
     drop(patient);
-    results::verify(&launcher, &module.test_platform(style.junit), &mut results)?;
+    let with_tests: Vec<_> = results.iter_mut().filter(|result| result.class.tests > 0).collect();
+    if !with_tests.is_empty() {
+        generate::verify(&launcher, &module.test_platform(style.junit), with_tests)?;
+    }
     Ok(results)
 }

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::api::{Api, Name, Visibility, simple_name};
 use crate::exec::{Ending, Executor, Goal, Mode, Outcome, Taint, Trial, Variation};
+use crate::pipeline::recording::top_level;
 use crate::sequence::{Assertion, Expected, Sequence, TestCase};
 use crate::trace::{Agreement, Call, Checked, History, Reach, Rebuilt, Restorer, Value};
 
@@ -61,12 +62,6 @@ pub struct Replayer<'a> {
     /// The calls that were tried and gave no test, with the reason.
     pub failures: BTreeMap<usize, String>,
     pub repeated: FxHashSet<usize>,
-}
-
-/// The class that this one is declared in, or itself.
-pub fn top_level(api: &Api, class: Name) -> Option<Name> {
-    let ends = class.match_indices('$').map(|(at, _)| at).chain([class.len()]);
-    ends.map(|end| Name::from(&class[..end])).find(|name| api.class(*name).is_some())
 }
 
 impl<'a> Replayer<'a> {

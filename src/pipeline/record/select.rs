@@ -6,8 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::replay::{Candidate, Replayer, UNSTEADY, says_something};
 use crate::api::{Name, is_within};
+use crate::exec::Taint;
 use crate::sequence::{Assertion, Expected, Literal, Sequence};
-use crate::suite::{Steadiness, settle};
+use crate::suite::{Steadiness, settle, sweep};
 use crate::trace::{Reach, Value};
 
 /// A test that is unsteady leaves its aims to others, so many times.
@@ -195,7 +196,12 @@ fn steady(replayer: &mut Replayer, chosen: Vec<Entry>) -> Vec<Entry> {
     let mut kept = Vec::new();
     for (mut entry, settled) in chosen.into_iter().zip(settled) {
         let test = &mut entry.candidate.test;
-        test.assertions.retain_mut(|assertion| match (settled.of(assertion.vars()[0]), assertion) {
+        let swept = settled.outcome.is_tainted(Taint::CLOCK | Taint::RANDOM).then(|| sweep(replayer.executor, &test.sequence));
+        let steadiness = |index: usize| {
+            let on_other_days = swept.as_ref().map(|swept| swept.of(index));
+            on_other_days.filter(|found| *found != Steadiness::Steady).unwrap_or(settled.of(index))
+        };
+        test.assertions.retain_mut(|assertion| match (steadiness(assertion.vars()[0]), assertion) {
             (Steadiness::Steady, _) => true,
             (Steadiness::ButForLineEnds, Assertion::Is(_, expected)) => {
                 let Expected::Literal(Literal::Text(text)) = &*expected else { return false };
@@ -204,7 +210,7 @@ fn steady(replayer: &mut Replayer, chosen: Vec<Entry>) -> Vec<Entry> {
             }
             _ => false,
         });
-        let is_erratic = (0..=test.act).any(|index| settled.of(index) == Steadiness::Erratic);
+        let is_erratic = (0..=test.act).any(|index| steadiness(index) == Steadiness::Erratic);
         if settled.pollutes || is_erratic || !says_something(test) {
             replayer.failures.insert(entry.candidate.call, if settled.pollutes { POLLUTES } else { UNSTEADY }.into());
         } else {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Tells secrets by their names, and then knows their values under any other name. */
@@ -15,6 +16,14 @@ final class Secrets {
       Pattern.compile(
           "password|passwd|passphrase|secret|credential|authorization|cookie|sessionid"
               + "|(api|access|private|signing|encryption)key|cardnumber|^(pwd|pass|pin|cvv|ssn)$");
+
+  /** A name and its value in a text: as JSON, or as in a properties file or a URL's query. */
+  private static final Pattern[] SETTINGS = {
+    Pattern.compile("\"([\\w.-]{3,64})\"\\s*+:\\s*+\"([^\"\\\\]++)\""),
+    Pattern.compile("(?m)(?:^|[?&;])([\\w.-]{3,64})=([^\\s&;\"'<]++)")
+  };
+
+  private static final Pattern PASSWORD_IN_URL = Pattern.compile("://[^\\s/:@]*+:([^\\s/@]++)@");
 
   /** A shorter secret would be found in too many harmless texts. */
   private static final int SHORTEST_FOLLOWED = 4;
@@ -95,6 +104,23 @@ final class Secrets {
       values.add(new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1));
     }
     return true;
+  }
+
+  /** Learns the secrets that a text names itself, as {@code password=x} does. */
+  void findIn(String text) {
+    if (text.indexOf('=') < 0 && text.indexOf(':') < 0) {
+      return;
+    }
+    for (Pattern form : SETTINGS) {
+      for (Matcher setting = form.matcher(text); setting.find(); ) {
+        if (isKey(setting.group(1))) {
+          hides(setting.group(1), setting.group(2));
+        }
+      }
+    }
+    for (Matcher url = PASSWORD_IN_URL.matcher(text); url.find(); ) {
+      hides("password", url.group(1));
+    }
   }
 
   boolean isKnown(String text) {

@@ -40,6 +40,9 @@ final class TraceFile {
   /** By a hash of the text, since the texts themselves would fill the program's heap. */
   private final Map<Long, Long> textIds = new HashMap<>();
 
+  /** The hashes of the long texts that have been searched for secrets. */
+  private final Set<Long> searchedTexts = new HashSet<>();
+
   /** Unlike a monitor, it does not pin a virtual thread. */
   private final Lock lock = new ReentrantLock();
 
@@ -166,14 +169,15 @@ final class TraceFile {
     if (secrets.isKnown(original)) {
       return Snapshot.REDACTED;
     }
+    if (original.length() <= LONGEST_INLINE) {
+      secrets.findIn(original);
+      return spelled(secrets.scrubbed(original));
+    }
+    if (searchedTexts.add(hash(original))) {
+      secrets.findIn(original);
+    }
     String text = secrets.scrubbed(original);
-    if (text.length() <= LONGEST_INLINE) {
-      return spelled(text);
-    }
-    long hash = text.length();
-    for (int i = 0; i < text.length(); i++) {
-      hash = (hash ^ text.charAt(i)) * 0x100000001b3L;
-    }
+    long hash = hash(text);
     if (!textIds.containsKey(hash)) {
       node.put("@id", identities.next());
       node.put("text", spelled(text));
@@ -181,6 +185,14 @@ final class TraceFile {
       textIds.put(hash, (Long) node.get("@id"));
     }
     return Collections.singletonMap("@ref", textIds.get(hash));
+  }
+
+  private static long hash(String text) {
+    long hash = text.length();
+    for (int i = 0; i < text.length(); i++) {
+      hash = (hash ^ text.charAt(i)) * 0x100000001b3L;
+    }
+    return hash;
   }
 
   /** UTF-8 cannot spell half of a surrogate pair. */

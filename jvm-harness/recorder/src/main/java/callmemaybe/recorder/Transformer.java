@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -26,6 +27,9 @@ final class Transformer implements ClassFileTransformer {
   private static final Pattern TEST_CLASSES =
       Pattern.compile("/(test-classes|classes/\\w+/test)/$");
 
+  private static final Pattern TAKES_TEXT = Pattern.compile("(Ljava/lang/String;|\\[C).*\\)");
+
+  private final AtomicBoolean hasWarnedOfNames = new AtomicBoolean();
   private final Settings settings;
   private final Secrets secrets;
   private final TraceFile trace;
@@ -72,6 +76,7 @@ final class Transformer implements ClassFileTransformer {
     while (true) {
       ClassNode type = new ClassNode();
       new ClassReader(bytes).accept(type, ClassReader.EXPAND_FRAMES);
+      warnIfNameless(type);
       for (MethodNode method : type.methods) {
         if ((type.access & Opcodes.ACC_SYNTHETIC) == 0
             && method.instructions.size() > 0
@@ -89,6 +94,24 @@ final class Transformer implements ClassFileTransformer {
         }
         tooLarge.add(large.getMethodName() + large.getDescriptor());
       }
+    }
+  }
+
+  /** Without names, a parameter that takes a password cannot be told. Says so once. */
+  private void warnIfNameless(ClassNode type) {
+    boolean takesText = false;
+    for (MethodNode method : type.methods) {
+      if (method.parameters != null
+          || (method.localVariables != null && !method.localVariables.isEmpty())) {
+        return;
+      }
+      takesText |= method.instructions.size() > 0 && TAKES_TEXT.matcher(method.desc).find();
+    }
+    if (takesText && !hasWarnedOfNames.getAndSet(true)) {
+      trace.noteProblem(
+          type.name.replace('/', '.')
+              + " has no parameter names, so a secret among its arguments may be in the trace;"
+              + " compile with -g or -parameters");
     }
   }
 

@@ -1,36 +1,55 @@
 //! `gen --trace`: the recorded calls that bear on one subject, as sequences for its search to start from.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use crate::api::{Name, is_within};
+use super::Primer;
+use crate::api::is_within;
 use crate::error::Result;
 use crate::exec::{Ending, Executor, Hazard, Mode};
-use crate::project::{BuildKind, Module, Setup};
-use crate::sequence::{Arg, Catalog, Literal, Sequence};
-use crate::trace::{Call, History, Operations, Reach, Restorer, Trace, Value};
+use crate::generate::Search;
+use crate::pipeline::recording::Recording;
+use crate::project::{BuildKind, Module, Project, Setup};
+use crate::sequence::{Arg, Literal, Sequence};
+use crate::trace::{Call, History, Operations, Reach, Restorer, Value};
 
 const MOST_CALLS: usize = 400;
 /// A text that the search cannot afford is halved so many times.
 const MOST_HALVINGS: usize = 6;
 
-/// Where the current folder is no Maven or Gradle project, the code is that of the recorded run.
-pub fn outside_a_build(setup: Setup, trace: &Trace) -> Result<Setup> {
-    match setup.project.as_deref().and_then(BuildKind::of) {
-        Some(_) => Ok(setup),
-        None => super::completed(&Setup { project: None, ..setup }, trace),
+/// Unless the user has named the code, or the current folder has a build, the code is that of the recorded run.
+pub fn setup(recording: Option<&Recording>, given: &Setup) -> Result<Setup> {
+    let is_named = |folder: &Path| folder != Path::new(".") || BuildKind::of(folder).is_some();
+    match recording.filter(|_| !given.project.as_deref().is_some_and(is_named)) {
+        Some(recording) => recording.completed(Setup { project: None, ..given.clone() }),
+        None => Ok(given.clone()),
     }
 }
 
-/// The names of the recorded classes that can be searched.
-pub fn subjects_of(trace: &Trace, module: &Module) -> Vec<String> {
-    let classes = module.worth_testing(super::recorded_classes(trace, module).into_iter());
-    classes.iter().map(|class| class.name.to_string()).collect()
+/// Unless the user has named classes, they are the recorded ones that can be searched.
+pub fn classes(recording: Option<&Recording>, given: &[String], project: &Project) -> Result<Vec<String>> {
+    let Some(recording) = recording.filter(|_| given.is_empty()) else { return Ok(given.to_vec()) };
+    let of_module = |module: &Module| module.worth_testing(recording.classes(&module.api).into_iter());
+    let names: BTreeSet<_> = project.modules.iter().flat_map(of_module).map(|class| class.name.to_string()).collect();
+    if names.is_empty() {
+        return Err(recording.missing_from(&project.modules[0].api));
+    }
+    Ok(names.into_iter().collect())
+}
+
+impl Primer for Recording {
+    fn prime(&self, module: &Module, search: &mut Search) -> Result<()> {
+        let seeds = seeds(&History::new(&self.trace, &module.api), search);
+        search.seed(seeds);
+        Ok(())
+    }
 }
 
 /// The calls into the subject, and the calls that they are inside of, which may be the only way to it.
-pub fn seeds(history: &History, subject: Name, catalog: &Catalog, executor: &mut dyn Executor) -> Vec<Sequence> {
+fn seeds(history: &History, search: &mut Search) -> Vec<Sequence> {
+    let (subject, catalog) = (search.builder.subject.name, search.builder.catalog);
     let is_subjects = |call: &Call| {
         let receiver = call.receiver.as_ref().and_then(Value::ty).and_then(|ty| ty.class_name());
         receiver.into_iter().chain([call.owner]).any(|class| is_within(&class, &subject))
@@ -46,7 +65,7 @@ pub fn seeds(history: &History, subject: Name, catalog: &Catalog, executor: &mut
         for reach in [Reach::Commands, Reach::Own, Reach::Fields] {
             let Ok(rebuilt) = restorer.rebuild(target, reach, &BTreeSet::new()) else { continue };
             if seen.insert(std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, &rebuilt.sequence)) {
-                seeds.extend(affordable(rebuilt.sequence, executor));
+                seeds.extend(affordable(rebuilt.sequence, search.executor));
             }
         }
     }
