@@ -22,7 +22,8 @@ fn compiled(folder: &str) -> Project {
 fn program(subject: &str, main: &str) -> Project {
     let project = Project::new();
     project.class("Subject", &format!("public class Subject {{ {subject} }}"));
-    project.class("Main", &format!("class Main {{ public static void main(String[] a) throws Exception {{ {main} }} }}"));
+    project
+        .class("Main", &format!("class Main {{ public static void main(String[] a) throws Exception {{ {main} }} }}"));
     project.javac("src", "classes", &[]);
     project
 }
@@ -96,7 +97,10 @@ fn a_run_of_a_jar_becomes_passing_tests_and_keeps_its_streams_and_status() {
             r#"assertEquals("Ada of Leeds owes 37.150", cart.receipt("#,
         ],
     );
-    assert_has(&run.tests_of("Item"), &[r#"assertThrows(IllegalArgumentException.class, () -> Item.parse("nonsense"));"#]);
+    assert_has(
+        &run.tests_of("Item"),
+        &[r#"assertThrows(IllegalArgumentException.class, () -> Item.parse("nonsense"));"#],
+    );
     assert_eq!(run.notes("untested", "Cart#count", "reason"), ["it takes a lambda of the program's"]);
     assert_has(run.notes("untested", "Cart#stamp", "reason")[0], &["the time"]);
     fs::remove_file(project.root.join("items.txt")).unwrap();
@@ -227,7 +231,7 @@ fn the_jvms_that_maven_starts_are_recorded() {
     let run = project.finished(project.command(flags).output().unwrap(), "target/callmemaybe");
     let classes = run.report["classes"].as_array().unwrap();
     assert!(classes.iter().all(|class| !class["class"].as_str().unwrap().ends_with("Test")), "{classes:?}");
-    assert_has(&run.tests_of("Shelf"), &["new Shelf(", "assertEquals("]);
+    assert_has(&run.tests_of("Shelf"), &["new Shelf()", "assertEquals("]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::imports::Imports;
 use super::{Printer, TestMethod, literal};
 use crate::api::{Member, MemberKind, STRING, Type, Visibility};
 use crate::sequence::{Action, Arg, Assertion, Op, Sequence, Statement, TestCase};
-use crate::spec::Snippet;
+use crate::spec::SNIPPET_HOLDER;
 
 const LONGEST_INLINE_RECORDED_TEXT: usize = 100;
 const TEXT_PER_LINE: usize = 90;
@@ -102,7 +102,7 @@ impl Printer<'_> {
     /// A static method of the test class, which is called by its bare name.
     fn own_method(&self, name: &str, parameters: Vec<Type>, result: Type, throws: bool) -> Op {
         let member = Box::leak(Box::new(Member {
-            owner: Snippet::HOLDER.into(),
+            owner: SNIPPET_HOLDER.into(),
             name: name.into(),
             descriptor: Default::default(),
             kind: MemberKind::Method,
@@ -115,6 +115,8 @@ impl Printer<'_> {
             is_synthetic: false,
             annotations: Vec::new(),
             only_reads: false,
+            is_accessor: false,
+            parameter_annotations: Vec::new(),
             type_parameters: Vec::new(),
             erased_parameters: parameters.iter().map(|ty| ty.erased()).collect(),
             parameters: parameters.clone(),
@@ -123,6 +125,7 @@ impl Printer<'_> {
             erased_result: result.erased(),
             throws: throws.then(|| Type::named("java.lang.Exception")).into_iter().collect(),
             constants: Vec::new(),
+            interface_calls: Vec::new(),
         }));
         self.catalog.define(Action::Call { member, type_arguments: Vec::new() }, parameters, result)
     }

@@ -38,6 +38,10 @@ impl<E: Executor> Executor for Patient<E> {
     fn renew(&mut self, watch: bool) {
         self.0.renew(watch);
     }
+
+    fn add_mutants(&mut self) {
+        self.0.add_mutants();
+    }
 }
 
 /// A recorded call that can be a test.

@@ -196,7 +196,8 @@ fn steady(replayer: &mut Replayer, chosen: Vec<Entry>) -> Vec<Entry> {
     let mut kept = Vec::new();
     for (mut entry, settled) in chosen.into_iter().zip(settled) {
         let test = &mut entry.candidate.test;
-        let swept = settled.outcome.is_tainted(Taint::CLOCK | Taint::RANDOM).then(|| sweep(replayer.executor, &test.sequence));
+        let swept =
+            settled.outcome.is_tainted(Taint::CLOCK | Taint::RANDOM).then(|| sweep(replayer.executor, &test.sequence));
         let steadiness = |index: usize| {
             let on_other_days = swept.as_ref().map(|swept| swept.of(index));
             on_other_days.filter(|found| *found != Steadiness::Steady).unwrap_or(settled.of(index))
