@@ -28,6 +28,7 @@ pub const SETTINGS: &[&str] = &[
     "method",
     "changed",
     "shard",
+    "trace",
     "install",
     "keep-all",
     "tests",

@@ -30,6 +30,7 @@ mod sequence;
 mod shrink;
 mod spec;
 mod suite;
+mod trace;
 mod translate;
 mod verify;
 

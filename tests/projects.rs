@@ -29,7 +29,7 @@ fn a_maven_project_gets_tests_that_its_own_build_runs() {
     assert!(shelf.contains("\n  @Test\n") && shelf.contains("} catch (IllegalArgumentException"), "{shelf}");
     assert!(shelf.contains("@SuppressWarnings(\"deprecation\")") && till.contains(" EUR\""), "{shelf}{till}");
 
-    let built = succeed(Command::new("mvn").args(["-B", "test"]).envs(QUICK_BUILDS).current_dir(&project.root));
+    let built = project.maven(&["test"]);
     for (class, source) in [("ShelfRegressionTest", &shelf), ("TillRegressionTests", &till)] {
         let line = built.lines().find(|line| line.contains("Tests run:") && line.ends_with(class)).expect(&built);
         assert!(line.contains(&format!("Tests run: {}, Failures: 0, Errors: 0", tests_in(source))), "{line}");
@@ -112,7 +112,8 @@ fn a_formatter_changes_only_the_new_files_and_a_persons_file_keeps_its_name() {
     assert_eq!(project.read("src/test/java/p/DialRegressionTest.java"), persons);
     run(&project, &[], "callmemaybe-out");
     assert_eq!(project.read("src/test/java/p/DialRegression2Test.java"), installed);
-    assert_eq!(files_under(&project.root.join("src/test")).len(), 2);
+    let files = files_under(&project.root.join("src/test"));
+    assert_eq!(files.iter().filter(|file| file.extension().unwrap() == "java").count(), 2);
 }
 
 #[test]

@@ -35,6 +35,9 @@ pub struct Args {
     /// Do part I, from 1, of N; `merge` joins the parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Start from the calls in this trace of `record`
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
     #[command(flatten)]
     install: InstallArgs,
     /// Install also the tests that add no branch and no killed mutant to the project's own
@@ -60,6 +63,7 @@ pub fn run(args: Args, key: Option<Key>) -> Result<bool> {
         methods: args.method,
         changed: args.changed,
         shard: args.shard,
+        trace: args.trace,
         installation: args.install.installation(args.keep_all),
         out: args.out,
         settings: Settings { hints: args.hints.client(key)?, ..settings },

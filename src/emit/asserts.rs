@@ -2,7 +2,6 @@
 
 use super::Style;
 use super::calls::{Context, Speller};
-use super::literal::string;
 use crate::api::{OBJECT, Primitive, STRING, Type};
 use crate::sequence::{Arg, Assertion, Expected, Expr, Literal};
 use crate::spec::Comparison;
@@ -90,7 +89,8 @@ fn spelled(speller: &mut Speller, expected: &Expected, ty: Type) -> String {
                 Ok(b'%') => vec![*unit, *unit],
                 _ => vec![*unit],
             });
-            format!("{}.format({})", speller.imports.class(STRING), string(&pattern.collect::<Vec<u16>>()))
+            let pattern = speller.literal(&Literal::Text(pattern.collect()));
+            format!("{}.format({pattern})", speller.imports.class(STRING))
         }
         Expected::EnumConstant(ty, name) => format!("{}.{name}", speller.imports.ty(*ty)),
         Expected::Class(ty) => format!("{}.class", speller.imports.ty(*ty)),

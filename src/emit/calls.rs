@@ -1,7 +1,7 @@
 //! Spells one statement of a sequence as a Java expression, with just the casts that overloads need.
 
 use super::imports::Imports;
-use super::literal;
+use super::{helpers, literal};
 use super::overloads::Overloads;
 use crate::api::{Member, MemberKind, Primitive, Shape, Type, simple_name};
 use crate::sequence::{Action, Answer, Arg, Catalog, Literal, SERIAL_COPY, Sequence, Statement, Stub, StubMethod};
@@ -24,7 +24,10 @@ pub enum Context {
 
 impl Speller<'_, '_> {
     pub fn literal(&mut self, value: &Literal) -> String {
-        literal::literal(value, &mut |class| self.imports.class(class))
+        match value.as_text().filter(|text| text.len() > self.imports.longest_inline_text) {
+            Some(text) => helpers::constant(self.imports, text),
+            None => literal::literal(value, &mut |class| self.imports.class(class)),
+        }
     }
 
     pub fn arg(&mut self, arg: &Arg, context: Context) -> String {

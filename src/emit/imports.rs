@@ -16,13 +16,15 @@ pub struct Imports<'a> {
     statics: BTreeSet<String>,
     /// The source of members that the test class needs beside its tests, by name.
     pub helpers: BTreeMap<String, String>,
+    /// A longer one becomes a constant among the helpers.
+    pub longest_inline_text: usize,
 }
 
 impl<'a> Imports<'a> {
     pub fn new(catalog: &Catalog<'a>, style: Style) -> Self {
         let (meanings, statics, helpers) = Default::default();
         let (api, package) = (catalog.api, catalog.scope.package);
-        Self { api, package, meanings, release: style.release, statics, helpers }
+        Self { api, package, meanings, release: style.release, statics, helpers, longest_inline_text: usize::MAX }
     }
 
     /// The imports and the helpers. A file takes those that it mentions.

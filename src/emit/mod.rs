@@ -3,6 +3,7 @@
 mod asserts;
 mod calls;
 mod file;
+mod helpers;
 mod imports;
 mod literal;
 mod method;

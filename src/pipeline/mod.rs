@@ -9,6 +9,8 @@ pub mod gentests;
 pub mod launcher;
 pub mod merge;
 mod own_tests;
+pub mod record;
+mod recording;
 mod rule_views;
 pub mod score;
 pub mod specs;

@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod confine;
 mod environment;
+mod foreground;
 
 use std::fs::File;
 use std::io;
@@ -18,6 +19,7 @@ pub use confine::confine;
 #[cfg(target_os = "linux")]
 use confine::missing_confinement;
 pub use environment::forget_variable;
+pub use foreground::run_in_foreground;
 
 #[cfg(not(target_os = "linux"))]
 pub fn confine(_scratch: &Path) -> Result<(), String> {

@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 pub use self::kill::{Killer, kills};
 pub use self::replay::{Behaviour, Departure, Repinned, Replay, pin};
 use self::observe::Observed;
-use self::settle::Steadiness;
+pub use self::settle::{Steadiness, settle, sweep};
 use crate::api::Name;
 use crate::exec::{Ending, Executor, Mode, Taint};
 use crate::generate::Search;

@@ -38,6 +38,12 @@ pub fn succeed(command: &mut Command) -> String {
     out.into_owned()
 }
 
+pub fn assert_has(text: &str, pieces: &[&str]) {
+    for piece in pieces {
+        assert!(text.contains(piece), "no {piece} in\n{text}");
+    }
+}
+
 /// Takes `group:artifact:version` or `group:artifact:version:jar:classifier`.
 pub fn maven_jar(coordinate: &str) -> String {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
@@ -95,6 +101,11 @@ impl Project {
     pub fn git(&self, args: &[&str]) -> String {
         let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
         succeed(Command::new("git").args(identity).args(args).current_dir(&self.root))
+    }
+
+    /// Returns what a build that has passed has printed.
+    pub fn maven(&self, args: &[&str]) -> String {
+        succeed(Command::new("mvn").arg("-B").args(args).envs(QUICK_BUILDS).current_dir(&self.root))
     }
 
     /// Makes it a repository, if it is none, and commits all that is there.

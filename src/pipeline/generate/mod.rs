@@ -4,6 +4,7 @@ mod base;
 mod campaign;
 mod conditions;
 mod earlier;
+mod from_trace;
 mod gain;
 mod hints;
 mod inputs;
@@ -27,6 +28,7 @@ pub(super) use self::schedule::{Allowance, Limits, Schedule};
 pub use self::settings::{Reach, Settings};
 pub(super) use self::subject::constants;
 use super::own_tests;
+use super::recording::Recording;
 use crate::audit::Decisions;
 use crate::error::{Error, Result};
 use crate::project::{self, Changes, OwnTests, Project, Selection, Setup, Shard, Subject};
@@ -39,6 +41,7 @@ pub struct Request {
     pub methods: Vec<String>,
     pub changed: Option<String>,
     pub shard: Option<Shard>,
+    pub trace: Option<PathBuf>,
     pub installation: Option<Installation>,
     pub out: Option<PathBuf>,
     pub settings: Settings,
@@ -46,7 +49,8 @@ pub struct Request {
 
 /// Returns whether this run's classes have a bug that no reviewer has dismissed or accepted as known.
 pub fn run(request: &Request) -> Result<bool> {
-    let Request { setup, settings, .. } = request;
+    let recording = request.trace.as_deref().map(Recording::open).transpose()?;
+    let (setup, settings) = (&from_trace::setup(recording.as_ref(), &request.setup)?, &request.settings);
     let folder = setup.folder().unwrap_or(Path::new("."));
     let changes = request.changed.as_ref().map(|reference| Changes::since(reference, folder)).transpose()?;
     let own_tests = match &request.installation {
@@ -54,20 +58,26 @@ pub fn run(request: &Request) -> Result<bool> {
         _ => OwnTests::Needed,
     };
     let project = Project::open(setup, own_tests)?;
-    let (classes, methods, policy) = (&request.classes[..], &request.methods[..], &settings.policy);
+    let is_open = request.methods.is_empty() && changes.is_none();
+    let classes = from_trace::classes(recording.as_ref().filter(|_| is_open), &request.classes, &project)?;
+    let (classes, methods, policy) = (&classes[..], &request.methods[..], &settings.policy);
     let takes_generated = settings.tests_all_members;
     let subjects = project.subjects(Selection { classes, methods, changes: changes.as_ref(), policy, takes_generated })?;
-    search(request, &project, subjects, changes.as_ref(), History::new())
+    search(request, &project, subjects, Past { changes: changes.as_ref(), recording: recording.as_ref(), history: History::new() })
 }
 
-/// All that follows the choice of subjects. The `history` is replayed with that of the output folder.
-pub(super) fn search(
-    request: &Request,
-    project: &Project,
-    mut subjects: Vec<Vec<Subject>>,
-    changes: Option<&Changes>,
-    mut history: History,
-) -> Result<bool> {
+/// What is known before the search starts.
+#[derive(Default)]
+pub(super) struct Past<'a> {
+    pub changes: Option<&'a Changes>,
+    pub recording: Option<&'a Recording>,
+    /// It is replayed with that of the output folder.
+    pub history: History,
+}
+
+/// All that follows the choice of subjects.
+pub(super) fn search(request: &Request, project: &Project, mut subjects: Vec<Vec<Subject>>, past: Past) -> Result<bool> {
+    let Past { changes, recording, mut history } = past;
     let Request { setup, settings, .. } = request;
     let shard = request.shard.map(|shard| take_shard(shard, project, &mut subjects, settings));
     if request.installation.is_some() {
@@ -75,6 +85,7 @@ pub(super) fn search(
     }
     let own_tests = own_tests::OwnTests::read(project)?;
     let campaign = Campaign::prepare(project, settings, setup.folder().unwrap_or(Path::new(".")))?.primed_by(&own_tests);
+    let campaign = recording.into_iter().fold(campaign, |campaign, recording| campaign.primed_by(recording));
     let out = request.out.clone().unwrap_or_else(|| project::default_out(setup.folder()));
     let stored = report::earlier_results(&out)?;
     let origin = report::Origin::new(setup.folder(), &project.sources(), &out);

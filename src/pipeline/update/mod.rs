@@ -96,7 +96,7 @@ fn extend(request: Request, bugs: History) -> Result<()> {
     let Request { setup, formatter, out, settings, .. } = request;
     let installation = Some(Installation { formatter, keeps_all: false, is_checked: true });
     let request = generate::Request { setup, installation, out, settings, ..generate::Request::default() };
-    generate::search(&request, &project, subjects, None, bugs).map(drop)
+    generate::search(&request, &project, subjects, generate::Past { history: bugs, ..generate::Past::default() }).map(drop)
 }
 
 fn passing(source: String) -> Earlier {

@@ -1,0 +1,138 @@
+//! `update`, and earlier findings: installed tests follow the code, and nothing is pinned in silence.
+
+mod support;
+
+use std::path::PathBuf;
+
+use support::{Project, assert_has, files_under};
+
+const DIAL: &str = "src/main/java/p/Dial.java";
+const TESTS: &str = "src/test/java/p/DialRegressionTest.java";
+
+fn installed(members: &str) -> Project {
+    let project = Project::new();
+    project.write(DIAL, format!("package p;\npublic class Dial {{\n{members}\n}}\n"));
+    project.write("callmemaybe.toml", "sequences = 1500\njunit = 4\n");
+    project.finished(project.command(["gen", "--install"]).output().unwrap(), "callmemaybe-out");
+    project
+}
+
+fn dial() -> Project {
+    installed(
+        r#"public String label(boolean on) { return on ? "on" : "off"; }
+        public int twice(int n) { return 2 * n; }
+        public char initial() { return 'd'; }"#,
+    )
+}
+
+/// The exit status, and all that was printed.
+fn update(project: &Project, flags: &[&str]) -> (i32, String) {
+    let done = project.command(["update"].iter().chain(flags)).output().unwrap();
+    (done.status.code().unwrap(), String::from_utf8([done.stdout, done.stderr].concat()).unwrap())
+}
+
+fn test_folder(project: &Project) -> Vec<(PathBuf, String)> {
+    let files = files_under(&project.root.join("src/test")).into_iter();
+    files.map(|file| (file.clone(), std::fs::read_to_string(file).unwrap())).collect()
+}
+
+/// The text of the one test that has this piece.
+fn test_with(project: &Project, piece: &str) -> String {
+    let text = project.read(TESTS).replace('\r', "");
+    text.split("\n\n    @Test").find(|test| test.contains(piece)).unwrap_or_else(|| panic!("no {piece} in {text}")).to_owned()
+}
+
+fn assert_settled(project: &Project) {
+    let before = test_folder(project);
+    let (status, said) = update(project, &[]);
+    assert_eq!((status, test_folder(project)), (0, before), "{said}");
+}
+
+#[test]
+fn a_changed_result_is_listed_and_is_pinned_only_when_it_is_accepted() {
+    let project = dial();
+    assert_settled(&project);
+    project.write(TESTS, project.read(TESTS).replace('\n', "\r\n"));
+    let (before, twice) = (test_folder(&project), test_with(&project, ".twice("));
+    project.edit(DIAL, "\"off\"", "\"idle\"").edit(DIAL, "public char initial() { return 'd'; }", "");
+
+    let (status, said) = update(&project, &[]);
+    assert_eq!(status, 1, "{said}");
+    assert_has(&said, &["dial.label(false)\n      was: \"off\"\n      now: \"idle\"", "no longer compiles", "initial"]);
+    let again = project.finished(project.command(["gen", "--install"]).output().unwrap(), "callmemaybe-out");
+    assert_has(&again.messages, &["callmemaybe update"]);
+    assert_eq!(test_folder(&project), before);
+
+    let (status, said) = update(&project, &["--accept"]);
+    assert_eq!(status, 0, "{said}");
+    let after = project.read(TESTS);
+    assert_has(&after, &["assertEquals(\"idle\", dial.label(false));\r\n"]);
+    assert!(!after.contains("\"off\"") && !after.contains("initial") && !after.replace("\r\n", "").contains('\n'), "{after}");
+    assert_eq!(test_with(&project, ".twice(").lines().take(4).collect::<Vec<_>>(), twice.lines().take(4).collect::<Vec<_>>());
+    assert_settled(&project);
+}
+
+#[test]
+fn new_code_gets_new_tests_and_the_old_ones_keep_their_bytes() {
+    let project = dial();
+    let before = project.read(TESTS);
+    project.edit(DIAL, "public int twice", "public int sign(int n) { return n < 0 ? -1 : 1; } public int twice");
+    project.write("src/main/java/p/Bell.java", "package p; public class Bell { public static String ring(int n) { return \"ding\" + n; } }");
+    let (status, said) = update(&project, &[]);
+    assert_eq!(status, 0, "{said}");
+    let after = project.read(TESTS);
+    assert_has(&after, &[before[before.find("public class").unwrap()..before.find("// Sums").unwrap()].trim_end(), "dial.sign("]);
+    assert_eq!(after.matches(".twice(").count(), before.matches(".twice(").count(), "{after}");
+    assert_has(&project.read("src/test/java/p/BellRegressionTest.java"), &["Bell.ring("]);
+    assert_settled(&project);
+
+    std::fs::remove_file(project.root.join("src/main/java/p/Bell.java")).unwrap();
+    assert_eq!(update(&project, &[]).0, 1);
+    assert_eq!(update(&project, &["--accept"]).0, 0);
+    assert!(test_folder(&project).iter().all(|(_, text)| !text.contains("Bell")));
+}
+
+#[test]
+fn a_test_that_a_person_has_edited_is_never_touched() {
+    let project = dial();
+    project.edit(TESTS, "dial.label(false));", "dial.label(false)); // agreed with support");
+    let mine = test_with(&project, "support");
+    project.edit(DIAL, "\"on\" : \"off\"", "\"lit\" : \"idle\"");
+    let (status, said) = update(&project, &["--accept"]);
+    assert_eq!(status, 1, "{said}");
+    assert_has(&said, &["a person has written or edited this test"]);
+    assert_eq!(test_with(&project, "support"), mine);
+    assert_has(&project.read(TESTS), &["\"lit\""]);
+}
+
+#[test]
+fn a_call_that_now_fails_by_accident_is_reported_and_not_pinned() {
+    let project = dial();
+    project.edit(DIAL, "return 'd';", "return \"\".charAt(0);");
+    let (_, said) = update(&project, &["--accept"]);
+    assert_has(&said, &["now: throws StringIndexOutOfBoundsException", "looks like a bug"]);
+    assert!(!project.read(TESTS).contains("initial"));
+    assert_has(&project.read("callmemaybe-out/errors/p/DialErrorTest.java"), &["initial()"]);
+}
+
+#[test]
+fn a_mended_bug_is_reported_as_fixed_and_guarded_and_its_decision_is_listed() {
+    let project = installed("public int share(int n) { return 12 / n; }");
+    let generate = || project.finished(project.command(["gen", "--install"]).output().unwrap(), "callmemaybe-out");
+    let id = generate().finding("bug", "Dial#share")["id"].as_str().unwrap().to_owned();
+    support::succeed(&mut project.command(["audit", "--known", &id, "--ticket", "D-1", "--reason", "later"]));
+    project.edit(DIAL, "12 / n", "n == 0 ? 0 : 12 / n");
+    let mended = generate();
+    assert_eq!(mended.class("Dial")["fixed"][0]["id"], id.as_str());
+    assert_has(&mended.messages, &["1 fixed bug", "1 decision", &id]);
+    assert_has(&project.read(TESTS), &[&format!("Guards the fix of {id}"), "dial.share(0)"]);
+    let later = generate();
+    assert!(!later.messages.contains("fixed bug") && later.tests_of("Dial").contains(&id), "{}", later.messages);
+}
+
+#[test]
+fn a_project_without_installed_tests_is_told_what_to_do() {
+    let project = Project::new();
+    project.write(DIAL, "package p; public class Dial {}");
+    assert_has(&project.refusal(&mut project.command(["update"])), &["gen --install"]);
+}
