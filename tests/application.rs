@@ -9,14 +9,21 @@ const MOCKITO: &str = "<dependency><groupId>org.mockito</groupId><artifactId>moc
 
 /// Returns the installed tests of the service too.
 fn install(project: &Project) -> (Run, String) {
-    let run = project.finished(project.command(["gen", "--install", "--sequences=8000"]).output().unwrap(), "target/callmemaybe");
+    let run = project
+        .finished(project.command(["gen", "--install", "--sequences=8000"]).output().unwrap(), "target/callmemaybe");
     for class in ["LoanService", "CatalogController"] {
         let branches = &run.class(class)["branches"];
-        assert!(10 * branches["covered"].as_u64().unwrap() >= 7 * branches["total"].as_u64().unwrap(), "{class}: {branches}");
+        assert!(
+            10 * branches["covered"].as_u64().unwrap() >= 7 * branches["total"].as_u64().unwrap(),
+            "{class}: {branches}"
+        );
     }
     // The only bug is the planted one: no answer that a repository would never give counts.
     assert_eq!(run.members("bug"), ["LoanService#averageDays"], "{}", run.messages);
-    assert_has(&project.maven(&["test"]), &["in loans.LoanServiceRegressionTest", "in loans.CatalogControllerRegressionTest"]);
+    assert_has(
+        &project.maven(&["test"]),
+        &["in loans.LoanServiceRegressionTest", "in loans.CatalogControllerRegressionTest"],
+    );
     (run, project.read("src/test/java/loans/LoanServiceRegressionTest.java"))
 }
 
@@ -29,7 +36,13 @@ fn without_mockito_a_collaborator_is_a_shared_stub_and_an_unset_field_a_false_al
     let quotes: Vec<_> = run.findings("false-alarm").iter().map(|finding| finding["sentence"].to_string()).collect();
     assert_has(&quotes.join("\n"), &["@Autowired"]);
 
-    let tested: Vec<_> = run.report["classes"].as_array().unwrap().iter().filter(|class| class["tests"] != 0).map(|class| &class["class"]).collect();
+    let tested: Vec<_> = run.report["classes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|class| class["tests"] != 0)
+        .map(|class| &class["class"])
+        .collect();
     assert_eq!(tested, ["loans.CatalogController", "loans.LoanService"]);
     assert!(!run.tests_of("CatalogController").contains("main("));
 }

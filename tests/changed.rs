@@ -16,14 +16,20 @@ fn repository() -> Project {
             public String greeting() { return "hello"; }
         }"#;
     project.write(TAB, tab).write(".gitignore", "out\n");
-    project.write("src/main/java/p/Other.java", "package p; public class Other { public int of(int n) { return 1 / n; } }");
+    project.write(
+        "src/main/java/p/Other.java",
+        "package p; public class Other { public int of(int n) { return 1 / n; } }",
+    );
     project.commit();
     project.git(&["checkout", "--quiet", "-b", "work"]);
     project
 }
 
 fn changed(project: &Project) -> (Run, String) {
-    let state = || ["status", "branch", "reflog"].map(|command| project.git(&[command])).concat() + &project.git(&["worktree", "list"]);
+    let state = || {
+        ["status", "branch", "reflog"].map(|command| project.git(&[command])).concat()
+            + &project.git(&["worktree", "list"])
+    };
     let before = state();
     let run = project.generate(&["--changed", "main"]);
     assert_eq!(state(), before);
@@ -55,7 +61,10 @@ fn a_harmless_commit_beside_an_old_bug_passes_and_its_effect_is_shown_as_text() 
 fn a_fix_that_is_not_yet_committed_is_reported_and_a_new_classs_bug_is_new() {
     let project = repository();
     project.edit(TAB, "sum / count", "count == 0 ? 0 : sum / count");
-    project.write("src/main/java/p/Fresh.java", "package p; public class Fresh { public int of(int n) { return 2 % n; } }");
+    project.write(
+        "src/main/java/p/Fresh.java",
+        "package p; public class Fresh { public int of(int n) { return 2 % n; } }",
+    );
     let (run, summary) = changed(&project);
     assert!(run.has_bug, "{}", run.messages);
     assert_has(&summary, &["1 new bug, 1 fixed bug", "Fresh", "### Fixed bugs\n\n- `Tab: average()"]);

@@ -35,7 +35,10 @@ fn amplify_kills_what_the_author_has_missed_in_a_class_of_its_own() {
     let run = project.finished(project.command(["amplify", "--sequences=3000", "--out=out"]).output().unwrap(), "out");
     assert_has(&run.messages, &["Read 2 of 3 test methods", "skipped FareTest#many: src/test/java/p/FareTest.java:9:"]);
     let tests = project.read("out/regression/p/FareAmplifiedTest.java");
-    assert_has(&tests, &["import org.junit.Test;", "Fare commuter = new Fare(", "// Catches ", "in Fare.ride, line 5.", "Amplified()"]);
+    assert_has(
+        &tests,
+        &["import org.junit.Test;", "Fare commuter = new Fare(", "// Catches ", "in Fare.ride, line 5.", "Amplified()"],
+    );
     assert!(!tests.contains("Fare.isFree"), "the author's tests kill all of its mutants:\n{tests}");
     assert_eq!(project.read("src/test/java/p/FareTest.java"), FARE_TEST);
 
@@ -83,7 +86,10 @@ fn error_tests() -> String {
         "@Test public void untransformed() {{ new {package}.TransformIterator<String, String>(java.util.Arrays.asList(\"a\").iterator()).next(); }}
          @Test public void passing() {{ org.junit.Assert.assertFalse({package}.EmptyIterator.emptyIterator().hasNext()); }}"
     );
-    format!("import org.junit.Test;\npublic class ErrorTest0 {{\npublic static boolean debug = false;\n{}{bug}}}", (0..100).map(test).collect::<String>())
+    format!(
+        "import org.junit.Test;\npublic class ErrorTest0 {{\npublic static boolean debug = false;\n{}{bug}}}",
+        (0..100).map(test).collect::<String>()
+    )
 }
 
 #[test]
@@ -91,13 +97,22 @@ fn audit_reduces_a_hundred_failing_tests_to_their_causes() {
     let (project, library) = (Project::new(), "org.apache.commons:commons-collections4:4.2");
     let (jar, sources) = (maven_jar(library), maven_jar(&format!("{library}:jar:sources")));
     project.write("ErrorTest0.java", error_tests());
-    let done = project.command(["audit", "ErrorTest0.java", "--classpath", &jar, "--source", &sources, "--out", "out"]).output().unwrap();
+    let done = project
+        .command(["audit", "ErrorTest0.java", "--classpath", &jar, "--source", &sources, "--out", "out"])
+        .output()
+        .unwrap();
     let listing = String::from_utf8_lossy(&done.stdout).into_owned();
     let run = project.finished(done, "out");
     let alarms = run.findings("false-alarm");
-    assert!(alarms.len() <= 4 && alarms.iter().all(|alarm| alarm["sentence"].as_str().unwrap().contains("called")), "{listing}");
+    assert!(
+        alarms.len() <= 4 && alarms.iter().all(|alarm| alarm["sentence"].as_str().unwrap().contains("called")),
+        "{listing}"
+    );
     assert_eq!(alarms.iter().map(|alarm| alarm["judged"].as_array().unwrap().len()).sum::<usize>(), 100, "{listing}");
-    assert!(run.has_bug && run.finding("bug", "TransformIterator#next")["judged"][0] == "ErrorTest0#untransformed", "{listing}");
+    assert!(
+        run.has_bug && run.finding("bug", "TransformIterator#next")["judged"][0] == "ErrorTest0#untransformed",
+        "{listing}"
+    );
     assert_has(&listing, &["the test does not fail\n    1 test: ErrorTest0#passing"]);
 
     let message = project.refusal(&mut project.command(["audit", "ErrorTest0.java", "--classpath", "."]));

@@ -39,7 +39,10 @@ fn test_folder(project: &Project) -> Vec<(PathBuf, String)> {
 /// The text of the one test that has this piece.
 fn test_with(project: &Project, piece: &str) -> String {
     let text = project.read(TESTS).replace('\r', "");
-    text.split("\n\n    @Test").find(|test| test.contains(piece)).unwrap_or_else(|| panic!("no {piece} in {text}")).to_owned()
+    text.split("\n\n    @Test")
+        .find(|test| test.contains(piece))
+        .unwrap_or_else(|| panic!("no {piece} in {text}"))
+        .to_owned()
 }
 
 fn assert_settled(project: &Project) {
@@ -67,8 +70,14 @@ fn a_changed_result_is_listed_and_is_pinned_only_when_it_is_accepted() {
     assert_eq!(status, 0, "{said}");
     let after = project.read(TESTS);
     assert_has(&after, &["assertEquals(\"idle\", dial.label(false));\r\n"]);
-    assert!(!after.contains("\"off\"") && !after.contains("initial") && !after.replace("\r\n", "").contains('\n'), "{after}");
-    assert_eq!(test_with(&project, ".twice(").lines().take(4).collect::<Vec<_>>(), twice.lines().take(4).collect::<Vec<_>>());
+    assert!(
+        !after.contains("\"off\"") && !after.contains("initial") && !after.replace("\r\n", "").contains('\n'),
+        "{after}"
+    );
+    assert_eq!(
+        test_with(&project, ".twice(").lines().take(4).collect::<Vec<_>>(),
+        twice.lines().take(4).collect::<Vec<_>>()
+    );
     assert_settled(&project);
 }
 
@@ -77,11 +86,17 @@ fn new_code_gets_new_tests_and_the_old_ones_keep_their_bytes() {
     let project = dial();
     let before = project.read(TESTS);
     project.edit(DIAL, "public int twice", "public int sign(int n) { return n < 0 ? -1 : 1; } public int twice");
-    project.write("src/main/java/p/Bell.java", "package p; public class Bell { public static String ring(int n) { return \"ding\" + n; } }");
+    project.write(
+        "src/main/java/p/Bell.java",
+        "package p; public class Bell { public static String ring(int n) { return \"ding\" + n; } }",
+    );
     let (status, said) = update(&project, &[]);
     assert_eq!(status, 0, "{said}");
     let after = project.read(TESTS);
-    assert_has(&after, &[before[before.find("public class").unwrap()..before.find("// Sums").unwrap()].trim_end(), "dial.sign("]);
+    assert_has(
+        &after,
+        &[before[before.find("public class").unwrap()..before.find("// Sums").unwrap()].trim_end(), "dial.sign("],
+    );
     assert_eq!(after.matches(".twice(").count(), before.matches(".twice(").count(), "{after}");
     assert_has(&project.read("src/test/java/p/BellRegressionTest.java"), &["Bell.ring("]);
     assert_settled(&project);

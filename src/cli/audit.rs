@@ -11,7 +11,7 @@ use crate::audit::Status;
 use crate::emit::Junit;
 use crate::error::Result;
 use crate::pipeline::audit::{self, Action, Request, Ruling};
-use crate::pipeline::generate::Settings;
+use crate::steps::Settings;
 
 #[derive(clap::Args)]
 #[command(

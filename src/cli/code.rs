@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::config;
-use crate::pipeline::generate::Installation;
 use crate::project::{BuildKind, Setup};
+use crate::steps::Installation;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The code")]

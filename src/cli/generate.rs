@@ -7,8 +7,9 @@ use super::hints::HintArgs;
 use super::search::SearchArgs;
 use crate::error::Result;
 use crate::hints::Key;
-use crate::pipeline::generate::{self, Request, Settings};
+use crate::pipeline::generate::{self, Request};
 use crate::project::Shard;
+use crate::steps::Settings;
 
 #[derive(clap::Args)]
 #[command(after_help = "Settings can also stand in callmemaybe.toml, under the names of the flags.

@@ -9,8 +9,8 @@ use crate::api::Constant;
 use crate::emit::Junit;
 use crate::error::{Context, Result};
 use crate::generate::{Strategy, Technique};
-use crate::pipeline::generate::{Reach, Settings};
 use crate::sequence::Policy;
+use crate::steps::{Reach, Settings};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The search")]

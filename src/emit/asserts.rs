@@ -30,7 +30,9 @@ pub fn claim(speller: &mut Speller, assertion: &Assertion) -> String {
         Assertion::Holds(_) => "something that cannot be read".into(),
         Assertion::Is(_, Expected::NotNull) => "not null".into(),
         Assertion::Is(_, Expected::Length(length)) => format!("of length {length}"),
-        Assertion::Is(_, Expected::SameAs(twin)) => format!("the same as {}", speller.arg(&Arg::Var(*twin), Context::Free)),
+        Assertion::Is(_, Expected::SameAs(twin)) => {
+            format!("the same as {}", speller.arg(&Arg::Var(*twin), Context::Free))
+        }
         Assertion::Is(var, expected) => spelled(speller, expected, speller.sequence[*var].op.output),
     }
 }

@@ -1,8 +1,8 @@
 //! Spells one statement of a sequence as a Java expression, with just the casts that overloads need.
 
 use super::imports::Imports;
-use super::{helpers, literal};
 use super::overloads::Overloads;
+use super::{helpers, literal};
 use crate::api::{Member, MemberKind, Primitive, Shape, Type, simple_name};
 use crate::sequence::{Action, Answer, Arg, Catalog, Literal, SERIAL_COPY, Sequence, Statement, Stub, StubMethod};
 use crate::spec::Snippet;

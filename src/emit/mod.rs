@@ -5,6 +5,7 @@ mod calls;
 mod file;
 mod helpers;
 mod imports;
+mod lines;
 mod literal;
 mod method;
 mod mocks;
@@ -13,11 +14,14 @@ mod overloads;
 
 use serde::{Deserialize, Serialize};
 
-pub use file::{Layout, Rendered, TestFile, TestMethod, identifiers};
+pub use file::{Layout, Rendered, TestFile, TestMethod};
+pub use lines::identifiers;
 pub use names::{effect, regression_names, stem};
 
 use self::imports::Imports;
+use crate::api::simple_name;
 use crate::sequence::{Assertion, Catalog, Sequence, TestCase};
+use crate::spec::{Claim, Origin, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 pub enum Junit {
@@ -72,7 +76,8 @@ impl<'a> Printer<'a> {
     }
 
     fn with_speller(&self, sequence: &Sequence, spell: impl FnOnce(&mut calls::Speller) -> String) -> String {
-        let variables = sequence.iter().map(|statement| Some(statement.author.as_ref()?.variable?.to_string())).collect();
+        let variables =
+            sequence.iter().map(|statement| Some(statement.author.as_ref()?.variable?.to_string())).collect();
         let imports = &mut Imports::new(self.catalog, self.style);
         spell(&mut calls::Speller { catalog: self.catalog, imports, sequence, variables })
     }
@@ -112,4 +117,15 @@ pub fn numbered(class: &str, number: usize) -> String {
     let kinds = ["Regression", "Error", "FalseAlarm", "Amplified", "Recorded"];
     let at = kinds.iter().filter_map(|kind| Some(class.rfind(kind)? + kind.len())).max().unwrap_or(class.len());
     format!("{}{number}{}", &class[..at], class[at..].trim_start_matches(|letter: char| letter.is_ascii_digit()))
+}
+
+/// The comment of a test that a rule explains.
+pub fn quote(rule: &Rule) -> String {
+    match &rule.claim {
+        Claim::Throws { exception, .. } if !rule.sentence.contains(simple_name(exception)) => {
+            format!("Javadoc: \"@throws {} {}\"", simple_name(exception), rule.sentence)
+        }
+        _ if rule.origin == Origin::Annotation => format!("Annotation: {}", rule.sentence),
+        _ => format!("Javadoc: \"{}\"", rule.sentence),
+    }
 }

@@ -193,7 +193,8 @@ impl<'s> Change<'s> {
         let lines = words.split(&name).skip(1).filter_map(line_after);
         let members: Vec<Option<&Member>> = lines.map(|line| self.after.member_at_line(line)).collect();
         let is_old = |member: &Option<&Member>| member.is_some_and(|member| !self.written.contains(&member.name));
-        let names = members.iter().flatten().map(|member| member.name.clone()).filter(|name| self.written.contains(name));
+        let names =
+            members.iter().flatten().map(|member| member.name.clone()).filter(|name| self.written.contains(name));
         (words.contains(&name) && (members.is_empty() || !members.iter().all(is_old))).then(|| names.collect())
     }
 

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use tree_sitter::Node;
 
 use super::import_order::ImportOrder;
-use super::marked::{Marked, children, import_of, is_comment};
+use super::marked::{Marked, import_of};
+use super::tokens::{children, is_comment};
 use crate::emit::{Layout, TestFile};
 use crate::javadoc::java_parser;
 

@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use super::conventions::{bytes_of, text_of};
-use super::{Site, marked, write};
+use super::{Site, tokens, write};
 use crate::api::{Class, Name};
 use crate::error::{Context, Error, Result};
 use crate::project::Module;
@@ -28,9 +28,14 @@ impl Ledger {
         let path = module.layout.test_sources.first().map(|root| root.join(FILE_NAME)).unwrap_or_default();
         let sums = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
-            read => Some(parse(&text_of(&read.or_input(|| format!("cannot read {}", path.display()))?)).ok_or_else(|| {
-                Error::Input(format!("{} is not of {FORMAT}; upgrade callmemaybe, or delete that file", path.display()))
-            })?),
+            read => Some(parse(&text_of(&read.or_input(|| format!("cannot read {}", path.display()))?)).ok_or_else(
+                || {
+                    Error::Input(format!(
+                        "{} is not of {FORMAT}; upgrade callmemaybe, or delete that file",
+                        path.display()
+                    ))
+                },
+            )?),
         };
         Ok(Self { path, sums })
     }
@@ -48,7 +53,12 @@ impl Ledger {
     /// Notes that these classes have been searched as they are now. A first file also lists all that were not.
     pub fn record(self, site: &Site, searched: &[Name]) -> Result<()> {
         let module = site.module;
-        let others = || module.worth_testing(module.own_classes()).into_iter().map(|class| (class.name.to_string(), PASSED_OVER.into()));
+        let others = || {
+            module
+                .worth_testing(module.own_classes())
+                .into_iter()
+                .map(|class| (class.name.to_string(), PASSED_OVER.into()))
+        };
         let mut sums = self.sums.clone().unwrap_or_else(|| others().collect());
         sums.retain(|class, _| module.api.class(class.as_str().into()).is_some());
         let classes = searched.iter().filter_map(|name| module.api.class(*name));
@@ -88,10 +98,11 @@ fn code_sum(module: &Module, class: &Class) -> String {
     let source = module.layout.sources.iter().find_map(|root| fs::read(root.join(&file)).ok());
     source.map_or_else(
         || {
-            let bytes: Vec<u8> = module.api.index.family(class.name).filter_map(|name| module.api.bytes_of(name)).flatten().collect();
+            let bytes: Vec<u8> =
+                module.api.index.family(class.name).filter_map(|name| module.api.bytes_of(name)).flatten().collect();
             format!("{:06x}", xxhash_rust::xxh3::xxh3_64(&bytes) >> 40)
         },
-        |source| marked::code_sum(&crate::javadoc::decode(&source)),
+        |source| tokens::code_sum(&crate::javadoc::decode(&source)),
     )
 }
 

@@ -6,6 +6,7 @@ use std::ops::{Range, RangeInclusive};
 
 use tree_sitter::Node;
 
+use super::tokens::{children, comment_words, is_comment, sum};
 use crate::emit::Junit;
 use crate::javadoc::java_parser;
 
@@ -43,14 +44,6 @@ pub struct Marked {
     remarks: Vec<Range<usize>>,
 }
 
-pub fn is_comment(node: &Node) -> bool {
-    node.kind().ends_with("comment")
-}
-
-pub fn children(node: Node) -> Vec<Node> {
-    node.children(&mut node.walk()).collect()
-}
-
 impl Marked {
     /// `None` if the text is not one Java class.
     pub fn parse(text: String) -> Option<Self> {
@@ -58,7 +51,10 @@ impl Marked {
         let top = children(tree.root_node());
         let class = top.iter().find(|node| node.kind() == "class_declaration")?;
         let (name, body) = (class.child_by_field_name("name")?, class.child_by_field_name("body")?);
-        let package = top.iter().find(|node| node.kind() == "package_declaration").map(|node| import_of(&text[node.byte_range()]) + ".");
+        let package = top
+            .iter()
+            .find(|node| node.kind() == "package_declaration")
+            .map(|node| import_of(&text[node.byte_range()]) + ".");
         let imports: Vec<&Node> = top.iter().filter(|node| node.kind() == "import_declaration").collect();
         let preamble =
             top.iter().rposition(|node| ["import_declaration", "package_declaration"].contains(&node.kind()));
@@ -235,50 +231,6 @@ fn member(nodes: &[Node], text: &str) -> Member {
         sum: sum(nodes, text, None),
         body_sum: sum(declaration.child_by_field_name("body").as_slice(), text, None),
     }
-}
-
-fn comment_words(comment: &str) -> impl Iterator<Item = &str> {
-    let inner = comment.trim_start_matches(['/', '*']).trim_end_matches("*/");
-    inner.split_whitespace().filter(|word| *word != "*")
-}
-
-/// Leaves out what formatters add or take away: space, brackets, commas, `final`, and the breaks in a long string.
-fn sum(nodes: &[Node], text: &str, skipped: Option<Node>) -> String {
-    let mut tokens: Vec<String> = Vec::new();
-    let mut pending: Vec<Node> = nodes.iter().rev().copied().collect();
-    while let Some(node) = pending.pop() {
-        let word = &text[node.byte_range()];
-        match node.kind() {
-            _ if Some(node) == skipped => {}
-            _ if is_comment(&node) => tokens.extend(comment_words(word).map(str::to_owned)),
-            "(" | ")" | "," | "final" => {}
-            "string_literal" => match &mut tokens[..] {
-                [.., first, plus] if plus == "+" && first.ends_with('"') => {
-                    *first = format!("{}{}", &first[..first.len() - 1], &word[1..]);
-                    tokens.pop();
-                }
-                _ => tokens.push(word.to_owned()),
-            },
-            _ if node.child_count() == 0 => tokens.push(word.to_owned()),
-            _ => pending.extend(children(node).into_iter().rev()),
-        }
-    }
-    format!("{:06x}", xxhash_rust::xxh3::xxh3_64(tokens.join(" ").as_bytes()) >> 40)
-}
-
-/// Of a source file without its comments and its imports.
-pub fn code_sum(text: &str) -> String {
-    let tree = java_parser().parse(text, None).expect("the parser has a language, and no time limit");
-    let (mut pending, mut tokens) = (vec![tree.root_node()], Vec::new());
-    while let Some(node) = pending.pop() {
-        match node.kind() {
-            _ if is_comment(&node) => {}
-            "import_declaration" => {}
-            _ if node.child_count() == 0 => tokens.extend(text[node.byte_range()].split_whitespace()),
-            _ => pending.extend(children(node)),
-        }
-    }
-    format!("{:06x}", xxhash_rust::xxh3::xxh3_64(tokens.join(" ").as_bytes()) >> 40)
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ mod formatter;
 mod import_order;
 mod ledger;
 mod marked;
+mod tokens;
 mod trial;
 
 use std::fs;
@@ -19,7 +20,7 @@ pub use self::marked::{Marked, Member};
 pub use self::trial::{Failing, failing};
 use crate::emit::{Junit, TestFile};
 use crate::error::{Context, Error, Result};
-use crate::project::{BuildKind, Coordinate, Module, Project, files_under};
+use crate::project::{BuildKind, Coordinate, Module, Project, TestNames, files_under};
 
 /// Why a module cannot take tests for this JUnit, as an instruction.
 pub fn obstacle(project: &Project, module: &Module, junit: Junit) -> Option<String> {
@@ -101,7 +102,19 @@ impl<'a> Site<'a> {
     }
 }
 
-pub fn read_marked(file: &Path) -> Option<Marked> {
+/// A name for a subject's tests that the build will run, and that only the tool's own file for it may have.
+pub fn free_class_name(module: &Module, package: &str, subject: &str, stem: &str, kind: &str) -> String {
+    let is_taken = |name: &str| {
+        let class = format!("{package}.{name}");
+        let class = class.trim_start_matches('.');
+        let mut files = module.layout.test_sources.iter().map(|root| root.join(class.replace('.', "/") + ".java"));
+        module.class_path.entry_of(class.into()).is_some_and(|entry| !module.layout.test_classes.contains(&entry.path))
+            || files.any(|file| file.exists() && read_marked(&file).is_none_or(|own| own.subject != subject))
+    };
+    TestNames::new(&module.layout).choose(package, stem, kind, is_taken).unwrap_or(format!("{stem}{kind}Test"))
+}
+
+fn read_marked(file: &Path) -> Option<Marked> {
     let text = Some(text_of(&fs::read(file).ok()?)).filter(|text| text.contains("callmemaybe"))?;
     Marked::parse(text).filter(|file| !file.subject.is_empty())
 }

@@ -34,7 +34,9 @@ pub fn failing<'s>(site: &Site, files: &[&'s (PathBuf, Marked)], work: &Path) ->
         let tests = files.iter().filter(|(_, file)| file.junit() == junit).flat_map(|(path, file)| {
             file.members.iter().filter(|member| member.is_test).map(move |test| (path.as_path(), file, test))
         });
-        let is_open = |(path, _, test): &(&Path, _, &Member)| failing.iter().all(|known| (known.path, &known.test.name) != (*path, &test.name));
+        let is_open = |(path, _, test): &(&Path, _, &Member)| {
+            failing.iter().all(|known| (known.path, &known.test.name) != (*path, &test.name))
+        };
         let tests: Vec<_> = tests.filter(is_open).collect();
         let names: Vec<String> = tests.iter().map(|(_, file, test)| format!("{}#{}", file.class, test.name)).collect();
         for ((path, file, test), result) in tests.into_iter().zip(runner.run(&names, &class_path, junit)?) {
@@ -50,7 +52,11 @@ pub fn failing<'s>(site: &Site, files: &[&'s (PathBuf, Marked)], work: &Path) ->
 }
 
 /// Blanks what javac rejects, until the rest compiles. Returns the folder of the classes, and the tests that were lost.
-fn compile<'s>(site: &Site, files: &[&'s (PathBuf, Marked)], compiler: &mut TestJvm) -> Result<(PathBuf, Vec<Failing<'s>>)> {
+fn compile<'s>(
+    site: &Site,
+    files: &[&'s (PathBuf, Marked)],
+    compiler: &mut TestJvm,
+) -> Result<(PathBuf, Vec<Failing<'s>>)> {
     let (folder, layout) = (compiler.scratch()?, &site.module.layout);
     let classes = folder.join("classes");
     keep_mockito_in_process(&classes)?;
@@ -64,7 +70,8 @@ fn compile<'s>(site: &Site, files: &[&'s (PathBuf, Marked)], compiler: &mut Test
     let mut lost: Vec<Failing> = Vec::new();
     while !copies.is_empty() {
         for (copy, (_, lines)) in &copies {
-            let written = fs::create_dir_all(copy.parent().unwrap_or(&folder)).and_then(|()| fs::write(copy, bytes_of(&lines.join("\n"))));
+            let written = fs::create_dir_all(copy.parent().unwrap_or(&folder))
+                .and_then(|()| fs::write(copy, bytes_of(&lines.join("\n"))));
             written.or_failure(|| format!("cannot write {}", copy.display()))?;
         }
         let sources: Vec<PathBuf> = copies.keys().chain(&helpers).cloned().collect();
@@ -73,12 +80,16 @@ fn compile<'s>(site: &Site, files: &[&'s (PathBuf, Marked)], compiler: &mut Test
         let Some(first) = errors.first() else { break };
         if errors.iter().all(|error| !copies.contains_key(&error.file)) {
             let (file, line) = (first.file.display(), first.line);
-            return Err(Error::Input(format!("the installed tests need {file}, which does not compile; line {line}: {}", first.message)));
+            return Err(Error::Input(format!(
+                "the installed tests need {file}, which does not compile; line {line}: {}",
+                first.message
+            )));
         }
         for error in &errors {
             let Some((index, lines)) = copies.get_mut(&error.file) else { continue };
             let (path, file) = files[*index];
-            let is_import = file.text.lines().nth(error.line.saturating_sub(1)).is_some_and(|line| line.starts_with("import "));
+            let is_import =
+                file.text.lines().nth(error.line.saturating_sub(1)).is_some_and(|line| line.starts_with("import "));
             let culprits: Vec<&Member> = match file.member_at_line(error.line) {
                 Some(member) => {
                     file.lines_of(member).for_each(|line| lines[line - 1].clear());
@@ -106,14 +117,17 @@ fn compile<'s>(site: &Site, files: &[&'s (PathBuf, Marked)], compiler: &mut Test
 
 /// The project's own test sources that these files mention, such as factories, and those that these mention in turn.
 fn helpers(site: &Site, files: &[&(PathBuf, Marked)]) -> Vec<PathBuf> {
-    let mut others: Vec<PathBuf> = site.module.layout.test_sources.iter().flat_map(|root| files_under(root, "java")).collect();
+    let mut others: Vec<PathBuf> =
+        site.module.layout.test_sources.iter().flat_map(|root| files_under(root, "java")).collect();
     others.retain(|other| site.files.iter().all(|(own, _)| own != other));
     let code_words = |text: &str| -> Vec<String> {
         text.lines().filter(|line| !line.trim_start().starts_with(['/', '*'])).flat_map(identifiers).collect()
     };
     let mut words: BTreeSet<String> = files.iter().flat_map(|(_, file)| code_words(&file.text)).collect();
     let mut needed = Vec::new();
-    while let Some(at) = others.iter().position(|file| file.file_stem().is_some_and(|name| words.contains(&*name.to_string_lossy()))) {
+    while let Some(at) =
+        others.iter().position(|file| file.file_stem().is_some_and(|name| words.contains(&*name.to_string_lossy())))
+    {
         needed.push(others.swap_remove(at));
         words.extend(code_words(&text_of(&fs::read(&needed[needed.len() - 1]).unwrap_or_default())));
     }

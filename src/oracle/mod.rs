@@ -95,7 +95,11 @@ impl<'a> Judge<'a> {
     /// Takes in another judge's findings. Of two for one cause, the other's stays only if it `prevails`.
     pub fn adopt(&mut self, other: Self, prevails: bool) {
         for (cause, finding) in other.findings {
-            if self.findings.get(&cause).is_none_or(|own| finding.verdict < own.verdict || (prevails && finding.verdict == own.verdict)) {
+            if self
+                .findings
+                .get(&cause)
+                .is_none_or(|own| finding.verdict < own.verdict || (prevails && finding.verdict == own.verdict))
+            {
                 self.findings.insert(cause, finding);
             }
         }

@@ -139,8 +139,11 @@ impl Part<'_> {
             if tools.pit.is_some() {
                 let place = if module.name.is_empty() { String::new() } else { format!(" in {}", module.name) };
                 let kind = suite.kind.map_or(String::new(), |kind| format!("{} ", kind.name()));
-                let tests = report::count(run.passed.len(), &format!("{kind}test"));
-                eprintln!("Trying the mutants of {}{place} on {tests}", report::count(targets.classes.len(), "class"));
+                let tests = crate::text::count(run.passed.len(), &format!("{kind}test"));
+                eprintln!(
+                    "Trying the mutants of {}{place} on {tests}",
+                    crate::text::count(targets.classes.len(), "class")
+                );
             }
             let (coverage, mutations) = std::thread::scope(|scope| {
                 let probes = Vec::from_iter(&run.probes);

@@ -58,7 +58,9 @@ impl Changes {
         let source = self.repository.to_string_lossy();
         let clone = ["clone", "--quiet", "--shared", "--no-checkout", "--", &source, "."];
         let checkout = ["-c", "core.hooksPath=", "checkout", "--quiet", "--detach", &self.merge_base];
-        [&clone[..], &checkout].into_iter().try_for_each(|step| git(folder, step)?.map(drop).or_input(|| "git failed".into()))
+        [&clone[..], &checkout]
+            .into_iter()
+            .try_for_each(|step| git(folder, step)?.map(drop).or_input(|| "git failed".into()))
     }
 
     /// Where a path of the repository is in another checkout, if it is there.

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ClassReport, count};
+use super::ClassReport;
+use crate::text::count;
 
 /// `docs/hints.md` describes each key.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

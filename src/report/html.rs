@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::Origin;
 
 const PAGE: &str = include_str!("page/page.html");
+pub const PALETTE: &str = include_str!("page/palette.css");
 const STYLE: &str = include_str!("page/page.css");
 const SCRIPT: &str = concat!(
     include_str!("page/dom.js"),
@@ -21,5 +22,9 @@ pub fn render(report: &Value, origin: &Origin) -> String {
     // With no `<` in it, no text of the subject's can end the element that holds the data.
     let data = json!({ "report": report, "out": origin.out_flag() }).to_string().replace('<', "\\u003c");
     // The data goes in last, so that nothing in it is taken for a slot.
-    PAGE.replacen("/* style */", STYLE, 1).replacen("/* script */", SCRIPT, 1).replacen("/* data */", &data, 1)
+    PAGE.replacen("/* style */", &[PALETTE, STYLE].concat(), 1).replacen("/* script */", SCRIPT, 1).replacen(
+        "/* data */",
+        &data,
+        1,
+    )
 }

@@ -2,9 +2,10 @@
 //!
 //! All that comes from the subject stands in code spans or fences, where no link, tag or mention works.
 
-use super::{ClassReport, Finding, Report, count, printable};
+use super::{ClassReport, Finding, Report};
 use crate::api::local_name;
 use crate::oracle::Verdict;
+use crate::text::{count, printable};
 
 /// GitHub takes no comment beyond 65,536 characters.
 const MOST_LISTED: usize = 12;
@@ -49,7 +50,8 @@ pub fn render(report: &Report, findings: &[&Finding], classes: &[&ClassReport], 
     let bug = |bug: &&Finding| {
         let place = bug.place.iter().filter_map(|place| Some(format!("{}:{}", place.file.as_ref()?, place.line?)));
         let at: String = place.map(|place| format!(" at {}", span(&place))).collect();
-        let quote: String = bug.sentence.iter().map(|sentence| format!("\n  The documentation says: {}", span(sentence))).collect();
+        let quote: String =
+            bug.sentence.iter().map(|sentence| format!("\n  The documentation says: {}", span(sentence))).collect();
         format!("{}{at} ({}){quote}{}", span(&bug.title()), span(&bug.id), block(&bug.code))
     };
     let fixed: Vec<String> = super::newly_fixed(classes).map(|fixed| span(&fixed.title)).collect();
@@ -85,11 +87,17 @@ mod tests {
         for text in texts {
             let page = section("S", vec![format!("{}{}", span(text), block(text))]);
             let is_markup = |event: &Event| {
-                matches!(event, Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. } | Tag::Image { .. }))
+                matches!(
+                    event,
+                    Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. } | Tag::Image { .. })
+                )
             };
             assert_eq!(Parser::new(&page).filter(is_markup).count(), 0, "{page}");
             assert_eq!(Parser::new(&page).filter(|event| matches!(event, Event::Code(_))).count(), 1, "{page}");
-            assert_eq!(Parser::new(&page).filter(|event| matches!(event, Event::Start(Tag::Heading { .. }))).count(), 1);
+            assert_eq!(
+                Parser::new(&page).filter(|event| matches!(event, Event::Start(Tag::Heading { .. }))).count(),
+                1
+            );
         }
     }
 }

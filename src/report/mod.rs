@@ -9,8 +9,10 @@ mod html;
 mod locate;
 mod markdown;
 mod origin;
+mod output;
 mod publish;
 mod sarif;
+mod state;
 mod summary;
 
 use std::cmp::Reverse;
@@ -19,9 +21,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use hints::{HintNote, Hints, OpenedBranch};
+pub use html::PALETTE;
 pub use origin::Origin;
-pub use publish::{Output, Run, ShardRecord, check_writable, earlier_results, find_output, publish};
-pub use summary::{count, printable};
+pub use output::{Output, find_output};
+pub use publish::{Run, check_writable, earlier_results, publish};
+pub use state::ShardRecord;
 
 use crate::audit::{Decision, Decisions, Status};
 use crate::emit::TestFile;
@@ -278,7 +282,9 @@ impl Report {
 
     /// Whether this is a bug that no reviewer has dismissed or accepted as known, and that a merge base does not have.
     pub fn fails_on(&self, finding: &Finding) -> bool {
-        finding.verdict == Verdict::Bug && !finding.is_old && self.status(finding).is_none_or(|status| status == Status::Bug)
+        finding.verdict == Verdict::Bug
+            && !finding.is_old
+            && self.status(finding).is_none_or(|status| status == Status::Bug)
     }
 
     fn to_json(&self) -> serde_json::Value {
@@ -299,7 +305,21 @@ impl ClassReport {
     }
 }
 
+impl SubjectResult {
+    pub fn test_count(&self) -> usize {
+        self.regression.iter().chain([&self.errors, &self.false_alarms]).map(|file| file.tests.len()).sum()
+    }
+}
+
 impl Finding {
+    pub fn id_of(cause: &str) -> String {
+        format!("{:010x}", xxhash_rust::xxh3::xxh3_64(cause.as_bytes()) >> 24)
+    }
+
+    pub fn id_of_expected(exception: &str, class: &str, member: &str) -> String {
+        Self::id_of(&format!("expected {exception} {class}.{member}"))
+    }
+
     /// The class without its package, and what went wrong.
     pub fn title(&self) -> String {
         format!("{}: {}", crate::api::local_name(&self.class), self.reason)

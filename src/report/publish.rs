@@ -3,48 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use super::folder::{Folder, Manifest, fingerprint};
+use super::folder::{Folder, Manifest};
+use super::state::{State, commit, open, reports};
 use super::{
-    ClassReport, ERRORS, FALSE_ALARMS, Finding, Origin, REGRESSION, Report, STATE_FOLDER, Stats, SubjectResult, html,
-    markdown, sarif,
+    ClassReport, ERRORS, FALSE_ALARMS, Finding, Origin, REGRESSION, Report, ShardRecord, Stats, SubjectResult, markdown,
 };
 use crate::audit::Decisions;
 use crate::emit::TestFile;
-use crate::error::{Context, Error, Result};
-use crate::project::{Shard, default_out};
+use crate::error::Result;
 
-const STATE_FORMAT: u32 = 1;
-const REPORT_JSON: &str = "report.json";
-pub(super) const REPORT_HTML: &str = "report.html";
 const SUMMARY: &str = "summary.md";
-const REPORT_SARIF: &str = "report.sarif";
-
-#[derive(Default, Serialize, Deserialize)]
-struct State {
-    format: u32,
-    files: Manifest,
-    subjects: BTreeMap<String, SubjectResult>,
-    /// These three are of the last run.
-    #[serde(default)]
-    stats: Stats,
-    #[serde(default)]
-    origin: Origin,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    base: Option<String>,
-    /// The shards that have written here, each with its own search's figures.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    shards: Vec<(ShardRecord, Stats)>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct ShardRecord {
-    pub shard: Shard,
-    /// What all shards of its run have in common.
-    pub run: BTreeMap<String, String>,
-    pub subjects: Vec<String>,
-}
 
 /// What one run has found.
 #[derive(Default)]
@@ -78,54 +46,18 @@ impl Published {
     pub fn summary(&self) -> String {
         let summary = super::summary::summary(&self.report, &self.findings(), &self.classes(), &self.out);
         let differences: usize = self.classes().iter().map(|class| class.differences.len()).sum();
-        let (calls, page) = (super::count(differences, "call"), self.out.join(SUMMARY));
-        if self.is_comparison { format!("{summary}{calls} with another result than on the merge base; see {}\n", page.display()) } else { summary }
+        let (calls, page) = (crate::text::count(differences, "call"), self.out.join(SUMMARY));
+        if self.is_comparison {
+            format!("{summary}{calls} with another result than on the merge base; see {}\n", page.display())
+        } else {
+            summary
+        }
     }
 
     /// Whether the run has a bug that no reviewer has dismissed or accepted as known.
     pub fn has_bug(&self) -> bool {
         self.findings().iter().any(|finding| self.report.fails_on(finding))
     }
-}
-
-/// An output folder that a run has filled, locked for as long as this lives.
-pub struct Output {
-    path: PathBuf,
-    folder: Folder,
-    state: State,
-}
-
-fn state_file() -> String {
-    format!("{STATE_FOLDER}/state.json")
-}
-
-fn open(out: &Path) -> Result<(Folder, State)> {
-    let folder = Folder::open(out).or_input(|| format!("cannot write to {}", out.display()))?;
-    let damaged =
-        || format!("cannot read {}; choose another --out, or delete that folder", out.join(state_file()).display());
-    let state = match folder.read(&state_file()).or_input(damaged)? {
-        None => State::default(),
-        Some(bytes) => {
-            let value: serde_json::Value = serde_json::from_slice(&bytes).or_input(damaged)?;
-            if value["format"].as_u64().is_some_and(|format| format > STATE_FORMAT.into()) {
-                return Err(Error::Input(format!(
-                    "{} was written by a newer callmemaybe; upgrade, or choose another --out",
-                    out.display()
-                )));
-            }
-            serde_json::from_value(value).or_input(damaged)?
-        }
-    };
-    // The reports are derived, so one of ours may be replaced even if a formatter has been over it.
-    for report in [REPORT_JSON, REPORT_HTML, REPORT_SARIF] {
-        if !state.files.contains_key(report) && !folder.may_replace(report, &state.files) {
-            return Err(Error::Input(format!(
-                "{} was not written by callmemaybe; move it, or choose another --out",
-                out.join(report).display()
-            )));
-        }
-    }
-    Ok((folder, state))
 }
 
 /// Fails now if [`publish`] would, before the search has cost any time.
@@ -201,92 +133,6 @@ fn paths_of(result: &SubjectResult) -> impl Iterator<Item = String> {
     let of_findings = [(ERRORS, &result.errors), (FALSE_ALARMS, &result.false_alarms)].into_iter();
     let of_findings = of_findings.filter(|(_, file)| !file.tests.is_empty());
     of_findings.map(|(kind, file)| format!("{kind}/{}", file.path())).chain(result.class.file.clone())
-}
-
-/// Where `gen`, started in `here` for this project, has put its output if it was given no `--out`.
-pub fn find_output(here: &Path, project: &Path) -> Option<PathBuf> {
-    let candidates = [default_out(Some(project)), default_out(None)].map(|out| here.join(out));
-    candidates.into_iter().find(|out| out.join(STATE_FOLDER).is_dir())
-}
-
-impl Output {
-    pub fn open(out: &Path) -> Result<Self> {
-        // Opening would make the folder.
-        if !out.join(state_file()).is_file() && out.join(REPORT_JSON).is_file() {
-            return Err(Error::Input(format!(
-                "{} lacks its hidden folder {STATE_FOLDER}; copy or upload it with its hidden files",
-                out.display()
-            )));
-        }
-        if !out.join(state_file()).is_file() {
-            return Err(Error::Input(format!(
-                "{} holds no results; run `callmemaybe gen` first, or name its output folder with --out",
-                out.display()
-            )));
-        }
-        let (folder, mut state) = open(out)?;
-        state.origin = state.origin.seen_from(out);
-        Ok(Self { path: out.to_owned(), folder, state })
-    }
-
-    pub fn origin(&self) -> &Origin {
-        &self.state.origin
-    }
-
-    /// The runs of the shards that have written here, as they would be published in `out`.
-    pub fn into_shards(mut self, out: &Path) -> Result<Vec<Run>> {
-        if self.state.shards.is_empty() {
-            return Err(Error::Input(format!("{} was not written by a run with --shard", self.path.display())));
-        }
-        let origin = self.state.origin.moved_to(out);
-        let run = |(shard, stats): (ShardRecord, Stats)| {
-            let results = shard.subjects.iter().filter_map(|key| self.state.subjects.remove(key)).collect();
-            Run { results, stats, origin: origin.clone(), shard: Some(shard), base: self.state.base.clone() }
-        };
-        Ok(self.state.shards.into_iter().map(run).collect())
-    }
-
-    pub fn report(&self, decisions: Decisions) -> Report {
-        Report::fold(self.state.subjects.values(), self.state.stats, decisions)
-    }
-
-    /// Writes the reports again with these decisions. The tests stay as they are.
-    pub fn refresh(self, decisions: Decisions) -> Result<Report> {
-        let report = self.report(decisions);
-        let files = reports(&report, &self.state.origin).into();
-        commit(&self.path, &self.folder, self.state, files, Vec::new())?;
-        Ok(report)
-    }
-}
-
-fn reports(report: &Report, origin: &Origin) -> [(String, Vec<u8>); 3] {
-    let json = report.to_json();
-    [
-        (REPORT_JSON.into(), pretty(&json)),
-        (REPORT_HTML.into(), html::render(&json, origin).into_bytes()),
-        (REPORT_SARIF.into(), pretty(&sarif::render(report, origin))),
-    ]
-}
-
-fn commit(
-    out: &Path,
-    folder: &Folder,
-    mut state: State,
-    mut files: BTreeMap<String, Vec<u8>>,
-    removed: Vec<String>,
-) -> Result<()> {
-    state.files.extend(files.iter().map(|(path, content)| (path.clone(), fingerprint(content))));
-    state.format = STATE_FORMAT;
-    files.insert(state_file(), pretty(&state));
-    folder
-        .commit(&files, removed)
-        .or_failure(|| format!("cannot write to {}, whose earlier contents are unchanged", out.display()))
-}
-
-fn pretty(value: &impl Serialize) -> Vec<u8> {
-    let mut json = serde_json::to_vec_pretty(value).expect("all keys are strings");
-    json.push(b'\n');
-    json
 }
 
 /// Renames the test class if another subject has claimed its file, or a person has written or edited it.

@@ -3,29 +3,14 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::publish::REPORT_HTML;
+use super::state::REPORT_HTML;
 use super::{ClassReport, ERRORS, Finding, REGRESSION, Report};
 use crate::audit::Status;
 use crate::oracle::Verdict;
+use crate::text::{count, printable};
 
 const MOST_LISTED: usize = 8;
 const LONGEST_QUOTE: usize = 160;
-
-pub fn count(number: usize, noun: &str) -> String {
-    let ending = if number == 1 {
-        ""
-    } else if noun.ends_with(['s', 'h']) {
-        "es"
-    } else {
-        "s"
-    };
-    format!("{number} {noun}{ending}")
-}
-
-/// Text from the subject must not drive the terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
 
 fn quoted(sentence: &str) -> String {
     let text: String = sentence.chars().take(LONGEST_QUOTE).collect();
@@ -39,7 +24,10 @@ pub fn summary(report: &Report, findings: &[&Finding], classes: &[&ClassReport],
     let with = |verdict| findings.iter().copied().filter(move |finding| finding.verdict == verdict).collect::<Vec<_>>();
     let (false_alarms, expected) = (with(Verdict::FalseAlarm), with(Verdict::Expected));
     let (bugs, settled): (Vec<_>, Vec<_>) = with(Verdict::Bug).into_iter().partition(|bug| report.fails_on(bug));
-    let (old, decided): (Vec<_>, Vec<_>) = settled.iter().copied().partition(|bug| bug.is_old && report.status(bug).is_none_or(|status| status == Status::Bug));
+    let (old, decided): (Vec<_>, Vec<_>) = settled
+        .iter()
+        .copied()
+        .partition(|bug| bug.is_old && report.status(bug).is_none_or(|status| status == Status::Bug));
     let (known, dismissed): (Vec<_>, Vec<_>) =
         decided.iter().copied().partition(|bug| report.status(bug) == Some(Status::Known));
     let explained: Vec<&Finding> = expected.iter().copied().filter(|finding| finding.sentence.is_some()).collect();

@@ -7,6 +7,7 @@ use html_escape::encode_text as text;
 use super::results::{ClassScore, FileScore, Line, Mutation};
 use super::{Figures, Kind, Ratio, Score, table};
 use crate::api::{local_name, package_of};
+use crate::report::PALETTE;
 
 const STYLE: &str = include_str!("page.css");
 /// How many lines around a gap stay in view when the rest is hidden.
@@ -36,7 +37,7 @@ pub fn render(score: &Score, source_of: impl Fn(&ClassScore) -> Option<String>) 
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-         <title>callmemaybe score</title>\n<style>\n{STYLE}</style>\n\
+         <title>callmemaybe score</title>\n<style>\n{PALETTE}{STYLE}</style>\n\
          <header><p class=\"brand\">callmemaybe</p><h1>{}</h1><p class=\"quiet\">{}. Measured with {}.</p></header>\n\
          <main>\n{}<section id=\"classes\">{}{}</section>\n</main>\n</html>\n",
         headline(score.figures),

@@ -85,7 +85,7 @@ impl Ended {
         });
         let tail = String::from_utf8_lossy(&tail);
         let lines = tail.lines().filter(|line| !line.trim().is_empty() && !line.contains("\tat "));
-        let lines: Vec<String> = lines.map(crate::report::printable).collect();
+        let lines: Vec<String> = lines.map(crate::text::printable).collect();
         lines[lines.len().saturating_sub(MOST_LINES_SHOWN)..].join("\n")
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::results::SilentTest;
 use super::{Figures, Kind, Score};
-use crate::report::{count, printable};
+use crate::text::{count, printable};
 
 const MOST_NAMED: usize = 20;
 

@@ -122,7 +122,7 @@ impl<'a> Catalog<'a> {
         Rc::new(Operation { id: self.count.replace(self.count.get() + 1), action, inputs, output })
     }
 
-    pub(super) fn intern(&self, action: Action, inputs: Vec<Type>, output: Type) -> Op {
+    pub fn intern(&self, action: Action, inputs: Vec<Type>, output: Type) -> Op {
         let what = match &action {
             Action::Call { member, .. } => member.key(),
             Action::WriteField(member) => member.key() + 1,

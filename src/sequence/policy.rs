@@ -102,7 +102,7 @@ impl Policy {
             let types = types.iter().map(|ty| format!("([^,]*[.$])?{}", name_pattern(&ty.replace("...", "[]"))));
             types.collect::<Vec<_>>().join(",") + "\\)"
         });
-        let is_constructor = name == "<init>" || name == crate::javadoc::simple_name(class);
+        let is_constructor = name == "<init>" || name == crate::api::simple_name(class);
         let name = if is_constructor { String::new() } else { format!("\\.{}", name_pattern(name)) };
         self.omitted_calls.push(regex(&format!("^{}{name}\\({parameters}", name_pattern(class))));
         self.omitted_fields.push(regex(&format!("^{}{name}$", name_pattern(class))));

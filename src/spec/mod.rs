@@ -173,7 +173,7 @@ pub struct Snippet {
     pub result: Option<String>,
 }
 
-const SNIPPET_HOLDER: &str = "Callmemaybe_";
+pub const SNIPPET_HOLDER: &str = "Callmemaybe_";
 
 impl Snippet {
     /// The binary name of the class that holds its method.

@@ -13,8 +13,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 pub use self::kill::{Killer, kills};
-pub use self::replay::{Behaviour, Departure, Repinned, Replay, pin};
 use self::observe::Observed;
+pub use self::replay::{Behaviour, Departure, Repinned, Replay, pin};
 pub use self::settle::{Steadiness, settle, sweep};
 use crate::api::Name;
 use crate::exec::{Ending, Executor, Mode, Taint};

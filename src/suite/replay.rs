@@ -66,7 +66,9 @@ impl Replay {
             let is_false = outcome.meets(catalog, &check.assertion, check.tolerance) == Some(false);
             if is_false && ends_at.is_none_or(|end| at <= end) && departures.iter().all(|known| known.at != at) {
                 let new = match &check.assertion {
-                    Assertion::Holds(claim) if ends_at != Some(at) => Behaviour::Does(Assertion::Holds(claim.clone().negated())),
+                    Assertion::Holds(claim) if ends_at != Some(at) => {
+                        Behaviour::Does(Assertion::Holds(claim.clone().negated()))
+                    }
                     _ => now(at),
                 };
                 if matches!(check.assertion, Assertion::Throws(..)) {
@@ -76,7 +78,8 @@ impl Replay {
             }
         }
         if let Some(at) = ends_at.filter(|end| departures.iter().all(|known| known.at != *end)) {
-            let old = if is_null(&at) { Behaviour::Does(Assertion::Is(at, Expected::NotNull)) } else { Behaviour::Returns };
+            let old =
+                if is_null(&at) { Behaviour::Does(Assertion::Is(at, Expected::NotNull)) } else { Behaviour::Returns };
             departures.push(Departure { at, old, new: now(at) });
         }
         Some(Self { reading, outcome, departures, turns_at })
@@ -84,7 +87,8 @@ impl Replay {
 
     /// Whether each assertion is known to hold.
     pub fn passes(&self, catalog: &Catalog) -> bool {
-        let is_met = |check: &crate::reader::Check| self.outcome.meets(catalog, &check.assertion, check.tolerance) == Some(true);
+        let is_met =
+            |check: &crate::reader::Check| self.outcome.meets(catalog, &check.assertion, check.tolerance) == Some(true);
         self.departures.is_empty() && self.reading.checks.iter().all(is_met)
     }
 
@@ -93,7 +97,9 @@ impl Replay {
         let last = self.turns_at.or(self.departures.iter().map(|departure| departure.at).max());
         // A contract may have been broken by any of the calls that an assertion looks at, or by one before.
         let first = self.turns_at.unwrap_or(0);
-        last.into_iter().flat_map(move |last| (first..=last).rev()).filter_map(|last| self.reading.as_run_to(last, &self.outcome))
+        last.into_iter()
+            .flat_map(move |last| (first..=last).rev())
+            .filter_map(|last| self.reading.as_run_to(last, &self.outcome))
     }
 
     /// The test as the code would have it now.

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::Draft;
 use crate::exec::{Ending, Executor, Mode, Outcome, Trial, Variation};
 use crate::generate::Search;
 use crate::oracle::{Assessment, Rulebook, Standing, assess, broken_order};
 use crate::sequence::Sequence;
 use crate::shrink::shrink;
 use crate::spec::Origin;
-
-use super::Draft;
 
 const SHRINK_EFFORT: usize = 120;
 

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::{Call, FORMAT, Id, Object, State, Trace, Value};
 use crate::api::{Name, Primitive, Type};
-use crate::report::count;
+use crate::text::count;
 
 /// Takes the start of a file.
 pub fn is_trace(start: &[u8]) -> bool {

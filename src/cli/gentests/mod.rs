@@ -12,10 +12,10 @@ use super::code::{jobs, release};
 use crate::emit::Junit;
 use crate::error::{Error, Result};
 use crate::generate::Strategy;
-use crate::pipeline::generate::Settings;
 use crate::pipeline::gentests::{self, Files, Level, Names, Request, lists};
 use crate::project::Setup;
 use crate::sequence::{Policy, Treatment, Treatments};
+use crate::steps::Settings;
 
 /// Randoop's exit statuses.
 pub const FAILED: u8 = 1;

@@ -9,9 +9,6 @@ use std::time::Duration;
 
 use self::originals::{Originals, Tally};
 use self::subject::{Bench, Yield};
-use super::baseline::{Baseline, GoalKey, keys};
-use super::generate::{Installation, Limits, RuleFiles, Rules, Schedule, Settings, verify};
-use super::{in_parallel, own_tests};
 use crate::audit::Decisions;
 use crate::error::{Context, Error, Result};
 use crate::exec::GoalKind;
@@ -19,7 +16,10 @@ use crate::jvm::{JvmExecutor, Launcher};
 use crate::process::{self, Interrupt};
 use crate::project::{self, Changes, Module, OwnTests, Project, Selection, Setup, Subject};
 use crate::reader::{TestSources, Unit};
-use crate::report::{self, Run, Stats, count, printable};
+use crate::report::{self, Run, Stats};
+use crate::steps::baseline::{Baseline, GoalKey, keys};
+use crate::steps::{Installation, Limits, RuleFiles, Rules, Schedule, Settings, in_parallel, own_tests, verify};
+use crate::text::{count, printable};
 
 pub struct Request {
     pub setup: Setup,

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use crate::api::{Name, local_name};
 use crate::error::Result;
-use crate::pipeline::own_tests;
 use crate::project::{Module, Subject};
 use crate::reader::{Skip, TestSources, Unit, read_test};
 use crate::sequence::{Catalog, Policy, Scope};
+use crate::steps::own_tests;
 
 /// The tests of one subject.
 pub struct Originals<'s> {

@@ -10,15 +10,16 @@ use crate::emit::{Junit, Printer, TestFile};
 use crate::error::Result;
 use crate::exec::{Executor, GoalKind};
 use crate::generate::{Search, Targets, probed_classes};
+use crate::install::free_class_name;
 use crate::jvm::JvmExecutor;
 use crate::oracle::{Judge, Rulebook};
-use crate::pipeline::baseline::{GoalKey, keys};
-use crate::pipeline::generate::{Allowance, Rules, SearchClock, Settings, constants, free_class_name};
-use crate::pipeline::own_tests;
 use crate::project::Module;
 use crate::reader::{TestSources, read_test};
-use crate::report::{ClassReport, Mutants, Stats, SubjectResult, count};
+use crate::report::{ClassReport, Mutants, Stats, SubjectResult};
 use crate::sequence::{Catalog, Sequence};
+use crate::steps::baseline::{GoalKey, keys};
+use crate::steps::{Allowance, Rules, SearchClock, Settings, constants, needs_only};
+use crate::text::count;
 
 const KIND: &str = "Amplified";
 
@@ -141,7 +142,7 @@ impl Bench<'_> {
                 .entry_of(class)
                 .is_some_and(|entry| self.module.layout.test_classes.contains(&entry.path))
         };
-        slices.filter(|slice| own_tests::needs_only(slice, |class| !is_of_tests(class))).collect()
+        slices.filter(|slice| needs_only(slice, |class| !is_of_tests(class))).collect()
     }
 
     fn print(

@@ -11,12 +11,14 @@ use crate::error::{Error, Result};
 use crate::exec::{Ending, Mode, Outcome};
 use crate::generate::Search;
 use crate::oracle::{self, Standing, Verdict, assess};
-use crate::pipeline::generate::{Campaign, Primer, Settings, expected_cause, id_of};
-use crate::pipeline::{own_tests, print};
+use crate::pipeline::generate::Campaign;
+use crate::pipeline::print;
 use crate::project::{self, Module, OwnTests, Project, Setup, Subject};
 use crate::reader::{Reading, TestMethod, TestSources, read_test};
-use crate::report::{self, Finding, Run, count, printable};
+use crate::report::{self, Finding, Run};
 use crate::sequence::{Assertion, Catalog, MOST_STATEMENTS, Scope, Sequence, TestCase};
+use crate::steps::{Primer, Settings, own_tests};
+use crate::text::{count, printable};
 
 const MOST_NAMED: usize = 4;
 
@@ -193,10 +195,13 @@ fn judge(search: &mut Search, mut reading: Reading) -> Fate {
         .filter_map(prefix)
         .find_map(|sequence| search.judge.judge(search.executor, search.builder, sequence));
     match (causes, failed) {
-        (Some(cause), _) => Fate::Finding(id_of(&cause), "fails".into()),
+        (Some(cause), _) => Fate::Finding(Finding::id_of(&cause), "fails".into()),
         (None, Some(check)) => {
             let test = TestCase { assertions: vec![check.assertion.clone()], ..TestCase::of(sequence.through(last)) };
-            Fate::Finding(id_of(&search.judge.note_unbacked(test, &outcome)), "fails an assertion of its own".into())
+            Fate::Finding(
+                Finding::id_of(&search.judge.note_unbacked(test, &outcome)),
+                "fails an assertion of its own".into(),
+            )
         }
         (None, None) => prefix(last).map_or(Fate::None("fails outside the code under test".into()), |sequence| {
             excused(search, sequence, &outcome, last)
@@ -220,7 +225,7 @@ fn excused(search: &mut Search, sequence: Sequence, outcome: &Outcome, last: usi
     match (assessment.standing, class) {
         (Standing::Expected { is_intended: true, .. }, Some(class)) => {
             search.pinned.push(sequence);
-            Fate::Finding(id_of(&expected_cause(thrown, class, member)), format!("expected: {what} on purpose"))
+            Fate::Finding(Finding::id_of_expected(&thrown, &class, member), format!("expected: {what} on purpose"))
         }
         (Standing::Expected { .. }, _) if sequence.has_null() => {
             Fate::None("passes a null that no comment allows, and gets a NullPointerException".into())

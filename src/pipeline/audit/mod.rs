@@ -14,7 +14,8 @@ use crate::config::{Config, FILE_NAME};
 use crate::error::{Context, Error, Result};
 use crate::oracle::Verdict;
 use crate::project::default_out;
-use crate::report::{self, Finding, Output, Report, RuleNote, printable};
+use crate::report::{self, Finding, Output, Report, RuleNote};
+use crate::text::printable;
 
 /// A shorter start of an id would too often fit some finding by accident.
 const SHORTEST_ID: usize = 4;

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use crate::audit::{Decision, Status};
 use crate::oracle::Verdict;
-use crate::report::{Finding, Place, Report, RuleNote, count, printable};
+use crate::report::{Finding, Place, Report, RuleNote};
+use crate::text::{count, printable};
 
 /// As `report.json` spells a verdict or a relation.
 fn word(value: impl serde::Serialize) -> String {

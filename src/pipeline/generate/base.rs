@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use super::Campaign;
 use super::earlier::{self, Earlier, History, Kind};
-use super::{Campaign, Settings};
 use crate::emit::Printer;
 use crate::error::{Context, Error, Result};
 use crate::jvm::JvmExecutor;
 use crate::oracle::Verdict;
-use crate::pipeline::drift;
 use crate::project::{Changes, Module, OwnTests, Project, Setup, Subject};
 use crate::report::{Difference, SubjectResult};
 use crate::sequence::{Assertion, Catalog};
+use crate::steps::Settings;
+use crate::steps::drift;
 use crate::suite::{Behaviour, Replay};
 
 pub struct Base {
@@ -25,14 +26,21 @@ pub struct Base {
 
 impl Base {
     /// `subjects` are those of each module of `head`.
-    pub fn search(head: &Project, subjects: &[Vec<Subject>], setup: &Setup, changes: &Changes, settings: &Settings) -> Result<Self> {
+    pub fn search(
+        head: &Project,
+        subjects: &[Vec<Subject>],
+        setup: &Setup,
+        changes: &Changes,
+        settings: &Settings,
+    ) -> Result<Self> {
         eprintln!("Building the merge base, {:.10}", changes.merge_base);
         let checkout = tempfile::tempdir_in(head.work()).or_failure(|| "cannot make a temporary folder".into())?;
         changes.check_out_base(checkout.path())?;
         let moved = |path: &Path| changes.counterpart(path, checkout.path());
         // With a bare class path, the sources are compiled, and go ahead of it.
         let folder = setup.folder().or(setup.sources.iter().map(PathBuf::as_path).find(|source| source.is_dir()));
-        let folder = folder.and_then(moved).ok_or_else(|| Error::Input("the sources are not in the repository".into()))?;
+        let folder =
+            folder.and_then(moved).ok_or_else(|| Error::Input("the sources are not in the repository".into()))?;
         let sources = setup.sources.iter().map(|source| moved(source).unwrap_or(source.clone())).collect();
         let project = Project::open(&Setup { project: Some(folder), sources, ..setup.clone() }, OwnTests::Unused)?;
 
@@ -49,7 +57,8 @@ impl Base {
     pub fn bequeath(&self, history: &mut History) {
         for result in &self.results {
             earlier::remember(history, result);
-            let passing = result.regression.iter().map(|file| Earlier { source: file.render().text, kind: Kind::Passing });
+            let passing =
+                result.regression.iter().map(|file| Earlier { source: file.render().text, kind: Kind::Passing });
             history.entry((result.class.module.clone(), result.class.class.clone())).or_default().extend(passing);
         }
     }
@@ -70,16 +79,31 @@ impl Base {
         Ok(())
     }
 
-    fn compare_subject(&self, module: &Module, executor: &mut JvmExecutor, result: &mut SubjectResult, settings: &Settings) -> Result<()> {
+    fn compare_subject(
+        &self,
+        module: &Module,
+        executor: &mut JvmExecutor,
+        result: &mut SubjectResult,
+        settings: &Settings,
+    ) -> Result<()> {
         let scope = crate::sequence::Scope { package: result.errors.package.as_str().into() };
         let catalog = Catalog::new(&module.api, scope, &settings.policy);
         let old = self.results.iter().find(|old| old.class.key() == result.class.key());
         executor.open(Vec::new())?;
         for finding in result.findings.iter_mut().filter(|finding| finding.verdict == Verdict::Bug) {
-            let source = finding.test.as_ref().and_then(|test| earlier::source_of(&result.errors, test)).filter(|_| old.is_some());
+            let source = finding
+                .test
+                .as_ref()
+                .and_then(|test| earlier::source_of(&result.errors, test))
+                .filter(|_| old.is_some());
             let replay = source.and_then(|source| earlier::replays(&catalog, executor, &source).pop());
             // A test that the old code cannot run may still lead to an old cause.
-            let is_known = || self.results.iter().flat_map(|old| &old.findings).any(|old| (&old.id, old.verdict) == (&finding.id, Verdict::Bug));
+            let is_known = || {
+                self.results
+                    .iter()
+                    .flat_map(|old| &old.findings)
+                    .any(|old| (&old.id, old.verdict) == (&finding.id, Verdict::Bug))
+            };
             finding.is_old = replay.map_or_else(is_known, |replay| fails_with(&replay, finding.exception.as_deref()));
         }
         let mut printer = Printer::new(&catalog, module.style(settings.junit));
@@ -91,7 +115,8 @@ impl Base {
         }
         let differences = &mut result.class.differences;
         differences.sort_by_cached_key(|found| (found.member.clone(), found.code.len(), found.code.clone()));
-        differences.dedup_by(|left, right| (&left.member, &left.old, &left.new) == (&right.member, &right.old, &right.new));
+        differences
+            .dedup_by(|left, right| (&left.member, &left.old, &left.new) == (&right.member, &right.old, &right.new));
         executor.check()
     }
 }
@@ -109,5 +134,6 @@ fn counterpart(module: &Module, subject: &Subject) -> Option<Subject> {
     let class = module.api.class(module.own_classes().find(|class| *class == subject.class.name)?)?;
     let is_wanted = |member: &&crate::api::Member| subject.members.iter().any(|wanted| wanted.name == member.name);
     let members: Vec<_> = class.members.iter().filter(is_wanted).collect();
-    (members.is_empty() == subject.members.is_empty()).then(|| Subject { members, ..module.subject(class, subject.is_named) })
+    (members.is_empty() == subject.members.is_empty())
+        .then(|| Subject { members, ..module.subject(class, subject.is_named) })
 }

@@ -6,29 +6,20 @@ use std::time::{Duration, Instant};
 use super::earlier::History;
 use super::inputs::Inputs;
 use super::progress::Progress;
-use super::rules::{RuleFiles, Rules};
-use super::schedule::{self, Limits, Schedule};
 use super::subject::Workshop;
-use super::{Settings, results};
 use crate::emit::Style;
 use crate::error::{Context, Result};
-use crate::generate::Search;
 use crate::jvm::{JvmExecutor, Launcher};
 use crate::oracle::Verdict;
-use crate::pipeline::in_parallel;
 use crate::process::{self, Interrupt};
-use crate::project::{Module, Project, Subject};
+use crate::project::{Project, Subject};
 use crate::report::{Stats, SubjectResult};
+use crate::steps::{self, Limits, Primer, RuleFiles, Rules, Schedule, Settings, in_parallel};
 
 /// More tests than this in one compilation would need a larger heap.
 const TESTS_PER_VERIFICATION: usize = 4000;
 /// Fewer tests than this are not worth a second set of JVMs.
 const TESTS_WORTH_A_JOB: usize = 600;
-
-/// Has something to run before the search for a subject starts.
-pub trait Primer: Sync {
-    fn prime(&self, module: &Module, search: &mut Search) -> Result<()>;
-}
 
 pub struct Campaign<'a> {
     project: &'a Project,
@@ -68,7 +59,7 @@ impl<'a> Campaign<'a> {
         let progress = Progress::new(subjects.iter().map(Vec::len).sum());
         let work: Vec<_> = self.project.modules.iter().zip(subjects).filter(|(_, all)| !all.is_empty()).collect();
         let weights: Vec<f64> =
-            work.iter().map(|(module, all)| all.iter().map(|one| schedule::weight(one, &module.api)).sum()).collect();
+            work.iter().map(|(module, all)| all.iter().map(|one| steps::weight(one, &module.api)).sum()).collect();
         let (mut results, mut total) = (Vec::new(), Stats::default());
         let mut notes = Vec::new();
         for (index, (module, subjects)) in work.into_iter().enumerate().take_while(|_| !interrupt.is_raised()) {
@@ -101,7 +92,7 @@ impl<'a> Campaign<'a> {
             let share = weights[index] / weights[index..].iter().sum::<f64>();
             let time = self.settings.time_limit.map(|limit| limit.saturating_sub(spent).mul_f64(share));
             let (mut found, stats) = search(&workshop, &launcher, subjects, time, &interrupt)?;
-            progress.verifying(found.iter().map(results::test_count).sum());
+            progress.verifying(found.iter().map(SubjectResult::test_count).sum());
             verify(&workshop, &launcher, &mut found)?;
             results.extend(found);
             total = Stats { seconds: total.seconds + stats.seconds, ..total.beside(stats) };
@@ -148,18 +139,18 @@ fn search(
 }
 
 fn verify(workshop: &Workshop, launcher: &Launcher, results: &mut [SubjectResult]) -> Result<()> {
-    let total: usize = results.iter().map(results::test_count).sum();
+    let total: usize = results.iter().map(SubjectResult::test_count).sum();
     let jobs = workshop.settings.jobs.min(total / TESTS_WORTH_A_JOB).max(1);
     let parts = total.div_ceil(TESTS_PER_VERIFICATION).next_multiple_of(jobs);
     let mut shares: Vec<Vec<Vec<&mut SubjectResult>>> =
         (0..jobs).map(|_| (0..parts / jobs).map(|_| Vec::new()).collect()).collect();
     let mut before = 0;
-    for result in results.iter_mut().filter(|result| results::test_count(result) > 0) {
+    for result in results.iter_mut().filter(|result| result.test_count() > 0) {
         let part = before * parts / total;
-        before += results::test_count(result);
+        before += result.test_count();
         shares[part % jobs][part / jobs].push(result);
     }
     let platform = workshop.module.test_platform(workshop.style.junit);
-    let verify_part = |part| results::verify(launcher, &platform, part);
+    let verify_part = |part| steps::verify(launcher, &platform, part);
     in_parallel(shares, |share| share.into_iter().filter(|part| !part.is_empty()).try_for_each(verify_part)).map(drop)
 }

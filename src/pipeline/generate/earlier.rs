@@ -7,10 +7,10 @@ use crate::build::Builder;
 use crate::emit::{Printer, TestFile};
 use crate::exec::Executor;
 use crate::oracle::{Judge, Rulebook, Verdict};
-use crate::pipeline::drift;
 use crate::reader::{TestSources, Unit, read_test};
 use crate::report::{Difference, Fixed, SubjectResult};
 use crate::sequence::{Catalog, TestCase};
+use crate::steps::drift;
 use crate::suite::{Repinned, Replay};
 
 /// Java source with tests, and what is known of them.
@@ -37,14 +37,19 @@ pub fn remember(history: &mut History, result: &SubjectResult) {
     let known = history.entry((result.class.module.clone(), result.class.class.clone())).or_default();
     let open = result.findings.iter().filter_map(|finding| {
         let kind = match finding.verdict {
-            Verdict::Bug => Kind::Bug(Fixed { id: finding.id.clone(), title: finding.title(), test: None, is_new: true }),
+            Verdict::Bug => {
+                Kind::Bug(Fixed { id: finding.id.clone(), title: finding.title(), test: None, is_new: true })
+            }
             _ => Kind::FalseAlarm,
         };
         let file = if finding.verdict == Verdict::Bug { &result.errors } else { &result.false_alarms };
         Some(Earlier { source: source_of(file, finding.test.as_ref()?)?, kind })
     });
     let fixed = result.class.fixed.iter().filter_map(|fixed| {
-        Some(Earlier { source: result.mended.get(&fixed.id)?.clone(), kind: Kind::Bug(Fixed { is_new: false, ..fixed.clone() }) })
+        Some(Earlier {
+            source: result.mended.get(&fixed.id)?.clone(),
+            kind: Kind::Bug(Fixed { is_new: false, ..fixed.clone() }),
+        })
     });
     known.extend(open.chain(fixed));
 }
@@ -97,7 +102,9 @@ pub fn recall<'r>(
             let cause = replay.suspects().find_map(|sequence| judge.judge(executor, &mut builder, sequence));
             match kind {
                 Kind::Passing => recalled.differences.extend(drift::differences(printer, &replay)),
-                Kind::Bug(fixed) if cause.is_none() && recalled.mended.iter().all(|known| known.fixed.id != fixed.id) => {
+                Kind::Bug(fixed)
+                    if cause.is_none() && recalled.mended.iter().all(|known| known.fixed.id != fixed.id) =>
+                {
                     let mended = |test| Mended { fixed: fixed.clone(), source: source.clone(), test };
                     recalled.mended.extend(guard(rules, executor, &replay).map(mended));
                 }

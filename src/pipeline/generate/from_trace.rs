@@ -5,14 +5,14 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::Primer;
 use crate::api::is_within;
 use crate::error::Result;
 use crate::exec::{Ending, Executor, Hazard, Mode};
 use crate::generate::Search;
-use crate::pipeline::recording::Recording;
 use crate::project::{BuildKind, Module, Project, Setup};
 use crate::sequence::{Arg, Literal, Sequence};
+use crate::steps::Primer;
+use crate::steps::recording::Recording;
 use crate::trace::{Call, History, Operations, Reach, Restorer, Value};
 
 const MOST_CALLS: usize = 400;

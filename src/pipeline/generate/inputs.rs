@@ -1,11 +1,11 @@
 //! The inputs that the user supplies: factory methods, literals, and fields marked `@TestValue`.
 
-use super::Settings;
 use crate::api::{Constant, Member, MemberKind, Name, Visibility};
 use crate::error::{Context, Error, Result};
 use crate::exec::{Content, Executor, Mode, Value};
 use crate::project::{Module, Project, Subject};
 use crate::sequence::{Catalog, Literal, Sequence};
+use crate::steps::Settings;
 
 pub struct Inputs<'a> {
     settings: &'a Settings,

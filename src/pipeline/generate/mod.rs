@@ -2,37 +2,26 @@
 
 mod base;
 mod campaign;
-mod conditions;
 mod earlier;
 mod from_trace;
-mod gain;
 mod hints;
 mod inputs;
-mod installation;
 mod progress;
 mod results;
-mod rules;
-mod schedule;
-mod settings;
 mod subject;
+mod untested;
 
 use std::path::{Path, PathBuf};
 
 use self::base::Base;
-pub use self::campaign::{Campaign, Primer};
+pub(super) use self::campaign::Campaign;
 pub(super) use self::earlier::{Earlier, History, Kind as EarlierKind};
-pub use self::installation::Installation;
-pub(super) use self::results::{expected_cause, free_class_name, id_of, quote, verify};
-pub(super) use self::rules::{RuleFiles, Rules, SearchClock};
-pub(super) use self::schedule::{Allowance, Limits, Schedule};
-pub use self::settings::{Reach, Settings};
-pub(super) use self::subject::constants;
-use super::own_tests;
-use super::recording::Recording;
 use crate::audit::Decisions;
 use crate::error::{Error, Result};
 use crate::project::{self, Changes, OwnTests, Project, Selection, Setup, Shard, Subject};
 use crate::report::{self, Run, ShardRecord};
+use crate::steps::recording::Recording;
+use crate::steps::{Installation, OwnTestSeeds, Settings};
 
 #[derive(Default)]
 pub struct Request {
@@ -62,8 +51,14 @@ pub fn run(request: &Request) -> Result<bool> {
     let classes = from_trace::classes(recording.as_ref().filter(|_| is_open), &request.classes, &project)?;
     let (classes, methods, policy) = (&classes[..], &request.methods[..], &settings.policy);
     let takes_generated = settings.tests_all_members;
-    let subjects = project.subjects(Selection { classes, methods, changes: changes.as_ref(), policy, takes_generated })?;
-    search(request, &project, subjects, Past { changes: changes.as_ref(), recording: recording.as_ref(), history: History::new() })
+    let subjects =
+        project.subjects(Selection { classes, methods, changes: changes.as_ref(), policy, takes_generated })?;
+    search(
+        request,
+        &project,
+        subjects,
+        Past { changes: changes.as_ref(), recording: recording.as_ref(), history: History::new() },
+    )
 }
 
 /// What is known before the search starts.
@@ -76,15 +71,21 @@ pub(super) struct Past<'a> {
 }
 
 /// All that follows the choice of subjects.
-pub(super) fn search(request: &Request, project: &Project, mut subjects: Vec<Vec<Subject>>, past: Past) -> Result<bool> {
+pub(super) fn search(
+    request: &Request,
+    project: &Project,
+    mut subjects: Vec<Vec<Subject>>,
+    past: Past,
+) -> Result<bool> {
     let Past { changes, recording, mut history } = past;
     let Request { setup, settings, .. } = request;
     let shard = request.shard.map(|shard| take_shard(shard, project, &mut subjects, settings));
     if request.installation.is_some() {
         Installation::check(project, &subjects, settings.junit)?;
     }
-    let own_tests = own_tests::OwnTests::read(project)?;
-    let campaign = Campaign::prepare(project, settings, setup.folder().unwrap_or(Path::new(".")))?.primed_by(&own_tests);
+    let own_tests = OwnTestSeeds::read(project)?;
+    let campaign =
+        Campaign::prepare(project, settings, setup.folder().unwrap_or(Path::new(".")))?.primed_by(&own_tests);
     let campaign = recording.into_iter().fold(campaign, |campaign, recording| campaign.primed_by(recording));
     let out = request.out.clone().unwrap_or_else(|| project::default_out(setup.folder()));
     let stored = report::earlier_results(&out)?;
@@ -92,7 +93,9 @@ pub(super) fn search(request: &Request, project: &Project, mut subjects: Vec<Vec
     let decisions = Decisions::load(&origin.project())?;
 
     let base = changes.filter(|_| subjects.iter().any(|all| !all.is_empty())).and_then(|changes| {
-        let warn = |error: &Error| eprintln!("warning: every bug counts as new, since the merge base cannot be tested: {error}");
+        let warn = |error: &Error| {
+            eprintln!("warning: every bug counts as new, since the merge base cannot be tested: {error}")
+        };
         Base::search(project, &subjects, setup, changes, settings).inspect_err(warn).ok()
     });
     base.iter().for_each(|base| base.bequeath(&mut history));

@@ -1,25 +1,20 @@
-//! Turns a finished search into printed tests and the report's plain data, and keeps the two in step as tests are verified.
-
-use std::collections::BTreeMap;
+//! Turns a finished search into printed tests and the report's plain data.
 
 use rustc_hash::FxHashSet;
 
 use super::earlier::Mended;
 use super::subject::Workshop;
-use crate::api::{Member, Name, local_name, simple_name};
-use crate::emit::{self, Printer, TestFile, TestMethod};
-use crate::error::Result;
-use crate::exec::{Hazard, Thrown};
-use crate::generate::{Incident, Provenance, Search};
-use crate::install;
-use crate::jvm::{Launcher, TestPlatform};
+use super::untested::{label, untested, why_stopped};
+use crate::api::{Name, local_name, simple_name};
+use crate::emit::{self, Printer, TestFile, TestMethod, quote};
+use crate::exec::Thrown;
+use crate::generate::{Incident, Search};
+use crate::install::free_class_name;
 use crate::oracle::{self, FaultKind, Rulebook, Verdict, site_of};
-use crate::project::{Module, TestNames};
-use crate::report::{ClassReport, Count, Finding, Fixed, HazardNote, Place, RuleNote, SubjectResult, Untested};
-use crate::sequence::{Sequence, TestCase};
+use crate::report::{ClassReport, Count, Finding, Fixed, HazardNote, Place, RuleNote, SubjectResult};
+use crate::sequence::TestCase;
 use crate::spec::{Claim, Rule};
 use crate::suite::{Draft, Suite};
-use crate::verify::{Candidate, Must, Verifier};
 
 pub struct Scribe<'a> {
     rules: &'a Rulebook<'a>,
@@ -64,7 +59,11 @@ impl<'a> Scribe<'a> {
         suite.tests.iter().for_each(|(draft, test)| self.regression_test(draft, test, &mut regression));
         let incidents = search.take_incidents();
         let findings = search.judge.take_findings();
-        mended.retain(|one| findings.iter().all(|finding| finding.verdict != Verdict::Bug || id_of(&finding.fault.cause) != one.fixed.id));
+        mended.retain(|one| {
+            findings
+                .iter()
+                .all(|finding| finding.verdict != Verdict::Bug || Finding::id_of(&finding.fault.cause) != one.fixed.id)
+        });
         let fixed = mended.iter().map(|one| self.guard(one, &mut regression)).collect();
         let covered: FxHashSet<usize> = suite.tests.iter().flat_map(|(draft, _)| &draft.goals).copied().collect();
         let mut class = ClassReport {
@@ -76,7 +75,7 @@ impl<'a> Scribe<'a> {
                 covered: search.archive.own_branches().filter(|goal| covered.contains(goal)).count(),
                 total: search.archive.own_branches().count(),
             },
-            untested: self.untested(&mut search, &suite, &incidents, findings.iter()),
+            untested: untested(&mut search, &suite, &incidents, findings.iter()),
             hazards: incidents.iter().map(|incident| self.hazard(incident)).collect(),
             protocol: self
                 .rules
@@ -114,7 +113,7 @@ impl<'a> Scribe<'a> {
         file.add(method, &emit::regression_names(test, &self.subject));
         let Some(exception) = draft.throws else { return };
         let member = test.sequence[test.act].op.name();
-        let id = id_of(&expected_cause(exception, draft.class, member));
+        let id = Finding::id_of_expected(&exception, &draft.class, member);
         let why = if draft.explained_by.is_some() { "as its comment says" } else { "on purpose" };
         let finding = Finding {
             exception: Some(exception.to_string()),
@@ -152,7 +151,7 @@ impl<'a> Scribe<'a> {
 
     fn finding(&mut self, finding: &oracle::Finding, file: &mut TestFile) {
         let fault = &finding.fault;
-        let id = id_of(&fault.cause);
+        let id = Finding::id_of(&fault.cause);
         let mut method = self.printer.test(&fault.test);
         let code = self.printer.calls(&fault.test);
         let test = (finding.verdict != Verdict::Unclear).then(|| {
@@ -206,103 +205,6 @@ impl<'a> Scribe<'a> {
         let code = self.printer.calls(&TestCase::of(incident.sequence.clone()));
         HazardNote { member: label(incident.member), hazard: incident.hazard, reason: why_stopped(incident), code }
     }
-
-    /// The subject's own members that no regression test runs.
-    fn untested<'f>(
-        &self,
-        search: &mut Search,
-        suite: &Suite,
-        incidents: &[Incident],
-        findings: impl Iterator<Item = &'f oracle::Finding> + Clone,
-    ) -> Vec<Untested> {
-        let goals =
-            suite.tests.iter().flat_map(|(draft, _)| &draft.goals).filter_map(|goal| search.archive.goal(*goal));
-        let entered: FxHashSet<(Name, Name)> = goals.map(|goal| (goal.class, goal.method)).collect();
-        let calls = |sequence: &Sequence, member: &'static Member| {
-            sequence.iter().any(|statement| statement.op.member().is_some_and(|called| called.key() == member.key()))
-        };
-        let is_tested = |member: &'static Member| {
-            entered.contains(&(member.owner, format!("{}{}", member.name, member.descriptor).as_str().into()))
-                || suite.tests.iter().any(|(_, test)| calls(&test.sequence, member))
-        };
-        let mut untested: BTreeMap<String, String> = search
-            .targets
-            .unreachable
-            .iter()
-            .filter(|(member, _)| !is_tested(member))
-            .map(|(member, reason)| (label(member), reason.clone()))
-            .collect();
-        for target in
-            search.targets.all.iter().filter(|target| target.provenance == Provenance::Own && !is_tested(target.member))
-        {
-            let member = target.member;
-            let record = *search.builder.record(&target.op);
-            let unbuildable = target.op.inputs.iter().find(|input| !search.builder.can_build(**input));
-            let rejected = suite.rejected.iter().find(|(sequence, _)| calls(sequence, member));
-            let incident = incidents.iter().find(|incident| incident.member.key() == member.key());
-            let finding = findings.clone().find(|finding| finding.fault.member == member.name);
-            let reason = match (rejected, incident, unbuildable, finding) {
-                (Some((_, reason)), ..) => (*reason).to_owned(),
-                (_, Some(incident), ..) => why_stopped(incident),
-                (.., Some(ty), _) => format!("no way to build a {ty} was found"),
-                (.., Some(finding)) => format!("it fails: see the finding {}", id_of(&finding.fault.cause)),
-                _ if member.name == "hashCode" => "its value is not worth pinning".into(),
-                _ if record.returned > 0 => "no test of it was found that is free of findings and accidents".into(),
-                _ if record.failed > 0 => "every call threw an exception that is not worth pinning".into(),
-                _ => match incidents
-                    .iter()
-                    .find(|incident| incident.member.name == "<init>" || incident.hazard == Hazard::Linkage)
-                {
-                    Some(incident) => format!("its inputs could not be made: {}", why_stopped(incident)),
-                    None => "no sequence got as far as calling it".into(),
-                },
-            };
-            untested.entry(label(member)).or_insert(reason);
-        }
-        untested.into_iter().map(|(member, reason)| Untested { member, reason }).collect()
-    }
-}
-
-/// A name for a subject's tests that the build will run, and that only the tool's own file for it may have.
-pub fn free_class_name(module: &Module, package: &str, subject: &str, stem: &str, kind: &str) -> String {
-    let is_taken = |name: &str| {
-        let class = format!("{package}.{name}");
-        let class = class.trim_start_matches('.');
-        let mut files = module.layout.test_sources.iter().map(|root| root.join(class.replace('.', "/") + ".java"));
-        module.class_path.entry_of(class.into()).is_some_and(|entry| !module.layout.test_classes.contains(&entry.path))
-            || files.any(|file| file.exists() && install::read_marked(&file).is_none_or(|own| own.subject != subject))
-    };
-    TestNames::new(&module.layout).choose(package, stem, kind, is_taken).unwrap_or(format!("{stem}{kind}Test"))
-}
-
-pub fn expected_cause(exception: Name, class: Name, member: &str) -> String {
-    format!("expected {exception} {class}.{member}")
-}
-
-pub fn id_of(cause: &str) -> String {
-    format!("{:010x}", xxhash_rust::xxh3::xxh3_64(cause.as_bytes()) >> 24)
-}
-
-/// The comment of a test that a rule explains.
-pub fn quote(rule: &Rule) -> String {
-    match &rule.claim {
-        Claim::Throws { exception, .. } if !rule.sentence.contains(simple_name(exception)) => {
-            format!("Javadoc: \"@throws {} {}\"", simple_name(exception), rule.sentence)
-        }
-        _ if rule.origin == crate::spec::Origin::Annotation => format!("Annotation: {}", rule.sentence),
-        _ => format!("Javadoc: \"{}\"", rule.sentence),
-    }
-}
-
-fn label(member: &Member) -> String {
-    format!("{}#{member}", local_name(&member.owner))
-}
-
-fn why_stopped(incident: &Incident) -> String {
-    match incident.detail.as_str() {
-        "" => format!("it {}", incident.hazard.describe()),
-        detail => format!("it {}: {detail}", incident.hazard.describe()),
-    }
 }
 
 fn note_of(rule: &Rule) -> RuleNote {
@@ -317,42 +219,4 @@ fn note_of(rule: &Rule) -> RuleNote {
         file: rule.file.clone(),
         line: rule.line,
     }
-}
-
-pub fn test_count(result: &SubjectResult) -> usize {
-    result.regression.iter().chain([&result.errors, &result.false_alarms]).map(|file| file.tests.len()).sum()
-}
-
-/// A finding whose test does not stand up becomes unclear, and an expected exception without a test is forgotten.
-pub fn verify(launcher: &Launcher, platform: &TestPlatform, mut results: Vec<&mut SubjectResult>) -> Result<()> {
-    let verifier = Verifier::start(launcher, platform)?;
-    let mut candidates = Vec::new();
-    for result in &mut results {
-        candidates.extend(result.regression.as_mut().map(|file| Candidate::new(file, Must::Pass)));
-        candidates.extend([
-            Candidate::new(&mut result.errors, Must::Fail),
-            Candidate::new(&mut result.false_alarms, Must::Compile),
-        ]);
-    }
-    verifier.verify(&mut candidates)?;
-    let losses: Vec<_> = candidates
-        .into_iter()
-        .map(|candidate| (candidate.file.class(), candidate.dropped_tests, candidate.dropped_assertions))
-        .collect();
-    for (result, losses) in results.into_iter().zip(losses.chunks(3)) {
-        let (_, dropped_tests, dropped_assertions) = &losses[0];
-        dropped_tests.values().for_each(|reason| result.class.dropped.count(reason));
-        result.class.dropped.assertions += dropped_assertions;
-        result.class.tests -= dropped_tests.len();
-        result.class.fixed.iter_mut().for_each(|fixed| _ = fixed.test.take_if(|test| dropped_tests.contains_key(test)));
-        result.findings.retain_mut(|finding| {
-            let test = finding.test.as_ref().and_then(|test| test.split_once('#'));
-            let loss = test.and_then(|(class, method)| losses.iter().find(|(name, ..)| name == class)?.1.get(method));
-            let Some(reason) = loss else { return true };
-            finding.reason += &format!("; it has no test, because {reason}");
-            finding.test = None;
-            std::mem::replace(&mut finding.verdict, Verdict::Unclear) != Verdict::Expected
-        });
-    }
-    Ok(())
 }

@@ -8,19 +8,17 @@ use super::hints::Hinter;
 use super::inputs::Inputs;
 use super::progress::Progress;
 use super::results::Scribe;
-use super::rules::{Rules, SearchClock};
-use super::schedule::Allowance;
-use super::{Primer, Settings};
-use crate::api::{Constant, Name, Visibility};
-use crate::build::{Builder, Dictionary};
+use crate::api::{Name, Visibility};
+use crate::build::Builder;
 use crate::emit::{Printer, Style};
 use crate::error::{Context, Error, Result};
 use crate::generate::{Search, Targets, Technique, probed_classes};
 use crate::jvm::JvmExecutor;
-use crate::oracle::{Judge, RuleSource, Rulebook};
+use crate::oracle::{Judge, Rulebook};
 use crate::project::{Module, Subject};
 use crate::report::{Stats, SubjectResult};
 use crate::sequence::{Catalog, Sequence, TestCase};
+use crate::steps::{Allowance, Primer, Rules, SearchClock, Settings, constants};
 use crate::{reader, suite};
 
 /// What all jobs share.
@@ -70,7 +68,8 @@ impl Workshop<'_> {
         let trusted = (subject.is_named && subject.class.visibility < Visibility::Public).then_some(name);
         let earlier = self.history.get(&(self.module.name.clone(), name.to_string())).map_or(&[][..], Vec::as_slice);
         let own_builder = Builder::new(&catalog, subject.class, None, 0);
-        let recalled = earlier::recall(&rules, executor, own_builder, trusted, &mut Printer::new(&catalog, self.style), earlier);
+        let recalled =
+            earlier::recall(&rules, executor, own_builder, trusted, &mut Printer::new(&catalog, self.style), earlier);
         let mut judge = Judge::new(&rules, trusted);
         for statements in &self.settings.given_sequences {
             let (readings, skips) = reader::read_loosely(&catalog, statements);
@@ -117,7 +116,7 @@ impl Workshop<'_> {
                 rule.file,
                 rule.class,
                 rule.member,
-                crate::report::printable(&rule.sentence)
+                crate::text::printable(&rule.sentence)
             ));
         }
         executor.check()?;
@@ -136,12 +135,4 @@ impl Workshop<'_> {
         let path = folder.join(format!("{}.java", file.name));
         std::fs::write(&path, file.render().text).or_input(|| format!("cannot write {}", path.display()))
     }
-}
-
-/// The constants in the subject's code, and the examples in its comments.
-pub fn constants(module: &Module, rules: &Rules, subject: Name, probed: &[Name]) -> Dictionary {
-    let classes = std::iter::once(&subject).chain(probed).filter_map(|name| module.api.class(*name));
-    let in_code = classes.flat_map(|class| &class.members).flat_map(|member| &member.constants);
-    let examples: Vec<Constant> = rules.examples_of(&subject).into_iter().map(Constant::Text).collect();
-    Dictionary::new(in_code.chain(&examples))
 }

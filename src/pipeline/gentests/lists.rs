@@ -7,7 +7,7 @@ use fancy_regex::Regex;
 use crate::api::{Constant, package_of};
 use crate::error::{Context, Error, Result};
 use crate::javadoc;
-use crate::pipeline::generate::Reach;
+use crate::steps::Reach;
 
 /// In the place of a literals file, this asks for the constants in the code, which the search always uses.
 const CONSTANTS_OF_CODE: &str = "CLASSES";

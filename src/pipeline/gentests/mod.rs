@@ -12,14 +12,16 @@ pub use files::Files;
 pub use lists::Level;
 pub use subjects::Names;
 
-use super::generate::{Campaign, Settings};
+use super::generate::Campaign;
 use super::print;
 use crate::api::Visibility;
 use crate::audit::Decisions;
 use crate::error::Result;
 use crate::oracle::Verdict;
 use crate::project::{Module, OwnTests, Project, Setup};
-use crate::report::{Report, printable};
+use crate::report::Report;
+use crate::steps::Settings;
+use crate::text::printable;
 
 /// Randoop's Maven plugin ends a run that takes 3 s more than its limit, so the search leaves time for verifying.
 const SHARE_OF_SEARCH: f64 = 0.6;

@@ -10,8 +10,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use self::replay::{Patient, Replayer};
-use super::generate;
-use super::recording::{Recording, top_level};
 use crate::api::Name;
 use crate::audit::Decisions;
 use crate::emit::Junit;
@@ -20,6 +18,8 @@ use crate::jvm::JvmExecutor;
 use crate::project::{self, OwnTests, Project, Setup};
 use crate::report::{self, Run, SubjectResult};
 use crate::sequence::{Catalog, Policy, Scope};
+use crate::steps::recording::{Recording, top_level};
+use crate::steps::verify;
 use crate::trace::{History, Operations, Restorer, Trace};
 
 const TRACE_FILE: &str = "trace.jsonl";
@@ -133,7 +133,7 @@ fn tests_of(
     drop(patient);
     let with_tests: Vec<_> = results.iter_mut().filter(|result| result.class.tests > 0).collect();
     if !with_tests.is_empty() {
-        generate::verify(&launcher, &module.test_platform(style.junit), with_tests)?;
+        verify(&launcher, &module.test_platform(style.junit), with_tests)?;
     }
     Ok(results)
 }

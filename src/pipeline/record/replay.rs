@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::api::{Api, Name, Visibility, simple_name};
 use crate::exec::{Ending, Executor, Goal, Mode, Outcome, Taint, Trial, Variation};
-use crate::pipeline::recording::top_level;
 use crate::sequence::{Assertion, Expected, Sequence, TestCase};
+use crate::steps::recording::top_level;
 use crate::trace::{Agreement, Call, Checked, History, Reach, Rebuilt, Restorer, Value};
 
 /// Real inputs take far more than made-up ones.

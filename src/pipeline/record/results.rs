@@ -9,10 +9,11 @@ use super::replay::{Candidate, Replayer};
 use crate::api::{Name, is_within, local_name};
 use crate::emit::{self, Printer, Style};
 use crate::exec::GoalKind;
-use crate::pipeline::generate::free_class_name;
+use crate::install::free_class_name;
 use crate::project::Module;
-use crate::report::{ClassReport, Count, REGRESSION, SubjectResult, Untested, count, printable};
+use crate::report::{ClassReport, Count, REGRESSION, SubjectResult, Untested};
 use crate::sequence::{Assertion, Expected, TestCase};
+use crate::text::{count, printable};
 
 const MOST_LISTED: usize = 5;
 
@@ -47,7 +48,14 @@ pub fn write(replayer: &Replayer, chosen: Vec<Candidate>, module: &Module, style
             untested: untested.remove(subject).unwrap_or_default(),
             ..ClassReport::default()
         };
-        SubjectResult { class, findings: Vec::new(), errors, false_alarms, regression: Some(file), mended: BTreeMap::new() }
+        SubjectResult {
+            class,
+            findings: Vec::new(),
+            errors,
+            false_alarms,
+            regression: Some(file),
+            mended: BTreeMap::new(),
+        }
     };
     replayer.restorers.iter().map(result).collect()
 }

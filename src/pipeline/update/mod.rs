@@ -4,14 +4,15 @@ mod review;
 
 use std::path::{Path, PathBuf};
 
-use self::review::{Reviewer, Review};
-use super::generate::{self, Earlier, History, Installation, RuleFiles, Settings};
+use self::review::{Review, Reviewer};
+use super::generate::{self, Earlier, History};
 use super::print;
 use crate::api::is_within;
 use crate::error::{Error, Result};
 use crate::install::{self, Ledger, Site};
 use crate::project::{OwnTests, Project, Selection, Setup, Subject};
-use crate::report::count;
+use crate::steps::{Installation, RuleFiles, Settings};
+use crate::text::count;
 
 pub struct Request {
     pub setup: Setup,
@@ -28,7 +29,9 @@ pub fn run(request: Request) -> Result<bool> {
     let sites: Vec<Site> = project.modules.iter().map(Site::open).collect();
     let ledgers = project.modules.iter().map(Ledger::open).collect::<Result<Vec<_>>>()?;
     if sites.iter().all(|site| site.files.is_empty()) && !ledgers.iter().any(Ledger::exists) {
-        return Err(Error::Input("this project has no tests that callmemaybe has installed; run `callmemaybe gen --install` first".into()));
+        return Err(Error::Input(
+            "this project has no tests that callmemaybe has installed; run `callmemaybe gen --install` first".into(),
+        ));
     }
     let rule_files = RuleFiles::read(&request.settings.rule_files, request.setup.folder().unwrap_or(Path::new(".")))?;
     let mut review = Review::default();
@@ -47,7 +50,10 @@ pub fn run(request: Request) -> Result<bool> {
         eprintln!("Rewrote {}, and removed {}", count(outcome.tests, "test"), failing - foreign - outcome.tests);
     }
     if foreign > 0 {
-        eprintln!("Left {} that a person has written or edited; mend those, and run `update` again.", count(foreign, "failing test"));
+        eprintln!(
+            "Left {} that a person has written or edited; mend those, and run `update` again.",
+            count(foreign, "failing test")
+        );
         return Ok(true);
     }
     if due(&project, &request, &bugs)?.iter().all(Vec::is_empty) {
@@ -63,7 +69,9 @@ pub fn run(request: Request) -> Result<bool> {
 /// Whether `--class` leaves the subject in. It may have gone, so its name is all that there is.
 fn is_wanted(classes: &[String], subject: &str) -> bool {
     let matches = |pattern: &String| match pattern.strip_suffix('*') {
-        Some(prefix) => subject.strip_prefix(prefix.trim_end_matches('*')).is_some_and(|rest| prefix.ends_with('*') || !rest.contains('.')),
+        Some(prefix) => subject
+            .strip_prefix(prefix.trim_end_matches('*'))
+            .is_some_and(|rest| prefix.ends_with('*') || !rest.contains('.')),
         None => is_within(subject, pattern) || subject.replace('$', ".") == *pattern,
     };
     classes.is_empty() || classes.iter().any(matches)
@@ -72,7 +80,13 @@ fn is_wanted(classes: &[String], subject: &str) -> bool {
 /// For each module, the classes that are new or have changed, and those with a test that has met a bug.
 fn due(project: &Project, request: &Request, bugs: &History) -> Result<Vec<Vec<Subject>>> {
     let settings = &request.settings;
-    let selection = Selection { classes: &[], methods: &[], changes: None, policy: &settings.policy, takes_generated: settings.tests_all_members };
+    let selection = Selection {
+        classes: &[],
+        methods: &[],
+        changes: None,
+        policy: &settings.policy,
+        takes_generated: settings.tests_all_members,
+    };
     let mut subjects = project.subjects(selection)?;
     for (module, subjects) in project.modules.iter().zip(&mut subjects) {
         let (ledger, site) = (Ledger::open(module)?, Site::open(module));
@@ -96,7 +110,8 @@ fn extend(request: Request, bugs: History) -> Result<()> {
     let Request { setup, formatter, out, settings, .. } = request;
     let installation = Some(Installation { formatter, keeps_all: false, is_checked: true });
     let request = generate::Request { setup, installation, out, settings, ..generate::Request::default() };
-    generate::search(&request, &project, subjects, generate::Past { history: bugs, ..generate::Past::default() }).map(drop)
+    generate::search(&request, &project, subjects, generate::Past { history: bugs, ..generate::Past::default() })
+        .map(drop)
 }
 
 fn passing(source: String) -> Earlier {

@@ -11,13 +11,13 @@ use crate::error::{Error, Result};
 use crate::install::{self, Change, Failing, Marked, Site};
 use crate::jvm::{JvmExecutor, Launcher};
 use crate::oracle::Rulebook;
-use crate::pipeline::generate::{History, RuleFiles, Rules, quote};
-use crate::pipeline::{drift, own_tests};
+use crate::pipeline::generate::History;
 use crate::project::Project;
 use crate::reader::{TestSources, read_test};
-use crate::report::printable;
 use crate::sequence::{Catalog, Scope, TestCase};
+use crate::steps::{RuleFiles, Rules, drift, own_tests};
 use crate::suite::{Repinned, Replay};
+use crate::text::printable;
 use crate::verify::{Candidate, Must, Verifier};
 
 #[derive(Default)]
@@ -55,7 +55,8 @@ impl<'s> Reviewer<'s> {
         's: 'r,
     {
         let (site, module) = (self.site, self.site.module);
-        let files: Vec<_> = site.files.iter().filter(|(_, file)| is_wanted(&self.request.classes, &file.subject)).collect();
+        let files: Vec<_> =
+            site.files.iter().filter(|(_, file)| is_wanted(&self.request.classes, &file.subject)).collect();
         review.replayed += files.iter().flat_map(|(_, file)| &file.members).filter(|member| member.is_test).count();
         let failing = install::failing(site, &files, self.project.work())?;
         if failing.is_empty() {
@@ -72,7 +73,9 @@ impl<'s> Reviewer<'s> {
         if self.request.accepts {
             rewrites.retain(|rewrite| !rewrite.failing.is_empty());
             self.verify(&launcher, &mut rewrites)?;
-            review.changes.extend(rewrites.into_iter().map(|rewrite| rewrite.change(site)).collect::<Result<Vec<_>>>()?);
+            review
+                .changes
+                .extend(rewrites.into_iter().map(|rewrite| rewrite.change(site)).collect::<Result<Vec<_>>>()?);
         }
         Ok(())
     }
@@ -101,7 +104,9 @@ impl<'s> Reviewer<'s> {
             let reading = reading.unwrap_or(Err("it cannot be found".into()));
             let replay = reading.map(|reading| Replay::of(&catalog, executor, reading));
             let differences = replay.iter().flatten().flat_map(|replay| drift::differences(&mut printer, replay));
-            let mut lines: Vec<String> = differences.flat_map(|found| [found.call, format!("  was: {}", found.old), format!("  now: {}", found.new)]).collect();
+            let mut lines: Vec<String> = differences
+                .flat_map(|found| [found.call, format!("  was: {}", found.old), format!("  now: {}", found.new)])
+                .collect();
             let is_explained = !lines.is_empty();
             match &replay {
                 _ if is_explained => {}
@@ -113,14 +118,24 @@ impl<'s> Reviewer<'s> {
             if file.owns(test) {
                 rewrite.failing.insert(test.name.clone());
                 let replay = replay.ok().flatten().filter(|_| is_explained || !compiles);
-                let repinned = replay.as_ref().map(|replay| (replay.reading.test_case(), replay.repinned(&rules, executor)));
+                let repinned =
+                    replay.as_ref().map(|replay| (replay.reading.test_case(), replay.repinned(&rules, executor)));
                 match repinned {
-                    Some((old, Repinned::Values(new))) => rewrite.add(&mut printer, test, &old, &new, file.comments_of(test)),
-                    Some((old, Repinned::Ending(draft, new))) => {
-                        rewrite.add(&mut printer, test, &old, &new, draft.explained_by.iter().map(|rule| quote(rule)).collect())
+                    Some((old, Repinned::Values(new))) => {
+                        rewrite.add(&mut printer, test, &old, &new, file.comments_of(test))
                     }
+                    Some((old, Repinned::Ending(draft, new))) => rewrite.add(
+                        &mut printer,
+                        test,
+                        &old,
+                        &new,
+                        draft.explained_by.iter().map(|rule| emit::quote(rule)).collect(),
+                    ),
                     Some((_, Repinned::Bug(sequence))) => {
-                        lines.push("this looks like a bug, which is never pinned: the test goes, and the report gets it".into());
+                        lines.push(
+                            "this looks like a bug, which is never pinned: the test goes, and the report gets it"
+                                .into(),
+                        );
                         bugs.add(printer.test(&TestCase::of(sequence)), std::slice::from_ref(&test.name));
                     }
                     Some((_, Repinned::Nothing(why))) => lines.push(format!("the test goes, as {why}")),
@@ -135,14 +150,21 @@ impl<'s> Reviewer<'s> {
         }
         printer.finish([&mut rewrite.new, &mut bugs]);
         if !bugs.tests.is_empty() {
-            review.bugs.entry((module.name.clone(), file.subject.clone())).or_default().push(passing(bugs.render().text));
+            review
+                .bugs
+                .entry((module.name.clone(), file.subject.clone()))
+                .or_default()
+                .push(passing(bugs.render().text));
         }
         executor.check().map(|()| rewrite)
     }
 
     fn verify(&self, launcher: &Launcher, rewrites: &mut [Rewrite]) -> Result<()> {
         for junit in [emit::Junit::Four, emit::Junit::Five] {
-            let files = rewrites.iter_mut().map(|rewrite| &mut rewrite.new).filter(|new| new.junit == junit && !new.tests.is_empty());
+            let files = rewrites
+                .iter_mut()
+                .map(|rewrite| &mut rewrite.new)
+                .filter(|new| new.junit == junit && !new.tests.is_empty());
             let mut candidates: Vec<Candidate> = files.map(|file| Candidate::new(file, Must::Pass)).collect();
             if !candidates.is_empty() {
                 Verifier::start(launcher, &self.site.module.test_platform(junit))?.verify(&mut candidates)?;
@@ -157,24 +179,43 @@ impl<'s> Reviewer<'s> {
 
 impl<'s> Rewrite<'s> {
     /// The test keeps its name, unless that tells the old behaviour.
-    fn add(&mut self, printer: &mut Printer, member: &install::Member, old: &TestCase, new: &TestCase, comments: Vec<String>) {
+    fn add(
+        &mut self,
+        printer: &mut Printer,
+        member: &install::Member,
+        old: &TestCase,
+        new: &TestCase,
+        comments: Vec<String>,
+    ) {
         let subject = &self.file.subject;
         let tells = |test: &TestCase| emit::stem(test, subject) + &emit::effect(test);
         let says = |word: &str| member.name.contains(word);
-        let is_misleading = tells(old) != tells(new) && (member.name.starts_with(&tells(old)) || says("Returns") || says("Throws"));
+        let is_misleading =
+            tells(old) != tells(new) && (member.name.starts_with(&tells(old)) || says("Returns") || says("Throws"));
         let is_free = |name: &String| self.file.members.iter().all(|other| other.name != *name);
         let mut names = vec![member.name.clone()];
         if is_misleading {
             let wishes = emit::regression_names(new, subject);
             let numbered = (2..).map(|number| format!("{}{number}", wishes[0]));
             let is_unused = |name: &String| self.new.tests.iter().all(|other| other.name != *name);
-            names = wishes.iter().cloned().chain(numbered).filter(|name| is_free(name) && is_unused(name)).take(1).collect();
+            names = wishes
+                .iter()
+                .cloned()
+                .chain(numbered)
+                .filter(|name| is_free(name) && is_unused(name))
+                .take(1)
+                .collect();
         }
         self.new.add(emit::TestMethod { comments, ..printer.test(new) }, &names);
     }
 
     fn change(self, site: &'s Site<'s>) -> Result<Change<'s>> {
-        let clash = || Error::Input(format!("cannot rewrite {}, as a name in it has come to mean another class; delete it, and run `gen --install`", self.path.display()));
+        let clash = || {
+            Error::Input(format!(
+                "cannot rewrite {}, as a name in it has come to mean another class; delete it, and run `gen --install`",
+                self.path.display()
+            ))
+        };
         let mut change = Change::of(site, self.path, self.file);
         let is_replaced = |name: &String| self.new.tests.iter().any(|test| test.name == *name);
         if !self.new.tests.is_empty() {

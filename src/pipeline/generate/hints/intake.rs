@@ -6,10 +6,10 @@ use crate::api::{Member, Name};
 use crate::exec::{Ending, Mode, Outcome, Taint};
 use crate::generate::Search;
 use crate::hints::Answer;
-use crate::pipeline::own_tests::needs_only;
 use crate::project::Module;
 use crate::reader::{self, Reading};
 use crate::sequence::{Author, MOST_STATEMENTS, Sequence};
+use crate::steps::needs_only;
 
 const MOST_SEQUENCES: usize = 64;
 /// The sequences that a hint can add to the search's count, with the batch that may run before it.

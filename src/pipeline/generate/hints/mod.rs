@@ -9,14 +9,13 @@ mod question;
 use std::time::Duration;
 
 use self::question::{Questions, Topic};
-use super::rules::SearchClock;
-use super::schedule::Allowance;
 use super::subject::Workshop;
 use crate::api::Name;
 use crate::error::Result;
 use crate::generate::Search;
 use crate::hints::{self, Answer, Client, Message, Pending, Reply};
 use crate::report::{HintNote, Hints, OpenedBranch};
+use crate::steps::{Allowance, SearchClock};
 
 /// The attempts without a gain that make a stall. Each hint in a row that does not help doubles them.
 const STALL: u64 = 4_000;

@@ -12,7 +12,7 @@ use crate::api::{Api, Name};
 use crate::error::{Context, Error, Result};
 use crate::jdk::Jdk;
 use crate::project::{Setup, files_under};
-use crate::report::printable;
+use crate::text::printable;
 use crate::trace::{self, Trace};
 
 const MOST_WARNINGS: usize = 5;

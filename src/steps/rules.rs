@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::conditions::{self, Conditions};
+use crate::api::{Constant, Name};
+use crate::build::Dictionary;
 use crate::config::Config;
 use crate::error::Result;
 use crate::javadoc::Sources;
@@ -121,4 +123,12 @@ impl RuleSource for Rules<'_> {
     fn examples_of(&self, class: &str) -> Vec<String> {
         if self.reads_javadoc { self.reader.examples_of(class) } else { Vec::new() }
     }
+}
+
+/// The constants in the subject's code, and the examples in its comments.
+pub fn constants(module: &Module, rules: &Rules, subject: Name, probed: &[Name]) -> Dictionary {
+    let classes = std::iter::once(&subject).chain(probed).filter_map(|name| module.api.class(*name));
+    let in_code = classes.flat_map(|class| &class.members).flat_map(|member| &member.constants);
+    let examples: Vec<Constant> = rules.examples_of(&subject).into_iter().map(Constant::Text).collect();
+    Dictionary::new(in_code.chain(&examples))
 }

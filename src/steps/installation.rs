@@ -8,7 +8,8 @@ use crate::emit::{Junit, TestFile};
 use crate::error::{Error, Result};
 use crate::install::{self, Ledger, Site};
 use crate::project::{Project, Subject, TestNames};
-use crate::report::{ClassReport, SubjectResult, count};
+use crate::report::{ClassReport, SubjectResult};
+use crate::text::count;
 
 #[derive(Clone, Default)]
 pub struct Installation {
@@ -56,7 +57,9 @@ impl Installation {
     /// Returns the lines for the summary.
     pub fn run(&self, project: &Project, mut offers: Vec<Offer>) -> Result<String> {
         let module_of = |offer: &Offer| project.modules.iter().find(|module| module.name == offer.module);
-        offers.retain(|offer| module_of(offer).is_some_and(|module| install::obstacle(project, module, offer.tests.junit).is_none()));
+        offers.retain(|offer| {
+            module_of(offer).is_some_and(|module| install::obstacle(project, module, offer.tests.junit).is_none())
+        });
         let modules = project.modules.iter().filter(|module| offers.iter().any(|offer| offer.module == module.name));
         let sites: Vec<Site> = modules.map(Site::open).collect();
         let (mut changes, mut known, mut gains, mut searched) = (Vec::new(), 0, Vec::new(), Vec::new());
@@ -65,7 +68,8 @@ impl Installation {
                 hold_back_changed(site, &mut offers, project)?;
             }
             let own: Vec<&mut Offer> = offers.iter_mut().filter(|offer| offer.module == site.module.name).collect();
-            let classes: Vec<Name> = own.iter().filter(|offer| offer.is_searched).map(|offer| offer.subject.as_str().into()).collect();
+            let classes: Vec<Name> =
+                own.iter().filter(|offer| offer.is_searched).map(|offer| offer.subject.as_str().into()).collect();
             searched.push((Ledger::open(site.module)?, classes));
             let mut offers: Vec<_> = own.into_iter().map(|offer| (offer.subject.as_str(), &mut offer.tests)).collect();
             known += offers.iter_mut().map(|(subject, file)| site.keep_new(subject, file)).sum::<usize>();
@@ -110,10 +114,14 @@ impl Installation {
 /// Takes out the offers for classes whose installed tests fail, since new ones would pin a change that nobody has accepted.
 fn hold_back_changed(site: &Site, offers: &mut Vec<Offer>, project: &Project) -> Result<()> {
     let is_for = |offer: &Offer, subject: &str| offer.module == site.module.name && offer.subject == subject;
-    let files: Vec<_> = site.files.iter().filter(|(_, file)| offers.iter().any(|offer| is_for(offer, &file.subject))).collect();
+    let files: Vec<_> =
+        site.files.iter().filter(|(_, file)| offers.iter().any(|offer| is_for(offer, &file.subject))).collect();
     let failing = install::failing(site, &files, project.work())?;
     for offer in offers.extract_if(.., |offer| failing.iter().any(|one| is_for(offer, &one.file.subject))) {
-        eprintln!("warning: {} gets no new tests, as its installed ones no longer pass; run `callmemaybe update`", offer.subject);
+        eprintln!(
+            "warning: {} gets no new tests, as its installed ones no longer pass; run `callmemaybe update`",
+            offer.subject
+        );
     }
     Ok(())
 }

@@ -1,22 +1,15 @@
-//! The tests that a project or a user already has: their sources, their classes, and sequences to start from.
+//! The tests that a project or a user already has: their sources and their classes.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::generate::Primer;
-use crate::api::{Name, Type, simple_name};
+use crate::api::Name;
 use crate::error::{Context, Error, Result};
-use crate::generate::Search;
-use crate::project::{Module, Project, TestNames, files_under};
-use crate::reader::{TestSources, Unit, read_test};
-use crate::sequence::{Action, Sequence};
+use crate::project::{Module, TestNames, files_under};
+use crate::reader::{TestSources, Unit};
 use crate::{jars, javadoc};
-
-/// A class that most tests use is started from those that are about it, and from a few of the others.
-const MOST_FILES_FOR_SEEDS: usize = 12;
-const MOST_SEEDS: usize = 2000;
 
 /// The `.java` files that the paths name or hold. It is an error if there is none.
 pub fn java_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -96,56 +89,4 @@ pub fn test_classes(module: &Module) -> Vec<Name> {
         |name: &Name| module.api.class(*name).is_some_and(|class| class.outer().is_none() && !class.is_abstract);
     let classes = entries.flat_map(|entry| &entry.classes).copied().filter(|name| !name.contains('$')).filter(is_test);
     classes.filter(|name| TestNames::new(&module.layout).is_run(name)).collect()
-}
-
-/// Whether a test of this sequence would need only the classes that `allows`.
-pub fn needs_only(sequence: &Sequence, allows: impl Fn(Name) -> bool) -> bool {
-    sequence.iter().all(|statement| {
-        let op = &statement.op;
-        let literal = if let Action::ClassLiteral(ty) = op.action { Some(ty) } else { None };
-        let types = op
-            .inputs
-            .iter()
-            .copied()
-            .chain([op.output])
-            .chain(literal)
-            .chain(op.member().map(|member| Type::named(&member.owner)));
-        !types.into_iter().any(|ty| ty.any(&|part| part.class_name().is_some_and(|class| !allows(class))))
-    })
-}
-
-/// Starts the search for each class from the project's own tests of it.
-pub struct OwnTests(Vec<(String, TestSources)>);
-
-impl OwnTests {
-    pub fn read(project: &Project) -> Result<Self> {
-        project
-            .modules
-            .iter()
-            .map(|module| Ok((module.name.clone(), of_module(module)?)))
-            .collect::<Result<_>>()
-            .map(Self)
-    }
-}
-
-impl Primer for OwnTests {
-    fn prime(&self, module: &Module, search: &mut Search) -> Result<()> {
-        let Some((_, sources)) = self.0.iter().find(|(name, _)| *name == module.name) else { return Ok(()) };
-        let (catalog, subject) = (search.builder.catalog, simple_name(&search.builder.subject.name));
-        let mut units: Vec<&Unit> =
-            sources.units().iter().filter(|unit| unit.text.contains(subject) && !unit.is_generated()).collect();
-        units.sort_by_cached_key(|unit| {
-            std::cmp::Reverse((unit.file.contains(subject), unit.text.matches(subject).count()))
-        });
-        let tests = units.into_iter().take(MOST_FILES_FOR_SEEDS).flat_map(Unit::tests);
-        let readings = tests.filter_map(|method| read_test(catalog, sources, method).ok());
-        let slices = readings.flat_map(|reading| {
-            reading.slices(|index| search.targets.provenance(&reading.sequence[index].op).is_some())
-        });
-        let is_searched = |class: Name| module.class_path.entry_of(class).is_none_or(|entry| entry.is_searched);
-        let mut seeds: Vec<Sequence> = slices.filter(|slice| needs_only(slice, is_searched)).take(MOST_SEEDS).collect();
-        seeds.iter_mut().flat_map(|seed| seed.iter_mut()).for_each(|statement| statement.author = None);
-        search.seed(seeds);
-        Ok(())
-    }
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::baseline::Baseline;
+use super::own_tests;
 use crate::api::Name;
 use crate::emit::TestFile;
 use crate::error::{Context, Error, Result};
 use crate::exec::GoalKind;
-use crate::pipeline::baseline::Baseline;
-use crate::pipeline::own_tests;
 use crate::project::Module;
 
 #[derive(Clone, Copy, Default)]
