@@ -166,6 +166,8 @@ fn can_inline(speller: &mut Speller, test: &TestCase, index: usize, user: usize)
     }
     let is_helper = match statement.op.action {
         Action::Array | Action::ClassLiteral(_) => true,
+        // Mockito allows no new mock in the middle of a stubbing.
+        Action::Mock => !is_receiver && user_statement.op.mocked_member().is_none(),
         Action::Call { .. } if is_receiver => {
             is_constant
                 || (is_jdk(statement)

@@ -1,7 +1,7 @@
 //! Names for variables, after their types and roles, and for tests, after the behaviour that they show.
 
-use crate::api::{MemberKind, Type, simple_name};
-use crate::sequence::{Action, Arg, Assertion, Expected, Literal, Sequence, Statement, TestCase};
+use crate::api::{Constant, MemberKind, Type, Visibility, simple_name};
+use crate::sequence::{Action, Arg, Assertion, Expected, Literal, Op, Sequence, Statement, TestCase};
 
 /// Keywords, and the first parts of package names, which a variable would hide.
 const RESERVED: &str = "abstract assert boolean break byte case catch char class const continue default do double else enum \
@@ -10,6 +10,7 @@ const RESERVED: &str = "abstract assert boolean break byte case catch char class
     var void volatile while yield record java javax org com net io";
 
 const LONGEST_VARIABLE: usize = 16;
+const LONGEST_TOLD_TEXT: usize = 24;
 
 fn capitalised(word: &str) -> String {
     let mut letters = word.chars();
@@ -214,10 +215,22 @@ pub fn effect(test: &TestCase) -> String {
                 name => format!("{verb}{}", capitalised(name)),
             }
         }
-        (Some(expected), _) => format!("Returns{}", describe(expected, op.output)),
+        (Some(expected), _) => format!("Returns{}", own_words(expected, op).unwrap_or(describe(expected, op.output))),
         (None, None) if observer.is_some() => format!("Returns{}", describe(&Expected::NotNull, op.output)),
         (None, None) => "DoesNotThrow".into(),
     }
+}
+
+/// `NotFound` for a method that returns its own constant `"books/not-found"`.
+fn own_words(expected: &Expected, op: &Op) -> Option<String> {
+    let Expected::Literal(Literal::Text(units)) = expected else { return None };
+    let text = String::from_utf16_lossy(units);
+    op.member()?.constants.iter().find(|constant| matches!(constant, Constant::Text(own) if *own == text))?;
+    let last_part = text.rsplit('/').find(|part| !part.is_empty())?;
+    let words: String = last_part.split([' ', '-', '_']).map(capitalised).collect();
+    let is_name =
+        (3..=LONGEST_TOLD_TEXT).contains(&words.len()) && words.chars().all(|letter| letter.is_ascii_alphabetic());
+    is_name.then_some(words)
 }
 
 fn describe(expected: &Expected, ty: Type) -> String {
@@ -284,7 +297,9 @@ fn input(test: &TestCase) -> String {
 /// What has happened to the receiver, as in `AfterClear`.
 fn history(test: &TestCase) -> String {
     let Some(receiver) = test.sequence[test.act].receiver() else { return String::new() };
-    let calls = test.sequence[..test.act].iter().filter(|statement| !statement.op.name().is_empty());
+    let is_injection =
+        |op: &Op| matches!(op.action, Action::WriteField(field) if field.visibility < Visibility::Public);
+    let calls = test.sequence[..test.act].iter().filter(|call| !call.op.name().is_empty() && !is_injection(&call.op));
     match calls.rev().find(|statement| {
         statement.receiver().is_some_and(|other| other == receiver || test.sequence[receiver].receiver() == Some(other))
             && !statement.op.only_reads()

@@ -69,6 +69,9 @@ impl<'a> Site<'a> {
 
     /// Takes out the tests that are installed already, or that a person has edited or deleted there, and counts them.
     pub fn keep_new(&self, subject: &str, tests: &mut TestFile) -> usize {
+        if tests.tests.is_empty() {
+            return 0;
+        }
         let rendered = self.conventions.render(tests);
         let is_known = |new: &&Member| {
             self.files_of(subject)

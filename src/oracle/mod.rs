@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 pub use assess::{Assessment, Fault, FaultKind, Standing, assess, label, site_of};
 pub use blame::STACK_OVERFLOW;
 pub use protocol::broken_order;
-pub use repair::mend;
+pub use repair::{mend, validated};
 pub use rulebook::{RuleSource, Rulebook, takes};
 
 use self::doubts::doubts;

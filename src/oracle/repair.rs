@@ -1,10 +1,11 @@
 //! Edits a failing sequence until it breaks no rule, to learn whether the broken rule caused the failure.
 
 use super::assess::{Assessment, Standing, assess};
+use super::constraints;
 use super::protocol::{self, Broken, Lapse};
 use super::rulebook::Rulebook;
 use crate::build::Builder;
-use crate::exec::Executor;
+use crate::exec::{Executor, Mode, Outcome};
 use crate::sequence::{Op, Sequence};
 use crate::shrink::{shrink, with_input};
 use crate::spec::Origin;
@@ -84,6 +85,33 @@ pub fn narrow_to_culprit(
         broken.retain(|broken| !is_annotation(broken));
         broken.push(culprit);
     }
+}
+
+/// Gives the fields and arguments of a test the values that their annotations demand, as far as it still `serves`.
+pub fn validated(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    builder: &mut Builder,
+    mut sequence: Sequence,
+    serves: &mut dyn FnMut(&Sequence, &Outcome) -> bool,
+) -> Sequence {
+    let mut lapses_of = |sequence: &Sequence| {
+        let outcome = executor.run_one(sequence, Mode::BRIEF);
+        serves(sequence, &outcome).then(|| constraints::unmet(rules, executor, sequence, &outcome))
+    };
+    let Some(mut lapses) = lapses_of(&sequence).filter(|lapses| !lapses.is_empty()) else { return sequence };
+    let was_plain = std::mem::replace(&mut builder.is_plain, true);
+    for attempt in 0..ATTEMPTS {
+        let Some(lapse) = lapses.get(attempt % lapses.len().max(1)) else { break };
+        let Some(mended) = mend(builder, &sequence, lapse) else { continue };
+        if let Some(fewer) = lapses_of(&mended).filter(|left| left.len() < lapses.len()) {
+            (sequence, lapses) = (mended, fewer);
+        }
+    }
+    builder.is_plain = was_plain;
+    shrink(sequence, builder, SHRINK_EFFORT, &mut |simpler, _| {
+        lapses_of(simpler).is_some_and(|left| left.len() <= lapses.len())
+    })
 }
 
 /// A refusal after an added `close()` shows nothing.

@@ -6,6 +6,7 @@ use crate::api::Type;
 use crate::exec::{Content, Outcome, Taint, Value};
 use crate::sequence::{Action, Assertion, Catalog, Expected, Expr, Literal, TestCase};
 
+/// As many calls of mocks are verified besides.
 const MOST_OBSERVATIONS: usize = 3;
 /// Longer values are more noise than help in an observer.
 const LONGEST_OBSERVED_TEXT: usize = 90;
@@ -67,6 +68,8 @@ pub fn assertions(catalog: &Catalog, observed: Observed, act: usize, settled: &S
                 counterpart.is_some_and(|counterpart| before.value(counterpart) != settled.outcome.value(index));
             let is_of_result = counterpart.is_none();
             let relevance = match () {
+                // That a mock was asked a question is how the code works, and not what it does.
+                _ if has_changed && sequence[index].op.mocked_member().is_some_and(is_question) => 1,
                 _ if has_changed => 20,
                 _ if is_of_result && (tells_all || reads_environment) => return None,
                 _ if is_of_result => 10,
@@ -92,7 +95,9 @@ pub fn assertions(catalog: &Catalog, observed: Observed, act: usize, settled: &S
         });
         // An observer that has not changed is asserted only if there is nothing else to say.
         let is_needed = score >= 12 || (chosen.is_empty() && result.is_none() && sequence[act].op.name() != "hashCode");
-        if is_needed && !is_repeat && chosen.len() < MOST_OBSERVATIONS {
+        let is_on_mock = |index: usize| sequence[index].op.mocked_member().is_some();
+        let alike = chosen.iter().filter(|(_, other, _)| is_on_mock(*other) == is_on_mock(index)).count();
+        if is_needed && !is_repeat && alike < MOST_OBSERVATIONS {
             chosen.push((score, index, expected));
         }
     }

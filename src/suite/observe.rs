@@ -100,8 +100,8 @@ pub fn observed(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome, banned
 }
 
 pub fn is_question(member: &Member) -> bool {
-    !member.result.is_void()
-        && (member.only_reads || ["find", "exists", "load"].iter().any(|verb| member.name.starts_with(verb)))
+    let verbs = ["find", "exists", "load", "count", "search", "query", "fetch", "lookup", "accepts", "supports"];
+    !member.result.is_void() && (member.only_reads || verbs.iter().any(|verb| member.name.starts_with(verb)))
 }
 
 /// The result, and whatever the call can have changed: its inputs, and what those were made from.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Draft;
 use crate::exec::{Ending, Executor, Mode, Outcome, Trial, Variation};
 use crate::generate::Search;
-use crate::oracle::{Assessment, Rulebook, Standing, assess, broken_order};
+use crate::oracle::{Assessment, Rulebook, Standing, assess, broken_order, validated};
 use crate::sequence::Sequence;
 use crate::shrink::shrink;
 use crate::spec::Origin;
@@ -80,15 +80,18 @@ fn refine(
     let ending = last_ending(&candidate.sequence, &original)?;
     let class = rules.class_at(&candidate.sequence, &original, candidate.sequence.last_index());
     let misuses = broken_order(rules, &candidate.sequence, &original).len();
-    let mut sequence = shrink(candidate.sequence, builder, SHRINK_EFFORT, &mut |simpler, _| {
-        let outcome = executor.run_one(simpler, Mode::BRIEF);
-        last_ending(simpler, &outcome) == Some(ending)
-            && (covered.is_some() || rules.class_at(simpler, &outcome, simpler.last_index()) == class)
-            && rules.catalog.policy.admits(simpler)
+    let mut serves = |other: &Sequence, outcome: &Outcome| {
+        last_ending(other, outcome) == Some(ending)
+            && (covered.is_some() || rules.class_at(other, outcome, other.last_index()) == class)
+            && rules.catalog.policy.admits(other)
             && (original.is_tainted(u8::MAX) || !outcome.is_tainted(u8::MAX))
-            && archive.worthy_goals(targets, simpler, &outcome).is_superset(&candidate.goals)
-            && broken_order(rules, simpler, &outcome).len() <= misuses
+            && archive.worthy_goals(targets, other, outcome).is_superset(&candidate.goals)
+            && broken_order(rules, other, outcome).len() <= misuses
+    };
+    let shortest = shrink(candidate.sequence, builder, SHRINK_EFFORT, &mut |simpler, _| {
+        serves(simpler, &executor.run_one(simpler, Mode::BRIEF))
     });
+    let mut sequence = validated(rules, *executor, builder, shortest, &mut serves);
     // The value of a hash code is no behaviour to pin. That objects made alike share it, is.
     if sequence[sequence.last_index()].op.name() == "hashCode" && ending.is_none() {
         sequence.concatenate(&sequence.clone());
