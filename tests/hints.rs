@@ -74,7 +74,7 @@ fn a_good_hint_opens_branches_that_the_search_alone_does_not() {
         "return \"pallet\";",
         "Names the vehicle for a parcel.",
         "Pattern.compile(\"PKG-",
-        "- throws IllegalArgumentException: if the label is malformed",
+        "- @throws IllegalArgumentException if the label is malformed",
         "`if (grams == 31500) {` is never reached",
         "This test works",
     ] {
@@ -215,13 +215,14 @@ fn a_settings_file_cannot_say_where_code_is_sent() {
 #[test]
 fn the_key_reaches_no_worker_no_file_and_no_message() {
     let project = Project::new();
-    // A variable that is read shows in the message of a finding.
+    // What the worker sees of the variables shows in the class of an exception.
     project.class(
         "Gossip",
         r#"public class Gossip {
              public static int tell(String word) {
                if (word.matches("[a-f]{9}-x")) return 1;
-               return Integer.parseInt(System.getenv("CALLMEMAYBE_LLM_KEY") + "/" + System.getenv("COPY") + "/" + System.getenv("OTHER"));
+               String seen = System.getenv("CALLMEMAYBE_LLM_KEY") + "/" + System.getenv("COPY") + "/" + System.getenv("OTHER");
+               throw seen.equals("null/null/harmless") ? new IllegalStateException(seen) : new SecurityException(seen);
              }
            }"#,
     );
@@ -231,7 +232,7 @@ fn the_key_reaches_no_worker_no_file_and_no_message() {
     let args = ["--classpath", "classes", "--llm-url", &server.url(), "--llm-model", MODEL, "--llm-cache", "cache"];
     let variables = [("CALLMEMAYBE_LLM_KEY", KEY), ("COPY", KEY), ("OTHER", "harmless")];
     let run = project.finished(project.gen_command(&args).envs(variables).output().unwrap(), "out");
-    assert!(run.report.to_string().contains("null/null/harmless"), "{:#}", run.report["findings"]);
+    assert_eq!(run.class("Gossip")["hints"]["log"][0]["problem"], "tell(String) threw java.lang.IllegalStateException");
     assert!(run.messages.contains("bad request from [key]") && !run.messages.contains(KEY), "{}", run.messages);
     assert_eq!(files_under(&project.root.join("cache")).len(), 1);
     for file in files_under(&project.root) {

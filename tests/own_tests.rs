@@ -105,7 +105,8 @@ fn audit_reduces_a_hundred_failing_tests_to_their_causes() {
     let run = project.finished(done, "out");
     let alarms = run.findings("false-alarm");
     assert!(
-        alarms.len() <= 4 && alarms.iter().all(|alarm| alarm["sentence"].as_str().unwrap().contains("called")),
+        alarms.len() <= 4
+            && alarms.iter().all(|alarm| alarm["sentence"].as_str().unwrap().contains("will not function until")),
         "{listing}"
     );
     assert_eq!(alarms.iter().map(|alarm| alarm["judged"].as_array().unwrap().len()).sum::<usize>(), 100, "{listing}");

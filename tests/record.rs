@@ -85,7 +85,8 @@ fn a_run_of_a_jar_becomes_passing_tests_and_keeps_its_streams_and_status() {
         &run.tests_of("Cart"),
         &[
             r#"new StringReader("tea;FOOD;2.50\nAtlas;BOOK;30\n")"#,
-            r#"assertEquals("Atlas", cart.getItems().get(1).getName());"#,
+            "List<Item> items = cart.getItems();",
+            r#"assertEquals("Atlas", other.getName());"#,
             "private static Customer newCustomer()",
             r#"builder.city("Leeds");"#,
             r#"assertEquals("Ada of Leeds owes 37.150", cart.receipt("#,
@@ -238,7 +239,7 @@ fn a_real_library_gets_passing_tests_with_its_documents_as_constants() {
     let java = ["-cp", &format!("classes:{library}"), "runs.CsvRun", "items.csv"];
     let done = record(&project, &["--class", "org.apache.commons.csv.*"], &java).output().unwrap();
     let run = project.finished(done, "out");
-    assert_has(&run.tests_of("CSVParser"), &["private static final String TEXT =", r#""Item 1, \"large\"""#]);
+    assert_has(&run.tests_of("CSVParser"), &["private static final String TEXT =", r#"Item 1, \"large\""#]);
     project.assert_suite_passes(&library, &[]);
 }
 

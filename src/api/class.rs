@@ -40,6 +40,8 @@ pub struct Class {
     pub is_closed: bool,
     pub is_enum: bool,
     pub is_jdk: bool,
+    /// The position of its jar or folder on the class path. `None` for the JDK's.
+    pub entry: Option<usize>,
     pub is_deprecated: bool,
     pub annotations: Vec<Annotation>,
     /// The bytes of its methods' code.
@@ -134,7 +136,7 @@ pub struct Member {
     pub annotations: Vec<Annotation>,
     /// Empty if no parameter has any.
     pub parameter_annotations: Vec<Vec<Annotation>>,
-    /// All that it does is to return a field, or to store its parameter in one.
+    /// All that it does is to return a field, to store its parameter in one, or to call `super()`.
     pub is_accessor: bool,
     /// As far as its name and its own code tell, a call changes nothing.
     pub only_reads: bool,

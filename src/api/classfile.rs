@@ -56,6 +56,7 @@ pub fn parse(bytes: &[u8], is_jdk: bool, with_code: bool) -> Result<Class, Strin
         is_closed: flags & (FINAL | ENUM) != 0 || attribute!(file.attributes, PermittedSubclasses).is_some(),
         is_enum: flags & ENUM != 0,
         is_jdk,
+        entry: None,
         is_deprecated: is_deprecated(&file.attributes),
         annotations: annotations(&file.attributes),
         code_size: file
@@ -182,7 +183,7 @@ fn method_of(owner: Name, method: &MethodInfo) -> Option<Member> {
         kind: if is_constructor { MemberKind::Constructor } else { MemberKind::Method },
         is_varargs: flags & VARARGS != 0,
         parameter_annotations: parameter_annotations(method, erased.parameters.len()),
-        is_accessor: !is_constructor && is_accessor(code),
+        is_accessor: is_accessor(code),
         only_reads: !erased.result.is_void() && only_reads(&method.name, code),
         type_parameters: generic.type_parameters.clone(),
         parameters: [implicit, &generic.parameters].concat(),
@@ -213,6 +214,7 @@ fn is_accessor(code: Option<&CodeData>) -> bool {
     match opcodes(code).take(7).collect::<Vec<_>>()[..] {
         [Aload(0), Getfield(_), last] => is_return(last),
         [Aload(0), Aload(1) | Iload(1) | Lload(1) | Fload(1) | Dload(1), Putfield(_), Return] => true,
+        [Aload(0), Invokespecial(called), Return] => called.name_and_type.name == "<init>",
         _ => false,
     }
 }

@@ -24,7 +24,7 @@ pub trait ClassFiles: Send + Sync {
     /// The classes that the search may look among, in the order of the class path, without the JDK's.
     fn names(&self) -> Vec<Name>;
 
-    /// Takes away what tests cannot use, though the class file has it.
+    /// Notes where the class is from, and takes away what tests cannot use, though the class file has it.
     fn restrict(&self, class: &mut Class);
 }
 
@@ -86,6 +86,12 @@ impl Api {
 
     pub fn class_of(&self, ty: Type) -> Option<&'static Class> {
         self.class(ty.class_name()?)
+    }
+
+    /// Whether the class is from another jar or folder of the class path than the subject.
+    pub fn is_dependency(&self, class: Name, subject: Name) -> bool {
+        let entry_of = |name| self.class(name)?.entry;
+        entry_of(class).is_some_and(|entry| Some(entry) != entry_of(subject))
     }
 
     pub fn is_jdk(&self, class: Name) -> bool {

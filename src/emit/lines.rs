@@ -39,7 +39,8 @@ pub fn comment_lines(text: &str, width: usize) -> Vec<String> {
     lines
 }
 
-/// Breaks the long lines of a method's body after a comma, an arrow or an equals sign, as far out in the expression as it can.
+/// Breaks the long lines of a method's body after a comma, an arrow or an equals sign, or before a mock's answer,
+/// as far out in the expression as it can.
 pub fn wrapped(text: &str, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for line in text.split('\n') {
@@ -53,7 +54,8 @@ pub fn wrapped(text: &str, width: usize) -> Vec<String> {
             };
             let breaks = [", ", "-> ", " = "]
                 .into_iter()
-                .flat_map(|mark| masked.match_indices(mark).map(move |(at, _)| at + mark.len()));
+                .flat_map(|mark| masked.match_indices(mark).map(move |(at, _)| at + mark.len()))
+                .chain(masked.match_indices(".thenReturn(").map(|(at, _)| at).filter(|at| *at > 0));
             let is_good =
                 |at: &usize| *at <= room + 1 && (*at > room / 3 || rest.len() - at <= room - 2 * INDENT.len());
             let best =

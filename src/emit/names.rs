@@ -80,7 +80,12 @@ impl Variables {
         let ty = statement.op.output;
         let by_type = after_type(ty);
         let is_call = statement.op.member().is_some_and(|member| member.kind != MemberKind::Constructor);
+        let is_getter = statement.op.name().starts_with("get") && property(statement.op.name()) != statement.op.name();
+        let is_container = ["java.util.List", "java.util.Set", "java.util.Map", "java.util.Collection"]
+            .iter()
+            .any(|class| ty.is(class));
         let wish = match role(sequence, var) {
+            _ if is_getter && is_container => decapitalised(property(statement.op.name())),
             _ if is_call && (ty.is_plain() || ty.is(crate::api::OBJECT)) && var != test.act => {
                 decapitalised(property(statement.op.name()))
             }

@@ -1,4 +1,4 @@
-//! The code that tests may call, but that is not worth a test of its own: nobody wrote it, or it decides nothing.
+//! The code that tests may call, but that is not worth a test of its own: nobody here wrote it, or it decides nothing.
 
 use super::Module;
 use crate::api::{Class, Member, MemberKind, Nesting};
@@ -37,9 +37,9 @@ impl Module {
         let names = above.filter(|class| !self.api.is_jdk(*class)).flat_map(|class| self.api.index.family(class));
         let mut blocks = Vec::new();
         for class in names.filter_map(|name| self.api.class(name)) {
-            let is_generated = self.is_generated(class);
+            let is_not_ours = self.is_generated(class) || self.api.is_dependency(class.name, subject.name);
             let is_block = |member: &&Member| {
-                is_generated
+                is_not_ours
                     || member.is_annotated(GENERATED)
                     || member.is_accessor
                     || (member.name == "main" && member.is_static && member.descriptor == "([Ljava/lang/String;)V")

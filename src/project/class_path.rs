@@ -199,6 +199,7 @@ impl ClassFiles for ClassPath {
     }
 
     fn restrict(&self, class: &mut Class) {
+        class.entry = self.places.get(&class.name).filter(|_| !class.is_jdk).map(|(_, position)| *position);
         if let Some(release) = self.older_release.as_ref().filter(|_| class.is_jdk) {
             class.keep_only(release.read(&class.name).as_deref());
         }

@@ -166,8 +166,11 @@ impl TestSources {
         };
         let forms = [format!("{head}{body}"), format!("{head} class Snippet {{ {body} }}")];
         let units = forms.into_iter().map(|text| Unit::parse("the code".into(), text));
-        let has_method =
-            |unit: &Unit| unit.classes().into_iter().any(|class| !class.methods_without_parameters().is_empty());
+        // As a member of a class, `new Cart();` looks like a method without a body.
+        let has_method = |unit: &Unit| {
+            let mut methods = unit.classes().into_iter().flat_map(TestClass::methods_without_parameters);
+            methods.any(|method| method.node.child_by_field_name("body").is_some())
+        };
         let bare = || Unit::parse("the code".into(), format!("{head} class Snippet {{ void test() {{ {body} }} }}"));
         Self::new(vec![units.into_iter().find(has_method).unwrap_or_else(bare)])
     }

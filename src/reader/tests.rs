@@ -115,7 +115,7 @@ fn tree(sequence: &Sequence, index: usize) -> String {
     }
 }
 
-/// All statements, those that change something in their order, and the assertions. Only a value that is
+/// All statements, those that stand alone in their order, and the assertions. Only a value that is
 /// printed in its place of use may move, which is why the order of the others is left out.
 fn meaning(test: &TestCase) -> (BTreeMap<String, usize>, Vec<String>, Vec<String>) {
     let sequence = &test.sequence;
@@ -130,7 +130,7 @@ fn meaning(test: &TestCase) -> (BTreeMap<String, usize>, Vec<String>, Vec<String
     let is_unused = |index: &usize| {
         sequence.iter().all(|user| matches!(user.op.action, Action::Look) || user.vars().all(|var| var != *index))
     };
-    let effects = (0..sequence.len()).filter(|index| !sequence[*index].op.only_reads()).filter(is_unused);
+    let effects = (0..sequence.len()).filter(is_unused);
     let assertion = |assertion: &Assertion| match assertion {
         Assertion::Is(var, expected) => format!("{} is {expected:?}", tree(sequence, *var)),
         Assertion::Throws(var, exception) => format!("{} throws {exception}", tree(sequence, *var)),

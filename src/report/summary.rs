@@ -72,7 +72,7 @@ pub fn summary(report: &Report, findings: &[&Finding], classes: &[&ClassReport],
     let fixed: Vec<String> = super::newly_fixed(classes).map(|fixed| fixed.title.clone()).collect();
     let idle = idle_decisions(report, classes);
     let headings = [
-        format!("{} fixed, and kept as regression tests", count(fixed.len(), "bug")),
+        format!("{}, now guarded by regression tests", count(fixed.len(), "fixed bug")),
         format!("{} without a finding; `audit --undo ID` removes one", count(idle.len(), "decision")),
     ];
     for (heading, items) in headings.into_iter().zip([fixed, idle]).filter(|(_, items)| !items.is_empty()) {

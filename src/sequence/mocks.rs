@@ -41,9 +41,9 @@ impl Catalog<'_> {
 
     /// Whether the type is another library's interface, and the project's tests could mock it.
     pub fn may_be_mocked(&self, ty: Type, subject: Name) -> bool {
-        let owner = |class: Name| class.as_str().split('.').take(3);
         let class = self.api.class_of(ty).filter(|class| class.is_interface && !class.is_jdk && !class.is_closed);
-        class.is_some_and(|class| !owner(class.name).eq(owner(subject)) && !class.is_annotation) && self.has_mockito()
+        class.is_some_and(|class| self.api.is_dependency(class.name, subject) && !class.is_annotation)
+            && self.has_mockito()
     }
 
     pub fn mock(&self, ty: Type) -> Op {

@@ -31,7 +31,7 @@ pub fn parse(files: &[PathBuf], encoding: Option<&str>) -> Result<Vec<Unit>> {
     let unit = |file: &PathBuf| {
         let bytes = fs::read(file).or_input(|| format!("cannot read {}", file.display()))?;
         Ok(Unit::parse(
-            file.strip_prefix(&here).unwrap_or(file).display().to_string(),
+            file.strip_prefix(&here).or(file.strip_prefix(".")).unwrap_or(file).display().to_string(),
             javadoc::decode_as(&bytes, encoding),
         ))
     };

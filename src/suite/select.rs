@@ -108,12 +108,27 @@ pub fn draft(rules: &Rulebook, executor: &mut dyn Executor, sequence: Sequence) 
         // The user has said that such a call is not to be made.
         Standing::Returned if broken.iter().any(|broken| broken.rule.origin == Origin::User) => return None,
         Standing::Returned => None,
+        Standing::Expected { explained_by: None, .. } if is_refused_by_prop(rules, &sequence, &outcome) => return None,
         Standing::Expected { explained_by, is_intended: true } => explained_by,
         _ => return None,
     };
     let class = rules.class_at(&sequence, &outcome, sequence.last_index())?;
     let throws = outcome.thrown(sequence.last_index()).map(|thrown| thrown.class);
     Some((Draft { sequence, class, goals: BTreeSet::new(), throws, explained_by }, outcome))
+}
+
+/// Whether the exception comes from a dependency's object that the test has made, and so tells nothing of the subject.
+fn is_refused_by_prop(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome) -> bool {
+    let (catalog, last) = (rules.catalog, sequence.last_index());
+    let Some((thrown, class)) = outcome.thrown(last).zip(rules.class_at(sequence, outcome, last)) else { return false };
+    let called = thrown.frames.iter().rev().find(|frame| catalog.api.is_dependency(frame.class, class));
+    called.filter(|frame| frame.method != "<init>" && !catalog.is_subclass(class, frame.class.as_str())).is_some_and(
+        |frame| {
+            (0..last)
+                .filter_map(|var| outcome.object(var))
+                .any(|object| catalog.is_subclass(object.class, frame.class.as_str()))
+        },
+    )
 }
 
 /// An early choice can turn out to add nothing to the later ones.

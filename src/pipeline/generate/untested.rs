@@ -39,6 +39,10 @@ pub fn untested<'f>(
         search.targets.all.iter().filter(|target| target.provenance == Provenance::Own && !is_tested(target.member))
     {
         let member = target.member;
+        // It has no code, and with a mock for its receiver no call of it is made.
+        if member.is_abstract && search.builder.record(&target.op).returned == 0 {
+            continue;
+        }
         let record = *search.builder.record(&target.op);
         let unbuildable = target.op.inputs.iter().find(|input| !search.builder.can_build(**input));
         let rejected = suite.rejected.iter().find(|(sequence, _)| calls(sequence, member));

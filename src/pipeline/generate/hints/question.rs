@@ -104,7 +104,7 @@ impl<'a> Questions<'a> {
         let mut rules: Vec<String> = Vec::new();
         for bound in search.rules.of_call(member.owner, member).iter() {
             let rule = match &bound.rule.claim {
-                Claim::Throws { exception, .. } => {
+                Claim::Throws { exception, .. } if !bound.rule.sentence.contains(simple_name(exception)) => {
                     format!("throws {}: {}", simple_name(exception), bound.rule.sentence)
                 }
                 _ => bound.rule.sentence.clone(),
