@@ -78,7 +78,9 @@ def measure(kind: str, documents: list[str], args: argparse.Namespace, jacoco: J
     javac([CORPUS / f"recorded/runs/{program}.java"], str(jar), work / "program").check_returncode()
     arguments = ["-cp", classpath([jar, work / "program"]), f"runs.{program}"]
     record = [tool(), "record", "--class", f"{package}.**", "--junit", "4", "--out", "out"]
-    subprocess.run(["java", jacoco.flag(work / "run", package), *arguments, *documents], capture_output=True, check=True)
+    subprocess.run(
+        ["java", jacoco.flag(work / "run", package), *arguments, *documents], capture_output=True, check=True
+    )
     start = time.monotonic()
     subprocess.run([*record, "--", "java", *arguments, *documents], cwd=work, stdout=subprocess.DEVNULL, check=True)
     seconds = time.monotonic() - start

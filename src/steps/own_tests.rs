@@ -70,7 +70,7 @@ pub fn compile(module: &Module, units: &[Unit], work: &Path) -> Result<Module> {
     )? {
         return Err(Error::Input(format!("the tests do not compile; name what they need with --classpath\n{errors}")));
     }
-    let mut module = module.with_test_entries(&[&[classes.clone()], &junit[..]].concat())?;
+    let mut module = module.with_test_entries(&[std::slice::from_ref(&classes), &junit[..]].concat())?;
     // Tests keep their resources beside their sources.
     module.layout.test_run_path.extend(roots);
     module.layout.test_classes = vec![classes];

@@ -82,7 +82,10 @@ impl Names {
     fn named(&self, module: &Module, warnings: &mut Vec<String>) -> Result<Named> {
         let mut named = Named::new();
         let mut complain = |place: &str, error: Error| match self.skips_bad {
-            true => Ok(warnings.push(format!("{place}: {error}"))),
+            true => {
+                warnings.push(format!("{place}: {error}"));
+                Ok(())
+            }
             false => Err(Error::Input(format!("{place}: {error}"))),
         };
         for Entry { text, place } in lists::names("--methodlist", &[], &self.method_lists)? {

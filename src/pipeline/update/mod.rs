@@ -40,7 +40,7 @@ pub fn run(request: Request) -> Result<bool> {
     }
     print(&review.listing)?;
     let Review { replayed, failing, foreign, changes, bugs, .. } = review;
-    eprintln!("{} replayed: {failing} no longer pass", count(replayed, "installed test"));
+    eprintln!("Replayed {}; {failing} failed", count(replayed, "installed test"));
     if failing > 0 && !request.accepts {
         eprintln!("Nothing was written. If these changes are meant, run `callmemaybe update --accept`.");
         return Ok(true);
@@ -106,7 +106,7 @@ fn due(project: &Project, request: &Request, bugs: &History) -> Result<Vec<Vec<S
 fn extend(request: Request, bugs: History) -> Result<()> {
     let project = Project::open(&request.setup, OwnTests::Needed)?;
     let subjects = due(&project, &request, &bugs)?;
-    eprintln!("Making tests for {} new or changed", count(subjects.iter().map(Vec::len).sum(), "class"));
+    eprintln!("Making tests for {}", count(subjects.iter().map(Vec::len).sum(), "new or changed class"));
     let Request { setup, formatter, out, settings, .. } = request;
     let installation = Some(Installation { formatter, keeps_all: false, is_checked: true });
     let request = generate::Request { setup, installation, out, settings, ..generate::Request::default() };
