@@ -19,13 +19,13 @@ PIT += ["org.apache.commons:commons-lang3:3.17.0"]
 
 
 def killed(name: str, tests: list[str], cp: str, work: Path) -> tuple[int, int]:
-    """The mutants that PIT counts as detected, and all of them. A failing test ends the run."""
+    """The mutants that PIT counts as detected, and all of them. Failing tests are left out."""
     command = ["java", "-cp", classpath(map(artifact, PIT + JUNIT))]
     command += ["org.pitest.mutationtest.commandline.MutationCoverageReport", "--reportDir", str(work / "pit")]
     command += ["--targetClasses", f"{name},{name}$*", "--targetTests", ",".join(tests), "--sourceDirs", str(work)]
     command += ["--mutableCodePaths", str(work / "subject"), "--classPath", cp.replace(":", ",")]
     command += ["--outputFormats", "CSV", "--timeoutConst", "2000", "--jvmArgs", "-XX:TieredStopAtLevel=1,-Xmx512m"]
-    done = subprocess.run(command, capture_output=True, text=True, cwd=work)
+    done = subprocess.run([*command, "--skipFailingTests"], capture_output=True, text=True, cwd=work)
     summary = re.search(r"Generated (\d+) mutations Killed (\d+)", done.stdout)
     if not summary:
         sys.exit(f"PIT failed on {name}:\n{done.stderr[-3000:]}")
@@ -62,6 +62,11 @@ def measure(row: Row, seconds: int, judges: bool, work: Path) -> tuple[int, int,
         cp = classpath([cp, sources])
         before, total = killed(name, [f"{name}Test"], cp, work)
         added = [f"{name.rpartition('.')[0]}.{file.stem}" for file in new]
+        if added:
+            console = ["java", "-ea", "-cp", cp, "org.junit.platform.console.ConsoleLauncher", "execute"]
+            run = subprocess.run(console + [f"--select-class={test}" for test in added], capture_output=True, text=True)
+            if run.returncode:
+                sys.exit(f"a new test fails:\n{run.stdout}")
         after = killed(name, [f"{name}Test", *added], cp, work)[0] if new else before
         line += f", PIT {before} -> {after} of {total}"
     print(line, flush=True)

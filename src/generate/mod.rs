@@ -111,7 +111,7 @@ impl<'s, 'a> Search<'s, 'a> {
         std::mem::take(&mut self.hazards).into_incidents()
     }
 
-    fn uses(&self, technique: Technique) -> bool {
+    pub fn uses(&self, technique: Technique) -> bool {
         self.techniques.contains(&technique)
     }
 

@@ -24,6 +24,8 @@ pub enum Technique {
     Swarms,
     /// Mend new sequences until they obey the rules on order.
     Rules,
+    /// Add the assertions that catch more mutants.
+    Mutants,
 }
 
 impl Strategy {

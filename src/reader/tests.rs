@@ -130,7 +130,8 @@ fn meaning(test: &TestCase) -> (BTreeMap<String, usize>, Vec<String>, Vec<String
     let is_unused = |index: &usize| {
         sequence.iter().all(|user| matches!(user.op.action, Action::Look) || user.vars().all(|var| var != *index))
     };
-    let effects = (0..sequence.len()).filter(is_unused);
+    let effects =
+        (0..sequence.len()).filter(|index| !matches!(sequence[*index].op.action, Action::Look)).filter(is_unused);
     let assertion = |assertion: &Assertion| match assertion {
         Assertion::Is(var, expected) => format!("{} is {expected:?}", tree(sequence, *var)),
         Assertion::Throws(var, exception) => format!("{} throws {exception}", tree(sequence, *var)),

@@ -11,7 +11,7 @@ use crate::oracle::{Rulebook, Standing, assess};
 use crate::sequence::{Assertion, Catalog, Expected, MOST_STATEMENTS, Sequence, TestCase};
 use crate::shrink::shrink;
 
-const SHRINK_EFFORT: usize = 80;
+const SHRINK_EFFORT: usize = 240;
 
 pub struct Killer<'k> {
     rules: &'k Rulebook<'k>,

@@ -6,6 +6,7 @@ mod observe;
 mod replay;
 mod select;
 mod settle;
+mod sharpen;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -18,7 +19,7 @@ pub use self::replay::{Behaviour, Departure, Repinned, Replay, pin};
 pub use self::settle::{Steadiness, settle, sweep};
 use crate::api::Name;
 use crate::exec::{Ending, Executor, Mode, Taint};
-use crate::generate::Search;
+use crate::generate::{Search, Technique};
 use crate::oracle::Rulebook;
 use crate::sequence::{Assertion, Expected, Sequence, TestCase};
 use crate::spec::Rule;
@@ -49,7 +50,11 @@ pub struct Suite {
 
 pub fn assemble(search: &mut Search, rules: &Rulebook) -> Suite {
     let drafts = select::select(search, rules);
-    tests_for(rules, search.executor, drafts)
+    let mut suite = tests_for(rules, search.executor, drafts);
+    if search.uses(Technique::Mutants) && !suite.tests.is_empty() && !search.builder.subject.is_jdk {
+        sharpen::sharpen(rules, search.executor, search.builder.subject.name, &mut suite);
+    }
+    suite
 }
 
 fn tests_for(rules: &Rulebook, executor: &mut dyn Executor, drafts: Vec<Draft>) -> Suite {

@@ -32,7 +32,7 @@ const BARRED: &[&str] = &[
 ];
 
 pub struct Intake {
-    /// Some call outside the JDK has been made, and has ended as the hint meant it to.
+    /// Some call outside the JDK, other than a bare `new`, has been made, and has ended as the hint meant it to.
     pub has_run: bool,
     /// In words for the model, and for the report.
     pub problem: Option<String>,
@@ -70,8 +70,9 @@ pub fn take_in(answer: &Answer, author: Name, module: &Module, search: &mut Sear
         sequence.iter_mut().for_each(|statement| statement.author = Some(author.clone()));
         let outcome = search.executor.run_one(&sequence, Mode::DETAILED);
         let is_meant = |at: usize| may_throw && at == sequence.last_index() && outcome.thrown(at).is_some();
+        let is_bare_constructor = sequence.last().is_some_and(|last| last.op.is_constructor() && last.args.is_empty());
         match outcome.returned() {
-            at if at == sequence.len() || is_meant(at) => has_run = true,
+            at if at == sequence.len() || is_meant(at) => has_run |= !is_bare_constructor,
             at => problems.push(failure(&sequence, &outcome, at)),
         }
         // A call that hangs or kills the worker would do so again for each slice after it.
