@@ -4,7 +4,7 @@ mod support;
 
 use std::process::Command;
 
-use support::{Project, QUICK_BUILDS, Run, files_under, succeed};
+use support::{Project, QUICK_BUILDS, Run, assert_has, files_under, succeed};
 
 const SHELF_TESTS: &str = "stock/src/test/java/shop/stock/ShelfRegressionTest.java";
 const TILL_TESTS: &str = "till/src/test/java/shop/till/TillRegressionTests.java";
@@ -66,6 +66,38 @@ fn one_module_is_built_with_those_that_it_needs_and_a_failed_build_speaks_for_it
         message.contains("Maven failed") && message.contains("Shelf.java") && message.contains("sise"),
         "{message}"
     );
+}
+
+#[test]
+fn what_a_check_of_the_build_rejects_is_taken_out_one_file_after_another() {
+    let project = Project::from_corpus("projects/maven");
+    for number in 0..5 {
+        let members = "public int good(int n) { return n + 1; } public int banned(int n) { return n - 1; }";
+        project.write(
+            &format!("stock/src/main/java/shop/stock/Box{number}.java"),
+            format!("package shop.stock; public class Box{number} {{ {members} }}"),
+        );
+    }
+    let check = |pattern: &str| {
+        let script = format!(
+            r#"case "$*" in *process-test-classes*) ! grep -rnH '{pattern}' --include='Box*Test.java' "$PWD" | head -1 | grep . ;; *) exec mvn "$@" ;; esac"#
+        );
+        project.write("mvnw", script);
+        project.command(["gen", "stock", "--install", "--sequences=300"])
+    };
+    let before = files_under(&project.root.join("stock/src"));
+    assert_has(
+        &project.refusal(check("^package").arg("--class=shop.stock.Box0")),
+        &["left as it was", "Box0RegressionTest.java"],
+    );
+    assert_eq!(files_under(&project.root.join("stock/src")), before);
+
+    let run = project.finished(check(r"\.banned(").output().unwrap(), "stock/target/callmemaybe");
+    assert_has(&run.messages, &["rejected by a check of the build"]);
+    for number in 0..5 {
+        let tests = project.read(&format!("stock/src/test/java/shop/stock/Box{number}RegressionTest.java"));
+        assert!(tests.contains(".good(") && !tests.contains(".banned("), "{tests}");
+    }
 }
 
 #[test]

@@ -11,9 +11,6 @@ use crate::emit::{TestFile, identifiers};
 use crate::error::{Context, Error, Result};
 use crate::project::Project;
 
-/// Each round of the build may show errors that the last one's hid.
-const MOST_ROUNDS: usize = 4;
-
 /// What one file is to become.
 pub struct Change<'s> {
     site: &'s Site<'s>,
@@ -220,8 +217,9 @@ pub fn apply(project: &Project, mut changes: Vec<Change>, formatter: Option<&str
     Ok(Outcome { tests, files, rejected: wanted - tests })
 }
 
+/// A build may show the errors of only one file at a time. Each round takes some member out, so the rounds end.
 fn settle(project: &Project, changes: &mut [Change], formatter: Option<&str>) -> Result<()> {
-    for round in 1.. {
+    loop {
         changes.iter_mut().try_for_each(Change::save)?;
         let files: Vec<_> = changes
             .iter()
@@ -238,15 +236,21 @@ fn settle(project: &Project, changes: &mut [Change], formatter: Option<&str>) ->
             eprintln!("warning: the build fails, but names none of the new tests. {}", tool.failure(&words));
             break;
         }
-        if round == MOST_ROUNDS || blamed.iter().flatten().all(BTreeSet::is_empty) {
+        let before: usize = changes.iter().map(|change| change.written.len()).sum();
+        let is_about_files = blamed.iter().flatten().all(BTreeSet::is_empty);
+        for (change, names) in changes.iter_mut().zip(blamed).filter_map(|(change, names)| Some((change, names?))) {
+            let has_helper = |member: &Member| !member.is_test && names.contains(&member.name);
+            let is_whole = is_about_files || change.after.members.iter().any(has_helper);
+            change.remove(&if is_whole { change.written.clone() } else { names });
+        }
+        let left: usize = changes.iter().map(|change| change.written.len()).sum();
+        if left == before || (left == 0 && is_about_files) {
+            let failure = tool.failure(&words);
             return Err(Error::Input(format!(
-                "the build rejects the new tests, so the project is left as it was. {}",
-                tool.failure(&words)
+                "the build rejects the new tests, so the project is left as it was. {failure}"
             )));
         }
-        for (change, names) in changes.iter_mut().zip(blamed) {
-            change.remove(&names.unwrap_or_default());
-        }
+        eprintln!("The build rejects {} of the new members; trying without them", before - left);
     }
     Ok(())
 }
