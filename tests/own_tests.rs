@@ -60,6 +60,17 @@ fn gen_starts_from_the_projects_tests_and_installs_only_what_they_lack() {
     assert!(!installed.contains("isFree") && run.tests_of("Fare").contains("isFree"), "{installed}");
 }
 
+#[test]
+fn tests_whose_class_cannot_start_count_for_nothing_and_a_note_says_so() {
+    let project = Project::new();
+    let tests = "package p; import org.junit.jupiter.api.*; class FareTest {
+        @BeforeAll static void start() { throw new IllegalStateException(); }
+        @Test void all() { new Fare(\"ABC-1234-zone1\").isFree(5); } }";
+    project.write("src/main/java/p/Fare.java", FARE).write("src/test/java/p/FareTest.java", tests);
+    assert_has(&project.generate(&["--install", "--junit", "5"]).messages, &["1 of the existing tests do not pass"]);
+    assert_has(&project.read("src/test/java/p/FareRegressionTest.java"), &["isFree"]);
+}
+
 /// Iterators that are used before they are set up, each by a way of its own, as a random generator writes them.
 fn error_tests() -> String {
     let package = "org.apache.commons.collections4.iterators";

@@ -25,7 +25,7 @@ pub struct Baseline<'a> {
     jvm: SuiteJvm<'a>,
     /// Those that pass.
     pub tests: Vec<SuiteTest>,
-    /// How many do not, where a class that hangs or ends the JVM counts as one.
+    /// How many do not, where a class that cannot start, hangs or ends the JVM counts as one.
     pub failures: usize,
     /// For each goal, the tests that reach it.
     reaching: Vec<Vec<usize>>,

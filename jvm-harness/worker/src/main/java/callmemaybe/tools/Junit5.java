@@ -23,7 +23,9 @@ public final class Junit5
     }
     jupiter.run(
         tests,
-        test -> onStart.apply(((MethodSource) test.getSource().orElseThrow()).getMethodName()));
+        test -> onStart.apply(((MethodSource) test.getSource().orElseThrow()).getMethodName()),
+        (group, failure) ->
+            methods.forEach(method -> onStart.apply(method.getName()).accept(failure)));
     return null;
   }
 }

@@ -1,6 +1,7 @@
 package callmemaybe.tools;
 
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.engine.JupiterTestEngine;
@@ -28,7 +29,10 @@ final class Jupiter {
           .getLauncher();
 
   /** As each test starts, asks whom to tell of its failure, or of null. */
-  void run(List<DiscoverySelector> tests, Function<TestIdentifier, Consumer<Throwable>> onStart) {
+  void run(
+      List<DiscoverySelector> tests,
+      Function<TestIdentifier, Consumer<Throwable>> onStart,
+      BiConsumer<TestIdentifier, Throwable> onClassFailure) {
     launcher.execute(
         LauncherDiscoveryRequestBuilder.request()
             .selectors(tests)
@@ -48,6 +52,8 @@ final class Jupiter {
           public void executionFinished(TestIdentifier test, TestExecutionResult result) {
             if (test.isTest()) {
               onEnd.accept(result.getThrowable().orElse(null));
+            } else if (result.getStatus() == TestExecutionResult.Status.FAILED) {
+              onClassFailure.accept(test, result.getThrowable().orElseThrow());
             }
           }
         });

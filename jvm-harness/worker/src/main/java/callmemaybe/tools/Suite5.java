@@ -25,7 +25,10 @@ public final class Suite5
       }
     }
     if (!tests.isEmpty()) {
-      jupiter.run(tests, test -> onStart.apply(test.getUniqueId()));
+      jupiter.run(
+          tests,
+          test -> onStart.apply(test.getUniqueId()),
+          (group, failure) -> onStart.apply(group.getUniqueId()).accept(failure));
     }
     return null;
   }
