@@ -54,3 +54,20 @@ fn with_mockito_a_collaborator_is_a_mock() {
     assert_has(&tests, &["mock(LoanRepository.class)", "when(", ").thenReturn(", "verify("]);
     assert!(!tests.contains("Proxy"), "{tests}");
 }
+
+#[test]
+fn an_accessor_is_tested_only_if_it_promises_something() {
+    let project = Project::new();
+    let source = r#"public class Badge {
+        private String name = "guest", colour;
+        public Badge(int level) { colour = level > 3 ? "gold" : "grey"; }
+        /** @return the name, never null */
+        public String getName() { return name; }
+        public void clear() { name = null; }
+        public void setColour(String colour) { this.colour = colour; }
+    }"#;
+    let run = project.class("Badge", source).generate(&["src"]);
+    assert_eq!(run.members("bug"), ["Badge#getName"]);
+    assert!(!run.tests_of("Badge").contains("setColour"));
+    assert_has(&project.generate(&["src", "--all-members"]).tests_of("Badge"), &["setColour"]);
+}

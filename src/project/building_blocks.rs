@@ -16,8 +16,14 @@ impl Module {
         class.is_annotated(GENERATED) || (roots.peek().is_some() && roots.all(|root| !written.contains(root)))
     }
 
-    /// Those of a subject, of the classes nested in it, and of its superclasses.
-    pub fn building_blocks(&self, subject: &Class, sources: &Sources) -> Vec<&'static Member> {
+    /// Those of a subject, of the classes nested in it, and of its superclasses. An accessor that
+    /// `makes_promise` is none, since the promise may be broken.
+    pub fn building_blocks(
+        &self,
+        subject: &Class,
+        sources: &Sources,
+        makes_promise: impl Fn(&'static Member) -> bool,
+    ) -> Vec<&'static Member> {
         // Before 1.18.34, Lombok marks its members only if it is told to. They are those that the source lacks.
         let has_lombok = self.api.class("lombok.Data".into()).is_some();
         let is_unwritten = |class: &Class, member: &Member| match sources.class(&class.name) {
@@ -38,10 +44,10 @@ impl Module {
         let mut blocks = Vec::new();
         for class in names.filter_map(|name| self.api.class(name)) {
             let is_not_ours = self.is_generated(class) || self.api.is_dependency(class.name, subject.name);
-            let is_block = |member: &&Member| {
+            let is_block = |member: &&'static Member| {
                 is_not_ours
                     || member.is_annotated(GENERATED)
-                    || member.is_accessor
+                    || (member.is_accessor && !makes_promise(member))
                     || (member.name == "main" && member.is_static && member.descriptor == "([Ljava/lang/String;)V")
                     || (has_lombok && !member.is_synthetic && is_unwritten(class, member))
             };

@@ -46,7 +46,7 @@ pub fn run(request: &Request) -> Result<bool> {
         None if settings.factories.is_empty() => OwnTests::Unused,
         _ => OwnTests::Needed,
     };
-    let project = Project::open(setup, own_tests)?;
+    let project = Project::open(setup, own_tests).map_err(with_hint_at_update)?;
     let is_open = request.methods.is_empty() && changes.is_none();
     let classes = from_trace::classes(recording.as_ref().filter(|_| is_open), &request.classes, &project)?;
     let (classes, methods, policy) = (&classes[..], &request.methods[..], &settings.policy);
@@ -59,6 +59,15 @@ pub fn run(request: &Request) -> Result<bool> {
         subjects,
         Past { changes: changes.as_ref(), recording: recording.as_ref(), history: History::new() },
     )
+}
+
+fn with_hint_at_update(error: Error) -> Error {
+    match error {
+        Error::Input(words) if words.contains("RegressionTest") => {
+            Error::Input(words + "\nIf these are tests that callmemaybe has installed, run `callmemaybe update`.")
+        }
+        other => other,
+    }
 }
 
 /// What is known before the search starts.

@@ -8,7 +8,7 @@ use super::hints::Hinter;
 use super::inputs::Inputs;
 use super::progress::Progress;
 use super::results::Scribe;
-use crate::api::{Name, Visibility};
+use crate::api::{Member, Name, Visibility};
 use crate::build::Builder;
 use crate::emit::{Printer, Style};
 use crate::error::{Context, Error, Result};
@@ -61,8 +61,14 @@ impl Workshop<'_> {
         executor.open(probed)?;
         builder.take_inputs(&self.inputs.factories, self.inputs.literals(name, &catalog, executor));
         let is_all_wanted = self.settings.tests_all_members || subject.is_named;
-        let blocks =
-            if is_all_wanted { Vec::new() } else { self.module.building_blocks(subject.class, self.rules.sources()) };
+        let makes_promise = |member: &'static Member| {
+            !rules.of_call(member.owner, member).is_empty()
+                || rules.declarations(member.owner, member).iter().any(|above| catalog.api.is_jdk(above.owner))
+        };
+        let blocks = match is_all_wanted {
+            true => Vec::new(),
+            false => self.module.building_blocks(subject.class, self.rules.sources(), makes_promise),
+        };
         let targets = Targets::new(&mut builder, subject.class, &subject.members, &blocks);
 
         let trusted = (subject.is_named && subject.class.visibility < Visibility::Public).then_some(name);
