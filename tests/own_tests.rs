@@ -64,7 +64,7 @@ fn gen_starts_from_the_projects_tests_and_installs_only_what_they_lack() {
 fn tests_whose_class_cannot_start_count_for_nothing_and_a_note_says_so() {
     let project = Project::new();
     let tests = "package p; import org.junit.jupiter.api.*; class FareTest {
-        @BeforeAll static void start() { throw new IllegalStateException(); }
+        @BeforeAll static void start() { Math.floorDiv(1, 0); }
         @Test void all() { new Fare(\"ABC-1234-zone1\").isFree(5); } }";
     project.write("src/main/java/p/Fare.java", FARE).write("src/test/java/p/FareTest.java", tests);
     assert_has(&project.generate(&["--install", "--junit", "5"]).messages, &["1 of the existing tests do not pass"]);

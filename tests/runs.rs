@@ -183,3 +183,19 @@ mod signals {
         assert_eq!((java_files(&earlier.out), project.read("out/report.json")), before);
     }
 }
+
+#[test]
+fn a_search_that_meets_secure_random_numbers_repeats_and_asserts_none() {
+    let project = Project::new();
+    let source = "public class Dice {
+        public static int roll(int faces) { return new java.security.SecureRandom().nextInt(Math.max(faces, 1000)); }
+        public static int pay(int stake) { int sum = 0; for (int n = roll(0) % 40; n > 0; n--) sum += n > stake ? 1 : 2; return sum; }
+        public static int twice(int n) { return 2 * n; }
+    }";
+    project.class("Dice", source);
+    let [first, second] = ["a", "b"].map(|out| project.generate(&["src", "--out", out]));
+    assert_eq!(first.report["stats"]["calls"], second.report["stats"]["calls"]);
+    let tests = first.tests_of("Dice");
+    assert_eq!(tests, second.tests_of("Dice"));
+    assert!(tests.contains("Dice.twice(") && !tests.contains(", Dice.roll("), "{tests}");
+}

@@ -24,6 +24,7 @@ final class JdkHooks implements Opcodes {
     RANDOM_UNSEEDED,
     RANDOM_SEEDED,
     RANDOM_NEXT,
+    RANDOM_BYTES,
     TAINTS_RANDOM,
     TAINTS_ENVIRONMENT,
     /** The method's one int argument tells how much work it is. */
@@ -120,6 +121,7 @@ final class JdkHooks implements Opcodes {
     add("java/util/concurrent/ThreadLocalRandom", Hook.TAINTS_RANDOM, "current nextSeed");
     add("java/util/SplittableRandom", Hook.TAINTS_RANDOM, "<init>()V");
     add("java/security/SecureRandom", Hook.TAINTS_RANDOM, "nextBytes generateSeed");
+    add("java/security/SecureRandom", Hook.RANDOM_BYTES, "nextBytes([B)V");
   }
 
   private JdkHooks() {}
@@ -214,6 +216,9 @@ final class JdkHooks implements Opcodes {
         mv.visitVarInsn(ALOAD, 0);
         mv.visitVarInsn(ILOAD, 1);
         call(Code.SOURCES, "next", "(ILjava/util/Random;I)I");
+      } else if (hook == Hook.RANDOM_BYTES && opcode == RETURN) {
+        mv.visitVarInsn(ALOAD, 1);
+        call(Code.SOURCES, "nextBytes", "([B)V");
       }
       mv.visitInsn(opcode);
     }

@@ -129,6 +129,19 @@ public final class Sources {
     return variation.randomBits(draw, drawsInCall++ < EXTREME_DRAWS) >>> (32 - bits);
   }
 
+  /** Overwrites what {@code SecureRandom} has drawn. An initialiser keeps it, and so varies. */
+  public static void nextBytes(byte[] bytes) {
+    if (!Guard.watching() || Guard.initialising > 0) {
+      return;
+    }
+    taint(RANDOM);
+    int bits = 0;
+    for (int i = 0; i < bytes.length; i++) {
+      bits = i % 4 == 0 ? variation.randomBits(draws++, drawsInCall++ < EXTREME_DRAWS) : bits >> 8;
+      bytes[i] = (byte) bits;
+    }
+  }
+
   public static int identityHashCode(Object object) {
     if (object == null || !Guard.watching()) {
       return System.identityHashCode(object);
