@@ -80,7 +80,7 @@ fn what_a_check_of_the_build_rejects_is_taken_out_one_file_after_another() {
     }
     let check = |pattern: &str| {
         let script = format!(
-            r#"case "$*" in *process-test-classes*) ! grep -rnH '{pattern}' --include='Box*Test.java' "$PWD" | head -1 | grep . ;; *) exec mvn "$@" ;; esac"#
+            r#"case "$*" in *process-test-classes*) ! grep -rnH '{pattern}' --include='Box*Test.java' --exclude-dir=target "$PWD" | head -1 | grep . ;; *) exec mvn "$@" ;; esac"#
         );
         project.write("mvnw", script);
         project.command(["gen", "stock", "--install", "--sequences=300"])

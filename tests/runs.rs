@@ -185,11 +185,11 @@ mod signals {
 }
 
 #[test]
-fn a_search_that_meets_secure_random_numbers_repeats_and_asserts_none() {
+fn a_search_that_meets_random_numbers_repeats_and_asserts_none() {
     let project = Project::new();
     let source = "public class Dice {
         public static int roll(int faces) { return new java.security.SecureRandom().nextInt(Math.max(faces, 1000)); }
-        public static int pay(int stake) { int sum = 0; for (int n = roll(0) % 40; n > 0; n--) sum += n > stake ? 1 : 2; return sum; }
+        public static int pay(int stake) { int sum = 0; for (int n = roll(0) % 20 + java.util.concurrent.ThreadLocalRandom.current().nextInt(20); n > 0; n--) sum += n > stake ? 1 : 2; return sum; }
         public static int twice(int n) { return 2 * n; }
     }";
     project.class("Dice", source);

@@ -25,6 +25,7 @@ final class JdkHooks implements Opcodes {
     RANDOM_SEEDED,
     RANDOM_NEXT,
     RANDOM_BYTES,
+    RANDOM_SEED,
     TAINTS_RANDOM,
     TAINTS_ENVIRONMENT,
     /** The method's one int argument tells how much work it is. */
@@ -118,7 +119,8 @@ final class JdkHooks implements Opcodes {
     add("java/util/Random", Hook.RANDOM_UNSEEDED, "<init>()V");
     add("java/util/Random", Hook.RANDOM_SEEDED, "setSeed");
     add("java/util/Random", Hook.RANDOM_NEXT, "next(I)I");
-    add("java/util/concurrent/ThreadLocalRandom", Hook.TAINTS_RANDOM, "current nextSeed");
+    add("java/util/concurrent/ThreadLocalRandom", Hook.TAINTS_RANDOM, "current");
+    add("java/util/concurrent/ThreadLocalRandom", Hook.RANDOM_SEED, "nextSeed");
     add("java/util/SplittableRandom", Hook.TAINTS_RANDOM, "<init>()V");
     add("java/security/SecureRandom", Hook.TAINTS_RANDOM, "nextBytes generateSeed");
     add("java/security/SecureRandom", Hook.RANDOM_BYTES, "nextBytes([B)V");
@@ -216,6 +218,8 @@ final class JdkHooks implements Opcodes {
         mv.visitVarInsn(ALOAD, 0);
         mv.visitVarInsn(ILOAD, 1);
         call(Code.SOURCES, "next", "(ILjava/util/Random;I)I");
+      } else if (hook == Hook.RANDOM_SEED && opcode == LRETURN) {
+        call(Code.SOURCES, "nextSeed", "(J)J");
       } else if (hook == Hook.RANDOM_BYTES && opcode == RETURN) {
         mv.visitVarInsn(ALOAD, 1);
         call(Code.SOURCES, "nextBytes", "([B)V");

@@ -142,6 +142,15 @@ public final class Sources {
     }
   }
 
+  /** Filters the seed from which {@code ThreadLocalRandom} makes its next number. */
+  public static long nextSeed(long real) {
+    if (!Guard.watching() || Guard.initialising > 0) {
+      return real;
+    }
+    taint(RANDOM);
+    return variation.randomBits(draws++, false);
+  }
+
   public static int identityHashCode(Object object) {
     if (object == null || !Guard.watching()) {
       return System.identityHashCode(object);
