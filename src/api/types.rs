@@ -279,3 +279,8 @@ pub fn simple_name(class: &str) -> &str {
 pub fn is_within(class: &str, outer: &str) -> bool {
     class.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('$'))
 }
+
+/// The usual path of the file that declares a class, below its source root.
+pub fn source_file(class: &str) -> String {
+    class.split('$').next().unwrap_or_default().replace('.', "/") + ".java"
+}

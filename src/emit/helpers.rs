@@ -11,8 +11,6 @@ use crate::spec::SNIPPET_HOLDER;
 
 const LONGEST_INLINE_RECORDED_TEXT: usize = 100;
 const TEXT_PER_LINE: usize = 90;
-/// A class file holds at most 65,535 bytes in one constant, and a unit can take three.
-const LONGEST_CONSTANT: usize = 20_000;
 const FEWEST_HELPER_LINES: usize = 5;
 
 /// Adds a member under `stem` and a number, unless there is one like it. `source` takes the name.
@@ -42,9 +40,9 @@ fn folded(mut line: &[u16]) -> Vec<&[u16]> {
 pub fn constant(imports: &mut Imports, text: &[u16]) -> String {
     let lines = text.split_inclusive(|unit| *unit == u16::from(b'\n')).flat_map(folded);
     let lines: Vec<String> = lines.map(literal::string).collect();
-    let sums: Vec<String> = match text.len() <= LONGEST_CONSTANT {
+    let sums: Vec<String> = match text.len() <= literal::LONGEST_STRING {
         true => vec![lines.join("\n        + ")],
-        false => lines.chunks(LONGEST_CONSTANT / TEXT_PER_LINE).map(|part| part.join("\n        + ")).collect(),
+        false => lines.chunks(literal::LONGEST_STRING / TEXT_PER_LINE).map(|part| part.join("\n        + ")).collect(),
     };
     let string = imports.class(STRING);
     let value = match &sums[..] {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::sequence::Literal;
 
 /// A class file holds at most 65,535 bytes in one constant, and a unit can take three.
-const LONGEST_STRING: usize = 20_000;
+pub const LONGEST_STRING: usize = 20_000;
 
 pub fn literal(literal: &Literal, qualify: &mut dyn FnMut(&str) -> String) -> String {
     let mut constant = |class: &str, name: &str| format!("{}.{name}", qualify(&format!("java.lang.{class}")));

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use super::conventions::{bytes_of, text_of};
 use super::{Site, tokens, write};
-use crate::api::{Class, Name};
+use crate::api::{Class, Name, source_file};
 use crate::error::{Context, Error, Result};
 use crate::project::Module;
 
@@ -94,7 +94,7 @@ fn unescaped(name: &str) -> String {
 
 /// Of the source's tokens, which are the same under any compiler, formatter and line ends. Else of the class files.
 fn code_sum(module: &Module, class: &Class) -> String {
-    let file = class.name.split('$').next().unwrap_or_default().replace('.', "/") + ".java";
+    let file = source_file(&class.name);
     let source = module.layout.sources.iter().find_map(|root| fs::read(root.join(&file)).ok());
     source.map_or_else(
         || {

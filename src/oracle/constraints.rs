@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::protocol::{Broken, Lapse};
 use super::rulebook::Rulebook;
-use crate::api::{Member, MemberKind, Type, Visibility};
+use crate::api::{Member, MemberKind, Type, Visibility, source_file};
 use crate::exec::{Executor, Mode, Outcome, Value};
 use crate::sequence::{Arg, Catalog, Constraint, Duty, MOST_STATEMENTS, Sequence};
 use crate::spec::{Access, Claim, Condition, Origin, Rule};
@@ -96,7 +96,6 @@ impl Probe {
 }
 
 fn rule(member: &Member, sentence: String) -> Rc<Rule> {
-    let top_level = member.owner.split('$').next().unwrap_or_default();
     Rc::new(Rule {
         class: member.owner.to_string(),
         member: member.name.to_string(),
@@ -105,7 +104,7 @@ fn rule(member: &Member, sentence: String) -> Rc<Rule> {
         claim: Claim::Requires(Condition::Unknown),
         sentence,
         origin: Origin::Annotation,
-        file: format!("{}.java", top_level.replace('.', "/")),
+        file: source_file(&member.owner),
         line: 0,
         inherited_from: None,
         advice: false,

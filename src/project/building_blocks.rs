@@ -1,7 +1,7 @@
 //! The code that tests may call, but that is not worth a test of its own: nobody here wrote it, or it decides nothing.
 
 use super::Module;
-use crate::api::{Class, Member, MemberKind, Nesting};
+use crate::api::{Class, Member, MemberKind, Nesting, source_file};
 use crate::javadoc::Sources;
 
 /// Lombok's, and those of other generators that keep theirs in the class file.
@@ -10,7 +10,7 @@ const GENERATED: &str = "Generated";
 impl Module {
     /// Whether a tool has written the class, as a mark or the folder of its source shows.
     pub fn is_generated(&self, class: &Class) -> bool {
-        let file = class.name.split('$').next().unwrap_or_default().replace('.', "/") + ".java";
+        let file = source_file(&class.name);
         let written = self.layout.written(&self.layout.sources);
         let mut roots = self.layout.sources.iter().filter(|root| root.join(&file).is_file()).peekable();
         class.is_annotated(GENERATED) || (roots.peek().is_some() && roots.all(|root| !written.contains(root)))
