@@ -8,7 +8,6 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::error::{Error, Result};
-use crate::javadoc;
 use crate::spec::json::Parts;
 use crate::spec::signature::{Signature, same_params};
 use crate::spec::{Claim, Kind, Other, Rule, keys};
@@ -128,7 +127,7 @@ impl Config {
         let path = folder.join(FILE_NAME);
         let complain = |problem: String| Error::Input(format!("{}: {problem}", path.display()));
         match std::fs::read(&path) {
-            Ok(bytes) => Config::parse(&javadoc::decode(&bytes)).map_err(complain),
+            Ok(bytes) => Config::parse(&crate::text::decode(&bytes, None)).map_err(complain),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Config::default()),
             Err(error) => Err(complain(error.to_string())),
         }

@@ -2,6 +2,12 @@
 //!
 //! The command line is the only interface. `docs/architecture.md` maps the modules.
 
+// The console escapes what comes from the code under test, so nothing else may print.
+#![deny(clippy::print_stderr, clippy::print_stdout)]
+
+#[macro_use]
+mod console;
+
 mod amplify;
 mod api;
 mod audit;

@@ -16,9 +16,9 @@ pub use store::{record, undo};
 
 use crate::config::FILE_NAME;
 use crate::error::{Error, Result};
-use crate::javadoc;
 use crate::oracle::Verdict;
 use crate::spec::Kind;
+use crate::text;
 
 const ID_LENGTH: usize = 10;
 
@@ -113,7 +113,7 @@ impl Decisions {
     pub fn load(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         let by_id = match std::fs::read(&path) {
-            Ok(bytes) => parse(&javadoc::decode(&bytes)),
+            Ok(bytes) => parse(&text::decode(&bytes, None)),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(BTreeMap::new()),
             Err(error) => Err(error.to_string()),
         };
@@ -124,7 +124,7 @@ impl Decisions {
     /// Takes in what was decided during a long run. A file that was broken meanwhile must not cost the run.
     pub fn reloaded(self) -> Self {
         Self::load(&self.folder).unwrap_or_else(|error| {
-            eprintln!("warning: {error}; the decisions that were read at the start are used");
+            say!("warning: {error}; the decisions that were read at the start are used");
             self
         })
     }

@@ -39,13 +39,13 @@ impl HintArgs {
     pub fn client(self, key: Option<Key>) -> Result<Option<Client>> {
         let Some(url) = self.llm_url else {
             if self.llm_model.is_some() {
-                eprintln!("note: hints are off, since --llm-url is not given");
+                say!("note: hints are off, since --llm-url is not given");
             }
             return Ok(None);
         };
         let endpoint = Endpoint::parse(&url).or_input(|| "--llm-url".into())?;
         if endpoint.is_exposed() && key.is_some() {
-            eprintln!("warning: {endpoint} is not https, so the key and the code travel unencrypted");
+            say!("warning: {endpoint} is not https, so the key and the code travel unencrypted");
         }
         let cache = self.llm_cache.or_else(|| Some(crate::config::cache_folder()?.join("hints")));
         let client = Client::connect(Options {
@@ -59,7 +59,7 @@ impl HintArgs {
             cache: cache
                 .ok_or_else(|| Error::Input("this user has no cache folder; name one with --llm-cache".into()))?,
         })?;
-        client.take_warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        client.take_warnings().iter().for_each(|warning| say!("warning: {warning}"));
         Ok(Some(client))
     }
 }

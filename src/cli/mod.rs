@@ -85,7 +85,7 @@ pub fn run() -> ExitCode {
     let panicked = |_| Err(Error::Failure("callmemaybe has met a fault of its own; please report it".into()));
     let run = || if is_randoop { run_as_randoop(arguments) } else { parse(arguments).and_then(dispatch) };
     std::panic::catch_unwind(run).unwrap_or_else(panicked).unwrap_or_else(|error| {
-        eprintln!("error: {error}");
+        say!("error: {error}");
         ExitCode::from(match error {
             _ if is_randoop => gentests::FAILED,
             Error::Input(_) => 2,
@@ -110,7 +110,7 @@ fn run_as_randoop(arguments: Vec<OsString>) -> Result<ExitCode> {
     let complaint = match gentests::normalised(arguments).map(|(flags, idle)| (Cli::try_parse_from(flags), idle)) {
         Ok((Ok(cli), idle)) => {
             if !idle.is_empty() {
-                eprintln!("note: these flags have no meaning here, and change nothing: {}", idle.join(", "));
+                say!("note: these flags have no meaning here, and change nothing: {}", idle.join(", "));
             }
             return dispatch(cli.command);
         }
@@ -118,7 +118,7 @@ fn run_as_randoop(arguments: Vec<OsString>) -> Result<ExitCode> {
         Ok((Err(error), _)) => error.to_string(),
         Err(refusal) => format!("error: {refusal}\n"),
     };
-    eprint!("{complaint}");
+    say_raw!("{complaint}");
     Ok(ExitCode::from(gentests::BAD_FLAG))
 }
 

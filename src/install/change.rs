@@ -233,7 +233,7 @@ fn settle(project: &Project, changes: &mut [Change], formatter: Option<&str>) ->
         let Err(words) = tool.check_tests(&checks.into_iter().cloned().collect::<Vec<_>>())? else { break };
         let blamed: Vec<_> = changes.iter().map(|change| change.blamed(&words)).collect();
         if blamed.iter().all(Option::is_none) {
-            eprintln!("warning: the build fails, but names none of the new tests. {}", tool.failure(&words));
+            say!("warning: the build fails, but names none of the new tests. {}", tool.failure(&words));
             break;
         }
         let before: usize = changes.iter().map(|change| change.written.len()).sum();
@@ -250,7 +250,7 @@ fn settle(project: &Project, changes: &mut [Change], formatter: Option<&str>) ->
                 "the build rejects the new tests, so the project is left as it was. {failure}"
             )));
         }
-        eprintln!("The build rejects {} of the new members; trying without them", before - left);
+        say!("The build rejects {} of the new members; trying without them", before - left);
     }
     Ok(())
 }

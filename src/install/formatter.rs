@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::Stdio;
 
 use crate::error::{Context, Result};
 use crate::process;
@@ -37,7 +36,7 @@ pub fn format(project: &Project, files: &[(&Module, PathBuf)], command: Option<&
             .try_for_each(|(arguments, tool)| tool.run(arguments)?.map_err(|words| tool.failure(&words))),
     };
     if let Err(error) = outcome {
-        eprintln!("warning: the new tests are not formatted: {error}");
+        say!("warning: the new tests are not formatted: {error}");
     }
     others.restore()
 }
@@ -47,8 +46,8 @@ fn run_own(command: &str, project: &Project, files: &[(&Module, PathBuf)]) -> Re
     let mut formatter = process::script_on_path(words.first().map_or("", String::as_str));
     formatter.args(words.iter().skip(1)).args(files.iter().filter_map(|(_, file)| std::path::absolute(file).ok()));
     let folder = project.build_tool.as_ref().map_or(&project.modules[0].layout.folder, |tool| &tool.root);
-    let done =
-        formatter.current_dir(folder).stdin(Stdio::null()).output().or_input(|| format!("cannot run `{command}`"))?;
+    let done = process::output(formatter.current_dir(folder), process::BUILD_LIMIT)
+        .or_input(|| format!("cannot run `{command}`"))?;
     let complaint = || String::from_utf8_lossy(&done.stderr).trim().to_owned();
     done.status.success().then_some(()).ok_or_else(complaint).or_input(|| format!("`{command}` failed"))
 }

@@ -102,7 +102,7 @@ fn code_sum(module: &Module, class: &Class) -> String {
                 module.api.index.family(class.name).filter_map(|name| module.api.bytes_of(name)).flatten().collect();
             format!("{:06x}", xxhash_rust::xxh3::xxh3_64(&bytes) >> 40)
         },
-        |source| tokens::code_sum(&crate::javadoc::decode(&source)),
+        |source| tokens::code_sum(&crate::text::decode(&source, None)),
     )
 }
 

@@ -56,7 +56,7 @@ impl Sources {
         sources.listed = sources.files.len();
         for (index, path) in fallback.iter().enumerate().filter(|(_, path)| !paths.contains(path)) {
             if let Err(error) = sources.add(paths.len() + index, path, false) {
-                eprintln!("warning: {error}");
+                say!("warning: {error}");
             }
         }
         for (index, file) in sources.files.iter().enumerate() {
@@ -137,7 +137,7 @@ impl Sources {
     pub fn text_of(&self, class: &str) -> Option<(String, String)> {
         let outermost = class.split_once('$').map_or(class, |(outer, _)| outer);
         let file = self.file_of(&*self.class(class).or_else(|| self.class(outermost))?)?;
-        Some((file.name.clone(), text::decode_as(&file.bytes().ok()?, file.encoding)))
+        Some((file.name.clone(), crate::text::decode(&file.bytes().ok()?, file.encoding)))
     }
 
     /// The file that holds a class, and one of its lines without the margins.
@@ -183,13 +183,13 @@ impl SourceFile {
                 Place::Disk(path) => path.to_string_lossy(),
                 Place::Entry(..) => self.name.as_str().into(),
             };
-            let bytes = self.bytes().inspect_err(|error| eprintln!("warning: {shown}: skipped: {error}"));
+            let bytes = self.bytes().inspect_err(|error| say!("warning: {shown}: skipped: {error}"));
             let found = declarations::read(
                 &self.name,
-                &text::unescape(text::decode_as(&bytes.unwrap_or_default(), self.encoding)),
+                &text::unescape(crate::text::decode(&bytes.unwrap_or_default(), self.encoding)),
             );
             if let Some((line, problem)) = found.problem.as_ref().filter(|_| self.is_listed) {
-                eprintln!("warning: {shown}:{line}: {problem}; rules near it may be missed");
+                say!("warning: {shown}:{line}: {problem}; rules near it may be missed");
             }
             found
         })
@@ -232,9 +232,9 @@ fn folder(root: &Path) -> Vec<(String, Place)> {
                 files.push((name, Place::Disk(entry.into_path())));
             }
             Ok(entry) if entry.depth() == MAX_FOLDER_DEPTH && entry.file_type().is_dir() => {
-                eprintln!("warning: {}: skipped: nested {MAX_FOLDER_DEPTH} folders deep", entry.path().display());
+                say!("warning: {}: skipped: nested {MAX_FOLDER_DEPTH} folders deep", entry.path().display());
             }
-            Err(error) if error.loop_ancestor().is_none() => eprintln!("warning: skipped: {error}"),
+            Err(error) if error.loop_ancestor().is_none() => say!("warning: skipped: {error}"),
             _ => {}
         }
     }

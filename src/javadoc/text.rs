@@ -1,15 +1,4 @@
-//! A file's bytes to the text that a Java compiler would read.
-
-/// UTF-8 or UTF-16 by the byte-order mark; without one, UTF-8 where valid, else Latin-1. Lines end in `\n`.
-pub fn decode(bytes: &[u8]) -> String {
-    decode_as(bytes, None)
-}
-
-pub fn decode_as(bytes: &[u8], known: Option<&'static encoding_rs::Encoding>) -> String {
-    let guessed = || if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-    let encoding = known.unwrap_or_else(guessed);
-    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
-}
+//! Java's escapes, in sources and in literals.
 
 /// Replaces `\uXXXX` escapes, as Java does before anything else.
 /// Escaped control characters become spaces, so that lines keep their numbers.

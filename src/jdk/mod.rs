@@ -102,7 +102,8 @@ impl Jdk {
         javac.args(["-Xmaxerrs", "10", "-encoding", encoding, "-d"]).arg(out);
         javac.arg("-cp").arg(class_path.or_input(|| "cannot pass on the class path".into())?);
         process::use_utf8_locale(&mut javac);
-        let done = javac.arg(format!("@{}", list.display())).output().or_failure(|| "cannot run javac".into())?;
+        let done = process::output(javac.arg(format!("@{}", list.display())), process::BUILD_LIMIT)
+            .or_failure(|| "cannot run javac".into())?;
         Ok((!done.status.success()).then(|| String::from_utf8_lossy(&done.stderr).trim().to_owned()))
     }
 }
@@ -133,15 +134,22 @@ fn home_on_path() -> Option<PathBuf> {
         return Some(beside);
     }
     // A version manager's shim, or macOS's stub, has to be asked.
-    let answer = Command::new(javac).args(["-J-XshowSettings:properties", "-version"]).output().ok()?.stderr;
+    let answer =
+        process::output(Command::new(javac).args(["-J-XshowSettings:properties", "-version"]), process::QUESTION_LIMIT)
+            .ok()?
+            .stderr;
     let answer = String::from_utf8_lossy(&answer);
     answer.lines().find_map(|line| line.trim().strip_prefix("java.home = ")).map(PathBuf::from)
 }
 
 fn release_of(home: &Path) -> Option<u16> {
     // Some builds, such as conda-forge's, have no `release` file.
-    let ask_compiler =
-        || String::from_utf8(Command::new(home.join("bin/javac")).arg("-version").output().ok()?.stdout).ok();
+    let ask_compiler = || {
+        String::from_utf8(
+            process::output(Command::new(home.join("bin/javac")).arg("-version"), process::QUESTION_LIMIT).ok()?.stdout,
+        )
+        .ok()
+    };
     let text = fs::read_to_string(home.join("release")).ok().or_else(ask_compiler)?;
     let mut versions =
         text.lines().filter_map(|line| line.strip_prefix("JAVA_VERSION=").or(line.strip_prefix("javac ")));

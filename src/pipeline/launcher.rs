@@ -19,7 +19,7 @@ pub fn run(jar: &Path, replaces: bool) -> Result<()> {
     }
     let bytes = with_origin().or_failure(|| "cannot make the launcher".into())?;
     std::fs::write(jar, bytes).or_input(|| format!("cannot write {}", jar.display()))?;
-    eprintln!("Wrote {}. Put it on the class path in the place of randoop-all.jar.", jar.display());
+    say!("Wrote {}. Put it on the class path in the place of randoop-all.jar.", jar.display());
     Ok(())
 }
 

@@ -23,7 +23,7 @@ pub fn run(request: &Request) -> Result<bool> {
     let records: Vec<_> = parts.iter().filter_map(|(folder, run)| Some((*folder, run.shard.as_ref()?))).collect();
     let (mut problems, missing) = problems(&records);
     if request.allows_missing {
-        missing.iter().for_each(|problem| eprintln!("warning: {problem}"));
+        missing.iter().for_each(|problem| say!("warning: {problem}"));
     } else {
         problems.extend(missing);
     }
@@ -33,7 +33,7 @@ pub fn run(request: &Request) -> Result<bool> {
     let mut joined = Run { origin: parts[0].1.origin.clone(), base: parts[0].1.base.clone(), ..Run::default() };
     for (folder, run) in parts {
         if run.stats.interrupted {
-            eprintln!("warning: the run in {} was interrupted, and may lack classes", folder.display());
+            say!("warning: the run in {} was interrupted, and may lack classes", folder.display());
         }
         joined.stats =
             Stats { interrupted: joined.stats.interrupted || run.stats.interrupted, ..joined.stats.beside(run.stats) };
@@ -41,7 +41,7 @@ pub fn run(request: &Request) -> Result<bool> {
     }
     let decisions = Decisions::load(&joined.origin.project())?;
     let published = report::publish(&request.out, joined, decisions)?;
-    eprint!("{}", published.summary());
+    say_raw!("{}", published.summary());
     Ok(published.has_bug())
 }
 

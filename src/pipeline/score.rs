@@ -60,7 +60,7 @@ pub fn run(request: &Request) -> Result<bool> {
     let mut tally = Tally::new(request.has_mutants, request.compares);
     match &changes {
         Some(changes) if targets.iter().all(|targets| targets.classes.is_empty()) => {
-            eprintln!("No class has changed since {}.", changes.reference);
+            say!("No class has changed since {}.", changes.reference);
             return publish(&tally.finish(), &project, &out).map(|()| false);
         }
         _ => measure(request, &project, &targets, &sources, &out, &mut tally)?,
@@ -68,7 +68,7 @@ pub fn run(request: &Request) -> Result<bool> {
     let score = tally.finish();
     publish(&score, &project, &out)?;
     super::print(&score::table(&score))?;
-    eprintln!("{}The report is {}", score::notes(&score), out.join(PAGE_FILE).display());
+    say!("{}The report is {}", score::notes(&score), out.join(PAGE_FILE).display());
     Ok(falls_short(&score, &request.thresholds))
 }
 
@@ -89,7 +89,7 @@ fn measure(
     }
     let tools = Tools::get(&repository, request.has_mutants, project.work())?;
     let interrupt = Interrupt::listen().or_failure(|| "cannot listen for Ctrl-C".into())?;
-    eprintln!("Running the tests as their build would, unconfined");
+    say!("Running the tests as their build would, unconfined");
     let mut parts = Vec::new();
     for (index, suites) in suites {
         let (java, targets) = (Java { module: &project.modules[index], interrupt: &interrupt }, &targets[index]);
@@ -140,10 +140,7 @@ impl Part<'_> {
                 let place = if module.name.is_empty() { String::new() } else { format!(" in {}", module.name) };
                 let kind = suite.kind.map_or(String::new(), |kind| format!("{} ", kind.name()));
                 let tests = crate::text::count(run.passed.len(), &format!("{kind}test"));
-                eprintln!(
-                    "Trying the mutants of {}{place} on {tests}",
-                    crate::text::count(targets.classes.len(), "class")
-                );
+                say!("Trying the mutants of {}{place} on {tests}", crate::text::count(targets.classes.len(), "class"));
             }
             let (coverage, mutations) = std::thread::scope(|scope| {
                 let probes = Vec::from_iter(&run.probes);
@@ -191,7 +188,7 @@ fn falls_short(score: &Score, thresholds: &BTreeMap<&str, f64>) -> bool {
     let mut falls_short = false;
     for (name, ratio) in score.figures.named() {
         if let Some(least) = thresholds.get(name).filter(|least| ratio.is_below(**least)) {
-            eprintln!("Below --min-{name} {least}: {} ({} of {})", ratio.percent(), ratio.covered, ratio.total);
+            say!("Below --min-{name} {least}: {} ({} of {})", ratio.percent(), ratio.covered, ratio.total);
             falls_short = true;
         }
     }

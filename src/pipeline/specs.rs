@@ -1,6 +1,6 @@
 //! `specs`: sources to rules, printed.
 
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -130,7 +130,7 @@ fn warn_of_unknown_members(config: &Config, reader: &Reader) {
             let nearest = members.min_by_key(|member| strsim::levenshtein(&member.name, &wanted.member));
             let hint =
                 nearest.map(|member| format!("; did you mean `{}({})`?", member.name, member.param_types().join(", ")));
-            eprintln!(
+            say!(
                 "warning: {}: {} has no such `{}`{}",
                 config::FILE_NAME,
                 wanted.class,
@@ -167,7 +167,7 @@ fn for_randoop(sources: &Sources, mut rules: Vec<Rule>) -> Vec<Specification> {
     let by_member = rules.chunk_by(|a, b| (&a.class, &a.member, &a.params) == (&b.class, &b.member, &b.params));
     let specifications = by_member.filter_map(specification).collect();
     if unresolved > 0 {
-        eprintln!(
+        say!(
             "warning: left out {unresolved} members whose parameter types cannot be told; --source adds the sources that declare them"
         );
     }
@@ -180,10 +180,7 @@ fn write_json(out: &mut dyn Write, items: impl Iterator<Item = impl serde::Seria
 }
 
 fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        // The reader has seen enough, as `head` does.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        result => result.or_failure(|| "cannot write the rules".into()),
-    }
+    let mut out = Vec::new();
+    write(&mut out).or_failure(|| "cannot write the rules".into())?;
+    super::print(&String::from_utf8_lossy(&out))
 }

@@ -127,7 +127,7 @@ mod tests {
     /// Runs `attempts` on a confined thread, unless the kernel cannot confine it.
     fn confined(scratch: &Path, attempts: impl FnOnce() + Send) {
         if let Some(missing) = missing_confinement() {
-            return eprintln!("skipped: this kernel lacks {missing}");
+            return say!("skipped: this kernel lacks {missing}");
         }
         std::thread::scope(|scope| {
             scope.spawn(|| {

@@ -1,5 +1,6 @@
 //! All that differs between operating systems: signals, process groups, descriptors and confinement.
 
+mod child;
 #[cfg(target_os = "linux")]
 mod confine;
 mod environment;
@@ -14,6 +15,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+pub use child::{BUILD_LIMIT, QUESTION_LIMIT, output};
 #[cfg(target_os = "linux")]
 pub use confine::confine;
 #[cfg(target_os = "linux")]
@@ -37,7 +39,7 @@ pub fn is_confined() -> bool {
 
 pub fn warn_if_unconfined() {
     if let Some(missing) = missing_confinement() {
-        eprintln!(
+        say!(
             "warning: this system lacks {missing}, so only hooks in the JDK keep the tested code from files, the network and other processes"
         );
     }

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use super::Layout;
 use crate::error::{Context, Error, Result};
@@ -166,7 +166,7 @@ impl BuildTool {
             (Ok(done), None) => Ok(done),
             (Ok(done), Some(_)) => {
                 static NOTE: std::sync::Once = std::sync::Once::new();
-                NOTE.call_once(|| eprintln!("note: the project's wrapper does not start, so `{installed}` is used"));
+                NOTE.call_once(|| say!("note: the project's wrapper does not start, so `{installed}` is used"));
                 Ok(done)
             }
             (Err(_), Some(failure)) => Ok(failure),
@@ -188,7 +188,7 @@ impl BuildTool {
         };
         command.args(&self.arguments).args(arguments).envs(self.java_home.iter().map(|home| ("JAVA_HOME", home)));
         process::use_utf8_locale(&mut command);
-        let done = command.stdin(Stdio::null()).output()?;
+        let done = process::output(&mut command, process::BUILD_LIMIT)?;
         let words = || String::from_utf8_lossy(&[&done.stdout[..], &done.stderr].concat()).into_owned();
         Ok(if done.status.success() { Ok(()) } else { Err(words()) })
     }
@@ -207,7 +207,7 @@ fn lists(aggregator: &Path, module: &Path) -> bool {
 }
 
 fn modules_of(folder: &Path) -> Vec<PathBuf> {
-    let pom = crate::javadoc::decode(&fs::read(folder.join("pom.xml")).unwrap_or_default());
+    let pom = crate::text::decode(&fs::read(folder.join("pom.xml")).unwrap_or_default(), None);
     let Ok(pom) = roxmltree::Document::parse(&pom) else { return Vec::new() };
     let lists = pom.root_element().children().filter(|node| node.tag_name().name() == "modules");
     let names = lists.flat_map(|list| list.children()).filter(|node| node.is_element()).filter_map(|node| node.text());

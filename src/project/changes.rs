@@ -1,7 +1,7 @@
 //! Asks git what has changed since a branch left another.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use super::Module;
 use crate::error::{Context, Error, Result};
@@ -23,7 +23,7 @@ fn git(folder: &Path, arguments: &[&str]) -> Result<std::result::Result<String, 
     let mut git = Command::new("git");
     // A hook is started with these, and they would point the clone at the user's own index.
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"].iter().for_each(|variable| _ = git.env_remove(variable));
-    let done = git.args(arguments).current_dir(folder).stdin(Stdio::null()).output();
+    let done = crate::process::output(git.args(arguments).current_dir(folder), crate::process::BUILD_LIMIT);
     let done = done.or_input(|| format!("--changed cannot run git in {}", folder.display()))?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim_end_matches(['\n', '\r']).to_owned();
     Ok(if done.status.success() { Ok(text(&done.stdout)) } else { Err(text(&done.stderr)) })

@@ -125,7 +125,7 @@ impl Project {
 }
 
 fn built(tool: &BuildTool, own_tests: OwnTests, work: &Path) -> Result<Vec<Layout>> {
-    eprintln!("Asking {} to compile the project", tool.kind);
+    say!("Asking {} to compile the project", tool.kind);
     let (mut layouts, has_tests) = match (own_tests, tool.describe(own_tests != OwnTests::Unused, work)) {
         (OwnTests::Welcome, Err(_)) => (tool.describe(false, work)?, false),
         (_, described) => (described?, own_tests != OwnTests::Unused),
@@ -143,7 +143,7 @@ fn unbuilt(setup: &Setup, jdk: &Jdk, work: &Path) -> Result<Layout> {
     let libraries = setup.class_path.as_deref().map(class_path::parse).transpose()?.unwrap_or_default();
     match (setup.coordinate(), &setup.project) {
         (Some(library), _) => {
-            eprintln!("Asking Maven for the library, its dependencies and their sources");
+            say!("Asking Maven for the library, its dependencies and their sources");
             Ok(Layout::of_class_path([fetch(&[library], true, &setup.build_arguments, work)?, libraries].concat()))
         }
         (None, Some(folder)) => source_folder::layout(folder, &libraries, jdk, &work.join("classes")),

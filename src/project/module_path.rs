@@ -53,7 +53,7 @@ impl ModulePath {
 }
 
 fn name_in_source(file: &Path) -> Option<String> {
-    let source = crate::javadoc::decode(&fs::read(file).ok()?);
+    let source = crate::text::decode(&fs::read(file).ok()?, None);
     let tree = crate::javadoc::java_parser().parse(&source, None)?;
     let module = tree.root_node().children(&mut tree.walk()).find(|node| node.kind() == "module_declaration")?;
     Some(source[module.child_by_field_name("name")?.byte_range()].to_owned())

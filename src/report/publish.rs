@@ -151,7 +151,7 @@ fn free_path(
             if folder.may_replace(&path, manifest) {
                 break;
             }
-            eprintln!("warning: {path} was written or edited by someone else, and is left as it is");
+            say!("warning: {path} was written or edited by someone else, and is left as it is");
         }
         file.name = crate::emit::numbered(&first, number);
     }

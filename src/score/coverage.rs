@@ -34,7 +34,7 @@ impl Coverage {
             return Err(Error::Failure(format!("JaCoCo failed:\n{words}")));
         }
         for line in words.lines().filter(|line| line.contains("Execution data for class")) {
-            eprintln!("warning: the tests load another class file than the one that is measured. JaCoCo says: {line}");
+            say!("warning: the tests load another class file than the one that is measured. JaCoCo says: {line}");
         }
         let unreadable = || "cannot read JaCoCo's report".to_owned();
         Self::parse(&fs::read_to_string(&report).or_failure(unreadable)?).or_failure(unreadable)

@@ -75,7 +75,7 @@ impl Repository {
         let wanted = missing();
         if !wanted.is_empty() {
             let names: Vec<&str> = wanted.iter().map(|artifact| artifact.parts()[1]).collect();
-            eprintln!("Fetching {}, to be kept in {}", names.join(", "), self.cache.display());
+            say!("Fetching {}, to be kept in {}", names.join(", "), self.cache.display());
             let mavens_words = mirror.is_none().then(|| self.ask_maven(&wanted).err()).flatten();
             for artifact in missing() {
                 self.download(artifact, mirror.as_deref().unwrap_or(CENTRAL)).map_err(|cause| {

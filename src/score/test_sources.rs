@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::Kind;
 use crate::error::{Context, Error, Result};
-use crate::javadoc;
 use crate::project::files_under;
 use crate::reader::Unit;
+use crate::text;
 
 pub struct TestSource {
     pub path: PathBuf,
@@ -58,7 +58,7 @@ impl TestSource {
     fn read(path: &Path) -> Result<Self> {
         let bytes = fs::read(path).or_input(|| format!("cannot read {}", path.display()))?;
         let path = std::path::absolute(path).or_input(|| format!("cannot read {}", path.display()))?;
-        Ok(Self::parse(path, javadoc::decode(&bytes), str::from_utf8(&bytes).is_ok()))
+        Ok(Self::parse(path, text::decode(&bytes, None), str::from_utf8(&bytes).is_ok()))
     }
 
     fn parse(path: PathBuf, text: String, is_utf8: bool) -> Self {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::signature::Signature;
 use super::{Access, Claim, Condition, Kind, Order, Origin, Other, Relation, Rule, expression, keys, randoop};
 use crate::error::{Context, Error, Result};
-use crate::javadoc;
+use crate::text;
 
 /// What is read of one file in a zip.
 const LARGEST_FILE: u64 = 64 << 20;
@@ -85,7 +85,7 @@ pub fn read_rules(path: &Path) -> Result<Vec<Rule>> {
 }
 
 fn read_file(file: String, bytes: &[u8]) -> Result<Vec<Rule>> {
-    let text = javadoc::decode(bytes);
+    let text = text::decode(bytes, None);
     let mut rules =
         parse(&text).map_err(|error| Error::Input(format!("{file}: {}", keys::with_nearest(&error.to_string()))))?;
     rules.iter_mut().filter(|rule| rule.file.is_empty()).for_each(|rule| rule.file.clone_from(&file));

@@ -67,7 +67,7 @@ pub fn compile<'r>(
         if !skips_bad {
             return Err(Error::Input(complaint));
         }
-        eprintln!("warning: {complaint}");
+        say!("warning: {complaint}");
     }
     Ok(Conditions::default())
 }

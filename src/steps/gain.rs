@@ -29,13 +29,13 @@ pub fn keep_gainful(module: &Module, offers: &mut [(&str, &mut TestFile)], work:
     if own_classes.is_empty() || offers.is_empty() {
         return Ok(None);
     }
-    eprintln!("Running the project's own tests, to see what the new ones add");
+    say!("Running the project's own tests, to see what the new ones add");
     let (classes, names) = compile(module, offers, work)?;
     let launcher = module.launcher(work)?;
     let subjects: Vec<Name> = offers.iter().map(|(subject, _)| (*subject).into()).collect();
     let mut baseline = Baseline::start(&launcher, module, &subjects, &[classes])?;
     let old = baseline.add(&own_classes)?;
-    baseline.caveat().inspect(|caveat| eprintln!("{caveat}"));
+    baseline.caveat().inspect(|caveat| say!("{caveat}"));
     let new = baseline.add(&names)?;
 
     let (mut kept, mut gain) = (BTreeSet::new(), Gain::default());

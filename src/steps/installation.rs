@@ -39,10 +39,7 @@ impl Installation {
         if !obstacles.is_empty() && obstacles.iter().all(Option::is_some) {
             return Err(Error::Input(obstacles.into_iter().flatten().collect::<Vec<_>>().join("\n")));
         }
-        obstacles
-            .iter()
-            .flatten()
-            .for_each(|obstacle| eprintln!("warning: its tests will not be installed, as {obstacle}"));
+        obstacles.iter().flatten().for_each(|obstacle| say!("warning: its tests will not be installed, as {obstacle}"));
         Ok(())
     }
 
@@ -79,7 +76,7 @@ impl Installation {
             }
             for (subject, file) in offers.into_iter().filter(|(_, file)| !file.tests.is_empty()) {
                 if !TestNames::new(&site.module.layout).is_run(&file.class()) {
-                    eprintln!("warning: the build's test filter lets no new name through; add {} to it", file.class());
+                    say!("warning: the build's test filter lets no new name through; add {} to it", file.class());
                 }
                 changes.push(site.addition(subject, file)?);
             }
@@ -118,7 +115,7 @@ fn hold_back_changed(site: &Site, offers: &mut Vec<Offer>, project: &Project) ->
         site.files.iter().filter(|(_, file)| offers.iter().any(|offer| is_for(offer, &file.subject))).collect();
     let failing = install::failing(site, &files, project.work())?;
     for offer in offers.extract_if(.., |offer| failing.iter().any(|one| is_for(offer, &one.file.subject))) {
-        eprintln!(
+        say!(
             "warning: {} gets no new tests, as its installed ones no longer pass; run `callmemaybe update`",
             offer.subject
         );

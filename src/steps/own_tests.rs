@@ -9,7 +9,7 @@ use crate::api::Name;
 use crate::error::{Context, Error, Result};
 use crate::project::{Module, TestNames, files_under};
 use crate::reader::{TestSources, Unit};
-use crate::{jars, javadoc};
+use crate::{jars, text};
 
 /// The `.java` files that the paths name or hold. It is an error if there is none.
 pub fn java_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -32,7 +32,7 @@ pub fn parse(files: &[PathBuf], encoding: Option<&str>) -> Result<Vec<Unit>> {
         let bytes = fs::read(file).or_input(|| format!("cannot read {}", file.display()))?;
         Ok(Unit::parse(
             file.strip_prefix(&here).or(file.strip_prefix(".")).unwrap_or(file).display().to_string(),
-            javadoc::decode_as(&bytes, encoding),
+            text::decode(&bytes, encoding),
         ))
     };
     files.par_iter().map(unit).collect()

@@ -31,7 +31,7 @@ impl Recording {
         let unreadable = || format!("cannot read the trace {}", path.display());
         let trace = trace::read(BufReader::new(File::open(path).or_input(unreadable)?)).or_input(unreadable)?;
         for problem in trace.problems.iter().take(MOST_WARNINGS) {
-            eprintln!("warning: {}: {}", path.display(), printable(problem));
+            say!("warning: {}: {}", path.display(), printable(problem));
         }
         if trace.calls.is_empty() {
             return Err(Error::Input(format!("the trace {} holds no finished call", path.display())));

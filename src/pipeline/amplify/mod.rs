@@ -73,14 +73,14 @@ pub fn run(request: &Request) -> Result<()> {
             originals::group(module, sources, units, &candidates, &settings.policy, &mut tally),
         ));
     }
-    tally.skips.iter().for_each(|(test, skip)| eprintln!("skipped {test}: {}", printable(&skip.to_string())));
+    tally.skips.iter().for_each(|(test, skip)| say!("skipped {test}: {}", printable(&skip.to_string())));
     if tally.methods == 0 && changes.is_none() {
         return Err(Error::Input(
             "no test of the classes to test was found; name JUnit sources with --tests, and their subject with --class"
                 .into(),
         ));
     }
-    eprintln!("Read {} of {}", tally.methods - tally.skips.len(), count(tally.methods, "test method"));
+    say!("Read {} of {}", tally.methods - tally.skips.len(), count(tally.methods, "test method"));
 
     process::warn_if_unconfined();
     let interrupt = Interrupt::listen().or_failure(|| "cannot listen for Ctrl-C".into())?;
@@ -101,15 +101,15 @@ pub fn run(request: &Request) -> Result<()> {
         stats =
             Stats { seconds: stats.seconds + spent.seconds, interrupted: interrupt.is_raised(), ..stats.beside(spent) };
     }
-    yields.iter().for_each(|found| eprintln!("{}", found.summary()));
+    yields.iter().for_each(|found| say!("{}", found.summary()));
     let results: Vec<_> = yields.into_iter().map(|found| found.result).collect();
     let (offers, tests) = (Installation::offers(&results), results.iter().map(|result| result.class.tests).sum());
     report::publish(&out, Run { results, stats, origin, ..Run::default() }, decisions.reloaded())?;
-    eprintln!("{} in {}", count(tests, "new test"), out.join(report::REGRESSION).display());
+    say!("{} in {}", count(tests, "new test"), out.join(report::REGRESSION).display());
     request
         .installation
         .iter()
-        .try_for_each(|installation| installation.run(&project, offers.clone()).map(|lines| eprint!("{lines}")))
+        .try_for_each(|installation| installation.run(&project, offers.clone()).map(|lines| say_raw!("{lines}")))
 }
 
 /// The test sources of each module. Without a build tool, they are compiled here.
@@ -137,7 +137,7 @@ fn killed(
     let subjects: Vec<_> = groups.iter().map(|group| group.subject.class.name).collect();
     let mut baseline = Baseline::start(launcher, module, &subjects, &[])?;
     let tests = baseline.add(&own_tests::test_classes(module))?;
-    baseline.caveat().inspect(|caveat| eprintln!("{caveat}"));
+    baseline.caveat().inspect(|caveat| say!("{caveat}"));
     let (keys, mut killed) = (keys(baseline.goals()), BTreeSet::new());
     for mutant in baseline.of_kind(GoalKind::Mutant).into_iter().take_while(|_| !interrupt.is_raised()) {
         killed.extend(baseline.killer(mutant, baseline.reaching(mutant, &tests))?.map(|_| keys[mutant]));

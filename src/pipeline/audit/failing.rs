@@ -41,7 +41,7 @@ struct Failing<'s> {
 pub fn run(paths: &[PathBuf], setup: &Setup, settings: &Settings, out: Option<&Path>) -> Result<bool> {
     let sources = TestSources::new(own_tests::parse(&own_tests::java_files(paths)?, None)?);
     if let Some((unit, line)) = sources.units().iter().find_map(|unit| Some((unit, unit.error_line()?))) {
-        eprintln!("warning: {}:{line}: this is not Java; tests near it may be missed", unit.file);
+        say!("warning: {}:{line}: this is not Java; tests near it may be missed", unit.file);
     }
     let project = Project::open(setup, OwnTests::Unused)?;
     let (failing, subjects) = Failing::assign(&sources, &project, settings)?;
@@ -79,7 +79,7 @@ pub fn run(paths: &[PathBuf], setup: &Setup, settings: &Settings, out: Option<&P
     }
     let published = report::publish(&out, Run { results, stats, origin, ..Run::default() }, decisions)?;
     print(&causes(&published.findings(), &by_fate))?;
-    eprintln!("The report is {}", out.join("report.html").display());
+    say!("The report is {}", out.join("report.html").display());
     Ok(published.has_bug())
 }
 
@@ -113,7 +113,7 @@ impl<'s> Failing<'s> {
                         None => "calls nothing".into(),
                     },
                     Err(skip) => {
-                        eprintln!("skipped {}: {}", label(&method), printable(&skip.to_string()));
+                        say!("skipped {}: {}", label(&method), printable(&skip.to_string()));
                         first_skip.get_or_insert(skip);
                         "could not be read".into()
                     }

@@ -54,7 +54,7 @@ pub fn run(request: &Request) -> Result<()> {
     match &request.action {
         Action::List { all } => {
             print(&text::list(&audit.report, *all))?;
-            eprint!("{}", text::tally(&audit.report));
+            say_raw!("{}", text::tally(&audit.report));
             Ok(())
         }
         Action::Review { all } => review::run(&mut audit, *all, io::stdin().lock()),
@@ -92,11 +92,11 @@ impl Audit {
         audit::record(&self.project, &decisions)?;
         for decision in &decisions {
             let file = self.project.join(FILE_NAME);
-            eprintln!("Recorded {} as {} in {}", decision.id, decision.status.name(), file.display());
+            say!("Recorded {} as {} in {}", decision.id, decision.status.name(), file.display());
             if let Some(member) = &decision.member {
-                eprintln!("The rule on {} is switched off from the next run on.", printable(member));
+                say!("The rule on {} is switched off from the next run on.", printable(member));
             } else if decision.status == Status::Bug && decision.verdict != Some(Verdict::Bug) {
-                eprintln!("It is now listed with the bugs, but only the verdict `bug` fails a run.");
+                say!("It is now listed with the bugs, but only the verdict `bug` fails a run.");
             }
         }
         self.refresh()
@@ -108,7 +108,7 @@ impl Audit {
         let among = format!("decision in {}", self.project.join(FILE_NAME).display());
         let ids = ids.iter().map(|id| by_id(id, decided(), &among)).collect::<Result<Vec<_>>>()?;
         audit::undo(&self.project, &ids)?;
-        BTreeSet::from_iter(ids).iter().for_each(|id| eprintln!("Took back the decision on {id}"));
+        BTreeSet::from_iter(ids).iter().for_each(|id| say!("Took back the decision on {id}"));
         self.refresh()
     }
 

@@ -36,7 +36,7 @@ pub fn run(audit: &mut Audit, all: bool, mut input: impl BufRead) -> Result<()> 
             Answer::Quit => break,
         }
     }
-    eprint!("\n{}", text::tally(&audit.report));
+    say_raw!("\n{}", text::tally(&audit.report));
     Ok(())
 }
 
@@ -61,7 +61,7 @@ fn ask(finding: &Finding, can_undo: bool, input: &mut impl BufRead) -> Result<An
         };
         match ruling(status, input)? {
             Some(ruling) => return Ok(Answer::Decide(ruling)),
-            None => eprintln!("Nothing was recorded."),
+            None => say!("Nothing was recorded."),
         }
     }
 }
@@ -78,7 +78,7 @@ fn ruling(status: Status, input: &mut impl BufRead) -> Result<Option<Ruling>> {
 
 /// `None` at the end of the input.
 fn line(prompt: &str, input: &mut impl BufRead) -> Result<Option<String>> {
-    eprint!("{prompt}: ");
+    say_raw!("{prompt}: ");
     let mut answer = String::new();
     let length = input.read_line(&mut answer).or_input(|| "cannot read the answer".into())?;
     Ok((length > 0).then(|| answer.trim().to_owned()))

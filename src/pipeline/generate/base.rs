@@ -33,7 +33,7 @@ impl Base {
         changes: &Changes,
         settings: &Settings,
     ) -> Result<Self> {
-        eprintln!("Building the merge base, {:.10}", changes.merge_base);
+        say!("Building the merge base, {:.10}", changes.merge_base);
         let checkout = tempfile::tempdir_in(head.work()).or_failure(|| "cannot make a temporary folder".into())?;
         changes.check_out_base(checkout.path())?;
         let moved = |path: &Path| changes.counterpart(path, checkout.path());

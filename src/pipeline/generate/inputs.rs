@@ -30,7 +30,7 @@ impl<'a> Inputs<'a> {
                 None => module.resolve(class).map(drop),
             };
             if let Err(error) = in_some_module(&find) {
-                eprintln!("warning: {written} is to be omitted, but {error}");
+                say!("warning: {written} is to be omitted, but {error}");
             }
         }
         Ok(())

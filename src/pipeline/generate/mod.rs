@@ -102,9 +102,8 @@ pub(super) fn search(
     let decisions = Decisions::load(&origin.project())?;
 
     let base = changes.filter(|_| subjects.iter().any(|all| !all.is_empty())).and_then(|changes| {
-        let warn = |error: &Error| {
-            eprintln!("warning: every bug counts as new, since the merge base cannot be tested: {error}")
-        };
+        let warn =
+            |error: &Error| say!("warning: every bug counts as new, since the merge base cannot be tested: {error}");
         Base::search(project, &subjects, setup, changes, settings).inspect_err(warn).ok()
     });
     base.iter().for_each(|base| base.bequeath(&mut history));
@@ -116,13 +115,13 @@ pub(super) fn search(
     let base = changes.map(|changes| changes.reference.clone());
     let published = report::publish(&out, Run { results, stats, origin, shard, base }, decisions.reloaded())?;
     match (published.classes().is_empty(), changes, request.shard) {
-        _ if stats.interrupted => eprint!("Interrupted; this is what was found so far.\n{}", published.summary()),
-        (true, _, Some(shard)) => eprintln!("No class falls to shard {shard}."),
-        (true, Some(changes), _) => eprintln!("No class has changed since {}.", changes.reference),
-        _ => eprint!("{}", published.summary()),
+        _ if stats.interrupted => say_raw!("Interrupted; this is what was found so far.\n{}", published.summary()),
+        (true, _, Some(shard)) => say!("No class falls to shard {shard}."),
+        (true, Some(changes), _) => say!("No class has changed since {}.", changes.reference),
+        _ => say_raw!("{}", published.summary()),
     }
     if let Some((installation, offers)) = offers {
-        eprint!("{}", installation.run(project, offers)?);
+        say_raw!("{}", installation.run(project, offers)?);
     }
     Ok(published.has_bug())
 }

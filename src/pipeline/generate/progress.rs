@@ -25,13 +25,17 @@ impl Progress {
     pub fn searching(&self, class: &str, more_sequences: u64) {
         let total = self.sequences.fetch_add(more_sequences, Ordering::Relaxed) + more_sequences;
         if !self.bar.is_hidden() {
-            self.bar.set_message(format!("{} sequences: {}", HumanCount(total), crate::api::local_name(class)));
+            self.bar.set_message(format!(
+                "{} sequences: {}",
+                HumanCount(total),
+                crate::text::printable(crate::api::local_name(class))
+            ));
         }
     }
 
     /// Prints a line above the bar.
     pub fn say(&self, line: &str) {
-        self.bar.suspend(|| eprintln!("{line}"));
+        self.bar.suspend(|| say!("{line}"));
     }
 
     pub fn subject_done(&self) {

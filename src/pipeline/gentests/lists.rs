@@ -27,7 +27,7 @@ pub struct Entry {
 }
 
 fn text_of(file: &Path) -> Result<String> {
-    Ok(javadoc::decode(&std::fs::read(file).or_input(|| format!("cannot read {}", file.display()))?))
+    Ok(crate::text::decode(&std::fs::read(file).or_input(|| format!("cannot read {}", file.display()))?, None))
 }
 
 /// The lines that are neither blank nor comments, without their margins.

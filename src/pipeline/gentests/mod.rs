@@ -71,7 +71,7 @@ pub fn run(request: Request) -> Result<()> {
         is_required(&finding.subject) || finding.place.as_ref().is_some_and(|place| is_required(&place.class))
     });
     let written = files.write(&results, &report)?;
-    eprint!("{}", remarks(&report));
+    say_raw!("{}", remarks(&report));
     let invalid: usize = report.classes.iter().map(|class| class.dropped.tests).sum();
     print(&format!("{written}Invalid tests generated: {invalid}\n"))
 }

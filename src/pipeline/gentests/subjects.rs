@@ -40,7 +40,7 @@ impl Names {
     pub fn subjects(&self, module: &Module, package: &str, policy: &Policy) -> Result<Vec<Subject>> {
         let mut warnings = Vec::new();
         let named = self.named(module, &mut warnings)?;
-        warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        warnings.iter().for_each(|warning| say!("warning: {warning}"));
         let scope = Scope { package: package.into() };
         let is_usable = |class: &Class| {
             scope.can_name_class(&module.api, class)
@@ -63,7 +63,7 @@ impl Names {
             }
         }
         if !hidden.is_empty() {
-            eprintln!("note: the tests' package cannot name {}; see --junit-package-name", hidden.join(", "));
+            say!("note: the tests' package cannot name {}; see --junit-package-name", hidden.join(", "));
         }
         if let Some(required) = self.required_classes()? {
             let find = |name: &String| {

@@ -57,17 +57,14 @@ pub fn run(request: &Request) -> Result<u8> {
     }
     let (status, has_trace) = program::record(request, &path)?;
     if !has_trace {
-        eprintln!(
-            "error: nothing was recorded: no JVM of the command loaded a class of {}",
-            request.classes.join(", ")
-        );
+        say!("error: nothing was recorded: no JVM of the command loaded a class of {}", request.classes.join(", "));
         return Ok(status);
     }
-    eprintln!("The trace is {}. It holds the program's real data, and so will the tests.", path.display());
+    say!("The trace is {}. It holds the program's real data, and so will the tests.", path.display());
     if request.writes_tests
         && let Err(error) = write_tests(request, &path, &[], &out)
     {
-        eprintln!("error: {error}\nTo try again without a new run: callmemaybe record --trace {}", path.display());
+        say!("error: {error}\nTo try again without a new run: callmemaybe record --trace {}", path.display());
     }
     Ok(status)
 }
@@ -96,7 +93,7 @@ fn write_tests(request: &Request, path: &Path, only: &[String], out: &Path) -> R
 
     let results = tests_of(&recording.trace, &project, &recorded, &subjects, request.junit)?;
     let published = report::publish(out, Run { results, origin, ..Run::default() }, decisions)?;
-    eprint!("{}", results::summary(recording.trace.calls.len(), &published.classes(), out));
+    say_raw!("{}", results::summary(recording.trace.calls.len(), &published.classes(), out));
     Ok(())
 }
 

@@ -40,17 +40,17 @@ pub fn run(request: Request) -> Result<bool> {
     }
     print(&review.listing)?;
     let Review { replayed, failing, foreign, changes, bugs, .. } = review;
-    eprintln!("Replayed {}; {failing} failed", count(replayed, "installed test"));
+    say!("Replayed {}; {failing} failed", count(replayed, "installed test"));
     if failing > 0 && !request.accepts {
-        eprintln!("Nothing was written. If these changes are meant, run `callmemaybe update --accept`.");
+        say!("Nothing was written. If these changes are meant, run `callmemaybe update --accept`.");
         return Ok(true);
     }
     if !changes.is_empty() {
         let outcome = install::apply(&project, changes, request.formatter.as_deref())?;
-        eprintln!("Rewrote {}, and removed {}", count(outcome.tests, "test"), failing - foreign - outcome.tests);
+        say!("Rewrote {}, and removed {}", count(outcome.tests, "test"), failing - foreign - outcome.tests);
     }
     if foreign > 0 {
-        eprintln!(
+        say!(
             "Left {} that a person has written or edited; mend those, and run `update` again.",
             count(foreign, "failing test")
         );
@@ -60,7 +60,7 @@ pub fn run(request: Request) -> Result<bool> {
         // A class that has gone leaves the list.
         let mut known = sites.iter().zip(ledgers).filter(|(_, ledger)| ledger.exists());
         known.try_for_each(|(site, ledger)| ledger.record(site, &[]))?;
-        eprintln!("No class has changed since its tests were made.");
+        say!("No class has changed since its tests were made.");
         return Ok(false);
     }
     extend(request, bugs).map(|()| false)
@@ -106,7 +106,7 @@ fn due(project: &Project, request: &Request, bugs: &History) -> Result<Vec<Vec<S
 fn extend(request: Request, bugs: History) -> Result<()> {
     let project = Project::open(&request.setup, OwnTests::Needed)?;
     let subjects = due(&project, &request, &bugs)?;
-    eprintln!("Making tests for {}", count(subjects.iter().map(Vec::len).sum(), "new or changed class"));
+    say!("Making tests for {}", count(subjects.iter().map(Vec::len).sum(), "new or changed class"));
     let Request { setup, formatter, out, settings, .. } = request;
     let installation = Some(Installation { formatter, keeps_all: false, is_checked: true });
     let request = generate::Request { setup, installation, out, settings, ..generate::Request::default() };

@@ -170,7 +170,7 @@ impl<'s> Reviewer<'s> {
                 Verifier::start(launcher, &self.site.module.test_platform(junit))?.verify(&mut candidates)?;
             }
             for (name, reason) in candidates.iter().flat_map(|candidate| &candidate.dropped_tests) {
-                eprintln!("warning: {name} goes, as {}", printable(reason));
+                say!("warning: {name} goes, as {}", printable(reason));
             }
         }
         Ok(())
