@@ -12,7 +12,7 @@ use crate::translate::referent::{self, Referent};
 
 /// `links` are those of the clause, which led to no call.
 pub fn conclude(events: &Events, proposition: &Proposition, clause: &Clause, links: &[Link], findings: &mut Findings) {
-    let Events { scope, parsed } = *events;
+    let parsed = events.parsed;
     let verb = &parsed.words[clause.verb()];
     match (proposition.stance, &proposition.event) {
         (Stance::Required | Stance::Forbidden, _) if verb.inflects("follow precede") => {
@@ -31,15 +31,37 @@ pub fn conclude(events: &Events, proposition: &Proposition, clause: &Clause, lin
             );
         }
         (Stance::Forbidden, _) if verb.is("repeated") && links.is_empty() => findings.once(&Event::This, None),
-        (stance @ (Stance::Confined | Stance::Forbidden), Some(event))
-            if let Some(state) = events.of_circumstance(clause) =>
-        {
-            findings.relate(event, if stance == Stance::Confined { Relation::After } else { Relation::Before }, &state);
+        _ => {
+            if !in_state(events, proposition, clause, findings) {
+                by_stance(events, proposition, clause, links, findings);
+            }
         }
-        (Stance::Confined | Stance::Required, Some(event)) if let Some([first, last]) = events.of_interval(clause) => {
-            findings.relate(event, Relation::After, &first);
-            findings.relate(event, Relation::Before, &last);
-        }
+    }
+}
+
+/// "Only while it is open", "between `begin` and `end`". Returns whether the clause names such a time.
+fn in_state(events: &Events, proposition: &Proposition, clause: &Clause, findings: &mut Findings) -> bool {
+    let (stance, Some(event)) = (proposition.stance, &proposition.event) else { return false };
+    if matches!(stance, Stance::Confined | Stance::Forbidden)
+        && let Some(state) = events.of_circumstance(clause)
+    {
+        findings.relate(event, if stance == Stance::Confined { Relation::After } else { Relation::Before }, &state);
+        return true;
+    }
+    if matches!(stance, Stance::Confined | Stance::Required)
+        && let Some([first, last]) = events.of_interval(clause)
+    {
+        findings.relate(event, Relation::After, &first);
+        findings.relate(event, Relation::Before, &last);
+        return true;
+    }
+    false
+}
+
+fn by_stance(events: &Events, proposition: &Proposition, clause: &Clause, links: &[Link], findings: &mut Findings) {
+    let Events { scope, parsed } = *events;
+    let verb = &parsed.words[clause.verb()];
+    match (proposition.stance, &proposition.event) {
         (Stance::Required, Some(Event::This)) => pairing(events, clause, findings),
         (Stance::Required, Some(event @ Event::Calls(calls))) => {
             Duty { events, clause, links, event, calls }.conclude(findings)
