@@ -19,6 +19,7 @@ const FORMAT: u32 = 1;
 pub const SETTINGS: &[&str] = &[
     "classpath",
     "source",
+    "encoding",
     "java-home",
     "release",
     "jvm-option",

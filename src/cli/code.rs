@@ -18,6 +18,9 @@ pub struct CodeArgs {
     /// Where their Javadoc is: a folder, a file or a sources jar
     #[arg(long, value_name = "PATH", num_args = 1..)]
     source: Vec<PathBuf>,
+    /// The encoding of sources and tests that have no byte order mark [default: the build's, else UTF-8]
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    encoding: Option<String>,
     /// The JDK to run on [default: the build's, else JAVA_HOME, else the one on the PATH]
     #[arg(long, value_name = "DIR")]
     java_home: Option<PathBuf>,
@@ -44,6 +47,7 @@ impl CodeArgs {
             project: project.or_else(|| means_here.then(|| here.to_owned())),
             class_path: self.classpath,
             sources: self.source,
+            encoding: self.encoding,
             java_home: self.java_home,
             release: self.release,
             jvm_options: self.jvm_option,
@@ -71,6 +75,11 @@ impl InstallArgs {
 pub fn release(text: &str) -> Result<u16, &'static str> {
     let number = text.strip_prefix("1.").unwrap_or(text).parse().ok();
     number.filter(|release| *release >= 7).ok_or("expected a Java release, such as 8 or 17")
+}
+
+pub fn encoding(text: &str) -> Result<String, &'static str> {
+    let known = crate::text::encoding_named(text).map(|_| text.to_owned());
+    known.ok_or("expected the name of an encoding, such as UTF-8, ISO-8859-1, windows-1252 or Shift_JIS")
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -16,6 +16,9 @@ pub struct Args {
     /// More sources, to inherit comments from [default: those of an installed JDK]
     #[arg(long = "source", value_name = "PATH", num_args = 1..)]
     sources: Vec<PathBuf>,
+    /// The encoding of the sources in PATH that have no byte order mark [default: UTF-8]
+    #[arg(long, value_name = "NAME", value_parser = super::code::encoding)]
+    encoding: Option<String>,
     /// Also print the rules on arguments, results and exceptions
     #[arg(long)]
     all: bool,
@@ -27,6 +30,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let Args { paths, classes, sources, all, format, explain } = args;
-    specs::run(&Request { paths, classes, sources, all, format, explain })
+    let Args { paths, classes, sources, encoding, all, format, explain } = args;
+    specs::run(&Request { paths, classes, sources, encoding, all, format, explain })
 }

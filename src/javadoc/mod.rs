@@ -14,7 +14,7 @@ pub use comment::{Comment, Section};
 pub use declarations::java_parser;
 pub use markup::{Sentence, Span};
 pub use sources::Sources;
-pub use text::unquote;
+pub use text::{undecodable_line, unquote};
 pub use types::is_primitive;
 
 /// What the classes of one source file share.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -14,9 +14,9 @@ use zip::ZipArchive;
 use super::declarations::{self, Declarations};
 use super::{Class, text};
 use crate::error::{Context, Error, Result};
+use crate::text::{Decoded, ENCODING_ADVICE, LARGEST_SOURCE, encoding_named, read_at_most};
 
-/// The JDK's largest source file has about 1 MB, and all of them together about 250 MB.
-const MAX_FILE_BYTES: u64 = 16 << 20;
+/// All of the JDK's sources together have about 250 MB.
 const MAX_ARCHIVE_BYTES: u128 = 4 << 30;
 const MAX_FOLDER_DEPTH: usize = 128;
 
@@ -80,9 +80,9 @@ impl Sources {
         Ok(())
     }
 
-    /// Takes the name of the listed files' encoding. One that is unknown leaves it to be guessed.
+    /// Takes the name of the listed files' encoding.
     pub fn set_encoding(&mut self, label: Option<&str>) {
-        let encoding = label.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+        let encoding = label.and_then(encoding_named);
         self.files[..self.listed].iter_mut().for_each(|file| file.encoding = encoding);
     }
 
@@ -184,10 +184,16 @@ impl SourceFile {
                 Place::Entry(..) => self.name.as_str().into(),
             };
             let bytes = self.bytes().inspect_err(|error| say!("warning: {shown}: skipped: {error}"));
-            let found = declarations::read(
-                &self.name,
-                &text::unescape(crate::text::decode(&bytes.unwrap_or_default(), self.encoding)),
-            );
+            let source = Decoded::new(&bytes.unwrap_or_default(), self.encoding);
+            let has_stray_bytes = source.has_stray_bytes;
+            let source = Decoded { text: text::unescape(source.text), has_stray_bytes };
+            let mut found = declarations::read(&self.name, &source.text);
+            // A stray byte in a name is a syntax error. One in a literal means nothing to the rules.
+            if found.problem.is_some()
+                && let Some(line) = text::undecodable_line(&source)
+            {
+                found.problem = Some((line as u32, format!("this line cannot be decoded; {ENCODING_ADVICE}")));
+            }
             if let Some((line, problem)) = found.problem.as_ref().filter(|_| self.is_listed) {
                 say!("warning: {shown}:{line}: {problem}; rules near it may be missed");
             }
@@ -196,17 +202,12 @@ impl SourceFile {
     }
 
     fn bytes(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        // An archive can lie about sizes, so the limit is on what is read.
-        let mut fill = |source: &mut dyn Read| source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
-        let length = match &self.place {
-            Place::Disk(path) => fill(&mut File::open(path)?)?,
-            Place::Entry(archive, index) => fill(&mut archive.lock().expect("no holder panics").by_index(*index)?)?,
-        };
-        if length as u64 > MAX_FILE_BYTES {
-            return Err(io::Error::other(format!("larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+        match &self.place {
+            Place::Disk(path) => read_at_most(File::open(path)?, LARGEST_SOURCE),
+            Place::Entry(archive, index) => {
+                read_at_most(archive.lock().expect("no holder panics").by_index(*index)?, LARGEST_SOURCE)
+            }
         }
-        Ok(bytes)
     }
 }
 

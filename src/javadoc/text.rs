@@ -1,4 +1,21 @@
-//! Java's escapes, in sources and in literals.
+//! Java's escapes, in sources and in literals, and the stray bytes that matter.
+
+use super::java_parser;
+use crate::text::Decoded;
+
+/// The first line that has a stray byte outside a comment.
+pub fn undecodable_line(source: &Decoded) -> Option<usize> {
+    if !source.has_stray_bytes {
+        return None;
+    }
+    let tree = java_parser().parse(&source.text, None)?;
+    let is_code = |at: &usize| {
+        let node = tree.root_node().descendant_for_byte_range(*at, at + 1);
+        node.is_none_or(|node| !node.kind().ends_with("comment"))
+    };
+    let at = source.text.match_indices(char::REPLACEMENT_CHARACTER).map(|(at, _)| at).find(is_code)?;
+    Some(source.text[..at].matches('\n').count() + 1)
+}
 
 /// Replaces `\uXXXX` escapes, as Java does before anything else.
 /// Escaped control characters become spaces, so that lines keep their numbers.
@@ -58,6 +75,15 @@ fn escape(text: &mut &str) -> Option<u16> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_stray_byte_matters_in_code_only() {
+        let line = |bytes: &[u8]| super::undecodable_line(&crate::text::Decoded::new(bytes, None));
+        assert_eq!(line(b"// \xfc\nclass A { /** \xfc */ void f() { /* \xfc */ } } // \xfc"), None);
+        assert_eq!(line(b"// \xfc\nclass A { String s = \"// \xfc\"; }"), Some(2));
+        assert_eq!(line(b"class A {\n\n int gr\xfcn; }"), Some(3));
+        assert_eq!(line("class A { char c = '\u{fffd}'; }".as_bytes()), None);
+    }
+
     #[test]
     fn replaces_escapes_but_not_escaped_backslashes() {
         let source = r"caf\u00e9 \uuu0041 \\u0041 \ud83d\ude00 \user";

@@ -1,5 +1,6 @@
 //! Finds the JDK, its class files and its sources, and runs its compiler.
 
+mod compiler;
 mod image;
 mod release;
 
@@ -10,7 +11,7 @@ use std::{env, fs};
 pub use image::Image;
 pub use release::Release;
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::process;
 
 const OLDEST_RELEASE: u16 = 11;
@@ -79,32 +80,6 @@ impl Jdk {
         others.sort_by_key(|(release, _)| release.abs_diff(self.release));
         let homes = std::iter::once(self.home.clone()).chain(others.into_iter().map(|(_, home)| home));
         homes.flat_map(|home| [home.join("lib/src.zip"), home.join("src.zip")]).find(|zip| zip.is_file())
-    }
-
-    /// Compiles the user's sources into `out`. On failure it returns the compiler's own words.
-    pub fn compile(
-        &self,
-        sources: &[PathBuf],
-        class_path: &[PathBuf],
-        encoding: &str,
-        out: &Path,
-    ) -> Result<Option<String>> {
-        // A file of arguments has no limit on its length, but quoting rules of its own.
-        let quote =
-            |path: &PathBuf| format!("\"{}\"\n", path.display().to_string().replace('\\', "\\\\").replace('"', "\\\""));
-        let list = out.with_extension("sources");
-        fs::create_dir_all(out)
-            .and_then(|()| fs::write(&list, sources.iter().map(quote).collect::<String>()))
-            .or_failure(|| format!("cannot write {}", list.display()))?;
-        let class_path = env::join_paths(class_path.iter().map(PathBuf::as_path).chain([out]));
-        let mut javac = Command::new(self.tool("javac"));
-        javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-g", "-parameters", "-nowarn", "-proc:none"]);
-        javac.args(["-Xmaxerrs", "10", "-encoding", encoding, "-d"]).arg(out);
-        javac.arg("-cp").arg(class_path.or_input(|| "cannot pass on the class path".into())?);
-        process::use_utf8_locale(&mut javac);
-        let done = process::output(javac.arg(format!("@{}", list.display())), process::BUILD_LIMIT)
-            .or_failure(|| "cannot run javac".into())?;
-        Ok((!done.status.success()).then(|| String::from_utf8_lossy(&done.stderr).trim().to_owned()))
     }
 }
 

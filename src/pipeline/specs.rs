@@ -21,6 +21,7 @@ pub struct Request {
     pub paths: Vec<PathBuf>,
     pub classes: Vec<String>,
     pub sources: Vec<PathBuf>,
+    pub encoding: Option<String>,
     pub all: bool,
     pub format: Format,
     pub explain: bool,
@@ -43,7 +44,7 @@ pub fn run(request: &Request) -> Result<()> {
     let depth = if request.all || request.format == Format::Randoop { Depth::All } else { Depth::CallOrder };
     let jdk_sources = Jdk::find(None).ok().and_then(|jdk| jdk.sources());
     let fallback: Vec<PathBuf> = request.sources.iter().cloned().chain(jdk_sources).collect();
-    let reader = Reader::open(&request.paths, &fallback)?.with_depth(depth);
+    let reader = Reader::open(&request.paths, &fallback)?.with_depth(depth).with_encoding(request.encoding.as_deref());
     let classes = select(&reader, request)?;
     if request.explain {
         let texts = in_parallel(&classes, |class| reader.explain(class));

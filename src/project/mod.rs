@@ -25,7 +25,7 @@ pub use coordinate::{Coordinate, fetch};
 pub use layout::Layout;
 pub use module::Module;
 pub use selection::{Selection, Shard};
-pub use source_folder::{files_under, guess_encoding};
+pub use source_folder::files_under;
 pub use subjects::Subject;
 pub use test_names::TestNames;
 
@@ -39,6 +39,7 @@ pub struct Setup {
     pub project: Option<PathBuf>,
     pub class_path: Option<OsString>,
     pub sources: Vec<PathBuf>,
+    pub encoding: Option<String>,
     pub java_home: Option<PathBuf>,
     pub release: Option<u16>,
     pub jvm_options: Vec<String>,
@@ -99,6 +100,7 @@ impl Project {
         for mut layout in layouts {
             let jdk = given_jdk.clone().map_or_else(|| Jdk::for_build(layout.java_home.as_deref()), Ok)?;
             layout.release = setup.release.or(layout.release);
+            layout.encoding = setup.encoding.clone().or(layout.encoding);
             layout.sources.splice(0..0, setup.sources.iter().cloned());
             layout.jvm_options.extend(setup.jvm_options.iter().cloned());
             let root = build_tool.as_ref().filter(|_| !is_alone).map(|tool| &tool.root);
@@ -146,7 +148,9 @@ fn unbuilt(setup: &Setup, jdk: &Jdk, work: &Path) -> Result<Layout> {
             say!("Asking Maven for the library, its dependencies and their sources");
             Ok(Layout::of_class_path([fetch(&[library], true, &setup.build_arguments, work)?, libraries].concat()))
         }
-        (None, Some(folder)) => source_folder::layout(folder, &libraries, jdk, &work.join("classes")),
+        (None, Some(folder)) => {
+            source_folder::layout(folder, &libraries, setup.encoding.as_deref(), jdk, &work.join("classes"))
+        }
         (None, None) => Ok(Layout::of_class_path(libraries)),
     }
 }

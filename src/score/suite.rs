@@ -176,7 +176,7 @@ fn compile(module: &Module, sources: &[&TestSource], libraries: &[PathBuf], out:
     let class_path = [&module.layout.test_compile_path[..], libraries].concat();
     let older = module.layout.encoding.as_deref().filter(|name| !name.eq_ignore_ascii_case("UTF-8"));
     let encoding = if sources.iter().all(|source| source.is_utf8) { "UTF-8" } else { older.unwrap_or("ISO-8859-1") };
-    match module.jdk.compile(&files, &class_path, encoding, out)? {
+    match module.jdk.compile(&files, &class_path, Some(encoding), out)? {
         None => Ok(()),
         Some(errors) => Err(Error::Input(format!(
             "the tests do not compile; if they need libraries, name those with --classpath, and if they are generated \

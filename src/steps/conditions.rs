@@ -51,7 +51,7 @@ pub fn compile<'r>(
             files.push(file);
         }
         let classes = folder.join("classes");
-        let Some(errors) = module.jdk.compile(&files, &module.layout.test_compile_path, "UTF-8", &classes)? else {
+        let Some(errors) = module.jdk.compile(&files, &module.layout.test_compile_path, None, &classes)? else {
             let sources = methods.into_iter().map(|(name, (.., source))| (name.clone(), format!("private {source}")));
             return Ok(Conditions { module: Some(module.with_test_entries(&[classes])?), sources: sources.collect() });
         };

@@ -91,7 +91,7 @@ fn compile(module: &Module, offers: &[(&str, &mut TestFile)], work: &Path) -> Re
         fs::write(&files[number], trial.render().text).or_failure(unwritable)?;
     }
     let classes = folder.join("classes");
-    match module.jdk.compile(&files, &module.layout.test_compile_path, "UTF-8", &classes)? {
+    match module.jdk.compile(&files, &module.layout.test_compile_path, None, &classes)? {
         None => crate::jvm::keep_mockito_in_process(&classes).map(|()| (classes, names)),
         Some(errors) => Err(Error::Failure(format!("the new tests do not compile together:\n{errors}"))),
     }

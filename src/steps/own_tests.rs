@@ -1,15 +1,17 @@
 //! The tests that a project or a user already has: their sources and their classes.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use crate::api::Name;
 use crate::error::{Context, Error, Result};
+use crate::jars;
 use crate::project::{Module, TestNames, files_under};
 use crate::reader::{TestSources, Unit};
-use crate::{jars, text};
+use crate::text::{Decoded, LARGEST_SOURCE, encoding_named, read_at_most};
 
 /// The `.java` files that the paths name or hold. It is an error if there is none.
 pub fn java_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -25,17 +27,24 @@ pub fn java_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// A file that is past the limit on size is left out, with a warning.
 pub fn parse(files: &[PathBuf], encoding: Option<&str>) -> Result<Vec<Unit>> {
     let here = std::env::current_dir().unwrap_or_default();
-    let encoding = encoding.and_then(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()));
+    let encoding = encoding.and_then(encoding_named);
     let unit = |file: &PathBuf| {
-        let bytes = fs::read(file).or_input(|| format!("cannot read {}", file.display()))?;
-        Ok(Unit::parse(
-            file.strip_prefix(&here).or(file.strip_prefix(".")).unwrap_or(file).display().to_string(),
-            text::decode(&bytes, encoding),
-        ))
+        let name = file.strip_prefix(&here).or(file.strip_prefix(".")).unwrap_or(file).display().to_string();
+        let bytes = match File::open(file).and_then(|file| read_at_most(file, LARGEST_SOURCE)) {
+            Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+                say!("warning: {name}: skipped: {error}");
+                return Ok(None);
+            }
+            read => read.or_input(|| format!("cannot read {}", file.display()))?,
+        };
+        let source = Decoded::new(&bytes, encoding);
+        let unit = Unit::parse(name, source.text);
+        Ok(Some(unit))
     };
-    files.par_iter().map(unit).collect()
+    files.par_iter().map(unit).filter_map(Result::transpose).collect()
 }
 
 pub fn of_module(module: &Module) -> Result<TestSources> {
@@ -61,7 +70,7 @@ pub fn compile(module: &Module, units: &[Unit], work: &Path) -> Result<Module> {
     let junit = jars::junit().filter(is_missing).map(|jar| jars::unpack(jar, &folder)).collect::<Result<Vec<_>>>()?;
     let (classes, files) =
         (folder.join("classes"), units.iter().map(|unit| PathBuf::from(&unit.file)).collect::<Vec<_>>());
-    let encoding = module.layout.encoding.as_deref().unwrap_or(crate::project::guess_encoding(&files));
+    let encoding = module.layout.encoding.as_deref();
     if let Some(errors) = module.jdk.compile(
         &files,
         &[&module.layout.test_compile_path[..], &junit, &roots].concat(),

@@ -14,6 +14,7 @@ mod segments;
 mod words;
 
 use std::cell::RefCell;
+use std::char::REPLACEMENT_CHARACTER;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -25,6 +26,7 @@ use crate::error::Result;
 use crate::javadoc::{Class, Comment, Sources};
 use crate::nlp::Parser;
 use crate::spec::{Claim, Other, Rule};
+use crate::text::ENCODING_ADVICE;
 
 /// Which rules to look for. Leaving conditions out saves most of the parsing.
 #[derive(Clone, Copy, PartialEq)]
@@ -110,7 +112,8 @@ impl Reader {
         let Some(class) = self.sources.class(binary_name) else { return Vec::new() };
         let docs = class.doc.iter().chain(class.members.iter().filter_map(|member| member.doc.as_ref()));
         let mut seen = std::collections::HashSet::new();
-        docs.flat_map(|doc| Comment::read(doc).examples()).filter(|example| seen.insert(example.clone())).collect()
+        let examples = docs.flat_map(|doc| Comment::read(doc).examples());
+        examples.filter(|example| !example.contains(REPLACEMENT_CHARACTER) && seen.insert(example.clone())).collect()
     }
 
     /// For each sentence in a class's own comments: its tree, the candidates for its words, and the decision.
@@ -127,7 +130,16 @@ impl Reader {
         let known = stated().get(&class.name).cloned();
         known.unwrap_or_else(|| {
             let rules = Arc::new(self.read(class, None));
-            stated().insert(class.name.clone(), rules.clone());
+            let is_first = stated().insert(class.name.clone(), rules.clone()).is_none();
+            if let Some(Rule { file, line, .. }) =
+                rules.iter().find(|rule| rule.sentence.contains(REPLACEMENT_CHARACTER))
+                && is_first
+                && self.sources.lists(&class.name)
+            {
+                say!(
+                    "note: {file}:{line}: a rule is quoted without a letter that cannot be decoded; {ENCODING_ADVICE}"
+                );
+            }
             rules
         })
     }

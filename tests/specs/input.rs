@@ -33,11 +33,10 @@ fn warnings(folder: &Path, path: &str) -> String {
 #[test]
 fn encodings_line_ends_and_margins_do_not_matter() {
     let utf16 = |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{KETTLE}").encode_utf16().flat_map(unit).collect();
-    let variants: [(&str, Vec<u8>); 9] = [
+    let variants: [(&str, Vec<u8>); 8] = [
         ("CRLF", KETTLE.replace('\n', "\r\n").into()),
         ("CR", KETTLE.replace('\n', "\r").into()),
         ("BOM", format!("\u{feff}{KETTLE}").into()),
-        ("Latin-1", KETTLE.chars().map(|character| character as u8).collect()),
         ("UTF-16LE", utf16(u16::to_le_bytes)),
         ("UTF-16BE", utf16(u16::to_be_bytes)),
         ("escapes", KETTLE.replace('é', "\\u00e9").replace("boil", "b\\u006fil").replace("/**", "\\u002f**").into()),
@@ -47,6 +46,23 @@ fn encodings_line_ends_and_margins_do_not_matter() {
     for (name, bytes) in variants {
         assert_eq!(json_of(&bytes), include_str!("../fixtures/specs/kettle.json"), "{name}");
     }
+}
+
+#[test]
+fn another_encoding_costs_no_rule_and_can_be_named() {
+    let sources = folder(&[]);
+    fs::write(sources.path().join("Kettle.java"), KETTLE.chars().map(|letter| letter as u8).collect::<Vec<_>>())
+        .unwrap();
+    let expected = include_str!("../fixtures/specs/kettle.json");
+    assert_eq!(stdout(sources.path(), &["Kettle.java", "--all", "--encoding", "ISO-8859-1"]), expected);
+    assert_eq!(stdout(sources.path(), &["Kettle.java", "--all"]), expected.replace('é', "\u{fffd}"));
+
+    fs::write(sources.path().join("Old.java"), b"class Old {\n void \xf6ffnen() {} }").unwrap();
+    let warnings = warnings(sources.path(), "Old.java");
+    assert!(
+        warnings.contains("Old.java:2: this line cannot be decoded") && warnings.contains("--encoding"),
+        "{warnings}"
+    );
 }
 
 #[test]

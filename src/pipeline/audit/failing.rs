@@ -39,11 +39,12 @@ struct Failing<'s> {
 
 /// Returns whether there is a bug that no reviewer has dismissed or accepted as known.
 pub fn run(paths: &[PathBuf], setup: &Setup, settings: &Settings, out: Option<&Path>) -> Result<bool> {
-    let sources = TestSources::new(own_tests::parse(&own_tests::java_files(paths)?, None)?);
+    let files = own_tests::java_files(paths)?;
+    let project = Project::open(setup, OwnTests::Unused)?;
+    let sources = TestSources::new(own_tests::parse(&files, project.modules[0].layout.encoding.as_deref())?);
     if let Some((unit, line)) = sources.units().iter().find_map(|unit| Some((unit, unit.error_line()?))) {
         say!("warning: {}:{line}: this is not Java; tests near it may be missed", unit.file);
     }
-    let project = Project::open(setup, OwnTests::Unused)?;
     let (failing, subjects) = Failing::assign(&sources, &project, settings)?;
     let out = out.map_or_else(|| project::default_out(setup.folder()), Path::to_owned);
     report::check_writable(&out)?;
