@@ -17,6 +17,8 @@ mod config;
 mod emit;
 mod error;
 mod exec;
+#[cfg(test)]
+mod fuzz;
 mod generate;
 mod hints;
 mod install;

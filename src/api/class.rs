@@ -56,6 +56,29 @@ pub struct Class {
 }
 
 impl Class {
+    /// Stands for a class whose file cannot be read, until a run has settled what it was asked to test.
+    pub fn unread(name: Name) -> Self {
+        Self {
+            name,
+            visibility: Visibility::Public,
+            nesting: Nesting::TopLevel,
+            is_interface: false,
+            is_annotation: false,
+            is_abstract: false,
+            is_closed: true,
+            is_enum: false,
+            is_jdk: false,
+            entry: None,
+            is_deprecated: false,
+            annotations: Vec::new(),
+            code_size: 0,
+            release: 0,
+            type_parameters: Vec::new(),
+            supertypes: Vec::new(),
+            members: Vec::new(),
+        }
+    }
+
     pub fn package(&self) -> &'static str {
         package_of(self.name.as_str())
     }

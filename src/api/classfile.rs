@@ -307,3 +307,19 @@ fn literal(constant: &LiteralConstant) -> Option<Constant> {
         LiteralConstant::StringBytes(_) => return None,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::jdk::{Image, Jdk};
+
+    #[test]
+    fn mutated_class_files_give_a_class_or_a_reason() {
+        let image = Image::open(&Jdk::find(None).unwrap()).unwrap();
+        let names = ["java.util.Optional", "java.time.Month", "java.util.Map$Entry", "java.lang.Deprecated"];
+        let samples = names.map(|name| image.read(name).unwrap());
+        let words = ["\0", "\u{1}", "\u{7f}", "\0\0", "[", "<", "L", "T"];
+        crate::fuzz::mutate(&samples.each_ref().map(Vec::as_slice), &words, 2000, |bytes| {
+            super::parse(bytes, false, true).inspect_err(|reason| assert!(!reason.is_empty())).is_ok()
+        });
+    }
+}

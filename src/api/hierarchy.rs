@@ -4,6 +4,8 @@ use super::{Api, Bindings, Class, Member, MemberKind, Name, OBJECT, Shape, Type,
 
 /// Ends the walk through a hierarchy that damaged class files have made circular.
 const MOST_SUPERTYPES: usize = 200;
+/// With `class C<T> implements N<N<? super C<C<T>>>>`, each question of subtyping leads to a larger one.
+const MOST_COMPARISONS: usize = 100;
 
 /// A member as one of its heirs sees it.
 #[derive(Clone)]
@@ -32,7 +34,8 @@ impl Api {
             let bindings = self.bindings(current);
             for supertype in self.class_of(current).map_or(&[][..], |class| &class.supertypes) {
                 if !found.iter().any(|known| known.class_name() == supertype.class_name()) {
-                    found.push(supertype.substitute(&bindings));
+                    let seen = supertype.substitute(&bindings);
+                    found.push(if seen.is_oversized() { seen.erased() } else { seen });
                 }
             }
             next += 1;
@@ -63,29 +66,38 @@ impl Api {
 
     /// Whether a value of one type can be passed for the other, without boxing or an unchecked warning.
     pub fn is_assignable(&self, from: Type, to: Type) -> bool {
+        let mut budget = MOST_COMPARISONS;
+        self.is_subtype(from, to, &mut budget)
+    }
+
+    fn is_subtype(&self, from: Type, to: Type, budget: &mut usize) -> bool {
         if from == to {
             return true;
         }
+        if *budget == 0 {
+            return false;
+        }
+        *budget -= 1;
         match (from.shape(), to.shape()) {
             (Shape::Class(..) | Shape::Array(_), Shape::Class(name, _)) if *name == OBJECT => true,
             (Shape::Array(_), Shape::Class(name, _)) => {
                 *name == "java.io.Serializable" || *name == "java.lang.Cloneable"
             }
-            (Shape::Array(from), Shape::Array(to)) => from.is_reference() && self.is_assignable(*from, *to),
+            (Shape::Array(from), Shape::Array(to)) => from.is_reference() && self.is_subtype(*from, *to, budget),
             (Shape::Class(from, _), Shape::Class(to, wanted)) if wanted.is_empty() => self.is_subclass(*from, to),
             (Shape::Class(..), Shape::Class(name, wanted)) => self.as_supertype(from, *name).is_some_and(|seen| {
                 let given = seen.arguments().iter().copied().chain(std::iter::repeat_with(Type::wildcard));
-                wanted.iter().zip(given).all(|(wanted, given)| self.contains(*wanted, given))
+                wanted.iter().zip(given).all(|(wanted, given)| self.contains(*wanted, given, budget))
             }),
             _ => false,
         }
     }
 
-    fn contains(&self, wanted: Type, given: Type) -> bool {
+    fn contains(&self, wanted: Type, given: Type, budget: &mut usize) -> bool {
         match (wanted.shape(), given.shape()) {
-            (Shape::Extends(bound), _) => self.is_assignable(given.upper_bound(), *bound),
-            (Shape::Super(bound), Shape::Super(lower)) => self.is_assignable(*bound, *lower),
-            (Shape::Super(bound), _) => !given.is_wildcard() && self.is_assignable(*bound, given),
+            (Shape::Extends(bound), _) => self.is_subtype(given.upper_bound(), *bound, budget),
+            (Shape::Super(bound), Shape::Super(lower)) => self.is_subtype(*bound, *lower, budget),
+            (Shape::Super(bound), _) => !given.is_wildcard() && self.is_subtype(*bound, given, budget),
             _ => wanted == given,
         }
     }

@@ -24,7 +24,7 @@ struct Relations {
 impl Relations {
     fn read(files: &dyn ClassFiles) -> Self {
         let summarise = |name: &Name| {
-            let class = classfile::parse(&files.read(name)?.0, false, false).ok()?;
+            let class = classfile::parse(&files.read(name).ok()?.0, false, false).ok()?;
             let supertypes: Vec<Name> = class.supertypes.iter().filter_map(|ty| ty.class_name()).collect();
             let results: BTreeSet<Name> = (class.members.iter())
                 .filter(|member| member.visibility > Visibility::Private && member.kind != MemberKind::Constructor)

@@ -16,10 +16,35 @@ pub use hierarchy::Inherited;
 pub use index::Index;
 pub use types::*;
 
+/// Why a name gives no class.
+#[derive(Debug)]
+pub enum Fault {
+    Missing,
+    /// With the cause.
+    Damaged(String),
+    /// The file holds this other class.
+    Misplaced(Name),
+}
+
+impl Fault {
+    pub fn describe(&self, class: Name) -> String {
+        match self {
+            Self::Missing => format!("{class} is not on the class path"),
+            Self::Damaged(cause) => format!("the class file of {class} is damaged: {cause}"),
+            Self::Misplaced(other) => {
+                format!("the class file of {class} holds {other}: the class path names a wrong folder")
+            }
+        }
+    }
+}
+
 /// Where class files come from.
 pub trait ClassFiles: Send + Sync {
     /// The bytes of a class, and whether it is the JDK's.
-    fn read(&self, class: &str) -> Option<(Vec<u8>, bool)>;
+    fn read(&self, class: &str) -> Result<(Vec<u8>, bool), Fault>;
+
+    /// Hears, once, of each class that was asked for, and whose file is there but of no use.
+    fn passed_over(&self, class: Name, fault: &Fault);
 
     /// The classes that the search may look among, in the order of the class path, without the JDK's.
     fn names(&self) -> Vec<Name>;
@@ -44,22 +69,33 @@ impl Api {
         if let Some(known) = self.classes.read().expect("no reader panics").get(&name) {
             return *known;
         }
-        let class = self.read(name).ok();
+        let read = self.read(name);
         let mut classes = self.classes.write().expect("no reader panics");
-        *classes.entry(name).or_insert_with(|| class.map(|class| &*Box::leak(Box::new(class))))
+        *classes.entry(name).or_insert_with(|| match read {
+            Ok(class) => Some(&*Box::leak(Box::new(class))),
+            Err(Fault::Missing) => None,
+            Err(fault) => {
+                self.files.passed_over(name, &fault);
+                None
+            }
+        })
     }
 
     /// Why [`Self::class`] gives nothing.
     pub fn fault_of(&self, name: Name) -> Option<String> {
-        self.read(name).err()
+        self.read(name).err().map(|fault| fault.describe(name))
     }
 
-    fn read(&self, name: Name) -> Result<Class, String> {
-        let (bytes, is_jdk) = self.files.read(&name).ok_or_else(|| format!("{name} is not on the class path"))?;
-        let mut class = classfile::parse(&bytes, is_jdk, true)
-            .map_err(|fault| format!("the class file of {name} is damaged: {fault}"))?;
+    /// Whether the class has a file that cannot be read. Such a class has not been deleted.
+    pub fn is_damaged(&self, name: Name) -> bool {
+        self.class(name).is_none() && matches!(self.read(name), Err(Fault::Damaged(_)))
+    }
+
+    fn read(&self, name: Name) -> Result<Class, Fault> {
+        let (bytes, is_jdk) = self.files.read(&name)?;
+        let mut class = classfile::parse(&bytes, is_jdk, true).map_err(Fault::Damaged)?;
         if class.name != name {
-            return Err(format!("the class file of {name} holds {}: the class path names a wrong folder", class.name));
+            return Err(Fault::Misplaced(class.name));
         }
         self.files.restrict(&mut class);
         if let Nesting::Inner(outer) = class.nesting
@@ -81,7 +117,7 @@ impl Api {
 
     /// The bytes of a class file.
     pub fn bytes_of(&self, class: Name) -> Option<Vec<u8>> {
-        Some(self.files.read(&class)?.0)
+        Some(self.files.read(&class).ok()?.0)
     }
 
     pub fn class_of(&self, ty: Type) -> Option<&'static Class> {

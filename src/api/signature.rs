@@ -1,6 +1,6 @@
 //! Parses descriptors and generic signatures (JVMS 4.3 and 4.7.9.1).
 
-use super::{Primitive, Shape, Type, TypeParameter};
+use super::{LARGEST_TYPE, Primitive, Shape, Type, TypeParameter};
 
 pub struct MethodSignature {
     pub type_parameters: Vec<TypeParameter>,
@@ -10,11 +10,11 @@ pub struct MethodSignature {
 }
 
 pub fn field(signature: &str) -> Option<Type> {
-    Parser(signature).ty()
+    Parser(signature, 0).ty()
 }
 
 pub fn method(signature: &str) -> Option<MethodSignature> {
-    let mut parser = Parser(signature);
+    let mut parser = Parser(signature, 0);
     let type_parameters = parser.type_parameters()?;
     parser.eat('(').then_some(())?;
     let parameters = parser.types_until(')')?;
@@ -28,7 +28,7 @@ pub fn method(signature: &str) -> Option<MethodSignature> {
 
 /// A class's type parameters and supertypes.
 pub fn class(signature: &str) -> Option<(Vec<TypeParameter>, Vec<Type>)> {
-    let mut parser = Parser(signature);
+    let mut parser = Parser(signature, 0);
     let type_parameters = parser.type_parameters()?;
     let mut supertypes = Vec::new();
     while !parser.0.is_empty() {
@@ -37,7 +37,8 @@ pub fn class(signature: &str) -> Option<(Vec<TypeParameter>, Vec<Type>)> {
     Some((type_parameters, supertypes))
 }
 
-struct Parser<'a>(&'a str);
+/// What is left to read, and how many types are open.
+struct Parser<'a>(&'a str, usize);
 
 impl<'a> Parser<'a> {
     fn eat(&mut self, wanted: char) -> bool {
@@ -75,7 +76,18 @@ impl<'a> Parser<'a> {
         Some(types)
     }
 
+    /// `None` for one that is nested too deeply, too. The member then has its erased types.
     fn ty(&mut self) -> Option<Type> {
+        if self.1 == LARGEST_TYPE {
+            return None;
+        }
+        self.1 += 1;
+        let ty = self.shape();
+        self.1 -= 1;
+        ty
+    }
+
+    fn shape(&mut self) -> Option<Type> {
         let first = self.0.chars().next()?;
         self.eat(first);
         Some(match first {
@@ -121,6 +133,13 @@ mod tests {
         let parameters: Vec<_> = parsed.parameters.iter().map(Type::to_string).collect();
         assert_eq!(parameters, ["N[]", "a.Shelf$Slot<?, N>", "long"]);
         assert_eq!(parsed.throws[0].to_string(), "N");
+    }
+
+    #[test]
+    fn takes_the_deepest_array_of_the_jvm_and_nothing_deeper() {
+        assert_eq!(field(&("[".repeat(255) + "I")).map(Type::depth), Some(255));
+        assert!(field(&("[".repeat(65_000) + "I")).is_none());
+        assert!(field(&format!("{}TT;{}", "La<".repeat(13_000), ">;".repeat(13_000))).is_none());
     }
 
     #[test]

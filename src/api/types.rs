@@ -61,6 +61,9 @@ impl Primitive {
     }
 }
 
+/// No type that people write has more parts. Substitution can double a type at each step, so the count needs a bound.
+pub const LARGEST_TYPE: usize = 256;
+
 /// Values for type variables.
 pub type Bindings = Vec<(Name, Type)>;
 
@@ -186,6 +189,12 @@ impl Type {
     /// Whether the test holds for this type or for any type inside it.
     pub fn any(self, test: &impl Fn(Type) -> bool) -> bool {
         test(self) || self.parts().iter().any(|part| part.any(test))
+    }
+
+    /// Whether it has more than [`LARGEST_TYPE`] parts. It looks at no more than that.
+    pub fn is_oversized(self) -> bool {
+        let seen = std::cell::Cell::new(0);
+        self.any(&|_| seen.replace(seen.get() + 1) >= LARGEST_TYPE)
     }
 
     pub fn has_variables(self) -> bool {

@@ -274,3 +274,38 @@ fn modifiers(node: Node) -> Option<Node> {
 fn line(node: Node) -> u32 {
     node.start_position().row as u32 + 1
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Comment, text};
+
+    #[test]
+    fn mutated_sources_give_tidy_sentences_on_their_own_lines() {
+        let markdown = "package a; import java.util.*;\n/// A [tap][Tap#open(int)] of `x < 1`, *not* é.\n///\n\
+            /// | a | b |\n/// |---|---|\n/// - [#pour()] \\u00e9\n///\n///     code\n/// @param <T> one\n\
+            record Tap<T extends List<?>>(int... n) implements A.B { /** <pre>{@code f(\"a\")}</pre> */ Tap {}\n\
+            enum E { A; /** {@return it} {@link #a(int) b} <code>c</code> &lt; */ @X int[] f(@Y T t)[] throws E {} } }";
+        let samples = [include_bytes!("../../tests/fixtures/specs/Kettle.java"), markdown.as_bytes()];
+        let words = "{@code |{@link |{@return |{@snippet :|{@inheritDoc}|}|{|<pre>|</pre>|<code>|</code>|<p>|<a href=\"|>|<|\
+            <!--|&lt;|&#x0;|&#10;|&|\n|\r| |\u{a0}|\u{2003}|. |é|😀|#m(|)|\"|\\|\\u|\\ud800|`|```|[|]|*|/**|*/|\n/// |> |- |\
+            \n@param |\n@throws |\n@return |class |;";
+        crate::fuzz::mutate(&samples, &words.split('|').collect::<Vec<_>>(), 1000, |bytes| {
+            let source = text::unescape(crate::text::decode(bytes, None));
+            let found = super::read("A.java", &source);
+            let of_members = found.classes.iter().flat_map(|class| &class.members).map(|member| &member.doc);
+            let mut has_sentence = false;
+            for doc in found.classes.iter().map(|class| &class.doc).chain(of_members).flatten() {
+                let comment = Comment::read(doc);
+                let lines = doc.line..=doc.line + 1 + doc.text.matches('\n').count() as u32;
+                let tags = comment.params.iter().chain(&comment.throws).map(|(_, section)| section);
+                for sentence in tags.chain([&comment.description, &comment.result]).flat_map(|part| &part.sentences) {
+                    assert!(lines.contains(&sentence.line), "{sentence:?}");
+                    assert!(!sentence.text.contains('\n') && sentence.text == sentence.text.trim(), "{sentence:?}");
+                    has_sentence = true;
+                }
+                assert!(comment.examples().iter().all(|example| example.len() <= 4 * doc.text.len()));
+            }
+            has_sentence
+        });
+    }
+}

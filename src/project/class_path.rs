@@ -1,10 +1,12 @@
 //! The user's class path: what its entries mean, and the class files in them.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use memmap2::Mmap;
 use rustc_hash::FxHashMap;
@@ -12,12 +14,14 @@ use zip::ZipArchive;
 
 use super::Layout;
 use super::module_path::ModulePath;
-use crate::api::{Class, ClassFiles, Name, Visibility};
+use crate::api::{Class, ClassFiles, Fault, Name, Visibility};
 use crate::error::{Context, Error, Result};
 use crate::jdk::{Image, Jdk, Release};
+use crate::text::{decode, read_at_most};
 
-/// A class file that expands beyond this is taken as missing. Real ones stay under a few megabytes.
+/// Real class files stay under a few megabytes.
 const LARGEST_CLASS: u64 = 64 << 20;
+const MOST_WARNINGS: usize = 10;
 const VERSIONS: &str = "META-INF/versions/";
 
 /// Expands a class path as `java -cp` does, but refuses an entry that is not there.
@@ -76,6 +80,9 @@ pub struct ClassPath {
     older_release: Option<Release>,
     /// With the position of the entry.
     places: FxHashMap<Name, (Place, usize)>,
+    warnings: AtomicUsize,
+    /// The classes that a run was asked to test, and cannot load.
+    pub(super) left_out: Mutex<BTreeSet<Name>>,
 }
 
 impl ClassPath {
@@ -86,6 +93,8 @@ impl ClassPath {
             jdk_classes: Image::open(jdk)?,
             older_release: layout.release.and_then(|release| Release::open(jdk, release)),
             places: FxHashMap::default(),
+            warnings: AtomicUsize::new(0),
+            left_out: Mutex::default(),
         };
         let (searched, others): (Vec<_>, Vec<_>) =
             layout.test_compile_path.iter().partition(|path| layout.compile_path.contains(path));
@@ -162,36 +171,44 @@ impl ClassPath {
 }
 
 fn class_name(file: &str) -> Option<Name> {
-    let name = file.strip_suffix(".class")?.replace(['/', '\\'], ".");
-    // Such as module-info, package-info and META-INF.
-    (!name.contains('-')).then(|| name.as_str().into())
+    let name = file.strip_suffix(".class")?;
+    // Such as module-info, package-info, META-INF, and the `._Cart.class` of macOS.
+    (!name.contains(['-', '.'])).then(|| name.replace(['/', '\\'], ".").as_str().into())
 }
 
-fn read_entry(jar: &Jar, index: usize) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    jar.clone().by_index(index).ok()?.take(LARGEST_CLASS).read_to_end(&mut bytes).ok()?;
-    Some(bytes).filter(|bytes| (bytes.len() as u64) < LARGEST_CLASS)
+fn read_entry(jar: &Jar, index: usize) -> io::Result<Vec<u8>> {
+    read_at_most(jar.clone().by_index(index)?, LARGEST_CLASS)
 }
 
 fn manifest(jar: &Jar) -> String {
-    unfolded(&jar.index_for_name("META-INF/MANIFEST.MF").and_then(|index| read_entry(jar, index)).unwrap_or_default())
+    let index = jar.index_for_name("META-INF/MANIFEST.MF");
+    unfolded(&index.and_then(|index| read_entry(jar, index).ok()).unwrap_or_default())
 }
 
 /// A manifest with its continuation lines joined.
 pub(super) fn unfolded(manifest: &[u8]) -> String {
-    String::from_utf8_lossy(manifest).replace("\r\n", "\n").replace("\n ", "")
+    decode(manifest, None).replace("\n ", "")
 }
 
 impl ClassFiles for ClassPath {
-    fn read(&self, class: &str) -> Option<(Vec<u8>, bool)> {
+    fn read(&self, class: &str) -> std::result::Result<(Vec<u8>, bool), Fault> {
         if let Some(bytes) = self.jdk_classes.read(class) {
-            return Some((bytes, true));
+            return Ok((bytes, true));
         }
-        let bytes = match &self.places.get(&Name::from(class))?.0 {
-            Place::File(path) => fs::read(path).ok(),
+        let bytes = match &self.places.get(&Name::from(class)).ok_or(Fault::Missing)?.0 {
+            Place::File(path) => File::open(path).and_then(|file| read_at_most(file, LARGEST_CLASS)),
             Place::InJar(jar, index) => read_entry(jar, *index),
         };
-        Some((bytes?, false))
+        Ok((bytes.map_err(|error| Fault::Damaged(error.to_string()))?, false))
+    }
+
+    fn passed_over(&self, class: Name, fault: &Fault) {
+        let Some(entry) = self.entry_of(class) else { return };
+        match self.warnings.fetch_add(1, Ordering::Relaxed) {
+            ..MOST_WARNINGS => say!("warning: {}: {}", entry.path.display(), fault.describe(class)),
+            MOST_WARNINGS => say!("warning: more class files cannot be used"),
+            _ => {}
+        }
     }
 
     fn names(&self) -> Vec<Name> {

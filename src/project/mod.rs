@@ -12,6 +12,7 @@ mod selection;
 mod source_folder;
 mod subjects;
 mod test_names;
+mod unloadable;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

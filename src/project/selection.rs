@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::subjects::merge_repeats;
 use super::{Changes, Module, Project, Subject};
 use crate::api::is_within;
 use crate::error::{Error, Result};
@@ -36,6 +37,7 @@ impl Project {
         for method in selection.methods {
             self.choose(&mut chosen, |module| Ok(vec![module.subject_of_member(method)?]))?;
         }
+        let mut unloadable = Vec::new();
         for (module, subjects) in self.modules.iter().zip(&mut chosen) {
             subjects.retain(|subject| !selection.policy.omits_class(&subject.class.name));
             subjects
@@ -43,9 +45,14 @@ impl Project {
             if let Some(changed) = selection.changes.map(|changes| changes.classes_in(module)).transpose()? {
                 subjects.retain(|subject| changed.iter().any(|class| is_within(&subject.class.name, class)));
             }
-            *subjects = module.settled(std::mem::take(subjects))?;
+            merge_repeats(subjects);
+            unloadable.push(module.take_unloadable(subjects));
         }
-        if chosen.iter().all(Vec::is_empty) && selection.changes.is_none() {
+        let has_subjects = chosen.iter().any(|subjects| !subjects.is_empty());
+        for (module, unloadable) in self.modules.iter().zip(unloadable) {
+            module.leave_out(unloadable, has_subjects)?;
+        }
+        if !has_subjects && selection.changes.is_none() {
             return Err(Error::Input(
                 "nothing to test: every class is omitted, or generated; --all-members takes the latter".into(),
             ));

@@ -41,6 +41,7 @@ impl Module {
             Some(prefix) => {
                 self.matching(pattern, prefix)?.into_iter().map(|class| self.subject(class, false)).collect()
             }
+            None if self.api.is_damaged(pattern.into()) => vec![self.subject(unread(pattern.into()), true)],
             None => vec![self.subject(self.resolve(pattern)?, true)],
         })
     }
@@ -51,24 +52,12 @@ impl Module {
         Ok(Subject { members, ..self.subject(class, true) })
     }
 
-    /// Sorted by name, each once, and fit for the JDK.
+    /// Sorted by name, each once, and without those that cannot be loaded.
     pub fn settled(&self, mut subjects: Vec<Subject>) -> Result<Vec<Subject>> {
-        subjects.sort_by_key(|subject| subject.class.name);
-        subjects.dedup_by(|repeat, first| {
-            let is_repeat = repeat.class.name == first.class.name;
-            if is_repeat {
-                first.members.append(&mut repeat.members);
-                first.is_named |= repeat.is_named;
-            }
-            is_repeat
-        });
-        match subjects.iter().map(|subject| subject.class).find(|class| class.release > self.jdk.release) {
-            Some(newer) => Err(Error::Input(format!(
-                "{} was compiled for Java {}, but the JDK is {}; set JAVA_HOME to a JDK {1} or later",
-                newer.name, newer.release, self.jdk.release
-            ))),
-            None => Ok(subjects),
-        }
+        merge_repeats(&mut subjects);
+        let unloadable = self.take_unloadable(&mut subjects);
+        self.leave_out(unloadable, !subjects.is_empty())?;
+        Ok(subjects)
     }
 
     pub fn subject(&self, class: &'static Class, is_named: bool) -> Subject {
@@ -106,17 +95,24 @@ impl Module {
         Ok(classes.into_iter().map(|class| self.subject(class, false)).collect())
     }
 
+    /// A class whose file is damaged is among them, for [`Self::settled`] to name it.
     pub fn worth_testing(&self, names: impl Iterator<Item = Name>) -> Vec<&'static Class> {
-        let has_code = |name: Name| {
-            let members = self.api.class(name).map_or(&[][..], |class| &class.members);
-            members.iter().any(|member| member.kind != MemberKind::Field && !member.is_abstract && !member.is_synthetic)
+        let has_code = |name: Name| match self.api.class(name) {
+            Some(class) => (class.members.iter())
+                .any(|member| member.kind != MemberKind::Field && !member.is_abstract && !member.is_synthetic),
+            None => self.api.is_damaged(name),
         };
         let is_reachable = |class: &Class| self.subject_can_name(class);
-        let classes = names.filter_map(|name| self.api.class(name));
+        let classes = names.filter_map(|name| self.api.class(name).or_else(|| self.damaged_top_level(name)));
         classes
             .filter(|class| class.nesting == Nesting::TopLevel && !class.is_annotation && is_reachable(class))
-            .filter(|class| class.is_jdk || self.api.index.family(class.name).any(has_code))
+            .filter(|class| class.is_jdk || has_code(class.name) || self.api.index.family(class.name).any(has_code))
             .collect()
+    }
+
+    fn damaged_top_level(&self, name: Name) -> Option<&'static Class> {
+        let is_nested = name.match_indices('$').any(|(end, _)| self.class_path.entry_of(name[..end].into()).is_some());
+        (!is_nested && self.api.is_damaged(name)).then(|| unread(name))
     }
 
     fn subject_can_name(&self, class: &Class) -> bool {
@@ -184,6 +180,23 @@ impl Module {
             hint.unwrap_or_default()
         )))
     }
+}
+
+fn unread(name: Name) -> &'static Class {
+    Box::leak(Box::new(Class::unread(name)))
+}
+
+/// Sorts by name, and leaves each class once.
+pub(super) fn merge_repeats(subjects: &mut Vec<Subject>) {
+    subjects.sort_by_key(|subject| subject.class.name);
+    subjects.dedup_by(|repeat, first| {
+        let is_repeat = repeat.class.name == first.class.name;
+        if is_repeat {
+            first.members.append(&mut repeat.members);
+            first.is_named |= repeat.is_named;
+        }
+        is_repeat
+    });
 }
 
 /// Weighs the last part of a name most, since people often leave out or mistake the package.

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::calls::chain;
 use super::constants;
 use super::interpreter::{Interpreter, Read, Value};
 use super::source::parts;
@@ -111,7 +112,7 @@ impl<'s> Interpreter<'_, 's> {
         let is_anonymous = |part: &Node| part.kind() == "class_body";
         let method = parts(node).into_iter().find(is_anonymous).and_then(|body| parts(body).pop());
         let function = match method {
-            Some(method) => Value::Function(method, self.frame.clone().into()),
+            Some(method) => self.function(method)?,
             None => self.expression(node)?,
         };
         self.call_function(&function, Vec::new())
@@ -226,7 +227,7 @@ impl<'s> Interpreter<'_, 's> {
             _ => self
                 .elements(at, value)?
                 .iter()
-                .map(|element| self.expected(at, element))
+                .map(|element| self.descend(at, |reader| Ok(reader.expected(at, element))).ok()?)
                 .collect::<Option<_>>()
                 .map(Expected::Elements),
         }
@@ -262,10 +263,8 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     /// A chain that starts with `assertThat` and the like.
-    fn fluent(&mut self, call: Node<'s>) -> Read<Option<Value<'s>>> {
-        let inner =
-            |call: &Node<'s>| call.child_by_field_name("object").filter(|object| object.kind() == "method_invocation");
-        let mut links: Vec<Node> = std::iter::successors(Some(call), inner).collect();
+    pub fn fluent(&mut self, call: Node<'s>) -> Read<Option<Value<'s>>> {
+        let mut links = chain(call);
         let arguments = |link: Node<'s>| link.child_by_field_name("arguments").map(parts).unwrap_or_default();
         let Some(root) = links.pop().filter(|root| {
             ["assertThat", "assertWithMessage"].iter().any(|start| self.field_text(*root, "name").starts_with(start))

@@ -12,6 +12,15 @@ use crate::sequence::{Action, Arg, Args, Literal, Op, SERIAL_COPY};
 
 /// What a test prints is no part of what it tests.
 const CONSOLE: &[&str] = &["System.out", "System.err", "java.lang.System.out", "java.lang.System.err"];
+/// `when(x).thenReturn(y)` has to be read as a whole. Any later link of a chain is a plain call.
+const LONGEST_IDIOM: usize = 2;
+
+/// The calls of `a().b().c()`, the last one first.
+pub fn chain<'s>(call: Node<'s>) -> Vec<Node<'s>> {
+    let inner =
+        |call: &Node<'s>| call.child_by_field_name("object").filter(|object| object.kind() == "method_invocation");
+    std::iter::successors(Some(call), inner).collect()
+}
 
 impl<'s> Interpreter<'_, 's> {
     pub fn arguments(&mut self, call: Node<'s>) -> Read<Vec<Value<'s>>> {
@@ -25,12 +34,31 @@ impl<'s> Interpreter<'_, 's> {
         written.into_iter().map(value).collect()
     }
 
+    /// `a().b().c()` is a tree as deep as it is long, so it is read in a loop.
     pub fn invocation(&mut self, node: Node<'s>) -> Read<Value<'s>> {
+        let mut links = chain(node);
+        if links.len() <= LONGEST_IDIOM {
+            return self.call(node);
+        }
+        if let Some(value) = self.fluent(node)? {
+            return Ok(value);
+        }
+        let start = links.split_off(links.len() - LONGEST_IDIOM)[0];
+        let mut value = self.call(start)?;
+        for link in links.into_iter().rev() {
+            self.step(link)?;
+            let arguments = self.arguments(link)?;
+            value = self.call_on(link, value, self.field_text(link, "name"), arguments)?;
+        }
+        Ok(value)
+    }
+
+    fn call(&mut self, node: Node<'s>) -> Read<Value<'s>> {
         let (name, object) = (self.field_text(node, "name"), node.child_by_field_name("object"));
         if CONSOLE.contains(&self.field_text(node, "object")) {
             return Ok(self.attempt(|reader| reader.arguments(node)).map_or(Value::Opaque, |_| Value::Opaque));
         }
-        let declares = |class: &TestClass| class.methods().any(|method| method.name() == name);
+        let declares = |class: &TestClass| class.has_method(name);
         let is_own = object.is_none() && self.scopes(self.frame.class).iter().any(declares);
         if let Some(value) = self.mocking(node)? {
             return Ok(value);
@@ -72,8 +100,7 @@ impl<'s> Interpreter<'_, 's> {
         name: &str,
         arguments: &[Value<'s>],
     ) -> Option<Read<Value<'s>>> {
-        let methods: Vec<TestMethod> =
-            classes.iter().flat_map(|class| class.methods()).filter(|method| method.name() == name).collect();
+        let methods: Vec<TestMethod> = classes.iter().flat_map(|class| class.methods_named(name)).collect();
         let mut shapes = Vec::new();
         for method in &methods {
             let types = |reader: &mut Self| {
@@ -265,6 +292,9 @@ impl<'s> Interpreter<'_, 's> {
                 bindings.push((variable.name, variable.bounds.first().map_or(Type::object(), |bound| bound.erased())));
             }
         }
+        if bindings.iter().any(|(_, ty)| ty.is_oversized()) {
+            return Err(self.oversized_type(at));
+        }
         if !member.has_receiver() {
             self.nameable(at, Type::named(&member.owner))?;
         }
@@ -290,7 +320,7 @@ impl<'s> Interpreter<'_, 's> {
             .filter(|_| !is_jdk_subject)
             .and_then(|all| constants::folded_call(member, &all))
         {
-            Some((literal, ty)) => Ok(Value::Literal(literal, Some(ty))),
+            Some((literal, ty)) => self.constant(at, literal.clone()).map(|_| Value::Literal(literal, Some(ty))),
             None => self.add_with(at, &op, inputs),
         }
     }

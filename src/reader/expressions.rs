@@ -4,11 +4,13 @@ use tree_sitter::Node;
 
 use super::constants;
 use super::interpreter::{Interpreter, Read, Value};
+use super::limits::Limit;
 use super::names::with_dimensions;
 use super::source::{TestClass, fields, parts};
 use crate::api::{MemberKind, Name, Primitive, STRING, Type, local_name, package_of};
 use crate::sequence::{Arg, Expr, Literal};
 use crate::spec::Comparison;
+use crate::text::ENCODING_ADVICE;
 
 /// A statement takes no more inputs.
 const LONGEST_ARRAY: usize = 255;
@@ -23,7 +25,10 @@ pub enum Target<'s> {
 
 impl<'s> Interpreter<'_, 's> {
     pub fn expression(&mut self, node: Node<'s>) -> Read<Value<'s>> {
-        self.step(node)?;
+        self.descend(node, |reader| reader.evaluate(node))
+    }
+
+    fn evaluate(&mut self, node: Node<'s>) -> Read<Value<'s>> {
         match node.kind() {
             "identifier" => self
                 .variable(node)?
@@ -37,15 +42,24 @@ impl<'s> Interpreter<'_, 's> {
             "class_literal" => {
                 self.add(node, &self.catalog.class_literal(self.nameable(node, self.class_literal_type(node)?)?), [])
             }
-            "lambda_expression" | "method_reference" => Ok(Value::Function(node, self.frame.clone().into())),
+            "lambda_expression" | "method_reference" => self.function(node),
             "cast_expression" => self.cast(node),
             "unary_expression" => self.unary(node),
             "binary_expression" => self.binary(node),
             "ternary_expression" => self.choice(node),
             "assignment_expression" | "update_expression" => self.assignment(node),
             "instanceof_expression" => self.expression(self.child(node, "left")?).map(|_| Value::Opaque),
-            kind => constants::literal(kind, self.text(node)).map(Value::of).ok_or_else(|| self.unsupported(node)),
+            _ => self.literal(node),
         }
+    }
+
+    fn literal(&mut self, node: Node<'s>) -> Read<Value<'s>> {
+        let text = self.text(node);
+        if self.frame.class.unit.has_stray_bytes && text.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(self.skip(node, format!("{} cannot be decoded; {ENCODING_ADVICE}", self.quote(node))));
+        }
+        let literal = constants::literal(node.kind(), text).ok_or_else(|| self.unsupported(node))?;
+        self.constant(node, literal)
     }
 
     pub fn nameable(&self, at: Node, ty: Type) -> Read<Type> {
@@ -119,14 +133,19 @@ impl<'s> Interpreter<'_, 's> {
         while let Some(inner) = first.child_by_field_name("object").filter(|_| first.kind() == "field_access") {
             first = inner;
         }
+        if first.kind() != "identifier" {
+            return self.expression(node).map(Target::Value);
+        }
         let name = self.text(first);
         let is_variable = self.frame.locals.iter().any(|(known, ..)| *known == name)
             || self.own_field(&self.scopes(self.frame.class), name).is_some();
-        match self.class_named(self.text(node)).filter(|_| first.kind() == "identifier" && !is_variable) {
+        if is_variable {
+            return self.expression(node).map(Target::Value);
+        }
+        match self.class_named(self.text(node)) {
             Some(class) => Ok(Target::Class(class)),
             None if node.kind() == "identifier"
                 && name.starts_with(char::is_uppercase)
-                && !is_variable
                 && self.imported_from(name).is_empty() =>
             {
                 Err(self.skip(node, format!("there is no class {}", self.quote(node))))
@@ -207,9 +226,48 @@ impl<'s> Interpreter<'_, 's> {
         })
     }
 
+    /// `a + b + c` is a tree as deep as it is long, so its left side is read in a loop.
     fn binary(&mut self, node: Node<'s>) -> Read<Value<'s>> {
+        let mut links = Vec::new();
+        let mut first = node;
+        while first.kind() == "binary_expression" {
+            links.push(first);
+            first = self.child(first, "left")?;
+        }
+        let mut value = self.expression(first)?;
+        while let Some(link) = links.pop() {
+            self.step(link)?;
+            value = match value {
+                Value::Literal(Literal::Text(start), _) if self.appends_string(link) => {
+                    links.push(link);
+                    self.joined(start.to_vec(), &mut links)?
+                }
+                left => self.link(link, left)?,
+            };
+        }
+        Ok(value)
+    }
+
+    fn appends_string(&self, link: Node) -> bool {
+        let right = link.child_by_field_name("right");
+        self.field_text(link, "operator") == "+" && right.is_some_and(|right| right.kind() == "string_literal")
+    }
+
+    /// Appends a run of string literals, without a copy of the whole for each.
+    fn joined(&mut self, mut text: Vec<u16>, links: &mut Vec<Node<'s>>) -> Read<Value<'s>> {
+        let start = links[links.len() - 1];
+        while let Some(link) = links.pop_if(|link| self.appends_string(*link)) {
+            if let Value::Literal(Literal::Text(units), _) = self.expression(self.child(link, "right")?)? {
+                text.extend_from_slice(&units);
+            }
+            self.keep_within(link, Limit::Text, text.len())?;
+        }
+        self.constant(start, Literal::Text(text.into()))
+    }
+
+    /// One operator, whose left side has been read.
+    fn link(&mut self, node: Node<'s>, left: Value<'s>) -> Read<Value<'s>> {
         let operator = self.field_text(node, "operator");
-        let left = self.expression(self.child(node, "left")?)?;
         let right = self.child(node, "right")?;
         let right = match (operator, &left) {
             ("&&", Value::Literal(Literal::Boolean(false), _)) | ("||", Value::Literal(Literal::Boolean(true), _)) => {
@@ -231,10 +289,11 @@ impl<'s> Interpreter<'_, 's> {
 
     fn combined(&mut self, at: Node<'s>, left: Value<'s>, operator: &str, right: Value<'s>) -> Read<Value<'s>> {
         if let (Value::Literal(left, _), Value::Literal(right, _)) = (&left, &right) {
-            return Ok(constants::binary(left, operator, right).map_or(Value::Opaque, Value::of));
+            return constants::binary(left, operator, right)
+                .map_or(Ok(Value::Opaque), |folded| self.constant(at, folded));
         }
         let (first, second) = (Box::new(left.expr()), Box::new(right.expr()));
-        Ok(Value::Computed(match operator {
+        Ok(Value::computed(match operator {
             "+" if [&left, &right].iter().any(|side| side.ty().is_some_and(|ty| ty.is(STRING))) => {
                 return Ok(self.attempt(|reader| reader.concatenation(at, left, right)).unwrap_or(Value::Opaque));
             }
@@ -250,6 +309,7 @@ impl<'s> Interpreter<'_, 's> {
 
     fn concatenation(&mut self, at: Node<'s>, left: Value<'s>, right: Value<'s>) -> Read<Value<'s>> {
         let mut as_text = |value: Value<'s>| match &value {
+            Value::Literal(literal, _) if literal.as_text().is_some() => Ok(Value::of(literal.clone())),
             Value::Literal(literal, _) => {
                 Ok(constants::binary(&Literal::text(""), "+", literal).map_or(Value::Opaque, Value::of))
             }
@@ -266,7 +326,7 @@ impl<'s> Interpreter<'_, 's> {
             Value::Literal(truth, _) => self.expression(if truth == Literal::Boolean(true) { yes } else { no }),
             test => {
                 let branches = [(test.expr(), self.perhaps(yes)?), (test.expr().negated(), self.perhaps(no)?)];
-                Ok(Value::Computed(Expr::Or(
+                Ok(Value::computed(Expr::Or(
                     branches.map(|(guard, value)| Expr::And(vec![guard, value.expr()])).into(),
                 )))
             }
@@ -334,6 +394,9 @@ impl<'s> Interpreter<'_, 's> {
         let ty = dimensions.iter().fold(element, |ty, part| {
             if part.kind() == "dimensions" { with_dimensions(ty, self.text(*part)) } else { ty.array() }
         });
+        if ty.is_oversized() {
+            return Err(self.oversized_type(node));
+        }
         if let Some(initialiser) = node.child_by_field_name("value") {
             return self.array(initialiser, ty);
         }
@@ -354,17 +417,21 @@ impl<'s> Interpreter<'_, 's> {
         };
         let component = ty.component().ok_or_else(|| self.unsupported(at))?;
         let elements = (0..*length.min(&(LONGEST_ARRAY + 1)))
-            .map(|_| self.blank_array(at, component, inner))
+            .map(|_| match inner {
+                [] => self.blank_array(at, component, inner),
+                _ => self.descend(at, |reader| reader.blank_array(at, component, inner)),
+            })
             .collect::<Read<_>>()?;
         self.array_of(at, component, elements)
     }
 
     pub fn array(&mut self, initialiser: Node<'s>, ty: Type) -> Read<Value<'s>> {
         let component = ty.component().ok_or_else(|| self.unsupported(initialiser))?;
-        let element = |node: Node<'s>| {
-            if node.kind() == "array_initializer" { self.array(node, component) } else { self.expression(node) }
+        let element = |node: Node<'s>| match node.kind() {
+            "array_initializer" => self.descend(node, |reader| reader.array(node, component)),
+            _ => self.expression(node),
         };
-        let elements = parts(initialiser).into_iter().map(element).collect::<Read<_>>()?;
+        let elements = parts(initialiser).into_iter().take(LONGEST_ARRAY + 1).map(element).collect::<Read<_>>()?;
         self.array_of(initialiser, component, elements)
     }
 
@@ -397,7 +464,8 @@ impl<'s> Interpreter<'_, 's> {
         match made.op.member().map(|member| (member.owner.as_str(), member.name.as_str(), member.is_varargs)) {
             None => made.op.is_array().then_some(inputs),
             Some(("java.util.Arrays", "asList", _) | ("java.util.List", "of", true)) => {
-                self.elements(at, inputs.first()?)
+                let array = inputs.first()?;
+                self.descend(at, |reader| Ok(reader.elements(at, array))).ok()?
             }
             Some(("java.util.List", "of", _) | ("java.util.Collections", "singletonList" | "emptyList", _)) => {
                 Some(inputs)
@@ -431,6 +499,7 @@ impl<'s> Interpreter<'_, 's> {
 
     /// A sum of run-time values as a call, so that it can be passed on.
     pub fn materialised(&mut self, at: Node<'s>, expr: &Expr) -> Read<Value<'s>> {
+        self.step(at)?;
         match expr {
             Expr::Value(Arg::Literal(literal)) => Ok(Value::of(literal.clone())),
             Expr::Value(Arg::Var(var)) => Ok(Value::Var(*var, self.reading.sequence[*var].op.output)),

@@ -5,14 +5,12 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::source::{TestClass, TestMethod, TestSources, fields, parts};
+use super::limits::{Limit, Usage};
+use super::source::{TestClass, TestMethod, TestSources, parts};
 use super::{Check, Reading, Skip};
-use crate::api::{Name, Type};
+use crate::api::{LARGEST_TYPE, Name, Type};
 use crate::sequence::{Arg, Assertion, Author, Catalog, Expr, Literal, Op, Sequence};
 
-/// Bounds what loops and recursion can make of a test.
-const MOST_STATEMENTS: usize = 4000;
-const MOST_STEPS: usize = 100_000;
 const DEEPEST_HELPER: usize = 12;
 
 pub type Read<T> = Result<T, Skip>;
@@ -53,8 +51,10 @@ pub struct Interpreter<'c, 's> {
     pub is_guarded: bool,
     /// With `Some`, a statement that cannot be read is noted here and passed over.
     pub passed_over: Option<Vec<Skip>>,
+    /// Whether a long loop ends after its first rounds.
+    pub cuts_loops: bool,
+    pub usage: Usage,
     author: Rc<Author>,
-    steps: usize,
     depth: usize,
 }
 
@@ -100,7 +100,8 @@ impl<'c, 's> Interpreter<'c, 's> {
                 test: format!("{}#{}", method.class.name, method.name()).as_str().into(),
                 variable: None,
             }),
-            steps: 0,
+            cuts_loops: true,
+            usage: Usage::default(),
             depth: 0,
         }
     }
@@ -108,19 +109,16 @@ impl<'c, 's> Interpreter<'c, 's> {
     pub fn test(&mut self, method: TestMethod<'s>) -> Read<()> {
         let classes: Vec<TestClass> = self.scopes(self.this).into_iter().rev().collect();
         for class in &classes {
-            for block in [class.members("static_initializer"), class.members("block")].concat() {
+            for block in class.initializers() {
                 self.inside(*class, Vec::new(), |reader| reader.block(parts(block)))?;
             }
         }
         let set_ups = (0..2).flat_map(|phase| {
-            classes.iter().flat_map(|class| class.methods()).filter(move |method| method.set_up_phase() == Some(phase))
+            classes.iter().flat_map(|class| class.set_ups()).filter(move |method| method.set_up_phase() == Some(phase))
         });
         for set_up in set_ups.collect::<Vec<_>>() {
-            let overriding = self
-                .scopes(self.this)
-                .into_iter()
-                .flat_map(TestClass::methods)
-                .find(|other| other.name() == set_up.name());
+            let overriding =
+                self.scopes(self.this).into_iter().find_map(|class| class.methods_named(set_up.name()).next());
             // An override runs once, in the place of what it overrides.
             if overriding.is_none_or(|other| other.node == set_up.node || other.set_up_phase().is_none()) {
                 self.helper(overriding.unwrap_or(set_up), Vec::new())?;
@@ -138,7 +136,7 @@ impl<'c, 's> Interpreter<'c, 's> {
                 self.expect_throw(start, exception);
             }
         }
-        Ok(())
+        self.usage.exceeded.clone().map_or(Ok(()), Err)
     }
 
     /// One row for a plain test, and one for each value of a `@ValueSource`.
@@ -193,11 +191,8 @@ impl<'c, 's> Interpreter<'c, 's> {
     /// The test's own field of this name, as these classes see it: its class, its declarator and its type's node.
     pub fn own_field(&self, classes: &[TestClass<'s>], name: &str) -> Option<(TestClass<'s>, Node<'s>, Node<'s>)> {
         classes.iter().find_map(|class| {
-            let declarations = [class.members("field_declaration"), class.members("constant_declaration")].concat();
-            declarations.into_iter().find_map(|declaration| {
-                let is_named = |declarator: &Node| class.unit.field_text(*declarator, "name") == name;
-                Some((*class, fields(declaration, "declarator").into_iter().find(is_named)?, declaration))
-            })
+            let (declarator, declaration) = class.field(name)?;
+            Some((*class, declarator, declaration))
         })
     }
 
@@ -230,8 +225,9 @@ impl<'c, 's> Interpreter<'c, 's> {
     }
 
     pub fn add(&mut self, at: Node, op: &Op, args: impl IntoIterator<Item = Arg>) -> Read<Value<'s>> {
-        if self.reading.sequence.len() == MOST_STATEMENTS {
-            return Err(self.skip(at, format!("it makes more than {MOST_STATEMENTS} calls")));
+        self.keep_within(at, Limit::Calls, self.reading.sequence.len() + 1)?;
+        if op.output.is_oversized() {
+            return Err(self.oversized_type(at));
         }
         let var = self.reading.sequence.add(op, args);
         let statement = &mut self.reading.sequence[var];
@@ -260,11 +256,6 @@ impl<'c, 's> Interpreter<'c, 's> {
             self.reading.sequence[last].may_throw = true;
             self.check(Assertion::Throws(last, exception), 0.0);
         }
-    }
-
-    pub fn step(&mut self, at: Node) -> Read<()> {
-        self.steps += 1;
-        if self.steps > MOST_STEPS { Err(self.skip(at, "its loops go on for too long".into())) } else { Ok(()) }
     }
 
     pub fn mark(&self) -> Mark<'s> {
@@ -325,12 +316,14 @@ impl<'c, 's> Interpreter<'c, 's> {
 
     /// The start of a node's text, for a message.
     pub fn quote(&self, node: Node) -> String {
-        let words = self.text(node).split_whitespace().collect::<Vec<_>>().join(" ");
-        format!(
-            "`{}{}`",
-            words.chars().take(60).collect::<String>(),
-            if words.chars().count() > 60 { "..." } else { "" }
-        )
+        let words = self.text(node).split_whitespace();
+        let mut letters = words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
+        let start: String = letters.by_ref().take(60).collect();
+        format!("`{start}{}`", if letters.next().is_some() { "..." } else { "" })
+    }
+
+    pub fn oversized_type(&self, at: Node) -> Skip {
+        self.skip(at, format!("the type of {} has more than {LARGEST_TYPE} parts", self.quote(at)))
     }
 
     pub fn unsupported(&self, node: Node) -> Skip {

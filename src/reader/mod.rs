@@ -8,26 +8,35 @@ mod calls;
 mod constants;
 mod expressions;
 mod interpreter;
+mod limits;
 mod mocks;
 mod names;
+mod outline;
 mod overloads;
 mod source;
 mod statements;
 mod stubs;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tests_of_limits;
 
 use std::fmt;
+
+use petgraph::unionfind::UnionFind;
 
 use self::interpreter::Interpreter;
 pub use self::source::{TestClass, TestMethod, TestSources, Unit};
 use crate::exec::Outcome;
-use crate::sequence::{Assertion, Catalog, Sequence, TestCase};
+use crate::sequence::{Assertion, Catalog, MOST_STATEMENTS, Sequence, TestCase};
+
+/// A call whose objects have been through more statements than this gets no slice, since a worker would not take it.
+const LONGEST_HISTORY: usize = 2 * MOST_STATEMENTS;
 
 /// What the reader has made of one test.
 #[derive(Clone, Default)]
 pub struct Reading {
-    /// It may be longer than a worker takes. Its slices are not.
+    /// It may be longer than a worker takes.
     pub sequence: Sequence,
     pub checks: Vec<Check>,
     pub has_timeout: bool,
@@ -56,8 +65,21 @@ impl fmt::Display for Skip {
 }
 
 /// The method with the set-up that goes before it. The helpers that it calls may stand in any of the `sources`.
+/// Long loops end after their first rounds.
 pub fn read_test<'s>(catalog: &Catalog, sources: &'s TestSources, method: TestMethod<'s>) -> Result<Reading, Skip> {
     let mut interpreter = Interpreter::new(catalog, sources, method, false);
+    interpreter.test(method)?;
+    Ok(interpreter.finish().0)
+}
+
+/// Like [`read_test`], but with every round of every loop, as it takes to tell whether the test fails.
+pub fn read_whole_test<'s>(
+    catalog: &Catalog,
+    sources: &'s TestSources,
+    method: TestMethod<'s>,
+) -> Result<Reading, Skip> {
+    let mut interpreter = Interpreter::new(catalog, sources, method, false);
+    interpreter.cuts_loops = false;
     interpreter.test(method)?;
     Ok(interpreter.finish().0)
 }
@@ -105,13 +127,40 @@ impl Reading {
 
     /// For each call that `is_wanted`, the statements that lead to it. Calls that were to throw are not among those.
     pub fn slices(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<Sequence> {
-        let slice = |last: usize| {
-            let goes_through = |index: usize| index == last || (index < last && !self.sequence[index].may_throw);
-            let (mut sequence, places) = self.sequence.filtered(goes_through);
-            let last = places[last]?;
-            sequence[last].may_throw = false;
-            Some(sequence.bearing_on(last))
-        };
-        (0..self.sequence.len()).filter(|index| is_wanted(*index)).filter_map(slice).collect()
+        let mut groups = UnionFind::<usize>::new(self.sequence.len());
+        let mut slices = Vec::new();
+        for (last, statement) in self.sequence.iter().enumerate() {
+            if is_wanted(last) {
+                let shared: Vec<usize> = statement.vars().map(|var| groups.find(var)).collect();
+                let is_before =
+                    |index: &usize| !self.sequence[*index].may_throw && shared.contains(&groups.find(*index));
+                let history: Vec<usize> = (0..last).filter(is_before).collect();
+                slices.extend(self.slice(&history, last));
+            }
+            if !statement.may_throw {
+                statement.vars().for_each(|var| _ = groups.union(var, last));
+            }
+        }
+        slices
+    }
+
+    fn slice(&self, history: &[usize], last: usize) -> Option<Sequence> {
+        if history.len() > LONGEST_HISTORY {
+            return None;
+        }
+        let (mut sequence, places) =
+            self.sequence.filtered(|index| index == last || history.binary_search(&index).is_ok());
+        let last = places[last]?;
+        sequence[last].may_throw = false;
+        Some(sequence.bearing_on(last))
+    }
+
+    /// Keeps the first statements, and the assertions that are about those alone.
+    pub fn truncate(&mut self, length: usize) {
+        if self.sequence.len() > length {
+            self.sequence.truncate(length);
+            // An assertion on no variable may stand anywhere.
+            self.checks.retain(|check| check.assertion.vars().into_iter().max().is_some_and(|last| last < length));
+        }
     }
 }

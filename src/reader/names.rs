@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::interpreter::{Interpreter, Read};
 use super::source::{TestClass, parts};
-use crate::api::{Name, Primitive, Shape, Type, local_name, package_of};
+use crate::api::{LARGEST_TYPE, Name, Primitive, Shape, Type, local_name, package_of};
 
 /// Where code without imports finds the JDK's classes.
 const USUAL_PACKAGES: &[&str] = &[
@@ -19,6 +19,8 @@ const USUAL_PACKAGES: &[&str] = &[
     "java.net",
 ];
 const MOST_SUPERCLASSES: usize = 10;
+/// Each guess at what a name means is interned for good, and a name has as many guesses as dots.
+const LONGEST_NAME: usize = 1000;
 
 impl<'s> Interpreter<'_, 's> {
     /// The classes whose members a class can use by their simple names, nearest first, as far as their source is known.
@@ -41,6 +43,9 @@ impl<'s> Interpreter<'_, 's> {
 
     /// Takes `a.B.C` for `a.B$C`.
     pub fn fully_qualified(&self, written: &str) -> Option<Name> {
+        if written.len() > LONGEST_NAME {
+            return None;
+        }
         let nested = |name: &String| name.rsplit_once('.').map(|(outer, inner)| format!("{outer}${inner}"));
         std::iter::successors(Some(written.to_owned()), nested).find_map(|name| self.exists(&name))
     }
@@ -56,6 +61,9 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     fn qualified(&self, user: TestClass, written: &str, scopes: &[TestClass]) -> Option<Name> {
+        if written.len() > LONGEST_NAME {
+            return None;
+        }
         let written: String = written.split_whitespace().collect();
         let mut words = written.split('.');
         let first = self.simple(user, words.next()?, scopes);
@@ -94,6 +102,9 @@ impl<'s> Interpreter<'_, 's> {
 
     /// A raw type gets its variables' bounds, and so takes what Java lets it take.
     pub fn ty(&self, node: Node) -> Read<Type> {
+        if node.descendant_count() > LARGEST_TYPE {
+            return Err(self.oversized_type(node));
+        }
         let inner = parts(node);
         let missing = || self.skip(node, format!("there is no class {}", self.quote(node)));
         Ok(match node.kind() {
@@ -134,6 +145,9 @@ impl<'s> Interpreter<'_, 's> {
         if !["generic_type", "scoped_type_identifier"].contains(&node.kind()) {
             return Ok((self.text(node).to_owned(), Vec::new()));
         }
+        if node.descendant_count() > LARGEST_TYPE {
+            return Err(self.oversized_type(node));
+        }
         let (mut names, mut arguments) = (Vec::new(), Vec::new());
         for part in parts(node).into_iter().filter(|part| !part.kind().ends_with("annotation")) {
             if part.kind() == "type_arguments" {
@@ -173,5 +187,5 @@ impl<'s> Interpreter<'_, 's> {
 }
 
 pub fn with_dimensions(ty: Type, brackets: &str) -> Type {
-    brackets.matches('[').fold(ty, |ty, _| ty.array())
+    brackets.matches('[').take(LARGEST_TYPE).fold(ty, |ty, _| ty.array())
 }

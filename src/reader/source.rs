@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Tree};
 
+use super::outline::{Outline, Place};
 use crate::api::Name;
 use crate::javadoc::java_parser;
 
 const TEST_ANNOTATIONS: &[&str] =
     &["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"];
 const SET_UP_ANNOTATIONS: [&[&str]; 2] = [&["BeforeClass", "BeforeAll"], &["Before", "BeforeEach"]];
-const CLASS_KINDS: &[&str] = &["class_declaration", "interface_declaration", "enum_declaration", "record_declaration"];
+const HEADINGS: &[&str] = &["package_declaration", "import_declaration"];
 
 /// One file.
 pub struct Unit {
@@ -21,14 +22,20 @@ pub struct Unit {
     /// As written: `java.util.List` or `java.io.*`.
     pub(super) imports: Vec<String>,
     pub(super) static_imports: Vec<String>,
+    /// Its bytes were not all in its encoding, so a U+FFFD in it may stand for another character.
+    pub has_stray_bytes: bool,
+    uses_jupiter: bool,
+    has_annotated_test: bool,
     tree: Tree,
+    /// Each class, and then those nested in it.
+    outlines: Vec<Outline>,
 }
 
 #[derive(Default)]
 pub struct TestSources {
     units: Vec<Unit>,
-    /// By the binary name of each top-level class.
-    positions: FxHashMap<Name, usize>,
+    /// By the binary name of each class: the position of its unit, and its own there.
+    positions: FxHashMap<Name, (usize, usize)>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +43,7 @@ pub struct TestClass<'s> {
     pub unit: &'s Unit,
     pub name: Name,
     pub(super) node: Node<'s>,
+    pub(super) outline: &'s Outline,
 }
 
 #[derive(Clone, Copy)]
@@ -56,9 +64,19 @@ pub(super) fn fields<'s>(node: Node<'s>, name: &str) -> Vec<Node<'s>> {
 impl Unit {
     pub fn parse(file: String, text: String) -> Self {
         let tree = java_parser().parse(&text, None).expect("the parser has a language, and no time limit");
-        let mut unit =
-            Self { file, text, package: String::new(), imports: Vec::new(), static_imports: Vec::new(), tree };
-        for node in parts(unit.tree.root_node()) {
+        let mut unit = Self {
+            file,
+            package: String::new(),
+            imports: Vec::new(),
+            static_imports: Vec::new(),
+            has_stray_bytes: false,
+            uses_jupiter: text.contains("org.junit.jupiter"),
+            has_annotated_test: text.contains("@Test"),
+            text,
+            tree,
+            outlines: Vec::new(),
+        };
+        for node in parts(unit.tree.root_node()).into_iter().filter(|node| HEADINGS.contains(&node.kind())) {
             let words = unit.text[node.byte_range()].trim_end_matches(';').split_whitespace().collect::<Vec<_>>();
             match (node.kind(), &words[..]) {
                 ("package_declaration", [.., name]) => unit.package = (*name).to_owned(),
@@ -67,25 +85,24 @@ impl Unit {
                 _ => {}
             }
         }
-        unit
+        let prefix = if unit.package.is_empty() { String::new() } else { format!("{}.", unit.package) };
+        let mut outlines = Vec::new();
+        Outline::collect(&unit, unit.tree.root_node(), &prefix, 0, &mut outlines);
+        Self { outlines, ..unit }
     }
 
     /// Each class, and then those nested in it.
     pub fn classes(&self) -> Vec<TestClass<'_>> {
-        let prefix = if self.package.is_empty() { String::new() } else { format!("{}.", self.package) };
-        let mut found = Vec::new();
-        self.collect(self.tree.root_node(), &prefix, &mut found);
-        found
+        self.outlines.iter().map(|outline| self.class(outline)).collect()
     }
 
-    fn collect<'s>(&'s self, parent: Node<'s>, prefix: &str, found: &mut Vec<TestClass<'s>>) {
-        for node in parts(parent).into_iter().filter(|node| CLASS_KINDS.contains(&node.kind())) {
-            let name = format!("{prefix}{}", self.field_text(node, "name"));
-            found.push(TestClass { unit: self, name: name.as_str().into(), node });
-            node.child_by_field_name("body")
-                .into_iter()
-                .for_each(|body| self.collect(body, &format!("{name}$"), found));
-        }
+    fn class<'s>(&'s self, outline: &'s Outline) -> TestClass<'s> {
+        TestClass { unit: self, name: outline.name, node: self.node_at(&outline.place), outline }
+    }
+
+    pub(super) fn node_at(&self, place: &Place) -> Node<'_> {
+        let root = self.tree.root_node();
+        root.named_descendant_for_byte_range(place.start, place.end).unwrap_or(root)
     }
 
     pub fn tests(&self) -> impl Iterator<Item = TestMethod<'_>> {
@@ -110,7 +127,7 @@ impl Unit {
 
     /// Whether its assertions take their message last.
     pub fn uses_jupiter(&self) -> bool {
-        self.text.contains("org.junit.jupiter")
+        self.uses_jupiter
     }
 
     /// The first line that is not Java.
@@ -140,10 +157,13 @@ impl Unit {
 
 impl TestSources {
     pub fn new(units: Vec<Unit>) -> Self {
-        let of_unit = |(position, unit): (usize, &Unit)| {
-            unit.classes().iter().map(|class| (class.name, position)).collect::<Vec<_>>()
-        };
-        Self { positions: units.iter().enumerate().rev().flat_map(of_unit).collect(), units }
+        let mut positions = FxHashMap::default();
+        for (unit, Unit { outlines, .. }) in units.iter().enumerate() {
+            for (class, outline) in outlines.iter().enumerate() {
+                positions.entry(outline.name).or_insert((unit, class));
+            }
+        }
+        Self { units, positions }
     }
 
     /// Puts a class, and a method, around code that lacks them. Lines keep their numbers.
@@ -180,7 +200,8 @@ impl TestSources {
     }
 
     pub(super) fn class(&self, name: Name) -> Option<TestClass<'_>> {
-        self.units[*self.positions.get(&name)?].classes().into_iter().find(|class| class.name == name)
+        let (unit, class) = *self.positions.get(&name)?;
+        Some(self.units[unit].class(&self.units[unit].outlines[class]))
     }
 
     pub fn has_class(&self, name: Name) -> bool {
@@ -216,7 +237,7 @@ impl<'s> TestMethod<'s> {
     /// JUnit 3 knows its tests and its set-up by their names.
     fn is_of_junit_3(&self) -> bool {
         let extends = self.class.node.child_by_field_name("superclass").is_some();
-        extends && !self.class.unit.text.contains("@Test") && self.parameters().is_empty()
+        extends && !self.class.unit.has_annotated_test && self.parameters().is_empty()
     }
 
     fn is_test(&self) -> bool {

@@ -3,11 +3,12 @@
 use tree_sitter::Node;
 
 use super::interpreter::{Interpreter, Read, Value};
+use super::limits::Limit;
 use super::source::{fields, parts};
 use crate::api::Type;
 use crate::sequence::{Assertion, Literal};
 
-/// A long loop over constants adds little after its first rounds, and is cut there.
+/// As a seed, a long loop over constants adds little after its first rounds.
 const MOST_ROUNDS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,10 +26,14 @@ impl<'s> Interpreter<'_, 's> {
         for statement in statements {
             flow = match self.passed_over {
                 None => self.statement(statement)?,
-                Some(_) => self.attempt(|reader| reader.statement(statement)).unwrap_or_else(|skip| {
-                    self.passed_over.get_or_insert_default().push(skip);
-                    Flow::Next
-                }),
+                Some(_) => match self.attempt(|reader| reader.statement(statement)) {
+                    Ok(flow) => flow,
+                    Err(skip) if self.usage.exceeded.is_some() => return Err(skip),
+                    Err(skip) => {
+                        self.passed_over.get_or_insert_default().push(skip);
+                        Flow::Next
+                    }
+                },
             };
             if flow != Flow::Next {
                 break;
@@ -39,7 +44,10 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     fn statement(&mut self, node: Node<'s>) -> Read<Flow> {
-        self.step(node)?;
+        self.descend(node, |reader| reader.execute(node))
+    }
+
+    fn execute(&mut self, node: Node<'s>) -> Read<Flow> {
         match node.kind() {
             _ if node.is_error() => return Err(self.skip(node, format!("{} is not Java", self.quote(node)))),
             ";" => {}
@@ -75,7 +83,7 @@ impl<'s> Interpreter<'_, 's> {
             None => Value::Opaque,
         };
         self.frame.locals.push((name, value, ty));
-        Ok(())
+        self.keep_within(declarator, Limit::Variables, self.frame.locals.len())
     }
 
     /// What a variable of this name and type gets from the expression.
@@ -93,28 +101,35 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     /// A condition that only guards a `fail` is an assertion.
-    fn branch(&mut self, node: Node<'s>) -> Read<Flow> {
-        let (test, yes, no) =
-            (self.child(node, "condition")?, self.child(node, "consequence")?, node.child_by_field_name("alternative"));
-        match self.expression(test)? {
-            Value::Literal(Literal::Boolean(true), _) => self.statement(yes),
-            Value::Literal(..) => no.map_or(Ok(Flow::Next), |no| self.statement(no)),
-            value if self.only_fails(yes) => {
-                self.check(Assertion::Holds(value.expr().negated()), 0.0);
-                no.map_or(Ok(Flow::Next), |no| self.statement(no))
+    fn branch(&mut self, mut node: Node<'s>) -> Read<Flow> {
+        while node.kind() == "if_statement" {
+            let (test, yes) = (self.child(node, "condition")?, self.child(node, "consequence")?);
+            match self.expression(test)? {
+                Value::Literal(Literal::Boolean(true), _) => return self.statement(yes),
+                Value::Literal(..) => {}
+                value if self.only_fails(yes) => self.check(Assertion::Holds(value.expr().negated()), 0.0),
+                _ => return Err(self.unknown(test)),
             }
-            _ => Err(self.unknown(test)),
+            let Some(alternative) = node.child_by_field_name("alternative") else { return Ok(Flow::Next) };
+            node = alternative;
+        }
+        self.statement(node)
+    }
+
+    fn only_fails(&self, mut node: Node) -> bool {
+        while let ("block" | "expression_statement", [only]) = (node.kind(), &parts(node)[..]) {
+            node = *only;
+        }
+        match node.kind() {
+            "method_invocation" => {
+                ["fail", "failBecauseExceptionWasNotThrown"].contains(&self.field_text(node, "name"))
+            }
+            kind => kind == "throw_statement" && self.text(node).contains("Assertion"),
         }
     }
 
-    fn only_fails(&self, node: Node) -> bool {
-        match (node.kind(), &parts(node)[..]) {
-            ("block" | "expression_statement", [only]) => self.only_fails(*only),
-            ("method_invocation", _) => {
-                ["fail", "failBecauseExceptionWasNotThrown"].contains(&self.field_text(node, "name"))
-            }
-            (kind, _) => kind == "throw_statement" && self.text(node).contains("Assertion"),
-        }
+    fn most_rounds(&self) -> usize {
+        if self.cuts_loops { MOST_ROUNDS } else { usize::MAX }
     }
 
     fn counted_loop(&mut self, node: Node<'s>) -> Read<Flow> {
@@ -126,7 +141,7 @@ impl<'s> Interpreter<'_, 's> {
                 self.expression(start).map(drop)
             }?;
         }
-        for round in 0..MOST_ROUNDS {
+        for round in 0..self.most_rounds() {
             let test = node.child_by_field_name("condition").filter(|_| round > 0 || node.kind() != "do_statement");
             match test.map(|test| self.expression(test).map(|value| (test, value))).transpose()? {
                 None | Some((_, Value::Literal(Literal::Boolean(true), _))) => {}
@@ -147,7 +162,7 @@ impl<'s> Interpreter<'_, 's> {
         let source = self.child(node, "value")?;
         let whole = self.expression(source)?;
         let elements = self.elements(source, &whole).ok_or_else(|| self.unknown(source))?;
-        for element in elements.into_iter().take(MOST_ROUNDS) {
+        for element in elements.into_iter().take(self.most_rounds()) {
             let ty = self.declared_type(node, node);
             let element = self.as_declared(element, ty);
             self.frame.locals.push((self.field_text(node, "name"), element, ty));

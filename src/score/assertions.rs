@@ -141,7 +141,7 @@ impl Reader<'_> {
         let is_test_code = self.class_path.entry_of(name.into()).is_some_and(|entry| {
             !self.is_subject(name) && (entry.path.is_dir() || (name.contains("Test") && !is_junits))
         });
-        let bytes = is_test_code.then(|| self.class_path.read(name)).flatten();
+        let bytes = is_test_code.then(|| self.class_path.read(name).ok()).flatten();
         let class = bytes.and_then(|(bytes, _)| Some(Rc::new(summary(&cafebabe::parse_class(&bytes).ok()?))));
         self.classes.insert(name.to_owned(), class.clone());
         class

@@ -5,8 +5,11 @@ use tree_sitter::Node;
 use super::{Comparison, Condition, Term};
 use crate::javadoc::java_parser;
 
-/// Longer text is not read, which bounds the recursion.
+/// Longer or deeper text is not read, which bounds the recursion.
 const MAX_LENGTH: usize = 2000;
+const MAX_DEPTH: usize = 100;
+/// A choice repeats its test, so choices within tests double in size at each level.
+const MAX_ATOMS_IN_CHOICE: usize = 100;
 
 /// What the names in an expression stand for.
 pub trait Names {
@@ -29,6 +32,9 @@ impl Names for Standard {
 
 /// Reads a condition in our own syntax. The error names the first part that does not fit.
 pub fn parse(text: &str) -> Result<Condition, String> {
+    if text.len() > MAX_LENGTH {
+        return Err(format!("the condition `{text:.40}...` is longer than the limit of {MAX_LENGTH} bytes"));
+    }
     let (condition, misfits) = read(text, |reader, node| reader.condition(node), &Standard);
     match (condition, misfits.first()) {
         (Some(condition), None) => Ok(condition),
@@ -52,9 +58,14 @@ fn read<T>(text: &str, visit: impl Fn(&mut Reader, Node) -> T, names: &dyn Names
     let source = format!("return ({text}\n);");
     let tree = (text.len() <= MAX_LENGTH).then(|| java_parser().parse(&source, None)).flatten();
     let root = tree.as_ref().map(|tree| tree.root_node()).filter(|root| !root.has_error() && root.child_count() == 1);
+    let root = root.filter(|root| is_within_depth(*root, MAX_DEPTH));
     let mut reader = Reader { source: &source, names, misfits: Vec::new() };
     let value = root.and_then(|root| root.child(0)?.named_child(0)).map(|node| visit(&mut reader, node));
     (value, reader.misfits)
+}
+
+fn is_within_depth(node: Node, most: usize) -> bool {
+    most > 0 && node.named_children(&mut node.walk()).all(|child| is_within_depth(child, most - 1))
 }
 
 struct Reader<'a> {
@@ -95,7 +106,7 @@ impl<'a> Reader<'a> {
             ("ternary_expression", _) => {
                 let parts = [child("condition")?, child("consequence")?, child("alternative")?];
                 let [test, yes, no] = parts.map(|part| self.condition(part));
-                choice(test, yes, no)
+                choice(test, yes, no)?
             }
             ("method_invocation", _) if child("object").is_none() && self.field(node, "name") == "containsNull" => {
                 Condition::ContainsNull(self.term(child("arguments")?.named_child(0)?)?)
@@ -122,8 +133,10 @@ impl<'a> Reader<'a> {
                 // `result == (n > 0)` compares two conditions.
                 _ if is_equality && [left, right].iter().any(|side| side.kind() == "parenthesized_expression") => {
                     let (left, right) = (self.test(left)?, self.test(right)?);
-                    (left.is_fully_known() && right.is_fully_known())
-                        .then(|| signed(choice(left, right.clone(), right.negated())))
+                    if !left.is_fully_known() || !right.is_fully_known() {
+                        return None;
+                    }
+                    choice(left, right.clone(), right.negated()).map(signed)
                 }
                 _ => None,
             },
@@ -165,8 +178,9 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn choice(test: Condition, yes: Condition, no: Condition) -> Condition {
-    Condition::any([Condition::all([test.clone(), yes]), Condition::all([test.negated(), no])])
+fn choice(test: Condition, yes: Condition, no: Condition) -> Option<Condition> {
+    let whole = Condition::any([Condition::all([test.clone(), yes]), Condition::all([test.negated(), no])]);
+    (whole.atoms().len() <= MAX_ATOMS_IN_CHOICE).then_some(whole)
 }
 
 /// A numeric literal with its sign, or a limit of one of Java's integer types.
@@ -240,6 +254,18 @@ mod tests {
             let condition = condition(&mut random, 3);
             assert_eq!(parse(&condition.to_string()), Ok(condition.clone()), "{condition}");
         }
+    }
+
+    #[test]
+    fn refuses_what_is_too_deep_or_would_grow_without_bound() {
+        let nested =
+            |before: &str, after: &str, times| format!("{}result{}", before.repeat(times), after.repeat(times));
+        assert_eq!(parse(&nested("(", ")", 90)), Ok(Condition::Holds(Term::Result)));
+        assert!(parse(&nested("(", ")", 990)).is_err());
+        assert!(parse(&nested("!", "", 1990)).is_err());
+        assert!(parse(&nested("(", "?args[0]:args[1])", 45)).is_err());
+        assert!(parse(&nested("args[0]==(", ")", 45)).is_err());
+        assert!(parse(&nested("!", "", 3000)).unwrap_err().contains("limit of 2000 bytes"));
     }
 
     #[test]

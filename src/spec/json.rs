@@ -1,7 +1,6 @@
 //! Rules to and from JSON: our own format, which extends CallMeMaybe's five keys.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::signature::Signature;
 use super::{Access, Claim, Condition, Kind, Order, Origin, Other, Relation, Rule, expression, keys, randoop};
 use crate::error::{Context, Error, Result};
-use crate::text;
+use crate::text::{Decoded, read_at_most};
 
 /// What is read of one file in a zip.
 const LARGEST_FILE: u64 = 64 << 20;
@@ -66,7 +65,7 @@ struct Rules(Vec<Rule>);
 pub fn read_rules(path: &Path) -> Result<Vec<Rule>> {
     let file = path.display().to_string();
     let unreadable = || format!("cannot read the rules in {file}");
-    let bytes = std::fs::read(path).or_input(unreadable)?;
+    let bytes = std::fs::File::open(path).and_then(|file| read_at_most(file, LARGEST_FILE)).or_input(unreadable)?;
     if !bytes.starts_with(b"PK") {
         return read_file(file, &bytes);
     }
@@ -76,8 +75,7 @@ pub fn read_rules(path: &Path) -> Result<Vec<Rule>> {
         let entry = zip.by_index(index).or_input(unreadable)?;
         let name = entry.name().to_owned();
         if name.ends_with(".json") && !name.starts_with("__MACOSX/") {
-            let mut bytes = Vec::new();
-            entry.take(LARGEST_FILE).read_to_end(&mut bytes).or_input(unreadable)?;
+            let bytes = read_at_most(entry, LARGEST_FILE).or_input(|| format!("{}!{name}", unreadable()))?;
             rules.extend(read_file(format!("{file}!{name}"), &bytes)?);
         }
     }
@@ -85,11 +83,24 @@ pub fn read_rules(path: &Path) -> Result<Vec<Rule>> {
 }
 
 fn read_file(file: String, bytes: &[u8]) -> Result<Vec<Rule>> {
-    let text = text::decode(bytes, None);
+    let Decoded { text, has_stray_bytes } = Decoded::new(bytes, None);
     let mut rules =
         parse(&text).map_err(|error| Error::Input(format!("{file}: {}", keys::with_nearest(&error.to_string()))))?;
+    if has_stray_bytes {
+        let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
+        let complaint = format!("{file}:{line}: this line is not UTF-8; save the file as UTF-8");
+        if rules.iter().any(has_garbled_code) {
+            return Err(Error::Input(complaint));
+        }
+        say!("warning: {complaint}");
+    }
     rules.iter_mut().filter(|rule| rule.file.is_empty()).for_each(|rule| rule.file.clone_from(&file));
     Ok(rules)
+}
+
+/// A stray byte in the sentence only spoils a quotation. Elsewhere the rule would miss its member, or say another thing.
+fn has_garbled_code(Rule { class, member, params, claim, .. }: &Rule) -> bool {
+    format!("{class}{member}{params:?}{claim:?}").contains(char::REPLACEMENT_CHARACTER)
 }
 
 fn parse(text: &str) -> serde_json::Result<Vec<Rule>> {

@@ -85,3 +85,21 @@ fn a_malformed_file_is_refused_with_its_position_and_the_nearest_key() {
         assert!(message.contains(complaint), "{message}");
     }
 }
+
+#[test]
+fn a_stray_byte_spoils_a_rule_only_if_it_is_in_its_code() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |member: &[u8], comment: &[u8]| {
+        let json = [
+            br#"[{"operationSignature": "a.B."#,
+            member,
+            br#"()", "mustFollow": "open()", "comment": ""#,
+            comment,
+            b"\"}]",
+        ];
+        std::fs::write(folder.path().join("rules.json"), json.concat()).unwrap();
+        super::read_rules(&folder.path().join("rules.json"))
+    };
+    assert_eq!(read(b"pour", b"caf\xe9").unwrap()[0].member, "pour");
+    assert!(read(b"caf\xe9", b"pour").unwrap_err().to_string().contains("rules.json:1: this line is not UTF-8"));
+}

@@ -41,7 +41,8 @@ pub fn parse(files: &[PathBuf], encoding: Option<&str>) -> Result<Vec<Unit>> {
             read => read.or_input(|| format!("cannot read {}", file.display()))?,
         };
         let source = Decoded::new(&bytes, encoding);
-        let unit = Unit::parse(name, source.text);
+        let mut unit = Unit::parse(name, source.text);
+        unit.has_stray_bytes = source.has_stray_bytes;
         Ok(Some(unit))
     };
     files.par_iter().map(unit).filter_map(Result::transpose).collect()

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -12,7 +11,7 @@ use crate::api::{Api, Name};
 use crate::error::{Context, Error, Result};
 use crate::jdk::Jdk;
 use crate::project::{Setup, files_under};
-use crate::text::printable;
+use crate::text::{Decoded, printable, read_at_most};
 use crate::trace::{self, Trace};
 
 const MOST_WARNINGS: usize = 5;
@@ -29,7 +28,9 @@ impl Recording {
     /// Warns of what the trace lacks.
     pub fn open(path: &Path) -> Result<Self> {
         let unreadable = || format!("cannot read the trace {}", path.display());
-        let trace = trace::read(BufReader::new(File::open(path).or_input(unreadable)?)).or_input(unreadable)?;
+        let bytes = File::open(path).and_then(|file| read_at_most(file, trace::LARGEST_TRACE));
+        let text = Decoded::new(&bytes.or_input(unreadable)?, None);
+        let trace = trace::read(text).or_input(unreadable)?;
         for problem in trace.problems.iter().take(MOST_WARNINGS) {
             say!("warning: {}: {}", path.display(), printable(problem));
         }

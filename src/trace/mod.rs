@@ -7,6 +7,8 @@ mod jdk;
 mod operations;
 mod read;
 mod rebuild;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use std::path::PathBuf;
@@ -14,7 +16,7 @@ use std::path::PathBuf;
 pub use checks::{Agreement, Checked};
 pub use history::{History, Reach};
 pub use operations::Operations;
-pub use read::{is_trace, read};
+pub use read::{LARGEST_TRACE, is_trace, read};
 pub use rebuild::{Rebuilt, Restorer};
 pub use value::{Id, Object, State, Value};
 

@@ -1,46 +1,82 @@
 //! Reads the JSON Lines that the recorder writes. A line that a kill has cut short costs only itself.
 
-use std::io::BufRead;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
 use super::{Call, FORMAT, Id, Object, State, Trace, Value};
 use crate::api::{Name, Primitive, Type};
-use crate::text::count;
+use crate::text::{Decoded, count, decode};
+
+pub const LARGEST_TRACE: u64 = 512 << 20;
+/// As JSON, a line takes many times its length.
+const LONGEST_LINE: usize = 16 << 20;
+/// The JVM's own limit.
+const MOST_DIMENSIONS: usize = 255;
+
+/// Why a line is left out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Flaw {
+    Damaged,
+    TooLong,
+}
 
 /// Takes the start of a file.
 pub fn is_trace(start: &[u8]) -> bool {
-    start.starts_with(b"{\"jvm\":")
+    decode(start, None).starts_with("{\"jvm\":")
 }
 
-pub fn read(input: impl BufRead) -> Result<Trace, String> {
+pub fn read(input: Decoded) -> Result<Trace, String> {
     let mut reader = Reader::default();
-    let mut damaged = 0;
-    for (number, line) in input.split(b'\n').enumerate() {
-        let line = line.map_err(|error| error.to_string())?;
-        let json: Option<Json> = serde_json::from_slice(&line).ok();
-        match json.as_ref().and_then(|json| json["format"].as_u64().filter(|_| json["jvm"].is_string())) {
+    let mut left_out = BTreeMap::<Flaw, Vec<usize>>::new();
+    let lines = (1..).zip(input.text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    for (position, (number, line)) in lines.enumerate() {
+        let json = parse(line, input.has_stray_bytes);
+        match json.as_ref().ok().and_then(|json| json["format"].as_u64().filter(|_| json["jvm"].is_string())) {
             Some(format) if format > FORMAT => {
                 return Err(format!("it has format {format}, and this callmemaybe reads format {FORMAT}; upgrade it"));
             }
-            None if number == 0 => return Err("it is not a trace of `callmemaybe record`".into()),
-            _ => damaged += usize::from(json.and_then(|json| reader.line(&json)).is_none() && !line.is_empty()),
+            None if position == 0 => return Err("it is not a trace of `callmemaybe record`".into()),
+            _ => {}
+        }
+        if let Err(flaw) = json.and_then(|json| reader.line(&json).ok_or(Flaw::Damaged)) {
+            left_out.entry(flaw).or_default().push(number);
         }
     }
     let mut trace = reader.trace;
-    if damaged > 0 {
-        trace.problems.push(format!("{} cut short or damaged, and left out", count(damaged, "line")));
-    }
+    // These come first, since only the first few problems are shown.
+    trace.problems.splice(0..0, left_out.iter().map(|(flaw, lines)| flaw.describe(lines)));
     trace.calls.sort_by_key(|call| call.start);
     Ok(trace)
+}
+
+fn parse(line: &str, has_stray_bytes: bool) -> Result<Json, Flaw> {
+    if line.len() > LONGEST_LINE {
+        return Err(Flaw::TooLong);
+    }
+    if has_stray_bytes && line.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(Flaw::Damaged);
+    }
+    serde_json::from_str(line).map_err(|_| Flaw::Damaged)
+}
+
+impl Flaw {
+    fn describe(self, lines: &[usize]) -> String {
+        let what = match self {
+            Self::Damaged => "cut short or damaged".to_owned(),
+            Self::TooLong => format!("longer than the limit of {} MiB", LONGEST_LINE >> 20),
+        };
+        format!("{} {what}, and left out; the first is line {}", count(lines.len(), "line"), lines[0])
+    }
 }
 
 #[derive(Default)]
 struct Reader {
     trace: Trace,
-    jvms: Vec<String>,
+    jvms: FxHashMap<String, u32>,
+    class_path: FxHashSet<String>,
     /// That of the line in hand.
     jvm: u32,
     ids: FxHashMap<(u32, u64), Id>,
@@ -50,10 +86,8 @@ struct Reader {
 impl Reader {
     fn line(&mut self, json: &Json) -> Option<()> {
         let jvm = json["jvm"].as_str()?;
-        self.jvm = self.jvms.iter().position(|known| known == jvm).unwrap_or_else(|| {
-            self.jvms.push(jvm.into());
-            self.jvms.len() - 1
-        }) as u32;
+        let next = self.jvms.len() as u32;
+        self.jvm = *self.jvms.entry(jvm.into()).or_insert(next);
         if json["call"].is_string() {
             let call = self.call(json)?;
             self.trace.calls.push(call);
@@ -61,14 +95,16 @@ impl Reader {
             self.trace.java_home.get_or_insert(home.into());
         } else if let Some(entries) = json["classPath"].as_array() {
             for entry in entries.iter().filter_map(Json::as_str) {
-                if !self.trace.class_path.iter().any(|known| known == entry) {
+                if self.class_path.insert(entry.into()) {
                     self.trace.class_path.push(entry.into());
                 }
             }
         } else if let Some(problem) = json["problem"].as_str() {
             self.trace.problems.push(problem.into());
         } else {
-            let (id, text) = (self.id(&json["@id"])?, self.value(&json["text"])?);
+            // If it could be an object, each line could wrap those before it, without a bound on depth or size.
+            let text = self.value(&json["text"]).filter(|text| text.object().is_none())?;
+            let id = self.id(&json["@id"])?;
             self.long_texts.insert(id, text);
         }
         Some(())
@@ -128,7 +164,7 @@ impl Reader {
     }
 
     fn typed(&mut self, json: &Json) -> Option<Value> {
-        let ty = type_named(json["@type"].as_str()?);
+        let ty = type_named(json["@type"].as_str()?)?;
         let name = json["name"].as_str();
         Some(match (ty.unboxed(), name) {
             _ if json["@id"].is_number() => {
@@ -141,7 +177,7 @@ impl Reader {
                 Value::Decimal(primitive, json["value"].as_str()?.parse::<f64>().ok()?.to_bits())
             }
             (Some(primitive), _) => Value::Integer(primitive, json["value"].as_str()?.parse().ok()?),
-            (None, Some(name)) if ty.is("java.lang.Class") => Value::Class(type_named(name)),
+            (None, Some(name)) if ty.is("java.lang.Class") => Value::Class(type_named(name)?),
             (None, Some(name)) => Value::Enum(ty.class_name()?, name.into()),
             (None, None) => Value::TooLong,
         })
@@ -172,9 +208,12 @@ impl Reader {
 }
 
 /// Takes `int`, `a.B$C` or `a.B[]`.
-fn type_named(name: &str) -> Type {
+fn type_named(name: &str) -> Option<Type> {
     let component = name.trim_end_matches("[]");
     let primitive = Primitive::ALL.into_iter().find(|primitive| primitive.keyword() == component);
     let dimensions = (name.len() - component.len()) / 2;
-    (0..dimensions).fold(primitive.map_or_else(|| Type::named(component), Type::from), |ty, _| ty.array())
+    if dimensions > MOST_DIMENSIONS {
+        return None;
+    }
+    Some((0..dimensions).fold(primitive.map_or_else(|| Type::named(component), Type::from), |ty, _| ty.array()))
 }

@@ -1,6 +1,6 @@
 //! Turns a recorded call, with the earlier calls that it needs, into a sequence.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -15,6 +15,10 @@ use crate::sequence::{Arg, Literal, Sequence};
 const MOST_STATEMENTS: usize = 170;
 /// How many of the earlier calls may turn out to be unusable before the attempt is given up.
 const MOST_REPLANS: usize = 8;
+/// Twice the most that the recorder describes. References within a line can lead deeper.
+const DEEPEST_OBJECT: usize = 60;
+/// Each way to make an object builds all that it holds, so a failure deep down is met over and over.
+const MOST_OBJECTS_TRIED: usize = 2000;
 /// Stands in for a secret. The test is kept only if the recorded results still hold.
 const PLACEHOLDER: &str = "redacted";
 
@@ -52,7 +56,8 @@ impl<'a> Restorer<'a> {
         'planning: for _ in 0..MOST_REPLANS {
             let usable = |call| !without.contains(&call) && !self.unusable.borrow().contains_key(&call);
             let plan = self.history.plan(target, reach, &usable).ok_or("it depends on too many earlier calls")?;
-            let mut draft = Draft::new(self, &calls[target]);
+            let tried = Cell::new(0);
+            let mut draft = Draft::new(self, &calls[target], &tried);
             let mut placed = Vec::new();
             for index in plan.calls.iter().copied() {
                 match draft.repeat(&calls[index]) {
@@ -94,12 +99,23 @@ pub(super) struct Draft<'d> {
     /// The variable of a collection that holds the object, and its position or key there.
     offered: FxHashMap<Id, (usize, Value)>,
     unfinished: Vec<Id>,
+    /// The objects that were begun, in attempts that failed too.
+    tried: &'d Cell<usize>,
 }
 
 impl<'d> Draft<'d> {
-    fn new(restorer: &'d Restorer<'d>, call: &'d Call) -> Self {
+    fn new(restorer: &'d Restorer<'d>, call: &'d Call, tried: &'d Cell<usize>) -> Self {
         let (sequence, bound, offered, unfinished) = Default::default();
-        Self { operations: &restorer.operations, history: restorer.history, call, sequence, bound, offered, unfinished }
+        Self {
+            operations: &restorer.operations,
+            history: restorer.history,
+            call,
+            sequence,
+            bound,
+            offered,
+            unfinished,
+            tried,
+        }
     }
 
     fn is_full(&self) -> bool {
@@ -279,6 +295,13 @@ impl<'d> Draft<'d> {
         let name = object.ty.simple_name();
         if self.unfinished.contains(&id) {
             return Err(format!("the {name} is needed to construct itself"));
+        }
+        if self.unfinished.len() == DEEPEST_OBJECT {
+            return Err(format!("its inputs are nested more than {DEEPEST_OBJECT} deep"));
+        }
+        self.tried.set(self.tried.get() + 1);
+        if self.tried.get() > MOST_OBJECTS_TRIED {
+            return Err(format!("its inputs take more than {MOST_OBJECTS_TRIED} tries to build"));
         }
         self.unfinished.push(id);
         let built = match &object.state {

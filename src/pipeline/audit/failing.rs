@@ -14,7 +14,7 @@ use crate::oracle::{self, Standing, Verdict, assess};
 use crate::pipeline::generate::Campaign;
 use crate::pipeline::print;
 use crate::project::{self, Module, OwnTests, Project, Setup, Subject};
-use crate::reader::{Reading, TestMethod, TestSources, read_test};
+use crate::reader::{Reading, TestMethod, TestSources, read_whole_test};
 use crate::report::{self, Finding, Run};
 use crate::sequence::{Assertion, Catalog, MOST_STATEMENTS, Scope, Sequence, TestCase};
 use crate::steps::{Primer, Settings, own_tests};
@@ -32,7 +32,7 @@ enum Fate {
 
 struct Failing<'s> {
     sources: &'s TestSources,
-    /// Each test with its module and its subject.
+    /// Each test with its module and its subject, and the positions of its file and of itself there.
     tests: Vec<(String, Name, usize, usize)>,
     fates: Mutex<Vec<(Fate, String)>>,
 }
@@ -81,6 +81,7 @@ pub fn run(paths: &[PathBuf], setup: &Setup, settings: &Settings, out: Option<&P
     let published = report::publish(&out, Run { results, stats, origin, ..Run::default() }, decisions)?;
     print(&causes(&published.findings(), &by_fate))?;
     say!("The report is {}", out.join("report.html").display());
+    project.check_none_left_out()?;
     Ok(published.has_bug())
 }
 
@@ -98,7 +99,7 @@ impl<'s> Failing<'s> {
                 let readings = catalogs
                     .iter()
                     .enumerate()
-                    .map(|(index, catalog)| read_test(catalog, sources, method).map(|reading| (index, reading)));
+                    .map(|(index, catalog)| read_whole_test(catalog, sources, method).map(|reading| (index, reading)));
                 let fate = match readings.reduce(std::result::Result::or).expect("there is a module") {
                     Ok((index, reading)) => match subject_of(&project.modules[index], &reading.sequence) {
                         Some(subject) => {
@@ -153,13 +154,14 @@ impl Primer for Failing<'_> {
     fn prime(&self, module: &Module, search: &mut Search) -> Result<()> {
         let subject = search.builder.subject.name;
         search.judge.is_thorough = true;
+        let mut tests_by_file = BTreeMap::<usize, Vec<TestMethod>>::new();
         for (.., file, position) in
             self.tests.iter().filter(|(name, class, ..)| (name, *class) == (&module.name, subject))
         {
-            let method = self.sources.units()[*file].tests().nth(*position).expect("it was counted there");
-            let fate = match read_test(search.builder.catalog, self.sources, method) {
-                Ok(reading) if reading.sequence.len() <= MOST_STATEMENTS => judge(search, reading),
-                Ok(_) => Fate::None(format!("makes more than {MOST_STATEMENTS} calls")),
+            let tests = tests_by_file.entry(*file).or_insert_with(|| self.sources.units()[*file].tests().collect());
+            let method = tests[*position];
+            let fate = match read_whole_test(search.builder.catalog, self.sources, method) {
+                Ok(reading) => judge(search, reading),
                 Err(skip) => Fate::None(format!("could not be read: {}", skip.reason)),
             };
             self.note(fate, &method);
@@ -170,6 +172,9 @@ impl Primer for Failing<'_> {
 
 fn judge(search: &mut Search, mut reading: Reading) -> Fate {
     let catalog = search.builder.catalog;
+    // A failure in the part that a worker takes is the test's first failure too.
+    let is_cut = reading.sequence.len() > MOST_STATEMENTS;
+    reading.truncate(MOST_STATEMENTS);
     let outcome = search.executor.run_with_nulls(&mut reading.sequence, Mode::DETAILED);
     let sequence = &reading.sequence;
     let ends_at = (0..sequence.len()).find(|index| match outcome.ending(*index) {
@@ -182,6 +187,9 @@ fn judge(search: &mut Search, mut reading: Reading) -> Fate {
     let failed =
         reading.checks.iter().filter(is_false).find(|check| ends_at.is_none_or(|end| place(&check.assertion) < end));
     let Some(last) = failed.map(|check| place(&check.assertion)).or(ends_at) else {
+        if is_cut {
+            return Fate::None(format!("makes more than {MOST_STATEMENTS} calls, and does not fail in that many"));
+        }
         let is_unknown =
             reading.checks.iter().any(|check| outcome.meets(catalog, &check.assertion, check.tolerance).is_none());
         return Fate::None(
