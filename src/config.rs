@@ -123,11 +123,22 @@ struct Selector {
 }
 
 impl Config {
-    /// Reads the file in `folder`. A folder without one has an empty configuration.
-    pub fn load(folder: &Path) -> Result<Config> {
-        let path = folder.join(FILE_NAME);
+    /// What several files say together.
+    pub fn load(files: &[PathBuf]) -> Result<Config> {
+        let mut all = Config::default();
+        for file in files {
+            let Config { settings, added, ignored } = Config::read(file)?;
+            all.settings.extend(settings);
+            all.added.extend(added);
+            all.ignored.extend(ignored);
+        }
+        Ok(all)
+    }
+
+    /// A file that is not there says nothing.
+    pub fn read(path: &Path) -> Result<Config> {
         let complain = |problem: String| Error::Input(format!("{}: {problem}", path.display()));
-        match std::fs::read(&path) {
+        match std::fs::read(path) {
             Ok(bytes) => Config::parse(&crate::text::decode(&bytes, None)).map_err(complain),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Config::default()),
             Err(error) => Err(complain(error.to_string())),
@@ -173,6 +184,10 @@ impl Config {
         let added = self.added.iter().filter(|rule| same_class(&rule.class, class));
         rules.extend(added.map(|rule| Rule { class: class.to_owned(), ..rule.clone() }));
         rules
+    }
+
+    pub fn values_of(&self, key: &str) -> Vec<&String> {
+        self.settings.iter().filter(|setting| setting.key == key).flat_map(|setting| &setting.values).collect()
     }
 
     pub fn ignores(&self, rule: &Rule) -> bool {

@@ -42,6 +42,7 @@ mod suite;
 mod text;
 mod trace;
 mod translate;
+mod user_file;
 mod verify;
 
 pub use cli::run;

@@ -137,12 +137,12 @@ fn a_formatter_changes_only_the_new_files_and_a_persons_file_keeps_its_name() {
     let persons = "package p;\r\nclass DialRegressionTest {    }\r\n";
     project.write("src/test/java/p/DialRegressionTest.java", persons);
     project.write("format.sh", "sed -i 's/    /\\t/g' src/test/java/p/*.java");
-    project.write("callmemaybe.toml", "install = true\nformatter = 'sh format.sh'\n");
-    run(&project, &[], "callmemaybe-out");
+    project.write("callmemaybe.toml", "install = true\n");
+    run(&project, &["--formatter=sh format.sh"], "callmemaybe-out");
     let installed = project.read("src/test/java/p/DialRegression2Test.java");
     assert!(installed.contains("\r\n\t@Test\r\n"), "{installed}");
     assert_eq!(project.read("src/test/java/p/DialRegressionTest.java"), persons);
-    run(&project, &[], "callmemaybe-out");
+    run(&project, &["--formatter=sh format.sh"], "callmemaybe-out");
     assert_eq!(project.read("src/test/java/p/DialRegression2Test.java"), installed);
     let files = files_under(&project.root.join("src/test"));
     assert_eq!(files.iter().filter(|file| file.extension().unwrap() == "java").count(), 2);

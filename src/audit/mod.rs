@@ -6,19 +6,18 @@ mod edit;
 mod store;
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 pub use store::{record, undo};
 
-use crate::config::FILE_NAME;
 use crate::error::{Error, Result};
 use crate::oracle::Verdict;
+use crate::project::ConfigFiles;
 use crate::spec::Kind;
-use crate::text;
+use crate::{text, user_file};
 
 const ID_LENGTH: usize = 10;
 
@@ -53,7 +52,7 @@ pub struct Decision {
 /// The decisions of one project, by id.
 #[derive(Clone, Debug, Default)]
 pub struct Decisions {
-    folder: PathBuf,
+    files: ConfigFiles,
     by_id: BTreeMap<String, Decision>,
 }
 
@@ -109,21 +108,18 @@ impl Decision {
 }
 
 impl Decisions {
-    /// Reads the file in `folder`. A folder without one has no decisions.
-    pub fn load(folder: &Path) -> Result<Self> {
-        let path = folder.join(FILE_NAME);
-        let by_id = match std::fs::read(&path) {
-            Ok(bytes) => parse(&text::decode(&bytes, None)),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(BTreeMap::new()),
-            Err(error) => Err(error.to_string()),
-        };
-        let by_id = by_id.map_err(|problem| Error::Input(format!("{}: {problem}", path.display())))?;
-        Ok(Self { folder: folder.to_owned(), by_id })
+    /// Of two files that decide on one finding, the nearer counts.
+    pub fn load(files: &ConfigFiles) -> Result<Self> {
+        let mut by_id = BTreeMap::new();
+        for file in files.all().iter().rev() {
+            by_id.extend(read(file)?);
+        }
+        Ok(Self { files: files.clone(), by_id })
     }
 
     /// Takes in what was decided during a long run. A file that was broken meanwhile must not cost the run.
     pub fn reloaded(self) -> Self {
-        Self::load(&self.folder).unwrap_or_else(|error| {
+        Self::load(&self.files).unwrap_or_else(|error| {
             say!("warning: {error}; the decisions that were read at the start are used");
             self
         })
@@ -141,6 +137,11 @@ impl Decisions {
 /// An id may have been pasted with a space, or typed in capitals.
 pub fn plain_id(id: &str) -> String {
     id.trim().to_ascii_lowercase()
+}
+
+fn read(file: &Path) -> Result<BTreeMap<String, Decision>> {
+    let text = text::decode(&user_file::read(file)?.unwrap_or_default(), None);
+    parse(&text).map_err(|problem| Error::Input(format!("{}: {problem}", file.display())))
 }
 
 fn parse(text: &str) -> std::result::Result<BTreeMap<String, Decision>, String> {

@@ -1,49 +1,61 @@
-//! Changes `callmemaybe.toml` on disk: all at once, or not at all.
+//! Changes the decisions in `callmemaybe.toml` on disk.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
-use super::{Decision, edit};
-use crate::config::FILE_NAME;
+use encoding_rs::UTF_8;
+
+use super::{Decision, edit, read};
 use crate::error::{Context, Error, Result};
+use crate::project::ConfigFiles;
+use crate::user_file;
 
-const BYTE_ORDER_MARK: char = '\u{feff}';
-
-/// Adds the decisions to the file in `folder`, in the place of earlier ones on the same findings.
-pub fn record(folder: &Path, decisions: &[Decision]) -> Result<()> {
+/// Puts each decision in the place of the earlier one on its finding, or else into the nearest file. Returns the files.
+pub fn record(files: &ConfigFiles, decisions: &[Decision]) -> Result<Vec<PathBuf>> {
     decisions.iter().try_for_each(Decision::check).map_err(Error::Input)?;
-    change(folder, decisions.iter().map(|decision| (decision.id.as_str(), Some(decision))))
+    let mut written = Vec::new();
+    for decision in decisions {
+        let file = files_deciding(files, &decision.id)?.into_iter().next().unwrap_or_else(|| files.nearest());
+        change(&file, &decision.id, Some(decision))?;
+        written.push(file);
+    }
+    Ok(written)
 }
 
 /// Takes back the decisions with these ids, and switches their rules on again.
-pub fn undo(folder: &Path, ids: &[String]) -> Result<()> {
-    change(folder, ids.iter().map(|id| (id.as_str(), None)))
+pub fn undo(files: &ConfigFiles, ids: &[String]) -> Result<()> {
+    for id in ids {
+        files_deciding(files, id)?.iter().try_for_each(|file| change(file, id, None))?;
+    }
+    Ok(())
 }
 
-fn change<'d>(folder: &Path, mut changes: impl Iterator<Item = (&'d str, Option<&'d Decision>)>) -> Result<()> {
-    // The file itself is about to be replaced, so two reviewers take turns by its folder, where one can be locked.
-    let _turn = File::open(folder).and_then(|folder| folder.lock().map(|()| folder));
-    let path = folder.join(FILE_NAME);
+fn files_deciding(files: &ConfigFiles, id: &str) -> Result<Vec<PathBuf>> {
+    let mut deciding = Vec::new();
+    for file in files.all() {
+        if read(&file)?.contains_key(id) {
+            deciding.push(file);
+        }
+    }
+    Ok(deciding)
+}
+
+fn change(path: &Path, id: &str, new: Option<&Decision>) -> Result<()> {
     let cannot = || format!("cannot change {}", path.display());
-    let bytes = match fs::read(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-        read => read.or_input(cannot)?,
-    };
-    let whole = str::from_utf8(&bytes).map_err(|_| "it is not UTF-8; save it as UTF-8").or_input(cannot)?;
-    let text = whole.trim_start_matches(BYTE_ORDER_MARK);
-    let edited = changes.try_fold(text.to_owned(), |text, (id, new)| edit::decide(&text, id, new)).or_input(cannot)?;
-    write(&path, &[&whole[..whole.len() - text.len()], &edited].concat()).or_input(cannot)
+    // The file itself is about to be replaced, so two reviewers take turns by its folder, where one can be locked.
+    let _turn = File::open(path.with_file_name(".")).and_then(|folder| folder.lock().map(|()| folder));
+    if path.exists() {
+        // A file that is read-only could still be replaced.
+        File::options().append(true).open(path).or_input(cannot)?;
+    }
+    user_file::edit(path, |bytes| edited(bytes.unwrap_or_default(), id, new).or_input(cannot))
 }
 
-/// Keeps the file's permissions, and writes through a link.
-fn write(path: &Path, text: &str) -> io::Result<()> {
-    // Opening makes a missing file with the usual permissions, and fails for one that is read-only.
-    let permissions = File::options().create(true).append(true).open(path)?.metadata()?.permissions();
-    let path = fs::canonicalize(path)?;
-    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    new.write_all(text.as_bytes())?;
-    new.as_file().set_permissions(permissions)?;
-    new.as_file().sync_all()?;
-    new.persist(path).map(drop).map_err(|failure| failure.error)
+/// Every other byte has to stay, so the line ends are not touched, and what stands before the text is kept.
+fn edited(bytes: &[u8], id: &str, new: Option<&Decision>) -> std::result::Result<Vec<u8>, String> {
+    let (text, is_malformed) = UTF_8.decode_with_bom_removal(bytes);
+    if is_malformed {
+        return Err("it is not UTF-8; save it as UTF-8".into());
+    }
+    Ok([&bytes[..bytes.len() - text.len()], edit::decide(&text, id, new)?.as_bytes()].concat())
 }

@@ -11,7 +11,7 @@ use crate::audit::Status;
 use crate::emit::Junit;
 use crate::error::Result;
 use crate::pipeline::audit::{self, Action, Request, Ruling};
-use crate::steps::Settings;
+use crate::steps::{Settings, omit_as_configured};
 
 #[derive(clap::Args)]
 #[command(
@@ -89,7 +89,8 @@ pub struct Args {
 /// Returns whether tests that were judged show a bug.
 pub fn run(args: Args) -> Result<bool> {
     if !args.failing.is_empty() {
-        let settings = Settings {
+        let setup = args.code.setup(args.project, []);
+        let mut settings = Settings {
             rule_files: args.specs,
             reads_javadoc: !args.no_javadoc,
             sequences: Some(0),
@@ -98,7 +99,8 @@ pub fn run(args: Args) -> Result<bool> {
             junit: args.junit,
             ..Settings::default()
         };
-        return audit::failing::run(&args.failing, &args.code.setup(args.project, []), &settings, args.out.as_deref());
+        omit_as_configured(&mut settings.policy, &setup.config_files())?;
+        return audit::failing::run(&args.failing, &setup, &settings, args.out.as_deref());
     }
     let decided = [
         (Status::Bug, args.bug),

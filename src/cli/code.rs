@@ -5,8 +5,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::config;
-use crate::project::{BuildKind, Setup};
+use crate::project::{BuildKind, ConfigFiles, Setup};
 use crate::steps::Installation;
 
 #[derive(clap::Args)]
@@ -40,7 +39,7 @@ impl CodeArgs {
     pub fn setup<'n>(self, project: Option<PathBuf>, names: impl IntoIterator<Item = &'n String>) -> Setup {
         let here = Path::new(".");
         let names: Vec<&String> = names.into_iter().collect();
-        let is_project = BuildKind::of(here).is_some() || here.join(config::FILE_NAME).is_file();
+        let is_project = BuildKind::of(here).is_some() || !ConfigFiles::of(here).governing.is_empty();
         let is_jdks = |name: &&String| name.starts_with("java.") || name.starts_with("javax.");
         let means_here = self.classpath.is_none() && (names.is_empty() || (is_project && !names.iter().all(is_jdks)));
         Setup {

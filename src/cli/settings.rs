@@ -1,6 +1,10 @@
 //! Turns the settings in `callmemaybe.toml` into flags, so that the two cannot drift apart.
 
+mod reach;
+mod trust;
+
 use std::any::TypeId;
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -8,11 +12,14 @@ use clap::builder::Resettable::Reset;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 
-use crate::config::{Config, FILE_NAME, Setting};
+use crate::config::{Config, Setting};
 use crate::error::{Error, Result};
+use crate::project::{BuildKind, ConfigFiles};
 
-/// A flag takes the place of its setting, but adds to these.
+/// A flag takes the place of its setting, and a nearer file's setting that of a farther one's. But these add up.
 const ADDITIVE: &[&str] = &["omit-class", "omit-method", "factory", "literal", "jvm-option", "build-arg", "specs"];
+/// These count from any file that has to do with the code.
+const PROHIBITIONS: &[&str] = &["omit-class", "omit-method"];
 
 /// The flags to put before those that the user typed for `command`.
 pub fn flags(command: &Command, typed: &ArgMatches) -> Result<Vec<OsString>> {
@@ -20,26 +27,55 @@ pub fn flags(command: &Command, typed: &ArgMatches) -> Result<Vec<OsString>> {
     if !command.get_arguments().any(|arg| arg.get_long() == Some("build-arg")) {
         return Ok(Vec::new());
     }
-    let project = typed.try_get_one::<PathBuf>("project").ok().flatten().filter(|project| project.is_dir());
-    let folder = project.map_or(Path::new("."), PathBuf::as_path);
-    let mut flags = Vec::new();
-    for setting in Config::load(folder)?.settings {
-        let Some(arg) = command.get_arguments().find(|arg| arg.get_long() == Some(&setting.key)) else { continue };
-        let complain = |problem: String| {
-            Error::Input(format!("{}: line {}: {problem}", folder.join(FILE_NAME).display(), setting.line))
-        };
-        let own = as_flags(&setting, arg, folder).map_err(complain)?;
-        let alone = Command::new("")
-            .no_binary_name(true)
-            .arg(arg.clone().requires(Reset::<clap::Id>).conflicts_with(Reset::<clap::Id>));
-        alone.try_get_matches_from(&own).map_err(|error| complain(reworded(&error, &setting.key)))?;
-        if typed.value_source(arg.get_id().as_str()) != Some(ValueSource::CommandLine)
-            || ADDITIVE.contains(&&*setting.key)
-        {
-            flags.extend(own);
+    let named = typed.try_get_one::<PathBuf>("project").ok().flatten().map_or(Path::new("."), PathBuf::as_path);
+    let project = if named.is_dir() { named } else { Path::new(".") };
+    let sources: Vec<PathBuf> = typed.try_get_many("source").ok().flatten().into_iter().flatten().cloned().collect();
+    let class_path = typed.try_get_one::<OsString>("classpath").ok().flatten();
+    let files = ConfigFiles::find(project, &sources, class_path.map(OsString::as_os_str));
+    let runs_build = BuildKind::of(named).is_some() && class_path.is_none();
+
+    let (mut flags, mut taken) = (Vec::new(), BTreeSet::new());
+    for file in files.all() {
+        let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut of_file = Vec::new();
+        for mut setting in Config::read(&file)?.settings {
+            let key = setting.key.clone();
+            let Some(arg) = command.get_arguments().find(|arg| arg.get_long() == Some(&key)) else { continue };
+            if files.related.contains(&file) && !PROHIBITIONS.contains(&&*key) {
+                continue;
+            }
+            let place = format!("{}: line {}", file.display(), setting.line);
+            let complain = |problem: String| Error::Input(format!("{place}: {problem}"));
+            check(&setting, arg, folder).map_err(complain)?;
+            let is_typed = typed.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
+            if !ADDITIVE.contains(&&*key) && (is_typed || !taken.insert(key.clone())) {
+                continue;
+            }
+            setting.values.retain(|value| !reach::is_for_others(&key, value, folder, project));
+            for value in setting.values.extract_if(.., |value| !runs_build && !trust::is_harmless(&key, value, folder))
+            {
+                say!(
+                    "warning: {place}: `{key} = {value:?}` is passed over, as it could start a program or write outside \
+                     the project, and this run trusts no build; if you trust it, type it as --{key}"
+                );
+            }
+            if !setting.values.is_empty() {
+                of_file.extend(as_flags(&setting, arg, folder).map_err(complain)?);
+            }
         }
+        // Of two options for the JVM, the later counts.
+        flags.splice(0..0, of_file);
     }
     Ok(flags)
+}
+
+/// Tries the setting as the only flag, so that a complaint can name its line.
+fn check(setting: &Setting, arg: &Arg, folder: &Path) -> std::result::Result<(), String> {
+    let alone = Command::new("")
+        .no_binary_name(true)
+        .arg(arg.clone().requires(Reset::<clap::Id>).conflicts_with(Reset::<clap::Id>));
+    let flags = as_flags(setting, arg, folder)?;
+    alone.try_get_matches_from(flags).map(drop).map_err(|error| reworded(&error, &setting.key))
 }
 
 fn as_flags(setting: &Setting, arg: &Arg, folder: &Path) -> std::result::Result<Vec<OsString>, String> {

@@ -1,15 +1,18 @@
-//! Changes installed files, and takes back what the project's build then rejects.
+//! Changes installed files. They are formatted and checked in a copy of the project, and only then put in place.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::conventions::{bytes_of, text_of};
-use super::{Marked, Member, Site, formatter, write};
+use super::formatter::Formatter;
+use super::scratch_copy::ScratchCopy;
+use super::{Marked, Member, Site};
 use crate::api::local_name;
 use crate::emit::{TestFile, identifiers};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::project::Project;
+use crate::user_file::{self, Written};
 
 /// What one file is to become.
 pub struct Change<'s> {
@@ -29,6 +32,15 @@ pub struct Outcome {
     pub files: Vec<PathBuf>,
     /// Tests that a check of the project's own would not let through.
     pub rejected: usize,
+    pub removed: usize,
+    /// The files that somebody has saved, made or deleted meanwhile, with their subjects. They are left as they are.
+    pub overtaken: BTreeMap<PathBuf, String>,
+}
+
+impl Outcome {
+    pub fn overtaken_file_of(&self, subject: &str) -> Option<&PathBuf> {
+        self.overtaken.iter().find(|(_, own)| *own == subject).map(|(file, _)| file)
+    }
 }
 
 impl<'s> Change<'s> {
@@ -124,10 +136,7 @@ impl<'s> Change<'s> {
     }
 
     /// The sums of what people have edited or deleted stay, so that those tests do not come back.
-    fn save(&mut self) -> Result<()> {
-        if self.is_void() {
-            return self.delete();
-        }
+    fn stamp(&mut self) {
         let sums = match self.before.filter(|before| !before.is_untouched()) {
             None => self.after.all_sums(),
             Some(before) => {
@@ -146,25 +155,22 @@ impl<'s> Change<'s> {
             }
         };
         self.after = Marked::parse(self.after.stamped(&self.subject, &sums)).expect("only a comment has changed");
-        write(&self.path, &bytes_of(&self.after.text))
     }
 
-    fn delete(&self) -> Result<()> {
-        match fs::remove_file(&self.path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
-            removed => removed.or_failure(|| format!("cannot remove {}", self.path.display())),
-        }
+    /// `None` if the file is to go.
+    fn bytes(&self) -> Option<Vec<u8>> {
+        (!self.is_void()).then(|| bytes_of(&self.after.text))
     }
 
-    fn undo(&self) -> Result<()> {
-        self.before.map_or_else(|| self.delete(), |before| write(&self.path, &bytes_of(&before.text)))
+    fn put_in_place(&self) -> Result<Written> {
+        let old = self.before.map(|before| bytes_of(&before.text));
+        user_file::replace(&self.path, old.as_deref(), self.bytes().as_deref())
     }
 
     /// Takes in what a formatter has made of the file. Members that were not written now keep their bytes.
-    fn reread(&mut self) -> Result<()> {
-        let Some(mut formatted) = fs::read(&self.path).ok().and_then(|bytes| Marked::parse(text_of(&bytes))) else {
-            return self.save();
-        };
+    fn reread(&mut self, copy: &ScratchCopy) {
+        let bytes = fs::read(copy.place_of(&self.path)).unwrap_or_default();
+        let Some(mut formatted) = Marked::parse(text_of(&bytes)) else { return };
         let old_text = |member: &Member| {
             let old = self.after.members.iter().find(|old| old.name == member.name && old.sum == member.sum);
             old.filter(|old| !self.written.contains(&old.name)).map(|old| self.after.text_of(old).to_owned())
@@ -175,7 +181,7 @@ impl<'s> Change<'s> {
             formatted = Marked::parse(formatted.edited(&kept, &[])).expect("whole members have changed");
         }
         self.after = formatted;
-        self.save()
+        self.stamp();
     }
 
     /// The members written now that the build's words point into. `None` if they name nothing here but older members.
@@ -205,32 +211,52 @@ fn words_of(file: &Marked) -> BTreeSet<String> {
     code.flat_map(identifiers).collect()
 }
 
-/// Writes the files and formats them. The build has the last word: what it rejects is taken out again.
+/// The build has the last word. The project is not touched before that, so an error or a signal leaves it as it was.
 pub fn apply(project: &Project, mut changes: Vec<Change>, formatter: Option<&str>) -> Result<Outcome> {
-    let wanted: usize = changes.iter().map(Change::test_count).sum();
-    if let Err(error) = settle(project, &mut changes, formatter) {
-        changes.iter().try_for_each(Change::undo)?;
-        return Err(error);
+    let wanted: Vec<usize> = changes.iter().map(Change::test_count).collect();
+    changes.iter_mut().for_each(Change::stamp);
+    let formatter = Formatter::named(formatter);
+    let is_looked_at = project.build_tool.is_some() || matches!(formatter, Formatter::Command(_));
+    if is_looked_at && !changes.iter().all(Change::is_void) {
+        settle(project, &ScratchCopy::of(project)?, &mut changes, formatter)?;
     }
-    let tests = changes.iter().map(Change::test_count).sum();
-    let files = changes.iter().filter(|change| change.test_count() > 0).map(|change| change.path.clone()).collect();
-    Ok(Outcome { tests, files, rejected: wanted - tests })
+    let mut outcome = Outcome::default();
+    for (change, wanted) in changes.iter().zip(wanted) {
+        if change.put_in_place()? == Written::Overtaken {
+            outcome.overtaken.insert(change.path.clone(), change.subject.clone());
+            continue;
+        }
+        outcome.tests += change.test_count();
+        outcome.rejected += wanted.saturating_sub(change.test_count());
+        let old_tests = change.before.map_or(0, |before| before.tests().count());
+        outcome.removed += old_tests.saturating_sub(change.after.tests().count());
+        if change.test_count() > 0 {
+            outcome.files.push(change.path.clone());
+        }
+    }
+    Ok(outcome)
 }
 
 /// A build may show the errors of only one file at a time. Each round takes some member out, so the rounds end.
-fn settle(project: &Project, changes: &mut [Change], formatter: Option<&str>) -> Result<()> {
+fn settle(project: &Project, copy: &ScratchCopy, changes: &mut [Change], formatter: Formatter) -> Result<()> {
+    let put =
+        |changes: &[Change]| changes.iter().try_for_each(|change| copy.put(&change.path, change.bytes().as_deref()));
     loop {
-        changes.iter_mut().try_for_each(Change::save)?;
+        changes.iter_mut().for_each(Change::stamp);
+        put(changes)?;
         let files: Vec<_> = changes
             .iter()
             .filter(|change| !change.is_void())
             .map(|change| (change.site.module, change.path.clone()))
             .collect();
-        formatter::format(project, &files, formatter)?;
-        changes.iter_mut().try_for_each(Change::reread)?;
+        formatter.format(project, copy, &files)?;
+        changes.iter_mut().for_each(|change| change.reread(copy));
         let Some(tool) = project.build_tool.as_ref().filter(|_| !files.is_empty()) else { break };
+        put(changes)?;
         let checks: BTreeSet<&String> = files.iter().flat_map(|(module, _)| &module.layout.checks).collect();
-        let Err(words) = tool.check_tests(&checks.into_iter().cloned().collect::<Vec<_>>())? else { break };
+        let checks: Vec<String> = checks.into_iter().cloned().collect();
+        let Err(words) = tool.relocated(|folder| copy.path_of(folder)).check_tests(&checks)? else { break };
+        let words = copy.in_real_terms(&words);
         let blamed: Vec<_> = changes.iter().map(|change| change.blamed(&words)).collect();
         if blamed.iter().all(Option::is_none) {
             say!("warning: the build fails, but names none of the new tests. {}", tool.failure(&words));

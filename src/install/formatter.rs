@@ -1,11 +1,11 @@
-//! Runs the project's formatter over new files, and over no others.
+//! Runs the project's formatter. Most cannot be told to leave other files alone, so it only ever sees a copy.
 
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::error::{Context, Result};
+use super::scratch_copy::ScratchCopy;
+use crate::error::{Context, Error, Result};
 use crate::process;
-use crate::project::{BuildKind, BuildTool, Module, Project, files_under};
+use crate::project::{BuildKind, BuildTool, Module, Project};
 
 /// Maven plugins that format, each with the goal that does, in the order in which they have to run.
 const MAVEN_FORMATTERS: &[(&str, &str)] = &[
@@ -19,37 +19,66 @@ const MAVEN_FORMATTERS: &[(&str, &str)] = &[
 ];
 
 /// As the setting says it.
-const NO_FORMATTER: &str = "none";
+pub const NO_FORMATTER: &str = "none";
 
-/// `command` is the user's, and takes the files as its last arguments. A formatter that fails costs a warning.
-pub fn format(project: &Project, files: &[(&Module, PathBuf)], command: Option<&str>) -> Result<()> {
-    let runs = project.build_tool.as_ref().map(|tool| build_runs(tool, files)).unwrap_or_default();
-    if files.is_empty() || command == Some(NO_FORMATTER) || (command.is_none() && runs.is_empty()) {
-        return Ok(());
-    }
-    let others = Snapshot::take(project, files);
-    let outcome = match (command, &project.build_tool) {
-        (Some(command), _) => run_own(command, project, files),
-        (None, tool) => runs
-            .iter()
-            .zip(tool.iter().cycle())
-            .try_for_each(|(arguments, tool)| tool.run(arguments)?.map_err(|words| tool.failure(&words))),
-    };
-    if let Err(error) = outcome {
-        say!("warning: the new tests are not formatted: {error}");
-    }
-    others.restore()
+#[derive(Clone, Copy)]
+pub enum Formatter<'a> {
+    None,
+    OfTheBuild,
+    /// The user's, which takes the files as its last arguments.
+    Command(&'a str),
 }
 
-fn run_own(command: &str, project: &Project, files: &[(&Module, PathBuf)]) -> Result<()> {
-    let words = shell_words::split(command).or_input(|| format!("--formatter {command}"))?;
-    let mut formatter = process::script_on_path(words.first().map_or("", String::as_str));
-    formatter.args(words.iter().skip(1)).args(files.iter().filter_map(|(_, file)| std::path::absolute(file).ok()));
+impl<'a> Formatter<'a> {
+    pub fn named(name: Option<&'a str>) -> Self {
+        match name {
+            None => Self::OfTheBuild,
+            Some(NO_FORMATTER) => Self::None,
+            Some(command) => Self::Command(command),
+        }
+    }
+
+    /// Formats the counterparts of the files. A formatter that fails costs a warning.
+    pub fn format(self, project: &Project, copy: &ScratchCopy, files: &[(&Module, PathBuf)]) -> Result<()> {
+        let outcome = match (self, &project.build_tool) {
+            _ if files.is_empty() => Ok(()),
+            (Self::Command(command), _) => run_own(command, project, copy, files),
+            (Self::OfTheBuild, Some(tool)) => run_the_builds(tool, copy, files),
+            _ => Ok(()),
+        };
+        if let Err(error) = outcome {
+            say!("warning: the new tests are not formatted: {}", copy.in_real_terms(&error.to_string()));
+        }
+        Ok(())
+    }
+}
+
+fn run_the_builds(tool: &BuildTool, copy: &ScratchCopy, files: &[(&Module, PathBuf)]) -> Result<()> {
+    let relocated = tool.relocated(|folder| copy.path_of(folder));
+    for arguments in build_runs(tool, files) {
+        relocated.run(&arguments)?.map_err(|words| tool.failure(&words))?;
+    }
+    Ok(())
+}
+
+fn run_own(command: &str, project: &Project, copy: &ScratchCopy, files: &[(&Module, PathBuf)]) -> Result<()> {
     let folder = project.build_tool.as_ref().map_or(&project.modules[0].layout.folder, |tool| &tool.root);
-    let done = process::output(formatter.current_dir(folder), process::BUILD_LIMIT)
+    let root = process::real_path(folder).or_input(|| format!("cannot read {}", folder.display()))?;
+    // A script of the project finds the project by its own path, so it is the copy's that runs.
+    let in_copy = |word: String| {
+        let path = Path::new(&word);
+        if path.starts_with(&root) { copy.path_of(path).to_string_lossy().into_owned() } else { word }
+    };
+    let words = shell_words::split(command).or_input(|| format!("--formatter {command}"))?;
+    let words: Vec<String> = words.into_iter().map(in_copy).collect();
+    let mut formatter = process::script_on_path(words.first().map_or("", String::as_str));
+    formatter.args(words.iter().skip(1)).args(files.iter().map(|(_, file)| copy.place_of(file)));
+    let done = process::output(formatter.current_dir(copy.path_of(&root)), process::BUILD_LIMIT)
         .or_input(|| format!("cannot run `{command}`"))?;
-    let complaint = || String::from_utf8_lossy(&done.stderr).trim().to_owned();
-    done.status.success().then_some(()).ok_or_else(complaint).or_input(|| format!("`{command}` failed"))
+    if !done.status.success() {
+        return Err(Error::Input(format!("`{command}` failed: {}", String::from_utf8_lossy(&done.stderr).trim())));
+    }
+    Ok(())
 }
 
 /// The arguments for each run of the build tool. Modules with the same formatters share one.
@@ -85,23 +114,4 @@ fn maven_goals(module: &Module) -> Vec<String> {
         })
     };
     MAVEN_FORMATTERS.iter().filter_map(goal_for).collect()
-}
-
-/// The project's other sources. Most formatters cannot be told to leave them alone.
-struct Snapshot(Vec<(PathBuf, Vec<u8>)>);
-
-impl Snapshot {
-    fn take(project: &Project, ours: &[(&Module, PathBuf)]) -> Self {
-        let layouts = project.modules.iter().map(|module| &module.layout).chain(&project.neighbours);
-        let roots =
-            layouts.flat_map(|layout| [layout.written(&layout.sources), layout.written(&layout.test_sources)].concat());
-        let files =
-            roots.flat_map(|root| files_under(&root, "java")).filter(|file| ours.iter().all(|(_, own)| own != file));
-        Self(files.filter_map(|file| fs::read(&file).ok().map(|bytes| (file, bytes))).collect())
-    }
-
-    fn restore(self) -> Result<()> {
-        let changed = self.0.iter().filter(|(file, bytes)| fs::read(file).is_ok_and(|now| now != *bytes));
-        changed.into_iter().try_for_each(|(file, bytes)| super::write(file, bytes))
-    }
 }

@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::conventions::{bytes_of, text_of};
-use super::{Site, tokens, write};
+use super::conventions::{bytes_of, encoding_of, text_of};
+use super::{Site, tokens};
 use crate::api::{Class, Name, source_file};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::project::Module;
+use crate::{text, user_file};
 
 const FILE_NAME: &str = "callmemaybe.lock";
 const FORMAT: &str = "format 1";
 const PURPOSE: &str = "// The code that callmemaybe's tests were made for: `update` adds tests for the classes that differ. Commit this file.";
-/// In the place of a sum, for a class that the user has not asked tests for.
+/// In the place of a sum, for a class that the user wants no tests for.
 const PASSED_OVER: &str = "-";
 
 pub struct Ledger {
@@ -26,17 +26,7 @@ pub struct Ledger {
 impl Ledger {
     pub fn open(module: &Module) -> Result<Self> {
         let path = module.layout.test_sources.first().map(|root| root.join(FILE_NAME)).unwrap_or_default();
-        let sums = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => None,
-            read => Some(parse(&text_of(&read.or_input(|| format!("cannot read {}", path.display()))?)).ok_or_else(
-                || {
-                    Error::Input(format!(
-                        "{} is not of {FORMAT}; upgrade callmemaybe, or delete that file",
-                        path.display()
-                    ))
-                },
-            )?),
-        };
+        let sums = user_file::read(&path)?.map(|bytes| sums_in(&path, &text_of(&bytes))).transpose()?;
         Ok(Self { path, sums })
     }
 
@@ -46,40 +36,75 @@ impl Ledger {
 
     /// Whether the class is new, or had tests made for it and has changed since.
     pub fn is_due(&self, module: &Module, class: &Class) -> bool {
-        let is_stale = |sum: &String| sum != PASSED_OVER && *sum != code_sum(module, class);
+        let is_stale = |sum: &String| sum != PASSED_OVER && *sum != code_sum(module, class.name);
         self.sums.as_ref().is_some_and(|sums| sums.get(class.name.as_str()).is_none_or(is_stale))
     }
 
-    /// Notes that these classes have been searched as they are now. A first file also lists all that were not.
-    pub fn record(self, site: &Site, searched: &[Name]) -> Result<()> {
-        let module = site.module;
-        let others = || {
-            module
-                .worth_testing(module.own_classes())
-                .into_iter()
-                .map(|class| (class.name.to_string(), PASSED_OVER.into()))
-        };
-        let mut sums = self.sums.clone().unwrap_or_else(|| others().collect());
-        sums.retain(|class, _| module.api.class(class.as_str().into()).is_some());
-        let classes = searched.iter().filter_map(|name| module.api.class(*name));
-        sums.extend(classes.map(|class| (class.name.to_string(), code_sum(module, class))));
-        if Some(&sums) == self.sums.as_ref() {
-            return Ok(());
-        }
-        let lines: String = sums.iter().map(|(class, sum)| format!("{} {sum}\n", class.escape_default())).collect();
-        write(&self.path, &bytes_of(&site.conventions.with_header(&format!("{PURPOSE}\n{FORMAT}\n{lines}"))))
+    /// Notes the sums of classes that have been searched. A line that somebody has changed since `open` stays theirs.
+    pub fn record(&self, site: &Site, searched: &BTreeMap<String, String>) -> Result<()> {
+        user_file::edit(&self.path, |bytes| {
+            let text = bytes.map_or_else(|| site.conventions.with_header(&format!("{PURPOSE}\n{FORMAT}\n")), text_of);
+            let now = sums_in(&self.path, &text)?;
+            let is_as_opened = |class: &String| now.get(class) == self.sums.as_ref().and_then(|sums| sums.get(class));
+            let open = searched.iter().filter(|(class, sum)| is_as_opened(class) && now.get(*class) != Some(sum));
+            Ok(bytes_of(&edited(&text, open.map(|(class, sum)| (class.clone(), Some(sum.clone()))).collect())))
+        })
     }
+
+    pub fn forget(&self, is_gone: impl Fn(&str) -> bool) -> Result<()> {
+        let Some(old) = user_file::read(&self.path)? else { return Ok(()) };
+        let text = text_of(&old);
+        let gone = sums_in(&self.path, &text)?.into_keys().filter(|class| is_gone(class));
+        let new = bytes_of(&edited(&text, gone.map(|class| (class, None)).collect()));
+        // If somebody saves the file just now, the lines go the next time.
+        user_file::replace(&self.path, Some(&old), Some(&new)).map(drop)
+    }
+}
+
+fn sums_in(path: &Path, text: &str) -> Result<BTreeMap<String, String>> {
+    let problem = || format!("{} is not of {FORMAT}; upgrade callmemaybe, or delete that file", path.display());
+    parse(text).ok_or_else(|| Error::Input(problem()))
 }
 
 /// Of two lines for a class, as a careless merge leaves them, either will do: at worst the class is searched again.
 fn parse(text: &str) -> Option<BTreeMap<String, String>> {
     let mut lines = text.lines().map(str::trim).skip_while(|line| *line != FORMAT);
     lines.next()?;
-    let entry = |line: &str| {
-        let mut words = line.split_whitespace();
-        Some((unescaped(words.next()?), words.next()?.to_owned()))
-    };
     Some(lines.filter_map(entry).collect())
+}
+
+fn entry(line: &str) -> Option<(String, String)> {
+    let mut words = line.split_whitespace();
+    let class = words.next().filter(|word| !word.starts_with(['/', '#', '<', '>', '=']))?;
+    Some((unescaped(class), words.next()?.to_owned()))
+}
+
+/// Sets the sums of classes, or for `None` takes their lines out. All other lines stay as they are.
+fn edited(text: &str, changes: BTreeMap<String, Option<String>>) -> String {
+    let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let mut lines: Vec<String> = text.split_inclusive('\n').map(str::to_owned).collect();
+    let first = lines.iter().position(|line| line.trim() == FORMAT).map_or(lines.len(), |at| at + 1);
+    let mut entries: Vec<_> = lines.split_off(first).into_iter().map(|line| (entry(&line), line)).collect();
+    for (class, sum) in changes {
+        let is_own = |found: &Option<(String, String)>| found.as_ref().is_some_and(|(other, _)| *other == class);
+        let old = entries.iter().position(|(found, _)| is_own(found));
+        let next = || entries.iter().position(|(found, _)| found.as_ref().is_some_and(|(other, _)| *other > class));
+        let at = old.or_else(next).unwrap_or(entries.len());
+        let remark = old.and_then(|at| entries[at].1.trim().splitn(3, ' ').nth(2)).map(|remark| format!(" {remark}"));
+        entries.retain(|(found, _)| !is_own(found));
+        if let Some(sum) = sum {
+            let line = format!("{} {sum}{}{end}", class.escape_default(), remark.unwrap_or_default());
+            entries.insert(at, (Some((class, sum)), line));
+        }
+    }
+    let mut text = String::new();
+    for line in lines.into_iter().chain(entries.into_iter().map(|(_, line)| line)) {
+        if !text.is_empty() && !text.ends_with('\n') {
+            text += end;
+        }
+        text += &line;
+    }
+    text
 }
 
 /// Undoes `escape_default`.
@@ -93,22 +118,34 @@ fn unescaped(name: &str) -> String {
 }
 
 /// Of the source's tokens, which are the same under any compiler, formatter and line ends. Else of the class files.
-fn code_sum(module: &Module, class: &Class) -> String {
-    let file = source_file(&class.name);
+pub fn code_sum(module: &Module, class: Name) -> String {
+    let file = source_file(&class);
     let source = module.layout.sources.iter().find_map(|root| fs::read(root.join(&file)).ok());
     source.map_or_else(
         || {
             let bytes: Vec<u8> =
-                module.api.index.family(class.name).filter_map(|name| module.api.bytes_of(name)).flatten().collect();
+                module.api.index.family(class).filter_map(|name| module.api.bytes_of(name)).flatten().collect();
             format!("{:06x}", xxhash_rust::xxh3::xxh3_64(&bytes) >> 40)
         },
-        |source| tokens::code_sum(&crate::text::decode(&source, None)),
+        |source| tokens::code_sum(&text::decode(&source, encoding_of(&module.layout))),
     )
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_the_lines_of_the_classes_change() {
+        let before = "format 1\r\n// Ask Kim.\r\na.B 111111 flaky once\r\na.D -\r\na.E 222222\r\na.F -";
+        let changes = [("a.B", Some("333333")), ("a.C", Some("444444")), ("a.E", None), ("a.G", Some("555555"))];
+        let changes = changes.map(|(class, sum)| (class.to_owned(), sum.map(str::to_owned)));
+        assert_eq!(
+            edited(before, changes.into()),
+            "format 1\r\n// Ask Kim.\r\na.B 333333 flaky once\r\na.C 444444\r\na.D -\r\na.F -\r\na.G 555555\r\n"
+        );
+        assert_eq!(edited(before, BTreeMap::new()), before);
+    }
 
     #[test]
     fn the_first_format_opens_whole() {

@@ -1,47 +1,31 @@
 //! Puts tests into a project's own test folders, in the project's own style, without harm to what is there.
 
+mod advice;
 mod change;
 mod conventions;
 mod formatter;
 mod import_order;
 mod ledger;
 mod marked;
+mod scratch_copy;
+mod surefire;
 mod tokens;
 mod trial;
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-pub use self::change::{Change, apply};
-use self::conventions::{Conventions, text_of};
-pub use self::ledger::Ledger;
+pub use self::advice::obstacle;
+pub use self::change::{Change, Outcome, apply};
+use self::conventions::{Conventions, encoding_of, text_of};
+pub use self::formatter::NO_FORMATTER;
+pub use self::ledger::{Ledger, code_sum};
 pub use self::marked::{Marked, Member};
 pub use self::trial::{Failing, failing};
-use crate::emit::{Junit, TestFile};
-use crate::error::{Context, Error, Result};
-use crate::project::{BuildKind, Coordinate, Module, Project, TestNames, files_under};
-
-/// Why a module cannot take tests for this JUnit, as an instruction.
-pub fn obstacle(project: &Project, module: &Module, junit: Junit) -> Option<String> {
-    let place = if module.name.is_empty() { "the project".into() } else { format!("the module {}", module.name) };
-    if module.layout.test_sources.is_empty() {
-        return Some("--install needs a Maven or Gradle project, or a folder with src/main/java".into());
-    }
-    let library = if junit == Junit::Four { "junit:junit:4.13.2" } else { "org.junit.jupiter:junit-jupiter:5.14.2" };
-    let mut steps = Vec::new();
-    steps.extend((!module.has_junit(junit)).then_some(match project.build_tool.as_ref()?.kind {
-        BuildKind::Maven => format!("add this to its pom.xml:\n{}", Coordinate::parse(library)?.dependency("test")),
-        BuildKind::Gradle if junit == Junit::Four => format!("add the dependency `testImplementation(\"{library}\")`"),
-        BuildKind::Gradle => format!(
-            "add the dependencies `testImplementation(\"{library}\")` and \
-             `testRuntimeOnly(\"org.junit.platform:junit-platform-launcher\")`"
-        ),
-    }));
-    steps.extend(module.layout.jupiter_needs.clone().filter(|_| junit == Junit::Five));
-    let version = if junit == Junit::Four { 4 } else { 5 };
-    (!steps.is_empty()).then(|| format!("{place} cannot run JUnit {version} tests; {}", steps.join("\nand ")))
-}
+use crate::emit::TestFile;
+use crate::error::{Error, Result};
+use crate::project::{Module, TestNames, files_under};
+use crate::text;
 
 /// One module's test folders.
 pub struct Site<'a> {
@@ -49,6 +33,13 @@ pub struct Site<'a> {
     conventions: Conventions,
     /// The files that have the tool's mark.
     pub files: Vec<(PathBuf, Marked)>,
+    pub unreadable: Vec<Unreadable>,
+}
+
+/// A file with the tool's mark that is no longer one Java class, or whose mark is of a later format.
+pub struct Unreadable {
+    pub path: PathBuf,
+    pub subject: String,
 }
 
 impl<'a> Site<'a> {
@@ -58,9 +49,17 @@ impl<'a> Site<'a> {
             layout.written(roots).iter().flat_map(|root| files_under(root, "java")).collect::<Vec<_>>()
         };
         let tests = under(&layout.test_sources);
-        let files: Vec<_> = tests.iter().filter_map(|file| Some((file.clone(), read_marked(file)?))).collect();
+        let (mut files, mut unreadable) = (Vec::new(), Vec::new());
+        for path in &tests {
+            let bytes = fs::read(path).unwrap_or_default();
+            if let Some(file) = marked(&bytes) {
+                files.push((path.clone(), file));
+            } else if let Some(subject) = marked::subject_in(&text::decode(&bytes, encoding_of(layout))) {
+                unreadable.push(Unreadable { path: path.clone(), subject });
+            }
+        }
         let models = if tests.len() > files.len() { tests } else { under(&layout.sources) };
-        Self { module, conventions: Conventions::learn(models.into_iter()), files }
+        Self { module, conventions: Conventions::learn(models.into_iter(), encoding_of(layout)), files, unreadable }
     }
 
     pub fn files_of(&self, subject: &str) -> std::vec::IntoIter<&(PathBuf, Marked)> {
@@ -118,22 +117,10 @@ pub fn free_class_name(module: &Module, package: &str, subject: &str, stem: &str
 }
 
 fn read_marked(file: &Path) -> Option<Marked> {
-    let text = Some(text_of(&fs::read(file).ok()?)).filter(|text| text.contains("callmemaybe"))?;
-    Marked::parse(text).filter(|file| !file.subject.is_empty())
+    marked(&fs::read(file).ok()?)
 }
 
-/// All at once, or not at all.
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let path = fs::canonicalize(path).unwrap_or(path.to_owned());
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let replace = || {
-        fs::create_dir_all(folder)?;
-        let mut staged = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        staged.write_all(bytes)?;
-        if let Ok(old) = fs::metadata(&path) {
-            staged.as_file().set_permissions(old.permissions())?;
-        }
-        staged.persist(&path).map(drop).map_err(|failure| failure.error)
-    };
-    replace().or_failure(|| format!("cannot write {}", path.display()))
+fn marked(bytes: &[u8]) -> Option<Marked> {
+    let text = Some(text_of(bytes)).filter(|text| text.contains("callmemaybe"))?;
+    Marked::parse(text).filter(|file| !file.subject.is_empty())
 }

@@ -15,6 +15,11 @@ const PATIENCE: Duration = Duration::from_secs(30);
 /// Added to what a test takes without a mutant.
 const PATIENCE_WITH_MUTANT: Duration = Duration::from_secs(4);
 
+const PATIENCE_WITH_MEMBER: Duration = Duration::from_secs(20);
+/// After so many members of one class have ended the JVM or hung, the fault is taken to be the class's.
+const MOST_DEATHS: usize = 3;
+const DIED: &str = "a hang, or the end of the JVM";
+
 /// One run of a test method: a parameterised one has several.
 pub struct SuiteTest {
     pub class: Name,
@@ -69,6 +74,7 @@ impl<'a> SuiteJvm<'a> {
     /// Runs all tests of a class, without a mutant. `None` if they have hung or ended the JVM.
     pub fn survey(&mut self, class: Name) -> Result<Option<Vec<SuiteTest>>> {
         let mut request = Writer::new(Request::Survey);
+        request.u8(false);
         request.text(&class);
         let Some(reply) = self.ask(request, PATIENCE)? else { return Ok(None) };
         let (mut names, mut tests) = (Vec::new(), Vec::new());
@@ -89,6 +95,37 @@ impl<'a> SuiteJvm<'a> {
             tests.push(test(&mut reader).ok_or_else(garbled)?);
         }
         Ok(Some(tests))
+    }
+
+    /// Runs all tests of a class. Returns each member that fails, with its exception. The empty name is the class's own.
+    pub fn failing_members(&mut self, class: &str, members: &[String]) -> Result<Vec<(String, String)>> {
+        let mut failing: Vec<(String, String)> = Vec::new();
+        // None stands for all, with those that the class inherits.
+        let mut wanted: Vec<&String> = Vec::new();
+        while failing.len() < MOST_DEATHS {
+            let mut request = Writer::new(Request::Survey);
+            request.u8(true);
+            request.text(class);
+            request.texts(members);
+            request.texts(&wanted);
+            let death = match self.worker()?.ask(&request.0, PATIENCE_WITH_MEMBER) {
+                Ok(reply) => {
+                    let failure = |reader: &mut Reader| Some((reader.text()?, reader.text()?));
+                    failing.extend(Reader::new(&reply, &mut Vec::new()).list(failure).ok_or_else(garbled)?);
+                    return Ok(failing);
+                }
+                Err(death) => death,
+            };
+            self.worker = None;
+            let Some(member) = death.at.and_then(|(item, _)| members.get(item)) else { break };
+            failing.push((member.clone(), DIED.into()));
+            wanted = members.iter().filter(|member| failing.iter().all(|(known, _)| known != *member)).collect();
+            if wanted.is_empty() {
+                return Ok(failing);
+            }
+        }
+        failing.push((String::new(), DIED.into()));
+        Ok(failing)
     }
 
     /// The position of a test that fails with the mutant and not without. The tests are all of one class.

@@ -8,17 +8,20 @@ use zip::write::SimpleFileOptions;
 
 use crate::error::{Context, Error, Result};
 use crate::jars;
+use crate::user_file::{self, Written};
 
 /// Tells the launcher which binary to start.
 const ORIGIN: &str = "randoop/main/origin.txt";
 
 pub fn run(jar: &Path, replaces: bool) -> Result<()> {
-    let is_ours = |file| zip::ZipArchive::new(file).is_ok_and(|jar| jar.index_for_name(ORIGIN).is_some());
-    if !replaces && std::fs::File::open(jar).is_ok_and(|file| !is_ours(file)) {
+    let is_ours =
+        |bytes| zip::ZipArchive::new(Cursor::new(bytes)).is_ok_and(|jar| jar.index_for_name(ORIGIN).is_some());
+    let old = user_file::read(jar)?;
+    let is_free = replaces || old.as_ref().is_none_or(is_ours);
+    let new = with_origin().or_failure(|| "cannot make the launcher".into())?;
+    if !is_free || user_file::replace(jar, old.as_deref(), Some(&new))? == Written::Overtaken {
         return Err(Error::Input(format!("{} is there already; move it, or replace it with --force", jar.display())));
     }
-    let bytes = with_origin().or_failure(|| "cannot make the launcher".into())?;
-    std::fs::write(jar, bytes).or_input(|| format!("cannot write {}", jar.display()))?;
     say!("Wrote {}. Put it on the class path in the place of randoop-all.jar.", jar.display());
     Ok(())
 }

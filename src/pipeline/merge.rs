@@ -39,7 +39,7 @@ pub fn run(request: &Request) -> Result<bool> {
             Stats { interrupted: joined.stats.interrupted || run.stats.interrupted, ..joined.stats.beside(run.stats) };
         joined.results.extend(run.results);
     }
-    let decisions = Decisions::load(&joined.origin.project())?;
+    let decisions = Decisions::load(&joined.origin.config_files())?;
     let published = report::publish(&request.out, joined, decisions)?;
     say_raw!("{}", published.summary());
     Ok(published.has_bug())

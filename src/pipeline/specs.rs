@@ -11,6 +11,7 @@ use crate::config::{self, Config};
 use crate::error::{Context, Error, Result};
 use crate::javadoc::{Sources, simple_name};
 use crate::jdk::Jdk;
+use crate::project::ConfigFiles;
 use crate::spec::json::Record;
 use crate::spec::randoop::{Declaration, Specification};
 use crate::spec::signature::same_params;
@@ -40,7 +41,7 @@ pub enum Format {
 }
 
 pub fn run(request: &Request) -> Result<()> {
-    let config = Config::load(Path::new("."))?;
+    let config = Config::load(&ConfigFiles::find(Path::new("."), &request.paths, None).all())?;
     let depth = if request.all || request.format == Format::Randoop { Depth::All } else { Depth::CallOrder };
     let jdk_sources = Jdk::find(None).ok().and_then(|jdk| jdk.sources());
     let fallback: Vec<PathBuf> = request.sources.iter().cloned().chain(jdk_sources).collect();

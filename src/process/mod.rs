@@ -4,6 +4,7 @@ mod child;
 #[cfg(target_os = "linux")]
 mod confine;
 mod environment;
+mod files;
 mod foreground;
 
 use std::fs::File;
@@ -21,6 +22,7 @@ pub use confine::confine;
 #[cfg(target_os = "linux")]
 use confine::missing_confinement;
 pub use environment::forget_variable;
+pub use files::{exchange, is_shared_folder, link};
 pub use foreground::run_in_foreground;
 
 #[cfg(not(target_os = "linux"))]

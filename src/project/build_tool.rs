@@ -1,5 +1,7 @@
 //! Runs the user's Maven or Gradle, and asks it about the project.
 
+mod relocation;
+
 use std::ffi::OsStr;
 use std::fmt;
 use std::fs;

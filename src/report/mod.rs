@@ -3,6 +3,7 @@
 //! Results are stored for each subject. The report is one fold over all that the folder holds, so a
 //! rerun of some classes, or a run that was interrupted, needs no other way of writing it.
 
+mod config_files;
 mod folder;
 mod hints;
 mod html;

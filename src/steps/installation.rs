@@ -1,15 +1,19 @@
 //! `--install`: chooses which of a run's regression tests go into the project, and says what became of them.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::gain::{self, Gain};
 use crate::api::Name;
 use crate::emit::{Junit, TestFile};
 use crate::error::{Error, Result};
-use crate::install::{self, Ledger, Site};
-use crate::project::{Project, Subject, TestNames};
+use crate::install::{self, Ledger, Outcome, Site};
+use crate::project::{Module, Project, Subject, TestNames};
 use crate::report::{ClassReport, SubjectResult};
 use crate::text::count;
+
+/// Where a user saves a file that was to be extended, its new tests go into another, in the next round.
+const MOST_ROUNDS: usize = 3;
 
 #[derive(Clone, Default)]
 pub struct Installation {
@@ -20,27 +24,61 @@ pub struct Installation {
     pub is_checked: bool,
 }
 
+/// An installation that knows how the project stood before the search.
+pub struct Installer<'a> {
+    options: &'a Installation,
+    targets: Vec<Target<'a>>,
+}
+
+/// A module that can take tests.
+struct Target<'a> {
+    module: &'a Module,
+    ledger: Ledger,
+    asked: BTreeMap<Name, Asked>,
+}
+
+/// A class that the run is about.
+struct Asked {
+    /// Of its code before the search.
+    sum: String,
+    /// The user has not narrowed it to some members.
+    is_whole: bool,
+}
+
 /// A subject's new tests, which may be none.
 #[derive(Clone)]
 pub struct Offer {
     module: String,
     subject: String,
     tests: TestFile,
-    /// They come from a search of the whole class.
+    /// They come from a search of `gen`.
     is_searched: bool,
 }
 
 impl Installation {
     /// Fails before the search if no module could take its tests, and warns of each that could not.
-    pub fn check(project: &Project, subjects: &[Vec<Subject>], junit: Option<Junit>) -> Result<()> {
-        let modules = project.modules.iter().zip(subjects).filter(|(_, subjects)| !subjects.is_empty());
-        let obstacles: Vec<_> =
-            modules.map(|(module, _)| install::obstacle(project, module, module.style(junit).junit)).collect();
-        if !obstacles.is_empty() && obstacles.iter().all(Option::is_some) {
-            return Err(Error::Input(obstacles.into_iter().flatten().collect::<Vec<_>>().join("\n")));
+    pub fn prepare<'a>(
+        &'a self,
+        project: &'a Project,
+        subjects: &[Vec<Subject>],
+        junit: Option<Junit>,
+    ) -> Result<Installer<'a>> {
+        let (mut targets, mut obstacles) = (Vec::new(), Vec::new());
+        for (module, subjects) in project.modules.iter().zip(subjects).filter(|(_, subjects)| !subjects.is_empty()) {
+            if let Some(obstacle) = install::obstacle(project, module, module.style(junit).junit) {
+                obstacles.push(obstacle);
+                continue;
+            }
+            let asked = |Subject { class, members, .. }: &Subject| {
+                (class.name, Asked { sum: install::code_sum(module, class.name), is_whole: members.is_empty() })
+            };
+            targets.push(Target { module, ledger: Ledger::open(module)?, asked: subjects.iter().map(asked).collect() });
         }
-        obstacles.iter().flatten().for_each(|obstacle| say!("warning: its tests will not be installed, as {obstacle}"));
-        Ok(())
+        if targets.is_empty() && !obstacles.is_empty() {
+            return Err(Error::Input(obstacles.join("\n")));
+        }
+        obstacles.iter().for_each(|obstacle| say!("warning: its tests will not be installed, as {obstacle}"));
+        Ok(Installer { options: self, targets })
     }
 
     pub fn offers(results: &[SubjectResult]) -> Vec<Offer> {
@@ -50,75 +88,174 @@ impl Installation {
         };
         results.iter().filter_map(offer).collect()
     }
+}
 
+impl Offer {
+    fn is_for(&self, module: &Module, subject: &str) -> bool {
+        self.module == module.name && self.subject == subject
+    }
+}
+
+impl Installer<'_> {
     /// Returns the lines for the summary.
     pub fn run(&self, project: &Project, mut offers: Vec<Offer>) -> Result<String> {
-        let module_of = |offer: &Offer| project.modules.iter().find(|module| module.name == offer.module);
-        offers.retain(|offer| {
-            module_of(offer).is_some_and(|module| install::obstacle(project, module, offer.tests.junit).is_none())
-        });
-        let modules = project.modules.iter().filter(|module| offers.iter().any(|offer| offer.module == module.name));
-        let sites: Vec<Site> = modules.map(Site::open).collect();
-        let (mut changes, mut known, mut gains, mut searched) = (Vec::new(), 0, Vec::new(), Vec::new());
-        for site in &sites {
-            if !self.is_checked {
-                hold_back_changed(site, &mut offers, project)?;
+        offers.retain(|offer| self.targets.iter().any(|target| target.module.name == offer.module));
+        let mut sites = self.open_sites();
+        let (mut known, mut gains) = (0, Vec::new());
+        for (target, site) in self.targets.iter().zip(&sites) {
+            warn_of_orphans(site);
+            target.hold_back_outdated(&mut offers);
+            if !self.options.is_checked {
+                hold_back_failing(site, &mut offers, project)?;
             }
-            let own: Vec<&mut Offer> = offers.iter_mut().filter(|offer| offer.module == site.module.name).collect();
-            let classes: Vec<Name> =
-                own.iter().filter(|offer| offer.is_searched).map(|offer| offer.subject.as_str().into()).collect();
-            searched.push((Ledger::open(site.module)?, classes));
-            let mut offers: Vec<_> = own.into_iter().map(|offer| (offer.subject.as_str(), &mut offer.tests)).collect();
-            known += offers.iter_mut().map(|(subject, file)| site.keep_new(subject, file)).sum::<usize>();
-            offers.retain(|(_, file)| !file.tests.is_empty());
-            if !self.keeps_all {
-                gains.extend(gain::keep_gainful(site.module, &mut offers, project.work())?);
+            let own = offers.iter_mut().filter(|offer| offer.module == site.module.name);
+            let mut own: Vec<_> = own.map(|offer| (offer.subject.as_str(), &mut offer.tests)).collect();
+            known += own.iter_mut().map(|(subject, file)| site.keep_new(subject, file)).sum::<usize>();
+            own.retain(|(_, file)| !file.tests.is_empty());
+            if !self.options.keeps_all {
+                gains.extend(gain::keep_gainful(site.module, &mut own, project.work())?);
             }
-            for (subject, file) in offers.into_iter().filter(|(_, file)| !file.tests.is_empty()) {
-                if !TestNames::new(&site.module.layout).is_run(&file.class()) {
-                    say!("warning: the build's test filter lets no new name through; add {} to it", file.class());
+            own.iter()
+                .filter(|(_, file)| !file.tests.is_empty())
+                .for_each(|(_, file)| warn_if_not_run(site.module, file));
+        }
+
+        let mut total = Outcome::default();
+        let mut open: Vec<Offer> = offers.iter().filter(|offer| !offer.tests.tests.is_empty()).cloned().collect();
+        let mut unfinished = Vec::new();
+        for round in 0..MOST_ROUNDS {
+            if open.is_empty() {
+                break;
+            }
+            if round > 0 {
+                sites = self.open_sites();
+            }
+            let outcome = self.add(project, &sites, &mut open)?;
+            // Tests must not come back to a file that was just deleted.
+            let deleted =
+                |offer: &mut Offer| outcome.overtaken_file_of(&offer.subject).is_some_and(|file| !file.exists());
+            unfinished.extend(open.extract_if(.., deleted));
+            total.tests += outcome.tests;
+            total.rejected += outcome.rejected;
+            total.files.extend(outcome.files);
+        }
+        for left in unfinished.iter().chain(&open) {
+            say!("warning: {} gets no new tests, as its test file was changed meanwhile; run this again", left.subject);
+            offers.retain(|offer| (&offer.module, &offer.subject) != (&left.module, &left.subject));
+        }
+        for (target, site) in self.targets.iter().zip(&sites) {
+            target.record(site, &offers)?;
+        }
+        Ok(summary(&total, known, &gains))
+    }
+
+    fn open_sites(&self) -> Vec<Site<'_>> {
+        self.targets.iter().map(|target| Site::open(target.module)).collect()
+    }
+
+    /// Leaves the offers whose files somebody else has changed meanwhile.
+    fn add(&self, project: &Project, sites: &[Site], offers: &mut Vec<Offer>) -> Result<Outcome> {
+        let mut changes = Vec::new();
+        for site in sites {
+            for offer in offers.iter_mut().filter(|offer| offer.module == site.module.name) {
+                site.keep_new(&offer.subject, &mut offer.tests);
+                if !offer.tests.tests.is_empty() {
+                    changes.push(site.addition(&offer.subject, &offer.tests)?);
                 }
-                changes.push(site.addition(subject, file)?);
             }
         }
-        let outcome = install::apply(project, changes, self.formatter.as_deref())?;
-        for (site, (ledger, classes)) in sites.iter().zip(searched).filter(|(_, (_, classes))| !classes.is_empty()) {
-            ledger.record(site, &classes)?;
+        let outcome = install::apply(project, changes, self.options.formatter.as_deref())?;
+        offers.retain(|offer| outcome.overtaken_file_of(&offer.subject).is_some());
+        Ok(outcome)
+    }
+}
+
+impl Target<'_> {
+    /// Takes out the offers for classes that were edited or deleted during the search, since those tests may fail by now.
+    fn hold_back_outdated(&self, offers: &mut Vec<Offer>) {
+        let is_outdated = |offer: &mut Offer| {
+            let class: Name = offer.subject.as_str().into();
+            offer.module == self.module.name
+                && self.asked.get(&class).is_some_and(|asked| asked.sum != install::code_sum(self.module, class))
+        };
+        for offer in offers.extract_if(.., is_outdated) {
+            say!(
+                "warning: {} gets no new tests, as it has changed since they were made; run this again",
+                offer.subject
+            );
         }
-        let mut text = format!("Installed {} in {}", count(outcome.tests, "test"), count(outcome.files.len(), "file"));
-        let sum = |of: fn(&Gain) -> usize| gains.iter().map(of).sum::<usize>();
-        if !gains.is_empty() && outcome.tests > 0 {
-            let most = if outcome.rejected > 0 { "up to " } else { "" };
-            let (branches, mutants) =
-                (count(sum(|gain| gain.branches), "branch"), count(sum(|gain| gain.mutants), "killed mutant"));
-            write!(text, ", which add {most}{branches} and {mutants} to the project's own")
-                .expect("a string takes any write");
+    }
+
+    /// Only a class that was searched as a whole, and whose tests are in place, is no longer due.
+    fn record(&self, site: &Site, offers: &[Offer]) -> Result<()> {
+        let searched: Vec<&Offer> = offers.iter().filter(|offer| offer.is_searched).collect();
+        let done = self
+            .asked
+            .iter()
+            .filter(|(class, asked)| asked.is_whole && searched.iter().any(|offer| offer.is_for(self.module, class)));
+        let sums: BTreeMap<String, String> =
+            done.map(|(class, asked)| (class.to_string(), asked.sum.clone())).collect();
+        // A module that the search has not reached gets the file too, or `update` would pass it over.
+        if searched.is_empty() {
+            return Ok(());
         }
-        let reasons = [
-            (known, "installed before"),
-            (sum(|gain| gain.idle), "that add nothing"),
-            (outcome.rejected, "rejected by a check of the build"),
-        ];
-        for (number, why) in reasons {
-            if number > 0 {
-                write!(text, "; left out {number} {why}").expect("a string takes any write");
-            }
-        }
-        Ok(text + "\n")
+        self.ledger.record(site, &sums)
     }
 }
 
 /// Takes out the offers for classes whose installed tests fail, since new ones would pin a change that nobody has accepted.
-fn hold_back_changed(site: &Site, offers: &mut Vec<Offer>, project: &Project) -> Result<()> {
-    let is_for = |offer: &Offer, subject: &str| offer.module == site.module.name && offer.subject == subject;
-    let files: Vec<_> =
-        site.files.iter().filter(|(_, file)| offers.iter().any(|offer| is_for(offer, &file.subject))).collect();
+fn hold_back_failing(site: &Site, offers: &mut Vec<Offer>, project: &Project) -> Result<()> {
+    let is_offered = |subject: &str| offers.iter().any(|offer| offer.is_for(site.module, subject));
+    let files: Vec<_> = site.files.iter().filter(|(_, file)| is_offered(&file.subject)).collect();
     let failing = install::failing(site, &files, project.work())?;
-    for offer in offers.extract_if(.., |offer| failing.iter().any(|one| is_for(offer, &one.file.subject))) {
+    let mut subjects: Vec<&str> = failing.iter().map(|one| one.file.subject.as_str()).collect();
+    subjects.extend(site.unreadable.iter().map(|file| file.subject.as_str()));
+    for offer in offers.extract_if(.., |offer| subjects.iter().any(|subject| offer.is_for(site.module, subject))) {
         say!(
             "warning: {} gets no new tests, as its installed ones no longer pass; run `callmemaybe update`",
             offer.subject
         );
     }
     Ok(())
+}
+
+fn warn_of_orphans(site: &Site) {
+    for (path, file) in
+        site.files.iter().filter(|(_, file)| site.module.api.class(file.subject.as_str().into()).is_none())
+    {
+        say!("warning: {} tests {}, which is gone; run `callmemaybe update`", path.display(), file.subject);
+    }
+}
+
+fn warn_if_not_run(module: &Module, tests: &TestFile) {
+    if !TestNames::new(&module.layout).is_run(&tests.class()) {
+        say!("warning: the build's test filter lets no new name through; add {} to it", tests.class());
+    }
+    let groups = &module.layout.groups;
+    if !groups.is_empty() && groups.iter().all(|group| !group.contains('!') && !group.contains("none()")) {
+        say!("warning: the build runs only the groups {}; put {} into one", groups.join(", "), tests.class());
+    }
+}
+
+fn summary(outcome: &Outcome, known: usize, gains: &[Gain]) -> String {
+    let mut text = format!("Installed {} in {}", count(outcome.tests, "test"), count(outcome.files.len(), "file"));
+    let sum = |of: fn(&Gain) -> usize| gains.iter().map(of).sum::<usize>();
+    if !gains.is_empty() && outcome.tests > 0 {
+        let most = if outcome.rejected > 0 { "up to " } else { "" };
+        let (branches, mutants) =
+            (count(sum(|gain| gain.branches), "branch"), count(sum(|gain| gain.mutants), "killed mutant"));
+        write!(text, ", which add {most}{branches} and {mutants} to the project's own")
+            .expect("a string takes any write");
+    }
+    let reasons = [
+        (known, "installed before"),
+        (sum(|gain| gain.idle), "that add nothing"),
+        (outcome.rejected, "rejected by a check of the build"),
+    ];
+    for (number, why) in reasons {
+        if number > 0 {
+            write!(text, "; left out {number} {why}").expect("a string takes any write");
+        }
+    }
+    text + "\n"
 }

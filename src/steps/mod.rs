@@ -17,7 +17,7 @@ pub use installation::Installation;
 pub use rules::{RuleFiles, Rules, SearchClock, constants};
 pub use schedule::{Allowance, Limits, Schedule, weight};
 pub use seeds::{OwnTestSeeds, Primer, needs_only};
-pub use settings::{Reach, Settings};
+pub use settings::{Reach, Settings, omit_as_configured};
 pub use verification::verify;
 
 use crate::error::Result;

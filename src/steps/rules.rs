@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::error::Result;
 use crate::javadoc::Sources;
 use crate::oracle::RuleSource;
-use crate::project::{Module, Project};
+use crate::project::{ConfigFiles, Module, Project};
 use crate::spec::{Rule, read_rules};
 use crate::translate::Reader;
 
@@ -24,15 +24,14 @@ pub struct RuleFiles {
 }
 
 impl RuleFiles {
-    /// `folder` has `callmemaybe.toml`.
-    pub fn read(files: &[PathBuf], folder: &Path) -> Result<Self> {
+    pub fn read(files: &[PathBuf], config_files: &ConfigFiles) -> Result<Self> {
         let mut by_class = BTreeMap::<String, Vec<Rule>>::new();
         for file in files {
             read_rules(file)?
                 .into_iter()
                 .for_each(|rule| by_class.entry(rule.class.replace('$', ".")).or_default().push(rule));
         }
-        Ok(Self { by_class, config: Config::load(folder)? })
+        Ok(Self { by_class, config: Config::load(&config_files.all())? })
     }
 
     pub fn compile(&self, module: &Module, skips_bad: bool, work: &Path) -> Result<Conditions> {

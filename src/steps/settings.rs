@@ -5,9 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::api::{Constant, is_within, package_of};
+use crate::config::{Config, FILE_NAME};
 use crate::emit::Junit;
+use crate::error::{Context, Result};
 use crate::generate::Technique;
 use crate::hints::Client;
+use crate::project::ConfigFiles;
 use crate::sequence::Policy;
 
 #[derive(Default)]
@@ -58,6 +61,16 @@ impl Reach {
             Self::Class(class) => is_within(class, subject),
         }
     }
+}
+
+/// What the files omit is never called, also by a command that has no flags for that.
+pub fn omit_as_configured(policy: &mut Policy, files: &ConfigFiles) -> Result<()> {
+    let config = Config::load(&files.all())?;
+    config.values_of("omit-class").into_iter().for_each(|class| policy.omit_class(class));
+    for member in config.values_of("omit-method") {
+        policy.omit_member(member).or_input(|| format!("{FILE_NAME}: omit-method {member}"))?;
+    }
+    Ok(())
 }
 
 impl Settings {

@@ -49,11 +49,10 @@ pub fn run(request: &Request) -> Result<()> {
     let out = request.out.clone().unwrap_or_else(|| project::default_out(setup.folder()));
     report::check_writable(&out)?;
     let origin = report::Origin::new(setup.folder(), &project.sources(), &out);
-    let decisions = Decisions::load(&origin.project())?;
-    let rule_files = RuleFiles::read(&settings.rule_files, folder)?;
-    if request.installation.is_some() {
-        Installation::check(&project, &candidates, settings.junit)?;
-    }
+    let decisions = Decisions::load(&setup.config_files())?;
+    let rule_files = RuleFiles::read(&settings.rule_files, &setup.config_files())?;
+    let installer = request.installation.as_ref().map(|wish| wish.prepare(&project, &candidates, settings.junit));
+    let installer = installer.transpose()?;
 
     let mut tally = Tally::default();
     let wanted: Vec<PathBuf> = files.iter().filter_map(|file| process::real_path(file).ok()).collect();
@@ -106,8 +105,7 @@ pub fn run(request: &Request) -> Result<()> {
     let (offers, tests) = (Installation::offers(&results), results.iter().map(|result| result.class.tests).sum());
     report::publish(&out, Run { results, stats, origin, ..Run::default() }, decisions.reloaded())?;
     say!("{} in {}", count(tests, "new test"), out.join(report::REGRESSION).display());
-    request
-        .installation
+    installer
         .iter()
         .try_for_each(|installation| installation.run(&project, offers.clone()).map(|lines| say_raw!("{lines}")))
 }

@@ -49,9 +49,9 @@ pub fn run(paths: &[PathBuf], setup: &Setup, settings: &Settings, out: Option<&P
     let out = out.map_or_else(|| project::default_out(setup.folder()), Path::to_owned);
     report::check_writable(&out)?;
     let origin = report::Origin::new(setup.folder(), &project.sources(), &out);
-    let decisions = Decisions::load(&origin.project())?;
+    let decisions = Decisions::load(&setup.config_files())?;
 
-    let campaign = Campaign::prepare(&project, settings, setup.folder().unwrap_or(Path::new(".")))?;
+    let campaign = Campaign::prepare(&project, settings, &setup.config_files())?;
     let (mut results, stats) = campaign.primed_by(&failing).run(subjects)?;
     let mut by_fate = BTreeMap::<Fate, Vec<String>>::new();
     failing

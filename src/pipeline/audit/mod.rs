@@ -13,7 +13,7 @@ use crate::audit::{self, Decision, Decisions, Status};
 use crate::config::{Config, FILE_NAME};
 use crate::error::{Context, Error, Result};
 use crate::oracle::Verdict;
-use crate::project::default_out;
+use crate::project::{ConfigFiles, default_out};
 use crate::report::{self, Finding, Output, Report, RuleNote};
 use crate::text::printable;
 
@@ -45,7 +45,7 @@ pub struct Ruling {
 /// Holds no lock, since a reviewer may think for as long as a run takes.
 struct Audit {
     out: PathBuf,
-    project: PathBuf,
+    files: ConfigFiles,
     report: Report,
 }
 
@@ -77,9 +77,10 @@ impl Audit {
                 project.display()
             )));
         }
+        let files = if request.project.is_some() { ConfigFiles::of(&project) } else { output.origin().config_files() };
         // A decision must not go into a file that the next run would refuse.
-        Config::load(&project)?;
-        Ok(Self { report: output.report(Decisions::load(&project)?), out, project })
+        Config::load(&files.all())?;
+        Ok(Self { report: output.report(Decisions::load(&files)?), out, files })
     }
 
     fn finding(&self, typed: &str) -> Result<&Finding> {
@@ -89,9 +90,8 @@ impl Audit {
 
     fn decide(&mut self, ids: &[String], ruling: &Ruling) -> Result<()> {
         let decisions = ids.iter().map(|id| decision(self.finding(id)?, ruling)).collect::<Result<Vec<_>>>()?;
-        audit::record(&self.project, &decisions)?;
-        for decision in &decisions {
-            let file = self.project.join(FILE_NAME);
+        let files = audit::record(&self.files, &decisions)?;
+        for (decision, file) in decisions.iter().zip(files) {
             say!("Recorded {} as {} in {}", decision.id, decision.status.name(), file.display());
             if let Some(member) = &decision.member {
                 say!("The rule on {} is switched off from the next run on.", printable(member));
@@ -105,15 +105,15 @@ impl Audit {
     /// Looks among the decisions, since one may outlive its finding.
     fn undo(&mut self, ids: &[String]) -> Result<()> {
         let decided = || self.report.decisions.iter().map(|decision| (decision.id.as_str(), decision.id.clone()));
-        let among = format!("decision in {}", self.project.join(FILE_NAME).display());
+        let among = format!("decision in {}", self.files.nearest().display());
         let ids = ids.iter().map(|id| by_id(id, decided(), &among)).collect::<Result<Vec<_>>>()?;
-        audit::undo(&self.project, &ids)?;
+        audit::undo(&self.files, &ids)?;
         BTreeSet::from_iter(ids).iter().for_each(|id| say!("Took back the decision on {id}"));
         self.refresh()
     }
 
     fn refresh(&mut self) -> Result<()> {
-        let refreshed = Output::open(&self.out).and_then(|output| output.refresh(Decisions::load(&self.project)?));
+        let refreshed = Output::open(&self.out).and_then(|output| output.refresh(Decisions::load(&self.files)?));
         self.report = refreshed.or_failure(|| format!("{FILE_NAME} is saved, but the reports do not show it yet"))?;
         Ok(())
     }

@@ -48,7 +48,7 @@ impl Base {
             let theirs = head.modules.iter().zip(subjects).filter(|(theirs, _)| theirs.name == module.name);
             theirs.flat_map(|(_, subjects)| subjects).filter_map(|subject| counterpart(module, subject)).collect()
         };
-        let campaign = Campaign::unchecked(&project, settings, setup.folder().unwrap_or(Path::new(".")))?;
+        let campaign = Campaign::unchecked(&project, settings, &setup.config_files())?;
         let (results, _) = campaign.run(project.modules.iter().map(of_module).collect())?;
         Ok(Self { project, results, _checkout: checkout })
     }

@@ -1,6 +1,5 @@
 //! Searches and verifies the subjects of a project, one module after another.
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::earlier::History;
@@ -12,7 +11,7 @@ use crate::error::{Context, Result};
 use crate::jvm::{JvmExecutor, Launcher};
 use crate::oracle::Verdict;
 use crate::process::{self, Interrupt};
-use crate::project::{Project, Subject};
+use crate::project::{ConfigFiles, Project, Subject};
 use crate::report::{Stats, SubjectResult};
 use crate::steps::{self, Limits, Primer, RuleFiles, Rules, Schedule, Settings, in_parallel};
 
@@ -30,15 +29,15 @@ pub struct Campaign<'a> {
 }
 
 impl<'a> Campaign<'a> {
-    /// Reads what the user has typed, so that a mistake shows before the search. `folder` has `callmemaybe.toml`.
-    pub fn prepare(project: &'a Project, settings: &'a Settings, folder: &Path) -> Result<Self> {
+    /// Reads what the user has typed, so that a mistake shows before the search.
+    pub fn prepare(project: &'a Project, settings: &'a Settings, files: &ConfigFiles) -> Result<Self> {
         Inputs::check(project, settings)?;
-        Self::unchecked(project, settings, folder)
+        Self::unchecked(project, settings, files)
     }
 
     /// For code that the settings were not written for, and that may lack what they name.
-    pub(super) fn unchecked(project: &'a Project, settings: &'a Settings, folder: &Path) -> Result<Self> {
-        let rule_files = RuleFiles::read(&settings.rule_files, folder)?;
+    pub(super) fn unchecked(project: &'a Project, settings: &'a Settings, files: &ConfigFiles) -> Result<Self> {
+        let rule_files = RuleFiles::read(&settings.rule_files, files)?;
         Ok(Self { project, settings, rule_files, primers: Vec::new(), history: History::new() })
     }
 

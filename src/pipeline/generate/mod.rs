@@ -89,17 +89,15 @@ pub(super) fn search(
     let Past { changes, recording, mut history } = past;
     let Request { setup, settings, .. } = request;
     let shard = request.shard.map(|shard| take_shard(shard, project, &mut subjects, settings));
-    if request.installation.is_some() {
-        Installation::check(project, &subjects, settings.junit)?;
-    }
+    let installer = request.installation.as_ref().map(|wish| wish.prepare(project, &subjects, settings.junit));
+    let installer = installer.transpose()?;
     let own_tests = OwnTestSeeds::read(project)?;
-    let campaign =
-        Campaign::prepare(project, settings, setup.folder().unwrap_or(Path::new(".")))?.primed_by(&own_tests);
+    let campaign = Campaign::prepare(project, settings, &setup.config_files())?.primed_by(&own_tests);
     let campaign = recording.into_iter().fold(campaign, |campaign, recording| campaign.primed_by(recording));
     let out = request.out.clone().unwrap_or_else(|| project::default_out(setup.folder()));
     let stored = report::earlier_results(&out)?;
     let origin = report::Origin::new(setup.folder(), &project.sources(), &out);
-    let decisions = Decisions::load(&origin.project())?;
+    let decisions = Decisions::load(&setup.config_files())?;
 
     let base = changes.filter(|_| subjects.iter().any(|all| !all.is_empty())).and_then(|changes| {
         let warn =
@@ -111,7 +109,7 @@ pub(super) fn search(
     let (mut results, stats) = campaign.recalling(history).run(subjects)?;
     base.iter().try_for_each(|base| base.compare(&mut results, settings))?;
 
-    let offers = request.installation.as_ref().map(|installation| (installation, Installation::offers(&results)));
+    let offers = installer.map(|installation| (installation, Installation::offers(&results)));
     let base = changes.map(|changes| changes.reference.clone());
     let published = report::publish(&out, Run { results, stats, origin, shard, base }, decisions.reloaded())?;
     match (published.classes().is_empty(), changes, request.shard) {

@@ -5,7 +5,6 @@ pub mod lists;
 mod subjects;
 
 use std::fmt::Write;
-use std::path::Path;
 use std::time::Duration;
 
 pub use files::Files;
@@ -44,6 +43,8 @@ pub fn run(request: Request) -> Result<()> {
     if setup.class_path.is_none() && !names.jars.is_empty() {
         setup.class_path = std::env::join_paths(&names.jars).ok();
     }
+    let config_files = setup.config_files();
+    crate::steps::omit_as_configured(&mut settings.policy, &config_files)?;
     let mut project = Project::open(&setup, OwnTests::Unused)?;
     let module = &mut project.modules[0];
     if let Some(release) =
@@ -62,8 +63,8 @@ pub fn run(request: Request) -> Result<()> {
             (seconds.min(1 << 30) as f64 * SHARE_OF_SEARCH - SECONDS_OF_JVMS).max(seconds.min(9) as f64 / 8.0),
         )
     });
-    let (results, stats) = Campaign::prepare(&project, &settings, Path::new("."))?.run(vec![subjects])?;
-    let mut report = Report::fold(results.iter(), stats, Decisions::load(Path::new("."))?);
+    let (results, stats) = Campaign::prepare(&project, &settings, &config_files)?.run(vec![subjects])?;
+    let mut report = Report::fold(results.iter(), stats, Decisions::load(&config_files)?);
     let required = names.required_classes()?;
     let is_required =
         |class: &str| required.as_ref().is_none_or(|all| all.iter().any(|one| crate::api::is_within(class, one)));

@@ -88,7 +88,7 @@ fn write_tests(request: &Request, path: &Path, only: &[String], out: &Path) -> R
     }
     report::check_writable(out)?;
     let origin = report::Origin::new(None, &[], out);
-    let decisions = Decisions::load(&origin.project())?;
+    let decisions = Decisions::load(&origin.config_files())?;
     crate::process::warn_if_unconfined();
 
     let results = tests_of(&recording.trace, &project, &recorded, &subjects, request.junit)?;
@@ -105,7 +105,8 @@ fn tests_of(
     junit: Option<Junit>,
 ) -> Result<Vec<SubjectResult>> {
     let module = &project.modules[0];
-    let (api, policy) = (&module.api, Policy::default());
+    let (api, mut policy) = (&module.api, Policy::default());
+    crate::steps::omit_as_configured(&mut policy, &project::ConfigFiles::of(Path::new(".")))?;
     let classes = subjects.iter().filter_map(|name| api.class(*name));
     let subjects = module.settled(classes.map(|class| module.subject(class, false)).collect())?;
     let history = History::new(trace, api);

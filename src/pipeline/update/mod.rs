@@ -2,7 +2,7 @@
 
 mod review;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use self::review::{Review, Reviewer};
 use super::generate::{self, Earlier, History};
@@ -28,38 +28,49 @@ pub fn run(request: Request) -> Result<bool> {
     let project = Project::open(&request.setup, OwnTests::Unused)?;
     let sites: Vec<Site> = project.modules.iter().map(Site::open).collect();
     let ledgers = project.modules.iter().map(Ledger::open).collect::<Result<Vec<_>>>()?;
-    if sites.iter().all(|site| site.files.is_empty()) && !ledgers.iter().any(Ledger::exists) {
+    if sites.iter().all(|site| site.files.is_empty() && site.unreadable.is_empty())
+        && !ledgers.iter().any(Ledger::exists)
+    {
         return Err(Error::Input(
             "this project has no tests that callmemaybe has installed; run `callmemaybe gen --install` first".into(),
         ));
     }
-    let rule_files = RuleFiles::read(&request.settings.rule_files, request.setup.folder().unwrap_or(Path::new(".")))?;
+    let rule_files = RuleFiles::read(&request.settings.rule_files, &request.setup.config_files())?;
     let mut review = Review::default();
     for site in &sites {
         Reviewer { project: &project, site, request: &request, rule_files: &rule_files }.review(&mut review)?;
     }
     print(&review.listing)?;
-    let Review { replayed, failing, foreign, changes, bugs, .. } = review;
-    say!("Replayed {}; {failing} failed", count(replayed, "installed test"));
-    if failing > 0 && !request.accepts {
+    let Review { replayed, failing, foreign, unreadable, changes, bugs, .. } = review;
+    let replayed = count(replayed, "installed test");
+    match (failing, unreadable) {
+        (_, 0) => say!("Replayed {replayed}; {failing} failed"),
+        (0, _) => say!("Replayed {replayed}, but could not run {}", count(unreadable, "test file")),
+        _ => say!("Replayed {replayed}; {failing} failed, and {} could not be run", count(unreadable, "test file")),
+    }
+    if failing > foreign && !request.accepts {
         say!("Nothing was written. If these changes are meant, run `callmemaybe update --accept`.");
         return Ok(true);
     }
+    let mut is_overtaken = false;
     if !changes.is_empty() {
         let outcome = install::apply(&project, changes, request.formatter.as_deref())?;
-        say!("Rewrote {}, and removed {}", count(outcome.tests, "test"), failing - foreign - outcome.tests);
+        say!("Rewrote {}, and removed {}", count(outcome.tests, "test"), outcome.removed);
+        for file in outcome.overtaken.keys() {
+            say!("{} was changed meanwhile, and is left as it is; run `update --accept` again.", file.display());
+            is_overtaken = true;
+        }
     }
     if foreign > 0 {
-        say!(
-            "Left {} that a person has written or edited; mend those, and run `update` again.",
-            count(foreign, "failing test")
-        );
+        say!("Left {} for a person to mend; run `update` again after that.", count(foreign, "failing test"));
+    }
+    if foreign > 0 || unreadable > 0 || is_overtaken {
         return Ok(true);
     }
+    for (module, ledger) in project.modules.iter().zip(&ledgers) {
+        ledger.forget(|class| is_wanted(&request.classes, class) && module.api.class(class.into()).is_none())?;
+    }
     if due(&project, &request, &bugs)?.iter().all(Vec::is_empty) {
-        // A class that has gone leaves the list.
-        let mut known = sites.iter().zip(ledgers).filter(|(_, ledger)| ledger.exists());
-        known.try_for_each(|(site, ledger)| ledger.record(site, &[]))?;
         say!("No class has changed since its tests were made.");
         return Ok(false);
     }

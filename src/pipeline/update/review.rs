@@ -27,6 +27,8 @@ pub struct Review<'s> {
     pub failing: usize,
     /// How many of those are not the tool's to rewrite.
     pub foreign: usize,
+    /// Files whose tests cannot even be counted.
+    pub unreadable: usize,
     /// These two are empty unless the changes are accepted.
     pub changes: Vec<Change<'s>>,
     /// The calls that now fail by accident.
@@ -57,7 +59,12 @@ impl<'s> Reviewer<'s> {
         let (site, module) = (self.site, self.site.module);
         let files: Vec<_> =
             site.files.iter().filter(|(_, file)| is_wanted(&self.request.classes, &file.subject)).collect();
-        review.replayed += files.iter().flat_map(|(_, file)| &file.members).filter(|member| member.is_test).count();
+        review.replayed += files.iter().flat_map(|(_, file)| file.tests()).count();
+        for file in site.unreadable.iter().filter(|file| is_wanted(&self.request.classes, &file.subject)) {
+            review.unreadable += 1;
+            let why = "its tests cannot be run: it has an error of syntax, or a later callmemaybe has written it";
+            writeln!(review.listing, "{}\n    {why}", file.path.display()).expect("a string takes any write");
+        }
         let failing = install::failing(site, &files, self.project.work())?;
         if failing.is_empty() {
             return Ok(());
@@ -97,9 +104,10 @@ impl<'s> Reviewer<'s> {
         let [new, mut bugs] = [(); 2].map(|()| printer.file(local_name(&file.class).into(), String::new()));
         let mut rewrite = Rewrite { path, file, failing: BTreeSet::new(), new };
         executor.open(Vec::new())?;
-        for Failing { test, compiles, complaint, .. } in failing {
+        for Failing { name, own_test, compiles, complaint, .. } in failing {
+            let name = self.site.decoded(name);
             let mut tests = sources.units().iter().flat_map(|unit| unit.tests());
-            let method = tests.find(|method| method.class.name == file.class && method.name() == test.name);
+            let method = tests.find(|method| method.class.name == file.class && method.name() == name);
             let reading = method.map(|method| read_test(&catalog, sources, method).map_err(|skip| skip.reason));
             let reading = reading.unwrap_or(Err("it cannot be found".into()));
             let replay = reading.map(|reading| Replay::of(&catalog, executor, reading));
@@ -110,12 +118,14 @@ impl<'s> Reviewer<'s> {
             let is_explained = !lines.is_empty();
             match &replay {
                 _ if is_explained => {}
-                Err(reason) if !compiles => lines.push(format!("no longer compiles: {reason}")),
+                Err(reason) if !compiles && own_test.is_some() => lines.push(format!("no longer compiles: {reason}")),
                 _ if !compiles => lines.push(format!("no longer compiles: {complaint}")),
                 _ => lines.push(format!("fails with {complaint}")),
             }
             review.failing += 1;
-            if file.owns(test) {
+            // What a person has put around a test may be why it fails.
+            let is_own_fault = is_explained || !compiles || file.is_untouched();
+            if let Some(test) = own_test.filter(|_| is_own_fault) {
                 rewrite.failing.insert(test.name.clone());
                 let replay = replay.ok().flatten().filter(|_| is_explained || !compiles);
                 let repinned =
@@ -143,10 +153,17 @@ impl<'s> Reviewer<'s> {
                 }
             } else {
                 review.foreign += 1;
-                lines.push("a person has written or edited this test, so it is left as it is".into());
+                let is_persons = file.members.iter().any(|member| member.name == name && !file.owns(member));
+                let why = if is_persons {
+                    "a person has written or edited this test"
+                } else {
+                    "the fault may lie outside the test"
+                };
+                lines.push(format!("{why}, so it is left as it is"));
             }
             let lines: String = lines.iter().map(|line| format!("    {}\n", printable(line))).collect();
-            write!(review.listing, "{}#{}\n{lines}", file.class, test.name).expect("a string takes any write");
+            let title = if name.is_empty() { file.class.clone() } else { format!("{}#{name}", file.class) };
+            write!(review.listing, "{title}\n{lines}").expect("a string takes any write");
         }
         printer.finish([&mut rewrite.new, &mut bugs]);
         if !bugs.tests.is_empty() {

@@ -8,6 +8,7 @@ import callmemaybe.runtime.StandardStreams;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -17,6 +18,7 @@ import java.util.function.Function;
 /** Runs anybody's JUnit tests on classes with probes and mutants, to learn what they catch. */
 final class SuiteSession {
   private static final List<String> ENGINES = List.of("Suite4", "Suite5");
+  private static final List<String> ENGINES_BY_MEMBER = List.of("Members4", "Members5");
 
   /** A test under a mutant may do this much more than without, before it is taken to hang. */
   private static final long WORK_FACTOR = 20;
@@ -58,8 +60,59 @@ final class SuiteSession {
     }
   }
 
-  /** Runs all tests of a class, and writes for each that passes its id, its cost and its goals. */
   void survey(WireReader in, WireWriter out) {
+    if (in.flag()) {
+      writeFailingMembers(in, out);
+    } else {
+      writeGoalsOfTests(in, out);
+    }
+  }
+
+  /** The item in flight is the position of the member, or the one past the last between tests. */
+  private void writeFailingMembers(WireReader in, WireWriter out) {
+    String testClass = in.text();
+    List<String> members = in.texts();
+    List<Object> request = new ArrayList<>(in.texts());
+    Map<String, Throwable> failures = new LinkedHashMap<>();
+    Function<String, Consumer<Throwable>> onStart =
+        member -> {
+          progress.beginItem(members.contains(member) ? members.indexOf(member) : members.size());
+          Guard.clear();
+          return failure -> {
+            progress.beginItem(members.size());
+            if (failure != null) {
+              failures.putIfAbsent(member, failure);
+            }
+          };
+        };
+    progress.beginItem(members.size());
+    try {
+      Thread.currentThread().setContextClassLoader(loader);
+      request.add(0, loader.loadClass(testClass));
+      for (String name : ENGINES_BY_MEMBER) {
+        BiFunction<List<Object>, Function<String, Consumer<Throwable>>, Void> engine =
+            loader.tool(name);
+        Guard.clear();
+        Guard.arm(arms);
+        engine.apply(request, onStart);
+        Guard.arm(false);
+      }
+    } catch (ReflectiveOperationException | RuntimeException | Error fatalToJunit) {
+      failures.putIfAbsent("", fatalToJunit);
+    } finally {
+      Guard.arm(false);
+      Thread.interrupted();
+    }
+    out.i32(failures.size());
+    failures.forEach(
+        (member, failure) -> {
+          out.text(member);
+          out.text(failure.getClass().getName());
+        });
+  }
+
+  /** Runs all tests of a class, and writes for each that passes its id, its cost and its goals. */
+  private void writeGoalsOfTests(WireReader in, WireWriter out) {
     String testClass = in.text();
     long[] start = {System.nanoTime()};
     Mutants.activate(Mutants.NONE, Long.MAX_VALUE);
