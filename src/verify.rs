@@ -204,10 +204,16 @@ impl<'a> Verifier<'a> {
     }
 
     fn run_failing(&mut self, candidates: &mut [Candidate], class_path: &[PathBuf]) -> Result<()> {
-        let mut tests = tests_of(candidates, Must::Fail);
-        // A test that times out leaves its thread spinning, which would slow all after it.
-        tests.sort_by_key(|(index, test)| candidates[*index].file.tests[*test].has_timeout);
-        let results = self.runners[2].run(&names_of(candidates, &tests), class_path, self.platform.junit)?;
+        let has_timeout = |(index, test): &(usize, usize)| candidates[*index].file.tests[*test].has_timeout;
+        let (hangs, mut tests): (Vec<_>, Vec<_>) = tests_of(candidates, Must::Fail).into_iter().partition(has_timeout);
+        let runner = &mut self.runners[2];
+        let mut results = runner.run(&names_of(candidates, &tests), class_path, self.platform.junit)?;
+        for hang in hangs {
+            results.extend(runner.run(&names_of(candidates, &[hang]), class_path, self.platform.junit)?);
+            tests.push(hang);
+            // It has left its thread spinning, which would slow all after it.
+            runner.retire();
+        }
         let mut faults = Faults::new();
         for ((index, test), _) in tests.iter().zip(results).filter(|(_, result)| *result == TestResult::Passed) {
             note(&mut faults, *index, (*test, None), "the failure does not repeat under JUnit".into());

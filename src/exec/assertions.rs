@@ -65,6 +65,7 @@ fn is(value: &Value, expected: &Expected, tolerance: f64) -> Option<bool> {
     };
     match (expected, &object.content) {
         (Expected::NotNull, _) => Some(true),
+        (_, Content::Withheld) => None,
         (Expected::Length(length), _) => Some(object.length == Some(*length)),
         (Expected::EnumConstant(_, name), content) => Some(*content == Content::EnumConstant(*name)),
         (Expected::Class(ty), Content::Class(name)) => ty.class_name().map(|wanted| wanted == *name),

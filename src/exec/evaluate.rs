@@ -31,6 +31,7 @@ impl Outcome {
             Expr::Value(Arg::Literal(literal)) => literal.clone(),
             Expr::Value(Arg::Var(var)) => match self.value(*var)? {
                 Value::Literal(literal) => literal.clone(),
+                Value::Object(object) if object.content == Content::Withheld => return None,
                 Value::Object(_) => return Some(Operand::Object(self.identity(*var))),
             },
             Expr::Length(of) => Literal::Long(match self.operand(of)? {

@@ -2,9 +2,11 @@
 
 mod assertions;
 mod evaluate;
+mod privacy;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::privacy::Privacy;
 use crate::api::Name;
 use crate::sequence::{Arg, Literal, Sequence};
 
@@ -51,10 +53,14 @@ pub struct Variation(pub u32);
 
 impl Variation {
     pub const PLAIN: Self = Self(0);
+    /// Differs from the plain one only in the machine's variables, properties, files, paths and versions.
+    const STRANGER: Self = Self(97);
+    /// A stranger's machine on which no variable and no property of the user's is set.
+    const BARE: Self = Self(98);
     /// Differs from the plain one only in its line separator.
     pub const WINDOWS_LINES: Self = Self(99);
 
-    /// The first two draw the least and the greatest random numbers. There are up to 98.
+    /// The first two draw the least and the greatest random numbers. There are up to 96.
     pub fn other_machines(count: u32) -> impl Iterator<Item = Self> {
         (1..=count).map(Self)
     }
@@ -128,6 +134,8 @@ pub struct Object {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     Opaque,
+    /// The value has come from this machine. A number or a string is then an object too.
+    Withheld,
     EnumConstant(Name),
     Elements(Vec<Value>),
     /// The object is the `Class` of this name.
@@ -217,6 +225,8 @@ impl Taint {
     pub const CHANGED_STATIC_STATE: u8 = 16;
     /// A mock has returned null for want of an answer. That is the same in every run.
     pub const UNANSWERED: u8 = 32;
+    /// The order of `Set.of` and its kin, which each JVM draws anew.
+    pub const ORDER: u8 = 64;
 
     pub fn has(self, sources: u8) -> bool {
         self.0 & sources != 0
@@ -268,6 +278,8 @@ pub struct Outcome {
     pub steps: Vec<Step>,
     pub reached: Vec<Reached>,
     pub near_misses: Vec<NearMiss>,
+    /// What the subject may have kept so far: the machine if any call has read it, and what static initialisers have read.
+    pub remembered: Taint,
 }
 
 impl Outcome {
@@ -306,9 +318,15 @@ impl Outcome {
         self.steps.iter().take_while(|step| matches!(step.ending, Ending::Returned(_))).count()
     }
 
-    /// Whether any statement read one of these sources.
+    /// Whether any statement read one of these sources. The JDK reads the order of sets for its own ends too, in
+    /// whichever call comes first, so that must not steer the search.
     pub fn is_tainted(&self, sources: u8) -> bool {
-        self.steps.iter().any(|step| step.taint.has(sources & !Taint::UNANSWERED))
+        self.steps.iter().any(|step| step.taint.has(sources & !Taint::UNANSWERED & !Taint::ORDER))
+    }
+
+    /// Whether a value may be the same in most runs, and yet not in all.
+    pub fn depends_on_chance(&self) -> bool {
+        self.steps.iter().any(|step| step.taint.has(Taint::CLOCK | Taint::RANDOM | Taint::ORDER))
     }
 
     /// Whether a mock has returned a null that the real thing might never give.

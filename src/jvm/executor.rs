@@ -8,7 +8,7 @@ use super::worker::Death;
 use super::{Launcher, Surroundings, Worker};
 use crate::api::Name;
 use crate::error::{Error, Result};
-use crate::exec::{Ending, Executor, Goal, Hazard, Mode, Outcome, Step, Trial};
+use crate::exec::{Ending, Executor, Goal, Hazard, Mode, Outcome, Privacy, Step, Trial};
 
 /// The harness's watchdog acts long before this.
 const PATIENCE: Duration = Duration::from_secs(45);
@@ -42,6 +42,7 @@ pub struct JvmExecutor<'a> {
     /// The harness's number for each operation that it knows, by the operation's id.
     numbers: Vec<Option<u32>>,
     defined: u32,
+    privacy: Privacy,
     failure: Option<Error>,
 }
 
@@ -60,6 +61,7 @@ impl<'a> JvmExecutor<'a> {
             names: Vec::new(),
             numbers: Vec::new(),
             defined: 0,
+            privacy: Privacy::default(),
             failure: None,
         })
     }
@@ -79,7 +81,7 @@ impl<'a> JvmExecutor<'a> {
             self.worker = None;
         }
         (self.probed, self.is_open, self.watches) = (probed, false, false);
-        self.has_mutants = false;
+        (self.has_mutants, self.privacy) = (false, Privacy::default());
         self.ready().map(drop)
     }
 
@@ -205,15 +207,20 @@ impl Executor for JvmExecutor<'_> {
     }
 
     fn run(&mut self, trials: &[Trial], mode: Mode) -> Vec<Outcome> {
-        let outcomes = self.failure.take().map_or_else(|| self.run_surviving(trials, mode), Err);
-        outcomes.unwrap_or_else(|failure| {
-            self.failure = Some(failure);
-            vec![Outcome::default(); trials.len()]
-        })
+        let mut privacy = std::mem::take(&mut self.privacy);
+        let outcomes = privacy.run(trials, mode, |trials, mode| {
+            let outcomes = self.failure.take().map_or_else(|| self.run_surviving(trials, mode), Err);
+            outcomes.unwrap_or_else(|failure| {
+                self.failure = Some(failure);
+                vec![Outcome::default(); trials.len()]
+            })
+        });
+        self.privacy = privacy;
+        outcomes
     }
 
     fn add_mutants(&mut self) {
-        (self.has_mutants, self.is_open) = (true, false);
+        (self.has_mutants, self.is_open, self.privacy) = (true, false, Privacy::default());
         if let Err(failure) = self.ready() {
             self.failure = Some(failure);
         }

@@ -75,6 +75,11 @@ impl<'a> TestJvm<'a> {
         Ok(self.worker.insert(worker))
     }
 
+    /// Ends the JVM, with any thread that a test has left running. The next request starts another.
+    pub fn retire(&mut self) {
+        self.worker = None;
+    }
+
     /// The folder that this JVM can write classes to. It goes when the JVM does.
     pub fn scratch(&mut self) -> Result<PathBuf> {
         Ok(self.worker()?.scratch())

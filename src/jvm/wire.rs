@@ -36,6 +36,8 @@ const END: u8 = 15;
 const NONE: u8 = 255;
 
 const LARGEST_FRAME: usize = 1 << 28;
+/// The harness describes arrays of arrays, and no more.
+const DEEPEST_VALUE: usize = 4;
 
 const HAZARDS: [Hazard; 14] = {
     use Hazard::*;
@@ -248,21 +250,22 @@ impl<'a> Reader<'a> {
                 tag => Step {
                     ending: match tag {
                         THREW => Ending::Threw(Box::new(self.thrown()?)),
-                        _ => Ending::Returned(self.value(tag)?),
+                        _ => Ending::Returned(self.value(tag, 0)?),
                     },
                     taint: Taint(self.u8()?),
                     trace: self.i32()? as u32,
                 },
             });
         }
-        Some(Outcome { steps, reached: self.list(Self::reached)?, near_misses: self.list(Self::near_miss)? })
+        let (reached, near_misses) = (self.list(Self::reached)?, self.list(Self::near_miss)?);
+        Some(Outcome { steps, reached, near_misses, remembered: Taint(self.u8()?) })
     }
 
-    fn value(&mut self, tag: u8) -> Option<Value> {
+    fn value(&mut self, tag: u8, depth: usize) -> Option<Value> {
         Some(Value::Literal(match tag {
             NULL => Literal::Null,
             TEXT => Literal::Text(self.units()?.into()),
-            OBJECT => return self.object().map(Value::Object),
+            OBJECT => return self.object(depth).map(Value::Object),
             _ => match *Primitive::ALL.get(usize::from(tag) - 1)? {
                 Primitive::Boolean => Literal::Boolean(self.flag()?),
                 Primitive::Long => Literal::Long(self.i64()?),
@@ -273,15 +276,16 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    fn object(&mut self) -> Option<Object> {
+    fn object(&mut self, depth: usize) -> Option<Object> {
         let class = self.name()?;
         let twin = Some(self.u8()?).filter(|twin| *twin != NONE).map(usize::from);
         let length = usize::try_from(self.i32()?).ok();
         let content = match self.u8()? {
             0 => Content::Opaque,
             1 => Content::EnumConstant(self.name()?),
+            2 if depth >= DEEPEST_VALUE => return None,
             2 => Content::Elements(
-                (0..length?).map(|_| self.u8().and_then(|tag| self.value(tag))).collect::<Option<_>>()?,
+                (0..length?).map(|_| self.u8().and_then(|tag| self.value(tag, depth + 1))).collect::<Option<_>>()?,
             ),
             _ => Content::Class(self.name()?),
         };
@@ -337,7 +341,7 @@ mod tests {
             writer.arg(&Arg::Literal(literal.clone()));
             let mut names = Vec::new();
             let mut reader = Reader::new(&writer.0[1..], &mut names);
-            assert_eq!(reader.value(writer.0[0]), Some(Value::Literal(literal)));
+            assert_eq!(reader.value(writer.0[0], 0), Some(Value::Literal(literal)));
             assert!(reader.bytes.is_empty());
         }
     }
@@ -351,7 +355,7 @@ mod tests {
                 writer.arg(&Arg::Literal(any_literal(&mut rng)));
                 writer.0.extend([0; 5]);
             }
-            writer.0.extend([END, 0, 0, 0, 0, 0, 0, 0, 0]);
+            writer.0.extend([END, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
             let read = |bytes: &[u8]| Reader::new(bytes, &mut Vec::new()).outcome();
             assert!(read(&writer.0).is_some());
             assert!(read(&writer.0[..rng.usize(..writer.0.len())]).is_none());
@@ -359,5 +363,55 @@ mod tests {
             writer.0[at] = rng.u8(..);
             read(&writer.0);
         }
+    }
+
+    /// A reply with a step of each kind, a goal and a near miss.
+    fn full_reply() -> Vec<u8> {
+        let mut reply = Writer(vec![OBJECT]);
+        reply.u32(0);
+        reply.text("[I");
+        reply.0.extend([NONE, 0, 0, 0, 1, 2]);
+        reply.arg(&Arg::Literal(Literal::Int(7)));
+        reply.0.extend([0, 0, 0, 0, 0, THREW, 0, 0, 0, 0, 1, 1]);
+        reply.text("message");
+        reply.0.extend([1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, STOPPED, 3]);
+        reply.text("detail");
+        reply.0.extend([SKIPPED, END, 0, 0, 0, 1, 0, 0, 2, 1, 0, 0, 0, 1, 0, 0, 3, 0]);
+        reply.u64(1f64.to_bits());
+        reply.u8(3);
+        reply.text("left");
+        reply.text("right");
+        reply.u8(0);
+        reply.0
+    }
+
+    /// `CALLMEMAYBE_FUZZ_ROUNDS` makes it a longer run.
+    #[test]
+    fn no_damage_to_a_reply_makes_the_reader_panic() {
+        let whole = full_reply();
+        let outcome = Reader::new(&whole, &mut Vec::new()).outcome().unwrap();
+        assert_eq!((outcome.steps.len(), outcome.reached[0].goal, outcome.near_misses[0].at.goal), (4, 2, 3));
+        let rounds = std::env::var("CALLMEMAYBE_FUZZ_ROUNDS").map_or(5000, |rounds| rounds.parse().unwrap());
+        let mut rng = fastrand::Rng::with_seed(3);
+        for _ in 0..rounds {
+            let mut reply = whole.clone();
+            for _ in 0..rng.usize(1..5) {
+                let at = rng.usize(..reply.len());
+                match rng.u8(..4) {
+                    0 => reply[at] = rng.u8(..),
+                    1 => reply[at] = rng.u8(..=END),
+                    2 => drop(reply.remove(at)),
+                    _ => drop(reply.splice(at..at, whole[rng.usize(..whole.len())..].iter().copied())),
+                }
+            }
+            Reader::new(&reply, &mut Vec::new()).outcome();
+            Reader::new(&reply, &mut Vec::new()).list(Reader::goal);
+        }
+    }
+
+    #[test]
+    fn arrays_nested_without_end_are_refused() {
+        let level = [OBJECT, 0, 0, 0, 0, NONE, 0, 0, 0, 1, 2];
+        assert!(Reader::new(&level.repeat(100_000), &mut vec!["[I".into()]).outcome().is_none());
     }
 }

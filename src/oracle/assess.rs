@@ -211,6 +211,7 @@ impl Case<'_> {
             {
                 Standing::Blameless
             }
+            Ending::Stopped(..) if self.outcome.is_tainted(Taint::ENVIRONMENT) => Standing::Unusable,
             Ending::Stopped(hazard, _) if hazard.is_exhaustion() => Standing::Faulty(vec![self.exhaustion(*hazard)]),
             Ending::Stopped(..) | Ending::Skipped => Standing::Unusable,
         }

@@ -6,7 +6,7 @@ use super::choose::expectation;
 use super::settle::{self, Steadiness};
 use super::{confirmed, safely_observed};
 use crate::build::Builder;
-use crate::exec::{Ending, Executor, Mode, Outcome};
+use crate::exec::{Content, Ending, Executor, Mode, Outcome, Value};
 use crate::oracle::{Rulebook, Standing, assess};
 use crate::sequence::{Assertion, Catalog, Expected, MOST_STATEMENTS, Sequence, TestCase};
 use crate::shrink::shrink;
@@ -94,6 +94,7 @@ pub fn assertion(catalog: &Catalog, sequence: &Sequence, run: &Outcome, index: u
         Ending::Threw(thrown) => {
             Some(Assertion::Throws(index, catalog.declarable(crate::api::Type::named(&thrown.class))))
         }
+        Ending::Returned(Value::Object(object)) if object.content == Content::Withheld => None,
         Ending::Returned(value) if !op.output.is_void() && !op.is_constructor() && op.name() != "hashCode" => {
             let twin = run.object(index).and_then(|object| object.twin).map(Expected::SameAs);
             Some(Assertion::Is(index, expectation(catalog, value, op.output).or(twin).unwrap_or(Expected::NotNull)))

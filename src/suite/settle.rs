@@ -41,14 +41,17 @@ pub fn settle(executor: &mut dyn Executor, sequences: &[&Sequence]) -> Vec<Settl
     let used = run_all(executor, sequences, Variation::PLAIN);
     let mut settled = in_fresh_loader(executor, sequences, &used);
     settled.iter_mut().zip(&used).for_each(|(test, other)| test.compare(other));
+    // What an initialiser has drawn stays for the life of its loader.
+    let has_drawn_once = settled.iter().any(|test| test.outcome.remembered.has(Taint::RANDOM | Taint::ORDER));
+    let with_new_loader = if has_drawn_once { MACHINES_IF_TAINTED } else { MACHINES_WITH_NEW_LOADER };
     for variation in Variation::other_machines(MACHINES_IF_TAINTED).chain([Variation::WINDOWS_LINES]) {
         let is_due = |test: &Settled| match variation {
             Variation::WINDOWS_LINES => (0..test.steadiness.len())
                 .any(|index| text_at(&test.outcome, index).is_some_and(|text| text.contains(&10))),
-            _ => variation.0 <= MACHINES || test.outcome.is_tainted(u8::MAX),
+            _ => variation.0 <= MACHINES.max(with_new_loader) || test.outcome.is_tainted(u8::MAX),
         };
         let due: Vec<usize> = (0..sequences.len()).filter(|index| is_due(&settled[*index])).collect();
-        if variation.0 <= MACHINES_WITH_NEW_LOADER || (variation == Variation::WINDOWS_LINES && !due.is_empty()) {
+        if variation.0 <= with_new_loader || (variation == Variation::WINDOWS_LINES && !due.is_empty()) {
             executor.renew(false);
         }
         let outcomes = run_all(executor, &due.iter().map(|index| sequences[*index]).collect::<Vec<_>>(), variation);
@@ -70,7 +73,7 @@ fn in_fresh_loader(executor: &mut dyn Executor, sequences: &[&Sequence], used: &
     let is_visible = outcomes.iter().zip(used).any(|(fresh, used)| {
         fresh.steps.iter().zip(&used.steps).any(|(fresh, used)| {
             !is_luck(fresh)
-                && fresh.taint.0 & !(Taint::CHANGED_STATIC_STATE | Taint::UNANSWERED) == 0
+                && fresh.taint.0 & !(Taint::CHANGED_STATIC_STATE | Taint::UNANSWERED | Taint::ORDER) == 0
                 && !same_ending(fresh, used)
         })
     });
@@ -100,10 +103,10 @@ fn in_fresh_loader(executor: &mut dyn Executor, sequences: &[&Sequence], used: &
     outcomes.into_iter().zip(polluters).map(|(outcome, pollutes)| Settled::new(outcome, pollutes)).collect()
 }
 
-/// Runs a test that has read the clock or random numbers on every day of a year, and tells what held.
+/// Runs a test that has read the clock, random numbers or the order of a set on every day of a year, and tells what held.
 pub fn sweep(executor: &mut dyn Executor, sequence: &Sequence) -> Settled {
     let mut settled = Settled::new(executor.run_one(sequence, Mode::DETAILED), false);
-    if settled.outcome.is_tainted(Taint::CLOCK | Taint::RANDOM) {
+    if settled.outcome.depends_on_chance() {
         let trials: Vec<Trial> = Variation::days().map(|variation| Trial { sequence, variation }).collect();
         executor.run(&trials, Mode::DETAILED).iter().for_each(|other| settled.compare(other));
     }

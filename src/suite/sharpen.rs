@@ -64,10 +64,7 @@ pub fn sharpen(rules: &Rulebook, executor: &mut dyn Executor, subject: Name, sui
         let is_steady = |assertion: &Assertion| {
             old.assertions.contains(assertion) || settled.of(assertion.vars()[0]) == Steadiness::Steady
         };
-        if !settled.pollutes
-            && !settled.outcome.is_tainted(Taint::CLOCK | Taint::RANDOM)
-            && new.assertions.iter().all(is_steady)
-        {
+        if !settled.pollutes && !settled.outcome.depends_on_chance() && new.assertions.iter().all(is_steady) {
             *old = new.clone();
         }
     }

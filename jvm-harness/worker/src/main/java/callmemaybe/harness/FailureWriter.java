@@ -4,6 +4,7 @@ import callmemaybe.runtime.Frames;
 import callmemaybe.runtime.Fuel;
 import callmemaybe.runtime.Guard;
 import callmemaybe.runtime.Probes;
+import callmemaybe.runtime.Sources;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -89,8 +90,13 @@ final class FailureWriter {
     return isMissing ? "class " + message + " is not on the class path" : nameOf(error);
   }
 
+  /** This goes into the report unchecked, so a message that may quote the machine stays out. */
   private static String nameOf(Throwable thrown) {
-    return thrown.getClass().getClassLoader() == null
+    boolean mayQuoteMachine =
+        thrown instanceof UnsatisfiedLinkError
+            || ((Sources.remembered() & Sources.ENVIRONMENT) != 0
+                && !(thrown instanceof NoClassDefFoundError));
+    return thrown.getClass().getClassLoader() == null && !mayQuoteMachine
         ? thrown.toString()
         : thrown.getClass().getName();
   }

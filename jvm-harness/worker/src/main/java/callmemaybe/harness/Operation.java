@@ -55,6 +55,7 @@ final class Operation {
   private final String name;
   private final String descriptor;
   private final List<StubClass.Answer> answers = new ArrayList<>();
+  private SubjectLoader boundTo;
   private Object target;
 
   Operation(WireReader in) {
@@ -67,13 +68,18 @@ final class Operation {
     }
   }
 
+  /** Lets go of the last loader, so that its classes can be collected. */
   void unbind() {
+    boundTo = null;
     target = null;
   }
 
   void bind(SubjectLoader loader) throws ReflectiveOperationException {
-    if (target == null) {
-      target = resolve(loader);
+    if (loader != boundTo) {
+      Object known = loader.targets.get(this);
+      target = known == null ? resolve(loader) : known;
+      loader.targets.put(this, target);
+      boundTo = loader;
     }
   }
 

@@ -48,10 +48,13 @@ final class SequenceRunner {
     watchdog.watch(fuel);
     for (int index = 0; index < count; index++) {
       progress.beginItem(index);
-      Sources.beginSequence(Variation.enter(in.i32()));
+      Variation variation = Variation.enter(in.i32());
+      Sources.beginSequence(variation);
+      operations.enter(variation);
       Probes.beginSequence(steers);
       runSequence(in, out);
       writeGoals(out);
+      out.u8(Sources.remembered());
     }
     watchdog.rest();
   }

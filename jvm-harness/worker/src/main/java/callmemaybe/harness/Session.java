@@ -2,6 +2,7 @@ package callmemaybe.harness;
 
 import callmemaybe.instrument.Goals;
 import callmemaybe.runtime.Guard;
+import callmemaybe.runtime.Machine;
 import callmemaybe.runtime.Sources;
 import callmemaybe.runtime.StandardStreams;
 import callmemaybe.runtime.StaticState;
@@ -17,7 +18,7 @@ final class Session {
   private static Watchdog watchdog;
 
   private final Map<String, byte[]> probed = new HashMap<>();
-  private final Operations operations = new Operations();
+  private final Operations operations = new Operations(() -> new SubjectLoader(classPath, probed));
   private final SequenceRunner runner;
 
   Session(Progress progress, WireReader in, WireWriter out) throws IOException {
@@ -30,6 +31,8 @@ final class Session {
       Guard.adoptThread();
       watchdog = Watchdog.start(progress);
     }
+    Machine.beginSubject(entries);
+    Sources.beginSubject();
     Goals goals = new Goals(in.flag());
     for (String name : in.texts()) {
       probed.put(name, classPath.withProbes(name, goals));
@@ -53,11 +56,9 @@ final class Session {
 
   /** Forgets all static state, and any initialiser that has failed. */
   void renew(boolean watchStaticState) {
-    SubjectLoader loader = new SubjectLoader(classPath, probed);
-    operations.bindTo(loader);
+    operations.renew();
     Sources.forgetObjects();
-    StaticState.watch(loader, watchStaticState ? probed.keySet() : Set.of());
-    Thread.currentThread().setContextClassLoader(loader);
+    StaticState.watch(operations.loader(), watchStaticState ? probed.keySet() : Set.of());
   }
 
   void run(WireReader in, WireWriter out) {

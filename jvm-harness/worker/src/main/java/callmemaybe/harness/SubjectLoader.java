@@ -2,13 +2,21 @@ package callmemaybe.harness;
 
 import callmemaybe.runtime.Guard;
 import callmemaybe.runtime.Hazard;
+import callmemaybe.runtime.Machine;
 import java.io.IOException;
 import java.net.URL;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Enumeration;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Loads the user's classes, instrumented and with assertions on. */
 final class SubjectLoader extends ClassLoader {
+  /** What each operation has found its member to be in this loader. */
+  final Map<Operation, Object> targets = new IdentityHashMap<>();
+
   private final ClassPath classPath;
   private final Map<String, byte[]> probed;
 
@@ -43,17 +51,23 @@ final class SubjectLoader extends ClassLoader {
   protected URL findResource(String name) {
     refuseFolder(name);
     boolean wasArmed = Guard.arm(false);
+    URL found;
     try {
-      return classPath.files().findResource(name);
+      found = classPath.files().findResource(name);
     } finally {
       Guard.arm(wasArmed);
     }
+    return Machine.resource(found, name);
   }
 
   @Override
   protected Enumeration<URL> findResources(String name) throws IOException {
     refuseFolder(name);
-    return classPath.files().findResources(name);
+    List<URL> all = new ArrayList<>();
+    for (URL found : Collections.list(classPath.files().findResources(name))) {
+      all.add(Machine.resource(found, name));
+    }
+    return Collections.enumeration(all);
   }
 
   /** Any entry of the user's class path may answer for a folder, and the tests' own will. */

@@ -2,6 +2,7 @@ package callmemaybe.harness;
 
 import callmemaybe.runtime.Guard;
 import callmemaybe.runtime.StandardStreams;
+import callmemaybe.runtime.TimeLimit;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -40,6 +41,7 @@ final class TestRun {
     try (ToolLoader loader = new ToolLoader(in.texts())) {
       Thread.currentThread().setContextClassLoader(loader);
       TestRun run = new TestRun(progress, in.texts());
+      TimeLimit.adoptThread(() -> progress.beginItem(run.lastStarted));
       BiFunction<List<Method>, Function<String, Consumer<Throwable>>, Void> tool =
           loader.tool(junit);
       for (int next = 0; next < run.tests.size(); ) {

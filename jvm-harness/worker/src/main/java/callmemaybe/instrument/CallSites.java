@@ -1,6 +1,7 @@
 package callmemaybe.instrument;
 
 import static callmemaybe.instrument.Code.GUARD;
+import static callmemaybe.instrument.Code.MACHINE;
 import static callmemaybe.instrument.Code.PROBES;
 import static callmemaybe.instrument.Code.SOURCES;
 import static callmemaybe.instrument.Code.call;
@@ -10,16 +11,19 @@ import static callmemaybe.instrument.Code.push;
 import callmemaybe.runtime.Hazard;
 import callmemaybe.runtime.Sources;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Rewrites the subject's calls of JDK methods that are native, or that the JDK needs unhooked. */
 final class CallSites implements Opcodes {
@@ -44,7 +48,7 @@ final class CallSites implements Opcodes {
     STAND_INS.put("java/lang/Thread.sleep(J)V", GUARD);
   }
 
-  /** Methods whose answer depends on the machine or the process, and cannot be varied. */
+  /** Methods whose answer depends on the machine or the process. */
   private static final Set<String> ENVIRONMENT =
       Set.of(
           "java/lang/System.getenv",
@@ -59,7 +63,6 @@ final class CallSites implements Opcodes {
           "java/lang/ClassLoader.getSystemResource",
           "java/lang/ClassLoader.getSystemResources",
           "java/lang/ClassLoader.getSystemResourceAsStream",
-          "java/lang/ProcessHandle.current",
           "java/lang/Thread.getName",
           "java/lang/Thread.getId",
           "java/lang/Thread.threadId",
@@ -74,6 +77,16 @@ final class CallSites implements Opcodes {
           "java/nio/file/Path.toUri",
           "java/nio/charset/Charset.availableCharsets",
           "java/nio/ByteOrder.nativeOrder");
+
+  /** All methods of the types whose names start like this do. */
+  private static final List<String> ABOUT_ENVIRONMENT =
+      List.of(
+          "java/lang/management/",
+          "com/sun/management/",
+          "com/sun/security/auth/module/",
+          "java/lang/ProcessHandle",
+          "java/net/NetworkInterface",
+          "java/nio/file/FileStore");
 
   private CallSites() {}
 
@@ -104,7 +117,7 @@ final class CallSites implements Opcodes {
       code.insertBefore(site, refuse(Hazard.WAIT, "Object.wait"));
       return;
     }
-    if (!site.owner.startsWith("java/")) {
+    if (!site.owner.startsWith("java/") && !site.owner.startsWith("com/sun/")) {
       return;
     }
     String method = site.owner + "." + site.name;
@@ -114,8 +127,33 @@ final class CallSites implements Opcodes {
       code.set(site, call(SOURCES, "hashOfNullable", HASH));
     } else if (method.equals("java/lang/Runtime.availableProcessors")) {
       code.set(site, call(SOURCES, site.name, "(Ljava/lang/Runtime;)I"));
-    } else if (ENVIRONMENT.contains(method) || site.owner.startsWith("java/lang/management/")) {
+    } else if (ENVIRONMENT.contains(method) || isAboutEnvironment(site.owner)) {
       code.insertBefore(site, Code.of(push(Sources.ENVIRONMENT), call(SOURCES, "taint", "(I)V")));
+      code.insert(site, filterFact(Type.getReturnType(site.desc)));
+    }
+  }
+
+  private static boolean isAboutEnvironment(String owner) {
+    for (String start : ABOUT_ENVIRONMENT) {
+      if (owner.startsWith(start)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static InsnList filterFact(Type type) {
+    switch (type.getSort()) {
+      case Type.INT:
+      case Type.LONG:
+        return Code.of(call(MACHINE, "fact", Type.getMethodDescriptor(type, type)));
+      case Type.OBJECT:
+      case Type.ARRAY:
+        return Code.of(
+            call(MACHINE, "fact", "(Ljava/lang/Object;)Ljava/lang/Object;"),
+            new TypeInsnNode(CHECKCAST, type.getInternalName()));
+      default:
+        return Code.of();
     }
   }
 

@@ -13,6 +13,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 final class Code implements Opcodes {
   static final String FUEL = "callmemaybe/runtime/Fuel";
   static final String GUARD = "callmemaybe/runtime/Guard";
+  static final String MACHINE = "callmemaybe/runtime/Machine";
   static final String PROBES = "callmemaybe/runtime/Probes";
   static final String SOURCES = "callmemaybe/runtime/Sources";
 

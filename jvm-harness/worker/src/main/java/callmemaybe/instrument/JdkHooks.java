@@ -9,13 +9,19 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** The JDK's entry points that do harm or differ between runs, and the hook that each one gets. */
 final class JdkHooks implements Opcodes {
   private enum Hook {
-    /** The first argument, or {@code this}, is a path that is read. */
+    /** The first argument is a path that is read. */
     READS_ARGUMENT,
+    /** The result tells something about the file that {@code this} names. */
     READS_THIS,
+    READS_VARIABLES,
+    READS_PROPERTY,
+    READS_SET_ORDER,
+    AWAITS_TASK,
     OPENS_RANDOM_ACCESS,
     OPENS_CHANNEL,
     /** The method's own calls of {@code System.currentTimeMillis} are redirected. */
@@ -31,6 +37,8 @@ final class JdkHooks implements Opcodes {
     /** The method's one int argument tells how much work it is. */
     COSTS_ARGUMENT
   }
+
+  private static final String ANY_METHOD = "*";
 
   /** By class, then by method name or name and descriptor: a {@link Hook} or a {@link Hazard}. */
   private static final Map<String, Map<String, Enum<?>>> HOOKS = new HashMap<>();
@@ -68,6 +76,17 @@ final class JdkHooks implements Opcodes {
     for (String system : "Unix Linux Windows".split(" ")) {
       add("sun/nio/fs/" + system + "UserDefinedFileAttributeView", Hazard.WRITE, "write delete");
     }
+
+    add("java/lang/System", Hook.READS_VARIABLES, "getenv");
+    add("java/lang/ProcessBuilder", Hook.READS_VARIABLES, "environment()Ljava/util/Map;");
+    add("java/lang/System", Hook.READS_PROPERTY, "getProperty");
+    for (String type : "Set12 Set12$1 SetN$SetNIterator MapN$MapNIterator".split(" ")) {
+      add("java/util/ImmutableCollections$" + type, Hook.READS_SET_ORDER, ANY_METHOD);
+    }
+    add(
+        "java/util/concurrent/FutureTask",
+        Hook.AWAITS_TASK,
+        "get(JLjava/util/concurrent/TimeUnit;)Ljava/lang/Object;");
 
     add("java/net/Socket", Hazard.CONNECT, "connect bind createImpl");
     add("java/net/ServerSocket", Hazard.CONNECT, "bind");
@@ -153,7 +172,8 @@ final class JdkHooks implements Opcodes {
               int access, String name, String descriptor, String signature, String[] thrown) {
             MethodVisitor out = super.visitMethod(access, name, descriptor, signature, thrown);
             Enum<?> hook = hooks.getOrDefault(name + descriptor, hooks.get(name));
-            return hook == null ? out : new Hooked(out, hook, simpleName + "." + name);
+            hook = hook == null ? hooks.get(ANY_METHOD) : hook;
+            return hook == null ? out : new Hooked(out, hook, simpleName + "." + name, descriptor);
           }
         },
         0);
@@ -163,11 +183,15 @@ final class JdkHooks implements Opcodes {
   private static final class Hooked extends MethodVisitor {
     private final Enum<?> hook;
     private final String what;
+    private final Type[] parameters;
+    private final String result;
 
-    Hooked(MethodVisitor out, Enum<?> hook, String what) {
+    Hooked(MethodVisitor out, Enum<?> hook, String what, String descriptor) {
       super(ASM9, out);
       this.hook = hook;
       this.what = what;
+      this.parameters = Type.getArgumentTypes(descriptor);
+      this.result = Type.getReturnType(descriptor).getDescriptor();
     }
 
     @Override
@@ -177,17 +201,28 @@ final class JdkHooks implements Opcodes {
         mv.visitIntInsn(BIPUSH, hook.ordinal());
         mv.visitLdcInsn(what);
         call(Code.GUARD, "refuse", "(ILjava/lang/String;)V");
-      } else if (hook == Hook.READS_ARGUMENT || hook == Hook.READS_THIS) {
-        mv.visitVarInsn(ALOAD, hook == Hook.READS_THIS ? 0 : 1);
-        call(Code.SOURCES, "readsFile", "(Ljava/lang/Object;)V");
+      } else if (hook == Hook.READS_ARGUMENT) {
+        mv.visitVarInsn(ALOAD, 1);
+        call(Code.MACHINE, "file", "(Ljava/lang/Object;)Ljava/lang/Object;");
+        replacePath();
+      } else if (hook == Hook.AWAITS_TASK) {
+        mv.visitVarInsn(ALOAD, 0);
+        mv.visitVarInsn(LLOAD, 1);
+        mv.visitVarInsn(ALOAD, 3);
+        call(
+            "callmemaybe/runtime/TimeLimit",
+            "await",
+            "(Ljava/util/concurrent/FutureTask;JLjava/util/concurrent/TimeUnit;)V");
       } else if (hook == Hook.OPENS_RANDOM_ACCESS) {
         mv.visitVarInsn(ALOAD, 1);
         mv.visitVarInsn(ILOAD, 2);
-        call(Code.GUARD, "open", "(Ljava/lang/String;I)V");
+        call(Code.GUARD, "open", "(Ljava/lang/String;I)Ljava/lang/Object;");
+        replacePath();
       } else if (hook == Hook.OPENS_CHANNEL) {
         mv.visitVarInsn(ALOAD, 1);
         mv.visitVarInsn(ALOAD, 2);
-        call(Code.GUARD, "open", "(Ljava/lang/Object;Ljava/util/Set;)V");
+        call(Code.GUARD, "open", "(Ljava/lang/Object;Ljava/util/Set;)Ljava/lang/Object;");
+        replacePath();
       } else if (hook == Hook.COSTS_ARGUMENT) {
         mv.visitVarInsn(ILOAD, 1);
         call(Code.FUEL, "work", "(I)V");
@@ -200,6 +235,24 @@ final class JdkHooks implements Opcodes {
       }
     }
 
+    private void replacePath() {
+      mv.visitTypeInsn(CHECKCAST, parameters[0].getInternalName());
+      mv.visitVarInsn(ASTORE, 1);
+    }
+
+    @Override
+    public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
+      mv.visitFieldInsn(opcode, owner, name, descriptor);
+      boolean isShuffle = name.startsWith("SALT") || name.equals("REVERSE");
+      if (hook == Hook.READS_SET_ORDER && isShuffle) {
+        call("callmemaybe/runtime/SetOrder", "filter", filterOf(descriptor, ""));
+      }
+    }
+
+    private static String filterOf(String type, String more) {
+      return "(" + type + more + ")" + type;
+    }
+
     @Override
     public void visitMethodInsn(
         int opcode, String owner, String name, String descriptor, boolean isInterface) {
@@ -209,7 +262,21 @@ final class JdkHooks implements Opcodes {
 
     @Override
     public void visitInsn(int opcode) {
-      if (hook == Hook.RETURNS_INSTANT && opcode == ARETURN) {
+      boolean returns = opcode >= IRETURN && opcode <= ARETURN;
+      if (hook == Hook.READS_THIS && returns) {
+        mv.visitVarInsn(ALOAD, 0);
+        call(Code.MACHINE, "fileFact", filterOf(result, "Ljava/io/File;"));
+      } else if (hook == Hook.READS_VARIABLES && returns) {
+        call(Code.MACHINE, parameters.length == 0 ? "variables" : "variable", filterOf(result, ""));
+      } else if (hook == Hook.READS_PROPERTY && returns) {
+        mv.visitVarInsn(ALOAD, 0);
+        if (parameters.length == 1) {
+          mv.visitInsn(ACONST_NULL);
+        } else {
+          mv.visitVarInsn(ALOAD, 1);
+        }
+        call(Code.MACHINE, "property", filterOf(result, "Ljava/lang/String;Ljava/lang/String;"));
+      } else if (hook == Hook.RETURNS_INSTANT && opcode == ARETURN) {
         call(Code.SOURCES, "instant", "(Ljava/time/Instant;)Ljava/time/Instant;");
       } else if (hook == Hook.RANDOM_UNSEEDED && opcode == RETURN) {
         mv.visitVarInsn(ALOAD, 0);
@@ -229,7 +296,7 @@ final class JdkHooks implements Opcodes {
 
     @Override
     public void visitMaxs(int maxStack, int maxLocals) {
-      mv.visitMaxs(maxStack + 2, maxLocals);
+      mv.visitMaxs(maxStack + 4, maxLocals);
     }
 
     private void call(String owner, String name, String descriptor) {

@@ -17,6 +17,37 @@ public final class Frames {
         || frame.getMethodName().startsWith(SWITCH);
   }
 
+  /** Whether the subject asks, perhaps through {@code java.lang}, and not the JDK for itself. */
+  static boolean isAskedBySubject() {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      String name = frame.getClassName();
+      if (frame.getMethodName().endsWith("ResourceAsStream")) {
+        return false;
+      }
+      // A method reference leaves no frame of the subject's, but it does lead through Sources.
+      if (name.equals(Sources.class.getName())) {
+        return true;
+      }
+      if (!isOurs(frame) && !isReflection(frame) && !name.startsWith("java.lang.")) {
+        return !isJdk(frame);
+      }
+    }
+    return false;
+  }
+
+  /** Whether a part of the JDK is setting itself up, for whichever call needs it first. */
+  static boolean isJdkStarting() {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (!isOurs(frame) && !isJdk(frame)) {
+        return false;
+      }
+      if (frame.getMethodName().equals("<clinit>")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public static boolean isReflection(StackTraceElement frame) {
     String name = frame.getClassName();
     return name.startsWith("jdk.internal.reflect.")

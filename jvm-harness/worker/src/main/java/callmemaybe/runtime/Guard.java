@@ -112,22 +112,22 @@ public final class Guard {
     Runtime.getRuntime().halt(1);
   }
 
-  /** The hook of {@code RandomAccessFile.open}. */
-  public static void open(String path, int mode) {
+  /** The hook of {@code RandomAccessFile.open}. Returns the path to open. */
+  public static Object open(String path, int mode) {
     if ((mode & READ_ONLY) == 0) {
       refuse(Hazard.WRITE.ordinal(), "RandomAccessFile");
     }
-    Sources.readsFile(path);
+    return Machine.file(path);
   }
 
-  /** The hook of the file system providers' channels. */
-  public static void open(Object path, Set<? extends OpenOption> options) {
+  /** The hook of the file system providers' channels. Returns the path to open. */
+  public static Object open(Object path, Set<? extends OpenOption> options) {
     if (options.contains(StandardOpenOption.WRITE)
         || options.contains(StandardOpenOption.APPEND)
         || options.contains(StandardOpenOption.DELETE_ON_CLOSE)) {
       refuse(Hazard.WRITE.ordinal(), "a file channel");
     }
-    Sources.readsFile(path);
+    return Machine.file(path);
   }
 
   /** Stands for {@code Thread.sleep}. A short nap is skipped, as it would slow the search. */

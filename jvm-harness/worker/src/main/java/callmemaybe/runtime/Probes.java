@@ -45,6 +45,8 @@ public final class Probes {
 
   private static int[] reachedInRound = {};
   private static NearMiss[] closest = {};
+  private static NearMiss[] closestEver = {};
+  private static NearMiss[] closestForStranger = {};
   private static int[][] switchKeys = {};
   private static int[][] switchGoals = {};
 
@@ -67,18 +69,26 @@ public final class Probes {
   public static void reset(int goals, int[][] keys, int[][] goalsOfKeys) {
     reachedInRound = new int[goals];
     reached = new int[goals];
-    closest = new NearMiss[goals];
+    closestEver = farFrom(goals);
+    closestForStranger = farFrom(goals);
+    closest = closestEver;
     nearMisses = new NearMiss[goals];
-    for (int goal = 0; goal < goals; goal++) {
-      closest[goal] = new NearMiss();
-      closest[goal].goal = goal;
-    }
     switchKeys = keys;
     switchGoals = goalsOfKeys;
   }
 
+  private static NearMiss[] farFrom(int goals) {
+    NearMiss[] misses = new NearMiss[goals];
+    for (int goal = 0; goal < goals; goal++) {
+      misses[goal] = new NearMiss();
+      misses[goal].goal = goal;
+    }
+    return misses;
+  }
+
   /** Only a sequence that steers the search looks for near misses. */
   public static void beginSequence(boolean steers) {
+    closest = Sources.variation().isStranger() ? closestForStranger : closestEver;
     round++;
     reachedCount = 0;
     nearMissCount = 0;
@@ -100,7 +110,7 @@ public final class Probes {
     if (reachedInRound[goal] != round && Guard.initialising == 0) {
       reachedInRound[goal] = round;
       reached[reachedCount++] = goal << 8 | statement;
-      if (steering) {
+      if (steering && closest == closestEver) {
         closest[goal].distance = REACHED;
       }
     }
@@ -108,7 +118,9 @@ public final class Probes {
 
   private static void miss(int goal, double distance, byte operands, long left, long right) {
     NearMiss miss = closest[goal];
-    if (distance <= miss.distance && steering && Guard.initialising == 0) {
+    // A stranger's run reports all its misses, to be compared with those of the plain one.
+    boolean isFirst = closest == closestForStranger && miss.round != round;
+    if ((isFirst || distance <= miss.distance) && steering && Guard.initialising == 0) {
       if (miss.round != round) {
         miss.round = round;
         nearMisses[nearMissCount++] = miss;

@@ -22,12 +22,12 @@ public final class Sources {
   public static final int IDENTITY = 4;
   public static final int ENVIRONMENT = 8;
   public static final int UNANSWERED = 32;
+  public static final int ORDER = 64;
 
   /** Rejection sampling would spin for ever on an extreme that never changes. */
   private static final int EXTREME_DRAWS = 4;
 
   private static final int MOST_REMEMBERED_HASHES = 20_000;
-  private static final String JAVA_HOME = System.getProperty("java.home");
 
   private static final Set<Random> UNSEEDED =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
@@ -48,6 +48,7 @@ public final class Sources {
 
   private static Variation variation = Variation.PLAIN;
   private static int taint;
+  private static int remembered;
   private static int clockReads;
   private static int draws;
   private static int drawsInCall;
@@ -71,6 +72,24 @@ public final class Sources {
     draws = 0;
   }
 
+  static Variation variation() {
+    return variation;
+  }
+
+  public static void beginSubject() {
+    remembered = 0;
+  }
+
+  /** Notes a source whose values the subject may keep beyond the sequence that read them. */
+  static void remember(int source) {
+    remembered |= source;
+  }
+
+  /** The machine, if any call has read it, and whatever else static initialisers have read. */
+  public static int remembered() {
+    return remembered;
+  }
+
   public static void forgetObjects() {
     HASHES.clear();
     STATIC_HASHES.clear();
@@ -90,8 +109,13 @@ public final class Sources {
 
   /** Which call runs an initialiser is chance. What it reads is varied with a new loader. */
   public static void taint(int source) {
-    if (Guard.watching() && Guard.initialising == 0) {
+    if (!Guard.watching()) {
+      return;
+    }
+    if (Guard.initialising == 0) {
       taint |= source;
+    } else {
+      remember(source & ~ENVIRONMENT);
     }
   }
 
@@ -196,8 +220,8 @@ public final class Sources {
   /** Lends a copy, since a change to the real table would pass no hook. */
   public static Properties getProperties() {
     taint(ENVIRONMENT);
-    Properties copy = (Properties) System.getProperties().clone();
-    lentProperties = Guard.initialising == 0 ? copy : null;
+    Properties copy = Machine.properties();
+    lentProperties = Guard.initialising == 0 && !variation.isStranger() ? copy : null;
     return copy;
   }
 
@@ -205,16 +229,5 @@ public final class Sources {
     Objects.requireNonNull(runtime);
     taint(ENVIRONMENT);
     return variation.processors();
-  }
-
-  /** The hook of whatever reads a file or its attributes. The JDK reads its own at any time. */
-  public static void readsFile(Object path) {
-    if (Guard.watching() && !isInstalled(String.valueOf(path))) {
-      taint(ENVIRONMENT);
-    }
-  }
-
-  private static boolean isInstalled(String path) {
-    return path.startsWith(JAVA_HOME) || path.endsWith(".jar");
   }
 }

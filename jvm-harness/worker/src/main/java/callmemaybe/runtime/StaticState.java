@@ -35,7 +35,7 @@ public final class StaticState {
   }
 
   static void initialised(String className) {
-    if (!watchedClasses.contains(className)) {
+    if (!watchedClasses.contains(className) || Sources.variation().isStranger()) {
       return;
     }
     boolean wasArmed = Guard.arm(false);
@@ -51,7 +51,7 @@ public final class StaticState {
 
   /** Whether any static state differs from the last time that this was asked. */
   public static boolean changed() {
-    if (FINGERPRINTS.isEmpty()) {
+    if (FINGERPRINTS.isEmpty() || Sources.variation().isStranger()) {
       return false;
     }
     boolean changed = false;

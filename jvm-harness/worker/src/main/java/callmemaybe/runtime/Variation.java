@@ -11,6 +11,15 @@ public final class Variation {
   /** What the search runs in. It is the same on every real machine. */
   public static final Variation PLAIN = new Variation(0);
 
+  /** Differs from the plain one only in what belongs to the machine: see {@link Stranger}. */
+  private static final int STRANGER = 97;
+
+  /** A stranger's machine on which no variable and no property of the user's is set. */
+  private static final int BARE = 98;
+
+  /** So many other machines share out the places where the iteration of a set can start. */
+  private static final int SET_STARTS = 16;
+
   /** Differs from the plain one only in its line separator. */
   private static final int WINDOWS_LINES = 99;
 
@@ -74,7 +83,27 @@ public final class Variation {
   }
 
   boolean isOtherMachine() {
-    return number > 0 && number < WINDOWS_LINES;
+    return number > 0 && number < STRANGER;
+  }
+
+  /** A stranger's machine has a class loader of its own. */
+  public boolean isStranger() {
+    return number == STRANGER || number == BARE;
+  }
+
+  public boolean isBare() {
+    return number == BARE;
+  }
+
+  long setStart() {
+    if (number >= FIRST_DAY) {
+      return mix(-2) >>> 32;
+    }
+    return isOtherMachine() ? (1L << 32) / SET_STARTS * (number % SET_STARTS) : 0;
+  }
+
+  boolean reversesSets() {
+    return number >= FIRST_DAY ? number % 2 == 0 : isOtherMachine();
   }
 
   long millis(int read) {
@@ -103,7 +132,7 @@ public final class Variation {
   }
 
   private long mix(int value) {
-    long bits = ((long) (number == WINDOWS_LINES ? 0 : number) << 32) + value + 1;
+    long bits = ((long) (isOtherMachine() || number >= FIRST_DAY ? number : 0) << 32) + value + 1;
     for (int round = 0; round < 3; round++) {
       bits *= 0x9E3779B97F4A7C15L;
       bits ^= bits >>> 29;

@@ -1,0 +1,126 @@
+//! Nothing that belongs to the machine reaches a file, by whatever way it goes through the subject.
+
+mod support;
+
+use support::{Project, files_under};
+
+const PLAIN: &str = "public int plain(int n) { return n > 3 ? 3 : n; }";
+
+fn assert_nowhere(project: &Project, pieces: &[&str]) {
+    for file in files_under(&project.root.join("out")) {
+        let text = std::fs::read_to_string(&file).unwrap();
+        for piece in pieces {
+            let line = text.lines().find(|line| line.contains(piece));
+            assert_eq!(line, None, "{piece} is in {}", file.display());
+        }
+    }
+}
+
+#[test]
+fn no_secret_comes_out_whole_in_parts_or_encoded() {
+    let project = Project::new();
+    let key_file = project.write("home/key", "hushFile").root.join("home/key");
+    let vault = format!(
+        r#"import java.nio.file.*;
+           import java.util.*;
+           public class Vault {{
+             private static final String KEY = "" + System.getenv("ACME_KEY");
+             private static final String BASIC = Base64.getEncoder().encodeToString(KEY.getBytes());
+             private static final int PIN = Integer.getInteger("acme.pin");
+             private static final String BY_MAP = new ProcessBuilder().environment().get("ACME_KEY");
+             private static String lazy;
+             private final String password = System.getProperties().getProperty("acme.password");
+             private final List<String> lines = new ArrayList<>();
+             private final long size = new java.io.File({key_file:?}).length() + 70000;
+             private int none;
+             public Vault() {{
+               try {{ lines.addAll(Files.readAllLines(Path.of({key_file:?}))); }} catch (Exception e) {{ }}
+             }}
+             public String header() {{ return "Basic " + BASIC; }}
+             public String shout() {{ return password.toUpperCase(); }}
+             public char[] letters() {{ return password.toCharArray(); }}
+             public int pin() {{ return PIN; }}
+             public long size() {{ return size; }}
+             public String byMap() {{ return BY_MAP; }}
+             public List<String> lines() {{ return lines; }}
+             public int byKey(String key) {{ return BASIC.equals(key) ? 1 / none : 0; }}
+             public int byPin(int pin) {{ return pin == PIN ? 1 / none : 0; }}
+             public int byLetters(String key) {{
+               int at = 0;
+               while (key != null && at < key.length() && at < KEY.length() && key.charAt(at) == KEY.charAt(at)) at++;
+               return at == 4 ? 1 / none : 0;
+             }}
+             public int port() {{ return Integer.parseInt(password); }}
+             public void refuse() {{ throw new IllegalStateException("not with " + KEY); }}
+             public static String reflected() throws Exception {{
+               if (lazy == null) lazy = (String) System.class.getMethod("getProperty", String.class).invoke(null, "acme.password");
+               return lazy;
+             }}
+             {PLAIN}
+           }}"#
+    );
+    project.class("Vault", &vault);
+    project.class("Broken", r#"public class Broken { static int N = Integer.parseInt(System.getenv("ACME_KEY")); public int n() { return N; } }"#);
+    let flags = ["src", "--jvm-option=-Dacme.pin=4711815", "--jvm-option=-Dacme.password=hushProperty"];
+    let run = project.finished(project.gen_command(&flags).env("ACME_KEY", "hushVariable").output().unwrap(), "out");
+
+    assert_nowhere(&project, &["hush", "HUSH", "'h', 'u'", "aHVzaFZhcmlhYmxl", "4711815", "70008"]);
+    assert!(!run.has_bug, "{}", run.messages);
+    assert!(run.tests_of("Vault").contains("assertEquals(3, vault.plain("));
+    assert!(run.notes("untested", "Vault#header", "reason")[0].contains("depends on the machine"));
+}
+
+#[test]
+fn no_path_version_or_order_of_this_jvm_is_asserted() {
+    let project = Project::new();
+    let roles: String = ('a'..='h')
+        .map(|role| {
+            format!(
+                r#"public String first_{role}() {{ return ALL.iterator().next().equals("{role}") + "!"; }}
+                   public String kept_{role}() {{ return KEPT.get(0).equals("{role}") + "!"; }}"#
+            )
+        })
+        .collect();
+    let about = format!(
+        r#"import java.util.*;
+           public class About {{
+             private static final int JAVA = Runtime.version().feature();
+             private static final long PID = ProcessHandle.current().pid();
+             private static final String VENDOR = java.lang.management.ManagementFactory.getRuntimeMXBean().getVmName();
+             private static final String HERE = java.nio.file.Path.of("").toAbsolutePath().getParent().getParent().toString();
+             private static final Set<String> ALL = Set.of("a", "b", "c", "d", "e", "f", "g", "h");
+             private static final List<String> KEPT = new ArrayList<>(ALL);
+             private final String place = About.class.getResource("About.class").getPath();
+             private final int magic = About.class.getResource("About.class").openStream().read();
+             public About() throws java.io.IOException {{ }}
+             public String java() {{ return JAVA + "!"; }}
+             public String pid() {{ return PID + "!"; }}
+             public String vendor() {{ return VENDOR + "!"; }}
+             public String here() {{ return HERE + "!"; }}
+             public String place() {{ return place + "!"; }}
+             public String keys() {{ return Map.of("x", 1, "y", 2).keySet() + "!"; }}
+             public int magic() {{ return magic; }}
+             public String sorted() {{ return new TreeSet<>(ALL).first(); }}
+             {roles}
+           }}"#
+    );
+    let tests = project.class("About", &about).generate(&["src"]).tests_of("About");
+
+    assert!(!tests.contains("!\""), "{tests}");
+    support::assert_has(&tests, &["assertEquals(202, about.magic());", r#"assertEquals("a", about.sorted());"#]);
+}
+
+#[test]
+fn a_class_that_takes_only_certain_settings_still_gets_tests() {
+    let project = Project::new();
+    let source = format!(
+        r#"public class Shop {{
+             private static final java.time.DayOfWeek DAY = java.time.DayOfWeek.valueOf(System.getProperty("shop.day", "MONDAY"));
+             public String day() {{ return DAY.name(); }}
+             {PLAIN}
+           }}"#
+    );
+    let run = project.class("Shop", &source).generate(&["src", "--jvm-option=-Dshop.day=FRIDAY"]);
+    assert!(run.tests_of("Shop").contains(".plain("));
+    assert_nowhere(&project, &["FRIDAY"]);
+}
