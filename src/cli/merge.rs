@@ -17,7 +17,7 @@ pub struct Args {
     /// The output folder
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Join the shards that are there, and only warn of the others
+    /// Join the shards that are there, and only warn of those that are missing or interrupted
     #[arg(long)]
     allow_missing: bool,
 }

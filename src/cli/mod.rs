@@ -21,7 +21,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Context, Error, Result};
 use crate::hints::Key;
-use crate::jvm;
+use crate::{jvm, process};
 
 #[derive(Parser)]
 #[command(
@@ -81,10 +81,14 @@ enum Command {
 pub fn run() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
     let is_randoop = arguments.get(1).is_some_and(|command| command == "gentests");
-    // A panic has printed its own message by the time that it is caught.
-    let panicked = |_| Err(Error::Failure("callmemaybe has met a fault of its own; please report it".into()));
     let run = || if is_randoop { run_as_randoop(arguments) } else { parse(arguments).and_then(dispatch) };
-    std::panic::catch_unwind(run).unwrap_or_else(panicked).unwrap_or_else(|error| {
+    let outcome = process::catching_panics(run);
+    if let Some(status) = process::interrupted_status() {
+        // An error now is only the way in which the command has noticed.
+        say!("Interrupted.");
+        return ExitCode::from(status);
+    }
+    outcome.unwrap_or_else(|error| {
         say!("error: {error}");
         ExitCode::from(match error {
             _ if is_randoop => gentests::FAILED,
@@ -126,12 +130,16 @@ fn dispatch(command: Command) -> Result<ExitCode> {
     let status = |has_fault: bool| ExitCode::from(u8::from(has_fault));
     // SAFETY: no command has started a thread yet.
     let key = unsafe { Key::take() };
+    if let (Command::Gen(_), Some(key)) = (&command, &key) {
+        // SAFETY: as above.
+        unsafe { key.forget_copies() };
+    }
+    let _temporary_files = match command {
+        Command::Worker(_) => None,
+        _ => process::listen_for_interrupt().or_failure(|| "cannot listen for Ctrl-C".into())?,
+    };
     match command {
-        Command::Gen(args) => {
-            // SAFETY: as above.
-            key.iter().for_each(|key| unsafe { key.forget_copies() });
-            generate::run(*args, key).map(status)
-        }
+        Command::Gen(args) => generate::run(*args, key).map(status),
         Command::Update(args) => update::run(*args).map(status),
         Command::Merge(args) => merge::run(args).map(status),
         Command::Gentests(args) => gentests::run(*args).map(|()| ExitCode::SUCCESS),

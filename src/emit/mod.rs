@@ -11,6 +11,7 @@ mod method;
 mod mocks;
 mod names;
 mod overloads;
+mod parse;
 
 use serde::{Deserialize, Serialize};
 

@@ -1,5 +1,6 @@
 //! Worker JVMs. Each is this binary started again, which confines itself and creates a JVM through JNI.
 
+mod deadline;
 mod executor;
 mod host;
 mod junit;
@@ -9,6 +10,7 @@ mod wire;
 mod worker;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -19,8 +21,8 @@ pub use suite::{SuiteJvm, SuiteTest};
 pub use worker::{Surroundings, Worker};
 
 use crate::error::{Context, Result};
-use crate::jars;
 use crate::jdk::Jdk;
+use crate::{jars, process};
 
 const COMMON_OPTIONS: &[&str] = &[
     // The supervisor handles signals.
@@ -44,8 +46,12 @@ pub struct Launcher {
     options: Vec<String>,
     /// Where the build runs the tests.
     module_folder: PathBuf,
-    /// Holds the jars, and a folder for each worker.
+    /// Holds the jars.
     folder: TempDir,
+    /// Holds a folder for each worker.
+    workers: TempDir,
+    /// How long its workers go on after the run is interrupted.
+    grace: Duration,
 }
 
 impl Launcher {
@@ -55,7 +61,16 @@ impl Launcher {
         for jar in jars::junit().chain([jars::HARNESS]) {
             jars::unpack(jar, folder.path())?;
         }
-        Ok(Self { jdk: jdk.clone(), options, module_folder: module_folder.to_owned(), folder })
+        let workers = tempfile::Builder::new().prefix("workers").tempdir();
+        let workers = workers.or_failure(|| "cannot make a temporary folder".into())?;
+        let module_folder = module_folder.to_owned();
+        Ok(Self { jdk: jdk.clone(), options, module_folder, folder, workers, grace: Duration::ZERO })
+    }
+
+    /// Its workers outlast an interruption for a moment, so that what has been found can still be verified.
+    pub fn with_grace(self) -> Self {
+        process::wind_up_on_interrupt();
+        Self { grace: process::GRACE, ..self }
     }
 
     fn harness(&self) -> PathBuf {

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use memmap2::MmapRaw;
 
-/// Four big-endian numbers, as the harness's `Progress` writes them.
-const SIZE: usize = 16;
+/// Six big-endian numbers, as the harness's `Progress` writes them.
+const SIZE: usize = 24;
 
 pub struct Progress(MmapRaw);
 
@@ -24,7 +24,7 @@ impl Progress {
     }
 
     fn slot(&self, index: usize) -> &AtomicU32 {
-        // SAFETY: the mapping is page-aligned, holds four slots, and lives as long as `self`.
+        // SAFETY: the mapping is page-aligned, holds six slots, and lives as long as `self`.
         unsafe { AtomicU32::from_ptr(self.0.as_mut_ptr().cast::<u32>().add(index)) }
     }
 
@@ -54,7 +54,13 @@ impl Progress {
         self.read(3) != 0
     }
 
-    pub fn time_out(&self) {
-        self.slot(3).store(1, Ordering::Relaxed);
+    /// The most threads of the subject's own that were alive at once.
+    pub fn background_threads(&self) -> u32 {
+        self.read(4)
+    }
+
+    /// Whether the heap has stayed full after a batch, when all of the batch's objects were garbage.
+    pub fn has_full_heap(&self) -> bool {
+        self.read(5) != 0
     }
 }

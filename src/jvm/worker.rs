@@ -3,26 +3,32 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
 use tempfile::TempDir;
 
 use super::Launcher;
+use super::deadline::{Action, Deadline, Overrun, PERIOD};
 use super::progress::Progress;
 use super::wire::{self, SUCCEEDED};
 use crate::error::{Context, Result};
 use crate::process;
 
-const MONITOR_PERIOD: Duration = Duration::from_millis(250);
-
 /// How a request ended without a reply. The worker is of no more use.
 pub struct Death {
-    /// The sequence or test in flight, and its statement.
+    /// The sequence or test in flight, and its statement. There is none if the cause lies outside the worker.
     pub at: Option<(usize, usize)>,
-    pub timed_out: bool,
+    pub kind: DeathKind,
     pub cause: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum DeathKind {
+    Crash,
+    /// The harness's own code has thrown, as it does when it finds no memory.
+    HarnessFailed,
+    Overrun(Overrun),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,10 +41,20 @@ pub enum Surroundings {
 }
 
 struct Watched {
-    child: Mutex<Child>,
+    process: Mutex<Process>,
     progress: Progress,
-    /// How many periods one statement or test may take; zero while nothing is asked.
-    patience: AtomicU64,
+    /// How long it goes on after the run is interrupted.
+    grace: Duration,
+}
+
+struct Process {
+    child: Child,
+    has_ended: bool,
+    was_resumed: bool,
+    /// Of the request that is out.
+    deadline: Option<Deadline>,
+    /// Why the monitor has ended it.
+    overrun: Option<Overrun>,
 }
 
 pub struct Worker {
@@ -51,12 +67,29 @@ pub struct Worker {
 impl Worker {
     /// Returns at once: the JVM starts while the caller prepares its first request.
     pub(super) fn start(launcher: &Launcher, options: &[String], surroundings: Surroundings) -> Result<Self> {
-        Self::spawn(launcher, options, surroundings).or_failure(|| "cannot start a worker".into())
+        Self::start_with_grace(launcher, options, surroundings, launcher.grace)
     }
 
-    fn spawn(launcher: &Launcher, options: &[String], surroundings: Surroundings) -> std::io::Result<Self> {
+    pub(super) fn start_with_grace(
+        launcher: &Launcher,
+        options: &[String],
+        surroundings: Surroundings,
+        grace: Duration,
+    ) -> Result<Self> {
+        Self::spawn(launcher, options, surroundings, grace).or_failure(|| "cannot start a worker".into())
+    }
+
+    fn spawn(
+        launcher: &Launcher,
+        options: &[String],
+        surroundings: Surroundings,
+        grace: Duration,
+    ) -> std::io::Result<Self> {
+        if process::is_past_grace(grace) {
+            return Err(process::interruption());
+        }
         let name = if surroundings == Surroundings::Foreign { "a worker elsewhere-" } else { "worker-" };
-        let folder = tempfile::Builder::new().prefix(name).tempdir_in(launcher.folder.path())?;
+        let folder = tempfile::Builder::new().prefix(name).tempdir_in(launcher.workers.path())?;
         let scratch = scratch_in(folder.path());
         fs::create_dir(&scratch)?;
         let progress_file = folder.path().join("progress");
@@ -76,7 +109,8 @@ impl Worker {
         process::shield(&mut command);
         let mut child = command.spawn()?;
         let (requests, replies) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        let watched = Arc::new(Watched { child: Mutex::new(child), progress, patience: AtomicU64::new(0) });
+        let process = Process { child, has_ended: false, was_resumed: false, deadline: None, overrun: None };
+        let watched = Arc::new(Watched { process: Mutex::new(process), progress, grace });
         let monitored = Arc::downgrade(&watched);
         std::thread::spawn(move || monitor(&monitored));
         Ok(Self { watched, requests, replies, folder })
@@ -86,42 +120,94 @@ impl Worker {
         scratch_in(self.folder.path())
     }
 
-    /// Kills the worker if one statement or test takes longer than `patience`.
+    pub(super) fn progress(&self) -> &Progress {
+        &self.watched.progress
+    }
+
+    /// Kills the worker if one statement or test takes longer than `patience`, as a [`Deadline`] counts time.
     pub(super) fn ask(&mut self, request: &[u8], patience: Duration) -> std::result::Result<Vec<u8>, Death> {
-        let Watched { progress, patience: periods, .. } = &*self.watched;
-        progress.begin_request();
-        periods.store(patience.div_duration_f64(MONITOR_PERIOD) as u64, Ordering::Relaxed);
+        self.progress().begin_request();
+        self.watched.process().begin_request(patience);
         let reply = wire::write_frame(&mut self.requests, SUCCEEDED, request)
             .and_then(|()| wire::read_frame(&mut self.replies));
-        periods.store(0, Ordering::Relaxed);
-        let cause = match reply {
-            Ok((SUCCEEDED, reply)) => return Ok(reply),
-            Ok((_, complaint)) => String::from_utf8_lossy(&complaint).into_owned(),
-            Err(_) => {
-                let log = fs::read(self.folder.path().join("log")).unwrap_or_default();
-                format!("{} {}", self.watched.kill(), String::from_utf8_lossy(&log)).trim().to_owned()
+        self.watched.process().deadline = None;
+        match reply {
+            Ok((SUCCEEDED, reply)) => Ok(reply),
+            Ok((_, complaint)) => {
+                let cause = String::from_utf8_lossy(&complaint).into_owned();
+                Err(Death { at: self.in_flight(), kind: DeathKind::HarnessFailed, cause })
             }
+            Err(_) => Err(self.death()),
+        }
+    }
+
+    fn in_flight(&self) -> Option<(usize, usize)> {
+        self.progress().item().map(|item| (item, self.progress().statement()))
+    }
+
+    fn death(&self) -> Death {
+        let mut process = self.watched.process();
+        let status = process.kill();
+        let overrun = if self.progress().has_timed_out() { Some(Overrun::Timeout) } else { process.overrun };
+        let Some(overrun) = overrun else {
+            let log = fs::read(self.folder.path().join("log")).unwrap_or_default();
+            let cause = format!("{status} {}", String::from_utf8_lossy(&log)).trim().to_owned();
+            return Death { at: self.in_flight(), kind: DeathKind::Crash, cause };
         };
-        Err(Death {
-            at: progress.item().map(|item| (item, progress.statement())),
-            timed_out: progress.has_timed_out(),
-            cause,
-        })
+        let (at, cause) = match overrun {
+            Overrun::Timeout => (self.in_flight(), "it has not answered in time"),
+            Overrun::FullHeap => (self.in_flight(), "its heap stays full"),
+            Overrun::Stopped => (None, "a signal stops it again and again"),
+            Overrun::Interrupted => (None, "the run was interrupted"),
+        };
+        Death { at, kind: DeathKind::Overrun(overrun), cause: cause.into() }
     }
 }
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.watched.kill();
+        self.watched.process().kill();
     }
 }
 
 impl Watched {
+    fn process(&self) -> MutexGuard<'_, Process> {
+        self.process.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn look(&self) {
+        let process = &mut *self.process();
+        let action = match &mut process.deadline {
+            _ if process.has_ended => Action::Wait,
+            _ if process::is_past_grace(self.grace) => Action::End(Overrun::Interrupted),
+            Some(deadline) => deadline.look(self.progress.beat(), process::jvm_activity(process.child.id())),
+            None => Action::Wait,
+        };
+        match action {
+            Action::Wait => {}
+            Action::Resume => {
+                process.was_resumed = true;
+                process::resume_group(&process.child);
+            }
+            Action::End(overrun) => {
+                process.overrun = Some(overrun);
+                process.kill();
+            }
+        }
+    }
+}
+
+impl Process {
+    fn begin_request(&mut self, patience: Duration) {
+        self.deadline = Some(Deadline::new(patience, self.was_resumed));
+    }
+
     /// Returns how the process ended.
-    fn kill(&self) -> String {
-        let mut child = self.child.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let _ = child.kill();
-        child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
+    fn kill(&mut self) -> String {
+        if !std::mem::replace(&mut self.has_ended, true) {
+            process::end_group(&mut self.child);
+        }
+        self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
     }
 }
 
@@ -129,18 +215,11 @@ fn scratch_in(folder: &Path) -> PathBuf {
     folder.join("scratch")
 }
 
-/// The last resort, for a JVM so stuck that its own watchdog does not run.
+/// The JVM's own watchdog cannot run while the JVM is stuck. A kill from here also ends any wait on the pipes.
 fn monitor(watched: &Weak<Watched>) {
-    let (mut beat, mut still) = (0, 0);
     while let Some(watched) = watched.upgrade() {
-        let patience = watched.patience.load(Ordering::Relaxed);
-        let previous = std::mem::replace(&mut beat, watched.progress.beat());
-        still = if patience > 0 && beat == previous { still + 1 } else { 0 };
-        if still > patience {
-            watched.progress.time_out();
-            watched.kill();
-        }
+        watched.look();
         drop(watched);
-        std::thread::sleep(MONITOR_PERIOD);
+        std::thread::sleep(PERIOD);
     }
 }

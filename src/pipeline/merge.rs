@@ -30,18 +30,26 @@ pub fn run(request: &Request) -> Result<bool> {
     if !problems.is_empty() {
         return Err(Error::Input(format!("these are not the shards of one run:\n  {}", problems.join("\n  "))));
     }
-    let mut joined = Run { origin: parts[0].1.origin.clone(), base: parts[0].1.base.clone(), ..Run::default() };
+    let Run { origin, base, inventory, .. } = &parts[0].1;
+    let mut joined = Run { origin: origin.clone(), base: base.clone(), inventory: inventory.clone(), ..Run::default() };
+    let mut interrupted = Vec::new();
     for (folder, run) in parts {
         if run.stats.interrupted {
-            say!("warning: the run in {} was interrupted, and may lack classes", folder.display());
+            interrupted.push(format!("the run in {} was interrupted, and may lack classes", folder.display()));
         }
-        joined.stats =
-            Stats { interrupted: joined.stats.interrupted || run.stats.interrupted, ..joined.stats.beside(run.stats) };
+        joined.stats = Stats { interrupted: !interrupted.is_empty(), ..joined.stats.beside(run.stats) };
         joined.results.extend(run.results);
     }
     let decisions = Decisions::load(&joined.origin.config_files())?;
     let published = report::publish(&request.out, joined, decisions)?;
     say_raw!("{}", published.summary());
+    if request.allows_missing {
+        interrupted.iter().for_each(|problem| say!("warning: {problem}"));
+    } else if interrupted.is_empty() {
+        report::check_no_failure(published.classes())?;
+    } else {
+        return Err(Error::Input(format!("the merged results are not whole:\n  {}", interrupted.join("\n  "))));
+    }
     Ok(published.has_bug())
 }
 

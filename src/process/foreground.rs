@@ -1,47 +1,70 @@
 //! Runs the user's program as a shell would: with the terminal, its signals and its exit status.
 
 use std::io;
-use std::process::{Command, ExitStatus};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use signal_hook::consts::SIGINT;
+
+use super::interrupt::{self, GRACE};
 
 const POLL: Duration = Duration::from_millis(20);
 
-/// Outlives a Ctrl-C, which the terminal sends to the program too, and hands a SIGTERM on to it.
-/// Afterwards either signal ends this process again.
+/// While the program runs, Ctrl-C is meant for it alone. Any other signal is handed on, and ends this process too.
 pub fn run_in_foreground(command: &mut Command) -> io::Result<u8> {
-    let (has_ended, is_terminated) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(false)));
-    for signal in [SIGINT, SIGTERM] {
-        flag::register_conditional_default(signal, has_ended.clone())?;
+    if interrupt::is_interrupted() {
+        return Err(interrupt::interruption());
     }
-    flag::register(SIGTERM, is_terminated.clone())?;
-    let status = command.spawn().and_then(|mut child| {
-        loop {
-            if let Some(status) = child.try_wait()? {
-                return Ok(status);
-            }
-            if is_terminated.swap(false, Ordering::Relaxed) {
-                terminate(&mut child);
-            }
-            std::thread::sleep(POLL);
-        }
-    });
-    has_ended.store(true, Ordering::Relaxed);
+    interrupt::wind_up_on_interrupt();
+    interrupt::ignore_ctrl_c(true);
+    let status = command.spawn().and_then(wait);
+    interrupt::ignore_ctrl_c(false);
     status.map(as_shell_reports)
 }
 
+fn wait(mut child: Child) -> io::Result<ExitStatus> {
+    let (mut presses, mut is_handed_on) = (0, false);
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok(status);
+        }
+        let earlier_presses = std::mem::replace(&mut presses, interrupt::ctrl_c_count());
+        if presses > earlier_presses && !has_terminal() {
+            send(&mut child, SIGINT);
+        }
+        if interrupt::is_past_grace(GRACE) {
+            child.kill()?;
+        } else if let Some(signal) = interrupt::signal()
+            && !is_handed_on
+        {
+            send(&mut child, signal);
+            is_handed_on = true;
+        }
+        std::thread::sleep(POLL);
+    }
+}
+
+/// If so, the terminal sends its Ctrl-C to the program too.
 #[cfg(unix)]
-fn terminate(child: &mut std::process::Child) {
-    // SAFETY: `kill` takes no pointers, and the child has not been waited for, so the id is still its own.
-    unsafe { libc::kill(child.id() as libc::pid_t, SIGTERM) };
+fn has_terminal() -> bool {
+    use std::os::fd::AsRawFd;
+    // SAFETY: neither call takes a pointer, and the descriptor is open.
+    std::fs::File::open("/dev/tty").is_ok_and(|tty| unsafe { libc::tcgetpgrp(tty.as_raw_fd()) == libc::getpgrp() })
 }
 
 #[cfg(not(unix))]
-fn terminate(child: &mut std::process::Child) {
+fn has_terminal() -> bool {
+    true
+}
+
+#[cfg(unix)]
+fn send(child: &mut Child, signal: i32) {
+    // SAFETY: `kill` takes no pointers, and the child has not been waited for, so the id is still its own.
+    unsafe { libc::kill(child.id() as libc::pid_t, signal) };
+}
+
+#[cfg(not(unix))]
+fn send(child: &mut Child, _signal: i32) {
     let _ = child.kill();
 }
 

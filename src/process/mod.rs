@@ -1,21 +1,22 @@
 //! All that differs between operating systems: signals, process groups, descriptors and confinement.
 
+mod activity;
 mod child;
 #[cfg(target_os = "linux")]
 mod confine;
 mod environment;
 mod files;
 mod foreground;
+mod group;
+mod interrupt;
+mod panics;
 
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::process::Command;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-
+pub use activity::{Activity, RunState, jvm_activity};
 pub use child::{BUILD_LIMIT, QUESTION_LIMIT, output};
 #[cfg(target_os = "linux")]
 pub use confine::confine;
@@ -24,6 +25,12 @@ use confine::missing_confinement;
 pub use environment::forget_variable;
 pub use files::{exchange, is_shared_folder, link};
 pub use foreground::run_in_foreground;
+pub use group::{end_group, resume_group, shield};
+pub use interrupt::{
+    GRACE, check_interrupt, interrupted_status, interruption, is_interrupted, is_past_grace, listen_for_interrupt,
+    wind_up_on_interrupt,
+};
+pub use panics::catching_panics;
 
 #[cfg(not(target_os = "linux"))]
 pub fn confine(_scratch: &Path) -> Result<(), String> {
@@ -47,49 +54,17 @@ pub fn warn_if_unconfined() {
     }
 }
 
-/// The status that shells give to a process that Ctrl-C has ended.
-const INTERRUPTED: i32 = 130;
-
-/// Set by the first Ctrl-C or SIGTERM. A second Ctrl-C ends the process at once.
-#[derive(Clone, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+/// A handle on [`is_interrupted`].
+pub struct Interrupt;
 
 impl Interrupt {
     pub fn listen() -> io::Result<Self> {
-        let interrupt = Self::default();
-        signal_hook::flag::register_conditional_shutdown(SIGINT, INTERRUPTED, interrupt.0.clone())?;
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register(signal, interrupt.0.clone())?;
-        }
-        Ok(interrupt)
-    }
-
-    pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        Ok(Self)
     }
 
     pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        is_interrupted()
     }
-}
-
-/// Keeps the terminal's Ctrl-C from a child, which has to live on while the results are written.
-pub fn shield(command: &mut Command) {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(command, 0x200);
-}
-
-/// Ends a child that [`shield`] has started, and on Unix all that it has started in turn.
-pub fn end_group(child: &mut Child) {
-    #[cfg(unix)]
-    if let Ok(group) = libc::pid_t::try_from(child.id()) {
-        // SAFETY: `killpg` takes no pointers. The child has not been waited for, so the number is still its own.
-        unsafe { libc::killpg(group, libc::SIGKILL) };
-    }
-    let _ = child.kill();
-    let _ = child.wait();
 }
 
 pub fn jvm_library(java_home: &Path) -> PathBuf {

@@ -64,9 +64,15 @@ pub fn render(report: &Report, findings: &[&Finding], classes: &[&ClassReport], 
         }));
     }
     let counts = [(new.len(), "new bug"), (fixed.len(), "fixed bug"), (altered.len(), "changed behaviour")];
+    let unfinished = |class: &&ClassReport| {
+        Some(format!("{}: {}", span(local_name(&class.class)), span(&class.unfinished.as_ref()?.reason)))
+    };
+    let caveat = if report.stats.interrupted { "\n**The run was interrupted, so this is only a part.**\n" } else { "" };
     [
         format!("## callmemaybe: {}\n\n", counts.map(|(number, noun)| count(number, noun)).join(", ")),
         format!("Since {}, {} changed.\n", span(base), count(classes.len(), "class")),
+        caveat.to_owned(),
+        section("Classes that were not finished", classes.iter().filter_map(unfinished).collect()),
         section("New bugs", new.iter().map(bug).collect()),
         section("Fixed bugs", fixed),
         section("Calls that now behave differently", altered),

@@ -7,6 +7,7 @@ mod config_files;
 mod folder;
 mod hints;
 mod html;
+mod inventory;
 mod locate;
 mod markdown;
 mod origin;
@@ -15,6 +16,7 @@ mod publish;
 mod sarif;
 mod state;
 mod summary;
+mod unfinished;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -23,10 +25,12 @@ use serde::{Deserialize, Serialize};
 
 pub use hints::{HintNote, Hints, OpenedBranch};
 pub use html::PALETTE;
+pub use inventory::Inventory;
 pub use origin::Origin;
 pub use output::{Output, find_output};
-pub use publish::{Run, check_writable, earlier_results, publish};
+pub use publish::{CarriedOver, Run, check_writable, earlier_results, earlier_results_with_tests, publish};
 pub use state::ShardRecord;
+pub use unfinished::{Unfinished, check_no_failure};
 
 use crate::audit::{Decision, Decisions, Status};
 use crate::emit::TestFile;
@@ -186,6 +190,9 @@ pub struct ClassReport {
     /// From the merge base.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub differences: Vec<Difference>,
+    /// Why its last run did not get to its end. The other fields may then be of an earlier run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unfinished: Option<Unfinished>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

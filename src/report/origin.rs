@@ -41,6 +41,10 @@ impl Origin {
         Self { project: self.project, sources: self.sources, ..Self::new(None, &[], out) }
     }
 
+    pub(super) fn has_same_code(&self, other: &Self) -> bool {
+        (&self.folder, &self.project, &self.sources) == (&other.folder, &other.project, &other.sources)
+    }
+
     pub(super) fn folder(&self) -> &Path {
         Path::new(&self.folder)
     }

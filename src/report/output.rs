@@ -54,7 +54,9 @@ impl Output {
         let origin = self.state.origin.moved_to(out);
         let run = |(shard, stats): (ShardRecord, Stats)| {
             let results = shard.subjects.iter().filter_map(|key| self.state.subjects.remove(key)).collect();
-            Run { results, stats, origin: origin.clone(), shard: Some(shard), base: self.state.base.clone() }
+            let (origin, base) = (origin.clone(), self.state.base.clone());
+            let inventory = shard.inventory.clone().moved(&self.path, out);
+            Run { results, stats, origin, shard: Some(shard), base, inventory, ..Run::default() }
         };
         Ok(self.state.shards.into_iter().map(run).collect())
     }

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use super::folder::{Folder, Manifest};
 use super::state::{State, commit, open, reports};
 use super::{
-    ClassReport, ERRORS, FALSE_ALARMS, Finding, Origin, REGRESSION, Report, ShardRecord, Stats, SubjectResult, markdown,
+    ClassReport, ERRORS, FALSE_ALARMS, Finding, Inventory, Origin, REGRESSION, Report, ShardRecord, Stats,
+    SubjectResult, markdown,
 };
+use crate::api::is_within;
 use crate::audit::Decisions;
 use crate::emit::TestFile;
 use crate::error::Result;
@@ -23,6 +25,18 @@ pub struct Run {
     pub shard: Option<ShardRecord>,
     /// What `--changed` has named.
     pub base: Option<String>,
+    pub inventory: Inventory,
+    /// By subject, for those of which the run was asked about only a part.
+    pub carried_over: BTreeMap<String, CarriedOver>,
+}
+
+/// What a result has taken over from an earlier one.
+#[derive(Default)]
+pub struct CarriedOver {
+    /// The ids of findings. They are not this run's, and do not decide its status.
+    pub findings: BTreeSet<String>,
+    /// Files whose tests could not be taken over. They stay, and are the user's from now on.
+    pub files_to_leave: BTreeSet<String>,
 }
 
 /// The whole folder's report, seen from one run.
@@ -70,27 +84,65 @@ pub fn earlier_results(out: &Path) -> Result<Vec<SubjectResult>> {
     Ok(open(out)?.1.subjects.into_values().filter(|result| result.class.by.is_empty()).collect())
 }
 
-/// Replaces the results of these subjects, and keeps all others.
-pub fn publish(out: &Path, run: Run, decisions: Decisions) -> Result<Published> {
-    let Run { results, stats, origin, shard, base } = run;
+/// The stored results with these keys, each with its regression tests unless a person has edited their file.
+pub fn earlier_results_with_tests(out: &Path, keys: &[String]) -> Result<BTreeMap<String, SubjectResult>> {
     let (folder, mut state) = open(out)?;
-    (state.stats, state.origin, state.base) = (stats, origin, base);
+    state.subjects.retain(|key, _| keys.contains(key));
+    for result in state.subjects.values_mut() {
+        let path = result.class.file.as_ref().filter(|path| folder.may_replace(path, &state.files));
+        let bytes = path.and_then(|path| folder.read(path).ok()?);
+        result.regression = bytes.and_then(|bytes| TestFile::parse(&String::from_utf8_lossy(&bytes)));
+    }
+    Ok(state.subjects)
+}
+
+/// Replaces the results of the subjects that the run has finished, removes those of deleted classes, and keeps the rest.
+pub fn publish(out: &Path, run: Run, decisions: Decisions) -> Result<Published> {
+    let Run { mut results, stats, origin, shard, base, inventory, carried_over } = run;
+    let (folder, mut state) = open(out)?;
     let subjects: BTreeSet<String> = results.iter().map(|result| result.class.key()).collect();
-    let ids = results.iter().flat_map(|result| &result.findings).map(|finding| finding.id.clone()).collect();
-    state.subjects.retain(|key, _| !subjects.contains(key));
+    if !stats.interrupted {
+        forget_deleted(&mut state, &inventory, &origin);
+    }
+    (state.stats, state.origin, state.base) = (stats, origin, base);
+    let mut ids = BTreeSet::new();
+    results.retain(|result| {
+        let key = result.class.key();
+        let is_own = |id: &String| carried_over.get(&key).is_none_or(|carried| !carried.findings.contains(id));
+        ids.extend(result.findings.iter().map(|finding| finding.id.clone()).filter(is_own));
+        let Some(earlier) = state.subjects.get_mut(&key).filter(|earlier| !result.may_replace(earlier)) else {
+            return true;
+        };
+        ids.extend(earlier.findings.iter().map(|finding| finding.id.clone()));
+        earlier.class.unfinished = result.class.unfinished.clone();
+        false
+    });
+    for SubjectResult { class, .. } in &results {
+        state.subjects.remove(&class.key());
+        if class.unfinished.is_none() && !carried_over.contains_key(&class.key()) {
+            state.subjects.retain(|key, nested| subjects.contains(key) || !is_part_of(&nested.class, class));
+        }
+    }
+    for path in carried_over.values().flat_map(|carried| &carried.files_to_leave) {
+        state.files.remove(path);
+    }
     state.shards.retain(|(old, _)| {
         shard
             .as_ref()
             .is_some_and(|new| old.run == new.run && old.shard.count == new.shard.count && old.shard != new.shard)
     });
-    state.shards.extend(
-        shard.clone().map(|shard| (ShardRecord { subjects: subjects.iter().cloned().collect(), ..shard }, stats)),
-    );
+    if let Some(shard) = shard.clone() {
+        let (subjects, inventory) = (subjects.iter().cloned().collect(), inventory.clone());
+        state.shards.push((ShardRecord { subjects, inventory, ..shard }, stats));
+    }
     let mut claimed: BTreeSet<String> = state.subjects.values().flat_map(paths_of).collect();
     let mut files = BTreeMap::new();
     for mut result in results {
         let mut regression = result.regression.take().filter(|file| !file.tests.is_empty());
         let SubjectResult { errors, false_alarms, findings, class, .. } = &mut result;
+        if regression.is_none() {
+            (class.file, class.tests) = (None, 0);
+        }
         for (kind, file) in
             [(REGRESSION, regression.as_mut()), (ERRORS, Some(errors)), (FALSE_ALARMS, Some(false_alarms))]
         {
@@ -111,6 +163,7 @@ pub fn publish(out: &Path, run: Run, decisions: Decisions) -> Result<Published> 
         result.regression = regression.filter(|_| shard.is_some());
         state.subjects.insert(result.class.key(), result);
     }
+    note_homes(&mut state, &inventory, &subjects);
     let report = Report::fold(state.subjects.values(), stats, decisions);
     files.extend(tests_of_findings(&report, &state).filter(|(path, _)| folder.may_replace(path, &state.files)));
     files.extend(reports(&report, &state.origin));
@@ -127,6 +180,30 @@ pub fn publish(out: &Path, run: Run, decisions: Decisions) -> Result<Published> 
     state.files.retain(|path, _| !stale.contains(path));
     commit(out, &folder, state, files, removed)?;
     Ok(published)
+}
+
+fn forget_deleted(state: &mut State, inventory: &Inventory, origin: &Origin) {
+    let is_same_code = state.origin.has_same_code(origin);
+    state.subjects.retain(|key, SubjectResult { class, .. }| match state.homes.get(key) {
+        Some(home) => !inventory.is_gone(class, home),
+        None => !(is_same_code && inventory.is_gone_from_its_package(&class.class)),
+    });
+}
+
+/// Takes the keys of the run's own subjects. Others get a home only if they have none.
+fn note_homes(state: &mut State, inventory: &Inventory, own: &BTreeSet<String>) {
+    state.homes.retain(|key, _| state.subjects.contains_key(key) && !own.contains(key));
+    for (key, result) in &state.subjects {
+        let home = state.homes.entry(key.clone()).or_default();
+        if home.as_os_str().is_empty() {
+            *home = inventory.home_of(&result.class.class).cloned().unwrap_or_default();
+        }
+    }
+}
+
+/// A class is tested together with those nested in it.
+fn is_part_of(nested: &ClassReport, outer: &ClassReport) -> bool {
+    (&nested.module, &nested.by) == (&outer.module, &outer.by) && is_within(&nested.class, &outer.class)
 }
 
 fn paths_of(result: &SubjectResult) -> impl Iterator<Item = String> {

@@ -1,12 +1,12 @@
 //! What an output folder remembers between runs, and how it is read and written together with the reports.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Folder, Manifest, fingerprint};
-use super::{Origin, Report, STATE_FOLDER, Stats, SubjectResult, html, sarif};
+use super::{Inventory, Origin, Report, STATE_FOLDER, Stats, SubjectResult, html, sarif};
 use crate::error::{Context, Error, Result};
 use crate::project::Shard;
 
@@ -20,6 +20,9 @@ pub struct State {
     format: u32,
     pub files: Manifest,
     pub subjects: BTreeMap<String, SubjectResult>,
+    /// Where each subject's class came from, as an [`Inventory`] names it. It is empty where that is not known.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub homes: BTreeMap<String, PathBuf>,
     /// These three are of the last run.
     #[serde(default)]
     pub stats: Stats,
@@ -38,6 +41,9 @@ pub struct ShardRecord {
     /// What all shards of its run have in common.
     pub run: BTreeMap<String, String>,
     pub subjects: Vec<String>,
+    /// For `merge`, which has no project to look at.
+    #[serde(default)]
+    pub inventory: Inventory,
 }
 
 pub fn state_file() -> String {

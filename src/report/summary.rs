@@ -79,6 +79,14 @@ pub fn summary(report: &Report, findings: &[&Finding], classes: &[&ClassReport],
         line(heading);
         items.iter().for_each(|item| line(format!("  {item}")));
     }
+    let unfinished = unfinished(classes);
+    if !unfinished.is_empty() {
+        line(format!("{} not finished; any earlier tests are kept", count(unfinished.len(), "class")));
+        unfinished.iter().take(MOST_LISTED).for_each(|item| line(format!("  {item}")));
+        if unfinished.len() > MOST_LISTED {
+            line(format!("  and {} more", unfinished.len() - MOST_LISTED));
+        }
+    }
     let sum = |of: fn(&ClassReport) -> usize| classes.iter().map(|class| of(class)).sum::<usize>();
     let coverage = (100 * sum(|class| class.branches.covered)).checked_div(sum(|class| class.branches.total));
     line(format!(
@@ -102,10 +110,16 @@ pub fn summary(report: &Report, findings: &[&Finding], classes: &[&ClassReport],
     text
 }
 
+fn unfinished(classes: &[&ClassReport]) -> Vec<String> {
+    let line = |class: &&ClassReport| Some(format!("{}: {}", class.class, class.unfinished.as_ref()?.reason));
+    classes.iter().filter_map(line).collect()
+}
+
 /// The decisions on this run's classes that no finding answers to any more.
 fn idle_decisions(report: &Report, classes: &[&ClassReport]) -> Vec<String> {
     let is_about = |title: &str, class: &&ClassReport| {
-        title.split([':', '$']).next() == crate::api::local_name(&class.class).split('$').next()
+        class.unfinished.is_none()
+            && title.split([':', '$']).next() == crate::api::local_name(&class.class).split('$').next()
     };
     let idle = report.decisions.iter().filter(|decision| {
         report.findings.iter().all(|finding| finding.id != decision.id)

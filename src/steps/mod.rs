@@ -1,6 +1,7 @@
 //! The steps that several commands share.
 
 pub mod baseline;
+pub mod carry_over;
 mod conditions;
 pub mod drift;
 mod gain;
@@ -12,6 +13,7 @@ mod schedule;
 mod seeds;
 mod settings;
 mod verification;
+mod verify_each;
 
 pub use installation::Installation;
 pub use rules::{RuleFiles, Rules, SearchClock, constants};
@@ -19,6 +21,7 @@ pub use schedule::{Allowance, Limits, Schedule, weight};
 pub use seeds::{OwnTestSeeds, Primer, needs_only};
 pub use settings::{Reach, Settings, omit_as_configured};
 pub use verification::verify;
+pub use verify_each::verify_each;
 
 use crate::error::Result;
 

@@ -3,11 +3,12 @@
 //! Small subjects go first. What one leaves of its share, because it has stopped gaining, goes to those after it.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::api::Api;
 use crate::generate::Tally;
-use crate::process::Interrupt;
+use crate::process;
 use crate::project::Subject;
 
 // Stalls are counted in attempts since the last gain, so that they do not depend on the machine.
@@ -27,12 +28,12 @@ pub struct Limits {
     pub sequences: Option<u64>,
 }
 
-pub struct Schedule<'a> {
+pub struct Schedule {
     /// The next is last. Each has its weight.
     waiting: Mutex<Vec<(Subject, f64)>>,
     limits: Limits,
     jobs: usize,
-    interrupt: &'a Interrupt,
+    has_ended: AtomicBool,
 }
 
 /// What one subject may spend.
@@ -41,7 +42,7 @@ pub struct Allowance<'a> {
     time: Option<(Duration, Duration)>,
     sequences: Option<u64>,
     others_wait: bool,
-    interrupt: &'a Interrupt,
+    schedule: &'a Schedule,
 }
 
 /// A subject's claim to the time.
@@ -51,8 +52,8 @@ pub fn weight(subject: &Subject, api: &Api) -> f64 {
     (members as f64 + 4.0).sqrt()
 }
 
-impl<'a> Schedule<'a> {
-    pub fn new(subjects: Vec<Subject>, api: &Api, limits: Limits, jobs: usize, interrupt: &'a Interrupt) -> Self {
+impl Schedule {
+    pub fn new(subjects: Vec<Subject>, api: &Api, limits: Limits, jobs: usize) -> Self {
         let mut waiting: Vec<_> =
             subjects.into_iter().map(|subject| (subject.clone(), weight(&subject, api))).collect();
         waiting.sort_by(|left, right| right.1.total_cmp(&left.1));
@@ -60,13 +61,31 @@ impl<'a> Schedule<'a> {
             // With no time to hand on, the longest go first, so that the jobs end together.
             waiting.reverse();
         }
-        Self { waiting: Mutex::new(waiting), limits, jobs, interrupt }
+        Self { waiting: Mutex::new(waiting), limits, jobs, has_ended: AtomicBool::new(false) }
+    }
+
+    /// Ends the searches of all jobs.
+    pub fn end(&self) {
+        self.has_ended.store(true, Ordering::Relaxed);
+    }
+
+    fn has_ended(&self) -> bool {
+        self.has_ended.load(Ordering::Relaxed) || process::is_interrupted()
+    }
+
+    /// The subjects that no job has taken.
+    pub fn into_waiting(self) -> Vec<Subject> {
+        let waiting = self.waiting.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
+        waiting.into_iter().map(|(subject, _)| subject).collect()
     }
 
     /// The next subject for a job that has searched for `spent` so far.
-    pub fn next(&self, spent: Duration) -> Option<(Subject, Allowance<'a>)> {
+    pub fn next(&self, spent: Duration) -> Option<(Subject, Allowance<'_>)> {
+        if self.has_ended() {
+            return None;
+        }
         let mut waiting = self.waiting.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let (subject, weight) = waiting.pop().filter(|_| !self.interrupt.is_raised())?;
+        let (subject, weight) = waiting.pop()?;
         let total = weight + waiting.iter().map(|(_, weight)| weight).sum::<f64>();
         let time = self.limits.time.map(|limit| {
             let left = limit.saturating_sub(spent);
@@ -74,12 +93,7 @@ impl<'a> Schedule<'a> {
         });
         Some((
             subject,
-            Allowance {
-                time,
-                sequences: self.limits.sequences,
-                others_wait: !waiting.is_empty(),
-                interrupt: self.interrupt,
-            },
+            Allowance { time, sequences: self.limits.sequences, others_wait: !waiting.is_empty(), schedule: self },
         ))
     }
 }
@@ -96,7 +110,7 @@ impl Allowance<'_> {
     }
 
     pub fn is_interrupted(&self) -> bool {
-        self.interrupt.is_raised()
+        self.schedule.has_ended()
     }
 
     /// How many more sequences the search may run now. `None` ends it.
@@ -104,7 +118,7 @@ impl Allowance<'_> {
         let stall = tally.attempts - tally.last_gain;
         let has_stalled = stall >= STALL.max(tally.last_gain);
         let goes_on = match self.time {
-            _ if self.interrupt.is_raised() || members == 0 => false,
+            _ if self.is_interrupted() || members == 0 => false,
             // A subject with few possible sequences never gets to the number.
             None if self.sequences.is_some() => tally.attempts < STALL + 4 * tally.sequences,
             None => !has_stalled,

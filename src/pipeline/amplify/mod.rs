@@ -8,17 +8,18 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use self::originals::{Originals, Tally};
-use self::subject::{Bench, Yield};
+use self::subject::{Bench, KIND, Yield};
 use crate::audit::Decisions;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::exec::GoalKind;
 use crate::jvm::{JvmExecutor, Launcher};
-use crate::process::{self, Interrupt};
+use crate::process;
 use crate::project::{self, Changes, Module, OwnTests, Project, Selection, Setup, Subject};
 use crate::reader::{TestSources, Unit};
-use crate::report::{self, Run, Stats};
+use crate::report::{self, Inventory, Run, Stats, Unfinished};
 use crate::steps::baseline::{Baseline, GoalKey, keys};
-use crate::steps::{Installation, Limits, RuleFiles, Rules, Schedule, Settings, in_parallel, own_tests, verify};
+use crate::steps::carry_over::{Part, carry_over};
+use crate::steps::{Installation, Limits, RuleFiles, Rules, Schedule, Settings, in_parallel, own_tests, verify_each};
 use crate::text::{count, printable};
 
 pub struct Request {
@@ -82,32 +83,55 @@ pub fn run(request: &Request) -> Result<()> {
     say!("Read {} of {}", tally.methods - tally.skips.len(), count(tally.methods, "test method"));
 
     process::warn_if_unconfined();
-    let interrupt = Interrupt::listen().or_failure(|| "cannot listen for Ctrl-C".into())?;
     let total: usize = work.iter().map(|(.., groups)| groups.len()).sum();
     let (mut yields, mut stats) = (Vec::new(), Stats::default());
-    for (module, sources, groups) in work.into_iter().filter(|(.., groups)| !groups.is_empty()) {
-        let launcher = module.launcher(project.work())?;
-        let bench = Bench {
-            module,
-            sources,
-            rules: &Rules::open(module, &project, settings.reads_javadoc, &rule_files)?,
-            settings,
-            killed: &killed(module, &launcher, &groups, &interrupt)?,
+    for (module, sources, groups) in work.iter().filter(|(.., groups)| !groups.is_empty()) {
+        let amplify_module = || {
+            let bench = Bench {
+                module,
+                sources,
+                rules: &Rules::open(module, &project, settings.reads_javadoc, &rule_files)?,
+                settings,
+                killed: &killed(module, &module.launcher(project.work())?, groups)?,
+            };
+            let time = settings.time_limit.map(|limit| limit.mul_f64(groups.len() as f64 / total as f64));
+            amplify(&bench, &module.launcher(project.work())?.with_grace(), groups, time)
         };
-        let time = settings.time_limit.map(|limit| limit.mul_f64(groups.len() as f64 / total as f64));
-        let (more, spent) = amplify(&bench, &launcher, &groups, time, &interrupt)?;
+        let (more, spent) = match amplify_module() {
+            Err(_) if process::is_interrupted() => break,
+            outcome => outcome?,
+        };
         yields.extend(more);
-        stats =
-            Stats { seconds: stats.seconds + spent.seconds, interrupted: interrupt.is_raised(), ..stats.beside(spent) };
+        stats = Stats { seconds: stats.seconds + spent.seconds, ..stats.beside(spent) };
     }
+    stats.interrupted = process::is_interrupted();
     yields.iter().for_each(|found| say!("{}", found.summary()));
-    let results: Vec<_> = yields.into_iter().map(|found| found.result).collect();
+    let mut results: Vec<_> = yields.into_iter().map(|found| found.result).collect();
     let (offers, tests) = (Installation::offers(&results), results.iter().map(|result| result.class.tests).sum());
-    report::publish(&out, Run { results, stats, origin, ..Run::default() }, decisions.reloaded())?;
+    let is_narrowed = !request.tests.is_empty() || !settings.omitted.is_empty();
+    let groups = work.iter().flat_map(|(module, _, groups)| groups.iter().map(move |group| (*module, group)));
+    let parts =
+        if is_narrowed { groups.map(|(module, group)| part(request, module, group)).collect() } else { Vec::new() };
+    let carried_over = carry_over(&parts, &mut results, &out)?;
+    let inventory = Inventory::take(&project, &candidates, request.classes.clone(), &out);
+    let run = Run { results, stats, origin, inventory, carried_over, ..Run::default() };
+    let published = report::publish(&out, run, decisions.reloaded())?;
+    process::check_interrupt()?;
     say!("{} in {}", count(tests, "new test"), out.join(report::REGRESSION).display());
-    installer
-        .iter()
-        .try_for_each(|installation| installation.run(&project, offers.clone()).map(|lines| say_raw!("{lines}")))
+    if let Some(installer) = installer {
+        say_raw!("{}", installer.run(&project, offers)?);
+    }
+    report::check_no_failure(published.classes())
+}
+
+/// Under `--tests`, a run is asked only about the new tests that come from those, whose names they have.
+fn part<'a>(request: &'a Request, module: &'a Module, group: &'a Originals) -> Part<'a> {
+    let mut test_names = Vec::new();
+    if !request.tests.is_empty() {
+        let originals = group.units.iter().flat_map(|unit| unit.tests());
+        test_names.extend(originals.map(|method| format!("{}{KIND}", method.name())));
+    }
+    Part { module, subject: &group.subject, policy: &request.settings.policy, test_names }
 }
 
 /// The test sources of each module. Without a build tool, they are compiled here.
@@ -126,18 +150,13 @@ fn load(project: &mut Project, files: &[PathBuf]) -> Result<Vec<TestSources>> {
 }
 
 /// The mutants of the subjects that the existing tests kill, whether or not those could be read.
-fn killed(
-    module: &Module,
-    launcher: &Launcher,
-    groups: &[Originals],
-    interrupt: &Interrupt,
-) -> Result<BTreeSet<GoalKey>> {
+fn killed(module: &Module, launcher: &Launcher, groups: &[Originals]) -> Result<BTreeSet<GoalKey>> {
     let subjects: Vec<_> = groups.iter().map(|group| group.subject.class.name).collect();
     let mut baseline = Baseline::start(launcher, module, &subjects, &[])?;
     let tests = baseline.add(&own_tests::test_classes(module))?;
     baseline.caveat().inspect(|caveat| say!("{caveat}"));
     let (keys, mut killed) = (keys(baseline.goals()), BTreeSet::new());
-    for mutant in baseline.of_kind(GoalKind::Mutant).into_iter().take_while(|_| !interrupt.is_raised()) {
+    for mutant in baseline.of_kind(GoalKind::Mutant) {
         killed.extend(baseline.killer(mutant, baseline.reaching(mutant, &tests))?.map(|_| keys[mutant]));
     }
     Ok(killed)
@@ -148,19 +167,23 @@ fn amplify(
     launcher: &Launcher,
     groups: &[Originals],
     time: Option<Duration>,
-    interrupt: &Interrupt,
 ) -> Result<(Vec<Yield>, Stats)> {
     let (module, jobs) = (bench.module, bench.settings.jobs.min(groups.len()));
     let subjects = groups.iter().map(|group| group.subject.clone()).collect();
-    let schedule =
-        Schedule::new(subjects, &module.api, Limits { time, sequences: bench.settings.sequences }, jobs, interrupt);
+    let schedule = Schedule::new(subjects, &module.api, Limits { time, sequences: bench.settings.sequences }, jobs);
     let job = |_| {
         let mut executor = JvmExecutor::start(launcher, module.layout.test_run_path.clone())?;
         let (mut yields, mut stats) = (Vec::new(), Stats::default());
         while let Some((subject, allowance)) = schedule.next(Duration::from_secs_f64(stats.seconds)) {
             let group =
                 groups.iter().find(|group| group.subject.class.name == subject.class.name).expect("it came from one");
-            yields.push(bench.amplify(group, &allowance, &mut executor, &mut stats)?);
+            let amplify = || bench.amplify(group, &allowance, &mut executor, &mut stats);
+            yields.push(match process::catching_panics(amplify) {
+                Ok(found) => found,
+                Err(error) => {
+                    Yield::unfinished(module, &subject.class.name, Unfinished::after(error, executor.has_given_up())?)
+                }
+            });
         }
         Ok((yields, stats))
     };
@@ -174,7 +197,7 @@ fn amplify(
             .filter(|result| result.errors.junit == junit && result.class.tests > 0);
         let results: Vec<_> = results.collect();
         if !results.is_empty() {
-            verify(launcher, &module.test_platform(junit), results)?;
+            verify_each(launcher, &module.test_platform(junit), results)?;
         }
     }
     yields.iter_mut().for_each(Yield::settle);

@@ -13,15 +13,17 @@ use crate::generate::{Search, Targets, probed_classes};
 use crate::install::free_class_name;
 use crate::jvm::JvmExecutor;
 use crate::oracle::{Judge, Rulebook};
+use crate::process;
 use crate::project::Module;
 use crate::reader::{TestSources, read_test};
-use crate::report::{ClassReport, Mutants, Stats, SubjectResult};
+use crate::report::{ClassReport, Mutants, Stats, SubjectResult, Unfinished};
 use crate::sequence::{Catalog, Sequence};
 use crate::steps::baseline::{GoalKey, keys};
 use crate::steps::{Allowance, Rules, SearchClock, Settings, constants, needs_only};
 use crate::text::count;
 
-const KIND: &str = "Amplified";
+pub const KIND: &str = "Amplified";
+const COMMAND: &str = "amplify";
 
 /// What all jobs share.
 pub struct Bench<'a> {
@@ -39,6 +41,12 @@ pub struct Yield {
 }
 
 impl Yield {
+    pub fn unfinished(module: &Module, class: &str, unfinished: Unfinished) -> Self {
+        let mut result = SubjectResult::unfinished(&module.name, class, unfinished);
+        result.class.by = COMMAND.into();
+        Self { result, kills: BTreeMap::new() }
+    }
+
     /// Counts the kills of the tests that have stood up to verification.
     pub fn settle(&mut self) {
         let tests = self.result.regression.iter().flat_map(|file| &file.tests);
@@ -48,6 +56,9 @@ impl Yield {
 
     pub fn summary(&self) -> String {
         let class = &self.result.class;
+        if let Some(unfinished) = &class.unfinished {
+            return format!("{} was not finished: {}", local_name(&class.class), unfinished.reason);
+        }
         let Mutants { total, killed, gained } = class.mutants.unwrap_or_default();
         let (name, new) = (local_name(&class.class), count(class.tests, "new test"));
         format!("{name}: the existing tests kill {killed} of {}, and {new} {gained} more", count(total, "mutant"))
@@ -71,6 +82,7 @@ impl Bench<'_> {
         let mut builder =
             Builder::new(&catalog, subject.class, Some(constants(self.module, self.rules, name, &probed)), seed);
         executor.open(probed)?;
+        let health = executor.health();
         executor.add_mutants();
         let goals = executor.goals();
         let own = (0..goals.len())
@@ -93,7 +105,11 @@ impl Bench<'_> {
         {
             let runs = search.step(most);
             amplifier.consider(&mut search, &runs);
+            if health.has_failed() {
+                break;
+            }
         }
+        let unfinished = if process::is_interrupted() { Some(Unfinished::interrupted()) } else { None };
         let tally = search.tally;
         *stats = Stats {
             seconds: stats.seconds + start.elapsed().as_secs_f64(),
@@ -106,7 +122,8 @@ impl Bench<'_> {
         let class = ClassReport {
             class: name.to_string(),
             module: self.module.name.clone(),
-            by: "amplify".into(),
+            by: COMMAND.into(),
+            unfinished,
             sequences: tally.sequences,
             tests: file.tests.len(),
             mutants: Some(mutants),

@@ -6,19 +6,20 @@ use super::earlier::History;
 use super::inputs::Inputs;
 use super::progress::Progress;
 use super::subject::Workshop;
+use super::verification::verify;
 use crate::emit::Style;
-use crate::error::{Context, Result};
+use crate::error::{Error, Result};
 use crate::jvm::{JvmExecutor, Launcher};
 use crate::oracle::Verdict;
-use crate::process::{self, Interrupt};
-use crate::project::{ConfigFiles, Project, Subject};
-use crate::report::{Stats, SubjectResult};
+use crate::process;
+use crate::project::{ConfigFiles, Module, Project, Subject};
+use crate::report::{Stats, SubjectResult, Unfinished};
 use crate::steps::{self, Limits, Primer, RuleFiles, Rules, Schedule, Settings, in_parallel};
 
-/// More tests than this in one compilation would need a larger heap.
-const TESTS_PER_VERIFICATION: usize = 4000;
-/// Fewer tests than this are not worth a second set of JVMs.
-const TESTS_WORTH_A_JOB: usize = 600;
+/// A job verifies what it has so often, since an interrupted run has time to verify only a few tests.
+const LONGEST_UNVERIFIED: Duration = Duration::from_secs(60);
+/// When the tool has failed on so many subjects in a row, the fault is not theirs, and the search ends.
+const MOST_FAILURES_IN_A_ROW: usize = 3;
 
 pub struct Campaign<'a> {
     project: &'a Project,
@@ -50,106 +51,156 @@ impl<'a> Campaign<'a> {
         self
     }
 
-    /// Takes the subjects of each module. The results are sorted by module, and then by class.
+    /// Takes the subjects of each module. The results are sorted by module, and then by class. A subject that could
+    /// not be finished has a result that says so. One that an interrupted run has not begun has none.
     pub fn run(&self, subjects: Vec<Vec<Subject>>) -> Result<(Vec<SubjectResult>, Stats)> {
         process::warn_if_unconfined();
         let start = Instant::now();
-        let interrupt = Interrupt::listen().or_failure(|| "cannot listen for Ctrl-C".into())?;
         let progress = Progress::new(subjects.iter().map(Vec::len).sum());
         let work: Vec<_> = self.project.modules.iter().zip(subjects).filter(|(_, all)| !all.is_empty()).collect();
         let weights: Vec<f64> =
             work.iter().map(|(module, all)| all.iter().map(|one| steps::weight(one, &module.api)).sum()).collect();
         let (mut results, mut total) = (Vec::new(), Stats::default());
         let mut notes = Vec::new();
-        for (index, (module, subjects)) in work.into_iter().enumerate().take_while(|_| !interrupt.is_raised()) {
-            let conditions =
-                self.rule_files.compile(module, self.settings.skips_bad_conditions, self.project.work())?;
-            let module = conditions.module.as_ref().unwrap_or(module);
-            let rules = Rules::open(module, self.project, self.settings.reads_javadoc, &self.rule_files)?;
-            for note in rules.notes.iter().filter(|note| !notes.contains(*note)).collect::<Vec<_>>() {
-                progress.say(&format!("note: {note}"));
-                notes.push(*note);
-            }
-            let launcher = module.launcher(self.project.work())?;
-            let style = module.style(self.settings.junit);
-            let workshop = Workshop {
-                module,
-                rules: &rules,
-                helpers: &conditions.sources,
-                inputs: &Inputs::of(module, &subjects, self.settings),
-                primers: &self.primers,
-                history: &self.history,
-                settings: self.settings,
-                style: Style {
-                    has_assert_throws: style.has_assert_throws && !self.settings.avoids_assert_throws,
-                    ..style
-                },
-                progress: &progress,
+        for (index, (module, subjects)) in work.into_iter().enumerate().take_while(|_| !process::is_interrupted()) {
+            let time = || {
+                let spent = if self.settings.counts_all_time {
+                    start.elapsed()
+                } else {
+                    Duration::from_secs_f64(total.seconds)
+                };
+                let share = weights[index] / weights[index..].iter().sum::<f64>();
+                self.settings.time_limit.map(|limit| limit.saturating_sub(spent).mul_f64(share))
             };
-            let spent =
-                if self.settings.counts_all_time { start.elapsed() } else { Duration::from_secs_f64(total.seconds) };
-            let share = weights[index] / weights[index..].iter().sum::<f64>();
-            let time = self.settings.time_limit.map(|limit| limit.saturating_sub(spent).mul_f64(share));
-            let (mut found, stats) = search(&workshop, &launcher, subjects, time, &interrupt)?;
-            progress.verifying(found.iter().map(SubjectResult::test_count).sum());
-            verify(&workshop, &launcher, &mut found)?;
+            let (found, stats) = match self.run_module(module, subjects, time, &progress, &mut notes) {
+                Err(_) if process::is_interrupted() => break,
+                outcome => outcome?,
+            };
             results.extend(found);
             total = Stats { seconds: total.seconds + stats.seconds, ..total.beside(stats) };
         }
         progress.finish();
-        Ok((results, Stats { interrupted: interrupt.is_raised(), ..total }))
+        if let Some(reason) = failure_of_all(&results) {
+            return Err(Error::Failure(reason.to_owned()));
+        }
+        Ok((results, Stats { interrupted: process::is_interrupted(), ..total }))
     }
+
+    /// `notes` are those that have been shown.
+    fn run_module(
+        &self,
+        module: &Module,
+        subjects: Vec<Subject>,
+        time: impl FnOnce() -> Option<Duration>,
+        progress: &Progress,
+        notes: &mut Vec<&'static str>,
+    ) -> Result<(Vec<SubjectResult>, Stats)> {
+        let conditions = self.rule_files.compile(module, self.settings.skips_bad_conditions, self.project.work())?;
+        let module = conditions.module.as_ref().unwrap_or(module);
+        let rules = Rules::open(module, self.project, self.settings.reads_javadoc, &self.rule_files)?;
+        for note in rules.notes.iter().filter(|note| !notes.contains(*note)).collect::<Vec<_>>() {
+            progress.say(&format!("note: {note}"));
+            notes.push(*note);
+        }
+        let launcher = module.launcher(self.project.work())?.with_grace();
+        let style = module.style(self.settings.junit);
+        let workshop = Workshop {
+            module,
+            rules: &rules,
+            helpers: &conditions.sources,
+            inputs: &Inputs::of(module, &subjects, self.settings),
+            primers: &self.primers,
+            history: &self.history,
+            settings: self.settings,
+            style: Style { has_assert_throws: style.has_assert_throws && !self.settings.avoids_assert_throws, ..style },
+            progress,
+        };
+        let Found { mut verified, mut unverified, stats } = search(&workshop, &launcher, subjects, time())?;
+        sort(&mut unverified);
+        progress.verifying(unverified.iter().map(SubjectResult::test_count).sum());
+        verify(&workshop, &launcher, &mut unverified, self.settings.jobs)?;
+        verified.append(&mut unverified);
+        sort(&mut verified);
+        Ok((verified, stats))
+    }
+}
+
+fn sort(results: &mut [SubjectResult]) {
+    results.sort_by(|left, right| left.class.class.cmp(&right.class.class));
+}
+
+/// If the tool has failed on every subject, there is nothing to keep, and the first failure is the run's.
+fn failure_of_all(results: &[SubjectResult]) -> Option<&str> {
+    let failures: Option<Vec<&str>> = results.iter().map(|result| result.class.failure()).collect();
+    failures?.first().copied()
+}
+
+#[derive(Default)]
+struct Found {
+    verified: Vec<SubjectResult>,
+    unverified: Vec<SubjectResult>,
+    stats: Stats,
+}
+
+fn search(workshop: &Workshop, launcher: &Launcher, subjects: Vec<Subject>, time: Option<Duration>) -> Result<Found> {
+    let Settings { jobs, sequences, .. } = *workshop.settings;
+    let jobs = jobs.min(subjects.len());
+    let schedule = Schedule::new(subjects, &workshop.module.api, Limits { time, sequences }, jobs);
+    let mut all = Found::default();
+    for found in in_parallel(0..jobs, |_| job(workshop, launcher, &schedule).inspect_err(|_| schedule.end()))? {
+        all.verified.extend(found.verified);
+        all.unverified.extend(found.unverified);
+        all.stats = all.stats.beside(found.stats);
+    }
+    let failed = all.verified.iter().chain(&all.unverified).find(|result| result.class.failure().is_some());
+    if let Some(unfinished) = failed.and_then(|result| result.class.unfinished.clone())
+        && !process::is_interrupted()
+    {
+        let left = |subject: Subject| {
+            SubjectResult::unfinished(&workshop.module.name, &subject.class.name, unfinished.clone())
+        };
+        all.verified.extend(schedule.into_waiting().into_iter().map(left));
+    }
+    Ok(all)
 }
 
 /// Each job has a worker of its own, and takes one subject after another.
-fn search(
-    workshop: &Workshop,
-    launcher: &Launcher,
-    subjects: Vec<Subject>,
-    time: Option<Duration>,
-    interrupt: &Interrupt,
-) -> Result<(Vec<SubjectResult>, Stats)> {
-    let Settings { jobs, sequences, counts_all_time, stops_at_first_bug, .. } = *workshop.settings;
-    let jobs = jobs.min(subjects.len());
-    let schedule = Schedule::new(subjects, &workshop.module.api, Limits { time, sequences }, jobs, interrupt);
+fn job(workshop: &Workshop, launcher: &Launcher, schedule: &Schedule) -> Result<Found> {
+    let Settings { counts_all_time, stops_at_first_bug, .. } = *workshop.settings;
     let start = Instant::now();
-    let job = |_| {
-        let mut executor = JvmExecutor::start(launcher, workshop.module.layout.test_run_path.clone())?;
-        let (mut results, mut stats) = (Vec::<SubjectResult>::new(), Stats::default());
-        let spent =
-            |stats: &Stats| if counts_all_time { start.elapsed() } else { Duration::from_secs_f64(stats.seconds) };
-        while let Some((subject, allowance)) = schedule.next(spent(&stats)) {
-            let result =
-                workshop.test(&subject, &allowance, &mut executor, &mut stats).inspect_err(|_| interrupt.raise())?;
-            if stops_at_first_bug && result.findings.iter().any(|finding| finding.verdict == Verdict::Bug) {
-                interrupt.raise();
-            }
-            results.push(result);
+    let spent = |stats: &Stats| if counts_all_time { start.elapsed() } else { Duration::from_secs_f64(stats.seconds) };
+    let mut executor = JvmExecutor::start(launcher, workshop.module.layout.test_run_path.clone())?;
+    let (mut found, mut last_verified, mut failures) = (Found::default(), start, 0);
+    while let Some((subject, allowance)) = schedule.next(spent(&found.stats)) {
+        if last_verified.elapsed() > LONGEST_UNVERIFIED && !counts_all_time {
+            verify(workshop, launcher, &mut found.unverified, 1)?;
+            found.verified.append(&mut found.unverified);
+            last_verified = Instant::now();
         }
-        Ok((results, stats))
-    };
-    let (mut results, mut total) = (Vec::new(), Stats::default());
-    for (more, stats) in in_parallel(0..jobs, job)? {
-        results.extend(more);
-        total = total.beside(stats);
+        let test = || workshop.test(&subject, &allowance, &mut executor, &mut found.stats);
+        let mut result = match process::catching_panics(test) {
+            Ok(result) => result,
+            Err(error) => {
+                let unfinished = Unfinished::after(error, executor.has_given_up())?;
+                SubjectResult::unfinished(&workshop.module.name, &subject.class.name, unfinished)
+            }
+        };
+        workshop.progress.subject_done();
+        if stops_at_first_bug && result.findings.iter().any(|finding| finding.verdict == Verdict::Bug) {
+            schedule.end();
+        }
+        failures = if result.class.failure().is_some() { failures + 1 } else { 0 };
+        if executor.has_threads() {
+            // In a JVM that they share, its threads could make the tests of other classes fail.
+            executor.discard_worker();
+            verify(workshop, launcher, std::slice::from_mut(&mut result), 1)?;
+            found.verified.push(result);
+        } else {
+            found.unverified.push(result);
+        }
+        if failures >= MOST_FAILURES_IN_A_ROW {
+            break;
+        }
     }
-    results.sort_by(|left, right| left.class.class.cmp(&right.class.class));
-    Ok((results, total))
-}
-
-fn verify(workshop: &Workshop, launcher: &Launcher, results: &mut [SubjectResult]) -> Result<()> {
-    let total: usize = results.iter().map(SubjectResult::test_count).sum();
-    let jobs = workshop.settings.jobs.min(total / TESTS_WORTH_A_JOB).max(1);
-    let parts = total.div_ceil(TESTS_PER_VERIFICATION).next_multiple_of(jobs);
-    let mut shares: Vec<Vec<Vec<&mut SubjectResult>>> =
-        (0..jobs).map(|_| (0..parts / jobs).map(|_| Vec::new()).collect()).collect();
-    let mut before = 0;
-    for result in results.iter_mut().filter(|result| result.test_count() > 0) {
-        let part = before * parts / total;
-        before += result.test_count();
-        shares[part % jobs][part / jobs].push(result);
-    }
-    let platform = workshop.module.test_platform(workshop.style.junit);
-    let verify_part = |part| steps::verify(launcher, &platform, part);
-    in_parallel(shares, |share| share.into_iter().filter(|part| !part.is_empty()).try_for_each(verify_part)).map(drop)
+    Ok(found)
 }

@@ -10,7 +10,9 @@ mod progress;
 mod results;
 mod subject;
 mod untested;
+mod verification;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use self::base::Base;
@@ -18,10 +20,12 @@ pub(super) use self::campaign::Campaign;
 pub(super) use self::earlier::{Earlier, History, Kind as EarlierKind};
 use crate::audit::Decisions;
 use crate::error::{Error, Result};
+use crate::process;
 use crate::project::{self, Changes, OwnTests, Project, Selection, Setup, Shard, Subject};
-use crate::report::{self, Run, ShardRecord};
+use crate::report::{self, CarriedOver, Inventory, Run, ShardRecord, SubjectResult, Unfinished};
+use crate::steps::carry_over::Part;
 use crate::steps::recording::Recording;
-use crate::steps::{Installation, OwnTestSeeds, Settings};
+use crate::steps::{self, Installation, OwnTestSeeds, Settings};
 
 #[derive(Default)]
 pub struct Request {
@@ -88,6 +92,7 @@ pub(super) fn search(
 ) -> Result<bool> {
     let Past { changes, recording, mut history } = past;
     let Request { setup, settings, .. } = request;
+    let all_subjects = subjects.clone();
     let shard = request.shard.map(|shard| take_shard(shard, project, &mut subjects, settings));
     let installer = request.installation.as_ref().map(|wish| wish.prepare(project, &subjects, settings.junit));
     let installer = installer.transpose()?;
@@ -99,29 +104,74 @@ pub(super) fn search(
     let origin = report::Origin::new(setup.folder(), &project.sources(), &out);
     let decisions = Decisions::load(&setup.config_files())?;
 
-    let base = changes.filter(|_| subjects.iter().any(|all| !all.is_empty())).and_then(|changes| {
-        let warn =
-            |error: &Error| say!("warning: every bug counts as new, since the merge base cannot be tested: {error}");
-        Base::search(project, &subjects, setup, changes, settings).inspect_err(warn).ok()
-    });
+    let asked = request.classes.iter().chain(&request.methods).cloned().collect();
+    let inventory = Inventory::take(project, &all_subjects, asked, &out);
+
+    let base = match changes.filter(|_| subjects.iter().any(|all| !all.is_empty())) {
+        Some(changes) => unless_base_fails(Base::search(project, &subjects, setup, changes, settings)),
+        None => None,
+    };
+    process::check_interrupt()?;
     base.iter().for_each(|base| base.bequeath(&mut history));
     stored.iter().for_each(|result| earlier::remember(&mut history, result));
-    let (mut results, stats) = campaign.recalling(history).run(subjects)?;
-    base.iter().try_for_each(|base| base.compare(&mut results, settings))?;
+    let (mut results, mut stats) = campaign.recalling(history).run(subjects)?;
+    if let Some(base) = &base
+        && unless_base_fails(base.compare(&mut results, settings)).is_none()
+        && process::is_interrupted()
+    {
+        // Without the comparison, old bugs pass for new ones.
+        results.iter_mut().for_each(|result| _ = result.class.unfinished.get_or_insert_with(Unfinished::interrupted));
+    }
+    stats.interrupted = process::is_interrupted();
 
-    let offers = installer.map(|installation| (installation, Installation::offers(&results)));
+    let offers = installer.map(|installation| (installation, Installation::offers(&finished(&results))));
+    let carried_over = carry_over(project, &all_subjects, settings, &mut results, &out)?;
     let base = changes.map(|changes| changes.reference.clone());
-    let published = report::publish(&out, Run { results, stats, origin, shard, base }, decisions.reloaded())?;
+    let run = Run { results, stats, origin, shard, base, inventory, carried_over };
+    let published = report::publish(&out, run, decisions.reloaded())?;
     match (published.classes().is_empty(), changes, request.shard) {
-        _ if stats.interrupted => say_raw!("Interrupted; this is what was found so far.\n{}", published.summary()),
+        (true, ..) if stats.interrupted => {}
+        _ if stats.interrupted => say_raw!("This is what was found so far.\n{}", published.summary()),
         (true, _, Some(shard)) => say!("No class falls to shard {shard}."),
         (true, Some(changes), _) => say!("No class has changed since {}.", changes.reference),
         _ => say_raw!("{}", published.summary()),
     }
+    process::check_interrupt()?;
     if let Some((installation, offers)) = offers {
         say_raw!("{}", installation.run(project, offers)?);
     }
+    report::check_no_failure(published.classes())?;
     Ok(published.has_bug())
+}
+
+fn unless_base_fails<T>(outcome: Result<T>) -> Option<T> {
+    if let Err(error) = &outcome
+        && !process::is_interrupted()
+    {
+        say!("warning: every bug counts as new, since the merge base cannot be tested: {error}");
+    }
+    outcome.ok()
+}
+
+fn finished(results: &[SubjectResult]) -> Vec<SubjectResult> {
+    results.iter().filter(|result| result.class.unfinished.is_none()).cloned().collect()
+}
+
+/// Where the run was asked about a part of a class, its result takes over what the output folder has on the rest.
+fn carry_over(
+    project: &Project,
+    subjects: &[Vec<Subject>],
+    settings: &Settings,
+    results: &mut [SubjectResult],
+    out: &Path,
+) -> Result<BTreeMap<String, CarriedOver>> {
+    let mut parts = Vec::new();
+    for (module, subjects) in project.modules.iter().zip(subjects) {
+        for subject in subjects.iter().filter(|subject| !subject.members.is_empty() || !settings.omitted.is_empty()) {
+            parts.push(Part { module, subject, policy: &settings.policy, test_names: Vec::new() });
+        }
+    }
+    steps::carry_over::carry_over(&parts, results, out)
 }
 
 /// Keeps the shard's subjects, and notes what all shards of this run have in common.
@@ -141,5 +191,5 @@ fn take_shard(shard: Shard, project: &Project, subjects: &mut [Vec<Subject>], se
     let mut run = settings.fingerprint();
     run.insert("code".into(), format!("{:016x}", code.digest()));
     run.insert("version of callmemaybe".into(), env!("CARGO_PKG_VERSION").into());
-    ShardRecord { shard, run, subjects: Vec::new() }
+    ShardRecord { shard, run, subjects: Vec::new(), inventory: Inventory::default() }
 }

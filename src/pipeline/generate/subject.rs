@@ -16,10 +16,10 @@ use crate::generate::{Search, Targets, Technique, probed_classes};
 use crate::jvm::JvmExecutor;
 use crate::oracle::{Judge, Rulebook};
 use crate::project::{Module, Subject};
-use crate::report::{Stats, SubjectResult};
+use crate::report::{Stats, SubjectResult, Unfinished};
 use crate::sequence::{Catalog, Sequence, TestCase};
 use crate::steps::{Allowance, Primer, Rules, SearchClock, Settings, constants};
-use crate::{reader, suite};
+use crate::{process, reader, suite};
 
 /// What all jobs share.
 pub struct Workshop<'a> {
@@ -59,6 +59,7 @@ impl Workshop<'_> {
         let seed = xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), self.settings.seed);
         let mut builder = Builder::new(&catalog, subject.class, constants, seed);
         executor.open(probed)?;
+        let health = executor.health();
         builder.take_inputs(&self.inputs.factories, self.inputs.literals(name, &catalog, executor));
         let is_all_wanted = self.settings.tests_all_members || subject.is_named;
         let makes_promise = |member: &'static Member| {
@@ -98,10 +99,11 @@ impl Workshop<'_> {
             let before = search.tally.sequences;
             search.step(most);
             self.progress.searching(&name, search.tally.sequences - before);
-            if self.settings.stops_at_first_bug && search.judge.has_bug() {
+            if health.has_failed() || (self.settings.stops_at_first_bug && search.judge.has_bug()) {
                 break;
             }
         }
+        let is_cut_short = process::is_interrupted();
         stats.seconds += start.elapsed().as_secs_f64();
         stats.sequences += search.tally.sequences;
         stats.calls += search.tally.calls;
@@ -126,7 +128,9 @@ impl Workshop<'_> {
             ));
         }
         executor.check()?;
-        self.progress.subject_done();
+        if is_cut_short {
+            result.class.unfinished = Some(Unfinished::interrupted());
+        }
         Ok(result)
     }
 

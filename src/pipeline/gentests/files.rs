@@ -57,8 +57,18 @@ impl Files {
         self.package.split('.').fold(self.folder.clone(), |folder, part| folder.join(part))
     }
 
+    fn has_earlier_tests(&self) -> bool {
+        let exists = |name: &String| self.package_folder().join(format!("{name}0.java")).exists();
+        self.regression_name.iter().chain(&self.error_name).any(exists)
+    }
+
     /// Returns the lines that Randoop prints about them.
     pub fn write(&self, results: &[SubjectResult], report: &Report) -> Result<String> {
+        let has_failed = report.classes.iter().any(|class| class.failure().is_some());
+        // The files mix all classes, so they cannot be replaced in part.
+        if (report.stats.interrupted || has_failed) && self.has_earlier_tests() {
+            return Ok("The earlier tests are kept, since this run has not finished all classes\n".into());
+        }
         let bugs = report.findings.iter().filter(|finding| report.fails_on(finding));
         let bugs: Vec<&String> = bugs.filter_map(|finding| finding.test.as_ref()).collect();
         let mut errors = self.chosen(results, |result| Some(&result.errors));

@@ -18,7 +18,7 @@ use crate::audit::Decisions;
 use crate::error::Result;
 use crate::oracle::Verdict;
 use crate::project::{Module, OwnTests, Project, Setup};
-use crate::report::Report;
+use crate::report::{self, ClassReport, Report};
 use crate::steps::Settings;
 use crate::text::printable;
 
@@ -74,7 +74,8 @@ pub fn run(request: Request) -> Result<()> {
     let written = files.write(&results, &report)?;
     say_raw!("{}", remarks(&report));
     let invalid: usize = report.classes.iter().map(|class| class.dropped.tests).sum();
-    print(&format!("{written}Invalid tests generated: {invalid}\n"))
+    print(&format!("{written}Invalid tests generated: {invalid}\n"))?;
+    report::check_no_failure(&report.classes)
 }
 
 /// There is no report, so what it would say comes here.
@@ -93,6 +94,8 @@ fn remarks(report: &Report) -> String {
     };
     list("Bugs", titles(Verdict::Bug));
     list("False alarms, which get no test", titles(Verdict::FalseAlarm));
+    let unfinished = |class: &ClassReport| Some(format!("{}: {}", class.class, class.unfinished.as_ref()?.reason));
+    list("Not finished", report.classes.iter().filter_map(unfinished).collect());
     let mut untested: Vec<_> = report.classes.iter().flat_map(|class| &class.untested).collect();
     untested.sort_by_key(|member| !member.reason.contains("depends on"));
     list("Left untested", untested.iter().map(|member| format!("{}: {}", member.member, member.reason)).collect());

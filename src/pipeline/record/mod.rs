@@ -15,8 +15,9 @@ use crate::audit::Decisions;
 use crate::emit::Junit;
 use crate::error::{Error, Result};
 use crate::jvm::JvmExecutor;
+use crate::process;
 use crate::project::{self, OwnTests, Project, Setup};
-use crate::report::{self, Run, SubjectResult};
+use crate::report::{self, Inventory, Run, SubjectResult};
 use crate::sequence::{Catalog, Policy, Scope};
 use crate::steps::recording::{Recording, top_level};
 use crate::steps::verify;
@@ -62,7 +63,7 @@ pub fn run(request: &Request) -> Result<u8> {
     }
     say!("The trace is {}. It holds the program's real data, and so will the tests.", path.display());
     if request.writes_tests
-        && let Err(error) = write_tests(request, &path, &[], &out)
+        && let Err(error) = process::check_interrupt().and_then(|()| write_tests(request, &path, &[], &out))
     {
         say!("error: {error}\nTo try again without a new run: callmemaybe record --trace {}", path.display());
     }
@@ -89,10 +90,14 @@ fn write_tests(request: &Request, path: &Path, only: &[String], out: &Path) -> R
     report::check_writable(out)?;
     let origin = report::Origin::new(None, &[], out);
     let decisions = Decisions::load(&origin.config_files())?;
-    crate::process::warn_if_unconfined();
+    process::warn_if_unconfined();
 
     let results = tests_of(&recording.trace, &project, &recorded, &subjects, request.junit)?;
-    let published = report::publish(out, Run { results, origin, ..Run::default() }, decisions)?;
+    process::check_interrupt()?;
+    let classes = subjects.iter().filter_map(|name| module.api.class(*name));
+    let tested = classes.map(|class| module.subject(class, false)).collect();
+    let inventory = Inventory::take(&project, &[tested], request.classes.clone(), out);
+    let published = report::publish(out, Run { results, origin, inventory, ..Run::default() }, decisions)?;
     say_raw!("{}", results::summary(recording.trace.calls.len(), &published.classes(), out));
     Ok(())
 }

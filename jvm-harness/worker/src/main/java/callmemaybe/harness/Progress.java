@@ -8,6 +8,8 @@ final class Progress {
   private static final int STATEMENT = 4;
   private static final int BEAT = 8;
   private static final int TIMED_OUT = 12;
+  private static final int THREADS = 16;
+  private static final int FULL_HEAP = 20;
 
   private final ByteBuffer shared;
   private int beats;
@@ -33,5 +35,16 @@ final class Progress {
 
   void timedOut() {
     shared.putInt(TIMED_OUT, 1);
+  }
+
+  /** Keeps the highest count of the subject's own threads. */
+  void noteThreads(int count) {
+    if (count > shared.getInt(THREADS)) {
+      shared.putInt(THREADS, count);
+    }
+  }
+
+  void noteFullHeap() {
+    shared.putInt(FULL_HEAP, 1);
   }
 }

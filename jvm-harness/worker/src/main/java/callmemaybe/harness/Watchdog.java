@@ -4,19 +4,25 @@ import callmemaybe.runtime.Guard;
 import callmemaybe.runtime.Hazard;
 import java.lang.management.ManagementFactory;
 
-/** Deals with the calls that neither fuel nor a hook stops: waits and loops inside the JDK. */
+/**
+ * Deals with the calls that neither fuel nor a hook stops: waits and loops inside the JDK. It also
+ * tells the supervisor what outlives a call: threads, and a full heap.
+ */
 final class Watchdog implements Runnable {
   private static final long PERIOD_MILLIS = 25;
   private static final long BUSY_MILLIS = 600;
   private static final long FUEL_PER_MILLI = 10_000;
 
-  /** Covers a read that blocks in native code, and a machine that is very busy. */
-  private static final int WALL_FACTOR = 8;
+  /** A call that gets no CPU time at all, such as a read in native code, has so much longer. */
+  private static final int BLOCKED_FACTOR = 8;
+
+  private static final double FULL_HEAP = 0.9;
 
   private static final int INITIALISING_FACTOR = 10;
 
   private final Progress progress;
   private final Thread runner = Thread.currentThread();
+  private final int threadsAtStart = runner.getThreadGroup().activeCount();
 
   /** How long a call may compute, or zero between batches. */
   private volatile long allowedMillis;
@@ -40,6 +46,23 @@ final class Watchdog implements Runnable {
 
   void rest() {
     allowedMillis = 0;
+    if (isHeapFull()) {
+      // Between batches, all that the sequences have made is garbage.
+      System.gc();
+      if (isHeapFull()) {
+        progress.noteFullHeap();
+      }
+    }
+    countThreads();
+  }
+
+  private static boolean isHeapFull() {
+    Runtime runtime = Runtime.getRuntime();
+    return runtime.totalMemory() - runtime.freeMemory() > FULL_HEAP * runtime.maxMemory();
+  }
+
+  private void countThreads() {
+    progress.noteThreads(runner.getThreadGroup().activeCount() - threadsAtStart);
   }
 
   @Override
@@ -48,6 +71,7 @@ final class Watchdog implements Runnable {
       try {
         int beat = progress.beat();
         Thread.sleep(PERIOD_MILLIS);
+        countThreads();
         if (isStill(beat)) {
           follow(beat);
         }
@@ -63,8 +87,11 @@ final class Watchdog implements Runnable {
 
   private void follow(int beat) throws InterruptedException {
     long cpuAtStart = -1;
+    long lastCpu = -1;
+    long blocked = 0;
     int waits = 0;
     for (long waited = 0; isStill(beat); waited += PERIOD_MILLIS) {
+      countThreads();
       Thread.State state = runner.getState();
       boolean isWaiting = state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
       waits = isWaiting ? waits + 1 : 0;
@@ -73,8 +100,12 @@ final class Watchdog implements Runnable {
         runner.interrupt();
       }
       if (waited >= 4 * PERIOD_MILLIS) {
-        cpuAtStart = cpuAtStart < 0 ? cpuMillis() : cpuAtStart;
-        long used = Math.max(cpuMillis() - cpuAtStart, waited / WALL_FACTOR);
+        // The clock on the wall does not count, as it would make a busy machine end a healthy call.
+        long cpu = cpuMillis();
+        cpuAtStart = cpuAtStart < 0 ? cpu : cpuAtStart;
+        blocked = cpu == lastCpu ? blocked + PERIOD_MILLIS : 0;
+        lastCpu = cpu;
+        long used = Math.max(cpu - cpuAtStart, blocked / BLOCKED_FACTOR);
         used = Math.max(used, waits * PERIOD_MILLIS);
         long allowed = allowedMillis;
         if (used > allowed && (used > allowed * INITIALISING_FACTOR || !isInitialising())) {

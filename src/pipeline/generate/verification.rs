@@ -1,0 +1,30 @@
+//! Shares out the results among sets of verifying JVMs.
+
+use super::subject::Workshop;
+use crate::error::Result;
+use crate::jvm::Launcher;
+use crate::report::SubjectResult;
+use crate::steps::{in_parallel, verify_each};
+
+/// More tests than this in one compilation would need a larger heap.
+const TESTS_PER_VERIFICATION: usize = 4000;
+/// Fewer tests than this are not worth a second set of JVMs.
+const TESTS_WORTH_A_JOB: usize = 600;
+
+/// Afterwards no result has a test that has not been verified.
+pub fn verify(workshop: &Workshop, launcher: &Launcher, results: &mut [SubjectResult], jobs: usize) -> Result<()> {
+    let total: usize = results.iter().map(SubjectResult::test_count).sum();
+    let jobs = jobs.min(total / TESTS_WORTH_A_JOB).max(1);
+    let parts = total.div_ceil(TESTS_PER_VERIFICATION).next_multiple_of(jobs);
+    let mut shares: Vec<Vec<Vec<&mut SubjectResult>>> =
+        (0..jobs).map(|_| (0..parts / jobs).map(|_| Vec::new()).collect()).collect();
+    let mut before = 0;
+    for result in results.iter_mut().filter(|result| result.test_count() > 0) {
+        let part = before * parts / total;
+        before += result.test_count();
+        shares[part % jobs][part / jobs].push(result);
+    }
+    let platform = workshop.module.test_platform(workshop.style.junit);
+    let verify_part = |part| verify_each(launcher, &platform, part);
+    in_parallel(shares, |share| share.into_iter().filter(|part| !part.is_empty()).try_for_each(verify_part)).map(drop)
+}
