@@ -7,7 +7,7 @@ use cafebabe::{ClassFile, FieldInfo, MethodInfo, ParseOptions};
 
 use super::{
     Annotation, Class, Constant, Member, MemberKind, Name, Nesting, Primitive, Type, Visibility, is_observer_name,
-    signature,
+    signature, switches,
 };
 
 const PUBLIC: u16 = 0x1;
@@ -36,8 +36,19 @@ macro_rules! attribute {
 
 /// Without `with_code`, which is much quicker, members have no constants.
 pub fn parse(bytes: &[u8], is_jdk: bool, with_code: bool) -> Result<Class, String> {
-    let file = cafebabe::parse_class_with_options(bytes, ParseOptions::default().parse_bytecode(with_code))
-        .map_err(|error| error.to_string())?;
+    let read = |with_code| {
+        cafebabe::parse_class_with_options(bytes, ParseOptions::default().parse_bytecode(with_code))
+            .map_err(|error| error.to_string())
+    };
+    let mut file = read(false)?;
+    if with_code {
+        let is_cut =
+            |method: &&MethodInfo| attribute!(method.attributes, Code).is_some_and(|code| !switches::fit(code.code));
+        if let Some(method) = file.methods.iter().find(is_cut) {
+            return Err(format!("the code of {} ends inside an instruction", method.name));
+        }
+        file = read(true)?;
+    }
     let name = binary_name(&file.this_class);
     let (flags, nesting) = nesting_of(&file);
     let (type_parameters, supertypes) =

@@ -5,6 +5,7 @@ mod classfile;
 mod hierarchy;
 mod index;
 mod signature;
+mod switches;
 mod types;
 
 use std::sync::{Arc, RwLock};

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use tree_sitter::{Node, Parser};
+use rustc_hash::FxHashMap;
+use tree_sitter::Node;
 
-use super::{Class, Doc, Member, Param, Type, TypeVariable, Unit, Visibility, simple_name};
+use super::{Class, Doc, Member, Param, TooCostly, Type, TypeVariable, Unit, Visibility, parse_java, simple_name};
 
 /// Classes and types nested deeper than this are left out, which bounds the recursion.
 const MAX_NESTING: usize = 64;
@@ -17,26 +18,30 @@ const TYPE_ANNOTATIONS: [&str; 3] = ["org.jspecify.", "org.checkerframework.", "
 pub struct Declarations {
     pub unit: Arc<Unit>,
     pub classes: Vec<Arc<Class>>,
+    positions: FxHashMap<String, usize>,
     /// The line and the nature of what kept a part of the file from being read.
     pub problem: Option<(u32, String)>,
 }
 
-pub fn java_parser() -> Parser {
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar fits the library");
-    parser
+impl Declarations {
+    /// Of two classes with one name, the first.
+    pub fn class(&self, name: &str) -> Option<&Arc<Class>> {
+        Some(&self.classes[*self.positions.get(name)?])
+    }
 }
 
 /// Reads all that can be read of `source`, even around syntax errors.
-pub fn read(file: &str, source: &str) -> Declarations {
-    let Some(tree) = java_parser().parse(source, None) else { return Declarations::default() };
+pub fn read(file: &str, source: &str) -> Result<Declarations, TooCostly> {
+    let tree = parse_java(source)?;
     let root = tree.root_node();
     let mut walk = Walk { source, found: Declarations::default() };
     walk.found.unit = Arc::new(walk.unit(file, root));
     walk.found.problem =
         first_error(root).map(|node| (line(node), "syntax error, or syntax too new to be read".to_owned()));
     walk.body(root, None, 0);
-    walk.found
+    let mut found = walk.found;
+    found.positions = found.classes.iter().enumerate().rev().map(|(at, class)| (class.name.clone(), at)).collect();
+    Ok(found)
 }
 
 /// The innermost node of the first error.
@@ -91,10 +96,12 @@ impl<'a> Walk<'a> {
         }
         let mut members = Vec::new();
         let mut doc = None;
+        let mut previous = None;
         for node in children(body) {
+            let above = previous.replace(node);
             match node.kind() {
                 "block_comment" | "line_comment" => {
-                    self.comment(node, &mut doc);
+                    self.comment(node, above, &mut doc);
                     continue;
                 }
                 "class_declaration"
@@ -114,7 +121,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Keeps the last documentation comment in `doc`. Each `///` line is a node of its own.
-    fn comment(&mut self, node: Node, doc: &mut Option<Doc>) {
+    fn comment(&mut self, node: Node, above: Option<Node>, doc: &mut Option<Doc>) {
         let text = self.text(node);
         if text.len().max(doc.as_ref().map_or(0, |doc| doc.text.len())) > MAX_COMMENT_BYTES {
             self.found.problem =
@@ -124,8 +131,7 @@ impl<'a> Walk<'a> {
             match doc {
                 Some(doc)
                     if doc.is_markdown
-                        && node
-                            .prev_sibling()
+                        && above
                             .is_some_and(|above| above.kind() == "line_comment" && line(above) + 1 == line(node)) =>
                 {
                     doc.text.extend([rest, "\n"]);
@@ -291,7 +297,7 @@ mod tests {
             \n@param |\n@throws |\n@return |class |;";
         crate::fuzz::mutate(&samples, &words.split('|').collect::<Vec<_>>(), 1000, |bytes| {
             let source = text::unescape(crate::text::decode(bytes, None));
-            let found = super::read("A.java", &source);
+            let found = super::read("A.java", &source).unwrap_or_default();
             let of_members = found.classes.iter().flat_map(|class| &class.members).map(|member| &member.doc);
             let mut has_sentence = false;
             for doc in found.classes.iter().map(|class| &class.doc).chain(of_members).flatten() {

@@ -32,11 +32,14 @@ struct Reader {
     section: Section,
     sentence: Sentence,
     line: u32,
+    /// The elements of which the rest of the text is known to have no end tag.
+    never_closed: Vec<String>,
 }
 
 /// Reads the text of a description or a tag, which starts on `line`.
 pub fn read(text: &str, line: u32) -> Section {
-    let mut reader = Reader { section: Section { line, ..Section::default() }, sentence: Sentence::default(), line };
+    let section = Section { line, ..Section::default() };
+    let mut reader = Reader { section, sentence: Sentence::default(), line, never_closed: Vec::new() };
     let mut rest = text;
     while !rest.is_empty() {
         let after = reader.step(rest);
@@ -122,13 +125,17 @@ impl Reader {
         if !(is("pre code tt") || is(BLOCKS) || is(INLINES)) || !attributes.starts_with(['>', '/', ' ', '\n', '\t']) {
             return None;
         }
-        let rest = &attributes[attributes.bytes().take(MAX_SENTENCE_BYTES).position(|byte| byte == b'>')? + 1..];
+        if !attributes.as_bytes()[..attributes.len().min(MAX_SENTENCE_BYTES)].contains(&b'>') {
+            return None;
+        }
+        let rest = attributes.split_once('>')?.1;
         if is("pre code tt") && tag.len() == inside.len() {
-            let (body, rest) = until_end_tag(rest, &name);
+            if name != "pre" && rest.trim_start().starts_with("{@link") {
+                return Some(rest);
+            }
+            let (body, rest) = self.until_end_tag(rest, &name);
             if name == "pre" {
                 self.push_example(&html_escape::decode_html_entities(body));
-            } else if body.trim_start().starts_with("{@link") {
-                return Some(attributes.split_once('>')?.1);
             } else {
                 self.push_code(tidy(&html_escape::decode_html_entities(&without_tags(body))));
             }
@@ -146,6 +153,19 @@ impl Reader {
             _ => {}
         }
         Some(rest)
+    }
+
+    /// The content of an element and what follows it. One that is never closed holds its first word.
+    fn until_end_tag<'a>(&mut self, text: &'a str, name: &str) -> (&'a str, &'a str) {
+        if !self.never_closed.iter().any(|known| known == name) {
+            let closes =
+                |at: &usize| text.get(at + 2..at + 2 + name.len()).is_some_and(|tag| tag.eq_ignore_ascii_case(name));
+            if let Some(at) = text.match_indices("</").map(|(at, _)| at).find(closes) {
+                return (&text[..at], text[at..].split_once('>').map_or("", |(_, rest)| rest));
+            }
+            self.never_closed.push(name.to_owned());
+        }
+        text.split_at(text.find([' ', '\n', '<']).unwrap_or(text.len()))
     }
 
     fn is_in_list(&self) -> bool {
@@ -234,13 +254,4 @@ fn until_closing_brace(text: &str) -> (&str, &str) {
         }
     }
     (text, "")
-}
-
-/// The content of an element and what follows it. One that is never closed holds its first word.
-fn until_end_tag<'a>(text: &'a str, name: &str) -> (&'a str, &'a str) {
-    let closes = |at: &usize| text.get(at + 2..at + 2 + name.len()).is_some_and(|tag| tag.eq_ignore_ascii_case(name));
-    match text.match_indices("</").map(|(at, _)| at).take(1000).find(closes) {
-        Some(at) => (&text[..at], text[at..].split_once('>').map_or("", |(_, rest)| rest)),
-        None => text.split_at(text.find([' ', '\n', '<']).unwrap_or(text.len())),
-    }
 }

@@ -5,15 +5,16 @@ mod declarations;
 mod markdown;
 mod markup;
 mod sources;
+mod syntax;
 mod text;
 mod types;
 
 use std::sync::Arc;
 
 pub use comment::{Comment, Section};
-pub use declarations::java_parser;
 pub use markup::{Sentence, Span};
 pub use sources::Sources;
+pub use syntax::{TooCostly, java_parser, parse_java};
 pub use text::{undecodable_line, unquote};
 pub use types::is_primitive;
 

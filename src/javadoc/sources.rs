@@ -173,7 +173,7 @@ impl SourceFile {
     }
 
     fn class(&self, name: &str) -> Option<Arc<Class>> {
-        self.read().classes.iter().find(|class| class.name == name).cloned()
+        self.read().class(name).cloned()
     }
 
     /// A file that cannot be read gets one warning, and declares nothing.
@@ -187,7 +187,8 @@ impl SourceFile {
             let source = Decoded::new(&bytes.unwrap_or_default(), self.encoding);
             let has_stray_bytes = source.has_stray_bytes;
             let source = Decoded { text: text::unescape(source.text), has_stray_bytes };
-            let mut found = declarations::read(&self.name, &source.text);
+            let found = declarations::read(&self.name, &source.text);
+            let mut found = found.inspect_err(|error| say!("warning: {shown}: skipped: {error}")).unwrap_or_default();
             // A stray byte in a name is a syntax error. One in a literal means nothing to the rules.
             if found.problem.is_some()
                 && let Some(line) = text::undecodable_line(&source)

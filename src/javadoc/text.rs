@@ -1,6 +1,6 @@
 //! Java's escapes, in sources and in literals, and the stray bytes that matter.
 
-use super::java_parser;
+use super::parse_java;
 use crate::text::Decoded;
 
 /// The first line that has a stray byte outside a comment.
@@ -8,9 +8,9 @@ pub fn undecodable_line(source: &Decoded) -> Option<usize> {
     if !source.has_stray_bytes {
         return None;
     }
-    let tree = java_parser().parse(&source.text, None)?;
+    let tree = parse_java(&source.text).ok();
     let is_code = |at: &usize| {
-        let node = tree.root_node().descendant_for_byte_range(*at, at + 1);
+        let node = tree.as_ref().and_then(|tree| tree.root_node().descendant_for_byte_range(*at, at + 1));
         node.is_none_or(|node| !node.kind().ends_with("comment"))
     };
     let at = source.text.match_indices(char::REPLACEMENT_CHARACTER).map(|(at, _)| at).find(is_code)?;

@@ -7,7 +7,7 @@ use tree_sitter::{Node, Tree};
 
 use super::outline::{Outline, Place};
 use crate::api::Name;
-use crate::javadoc::java_parser;
+use crate::javadoc::{TooCostly, parse_java};
 
 const TEST_ANNOTATIONS: &[&str] =
     &["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"];
@@ -24,6 +24,8 @@ pub struct Unit {
     pub(super) static_imports: Vec<String>,
     /// Its bytes were not all in its encoding, so a U+FFFD in it may stand for another character.
     pub has_stray_bytes: bool,
+    /// Why it seems to declare nothing.
+    pub unparsed: Option<TooCostly>,
     uses_jupiter: bool,
     has_annotated_test: bool,
     tree: Tree,
@@ -63,13 +65,17 @@ pub(super) fn fields<'s>(node: Node<'s>, name: &str) -> Vec<Node<'s>> {
 
 impl Unit {
     pub fn parse(file: String, text: String) -> Self {
-        let tree = java_parser().parse(&text, None).expect("the parser has a language, and no time limit");
+        let (tree, unparsed) = match parse_java(&text) {
+            Ok(tree) => (tree, None),
+            Err(why) => (parse_java("").expect("it is within the limits"), Some(why)),
+        };
         let mut unit = Self {
             file,
             package: String::new(),
             imports: Vec::new(),
             static_imports: Vec::new(),
             has_stray_bytes: false,
+            unparsed,
             uses_jupiter: text.contains("org.junit.jupiter"),
             has_annotated_test: text.contains("@Test"),
             text,

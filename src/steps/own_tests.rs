@@ -43,6 +43,9 @@ pub fn parse(files: &[PathBuf], encoding: Option<&str>) -> Result<Vec<Unit>> {
         let source = Decoded::new(&bytes, encoding);
         let mut unit = Unit::parse(name, source.text);
         unit.has_stray_bytes = source.has_stray_bytes;
+        if let Some(why) = &unit.unparsed {
+            say!("warning: {}: skipped: {why}", unit.file);
+        }
         Ok(Some(unit))
     };
     files.par_iter().map(unit).filter_map(Result::transpose).collect()

@@ -1,7 +1,9 @@
 //! Which rules of an overridden method hold for the override, by Javadoc's own rules of inheritance.
 
+use std::collections::HashMap;
+
 use super::class::access;
-use super::scope::{Family, overrides};
+use super::scope::Family;
 use crate::javadoc::{Comment, Member, simple_name};
 use crate::spec::{Claim, Origin, Rule, Term};
 
@@ -9,16 +11,17 @@ use crate::spec::{Claim, Origin, Rule, Term};
 pub fn inherited(family: &Family, stated_by: impl Fn(usize) -> std::sync::Arc<Vec<Rule>>) -> Vec<Rule> {
     let class = family.class();
     let mut rules = Vec::new();
+    let mut stated = HashMap::new();
     for member in &class.members {
         // The comments from the member's own upwards. A rule passes if each of those below it leaves its part open.
         let mut below = vec![(member, comment_of(member))];
         for (position, supertype) in family.classes.iter().enumerate().skip(1) {
-            let Some(overridden) = supertype.members.iter().find(|other| overrides(member, other, supertype)) else {
+            let Some(overridden) = family.overridden_in(position, member) else {
                 continue;
             };
-            let own = stated_by(position);
+            let own = stated.entry(position).or_insert_with(|| by_member(stated_by(position).iter().cloned()));
             let theirs =
-                own.iter().filter(|rule| rule.member == overridden.name && rule.params == overridden.param_types());
+                own.get(&overridden.name).into_iter().flatten().filter(|rule| rule.params == overridden.param_types());
             for rule in theirs.filter(|rule| below.iter().all(|(member, comment)| is_left_open(rule, member, comment)))
             {
                 let inherited_from = Some(supertype.name.clone());
@@ -34,6 +37,12 @@ pub fn inherited(family: &Family, stated_by: impl Fn(usize) -> std::sync::Arc<Ve
         }
     }
     rules
+}
+
+pub fn by_member(rules: impl Iterator<Item = Rule>) -> HashMap<String, Vec<Rule>> {
+    let mut groups = HashMap::<String, Vec<Rule>>::new();
+    rules.for_each(|rule| groups.entry(rule.member.clone()).or_default().push(rule));
+    groups
 }
 
 fn comment_of(member: &Member) -> Option<Comment> {

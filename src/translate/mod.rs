@@ -93,14 +93,16 @@ impl Reader {
         let Some(class) = self.sources.class(binary_name) else { return Vec::new() };
         let family = Family::of(class.clone(), &self.sources);
         let mut rules = self.stated_by(&class).to_vec();
+        let mut known = inherit::by_member(rules.iter().cloned());
         for rule in inherit::inherited(&family, |position| self.stated_by(&family.classes[position])) {
             let is_stated = |own: &Rule| {
-                own.member == rule.member
-                    && own.params == rule.params
+                own.params == rule.params
                     && own.claim == rule.claim
                     && (own.sentence == rule.sentence || !matches!(rule.claim, Claim::Throws { .. }))
             };
-            if !rules.iter().any(is_stated) {
+            let of_member = known.entry(rule.member.clone()).or_default();
+            if !of_member.iter().any(is_stated) {
+                of_member.push(rule.clone());
                 rules.push(rule);
             }
         }

@@ -1,11 +1,12 @@
 //! What a sentence can speak of: the class with its inherited methods, and the member that it documents.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::sync::Arc;
 
 use super::english::{self, RECEIVER_NOUNS, is_in, split_name, stems_of_name};
+use super::order::Matches;
 use super::parsed::Parsed;
 use super::words::Word;
 use crate::javadoc::{Class, Comment, Member, Sources, is_primitive, simple_name};
@@ -17,7 +18,11 @@ pub struct Family {
     pub classes: Vec<Arc<Class>>,
     /// Whether a supertype's source is missing, so that there are methods which cannot be seen.
     pub is_partial: bool,
+    pub matches: Matches,
     methods: OnceCell<BTreeMap<String, Method>>,
+    verbs: OnceCell<BTreeSet<String>>,
+    /// By the state that each tells, in lower case.
+    observers: OnceCell<BTreeMap<String, String>>,
     nouns: OnceCell<Vec<String>>,
 }
 
@@ -58,7 +63,15 @@ impl Family {
         classes.insert(0, class);
         let is_missing =
             |class: &Arc<Class>| class.supertypes.iter().any(|name| sources.resolve(class, name).is_none());
-        Family { is_partial: classes.iter().any(is_missing), classes, methods: OnceCell::new(), nouns: OnceCell::new() }
+        Family {
+            is_partial: classes.iter().any(is_missing),
+            classes,
+            matches: Matches::default(),
+            methods: OnceCell::new(),
+            verbs: OnceCell::new(),
+            observers: OnceCell::new(),
+            nouns: OnceCell::new(),
+        }
     }
 
     pub fn class(&self) -> &Class {
@@ -84,6 +97,18 @@ impl Family {
 
     pub fn methods(&self) -> impl Iterator<Item = &Method> {
         self.by_name().values()
+    }
+
+    /// The stems of the words that the methods' names start with.
+    pub fn verbs(&self) -> &BTreeSet<String> {
+        self.verbs.get_or_init(|| self.methods().filter_map(|method| method.stems.first().cloned()).collect())
+    }
+
+    /// The method that `member` overrides in the class at this position.
+    pub fn overridden_in(&self, position: usize, member: &Member) -> Option<&Member> {
+        let class = &self.classes[position];
+        let declared = self.method(&member.name)?.overloads.iter().filter(|(owner, _)| *owner == position);
+        declared.map(|(_, index)| &class.members[*index]).find(|other| overrides(member, other, class))
     }
 
     pub fn method(&self, name: &str) -> Option<&Method> {
@@ -117,15 +142,16 @@ impl Family {
 
     /// The observer that tells whether the object is in a state: `isOpen` for "open", `hasStarted` for "started".
     pub fn observer_of(&self, state: &str) -> Option<&str> {
-        let names_state = |name: &str| {
-            let rest = ["is", "has", "was"].iter().find_map(|prefix| name.strip_prefix(prefix));
-            rest.is_some_and(|rest| {
-                rest.bytes().map(|byte| byte.to_ascii_lowercase()).eq(state.bytes().filter(u8::is_ascii_alphanumeric))
-            })
-        };
-        self.methods()
-            .map(|method| method.name.as_str())
-            .find(|name| names_state(name) && self.predicate(name, 0).is_some())
+        let observers = self.observers.get_or_init(|| {
+            let mut observers = BTreeMap::new();
+            for Method { name, .. } in self.methods().filter(|method| self.predicate(&method.name, 0).is_some()) {
+                if let Some(rest) = ["is", "has", "was"].iter().find_map(|prefix| name.strip_prefix(prefix)) {
+                    observers.entry(rest.to_ascii_lowercase()).or_insert_with(|| name.clone());
+                }
+            }
+            observers
+        });
+        observers.get(&state.replace(|letter: char| !letter.is_ascii_alphanumeric(), "")).map(String::as_str)
     }
 
     pub fn is_named(&self, type_name: &str) -> bool {

@@ -1,5 +1,8 @@
 //! Matches a predicate and its nouns to a method's name, by stems, edit distance and word embeddings.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use crate::javadoc::{Comment, Member, Visibility, simple_name};
 use crate::nlp;
 use crate::translate::english::{self, FINISHERS, is_in, split_name, stems_of_name};
@@ -11,6 +14,7 @@ const MAX_DISTANCE: f32 = 0.5;
 const SYNONYM: f32 = 0.6;
 
 /// Something that happens to an object: "the entry is closed", "writing any data".
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Action {
     /// With its particle: "shut down".
     pub verb: String,
@@ -24,15 +28,19 @@ pub struct Action {
     pub patient_is_type: bool,
 }
 
+/// The candidates for each action, among the public methods or among all. A large class says the same over and over,
+/// and each search goes through all of its methods.
+#[derive(Default)]
+pub struct Matches(RefCell<HashMap<(Action, bool), Candidates>>);
+
+/// Names of methods, each with its distance.
+type Candidates = Vec<(f32, String)>;
+
 /// The methods that bring the action about. Several are returned only where they are equally near.
 pub fn methods<'a>(scope: &Scope, family: &'a Family, action: &Action) -> Vec<&'a str> {
     let is_public = scope.member.is_none_or(|member| member.visibility != Visibility::Package);
-    let is_callable = |member: &&Member| !member.is_static && (member.visibility != Visibility::Package || !is_public);
-    let acts = |method: &&Method| english::acts(&method.name) && family.overloads(&method.name).iter().any(is_callable);
-    let acting = family.methods().filter(acts);
-    let mut candidates: Vec<(f32, &str)> =
-        acting.filter_map(|method| Some((distance(family, method, action)?, &*method.name))).collect();
-    candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut known = family.matches.0.borrow_mut();
+    let candidates = known.entry((action.clone(), is_public)).or_insert_with(|| candidates(family, action, is_public));
     scope.note(|| {
         let shown: Vec<_> = candidates.iter().take(4).map(|(distance, name)| format!("{name} {distance:.2}")).collect();
         format!(
@@ -42,7 +50,19 @@ pub fn methods<'a>(scope: &Scope, family: &'a Family, action: &Action) -> Vec<&'
         )
     });
     let best = candidates.first().map_or(0.0, |best| best.0.min(MAX_DISTANCE));
-    candidates.into_iter().take_while(|(distance, _)| *distance <= best).map(|(_, name)| name).collect()
+    let nearest = candidates.iter().take_while(|(distance, _)| *distance <= best);
+    nearest.filter_map(|(_, name)| Some(family.method(name)?.name.as_str())).collect()
+}
+
+/// The nearest first.
+fn candidates(family: &Family, action: &Action, is_public: bool) -> Candidates {
+    let is_callable = |member: &&Member| !member.is_static && (member.visibility != Visibility::Package || !is_public);
+    let acts = |method: &&Method| english::acts(&method.name) && family.overloads(&method.name).iter().any(is_callable);
+    let acting = family.methods().filter(acts);
+    let mut candidates: Candidates =
+        acting.filter_map(|method| Some((distance(family, method, action)?, method.name.clone()))).collect();
+    candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+    candidates
 }
 
 /// The declared method that a comment means by `written`, which may be mistyped or out of date.

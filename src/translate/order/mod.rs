@@ -13,6 +13,7 @@ mod stance;
 mod states;
 mod unlinked;
 
+pub use self::matcher::Matches;
 use clause::Clause;
 use direction::Direction;
 use event::Event;
@@ -152,7 +153,7 @@ fn names_a_method(scope: &Scope, words: &[Word]) -> bool {
             || !word.text.starts_with(&word.stem)
             || word.is(UNCHANGING)
             || word.is("close shutdown");
-        let mut verbs = scope.family.methods().filter_map(|method| method.stems.first());
+        let mut verbs = scope.family.verbs().iter();
         is_inflected
             && verbs.any(|verb| {
                 *verb == word.stem
@@ -175,7 +176,7 @@ fn names_a_method_of_argument(scope: &Scope, words: &[Word]) -> bool {
     let is_mentioned = |index: &usize| words.iter().any(|word| word.text == scope.params()[*index].name);
     let mut families =
         (0..scope.params().len()).filter(is_mentioned).filter_map(|index| scope.family_of(&Term::Argument(index)));
-    families.any(|family| family.methods().any(|method| method.stems.first() == Some(state)))
+    families.any(|family| family.verbs().contains(state))
 }
 
 /// Whether the sentence states this clause, and does not merely suppose it or give it as a reason.
