@@ -40,6 +40,7 @@
           <archive>
             <manifestEntries>
               <Premain-Class>callmemaybe.recorder.Agent</Premain-Class>
+              <Can-Retransform-Classes>true</Can-Retransform-Classes>
               <!-- So that the classes of any loader can call it. -->
               <Boot-Class-Path>recorder.jar</Boot-Class-Path>
             </manifestEntries>

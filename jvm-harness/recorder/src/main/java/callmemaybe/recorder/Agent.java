@@ -16,11 +16,12 @@ public final class Agent {
       // A daemon that the program has left behind may start JVMs long after.
       return;
     }
-    Secrets secrets = new Secrets(settings.redacted);
+    Secrets secrets = new Secrets(new SecretNames(settings.redacted));
+    Surroundings.watch(secrets, instrumentation);
     Identities identities = new Identities();
     TraceFile trace = new TraceFile(settings, secrets, identities);
     Fields fields = new Fields(instrumentation);
     Recorder.start(new Journal(settings, secrets, identities, fields, trace));
-    instrumentation.addTransformer(new Transformer(settings, secrets, trace));
+    instrumentation.addTransformer(new Transformer(settings, secrets.names, trace));
   }
 }

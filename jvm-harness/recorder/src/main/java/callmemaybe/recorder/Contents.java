@@ -60,7 +60,7 @@ final class Contents {
     }
     if (source instanceof ByteArrayInputStream) {
       byte[] buffer = (byte[]) fields.peek(source, "buf");
-      return buffer == null ? null : rest(latin(buffer, buffer.length), source, "mark");
+      return buffer == null ? null : rest(latin(buffer), source, "mark");
     }
     if (source instanceof BufferedInputStream) {
       return bytes(fields.peek(source, "in"));
@@ -105,7 +105,11 @@ final class Contents {
     }
   }
 
-  static String latin(byte[] bytes, int length) {
+  static String latin(byte[] bytes) {
+    return latin(bytes, bytes.length);
+  }
+
+  private static String latin(byte[] bytes, int length) {
     return new String(bytes, 0, length, StandardCharsets.ISO_8859_1);
   }
 }

@@ -55,8 +55,9 @@ final class Hooks implements Opcodes {
     callSlot = method.maxLocals;
   }
 
-  void insert(Settings settings, Secrets secrets) {
+  void insert(Settings settings, SecretNames names) {
     boolean isInitialiser = method.name.equals("<clinit>");
+    noteSecretFields(names);
     if (isInitialiser) {
       noteConstants();
     } else {
@@ -68,7 +69,7 @@ final class Hooks implements Opcodes {
       return;
     }
     Site site = new Site(owner.name.replace('/', '.'), method.name, method.desc, isHidden);
-    site.markSecrets(parameterNames(), secrets);
+    site.markSecrets(parameterNames(), names);
     hookReturns();
     LabelNode start = new LabelNode();
     LabelNode end = new LabelNode();
@@ -109,6 +110,19 @@ final class Hooks implements Opcodes {
         String descriptor = "(" + ANY + "Ljava/lang/String;)V";
         code.insertBefore(
             node, list(new InsnNode(DUP), new LdcInsnNode(name), recorder("constant", descriptor)));
+      }
+    }
+  }
+
+  /** No snapshot shows a static field, so a secret is noted as it goes into one. */
+  private void noteSecretFields(SecretNames names) {
+    for (AbstractInsnNode node : code.toArray()) {
+      FieldInsnNode write = node.getOpcode() == PUTSTATIC ? (FieldInsnNode) node : null;
+      if (write != null
+          && Type.getType(write.desc).getSort() >= Type.ARRAY
+          && names.isSecret(write.owner.replace('/', '.'), write.name)) {
+        AbstractInsnNode note = recorder("secret", "(" + ANY + "Ljava/lang/String;)V");
+        code.insertBefore(node, list(new InsnNode(DUP), new LdcInsnNode(write.name), note));
       }
     }
   }

@@ -40,14 +40,18 @@ final class Journal {
     }
   }
 
+  void noteSecret(String name, Object value) {
+    if (name != null) {
+      new Snapshot(this).hides(name, value);
+    }
+  }
+
   void begin(Call call) {
     call.start = clock.incrementAndGet();
     Site site = call.site;
     // A secret has to be known before the call hands it on under another name.
     for (int i = 0; i < call.arguments.length; i++) {
-      if (site.secretParameters[i] != null) {
-        secrets.hides(site.secretParameters[i], call.arguments[i]);
-      }
+      noteSecret(secretName(call, i), call.arguments[i]);
     }
     int mostNested = (settings.mostCalls - 1) / OUTER_CALLS_PER_NESTED + 1;
     if (call.depth == 0
@@ -63,15 +67,18 @@ final class Journal {
 
   void end(Call call, Object result, Throwable thrown) {
     Site site = call.site;
-    if (site.secretResult != null) {
-      secrets.hides(site.secretResult, result);
-    }
+    String secretResult = site.secretResult != null ? site.secretResult : key(call, 1, result);
+    noteSecret(secretResult, result);
     boolean isNew = call.stack.newBlocks != call.newBlocksBefore;
     Map<String, Object> line = call.line;
+    boolean isKept = line != null || (isNew && take(site.lateCalls, settings.mostCalls));
+    if (result != null && takesSecret(call, isKept)) {
+      secrets.followDerived(result, call.arguments);
+    }
+    if (!isKept) {
+      return;
+    }
     if (line == null) {
-      if (!isNew || !take(site.lateCalls, settings.mostCalls)) {
-        return;
-      }
       line = inputs(call);
       line.put("late", true);
     }
@@ -86,13 +93,22 @@ final class Journal {
       line.put("result", outputs.of(call.receiver, null));
     } else {
       if (!site.descriptor.endsWith(")V")) {
-        line.put(
-            "result",
-            outputs.of(result, site.secretResult != null ? site.name : key(call, 1, result)));
+        line.put("result", outputs.of(result, secretResult));
       }
       noteChanges(call, line);
     }
     trace.write(line);
+  }
+
+  /** To look up every argument of every call would slow the program down. */
+  private boolean takesSecret(Call call, boolean isKept) {
+    for (int i = 0; i < call.arguments.length; i++) {
+      boolean mayBeOne = isKept || call.site.secretParameters[i] != null;
+      if (mayBeOne && secrets.isKnownValue(call.arguments[i])) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Of a late call it is not known what it has changed. */
@@ -136,11 +152,15 @@ final class Journal {
       described.add(snapshot.of(call.receiver, null));
     }
     for (int i = 0; i < call.arguments.length; i++) {
-      String name = call.site.secretParameters[i];
-      described.add(
-          snapshot.of(call.arguments[i], name != null ? name : key(call, i, call.arguments[i])));
+      described.add(snapshot.of(call.arguments[i], secretName(call, i)));
     }
     return described;
+  }
+
+  /** Null unless the argument at this position is a secret by its name. */
+  private String secretName(Call call, int position) {
+    String own = call.site.secretParameters[position];
+    return own != null ? own : key(call, position, call.arguments[position]);
   }
 
   /** The argument before this position, if it names a secret, as in {@code put("password", x)}. */
@@ -148,6 +168,6 @@ final class Journal {
     Object before =
         position >= 1 && position <= call.arguments.length ? call.arguments[position - 1] : null;
     boolean isText = value instanceof String || value instanceof char[] || value instanceof byte[];
-    return isText && secrets.isKey(before) ? (String) before : null;
+    return isText && secrets.names.isKey(before) ? (String) before : null;
   }
 }

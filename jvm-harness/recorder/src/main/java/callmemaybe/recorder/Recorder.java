@@ -138,6 +138,15 @@ public final class Recorder {
     }
   }
 
+  /** Takes the value of a static field that has the name of a secret. */
+  public static void secret(Object value, String name) {
+    try {
+      journal.noteSecret(name, value);
+    } catch (RuntimeException ownFailure) {
+      // The program goes on.
+    }
+  }
+
   /** Takes the value of a static final field, as {@code a.B#NAME}. */
   public static void constant(Object value, String field) {
     if (value != null) {

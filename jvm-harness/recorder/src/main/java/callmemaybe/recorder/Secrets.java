@@ -1,81 +1,87 @@
 package callmemaybe.recorder;
 
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
 
-/** Tells secrets by their names, and then knows their values under any other name. */
+/** Knows the values that must stay out of the trace, under any name and inside any text. */
 final class Secrets {
-  private static final Pattern USUAL =
-      Pattern.compile(
-          "password|passwd|passphrase|secret|credential|authorization|cookie|sessionid"
-              + "|(api|access|private|signing|encryption)key|cardnumber|^(pwd|pass|pin|cvv|ssn)$");
-
-  /** A name and its value in a text: as JSON, or as in a properties file or a URL's query. */
-  private static final Pattern[] SETTINGS = {
-    Pattern.compile("\"([\\w.-]{3,64})\"\\s*+:\\s*+\"([^\"\\\\]++)\""),
-    Pattern.compile("(?m)(?:^|[?&;])([\\w.-]{3,64})=([^\\s&;\"'<]++)")
-  };
-
-  private static final Pattern PASSWORD_IN_URL = Pattern.compile("://[^\\s/:@]*+:([^\\s/@]++)@");
-
-  /** A shorter secret would be found in too many harmless texts. */
-  private static final int SHORTEST_FOLLOWED = 4;
-
   /** What a test passes for a secret, so that a result which holds one still comes out the same. */
   private static final String PLACEHOLDER = "redacted";
 
-  private static final int MOST_FOLLOWED = 10_000;
-  private static final int LONGEST_KEY = 64;
+  /** Past this many words, a secret is followed only as it is. */
+  private static final int MOST_WITH_SPELLINGS = 100_000;
 
-  private final List<String> listed = new ArrayList<>();
-  private final Set<String> values = ConcurrentHashMap.newKeySet();
+  private static final int MOST_WORDS = 300_000;
+  private static final int MOST_INSTANCES = 10_000;
 
-  /** Takes names, each alone or as {@code a.B#name}. */
-  Secrets(List<String> redacted) {
-    for (String name : redacted) {
-      listed.add(plain(name));
+  private static final int SHORTEST_DERIVED = 6;
+  private static final int LONGEST_DERIVED = 1024;
+
+  final SecretNames names;
+  private final Dictionary words = new Dictionary();
+  private final Set<String> spelled = ConcurrentHashMap.newKeySet();
+
+  /** Values too short or too common to be looked for. The very same string is still known. */
+  private final Set<String> instances =
+      Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+
+  /** The words that {@link #listen} has yet to pass on. */
+  private final List<String> unheard = new ArrayList<>();
+
+  private Consumer<List<String>> listener;
+
+  Secrets(SecretNames names) {
+    this.names = names;
+  }
+
+  /** Tells of each word so far, and of each to come. */
+  synchronized void listen(Consumer<List<String>> wanted) {
+    listener = wanted;
+    tell();
+  }
+
+  /** Whether there are more secrets than can be followed. */
+  boolean isFull() {
+    return words.size() >= MOST_WORDS;
+  }
+
+  /** Follows a secret with all its spellings, and the secrets that it holds. */
+  void follow(String secret) {
+    if (!spelled.contains(secret)) {
+      followSpellings(secret);
+      scan(secret);
     }
   }
 
-  /** {@code API_KEY}, {@code api-key} and {@code apiKey} are one name. */
-  private static String plain(String name) {
-    StringBuilder plain = new StringBuilder();
-    for (char letter : name.toLowerCase(Locale.ROOT).toCharArray()) {
-      if (Character.isLetterOrDigit(letter) || letter == '#') {
-        plain.append(letter);
-      }
+  private void followSpellings(String secret) {
+    if (isBlank(secret) || spelled.contains(secret)) {
+      return;
     }
-    return plain.toString();
+    if (secret.trim().length() < Dictionary.SHORTEST) {
+      followInstance(secret);
+    } else if (words.size() >= MOST_WITH_SPELLINGS) {
+      followAsItIs(secret);
+    } else {
+      List<String> all = new ArrayList<>(Spellings.of(secret));
+      all.add(secret);
+      add(all);
+      spelled.add(secret);
+    }
   }
 
-  /** Takes the name of a field, a parameter or a method, and its class. */
-  boolean isNamed(String owner, String name) {
-    String own = plain(name);
-    String property = own.startsWith("get") || own.startsWith("set") ? own.substring(3) : own;
-    for (String candidate : new String[] {own, property}) {
-      if (USUAL.matcher(candidate).find()
-          || candidate.endsWith("token")
-          || listed.contains(candidate)
-          || listed.contains(plain(owner) + "#" + candidate)) {
-        return true;
-      }
-    }
-    return false;
+  void followAsItIs(String secret) {
+    add(Collections.singletonList(secret));
   }
 
-  /** Whether this is a key of a map or a setting, and names a secret. */
-  boolean isKey(Object key) {
-    return key instanceof String
-        && ((String) key).length() <= LONGEST_KEY
-        && ((String) key).indexOf(' ') < 0
-        && isNamed("", (String) key);
+  void followInstance(String secret) {
+    if (!isBlank(secret) && instances.size() < MOST_INSTANCES) {
+      instances.add(secret);
+    }
   }
 
   /** Takes a value under the name of a secret. Returns whether it is to be left out. */
@@ -83,65 +89,128 @@ final class Secrets {
     if (value == null || value instanceof Boolean) {
       return false;
     }
-    String text = null;
-    if (value instanceof String || value instanceof StringBuilder) {
-      text = value.toString();
-    } else if (value instanceof char[]) {
-      text = new String((char[]) value);
-    } else if (value instanceof byte[]) {
-      text = new String((byte[]) value, StandardCharsets.ISO_8859_1);
+    String text = textOf(value);
+    if (text == null && names.needsText(name)) {
+      return false;
     }
-    if (text == null) {
-      // A parser's tokens are objects, and are no secrets.
-      return !plain(name).endsWith("token") || listed.contains(plain(name));
-    }
-    // A method that handles names, such as "accesskey" in HTML, may well return the name itself.
-    if (text.length() >= SHORTEST_FOLLOWED
-        && values.size() < MOST_FOLLOWED
-        && !text.equalsIgnoreCase(name)) {
-      values.add(text);
-      // As it would look in the bytes of a file.
-      values.add(new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1));
+    if (numberOf(value) != null) {
+      followNumber(value.toString());
+    } else if (text != null && !text.equalsIgnoreCase(name)) {
+      // A method that handles names, such as "accesskey" in HTML, may well return the name itself.
+      follow(text);
     }
     return true;
   }
 
-  /** Learns the secrets that a text names itself, as {@code password=x} does. */
-  void findIn(String text) {
-    if (text.indexOf('=') < 0 && text.indexOf(':') < 0) {
+  /**
+   * Takes what a call has returned for a secret. What is neither prose nor among its arguments may
+   * be the secret in disguise: hashed, encrypted or reversed.
+   */
+  void followDerived(Object result, Object[] arguments) {
+    String text = result instanceof Number ? numberOf(result) : textOf(result);
+    if (text == null || text.length() > LONGEST_DERIVED) {
       return;
     }
-    for (Pattern form : SETTINGS) {
-      for (Matcher setting = form.matcher(text); setting.find(); ) {
-        if (isKey(setting.group(1))) {
-          hides(setting.group(1), setting.group(2));
-        }
+    for (String word : result instanceof byte[] ? new String[] {text} : text.split("\\s+")) {
+      boolean isNew = word.length() >= SHORTEST_DERIVED && words.find(word).isEmpty();
+      for (Object argument : arguments) {
+        isNew &= !word.equals(argument);
+      }
+      if (isNew && !Spellings.isOrdinaryWord(word.replaceFirst("[.,:;!?]$", ""))) {
+        followAsItIs(word);
       }
     }
-    for (Matcher url = PASSWORD_IN_URL.matcher(text); url.find(); ) {
-      hides("password", url.group(1));
+  }
+
+  /** Whether this text, array or number is a secret from end to end. */
+  boolean isKnownValue(Object value) {
+    String text = value instanceof Number ? numberOf(value) : textOf(value);
+    return text != null && isKnown(text);
+  }
+
+  private static String numberOf(Object value) {
+    return value instanceof Integer || value instanceof Long ? value.toString() : null;
+  }
+
+  /** A round number is more likely a limit, as in {@code cookieMaxAge}. */
+  private void followNumber(String digits) {
+    if (!digits.endsWith("00")) {
+      followAsItIs(digits);
     }
   }
 
-  boolean isKnown(String text) {
-    return values.contains(text);
+  /** Null for what is no text. */
+  static String textOf(Object value) {
+    if (value instanceof String
+        || value instanceof StringBuilder
+        || value instanceof StringBuffer) {
+      return value.toString();
+    }
+    if (value instanceof char[]) {
+      return new String((char[]) value);
+    }
+    return value instanceof byte[] ? Contents.latin((byte[]) value) : null;
   }
 
-  /** The longest go first, since one secret may be a part of another. */
+  /** Follows the secrets that a text names itself, as {@code password=x} does. */
+  List<Span> scan(String text) {
+    List<Span> found = SecretScanner.find(text, names);
+    for (Span span : found) {
+      String value = text.substring(span.start, span.end);
+      // In "sort=password" or "type: password", a secret's name stands where a value could.
+      if (value.length() >= Dictionary.SHORTEST && !isBareName(value)) {
+        followSpellings(value);
+      }
+    }
+    return found;
+  }
+
+  private boolean isBareName(String value) {
+    return Spellings.isOrdinaryWord(value) && names.isKey(value) && value.length() <= 8;
+  }
+
+  private boolean isKnown(String text) {
+    return instances.contains(text) || words.has(text);
+  }
+
+  /** Null if nothing of it can be kept. */
   String scrubbed(String text) {
-    List<String> found = new ArrayList<>();
-    for (String secret : values) {
-      if (text.contains(secret)) {
-        found.add(secret);
+    if (isKnown(text)) {
+      return null;
+    }
+    // In the bytes of UTF-16, a zero stands beside each letter.
+    String narrow = text.replace("\0", "");
+    if (narrow.length() < text.length() && !spansIn(narrow).isEmpty()) {
+      return null;
+    }
+    return Span.replaced(text, spansIn(text), PLACEHOLDER);
+  }
+
+  private List<Span> spansIn(String text) {
+    List<Span> spans = scan(text);
+    spans.addAll(words.find(text));
+    return spans;
+  }
+
+  private static boolean isBlank(String value) {
+    return value.trim().isEmpty()
+        || value.equalsIgnoreCase("true")
+        || value.equalsIgnoreCase("false");
+  }
+
+  private synchronized void add(List<String> all) {
+    for (String word : all) {
+      if (!isFull() && !PLACEHOLDER.contains(word) && words.add(word)) {
+        unheard.add(word);
       }
     }
-    if (found.size() > 1) {
-      found.sort(Comparator.comparingInt(String::length).reversed());
+    tell();
+  }
+
+  private void tell() {
+    if (listener != null && !unheard.isEmpty()) {
+      listener.accept(unheard);
+      unheard.clear();
     }
-    String rest = text;
-    for (String secret : found) {
-      rest = rest.replace(secret, PLACEHOLDER);
-    }
-    return rest;
   }
 }

@@ -15,6 +15,10 @@ final class Settings {
   final List<String> classes = new ArrayList<>();
   final List<String> redacted = new ArrayList<>();
   final Path trace;
+
+  /** Where the secrets are listed, for a last pass over the trace. Null if there is to be none. */
+  final Path secrets;
+
   final int mostCalls;
   final int deepest;
   final int mostValues;
@@ -33,6 +37,7 @@ final class Settings {
       }
     }
     trace = Paths.get(single.get("trace"));
+    secrets = single.containsKey("secrets") ? Paths.get(single.get("secrets")) : null;
     mostCalls = Integer.parseInt(single.get("max-calls"));
     deepest = Integer.parseInt(single.get("max-depth"));
     mostValues = Integer.parseInt(single.get("max-values"));

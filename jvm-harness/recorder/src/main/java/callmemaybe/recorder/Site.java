@@ -36,12 +36,12 @@ final class Site {
   }
 
   /** The only parameter of {@code setPassword} is a secret, whatever its own name. */
-  void markSecrets(String[] parameterNames, Secrets secrets) {
-    secretResult = secrets.isNamed(owner, name) ? name : null;
+  void markSecrets(String[] parameterNames, SecretNames names) {
+    secretResult = names.isSecret(owner, name) ? name : null;
     secretParameters = new String[parameterNames.length];
     for (int i = 0; i < parameterNames.length; i++) {
       String own = parameterNames[i];
-      if (own != null && secrets.isNamed(owner, own)) {
+      if (own != null && names.isSecret(owner, own)) {
         secretParameters[i] = own;
       } else if (own == null || parameterNames.length == 1) {
         secretParameters[i] = secretResult;

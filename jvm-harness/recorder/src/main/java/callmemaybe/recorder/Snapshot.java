@@ -35,12 +35,16 @@ final class Snapshot {
   /** Inside an object, a longer array of characters or bytes is most likely a buffer. */
   private static final int LONGEST_INNER_ARRAY = 256;
 
+  /** Texts this near to a secret object are its own. Those further off belong to its helpers. */
+  private static final int SECRET_DEPTH = 2;
+
   private static final Map<Field, Boolean> IS_SECRET = new ConcurrentHashMap<>();
 
   private final Journal journal;
   private Set<Long> described = new HashSet<>();
   private int valuesLeft;
   private boolean isOutline;
+  private boolean isInsideSecret;
 
   Snapshot(Journal journal) {
     this.journal = journal;
@@ -61,9 +65,47 @@ final class Snapshot {
     return describe(value, secretName, 0);
   }
 
+  /** Takes a value under the name of a secret, and follows the texts in it. */
+  boolean hides(String name, Object value) {
+    if (!journal.secrets.hides(name, value)) {
+      return false;
+    }
+    if (Secrets.textOf(value) == null && !isInsideSecret) {
+      Snapshot inside = new Snapshot(journal);
+      inside.isInsideSecret = true;
+      inside.valuesLeft = journal.settings.mostValues;
+      followTexts(inside.describe(value, null, 0));
+    }
+    return true;
+  }
+
+  /** The keys of a map are names. Only the program's own texts are strings in a description. */
+  private void followTexts(Object description) {
+    if (description instanceof String) {
+      journal.secrets.follow((String) description);
+    } else if (description instanceof List) {
+      for (Object element : (List<?>) description) {
+        followTexts(element);
+      }
+    } else if (description instanceof Map) {
+      for (Map.Entry<?, ?> part : ((Map<?, ?>) description).entrySet()) {
+        if (part.getKey().equals("entries") && part.getValue() instanceof List) {
+          for (Object entry : (List<?>) part.getValue()) {
+            followTexts(((List<?>) entry).get(1));
+          }
+        } else {
+          followTexts(part.getValue());
+        }
+      }
+    }
+  }
+
   private Object describe(Object value, String secretName, int depth) {
     valuesLeft--;
-    if (secretName != null && journal.secrets.hides(secretName, value)) {
+    if (secretName != null && hides(secretName, value)) {
+      return REDACTED;
+    }
+    if (value instanceof Number && journal.secrets.isKnownValue(value)) {
       return REDACTED;
     }
     if (value == null
@@ -109,10 +151,7 @@ final class Snapshot {
         node.put("@cut", true);
         return true;
       }
-      text =
-          isBytes
-              ? Contents.latin((byte[]) value, Array.getLength(value))
-              : new String((char[]) value);
+      text = Secrets.textOf(value);
     } else if (depth == 0 && Fields.isJdk(value.getClass()) && isSource(value)) {
       Contents contents = new Contents(journal.fields, longest);
       isBytes = !(value instanceof Reader);
@@ -162,6 +201,9 @@ final class Snapshot {
   }
 
   private int deepest() {
+    if (isInsideSecret) {
+      return SECRET_DEPTH;
+    }
     return Math.min(journal.settings.deepest, isOutline ? OUTLINE_DEPTH : Integer.MAX_VALUE);
   }
 
@@ -175,11 +217,15 @@ final class Snapshot {
 
   private void describeElements(Collection<?> all, int size, Map<String, Object> node, int depth) {
     List<Object> elements = new ArrayList<>();
+    String option = null;
     for (Object element : all) {
       if (isFull(elements.size(), depth)) {
         break;
       }
-      elements.add(describe(element, null, depthOf(elements.size(), depth)));
+      elements.add(describe(element, option, depthOf(elements.size(), depth)));
+      // In a command's words, a secret comes after its option.
+      boolean isOption = journal.secrets.names.isKey(element) && ((String) element).startsWith("-");
+      option = isOption ? (String) element : null;
     }
     node.put("size", size);
     node.put("elements", elements);
@@ -192,7 +238,7 @@ final class Snapshot {
         break;
       }
       Object key = entry.getKey();
-      String secretName = journal.secrets.isKey(key) ? (String) key : null;
+      String secretName = journal.secrets.names.isKey(key) ? (String) key : null;
       int inner = depthOf(entries.size(), depth);
       entries.add(
           Arrays.asList(describe(key, null, inner), describe(entry.getValue(), secretName, inner)));
@@ -215,7 +261,8 @@ final class Snapshot {
     for (Field field : journal.fields.get(value.getClass())) {
       Boolean isSecret = IS_SECRET.get(field);
       if (isSecret == null) {
-        isSecret = journal.secrets.isNamed(field.getDeclaringClass().getName(), field.getName());
+        isSecret =
+            journal.secrets.names.isSecret(field.getDeclaringClass().getName(), field.getName());
         IS_SECRET.put(field, isSecret);
       }
       fields.put(

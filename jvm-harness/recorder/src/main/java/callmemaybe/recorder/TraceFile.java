@@ -30,6 +30,8 @@ final class TraceFile {
   /** A longer text gets a line of its own, once. */
   private static final int LONGEST_INLINE = 200;
 
+  private static final int LONGEST_SEARCHED = 1 << 20;
+
   private final Settings settings;
   private final Secrets secrets;
   private final Identities identities;
@@ -40,7 +42,7 @@ final class TraceFile {
   /** By a hash of the text, since the texts themselves would fill the program's heap. */
   private final Map<Long, Long> textIds = new HashMap<>();
 
-  /** The hashes of the long texts that have been searched for secrets. */
+  /** The hashes of the texts that were too long to write, and have been searched for secrets. */
   private final Set<Long> searchedTexts = new HashSet<>();
 
   /** Unlike a monitor, it does not pin a virtual thread. */
@@ -85,14 +87,14 @@ final class TraceFile {
       if (isOpen && out == null) {
         open();
       }
+      if (isOpen && secrets.isFull()) {
+        stop("recording stopped, since there were too many secrets to follow");
+      }
       if (isOpen) {
         append(line);
       }
       if (isOpen && written > MOST_BYTES) {
-        isOpen = false;
-        append(
-            Collections.singletonMap(
-                "problem", new Verbatim("recording stopped at " + (MOST_BYTES >> 20) + " MB")));
+        stop("recording stopped at " + (MOST_BYTES >> 20) + " MB");
       }
     } catch (IOException failure) {
       isOpen = false;
@@ -100,6 +102,11 @@ final class TraceFile {
     } finally {
       lock.unlock();
     }
+  }
+
+  private void stop(String reason) throws IOException {
+    isOpen = false;
+    append(Collections.singletonMap("problem", new Verbatim(reason)));
   }
 
   /** A build's {@code clean} may have removed the folder since the recording began. */
@@ -117,6 +124,25 @@ final class TraceFile {
     header.put("format", FORMAT);
     header.put("javaHome", new Verbatim(System.getProperty("java.home")));
     append(header);
+    if (settings.secrets != null) {
+      OutputStream list = new FileOutputStream(settings.secrets.toFile(), true);
+      secrets.listen(words -> list(words, list));
+    }
+  }
+
+  /** Earlier lines may hold a secret that is known only now. {@code sweep.rs} takes it out. */
+  private void list(List<String> words, OutputStream list) {
+    StringBuilder lines = new StringBuilder();
+    for (String word : words) {
+      quote(word, lines);
+      lines.append('\n');
+    }
+    try {
+      list.write(lines.toString().getBytes(StandardCharsets.UTF_8));
+    } catch (IOException failure) {
+      isOpen = false;
+      System.err.println("callmemaybe: cannot write " + settings.secrets + ": " + failure);
+    }
   }
 
   private void append(Map<String, ?> line) throws IOException {
@@ -162,29 +188,32 @@ final class TraceFile {
   private Object text(String original) throws IOException {
     Map<String, Object> node = new LinkedHashMap<>();
     if (original.length() > settings.longestText) {
+      String start = original.substring(0, Math.min(original.length(), LONGEST_SEARCHED));
+      if (searchedTexts.add(hash(start))) {
+        secrets.scan(start);
+      }
       node.put("@type", new Verbatim("java.lang.String"));
       node.put("@cut", true);
       return node;
     }
-    if (secrets.isKnown(original)) {
-      return Snapshot.REDACTED;
-    }
-    if (original.length() <= LONGEST_INLINE) {
-      secrets.findIn(original);
-      return spelled(secrets.scrubbed(original));
-    }
-    if (searchedTexts.add(hash(original))) {
-      secrets.findIn(original);
+    boolean isLong = original.length() > LONGEST_INLINE;
+    Long known = isLong ? textIds.get(hash(original)) : null;
+    if (known != null) {
+      return Collections.singletonMap("@ref", known);
     }
     String text = secrets.scrubbed(original);
-    long hash = hash(text);
-    if (!textIds.containsKey(hash)) {
-      node.put("@id", identities.next());
-      node.put("text", spelled(text));
-      append(node);
-      textIds.put(hash, (Long) node.get("@id"));
+    if (text == null) {
+      return Snapshot.REDACTED;
     }
-    return Collections.singletonMap("@ref", textIds.get(hash));
+    if (!isLong) {
+      return spelled(text);
+    }
+    long id = identities.next();
+    node.put("@id", id);
+    node.put("text", spelled(text));
+    append(node);
+    textIds.put(hash(original), id);
+    return Collections.singletonMap("@ref", id);
   }
 
   private static long hash(String text) {

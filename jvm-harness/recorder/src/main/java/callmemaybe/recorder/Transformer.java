@@ -31,14 +31,14 @@ final class Transformer implements ClassFileTransformer {
 
   private final AtomicBoolean hasWarnedOfNames = new AtomicBoolean();
   private final Settings settings;
-  private final Secrets secrets;
+  private final SecretNames names;
   private final TraceFile trace;
   private final Map<ClassLoader, Boolean> seesRecorder =
       Collections.synchronizedMap(new WeakHashMap<>());
 
-  Transformer(Settings settings, Secrets secrets, TraceFile trace) {
+  Transformer(Settings settings, SecretNames names, TraceFile trace) {
     this.settings = settings;
-    this.secrets = secrets;
+    this.names = names;
     this.trace = trace;
   }
 
@@ -81,7 +81,7 @@ final class Transformer implements ClassFileTransformer {
         if ((type.access & Opcodes.ACC_SYNTHETIC) == 0
             && method.instructions.size() > 0
             && !tooLarge.contains(method.name + method.desc)) {
-          new Hooks(type, method).insert(settings, secrets);
+          new Hooks(type, method).insert(settings, names);
         }
       }
       ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
