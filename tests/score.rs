@@ -5,7 +5,7 @@ mod support;
 use std::process::Command;
 
 use serde_json::{Value, json};
-use support::Project;
+use support::{Project, assert_has};
 
 /// 6 lines with the constructor's, 4 branches and 7 of PIT's mutants.
 const GATE: &str = "public class Gate {
@@ -128,10 +128,12 @@ fn two_suites_stand_side_by_side_and_a_threshold_holds_for_both_together() {
 #[test]
 fn a_maven_build_chooses_the_tests_and_git_the_classes() {
     let project = Project::from_corpus("projects/maven");
-    let settings = "<excludedGroups>slow</excludedGroups>\
+    let settings = "<excludedGroups>slow</excludedGroups><excludesFile>excluded.txt</excludesFile>\
         <environmentVariables><SHOP_PRICE>250</SHOP_PRICE></environmentVariables><includes>";
     project.edit("till/pom.xml", "<includes>", settings);
+    project.write("till/excluded.txt", "# Too slow.\nTillTests#gra*\n");
     let tests = "class TillTests {
+        @Test void gratis() { assertNotNull(new Till(null).label(0)); }
         @Test void label() { assertEquals(\"2 EUR\", new Till(null).label(Integer.parseInt(System.getenv(\"SHOP_PRICE\")))); }
         @Test @Tag(\"slow\") void free() { assertEquals(\"free\", new Till(null).label(0)); }
     }
@@ -152,22 +154,49 @@ fn a_maven_build_chooses_the_tests_and_git_the_classes() {
 }
 
 #[test]
-fn a_gradle_build_chooses_the_tests() {
+fn a_gradle_build_with_test_fixtures_chooses_the_tests() {
     if Command::new("gradle").arg("--version").output().is_err() {
         assert!(std::env::var_os("CI").is_none(), "CI has to install Gradle");
         return eprintln!("skipped: there is no gradle on the PATH");
     }
     let project = Project::from_corpus("projects/gradle");
-    let settings = "useJUnitPlatform { excludeTags(\"slow\") }\nenvironment(\"PLANT\", \"fern\")";
+    let settings = r#"useJUnitPlatform { excludeTags("slow") }
+        environment("PLANT", "fern")
+        filter { excludeTestsMatching("*IntegrationTest"); excludeTestsMatching("PlantTest.hu*") }
+        exclude { it.name.startsWith("Manual") }"#;
     project.edit("build.gradle.kts", "useJUnitPlatform()", settings);
-    let tests = "class PlantTest {
-        @Test void small() { assertEquals(200, new Plant(System.getenv(\"PLANT\").strip(), 100).thirst()); }
-        @Test @Tag(\"slow\") void tall() { assertEquals(800, new Plant(\"oak\", 101).thirst()); }
-    }";
-    project.write("src/test/java/garden/PlantTest.java", JUNIT_5.replace(" p;", " garden;") + tests);
+    project.edit("build.gradle.kts", "`java-library`", "java\n`java-test-fixtures`");
+    let tall = "{ assertEquals(800, new Plant(\"oak\", 101).thirst()); }";
+    let tests = format!(
+        "class PlantTest {{
+            @Test void small() {{ assertEquals(200, new Plant(System.getenv(\"PLANT\").strip(), 100).thirst()); }}
+            @Test @Tag(\"slow\") void tall() {tall}
+            @Test void huge() {tall}
+        }}
+        class PlantIntegrationTest {{ @Test void tall() {tall} }}
+        class ManualTest {{ @Test void tall() {tall} }}"
+    );
+    project.write("src/test/java/garden/PlantTest.java", JUNIT_5.replace(" p;", " garden;") + &tests);
     let scored = score(&project, &["--class=garden.Plant"], "build/callmemaybe");
     assert_eq!(scored.data["branches"], json!({"covered": 1, "total": 2}));
     assert_eq!(scored.data["mutants"], json!({"killed": 3, "total": 3}));
+}
+
+#[test]
+fn a_gate_over_nothing_does_not_pass_and_tests_keep_the_users_locale() {
+    let project = Project::new();
+    project.class("Gate", "public class Gate { public static int fee() { return 10; } }");
+    project.javac("src", "classes", &[]);
+    let tests = "public class GateTest { @Test public void fee() {
+        assertEquals(10, Gate.fee());
+        assertNull(System.getenv(\"LC_ALL\"));
+    } }";
+    project.write("test/p/GateTest.java", format!("{JUNIT_4}\n{tests}"));
+    let flags = ["--classpath=classes", "--tests=test", "--no-mutants", "--min-lines=50", "--min-branches=50"];
+    let done = project.command(["score"]).args(flags).env_remove("LC_ALL").env("LANG", "de_DE.UTF-8").output().unwrap();
+    let messages = String::from_utf8_lossy(&done.stderr);
+    assert_has(&messages, &["1 test passed\n", "--min-branches 50 is not met: no branches were measured"]);
+    assert!(done.status.code() == Some(1) && !messages.contains("--min-lines"), "{messages}");
 }
 
 #[test]
@@ -176,7 +205,13 @@ fn bad_input_is_named_and_leaves_the_last_score() {
     project.write("callmemaybe-out/score.json", "the last");
     project.write("broken/p/GateTest.java", format!("{JUNIT_4} class GateTest {{ int n = Gate.fea(1); }}"));
     project.write("helpers/p/Helper.java", "package p; class Helper {}");
-    let cases: [(&[&str], &str); 7] = [
+    project
+        .write("testng/org/testng/annotations/Test.java", "package org.testng.annotations; public @interface Test {}");
+    project.write("testng/p/OldTest.java", "package p; class OldTest { @org.testng.annotations.Test void runs() {} }");
+    project
+        .write("testng/p/NewTest.java", format!("{JUNIT_4} public class NewTest {{ @Test public void runs() {{}} }}"));
+    let cases: [(&[&str], &str); 8] = [
+        (&["--tests=testng"], "p.OldTest has TestNG tests"),
         (&[], "name their sources with --tests"),
         (&["--tests=nowhere"], "--tests nowhere"),
         (&["--tests=classes"], "holds no .java file"),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::error::{Context, Error, Result};
 use crate::javadoc::Sources;
 use crate::process::Interrupt;
-use crate::project::{self, BuildKind, Changes, OwnTests, Project, Setup};
+use crate::project::{self, BuildKind, Changes, Layout, OwnTests, Project, Setup};
 use crate::report;
 use crate::score::{
     self, Choice, Coverage, Java, Kind, Measured, Repository, Score, Suite, SuiteSources, Tally, Targets, TestRun,
@@ -121,12 +121,19 @@ fn check_tests_exist(request: &Request, project: &Project, parts: &[Part], out: 
         }
         _ if found(None) || (others_have_tests && request.tests.is_empty()) => return Ok(()),
         _ if !request.tests.is_empty() => "JUnit finds no test in what --tests names".into(),
+        _ if project.modules.iter().any(|module| has_compiled_tests(&module.layout)) => {
+            "the build runs none of its tests; to measure them all the same, name their sources with --tests".into()
+        }
         _ if regression.is_dir() => {
             format!("no tests were found; measure those of `gen` with --tests {}", regression.display())
         }
         _ => "no tests were found; name their sources with --tests".into(),
     };
     Err(Error::Input(problem))
+}
+
+fn has_compiled_tests(layout: &Layout) -> bool {
+    layout.test_classes.iter().any(|folder| !project::files_under(folder, "class").is_empty())
 }
 
 impl Part<'_> {
@@ -187,10 +194,17 @@ fn publish(score: &Score, project: &Project, out: &Path) -> Result<()> {
 fn falls_short(score: &Score, thresholds: &BTreeMap<&str, f64>) -> bool {
     let mut falls_short = false;
     for (name, ratio) in score.figures.named() {
-        if let Some(least) = thresholds.get(name).filter(|least| ratio.is_below(**least)) {
+        let Some(least) = thresholds.get(name) else { continue };
+        // JaCoCo counts no line of a class that has no line numbers, so the total would pass over it.
+        let unmeasured = score.classes.iter().find(|class| name == "lines" && class.lacks_line_numbers());
+        if let Some(class) = unmeasured {
+            say!("--min-lines {least} is not met: {} has no line numbers; compile it with -g", class.class);
+        } else if ratio.is_empty() {
+            say!("--min-{name} {least} is not met: no {name} were measured (0 of 0)");
+        } else if ratio.is_below(*least) {
             say!("Below --min-{name} {least}: {} ({} of {})", ratio.percent(), ratio.covered, ratio.total);
-            falls_short = true;
         }
+        falls_short |= unmeasured.is_some() || ratio.is_below(*least);
     }
     falls_short
 }

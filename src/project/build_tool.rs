@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::Layout;
+use super::{Layout, locale};
 use crate::error::{Context, Error, Result};
 use crate::{jars, process};
 
@@ -189,7 +189,7 @@ impl BuildTool {
             Kind::Gradle => command.args(["--console=plain", "--quiet"]).current_dir(&self.project),
         };
         command.args(&self.arguments).args(arguments).envs(self.java_home.iter().map(|home| ("JAVA_HOME", home)));
-        process::use_utf8_locale(&mut command);
+        locale::default_to_utf8(&mut command);
         let done = process::output(&mut command, process::BUILD_LIMIT)?;
         let words = || String::from_utf8_lossy(&[&done.stdout[..], &done.stderr].concat()).into_owned();
         Ok(if done.status.success() { Ok(()) } else { Err(words()) })

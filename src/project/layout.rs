@@ -4,8 +4,18 @@
 
 use std::path::{Path, PathBuf};
 
+use super::TestTask;
+
 /// The first Surefire that runs Jupiter tests by itself.
 const JUPITER_SUREFIRE: (u32, u32) = (2, 22);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Framework {
+    #[default]
+    Platform,
+    Junit4,
+    TestNg,
+}
 
 #[derive(Clone, Default)]
 pub struct Layout {
@@ -28,17 +38,22 @@ pub struct Layout {
     pub patches_module: bool,
     pub java_home: Option<PathBuf>,
     pub jvm_options: Vec<String>,
-    /// The heap, the stack and the agents of the build's tests, which workers do not take.
+    /// The options of the build's tests that workers do not take, such as the heap, agents and the locale.
     pub suite_options: Vec<String>,
     /// The variables that the build sets for its tests.
     pub environment: Vec<(String, String)>,
-    /// The tags or categories of the tests that the build runs, and of those that it leaves out.
-    pub groups: Vec<String>,
-    pub excluded_groups: Vec<String>,
-    /// Patterns for the files of test classes, and for their names.
-    pub includes: Vec<String>,
-    pub excludes: Vec<String>,
-    pub name_filters: Vec<String>,
+    /// The variables that it keeps from them.
+    pub hidden_variables: Vec<String>,
+    /// Where they run, if that is not the module's folder.
+    pub test_folder: Option<PathBuf>,
+    /// A build has at least one. All else about running tests is taken from the first.
+    pub tasks: Vec<TestTask>,
+    pub skips_tests: bool,
+    /// That of Gradle's task.
+    pub framework: Framework,
+    /// Surefire's version, and the artifacts that the POM adds to it.
+    pub surefire: Option<(u32, u32)>,
+    pub providers: Vec<String>,
     /// What the build lacks to run Jupiter tests, as an instruction.
     pub jupiter_needs: Option<String>,
     /// Maven's `group:artifact`, or the path of one of Gradle's formatting tasks.
@@ -61,13 +76,13 @@ impl Layout {
 
     pub fn parse(description: &str) -> Self {
         let mut layout = Self::default();
+        let mut task = TestTask::default();
         let mut options = Vec::new();
         let add = |list: &mut Vec<PathBuf>, path: &str| {
             if Path::new(path).exists() && !path.ends_with(".pom") && !list.iter().any(|known| known == path) {
                 list.push(path.into());
             }
         };
-        let patterns = |list: &str| list.split(',').map(|pattern| pattern.trim().to_owned()).collect::<Vec<_>>();
         for (key, value) in description.lines().filter_map(|line| line.split_once('=')) {
             match key {
                 "folder" => layout.folder = value.into(),
@@ -87,37 +102,54 @@ impl Layout {
                 "java-home" => layout.java_home = Some(value.into()),
                 "jvm-line" => options.extend(words(value)),
                 "jvm-option" => options.push(value.to_owned()),
-                "include" => layout.includes.extend(patterns(value)),
-                "exclude" => layout.excludes.extend(patterns(value)),
-                "group" => layout.groups.extend(patterns(value)),
-                "excluded-group" => layout.excluded_groups.extend(patterns(value)),
+                "suite-option" => layout.suite_options.push(value.into()),
                 "variable" => layout.environment.extend(value.split_once('=').map(|(a, b)| (a.into(), b.into()))),
-                "name-filter" => layout.name_filters.push(value.into()),
+                "hidden-variable" => layout.hidden_variables.push(value.into()),
+                "test-folder" => layout.test_folder = Some(value.into()),
+                "next-task" => layout.tasks.push(std::mem::take(&mut task)),
+                "skips-tests" => layout.skips_tests = value == "true",
+                "provider" => layout.providers.push(value.into()),
                 "surefire" => layout.note_surefire(value),
-                "uses-platform" if value == "false" => {
-                    layout.jupiter_needs = Some("add `tasks.test { useJUnitPlatform() }`".into())
-                }
+                "framework" => layout.note_framework(value),
                 "plugin" if value.contains(":maven-checkstyle-plugin") => {
                     layout.checks.push(value.replacen("-plugin", "-plugin:check", 1))
                 }
                 "check" => layout.checks.push(value.into()),
                 "plugin" => layout.plugins.push(value.into()),
-                _ => {}
+                _ => task.note(key, value),
             }
         }
-        layout.suite_options = options.iter().filter(|option| is_for_suites(option)).cloned().collect();
+        layout.tasks.push(task);
+        if layout.surefire.is_some() {
+            layout.tasks.iter_mut().for_each(TestTask::use_surefires_defaults);
+        }
+        layout.suite_options.extend(options.iter().filter(|option| is_for_suites(option)).cloned());
         layout.jvm_options = for_workers(options);
         layout
     }
 
     fn note_surefire(&mut self, version: &str) {
         let mut numbers = version.split(['.', '-']).map(|number| number.parse().unwrap_or(0));
-        if (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)) < JUPITER_SUREFIRE {
+        let surefire = (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0));
+        if surefire < JUPITER_SUREFIRE {
             self.jupiter_needs = Some(format!("move maven-surefire-plugin from {version} to 2.22.0 or later"));
         }
-        if self.includes.is_empty() {
-            self.includes = ["**/Test*", "**/*Test", "**/*Tests", "**/*TestCase"].map(str::to_owned).into();
+        self.surefire = Some(surefire);
+    }
+
+    /// Takes the name of the class of the task's options.
+    fn note_framework(&mut self, options: &str) {
+        if options.contains("JUnitPlatform") {
+            return;
         }
+        self.framework = if options.contains("TestNG") { Framework::TestNg } else { Framework::Junit4 };
+        self.jupiter_needs = Some("add `tasks.test { useJUnitPlatform() }`".into());
+    }
+
+    /// The tags or categories of which a test needs one to be run. Empty if some task asks for none.
+    pub fn groups(&self) -> Vec<&str> {
+        let lists: Vec<Vec<&str>> = self.tasks.iter().map(TestTask::groups).collect();
+        if lists.iter().any(Vec::is_empty) { Vec::new() } else { lists.concat() }
     }
 
     /// The source roots that people write in, as opposed to those that the build generates.
@@ -134,9 +166,8 @@ fn words(line: &str) -> Vec<String> {
 
 /// A second JaCoCo agent would clash with that of `score`.
 fn is_for_suites(option: &str) -> bool {
-    ["-Xmx", "-Xss", "-XX:", "-javaagent:"].iter().any(|start| option.starts_with(start))
-        && !option.contains("${")
-        && !option.contains("jacoco")
+    let starts = ["-X", "-javaagent:", "-ea", "-da", "-enable", "-disable", "-Djava.security.manager"];
+    starts.iter().any(|start| option.starts_with(start)) && !option.contains("${") && !option.contains("jacoco")
 }
 
 /// Keeps the options that change how code behaves. Agents, heaps and collectors are the workers' own business.

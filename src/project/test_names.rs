@@ -1,9 +1,7 @@
 //! Names test classes so that the build runs them, and so that they collide with none of the project's.
 
-use fancy_regex::Regex;
-use globset::GlobBuilder;
-
 use super::Layout;
+use super::test_task::without_extension;
 
 /// In the order of preference. `*` is the subject's name with what sets the class apart.
 const USUAL_FORMS: &[&str] = &["*Test", "*Tests", "Test*", "*TestCase"];
@@ -20,7 +18,7 @@ impl<'a> TestNames<'a> {
     /// For the tests of `subject` in `package`, such as `CartRegressionTest` for the `kind` "Regression".
     /// `None` if the build's filter lets no name through.
     pub fn choose(&self, package: &str, subject: &str, kind: &str, is_taken: impl Fn(&str) -> bool) -> Option<String> {
-        let filters = self.layout.includes.iter().chain(&self.layout.name_filters);
+        let filters = self.layout.tasks.iter().flat_map(|task| task.includes.iter().chain(&task.name_filters));
         let own_forms = filters.filter_map(|pattern| without_extension(pattern).rsplit(['/', '.']).next());
         let forms: Vec<&str> = USUAL_FORMS.iter().copied().chain(own_forms.filter(|form| form.contains('*'))).collect();
         let numbers = std::iter::once(String::new()).chain((2..100).map(|number| number.to_string()));
@@ -37,35 +35,9 @@ impl<'a> TestNames<'a> {
 
     /// Whether the build's filter lets a class of this name through.
     pub fn is_run(&self, class: &str) -> bool {
-        let Layout { includes, excludes, name_filters, .. } = self.layout;
-        let path = class.replace('.', "/");
-        let (negated, includes): (Vec<&String>, Vec<&String>) = includes.iter().partition(|text| text.starts_with('!'));
-        let names_it = |filter: &String| {
-            let is_simple = filter.starts_with(char::is_uppercase);
-            glob(filter.trim_end_matches(".*"), if is_simple { crate::api::local_name(class) } else { class })
-                || glob(filter, class)
-        };
-        (includes.is_empty() || includes.iter().any(|pattern| matches(pattern, &path)))
-            && !excludes.iter().chain(negated).any(|pattern| matches(pattern.trim_start_matches('!'), &path))
-            && (name_filters.is_empty() || name_filters.iter().any(names_it))
+        let tasks = &self.layout.tasks;
+        tasks.is_empty() || tasks.iter().any(|task| task.would_run(class))
     }
-}
-
-fn without_extension(pattern: &str) -> &str {
-    [".java", ".class", ".*"].iter().find_map(|end| pattern.strip_suffix(end)).unwrap_or(pattern)
-}
-
-/// Surefire looks for a pattern in every package, and takes dots for slashes.
-fn matches(pattern: &str, path: &str) -> bool {
-    match pattern.strip_prefix("%regex[").and_then(|rest| rest.strip_suffix(']')) {
-        Some(regex) => Regex::new(&format!("^(?:{regex})$"))
-            .is_ok_and(|regex| regex.is_match(&format!("{path}.class")).unwrap_or(false)),
-        None => glob(&format!("**/{}", without_extension(pattern).replace('.', "/").trim_start_matches("**/")), path),
-    }
-}
-
-fn glob(pattern: &str, text: &str) -> bool {
-    GlobBuilder::new(pattern).literal_separator(true).build().is_ok_and(|glob| glob.compile_matcher().is_match(text))
 }
 
 #[cfg(test)]
@@ -86,6 +58,7 @@ mod tests {
             ("include=**/*Spec.class", "CartRegressionSpec"),
             ("name-filter=*UnitTest", "CartRegressionUnitTest"),
             ("name-filter=shop.*", "CartRegressionTest"),
+            ("excluded-name=*RegressionTest", "CartRegressionTests"),
             ("exclude=**/Cart*", "TestCartRegression"),
             ("include=**/*Test.java\nexclude=**/Cart*", "RegressionCartTest"),
         ];

@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use crate::error::{Context, Error, Result};
 use crate::process::{self, Interrupt};
-use crate::project::Module;
+use crate::project::{Module, locale};
 
 const POLL: Duration = Duration::from_millis(10);
 const MOST_LINES_SHOWN: usize = 25;
 /// JaCoCo's analysis and PIT's coordinator do too little to pay for a second compiler.
 pub const QUICK_START: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
 
-/// The JDK of a module, started in the module's folder.
+/// The JDK of a module, started in the folder and with the variables of the module's tests.
 #[derive(Clone, Copy)]
 pub struct Java<'a> {
     pub module: &'a Module,
@@ -48,10 +48,19 @@ impl Java<'_> {
         let java = self.module.jdk.tool("java");
         let mut command = Command::new(&java);
         command.arg(argument_file(arguments, &files.with_extension("arguments"))?);
-        command.current_dir(&self.module.layout.folder).stdin(Stdio::null());
+        let layout = &self.module.layout;
+        let folder = layout.test_folder.as_ref().unwrap_or(&layout.folder);
+        // The build would make it, too.
+        fs::create_dir_all(folder).or_failure(|| format!("cannot make {}", folder.display()))?;
+        command.current_dir(folder).stdin(Stdio::null());
         command.stdout(output.try_clone().or_failure(unwritable)?).stderr(output);
-        process::use_utf8_locale(&mut command);
-        command.envs(self.module.layout.environment.iter().cloned());
+        if !arguments.iter().all(|argument| argument.is_ascii()) || !text_of(folder).is_ascii() {
+            locale::default_to_utf8(&mut command);
+        }
+        for name in &layout.hidden_variables {
+            command.env_remove(name);
+        }
+        command.envs(layout.environment.iter().cloned());
         // In a group of its own, it can be ended with all that it has started.
         process::shield(&mut command);
         let mut child = command.spawn().or_failure(|| format!("cannot run {}", java.display()))?;

@@ -1,6 +1,6 @@
 //! Reads what `Journal.java` has written about one run of a suite.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const LONGEST_MESSAGE: usize = 300;
 
@@ -24,6 +24,8 @@ pub struct Journal {
     pub passed: BTreeMap<String, Node>,
     pub skipped: BTreeMap<String, Node>,
     pub failed: BTreeMap<String, (Node, String)>,
+    /// The keys of the tests that the build does not run.
+    pub unselected: BTreeSet<String>,
     /// What had started and not ended when the journal did, outermost first.
     pub in_flight: Vec<Node>,
     pub is_finished: bool,
@@ -68,6 +70,7 @@ impl Journal {
             "passed" if node.is_test => drop(self.passed.insert(node.id(), node)),
             "skipped" if node.is_test || !node.method.is_empty() => drop(self.skipped.insert(node.id(), node)),
             "failed" => drop(self.failed.entry(node.id()).or_insert((node, shortened(message)))),
+            "unselected" => drop(self.unselected.insert(node.key)),
             "finished" => self.is_finished = true,
             _ => {}
         }

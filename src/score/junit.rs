@@ -8,23 +8,23 @@ use super::repository::{Artifact, Repository};
 use super::test_sources::TestSource;
 use crate::error::{Error, Result};
 use crate::jars;
-use crate::jdk::Jdk;
-use crate::project::{ClassPath, Coordinate, Layout};
+use crate::project::{ClassPath, Coordinate};
 
 /// The version of the Jupiter jars inside the binary.
 const OWN_JUPITER: &str = "5.14.2";
 
 const JUNIT4: &str = "org.junit.Test";
 const HAMCREST: &str = "org.hamcrest.SelfDescribing";
-const JUPITER: &str = "org.junit.jupiter.api.Test";
+pub const JUPITER: &str = "org.junit.jupiter.api.Test";
 const PLATFORM: &str = "org.junit.platform.commons.JUnitException";
-const ENGINE: &str = "org.junit.platform.engine.TestEngine";
+pub const ENGINE: &str = "org.junit.platform.engine.TestEngine";
 const LAUNCHER: &str = "org.junit.platform.launcher.Launcher";
 
 /// A class, and the jar that has it.
 type Part = (&'static str, &'static str);
 const PARAMS: Part = ("org.junit.jupiter.params.ParameterizedTest", "org.junit.jupiter:junit-jupiter-params");
-const JUPITER_ENGINE: Part = ("org.junit.jupiter.engine.JupiterTestEngine", "org.junit.jupiter:junit-jupiter-engine");
+pub const JUPITER_ENGINE: Part =
+    ("org.junit.jupiter.engine.JupiterTestEngine", "org.junit.jupiter:junit-jupiter-engine");
 const PLATFORM_PARTS: [Part; 3] = [
     (PLATFORM, "org.junit.platform:junit-platform-commons"),
     (ENGINE, "org.junit.platform:junit-platform-engine"),
@@ -38,13 +38,11 @@ pub struct Completion {
 
 /// `sources` are the tests that have yet to be compiled. They get the JUnit that they import, if there is none.
 pub fn complete(
-    entries: &[PathBuf],
+    class_path: &ClassPath,
     sources: &[&TestSource],
-    jdk: &Jdk,
     repository: &Repository,
     work: &Path,
 ) -> Result<Completion> {
-    let class_path = ClassPath::open(&Layout::of_class_path(entries.to_vec()), jdk, None)?;
     let has = |class: &str| class_path.entry_of(class.into()).is_some();
     let uses = |text: &str| sources.iter().any(|source| source.unit.text.contains(text));
     let brings_jupiter = !has(JUPITER) && uses("org.junit.jupiter");

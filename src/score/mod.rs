@@ -9,6 +9,7 @@ mod junit;
 mod mutation;
 mod repository;
 mod results;
+mod selection;
 mod suite;
 mod table;
 mod tally;

@@ -53,7 +53,7 @@ pub fn mutate(
     arguments.push(format!("-Djava.io.tmpdir={}", suite.work.display()));
     arguments.extend(["-cp".into(), joined(pit.class_path.iter().chain(plugins))?]);
     arguments.push("org.pitest.mutationtest.commandline.MutationCoverageReport".into());
-    arguments.extend(flags.iter().chain(&suite.groups).map(|(flag, value)| format!("--{flag}={value}")));
+    arguments.extend(flags.iter().map(|(flag, value)| format!("--{flag}={value}")));
 
     let ended = java.run(&arguments, &report, || false)?;
     let words = ended.last_words();

@@ -128,6 +128,12 @@ impl Kind {
     }
 }
 
+impl ClassScore {
+    pub fn lacks_line_numbers(&self) -> bool {
+        self.figures.lines.is_empty() && !self.figures.branches.is_empty()
+    }
+}
+
 impl Mutation {
     pub fn is_reached(&self) -> bool {
         self.status != "no-coverage"
@@ -165,9 +171,9 @@ impl Ratio {
         }
     }
 
-    /// Nothing to cover is below no threshold.
+    /// Where nothing was measured, no threshold is met.
     pub fn is_below(self, percent: f64) -> bool {
-        !self.is_empty() && (100 * self.covered) as f64 / (self.total as f64) < percent
+        self.is_empty() || (100 * self.covered) as f64 / (self.total as f64) < percent
     }
 }
 
@@ -193,6 +199,6 @@ mod tests {
         assert!(nearly.is_below(100.0));
         assert!(!Ratio { covered: 29, total: 100 }.is_below(29.0));
         assert!(!Ratio { covered: 701, total: 1000 }.is_below(70.1));
-        assert!(!Ratio::default().is_below(100.0));
+        assert!(Ratio::default().is_below(1.0));
     }
 }

@@ -4,11 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::selection::{self, Frameworks};
 use super::test_sources::TestSource;
 use super::{Kind, Repository, Targets, junit};
 use crate::api::package_of;
 use crate::error::{Context, Error, Result};
-use crate::project::{BuildKind, Module, Project, TestNames, files_under};
+use crate::project::{ClassPath, Layout, Module, Project, files_under};
+
+const TESTNG_ANNOTATION: &[u8] = b"Lorg/testng/annotations/Test;";
+/// With it, the JUnit Platform runs TestNG's tests.
+const TESTNG_ENGINE: &str = "org.junit.support.testng.engine.TestNGTestEngine";
 
 /// The tests that the user has named, for the project as a whole.
 pub struct SuiteSources {
@@ -28,14 +33,14 @@ pub struct Suite {
     pub classes: Vec<String>,
     pub class_path: Vec<PathBuf>,
     pub has_platform: bool,
-    /// The tags or categories to run and to leave out, each list under the name of PIT's flag for it.
-    pub groups: Vec<(&'static str, String)>,
+    /// Which of their tests run, as lines for the runner.
+    pub selection: Vec<String>,
     /// A folder for its files alone.
     pub work: PathBuf,
 }
 
 impl Suite {
-    /// The file that lists the tests which have failed.
+    /// The file that lists the tests which have failed, or which the build does not run.
     pub fn left_out(&self) -> PathBuf {
         self.work.join("left-out.txt")
     }
@@ -76,7 +81,12 @@ impl SuiteSources {
         }
         let mut uncompiled: Vec<&TestSource> = self.tests.iter().filter(is_here).collect();
         uncompiled.extend(own.iter().filter(|_| !is_built));
-        let mut built = if is_built { built_classes(project, module, &own) } else { BTreeMap::new() };
+        let mut built = BTreeMap::new();
+        if is_built && module.layout.skips_tests {
+            say!("note: the build skips the tests in {}, so none of them is run", module.layout.folder.display());
+        } else if is_built {
+            built = built_classes(module, &own);
+        }
         let mut generated: Vec<&TestSource> = self.generated.iter().filter(is_here).collect();
         if self.is_from_output {
             let installed = own.iter().chain(&self.tests).filter(|source| source.kind == Kind::Generated);
@@ -94,9 +104,7 @@ impl SuiteSources {
             let work = project.work().join(format!("suite-{index}-{}", kind.map_or("all", Kind::name)));
             let built = built.iter().filter(|(_, of)| is_in(**of)).map(|(class, _)| class.clone()).collect();
             let sources: Vec<&TestSource> = uncompiled.iter().copied().filter(|source| is_in(source.kind)).collect();
-            // Tests that the user has named run whatever the build would say of them.
-            let groups = if is_built && sources.is_empty() { groups_of(module) } else { Vec::new() };
-            Ok(Suite { kind, groups, ..assemble(module, &targets[index], built, &sources, repository, work)? })
+            Ok(Suite { kind, ..assemble(module, &targets[index], built, &sources, repository, work)? })
         });
         suites.collect()
     }
@@ -113,22 +121,13 @@ fn home_of(source: &TestSource, project: &Project, targets: &[Targets]) -> usize
     (0..project.modules.len()).max_by_key(fit).unwrap_or(0)
 }
 
-fn groups_of(module: &Module) -> Vec<(&'static str, String)> {
-    let lists = [("includedGroups", &module.layout.groups), ("excludedGroups", &module.layout.excluded_groups)];
-    lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(flag, list)| (flag, list.join(","))).collect()
-}
-
-/// The compiled classes that the build's filter lets through.
-fn built_classes(project: &Project, module: &Module, sources: &[TestSource]) -> BTreeMap<String, Kind> {
+/// The compiled classes in which the build looks for tests.
+fn built_classes(module: &Module, sources: &[TestSource]) -> BTreeMap<String, Kind> {
     let generated = sources.iter().filter(|source| source.kind == Kind::Generated);
     let generated: BTreeSet<&str> = generated.flat_map(|source| &source.classes).map(String::as_str).collect();
-    let is_mavens = project.build_tool.as_ref().is_some_and(|tool| tool.kind == BuildKind::Maven);
-    // Surefire's default is to exclude nested classes. Those marked `@Nested` run with their outer class.
-    let takes_nested = !is_mavens || !module.layout.excludes.is_empty();
-    let names = TestNames::new(&module.layout);
     let classes = module.layout.test_classes.iter().flat_map(|folder| classes_in(folder));
-    let run = classes
-        .filter(|(class, _)| may_hold_tests(class) && (takes_nested || !class.contains('$')) && names.is_run(class));
+    let is_looked_into = |class: &str| module.layout.tasks.iter().any(|task| task.looks_into(class));
+    let run = classes.filter(|(class, _)| may_hold_tests(class) && is_looked_into(class));
     run.map(|(class, _)| {
         let kind = if generated.contains(top_level(&class)) { Kind::Generated } else { Kind::HandWritten };
         (class, kind)
@@ -146,12 +145,26 @@ fn assemble(
 ) -> Result<Suite> {
     fs::create_dir_all(&work).or_failure(|| format!("cannot write to {}", work.display()))?;
     let mut class_path = module.layout.test_run_path.clone();
-    let junit = junit::complete(&class_path, sources, &module.jdk, repository, &work)?;
+    let libraries = ClassPath::open(&Layout::of_class_path(class_path.clone()), &module.jdk, None)?;
+    let has = |class: &str| libraries.entry_of(class.into()).is_some();
+    let frameworks = Frameworks::of(&module.layout, has);
+    let lacks_testng = !has(TESTNG_ENGINE);
+    let mut selection: Vec<String> =
+        module.layout.tasks.iter().flat_map(|task| selection::of_task(task, frameworks, &classes)).collect();
+    if frameworks.testng && lacks_testng && !classes.is_empty() {
+        // A class may inherit its tests from one that the build's patterns pass over.
+        module.layout.test_classes.iter().try_for_each(|folder| refuse_testng(folder))?;
+    }
+    let junit = junit::complete(&libraries, sources, repository, &work)?;
     if !sources.is_empty() {
         let out = work.join("classes");
         let roots: BTreeSet<PathBuf> = sources.iter().filter_map(|source| source.unit.root()).collect();
         let roots = Vec::from_iter(roots);
         compile(module, sources, &[&junit.jars[..], &roots].concat(), &out)?;
+        if lacks_testng {
+            refuse_testng(&out)?;
+        }
+        let first_named = classes.len();
         let declared: BTreeSet<&str> = sources.iter().flat_map(|source| &source.classes).map(String::as_str).collect();
         for (class, file) in classes_in(&out) {
             if targets.holder_of(&class).is_some() {
@@ -161,22 +174,35 @@ fn assemble(
                 classes.push(class);
             }
         }
+        // Tests that the user has named run whatever the build would say of them.
+        selection.extend(selection::of_all(&classes[first_named..]));
         // Resources lie beside the sources, or in the folder that Maven has for them.
         let resources = roots.iter().filter(|root| root.ends_with("java")).map(|root| root.with_file_name("resources"));
         class_path.insert(0, out);
         class_path.extend(resources.filter(|folder| folder.is_dir()).chain(roots.iter().cloned()));
     }
     class_path.extend(junit.jars);
-    Ok(Suite { kind: None, classes, class_path, has_platform: junit.has_platform, groups: Vec::new(), work })
+    Ok(Suite { kind: None, classes, class_path, has_platform: junit.has_platform, selection, work })
+}
+
+/// Figures that leave out a part of the suite would be wrong.
+fn refuse_testng(folder: &Path) -> Result<()> {
+    for (class, file) in classes_in(folder) {
+        let bytes = fs::read(&file).or_failure(|| format!("cannot read {}", file.display()))?;
+        if bytes.windows(TESTNG_ANNOTATION.len()).any(|part| part == TESTNG_ANNOTATION) {
+            return Err(Error::Input(format!(
+                "{class} has TestNG tests, which `score` cannot run; name the JUnit tests to measure with --tests"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// javac finds the helpers of a test in those of `libraries` that are source folders.
 fn compile(module: &Module, sources: &[&TestSource], libraries: &[PathBuf], out: &Path) -> Result<()> {
     let files: Vec<PathBuf> = sources.iter().map(|source| source.path.clone()).collect();
     let class_path = [&module.layout.test_compile_path[..], libraries].concat();
-    let older = module.layout.encoding.as_deref().filter(|name| !name.eq_ignore_ascii_case("UTF-8"));
-    let encoding = if sources.iter().all(|source| source.is_utf8) { "UTF-8" } else { older.unwrap_or("ISO-8859-1") };
-    match module.jdk.compile(&files, &class_path, Some(encoding), out)? {
+    match module.jdk.compile(&files, &class_path, module.layout.encoding.as_deref(), out)? {
         None => Ok(()),
         Some(errors) => Err(Error::Input(format!(
             "the tests do not compile; if they need libraries, name those with --classpath, and if they are generated \

@@ -36,6 +36,8 @@ impl TestRun {
         let mut has_repeated = false;
         for _ in 0..MOST_RUNS {
             let (journal, ended) = run_once(suite, targets, java, tools, patience)?;
+            // PIT knows nothing of the build, and gets these from the same list.
+            left_out.extend(journal.unselected.iter().cloned());
             let known = left_out.len();
             for (id, (node, message)) in &journal.failed {
                 failing.entry(id.clone()).or_insert(FailingTest { test: node.name(), message: message.clone() });
@@ -75,17 +77,17 @@ fn run_once(
     tools: &Tools,
     patience: Duration,
 ) -> Result<(Journal, Ended)> {
-    let [classes, journal, probes] = ["classes.txt", "journal.txt", "jacoco.exec"].map(|name| suite.work.join(name));
-    write_lines(&classes, &suite.classes)?;
+    let [selection, journal, probes] =
+        ["selection.txt", "journal.txt", "jacoco.exec"].map(|name| suite.work.join(name));
+    write_lines(&selection, &suite.selection)?;
     write_lines(&journal, [""; 0])?;
     let pattern = |class: &str| if package_of(class).is_empty() { class } else { package_of(class) }.to_owned() + "*";
     let includes: BTreeSet<String> = targets.classes.iter().map(|class| pattern(class)).collect();
     let includes = includes.into_iter().collect::<Vec<_>>().join(":");
     let mut arguments = vec![format!("-javaagent:{}=output=none,includes={includes}", tools.jacoco_agent.display())];
     arguments.extend(java.test_options(&suite.left_out()));
-    arguments.extend(suite.groups.iter().map(|(flag, list)| format!("-Dcallmemaybe.{flag}={list}")));
     arguments.extend(["-cp".into(), joined(suite.class_path.iter().chain([&tools.runner]))?]);
-    arguments.extend(["callmemaybe.score.Main".into(), text_of(&classes), text_of(&journal), text_of(&probes)]);
+    arguments.extend(["callmemaybe.score.Main".into(), text_of(&selection), text_of(&journal), text_of(&probes)]);
 
     let (mut length, mut since) = (0, Instant::now());
     let ended = java.run(&arguments, &suite.work.join("tests"), || {

@@ -15,7 +15,6 @@ use crate::text;
 pub struct TestSource {
     pub path: PathBuf,
     pub unit: Unit,
-    pub is_utf8: bool,
     /// The binary names of its classes.
     pub classes: Vec<String>,
     pub kind: Kind,
@@ -58,17 +57,17 @@ impl TestSource {
     fn read(path: &Path) -> Result<Self> {
         let bytes = fs::read(path).or_input(|| format!("cannot read {}", path.display()))?;
         let path = std::path::absolute(path).or_input(|| format!("cannot read {}", path.display()))?;
-        Ok(Self::parse(path, text::decode(&bytes, None), str::from_utf8(&bytes).is_ok()))
+        Ok(Self::parse(path, text::decode(&bytes, None)))
     }
 
-    fn parse(path: PathBuf, text: String, is_utf8: bool) -> Self {
+    fn parse(path: PathBuf, text: String) -> Self {
         let unit = Unit::parse(path.display().to_string(), text);
         // The file's name serves where newer syntax hides a declaration from the parser.
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let by_file_name = format!("{}.{stem}", unit.package).trim_start_matches('.').to_owned();
         let classes = unit.classes().iter().map(|class| class.name.to_string()).chain([by_file_name]).collect();
         let kind = if unit.is_generated() { Kind::Generated } else { Kind::HandWritten };
-        Self { path, unit, is_utf8, classes, kind }
+        Self { path, unit, classes, kind }
     }
 
     pub fn uses_junit4(&self) -> bool {
@@ -82,7 +81,7 @@ mod tests {
     use super::*;
 
     fn source(text: &str) -> TestSource {
-        TestSource::parse("/tests/a/b/CartTest.java".into(), text.into(), true)
+        TestSource::parse("/tests/a/b/CartTest.java".into(), text.into())
     }
 
     #[test]

@@ -231,7 +231,7 @@ fn warn_if_not_run(module: &Module, tests: &TestFile) {
     if !TestNames::new(&module.layout).is_run(&tests.class()) {
         say!("warning: the build's test filter lets no new name through; add {} to it", tests.class());
     }
-    let groups = &module.layout.groups;
+    let groups = module.layout.groups();
     if !groups.is_empty() && groups.iter().all(|group| !group.contains('!') && !group.contains("none()")) {
         say!("warning: the build runs only the groups {}; put {} into one", groups.join(", "), tests.class());
     }

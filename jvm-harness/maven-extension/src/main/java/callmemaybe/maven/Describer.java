@@ -6,9 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
 import org.apache.maven.eventspy.AbstractEventSpy;
 import org.apache.maven.execution.ExecutionEvent;
@@ -27,8 +25,6 @@ import org.codehaus.plexus.component.repository.exception.ComponentLookupExcepti
  * need. {@code src/project/layout.rs} reads the descriptions.
  */
 public final class Describer extends AbstractEventSpy {
-  private static final String SUREFIRE = "org.apache.maven.plugins:maven-surefire-plugin";
-
   private PlexusContainer container;
 
   /** Maven makes the one instance. */
@@ -63,50 +59,38 @@ public final class Describer extends AbstractEventSpy {
   }
 
   private List<String> describe(MavenSession session, MavenProject project, MojoExecution mojo)
-      throws DependencyResolutionRequiredException, ComponentLookupException {
+      throws IOException, DependencyResolutionRequiredException, ComponentLookupException {
     Parameters compiler = Parameters.of(session, mojo);
-    Plugin surefirePlugin = project.getPlugin(SUREFIRE);
-    Parameters surefire = Parameters.ofTests(session, mojo, surefirePlugin);
-    List<String> lines = new ArrayList<>();
-    add(lines, "folder", project.getBasedir());
-    add(lines, "build-folder", project.getBuild().getDirectory());
-    add(lines, "classes", project.getBuild().getOutputDirectory());
-    add(lines, "test-classes", project.getBuild().getTestOutputDirectory());
-    add(lines, "compile-path", project.getCompileClasspathElements());
-    add(lines, "test-compile-path", project.getTestClasspathElements());
-    add(lines, "test-run-path", project.getTestClasspathElements());
-    add(lines, "test-run-path", surefire.list("additionalClasspathElements"));
-    add(lines, "sources", project.getCompileSourceRoots());
-    add(lines, "test-sources", project.getBuild().getTestSourceDirectory());
-    add(lines, "test-sources", project.getTestCompileSourceRoots());
-    add(lines, "encoding", compiler.text("encoding"));
-    add(lines, "release", compiler.text("testRelease", "release", "testSource", "source"));
-    add(lines, "compiler-option", compiler.list("compilerArgs"));
+    Surefire surefire = new Surefire(session, project, mojo);
+    Description out = new Description();
+    out.add("folder", project.getBasedir());
+    out.add("build-folder", project.getBuild().getDirectory());
+    out.add("classes", project.getBuild().getOutputDirectory());
+    out.add("test-classes", project.getBuild().getTestOutputDirectory());
+    out.add("compile-path", project.getCompileClasspathElements());
+    out.add("test-compile-path", project.getTestClasspathElements());
+    out.add("test-run-path", project.getTestClasspathElements());
+    out.add("test-run-path", surefire.first().list("additionalClasspathElements"));
+    out.add("sources", project.getCompileSourceRoots());
+    out.add("test-sources", project.getBuild().getTestSourceDirectory());
+    out.add("test-sources", project.getTestCompileSourceRoots());
+    out.add("encoding", compiler.text("encoding"));
+    out.add("release", compiler.text("testRelease", "release", "testSource", "source"));
+    out.add("compiler-option", compiler.list("compilerArgs"));
     if ("true".equals(compiler.text("enablePreview"))) {
-      add(lines, "compiler-option", "--enable-preview");
+      out.add("compiler-option", "--enable-preview");
     }
-    add(lines, "patches-module", !"false".equals(compiler.text("useModulePath")));
-    add(lines, "java-home", javaHome(session, compiler, surefire));
-    add(lines, "jvm-line", surefire.textOrProperty("argLine"));
-    for (Map.Entry<String, String> entry : surefire.map("systemPropertyVariables").entrySet()) {
-      add(lines, "jvm-option", "-D" + entry.getKey() + "=" + entry.getValue());
-    }
-    for (Map.Entry<String, String> entry : surefire.map("environmentVariables").entrySet()) {
-      add(lines, "variable", entry.getKey() + "=" + entry.getValue());
-    }
-    add(lines, "group", surefire.textOrProperty("groups"));
-    add(lines, "excluded-group", surefire.textOrProperty("excludedGroups"));
-    add(lines, "include", surefire.list("includes"));
-    add(lines, "exclude", surefire.list("excludes"));
-    add(lines, "surefire", surefirePlugin == null ? null : surefirePlugin.getVersion());
+    out.add("patches-module", !"false".equals(compiler.text("useModulePath")));
+    out.add("java-home", javaHome(session, compiler, surefire.first()));
+    surefire.describe(out);
     for (Plugin plugin : project.getBuildPlugins()) {
       String configured = "";
       for (PluginExecution execution : plugin.getExecutions()) {
         configured = execution.getConfiguration() == null ? configured : "@" + execution.getId();
       }
-      add(lines, "plugin", plugin.getKey() + configured);
+      out.add("plugin", plugin.getKey() + configured);
     }
-    return lines;
+    return out.lines;
   }
 
   /** The JDK that runs the tests, else the one that compiles them, else Maven's own. */
@@ -127,13 +111,5 @@ public final class Describer extends AbstractEventSpy {
     return tool == null || Paths.get(tool).getNameCount() < 3
         ? System.getProperty("java.home")
         : Paths.get(tool).getParent().getParent().toString();
-  }
-
-  private static void add(List<String> lines, String key, Object value) {
-    if (value instanceof Collection) {
-      ((Collection<?>) value).forEach(element -> add(lines, key, element));
-    } else if (value != null) {
-      lines.add(key + "=" + value.toString().replaceAll("[\r\n]", " "));
-    }
   }
 }

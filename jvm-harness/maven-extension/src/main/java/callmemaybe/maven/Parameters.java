@@ -1,12 +1,12 @@
 package callmemaybe.maven;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.maven.execution.MavenSession;
-import org.apache.maven.model.Plugin;
-import org.apache.maven.model.PluginExecution;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
 import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluationException;
@@ -26,14 +26,9 @@ final class Parameters {
     return new Parameters(session, mojo, mojo.getConfiguration());
   }
 
-  /** Surefire is not run, so its configuration comes from the project's model. */
-  static Parameters ofTests(MavenSession session, MojoExecution current, Plugin surefire) {
-    if (surefire == null) {
-      return new Parameters(session, current, null);
-    }
-    PluginExecution tests = surefire.getExecutionsAsMap().get("default-test");
-    Object own = tests == null ? null : tests.getConfiguration();
-    return new Parameters(session, current, own == null ? surefire.getConfiguration() : own);
+  /** For a plugin that is not run, whose configuration comes from the project's model. */
+  static Parameters of(MavenSession session, MojoExecution current, Object configuration) {
+    return new Parameters(session, current, configuration);
   }
 
   /** The value of the first of these parameters that has one, or null. */
@@ -48,8 +43,29 @@ final class Parameters {
   }
 
   String textOrProperty(String name) {
+    return textOrProperty(name, name);
+  }
+
+  String textOrProperty(String name, String property) {
     String value = text(name);
-    return value == null ? evaluate("${" + name + "}") : value;
+    return value == null ? evaluate("${" + property + "}") : value;
+  }
+
+  /** The value as the POM has it. */
+  String unevaluated(String name) {
+    Xpp3Dom element = configuration.getChild(name);
+    return element == null ? null : element.getValue();
+  }
+
+  /** A list can also be written as one text with commas. */
+  List<String> listOrProperty(String name, String property) {
+    List<String> values = list(name);
+    values.removeIf(Objects::isNull);
+    String text = textOrProperty(name, property);
+    if (values.isEmpty() && text != null) {
+      values.addAll(Arrays.asList(text.split("\\s*,\\s*")));
+    }
+    return values;
   }
 
   List<String> list(String name) {
@@ -63,9 +79,12 @@ final class Parameters {
   Map<String, String> map(String name) {
     Map<String, String> values = new LinkedHashMap<>();
     for (Xpp3Dom entry : children(name)) {
-      String value = valueOf(entry);
+      // A table of properties can have <property> elements, each with a name and a value.
+      boolean isPair = entry.getChild("name") != null;
+      Xpp3Dom element = isPair ? entry.getChild("value") : entry;
+      String value = element != null && element.getValue() == null ? "" : valueOf(element);
       if (value != null) {
-        values.put(entry.getName(), value);
+        values.put(isPair ? valueOf(entry.getChild("name")) : entry.getName(), value);
       }
     }
     return values;

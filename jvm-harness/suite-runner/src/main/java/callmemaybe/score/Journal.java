@@ -40,6 +40,11 @@ final class Journal {
     write("skipped", node, "");
   }
 
+  /** The build does not run it. */
+  synchronized void unselected(String key) {
+    write("unselected", Node.ofClass(key), "");
+  }
+
   synchronized void failed(Node node, Throwable thrown) {
     probes.discard();
     write("failed", node, describe(thrown));

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import junit.framework.TestCase;
@@ -34,16 +35,22 @@ final class Junit4Tests extends RunListener {
     this.journal = journal;
   }
 
-  void run(Class<?> type) {
-    if (!hasTests(type)) {
+  void run(Class<?> type, List<Selection> all) {
+    List<Selection> tasks =
+        all.stream().filter(task -> task.hasEngine(Selection.VINTAGE)).collect(Collectors.toList());
+    if (tasks.isEmpty() || !hasTests(type)) {
       return;
     }
     running = type;
     decided.clear();
     Runner runner = Request.aClass(type).getRunner();
     try {
-      if (!LeftOut.isEmpty() || !Groups.isEmpty()) {
-        new Wanted().apply(runner);
+      Wanted wanted = new Wanted(tasks);
+      if (!wanted.wantsAll(runner.getDescription())) {
+        if (!wanted.shouldRun(runner.getDescription())) {
+          return;
+        }
+        wanted.apply(runner);
       }
     } catch (NoTestsRemainException allLeftOut) {
       return;
@@ -133,14 +140,39 @@ final class Junit4Tests extends RunListener {
         .collect(Collectors.toList());
   }
 
-  private static final class Wanted extends Filter {
+  private final class Wanted extends Filter {
+    private final List<Selection> tasks;
+
+    Wanted(List<Selection> tasks) {
+      this.tasks = tasks;
+    }
+
+    boolean wantsAll(Description test) {
+      boolean isWanted = test.isTest() ? shouldRun(test) : !LeftOut.has(test.getDisplayName());
+      for (Description child : test.getChildren()) {
+        isWanted &= wantsAll(child);
+      }
+      return isWanted;
+    }
+
+    private boolean isSelected(Description test) {
+      Predicate<String> isInGroup = group -> Categories.match(categoriesOf(test), group);
+      for (Selection task : tasks) {
+        if (task.runs(running.getName(), test.getClassName(), test.getMethodName(), isInGroup)) {
+          return true;
+        }
+      }
+      journal.unselected(test.getDisplayName());
+      return false;
+    }
+
     @Override
     public boolean shouldRun(Description test) {
       if (LeftOut.has(test.getDisplayName())) {
         return false;
       }
       return test.isTest()
-          ? Groups.isEmpty() || Groups.admits(categoriesOf(test))
+          ? isSelected(test)
           : test.getChildren().stream().anyMatch(this::shouldRun);
     }
 

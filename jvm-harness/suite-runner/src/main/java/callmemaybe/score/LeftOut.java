@@ -7,7 +7,10 @@ import java.nio.file.Paths;
 import java.util.HashSet;
 import java.util.Set;
 
-/** The tests that have failed in an earlier run, from the file that a system property names. */
+/**
+ * The tests that have failed or were not selected in an earlier run, from the file that a system
+ * property names.
+ */
 final class LeftOut {
   private static final Set<String> KEYS = read(System.getProperty("callmemaybe.leftOut"));
 

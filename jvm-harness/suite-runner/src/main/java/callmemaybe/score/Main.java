@@ -1,12 +1,13 @@
 package callmemaybe.score;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Paths;
+import java.util.List;
+import java.util.Map;
 
 /**
- * Runs the tests of the classes that a file lists. The arguments are that file, the journal to
- * write, and the file for JaCoCo's data.
+ * Runs the tests that a file selects. The arguments are that file, the journal to write, and the
+ * file for JaCoCo's data.
  */
 public final class Main {
   private Main() {}
@@ -16,7 +17,8 @@ public final class Main {
     PlatformTests platform =
         exists("org.junit.platform.launcher.Launcher") ? new PlatformTests(journal) : null;
     Junit4Tests junit4 = exists("org.junit.runner.JUnitCore") ? new Junit4Tests(journal) : null;
-    for (String name : Files.readAllLines(Paths.get(arguments[0]))) {
+    Map<String, List<Selection>> classes = Selection.read(Paths.get(arguments[0]));
+    for (String name : classes.keySet()) {
       if (LeftOut.has(name)) {
         continue;
       }
@@ -24,9 +26,9 @@ public final class Main {
       journal.enter(whole);
       try {
         Class<?> type = Class.forName(name, false, Main.class.getClassLoader());
-        boolean hasRun = platform != null && platform.run(type);
+        boolean hasRun = platform != null && platform.run(type, classes.get(name));
         if (!hasRun && junit4 != null) {
-          junit4.run(type);
+          junit4.run(type, classes.get(name));
         }
         journal.passed(whole);
       } catch (ClassNotFoundException | LinkageError | RuntimeException thrown) {

@@ -1,13 +1,18 @@
 package callmemaybe.score;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
@@ -28,24 +33,43 @@ final class PlatformTests implements TestExecutionListener {
   }
 
   /** Returns whether any engine has found tests in it. */
-  boolean run(Class<?> type) {
+  boolean run(Class<?> type, List<Selection> tasks) {
     running = type;
     dynamic.clear();
+    PostDiscoveryFilter selected = test -> FilterResult.includedIf(isSelected(test, tasks));
     LauncherDiscoveryRequestBuilder request =
         LauncherDiscoveryRequestBuilder.request()
             .selectors(DiscoverySelectors.selectClass(type))
-            .filters(new PlatformFilter())
+            .filters(new PlatformFilter(), selected)
             // Coverage can be told apart only for tests that take turns.
             .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
             .configurationParameter("junit.vintage.execution.parallel.enabled", "false");
-    if (!Groups.INCLUDED.isEmpty()) {
-      request.filters(TagFilter.includeTags(Groups.INCLUDED));
-    }
-    if (!Groups.EXCLUDED.isEmpty()) {
-      request.filters(TagFilter.excludeTags(Groups.EXCLUDED));
-    }
     launcher.execute(request.build(), this);
     return PlatformFilter.hasExcluded() || plan.containsTests();
+  }
+
+  private boolean isSelected(TestDescriptor test, List<Selection> tasks) {
+    // The Platform drops a group by itself once it is empty.
+    if (test.isRoot() || !test.getChildren().isEmpty()) {
+      return true;
+    }
+    TestSource source = test.getSource().orElse(null);
+    String className = running.getName();
+    String method = test.getDisplayName();
+    String engine = test.getUniqueId().getEngineId().orElse("");
+    if (source instanceof MethodSource) {
+      className = ((MethodSource) source).getClassName();
+      String variant = engine.equals(Selection.VINTAGE) ? Junit4Tests.variantOf(method) : "";
+      method = ((MethodSource) source).getMethodName() + variant;
+    }
+    Predicate<String> isInGroup = group -> TagFilter.includeTags(group).apply(test).included();
+    for (Selection task : tasks) {
+      if (task.hasEngine(engine) && task.runs(running.getName(), className, method, isInGroup)) {
+        return true;
+      }
+    }
+    journal.unselected(test.getUniqueId().toString());
+    return false;
   }
 
   @Override
