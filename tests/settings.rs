@@ -35,6 +35,46 @@ fn the_file_holds_the_settings_and_a_flag_wins() {
 }
 
 #[test]
+fn the_files_above_a_folder_give_it_their_settings_rules_and_decisions() {
+    let project = Project::new();
+    let members =
+        "public int wipe() { return 0; } public int reset() { return 1; } public int share(int n) { return 12 / n; }";
+    project.class("Store", &format!("public class Store {{ {members} }}"));
+    project.write("callmemaybe.toml", "omit-method = ['p.Store#wipe']\nsequences = 200\njunit = 5\nout = 'out'\n");
+    project.write("src/callmemaybe.toml", "omit-method = ['p.Store#reset']\njunit = 4\n");
+    let in_package = |args: &[&str]| {
+        let mut command = project.command(args);
+        command.current_dir(project.root.join("src/p"));
+        command
+    };
+    let run = project.finished(in_package(&["gen"]).output().unwrap(), "out");
+    let tests = run.tests_of("Store");
+    assert!(!tests.contains("wipe") && !tests.contains("reset") && tests.contains("org.junit.Test"), "{tests}");
+
+    let id = run.finding("bug", "Store#share")["id"].as_str().unwrap();
+    support::succeed(&mut in_package(&["audit", "--not-a-bug", id, "--reason", "never zero"]));
+    assert!(project.read("src/callmemaybe.toml").contains("never zero"));
+    project.javac("src/p", "classes", &[]);
+    let run = project.generate(&["--classpath", "classes", "--source", "src/p", "--sequences", "200"]);
+    assert!(!run.has_bug && !run.tests_of("Store").contains("reset"), "{}", run.messages);
+}
+
+#[test]
+fn without_a_build_no_setting_starts_a_program_or_writes_elsewhere() {
+    let project = Project::new();
+    project.write("src/main/java/p/Left.java", "package p; public class Left { public int one() { return 1; } }");
+    let settings = format!(
+        "install = true\nsequences = 50\nformatter = 'touch {}'\njava-home = 'tools'\nout = '../out'\n\
+         jvm-option = ['-javaagent:agent.jar']\n",
+        project.root.with_file_name("ran").display()
+    );
+    project.write("callmemaybe.toml", settings);
+    let run = project.finished(project.command(["gen"]).output().unwrap(), "callmemaybe-out");
+    support::assert_has(&run.messages, &["--formatter", "--java-home", "--out", "--jvm-option", "Installed 1 test"]);
+    assert_eq!(fs::read_dir(project.root.parent().unwrap()).unwrap().count(), 1);
+}
+
+#[test]
 fn a_mistake_in_the_file_is_named_with_its_line() {
     let project = Project::new();
     project.class("Left", "public class Left { public int one() { return 1; } }");

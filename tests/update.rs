@@ -8,6 +8,7 @@ use support::{Project, assert_has, files_under};
 
 const DIAL: &str = "src/main/java/p/Dial.java";
 const TESTS: &str = "src/test/java/p/DialRegressionTest.java";
+const LOCK: &str = "src/test/java/callmemaybe.lock";
 
 fn installed(members: &str) -> Project {
     let project = Project::new();
@@ -150,4 +151,80 @@ fn a_project_without_installed_tests_is_told_what_to_do() {
     let project = Project::new();
     project.write(DIAL, "package p; public class Dial {}");
     assert_has(&project.refusal(&mut project.command(["update"])), &["gen --install"]);
+}
+
+#[test]
+fn whatever_fails_in_an_edited_file_is_listed_and_nothing_else_is() {
+    let project = dial();
+    let mine = r#"@Test public void throwsNow() { throw new IllegalStateException(); }
+    @Test public void endsTheJvm() { System.exit(0); }
+    @Test public void größe() { new Dial().gone(); }
+    @org.junit.After public void tidy() { gone(); }
+    @org.junit.Ignore @Test public void ignored() { throw new Error(); }
+    @Test public void assumes() { org.junit.Assume.assumeTrue(false); }
+    @Test"#;
+    project.edit(TESTS, "@Test", mine);
+    project.write("src/test/java/p/Broken.java", project.read(TESTS).replacen(");", "", 1));
+    let before = test_folder(&project);
+    let (status, said) = update(&project, &["--accept"]);
+    assert_eq!((status, test_folder(&project)), (1, before), "{said}");
+    assert_has(&said, &["#throwsNow", "#endsTheJvm", "#größe", "#tidy", "Broken.java", "4 failed, and 1 test file"]);
+}
+
+#[test]
+fn a_set_up_that_fails_costs_the_tool_none_of_its_tests() {
+    let project = dial();
+    project.edit(TESTS, "@Test", "@org.junit.Before public void setUp() { throw new Error(); }\n    @Test");
+    let before = test_folder(&project);
+    let (status, said) = update(&project, &["--accept"]);
+    assert_eq!((status, test_folder(&project)), (1, before), "{said}");
+    assert_has(&said, &["fails with java.lang.Error", "may lie outside the test"]);
+}
+
+#[test]
+fn what_is_saved_while_the_tool_runs_survives() {
+    let project = dial();
+    // The formatter stands in for an editor, and then tries to spoil all sources.
+    let save = |remark: &str| {
+        let files = [TESTS, DIAL, LOCK].map(|file| format!("'{}'", project.root.join(file).display())).join(" ");
+        let script = format!(
+            "for file in {files}; do grep -q '{remark}' \"$file\" || echo '// {remark}' >> \"$file\"; done
+            echo '// formatted' >> {DIAL}"
+        );
+        project.write("save.sh", script);
+    };
+    let assert_saved = |remark| [TESTS, DIAL, LOCK].map(|file| assert_has(&project.read(file), &[remark]));
+
+    save("first thought");
+    project.edit(DIAL, "public int twice", "public int sign(int n) { return n < 0 ? -1 : 1; } public int twice");
+    let (status, said) = update(&project, &["--formatter=sh save.sh"]);
+    assert_eq!(status, 0, "{said}");
+    assert_saved("first thought");
+    assert_has(&project.read("src/test/java/p/DialRegression2Test.java"), &["dial.sign("]);
+
+    save("second thought");
+    project.edit(DIAL, "\"off\"", "\"idle\"");
+    let (status, said) = update(&project, &["--accept", "--formatter=sh save.sh"]);
+    assert_eq!(status, 1, "{said}");
+    assert_has(&said, &["DialRegressionTest.java was changed meanwhile"]);
+    assert_saved("second thought");
+    assert!(!project.read(DIAL).contains("formatted"));
+}
+
+#[test]
+fn a_narrowed_run_leaves_all_else_due() {
+    let project = Project::new();
+    for name in ["Bell", "Dial", "Knob"] {
+        let members = "public int up(int n) { return n + 1; } public int down(int n) { return n - 1; }";
+        project
+            .write(&format!("src/main/java/p/{name}.java"), format!("package p; public class {name} {{ {members} }}"));
+    }
+    project.write("callmemaybe.toml", "sequences = 200\njunit = 4\n");
+    for narrowed in ["--class=p.Bell", "--method=p.Dial#up"] {
+        support::succeed(&mut project.command(["gen", "--install", narrowed]));
+    }
+    let lock = project.read(LOCK);
+    assert!(lock.contains("p.Bell ") && !lock.contains("p.Dial") && !lock.contains("p.Knob"), "{lock}");
+    assert_has(&update(&project, &[]).1, &["Making tests for 2 new or changed classes"]);
+    assert_has(&project.read(TESTS), &[".up(", ".down("]);
 }

@@ -47,7 +47,7 @@ pub fn bytes_of(text: &str) -> Vec<u8> {
 }
 
 pub fn encoding_of(layout: &crate::project::Layout) -> Option<&'static Encoding> {
-    Encoding::for_label_no_replacement(layout.encoding.as_ref()?.as_bytes())
+    crate::text::encoding_named(layout.encoding.as_ref()?)
 }
 
 impl Conventions {

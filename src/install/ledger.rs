@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::project::Module;
 use crate::{text, user_file};
 
-const FILE_NAME: &str = "callmemaybe.lock";
+pub const FILE_NAME: &str = "callmemaybe.lock";
 const FORMAT: &str = "format 1";
 const PURPOSE: &str = "// The code that callmemaybe's tests were made for: `update` adds tests for the classes that differ. Commit this file.";
 /// In the place of a sum, for a class that the user wants no tests for.

@@ -11,6 +11,7 @@ use crate::process;
 const HARMLESS: &[&str] = &[
     "classpath",
     "source",
+    "encoding",
     "release",
     "class",
     "method",

@@ -2,17 +2,18 @@
 
 mod review;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use self::review::{Review, Reviewer};
 use super::generate::{self, Earlier, History};
 use super::print;
 use crate::api::is_within;
 use crate::error::{Error, Result};
-use crate::install::{self, Ledger, Site};
+use crate::install::{self, Change, Ledger, Site, Stranded};
 use crate::project::{OwnTests, Project, Selection, Setup, Subject};
 use crate::steps::{Installation, RuleFiles, Settings};
 use crate::text::count;
+use crate::user_file::Written;
 
 pub struct Request {
     pub setup: Setup,
@@ -28,9 +29,9 @@ pub fn run(request: Request) -> Result<bool> {
     let project = Project::open(&request.setup, OwnTests::Unused)?;
     let sites: Vec<Site> = project.modules.iter().map(Site::open).collect();
     let ledgers = project.modules.iter().map(Ledger::open).collect::<Result<Vec<_>>>()?;
-    if sites.iter().all(|site| site.files.is_empty() && site.unreadable.is_empty())
-        && !ledgers.iter().any(Ledger::exists)
-    {
+    let mut stranded = Stranded::all_in(request.setup.folder().unwrap_or(Path::new(".")), &project);
+    let has_files = sites.iter().any(|site| !site.files.is_empty() || !site.unreadable.is_empty());
+    if !has_files && stranded.is_empty() && !ledgers.iter().any(Ledger::exists) {
         return Err(Error::Input(
             "this project has no tests that callmemaybe has installed; run `callmemaybe gen --install` first".into(),
         ));
@@ -40,6 +41,8 @@ pub fn run(request: Request) -> Result<bool> {
     for site in &sites {
         Reviewer { project: &project, site, request: &request, rule_files: &rule_files }.review(&mut review)?;
     }
+    stranded.retain(|one| is_wanted(&request.classes, &one.file.subject));
+    stranded.iter().for_each(|one| review.add_stranded(one));
     print(&review.listing)?;
     let Review { replayed, failing, foreign, unreadable, changes, bugs, .. } = review;
     let replayed = count(replayed, "installed test");
@@ -52,19 +55,11 @@ pub fn run(request: Request) -> Result<bool> {
         say!("Nothing was written. If these changes are meant, run `callmemaybe update --accept`.");
         return Ok(true);
     }
-    let mut is_overtaken = false;
-    if !changes.is_empty() {
-        let outcome = install::apply(&project, changes, request.formatter.as_deref())?;
-        say!("Rewrote {}, and removed {}", count(outcome.tests, "test"), outcome.removed);
-        for file in outcome.overtaken.keys() {
-            say!("{} was changed meanwhile, and is left as it is; run `update --accept` again.", file.display());
-            is_overtaken = true;
-        }
-    }
+    let is_complete = failing == foreign || accept(&project, changes, &stranded, request.formatter.as_deref())?;
     if foreign > 0 {
         say!("Left {} for a person to mend; run `update` again after that.", count(foreign, "failing test"));
     }
-    if foreign > 0 || unreadable > 0 || is_overtaken {
+    if foreign > 0 || unreadable > 0 || !is_complete {
         return Ok(true);
     }
     for (module, ledger) in project.modules.iter().zip(&ledgers) {
@@ -75,6 +70,25 @@ pub fn run(request: Request) -> Result<bool> {
         return Ok(false);
     }
     extend(request, bugs).map(|()| false)
+}
+
+/// Returns whether all files could be changed.
+fn accept(project: &Project, changes: Vec<Change>, stranded: &[Stranded], formatter: Option<&str>) -> Result<bool> {
+    let (mut removed, mut overtaken) = (0, Vec::new());
+    // These go first, since the build would reject them.
+    for one in stranded.iter().filter(|one| one.file.is_untouched()) {
+        match one.remove()? {
+            Written::Done => removed += one.file.tests().count(),
+            Written::Overtaken => overtaken.push(one.path.clone()),
+        }
+    }
+    let outcome = install::apply(project, changes, formatter)?;
+    say!("Rewrote {}, and removed {}", count(outcome.tests, "test"), removed + outcome.removed);
+    overtaken.extend(outcome.overtaken.into_keys());
+    for file in &overtaken {
+        say!("{} was changed meanwhile, and is left as it is; run `update --accept` again.", file.display());
+    }
+    Ok(overtaken.is_empty())
 }
 
 /// Whether `--class` leaves the subject in. It may have gone, so its name is all that there is.

@@ -8,7 +8,7 @@ use super::{Request, is_wanted, passing};
 use crate::api::{Name, local_name};
 use crate::emit::{self, Printer, TestFile};
 use crate::error::{Error, Result};
-use crate::install::{self, Change, Failing, Marked, Site};
+use crate::install::{self, Change, Failing, Marked, Site, Stranded};
 use crate::jvm::{JvmExecutor, Launcher};
 use crate::oracle::Rulebook;
 use crate::pipeline::generate::History;
@@ -33,6 +33,26 @@ pub struct Review<'s> {
     pub changes: Vec<Change<'s>>,
     /// The calls that now fail by accident.
     pub bugs: History,
+}
+
+impl Review<'_> {
+    pub fn add_stranded(&mut self, Stranded { path, file }: &Stranded) {
+        let tests = file.tests().count();
+        self.failing += tests;
+        let fate = if file.is_untouched() {
+            "the file goes"
+        } else {
+            self.foreign += tests;
+            "a person has edited the file, so it is left as it is"
+        };
+        writeln!(
+            self.listing,
+            "{}\n    {} is gone, with all other classes of its module\n    {fate}",
+            path.display(),
+            file.subject
+        )
+        .expect("a string takes any write");
+    }
 }
 
 pub struct Reviewer<'s> {
@@ -105,6 +125,7 @@ impl<'s> Reviewer<'s> {
         let mut rewrite = Rewrite { path, file, failing: BTreeSet::new(), new };
         executor.open(Vec::new())?;
         for Failing { name, own_test, compiles, complaint, .. } in failing {
+            let is_persons = file.members.iter().any(|member| member.name == *name && !file.owns(member));
             let name = self.site.decoded(name);
             let mut tests = sources.units().iter().flat_map(|unit| unit.tests());
             let method = tests.find(|method| method.class.name == file.class && method.name() == name);
@@ -153,7 +174,6 @@ impl<'s> Reviewer<'s> {
                 }
             } else {
                 review.foreign += 1;
-                let is_persons = file.members.iter().any(|member| member.name == name && !file.owns(member));
                 let why = if is_persons {
                     "a person has written or edited this test"
                 } else {
