@@ -27,7 +27,7 @@ fn the_file_holds_the_settings_and_a_flag_wins() {
     project.write("src/callmemaybe.toml", include_str!("samples/settings-1.toml"));
     let run = project.finished(project.command(["gen", "src", "--junit", "5"]).output().unwrap(), "src/results");
     let tests = run.tests_of("Safe");
-    for wanted in ["assertTrue(safe.opens(\"1979\"))", "Keys.", "\"night\"", "org.junit.jupiter"] {
+    for wanted in ["assertTrue(safe.opens(\"1979\"))", "Keys.", "Safe.Mode()", "org.junit.jupiter"] {
         assert!(tests.contains(wanted), "{wanted}: {tests}");
     }
     assert!(!tests.contains("wipe") && run.notes("untested", "Safe#wipe", "reason") == ["the settings omit it"]);

@@ -25,6 +25,8 @@ enum Framework {
 struct Build {
     /// `None` for Gradle.
     surefire: Option<Surefire>,
+    /// That of Gradle.
+    task_uses_testng: bool,
     /// What has to change before the build can use the JUnit Platform.
     platform_needs: Option<String>,
     /// The file names on the tests' class path.
@@ -83,7 +85,8 @@ impl Build {
         let texts = sources.filter_map(|file| fs::read(file).ok()).map(|bytes| text::decode(&bytes, None));
         let names = layout.test_run_path.iter().filter_map(|entry| entry.file_name());
         Self {
-            surefire: (kind == BuildKind::Maven).then(|| Surefire::of(&layout.folder, root)),
+            surefire: (kind == BuildKind::Maven).then(|| Surefire::of(layout, root)),
+            task_uses_testng: layout.framework == crate::project::Framework::TestNg,
             platform_needs: layout.jupiter_needs.clone(),
             jars: names.map(|name| name.to_string_lossy().into_owned()).collect(),
             available: present.into_iter().filter(|(_, is_there)| *is_there).map(|(framework, _)| framework).collect(),
@@ -117,7 +120,7 @@ impl Build {
             Some(surefire) if !surefire.providers.is_empty() => surefire.has_provider("junit4"),
             _ if self.is_on_platform() => false,
             Some(_) => !self.available.contains(&Framework::TestNg),
-            None => !self.in_use.contains(&Framework::TestNg),
+            None => !self.task_uses_testng,
         }
     }
 
@@ -155,13 +158,13 @@ impl Build {
     fn finds_engine_itself(&self, wanted: Framework) -> bool {
         let Some(surefire) = &self.surefire else { return false };
         let is_added = wanted == Framework::Jupiter || !self.has("junit-platform-engine");
-        surefire.has_own_engines || (!surefire.is_before_3() && is_added)
+        surefire.has_own_engines || (!surefire.is_before_3 && is_added)
     }
 
     /// With the launcher that Surefire 2 brings, the Platform from 1.12 on finds no test, and the build passes.
     fn has_outdated_launcher(&self) -> bool {
         let release: Vec<u32> = self.platform_version().split('.').map_while(|number| number.parse().ok()).collect();
-        self.surefire.as_ref().is_some_and(Surefire::is_before_3) && release >= vec![1, 12]
+        self.surefire.as_ref().is_some_and(|surefire| surefire.is_before_3) && release >= vec![1, 12]
     }
 
     fn missing_for(&self, framework: Framework) -> Vec<String> {
@@ -225,6 +228,7 @@ mod tests {
     fn maven(jars: &[&str], available: &[Framework], in_use: &[Framework]) -> Build {
         Build {
             surefire: Some(Surefire::default()),
+            task_uses_testng: false,
             platform_needs: None,
             jars: jars.iter().map(|jar| format!("{jar}.jar")).collect(),
             available: available.iter().copied().collect(),

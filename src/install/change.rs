@@ -11,6 +11,7 @@ use super::{Marked, Member, Site};
 use crate::api::local_name;
 use crate::emit::{TestFile, identifiers};
 use crate::error::{Error, Result};
+use crate::process;
 use crate::project::Project;
 use crate::user_file::{self, Written};
 
@@ -220,6 +221,8 @@ pub fn apply(project: &Project, mut changes: Vec<Change>, formatter: Option<&str
     if is_looked_at && !changes.iter().all(Change::is_void) {
         settle(project, &ScratchCopy::of(project)?, &mut changes, formatter)?;
     }
+    // After a signal, a check may have failed or passed only because it was cut short.
+    process::check_interrupt()?;
     let mut outcome = Outcome::default();
     for (change, wanted) in changes.iter().zip(wanted) {
         if change.put_in_place()? == Written::Overtaken {

@@ -46,6 +46,7 @@ impl<'a> Formatter<'a> {
             (Self::OfTheBuild, Some(tool)) => run_the_builds(tool, copy, files),
             _ => Ok(()),
         };
+        process::check_interrupt()?;
         if let Err(error) = outcome {
             say!("warning: the new tests are not formatted: {}", copy.in_real_terms(&error.to_string()));
         }

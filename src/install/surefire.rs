@@ -1,11 +1,11 @@
-//! What a project's own POMs say about the way in which Surefire finds its runner.
+//! How Surefire finds the runner of a module's tests.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
 use roxmltree::{Document, Node};
 
+use crate::project::Layout;
 use crate::text;
 
 #[derive(Debug, Default, PartialEq)]
@@ -14,54 +14,28 @@ pub struct Surefire {
     pub providers: Vec<String>,
     /// The plugin has engines among its own dependencies.
     pub has_own_engines: bool,
+    pub is_before_3: bool,
     /// TestNG's engine for the Platform reads no such files.
-    has_suite_files: bool,
-    /// As it is written, which may be as a property.
-    version: Option<String>,
-    properties: BTreeMap<String, String>,
+    pub has_suite_files: bool,
 }
 
 impl Surefire {
-    pub fn of(module: &Path, root: &Path) -> Self {
-        let mut surefire = Self::default();
-        for folder in module.ancestors().take_while(|folder| *folder == module || folder.starts_with(root)) {
-            surefire.read(&text::decode(&fs::read(folder.join("pom.xml")).unwrap_or_default(), None));
-        }
-        surefire
-    }
-
-    /// A module comes before its parents.
-    fn read(&mut self, pom: &str) {
-        let Ok(pom) = Document::parse(pom) else { return };
-        let lists = pom.root_element().children().filter(|node| node.tag_name().name() == "properties");
-        for property in lists.flat_map(|list| list.children()).filter(Node::is_element) {
-            let value = property.text().unwrap_or_default().trim().to_owned();
-            self.properties.entry(format!("${{{}}}", property.tag_name().name())).or_insert(value);
-        }
-        let is_surefire = |node: &Node| {
-            node.tag_name().name() == "plugin"
-                && child_text(*node, "artifactId") == Some("maven-surefire-plugin")
-                && node.ancestors().all(|above| above.tag_name().name() != "profile")
-        };
-        for plugin in pom.descendants().filter(is_surefire) {
-            self.version = self.version.take().or(child_text(plugin, "version").map(str::to_owned));
-            self.has_suite_files |= plugin.descendants().any(|node| node.tag_name().name() == "suiteXmlFiles");
-            let dependencies = plugin.descendants().filter(|node| node.tag_name().name() == "dependency");
-            for artifact in dependencies.filter_map(|dependency| child_text(dependency, "artifactId")) {
-                let provider = artifact.strip_prefix("surefire-");
-                let provider = provider.filter(|name| name.starts_with("junit") || *name == "testng");
-                self.providers.extend(provider.map(str::to_owned));
-                self.has_own_engines |= artifact.ends_with("-engine");
-            }
+    /// `root` is the top of the build.
+    pub fn of(layout: &Layout, root: &Path) -> Self {
+        let names = layout.providers.iter().filter_map(|artifact| artifact.strip_prefix("surefire-"));
+        let folders =
+            layout.folder.ancestors().take_while(|folder| *folder == layout.folder || folder.starts_with(root));
+        let mut poms = folders.filter_map(|folder| fs::read(folder.join("pom.xml")).ok());
+        Self {
+            providers: names.filter(|name| name.starts_with("junit") || *name == "testng").map(str::to_owned).collect(),
+            has_own_engines: layout.providers.iter().any(|artifact| artifact.ends_with("-engine")),
+            is_before_3: layout.surefire.is_some_and(|(major, _)| major < 3),
+            has_suite_files: poms.any(|pom| names_suite_files(&text::decode(&pom, None))),
         }
     }
 
     pub fn has_provider(&self, start: &str) -> bool {
         self.providers.iter().any(|provider| provider.starts_with(start))
-    }
-
-    pub fn is_before_3(&self) -> bool {
-        self.version.as_ref().is_some_and(|version| self.properties.get(version).unwrap_or(version).starts_with("2."))
     }
 
     /// `None` if the class path alone can move all tests to the Platform.
@@ -82,28 +56,35 @@ impl Surefire {
     }
 }
 
-fn child_text<'p>(node: Node<'p, '_>, name: &str) -> Option<&'p str> {
-    node.children().find(|child| child.tag_name().name() == name)?.text().map(str::trim)
+/// Failsafe has the same parameter, for tests of its own.
+fn names_suite_files(pom: &str) -> bool {
+    let Ok(pom) = Document::parse(pom) else { return false };
+    let is_surefire = |plugin: Node| plugin.children().any(|child| child.text() == Some("maven-surefire-plugin"));
+    pom.descendants().any(|node| match node.tag_name().name() {
+        "suiteXmlFiles" => node.ancestors().any(is_surefire),
+        name => name == "surefire.suiteXmlFiles",
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn step(inside: &str) -> Option<String> {
-        let mut surefire = Surefire::default();
-        surefire.read(&format!(
-            "<project><plugin><artifactId>maven-surefire-plugin</artifactId>{inside}</plugin></project>"
-        ));
-        surefire.step_to_add_the_platform()
+    #[test]
+    fn a_runner_that_the_own_tests_depend_on_stays() {
+        assert_eq!(Surefire::default().step_to_add_the_platform(), None);
+        let with_suites = Surefire { has_suite_files: true, ..Surefire::default() }.step_to_add_the_platform().unwrap();
+        assert!(with_suites.contains("surefire-testng and") && with_suites.contains("surefire-junit-platform"));
+        let forced = Surefire::of(&Layout::parse("folder=/none\nprovider=surefire-junit47"), Path::new("/none"));
+        let step = forced.step_to_add_the_platform().unwrap();
+        assert!(step.starts_with("add org.apache.maven.surefire:surefire-junit-platform to"), "{step}");
     }
 
     #[test]
-    fn a_runner_that_the_own_tests_depend_on_stays() {
-        assert_eq!(step("<version>3.5.2</version>"), None);
-        let with_suites = step("<configuration><suiteXmlFiles/></configuration>").unwrap();
-        assert!(with_suites.contains("surefire-testng and") && with_suites.contains("surefire-junit-platform"));
-        let forced = step("<dependency><artifactId>surefire-junit47</artifactId></dependency>").unwrap();
-        assert!(forced.starts_with("add org.apache.maven.surefire:surefire-junit-platform to"));
+    fn only_the_suites_of_surefire_count() {
+        let pom = |plugin| {
+            format!("<plugin><artifactId>{plugin}</artifactId><configuration><suiteXmlFiles/></configuration></plugin>")
+        };
+        assert!(names_suite_files(&pom("maven-surefire-plugin")) && !names_suite_files(&pom("maven-failsafe-plugin")));
     }
 }

@@ -60,6 +60,8 @@ pub fn failing<'s>(site: &Site, files: &[&'s Installed], work: &Path) -> Result<
     failing.extend(run_untouched(&untouched, &failing, &mut runner, &class_path)?);
     failing.extend(run_edited(site, &edited, &launcher, &class_path)?);
 
+    // A test that a signal has cut short has not failed.
+    crate::process::check_interrupt()?;
     let position = |one: &Failing| one.file.members.iter().position(|member| member.name == one.name);
     failing.sort_by_key(|one| (one.path, position(one), one.name.clone()));
     failing.dedup_by(|later, first| (later.path, &later.name) == (first.path, &first.name));

@@ -53,9 +53,10 @@ impl ConfigFiles {
         Self { project: project.to_owned(), governing, related }
     }
 
-    /// Where two files disagree, the earlier counts.
+    /// Where two files disagree, the earlier counts. The first may be made only later, by a decision.
     pub fn all(&self) -> Vec<PathBuf> {
-        [&self.governing[..], &self.related].concat()
+        let farther = self.governing.iter().skip(1).chain(&self.related).cloned();
+        std::iter::once(self.nearest()).chain(farther).collect()
     }
 
     /// The file that takes new decisions. It need not exist yet.
@@ -184,6 +185,6 @@ mod tests {
         use std::os::unix::fs::PermissionsExt;
         let tree = Tree::of(&["tmp/callmemaybe.toml", "tmp/mine/A.java"]);
         fs::set_permissions(tree.at("tmp"), fs::Permissions::from_mode(0o1777)).unwrap();
-        assert!(ConfigFiles::of(&tree.at("tmp/mine")).all().is_empty());
+        assert!(ConfigFiles::of(&tree.at("tmp/mine")).governing.is_empty());
     }
 }

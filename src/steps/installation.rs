@@ -143,6 +143,7 @@ impl Installer<'_> {
             say!("warning: {} gets no new tests, as its test file was changed meanwhile; run this again", left.subject);
             offers.retain(|offer| (&offer.module, &offer.subject) != (&left.module, &left.subject));
         }
+        crate::process::check_interrupt()?;
         for (target, site) in self.targets.iter().zip(&sites) {
             target.record(site, &offers)?;
         }
@@ -195,10 +196,10 @@ impl Target<'_> {
             .filter(|(class, asked)| asked.is_whole && searched.iter().any(|offer| offer.is_for(self.module, class)));
         let sums: BTreeMap<String, String> =
             done.map(|(class, asked)| (class.to_string(), asked.sum.clone())).collect();
-        // A module that the search has not reached gets the file too, or `update` would pass it over.
         if searched.is_empty() {
             return Ok(());
         }
+        // A module with no finished class gets the file too, or `update` would pass it over.
         self.ledger.record(site, &sums)
     }
 }

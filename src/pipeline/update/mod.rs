@@ -43,6 +43,7 @@ pub fn run(request: Request) -> Result<bool> {
     }
     stranded.retain(|one| is_wanted(&request.classes, &one.file.subject));
     stranded.iter().for_each(|one| review.add_stranded(one));
+    crate::process::check_interrupt()?;
     print(&review.listing)?;
     let Review { replayed, failing, foreign, unreadable, changes, bugs, .. } = review;
     let replayed = count(replayed, "installed test");
