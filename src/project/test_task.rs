@@ -10,6 +10,8 @@ pub struct TestTask {
     /// Patterns for the files of test classes. Surefire's can start with `!`, and end in `#method`.
     pub includes: Vec<String>,
     excludes: Vec<String>,
+    /// Surefire's `test` has given the patterns, and so it excludes nothing by default.
+    is_named: bool,
     /// The classes that Gradle has let through its file patterns, some of which are code.
     candidates: Option<BTreeSet<String>>,
     /// Gradle's patterns for the names of classes and methods.
@@ -32,6 +34,10 @@ impl TestTask {
         let listed = value.split(',').map(str::trim).filter(|entry| !entry.is_empty()).map(str::to_owned);
         match key {
             "include" => self.includes.extend(listed),
+            "only" => {
+                self.includes.extend(listed);
+                self.is_named = true;
+            }
             "exclude" => self.excludes.extend(listed),
             "candidates" => self.candidates = Some(listed.collect()),
             "name-filter" => self.name_filters.push(value.into()),
@@ -48,7 +54,7 @@ impl TestTask {
             self.includes = ["**/Test*", "**/*Test", "**/*Tests", "**/*TestCase"].map(str::to_owned).into();
         }
         // Classes marked `@Nested` still run, with their outer class.
-        if self.excludes.is_empty() {
+        if self.excludes.is_empty() && !self.is_named {
             self.excludes.push("**/*$*".into());
         }
     }
@@ -81,7 +87,9 @@ impl TestTask {
             excluded: self.excluded_names.iter().map(|filter| gradles_regex(filter)).collect(),
         };
         let (included, excluded) = self.file_patterns();
-        let names_methods = included.iter().any(|pattern| pattern.methods.is_some());
+        // Once it looks at methods, Surefire judges a `@Nested` class by its own name.
+        let has_methods = |patterns: &[FilePattern]| patterns.iter().any(|pattern| pattern.methods.is_some());
+        let names_methods = has_methods(&included) || (self.is_named && has_methods(&excluded));
         for class in classes {
             if names_methods {
                 patterns.included.extend(included.iter().filter_map(|pattern| pattern.regex_for(class)));
@@ -150,7 +158,7 @@ impl<'a> FilePattern<'a> {
         }
         let class = regex_syntax::escape(class);
         let methods = match self.methods {
-            None => return Some(class),
+            None => ".*".to_owned(),
             Some(regex) if self.is_regex => regex.to_owned(),
             Some(list) => {
                 let methods = list.split('+').map(|method| wildcards(method.trim()).replace(r"\?", "."));
@@ -158,7 +166,7 @@ impl<'a> FilePattern<'a> {
             }
         };
         // JUnit 4 names the runs of a parameterised method `adds[0]`.
-        Some(format!(r"{class}(?:\$[^.]*)?\.(?:{methods})(?:\[.*)?"))
+        Some(format!(r"{class}\.(?:{methods})(?:\[.*)?"))
     }
 }
 
@@ -204,11 +212,12 @@ mod tests {
 
     #[test]
     fn follows_the_patterns_of_surefire() {
-        let cases: [(&str, &[&str]); 7] = [
+        let cases: [(&str, &[&str]); 8] = [
             ("", &["adds", "removes[0]"]),
             ("exclude=**/CartTest.java", &["counts"]),
             ("include=**/*\nexclude=**/db/", &["adds", "removes[0]", "counts"]),
             ("include=CartTest#rem?ves+other, *IT", &["removes[0]", "saves"]),
+            ("only=*Test, !#adds", &["removes[0]", "counts"]),
             ("include=#add*", &["adds"]),
             ("include=*Test, !CartTest#adds", &["removes[0]"]),
             ("include=%regex[.*/Cart.*#r.*]", &["removes[0]"]),

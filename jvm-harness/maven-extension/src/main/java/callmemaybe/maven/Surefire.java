@@ -129,7 +129,7 @@ final class Surefire {
     out.add("excluded-engine", listOf(execution, "excludeJUnit5Engines"));
     String only = execution.textOrProperty("test");
     if (only != null) {
-      out.add("include", only);
+      out.add("only", only);
       return;
     }
     for (String kind : new String[] {"include", "exclude"}) {
