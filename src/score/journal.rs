@@ -46,9 +46,13 @@ impl Journal {
     pub fn parse(text: &str) -> Self {
         let mut journal = Self::default();
         let mut root = "";
+        let mut started = BTreeSet::new();
         for line in text.lines() {
             let fields: Vec<&str> = line.split('\t').collect();
             let [event, kind, id, key, class, method, variant, message] = fields[..] else { continue };
+            if event == "started" {
+                started.insert(key);
+            }
             if event == "class" {
                 root = class;
                 journal.in_flight.clear();
@@ -58,6 +62,8 @@ impl Journal {
             journal.note(event, node, message);
         }
         journal.passed.retain(|id, _| !journal.failed.contains_key(id));
+        // A suite or an outer class may run a test that is not chosen by itself.
+        journal.unselected.retain(|key| !started.contains(key.as_str()));
         journal
     }
 
@@ -82,5 +88,17 @@ fn shortened(message: &str) -> String {
     match message.char_indices().nth(LONGEST_MESSAGE) {
         Some((end, _)) => format!("{}...", &message[..end]),
         None => message,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_test_that_any_class_has_run_is_not_kept_from_pit() {
+        let line = |event: &str, key: &str| format!("{event}\ttest\t{key}\t{key}\tCartTest\t{key}\t\t\n");
+        let text = [line("unselected", "adds"), line("unselected", "slow"), line("started", "adds")].concat();
+        assert_eq!(Vec::from_iter(Journal::parse(&text).unselected), ["slow"]);
     }
 }

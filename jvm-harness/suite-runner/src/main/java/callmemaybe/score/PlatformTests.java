@@ -25,6 +25,10 @@ final class PlatformTests implements TestExecutionListener {
   private final Launcher launcher = LauncherFactory.create();
   private final Journal journal;
   private final Set<String> dynamic = new HashSet<>();
+
+  /** A nested class is on the list by itself too, and its tests are to run once. */
+  private final Set<String> started = new HashSet<>();
+
   private TestPlan plan;
   private Class<?> running;
 
@@ -53,6 +57,9 @@ final class PlatformTests implements TestExecutionListener {
     if (test.isRoot() || !test.getChildren().isEmpty()) {
       return true;
     }
+    if (started.contains(test.getUniqueId().toString())) {
+      return false;
+    }
     TestSource source = test.getSource().orElse(null);
     String className = running.getName();
     String method = test.getDisplayName();
@@ -73,8 +80,8 @@ final class PlatformTests implements TestExecutionListener {
   }
 
   @Override
-  public void testPlanExecutionStarted(TestPlan started) {
-    plan = started;
+  public void testPlanExecutionStarted(TestPlan next) {
+    plan = next;
   }
 
   @Override
@@ -84,6 +91,7 @@ final class PlatformTests implements TestExecutionListener {
 
   @Override
   public void executionStarted(TestIdentifier test) {
+    started.add(test.getUniqueId());
     journal.started(node(test));
   }
 

@@ -5,9 +5,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,9 +23,9 @@ final class Selection {
 
   private Selection() {}
 
-  /** Each class that may have a test to run, in order, with the tasks that look into it. */
+  /** Each class that may have a test to run, outer ones first, with the tasks that look into it. */
   static Map<String, List<Selection>> read(Path file) throws IOException {
-    Map<String, List<Selection>> classes = new LinkedHashMap<>();
+    Map<String, List<Selection>> classes = new TreeMap<>();
     Selection task = null;
     for (String line : Files.readAllLines(file)) {
       String[] pair = line.split("=", 2);
@@ -53,9 +53,11 @@ final class Selection {
 
   /** {@code root} is the class that was asked for, which may be a suite of others. */
   boolean runs(String root, String className, String method, Predicate<String> isInGroup) {
-    boolean isIncluded = names.isEmpty() || namesTest(names, className, method);
-    return (isIncluded || namesClass(names, root))
-        && !namesTest(excludedNames, className, method)
+    String test = className + "." + method;
+    boolean isNamed = matches(names, test) || matches(names, className) || matches(names, root);
+    return (names.isEmpty() || isNamed)
+        && !matches(excludedNames, test)
+        && !isExcluded(className)
         && admits("group", isInGroup);
   }
 
@@ -66,25 +68,21 @@ final class Selection {
   }
 
   private boolean mayRun(String className) {
-    return !namesClass(excludedNames, className)
+    return !isExcluded(className)
         && (names.isEmpty() || names.stream().anyMatch(name -> mayMatch(name, className)));
   }
 
   /** Whether it matches the name, or might match a longer one. */
   private static boolean mayMatch(Pattern pattern, String className) {
     Matcher matcher = pattern.matcher(className);
-    return matcher.matches() || matcher.hitEnd() || namesClass(List.of(pattern), className);
-  }
-
-  private static boolean namesTest(List<Pattern> patterns, String className, String method) {
-    return matches(patterns, className + "." + method) || namesClass(patterns, className);
+    return matcher.matches() || matcher.hitEnd();
   }
 
   /** A nested class goes with those around it. */
-  private static boolean namesClass(List<Pattern> patterns, String className) {
+  private boolean isExcluded(String className) {
     int outer = className.lastIndexOf('$');
-    return matches(patterns, className)
-        || (outer > 0 && namesClass(patterns, className.substring(0, outer)));
+    return matches(excludedNames, className)
+        || (outer > 0 && isExcluded(className.substring(0, outer)));
   }
 
   private static boolean matches(List<Pattern> patterns, String name) {
