@@ -92,6 +92,12 @@ impl Api {
         self.class(name).is_none() && matches!(self.read(name), Err(Fault::Damaged(_)))
     }
 
+    /// Those that have been asked for so far.
+    pub fn damaged_classes(&self) -> Vec<Name> {
+        let classes = self.classes.read().expect("no reader panics").clone();
+        classes.into_keys().filter(|name| self.is_damaged(*name)).collect()
+    }
+
     fn read(&self, name: Name) -> Result<Class, Fault> {
         let (bytes, is_jdk) = self.files.read(&name)?;
         let mut class = classfile::parse(&bytes, is_jdk, true).map_err(Fault::Damaged)?;

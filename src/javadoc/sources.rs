@@ -186,7 +186,7 @@ impl SourceFile {
             let bytes = self.bytes().inspect_err(|error| say!("warning: {shown}: skipped: {error}"));
             let source = Decoded::new(&bytes.unwrap_or_default(), self.encoding);
             let has_stray_bytes = source.has_stray_bytes;
-            let source = Decoded { text: text::unescape(source.text), has_stray_bytes };
+            let source = Decoded { text: text::unescape(source.text.replace('\0', " ")), has_stray_bytes };
             let found = declarations::read(&self.name, &source.text);
             let mut found = found.inspect_err(|error| say!("warning: {shown}: skipped: {error}")).unwrap_or_default();
             // A stray byte in a name is a syntax error. One in a literal means nothing to the rules.

@@ -27,6 +27,8 @@ pub fn java_parser() -> Parser {
 
 /// Syntax errors are nodes of the tree.
 pub fn parse_java(source: &str) -> Result<Tree, TooCostly> {
+    // Java allows a NUL in a comment or a literal, and a Ctrl-Z at the end. The grammar does not.
+    let source = source.replace(['\0', '\u{1a}'], " ");
     let bytes = source.as_bytes();
     let (mut reports, chunks) = (0, Cell::new(0));
     let most_chunks = MOST_PASSES * (bytes.len() / CHUNK + 1000);
@@ -58,6 +60,11 @@ mod tests {
             let source = format!("class A {{ int {}{}; }}", "a".repeat(margin), "é字".repeat(3000));
             assert!(!parse_java(&source).unwrap().root_node().has_error());
         }
+    }
+
+    #[test]
+    fn takes_the_control_characters_that_java_takes() {
+        assert!(!parse_java("class A { /** a\0 */ String s = \"\0\"; }\u{1a}").unwrap().root_node().has_error());
     }
 
     #[test]

@@ -13,6 +13,7 @@ use crate::generate::Search;
 use crate::oracle::{self, Standing, Verdict, assess};
 use crate::pipeline::generate::Campaign;
 use crate::pipeline::print;
+use crate::process;
 use crate::project::{self, Module, OwnTests, Project, Setup, Subject};
 use crate::reader::{Reading, TestMethod, TestSources, read_whole_test};
 use crate::report::{self, Finding, Run};
@@ -79,8 +80,10 @@ pub fn run(paths: &[PathBuf], setup: &Setup, settings: &Settings, out: Option<&P
         result.class.untested.clear();
     }
     let published = report::publish(&out, Run { results, stats, origin, ..Run::default() }, decisions)?;
+    process::check_interrupt()?;
     print(&causes(&published.findings(), &by_fate))?;
     say!("The report is {}", out.join("report.html").display());
+    report::check_no_failure(published.classes())?;
     project.check_none_left_out()?;
     Ok(published.has_bug())
 }
@@ -128,6 +131,11 @@ impl<'s> Failing<'s> {
                 format!("no test can be read; is the --classpath right? {skip}")
             });
             return Err(Error::Input(why));
+        }
+        // A test that names a damaged class could not be read, and so has given no subject.
+        for (module, subjects) in project.modules.iter().zip(&mut subjects) {
+            let damaged = module.worth_testing(module.api.damaged_classes().into_iter());
+            subjects.extend(damaged.into_iter().map(|class| module.subject(class, true)));
         }
         let subjects = project.modules.iter().zip(subjects).map(|(module, subjects)| module.settled(subjects));
         Ok((failing, subjects.collect::<Result<_>>()?))
