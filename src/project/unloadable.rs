@@ -1,13 +1,15 @@
 //! Subjects that no JVM could load. They are named and left out, and the run fails when it has tested the others.
 
+use std::collections::BTreeSet;
+
 use super::{Module, Project, Subject};
-use crate::api::{Name, Type};
+use crate::api::{MemberKind, Name, Type};
 use crate::error::{Error, Result};
 use crate::text::count;
 
 const MOST_NAMED: usize = 10;
 
-/// What is wrong with a subject, with a class nested in it, or with a supertype of one of these.
+/// What is wrong with a subject, with a class nested in it, with their supertypes, or with a type in their signatures.
 pub(super) struct Unloadable {
     subject: Name,
     cause: String,
@@ -27,8 +29,16 @@ impl Module {
 
     fn obstacle_to(&self, subject: Name) -> Option<String> {
         let family = std::iter::once(subject).chain(self.api.index.family(subject));
-        let needed = family.flat_map(|class| self.api.supertypes(Type::named(&class)));
-        needed.filter_map(Type::class_name).find_map(|class| self.defect_of(class))
+        let supertypes = family.flat_map(|class| self.api.supertypes(Type::named(&class)));
+        let mut needed: Vec<Name> = supertypes.filter_map(Type::class_name).collect();
+        // To find one method, reflection loads the types that all of them name.
+        let classes = needed.iter().filter_map(|name| self.api.class(*name)).filter(|class| !class.is_jdk);
+        let methods = classes.flat_map(|class| &class.members).filter(|member| member.kind != MemberKind::Field);
+        let types = methods
+            .flat_map(|method| [&method.erased_parameters[..], &[method.erased_result], &method.throws].concat());
+        let element = |ty: Type| std::iter::successors(Some(ty), |ty| ty.component()).last()?.class_name();
+        needed.extend(types.filter_map(element).collect::<BTreeSet<Name>>());
+        needed.into_iter().find_map(|class| self.defect_of(class))
     }
 
     fn defect_of(&self, name: Name) -> Option<String> {
@@ -95,7 +105,7 @@ mod tests {
 
     const SOURCE: &str = "class Good { void f() {} } class Cut { void f() {} } class Heir extends Cut { void g() {} }
         class Outer { static class Inner { void f() {} } } class Newer { void f() {} } class RingA extends RingB {}
-        class RingB extends RingC {} class RingC {}";
+        class RingB extends RingC {} class RingC {} class Taker { void f(Cut[] all) {} }";
 
     fn compile(folder: &Path) -> std::path::PathBuf {
         let (source, classes) = (folder.join("All.java"), folder.join("classes"));
@@ -136,7 +146,7 @@ mod tests {
 
         let (subjects, error) = select(&classes, &[]).unwrap();
         assert_eq!(subjects, ["Good", "RingC"]);
-        assert!(error.unwrap().contains(": Cut, Heir, Newer, Outer, RingA, RingB;"));
+        assert!(error.unwrap().contains(": Cut, Heir, Newer, Outer, RingA, RingB, Taker;"));
         assert_eq!(select(&classes, &["Good"]).unwrap(), (vec!["Good".into()], None));
         assert!(select(&classes, &["Good", "Cut"]).unwrap().1.unwrap().contains(": Cut;"));
         assert!(select(&classes, &["Heir"]).unwrap_err().to_string().contains("the class file of Cut is damaged"));
@@ -157,6 +167,6 @@ mod tests {
         bytes[at] = b'B';
         let path = folder.path().join("all.jar");
         fs::write(&path, bytes).unwrap();
-        assert!(select(&path, &[]).unwrap().1.unwrap().contains(": Cut, Heir;"));
+        assert!(select(&path, &[]).unwrap().1.unwrap().contains(": Cut, Heir, Taker;"));
     }
 }
