@@ -52,7 +52,8 @@ pub fn flags(command: &Command, typed: &ArgMatches) -> Result<Vec<OsString>> {
                 continue;
             }
             setting.values.retain(|value| !reach::is_for_others(&key, value, folder, project));
-            for value in setting.values.extract_if(.., |value| !runs_build && !trust::is_harmless(&key, value, folder))
+            for value in
+                setting.values.extract_if(.., |value| !runs_build && !trust::is_harmless(&key, value, folder, project))
             {
                 say!(
                     "warning: {place}: `{key} = {value:?}` is passed over, as it could start a program or write outside \

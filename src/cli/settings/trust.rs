@@ -16,7 +16,6 @@ const HARMLESS: &[&str] = &[
     "class",
     "method",
     "shard",
-    "install",
     "keep-all",
     "tests",
     "time-limit",
@@ -65,8 +64,9 @@ const HARMLESS_JVM_OPTIONS: &[&str] = &[
 const PROPERTIES_OF_THE_JVM: &[&str] = &["java.", "javax.", "jdk.", "sun.", "com.sun.", "user.dir", "callmemaybe."];
 
 /// `folder` has the file.
-pub fn is_harmless(key: &str, value: &str, folder: &Path) -> bool {
+pub fn is_harmless(key: &str, value: &str, folder: &Path, project: &Path) -> bool {
     match key {
+        "install" => value == "false" || keeps_its_tests_inside(project),
         "formatter" => value == crate::install::NO_FORMATTER,
         "jvm-option" => is_harmless_jvm_option(value),
         "out" | "llm-cache" => stays_inside(Path::new(value), folder),
@@ -83,6 +83,14 @@ fn is_harmless_jvm_option(option: &str) -> bool {
         Some(property) => !PROPERTIES_OF_THE_JVM.iter().any(|start| property.starts_with(start)),
         None => HARMLESS_JVM_OPTIONS.iter().any(|start| option.starts_with(start)),
     }
+}
+
+fn keeps_its_tests_inside(project: &Path) -> bool {
+    let tests = Path::new("src/test/java");
+    let entries = walkdir::WalkDir::new(project.join(tests)).into_iter().flatten();
+    let mut links = entries.filter(walkdir::DirEntry::path_is_symlink);
+    stays_inside(tests, project)
+        && links.all(|link| link.path().strip_prefix(project).is_ok_and(|link| stays_inside(link, project)))
 }
 
 /// Links are followed. Git runs what it finds in its own folder.
@@ -103,7 +111,7 @@ mod tests {
 
     #[test]
     fn no_setting_starts_a_program() {
-        let is_allowed = |key, value| is_harmless(key, value, Path::new("."));
+        let is_allowed = |key, value| is_harmless(key, value, Path::new("."), Path::new("."));
         // A trace names a JDK, and the merge base may have a build.
         for key in ["java-home", "formatter", "build-arg", "trace", "changed", "a-flag-of-tomorrow"] {
             assert!(!is_allowed(key, "tools"), "{key}");
@@ -139,8 +147,14 @@ mod tests {
         process::link(outside.path(), &project.path().join("linked")).unwrap();
         process::link(&outside.path().join("new"), &project.path().join("dangling")).unwrap();
         for out in ["../out", "a/../../out", "linked/out", "dangling", ".git/hooks", outside.path().to_str().unwrap()] {
-            assert!(!is_harmless("out", out, project.path()), "{out}");
+            assert!(!is_harmless("out", out, project.path(), project.path()), "{out}");
         }
-        assert!(is_harmless("out", "./build/results", project.path()));
+        assert!(is_harmless("out", "./build/results", project.path(), project.path()));
+
+        let may_install = || is_harmless("install", "true", project.path(), project.path());
+        assert!(may_install());
+        std::fs::create_dir_all(project.path().join("src/test/java")).unwrap();
+        process::link(outside.path(), &project.path().join("src/test/java/shop")).unwrap();
+        assert!(!may_install());
     }
 }

@@ -38,6 +38,7 @@ pub struct Review<'s> {
 impl Review<'_> {
     pub fn add_stranded(&mut self, Stranded { path, file }: &Stranded) {
         let tests = file.tests().count();
+        self.replayed += tests;
         self.failing += tests;
         let fate = if file.is_untouched() {
             "the file goes"
