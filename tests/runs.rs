@@ -68,6 +68,50 @@ fn two_runs_on_one_folder_keep_each_others_classes_and_a_rerun_replaces_only_its
 }
 
 #[test]
+fn a_run_on_part_of_a_class_keeps_the_rest_and_a_deleted_class_leaves() {
+    let project = Project::new();
+    let source = "public class Till { int count;
+        public int mean() { return 10 / count; }
+        public int fee() { return 5; }
+        public int feeFor(int n) { return 7; }
+        public int spare() { return 9; }
+    }";
+    project.class("Till", source).class("Old", "public class Old { int n; public int share() { return 1 / n; } }");
+    let generate = |flags: &[&str]| project.generate(&[&["src", "--sequences", "200"], flags].concat());
+    generate(&[]);
+    project.class("Till", &source.replace("return 5", "return 6").replace("public int spare() { return 9; }", ""));
+    fs::remove_file(project.root.join("src/p/Old.java")).unwrap();
+
+    let narrowed = generate(&["--method", "p.Till#fee"]);
+    let tests = narrowed.tests_of("Till");
+    support::assert_has(&tests, &["assertEquals(6, till.fee())", "assertEquals(7, till.feeFor("]);
+    assert!(!tests.contains("assertEquals(5,") && !tests.contains("spare"), "{tests}");
+    assert_eq!(narrowed.members("bug"), ["Old#share", "Till#mean"]);
+
+    let whole = generate(&["--omit-method", "p.Till#mean"]);
+    assert_eq!(whole.members("bug"), ["Till#mean"]);
+    assert!(!whole.has_bug, "the bug that is left is in an omitted method");
+    assert_eq!(files_under(&whole.out.join("errors")), [whole.out.join("errors/p/TillErrorTest.java")]);
+    project.javac("src", "classes", &[]);
+    project.assert_suite_passes("classes", &[]);
+}
+
+#[test]
+fn a_class_whose_thread_fills_the_heap_is_reported_and_the_rest_is_kept() {
+    let project = Project::new();
+    let source = "public class Pool {
+        static final java.util.List<byte[]> ALL = new java.util.ArrayList<>();
+        static { new Thread(() -> { while (true) try { ALL.add(new byte[1 << 16]); } catch (Error full) {} }).start(); }
+        public static String label(String name, long n) { return name + n; }
+    }";
+    project.class("Pool", source).class("Dial", "public class Dial { public int one() { return 1; } }");
+    let run = project.generate(&["src", "--jobs", "1", "--sequences", "100000000"]);
+    assert_eq!(run.class("Pool")["unfinished"]["cause"], "subject");
+    assert!(run.messages.contains("p.Pool: it starts threads, and fills the heap"), "{}", run.messages);
+    assert!(run.tests_of("Dial").contains("assertEquals(1, dial.one())"));
+}
+
+#[test]
 fn a_file_that_a_person_wrote_or_edited_is_never_replaced() {
     let project = compiled_demo();
     let arguments = ["--classpath", "classes", "--out", "."];
@@ -140,11 +184,16 @@ mod signals {
         if fields.first().is_some_and(|state| state == "Z") { Vec::new() } else { fields }
     }
 
+    fn in_own_temporary_folder(project: &Project, command: &mut std::process::Command) -> Child {
+        fs::create_dir(project.root.join("tmp")).unwrap();
+        command.env("TMPDIR", project.root.join("tmp")).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
     /// Starts a long search, and returns once its worker has computed for two seconds.
-    fn searching(project: &Project) -> (Child, String) {
+    fn searching(project: &Project, flags: &[&str]) -> (Child, String) {
         let mut command =
             project.gen_command(&["--classpath", "classes", "--class", "cafe.Tab", "--sequences", "1000000000"]);
-        let child = command.env("TMPDIR", &project.root).stderr(Stdio::piped()).spawn().unwrap();
+        let child = in_own_temporary_folder(project, command.args(flags));
         let mut worker = None;
         wait_until(|| {
             let pids = fs::read_dir("/proc").unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
@@ -157,18 +206,64 @@ mod signals {
         (child, worker.unwrap())
     }
 
+    fn send(signal: i32, pid: &str) {
+        // SAFETY: the call takes no memory, and the process is this test's own child or grandchild.
+        assert_eq!(unsafe { libc::kill(pid.parse().unwrap(), signal) }, 0);
+    }
+
+    fn interrupt(project: &Project, child: Child, signal: i32) {
+        send(signal, &child.id().to_string());
+        let done = child.wait_with_output().unwrap();
+        assert_eq!(done.status.code(), Some(128 + signal), "{}", String::from_utf8_lossy(&done.stderr));
+        assert_eq!(fs::read_dir(project.root.join("tmp")).unwrap().count(), 0, "temporary files are left");
+    }
+
     #[test]
-    fn ctrl_c_and_sigterm_write_what_has_been_found() {
-        for signal in [libc::SIGINT, libc::SIGTERM] {
-            let project = compiled_demo();
-            let (child, _) = searching(&project);
-            // SAFETY: the call takes no memory, and the process is this test's own child.
-            assert_eq!(unsafe { libc::kill(child.id() as i32, signal) }, 0);
-            let run = project.finished(child.wait_with_output().unwrap(), "out");
-            assert_eq!(run.report["stats"]["interrupted"], true);
-            assert_eq!(run.members("bug"), ["Tab#averagePrice"]);
-            assert!(run.tests_of("Tab").contains("getTotal"));
-        }
+    fn an_interrupted_shard_reports_what_it_has_found_and_is_no_pass_when_merged() {
+        let project = compiled_demo();
+        let (child, worker) = searching(&project, &["--shard", "1/1"]);
+        interrupt(&project, child, libc::SIGINT);
+        assert!(status(&worker).is_empty());
+        let report: serde_json::Value = serde_json::from_str(&project.read("out/report.json")).unwrap();
+        assert_eq!(report["stats"]["interrupted"], true);
+        assert_eq!(report["classes"][0]["unfinished"]["cause"], "interrupted");
+        let message = project.refusal(&mut project.command(["merge", "out", "--out", "merged"]));
+        assert!(message.contains("the run in out was interrupted"), "{message}");
+    }
+
+    #[test]
+    fn a_stopped_worker_goes_on_and_an_interrupted_rerun_keeps_the_earlier_tests() {
+        let project = compiled_demo();
+        let earlier = project.generate(&["--classpath", "classes", "--class", "cafe.Tab"]);
+        let before = java_files(&earlier.out);
+        let (child, worker) = searching(&project, &["--seed", "5"]);
+        send(libc::SIGSTOP, &worker);
+        let cpu = || status(&worker)[11].parse::<u32>().unwrap();
+        let when_stopped = cpu();
+        wait_until(|| cpu() > when_stopped + 10);
+        interrupt(&project, child, libc::SIGTERM);
+        assert_eq!(java_files(&earlier.out), before);
+    }
+
+    #[test]
+    fn a_signal_ends_a_build_with_all_that_it_has_started() {
+        let project = Project::new();
+        project.write("pom.xml", "<project/>").write("mvnw", "trap '' TERM; sleep 100000 & echo $! > pid; wait\n");
+        let child = in_own_temporary_folder(&project, &mut project.gen_command(&[]));
+        wait_until(|| fs::read_to_string(project.root.join("pid")).is_ok_and(|pid| pid.ends_with('\n')));
+        interrupt(&project, child, libc::SIGTERM);
+        wait_until(|| status(project.read("pid").trim()).is_empty());
+    }
+
+    #[test]
+    fn a_signal_ends_a_command_that_waits_for_no_child() {
+        let project = Project::new();
+        support::succeed(std::process::Command::new("mkfifo").arg(project.root.join("rules.json")));
+        project.class("A", "public class A { public int one() { return 1; } }");
+        let child = in_own_temporary_folder(&project, &mut project.gen_command(&["src", "--specs", "rules.json"]));
+        // This returns once the tool has opened the other end, where it then waits for bytes.
+        let _writer = fs::File::options().write(true).open(project.root.join("rules.json")).unwrap();
+        interrupt(&project, child, libc::SIGINT);
     }
 
     #[test]
@@ -176,7 +271,7 @@ mod signals {
         let project = compiled_demo();
         let earlier = project.generate(&["--classpath", "classes", "--class", "cafe.Tab"]);
         let before = (java_files(&earlier.out), project.read("out/report.json"));
-        let (mut child, worker) = searching(&project);
+        let (mut child, worker) = searching(&project, &[]);
         child.kill().unwrap();
         child.wait().unwrap();
         wait_until(|| status(&worker).is_empty());

@@ -18,9 +18,9 @@ const POLL: Duration = Duration::from_millis(20);
 /// How long a command has to return by itself.
 const TIME_TO_RETURN: Duration = Duration::from_secs(1);
 /// How long children may go on working for a command that has called [`wind_up_on_interrupt`].
-pub const GRACE: Duration = Duration::from_millis(3600);
+pub const GRACE: Duration = Duration::from_millis(3900);
 /// Such a command has this much more to write its results.
-const TIME_TO_WRITE: Duration = Duration::from_millis(700);
+const TIME_TO_WRITE: Duration = Duration::from_millis(600);
 /// One key press can arrive twice: from the terminal, and handed on by a parent.
 const ECHO: Duration = Duration::from_millis(200);
 

@@ -53,6 +53,7 @@ pub fn render(report: &Report, origin: &Origin) -> Value {
         matches!(finding.verdict, Verdict::Bug | Verdict::Unclear) || is_confirmed(report.decision(finding))
     };
     let results = report.findings.iter().filter(is_alert);
+    let is_whole = !report.stats.interrupted && report.classes.iter().all(|class| class.failure().is_none());
     json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
@@ -62,6 +63,7 @@ pub fn render(report: &Report, origin: &Origin) -> Value {
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
                 "rules": ([BROKEN_PROMISE, UNEXPECTED_EXCEPTION, BROKEN_CONTRACT, UNCLEAR].map(descriptor)),
             } },
+            "invocations": [{ "executionSuccessful": is_whole }],
             "results": results.map(|finding| result(finding, report.decision(finding), &locator)).collect::<Value>(),
         }],
     })

@@ -31,12 +31,16 @@ pub fn summary(report: &Report, findings: &[&Finding], classes: &[&ClassReport],
     let (known, dismissed): (Vec<_>, Vec<_>) =
         decided.iter().copied().partition(|bug| report.status(bug) == Some(Status::Known));
     let explained: Vec<&Finding> = expected.iter().copied().filter(|finding| finding.sentence.is_some()).collect();
+    let is_unfinished =
+        |finding: &&Finding| classes.iter().any(|class| class.unfinished.is_some() && class.class == finding.subject);
+    let unverified: Vec<&Finding> = with(Verdict::Unclear).into_iter().filter(is_unfinished).collect();
     let sections = [
         (
             &bugs,
             MOST_LISTED,
             format!("{}, with failing tests in {}", count(bugs.len(), "bug"), out.join(ERRORS).display()),
         ),
+        (&unverified, MOST_LISTED, format!("{} in unfinished classes", count(unverified.len(), "unclear finding"))),
         (&old, MOST_LISTED / 2, format!("{} that the merge base has too", count(old.len(), "bug"))),
         (&known, MOST_LISTED, count(known.len(), "known bug")),
         (&dismissed, 0, format!("{} dismissed in review", count(dismissed.len(), "bug"))),
@@ -51,7 +55,7 @@ pub fn summary(report: &Report, findings: &[&Finding], classes: &[&ClassReport],
             format!("{} that the Javadoc explains", count(explained.len(), "expected exception")),
         ),
     ];
-    if bugs.is_empty() {
+    if bugs.is_empty() && !report.stats.interrupted {
         line(if settled.is_empty() { "No bugs found." } else { "No new bugs found." }.into());
     }
     for (findings, most, heading) in sections.into_iter().filter(|(findings, ..)| !findings.is_empty()) {
