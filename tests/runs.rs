@@ -112,6 +112,24 @@ fn a_class_whose_thread_fills_the_heap_is_reported_and_the_rest_is_kept() {
 }
 
 #[test]
+fn objects_that_register_with_jmx_do_not_pile_up() {
+    let project = Project::new();
+    let source = r#"public class Pool implements PoolMBean {
+        public Pool() throws Exception {
+            var server = java.lang.management.ManagementFactory.getPlatformMBeanServer();
+            int others = server.getMBeanCount();
+            if (others > 1500) Runtime.getRuntime().halt(1);
+            server.registerMBean(this, new javax.management.ObjectName("p:number=" + others));
+        }
+        public long add(long a, long b) { return a + b; }
+    }"#;
+    project.class("Pool", source).class("PoolMBean", "public interface PoolMBean {}");
+    let run = project.generate(&["src", "--sequences", "2000"]);
+    assert_eq!(run.class("Pool")["hazards"], serde_json::json!([]));
+    assert!(run.tests_of("Pool").contains("pool.add("));
+}
+
+#[test]
 fn a_file_that_a_person_wrote_or_edited_is_never_replaced() {
     let project = compiled_demo();
     let arguments = ["--classpath", "classes", "--out", "."];
@@ -189,16 +207,16 @@ mod signals {
         command.env("TMPDIR", project.root.join("tmp")).stderr(Stdio::piped()).spawn().unwrap()
     }
 
-    /// Starts a long search, and returns once its worker has computed for two seconds.
+    /// Starts a long search, and returns once its worker has computed for half a second.
     fn searching(project: &Project, flags: &[&str]) -> (Child, String) {
         let mut command =
-            project.gen_command(&["--classpath", "classes", "--class", "cafe.Tab", "--sequences", "1000000000"]);
+            project.gen_command(&["--classpath", "classes", "--class", "cafe.Tab", "--sequences", "10000000"]);
         let child = in_own_temporary_folder(project, command.args(flags));
         let mut worker = None;
         wait_until(|| {
             let pids = fs::read_dir("/proc").unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
             let is_busy_worker = |fields: Vec<String>| {
-                fields.get(1) == Some(&child.id().to_string()) && fields[11].parse::<u32>().unwrap() > 200
+                fields.get(1) == Some(&child.id().to_string()) && fields[11].parse::<u32>().unwrap() > 50
             };
             worker = pids.into_iter().find(|pid| is_busy_worker(status(pid)));
             worker.is_some()

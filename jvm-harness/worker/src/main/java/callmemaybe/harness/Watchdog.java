@@ -44,8 +44,10 @@ final class Watchdog implements Runnable {
     allowedMillis = BUSY_MILLIS + fuel / FUEL_PER_MILLI;
   }
 
+  /** Ends the watch on a batch, and looks at what the batch has left behind. */
   void rest() {
     allowedMillis = 0;
+    ManagedBeans.unregister();
     if (isHeapFull()) {
       // Between batches, all that the sequences have made is garbage.
       System.gc();
