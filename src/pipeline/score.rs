@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use crate::error::{Context, Error, Result};
 use crate::javadoc::Sources;
-use crate::process::Interrupt;
 use crate::project::{self, BuildKind, Changes, Layout, OwnTests, Project, Setup};
 use crate::report;
 use crate::score::{
@@ -88,11 +87,10 @@ fn measure(
         suites.push((index, sources.suites(project, index, targets, &repository)?));
     }
     let tools = Tools::get(&repository, request.has_mutants, project.work())?;
-    let interrupt = Interrupt::listen().or_failure(|| "cannot listen for Ctrl-C".into())?;
     say!("Running the tests as their build would, unconfined");
     let mut parts = Vec::new();
     for (index, suites) in suites {
-        let (java, targets) = (Java { module: &project.modules[index], interrupt: &interrupt }, &targets[index]);
+        let (java, targets) = (Java { module: &project.modules[index] }, &targets[index]);
         let run = |suite| TestRun::of(&suite, targets, java, &tools, request.test_timeout).map(|run| (suite, run));
         parts.push(Part { java, targets, runs: suites.into_iter().map(run).collect::<Result<_>>()? });
     }

@@ -54,19 +54,6 @@ pub fn warn_if_unconfined() {
     }
 }
 
-/// A handle on [`is_interrupted`].
-pub struct Interrupt;
-
-impl Interrupt {
-    pub fn listen() -> io::Result<Self> {
-        Ok(Self)
-    }
-
-    pub fn is_raised(&self) -> bool {
-        is_interrupted()
-    }
-}
-
 pub fn jvm_library(java_home: &Path) -> PathBuf {
     let name = format!("{}jvm{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX);
     java_home.join(if cfg!(windows) { "bin" } else { "lib" }).join("server").join(name)

@@ -7,7 +7,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use crate::error::{Context, Error, Result};
-use crate::process::{self, Interrupt};
+use crate::process;
 use crate::project::{Module, locale};
 
 const POLL: Duration = Duration::from_millis(10);
@@ -19,7 +19,6 @@ pub const QUICK_START: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC
 #[derive(Clone, Copy)]
 pub struct Java<'a> {
     pub module: &'a Module,
-    pub interrupt: &'a Interrupt,
 }
 
 pub struct Ended {
@@ -66,14 +65,14 @@ impl Java<'_> {
         let mut child = command.spawn().or_failure(|| format!("cannot run {}", java.display()))?;
         let status = loop {
             match child.try_wait().or_failure(|| "cannot wait for the JVM".into())? {
-                None if !self.interrupt.is_raised() && !is_stuck() => std::thread::sleep(POLL),
+                None if !process::is_interrupted() && !is_stuck() => std::thread::sleep(POLL),
                 status => break status,
             }
         };
         if status.is_none() {
             process::end_group(&mut child);
         }
-        match self.interrupt.is_raised() {
+        match process::is_interrupted() {
             true => Err(Error::Failure("interrupted; no score was written".into())),
             false => Ok(Ended { status, log }),
         }
