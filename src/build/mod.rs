@@ -406,7 +406,7 @@ impl<'a> Builder<'a> {
 }
 
 /// An index, with a chance in proportion to its weight. `None` if all weights are zero.
-pub fn pick_weighted(weights: &[f32], rng: &mut Rng) -> Option<usize> {
+fn pick_weighted(weights: &[f32], rng: &mut Rng) -> Option<usize> {
     let mut left = rng.f32() * weights.iter().sum::<f32>();
     let chosen = weights.iter().position(|weight| {
         left -= weight;

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::api::{Class, Member, MemberKind, Name, OBJECT, Type, Visibility, is_within};
-use crate::build::{Builder, pick_weighted};
+use crate::build::Builder;
 use crate::sequence::{Catalog, Op};
 
 /// Whose code a target runs.
@@ -29,7 +29,8 @@ pub struct Targets {
     provenance: FxHashMap<usize, Provenance>,
     /// The members that `--method` leaves out, and the building blocks.
     set_up: FxHashSet<usize>,
-    weights: Vec<f32>,
+    /// For each target, the sum of its weight and all before it.
+    weights_so_far: Vec<f32>,
 }
 
 /// The classes whose branches guide the search: the subject's own first, then those that it inherits from.
@@ -105,7 +106,11 @@ impl Targets {
             }
         }
         targets.set_up.extend(blocks.iter().map(|block| block.key()));
-        targets.weights = targets.all.iter().map(weight).collect();
+        let mut sum = 0.0;
+        for target in &targets.all {
+            sum += weight(target);
+            targets.weights_so_far.push(sum);
+        }
         targets
     }
 
@@ -118,7 +123,9 @@ impl Targets {
     }
 
     pub fn pick(&self, rng: &mut fastrand::Rng) -> Option<&Op> {
-        Some(&self.all[pick_weighted(&self.weights, rng)?].op)
+        let drawn = rng.f32() * self.weights_so_far.last()?;
+        let index = self.weights_so_far.partition_point(|sum| *sum <= drawn);
+        Some(&self.all[index.min(self.all.len() - 1)].op)
     }
 }
 

@@ -220,15 +220,13 @@ impl<'c> Contracts<'c> {
     fn object(&self, inspection: &mut Inspection, var: usize) -> Option<()> {
         let class = self.outcome.object(var)?.class;
         let catalog = self.rules.catalog;
-        for op in catalog.methods(self.plain[var].op.output).iter() {
-            if op.member().is_some_and(|member| member.checks_invariant()) && op.inputs.len() == 1 {
-                let result = inspection.sequence.attempt(op, [Arg::Var(inspection.places[var])]);
-                let demands = [Demand::Returns(result), Demand::Holds(Expr::var(result))];
-                inspection.checks.extend(demands.map(|demand| Check {
-                    kind: format!("state {class} {}", op.name()),
-                    ..check(Expr::TRUE, demand, format!("breaks the invariant {}()", op.name()))
-                }));
-            }
+        for op in catalog.invariants(self.plain[var].op.output).iter() {
+            let result = inspection.sequence.attempt(op, [Arg::Var(inspection.places[var])]);
+            let demands = [Demand::Returns(result), Demand::Holds(Expr::var(result))];
+            inspection.checks.extend(demands.map(|demand| Check {
+                kind: format!("state {class} {}", op.name()),
+                ..check(Expr::TRUE, demand, format!("breaks the invariant {}()", op.name()))
+            }));
         }
         self.defines_equality(var).then_some(())?;
         let reflexive = self.compare(inspection, var, "equals", var)?;

@@ -30,6 +30,8 @@ pub struct Catalog<'a> {
     operations: Cache<Key, Op>,
     members: Cache<Type, Rc<[Inherited]>>,
     methods: Cache<Type, Rc<[Op]>>,
+    methods_by_name: Cache<Type, Rc<FxHashMap<&'static str, Vec<Op>>>>,
+    invariants: Cache<Type, Rc<[Op]>>,
     assignable: Cache<(Type, Type), bool>,
     subclasses: Cache<(Name, &'static str), bool>,
     pub(super) mocked: Cache<Name, bool>,
@@ -58,6 +60,8 @@ impl<'a> Catalog<'a> {
             operations: Cache::default(),
             members: Cache::default(),
             methods: Cache::default(),
+            methods_by_name: Cache::default(),
+            invariants: Cache::default(),
             assignable: Cache::default(),
             subclasses: Cache::default(),
             mocked: Cache::default(),
@@ -234,9 +238,22 @@ impl<'a> Catalog<'a> {
             let mut pairs = op.parameters().iter().zip(args);
             op.parameters().len() == args.len() && pairs.all(|(wanted, arg)| self.accepts(*wanted, arg, sequence))
         };
-        let is_named =
-            |op: &&Op| op.member().is_some_and(|member| member.kind == MemberKind::Method && member.name == name);
-        self.methods(receiver).iter().filter(is_named).find(takes_args).cloned()
+        let by_name = cached(&self.methods_by_name, receiver, || {
+            let mut by_name = FxHashMap::<_, Vec<Op>>::default();
+            for op in self.methods(receiver).iter() {
+                if op.member().is_some_and(|member| member.kind == MemberKind::Method) {
+                    by_name.entry(op.name()).or_default().push(op.clone());
+                }
+            }
+            Rc::new(by_name)
+        });
+        by_name.get(name)?.iter().find(takes_args).cloned()
+    }
+
+    /// The `@CheckRep` methods of a receiver of this type.
+    pub fn invariants(&self, receiver: Type) -> Rc<[Op]> {
+        let is_check = |op: &&Op| op.inputs.len() == 1 && op.member().is_some_and(Member::checks_invariant);
+        cached(&self.invariants, receiver, || self.methods(receiver).iter().filter(is_check).cloned().collect())
     }
 
     /// A member used on its own class. Its type variables are chosen to give `wanted`, if they can be.

@@ -1,6 +1,7 @@
 //! From the archive of a finished search to regression tests: select, observe, settle, and choose assertions.
 
 mod choose;
+mod cover;
 mod kill;
 mod observe;
 mod replay;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Draft;
+use super::cover::Cover;
 use crate::exec::{Ending, Executor, Mode, Outcome, Trial, Variation};
 use crate::generate::Search;
 use crate::oracle::{Assessment, Rulebook, Standing, assess, broken_order, validated};
@@ -31,7 +32,8 @@ pub fn select(search: &mut Search, rules: &Rulebook) -> Vec<Draft> {
     let (throwing, returning): (Vec<_>, Vec<_>) = candidates.partition(|candidate| candidate.throws);
     let mut covered = BTreeSet::new();
     let mut drafts = Vec::new();
-    for mut candidates in [returning, throwing] {
+    for candidates in [returning, throwing] {
+        let mut candidates = Cover::new(candidates);
         let covered_before = covered.clone();
         let mut chosen = Vec::new();
         while let Some(candidate) = take_best(&mut candidates, &covered) {
@@ -54,13 +56,15 @@ pub fn select(search: &mut Search, rules: &Rulebook) -> Vec<Draft> {
     drafts
 }
 
-/// The one that adds most for its size. Those that add nothing are forgotten.
-fn take_best(candidates: &mut Vec<Candidate>, covered: &BTreeSet<usize>) -> Option<Candidate> {
-    candidates.iter_mut().for_each(|candidate| candidate.goals.retain(|goal| !covered.contains(goal)));
-    candidates.retain(|candidate| !candidate.goals.is_empty());
-    let worth = |index: &usize| 10_000 * candidates[*index].goals.len() / (60 + 14 * candidates[*index].sequence.len());
-    let best = (0..candidates.len()).rev().max_by_key(worth)?;
-    Some(candidates.remove(best))
+/// The one that adds most for its size, with only the goals that it adds.
+fn take_best(candidates: &mut Cover<Candidate>, covered: &BTreeSet<usize>) -> Option<Candidate> {
+    let worth = |candidate: &Candidate| {
+        let added = candidate.goals.iter().filter(|goal| !covered.contains(goal)).count();
+        10_000 * added / (60 + 14 * candidate.sequence.len())
+    };
+    let mut best = candidates.take_best(worth)?;
+    best.goals.retain(|goal| !covered.contains(goal));
+    Some(best)
 }
 
 /// Shrinks a candidate, and makes sure that it pins neither a bug nor an accident. It has to add to what is `covered`.

@@ -15,6 +15,9 @@ import java.util.function.Function;
 
 /** Runs generated tests under real JUnit, uninstrumented, in the order given. */
 final class TestRun {
+  /** JUnit looks at all the tests that it is given before it starts one, and shows no life then. */
+  private static final int MOST_AT_ONCE = 500;
+
   private final Progress progress;
   private final List<String> tests;
   private final Map<String, Integer> positions = new HashMap<>();
@@ -63,7 +66,8 @@ final class TestRun {
     progress.beginItem(first);
     try {
       Class<?> testClass = loader.loadClass(classOf(first));
-      for (int i = first; i < tests.size() && tests.get(i).startsWith(prefix); i++) {
+      int end = Math.min(tests.size(), first + MOST_AT_ONCE);
+      for (int i = first; i < end && tests.get(i).startsWith(prefix); i++) {
         methods.add(testClass.getDeclaredMethod(tests.get(i).substring(prefix.length())));
       }
       junit.apply(methods, name -> start(positions.getOrDefault(prefix + name, first)));
