@@ -273,6 +273,20 @@ fn what_the_program_is_handed_reaches_neither_the_trace_nor_the_tests() {
 }
 
 #[test]
+fn a_secret_goes_from_the_lines_written_before_it_was_known() {
+    let project = program(
+        "public static String echo(String text) { return text; } public static void login(String password) {}",
+        r#"Subject.echo("visible hidden-1");
+         Subject.echo("hidden-1 " + "visible ".repeat(50));
+         Subject.login("hidden-1");
+         Runtime.getRuntime().halt(0);"#,
+    );
+    let run = project.finished(record_main(&project, &[]).output().unwrap(), "out");
+    assert_nowhere(&project, &["hidden-1"]);
+    assert_has(&run.tests_of("Subject"), &[r#"assertEquals("visible redacted", Subject.echo("visible redacted"));"#]);
+}
+
+#[test]
 fn the_classes_inside_a_jar_of_jars_are_found() {
     let project = compiled("shop");
     fs::create_dir_all(project.root.join("packed/BOOT-INF/lib")).unwrap();

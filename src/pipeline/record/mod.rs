@@ -4,6 +4,7 @@ mod program;
 mod replay;
 mod results;
 mod select;
+mod sweep;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;

@@ -6,7 +6,10 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use tempfile::NamedTempFile;
+
 use super::Request;
+use super::sweep::sweep;
 use crate::error::{Context, Error, Result};
 use crate::{jars, process, trace};
 
@@ -18,7 +21,9 @@ pub fn record(request: &Request, trace: &Path) -> Result<(u8, bool)> {
     let work = tempfile::Builder::new().prefix("callmemaybe-").tempdir();
     let work = work.or_failure(|| "cannot make a temporary folder".into())?;
     let settings = work.path().join("settings");
-    fs::write(&settings, settings_of(request, trace)?).or_failure(|| format!("cannot write {}", settings.display()))?;
+    let secrets = NamedTempFile::new_in(work.path()).or_failure(|| "cannot make a temporary file".into())?;
+    fs::write(&settings, settings_of(request, trace, secrets.path())?)
+        .or_failure(|| format!("cannot write {}", settings.display()))?;
     let agent = format!("-javaagent:{}={}", jars::unpack(jars::RECORDER, work.path())?.display(), settings.display());
     let earlier = make_way(trace)?;
     let status = process::run_in_foreground(&mut with_agent(&request.command, &agent));
@@ -27,14 +32,18 @@ pub fn record(request: &Request, trace: &Path) -> Result<(u8, bool)> {
         // A build's `clean` may have removed it.
         let _ = if has_trace { fs::remove_file(earlier) } else { fs::rename(earlier, trace) };
     }
+    if has_trace {
+        sweep(trace, secrets.path()).or_failure(|| format!("secrets may be left in {}; delete it", trace.display()))?;
+    }
     Ok((status.or_input(|| format!("cannot run {}", request.command[0].display()))?, has_trace))
 }
 
-fn settings_of(request: &Request, trace: &Path) -> Result<String> {
+fn settings_of(request: &Request, trace: &Path, secrets: &Path) -> Result<String> {
     let Request { classes, redacted, bounds, .. } = request;
     let trace = std::path::absolute(trace).or_input(|| format!("--trace {}", trace.display()))?;
     let mut lines = vec![
         format!("trace={}", trace.display()),
+        format!("secrets={}", secrets.display()),
         format!("max-calls={}", bounds.calls),
         format!("max-depth={}", bounds.depth),
         format!("max-values={}", bounds.values),
