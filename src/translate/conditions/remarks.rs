@@ -117,13 +117,13 @@ fn sentence(piece: &[Word], topic: &Term) -> Option<Vec<Word>> {
         }
         _ if matches!(piece, [_, _, Word { meaning: Meaning::Test(_), .. }]) => Some(piece.to_vec()),
         // "An index between 0 and 7".
-        _ if let [article, _, range] | [article, _, _, range] = piece
-            && article.is(ARTICLES)
-            && matches!(&range.meaning, Meaning::Range(bounds) if bounds.len() == 2) =>
-        {
+        _ => {
+            let ([article, _, range] | [article, _, _, range]) = piece else { return None };
+            if !article.is(ARTICLES) || !matches!(&range.meaning, Meaning::Range(bounds) if bounds.len() == 2) {
+                return None;
+            }
             Some([&subject, &phrase("is")[..], std::slice::from_ref(range)].concat())
         }
-        _ => None,
     }
 }
 

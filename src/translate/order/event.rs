@@ -81,13 +81,10 @@ impl Events<'_> {
                     && (clause.is_negated || !parsed.has_child_word(at, "for"))
             });
             let named = match patient {
-                Some(noun)
-                    if !is_calling
-                        && !verb.inflects("do make")
-                        && let Some(of) = self.used_object(noun, clause) =>
-                {
-                    is_unrestricted.then_some(Event::AnyUse(of))
-                }
+                Some(noun) if !is_calling && !verb.inflects("do make") => match self.used_object(noun, clause) {
+                    Some(of) => is_unrestricted.then_some(Event::AnyUse(of)),
+                    None => self.of_noun(noun),
+                },
                 Some(noun) => self.of_noun(noun),
                 None if is_calling || clause.is_passive && clause.modal != super::clause::Modal::Plain => {
                     Some(Event::This)
