@@ -10,6 +10,7 @@ use crate::sequence::{Arg, Literal, Sequence};
 /// Whether a candidate is still of interest. It may build on the builder that it is handed.
 pub type Property<'p, 'a> = &'p mut dyn FnMut(&Sequence, &mut Builder<'a>) -> bool;
 
+const MOST_UNITS_IN_TEXTS: usize = 4_000_000;
 const REBUILDS: usize = 3;
 
 struct Shrinker<'s, 'a> {
@@ -267,13 +268,15 @@ fn simpler_literals(literal: &Literal) -> Vec<Literal> {
 
 fn simpler_texts(units: &[u16]) -> Vec<Vec<u16>> {
     let mut texts: Vec<Vec<u16>> = ["a", "b", "c", "", "ab"].iter().map(|text| text.encode_utf16().collect()).collect();
+    // Each is a copy of nearly all, so a long text gets only the coarse cuts.
+    let most = (MOST_UNITS_IN_TEXTS / units.len().max(1)).max(16);
     let mut width = units.len().div_ceil(2);
-    while width > 0 && units.len() > 1 {
+    while width > 0 && units.len() > 1 && texts.len() + units.len() / width <= most {
         let without = |start: usize| [&units[..start], &units[units.len().min(start + width)..]].concat();
         texts.extend((0..units.len()).step_by(width).map(without));
         width /= 2;
     }
-    for index in 0..units.len() {
+    for index in 0..units.len().min(most.saturating_sub(texts.len()) / 2) {
         for plain in *b"a1" {
             texts.push([&units[..index], &[plain.into()], &units[index + 1..]].concat());
         }

@@ -50,6 +50,11 @@ fn no_secret_comes_out_whole_in_parts_or_encoded() {
                while (key != null && at < key.length() && at < KEY.length() && key.charAt(at) == KEY.charAt(at)) at++;
                return at == 4 ? 1 / none : 0;
              }}
+             public void crash() throws Exception {{
+               java.lang.reflect.Field field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+               field.setAccessible(true);
+               ((sun.misc.Unsafe) field.get(null)).putLong(8, 0);
+             }}
              public int port() {{ return Integer.parseInt(password); }}
              public void refuse() {{ throw new IllegalStateException("not with " + KEY); }}
              public static String reflected() throws Exception {{
@@ -62,7 +67,8 @@ fn no_secret_comes_out_whole_in_parts_or_encoded() {
     project.class("Vault", &vault);
     project.class("Broken", r#"public class Broken { static int N = Integer.parseInt(System.getenv("ACME_KEY")); public int n() { return N; } }"#);
     let flags = ["src", "--jvm-option=-Dacme.pin=4711815", "--jvm-option=-Dacme.password=hushProperty"];
-    let run = project.finished(project.gen_command(&flags).env("ACME_KEY", "hushVariable").output().unwrap(), "out");
+    let variables = [("ACME_KEY", "hushVariable"), ("JAVA_TOOL_OPTIONS", "-Dacme.other=hushOption")];
+    let run = project.finished(project.gen_command(&flags).envs(variables).output().unwrap(), "out");
 
     assert_nowhere(&project, &["hush", "HUSH", "'h', 'u'", "aHVzaFZhcmlhYmxl", "4711815", "70008"]);
     assert!(!run.has_bug, "{}", run.messages);

@@ -27,7 +27,8 @@ fn a_maven_project_gets_tests_that_its_own_build_runs() {
     assert!(shelf.starts_with("/*\n * Copyright The Shop Authors.") && till.starts_with("/*\n * Copyright"), "{shelf}");
     assert!(shelf.find("import org.junit.Test").unwrap() < shelf.find("import static").unwrap(), "{shelf}");
     assert!(shelf.contains("\n  @Test\n") && shelf.contains("} catch (IllegalArgumentException"), "{shelf}");
-    assert!(shelf.contains("@SuppressWarnings(\"deprecation\")") && till.contains(" EUR\""), "{shelf}{till}");
+    assert!(shelf.contains("@SuppressWarnings(\"deprecation\")") && till.contains("\"free\""), "{shelf}{till}");
+    assert!(!till.contains("EUR"), "the class needs the build's property, but its value is not asserted");
 
     let built = project.maven(&["test"]);
     for (class, source) in [("ShelfRegressionTest", &shelf), ("TillRegressionTests", &till)] {
@@ -109,7 +110,7 @@ fn a_gradle_project_with_a_module_descriptor_gets_tests_that_its_own_build_runs(
     let project = Project::from_corpus("projects/gradle");
     run(&project, &["--install"], "build/callmemaybe");
     let installed = project.read("src/test/java/garden/CanRegressionTest.java");
-    assert!(installed.contains(" ml\""), "{installed}");
+    assert!(installed.contains("\"empty\"") && !installed.contains(" ml\""), "{installed}");
     succeed(Command::new("gradle").args(["--quiet", "test"]).envs(QUICK_BUILDS).current_dir(&project.root));
     let results = project.read("build/test-results/test/TEST-garden.CanRegressionTest.xml");
     assert!(results.contains(&format!("tests=\"{}\" skipped=\"0\" failures=\"0\"", tests_in(&installed))), "{results}");

@@ -62,6 +62,8 @@ impl Jdk {
         let mut javac = Command::new(self.tool("javac"));
         javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-g", "-parameters", "-nowarn", "-proc:none"]);
         javac.args(["-Xmaxerrs", "10", "-encoding", "UTF-8", "-d"]).arg(out);
+        // Even under `-proc:none`, javac starts the plugins that it finds on the class path, unless it has this other path.
+        javac.arg("-processorpath").arg(out);
         javac.arg("-cp").arg(class_path.or_input(|| "cannot pass on the class path".into())?);
         process::use_utf8_locale(&mut javac);
         let done = process::output(javac.arg(format!("@{}", list.display())), process::BUILD_LIMIT)

@@ -385,28 +385,16 @@ mod tests {
         reply.0
     }
 
-    /// `CALLMEMAYBE_FUZZ_ROUNDS` makes it a longer run.
     #[test]
-    fn no_damage_to_a_reply_makes_the_reader_panic() {
+    fn mutated_replies_are_read_or_refused() {
         let whole = full_reply();
         let outcome = Reader::new(&whole, &mut Vec::new()).outcome().unwrap();
         assert_eq!((outcome.steps.len(), outcome.reached[0].goal, outcome.near_misses[0].at.goal), (4, 2, 3));
-        let rounds = std::env::var("CALLMEMAYBE_FUZZ_ROUNDS").map_or(5000, |rounds| rounds.parse().unwrap());
-        let mut rng = fastrand::Rng::with_seed(3);
-        for _ in 0..rounds {
-            let mut reply = whole.clone();
-            for _ in 0..rng.usize(1..5) {
-                let at = rng.usize(..reply.len());
-                match rng.u8(..4) {
-                    0 => reply[at] = rng.u8(..),
-                    1 => reply[at] = rng.u8(..=END),
-                    2 => drop(reply.remove(at)),
-                    _ => drop(reply.splice(at..at, whole[rng.usize(..whole.len())..].iter().copied())),
-                }
-            }
-            Reader::new(&reply, &mut Vec::new()).outcome();
-            Reader::new(&reply, &mut Vec::new()).list(Reader::goal);
-        }
+        let words = ["\0", "\u{2}", "\u{9}", "\u{b}", "\u{c}", "\u{f}", "\0\0\0\u{1}", "\u{7f}\u{7f}\u{7f}\u{7f}"];
+        crate::fuzz::mutate(&[&whole], &words, 5000, |reply| {
+            Reader::new(reply, &mut Vec::new()).list(Reader::goal);
+            Reader::new(reply, &mut Vec::new()).outcome().is_some()
+        });
     }
 
     #[test]

@@ -151,7 +151,7 @@ impl Worker {
         let overrun = if self.progress().has_timed_out() { Some(Overrun::Timeout) } else { process.overrun };
         let Some(overrun) = overrun else {
             let log = fs::read(self.folder.path().join("log")).unwrap_or_default();
-            let cause = format!("{status} {}", String::from_utf8_lossy(&log)).trim().to_owned();
+            let cause = format!("{status} {}", without_options(&String::from_utf8_lossy(&log))).trim().to_owned();
             return Death { at: self.in_flight(), kind: DeathKind::Crash, cause };
         };
         let (at, cause) = match overrun {
@@ -209,6 +209,11 @@ impl Process {
         }
         self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
     }
+}
+
+/// A JVM repeats `JAVA_TOOL_OPTIONS` and its like as it starts. They may hold secrets, and a death's cause goes into reports.
+fn without_options(log: &str) -> String {
+    log.lines().filter(|line| !line.starts_with("Picked up ")).collect::<Vec<_>>().join("\n")
 }
 
 fn scratch_in(folder: &Path) -> PathBuf {

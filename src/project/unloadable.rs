@@ -1,13 +1,15 @@
-//! Subjects that no JVM could load. They are named and left out, and the run fails when it has tested the others.
+//! Subjects that no JVM could load, or that are too large. They are named and left out, and the run fails when it has tested the others.
 
 use std::collections::BTreeSet;
 
 use super::{Module, Project, Subject};
-use crate::api::{MemberKind, Name, Type};
+use crate::api::{MemberKind, Name, Type, Visibility};
 use crate::error::{Error, Result};
 use crate::text::count;
 
 const MOST_NAMED: usize = 10;
+/// The tests of more would not fit into one class file.
+const MOST_METHODS: usize = 4000;
 
 /// What is wrong with a subject, with a class nested in it, with their supertypes, or with a type in their signatures.
 pub(super) struct Unloadable {
@@ -19,12 +21,28 @@ impl Module {
     /// Takes those out of `subjects` that cannot be loaded.
     pub(super) fn take_unloadable(&self, subjects: &mut Vec<Subject>) -> Vec<Unloadable> {
         let mut taken = Vec::new();
-        subjects.retain(|Subject { class, .. }| {
-            let Some(cause) = self.obstacle_to(class.name) else { return true };
-            taken.push(Unloadable { subject: class.name, cause });
+        subjects.retain(|subject| {
+            let name = subject.class.name;
+            let Some(cause) = self.obstacle_to(name).or_else(|| self.excess_of(subject)) else { return true };
+            taken.push(Unloadable { subject: name, cause });
             false
         });
         taken
+    }
+
+    fn excess_of(&self, subject: &Subject) -> Option<String> {
+        let name = subject.class.name;
+        let members =
+            self.api.index.family(name).filter_map(|name| self.api.class(name)).flat_map(|class| &class.members);
+        let methods = members
+            .filter(|member| member.kind == MemberKind::Method && member.visibility > Visibility::Private)
+            .count();
+        if methods <= MOST_METHODS || !subject.members.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "{name} has {methods} methods, and the limit is {MOST_METHODS}; name some with --method, or omit the class"
+        ))
     }
 
     fn obstacle_to(&self, subject: Name) -> Option<String> {
@@ -86,9 +104,7 @@ impl Project {
             names.splice(MOST_NAMED.., ["..."]);
         }
         let names = names.join(", ");
-        Err(Error::Input(format!(
-            "{classes} could not be loaded, and got no tests: {names}; the warnings above say why"
-        )))
+        Err(Error::Input(format!("{classes} got no tests: {names}; the warnings above say why")))
     }
 }
 

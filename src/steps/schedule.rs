@@ -14,6 +14,8 @@ use crate::project::Subject;
 // Stalls are counted in attempts since the last gain, so that they do not depend on the machine.
 /// Ends a search when there is no time limit.
 const STALL: u64 = 40_000;
+/// In a class with thousands of members, some pair of them is always new, and the search would never stall.
+const MOST_ATTEMPTS: u64 = 1_000_000;
 /// Ends one that has time left, which nobody else needs.
 const LONG_STALL: u64 = 1_000_000;
 /// Up to this, a subject still counts as gaining, and may overdraw its share.
@@ -121,7 +123,7 @@ impl Allowance<'_> {
             _ if self.is_interrupted() || members == 0 => false,
             // A subject with few possible sequences never gets to the number.
             None if self.sequences.is_some() => tally.attempts < STALL + 4 * tally.sequences,
-            None => !has_stalled,
+            None => !has_stalled && tally.attempts < MOST_ATTEMPTS,
             Some(_) if tally.attempts < LEAST_ATTEMPTS_PER_MEMBER * members as u64 => true,
             Some((share, left)) if elapsed >= share => stall < GAINING && elapsed < left.min(share * MOST_OVERDRAFT),
             Some((share, _)) => {

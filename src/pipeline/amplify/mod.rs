@@ -121,7 +121,8 @@ pub fn run(request: &Request) -> Result<()> {
     if let Some(installer) = installer {
         say_raw!("{}", installer.run(&project, offers)?);
     }
-    report::check_no_failure(published.classes())
+    report::check_no_failure(published.classes())?;
+    project.check_none_left_out()
 }
 
 /// Under `--tests`, a run is asked only about the new tests that come from those, whose names they have.
@@ -141,7 +142,8 @@ fn load(project: &mut Project, files: &[PathBuf]) -> Result<Vec<TestSources>> {
     }
     let layout = &project.modules[0].layout;
     let own = layout.written(&layout.test_sources);
-    let units = own_tests::parse(&if files.is_empty() { own_tests::java_files(&own)? } else { files.to_vec() }, None)?;
+    let files = if files.is_empty() { own_tests::java_files(&own)? } else { files.to_vec() };
+    let units = own_tests::parse(&files, layout.encoding.as_deref())?;
     if units.is_empty() {
         return Err(Error::Input("name the tests to amplify with --tests".into()));
     }

@@ -85,6 +85,7 @@ pub fn run(paths: &[PathBuf], setup: &Setup, settings: &Settings, out: Option<&P
     say!("The report is {}", out.join("report.html").display());
     report::check_no_failure(published.classes())?;
     project.check_none_left_out()?;
+    report::check_no_failure(published.classes())?;
     Ok(published.has_bug())
 }
 

@@ -31,7 +31,9 @@ pub fn setup(recording: Option<&Recording>, given: &Setup) -> Result<Setup> {
 /// Unless the user has named classes, they are the recorded ones that can be searched.
 pub fn classes(recording: Option<&Recording>, given: &[String], project: &Project) -> Result<Vec<String>> {
     let Some(recording) = recording.filter(|_| given.is_empty()) else { return Ok(given.to_vec()) };
-    let of_module = |module: &Module| module.worth_testing(recording.classes(&module.api).into_iter());
+    let of_module = |module: &Module| {
+        module.worth_testing(recording.classes(&module.api).into_iter().chain(module.api.damaged_classes()))
+    };
     let names: BTreeSet<_> = project.modules.iter().flat_map(of_module).map(|class| class.name.to_string()).collect();
     if names.is_empty() {
         return Err(recording.missing_from(&project.modules[0].api));

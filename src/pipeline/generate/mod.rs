@@ -141,6 +141,7 @@ pub(super) fn search(
         say_raw!("{}", installation.run(project, offers)?);
     }
     report::check_no_failure(published.classes())?;
+    project.check_none_left_out()?;
     Ok(published.has_bug())
 }
 

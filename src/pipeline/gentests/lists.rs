@@ -33,7 +33,7 @@ fn text_of(file: &Path) -> Result<String> {
 /// The lines that are neither blank nor comments, without their margins.
 fn lines(file: &Path) -> Result<Vec<Entry>> {
     let entry = |(index, line): (usize, &str)| {
-        let text = line.trim_matches(|letter: char| letter.is_whitespace() || ['\u{feff}', '\u{1a}'].contains(&letter));
+        let text = line.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{1a}');
         let is_comment = text.starts_with('#') || text.starts_with("//");
         (!text.is_empty() && !is_comment)
             .then(|| Entry { text: text.into(), place: format!("{}:{}", file.display(), index + 1) })

@@ -75,7 +75,8 @@ pub fn run(request: Request) -> Result<()> {
     say_raw!("{}", remarks(&report));
     let invalid: usize = report.classes.iter().map(|class| class.dropped.tests).sum();
     print(&format!("{written}Invalid tests generated: {invalid}\n"))?;
-    report::check_no_failure(&report.classes)
+    report::check_no_failure(&report.classes)?;
+    project.check_none_left_out()
 }
 
 /// There is no report, so what it would say comes here.

@@ -100,7 +100,7 @@ fn write_tests(request: &Request, path: &Path, only: &[String], out: &Path) -> R
     let inventory = Inventory::take(&project, &[tested], request.classes.clone(), out);
     let published = report::publish(out, Run { results, origin, inventory, ..Run::default() }, decisions)?;
     say_raw!("{}", results::summary(recording.trace.calls.len(), &published.classes(), out));
-    Ok(())
+    project.check_none_left_out()
 }
 
 fn tests_of(
@@ -114,6 +114,7 @@ fn tests_of(
     let (api, mut policy) = (&module.api, Policy::default());
     crate::steps::omit_as_configured(&mut policy, &project::ConfigFiles::of(Path::new(".")))?;
     let classes = subjects.iter().filter_map(|name| api.class(*name));
+    let classes = classes.chain(module.worth_testing(api.damaged_classes().into_iter()));
     let subjects = module.settled(classes.map(|class| module.subject(class, false)).collect())?;
     let history = History::new(trace, api);
     let registry = Catalog::new(api, Scope { package: Name::default() }, &policy);

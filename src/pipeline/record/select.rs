@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::replay::{Candidate, Replayer, UNSTEADY, says_something};
 use crate::api::{Name, is_within};
-use crate::exec::Taint;
 use crate::sequence::{Assertion, Expected, Literal, Sequence};
 use crate::suite::{Steadiness, settle, sweep};
 use crate::trace::{Reach, Value};
@@ -196,8 +195,7 @@ fn steady(replayer: &mut Replayer, chosen: Vec<Entry>) -> Vec<Entry> {
     let mut kept = Vec::new();
     for (mut entry, settled) in chosen.into_iter().zip(settled) {
         let test = &mut entry.candidate.test;
-        let swept =
-            settled.outcome.is_tainted(Taint::CLOCK | Taint::RANDOM).then(|| sweep(replayer.executor, &test.sequence));
+        let swept = settled.outcome.depends_on_chance().then(|| sweep(replayer.executor, &test.sequence));
         let steadiness = |index: usize| {
             let on_other_days = swept.as_ref().map(|swept| swept.of(index));
             on_other_days.filter(|found| *found != Steadiness::Steady).unwrap_or(settled.of(index))

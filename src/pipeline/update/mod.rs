@@ -27,6 +27,12 @@ pub struct Request {
 /// Returns whether a behaviour has changed and is not accepted.
 pub fn run(request: Request) -> Result<bool> {
     let project = Project::open(&request.setup, OwnTests::Unused)?;
+    // The tests of a damaged class would look like those of a deleted one.
+    for module in &project.modules {
+        if let Some(class) = module.own_classes().find(|class| module.api.is_damaged(*class)) {
+            return Err(Error::Input(format!("the class file of {class} cannot be read; clean the build")));
+        }
+    }
     let sites: Vec<Site> = project.modules.iter().map(Site::open).collect();
     let ledgers = project.modules.iter().map(Ledger::open).collect::<Result<Vec<_>>>()?;
     let mut stranded = Stranded::all_in(request.setup.folder().unwrap_or(Path::new(".")), &project);

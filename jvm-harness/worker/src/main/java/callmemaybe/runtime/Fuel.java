@@ -28,16 +28,19 @@ public final class Fuel {
     steadyFrames = null;
   }
 
-  /** Called at each method entry and backward jump. */
+  /**
+   * Called at each method entry and backward jump. Other threads must not spend the call's fuel.
+   */
   public static void burn() {
-    if (--left < 0) {
+    if (Thread.currentThread() == Guard.runner && --left < 0) {
       runOut(Hazard.FUEL);
     }
   }
 
   /** Called before an array is made. */
   public static void allocate(int length) {
-    if (length > ELEMENTS_PER_UNIT && (left -= length / ELEMENTS_PER_UNIT) < 0) {
+    boolean counts = length > ELEMENTS_PER_UNIT && Thread.currentThread() == Guard.runner;
+    if (counts && (left -= length / ELEMENTS_PER_UNIT) < 0) {
       runOut(length / ELEMENTS_PER_UNIT > part ? Hazard.MEMORY : Hazard.FUEL);
     }
   }

@@ -64,6 +64,13 @@ public final class Guard {
     return new Stop();
   }
 
+  /**
+   * Whether what runs now is no part of the sequence: an initialiser, or a thread of its making.
+   */
+  static boolean isBackground() {
+    return initialising > 0 || (runner != null && Thread.currentThread() != runner);
+  }
+
   static boolean watching() {
     return armed && Thread.currentThread() == runner;
   }

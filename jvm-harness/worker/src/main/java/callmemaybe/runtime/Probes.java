@@ -107,7 +107,7 @@ public final class Probes {
   }
 
   public static void reach(int goal) {
-    if (reachedInRound[goal] != round && Guard.initialising == 0) {
+    if (reachedInRound[goal] != round && !Guard.isBackground()) {
       reachedInRound[goal] = round;
       reached[reachedCount++] = goal << 8 | statement;
       if (steering && closest == closestEver) {
@@ -120,7 +120,7 @@ public final class Probes {
     NearMiss miss = closest[goal];
     // A stranger's run reports all its misses, to be compared with those of the plain one.
     boolean isFirst = closest == closestForStranger && miss.round != round;
-    if ((isFirst || distance <= miss.distance) && steering && Guard.initialising == 0) {
+    if ((isFirst || distance <= miss.distance) && steering && !Guard.isBackground()) {
       if (miss.round != round) {
         miss.round = round;
         nearMisses[nearMissCount++] = miss;
@@ -138,7 +138,7 @@ public final class Probes {
   private static void jump(
       int goal, int relation, int sign, double gap, byte operands, long left, long right) {
     boolean taken = holds(relation, sign);
-    if (Guard.initialising == 0) {
+    if (!Guard.isBackground()) {
       trace = 31 * trace + Long.hashCode(31 * left + right);
     }
     reach(taken ? goal : goal + 1);
@@ -252,7 +252,7 @@ public final class Probes {
     int[] keys = switchKeys[table];
     int[] goals = switchGoals[table];
     int found = Arrays.binarySearch(keys, value);
-    trace = 31 * trace + (Guard.initialising == 0 ? value : 0);
+    trace = 31 * trace + (Guard.isBackground() ? 0 : value);
     reach(goals[found < 0 ? keys.length : found]);
     for (int i = 0; steering && i < keys.length; i++) {
       miss(goals[i], Math.abs((double) value - keys[i]), INTEGERS, value, keys[i]);
