@@ -8,10 +8,11 @@ use std::{env, fs};
 const READY_JARS: &str = "CALLMEMAYBE_HARNESS_JARS";
 
 fn main() {
-    println!("cargo::rerun-if-changed=jvm-harness");
+    println!("cargo::rerun-if-changed=.");
     println!("cargo::rerun-if-env-changed={READY_JARS}");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    let folder = env::var_os(READY_JARS).map_or_else(|| build_with_maven(&out.join("harness")), PathBuf::from);
+    let folder = env::var_os(READY_JARS)
+        .map_or_else(|| build_with_maven(&out.join("harness")), PathBuf::from);
     let mut jars: Vec<PathBuf> = fs::read_dir(&folder)
         .unwrap_or_else(|error| panic!("cannot read {}: {error}", folder.display()))
         .filter_map(|entry| std::path::absolute(entry.ok()?.path()).ok())
@@ -20,7 +21,12 @@ fn main() {
     jars.sort();
     let rows: String = jars
         .iter()
-        .map(|jar| format!("({:?}, include_bytes!({jar:?})),\n", jar.file_name().expect("a jar has a name")))
+        .map(|jar| {
+            format!(
+                "({:?}, include_bytes!({jar:?})),\n",
+                jar.file_name().expect("a jar has a name")
+            )
+        })
         .collect();
     fs::write(out.join("jars.rs"), format!("&[\n{rows}]")).expect("OUT_DIR is writable");
 }
@@ -29,10 +35,17 @@ fn build_with_maven(out: &Path) -> PathBuf {
     // Classes and jars of an earlier build would otherwise be embedded too.
     let _ = fs::remove_dir_all(out);
     let done = Command::new(if cfg!(windows) { "mvn.cmd" } else { "mvn" })
-        .args(["--batch-mode", "--quiet", "--file", "jvm-harness/pom.xml", "-Dmaven.test.skip=true", "package"])
+        .args([
+            "--batch-mode",
+            "--quiet",
+            "-Dmaven.test.skip=true",
+            "package",
+        ])
         .arg(format!("-Dharness.out={}", out.display()))
         .output()
-        .unwrap_or_else(|error| panic!("cannot run Maven ({error}): install it, or set {READY_JARS}"));
+        .unwrap_or_else(|error| {
+            panic!("cannot run Maven ({error}): install it, or set {READY_JARS}")
+        });
     assert!(
         done.status.success(),
         "Maven could not build the harness:\n{}{}",

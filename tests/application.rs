@@ -9,8 +9,13 @@ const MOCKITO: &str = "<dependency><groupId>org.mockito</groupId><artifactId>moc
 
 /// Returns the installed tests of the service too.
 fn install(project: &Project) -> (Run, String) {
-    let run = project
-        .finished(project.command(["gen", "--install", "--sequences=8000"]).output().unwrap(), "target/callmemaybe");
+    let run = project.finished(
+        project
+            .command(["gen", "--install", "--sequences=8000"])
+            .output()
+            .unwrap(),
+        "target/callmemaybe",
+    );
     for class in ["LoanService", "CatalogController"] {
         let branches = &run.class(class)["branches"];
         assert!(
@@ -19,12 +24,23 @@ fn install(project: &Project) -> (Run, String) {
         );
     }
     // The only bug is the planted one: no answer that a repository would never give counts.
-    assert_eq!(run.members("bug"), ["LoanService#averageDays"], "{}", run.messages);
+    assert_eq!(
+        run.members("bug"),
+        ["LoanService#averageDays"],
+        "{}",
+        run.messages
+    );
     assert_has(
         &project.maven(&["test"]),
-        &["in loans.LoanServiceRegressionTest", "in loans.CatalogControllerRegressionTest"],
+        &[
+            "in loans.LoanServiceRegressionTest",
+            "in loans.CatalogControllerRegressionTest",
+        ],
     );
-    (run, project.read("src/test/java/loans/LoanServiceRegressionTest.java"))
+    (
+        run,
+        project.read("src/test/java/loans/LoanServiceRegressionTest.java"),
+    )
 }
 
 #[test]
@@ -32,8 +48,16 @@ fn without_mockito_a_collaborator_is_a_shared_stub_and_an_unset_field_a_false_al
     let project = Project::from_corpus("projects/lombok");
     let (run, tests) = install(&project);
     assert_has(&tests, &["stub(LoanRepository.class)", "stubReturns("]);
-    assert_eq!(tests.matches("Proxy.newProxyInstance").count(), 1, "{tests}");
-    let quotes: Vec<_> = run.findings("false-alarm").iter().map(|finding| finding["sentence"].to_string()).collect();
+    assert_eq!(
+        tests.matches("Proxy.newProxyInstance").count(),
+        1,
+        "{tests}"
+    );
+    let quotes: Vec<_> = run
+        .findings("false-alarm")
+        .iter()
+        .map(|finding| finding["sentence"].to_string())
+        .collect();
     assert_has(&quotes.join("\n"), &["@Autowired"]);
 
     let tested: Vec<_> = run.report["classes"]
@@ -51,7 +75,15 @@ fn without_mockito_a_collaborator_is_a_shared_stub_and_an_unset_field_a_false_al
 fn with_mockito_a_collaborator_is_a_mock() {
     let project = Project::from_corpus("projects/lombok");
     let (_, tests) = install(project.edit("pom.xml", "</dependencies>", MOCKITO));
-    assert_has(&tests, &["mock(LoanRepository.class)", "when(", ").thenReturn(", "verify("]);
+    assert_has(
+        &tests,
+        &[
+            "mock(LoanRepository.class)",
+            "when(",
+            ").thenReturn(",
+            "verify(",
+        ],
+    );
     assert!(!tests.contains("Proxy"), "{tests}");
 }
 
@@ -69,5 +101,10 @@ fn an_accessor_is_tested_only_if_it_promises_something() {
     let run = project.class("Badge", source).generate(&["src"]);
     assert_eq!(run.members("bug"), ["Badge#getName"]);
     assert!(!run.tests_of("Badge").contains("setColour"));
-    assert_has(&project.generate(&["src", "--all-members"]).tests_of("Badge"), &["setColour"]);
+    assert_has(
+        &project
+            .generate(&["src", "--all-members"])
+            .tests_of("Badge"),
+        &["setColour"],
+    );
 }

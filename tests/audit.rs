@@ -14,32 +14,50 @@ use serde_json::{Value, json};
 const STORED: &str = include_str!("audit/decisions.toml");
 
 fn stored_for(project: &Project) -> String {
-    [("aaaaaaaaaa", "mean"), ("bbbbbbbbbb", "cashier"), ("cccccccccc", "trays")].into_iter().fold(
-        STORED.to_owned(),
-        |text, (id, member)| {
-            let finding = project.finding(member);
-            text.replace(id, finding["id"].as_str().unwrap()).replacen("TITLE", finding["reason"].as_str().unwrap(), 1)
-        },
-    )
+    [
+        ("aaaaaaaaaa", "mean"),
+        ("bbbbbbbbbb", "cashier"),
+        ("cccccccccc", "trays"),
+    ]
+    .into_iter()
+    .fold(STORED.to_owned(), |text, (id, member)| {
+        let finding = project.finding(member);
+        text.replace(id, finding["id"].as_str().unwrap()).replacen(
+            "TITLE",
+            finding["reason"].as_str().unwrap(),
+            1,
+        )
+    })
 }
 
 fn sarif_result(project: &Project, member: &str) -> Value {
     let (sarif, id) = (project.json("report.sarif"), project.id(member));
     let mut results = sarif["runs"][0]["results"].as_array().unwrap().iter();
-    results.find(|result| result["fingerprints"]["callmemaybeId/v1"] == id).cloned().unwrap_or_default()
+    results
+        .find(|result| result["fingerprints"]["callmemaybeId/v1"] == id)
+        .cloned()
+        .unwrap_or_default()
 }
 
 #[test]
 fn the_list_has_bugs_first_and_a_finding_shows_its_evidence() {
     let project = Project::new();
     let list = project.audit(&[]);
-    let verdicts: Vec<&str> = list.lines().map(|line| line.split_whitespace().nth(1).unwrap()).collect();
+    let verdicts: Vec<&str> = list
+        .lines()
+        .map(|line| line.split_whitespace().nth(1).unwrap())
+        .collect();
     assert_eq!(verdicts, ["bug", "bug", "false-alarm"]);
 
     let shown = project.audit(&["--show", &project.id("trays")[..5]]);
-    for evidence in
-        ["Repaired", ".open();", "NullPointerException", "shop/Till.java:15", "You must call", "shop/Till.java:13"]
-    {
+    for evidence in [
+        "Repaired",
+        ".open();",
+        "NullPointerException",
+        "shop/Till.java:15",
+        "You must call",
+        "shop/Till.java:13",
+    ] {
         assert!(shown.contains(evidence), "{evidence} is not in\n{shown}");
     }
     assert!(!project.root().join(TOML).exists());
@@ -48,9 +66,24 @@ fn the_list_has_bugs_first_and_a_finding_shows_its_evidence() {
 #[test]
 fn decisions_are_written_in_the_stored_format() {
     let project = Project::new();
-    project.audit(&["--known", &project.id("mean"), "--ticket=SHOP-112", "--reason=waits for the new tax rules"]);
-    project.audit(&["--wrong-rule", &project.id("cashier"), "--reason", "an idle till has no cashier"]);
-    project.audit(&["--not-a-bug", &project.id("trays"), "--reason", "the comment is clear"]);
+    project.audit(&[
+        "--known",
+        &project.id("mean"),
+        "--ticket=SHOP-112",
+        "--reason=waits for the new tax rules",
+    ]);
+    project.audit(&[
+        "--wrong-rule",
+        &project.id("cashier"),
+        "--reason",
+        "an idle till has no cashier",
+    ]);
+    project.audit(&[
+        "--not-a-bug",
+        &project.id("trays"),
+        "--reason",
+        "the comment is clear",
+    ]);
     assert_eq!(project.read(TOML), stored_for(&project));
     assert_eq!(
         project.finding("mean")["decision"],
@@ -65,10 +98,18 @@ fn stored_decisions_let_a_rerun_pass_and_a_known_bug_stays_in_view() {
     project.write(TOML, stored_for(&project));
     let ran = project.generate();
     assert_eq!(ran.status, 0, "{}", ran.stderr);
-    assert!(ran.stderr.contains("1 known bug") && ran.stderr.contains("(SHOP-112)"), "{}", ran.stderr);
+    assert!(
+        ran.stderr.contains("1 known bug") && ran.stderr.contains("(SHOP-112)"),
+        "{}",
+        ran.stderr
+    );
     assert_eq!(project.finding("mean")["verdict"], "bug");
     assert_eq!(project.finding("cashier"), Value::Null, "its rule is off");
-    assert!(project.audit(&["--list"]).contains(&format!("{cashier}  not-found    wrong-rule")));
+    assert!(
+        project
+            .audit(&["--list"])
+            .contains(&format!("{cashier}  not-found    wrong-rule"))
+    );
 
     project.audit(&["--undo", &cashier]);
     assert_eq!(project.generate().status, 1);
@@ -78,20 +119,39 @@ fn stored_decisions_let_a_rerun_pass_and_a_known_bug_stays_in_view() {
 #[test]
 fn a_wrong_rule_does_not_hide_the_bug_that_it_excused() {
     let project = Project::new();
-    project.audit(&["--not-a-bug", &project.id("mean"), &project.id("cashier"), "--reason", "unused"]);
-    project.audit(&["--wrong-rule", &project.id("trays"), "--reason", "a closed till has no trays"]);
+    project.audit(&[
+        "--not-a-bug",
+        &project.id("mean"),
+        &project.id("cashier"),
+        "--reason",
+        "unused",
+    ]);
+    project.audit(&[
+        "--wrong-rule",
+        &project.id("trays"),
+        "--reason",
+        "a closed till has no trays",
+    ]);
     let ran = project.generate();
     assert_eq!(ran.status, 1, "{}", ran.stderr);
     assert!(ran.stderr.contains("2 bugs dismissed"), "{}", ran.stderr);
     let trays = project.finding("trays");
-    assert_eq!((&trays["verdict"], &trays["decision"]), (&json!("bug"), &Value::Null));
+    assert_eq!(
+        (&trays["verdict"], &trays["decision"]),
+        (&json!("bug"), &Value::Null)
+    );
 }
 
 #[test]
 fn a_confirmed_bug_still_counts() {
     let project = Project::new();
     let ran = project.try_audit(&["--interactive"], "b\nreal\nb\nreal too\nq\n");
-    assert!(ran.stderr.ends_with("1 undecided, 0 known, 0 dismissed. 2 bugs would fail the run.\n"), "{}", ran.stderr);
+    assert!(
+        ran.stderr
+            .ends_with("1 undecided, 0 known, 0 dismissed. 2 bugs would fail the run.\n"),
+        "{}",
+        ran.stderr
+    );
 }
 
 #[test]
@@ -99,13 +159,22 @@ fn an_interactive_audit_saves_each_decision_and_can_take_one_back() {
     let project = Project::new();
     let findings = || project.json("report.json")["findings"].clone();
     // A slip, a choice withdrawn, a decision and its undoing, the real one, a skip, and input that ends half-way.
-    let ran = project.try_audit(&["-i"], "x\nn\n\nn\noops\nu\nK\r\nSHOP-7\r\nlater\r\ns\nn\n");
+    let ran = project.try_audit(
+        &["-i"],
+        "x\nn\n\nn\noops\nu\nK\r\nSHOP-7\r\nlater\r\ns\nn\n",
+    );
     assert_eq!(ran.status, 0, "{}", ran.stderr);
-    assert_eq!(findings()[0]["decision"], json!({ "status": "known", "reason": "later", "ticket": "SHOP-7" }));
+    assert_eq!(
+        findings()[0]["decision"],
+        json!({ "status": "known", "reason": "later", "ticket": "SHOP-7" })
+    );
     assert_eq!(project.read(TOML).matches("[[decision]]").count(), 1);
 
     let next = project.try_audit(&["-i"], "q\n").stdout;
-    assert!(next.contains(&format!("[1/2] {}", findings()[1]["id"].as_str().unwrap())), "{next}");
+    assert!(
+        next.contains(&format!("[1/2] {}", findings()[1]["id"].as_str().unwrap())),
+        "{next}"
+    );
 }
 
 #[test]
@@ -113,10 +182,21 @@ fn a_file_from_windows_keeps_its_mark_its_line_ends_and_its_comments() {
     let project = Project::new();
     let before = "\u{feff}# Café rules.\r\nformat = 1 # stays\r\n";
     project.write(TOML, before);
-    project.audit(&["--wrong-rule", &project.id("cashier"), "--reason", "says \"never\",\nmeans C:\\seldom"]);
+    project.audit(&[
+        "--wrong-rule",
+        &project.id("cashier"),
+        "--reason",
+        "says \"never\",\nmeans C:\\seldom",
+    ]);
     let after = project.read(TOML);
-    assert!(after.starts_with(before) && !after.replace("\r\n", "").contains('\n'), "{after:?}");
-    assert_eq!(project.finding("cashier")["decision"]["reason"], "says \"never\",\nmeans C:\\seldom");
+    assert!(
+        after.starts_with(before) && !after.replace("\r\n", "").contains('\n'),
+        "{after:?}"
+    );
+    assert_eq!(
+        project.finding("cashier")["decision"]["reason"],
+        "says \"never\",\nmeans C:\\seldom"
+    );
     project.audit(&["--undo", &project.id("cashier")]);
     assert_eq!(project.read(TOML), before);
     assert_eq!(project.finding("cashier")["decision"], Value::Null);
@@ -133,7 +213,10 @@ fn a_linked_file_stays_a_link_and_keeps_its_permissions() {
     symlink(&shared, project.root().join(TOML)).unwrap();
     project.audit(&["--bug", &project.id("mean"), "--reason", "real"]);
     assert!(project.read("shared.toml").contains("real") && project.root().join(TOML).is_symlink());
-    assert_eq!(fs::metadata(shared).unwrap().permissions().mode() & 0o777, 0o660);
+    assert_eq!(
+        fs::metadata(shared).unwrap().permissions().mode() & 0o777,
+        0o660
+    );
 }
 
 #[test]
@@ -146,7 +229,10 @@ fn reviewers_at_the_same_time_lose_nothing() {
             scope.spawn(move || project.audit(&["--bug", &id, "--reason", "real"]));
         }
     });
-    assert_eq!(members.map(|member| project.finding(member)["decision"]["status"].clone()), ["bug"; 3]);
+    assert_eq!(
+        members.map(|member| project.finding(member)["decision"]["status"].clone()),
+        ["bug"; 3]
+    );
 }
 
 #[test]
@@ -155,7 +241,15 @@ fn from_another_folder_the_decision_goes_to_the_project_that_was_tested() {
     project.audit(&["--bug", &project.id("mean"), "--reason", "real"]);
     let elsewhere = tempfile::tempdir().unwrap();
     let out = project.root().join("callmemaybe-out");
-    let args = ["audit", "--out", out.to_str().unwrap(), "--bug", &project.id("cashier"), "--reason", "from afar"];
+    let args = [
+        "audit",
+        "--out",
+        out.to_str().unwrap(),
+        "--bug",
+        &project.id("cashier"),
+        "--reason",
+        "from afar",
+    ];
     assert_eq!(project.run_in(elsewhere.path(), &args, "").status, 0);
     assert!(project.read(TOML).contains("from afar"));
     assert_eq!(fs::read_dir(elsewhere.path()).unwrap().count(), 0);
@@ -164,14 +258,25 @@ fn from_another_folder_the_decision_goes_to_the_project_that_was_tested() {
 #[test]
 fn bad_input_is_named_and_changes_nothing() {
     let project = Project::new();
-    let (mean, report) = (project.id("mean"), project.read("callmemaybe-out/report.json"));
+    let (mean, report) = (
+        project.id("mean"),
+        project.read("callmemaybe-out/report.json"),
+    );
     let decide = ["--bug", &mean, "--reason", "real"];
     let cases: [(&[u8], &[&str], &str); 12] = [
         (b"", &["--bug", &mean], "--reason"),
         (b"", &["--bug", &mean, "--reason", " "], "needs a reason"),
         (b"", &["--known", &mean, "--reason", "later"], "--ticket"),
-        (b"", &["--bug", &mean, "nonesuch", "--reason", "real"], "has the id \"nonesuch\""),
-        (b"", &["--wrong-rule", &mean, "--reason", "no"], "rests on no rule"),
+        (
+            b"",
+            &["--bug", &mean, "nonesuch", "--reason", "real"],
+            "has the id \"nonesuch\"",
+        ),
+        (
+            b"",
+            &["--wrong-rule", &mean, "--reason", "no"],
+            "rests on no rule",
+        ),
         (b"", &["--undo", &mean], "no decision in"),
         (b"", &["--out", "nowhere"], "nowhere holds no results"),
         (b"", &["--project", "nowhere"], "nowhere is not a folder"),
@@ -183,7 +288,12 @@ fn bad_input_is_named_and_changes_nothing() {
     for (toml, args, message) in cases {
         project.write(TOML, toml);
         let ran = project.try_audit(args, "");
-        assert!(ran.status == 2 && ran.stderr.contains(message), "{args:?}: {} {}", ran.status, ran.stderr);
+        assert!(
+            ran.status == 2 && ran.stderr.contains(message),
+            "{args:?}: {} {}",
+            ran.status,
+            ran.stderr
+        );
         assert_eq!(fs::read(project.root().join(TOML)).unwrap(), toml);
     }
     assert_eq!(project.read("callmemaybe-out/report.json"), report);
@@ -196,7 +306,14 @@ fn a_report_that_someone_else_wrote_is_left_alone() {
     fs::remove_dir_all(project.root().join("callmemaybe-out")).unwrap();
     project.write("callmemaybe-out/report.html", "mine");
     let ran = project.generate();
-    assert!(ran.status == 2 && ran.stderr.contains("report.html was not written by callmemaybe"), "{}", ran.stderr);
+    assert!(
+        ran.status == 2
+            && ran
+                .stderr
+                .contains("report.html was not written by callmemaybe"),
+        "{}",
+        ran.stderr
+    );
     assert_eq!(project.read("callmemaybe-out/report.html"), "mine");
 }
 
@@ -205,15 +322,41 @@ fn sarif_points_into_the_repository_and_follows_decisions() {
     let project = Project::new();
     let place = |member| {
         let location = sarif_result(&project, member)["locations"][0]["physicalLocation"].clone();
-        format!("{}:{}", location["artifactLocation"]["uri"].as_str().unwrap(), location["region"]["startLine"])
+        format!(
+            "{}:{}",
+            location["artifactLocation"]["uri"].as_str().unwrap(),
+            location["region"]["startLine"]
+        )
     };
-    assert_eq!([place("mean"), place("cashier")], ["src/shop/Till.java:20", "src/shop/Till.java:26"]);
-    assert_eq!(sarif_result(&project, "cashier")["ruleId"], "broken-promise");
+    assert_eq!(
+        [place("mean"), place("cashier")],
+        ["src/shop/Till.java:20", "src/shop/Till.java:26"]
+    );
+    assert_eq!(
+        sarif_result(&project, "cashier")["ruleId"],
+        "broken-promise"
+    );
     assert_eq!(sarif_result(&project, "mean")["suppressions"], json!([]));
-    assert_eq!(sarif_result(&project, "trays"), Value::Null, "a false alarm is no alert");
+    assert_eq!(
+        sarif_result(&project, "trays"),
+        Value::Null,
+        "a false alarm is no alert"
+    );
 
-    project.audit(&["--known", &project.id("mean"), "--ticket", "SHOP-7", "--reason", "later"]);
-    project.audit(&["--bug", &project.id("trays"), "--reason", "it should refuse"]);
+    project.audit(&[
+        "--known",
+        &project.id("mean"),
+        "--ticket",
+        "SHOP-7",
+        "--reason",
+        "later",
+    ]);
+    project.audit(&[
+        "--bug",
+        &project.id("trays"),
+        "--reason",
+        "it should refuse",
+    ]);
     assert_eq!(
         sarif_result(&project, "mean")["suppressions"],
         json!([{ "kind": "external", "status": "accepted", "justification": "known (SHOP-7): later" }])
@@ -229,7 +372,10 @@ fn the_subjects_text_does_not_drive_the_terminal() {
             finding["reason"] = "clears\u{1b}[2J".into();
         }
     });
-    for shown in [project.audit(&["--list"]), project.audit(&["--show", &project.id("mean")])] {
+    for shown in [
+        project.audit(&["--list"]),
+        project.audit(&["--show", &project.id("mean")]),
+    ] {
         assert!(shown.contains("clears [2J"), "{shown}");
     }
 }

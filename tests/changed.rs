@@ -27,7 +27,9 @@ fn repository() -> Project {
 
 fn changed(project: &Project) -> (Run, String) {
     let state = || {
-        ["status", "branch", "reflog"].map(|command| project.git(&[command])).concat()
+        ["status", "branch", "reflog"]
+            .map(|command| project.git(&[command]))
+            .concat()
             + &project.git(&["worktree", "list"])
     };
     let before = state();
@@ -42,9 +44,21 @@ fn a_planted_bug_fails_the_run_and_is_named() {
     project.edit(TAB, "name.isEmpty() ? '?' : ", "").commit();
     let (run, summary) = changed(&project);
     assert!(run.has_bug, "{}", run.messages);
-    let (new, old) = summary.split_once("### Bugs that were there before").expect(&summary);
-    assert_has(new, &["1 new bug", "initial() throws StringIndexOutOfBoundsException", "tab.initial(\"\")"]);
-    assert!(old.contains("average") && !new.contains("average") && !summary.contains("Other"), "{summary}");
+    let (new, old) = summary
+        .split_once("### Bugs that were there before")
+        .expect(&summary);
+    assert_has(
+        new,
+        &[
+            "1 new bug",
+            "initial() throws StringIndexOutOfBoundsException",
+            "tab.initial(\"\")",
+        ],
+    );
+    assert!(
+        old.contains("average") && !new.contains("average") && !summary.contains("Other"),
+        "{summary}"
+    );
 }
 
 #[test]
@@ -54,7 +68,13 @@ fn a_harmless_commit_beside_an_old_bug_passes_and_its_effect_is_shown_as_text() 
     let (run, summary) = changed(&project);
     assert!(!run.has_bug, "{}", run.messages);
     assert_eq!(run.finding("bug", "Tab#average")["old"], true);
-    assert_has(&summary, &["0 new bugs", "`tab.greeting()` was `\"hello\"`, and is now `\"<b>@team</b>\"`"]);
+    assert_has(
+        &summary,
+        &[
+            "0 new bugs",
+            "`tab.greeting()` was `\"hello\"`, and is now `\"<b>@team</b>\"`",
+        ],
+    );
 }
 
 #[test]
@@ -67,12 +87,25 @@ fn a_fix_that_is_not_yet_committed_is_reported_and_a_new_classs_bug_is_new() {
     );
     let (run, summary) = changed(&project);
     assert!(run.has_bug, "{}", run.messages);
-    assert_has(&summary, &["1 new bug, 1 fixed bug", "Fresh", "### Fixed bugs\n\n- `Tab: average()"]);
+    assert_has(
+        &summary,
+        &[
+            "1 new bug, 1 fixed bug",
+            "Fresh",
+            "### Fixed bugs\n\n- `Tab: average()",
+        ],
+    );
 }
 
 #[test]
 fn no_change_is_no_work_and_an_unknown_reference_is_named() {
     let project = repository();
-    assert_has(&changed(&project).0.messages, &["No class has changed since main"]);
-    assert_has(&project.refusal(&mut project.gen_command(&["--changed", "mian"])), &["mian"]);
+    assert_has(
+        &changed(&project).0.messages,
+        &["No class has changed since main"],
+    );
+    assert_has(
+        &project.refusal(&mut project.gen_command(&["--changed", "mian"])),
+        &["mian"],
+    );
 }

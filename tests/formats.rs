@@ -12,19 +12,28 @@ use serde_json::{Value, json};
 use support::{Project, assert_has, files_under, succeed};
 
 fn sample(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/0.1.0").join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/samples/0.1.0")
+        .join(path)
 }
 
 fn copy_of(name: &str) -> Project {
     let (project, folder) = (Project::new(), sample(name));
     for file in files_under(&folder) {
-        project.write(file.strip_prefix(&folder).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+        project.write(
+            file.strip_prefix(&folder).unwrap().to_str().unwrap(),
+            fs::read(&file).unwrap(),
+        );
     }
     project
 }
 
 fn assert_unchanged(project: &Project, name: &str, path: &str) {
-    assert_eq!(project.read(path), fs::read_to_string(sample(name).join(path)).unwrap(), "{path}");
+    assert_eq!(
+        project.read(path),
+        fs::read_to_string(sample(name).join(path)).unwrap(),
+        "{path}"
+    );
 }
 
 #[test]
@@ -37,20 +46,30 @@ fn each_decision_finds_its_finding_and_the_settings_and_rules_hold() {
     assert_eq!(decisions.len(), 39);
     for decision in decisions {
         let text = |key: &str| decision.get(key).and_then(toml::Value::as_str);
-        let finding = findings.iter().find(|finding| finding["id"].as_str() == text("id"));
+        let finding = findings
+            .iter()
+            .find(|finding| finding["id"].as_str() == text("id"));
         if text("status") == Some("wrong-rule") {
             assert_eq!(finding, None, "its rule is switched off");
             continue;
         }
         let finding = finding.unwrap_or_else(|| panic!("no finding has the id of {decision}"));
         assert_eq!(finding["verdict"].as_str(), text("verdict"), "{decision}");
-        let expected = json!({"status": text("status"), "reason": text("reason"), "ticket": text("ticket")});
+        let expected =
+            json!({"status": text("status"), "reason": text("reason"), "ticket": text("ticket")});
         assert_eq!(finding["decision"], expected);
     }
     // The rule that excused it is ignored.
     assert_eq!(run.finding("bug", "Kettle#weigh")["id"], "15e76309e0");
-    assert_eq!(run.finding("false-alarm", "Kettle#pour")["sentence"], "An empty kettle pours nothing.");
-    assert!(findings.iter().all(|finding| finding["class"] != "zoo.Omitted" && finding["member"] != "isOmitted"));
+    assert_eq!(
+        run.finding("false-alarm", "Kettle#pour")["sentence"],
+        "An empty kettle pours nothing."
+    );
+    assert!(
+        findings
+            .iter()
+            .all(|finding| finding["class"] != "zoo.Omitted" && finding["member"] != "isOmitted")
+    );
     assert_has(&run.tests_of("Kettle"), &["import org.junit.Test;"]);
     assert_unchanged(&project, "decided", "callmemaybe.toml");
 }
@@ -58,21 +77,42 @@ fn each_decision_finds_its_finding_and_the_settings_and_rules_hold() {
 #[test]
 fn installed_tests_and_their_lock_are_known_as_the_tools_own() {
     let project = copy_of("installed");
-    let (kettle, tab) = ("src/test/java/cafe/KettleRegressionTest.java", "src/test/java/cafe/TabRegressionTest.java");
+    let (kettle, tab) = (
+        "src/test/java/cafe/KettleRegressionTest.java",
+        "src/test/java/cafe/TabRegressionTest.java",
+    );
     let done = project.command(["update", "."]).output().unwrap();
-    assert_eq!(done.status.code(), Some(0), "{}", String::from_utf8_lossy(&done.stderr));
+    assert_eq!(
+        done.status.code(),
+        Some(0),
+        "{}",
+        String::from_utf8_lossy(&done.stderr)
+    );
     for path in [kettle, tab, "src/test/java/callmemaybe.lock"] {
         assert_unchanged(&project, "installed", path);
     }
 
     // Only a test that its sum shows to be unedited is given a new value.
     assert_has(&project.read(kettle), &["assertEquals(50, kettle.boil());"]);
-    project.edit("src/main/java/cafe/Kettle.java", "return seconds;", "return seconds + 1;");
-    project.finished(project.command(["update", ".", "--accept"]).output().unwrap(), "results");
+    project.edit(
+        "src/main/java/cafe/Kettle.java",
+        "return seconds;",
+        "return seconds + 1;",
+    );
+    project.finished(
+        project
+            .command(["update", ".", "--accept"])
+            .output()
+            .unwrap(),
+        "results",
+    );
     assert_has(&project.read(kettle), &["assertEquals(51, kettle.boil());"]);
     assert_unchanged(&project, "installed", tab);
     let lock = project.read("src/test/java/callmemaybe.lock");
-    assert!(lock.contains("cafe.Tab 9eb2c8") && !lock.contains("cafe.Kettle 941979"), "{lock}");
+    assert!(
+        lock.contains("cafe.Tab 9eb2c8") && !lock.contains("cafe.Kettle 941979"),
+        "{lock}"
+    );
 }
 
 #[test]
@@ -82,18 +122,35 @@ fn the_output_folder_keeps_all_that_it_holds_through_a_run_on_another_class() {
     let listed = succeed(&mut project.command(["audit", "--list", "--all"]));
     assert_eq!(listed.lines().count(), 3, "{listed}");
 
-    project.write("src/main/java/cafe/Cup.java", "package cafe; public class Cup { public int size() { return 1; } }");
-    let run = project.finished(project.command(["gen", ".", "--class", "cafe.Cup"]).output().unwrap(), "results");
+    project.write(
+        "src/main/java/cafe/Cup.java",
+        "package cafe; public class Cup { public int size() { return 1; } }",
+    );
+    let run = project.finished(
+        project
+            .command(["gen", ".", "--class", "cafe.Cup"])
+            .output()
+            .unwrap(),
+        "results",
+    );
     for (list, key) in [("findings", "id"), ("classes", "class")] {
         for old in stored[list].as_array().unwrap() {
-            let kept = run.report[list].as_array().unwrap().iter().find(|new| new[key] == old[key]);
+            let kept = run.report[list]
+                .as_array()
+                .unwrap()
+                .iter()
+                .find(|new| new[key] == old[key]);
             let kept = kept.unwrap_or_else(|| panic!("{} is lost", old[key]));
             for (key, value) in old.as_object().unwrap() {
                 assert_eq!(&kept[key], value, "{key}");
             }
         }
     }
-    for test in ["errors/cafe/TabError", "false-alarms/cafe/KettleFalseAlarm", "regression/cafe/TabRegression"] {
+    for test in [
+        "errors/cafe/TabError",
+        "false-alarms/cafe/KettleFalseAlarm",
+        "regression/cafe/TabRegression",
+    ] {
         assert_unchanged(&project, "installed", &format!("results/{test}Test.java"));
     }
 }
@@ -102,18 +159,41 @@ fn the_output_folder_keeps_all_that_it_holds_through_a_run_on_another_class() {
 fn rules_in_json_stand_in_for_the_comments() {
     let project = copy_of("installed");
     let rules = sample("rules.json");
-    let run = project.generate(&["src/main/java", "--no-javadoc", "--specs", rules.to_str().unwrap()]);
-    assert_eq!(run.finding("false-alarm", "Kettle#boil")["sentence"], "You must call fill before calling this method.");
-    assert_has(run.finding("expected", "Kettle#fill")["sentence"].as_str().unwrap(), &["greater than 8"]);
+    let run = project.generate(&[
+        "src/main/java",
+        "--no-javadoc",
+        "--specs",
+        rules.to_str().unwrap(),
+    ]);
+    assert_eq!(
+        run.finding("false-alarm", "Kettle#boil")["sentence"],
+        "You must call fill before calling this method."
+    );
+    assert_has(
+        run.finding("expected", "Kettle#fill")["sentence"]
+            .as_str()
+            .unwrap(),
+        &["greater than 8"],
+    );
 }
 
 #[test]
 fn a_cached_hint_is_used_without_a_request() {
     let project = copy_of("hinted");
     // The address is a part of the cache's key. Nothing is sent there.
-    let server = ["--llm-url", "http://127.0.0.1:48613", "--llm-model", "small", "--llm-requests", "0"];
+    let server = [
+        "--llm-url",
+        "http://127.0.0.1:48613",
+        "--llm-model",
+        "small",
+        "--llm-requests",
+        "0",
+    ];
     let run = project.generate(&[&["src", "--llm-cache", "cache"], &server[..]].concat());
     let hints = &run.class("Label")["hints"];
-    assert_eq!([&hints["cached"], &hints["usable"], &hints["requests"]], [1, 1, 0]);
+    assert_eq!(
+        [&hints["cached"], &hints["usable"], &hints["requests"]],
+        [1, 1, 0]
+    );
     assert_has(&run.tests_of("Label"), &["\"PKG-1234-DE\"", "\"parcel\""]);
 }

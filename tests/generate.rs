@@ -15,10 +15,27 @@ fn the_demo_shows_a_bug_a_false_alarm_and_an_explained_exception() {
     assert_eq!(run.members("bug"), ["Tab#averagePrice"]);
     assert_eq!(run.members("false-alarm"), ["Kettle#boil"]);
     let false_alarm = run.finding("false-alarm", "Kettle#boil");
-    assert_eq!(false_alarm["sentence"], "You must call fill before calling this method.");
-    assert!(false_alarm["repaired"].as_str().unwrap().contains("kettle.fill("));
-    assert!(project.read("out/false-alarms/cafe/KettleFalseAlarmTest.java").contains("You must call fill before"));
-    assert!(run.finding("expected", "Kettle#fill")["sentence"].as_str().unwrap().contains("less than 1"));
+    assert_eq!(
+        false_alarm["sentence"],
+        "You must call fill before calling this method."
+    );
+    assert!(
+        false_alarm["repaired"]
+            .as_str()
+            .unwrap()
+            .contains("kettle.fill(")
+    );
+    assert!(
+        project
+            .read("out/false-alarms/cafe/KettleFalseAlarmTest.java")
+            .contains("You must call fill before")
+    );
+    assert!(
+        run.finding("expected", "Kettle#fill")["sentence"]
+            .as_str()
+            .unwrap()
+            .contains("less than 1")
+    );
     assert!(run.tests_of("Kettle").contains("if cups is less than 1"));
     assert!(run.messages.find("1 bug").unwrap() < run.messages.find("1 false alarm").unwrap());
 
@@ -32,16 +49,31 @@ fn the_demo_shows_a_bug_a_false_alarm_and_an_explained_exception() {
 fn rules_from_a_file_give_the_same_verdicts_as_the_javadoc() {
     let project = Project::new();
     let sources = corpus("alarms/src/garden");
-    project.write("rules.json", succeed(&mut project.command(["specs", "--all", &sources])));
+    project.write(
+        "rules.json",
+        succeed(&mut project.command(["specs", "--all", &sources])),
+    );
     let from_comments = project.generate(&[&sources, "--junit", "5"]);
-    let from_file =
-        project.generate(&[&sources, "--junit", "5", "--no-javadoc", "--specs", "rules.json", "--out", "other"]);
+    let from_file = project.generate(&[
+        &sources,
+        "--junit",
+        "5",
+        "--no-javadoc",
+        "--specs",
+        "rules.json",
+        "--out",
+        "other",
+    ]);
 
     assert!(from_comments.members("false-alarm").len() >= 4);
     for verdict in ["bug", "false-alarm"] {
         assert_eq!(from_comments.members(verdict), from_file.members(verdict));
     }
-    assert!(from_file.tests_of("SeedVault").contains("import org.junit.jupiter.api.Test;"));
+    assert!(
+        from_file
+            .tests_of("SeedVault")
+            .contains("import org.junit.jupiter.api.Test;")
+    );
 }
 
 #[test]
@@ -52,8 +84,13 @@ fn without_rules_misuse_is_a_bug_and_callmemaybes_own_form_explains_it() {
 
     let rule = r#"[{"operationSignature": "cafe.Kettle", "isConstructor": true, "mustPrecede": "fill(int)",
                     "mustFollow": "", "comment": "Fill it first."}]"#;
-    let run = project.write("rules.json", rule).generate(&[&arguments[..], &["--specs", "rules.json"]].concat());
-    assert_eq!(run.finding("false-alarm", "Kettle#boil")["sentence"], "Fill it first.");
+    let run = project
+        .write("rules.json", rule)
+        .generate(&[&arguments[..], &["--specs", "rules.json"]].concat());
+    assert_eq!(
+        run.finding("false-alarm", "Kettle#boil")["sentence"],
+        "Fill it first."
+    );
     assert!(!run.has_bug && !project.root.join("out/errors").exists());
 }
 
@@ -63,20 +100,48 @@ fn tells_misuse_from_bugs_in_commons_collections() {
     // It lands beside the jar, where `gen` looks by itself.
     maven_jar("org.apache.commons:commons-collections4:4.1:jar:sources");
     let project = Project::new();
-    let classes =
-        ["IteratorEnumeration", "IteratorChain", "TransformIterator"].map(|name| format!("--class={ITERATORS}.{name}"));
-    let run = project.generate(&["--classpath", &jar, "--sequences", "4000", &classes[0], &classes[1], &classes[2]]);
+    let classes = ["IteratorEnumeration", "IteratorChain", "TransformIterator"]
+        .map(|name| format!("--class={ITERATORS}.{name}"));
+    let run = project.generate(&[
+        "--classpath",
+        &jar,
+        "--sequences",
+        "4000",
+        &classes[0],
+        &classes[1],
+        &classes[2],
+    ]);
 
     let misuse = run.finding("false-alarm", "IteratorEnumeration#nextElement");
-    assert!(misuse["sentence"].as_str().unwrap().contains("will not function until"));
-    assert!(run.members("bug").iter().all(|member| !member.starts_with("IteratorEnumeration")));
-    let mut refusals =
-        run.findings("expected").into_iter().filter(|finding| finding["class"] == format!("{ITERATORS}.IteratorChain"));
-    let refusal = refusals
-        .find(|finding| finding["member"] == "remove" && finding["exception"] == "java.lang.IllegalStateException");
-    assert!(refusal.unwrap()["sentence"].as_str().unwrap().contains("has not yet been called"));
+    assert!(
+        misuse["sentence"]
+            .as_str()
+            .unwrap()
+            .contains("will not function until")
+    );
+    assert!(
+        run.members("bug")
+            .iter()
+            .all(|member| !member.starts_with("IteratorEnumeration"))
+    );
+    let mut refusals = run
+        .findings("expected")
+        .into_iter()
+        .filter(|finding| finding["class"] == format!("{ITERATORS}.IteratorChain"));
+    let refusal = refusals.find(|finding| {
+        finding["member"] == "remove" && finding["exception"] == "java.lang.IllegalStateException"
+    });
+    assert!(
+        refusal.unwrap()["sentence"]
+            .as_str()
+            .unwrap()
+            .contains("has not yet been called")
+    );
     run.finding("false-alarm", "TransformIterator#next");
-    assert_eq!(run.finding("bug", "TransformIterator#next")["place"]["method"], "transform");
+    assert_eq!(
+        run.finding("bug", "TransformIterator#next")["place"]["method"],
+        "transform"
+    );
     project.assert_suite_passes(&jar, &[]);
 }
 
@@ -109,23 +174,54 @@ fn bad_input_gets_one_clear_message() {
     let cases: &[(&[&str], &str)] = &[
         (&["--classpath", "nowhere.jar"], "nowhere.jar: No such file"),
         (&["--classpath", "broken.jar"], "cannot read the jar"),
-        (&["--classpath", "classes", "--class", "cafe.Ketle"], "the nearest is cafe.Kettle"),
-        (&["--classpath", "classes", "--class", "Kettle"], "the nearest is cafe.Kettle"),
-        (&["--classpath", "classes", "--class", "caffe.*"], "the nearest package is cafe"),
-        (&["--classpath", "classes", "--method", "cafe.Tab#ordr"], "the nearest is order"),
-        (&["--classpath", "classes/cafe"], "the class path names a wrong folder"),
-        (&["--classpath", "classes", "--source", "nowhere"], "nowhere"),
-        (&["--classpath", "classes", "--java-home", "empty"], "is not a JDK"),
-        (&["--classpath", "classes", "--time-limit", "0"], "seconds above zero"),
+        (
+            &["--classpath", "classes", "--class", "cafe.Ketle"],
+            "the nearest is cafe.Kettle",
+        ),
+        (
+            &["--classpath", "classes", "--class", "Kettle"],
+            "the nearest is cafe.Kettle",
+        ),
+        (
+            &["--classpath", "classes", "--class", "caffe.*"],
+            "the nearest package is cafe",
+        ),
+        (
+            &["--classpath", "classes", "--method", "cafe.Tab#ordr"],
+            "the nearest is order",
+        ),
+        (
+            &["--classpath", "classes/cafe"],
+            "the class path names a wrong folder",
+        ),
+        (
+            &["--classpath", "classes", "--source", "nowhere"],
+            "nowhere",
+        ),
+        (
+            &["--classpath", "classes", "--java-home", "empty"],
+            "is not a JDK",
+        ),
+        (
+            &["--classpath", "classes", "--time-limit", "0"],
+            "seconds above zero",
+        ),
         (&["bad"], "A.java:1: error"),
         (&["empty"], "holds no .java file"),
     ];
     for (arguments, expected) in cases {
         let message = project.refusal(&mut project.gen_command(arguments));
-        assert!(message.contains(expected) && message.starts_with("error: "), "{arguments:?}: {message}");
+        assert!(
+            message.contains(expected) && message.starts_with("error: "),
+            "{arguments:?}: {message}"
+        );
     }
-    let message = project
-        .refusal(project.gen_command(&["--classpath", "classes"]).env_remove("JAVA_HOME").env("PATH", "/nowhere"));
+    let message = project.refusal(
+        project
+            .gen_command(&["--classpath", "classes"])
+            .env_remove("JAVA_HOME")
+            .env("PATH", "/nowhere"),
+    );
     assert!(message.contains("no JDK found"), "{message}");
     assert!(!project.root.join("out").exists());
 }

@@ -19,17 +19,34 @@ const ELSEWHERE: &[&str] = &[
 #[test]
 fn every_awkward_class_gets_a_sound_suite_and_harms_nothing() {
     let project = Project::new();
-    project.write("canary/canary.txt", "keep").javac(corpus("awkward/src"), "classes", &[]);
-    let mut command = project.gen_command(&["--classpath", "classes", "--source", &corpus("awkward/src")]);
-    let run = project.finished(command.env("AWKWARD_CANARY", project.root.join("canary")).output().unwrap(), "out");
+    project
+        .write("canary/canary.txt", "keep")
+        .javac(corpus("awkward/src"), "classes", &[]);
+    let mut command =
+        project.gen_command(&["--classpath", "classes", "--source", &corpus("awkward/src")]);
+    let run = project.finished(
+        command
+            .env("AWKWARD_CANARY", project.root.join("canary"))
+            .output()
+            .unwrap(),
+        "out",
+    );
 
     assert_eq!(files_under(&project.root.join("canary")).len(), 1);
     assert_eq!(project.read("canary/canary.txt"), "keep");
-    for row in std::fs::read_to_string(corpus("awkward/subjects.tsv")).unwrap().lines().skip(1) {
+    for row in std::fs::read_to_string(corpus("awkward/subjects.tsv"))
+        .unwrap()
+        .lines()
+        .skip(1)
+    {
         let columns: Vec<&str> = row.split('\t').collect();
         let tests = run.tests_of(columns[0].rsplit('.').next().unwrap());
         for method in columns[2].split(',').filter(|method| method.is_ascii()) {
-            assert!(tests.contains(&format!("{method}(")), "{} has no test of {method}", columns[0]);
+            assert!(
+                tests.contains(&format!("{method}(")),
+                "{} has no test of {method}",
+                columns[0]
+            );
         }
     }
     for (member, hazard) in [
@@ -59,10 +76,21 @@ fn every_awkward_class_gets_a_sound_suite_and_harms_nothing() {
         "Postmark#stamp",
         "Raffle#nextTicket",
     ] {
-        assert!(run.notes("untested", member, "reason")[0].contains("depends on"), "{member}");
+        assert!(
+            run.notes("untested", member, "reason")[0].contains("depends on"),
+            "{member}"
+        );
     }
-    assert!(run.notes("untested", "Kiosk#price", "reason")[0].contains("static initialiser of awkward.Tariff"));
-    assert!(run.finding("bug", "Treadmill#steps")["code"].as_str().unwrap().contains("steps(0)"));
+    assert!(
+        run.notes("untested", "Kiosk#price", "reason")[0]
+            .contains("static initialiser of awkward.Tariff")
+    );
+    assert!(
+        run.finding("bug", "Treadmill#steps")["code"]
+            .as_str()
+            .unwrap()
+            .contains("steps(0)")
+    );
     project.assert_suite_passes("classes", ELSEWHERE);
 }
 
@@ -70,19 +98,44 @@ fn every_awkward_class_gets_a_sound_suite_and_harms_nothing() {
 fn no_call_reaches_a_server_a_file_or_a_process_even_if_it_swallows_the_refusal() {
     let project = Project::new();
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
-    let (port, folder) = (server.local_addr().unwrap().port(), project.root.join("kept"));
+    let (port, folder) = (
+        server.local_addr().unwrap().port(),
+        project.root.join("kept"),
+    );
     project.write("kept/file", "keep");
     let attempts = [
-        ("connect", "connect", format!(r#"new java.net.Socket("127.0.0.1", {port}).close()"#)),
+        (
+            "connect",
+            "connect",
+            format!(r#"new java.net.Socket("127.0.0.1", {port}).close()"#),
+        ),
         (
             "channel",
             "connect",
-            format!(r#"java.nio.channels.SocketChannel.open(new java.net.InetSocketAddress("127.0.0.1", {port}))"#),
+            format!(
+                r#"java.nio.channels.SocketChannel.open(new java.net.InetSocketAddress("127.0.0.1", {port}))"#
+            ),
         ),
-        ("fetch", "connect", format!(r#"java.net.URI.create("http://127.0.0.1:{port}/").toURL().openStream()"#)),
-        ("spawn", "spawn", format!(r#"new ProcessBuilder("touch", {folder:?} + "/new").start()"#)),
-        ("patch", "write", format!(r#"new java.io.RandomAccessFile({folder:?} + "/file", "rw").write(0)"#)),
-        ("move", "write", format!(r#"Files.move(Path.of({folder:?}, "file"), Path.of({folder:?}, "moved"))"#)),
+        (
+            "fetch",
+            "connect",
+            format!(r#"java.net.URI.create("http://127.0.0.1:{port}/").toURL().openStream()"#),
+        ),
+        (
+            "spawn",
+            "spawn",
+            format!(r#"new ProcessBuilder("touch", {folder:?} + "/new").start()"#),
+        ),
+        (
+            "patch",
+            "write",
+            format!(r#"new java.io.RandomAccessFile({folder:?} + "/file", "rw").write(0)"#),
+        ),
+        (
+            "move",
+            "write",
+            format!(r#"Files.move(Path.of({folder:?}, "file"), Path.of({folder:?}, "moved"))"#),
+        ),
         (
             "age",
             "write",
@@ -90,14 +143,23 @@ fn no_call_reaches_a_server_a_file_or_a_process_even_if_it_swallows_the_refusal(
                 r#"Files.setLastModifiedTime(Path.of({folder:?}, "file"), java.nio.file.attribute.FileTime.fromMillis(0))"#
             ),
         ),
-        ("sneak", "exit", r#"System.class.getMethod("exit", int.class).invoke(null, 1)"#.to_owned()),
+        (
+            "sneak",
+            "exit",
+            r#"System.class.getMethod("exit", int.class).invoke(null, 1)"#.to_owned(),
+        ),
     ];
     let methods: String = attempts
         .iter()
-        .map(|(name, _, code)| format!("public void {name}() {{ try {{ {code}; }} catch (Throwable t) {{}} }}\n"))
+        .map(|(name, _, code)| {
+            format!("public void {name}() {{ try {{ {code}; }} catch (Throwable t) {{}} }}\n")
+        })
         .collect();
     let run = project
-        .class("Rogue", &format!("import java.nio.file.*;\npublic class Rogue {{ {methods} {PLAIN} }}"))
+        .class(
+            "Rogue",
+            &format!("import java.nio.file.*;\npublic class Rogue {{ {methods} {PLAIN} }}"),
+        )
         .generate(&["src"]);
 
     server.set_nonblocking(true).unwrap();
@@ -106,7 +168,11 @@ fn no_call_reaches_a_server_a_file_or_a_process_even_if_it_swallows_the_refusal(
     assert_eq!(project.read("kept/file"), "keep");
     let tests = run.tests_of("Rogue");
     for (name, hazard, _) in attempts {
-        assert_eq!(run.notes("hazards", &format!("Rogue#{name}"), "hazard"), [hazard], "{name}");
+        assert_eq!(
+            run.notes("hazards", &format!("Rogue#{name}"), "hazard"),
+            [hazard],
+            "{name}"
+        );
         assert!(!tests.contains(&format!(".{name}(")));
     }
     assert!(tests.contains(".plain("));
@@ -169,7 +235,10 @@ fn nothing_is_asserted_that_holds_only_today_here_or_by_luck() {
              {PLAIN}
            }}"#
     );
-    let tests = project.class("Fickle", &source).generate(&["src"]).tests_of("Fickle");
+    let tests = project
+        .class("Fickle", &source)
+        .generate(&["src"])
+        .tests_of("Fickle");
     for method in [
         "year",
         "isLeapDay",
@@ -188,12 +257,20 @@ fn nothing_is_asserted_that_holds_only_today_here_or_by_luck() {
         "entries",
     ] {
         let pins = |line: &&str| {
-            line.contains(&format!(".{method}()")) && line.contains("assert") && !line.contains("assertNotNull")
+            line.contains(&format!(".{method}()"))
+                && line.contains("assert")
+                && !line.contains("assertNotNull")
         };
         assert_eq!(tests.lines().find(pins), None);
     }
-    assert!(tests.contains("assertEquals(85, fickle.seeded());") && tests.contains(".plain("), "{tests}");
-    assert!(tests.contains(r#"assertEquals(String.format("a%n"), fickle.lines());"#), "{tests}");
+    assert!(
+        tests.contains("assertEquals(85, fickle.seeded());") && tests.contains(".plain("),
+        "{tests}"
+    );
+    assert!(
+        tests.contains(r#"assertEquals(String.format("a%n"), fickle.lines());"#),
+        "{tests}"
+    );
     project.javac("src", "classes", &[]);
     project.assert_suite_passes("classes", ELSEWHERE);
 }
@@ -202,7 +279,9 @@ fn nothing_is_asserted_that_holds_only_today_here_or_by_luck() {
 fn an_order_by_identity_hash_is_not_asserted_for_objects_that_tests_share() {
     let project = Project::new();
     // The real JVMs let about one in eight of these through by luck.
-    let methods: String = (0..60).map(|n| format!(r#"public int rank{n}() {{ return above("text{n}"); }}"#)).collect();
+    let methods: String = (0..60)
+        .map(|n| format!(r#"public int rank{n}() {{ return above("text{n}"); }}"#))
+        .collect();
     let source = format!(
         r#"public class Ranks {{
              private static int above(String text) {{
@@ -212,9 +291,17 @@ fn an_order_by_identity_hash_is_not_asserted_for_objects_that_tests_share() {
              {PLAIN}
            }}"#
     );
-    let tests = project.class("Ranks", &source).generate(&["src"]).tests_of("Ranks");
+    let tests = project
+        .class("Ranks", &source)
+        .generate(&["src"])
+        .tests_of("Ranks");
 
-    assert_eq!(tests.lines().find(|line| line.contains(".rank") && line.contains("assert")), None);
+    assert_eq!(
+        tests
+            .lines()
+            .find(|line| line.contains(".rank") && line.contains("assert")),
+        None
+    );
     assert!(tests.contains(".plain("), "{tests}");
 }
 
@@ -228,8 +315,14 @@ fn a_folder_on_the_class_path_is_not_looked_up_but_a_file_is() {
     let run = project.class("Assets", source).generate(&["src"]);
     let tests = run.tests_of("Assets");
 
-    assert_eq!(run.notes("hazards", "Assets#home", "hazard"), ["list-folder"]);
-    assert!(!tests.contains(".home(") && tests.contains("assertTrue(assets.isPacked());"), "{tests}");
+    assert_eq!(
+        run.notes("hazards", "Assets#home", "hazard"),
+        ["list-folder"]
+    );
+    assert!(
+        !tests.contains(".home(") && tests.contains("assertTrue(assets.isPacked());"),
+        "{tests}"
+    );
 }
 
 #[test]
@@ -253,16 +346,33 @@ fn no_test_leaves_static_state_changed() {
     );
     let run = project.class("Settings", &source).generate(&["src"]);
     let tests = run.tests_of("Settings");
-    assert_eq!(run.notes("hazards", "Settings#setEncoding", "hazard"), ["static-state"]);
-    assert!(!tests.contains("setEncoding(") && !tests.contains("register(") && !tests.contains(".serial()"), "{tests}");
-    assert!(tests.contains(r#"assertEquals("UTF-8", Settings.getEncoding());"#), "{tests}");
-    assert!(tests.contains("Settings.square(") && tests.contains(".plain("), "{tests}");
+    assert_eq!(
+        run.notes("hazards", "Settings#setEncoding", "hazard"),
+        ["static-state"]
+    );
+    assert!(
+        !tests.contains("setEncoding(")
+            && !tests.contains("register(")
+            && !tests.contains(".serial()"),
+        "{tests}"
+    );
+    assert!(
+        tests.contains(r#"assertEquals("UTF-8", Settings.getEncoding());"#),
+        "{tests}"
+    );
+    assert!(
+        tests.contains("Settings.square(") && tests.contains(".plain("),
+        "{tests}"
+    );
 }
 
 #[test]
 fn a_missing_class_or_a_failing_initialiser_is_named_and_costs_only_its_users() {
     let project = Project::new();
-    project.class("Gone", "public class Gone { public int size() { return 1; } }");
+    project.class(
+        "Gone",
+        "public class Gone { public int size() { return 1; } }",
+    );
     project
         .class("Bad", r#"public class Bad { static int x = Integer.parseInt("?"); public int get() { return x; } }"#);
     project.class("User", &format!("public class User {{ public int inside() {{ return new Gone().size(); }} public int given(Gone gone) {{ return 1; }} {PLAIN} }}"));
@@ -271,7 +381,10 @@ fn a_missing_class_or_a_failing_initialiser_is_named_and_costs_only_its_users() 
     let run = project.generate(&["--classpath", "classes"]);
 
     for member in ["User#inside", "User#given"] {
-        assert!(run.notes("untested", member, "reason")[0].contains("p.Gone is not on the class path"), "{member}");
+        assert!(
+            run.notes("untested", member, "reason")[0].contains("p.Gone is not on the class path"),
+            "{member}"
+        );
     }
     assert!(
         run.notes("untested", "Bad#get", "reason")[0]

@@ -54,7 +54,10 @@ fn generics_overloads_and_nested_types_all_compile() {
     );
     project.write(
         "src/p/Shapes.java",
-        project.read("src/p/Shapes.java").replace("import java.util.*;", "import java.util.*;\nimport java.util.List;"),
+        project.read("src/p/Shapes.java").replace(
+            "import java.util.*;",
+            "import java.util.*;\nimport java.util.List;",
+        ),
     );
     project.class(
         "Caf\u{e9}",
@@ -62,7 +65,11 @@ fn generics_overloads_and_nested_types_all_compile() {
             .replace("public class", "class")
             .as_str(),
     );
-    std::fs::rename(project.root.join("src/p/Caf\u{e9}.java"), project.root.join("src/p/Cafe.java")).unwrap();
+    std::fs::rename(
+        project.root.join("src/p/Caf\u{e9}.java"),
+        project.root.join("src/p/Cafe.java"),
+    )
+    .unwrap();
     let run = project.generate(&["src", "--sequences", "4000"]);
     assert_all_tested(&run, &["Shapes", "List", "Caf\u{e9}"]);
     project.javac("src", "classes", &[]);
@@ -86,16 +93,30 @@ fn the_newest_language_of_this_jdk_works() {
             &format!("public class Modern {{ {types} public static String name(Shape shape) {{ {body} }} }}"),
         )
         .generate(&["src", "--junit", "5"]);
-    assert!(run.tests_of("Modern").contains(r#"assertEquals("big", Modern.name("#));
+    assert!(
+        run.tests_of("Modern")
+            .contains(r#"assertEquals("big", Modern.name("#)
+    );
 }
 
 #[test]
 fn class_files_of_java_5_work_and_so_does_a_junit_without_assert_throws() {
-    let (library, junit) = (maven_jar("commons-cli:commons-cli:1.3.1"), maven_jar("junit:junit:4.12"));
+    let (library, junit) = (
+        maven_jar("commons-cli:commons-cli:1.3.1"),
+        maven_jar("junit:junit:4.12"),
+    );
     let class_path = format!("{library}:{junit}");
     let project = Project::new();
-    let run = project.generate(&["--classpath", &class_path, "--class", "org.apache.commons.cli.Option"]);
-    assert!(run.tests_of("Option").contains("} catch (IllegalArgumentException expected) {"));
+    let run = project.generate(&[
+        "--classpath",
+        &class_path,
+        "--class",
+        "org.apache.commons.cli.Option",
+    ]);
+    assert!(
+        run.tests_of("Option")
+            .contains("} catch (IllegalArgumentException expected) {")
+    );
     project.assert_suite_passes(&class_path, &[]);
 }
 
@@ -106,24 +127,36 @@ fn modular_multi_release_and_sealed_jars_are_read_as_the_jvm_reads_them() {
         "Age",
         r#"public class Age { public static String era() { return "old"; } static int hidden() { return 1; } }"#,
     );
-    project.write("src/module-info.java", "module p { exports p; }").javac("src", "base", &["--release", "9"]);
-    project.write("new/p/Age.java", project.read("src/p/Age.java").replace("old", "new")).javac(
-        "new",
-        "eleven",
-        &["--release", "11"],
-    );
-    project.write("manifest", "Sealed: true\n").write("lib/notes.txt", "not a jar");
+    project
+        .write("src/module-info.java", "module p { exports p; }")
+        .javac("src", "base", &["--release", "9"]);
+    project
+        .write(
+            "new/p/Age.java",
+            project.read("src/p/Age.java").replace("old", "new"),
+        )
+        .javac("new", "eleven", &["--release", "11"]);
+    project
+        .write("manifest", "Sealed: true\n")
+        .write("lib/notes.txt", "not a jar");
     let contents = ["-C", "base", ".", "--release", "11", "-C", "eleven", "."];
     succeed(
         jdk_tool("jar")
-            .args(["--create", "--file", "lib/age.jar", "--manifest", "manifest"])
+            .args([
+                "--create",
+                "--file",
+                "lib/age.jar",
+                "--manifest",
+                "manifest",
+            ])
             .args(contents)
             .current_dir(&project.root),
     );
 
     let tests = project.generate(&["--classpath", "lib/*"]).tests_of("Age");
     assert!(
-        tests.starts_with("package generated.p;") && tests.contains(r#"assertEquals("new", Age.era());"#),
+        tests.starts_with("package generated.p;")
+            && tests.contains(r#"assertEquals("new", Age.era());"#),
         "{tests}"
     );
     assert!(!tests.contains("hidden"));
@@ -133,10 +166,16 @@ fn modular_multi_release_and_sealed_jars_are_read_as_the_jvm_reads_them() {
 #[test]
 fn a_class_file_that_is_too_new_names_the_jdk_that_it_needs() {
     let project = Project::new();
-    project.class("Future", "public class Future {}").javac("src", "classes", &[]);
+    project
+        .class("Future", "public class Future {}")
+        .javac("src", "classes", &[]);
     let mut bytes = std::fs::read(project.root.join("classes/p/Future.class")).unwrap();
     bytes[7] = 44 + 77;
-    let message =
-        project.write("classes/p/Future.class", bytes).refusal(&mut project.gen_command(&["--classpath", "classes"]));
-    assert!(message.contains("set JAVA_HOME to a JDK 77 or later"), "{message}");
+    let message = project
+        .write("classes/p/Future.class", bytes)
+        .refusal(&mut project.gen_command(&["--classpath", "classes"]));
+    assert!(
+        message.contains("set JAVA_HOME to a JDK 77 or later"),
+        "{message}"
+    );
 }

@@ -25,28 +25,60 @@ public class FareTest {
 
 fn fares() -> Project {
     let project = Project::new();
-    project.write("src/main/java/p/Fare.java", FARE).write("src/test/java/p/FareTest.java", FARE_TEST);
+    project
+        .write("src/main/java/p/Fare.java", FARE)
+        .write("src/test/java/p/FareTest.java", FARE_TEST);
     project
 }
 
 #[test]
 fn amplify_kills_what_the_author_has_missed_in_a_class_of_its_own() {
     let project = fares();
-    let run = project.finished(project.command(["amplify", "--sequences=3000", "--out=out"]).output().unwrap(), "out");
-    assert_has(&run.messages, &["Read 2 of 3 test methods", "skipped FareTest#many: src/test/java/p/FareTest.java:9:"]);
+    let run = project.finished(
+        project
+            .command(["amplify", "--sequences=3000", "--out=out"])
+            .output()
+            .unwrap(),
+        "out",
+    );
+    assert_has(
+        &run.messages,
+        &[
+            "Read 2 of 3 test methods",
+            "skipped FareTest#many: src/test/java/p/FareTest.java:9:",
+        ],
+    );
     let tests = project.read("out/regression/p/FareAmplifiedTest.java");
     assert_has(
         &tests,
-        &["import org.junit.Test;", "Fare commuter = new Fare(", "// Catches ", "in Fare.ride, line 5.", "Amplified()"],
+        &[
+            "import org.junit.Test;",
+            "Fare commuter = new Fare(",
+            "// Catches ",
+            "in Fare.ride, line 5.",
+            "Amplified()",
+        ],
     );
-    assert!(!tests.contains("Fare.isFree"), "the author's tests kill all of its mutants:\n{tests}");
+    assert!(
+        !tests.contains("Fare.isFree"),
+        "the author's tests kill all of its mutants:\n{tests}"
+    );
     assert_eq!(project.read("src/test/java/p/FareTest.java"), FARE_TEST);
 
     project.javac("src/main/java", "classes", &[]);
     project.assert_suite_passes("classes", &[]);
-    for (right, wrong) in [("km > 10", "km >= 10"), ("+ 5", "- 5"), ("rides++", "rides--")] {
-        project.write("faulty/Fare.java", FARE.replace(right, wrong)).javac("faulty", "classes", &[]);
-        assert!(project.run_tests("regression", "classes", &[]).1 > 0, "{wrong} survives\n{tests}");
+    for (right, wrong) in [
+        ("km > 10", "km >= 10"),
+        ("+ 5", "- 5"),
+        ("rides++", "rides--"),
+    ] {
+        project
+            .write("faulty/Fare.java", FARE.replace(right, wrong))
+            .javac("faulty", "classes", &[]);
+        assert!(
+            project.run_tests("regression", "classes", &[]).1 > 0,
+            "{wrong} survives\n{tests}"
+        );
     }
 }
 
@@ -57,7 +89,10 @@ fn gen_starts_from_the_projects_tests_and_installs_only_what_they_lack() {
     assert_has(&run.messages, &["to the project's own", "that add nothing"]);
     let installed = project.read("src/test/java/p/FareRegressionTest.java");
     assert_has(&installed, &["-zone1\")", ".ride("]);
-    assert!(!installed.contains("isFree") && run.tests_of("Fare").contains("isFree"), "{installed}");
+    assert!(
+        !installed.contains("isFree") && run.tests_of("Fare").contains("isFree"),
+        "{installed}"
+    );
 }
 
 #[test]
@@ -66,19 +101,43 @@ fn tests_whose_class_cannot_start_count_for_nothing_and_a_note_says_so() {
     let tests = "package p; import org.junit.jupiter.api.*; class FareTest {
         @BeforeAll static void start() { Math.floorDiv(1, 0); }
         @Test void all() { new Fare(\"ABC-1234-zone1\").isFree(5); } }";
-    project.write("src/main/java/p/Fare.java", FARE).write("src/test/java/p/FareTest.java", tests);
-    assert_has(&project.generate(&["--install", "--junit", "5"]).messages, &["1 of the existing tests do not pass"]);
-    assert_has(&project.read("src/test/java/p/FareRegressionTest.java"), &["isFree"]);
+    project
+        .write("src/main/java/p/Fare.java", FARE)
+        .write("src/test/java/p/FareTest.java", tests);
+    assert_has(
+        &project.generate(&["--install", "--junit", "5"]).messages,
+        &["1 of the existing tests do not pass"],
+    );
+    assert_has(
+        &project.read("src/test/java/p/FareRegressionTest.java"),
+        &["isFree"],
+    );
 }
 
 /// Iterators that are used before they are set up, each by a way of its own, as a random generator writes them.
 fn error_tests() -> String {
     let package = "org.apache.commons.collections4.iterators";
     let uses = [
-        ("IteratorEnumeration<java.lang.String>", "x0.getIterator();", "x0.nextElement();"),
-        ("IteratorEnumeration<java.lang.Object>", "x0.toString();", "x0.hasMoreElements();"),
-        ("EnumerationIterator<java.lang.String>", "x0.getEnumeration();", "x0.hasNext();"),
-        ("TransformIterator<java.lang.Object, java.lang.String>", "x0.getTransformer();", "x0.next();"),
+        (
+            "IteratorEnumeration<java.lang.String>",
+            "x0.getIterator();",
+            "x0.nextElement();",
+        ),
+        (
+            "IteratorEnumeration<java.lang.Object>",
+            "x0.toString();",
+            "x0.hasMoreElements();",
+        ),
+        (
+            "EnumerationIterator<java.lang.String>",
+            "x0.getEnumeration();",
+            "x0.hasNext();",
+        ),
+        (
+            "TransformIterator<java.lang.Object, java.lang.String>",
+            "x0.getTransformer();",
+            "x0.next();",
+        ),
     ];
     let test = |number: usize| {
         let (class, idle, failing) = uses[number % uses.len()];
@@ -105,11 +164,26 @@ fn error_tests() -> String {
 
 #[test]
 fn audit_reduces_a_hundred_failing_tests_to_their_causes() {
-    let (project, library) = (Project::new(), "org.apache.commons:commons-collections4:4.2");
-    let (jar, sources) = (maven_jar(library), maven_jar(&format!("{library}:jar:sources")));
+    let (project, library) = (
+        Project::new(),
+        "org.apache.commons:commons-collections4:4.2",
+    );
+    let (jar, sources) = (
+        maven_jar(library),
+        maven_jar(&format!("{library}:jar:sources")),
+    );
     project.write("ErrorTest0.java", error_tests());
     let done = project
-        .command(["audit", "ErrorTest0.java", "--classpath", &jar, "--source", &sources, "--out", "out"])
+        .command([
+            "audit",
+            "ErrorTest0.java",
+            "--classpath",
+            &jar,
+            "--source",
+            &sources,
+            "--out",
+            "out",
+        ])
         .output()
         .unwrap();
     let listing = String::from_utf8_lossy(&done.stdout).into_owned();
@@ -117,16 +191,32 @@ fn audit_reduces_a_hundred_failing_tests_to_their_causes() {
     let alarms = run.findings("false-alarm");
     assert!(
         alarms.len() <= 4
-            && alarms.iter().all(|alarm| alarm["sentence"].as_str().unwrap().contains("will not function until")),
+            && alarms.iter().all(|alarm| alarm["sentence"]
+                .as_str()
+                .unwrap()
+                .contains("will not function until")),
         "{listing}"
     );
-    assert_eq!(alarms.iter().map(|alarm| alarm["judged"].as_array().unwrap().len()).sum::<usize>(), 100, "{listing}");
+    assert_eq!(
+        alarms
+            .iter()
+            .map(|alarm| alarm["judged"].as_array().unwrap().len())
+            .sum::<usize>(),
+        100,
+        "{listing}"
+    );
     assert!(
-        run.has_bug && run.finding("bug", "TransformIterator#next")["judged"][0] == "ErrorTest0#untransformed",
+        run.has_bug
+            && run.finding("bug", "TransformIterator#next")["judged"][0]
+                == "ErrorTest0#untransformed",
         "{listing}"
     );
-    assert_has(&listing, &["the test does not fail\n    1 test: ErrorTest0#passing"]);
+    assert_has(
+        &listing,
+        &["the test does not fail\n    1 test: ErrorTest0#passing"],
+    );
 
-    let message = project.refusal(&mut project.command(["audit", "ErrorTest0.java", "--classpath", "."]));
+    let message =
+        project.refusal(&mut project.command(["audit", "ErrorTest0.java", "--classpath", "."]));
     assert_has(&message, &["--classpath", "ErrorTest0.java:6"]);
 }

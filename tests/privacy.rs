@@ -66,13 +66,40 @@ fn no_secret_comes_out_whole_in_parts_or_encoded() {
     );
     project.class("Vault", &vault);
     project.class("Broken", r#"public class Broken { static int N = Integer.parseInt(System.getenv("ACME_KEY")); public int n() { return N; } }"#);
-    let flags = ["src", "--jvm-option=-Dacme.pin=4711815", "--jvm-option=-Dacme.password=hushProperty"];
-    let variables = [("ACME_KEY", "hushVariable"), ("JAVA_TOOL_OPTIONS", "-Dacme.other=hushOption")];
-    let run = project.finished(project.gen_command(&flags).envs(variables).output().unwrap(), "out");
+    let flags = [
+        "src",
+        "--jvm-option=-Dacme.pin=4711815",
+        "--jvm-option=-Dacme.password=hushProperty",
+    ];
+    let variables = [
+        ("ACME_KEY", "hushVariable"),
+        ("JAVA_TOOL_OPTIONS", "-Dacme.other=hushOption"),
+    ];
+    let run = project.finished(
+        project
+            .gen_command(&flags)
+            .envs(variables)
+            .output()
+            .unwrap(),
+        "out",
+    );
 
-    assert_nowhere(&project, &["hush", "HUSH", "'h', 'u'", "aHVzaFZhcmlhYmxl", "4711815", "70008"]);
+    assert_nowhere(
+        &project,
+        &[
+            "hush",
+            "HUSH",
+            "'h', 'u'",
+            "aHVzaFZhcmlhYmxl",
+            "4711815",
+            "70008",
+        ],
+    );
     assert!(!run.has_bug, "{}", run.messages);
-    assert!(run.tests_of("Vault").contains("assertEquals(3, vault.plain("));
+    assert!(
+        run.tests_of("Vault")
+            .contains("assertEquals(3, vault.plain(")
+    );
     assert!(run.notes("untested", "Vault#header", "reason")[0].contains("depends on the machine"));
 }
 
@@ -110,10 +137,19 @@ fn no_path_version_or_order_of_this_jvm_is_asserted() {
              {roles}
            }}"#
     );
-    let tests = project.class("About", &about).generate(&["src"]).tests_of("About");
+    let tests = project
+        .class("About", &about)
+        .generate(&["src"])
+        .tests_of("About");
 
     assert!(!tests.contains("!\""), "{tests}");
-    support::assert_has(&tests, &["assertEquals(202, about.magic());", r#"assertEquals("a", about.sorted());"#]);
+    support::assert_has(
+        &tests,
+        &[
+            "assertEquals(202, about.magic());",
+            r#"assertEquals("a", about.sorted());"#,
+        ],
+    );
 }
 
 #[test]
@@ -126,7 +162,9 @@ fn a_class_that_takes_only_certain_settings_still_gets_tests() {
              {PLAIN}
            }}"#
     );
-    let run = project.class("Shop", &source).generate(&["src", "--jvm-option=-Dshop.day=FRIDAY"]);
+    let run = project
+        .class("Shop", &source)
+        .generate(&["src", "--jvm-option=-Dshop.day=FRIDAY"]);
     assert!(run.tests_of("Shop").contains(".plain("));
     assert_nowhere(&project, &["FRIDAY"]);
 }

@@ -10,7 +10,13 @@ const SHELF_TESTS: &str = "stock/src/test/java/shop/stock/ShelfRegressionTest.ja
 const TILL_TESTS: &str = "till/src/test/java/shop/till/TillRegressionTests.java";
 
 fn run(project: &Project, args: &[&str], out: &str) -> Run {
-    project.finished(project.command(["gen", "--sequences=1500"].iter().chain(args)).output().unwrap(), out)
+    project.finished(
+        project
+            .command(["gen", "--sequences=1500"].iter().chain(args))
+            .output()
+            .unwrap(),
+        out,
+    )
 }
 
 fn tests_in(source: &str) -> usize {
@@ -24,32 +30,73 @@ fn a_maven_project_gets_tests_that_its_own_build_runs() {
     assert_eq!(first.class("Till")["module"], "till");
     let (shelf, till) = (project.read(SHELF_TESTS), project.read(TILL_TESTS));
     // The header and the order of imports are the neighbours', and JUnit 4.12 has no assertThrows.
-    assert!(shelf.starts_with("/*\n * Copyright The Shop Authors.") && till.starts_with("/*\n * Copyright"), "{shelf}");
-    assert!(shelf.find("import org.junit.Test").unwrap() < shelf.find("import static").unwrap(), "{shelf}");
-    assert!(shelf.contains("\n  @Test\n") && shelf.contains("} catch (IllegalArgumentException"), "{shelf}");
-    assert!(shelf.contains("@SuppressWarnings(\"deprecation\")") && till.contains("\"free\""), "{shelf}{till}");
-    assert!(!till.contains("EUR"), "the class needs the build's property, but its value is not asserted");
+    assert!(
+        shelf.starts_with("/*\n * Copyright The Shop Authors.")
+            && till.starts_with("/*\n * Copyright"),
+        "{shelf}"
+    );
+    assert!(
+        shelf.find("import org.junit.Test").unwrap() < shelf.find("import static").unwrap(),
+        "{shelf}"
+    );
+    assert!(
+        shelf.contains("\n  @Test\n") && shelf.contains("} catch (IllegalArgumentException"),
+        "{shelf}"
+    );
+    assert!(
+        shelf.contains("@SuppressWarnings(\"deprecation\")") && till.contains("\"free\""),
+        "{shelf}{till}"
+    );
+    assert!(
+        !till.contains("EUR"),
+        "the class needs the build's property, but its value is not asserted"
+    );
 
     let built = project.maven(&["test"]);
-    for (class, source) in [("ShelfRegressionTest", &shelf), ("TillRegressionTests", &till)] {
-        let line = built.lines().find(|line| line.contains("Tests run:") && line.ends_with(class)).expect(&built);
-        assert!(line.contains(&format!("Tests run: {}, Failures: 0, Errors: 0", tests_in(source))), "{line}");
+    for (class, source) in [
+        ("ShelfRegressionTest", &shelf),
+        ("TillRegressionTests", &till),
+    ] {
+        let line = built
+            .lines()
+            .find(|line| line.contains("Tests run:") && line.ends_with(class))
+            .expect(&built);
+        assert!(
+            line.contains(&format!(
+                "Tests run: {}, Failures: 0, Errors: 0",
+                tests_in(source)
+            )),
+            "{line}"
+        );
     }
 
     project.edit(SHELF_TESTS, "new Shelf();", "new Shelf(); // mine");
     let edited = project.read(SHELF_TESTS);
     let again = run(&project, &["--install"], "target/callmemaybe");
-    assert!(again.messages.contains("Installed 0 tests"), "{}", again.messages);
-    assert_eq!((project.read(SHELF_TESTS), project.read(TILL_TESTS)), (edited, till));
+    assert!(
+        again.messages.contains("Installed 0 tests"),
+        "{}",
+        again.messages
+    );
+    assert_eq!(
+        (project.read(SHELF_TESTS), project.read(TILL_TESTS)),
+        (edited, till)
+    );
 }
 
 #[test]
 fn one_module_is_built_with_those_that_it_needs_and_a_failed_build_speaks_for_itself() {
     let project = Project::from_corpus("projects/maven");
-    project.write("mvnw", "#!/bin/sh\ntouch wrapper-was-used\nexec mvn \"$@\"\n");
+    project.write(
+        "mvnw",
+        "#!/bin/sh\ntouch wrapper-was-used\nexec mvn \"$@\"\n",
+    );
     let till = run(&project, &["till"], "till/target/callmemaybe");
     assert_eq!(till.report["classes"].as_array().unwrap().len(), 1);
-    assert!(till.tests_of("Till").contains("new Shelf()") && project.root.join("wrapper-was-used").exists());
+    assert!(
+        till.tests_of("Till").contains("new Shelf()")
+            && project.root.join("wrapper-was-used").exists()
+    );
 
     project.edit(
         "stock/pom.xml",
@@ -59,12 +106,21 @@ fn one_module_is_built_with_those_that_it_needs_and_a_failed_build_speaks_for_it
     project.edit("stock/pom.xml", ">junit<", ">org.hamcrest<");
     std::fs::remove_dir_all(project.root.join("stock/src/test")).unwrap();
     let message = project.refusal(&mut project.command(["gen", "stock", "--install"]));
-    assert!(message.contains("<artifactId>junit-jupiter</artifactId>"), "{message}");
+    assert!(
+        message.contains("<artifactId>junit-jupiter</artifactId>"),
+        "{message}"
+    );
 
-    project.edit("stock/src/main/java/shop/stock/Shelf.java", "counts.size()", "counts.sise()");
+    project.edit(
+        "stock/src/main/java/shop/stock/Shelf.java",
+        "counts.size()",
+        "counts.sise()",
+    );
     let message = project.refusal(&mut project.command(["gen"]));
     assert!(
-        message.contains("Maven failed") && message.contains("Shelf.java") && message.contains("sise"),
+        message.contains("Maven failed")
+            && message.contains("Shelf.java")
+            && message.contains("sise"),
         "{message}"
     );
 }
@@ -73,7 +129,8 @@ fn one_module_is_built_with_those_that_it_needs_and_a_failed_build_speaks_for_it
 fn what_a_check_of_the_build_rejects_is_taken_out_one_file_after_another() {
     let project = Project::from_corpus("projects/maven");
     for number in 0..5 {
-        let members = "public int good(int n) { return n + 1; } public int banned(int n) { return n - 1; }";
+        let members =
+            "public int good(int n) { return n + 1; } public int banned(int n) { return n - 1; }";
         project.write(
             &format!("stock/src/main/java/shop/stock/Box{number}.java"),
             format!("package shop.stock; public class Box{number} {{ {members} }}"),
@@ -93,11 +150,19 @@ fn what_a_check_of_the_build_rejects_is_taken_out_one_file_after_another() {
     );
     assert_eq!(files_under(&project.root.join("stock/src")), before);
 
-    let run = project.finished(check(r"\.banned(").output().unwrap(), "stock/target/callmemaybe");
+    let run = project.finished(
+        check(r"\.banned(").output().unwrap(),
+        "stock/target/callmemaybe",
+    );
     assert_has(&run.messages, &["rejected by a check of the build"]);
     for number in 0..5 {
-        let tests = project.read(&format!("stock/src/test/java/shop/stock/Box{number}RegressionTest.java"));
-        assert!(tests.contains(".good(") && !tests.contains(".banned("), "{tests}");
+        let tests = project.read(&format!(
+            "stock/src/test/java/shop/stock/Box{number}RegressionTest.java"
+        ));
+        assert!(
+            tests.contains(".good(") && !tests.contains(".banned("),
+            "{tests}"
+        );
     }
 }
 
@@ -110,10 +175,24 @@ fn a_gradle_project_with_a_module_descriptor_gets_tests_that_its_own_build_runs(
     let project = Project::from_corpus("projects/gradle");
     run(&project, &["--install"], "build/callmemaybe");
     let installed = project.read("src/test/java/garden/CanRegressionTest.java");
-    assert!(installed.contains("\"empty\"") && !installed.contains(" ml\""), "{installed}");
-    succeed(Command::new("gradle").args(["--quiet", "test"]).envs(QUICK_BUILDS).current_dir(&project.root));
+    assert!(
+        installed.contains("\"empty\"") && !installed.contains(" ml\""),
+        "{installed}"
+    );
+    succeed(
+        Command::new("gradle")
+            .args(["--quiet", "test"])
+            .envs(QUICK_BUILDS)
+            .current_dir(&project.root),
+    );
     let results = project.read("build/test-results/test/TEST-garden.CanRegressionTest.xml");
-    assert!(results.contains(&format!("tests=\"{}\" skipped=\"0\" failures=\"0\"", tests_in(&installed))), "{results}");
+    assert!(
+        results.contains(&format!(
+            "tests=\"{}\" skipped=\"0\" failures=\"0\"",
+            tests_in(&installed)
+        )),
+        "{results}"
+    );
 }
 
 #[test]
@@ -123,9 +202,12 @@ fn a_library_is_fetched_by_its_coordinate_with_its_sources() {
         "--class=org.apache.commons.collections4.iterators.IteratorEnumeration",
     ];
     let run = run(&Project::new(), &args, "callmemaybe-out");
-    assert!(
-        run.findings("false-alarm").iter().any(|finding| finding["sentence"].as_str().unwrap().contains("setIterator"))
-    );
+    assert!(run.findings("false-alarm").iter().any(|finding| {
+        finding["sentence"]
+            .as_str()
+            .unwrap()
+            .contains("setIterator")
+    }));
 }
 
 #[test]
@@ -142,11 +224,23 @@ fn a_formatter_changes_only_the_new_files_and_a_persons_file_keeps_its_name() {
     run(&project, &["--formatter=sh format.sh"], "callmemaybe-out");
     let installed = project.read("src/test/java/p/DialRegression2Test.java");
     assert!(installed.contains("\r\n\t@Test\r\n"), "{installed}");
-    assert_eq!(project.read("src/test/java/p/DialRegressionTest.java"), persons);
+    assert_eq!(
+        project.read("src/test/java/p/DialRegressionTest.java"),
+        persons
+    );
     run(&project, &["--formatter=sh format.sh"], "callmemaybe-out");
-    assert_eq!(project.read("src/test/java/p/DialRegression2Test.java"), installed);
+    assert_eq!(
+        project.read("src/test/java/p/DialRegression2Test.java"),
+        installed
+    );
     let files = files_under(&project.root.join("src/test"));
-    assert_eq!(files.iter().filter(|file| file.extension().unwrap() == "java").count(), 2);
+    assert_eq!(
+        files
+            .iter()
+            .filter(|file| file.extension().unwrap() == "java")
+            .count(),
+        2
+    );
 }
 
 #[test]
@@ -154,9 +248,20 @@ fn tests_for_java_8_use_nothing_newer() {
     let project = Project::new();
     let source = "public class Names { public java.util.List<String> of(java.util.List<String> a, java.util.Optional<String> b, \
         java.nio.ByteBuffer c) { return a.size() > 1 && b.isPresent() && c.hasRemaining() ? a : a.subList(0, 0); } }";
-    let run = project.class("Names", source).generate(&["src", "--release", "8"]);
-    assert_eq!(run.class("Names")["dropped"]["tests"], 0, "{:#}", run.class("Names"));
+    let run = project
+        .class("Names", source)
+        .generate(&["src", "--release", "8"]);
+    assert_eq!(
+        run.class("Names")["dropped"]["tests"],
+        0,
+        "{:#}",
+        run.class("Names")
+    );
     project.javac("src", "classes", &["--release", "8"]);
     let class_path = format!("classes:{}", support::maven_jar("junit:junit:4.13.2"));
-    project.javac("out/regression", "tests", &["--release", "8", "-cp", &class_path]);
+    project.javac(
+        "out/regression",
+        "tests",
+        &["--release", "8", "-cp", &class_path],
+    );
 }

@@ -25,8 +25,14 @@ const HELPER: &str = "class Helper { static int level(int items) { return items 
 fn project(classes: &[(&str, &str)]) -> Project {
     let project = Project::named("my app (copy)");
     succeed(&mut project.command(["launcher", "randoop-all.jar"]));
-    classes.iter().for_each(|(name, source)| _ = project.class(name, source));
-    project.javac("src", "classes", &["--release", "8", "-cp", "randoop-all.jar"]);
+    classes
+        .iter()
+        .for_each(|(name, source)| _ = project.class(name, source));
+    project.javac(
+        "src",
+        "classes",
+        &["--release", "8", "-cp", "randoop-all.jar"],
+    );
     project
 }
 
@@ -35,7 +41,11 @@ fn randoop(project: &Project, jvm: &[&str], flags: &str) -> Output {
     java.args(["-ea", "-classpath", "classes:not-there:randoop-all.jar"])
         .args(jvm)
         .args(["randoop.main.Main", "gentests"]);
-    java.args(flags.split_whitespace()).env_remove("CALLMEMAYBE").current_dir(&project.root).output().unwrap()
+    java.args(flags.split_whitespace())
+        .env_remove("CALLMEMAYBE")
+        .current_dir(&project.root)
+        .output()
+        .unwrap()
 }
 
 /// Returns the standard output, and then the messages.
@@ -47,18 +57,34 @@ fn finished(done: Output) -> (String, String) {
 
 /// Compiles all in `gen` for Java 8 and the oldest JUnit that is promised, and runs a main class.
 fn java(project: &Project, main: &[&str]) -> (bool, String) {
-    let class_path =
-        format!("classes:tests:{}:{}", maven_jar("junit:junit:4.11"), maven_jar("org.hamcrest:hamcrest-core:1.3"));
+    let class_path = format!(
+        "classes:tests:{}:{}",
+        maven_jar("junit:junit:4.11"),
+        maven_jar("org.hamcrest:hamcrest-core:1.3")
+    );
     project.javac("gen", "tests", &["--release", "8", "-cp", &class_path]);
-    let done =
-        jdk_tool("java").args(["-ea", "-cp", &class_path]).args(main).current_dir(&project.root).output().unwrap();
-    (done.status.success(), String::from_utf8_lossy(&done.stdout).into_owned())
+    let done = jdk_tool("java")
+        .args(["-ea", "-cp", &class_path])
+        .args(main)
+        .current_dir(&project.root)
+        .output()
+        .unwrap();
+    (
+        done.status.success(),
+        String::from_utf8_lossy(&done.stdout).into_owned(),
+    )
 }
 
 fn written(project: &Project, start: &str) -> String {
     let files = files_under(&project.root.join("gen")).into_iter();
     files
-        .filter(|file| file.file_name().unwrap().to_str().unwrap().starts_with(start))
+        .filter(|file| {
+            file.file_name()
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .starts_with(start)
+        })
         .map(|file| std::fs::read_to_string(file).unwrap())
         .collect()
 }
@@ -68,17 +94,26 @@ fn a_defects4j_command_line_runs_with_only_the_jar_changed() {
     let project = project(&[
         ("Cart", CART),
         ("Helper", HELPER),
-        ("Other", "public class Other { public int one() { return 1; } }"),
+        (
+            "Other",
+            "public class Other { public int one() { return 1; } }",
+        ),
     ]);
     project
-        .write("classes.txt", "\u{feff}# all of them\r\n p.Cart \r\n\r\np.Other # not changed\r\np.Helper\r\n")
+        .write(
+            "classes.txt",
+            "\u{feff}# all of them\r\n p.Cart \r\n\r\np.Other # not changed\r\np.Helper\r\n",
+        )
         .write("changed.txt", "p.Cart\n");
     project.write("literals.txt", "START CLASSLITERALS\r\nCLASSNAME\r\np.Cart\r\nLITERALS\r\n# a code\r\nlong:48213\r\nchar:41\r\nEND CLASSLITERALS\r\n");
     let flags = "--classlist=classes.txt --require-covered-classes=changed.txt --junit-package-name=p --junit-output-dir gen \
         --randomseed=1 --time_limit=0 --generated-limit=3000 --regression-test-basename=RegressionTest --error-test-basename=ErrorTest \
         --clear=10000 --string-maxlen=5000 --null-ratio=0.1 --usethreads --flaky-test-behavior=DISCARD --testsperfile=4 \
         --only-test-public-members=true --omitmethods=^p\\.Cart\\.save\\( --literals-file=literals.txt --literals-file=CLASSES";
-    let agents = ["-Xbootclasspath/a:randoop-all.jar", "-javaagent:randoop-all.jar"];
+    let agents = [
+        "-Xbootclasspath/a:randoop-all.jar",
+        "-javaagent:randoop-all.jar",
+    ];
     let (console, messages) = finished(randoop(&project, &agents, flags));
     assert_eq!(messages.matches("no meaning here").count(), 1, "{messages}");
     assert!(
@@ -87,32 +122,50 @@ fn a_defects4j_command_line_runs_with_only_the_jar_changed() {
         "{messages}"
     );
     let tests = written(&project, "RegressionTest");
-    assert!(tests.contains("assertEquals(77, ") && tests.contains("assertEquals(55, "), "{tests}");
-    assert!(["save(", "level(", "Other", "isSound"].iter().all(|word| !tests.contains(word)), "{tests}");
+    assert!(
+        tests.contains("assertEquals(77, ") && tests.contains("assertEquals(55, "),
+        "{tests}"
+    );
+    assert!(
+        ["save(", "level(", "Other", "isSound"]
+            .iter()
+            .all(|word| !tests.contains(word)),
+        "{tests}"
+    );
     let count = tests.matches("@Test").count();
     assert!(
-        console.starts_with("PUBLIC MEMBERS=") && console.contains(&format!("Regression test count: {count}\n")),
+        console.starts_with("PUBLIC MEMBERS=")
+            && console.contains(&format!("Regression test count: {count}\n")),
         "{console}"
     );
-    assert!(project.read("gen/p/RegressionTest1.java").contains(if count < 10 {
-        "void test5()"
-    } else {
-        "void test05()"
-    }));
     assert!(
-        java(&project, &["org.junit.runner.JUnitCore", "p.RegressionTest"]).1.contains(&format!("OK ({count} tests)"))
+        project
+            .read("gen/p/RegressionTest1.java")
+            .contains(if count < 10 {
+                "void test5()"
+            } else {
+                "void test05()"
+            })
+    );
+    assert!(
+        java(
+            &project,
+            &["org.junit.runner.JUnitCore", "p.RegressionTest"]
+        )
+        .1
+        .contains(&format!("OK ({count} tests)"))
     );
     let (_, errors) = java(&project, &["org.junit.runner.JUnitCore", "p.ErrorTest"]);
     assert!(
-        errors.contains("Tests run: 1,  Failures: 1") && written(&project, "ErrorTest0").contains("isSound()"),
+        errors.contains("Tests run: 1,  Failures: 1")
+            && written(&project, "ErrorTest0").contains("isSound()"),
         "{errors}"
     );
 }
 
 #[test]
 fn a_hidden_class_is_reached_through_others_and_a_driver_runs_the_fixtures() {
-    let front =
-        "public class Front { public int level(int n) { return Helper.level(n); } public int other() { return 9; } }";
+    let front = "public class Front { public int level(int n) { return Helper.level(n); } public int other() { return 9; } }";
     let project = project(&[("Front", front), ("Helper", HELPER)]);
     project
         .write("changed.txt", "p.Helper")
@@ -122,10 +175,16 @@ fn a_hidden_class_is_reached_through_others_and_a_driver_runs_the_fixtures() {
         --inputlimit=1000 --junit-reflection-allowed=false --junit-before-all=all.txt --junit-after-each=each.txt";
     finished(randoop(&project, &[], flags));
     let tests = written(&project, "RegressionTest0");
-    assert!(tests.contains("assertEquals(2, front.level(") && !tests.contains("other()"), "{tests}");
+    assert!(
+        tests.contains("assertEquals(2, front.level(") && !tests.contains("other()"),
+        "{tests}"
+    );
     assert_eq!(
         java(&project, &["RegressionTestDriver"]),
-        (true, format!("A{}", "e".repeat(tests.matches("@Test").count())))
+        (
+            true,
+            format!("A{}", "e".repeat(tests.matches("@Test").count()))
+        )
     );
     assert!(written(&project, "ErrorTest").is_empty());
 }
@@ -157,22 +216,64 @@ fn specifications_are_java_and_the_flags_class_the_other_exceptions() {
             operation("half", "int"),
             r#""post": [{"guard": {"condition": "x % 2 == 0"}, "property": {"condition": "result * 2 == x"}}]"#,
         ),
-        (operation("size", "java.lang.String"), r#""pre": [{"guard": "x.length() >= 0"}]"#),
-        (operation("root", "int"), r#""pre": [{"guard": "Math.abs((long) x) == x"}]"#),
+        (
+            operation("size", "java.lang.String"),
+            r#""pre": [{"guard": "x.length() >= 0"}]"#,
+        ),
+        (
+            operation("root", "int"),
+            r#""pre": [{"guard": "Math.abs((long) x) == x"}]"#,
+        ),
     ];
-    project.write("line.json", format!("[{}]", specifications.map(|(of, rule)| format!("{{{of}, {rule}}}")).join(",")));
-    let flags =
-        "--testclass=p.Line --specifications=line.json --junit-output-dir=gen --time-limit=0 --generated-limit=3000";
-    let (_, messages) =
-        finished(randoop(&project, &[], &format!("{flags} --unchecked-exception=error --npe-on-null-input=EXPECTED")));
-    assert_eq!(messages.matches("Line.size cannot be evaluated").count(), 1, "{messages}");
-    let (errors, tests) = (written(&project, "ErrorTest0"), written(&project, "RegressionTest0"));
-    assert!([".send(", "result * 2 == x", ".refuse()"].iter().all(|wanted| errors.contains(wanted)), "{errors}");
-    assert!(tests.contains("catch (NullPointerException") && !tests.contains("-1234"), "{tests}");
-    assert!(java(&project, &["org.junit.runner.JUnitCore", "ErrorTest"]).1.contains("Tests run: 3,  Failures: 3"));
+    project.write(
+        "line.json",
+        format!(
+            "[{}]",
+            specifications
+                .map(|(of, rule)| format!("{{{of}, {rule}}}"))
+                .join(",")
+        ),
+    );
+    let flags = "--testclass=p.Line --specifications=line.json --junit-output-dir=gen --time-limit=0 --generated-limit=3000";
+    let (_, messages) = finished(randoop(
+        &project,
+        &[],
+        &format!("{flags} --unchecked-exception=error --npe-on-null-input=EXPECTED"),
+    ));
+    assert_eq!(
+        messages.matches("Line.size cannot be evaluated").count(),
+        1,
+        "{messages}"
+    );
+    let (errors, tests) = (
+        written(&project, "ErrorTest0"),
+        written(&project, "RegressionTest0"),
+    );
+    assert!(
+        [".send(", "result * 2 == x", ".refuse()"]
+            .iter()
+            .all(|wanted| errors.contains(wanted)),
+        "{errors}"
+    );
+    assert!(
+        tests.contains("catch (NullPointerException") && !tests.contains("-1234"),
+        "{tests}"
+    );
+    assert!(
+        java(&project, &["org.junit.runner.JUnitCore", "ErrorTest"])
+            .1
+            .contains("Tests run: 3,  Failures: 3")
+    );
 
-    finished(randoop(&project, &[], &format!("{flags} --forbid-null --npe-on-null-input=ERROR")));
-    assert!(!(written(&project, "ErrorTest0") + &written(&project, "RegressionTest0")).contains("null)"));
+    finished(randoop(
+        &project,
+        &[],
+        &format!("{flags} --forbid-null --npe-on-null-input=ERROR"),
+    ));
+    assert!(
+        !(written(&project, "ErrorTest0") + &written(&project, "RegressionTest0"))
+            .contains("null)")
+    );
     project.edit("line.json", "result * 2", "reslt * 2");
     let done = randoop(&project, &[], flags);
     assert!(
@@ -185,27 +286,62 @@ fn specifications_are_java_and_the_flags_class_the_other_exceptions() {
 fn exit_statuses_are_randoops() {
     let project = project(&[
         ("Helper", HELPER),
-        ("Odd", "public class Odd { @randoop.CheckRep public static int check() { return 1; } }"),
+        (
+            "Odd",
+            "public class Odd { @randoop.CheckRep public static int check() { return 1; } }",
+        ),
     ]);
-    project.write("list.txt", "\np.Missing\n").write("methods.txt", "p.Odd.check(int)");
+    project
+        .write("list.txt", "\np.Missing\n")
+        .write("methods.txt", "p.Odd.check(int)");
     let cases = [
         ("--testclass=p.Odd --no-such-flag", 255, "--no-such-flag"),
         ("--time-limit=soon", 255, "--time-limit"),
-        ("--no-regression-assertions", 255, "--no-regression-assertions is not supported"),
-        ("--classlist=list.txt", 1, "list.txt:2: there is no class p.Missing"),
+        (
+            "--no-regression-assertions",
+            255,
+            "--no-regression-assertions is not supported",
+        ),
+        (
+            "--classlist=list.txt",
+            1,
+            "list.txt:2: there is no class p.Missing",
+        ),
         ("--methodlist=methods.txt", 1, "only p.Odd.check()"),
-        ("--classlist=list.txt --silently-ignore-bad-class-names", 1, "nothing to test"),
+        (
+            "--classlist=list.txt --silently-ignore-bad-class-names",
+            1,
+            "nothing to test",
+        ),
         ("--testclass=p.Odd", 1, "@CheckRep needs"),
         ("--testclass=p.Odd --deterministic", 1, "--time-limit=0"),
-        ("--testclass=p.Odd --omit-methods=(", 1, "no regular expression"),
+        (
+            "--testclass=p.Odd --omit-methods=(",
+            1,
+            "no regular expression",
+        ),
     ];
     for (flags, status, expected) in cases {
         let done = randoop(&project, &[], flags);
         let message = String::from_utf8_lossy(&done.stderr);
-        assert!(done.status.code() == Some(status) && message.contains(expected), "{flags}: {} {message}", done.status);
+        assert!(
+            done.status.code() == Some(status) && message.contains(expected),
+            "{flags}: {} {message}",
+            done.status
+        );
     }
-    let version =
-        succeed(jdk_tool("java").args(["-cp", "randoop-all.jar", "randoop.main.Main"]).current_dir(&project.root));
-    assert!(version.starts_with(concat!("callmemaybe ", env!("CARGO_PKG_VERSION"))), "{version}");
-    assert!(project.refusal(&mut project.command(["launcher", "list.txt"])).contains("--force"));
+    let version = succeed(
+        jdk_tool("java")
+            .args(["-cp", "randoop-all.jar", "randoop.main.Main"])
+            .current_dir(&project.root),
+    );
+    assert!(
+        version.starts_with(concat!("callmemaybe ", env!("CARGO_PKG_VERSION"))),
+        "{version}"
+    );
+    assert!(
+        project
+            .refusal(&mut project.command(["launcher", "list.txt"]))
+            .contains("--force")
+    );
 }

@@ -22,42 +22,78 @@ fn compiled(folder: &str) -> Project {
 fn program(subject: &str, main: &str) -> Project {
     let project = Project::new();
     project.class("Subject", &format!("public class Subject {{ {subject} }}"));
-    project
-        .class("Main", &format!("class Main {{ public static void main(String[] a) throws Exception {{ {main} }} }}"));
+    project.class(
+        "Main",
+        &format!(
+            "class Main {{ public static void main(String[] a) throws Exception {{ {main} }} }}"
+        ),
+    );
     project.javac("src", "classes", &[]);
     project
 }
 
 fn record(project: &Project, flags: &[&str], java: &[&str]) -> Command {
-    let mut command = project.command(["record", "--out", "out", "--junit", "4"].iter().chain(flags));
-    command.arg("--").arg(jdk_tool("java").get_program()).args(java);
+    let mut command = project.command(
+        ["record", "--out", "out", "--junit", "4"]
+            .iter()
+            .chain(flags),
+    );
+    command
+        .arg("--")
+        .arg(jdk_tool("java").get_program())
+        .args(java);
     command
 }
 
 fn record_main(project: &Project, flags: &[&str]) -> Command {
-    record(project, &[&["--class", "p.Subject"], flags].concat(), &["-cp", "classes", "p.Main"])
+    record(
+        project,
+        &[&["--class", "p.Subject"], flags].concat(),
+        &["-cp", "classes", "p.Main"],
+    )
 }
 
 fn from_trace(project: &Project, trace: &str, flags: &[&str]) -> Command {
-    project.command(["record", "--out", "out", "--junit", "4", "--trace", trace].iter().chain(flags))
+    project.command(
+        ["record", "--out", "out", "--junit", "4", "--trace", trace]
+            .iter()
+            .chain(flags),
+    )
 }
 
 fn results(project: &Project, done: &Output) -> Run {
     let messages = String::from_utf8_lossy(&done.stderr).into_owned();
     let report = fs::read_to_string(project.root.join("out/report.json")).expect(&messages);
-    Run { has_bug: false, messages, report: serde_json::from_str(&report).unwrap(), out: project.root.join("out") }
+    Run {
+        has_bug: false,
+        messages,
+        report: serde_json::from_str(&report).unwrap(),
+        out: project.root.join("out"),
+    }
 }
 
 fn calls(project: &Project, member: &str) -> Vec<Value> {
     let lines = project.read(TRACE);
-    let lines = lines.lines().map(|line| serde_json::from_str::<Value>(line).expect(line));
-    lines.filter(|line| line["call"].as_str().is_some_and(|call| call.contains(member))).collect()
+    let lines = lines
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).expect(line));
+    lines
+        .filter(|line| {
+            line["call"]
+                .as_str()
+                .is_some_and(|call| call.contains(member))
+        })
+        .collect()
 }
 
 fn assert_nowhere(project: &Project, secrets: &[&str]) {
     for file in files_under(&project.root.join("out")) {
         let text = fs::read_to_string(&file).unwrap();
-        assert!(secrets.iter().all(|secret| !text.contains(secret)), "{}:\n{text}", file.display());
+        assert!(
+            secrets.iter().all(|secret| !text.contains(secret)),
+            "{}:\n{text}",
+            file.display()
+        );
     }
 }
 
@@ -65,22 +101,56 @@ fn assert_nowhere(project: &Project, secrets: &[&str]) {
 fn a_run_of_a_jar_becomes_passing_tests_and_keeps_its_streams_and_status() {
     let project = compiled("shop");
     project.write("items.txt", "tea;FOOD;2.50\nAtlas;BOOK;30\n");
-    let pack = ["--create", "--file", "app.jar", "--main-class", "shop.App", "-C", "classes", "."];
+    let pack = [
+        "--create",
+        "--file",
+        "app.jar",
+        "--main-class",
+        "shop.App",
+        "-C",
+        "classes",
+        ".",
+    ];
     succeed(jdk_tool("jar").args(pack).current_dir(&project.root));
-    let mut command = record(&project, &["--class", "shop.**", "--redact", "iban"], &["-jar", "app.jar", "items.txt"]);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(b"jam;FOOD;4\n").unwrap();
+    let mut command = record(
+        &project,
+        &["--class", "shop.**", "--redact", "iban"],
+        &["-jar", "app.jar", "items.txt"],
+    );
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(b"jam;FOOD;4\n")
+        .unwrap();
     let done = child.wait_with_output().unwrap();
     let run = results(&project, &done);
 
     assert_eq!(done.status.code(), Some(7));
-    assert_eq!(String::from_utf8_lossy(&done.stdout), "Ada of Leeds owes 37.150\n2 cheap\nHello, Bob.\n");
-    assert!(run.messages.starts_with("not an item: nonsense\nThe trace is"), "{}", run.messages);
+    assert_eq!(
+        String::from_utf8_lossy(&done.stdout),
+        "Ada of Leeds owes 37.150\n2 cheap\nHello, Bob.\n"
+    );
+    assert!(
+        run.messages
+            .starts_with("not an item: nonsense\nThe trace is"),
+        "{}",
+        run.messages
+    );
     assert_has(&run.messages, &["real data"]);
     assert_nowhere(&project, &["hunter2", "GB33"]);
 
     let receipt = &calls(&project, "Cart#receipt")[0]["arguments"][0];
-    assert_eq!(receipt["fields"]["address"]["fields"]["resident"]["@ref"], receipt["@id"]);
+    assert_eq!(
+        receipt["fields"]["address"]["fields"]["resident"]["@ref"],
+        receipt["@id"]
+    );
     assert_has(
         &run.tests_of("Cart"),
         &[
@@ -96,8 +166,14 @@ fn a_run_of_a_jar_becomes_passing_tests_and_keeps_its_streams_and_status() {
         &run.tests_of("Item"),
         &[r#"assertThrows(IllegalArgumentException.class, () -> Item.parse("nonsense"));"#],
     );
-    assert_eq!(run.notes("untested", "Cart#count", "reason"), ["it takes a lambda of the program's"]);
-    assert_has(run.notes("untested", "Cart#stamp", "reason")[0], &["the time"]);
+    assert_eq!(
+        run.notes("untested", "Cart#count", "reason"),
+        ["it takes a lambda of the program's"]
+    );
+    assert_has(
+        run.notes("untested", "Cart#stamp", "reason")[0],
+        &["the time"],
+    );
     fs::remove_file(project.root.join("items.txt")).unwrap();
     project.assert_suite_passes("app.jar", &[]);
 }
@@ -107,7 +183,13 @@ fn the_sample_trace_gives_tests_even_when_it_is_cut_short() {
     let project = compiled("shop");
     let sample = fs::read_to_string(SAMPLE).unwrap();
     project.write("cut.jsonl", &sample[..sample.len() - 20]);
-    let done = from_trace(&project, "cut.jsonl", &["--classpath", "classes", "--class", "shop.Item"]).output().unwrap();
+    let done = from_trace(
+        &project,
+        "cut.jsonl",
+        &["--classpath", "classes", "--class", "shop.Item"],
+    )
+    .output()
+    .unwrap();
     let run = project.finished(done, "out");
     assert_has(&run.messages, &["1 line cut short"]);
     assert_has(&run.tests_of("Item"), &[r#"Item.parse("jam;FOOD;4")"#]);
@@ -118,7 +200,12 @@ fn the_sample_trace_gives_tests_even_when_it_is_cut_short() {
 fn bad_input_is_refused_with_its_cause() {
     let project = Project::new();
     let sample = fs::read_to_string(SAMPLE).unwrap();
-    project.write("newer.jsonl", sample.replace("\"format\":1", "\"format\":2")).write("notes.txt", "my notes\n");
+    project
+        .write(
+            "newer.jsonl",
+            sample.replace("\"format\":1", "\"format\":2"),
+        )
+        .write("notes.txt", "my notes\n");
     project.write("header.jsonl", sample.lines().next().unwrap());
     for (trace, cause) in [
         ("newer.jsonl", "upgrade"),
@@ -127,12 +214,21 @@ fn bad_input_is_refused_with_its_cause() {
         ("absent.jsonl", "cannot read the trace absent.jsonl"),
         (SAMPLE, "--classpath"),
     ] {
-        assert_has(&project.refusal(&mut from_trace(&project, trace, &[])), &[cause]);
+        assert_has(
+            &project.refusal(&mut from_trace(&project, trace, &[])),
+            &[cause],
+        );
     }
-    assert_has(&project.refusal(&mut record_main(&project, &["--trace", "notes.txt"])), &["left as it is"]);
+    assert_has(
+        &project.refusal(&mut record_main(&project, &["--trace", "notes.txt"])),
+        &["left as it is"],
+    );
     assert_eq!(project.read("notes.txt"), "my notes\n");
     let mut absent = project.command(["record", "--class", "p.*", "--", "no-such-program"]);
-    assert_has(&project.refusal(&mut absent), &["cannot run no-such-program"]);
+    assert_has(
+        &project.refusal(&mut absent),
+        &["cannot run no-such-program"],
+    );
 }
 
 #[test]
@@ -141,7 +237,10 @@ fn a_run_that_records_nothing_says_so_and_keeps_the_earlier_trace() {
     project.write(TRACE, fs::read(SAMPLE).unwrap());
     let done = record_main(&project, &[]).output().unwrap();
     assert_eq!(done.status.code(), Some(5));
-    assert_has(&String::from_utf8_lossy(&done.stderr), &["nothing was recorded", "p.Subject"]);
+    assert_has(
+        &String::from_utf8_lossy(&done.stderr),
+        &["nothing was recorded", "p.Subject"],
+    );
     assert_eq!(project.read(TRACE), fs::read_to_string(SAMPLE).unwrap());
 }
 
@@ -159,14 +258,28 @@ fn many_threads_give_whole_lines_within_the_bounds() {
          for (Thread thread : threads) thread.join();
          Subject.measure("x".repeat(5000), new int[5000]);"#,
     );
-    succeed(&mut record_main(&project, &["--no-tests", "--max-calls", "300", "--max-text", "100"]));
+    succeed(&mut record_main(
+        &project,
+        &["--no-tests", "--max-calls", "300", "--max-text", "100"],
+    ));
     let twice = calls(&project, "#twice");
     assert!((300..=320).contains(&twice.len()), "{}", twice.len());
-    assert!(twice.iter().any(|call| call["result"] == -1), "the call that ran new code is kept");
-    let is_right = |call: &Value| call["result"] == -1 || call["result"] == 2 * call["arguments"][0].as_i64().unwrap();
+    assert!(
+        twice.iter().any(|call| call["result"] == -1),
+        "the call that ran new code is kept"
+    );
+    let is_right = |call: &Value| {
+        call["result"] == -1 || call["result"] == 2 * call["arguments"][0].as_i64().unwrap()
+    };
     assert!(twice.iter().all(is_right));
     let measure = &calls(&project, "#measure")[0];
-    assert_eq!((&measure["arguments"][0]["@cut"], &measure["arguments"][1]["size"]), (&true.into(), &5000.into()));
+    assert_eq!(
+        (
+            &measure["arguments"][0]["@cut"],
+            &measure["arguments"][1]["size"]
+        ),
+        (&true.into(), &5000.into())
+    );
     assert!(measure.to_string().len() < 1000, "{measure}");
 }
 
@@ -177,12 +290,23 @@ fn a_killed_program_still_gets_tests() {
         "public static String shout(String text) { return text + '!'; }",
         r#"Subject.shout("hey"); System.out.println(ProcessHandle.current().pid()); Thread.sleep(600_000);"#,
     );
-    let mut child = record_main(&project, &[]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let pid = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let mut child = record_main(&project, &[])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let pid = BufReader::new(child.stdout.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
     succeed(Command::new("sh").args(["-c", &format!("kill -9 {pid}")]));
     let done = child.wait_with_output().unwrap();
     assert_eq!(done.status.code(), Some(137));
-    assert_has(&results(&project, &done).tests_of("Subject"), &[r#"assertEquals("hey!", Subject.shout("hey"));"#]);
+    assert_has(
+        &results(&project, &done).tests_of("Subject"),
+        &[r#"assertEquals("hey!", Subject.shout("hey"));"#],
+    );
 }
 
 #[test]
@@ -202,7 +326,15 @@ fn secrets_are_left_out_wherever_they_are_named() {
     );
     succeed(&mut record_main(&project, &["--no-tests"]));
     assert_nowhere(&project, &["hidden"]);
-    assert_has(&project.read(TRACE), &["visible-user", "visible-blue", "visible-name", "visible-host"]);
+    assert_has(
+        &project.read(TRACE),
+        &[
+            "visible-user",
+            "visible-blue",
+            "visible-name",
+            "visible-host",
+        ],
+    );
 }
 
 #[test]
@@ -219,19 +351,34 @@ fn a_secret_is_found_in_a_text_of_any_format() {
     );
     let texts = include_str!("fixtures/secrets.txt");
     // Each secret is a new one, so that none is known from an earlier text.
-    let numbered = texts.split("hidden").enumerate().map(|(number, part)| format!("{part}hidden{number}"));
+    let numbered = texts
+        .split("hidden")
+        .enumerate()
+        .map(|(number, part)| format!("{part}hidden{number}"));
     let numbered: String = numbered.collect();
     project.write("texts.txt", numbered.rsplit_once("hidden").unwrap().0);
-    succeed(&mut record_main(&project, &["--no-tests", "--max-calls=1000"]));
+    succeed(&mut record_main(
+        &project,
+        &["--no-tests", "--max-calls=1000"],
+    ));
     let calls = calls(&project, "#size");
     let texts: Vec<&str> = texts.trim().split("\n\n").collect();
     assert_eq!(calls.len(), 4 * texts.len());
     for (text, calls) in texts.iter().zip(calls.chunks(4)) {
         let kept = calls[0]["arguments"][0].as_str().unwrap_or_default();
         assert!(!kept.contains("hidden") && !kept.contains("tail"), "{kept}");
-        assert_eq!(kept.matches("visible").count(), text.matches("visible").count(), "{text}\n{kept}");
+        assert_eq!(
+            kept.matches("visible").count(),
+            text.matches("visible").count(),
+            "{text}\n{kept}"
+        );
     }
-    assert!(!project.read(TRACE).replace("\\u0000", "").contains("hidden"));
+    assert!(
+        !project
+            .read(TRACE)
+            .replace("\\u0000", "")
+            .contains("hidden")
+    );
 }
 
 #[test]
@@ -263,12 +410,40 @@ fn what_the_program_is_handed_reaches_neither_the_trace_nor_the_tests() {
          Subject.echo("hidden-6");"#,
     );
     let properties = ["-Dshop.place=hidden-3", "-Dfile.encoding=UTF-8"];
-    let java = [&properties[..], &["-cp", "classes", "p.Main", "--db-password", "hidden-4"]].concat();
+    let java = [
+        &properties[..],
+        &["-cp", "classes", "p.Main", "--db-password", "hidden-4"],
+    ]
+    .concat();
     let mut command = record(&project, &["--class", "p.Subject"], &java);
-    command.envs([("SHORT", "mauve"), ("TINY", "q~z"), ("REGION", "hidden-north-2"), ("NUMBER", "8642097")]);
+    command.envs([
+        ("SHORT", "mauve"),
+        ("TINY", "q~z"),
+        ("REGION", "hidden-north-2"),
+        ("NUMBER", "8642097"),
+    ]);
     let run = project.finished(command.output().unwrap(), "out");
-    assert_nowhere(&project, &["mauve", "hidden-", "HIDDEN", "north", "htron", "q~z", "8642097", "ZGVuLW5vcnRo"]);
-    assert_has(&project.read(TRACE), &["visible redacted", "visible-defaultUTF-8", "visible-hostredacted"]);
+    assert_nowhere(
+        &project,
+        &[
+            "mauve",
+            "hidden-",
+            "HIDDEN",
+            "north",
+            "htron",
+            "q~z",
+            "8642097",
+            "ZGVuLW5vcnRo",
+        ],
+    );
+    assert_has(
+        &project.read(TRACE),
+        &[
+            "visible redacted",
+            "visible-defaultUTF-8",
+            "visible-hostredacted",
+        ],
+    );
     assert_has(&run.tests_of("Subject"), &["Subject.echo("]);
 }
 
@@ -283,56 +458,119 @@ fn a_secret_goes_from_the_lines_written_before_it_was_known() {
     );
     let run = project.finished(record_main(&project, &[]).output().unwrap(), "out");
     assert_nowhere(&project, &["hidden-1"]);
-    assert_has(&run.tests_of("Subject"), &[r#"assertEquals("visible redacted", Subject.echo("visible redacted"));"#]);
+    assert_has(
+        &run.tests_of("Subject"),
+        &[r#"assertEquals("visible redacted", Subject.echo("visible redacted"));"#],
+    );
 }
 
 #[test]
 fn the_classes_inside_a_jar_of_jars_are_found() {
     let project = compiled("shop");
     fs::create_dir_all(project.root.join("packed/BOOT-INF/lib")).unwrap();
-    let jar = |args: &[&str]| succeed(jdk_tool("jar").arg("cf").args(args).current_dir(&project.root));
+    let jar = |args: &[&str]| {
+        succeed(
+            jdk_tool("jar")
+                .arg("cf")
+                .args(args)
+                .current_dir(&project.root),
+        )
+    };
     jar(&["packed/BOOT-INF/lib/people.jar", "-C", "classes", "people"]);
     fs::remove_dir_all(project.root.join("classes/people")).unwrap();
-    fs::rename(project.root.join("classes"), project.root.join("packed/BOOT-INF/classes")).unwrap();
+    fs::rename(
+        project.root.join("classes"),
+        project.root.join("packed/BOOT-INF/classes"),
+    )
+    .unwrap();
     jar(&["app.jar", "-C", "packed", "."]);
-    project.write("trace.jsonl", fs::read_to_string(SAMPLE).unwrap().replace("/srv/shop/app.jar", "app.jar"));
-    let run = project.finished(from_trace(&project, "trace.jsonl", &["--class", "shop.Cart"]).output().unwrap(), "out");
+    project.write(
+        "trace.jsonl",
+        fs::read_to_string(SAMPLE)
+            .unwrap()
+            .replace("/srv/shop/app.jar", "app.jar"),
+    );
+    let run = project.finished(
+        from_trace(&project, "trace.jsonl", &["--class", "shop.Cart"])
+            .output()
+            .unwrap(),
+        "out",
+    );
     assert_has(&run.tests_of("Cart"), &["new Customer()"]);
 }
 
 #[test]
 fn the_jvms_that_maven_starts_are_recorded() {
     let project = Project::from_corpus("projects/maven");
-    let flags = ["record", "--class", "shop.**", "--", "mvn", "-q", "-B", "clean", "test"];
-    let run = project.finished(project.command(flags).output().unwrap(), "target/callmemaybe");
+    let flags = [
+        "record", "--class", "shop.**", "--", "mvn", "-q", "-B", "clean", "test",
+    ];
+    let run = project.finished(
+        project.command(flags).output().unwrap(),
+        "target/callmemaybe",
+    );
     let classes = run.report["classes"].as_array().unwrap();
-    assert!(classes.iter().all(|class| !class["class"].as_str().unwrap().ends_with("Test")), "{classes:?}");
+    assert!(
+        classes
+            .iter()
+            .all(|class| !class["class"].as_str().unwrap().ends_with("Test")),
+        "{classes:?}"
+    );
     assert_has(&run.tests_of("Shelf"), &["new Shelf()", "assertEquals("]);
 }
 
 #[test]
 fn a_real_library_gets_passing_tests_with_its_documents_as_constants() {
-    let (project, library) = (Project::new(), maven_jar("org.apache.commons:commons-csv:1.9.0"));
+    let (project, library) = (
+        Project::new(),
+        maven_jar("org.apache.commons:commons-csv:1.9.0"),
+    );
     let source = fs::read(corpus("recorded/runs/CsvRun.java")).unwrap();
-    project.write("src/CsvRun.java", source).javac("src", "classes", &["-cp", &library]);
-    let rows: String = (1..9).map(|row| format!("{row},\"Item {row}, \"\"large\"\"\",caf\u{e9}\r\n")).collect();
+    project
+        .write("src/CsvRun.java", source)
+        .javac("src", "classes", &["-cp", &library]);
+    let rows: String = (1..9)
+        .map(|row| format!("{row},\"Item {row}, \"\"large\"\"\",caf\u{e9}\r\n"))
+        .collect();
     project.write("items.csv", format!("id,name,place\r\n{rows}"));
-    let java = ["-cp", &format!("classes:{library}"), "runs.CsvRun", "items.csv"];
-    let done = record(&project, &["--class", "org.apache.commons.csv.*"], &java).output().unwrap();
+    let java = [
+        "-cp",
+        &format!("classes:{library}"),
+        "runs.CsvRun",
+        "items.csv",
+    ];
+    let done = record(&project, &["--class", "org.apache.commons.csv.*"], &java)
+        .output()
+        .unwrap();
     let run = project.finished(done, "out");
-    assert_has(&run.tests_of("CSVParser"), &["private static final String TEXT =", r#"Item 1, \"large\""#]);
+    assert_has(
+        &run.tests_of("CSVParser"),
+        &["private static final String TEXT =", r#"Item 1, \"large\""#],
+    );
     project.assert_suite_passes(&library, &[]);
 }
 
 #[test]
 fn a_search_from_a_trace_covers_more_than_either_alone() {
     let project = compiled("licence");
-    let branches = |run: &Run| run.class("Licence")["branches"]["covered"].as_u64().unwrap();
+    let branches = |run: &Run| {
+        run.class("Licence")["branches"]["covered"]
+            .as_u64()
+            .unwrap()
+    };
     let java = ["-cp", "classes", "licence.Licence", "ACME/5/31156976"];
-    let recorded = project.finished(record(&project, &["--class", "licence.*"], &java).output().unwrap(), "out");
+    let recorded = project.finished(
+        record(&project, &["--class", "licence.*"], &java)
+            .output()
+            .unwrap(),
+        "out",
+    );
     let alone = project.generate(&["--classpath", "classes", "--no-javadoc", "--out", "alone"]);
     let both = project.generate(&["--trace", TRACE, "--no-javadoc", "--out", "both"]);
     let (recorded, alone, together) = (branches(&recorded), branches(&alone), branches(&both));
-    assert!(together > recorded + alone, "{recorded} and {alone} alone, {together} together");
+    assert!(
+        together > recorded + alone,
+        "{recorded} and {alone} alone, {together} together"
+    );
     assert_has(&both.tests_of("Licence"), &["\"full\""]);
 }

@@ -18,30 +18,55 @@ const SAFE: &str = "public class Safe {
 #[test]
 fn the_file_holds_the_settings_and_a_flag_wins() {
     let project = Project::new();
-    project.class("Safe", SAFE).class("Left", "public class Left { public int one() { return 1; } }");
+    project.class("Safe", SAFE).class(
+        "Left",
+        "public class Left { public int one() { return 1; } }",
+    );
     project.class(
         "Key",
         "public final class Key { int teeth; private Key() {} static Object cut() { return new Key(); } }",
     );
     project.class("Keys", "public class Keys { @SuppressWarnings(\"unchecked\") public static <K extends Key> K good() { Key key = (Key) Key.cut(); key.teeth = 7; return (K) key; } }");
-    project.write("src/callmemaybe.toml", include_str!("samples/settings-1.toml"));
-    let run = project.finished(project.command(["gen", "src", "--junit", "5"]).output().unwrap(), "src/results");
+    project.write(
+        "src/callmemaybe.toml",
+        include_str!("samples/settings-1.toml"),
+    );
+    let run = project.finished(
+        project
+            .command(["gen", "src", "--junit", "5"])
+            .output()
+            .unwrap(),
+        "src/results",
+    );
     let tests = run.tests_of("Safe");
-    for wanted in ["assertTrue(safe.opens(\"1979\"))", "Keys.", "Safe.Mode()", "org.junit.jupiter"] {
+    for wanted in [
+        "assertTrue(safe.opens(\"1979\"))",
+        "Keys.",
+        "Safe.Mode()",
+        "org.junit.jupiter",
+    ] {
         assert!(tests.contains(wanted), "{wanted}: {tests}");
     }
-    assert!(!tests.contains("wipe") && run.notes("untested", "Safe#wipe", "reason") == ["the settings omit it"]);
+    assert!(
+        !tests.contains("wipe")
+            && run.notes("untested", "Safe#wipe", "reason") == ["the settings omit it"]
+    );
     assert_eq!(run.report["classes"].as_array().unwrap().len(), 1);
 }
 
 #[test]
 fn the_files_above_a_folder_give_it_their_settings_rules_and_decisions() {
     let project = Project::new();
-    let members =
-        "public int wipe() { return 0; } public int reset() { return 1; } public int share(int n) { return 12 / n; }";
+    let members = "public int wipe() { return 0; } public int reset() { return 1; } public int share(int n) { return 12 / n; }";
     project.class("Store", &format!("public class Store {{ {members} }}"));
-    project.write("callmemaybe.toml", "omit-method = ['p.Store#wipe']\nsequences = 200\njunit = 5\nout = 'out'\n");
-    project.write("src/callmemaybe.toml", "omit-method = ['p.Store#reset']\njunit = 4\n");
+    project.write(
+        "callmemaybe.toml",
+        "omit-method = ['p.Store#wipe']\nsequences = 200\njunit = 5\nout = 'out'\n",
+    );
+    project.write(
+        "src/callmemaybe.toml",
+        "omit-method = ['p.Store#reset']\njunit = 4\n",
+    );
     let in_package = |args: &[&str]| {
         let mut command = project.command(args);
         command.current_dir(project.root.join("src/p"));
@@ -49,46 +74,100 @@ fn the_files_above_a_folder_give_it_their_settings_rules_and_decisions() {
     };
     let run = project.finished(in_package(&["gen"]).output().unwrap(), "out");
     let tests = run.tests_of("Store");
-    assert!(!tests.contains("wipe") && !tests.contains("reset") && tests.contains("org.junit.Test"), "{tests}");
+    assert!(
+        !tests.contains("wipe") && !tests.contains("reset") && tests.contains("org.junit.Test"),
+        "{tests}"
+    );
 
     let id = run.finding("bug", "Store#share")["id"].as_str().unwrap();
-    support::succeed(&mut in_package(&["audit", "--not-a-bug", id, "--reason", "never zero"]));
+    support::succeed(&mut in_package(&[
+        "audit",
+        "--not-a-bug",
+        id,
+        "--reason",
+        "never zero",
+    ]));
     assert!(project.read("src/callmemaybe.toml").contains("never zero"));
     project.javac("src/p", "classes", &[]);
-    let run = project.generate(&["--classpath", "classes", "--source", "src/p", "--sequences", "200"]);
-    assert!(!run.has_bug && !run.tests_of("Store").contains("reset"), "{}", run.messages);
+    let run = project.generate(&[
+        "--classpath",
+        "classes",
+        "--source",
+        "src/p",
+        "--sequences",
+        "200",
+    ]);
+    assert!(
+        !run.has_bug && !run.tests_of("Store").contains("reset"),
+        "{}",
+        run.messages
+    );
 }
 
 #[test]
 fn without_a_build_no_setting_starts_a_program_or_writes_elsewhere() {
     let project = Project::new();
-    project.write("src/main/java/p/Left.java", "package p; public class Left { public int one() { return 1; } }");
+    project.write(
+        "src/main/java/p/Left.java",
+        "package p; public class Left { public int one() { return 1; } }",
+    );
     let settings = format!(
         "install = true\nsequences = 50\nformatter = 'touch {}'\njava-home = 'tools'\nout = '../out'\n\
          jvm-option = ['-javaagent:agent.jar']\n",
         project.root.with_file_name("ran").display()
     );
     project.write("callmemaybe.toml", settings);
-    let run = project.finished(project.command(["gen"]).output().unwrap(), "callmemaybe-out");
-    support::assert_has(&run.messages, &["--formatter", "--java-home", "--out", "--jvm-option", "Installed 1 test"]);
-    assert_eq!(fs::read_dir(project.root.parent().unwrap()).unwrap().count(), 1);
+    let run = project.finished(
+        project.command(["gen"]).output().unwrap(),
+        "callmemaybe-out",
+    );
+    support::assert_has(
+        &run.messages,
+        &[
+            "--formatter",
+            "--java-home",
+            "--out",
+            "--jvm-option",
+            "Installed 1 test",
+        ],
+    );
+    assert_eq!(
+        fs::read_dir(project.root.parent().unwrap())
+            .unwrap()
+            .count(),
+        1
+    );
 }
 
 #[test]
 fn a_mistake_in_the_file_is_named_with_its_line() {
     let project = Project::new();
-    project.class("Left", "public class Left { public int one() { return 1; } }");
+    project.class(
+        "Left",
+        "public class Left { public int one() { return 1; } }",
+    );
     let cases = [
-        ("seed = 1\ntime_limt = 3", "line 2: unknown key `time_limt`; did you mean `time-limit`?"),
+        (
+            "seed = 1\ntime_limt = 3",
+            "line 2: unknown key `time_limt`; did you mean `time-limit`?",
+        ),
         ("omit-methods = ['a.B#c']", "did you mean `omit-method`?"),
-        ("\ntime-limit = 'soon'", "line 2: invalid value 'soon' for `time-limit`: expected a number"),
+        (
+            "\ntime-limit = 'soon'",
+            "line 2: invalid value 'soon' for `time-limit`: expected a number",
+        ),
         ("jobs = [1, 2]", "`jobs` takes one value"),
         ("install = 'yes'", "`install` is true or false"),
-        ("[[ignore]]\nmember = 'p.Left#one'\nseed = 1", "`seed` has to stand above"),
+        (
+            "[[ignore]]\nmember = 'p.Left#one'\nseed = 1",
+            "`seed` has to stand above",
+        ),
         ("factory = 'p.Left#one'", "has to be a static method"),
     ];
     for (text, expected) in cases {
-        let message = project.write("callmemaybe.toml", text).refusal(&mut project.command(["gen"]));
+        let message = project
+            .write("callmemaybe.toml", text)
+            .refusal(&mut project.command(["gen"]));
         assert!(message.contains(expected), "{message}");
     }
 }
@@ -97,20 +176,39 @@ fn a_mistake_in_the_file_is_named_with_its_line() {
 fn changed_takes_the_classes_of_committed_edited_and_new_files() {
     let project = Project::new();
     let class = |name: &str, value: u8| {
-        project.class(name, &format!("public class {name} {{ public int get() {{ return {value}; }} }}"))
+        project.class(
+            name,
+            &format!("public class {name} {{ public int get() {{ return {value}; }} }}"),
+        )
     };
-    ["Same", "Committed", "Edited"].iter().for_each(|name| _ = class(name, 1));
+    ["Same", "Committed", "Edited"]
+        .iter()
+        .for_each(|name| _ = class(name, 1));
     project.write(".gitignore", "out\n").commit();
     project.git(&["switch", "--quiet", "--create", "work"]);
     let unchanged = project.generate(&["src", "--changed", "main"]);
-    assert!(unchanged.messages.contains("No class has changed since main") && !unchanged.has_bug);
+    assert!(
+        unchanged
+            .messages
+            .contains("No class has changed since main")
+            && !unchanged.has_bug
+    );
     class("Committed", 2).commit();
     class("Edited", 2);
     class("New", 2);
     let run = project.generate(&["src", "--changed", "main"]);
-    let classes: Vec<&Value> = run.report["classes"].as_array().unwrap().iter().map(|class| &class["class"]).collect();
+    let classes: Vec<&Value> = run.report["classes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|class| &class["class"])
+        .collect();
     assert_eq!(classes, ["p.Committed", "p.Edited", "p.New"]);
-    assert!(project.refusal(&mut project.gen_command(&["src", "--changed", "mian"])).contains("no such branch"));
+    assert!(
+        project
+            .refusal(&mut project.gen_command(&["src", "--changed", "mian"]))
+            .contains("no such branch")
+    );
 }
 
 #[test]
@@ -118,22 +216,41 @@ fn merged_shards_are_one_run_and_a_wrong_set_is_named() {
     let project = Project::new();
     project.javac(corpus("demo"), "classes", &[]);
     let demo = corpus("demo");
-    let run = |more: &[&str]| project.generate(&[&["--classpath", "classes", "--source", &demo], more].concat());
+    let run = |more: &[&str]| {
+        project.generate(&[&["--classpath", "classes", "--source", &demo], more].concat())
+    };
     let whole = run(&["--out", "whole"]);
     // There are two classes, so the third shard has none.
     for (shard, out) in [("1/3", "a"), ("2/3", "b"), ("3/3", "c")] {
         run(&["--shard", shard, "--out", out]);
     }
-    let merged =
-        project.finished(project.command(["merge", "c", "a", "b", "--out", "merged"]).output().unwrap(), "merged");
+    let merged = project.finished(
+        project
+            .command(["merge", "c", "a", "b", "--out", "merged"])
+            .output()
+            .unwrap(),
+        "merged",
+    );
     assert!(merged.has_bug);
     for key in ["findings", "classes"] {
         assert_eq!(merged.report[key], whole.report[key]);
     }
-    assert_eq!(merged.report["stats"]["sequences"], whole.report["stats"]["sequences"]);
+    assert_eq!(
+        merged.report["stats"]["sequences"],
+        whole.report["stats"]["sequences"]
+    );
     let sources = |run: &support::Run| -> Vec<_> {
-        let files = files_under(&run.out).into_iter().filter(|file| file.extension().is_some_and(|end| end == "java"));
-        files.map(|file| (file.strip_prefix(&run.out).unwrap().to_owned(), fs::read(&file).unwrap())).collect()
+        let files = files_under(&run.out)
+            .into_iter()
+            .filter(|file| file.extension().is_some_and(|end| end == "java"));
+        files
+            .map(|file| {
+                (
+                    file.strip_prefix(&run.out).unwrap().to_owned(),
+                    fs::read(&file).unwrap(),
+                )
+            })
+            .collect()
     };
     assert_eq!(sources(&merged), sources(&whole));
 
@@ -141,12 +258,25 @@ fn merged_shards_are_one_run_and_a_wrong_set_is_named() {
     let cases: [(&[&str], &str); 4] = [
         (&["a", "c"], "shard 2/3 is missing"),
         (&["a", "b", "c", "a"], "shard 1/3 in a is repeated"),
-        (&["other", "a", "b"], "shard 3/3 in other is from another run: its --seed is 7, and not 0"),
-        (&["a", "whole"], "whole was not written by a run with --shard"),
+        (
+            &["other", "a", "b"],
+            "shard 3/3 in other is from another run: its --seed is 7, and not 0",
+        ),
+        (
+            &["a", "whole"],
+            "whole was not written by a run with --shard",
+        ),
     ];
     for (folders, expected) in cases {
         let message = project.refusal(project.command(["merge", "--out", "refused"]).args(folders));
-        assert!(message.contains(expected) && !project.root.join("refused").exists(), "{message}");
+        assert!(
+            message.contains(expected) && !project.root.join("refused").exists(),
+            "{message}"
+        );
     }
-    assert!(project.refusal(&mut project.gen_command(&["--shard", "0/3"])).contains("counted from 1"));
+    assert!(
+        project
+            .refusal(&mut project.gen_command(&["--shard", "0/3"]))
+            .contains("counted from 1")
+    );
 }

@@ -12,9 +12,15 @@ const LOCK: &str = "src/test/java/callmemaybe.lock";
 
 fn installed(members: &str) -> Project {
     let project = Project::new();
-    project.write(DIAL, format!("package p;\npublic class Dial {{\n{members}\n}}\n"));
+    project.write(
+        DIAL,
+        format!("package p;\npublic class Dial {{\n{members}\n}}\n"),
+    );
     project.write("callmemaybe.toml", "sequences = 1500\njunit = 4\n");
-    project.finished(project.command(["gen", "--install"]).output().unwrap(), "callmemaybe-out");
+    project.finished(
+        project.command(["gen", "--install"]).output().unwrap(),
+        "callmemaybe-out",
+    );
     project
 }
 
@@ -28,13 +34,21 @@ fn dial() -> Project {
 
 /// The exit status, and all that was printed.
 fn update(project: &Project, flags: &[&str]) -> (i32, String) {
-    let done = project.command(["update"].iter().chain(flags)).output().unwrap();
-    (done.status.code().unwrap(), String::from_utf8([done.stdout, done.stderr].concat()).unwrap())
+    let done = project
+        .command(["update"].iter().chain(flags))
+        .output()
+        .unwrap();
+    (
+        done.status.code().unwrap(),
+        String::from_utf8([done.stdout, done.stderr].concat()).unwrap(),
+    )
 }
 
 fn test_folder(project: &Project) -> Vec<(PathBuf, String)> {
     let files = files_under(&project.root.join("src/test")).into_iter();
-    files.map(|file| (file.clone(), std::fs::read_to_string(file).unwrap())).collect()
+    files
+        .map(|file| (file.clone(), std::fs::read_to_string(file).unwrap()))
+        .collect()
 }
 
 /// The text of the one test that has this piece.
@@ -58,12 +72,26 @@ fn a_changed_result_is_listed_and_is_pinned_only_when_it_is_accepted() {
     assert_settled(&project);
     project.write(TESTS, project.read(TESTS).replace('\n', "\r\n"));
     let (before, twice) = (test_folder(&project), test_with(&project, ".twice("));
-    project.edit(DIAL, "\"off\"", "\"idle\"").edit(DIAL, "public char initial() { return 'd'; }", "");
+    project.edit(DIAL, "\"off\"", "\"idle\"").edit(
+        DIAL,
+        "public char initial() { return 'd'; }",
+        "",
+    );
 
     let (status, said) = update(&project, &[]);
     assert_eq!(status, 1, "{said}");
-    assert_has(&said, &["dial.label(false)\n      was: \"off\"\n      now: \"idle\"", "no longer compiles", "initial"]);
-    let again = project.finished(project.command(["gen", "--install"]).output().unwrap(), "callmemaybe-out");
+    assert_has(
+        &said,
+        &[
+            "dial.label(false)\n      was: \"off\"\n      now: \"idle\"",
+            "no longer compiles",
+            "initial",
+        ],
+    );
+    let again = project.finished(
+        project.command(["gen", "--install"]).output().unwrap(),
+        "callmemaybe-out",
+    );
     assert_has(&again.messages, &["callmemaybe update"]);
     assert_eq!(test_folder(&project), before);
 
@@ -72,11 +100,16 @@ fn a_changed_result_is_listed_and_is_pinned_only_when_it_is_accepted() {
     let after = project.read(TESTS);
     assert_has(&after, &["assertEquals(\"idle\", dial.label(false));\r\n"]);
     assert!(
-        !after.contains("\"off\"") && !after.contains("initial") && !after.replace("\r\n", "").contains('\n'),
+        !after.contains("\"off\"")
+            && !after.contains("initial")
+            && !after.replace("\r\n", "").contains('\n'),
         "{after}"
     );
     assert_eq!(
-        test_with(&project, ".twice(").lines().take(4).collect::<Vec<_>>(),
+        test_with(&project, ".twice(")
+            .lines()
+            .take(4)
+            .collect::<Vec<_>>(),
         twice.lines().take(4).collect::<Vec<_>>()
     );
     assert_settled(&project);
@@ -86,7 +119,11 @@ fn a_changed_result_is_listed_and_is_pinned_only_when_it_is_accepted() {
 fn new_code_gets_new_tests_and_the_old_ones_keep_their_bytes() {
     let project = dial();
     let before = project.read(TESTS);
-    project.edit(DIAL, "public int twice", "public int sign(int n) { return n < 0 ? -1 : 1; } public int twice");
+    project.edit(
+        DIAL,
+        "public int twice",
+        "public int sign(int n) { return n < 0 ? -1 : 1; } public int twice",
+    );
     project.write(
         "src/main/java/p/Bell.java",
         "package p; public class Bell { public static String ring(int n) { return \"ding\" + n; } }",
@@ -96,22 +133,41 @@ fn new_code_gets_new_tests_and_the_old_ones_keep_their_bytes() {
     let after = project.read(TESTS);
     assert_has(
         &after,
-        &[before[before.find("public class").unwrap()..before.find("// Sums").unwrap()].trim_end(), "dial.sign("],
+        &[
+            before[before.find("public class").unwrap()..before.find("// Sums").unwrap()]
+                .trim_end(),
+            "dial.sign(",
+        ],
     );
-    assert_eq!(after.matches(".twice(").count(), before.matches(".twice(").count(), "{after}");
-    assert_has(&project.read("src/test/java/p/BellRegressionTest.java"), &["Bell.ring("]);
+    assert_eq!(
+        after.matches(".twice(").count(),
+        before.matches(".twice(").count(),
+        "{after}"
+    );
+    assert_has(
+        &project.read("src/test/java/p/BellRegressionTest.java"),
+        &["Bell.ring("],
+    );
     assert_settled(&project);
 
     std::fs::remove_file(project.root.join("src/main/java/p/Bell.java")).unwrap();
     assert_eq!(update(&project, &[]).0, 1);
     assert_eq!(update(&project, &["--accept"]).0, 0);
-    assert!(test_folder(&project).iter().all(|(_, text)| !text.contains("Bell")));
+    assert!(
+        test_folder(&project)
+            .iter()
+            .all(|(_, text)| !text.contains("Bell"))
+    );
 }
 
 #[test]
 fn a_test_that_a_person_has_edited_is_never_touched() {
     let project = dial();
-    project.edit(TESTS, "dial.label(false));", "dial.label(false)); // agreed with support");
+    project.edit(
+        TESTS,
+        "dial.label(false));",
+        "dial.label(false)); // agreed with support",
+    );
     let mine = test_with(&project, "support");
     project.edit(DIAL, "\"on\" : \"off\"", "\"lit\" : \"idle\"");
     let (status, said) = update(&project, &["--accept"]);
@@ -126,31 +182,60 @@ fn a_call_that_now_fails_by_accident_is_reported_and_not_pinned() {
     let project = dial();
     project.edit(DIAL, "return 'd';", "return \"\".charAt(0);");
     let (_, said) = update(&project, &["--accept"]);
-    assert_has(&said, &["now: throws StringIndexOutOfBoundsException", "looks like a bug"]);
+    assert_has(
+        &said,
+        &[
+            "now: throws StringIndexOutOfBoundsException",
+            "looks like a bug",
+        ],
+    );
     assert!(!project.read(TESTS).contains("initial"));
-    assert_has(&project.read("callmemaybe-out/errors/p/DialErrorTest.java"), &["initial()"]);
+    assert_has(
+        &project.read("callmemaybe-out/errors/p/DialErrorTest.java"),
+        &["initial()"],
+    );
 }
 
 #[test]
 fn a_mended_bug_is_reported_as_fixed_and_guarded_and_its_decision_is_listed() {
     let project = installed("public int share(int n) { return 12 / n; }");
-    let generate = || project.finished(project.command(["gen", "--install"]).output().unwrap(), "callmemaybe-out");
-    let id = generate().finding("bug", "Dial#share")["id"].as_str().unwrap().to_owned();
-    support::succeed(&mut project.command(["audit", "--known", &id, "--ticket", "D-1", "--reason", "later"]));
+    let generate = || {
+        project.finished(
+            project.command(["gen", "--install"]).output().unwrap(),
+            "callmemaybe-out",
+        )
+    };
+    let id = generate().finding("bug", "Dial#share")["id"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    support::succeed(&mut project.command([
+        "audit", "--known", &id, "--ticket", "D-1", "--reason", "later",
+    ]));
     project.edit(DIAL, "12 / n", "n == 0 ? 0 : 12 / n");
     let mended = generate();
     assert_eq!(mended.class("Dial")["fixed"][0]["id"], id.as_str());
     assert_has(&mended.messages, &["1 fixed bug", "1 decision", &id]);
-    assert_has(&project.read(TESTS), &[&format!("Guards the fix of {id}"), "dial.share(0)"]);
+    assert_has(
+        &project.read(TESTS),
+        &[&format!("Guards the fix of {id}"), "dial.share(0)"],
+    );
     let later = generate();
-    assert!(!later.messages.contains("fixed bug") && later.tests_of("Dial").contains(&id), "{}", later.messages);
+    assert!(
+        !later.messages.contains("fixed bug") && later.tests_of("Dial").contains(&id),
+        "{}",
+        later.messages
+    );
 }
 
 #[test]
 fn a_project_without_installed_tests_is_told_what_to_do() {
     let project = Project::new();
     project.write(DIAL, "package p; public class Dial {}");
-    assert_has(&project.refusal(&mut project.command(["update"])), &["gen --install"]);
+    assert_has(
+        &project.refusal(&mut project.command(["update"])),
+        &["gen --install"],
+    );
 }
 
 #[test]
@@ -164,21 +249,41 @@ fn whatever_fails_in_an_edited_file_is_listed_and_nothing_else_is() {
     @Test public void assumes() { org.junit.Assume.assumeTrue(false); }
     @Test"#;
     project.edit(TESTS, "@Test", mine);
-    project.write("src/test/java/p/Broken.java", project.read(TESTS).replacen(");", "", 1));
+    project.write(
+        "src/test/java/p/Broken.java",
+        project.read(TESTS).replacen(");", "", 1),
+    );
     let before = test_folder(&project);
     let (status, said) = update(&project, &["--accept"]);
     assert_eq!((status, test_folder(&project)), (1, before), "{said}");
-    assert_has(&said, &["#throwsNow", "#endsTheJvm", "#größe", "#tidy", "Broken.java", "4 failed, and 1 test file"]);
+    assert_has(
+        &said,
+        &[
+            "#throwsNow",
+            "#endsTheJvm",
+            "#größe",
+            "#tidy",
+            "Broken.java",
+            "4 failed, and 1 test file",
+        ],
+    );
 }
 
 #[test]
 fn a_set_up_that_fails_costs_the_tool_none_of_its_tests() {
     let project = dial();
-    project.edit(TESTS, "@Test", "@org.junit.Before public void setUp() { throw new Error(); }\n    @Test");
+    project.edit(
+        TESTS,
+        "@Test",
+        "@org.junit.Before public void setUp() { throw new Error(); }\n    @Test",
+    );
     let before = test_folder(&project);
     let (status, said) = update(&project, &["--accept"]);
     assert_eq!((status, test_folder(&project)), (1, before), "{said}");
-    assert_has(&said, &["fails with java.lang.Error", "may lie outside the test"]);
+    assert_has(
+        &said,
+        &["fails with java.lang.Error", "may lie outside the test"],
+    );
 }
 
 #[test]
@@ -186,21 +291,31 @@ fn what_is_saved_while_the_tool_runs_survives() {
     let project = dial();
     // The formatter stands in for an editor, and then tries to spoil all sources.
     let save = |remark: &str| {
-        let files = [TESTS, DIAL, LOCK].map(|file| format!("'{}'", project.root.join(file).display())).join(" ");
+        let files = [TESTS, DIAL, LOCK]
+            .map(|file| format!("'{}'", project.root.join(file).display()))
+            .join(" ");
         let script = format!(
             "for file in {files}; do grep -q '{remark}' \"$file\" || echo '// {remark}' >> \"$file\"; done
             echo '// formatted' >> {DIAL}"
         );
         project.write("save.sh", script);
     };
-    let assert_saved = |remark| [TESTS, DIAL, LOCK].map(|file| assert_has(&project.read(file), &[remark]));
+    let assert_saved =
+        |remark| [TESTS, DIAL, LOCK].map(|file| assert_has(&project.read(file), &[remark]));
 
     save("first thought");
-    project.edit(DIAL, "public int twice", "public int sign(int n) { return n < 0 ? -1 : 1; } public int twice");
+    project.edit(
+        DIAL,
+        "public int twice",
+        "public int sign(int n) { return n < 0 ? -1 : 1; } public int twice",
+    );
     let (status, said) = update(&project, &["--formatter=sh save.sh"]);
     assert_eq!(status, 0, "{said}");
     assert_saved("first thought");
-    assert_has(&project.read("src/test/java/p/DialRegression2Test.java"), &["dial.sign("]);
+    assert_has(
+        &project.read("src/test/java/p/DialRegression2Test.java"),
+        &["dial.sign("],
+    );
 
     save("second thought");
     project.edit(DIAL, "\"off\"", "\"idle\"");
@@ -215,16 +330,25 @@ fn what_is_saved_while_the_tool_runs_survives() {
 fn a_narrowed_run_leaves_all_else_due() {
     let project = Project::new();
     for name in ["Bell", "Dial", "Knob"] {
-        let members = "public int up(int n) { return n + 1; } public int down(int n) { return n - 1; }";
-        project
-            .write(&format!("src/main/java/p/{name}.java"), format!("package p; public class {name} {{ {members} }}"));
+        let members =
+            "public int up(int n) { return n + 1; } public int down(int n) { return n - 1; }";
+        project.write(
+            &format!("src/main/java/p/{name}.java"),
+            format!("package p; public class {name} {{ {members} }}"),
+        );
     }
     project.write("callmemaybe.toml", "sequences = 200\njunit = 4\n");
     for narrowed in ["--class=p.Bell", "--method=p.Dial#up"] {
         support::succeed(&mut project.command(["gen", "--install", narrowed]));
     }
     let lock = project.read(LOCK);
-    assert!(lock.contains("p.Bell ") && !lock.contains("p.Dial") && !lock.contains("p.Knob"), "{lock}");
-    assert_has(&update(&project, &[]).1, &["Making tests for 2 new or changed classes"]);
+    assert!(
+        lock.contains("p.Bell ") && !lock.contains("p.Dial") && !lock.contains("p.Knob"),
+        "{lock}"
+    );
+    assert_has(
+        &update(&project, &[]).1,
+        &["Making tests for 2 new or changed classes"],
+    );
     assert_has(&project.read(TESTS), &[".up(", ".down("]);
 }

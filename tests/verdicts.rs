@@ -49,9 +49,13 @@ const TOKEN: &str = r#"public class Token implements Comparable<Token>, java.io.
 }"#;
 
 fn judge(project: &Project, class: &str, make: &str, calls: &[&str]) -> support::Run {
-    let sequences: Vec<String> = calls.iter().map(|calls| format!("--judge=var it = {make}; {calls};")).collect();
-    let arguments =
-        ["src", "--class", class, "--sequences", "1"].into_iter().chain(sequences.iter().map(String::as_str));
+    let sequences: Vec<String> = calls
+        .iter()
+        .map(|calls| format!("--judge=var it = {make}; {calls};"))
+        .collect();
+    let arguments = ["src", "--class", class, "--sequences", "1"]
+        .into_iter()
+        .chain(sequences.iter().map(String::as_str));
     project.generate(&arguments.collect::<Vec<_>>())
 }
 
@@ -78,19 +82,39 @@ fn only_what_a_maintainer_would_mend_is_a_bug() {
         "it.slow(1)",
         "it.open(-2)",
     ];
-    let run = judge(project.class("Desk", SUBJECT), "p.Desk", "new p.Desk()", &[&bugs[..], &misuse, &neither].concat());
+    let run = judge(
+        project.class("Desk", SUBJECT),
+        "p.Desk",
+        "new p.Desk()",
+        &[&bugs[..], &misuse, &neither].concat(),
+    );
 
-    let members = |names: &[&str]| names.iter().map(|name| format!("Desk#{name}")).collect::<Vec<_>>();
+    let members = |names: &[&str]| {
+        names
+            .iter()
+            .map(|name| format!("Desk#{name}"))
+            .collect::<Vec<_>>()
+    };
     assert_eq!(
         run.members("bug"),
-        members(&["check", "count", "ignores", "initial", "open", "owner", "rename", "swap"])
+        members(&[
+            "check", "count", "ignores", "initial", "open", "owner", "rename", "swap"
+        ])
     );
     assert_eq!(run.members("false-alarm"), members(&["dim", "share"]));
     assert!(
-        run.finding("bug", "Desk#swap")["code"].as_str().unwrap().contains("light()"),
+        run.finding("bug", "Desk#swap")["code"]
+            .as_str()
+            .unwrap()
+            .contains("light()"),
         "the bug is shown without the misuse"
     );
-    assert!(!run.finding("bug", "Desk#ignores")["code"].as_str().unwrap().contains("null"));
+    assert!(
+        !run.finding("bug", "Desk#ignores")["code"]
+            .as_str()
+            .unwrap()
+            .contains("null")
+    );
     assert_eq!(
         run.finding("bug", "Desk#initial")["place"]["source"],
         "public String initial(String name) { return name.substring(0, 1); }"
@@ -102,8 +126,18 @@ fn only_what_a_maintainer_would_mend_is_a_bug() {
 #[test]
 fn javas_own_contracts_are_checked() {
     let project = Project::new();
-    let calls = ["it.equals(new p.Token(1))", "it.compareTo(new p.Token(2))", "it.spend()", "it.clone()"];
-    let run = judge(project.class("Token", TOKEN), "p.Token", "new p.Token(1)", &calls);
+    let calls = [
+        "it.equals(new p.Token(1))",
+        "it.compareTo(new p.Token(2))",
+        "it.spend()",
+        "it.clone()",
+    ];
+    let run = judge(
+        project.class("Token", TOKEN),
+        "p.Token",
+        "new p.Token(1)",
+        &calls,
+    );
 
     for (member, complaint) in [
         ("hashCode", "differs for equal objects"),
@@ -112,7 +146,9 @@ fn javas_own_contracts_are_checked() {
         ("clone", "not equal to the original"),
         ("equals", "made by serialisation"),
     ] {
-        let reason = run.finding("bug", &format!("Token#{member}"))["reason"].as_str().unwrap();
+        let reason = run.finding("bug", &format!("Token#{member}"))["reason"]
+            .as_str()
+            .unwrap();
         assert!(reason.contains(complaint), "{reason}");
     }
     project.javac("src", "classes", &[]);
@@ -148,7 +184,12 @@ fn what_the_test_brought_along_is_not_held_against_the_subject() {
         "it.first(null)",
         "it.clone()",
     ];
-    let run = judge(project.class("Press", PRESS), "p.Press", "new p.Press()", &calls);
+    let run = judge(
+        project.class("Press", PRESS),
+        "p.Press",
+        "new p.Press()",
+        &calls,
+    );
 
     assert_eq!(run.members("bug"), ["Press#greet", "Press#label"]);
 }
@@ -166,9 +207,16 @@ const REEL: &str = r#"public class Reel {
 #[test]
 fn of_two_broken_rules_the_missing_set_up_is_quoted() {
     let project = Project::new();
-    let run = judge(project.class("Reel", REEL), "p.Reel", "new p.Reel()", &["it.cut()"]);
+    let run = judge(
+        project.class("Reel", REEL),
+        "p.Reel",
+        "new p.Reel()",
+        &["it.cut()"],
+    );
 
-    let sentence = run.finding("false-alarm", "Reel#cut")["sentence"].as_str().unwrap();
+    let sentence = run.finding("false-alarm", "Reel#cut")["sentence"]
+        .as_str()
+        .unwrap();
     assert!(sentence.contains("will not function until"), "{sentence}");
 }
 
@@ -185,7 +233,12 @@ const PUMP: &str = r#"public class Pump {
 #[test]
 fn a_rule_that_only_forbids_a_late_call_does_not_demand_an_early_one() {
     let project = Project::new();
-    let run = judge(project.class("Pump", PUMP), "p.Pump", "new p.Pump()", &["it.start()", "it.spin()"]);
+    let run = judge(
+        project.class("Pump", PUMP),
+        "p.Pump",
+        "new p.Pump()",
+        &["it.start()", "it.spin()"],
+    );
 
     assert_eq!(run.members("false-alarm"), ["Pump#start"]);
     assert_eq!(run.members("bug"), ["Pump#spin"]);

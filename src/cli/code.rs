@@ -5,8 +5,8 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::project::{BuildKind, ConfigFiles, Setup};
-use crate::steps::Installation;
+use project::build::{BuildKind, ConfigFiles, Setup};
+use project::install::installer::Installation;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The code")]
@@ -36,12 +36,18 @@ pub struct CodeArgs {
 
 impl CodeArgs {
     /// `names` are those of `--class` and `--method`. They point into the current folder only if that is a project.
-    pub fn setup<'n>(self, project: Option<PathBuf>, names: impl IntoIterator<Item = &'n String>) -> Setup {
+    pub fn setup<'n>(
+        self,
+        project: Option<PathBuf>,
+        names: impl IntoIterator<Item = &'n String>,
+    ) -> Setup {
         let here = Path::new(".");
         let names: Vec<&String> = names.into_iter().collect();
-        let is_project = BuildKind::of(here).is_some() || !ConfigFiles::of(here).governing.is_empty();
+        let is_project =
+            BuildKind::of(here).is_some() || !ConfigFiles::of(here).governing.is_empty();
         let is_jdks = |name: &&String| name.starts_with("java.") || name.starts_with("javax.");
-        let means_here = self.classpath.is_none() && (names.is_empty() || (is_project && !names.iter().all(is_jdks)));
+        let means_here = self.classpath.is_none()
+            && (names.is_empty() || (is_project && !names.iter().all(is_jdks)));
         Setup {
             project: project.or_else(|| means_here.then(|| here.to_owned())),
             class_path: self.classpath,
@@ -67,26 +73,41 @@ pub struct InstallArgs {
 
 impl InstallArgs {
     pub fn installation(self, keeps_all: bool) -> Option<Installation> {
-        self.install.then_some(Installation { formatter: self.formatter, keeps_all, is_checked: false })
+        self.install.then_some(Installation {
+            formatter: self.formatter,
+            keeps_all,
+            is_checked: false,
+        })
     }
 }
 
 pub fn release(text: &str) -> Result<u16, &'static str> {
     let number = text.strip_prefix("1.").unwrap_or(text).parse().ok();
-    number.filter(|release| *release >= 7).ok_or("expected a Java release, such as 8 or 17")
+    number
+        .filter(|release| *release >= 7)
+        .ok_or("expected a Java release, such as 8 or 17")
 }
 
 pub fn encoding(text: &str) -> Result<String, &'static str> {
-    let known = crate::text::encoding_named(text).map(|_| text.to_owned());
-    known.ok_or("expected the name of an encoding, such as UTF-8, ISO-8859-1, windows-1252 or Shift_JIS")
+    let known = base::text::encoding_named(text).map(|_| text.to_owned());
+    known.ok_or(
+        "expected the name of an encoding, such as UTF-8, ISO-8859-1, windows-1252 or Shift_JIS",
+    )
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let positive = text.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && *seconds < 1e9);
-    positive.map(Duration::from_secs_f64).ok_or("expected a number of seconds above zero, such as 30")
+    let positive = text
+        .parse()
+        .ok()
+        .filter(|seconds: &f64| *seconds > 0.0 && *seconds < 1e9);
+    positive
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a number of seconds above zero, such as 30")
 }
 
 /// The cores, unless a number is given.
 pub fn jobs(given: Option<NonZero<usize>>) -> usize {
-    given.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+    given
+        .or_else(|| std::thread::available_parallelism().ok())
+        .map_or(1, NonZero::get)
 }

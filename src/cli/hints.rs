@@ -4,9 +4,11 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use base::error::{Context, Error, Result};
+use base::say;
+use campaign::llm::{Client, Endpoint, Key, Options};
+
 use super::code::seconds;
-use crate::error::{Context, Error, Result};
-use crate::hints::{Client, Endpoint, Key, Options};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Hints from a language model")]
@@ -47,7 +49,9 @@ impl HintArgs {
         if endpoint.is_exposed() && key.is_some() {
             say!("warning: {endpoint} is not https, so the key and the code travel unencrypted");
         }
-        let cache = self.llm_cache.or_else(|| Some(crate::config::cache_folder()?.join("hints")));
+        let cache = self
+            .llm_cache
+            .or_else(|| Some(base::cache::folder()?.join("hints")));
         let client = Client::connect(Options {
             endpoint,
             model: self.llm_model,
@@ -56,10 +60,14 @@ impl HintArgs {
             tokens: self.llm_tokens,
             answer_tokens: self.llm_answer_tokens.get(),
             timeout: self.llm_timeout,
-            cache: cache
-                .ok_or_else(|| Error::Input("this user has no cache folder; name one with --llm-cache".into()))?,
+            cache: cache.ok_or_else(|| {
+                Error::Input("this user has no cache folder; name one with --llm-cache".into())
+            })?,
         })?;
-        client.take_warnings().iter().for_each(|warning| say!("warning: {warning}"));
+        client
+            .take_warnings()
+            .iter()
+            .for_each(|warning| say!("warning: {warning}"));
         Ok(Some(client))
     }
 }

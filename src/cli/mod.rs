@@ -1,27 +1,20 @@
 //! The command line: parses arguments, runs one command, and chooses the exit status.
 
-mod amplify;
-mod audit;
-mod code;
-mod generate;
-mod gentests;
-mod hints;
-mod merge;
-mod record;
-mod score;
-mod search;
+pub mod code;
+pub mod hints;
+pub mod search;
 mod settings;
-mod specs;
-mod update;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use base::error::{Context, Error, Result};
+use base::{say, say_raw};
+use campaign::llm::Key;
 use clap::{CommandFactory, Parser, Subcommand};
+use jvm::{process, workers};
 
-use crate::error::{Context, Error, Result};
-use crate::hints::Key;
-use crate::{jvm, process};
+use crate::commands::{amplify, audit, generate, gentests, merge, record, score, specs, update};
 
 #[derive(Parser)]
 #[command(
@@ -40,23 +33,23 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Write JUnit tests, and report the bugs that they find
-    Gen(Box<generate::Args>),
+    Gen(Box<generate::flags::Args>),
     /// Replay the installed tests after the code has changed, and list what behaves differently
-    Update(Box<update::Args>),
+    Update(Box<update::flags::Args>),
     /// Review the findings and record decisions on them, or judge another tool's failing tests
-    Audit(Box<audit::Args>),
+    Audit(Box<audit::flags::Args>),
     /// Measure the coverage and the mutation score of any JUnit suite
-    Score(Box<score::Args>),
+    Score(Box<score::flags::Args>),
     /// Grow new tests from hand-written ones, to kill the mutants that those leave alive
-    Amplify(Box<amplify::Args>),
+    Amplify(Box<amplify::flags::Args>),
     /// Turn a real run of a Java program into tests
-    Record(Box<record::Args>),
+    Record(Box<record::flags::Args>),
     /// Print the rules that the Javadoc states
-    Specs(specs::Args),
+    Specs(specs::flags::Args),
     /// Join the outputs of shards
-    Merge(merge::Args),
+    Merge(merge::flags::Args),
     /// Write JUnit 4 tests under Randoop's flags, file names and exit statuses
-    Gentests(Box<gentests::Args>),
+    Gentests(Box<gentests::flags::Args>),
     /// Write a jar that scripts can start in the place of randoop-all.jar
     #[command(after_help = "Example:
   callmemaybe launcher randoop-all.jar
@@ -74,14 +67,22 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// What the tool runs as each of its own worker processes
     #[command(hide = true)]
-    Worker(jvm::HostArgs),
+    Worker(workers::HostArgs),
 }
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    let is_randoop = arguments.get(1).is_some_and(|command| command == "gentests");
-    let run = || if is_randoop { run_as_randoop(arguments) } else { parse(arguments).and_then(dispatch) };
+    let is_randoop = arguments
+        .get(1)
+        .is_some_and(|command| command == "gentests");
+    let run = || {
+        if is_randoop {
+            run_as_randoop(arguments)
+        } else {
+            parse(arguments).and_then(dispatch)
+        }
+    };
     let outcome = process::catching_panics(run);
     if let Some(status) = process::interrupted_status() {
         // An error now is only the way in which the command has noticed.
@@ -91,7 +92,7 @@ pub fn run() -> ExitCode {
     outcome.unwrap_or_else(|error| {
         say!("error: {error}");
         ExitCode::from(match error {
-            _ if is_randoop => gentests::FAILED,
+            _ if is_randoop => gentests::flags::FAILED,
             Error::Input(_) => 2,
             Error::Failure(_) => 3,
         })
@@ -102,8 +103,9 @@ pub fn run() -> ExitCode {
 fn parse(mut arguments: Vec<OsString>) -> Result<Command> {
     let cli = Cli::command();
     let typed = cli.clone().get_matches_from(&arguments);
-    if let Some((command, typed)) =
-        typed.subcommand().and_then(|(name, typed)| Some((cli.find_subcommand(name)?, typed)))
+    if let Some((command, typed)) = typed
+        .subcommand()
+        .and_then(|(name, typed)| Some((cli.find_subcommand(name)?, typed)))
     {
         arguments.splice(2..2, settings::flags(command, typed)?);
     }
@@ -111,10 +113,15 @@ fn parse(mut arguments: Vec<OsString>) -> Result<Command> {
 }
 
 fn run_as_randoop(arguments: Vec<OsString>) -> Result<ExitCode> {
-    let complaint = match gentests::normalised(arguments).map(|(flags, idle)| (Cli::try_parse_from(flags), idle)) {
+    let complaint = match gentests::flags::normalised(arguments)
+        .map(|(flags, idle)| (Cli::try_parse_from(flags), idle))
+    {
         Ok((Ok(cli), idle)) => {
             if !idle.is_empty() {
-                say!("note: these flags have no meaning here, and change nothing: {}", idle.join(", "));
+                say!(
+                    "note: these flags have no meaning here, and change nothing: {}",
+                    idle.join(", ")
+                );
             }
             return dispatch(cli.command);
         }
@@ -123,7 +130,7 @@ fn run_as_randoop(arguments: Vec<OsString>) -> Result<ExitCode> {
         Err(refusal) => format!("error: {refusal}\n"),
     };
     say_raw!("{complaint}");
-    Ok(ExitCode::from(gentests::BAD_FLAG))
+    Ok(ExitCode::from(gentests::flags::BAD_FLAG))
 }
 
 fn dispatch(command: Command) -> Result<ExitCode> {
@@ -139,21 +146,30 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         _ => process::listen_for_interrupt().or_failure(|| "cannot listen for Ctrl-C".into())?,
     };
     match command {
-        Command::Gen(args) => generate::run(*args, key).map(status),
-        Command::Update(args) => update::run(*args).map(status),
-        Command::Merge(args) => merge::run(args).map(status),
-        Command::Gentests(args) => gentests::run(*args).map(|()| ExitCode::SUCCESS),
-        Command::Launcher { jar, force } => crate::pipeline::launcher::run(&jar, force).map(|()| ExitCode::SUCCESS),
+        Command::Gen(args) => generate::flags::run(*args, key).map(status),
+        Command::Update(args) => update::flags::run(*args).map(status),
+        Command::Merge(args) => merge::flags::run(args).map(status),
+        Command::Gentests(args) => gentests::flags::run(*args).map(|()| ExitCode::SUCCESS),
+        Command::Launcher { jar, force } => {
+            crate::commands::launcher::run(&jar, force).map(|()| ExitCode::SUCCESS)
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
-            crate::pipeline::print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
+            clap_complete::generate(
+                shell,
+                &mut Cli::command(),
+                env!("CARGO_PKG_NAME"),
+                &mut script,
+            );
+            base::console::print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
         }
-        Command::Audit(args) => audit::run(*args).map(status),
-        Command::Score(args) => score::run(*args).map(status),
-        Command::Amplify(args) => amplify::run(*args).map(|()| ExitCode::SUCCESS),
-        Command::Specs(args) => specs::run(args).map(|()| ExitCode::SUCCESS),
-        Command::Record(args) => record::run(*args).map(ExitCode::from),
-        Command::Worker(args) => jvm::serve(args).or_failure(|| "the worker failed".into()).map(|()| ExitCode::SUCCESS),
+        Command::Audit(args) => audit::flags::run(*args).map(status),
+        Command::Score(args) => score::flags::run(*args).map(status),
+        Command::Amplify(args) => amplify::flags::run(*args).map(|()| ExitCode::SUCCESS),
+        Command::Specs(args) => specs::flags::run(args).map(|()| ExitCode::SUCCESS),
+        Command::Record(args) => record::flags::run(*args).map(ExitCode::from),
+        Command::Worker(args) => workers::serve(args)
+            .or_failure(|| "the worker failed".into())
+            .map(|()| ExitCode::SUCCESS),
     }
 }

@@ -4,13 +4,14 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use base::error::{Context, Result};
+use campaign::settings::{Reach, Settings};
+use engine::search::{Strategy, Technique};
+use java::api::Constant;
+use junit::emit::Junit;
+use model::sequence::Policy;
+
 use super::code::{jobs, seconds};
-use crate::api::Constant;
-use crate::emit::Junit;
-use crate::error::{Context, Result};
-use crate::generate::{Strategy, Technique};
-use crate::sequence::Policy;
-use crate::steps::{Reach, Settings};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The search")]
@@ -22,7 +23,12 @@ pub struct SearchArgs {
     #[arg(long, value_name = "N")]
     sequences: Option<NonZero<u64>>,
     /// Where the random choices start
-    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 0,
+        allow_negative_numbers = true
+    )]
     seed: i64,
     /// Worker JVMs [default: the cores]
     #[arg(long, value_name = "N")]
@@ -68,15 +74,28 @@ pub struct SearchArgs {
 impl SearchArgs {
     pub fn settings(self) -> Result<Settings> {
         let mut policy = Policy::default();
-        self.omit_class.iter().for_each(|class| policy.omit_class(class));
+        self.omit_class
+            .iter()
+            .for_each(|class| policy.omit_class(class));
         for member in &self.omit_method {
-            policy.omit_member(member).or_input(|| format!("--omit-method {member}"))?;
+            policy
+                .omit_member(member)
+                .or_input(|| format!("--omit-method {member}"))?;
         }
         Ok(Settings {
             policy,
-            omitted: self.omit_class.into_iter().chain(self.omit_method).collect(),
+            omitted: self
+                .omit_class
+                .into_iter()
+                .chain(self.omit_method)
+                .collect(),
             factories: self.factory,
-            literals: self.literal.iter().flat_map(|text| readings(text)).map(|value| (value, Reach::All)).collect(),
+            literals: self
+                .literal
+                .iter()
+                .flat_map(|text| readings(text))
+                .map(|value| (value, Reach::All))
+                .collect(),
             rule_files: self.specs,
             tests_all_members: self.all_members,
             reads_javadoc: !self.no_javadoc,
@@ -95,6 +114,16 @@ impl SearchArgs {
 
 /// `42` may be wanted as a number or as a string.
 fn readings(text: &str) -> impl Iterator<Item = Constant> {
-    let decimal = || text.parse().ok().filter(|value: &f64| value.is_finite()).map(Constant::Decimal);
-    text.parse().ok().map(Constant::Integer).or_else(decimal).into_iter().chain([Constant::Text(text.to_owned())])
+    let decimal = || {
+        text.parse()
+            .ok()
+            .filter(|value: &f64| value.is_finite())
+            .map(Constant::Decimal)
+    };
+    text.parse()
+        .ok()
+        .map(Constant::Integer)
+        .or_else(decimal)
+        .into_iter()
+        .chain([Constant::Text(text.to_owned())])
 }

@@ -25,16 +25,26 @@ static GENERATED: LazyLock<Vec<(PathBuf, Vec<u8>)>> = LazyLock::new(|| {
     project.write("src/shop/Till.java", include_str!("shop/Till.java"));
     let ran = project.generate();
     assert_eq!(ran.status, 1, "{}", ran.stderr);
-    let files = walkdir::WalkDir::new(project.root()).into_iter().flatten().filter(|entry| entry.path().is_file());
+    let files = walkdir::WalkDir::new(project.root())
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.path().is_file());
     files
-        .map(|file| (file.path().strip_prefix(project.root()).unwrap().into(), fs::read(file.path()).unwrap()))
+        .map(|file| {
+            (
+                file.path().strip_prefix(project.root()).unwrap().into(),
+                fs::read(file.path()).unwrap(),
+            )
+        })
         .collect()
 });
 
 impl Project {
     pub fn new() -> Self {
         let project = Self(tempfile::tempdir().unwrap());
-        GENERATED.iter().for_each(|(path, content)| project.write(path, content));
+        GENERATED
+            .iter()
+            .for_each(|(path, content)| project.write(path, content));
         project
     }
 
@@ -74,16 +84,35 @@ impl Project {
 
     pub fn run_in(&self, folder: &Path, args: &[&str], input: &str) -> Ran {
         let mut command = Command::new(env!("CARGO_BIN_EXE_callmemaybe"));
-        command.args(args).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(args)
+            .current_dir(folder)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(input.as_bytes())
+            .unwrap();
         let output = child.wait_with_output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code().unwrap(), stdout, stderr }
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran {
+            status: output.status.code().unwrap(),
+            stdout,
+            stderr,
+        }
     }
 
     pub fn generate(&self) -> Ran {
-        self.run_in(self.root(), &["gen", "src", "--sequences", "300", "--jobs", "1"], "")
+        self.run_in(
+            self.root(),
+            &["gen", "src", "--sequences", "300", "--jobs", "1"],
+            "",
+        )
     }
 
     pub fn try_audit(&self, args: &[&str], input: &str) -> Ran {

@@ -45,7 +45,9 @@ impl Request {
     }
 
     pub fn last_words(&self) -> &str {
-        self.body["messages"].as_array().unwrap().last().unwrap()["content"].as_str().unwrap()
+        self.body["messages"].as_array().unwrap().last().unwrap()["content"]
+            .as_str()
+            .unwrap()
     }
 }
 
@@ -67,15 +69,31 @@ impl Server {
     pub fn following(script: impl Fn(usize, &Request) -> Act + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
-        let (requests, is_closed) = (Arc::<Mutex<Vec<Request>>>::default(), Arc::<AtomicBool>::default());
-        let (script, log, closed) = (Arc::new(script) as Arc<Script>, requests.clone(), is_closed.clone());
+        let (requests, is_closed) = (
+            Arc::<Mutex<Vec<Request>>>::default(),
+            Arc::<AtomicBool>::default(),
+        );
+        let (script, log, closed) = (
+            Arc::new(script) as Arc<Script>,
+            requests.clone(),
+            is_closed.clone(),
+        );
         let listening = std::thread::spawn(move || {
-            for stream in listener.incoming().flatten().take_while(|_| !closed.load(Ordering::SeqCst)) {
+            for stream in listener
+                .incoming()
+                .flatten()
+                .take_while(|_| !closed.load(Ordering::SeqCst))
+            {
                 let (script, log) = (script.clone(), log.clone());
                 std::thread::spawn(move || serve(stream, &*script, &log));
             }
         });
-        Self { address, requests, is_closed, listening: Some(listening) }
+        Self {
+            address,
+            requests,
+            is_closed,
+            listening: Some(listening),
+        }
     }
 
     pub fn url(&self) -> String {
@@ -98,19 +116,36 @@ impl Drop for Server {
 
 fn serve(mut stream: TcpStream, script: &Script, log: &Mutex<Vec<Request>>) -> Option<()> {
     let mut reader = BufReader::new(stream.try_clone().ok()?);
-    let lines = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+    let lines = reader
+        .by_ref()
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty());
     let head = lines.collect::<Vec<_>>().join("\n");
-    let length = head.lines().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+    let length = head.lines().find_map(|line| {
+        line.to_lowercase()
+            .strip_prefix("content-length: ")?
+            .parse()
+            .ok()
+    });
     let mut body = vec![0; length.unwrap_or(0)];
     reader.read_exact(&mut body).ok()?;
     let completion = |text: &str, end| {
-        let choice = json!({ "message": { "role": "assistant", "content": text }, "finish_reason": end });
-        reply(200, "", &json!({ "choices": [choice], "usage": { "total_tokens": TOKENS_PER_ANSWER } }))
+        let choice =
+            json!({ "message": { "role": "assistant", "content": text }, "finish_reason": end });
+        reply(
+            200,
+            "",
+            &json!({ "choices": [choice], "usage": { "total_tokens": TOKENS_PER_ANSWER } }),
+        )
     };
     let text = if head.starts_with("GET /v1/models ") {
         reply(200, "", &json!({ "data": [{ "id": MODEL }] }))
     } else if head.starts_with("POST /v1/chat/completions ") {
-        let request = Request { head, body: serde_json::from_slice(&body).ok()? };
+        let request = Request {
+            head,
+            body: serde_json::from_slice(&body).ok()?,
+        };
         let number = {
             let mut log = log.lock().unwrap();
             log.push(request.clone());
@@ -119,10 +154,15 @@ fn serve(mut stream: TcpStream, script: &Script, log: &Mutex<Vec<Request>>) -> O
         match script(number, &request) {
             Act::Says(text) => completion(&text, "stop"),
             Act::StopsShort(text) => completion(text, "length"),
-            Act::Fails(status, headers, message) => {
-                reply(status, &headers, &json!({ "error": { "message": message } }))
-            }
-            Act::BreaksOff => completion("new Router();", "stop").split("Router").next()?.to_owned(),
+            Act::Fails(status, headers, message) => reply(
+                status,
+                &headers,
+                &json!({ "error": { "message": message } }),
+            ),
+            Act::BreaksOff => completion("new Router();", "stop")
+                .split("Router")
+                .next()?
+                .to_owned(),
             Act::Hangs => return reader.read_to_end(&mut body).ok().map(drop),
         }
     } else {
@@ -133,5 +173,8 @@ fn serve(mut stream: TcpStream, script: &Script, log: &Mutex<Vec<Request>>) -> O
 
 fn reply(status: u16, headers: &str, body: &Value) -> String {
     let body = body.to_string();
-    format!("HTTP/1.1 {status} Scripted\r\n{headers}Connection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+    format!(
+        "HTTP/1.1 {status} Scripted\r\n{headers}Connection: close\r\nContent-Length: {}\r\n\r\n{body}",
+        body.len()
+    )
 }

@@ -11,7 +11,9 @@ const VALVE: &str = "public class Valve { <init> public Valve() {}
 fn on(place: &str, table: &str) {
     let class = format!("<class> {VALVE}").replace(&format!("<{place}>"), "DOC");
     check(
-        &["<class>", "<init>", "<open>", "<pour>", "<close>"].iter().fold(class, |class, slot| class.replace(slot, "")),
+        &["<class>", "<init>", "<open>", "<pour>", "<close>"]
+            .iter()
+            .fold(class, |class, slot| class.replace(slot, "")),
         &[],
         table,
     );
@@ -81,7 +83,11 @@ fn a_state_word_names_a_call_and_its_observer() {
         @throws IOException if an I/O error occurs or this method is called on a locked valve => pour before lock !receiver.isLocked()
         @throws IllegalStateException if #open has not been called, or if #lock has been called => pour after open; pour before lock");
     let lamp = "class Lamp { /** Lights the lamp. */ void switchOn() {} boolean isLit() {} DOC void dim() {} }";
-    check(lamp, &[], "The lamp must be lit. => dim after switchOn receiver.isLit()");
+    check(
+        lamp,
+        &[],
+        "The lamp must be lit. => dim after switchOn receiver.isLit()",
+    );
 }
 
 #[test]
@@ -114,7 +120,10 @@ fn a_last_call_and_a_single_one() {
         It is never legal to call this method more than once. => pour once
         This method can be called only once per call to #open. => pour once; pour after open",
     );
-    on("open", "@throws IllegalStateException if the valve was already opened => open once");
+    on(
+        "open",
+        "@throws IllegalStateException if the valve was already opened => open once",
+    );
 }
 
 #[test]
@@ -157,7 +166,10 @@ fn permissions_and_inner_workings_are_no_rules() {
         @throws IOException if the underlying pipe is closed =>
         @throws IOException if the valve is locked and the pipe is full =>",
     );
-    on("close", "If the valve is already closed, this method has no effect. =>");
+    on(
+        "close",
+        "If the valve is already closed, this method has no effect. =>",
+    );
 }
 
 #[test]
@@ -183,15 +195,20 @@ fn tells_overloads_apart() {
     let source = "class Log { void open(String name) {} void open(int id) {}
         /** Only valid after {@link #open(int)}. */ void add(int entry) {} void add(String entry) {} }";
     let found = rules(folder(&[("Log.java", source)]).path(), &["."]);
-    let signatures: Vec<_> = found.iter().map(|rule| [&rule["operationSignature"], &rule["mustFollow"]]).collect();
+    let signatures: Vec<_> = found
+        .iter()
+        .map(|rule| [&rule["operationSignature"], &rule["mustFollow"]])
+        .collect();
     assert_eq!(signatures, [["Log.add(int)", "receiverObjectID.open(int)"]]);
 }
 
 #[test]
 fn a_recommendation_is_marked_as_advice() {
-    let source =
-        "class Chain { /** Makes one. You will normally call {@link #add} afterwards. */ Chain() {} void add() {} }";
-    assert_eq!(rules(folder(&[("Chain.java", source)]).path(), &["."])[0]["advice"], true);
+    let source = "class Chain { /** Makes one. You will normally call {@link #add} afterwards. */ Chain() {} void add() {} }";
+    assert_eq!(
+        rules(folder(&[("Chain.java", source)]).path(), &["."])[0]["advice"],
+        true
+    );
 }
 
 #[test]

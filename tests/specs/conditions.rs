@@ -109,10 +109,16 @@ fn exceptions_are_qualified_and_a_type_variable_stands_for_its_bound() {
     let source = "import java.io.IOException; class Maybe { /**\n@throws X if empty\n@throws IOException on failure\n*/
         <X extends Throwable> Object get(java.util.function.Supplier<X> s) throws X {} }";
     let sources = folder(&[("Maybe.java", source)]);
-    let exceptions: Vec<_> =
-        rules(sources.path(), &[".", "--all"]).iter().map(|rule| rule["exception"].clone()).collect();
+    let exceptions: Vec<_> = rules(sources.path(), &[".", "--all"])
+        .iter()
+        .map(|rule| rule["exception"].clone())
+        .collect();
     assert_eq!(exceptions, ["java.lang.Throwable", "java.io.IOException"]);
-    assert!(super::run(sources.path(), &[".", "--all"]).stderr.is_empty());
+    assert!(
+        super::run(sources.path(), &[".", "--all"])
+            .stderr
+            .is_empty()
+    );
 }
 
 #[test]

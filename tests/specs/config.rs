@@ -5,12 +5,18 @@ use tempfile::TempDir;
 use super::{briefs, folder, refusal, run};
 
 fn with(config: &str) -> TempDir {
-    folder(&[("Kettle.java", include_str!("../fixtures/specs/Kettle.java")), ("callmemaybe.toml", config)])
+    folder(&[
+        ("Kettle.java", include_str!("../fixtures/specs/Kettle.java")),
+        ("callmemaybe.toml", config),
+    ])
 }
 
 #[test]
 fn adds_corrects_and_switches_off_rules_in_format_1() {
-    let rules = briefs(with(include_str!("../fixtures/specs/config.toml")).path(), &[".", "--all"]);
+    let rules = briefs(
+        with(include_str!("../fixtures/specs/config.toml")).path(),
+        &[".", "--all"],
+    );
     let expected = [
         "<init> then plugIn",
         "fill before boil",
@@ -28,12 +34,27 @@ fn adds_corrects_and_switches_off_rules_in_format_1() {
 fn a_mistake_is_named_with_its_line() {
     let rule = "[[rule]]\nmember = 'home.Kettle#fill(int, String)'\n";
     for (config, complaint) in [
-        (format!("{rule}relatoin = 'once'"), "line 3: unknown field `relatoin`"),
-        (format!("{rule}relatoin = 'once'"), "did you mean `relation`?"),
+        (
+            format!("{rule}relatoin = 'once'"),
+            "line 3: unknown field `relatoin`",
+        ),
+        (
+            format!("{rule}relatoin = 'once'"),
+            "did you mean `relation`?",
+        ),
         (format!("{rule}relation = 'afer'"), "did you mean `after`?"),
-        (format!("{rule}relation = 'after'"), "line 1: this rule needs the key `other`"),
-        (format!("{rule}relation = 'requires'\ncondition = 'cups > 0'"), "cannot read the condition `cups > 0`"),
-        (format!("{rule}relation = 'requires'\ncondition = 'args[2] > 0'"), "there is no `args[2]`"),
+        (
+            format!("{rule}relation = 'after'"),
+            "line 1: this rule needs the key `other`",
+        ),
+        (
+            format!("{rule}relation = 'requires'\ncondition = 'cups > 0'"),
+            "cannot read the condition `cups > 0`",
+        ),
+        (
+            format!("{rule}relation = 'requires'\ncondition = 'args[2] > 0'"),
+            "there is no `args[2]`",
+        ),
         ("format = 2".to_owned(), "reads format 1, not 2"),
         ("[[rule]\n".to_owned(), "callmemaybe.toml: line 1"),
     ] {
@@ -44,6 +65,9 @@ fn a_mistake_is_named_with_its_line() {
 
 #[test]
 fn a_member_that_does_not_exist_gets_a_warning() {
-    let output = run(with("[[ignore]]\nmember = 'home.Kettle#boyl'").path(), &["."]);
+    let output = run(
+        with("[[ignore]]\nmember = 'home.Kettle#boyl'").path(),
+        &["."],
+    );
     assert!(String::from_utf8_lossy(&output.stderr).contains("did you mean `boil(int[])`?"));
 }

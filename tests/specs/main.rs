@@ -28,13 +28,24 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
 /// Runs `specs` in `folder`, with no JDK in sight.
 fn run(folder: &Path, args: &[&str]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_callmemaybe"));
-    command.env("CALLMEMAYBE_CACHE", env!("CARGO_TARGET_TMPDIR")).env("JAVA_HOME", folder.join("no-jdk"));
-    command.current_dir(folder).arg("specs").args(args).output().unwrap()
+    command
+        .env("CALLMEMAYBE_CACHE", env!("CARGO_TARGET_TMPDIR"))
+        .env("JAVA_HOME", folder.join("no-jdk"));
+    command
+        .current_dir(folder)
+        .arg("specs")
+        .args(args)
+        .output()
+        .unwrap()
 }
 
 fn stdout(folder: &Path, args: &[&str]) -> String {
     let output = run(folder, args);
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8(output.stdout).unwrap()
 }
 
@@ -52,13 +63,32 @@ fn rules(folder: &Path, args: &[&str]) -> Vec<Value> {
 /// A rule in a few words: `pour after open|lock`, `f throws args[0] < 0`.
 fn brief(rule: &Value) -> String {
     let text = |key: &str| rule[key].as_str().unwrap_or_default().to_owned();
-    let other: Vec<&str> = rule["other"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
-    let argument = rule["argument"].as_u64().map(|index| format!("args[{index}]")).unwrap_or_default();
-    let guard =
-        Some(text("guard")).filter(|guard| !guard.is_empty() && guard != "true").map(|guard| format!("if {guard}"));
-    let parts =
-        [text("member"), text("relation"), other.join("|"), argument, text("condition"), guard.unwrap_or_default()];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    let other: Vec<&str> = rule["other"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(Value::as_str)
+        .collect();
+    let argument = rule["argument"]
+        .as_u64()
+        .map(|index| format!("args[{index}]"))
+        .unwrap_or_default();
+    let guard = Some(text("guard"))
+        .filter(|guard| !guard.is_empty() && guard != "true")
+        .map(|guard| format!("if {guard}"));
+    let parts = [
+        text("member"),
+        text("relation"),
+        other.join("|"),
+        argument,
+        text("condition"),
+        guard.unwrap_or_default(),
+    ];
+    parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn briefs(folder: &Path, args: &[&str]) -> Vec<String> {
@@ -69,19 +99,34 @@ fn briefs(folder: &Path, args: &[&str]) -> Vec<String> {
 /// In a comment, `#name` stands for `{@link #name}`, and backticks for `{@code}`.
 #[track_caller]
 fn check(class: &str, flags: &[&str], table: &str) {
-    let cases: Vec<(&str, &str)> = table.trim().lines().map(|line| line.trim().split_once(" =>").unwrap()).collect();
+    let cases: Vec<(&str, &str)> = table
+        .trim()
+        .lines()
+        .map(|line| line.trim().split_once(" =>").unwrap())
+        .collect();
     let sources = folder(&[]);
     for (index, (comment, _)) in cases.iter().enumerate() {
-        let source = format!("package p{index}; {}", class.replace("DOC", &format!("/** {} */", javadoc(comment))));
+        let source = format!(
+            "package p{index}; {}",
+            class.replace("DOC", &format!("/** {} */", javadoc(comment)))
+        );
         fs::write(sources.path().join(format!("Case{index}.java")), source).unwrap();
     }
     let found = rules(sources.path(), &[&["."], flags].concat());
     let mut faults = Vec::new();
     for (index, (comment, expected)) in cases.iter().enumerate() {
-        let own = found.iter().filter(|rule| rule["class"].as_str().unwrap().starts_with(&format!("p{index}.")));
+        let own = found.iter().filter(|rule| {
+            rule["class"]
+                .as_str()
+                .unwrap()
+                .starts_with(&format!("p{index}."))
+        });
         let actual = own.map(brief).collect::<Vec<_>>().join("; ");
         if actual != expected.trim() {
-            faults.push(format!("{comment}\n  expected: {}\n  actual:   {actual}", expected.trim()));
+            faults.push(format!(
+                "{comment}\n  expected: {}\n  actual:   {actual}",
+                expected.trim()
+            ));
         }
     }
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
@@ -95,7 +140,20 @@ fn javadoc(shorthand: &str) -> String {
         }
         None => word.to_owned(),
     };
-    let linked = shorthand.split(' ').map(link).collect::<Vec<_>>().join(" ").replace("\\n", "\n");
+    let linked = shorthand
+        .split(' ')
+        .map(link)
+        .collect::<Vec<_>>()
+        .join(" ")
+        .replace("\\n", "\n");
     let parts = linked.split('`').enumerate();
-    parts.map(|(index, part)| if index % 2 == 1 { format!("{{@code {part}}}") } else { part.to_owned() }).collect()
+    parts
+        .map(|(index, part)| {
+            if index % 2 == 1 {
+                format!("{{@code {part}}}")
+            } else {
+                part.to_owned()
+            }
+        })
+        .collect()
 }

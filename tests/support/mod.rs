@@ -13,8 +13,10 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Builds that last seconds gain nothing from the optimising compiler, and must leave no daemon behind.
-pub const QUICK_BUILDS: [(&str, &str); 2] =
-    [("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"), ("GRADLE_OPTS", "-Dorg.gradle.daemon=false")];
+pub const QUICK_BUILDS: [(&str, &str); 2] = [
+    ("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"),
+    ("GRADLE_OPTS", "-Dorg.gradle.daemon=false"),
+];
 
 pub fn corpus(path: &str) -> String {
     format!("{}/corpus/{path}", env!("CARGO_MANIFEST_DIR"))
@@ -22,18 +24,31 @@ pub fn corpus(path: &str) -> String {
 
 /// A tool of the JDK that the binary will find too.
 pub fn jdk_tool(name: &str) -> Command {
-    Command::new(std::env::var_os("JAVA_HOME").map_or(name.into(), |home| Path::new(&home).join("bin").join(name)))
+    Command::new(
+        std::env::var_os("JAVA_HOME")
+            .map_or(name.into(), |home| Path::new(&home).join("bin").join(name)),
+    )
 }
 
 pub fn jdk_release() -> u32 {
     let version = succeed(jdk_tool("javac").arg("-version"));
-    version.trim().trim_start_matches("javac ").split('.').next().unwrap().parse().unwrap()
+    version
+        .trim()
+        .trim_start_matches("javac ")
+        .split('.')
+        .next()
+        .unwrap()
+        .parse()
+        .unwrap()
 }
 
 /// Returns the standard output.
 pub fn succeed(command: &mut Command) -> String {
     let done = command.stdin(Stdio::null()).output().unwrap();
-    let (out, err) = (String::from_utf8_lossy(&done.stdout), String::from_utf8_lossy(&done.stderr));
+    let (out, err) = (
+        String::from_utf8_lossy(&done.stdout),
+        String::from_utf8_lossy(&done.stderr),
+    );
     assert!(done.status.success(), "{command:?}\n{out}\n{err}");
     out.into_owned()
 }
@@ -49,20 +64,36 @@ pub fn maven_jar(coordinate: &str) -> String {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
     let parts: Vec<&str> = coordinate.split(':').collect();
-    let classifier = parts.get(4).map_or(String::new(), |classifier| format!("-{classifier}"));
+    let classifier = parts
+        .get(4)
+        .map_or(String::new(), |classifier| format!("-{classifier}"));
     let folder = format!("{}/jars", env!("CARGO_TARGET_TMPDIR"));
     let jar = format!("{folder}/{}-{}{classifier}.jar", parts[1], parts[2]);
     if !Path::new(&jar).exists() {
         let copy = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy";
-        let flags = [format!("-Dartifact={coordinate}"), format!("-DoutputDirectory={folder}")];
-        succeed(Command::new("mvn").args(["-q", "-B", copy]).args(flags).current_dir(std::env::temp_dir()));
+        let flags = [
+            format!("-Dartifact={coordinate}"),
+            format!("-DoutputDirectory={folder}"),
+        ];
+        succeed(
+            Command::new("mvn")
+                .args(["-q", "-B", copy])
+                .args(flags)
+                .current_dir(std::env::temp_dir()),
+        );
     }
     jar
 }
 
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path).collect()
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    entries
+        .filter(|entry| entry.file_type().is_file())
+        .map(walkdir::DirEntry::into_path)
+        .collect()
 }
 
 /// A folder to run the tool in. Sources go to `src`, classes to `classes`, and the output to `out`.
@@ -80,14 +111,20 @@ impl Project {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().join(name);
         fs::create_dir(&root).unwrap();
-        Self { root, _folder: folder }
+        Self {
+            root,
+            _folder: folder,
+        }
     }
 
     /// A copy of a folder of the corpus.
     pub fn from_corpus(path: &str) -> Self {
         let (project, original) = (Self::named("my app (copy)"), PathBuf::from(corpus(path)));
         for file in files_under(&original) {
-            project.write(file.strip_prefix(&original).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+            project.write(
+                file.strip_prefix(&original).unwrap().to_str().unwrap(),
+                fs::read(&file).unwrap(),
+            );
         }
         project
     }
@@ -99,13 +136,31 @@ impl Project {
     }
 
     pub fn git(&self, args: &[&str]) -> String {
-        let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
-        succeed(Command::new("git").args(identity).args(args).current_dir(&self.root))
+        let identity = [
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "commit.gpgsign=false",
+        ];
+        succeed(
+            Command::new("git")
+                .args(identity)
+                .args(args)
+                .current_dir(&self.root),
+        )
     }
 
     /// Returns what a build that has passed has printed.
     pub fn maven(&self, args: &[&str]) -> String {
-        succeed(Command::new("mvn").arg("-B").args(args).envs(QUICK_BUILDS).current_dir(&self.root))
+        succeed(
+            Command::new("mvn")
+                .arg("-B")
+                .args(args)
+                .envs(QUICK_BUILDS)
+                .current_dir(&self.root),
+        )
     }
 
     /// Makes it a repository, if it is none, and commits all that is there.
@@ -124,7 +179,10 @@ impl Project {
 
     /// Adds a class of the package `p`.
     pub fn class(&self, name: &str, source: &str) -> &Self {
-        self.write(&format!("src/p/{name}.java"), format!("package p;\n{source}"))
+        self.write(
+            &format!("src/p/{name}.java"),
+            format!("package p;\n{source}"),
+        )
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -144,7 +202,11 @@ impl Project {
 
     pub fn command<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_callmemaybe"));
-        command.args(args).current_dir(&self.root).stdin(Stdio::null()).envs(QUICK_BUILDS);
+        command
+            .args(args)
+            .current_dir(&self.root)
+            .stdin(Stdio::null())
+            .envs(QUICK_BUILDS);
         command
     }
 
@@ -152,7 +214,8 @@ impl Project {
     pub fn gen_command(&self, args: &[&str]) -> Command {
         let mut command = self.command(["gen"].iter().chain(args));
         for [flag, value] in [["--out", "out"], ["--junit", "4"], ["--sequences", "1500"]] {
-            let is_overridden = args.contains(&flag) || (flag == "--sequences" && args.contains(&"--time-limit"));
+            let is_overridden =
+                args.contains(&flag) || (flag == "--sequences" && args.contains(&"--time-limit"));
             command.args([flag, value].iter().filter(|_| !is_overridden));
         }
         command
@@ -161,15 +224,27 @@ impl Project {
     pub fn generate(&self, args: &[&str]) -> Run {
         self.finished(
             self.gen_command(args).output().unwrap(),
-            args.iter().skip_while(|arg| **arg != "--out").nth(1).unwrap_or(&"out"),
+            args.iter()
+                .skip_while(|arg| **arg != "--out")
+                .nth(1)
+                .unwrap_or(&"out"),
         )
     }
 
     pub fn finished(&self, done: Output, out: &str) -> Run {
         let messages = String::from_utf8_lossy(&done.stderr).into_owned();
-        assert!(matches!(done.status.code(), Some(0 | 1)), "{}: {messages}", done.status);
+        assert!(
+            matches!(done.status.code(), Some(0 | 1)),
+            "{}: {messages}",
+            done.status
+        );
         let report = serde_json::from_str(&self.read(&format!("{out}/report.json"))).unwrap();
-        Run { has_bug: done.status.code() == Some(1), messages, report, out: self.root.join(out) }
+        Run {
+            has_bug: done.status.code() == Some(1),
+            messages,
+            report,
+            out: self.root.join(out),
+        }
     }
 
     /// The message of a run that has to end with status 2.
@@ -184,18 +259,46 @@ impl Project {
     /// how many ran and how many failed.
     pub fn run_tests(&self, kind: &str, class_path: &str, jvm_flags: &[&str]) -> (usize, usize) {
         let has_junit = class_path.contains("/junit-");
-        let junit = if has_junit { String::new() } else { maven_jar("junit:junit:4.13.2") };
-        let class_path = format!("{class_path}:{junit}:{}:tests", maven_jar("org.hamcrest:hamcrest-core:1.3"));
+        let junit = if has_junit {
+            String::new()
+        } else {
+            maven_jar("junit:junit:4.13.2")
+        };
+        let class_path = format!(
+            "{class_path}:{junit}:{}:tests",
+            maven_jar("org.hamcrest:hamcrest-core:1.3")
+        );
         let folder = self.root.join("out").join(kind);
-        self.javac(&folder, "tests", &["-encoding", "ascii", "-cp", &class_path]);
-        let class_of =
-            |file: &PathBuf| file.strip_prefix(&folder).unwrap().with_extension("").to_str().unwrap().replace('/', ".");
+        self.javac(
+            &folder,
+            "tests",
+            &["-encoding", "ascii", "-cp", &class_path],
+        );
+        let class_of = |file: &PathBuf| {
+            file.strip_prefix(&folder)
+                .unwrap()
+                .with_extension("")
+                .to_str()
+                .unwrap()
+                .replace('/', ".")
+        };
         let mut java = jdk_tool("java");
-        java.arg("-ea").args(jvm_flags).args(["-cp", &class_path, "org.junit.runner.JUnitCore"]);
-        let done = java.args(files_under(&folder).iter().map(class_of)).current_dir(&self.root).output().unwrap();
+        java.arg("-ea")
+            .args(jvm_flags)
+            .args(["-cp", &class_path, "org.junit.runner.JUnitCore"]);
+        let done = java
+            .args(files_under(&folder).iter().map(class_of))
+            .current_dir(&self.root)
+            .output()
+            .unwrap();
         let text = String::from_utf8_lossy(&done.stdout);
-        let last = text.lines().rfind(|line| line.starts_with("OK (") || line.starts_with("Tests run:")).expect(&text);
-        let mut numbers = last.split(|letter: char| !letter.is_ascii_digit()).filter_map(|word| word.parse().ok());
+        let last = text
+            .lines()
+            .rfind(|line| line.starts_with("OK (") || line.starts_with("Tests run:"))
+            .expect(&text);
+        let mut numbers = last
+            .split(|letter: char| !letter.is_ascii_digit())
+            .filter_map(|word| word.parse().ok());
         (numbers.next().unwrap(), numbers.next().unwrap_or(0))
     }
 
@@ -214,7 +317,12 @@ pub struct Run {
 
 impl Run {
     pub fn findings(&self, verdict: &str) -> Vec<&Value> {
-        self.report["findings"].as_array().unwrap().iter().filter(|finding| finding["verdict"] == verdict).collect()
+        self.report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|finding| finding["verdict"] == verdict)
+            .collect()
     }
 
     /// `Class#member` for each finding with that verdict, without packages, sorted and without repeats.
@@ -226,27 +334,42 @@ impl Run {
     }
 
     pub fn finding(&self, verdict: &str, member: &str) -> &Value {
-        let found = self.findings(verdict).into_iter().find(|finding| member_of(finding) == member);
-        found.unwrap_or_else(|| panic!("no {verdict} for {member} in {:#}", self.report["findings"]))
+        let found = self
+            .findings(verdict)
+            .into_iter()
+            .find(|finding| member_of(finding) == member);
+        found
+            .unwrap_or_else(|| panic!("no {verdict} for {member} in {:#}", self.report["findings"]))
     }
 
     pub fn class(&self, simple_name: &str) -> &Value {
         let classes = self.report["classes"].as_array().unwrap();
-        let found =
-            classes.iter().find(|class| class["class"].as_str().unwrap().rsplit('.').next() == Some(simple_name));
+        let found = classes
+            .iter()
+            .find(|class| class["class"].as_str().unwrap().rsplit('.').next() == Some(simple_name));
         found.unwrap_or_else(|| panic!("no class {simple_name} in the report"))
     }
 
     /// A key of the entries in one of a class's lists that are about a member, such as `Cart#add`.
     pub fn notes(&self, list: &str, member: &str, key: &str) -> Vec<&str> {
-        let entries = self.class(member.split('#').next().unwrap())[list].as_array().unwrap().iter();
-        let about = entries.filter(|entry| entry["member"].as_str().unwrap().starts_with(&format!("{member}(")));
+        let entries = self.class(member.split('#').next().unwrap())[list]
+            .as_array()
+            .unwrap()
+            .iter();
+        let about = entries.filter(|entry| {
+            entry["member"]
+                .as_str()
+                .unwrap()
+                .starts_with(&format!("{member}("))
+        });
         about.map(|entry| entry[key].as_str().unwrap()).collect()
     }
 
     /// The source of a class's regression tests.
     pub fn tests_of(&self, simple_name: &str) -> String {
-        let file = self.class(simple_name)["file"].as_str().unwrap_or_else(|| panic!("{simple_name} has no tests"));
+        let file = self.class(simple_name)["file"]
+            .as_str()
+            .unwrap_or_else(|| panic!("{simple_name} has no tests"));
         fs::read_to_string(self.out.join(file)).unwrap()
     }
 }
@@ -254,7 +377,12 @@ impl Run {
 fn member_of(finding: &Value) -> String {
     format!(
         "{}#{}",
-        finding["class"].as_str().unwrap().rsplit('.').next().unwrap(),
+        finding["class"]
+            .as_str()
+            .unwrap()
+            .rsplit('.')
+            .next()
+            .unwrap(),
         finding["member"].as_str().unwrap()
     )
 }

@@ -4,7 +4,7 @@
 mod network;
 mod optimizer;
 mod treebank;
-#[path = "../../../src/nlp/wordpiece.rs"]
+#[path = "../../../crates/rules/src/nlp/wordpiece.rs"]
 mod wordpiece;
 
 use std::{
@@ -63,28 +63,41 @@ fn main() -> Result<()> {
     fs::create_dir_all(&options.out)?;
     fs::write(options.out.join("vocab.txt"), &pieces)?;
     fs::write(options.out.join("tags.txt"), labels.tags.join("\n") + "\n")?;
-    fs::write(options.out.join("relations.txt"), labels.relations.join("\n") + "\n")?;
+    fs::write(
+        options.out.join("relations.txt"),
+        labels.relations.join("\n") + "\n",
+    )?;
 
     let mut store = VarStore::new(Device::Cpu);
     let config = BertConfig::from_file(options.encoder.join("config.json"));
     let network = Network::new(&store.root(), &config, &labels);
     let missing = store.load_partial(options.encoder.join("model.safetensors"))?;
-    ensure!(missing.iter().all(|name| name.starts_with("parser")), "the encoder lacks some of {missing:?}");
+    ensure!(
+        missing.iter().all(|name| name.starts_with("parser")),
+        "the encoder lacks some of {missing:?}"
+    );
     let mut optimizer = Optimizer::new(&mut store);
 
     let start = Instant::now();
     for epoch in 0..options.epochs {
         let batches = treebank::batches(&train, &labels, BATCH_PIECES, &mut random);
         for (index, batch) in batches.iter().enumerate() {
-            let done = (f64::from(epoch) + (index as f64 + 0.5) / batches.len() as f64) / f64::from(options.epochs);
+            let done = (f64::from(epoch) + (index as f64 + 0.5) / batches.len() as f64)
+                / f64::from(options.epochs);
             let pace = (done / WARM_UP).min((1.0 - done) / (1.0 - WARM_UP));
             optimizer.step(&network.loss(batch)?, pace);
         }
         let (uas, las) = evaluate(&network, &dev)?;
         let seconds = start.elapsed().as_secs();
-        eprintln!("epoch {}: UAS {uas:.2}, LAS {las:.2} with subtypes, {seconds} s", epoch + 1);
+        eprintln!(
+            "epoch {}: UAS {uas:.2}, LAS {las:.2} with subtypes, {seconds} s",
+            epoch + 1
+        );
     }
-    save(optimizer.into_weights(), &options.out.join("parser.safetensors"))
+    save(
+        optimizer.into_weights(),
+        &options.out.join("parser.safetensors"),
+    )
 }
 
 fn evaluate(network: &Network, batches: &[Batch]) -> Result<(f64, f64)> {

@@ -30,7 +30,16 @@ impl Network {
         let linear = |name: &str, from: i64, to: i64, stdev: f64| {
             let ws_init = nn::Init::Randn { mean: 0.0, stdev };
             let bs_init = Some(nn::Init::Const(0.0));
-            nn::linear(&parser / name, from, to, nn::LinearConfig { ws_init, bs_init, bias: true })
+            nn::linear(
+                &parser / name,
+                from,
+                to,
+                nn::LinearConfig {
+                    ws_init,
+                    bs_init,
+                    bias: true,
+                },
+            )
         };
         let hidden = config.hidden_size;
         Network {
@@ -50,7 +59,13 @@ impl Network {
         let words = self.words(batch, true)?;
         let entropy = |scores: Tensor, targets: &Tensor| {
             let scores = scores.flatten(0, 1).to_kind(Kind::Float);
-            scores.cross_entropy_loss::<Tensor>(&targets.flatten(0, 1), None, Reduction::Mean, IGNORED, 0.0)
+            scores.cross_entropy_loss::<Tensor>(
+                &targets.flatten(0, 1),
+                None,
+                Reduction::Mean,
+                IGNORED,
+                0.0,
+            )
         };
         let relations = self.relations(&words, &batch.heads.clamp_min(0), true);
         Ok(entropy(self.arcs(&words, batch, true), &batch.heads)
@@ -66,13 +81,23 @@ impl Network {
         let relations = self.relations(&words, &heads, false).argmax(-1, false);
         let attached = heads.eq_tensor(&batch.heads);
         let labelled = attached.logical_and(&relations.eq_tensor(&batch.relations));
-        Ok([batch.heads.ne(IGNORED), attached, labelled].map(|hits| hits.sum(Kind::Int64).int64_value(&[])))
+        Ok([batch.heads.ne(IGNORED), attached, labelled]
+            .map(|hits| hits.sum(Kind::Int64).int64_value(&[])))
     }
 
     /// The encoder's state at each word's first piece.
     fn words(&self, batch: &Batch, train: bool) -> Result<Tensor> {
         let mask = batch.ids.ne(0).to_kind(Kind::Int64);
-        let output = self.encoder.forward_t(Some(&batch.ids), Some(&mask), None, None, None, None, None, train)?;
+        let output = self.encoder.forward_t(
+            Some(&batch.ids),
+            Some(&mask),
+            None,
+            None,
+            None,
+            None,
+            None,
+            train,
+        )?;
         Ok(rows(&output.hidden_state, &batch.starts.clamp_min(0)).dropout(DROPOUT, train))
     }
 
@@ -80,7 +105,8 @@ impl Network {
         let dependents = project(words, &self.arc_dependent, train).apply(&self.arc_biaffine);
         let heads = project(words, &self.arc_head, train);
         let positions = Tensor::arange(words.size()[1], (Kind::Int64, Device::Cpu));
-        let offsets = (positions.unsqueeze(0) - positions.unsqueeze(1)).clamp(-REACH, REACH) + REACH;
+        let offsets =
+            (positions.unsqueeze(0) - positions.unsqueeze(1)).clamp(-REACH, REACH) + REACH;
         let scores = dependents.matmul(&heads.transpose(1, 2)) + self.arc_length.take(&offsets);
         scores.masked_fill(&batch.starts.lt(0).unsqueeze(1), -1e4)
     }
@@ -98,6 +124,8 @@ fn project(words: &Tensor, layer: &nn::Linear, train: bool) -> Tensor {
 
 /// For each sentence, the rows of `states` that `positions` names.
 fn rows(states: &Tensor, positions: &Tensor) -> Tensor {
-    let index = positions.unsqueeze(-1).expand([-1, -1, states.size()[2]], false);
+    let index = positions
+        .unsqueeze(-1)
+        .expand([-1, -1, states.size()[2]], false);
     states.gather(1, &index, false)
 }

@@ -36,11 +36,21 @@ impl Optimizer {
                 frozen.push((name, master));
             } else {
                 let (mean, variance) = (master.zeros_like(), master.zeros_like());
-                parameters.push(Parameter { name, working, master, mean, variance });
+                parameters.push(Parameter {
+                    name,
+                    working,
+                    master,
+                    mean,
+                    variance,
+                });
             }
         }
         tch::no_grad(|| store.bfloat16());
-        Optimizer { parameters, frozen, steps: 0 }
+        Optimizer {
+            parameters,
+            frozen,
+            steps: 0,
+        }
     }
 
     /// One step at `pace` times the full rate. Gradients are returned by value and never
@@ -49,12 +59,19 @@ impl Optimizer {
         let working: Vec<&Tensor> = self.parameters.iter().map(|p| &p.working).collect();
         let gradients = Tensor::run_backward(&[loss], &working, false, false);
         let _guard = tch::no_grad_guard();
-        let squares = gradients.iter().map(|g| g.to_kind(Kind::Float).norm().double_value(&[]).powi(2));
+        let squares = gradients
+            .iter()
+            .map(|g| g.to_kind(Kind::Float).norm().double_value(&[]).powi(2));
         let clip = (MAX_GRADIENT_NORM / squares.sum::<f64>().sqrt()).min(1.0);
         self.steps += 1;
         let unbias = (1.0 - BETAS.1.powi(self.steps)).sqrt() / (1.0 - BETAS.0.powi(self.steps));
         for (p, gradient) in self.parameters.iter_mut().zip(gradients) {
-            let rate = pace * if p.name.starts_with("parser") { PARSER_RATE } else { ENCODER_RATE };
+            let rate = pace
+                * if p.name.starts_with("parser") {
+                    PARSER_RATE
+                } else {
+                    ENCODER_RATE
+                };
             let mut scratch = gradient.to_kind(Kind::Float);
             scratch *= clip;
             let _ = p.mean.lerp_(&scratch, 1.0 - BETAS.0);

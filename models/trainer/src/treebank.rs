@@ -51,11 +51,19 @@ pub fn read(path: &Path, vocabulary: &Vocabulary) -> Result<Vec<Sentence>> {
             };
             words.push(word);
             tags.push(tag.to_owned());
-            heads.push(head.parse().with_context(|| format!("no head in `{line}`"))?);
+            heads.push(
+                head.parse()
+                    .with_context(|| format!("no head in `{line}`"))?,
+            );
             relations.push(relation.to_owned());
         }
         let pieces = vocabulary.encode(&words);
-        sentences.push(Sentence { pieces, tags, heads, relations });
+        sentences.push(Sentence {
+            pieces,
+            tags,
+            heads,
+            relations,
+        });
     }
     Ok(sentences)
 }
@@ -66,12 +74,20 @@ impl Labels {
             let set: BTreeSet<_> = sentences.iter().flat_map(column).cloned().collect();
             set.into_iter().collect()
         };
-        Labels { tags: distinct(|sentence| &sentence.tags), relations: distinct(|sentence| &sentence.relations) }
+        Labels {
+            tags: distinct(|sentence| &sentence.tags),
+            relations: distinct(|sentence| &sentence.relations),
+        }
     }
 }
 
 /// Batches of at most `size` pieces, in random order. Jittered lengths vary their make-up.
-pub fn batches(sentences: &[Sentence], labels: &Labels, size: usize, random: &mut fastrand::Rng) -> Vec<Batch> {
+pub fn batches(
+    sentences: &[Sentence],
+    labels: &Labels,
+    size: usize,
+    random: &mut fastrand::Rng,
+) -> Vec<Batch> {
     let mut order: Vec<&Sentence> = sentences.iter().collect();
     random.shuffle(&mut order);
     order.sort_by_cached_key(|sentence| sentence.pieces.ids.len() + random.usize(..3));
@@ -98,11 +114,16 @@ fn batch(sentences: &[&Sentence], labels: &Labels) -> Batch {
     };
     let numbered = |names: &[String], known: &[String]| {
         let number = |name| known.binary_search(name).map_or(IGNORED, |at| at as i64);
-        [IGNORED].into_iter().chain(names.iter().map(number)).collect()
+        [IGNORED]
+            .into_iter()
+            .chain(names.iter().map(number))
+            .collect()
     };
     Batch {
         ids: padded(0, &|s| s.pieces.ids.iter().map(|&id| id.into()).collect()),
-        starts: padded(-1, &|s| s.pieces.starts.iter().map(|&at| at as i64).collect()),
+        starts: padded(-1, &|s| {
+            s.pieces.starts.iter().map(|&at| at as i64).collect()
+        }),
         tags: padded(IGNORED, &|s| numbered(&s.tags, &labels.tags)),
         heads: padded(IGNORED, &|s| [&[IGNORED], &s.heads[..]].concat()),
         relations: padded(IGNORED, &|s| numbered(&s.relations, &labels.relations)),

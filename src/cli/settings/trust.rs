@@ -5,7 +5,7 @@
 
 use std::path::{Component, Path};
 
-use crate::process;
+use jvm::process;
 
 /// No value of these starts a program, or writes outside the project.
 const HARMLESS: &[&str] = &[
@@ -61,13 +61,21 @@ const HARMLESS_JVM_OPTIONS: &[&str] = &[
 ];
 
 /// By these, the JVM loads classes and libraries, and chooses where to write, before any hook is in place.
-const PROPERTIES_OF_THE_JVM: &[&str] = &["java.", "javax.", "jdk.", "sun.", "com.sun.", "user.dir", "callmemaybe."];
+const PROPERTIES_OF_THE_JVM: &[&str] = &[
+    "java.",
+    "javax.",
+    "jdk.",
+    "sun.",
+    "com.sun.",
+    "user.dir",
+    "callmemaybe.",
+];
 
 /// `folder` has the file.
 pub fn is_harmless(key: &str, value: &str, folder: &Path, project: &Path) -> bool {
     match key {
         "install" => value == "false" || keeps_its_tests_inside(project),
-        "formatter" => value == crate::install::NO_FORMATTER,
+        "formatter" => value == project::install::NO_FORMATTER,
         "jvm-option" => is_harmless_jvm_option(value),
         "out" | "llm-cache" => stays_inside(Path::new(value), folder),
         _ => HARMLESS.contains(&key),
@@ -80,17 +88,27 @@ fn is_harmless_jvm_option(option: &str) -> bool {
         return false;
     }
     match option.strip_prefix("-D") {
-        Some(property) => !PROPERTIES_OF_THE_JVM.iter().any(|start| property.starts_with(start)),
-        None => HARMLESS_JVM_OPTIONS.iter().any(|start| option.starts_with(start)),
+        Some(property) => !PROPERTIES_OF_THE_JVM
+            .iter()
+            .any(|start| property.starts_with(start)),
+        None => HARMLESS_JVM_OPTIONS
+            .iter()
+            .any(|start| option.starts_with(start)),
     }
 }
 
 fn keeps_its_tests_inside(project: &Path) -> bool {
     let tests = Path::new("src/test/java");
-    let entries = walkdir::WalkDir::new(project.join(tests)).into_iter().flatten();
+    let entries = walkdir::WalkDir::new(project.join(tests))
+        .into_iter()
+        .flatten();
     let mut links = entries.filter(walkdir::DirEntry::path_is_symlink);
     stays_inside(tests, project)
-        && links.all(|link| link.path().strip_prefix(project).is_ok_and(|link| stays_inside(link, project)))
+        && links.all(|link| {
+            link.path()
+                .strip_prefix(project)
+                .is_ok_and(|link| stays_inside(link, project))
+        })
 }
 
 /// Links are followed. Git runs what it finds in its own folder.
@@ -98,11 +116,18 @@ fn stays_inside(path: &Path, folder: &Path) -> bool {
     if path.components().any(|part| part == Component::ParentDir) {
         return false;
     }
-    let Ok(folder) = process::real_path(folder) else { return false };
+    let Ok(folder) = process::real_path(folder) else {
+        return false;
+    };
     let whole = folder.join(path);
-    let existing = whole.ancestors().find(|above| above.symlink_metadata().is_ok());
-    let Some(real) = existing.and_then(|existing| process::real_path(existing).ok()) else { return false };
-    real.strip_prefix(&folder).is_ok_and(|inner| inner.iter().chain(path).all(|part| part != ".git"))
+    let existing = whole
+        .ancestors()
+        .find(|above| above.symlink_metadata().is_ok());
+    let Some(real) = existing.and_then(|existing| process::real_path(existing).ok()) else {
+        return false;
+    };
+    real.strip_prefix(&folder)
+        .is_ok_and(|inner| inner.iter().chain(path).all(|part| part != ".git"))
 }
 
 #[cfg(test)]
@@ -113,7 +138,14 @@ mod tests {
     fn no_setting_starts_a_program() {
         let is_allowed = |key, value| is_harmless(key, value, Path::new("."), Path::new("."));
         // A trace names a JDK, and the merge base may have a build.
-        for key in ["java-home", "formatter", "build-arg", "trace", "changed", "a-flag-of-tomorrow"] {
+        for key in [
+            "java-home",
+            "formatter",
+            "build-arg",
+            "trace",
+            "changed",
+            "a-flag-of-tomorrow",
+        ] {
             assert!(!is_allowed(key, "tools"), "{key}");
         }
         let options = [
@@ -133,8 +165,12 @@ mod tests {
         for option in options {
             assert!(!is_allowed("jvm-option", option), "{option}");
         }
-        for option in ["-Dshop.mode=test", "-Duser.timezone=UTC", "-Xmx1g", "--add-opens=java.base/java.io=ALL-UNNAMED"]
-        {
+        for option in [
+            "-Dshop.mode=test",
+            "-Duser.timezone=UTC",
+            "-Xmx1g",
+            "--add-opens=java.base/java.io=ALL-UNNAMED",
+        ] {
             assert!(is_allowed("jvm-option", option), "{option}");
         }
         assert!(is_allowed("formatter", "none") && is_allowed("omit-method", "a.B#c"));
@@ -145,11 +181,30 @@ mod tests {
     fn no_setting_writes_outside_the_project() {
         let (project, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         process::link(outside.path(), &project.path().join("linked")).unwrap();
-        process::link(&outside.path().join("new"), &project.path().join("dangling")).unwrap();
-        for out in ["../out", "a/../../out", "linked/out", "dangling", ".git/hooks", outside.path().to_str().unwrap()] {
-            assert!(!is_harmless("out", out, project.path(), project.path()), "{out}");
+        process::link(
+            &outside.path().join("new"),
+            &project.path().join("dangling"),
+        )
+        .unwrap();
+        for out in [
+            "../out",
+            "a/../../out",
+            "linked/out",
+            "dangling",
+            ".git/hooks",
+            outside.path().to_str().unwrap(),
+        ] {
+            assert!(
+                !is_harmless("out", out, project.path(), project.path()),
+                "{out}"
+            );
         }
-        assert!(is_harmless("out", "./build/results", project.path(), project.path()));
+        assert!(is_harmless(
+            "out",
+            "./build/results",
+            project.path(),
+            project.path()
+        ));
 
         let may_install = || is_harmless("install", "true", project.path(), project.path());
         assert!(may_install());

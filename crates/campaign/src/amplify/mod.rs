@@ -1,0 +1,4 @@
+//! Grows new tests from hand-written ones.
+
+pub mod originals;
+pub mod subject;

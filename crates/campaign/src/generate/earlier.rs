@@ -1,0 +1,187 @@
+//! Replays what earlier runs, or a run on the merge base, have found, before the search starts.
+
+use std::collections::BTreeMap;
+
+use engine::inputs::Builder;
+use engine::oracle::{Judge, Rulebook};
+use engine::suite::{Repinned, Replay};
+use java::api::Name;
+use junit::emit::{Printer, TestFile};
+use junit::reader::{TestSources, Unit, read_test};
+use model::exec::Executor;
+use model::sequence::{Catalog, TestCase};
+use model::verdict::Verdict;
+use project::report::{Difference, Fixed, SubjectResult, drift};
+
+/// Java source with tests, and what is known of them.
+#[derive(Clone)]
+pub struct Earlier {
+    pub source: String,
+    pub kind: Kind,
+}
+
+#[derive(Clone)]
+pub enum Kind {
+    /// Its one test fails as long as this bug is there.
+    Bug(Fixed),
+    FalseAlarm,
+    /// Its tests have passed on other code.
+    Passing,
+}
+
+/// By module and subject.
+pub type History = BTreeMap<(String, String), Vec<Earlier>>;
+
+/// Adds the findings of a result, and the bugs that were fixed before it.
+pub fn remember(history: &mut History, result: &SubjectResult) {
+    let known = history
+        .entry((result.class.module.clone(), result.class.class.clone()))
+        .or_default();
+    let open = result.findings.iter().filter_map(|finding| {
+        let kind = match finding.verdict {
+            Verdict::Bug => Kind::Bug(Fixed {
+                id: finding.id.clone(),
+                title: finding.title(),
+                test: None,
+                is_new: true,
+            }),
+            _ => Kind::FalseAlarm,
+        };
+        let file = if finding.verdict == Verdict::Bug {
+            &result.errors
+        } else {
+            &result.false_alarms
+        };
+        Some(Earlier {
+            source: source_of(file, finding.test.as_ref()?)?,
+            kind,
+        })
+    });
+    let fixed = result.class.fixed.iter().filter_map(|fixed| {
+        Some(Earlier {
+            source: result.mended.get(&fixed.id)?.clone(),
+            kind: Kind::Bug(Fixed {
+                is_new: false,
+                ..fixed.clone()
+            }),
+        })
+    });
+    known.extend(open.chain(fixed));
+}
+
+/// The file with only the test `Class#method`.
+pub fn source_of(file: &TestFile, test: &str) -> Option<String> {
+    let name = test.strip_prefix(&format!("{}#", file.class()))?;
+    let method = file.tests.iter().find(|method| method.name == name)?;
+    Some(
+        TestFile {
+            tests: vec![method.clone()],
+            ..file.clone()
+        }
+        .render()
+        .text,
+    )
+}
+
+/// Runs each test of the source that can still be read.
+pub fn replays(catalog: &Catalog, executor: &mut dyn Executor, source: &str) -> Vec<Replay> {
+    let sources = TestSources::new(vec![Unit::parse(String::new(), source.to_owned())]);
+    let readings = sources.units()[0]
+        .tests()
+        .filter_map(|method| read_test(catalog, &sources, method).ok());
+    readings
+        .filter_map(|reading| Replay::of(catalog, executor, reading))
+        .collect()
+}
+
+/// A bug that has gone, with the regression test that keeps it away.
+pub struct Mended {
+    pub fixed: Fixed,
+    /// Of its error test.
+    pub source: String,
+    pub test: TestCase,
+}
+
+pub struct Recalled<'r> {
+    /// Holds the findings that still stand.
+    pub judge: Judge<'r>,
+    /// Holds those of calls that used to pass.
+    pub regressions: Judge<'r>,
+    pub mended: Vec<Mended>,
+    pub differences: Vec<Difference>,
+}
+
+/// It has a builder and judges of its own, so that the search goes as it would have gone without.
+pub fn recall<'r>(
+    rules: &'r Rulebook<'r>,
+    executor: &mut dyn Executor,
+    mut builder: Builder,
+    trusted: Option<Name>,
+    printer: &mut Printer,
+    earlier: &[Earlier],
+) -> Recalled<'r> {
+    let [judge, regressions] = [(); 2].map(|()| Judge::new(rules, trusted));
+    let mut recalled = Recalled {
+        judge,
+        regressions,
+        mended: Vec::new(),
+        differences: Vec::new(),
+    };
+    for Earlier { source, kind } in earlier {
+        for replay in replays(rules.catalog, executor, source) {
+            let judge = if matches!(kind, Kind::Passing) {
+                &mut recalled.regressions
+            } else {
+                &mut recalled.judge
+            };
+            let cause = replay
+                .suspects()
+                .find_map(|sequence| judge.judge(executor, &mut builder, sequence));
+            match kind {
+                Kind::Passing => recalled
+                    .differences
+                    .extend(drift::differences(printer, &replay)),
+                Kind::Bug(fixed)
+                    if cause.is_none()
+                        && recalled
+                            .mended
+                            .iter()
+                            .all(|known| known.fixed.id != fixed.id) =>
+                {
+                    let mended = |test| Mended {
+                        fixed: fixed.clone(),
+                        source: source.clone(),
+                        test,
+                    };
+                    recalled
+                        .mended
+                        .extend(guard(rules, executor, &replay).map(mended));
+                }
+                _ => {}
+            }
+        }
+    }
+    if !earlier.is_empty() {
+        executor.renew(false);
+    }
+    recalled
+}
+
+/// The regression test for an error test that now passes, or whose call is now refused on purpose.
+fn guard(rules: &Rulebook, executor: &mut dyn Executor, replay: &Replay) -> Option<TestCase> {
+    let test = TestCase {
+        has_timeout: false,
+        ..replay.reading.test_case()
+    };
+    let pinned = match (replay.passes(rules.catalog), test.assertions.is_empty()) {
+        (true, false) => return Some(test),
+        (true, true) => engine::suite::pin(rules, executor, test.sequence),
+        (false, true) => replay.repinned(rules, executor),
+        (false, false) => return None,
+    };
+    if let Repinned::Ending(_, test) = pinned {
+        Some(test)
+    } else {
+        None
+    }
+}

@@ -1,0 +1,217 @@
+//! `--changed`: the code at the merge base, and what tells a change's own bugs from those that were there before.
+
+use std::path::{Path, PathBuf};
+
+use base::error::{Context, Error, Result};
+use base::say;
+use engine::suite::{Behaviour, Replay};
+use junit::emit::Printer;
+use jvm::workers::JvmExecutor;
+use model::sequence::{Assertion, Catalog};
+use model::verdict::Verdict;
+use project::build::{Changes, Module, OwnTests, Project, Setup, Subject};
+use project::report::{Difference, SubjectResult, drift};
+use tempfile::TempDir;
+
+use super::Campaign;
+use super::earlier::{self, Earlier, History, Kind};
+use crate::settings::Settings;
+
+pub struct Base {
+    project: Project,
+    /// Of a search on the changed classes as they were.
+    results: Vec<SubjectResult>,
+    _checkout: TempDir,
+}
+
+impl Base {
+    /// `subjects` are those of each module of `head`.
+    pub fn search(
+        head: &Project,
+        subjects: &[Vec<Subject>],
+        setup: &Setup,
+        changes: &Changes,
+        settings: &Settings,
+    ) -> Result<Self> {
+        say!("Building the merge base, {:.10}", changes.merge_base);
+        let checkout = tempfile::tempdir_in(head.work())
+            .or_failure(|| "cannot make a temporary folder".into())?;
+        changes.check_out_base(checkout.path())?;
+        let moved = |path: &Path| changes.counterpart(path, checkout.path());
+        // With a bare class path, the sources are compiled, and go ahead of it.
+        let folder = setup.folder().or(setup
+            .sources
+            .iter()
+            .map(PathBuf::as_path)
+            .find(|source| source.is_dir()));
+        let folder = folder
+            .and_then(moved)
+            .ok_or_else(|| Error::Input("the sources are not in the repository".into()))?;
+        let sources = setup
+            .sources
+            .iter()
+            .map(|source| moved(source).unwrap_or(source.clone()))
+            .collect();
+        let project = Project::open(
+            &Setup {
+                project: Some(folder),
+                sources,
+                ..setup.clone()
+            },
+            OwnTests::Unused,
+        )?;
+
+        let of_module = |module: &Module| {
+            let theirs = head
+                .modules
+                .iter()
+                .zip(subjects)
+                .filter(|(theirs, _)| theirs.name == module.name);
+            theirs
+                .flat_map(|(_, subjects)| subjects)
+                .filter_map(|subject| counterpart(module, subject))
+                .collect()
+        };
+        let campaign = Campaign::unchecked(&project, settings, &setup.config_files())?;
+        let (results, _) = campaign.run(project.modules.iter().map(of_module).collect())?;
+        Ok(Self {
+            project,
+            results,
+            _checkout: checkout,
+        })
+    }
+
+    /// Hands its findings and its passing tests on to the run on the changed code.
+    pub fn add_to(&self, history: &mut History) {
+        for result in &self.results {
+            earlier::remember(history, result);
+            let passing = result.regression.iter().map(|file| Earlier {
+                source: file.render().text,
+                kind: Kind::Passing,
+            });
+            history
+                .entry((result.class.module.clone(), result.class.class.clone()))
+                .or_default()
+                .extend(passing);
+        }
+    }
+
+    /// Runs the new tests on the old code, to mark the bugs that it has too, and to find more that has changed.
+    pub fn compare(&self, results: &mut [SubjectResult], settings: &Settings) -> Result<()> {
+        for module in &self.project.modules {
+            let launcher = module.launcher(self.project.work())?;
+            let mut executor = None;
+            for result in results
+                .iter_mut()
+                .filter(|result| result.class.module == module.name)
+            {
+                let executor = match &mut executor {
+                    Some(executor) => executor,
+                    None => executor.insert(JvmExecutor::start(
+                        &launcher,
+                        module.layout.test_run_path.clone(),
+                    )?),
+                };
+                self.compare_subject(module, executor, result, settings)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn compare_subject(
+        &self,
+        module: &Module,
+        executor: &mut JvmExecutor,
+        result: &mut SubjectResult,
+        settings: &Settings,
+    ) -> Result<()> {
+        let scope = model::sequence::Scope {
+            package: result.errors.package.as_str().into(),
+        };
+        let catalog = Catalog::new(&module.api, scope, &settings.policy);
+        let old = self
+            .results
+            .iter()
+            .find(|old| old.class.key() == result.class.key());
+        executor.open(Vec::new())?;
+        for finding in result
+            .findings
+            .iter_mut()
+            .filter(|finding| finding.verdict == Verdict::Bug)
+        {
+            let source = finding
+                .test
+                .as_ref()
+                .and_then(|test| earlier::source_of(&result.errors, test))
+                .filter(|_| old.is_some());
+            let replay =
+                source.and_then(|source| earlier::replays(&catalog, executor, &source).pop());
+            // A test that the old code cannot run may still lead to an old cause.
+            let is_known = || {
+                self.results
+                    .iter()
+                    .flat_map(|old| &old.findings)
+                    .any(|old| (&old.id, old.verdict) == (&finding.id, Verdict::Bug))
+            };
+            finding.is_old = replay.map_or_else(is_known, |replay| {
+                fails_with(&replay, finding.exception.as_deref())
+            });
+        }
+        let mut printer = Printer::new(&catalog, module.style(settings.junit));
+        for file in result.regression.iter().filter(|_| old.is_some()) {
+            for replay in earlier::replays(&catalog, executor, &file.render().text) {
+                let turned = |found: Difference| Difference {
+                    old: found.new,
+                    new: found.old,
+                    ..found
+                };
+                result.class.differences.extend(
+                    drift::differences(&mut printer, &replay)
+                        .into_iter()
+                        .map(turned),
+                );
+            }
+        }
+        let differences = &mut result.class.differences;
+        differences.sort_by_cached_key(|found| {
+            (found.member.clone(), found.code.len(), found.code.clone())
+        });
+        differences.dedup_by(|left, right| {
+            (&left.member, &left.old, &left.new) == (&right.member, &right.old, &right.new)
+        });
+        executor.check()
+    }
+}
+
+/// Whether the test fails with that exception, or else without any.
+fn fails_with(replay: &Replay, exception: Option<&str>) -> bool {
+    replay
+        .departures
+        .iter()
+        .any(|departure| match &departure.new {
+            Behaviour::Does(Assertion::Throws(_, thrown)) => {
+                exception.is_some_and(|class| thrown.is(class))
+            }
+            _ => exception.is_none(),
+        })
+}
+
+/// The subject as the module has it, if it does.
+fn counterpart(module: &Module, subject: &Subject) -> Option<Subject> {
+    let class = module.api.class(
+        module
+            .own_classes()
+            .find(|class| *class == subject.class.name)?,
+    )?;
+    let is_wanted = |member: &&java::api::Member| {
+        subject
+            .members
+            .iter()
+            .any(|wanted| wanted.name == member.name)
+    };
+    let members: Vec<_> = class.members.iter().filter(is_wanted).collect();
+    (members.is_empty() == subject.members.is_empty()).then(|| Subject {
+        members,
+        ..module.subject(class, subject.is_named)
+    })
+}

@@ -1,0 +1,106 @@
+//! Sequences for a search to start from.
+
+use base::error::Result;
+use engine::search::Search;
+use java::api::{Name, Type, simple_name};
+use junit::reader::{TestSources, Unit, read_test};
+use model::sequence::{Action, Sequence};
+use project::build::{Module, Project};
+use project::own_tests::of_module;
+
+/// A class that most tests use is started from those that are about it, and from a few of the others.
+const MOST_FILES_FOR_SEEDS: usize = 12;
+const MOST_SEEDS: usize = 2000;
+
+/// Has something to run before the search for a subject starts.
+pub trait SeedSource: Sync {
+    fn seed(&self, module: &Module, search: &mut Search) -> Result<()>;
+}
+
+/// Whether a test of this sequence would need only the classes that `allows`.
+pub fn needs_only(sequence: &Sequence, allows: impl Fn(Name) -> bool) -> bool {
+    sequence.iter().all(|statement| {
+        let op = &statement.op;
+        let literal = if let Action::ClassLiteral(ty) = op.action {
+            Some(ty)
+        } else {
+            None
+        };
+        let types = op
+            .inputs
+            .iter()
+            .copied()
+            .chain([op.output])
+            .chain(literal)
+            .chain(op.member().map(|member| Type::named(&member.owner)));
+        !types
+            .into_iter()
+            .any(|ty| ty.any(&|part| part.class_name().is_some_and(|class| !allows(class))))
+    })
+}
+
+/// Starts the search for each class from the project's own tests of it.
+pub struct OwnTestSeeds(Vec<(String, TestSources)>);
+
+impl OwnTestSeeds {
+    pub fn read(project: &Project) -> Result<Self> {
+        project
+            .modules
+            .iter()
+            .map(|module| Ok((module.name.clone(), of_module(module)?)))
+            .collect::<Result<_>>()
+            .map(Self)
+    }
+}
+
+impl SeedSource for OwnTestSeeds {
+    fn seed(&self, module: &Module, search: &mut Search) -> Result<()> {
+        let Some((_, sources)) = self.0.iter().find(|(name, _)| *name == module.name) else {
+            return Ok(());
+        };
+        let (catalog, subject) = (
+            search.builder.catalog,
+            simple_name(&search.builder.subject.name),
+        );
+        let mut units: Vec<&Unit> = sources
+            .units()
+            .iter()
+            .filter(|unit| unit.text.contains(subject) && !unit.is_generated())
+            .collect();
+        units.sort_by_cached_key(|unit| {
+            std::cmp::Reverse((
+                unit.file.contains(subject),
+                unit.text.matches(subject).count(),
+            ))
+        });
+        let tests = units
+            .into_iter()
+            .take(MOST_FILES_FOR_SEEDS)
+            .flat_map(Unit::tests);
+        let readings = tests.filter_map(|method| read_test(catalog, sources, method).ok());
+        let slices = readings.flat_map(|reading| {
+            reading.slices(|index| {
+                search
+                    .targets
+                    .provenance(&reading.sequence[index].op)
+                    .is_some()
+            })
+        });
+        let is_searched = |class: Name| {
+            module
+                .class_path
+                .entry_of(class)
+                .is_none_or(|entry| entry.is_searched)
+        };
+        let mut seeds: Vec<Sequence> = slices
+            .filter(|slice| needs_only(slice, is_searched))
+            .take(MOST_SEEDS)
+            .collect();
+        seeds
+            .iter_mut()
+            .flat_map(|seed| seed.iter_mut())
+            .for_each(|statement| statement.author = None);
+        search.seed(seeds);
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! Lambdas and anonymous subclasses, for interfaces and abstract classes.
+
+use java::api::{Inherited, MemberKind, Primitive, Type, Visibility};
+use model::sequence::{Action, Answer, Catalog, Op, Stub, StubMethod};
+
+/// A larger stub would swamp its test.
+const MOST_METHODS: usize = 12;
+
+/// The stubs for a type, each with whether it is a lambda.
+pub fn of(catalog: &Catalog, wanted: Type) -> Vec<(Op, bool)> {
+    let styles = [Style::Constant, Style::Echo, Style::Compare];
+    let mut found: Vec<(Op, Vec<Answer>)> = Vec::new();
+    for (stub, inputs, ty) in styles
+        .into_iter()
+        .filter_map(|style| design(catalog, wanted, style))
+    {
+        let answers: Vec<Answer> = stub.methods.iter().map(|method| method.answer).collect();
+        if found.iter().all(|(_, known)| *known != answers) {
+            found.push((catalog.define(Action::Stub(stub), inputs, ty), answers));
+        }
+    }
+    let is_lambda = |op: &Op| matches!(&op.action, Action::Stub(stub) if stub.is_lambda());
+    found
+        .into_iter()
+        .map(|(op, _)| (op.clone(), is_lambda(&op)))
+        .collect()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    Constant,
+    Echo,
+    Compare,
+}
+
+fn design(catalog: &Catalog, wanted: Type, style: Style) -> Option<(Stub, Vec<Type>, Type)> {
+    let api = catalog.api;
+    let class = api
+        .class_of(wanted)
+        .filter(|class| class.is_abstract && !class.is_closed && !class.is_annotation)?;
+    let ty = catalog
+        .concrete(wanted)
+        .filter(|ty| catalog.can_name(*ty))?;
+    let mut inputs = Vec::new();
+    let mut constructor = None;
+    if !class.is_interface {
+        let callable = class.members.iter().filter(|member| {
+            let is_visible =
+                catalog.scope.can_call(member) || member.visibility == Visibility::Protected;
+            member.kind == MemberKind::Constructor
+                && is_visible
+                && member.type_parameters.is_empty()
+        });
+        let simplest = callable.min_by_key(|member| member.parameters.len())?;
+        (!matches!(class.nesting, java::api::Nesting::Inner(_))).then_some(())?;
+        inputs.extend(
+            simplest
+                .parameters
+                .iter()
+                .map(|parameter| parameter.substitute(&api.bindings(ty))),
+        );
+        constructor = Some(simplest);
+    }
+    let mut methods = Vec::new();
+    for found @ Inherited {
+        member, overrides, ..
+    } in catalog.members(ty).iter()
+    {
+        let is_objects = class.is_interface
+            && overrides.iter().any(|base| {
+                base.owner == java::api::OBJECT && base.visibility == Visibility::Public
+            });
+        if !member.is_abstract || is_objects {
+            continue;
+        }
+        (member.type_parameters.is_empty()
+            && (catalog.scope.can_call(member) || member.visibility == Visibility::Protected))
+            .then_some(())?;
+        let method = StubMethod::for_member(api, found);
+        methods.push(StubMethod {
+            answer: answer(
+                catalog,
+                &method.parameters,
+                method.result,
+                style,
+                &mut inputs,
+            ),
+            ..method
+        });
+    }
+    let in_methods = methods
+        .iter()
+        .flat_map(|method| method.parameters.iter().chain([&method.result]));
+    let is_writable =
+        in_methods.chain(&inputs).all(|ty| catalog.can_name(*ty)) && methods.len() <= MOST_METHODS;
+    is_writable.then_some((
+        Stub {
+            constructor,
+            methods,
+        },
+        inputs,
+        ty,
+    ))
+}
+
+fn answer(
+    catalog: &Catalog,
+    parameters: &[Type],
+    result: Type,
+    style: Style,
+    inputs: &mut Vec<Type>,
+) -> Answer {
+    let mut input = |ty: Type| {
+        inputs.push(ty);
+        inputs.len() - 1
+    };
+    let first = parameters.first().copied();
+    let subtracts = matches!(
+        result.primitive(),
+        Some(Primitive::Int | Primitive::Long | Primitive::Double)
+    );
+    match (style, first) {
+        _ if result.is_void() => Answer::Nothing,
+        (Style::Compare, Some(first)) if subtracts && first == result => Answer::Compare {
+            parameter: 0,
+            input: input(first),
+        },
+        (Style::Compare, Some(first))
+            if result.primitive() == Some(Primitive::Boolean) && is_compared_by_value(first) =>
+        {
+            Answer::Compare {
+                parameter: 0,
+                input: input(first),
+            }
+        }
+        _ => match parameters
+            .iter()
+            .position(|parameter| catalog.is_assignable(*parameter, result))
+        {
+            Some(parameter) if style != Style::Constant => Answer::Parameter(parameter),
+            _ => Answer::Input(input(result)),
+        },
+    }
+}
+
+/// Where `equals` on the boxed values and the test's `==` or `equals` agree.
+fn is_compared_by_value(ty: Type) -> bool {
+    ty.is(java::api::STRING)
+        || matches!(
+            ty.primitive(),
+            Some(Primitive::Int | Primitive::Long | Primitive::Char)
+        )
+}

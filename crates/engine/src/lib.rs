@@ -1,0 +1,9 @@
+//! The search, the oracles, shrinking, and the choice of tests. Nothing here does I/O.
+
+pub mod amplify;
+pub mod inputs;
+pub mod oracle;
+pub mod search;
+pub mod shrink;
+pub mod suite;
+pub mod trace;

@@ -1,0 +1,224 @@
+//! Binds rules, which name members as the source spells them, to resolved members.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use java::api::{Member, MemberKind, Name, Type};
+use model::exec::Outcome;
+use model::sequence::{Catalog, Sequence};
+use rules::spec::{Claim, Rule};
+use rustc_hash::FxHashMap;
+
+/// Where rules come from: Javadoc, rule files and the user's settings.
+pub trait RuleSource: Sync {
+    fn rules_of(&self, class: &str) -> Vec<Rule>;
+
+    /// Whether the user has switched off a rule that comes from elsewhere.
+    fn is_switched_off(&self, rule: &Rule) -> bool;
+
+    /// The strings that a class's comments give as examples.
+    fn examples_of(&self, class: &str) -> Vec<String>;
+}
+
+#[derive(Clone)]
+pub struct Bound {
+    pub rule: Rc<Rule>,
+    /// The rule is no advice, and no override has replaced the comment that states it.
+    pub is_promise: bool,
+}
+
+type Cache<K, V> = RefCell<FxHashMap<K, Rc<[V]>>>;
+
+pub struct Rulebook<'a> {
+    pub catalog: &'a Catalog<'a>,
+    source: &'a dyn RuleSource,
+    subject: Name,
+    by_class: Cache<Name, Rc<Rule>>,
+    by_call: Cache<(Name, usize), Bound>,
+    /// The user's own rules whose conditions have had no value for some call.
+    pub(super) undecided: RefCell<Vec<Rc<Rule>>>,
+}
+
+impl<'a> Rulebook<'a> {
+    pub fn new(catalog: &'a Catalog<'a>, source: &'a dyn RuleSource, subject: Name) -> Self {
+        Self {
+            catalog,
+            source,
+            subject,
+            by_class: RefCell::default(),
+            by_call: RefCell::default(),
+            undecided: RefCell::default(),
+        }
+    }
+
+    pub(super) fn is_in_force(&self, rule: &Rule) -> bool {
+        !self.source.is_switched_off(rule)
+    }
+
+    /// The methods of a mock of this type that the subject calls.
+    pub fn called_on(&self, mock: Type) -> Rc<[&'static Member]> {
+        self.catalog.called_by(self.subject, mock)
+    }
+
+    pub fn take_undecided(&self) -> Vec<Rc<Rule>> {
+        self.undecided.take()
+    }
+
+    /// Whether the class is under scrutiny. The JDK is trusted, unless it is the subject.
+    pub fn is_examined(&self, class: Name) -> bool {
+        java::api::is_within(&class, &self.subject)
+            || !(class.starts_with('[') || class.contains("$$") || self.catalog.api.is_jdk(class))
+    }
+
+    /// Whether the subject declares or inherits the member.
+    pub fn is_of_subject(&self, member: &Member) -> bool {
+        self.catalog
+            .is_subclass(self.subject, member.owner.as_str())
+    }
+
+    pub fn of_class(&self, class: Name) -> Rc<[Rc<Rule>]> {
+        let read = || {
+            self.source
+                .rules_of(&class)
+                .into_iter()
+                .map(Rc::new)
+                .collect()
+        };
+        self.by_class
+            .borrow_mut()
+            .entry(class)
+            .or_insert_with(read)
+            .clone()
+    }
+
+    /// The receiver's class as it was at run time, or else the member's own.
+    pub fn class_at(&self, sequence: &Sequence, outcome: &Outcome, index: usize) -> Option<Name> {
+        let statement = &sequence[index];
+        let seen = statement
+            .receiver()
+            .and_then(|receiver| outcome.object(receiver))
+            .map(|object| object.class);
+        let declared = statement
+            .op
+            .inputs
+            .first()
+            .filter(|_| statement.op.has_receiver())
+            .and_then(|ty| ty.class_name());
+        let known = seen.filter(|class| self.catalog.api.class(*class).is_some());
+        known.or(declared).or(Some(statement.op.member()?.owner))
+    }
+
+    pub fn of_statement(
+        &self,
+        sequence: &Sequence,
+        outcome: &Outcome,
+        index: usize,
+    ) -> Rc<[Bound]> {
+        match sequence[index]
+            .op
+            .member()
+            .zip(self.class_at(sequence, outcome, index))
+        {
+            Some((member, class)) => self.of_call(class, member),
+            None => Rc::default(),
+        }
+    }
+
+    pub fn of_call(&self, class: Name, member: &'static Member) -> Rc<[Bound]> {
+        if let Some(known) = self.by_call.borrow().get(&(class, member.key())) {
+            return known.clone();
+        }
+        let is_documented = member.kind != MemberKind::Field && self.is_examined(class);
+        let bound: Rc<[Bound]> = if is_documented {
+            self.bind(class, member).into()
+        } else {
+            Rc::default()
+        };
+        self.by_call
+            .borrow_mut()
+            .insert((class, member.key()), bound.clone());
+        bound
+    }
+
+    /// The declarations of a method in a class's hierarchy, the one that runs first.
+    pub fn declarations(&self, class: Name, member: &'static Member) -> Vec<&'static Member> {
+        let own_type = self
+            .catalog
+            .api
+            .class(class)
+            .filter(|_| member.has_receiver())
+            .map(|class| class.own_type());
+        let members = own_type
+            .map(|ty| self.catalog.members(ty))
+            .unwrap_or_default();
+        let chains = members
+            .iter()
+            .filter(|found| found.member.name == member.name);
+        let mut chains = chains.map(|found| [&[found.member][..], &found.overrides].concat());
+        chains
+            .find(|chain| chain.iter().any(|declared| declared.key() == member.key()))
+            .unwrap_or_else(|| vec![member])
+    }
+
+    /// Climbs the hierarchy until a class that declares the member has rules for it. Those include
+    /// what its comment inherits. The classes below it can add rules in their class comments, and
+    /// those above it can still explain an exception.
+    fn bind(&self, class: Name, member: &'static Member) -> Vec<Bound> {
+        let declarations = self.declarations(class, member);
+        let hierarchy = match member.has_receiver() {
+            true => self.catalog.api.supertypes(Type::named(&class)),
+            false => vec![Type::named(&member.owner)],
+        };
+        let mut bound = Vec::new();
+        let (mut is_replaced, mut is_complete) = (false, false);
+        for owner in hierarchy.into_iter().filter_map(Type::class_name) {
+            let declared = declarations.iter().find(|declared| declared.owner == owner);
+            if owner == java::api::OBJECT
+                || ((declared.is_none() || is_complete) && !self.is_examined(owner))
+            {
+                continue;
+            }
+            let before = bound.len();
+            let rules = self.of_class(owner);
+            let own = rules
+                .iter()
+                .filter(|rule| is_about(rule, declared.unwrap_or(&declarations[0])));
+            let own = own.filter(|rule| !is_complete || matches!(rule.claim, Claim::Throws { .. }));
+            bound.extend(own.map(|rule| Bound {
+                is_promise: !rule.advice && !is_replaced,
+                rule: rule.clone(),
+            }));
+            is_complete |= declared.is_some() && bound.len() > before;
+            is_replaced |= declared.is_some();
+        }
+        bound
+    }
+}
+
+fn is_about(rule: &Rule, member: &Member) -> bool {
+    rule.member == *member.name && takes(member, &rule.params)
+}
+
+/// Whether these are the member's parameter types, as source or as qualified erasures.
+pub fn takes(member: &Member, written: &[String]) -> bool {
+    let is_inner_constructor = member.kind == MemberKind::Constructor
+        && member.parameters.len() == written.len() + 1
+        && member.parameters[0].class_name().is_some_and(|outer| {
+            member
+                .owner
+                .rsplit_once('$')
+                .is_some_and(|(name, _)| name == outer)
+        });
+    let skipped = usize::from(is_inner_constructor);
+    let declared = member
+        .parameters
+        .iter()
+        .zip(&member.erased_parameters)
+        .skip(skipped);
+    member.parameters.len() - skipped == written.len()
+        && declared.zip(written).all(|((generic, erased), written)| {
+            let written = written.replace("...", "[]");
+            let simple = written.rsplit(['.', '$']).next().unwrap_or(&written);
+            simple == generic.simple_name() || simple == erased.simple_name()
+        })
+}

@@ -1,0 +1,343 @@
+//! For each goal, the simplest sequence that reaches it, or else the one that comes closest.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use fastrand::Rng;
+use java::api::{Member, Name, Visibility, is_within};
+use model::exec::{Ending, Goal, GoalKind, NearMiss, Outcome, Reached, Taint, Value};
+use model::sequence::{Literal, Sequence};
+use rustc_hash::FxHashMap;
+
+use super::targets::{Provenance, Targets};
+
+// Added to a sequence's complexity, so that a goal's test is a normal call where there is one.
+const COST_OF_TAINT: u32 = 2_000;
+const COST_OF_REFUSAL: u32 = 10_000;
+const COST_OF_ACCIDENT: u32 = 20_000;
+
+/// A near miss that is no closer may still replace one, for variety, if it is not longer than this.
+const LONGEST_DRIFT: usize = 30;
+
+/// How a call ended, in the few ways that deserve a test each.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum CallEnding {
+    Returns,
+    /// Something other than the false, zero, null or empty that a careless method would.
+    ReturnsMuch,
+    ReturnsFalse,
+    Throws(Name),
+}
+
+#[derive(Default)]
+struct Slot {
+    reaching: Option<(Rc<Sequence>, u32)>,
+    closest: Option<(Rc<Sequence>, NearMiss)>,
+    /// Mutations since the last progress.
+    tries: u32,
+    deserves_test: bool,
+}
+
+/// Where a mutation starts.
+pub struct Lead {
+    pub sequence: Rc<Sequence>,
+    pub operands: Option<(Literal, Literal)>,
+}
+
+pub struct Archive {
+    goals: Vec<Goal>,
+    /// The code's goals first, and then one for each way in which a target has ended.
+    slots: Vec<Slot>,
+    endings: FxHashMap<(usize, CallEnding), usize>,
+    open: Vec<usize>,
+    reached: Vec<usize>,
+    subject: Name,
+    /// Other classes than the subject are what the tests are for.
+    is_aimed: bool,
+}
+
+impl Archive {
+    pub fn new(goals: &[Goal], subject: Name) -> Self {
+        let slots = goals
+            .iter()
+            .map(|goal| Slot {
+                deserves_test: is_within(&goal.class, &subject),
+                ..Slot::default()
+            })
+            .collect();
+        Self {
+            goals: goals.to_vec(),
+            slots,
+            endings: FxHashMap::default(),
+            open: Vec::new(),
+            reached: Vec::new(),
+            subject,
+            is_aimed: false,
+        }
+    }
+
+    /// Makes the code of these classes all that deserves a test, if there are any.
+    pub fn aim_at(&mut self, classes: &[Name]) {
+        self.is_aimed = !classes.is_empty();
+        for (slot, goal) in self
+            .slots
+            .iter_mut()
+            .zip(&self.goals)
+            .filter(|_| self.is_aimed)
+        {
+            slot.deserves_test = classes.iter().any(|class| is_within(&goal.class, class));
+        }
+    }
+
+    /// No test is to be kept for the code of these members.
+    pub fn pass_over(&mut self, members: &[&Member]) {
+        let methods: Vec<(Name, String)> = members
+            .iter()
+            .map(|member| {
+                (
+                    member.owner,
+                    format!("{}{}", member.name, member.descriptor),
+                )
+            })
+            .collect();
+        for (slot, goal) in self.slots.iter_mut().zip(&self.goals) {
+            slot.deserves_test &= !methods
+                .iter()
+                .any(|(class, method)| *class == goal.class && *method == *goal.method);
+        }
+    }
+
+    /// The goals that a run has reached: branches of the code, and endings of calls.
+    fn achievements(
+        &mut self,
+        targets: &Targets,
+        sequence: &Sequence,
+        outcome: &Outcome,
+    ) -> Vec<Reached> {
+        let mut achieved = outcome.reached.clone();
+        achieved.retain(|reached| !targets.only_sets_up(&sequence[reached.statement].op));
+        for (statement, step) in outcome.steps.iter().enumerate() {
+            let op = &sequence[statement].op;
+            let (Some(member), Some(provenance)) = (op.member(), targets.provenance(op)) else {
+                continue;
+            };
+            let endings = match &step.ending {
+                Ending::Returned(value) => [Some(CallEnding::Returns), quality_of(value)],
+                Ending::Threw(thrown) => [Some(CallEnding::Throws(thrown.class)), None],
+                _ => continue,
+            };
+            for ending in endings.into_iter().flatten() {
+                let deserves_test = member.name != "hashCode"
+                    && !self.is_aimed
+                    && match provenance {
+                        Provenance::Own => {
+                            member.visibility == Visibility::Public
+                                || !matches!(ending, CallEnding::Throws(_))
+                        }
+                        Provenance::Inherited => {
+                            ending == CallEnding::Returns
+                                && member.visibility == Visibility::Public
+                                && op.inputs[0].class_name() == Some(self.subject)
+                        }
+                        Provenance::InheritedFromJdk => false,
+                    };
+                let goal = *self
+                    .endings
+                    .entry((member.key(), ending))
+                    .or_insert_with(|| {
+                        self.slots.push(Slot {
+                            deserves_test,
+                            ..Slot::default()
+                        });
+                        self.slots.len() - 1
+                    });
+                achieved.push(Reached { goal, statement });
+            }
+        }
+        achieved
+    }
+
+    /// Takes in a run, and returns the statements that reached a goal for the first time.
+    pub fn learn(
+        &mut self,
+        targets: &Targets,
+        sequence: &Sequence,
+        outcome: &Outcome,
+        rng: &mut Rng,
+    ) -> Vec<usize> {
+        let mut pioneers = Vec::new();
+        let mut prefixes: Vec<Option<(Rc<Sequence>, u32)>> = vec![None; sequence.len()];
+        let taint = if outcome.is_tainted(!Taint::IDENTITY) {
+            COST_OF_TAINT
+        } else {
+            0
+        };
+        let mut prefix = |last: usize| {
+            let sliced = || Rc::new(sequence.leading_to(last));
+            prefixes[last]
+                .get_or_insert_with(|| {
+                    Some(sliced())
+                        .map(|slice| (slice.clone(), slice.complexity()))
+                        .unwrap_or_default()
+                })
+                .clone()
+        };
+        for Reached { goal, statement } in self.achievements(targets, sequence, outcome) {
+            let penalty = taint
+                + match outcome.ending(statement) {
+                    Ending::Returned(_) => 0,
+                    Ending::Threw(thrown) if thrown.deliberate => COST_OF_REFUSAL,
+                    Ending::Threw(_) => COST_OF_ACCIDENT,
+                    _ => continue,
+                };
+            let Some(slot) = self.slots.get_mut(goal) else {
+                continue;
+            };
+            // A longer run is seldom simpler, which spares most runs the slicing.
+            if slot
+                .reaching
+                .as_ref()
+                .is_some_and(|(_, cost)| *cost <= penalty + 12 * (statement as u32 + 1))
+            {
+                continue;
+            }
+            let (slice, complexity) = prefix(statement);
+            if slot.reaching.is_none() {
+                pioneers.push(statement);
+                self.reached.push(goal);
+                self.open.retain(|open| *open != goal);
+                (slot.closest, slot.tries) = (None, 0);
+            }
+            if slot
+                .reaching
+                .as_ref()
+                .is_none_or(|(_, cost)| penalty + complexity < *cost)
+            {
+                slot.reaching = Some((slice, penalty + complexity));
+            }
+        }
+        for miss in &outcome.near_misses {
+            let Reached { goal, statement } = miss.at;
+            let is_usable = matches!(
+                outcome.ending(statement),
+                Ending::Returned(_) | Ending::Threw(_)
+            );
+            let Some(slot) = self
+                .slots
+                .get_mut(goal)
+                .filter(|slot| is_usable && slot.reaching.is_none())
+            else {
+                continue;
+            };
+            match &slot.closest {
+                None => self.open.push(goal),
+                Some((_, best)) if miss.distance < best.distance => slot.tries /= 2,
+                Some((_, best))
+                    if miss.distance == best.distance
+                        && statement < LONGEST_DRIFT
+                        && rng.u8(..16) == 0 => {}
+                Some(_) => continue,
+            }
+            slot.closest = Some((prefix(statement).0, miss.clone()));
+        }
+        pioneers.dedup();
+        pioneers
+    }
+
+    /// The least tried of a few, with the subject's own branches ahead of the rest.
+    fn least_tried(&mut self, is_open: bool, rng: &mut Rng) -> Option<&Slot> {
+        let among = if is_open { &self.open } else { &self.reached };
+        let effort = |goal: &usize| {
+            let is_branch = self
+                .goals
+                .get(*goal)
+                .is_some_and(|goal| goal.kind == GoalKind::Branch);
+            (self.slots[*goal].tries + 1)
+                * if self.slots[*goal].deserves_test && is_branch {
+                    1
+                } else {
+                    6
+                }
+        };
+        let goal = (0..4)
+            .filter_map(|_| rng.choice(among).copied())
+            .min_by_key(effort)?;
+        self.slots[goal].tries += 1;
+        Some(&self.slots[goal])
+    }
+
+    pub fn closest_to_open_goal(&mut self, rng: &mut Rng) -> Option<Lead> {
+        let (sequence, miss) = self.least_tried(true, rng)?.closest.as_ref()?;
+        Some(Lead {
+            sequence: sequence.clone(),
+            operands: miss.operands.clone(),
+        })
+    }
+
+    pub fn reaching_some_goal(&mut self, rng: &mut Rng) -> Option<Lead> {
+        Some(Lead {
+            sequence: self.least_tried(false, rng)?.reaching.as_ref()?.0.clone(),
+            operands: None,
+        })
+    }
+
+    /// The goals that deserve a test, of those that a run has reached.
+    pub fn worthy_goals(
+        &mut self,
+        targets: &Targets,
+        sequence: &Sequence,
+        outcome: &Outcome,
+    ) -> BTreeSet<usize> {
+        let goals = self
+            .achievements(targets, sequence, outcome)
+            .into_iter()
+            .map(|reached| reached.goal);
+        goals
+            .filter(|goal| self.slots.get(*goal).is_some_and(|slot| slot.deserves_test))
+            .collect()
+    }
+
+    /// The simplest sequence for each goal that deserves a test, each sequence once.
+    pub fn candidates(&self) -> Vec<Rc<Sequence>> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let reaching = self
+            .slots
+            .iter()
+            .filter(|slot| slot.deserves_test)
+            .filter_map(|slot| slot.reaching.as_ref());
+        reaching
+            .map(|(sequence, _)| sequence.clone())
+            .filter(|sequence| seen.insert(Rc::as_ptr(sequence)))
+            .collect()
+    }
+
+    /// The goals in the subject's own code, by number.
+    pub fn own_goals(&self) -> impl Iterator<Item = usize> {
+        (0..self.goals.len()).filter(|goal| self.slots[*goal].deserves_test)
+    }
+
+    pub fn own_branches(&self) -> impl Iterator<Item = usize> {
+        self.own_goals()
+            .filter(|goal| self.goals[*goal].kind == GoalKind::Branch)
+    }
+
+    /// The simplest sequence that reaches a goal.
+    pub fn reaching(&self, goal: usize) -> Option<&Rc<Sequence>> {
+        Some(&self.slots.get(goal)?.reaching.as_ref()?.0)
+    }
+
+    pub fn goal(&self, number: usize) -> Option<&Goal> {
+        self.goals.get(number)
+    }
+}
+
+fn quality_of(value: &Value) -> Option<CallEnding> {
+    match value {
+        Value::Literal(Literal::Boolean(false)) => Some(CallEnding::ReturnsFalse),
+        Value::Literal(Literal::Null) => None,
+        Value::Literal(literal) => (literal.as_number() != Some(0.0)
+            && literal.as_text() != Some(&[]))
+        .then_some(CallEnding::ReturnsMuch),
+        Value::Object(object) => (object.length != Some(0)).then_some(CallEnding::ReturnsMuch),
+    }
+}

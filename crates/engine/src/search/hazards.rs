@@ -1,0 +1,124 @@
+//! Remembers which calls had to be stopped, so that they are reported and not tried again and again.
+
+use std::collections::BTreeMap;
+
+use java::api::Member;
+use model::exec::{BLOCKED, Hazard, OUT_OF_MEMORY};
+use model::sequence::{Arg, Literal, Sequence};
+use rustc_hash::FxHashMap;
+
+use crate::inputs::Builder;
+
+/// A call that has been stopped this often, and has never returned, is given up.
+const STRIKES: u32 = 24;
+/// A new JVM, a full heap or a wait costs as much as thousands of sequences.
+const STRIKES_OF_COSTLY: u32 = 12;
+/// A call that is often stopped and sometimes returns is tried in one of so many sequences.
+const THROTTLE: u32 = 8;
+
+const MOST_WASTED_RETRIES: i32 = 6;
+
+pub struct Incident {
+    pub member: &'static Member,
+    pub hazard: Hazard,
+    pub detail: String,
+    pub sequence: Sequence,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    strikes: u32,
+    costly: u32,
+    /// Times that something ran out after it was given a huge number.
+    overfed: u32,
+    /// Times that something ran out in a sequence that had this call, such as one that makes an endless iterator.
+    involved: u32,
+}
+
+#[derive(Default)]
+pub struct Hazards {
+    standings: Vec<Standing>,
+    /// By operation: how often more fuel was wasted on it, less how often it helped.
+    wasted_fuel: FxHashMap<usize, i32>,
+    incidents: BTreeMap<(String, Hazard), Incident>,
+}
+
+fn has_huge_number(args: &[Arg]) -> bool {
+    args.iter().filter_map(Arg::literal).any(Literal::is_huge)
+}
+
+impl Hazards {
+    /// `ran_out` is about fuel, memory, time or the stack.
+    pub fn note_involvement(&mut self, sequence: &Sequence, index: usize, ran_out: bool) {
+        let highest = sequence
+            .iter()
+            .map(|statement| statement.op.id)
+            .max()
+            .unwrap_or(0);
+        self.standings
+            .resize(self.standings.len().max(highest + 1), Standing::default());
+        sequence[..=index]
+            .iter()
+            .for_each(|statement| self.standings[statement.op.id].involved += u32::from(ran_out));
+    }
+
+    pub fn note(&mut self, sequence: &Sequence, index: usize, hazard: Hazard, detail: &str) {
+        self.note_involvement(sequence, index, hazard.is_exhaustion());
+        let is_costly = matches!(hazard, Hazard::Timeout | Hazard::Crash)
+            || [OUT_OF_MEMORY, BLOCKED].contains(&detail);
+        let weight = if is_costly { STRIKES_OF_COSTLY } else { 1 };
+        let overfed: Vec<usize> = (sequence[..=index].iter())
+            .filter(|statement| hazard.is_exhaustion() && has_huge_number(&statement.args))
+            .map(|statement| statement.op.id)
+            .collect();
+        overfed
+            .iter()
+            .for_each(|id| self.standings[*id].overfed += weight);
+        let standing = &mut self.standings[sequence[index].op.id];
+        standing.strikes += if overfed.is_empty() { weight } else { 0 };
+        standing.costly += u32::from(is_costly) * if overfed.is_empty() { 2 } else { 1 };
+        if let Some(member) = sequence[index].op.member() {
+            let incident = || Incident {
+                member,
+                hazard,
+                detail: detail.to_owned(),
+                sequence: sequence.leading_to(index),
+            };
+            self.incidents
+                .entry((format!("{}.{member}", member.owner), hazard))
+                .or_insert_with(incident);
+        }
+    }
+
+    pub fn deserves_more_fuel(&self, op: usize, sequence: &Sequence) -> bool {
+        self.wasted_fuel
+            .get(&op)
+            .is_none_or(|wasted| *wasted < MOST_WASTED_RETRIES)
+            && !sequence
+                .iter()
+                .any(|statement| has_huge_number(&statement.args))
+    }
+
+    pub fn note_more_fuel(&mut self, op: usize, has_helped: bool) {
+        *self.wasted_fuel.entry(op).or_default() += if has_helped { -1 } else { 1 };
+    }
+
+    pub fn admits(&self, sequence: &Sequence, builder: &mut Builder) -> bool {
+        sequence.iter().all(|statement| {
+            let Some(standing) = self.standings.get(statement.op.id) else {
+                return true;
+            };
+            let returned = builder.record(&statement.op).returned;
+            let is_banned = standing.costly >= 4 || (standing.strikes >= STRIKES && returned == 0);
+            let trouble = standing.strikes.max(standing.involved);
+            let is_throttled = trouble >= STRIKES && 25 * trouble > returned;
+            let is_overfed =
+                standing.overfed >= STRIKES_OF_COSTLY && has_huge_number(&statement.args);
+            !is_banned && !is_overfed && (!is_throttled || builder.rng.u32(..THROTTLE) == 0)
+        })
+    }
+
+    pub fn into_incidents(self) -> Vec<Incident> {
+        self.incidents.into_values().collect()
+    }
+}

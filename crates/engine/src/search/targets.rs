@@ -1,0 +1,226 @@
+//! The calls that a subject's tests are about.
+
+use java::api::{Class, Member, MemberKind, Name, OBJECT, Type, Visibility, is_within};
+use model::sequence::{Catalog, Op};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::inputs::Builder;
+
+/// Whose code a target runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provenance {
+    Own,
+    Inherited,
+    /// Worth calling, since it calls the subject, but not worth a test.
+    InheritedFromJdk,
+}
+
+pub struct Target {
+    pub op: Op,
+    pub member: &'static Member,
+    pub provenance: Provenance,
+}
+
+#[derive(Default)]
+pub struct Targets {
+    pub all: Vec<Target>,
+    /// The subject's own members that no sequence can call, with the reason.
+    pub unreachable: Vec<(&'static Member, String)>,
+    provenance: FxHashMap<usize, Provenance>,
+    /// The members that `--method` leaves out, and the building blocks.
+    set_up: FxHashSet<usize>,
+    /// For each target, the sum of its weight and all before it.
+    weights_so_far: Vec<f32>,
+}
+
+/// The classes whose branches guide the search: the subject's own first, then those that it inherits from.
+pub fn probed_classes(api: &java::api::Api, subject: &Class) -> Vec<Name> {
+    let supertypes = api
+        .supertypes(subject.own_type())
+        .into_iter()
+        .filter_map(|ty| ty.class_name());
+    let mut classes = Vec::new();
+    for class in supertypes
+        .filter(|class| !api.is_jdk(*class))
+        .flat_map(|class| api.index.family(class))
+    {
+        if !classes.contains(&class) {
+            classes.push(class);
+        }
+    }
+    classes
+}
+
+impl Targets {
+    /// `only` narrows them to these members. The `blocks` serve to build with, and get no tests of their own.
+    pub fn new(
+        builder: &mut Builder,
+        subject: &'static Class,
+        only: &[&'static Member],
+        blocks: &[&'static Member],
+    ) -> Self {
+        let catalog = builder.catalog;
+        let mut targets = Self::default();
+        let nested = catalog
+            .api
+            .index
+            .family(subject.name)
+            .skip(1)
+            .filter_map(|name| catalog.api.class(name));
+        let classes = std::iter::once(subject).chain(nested.filter(|_| only.is_empty()));
+        for class in classes.filter(|class| catalog.scope.can_name_class(catalog.api, class)) {
+            let is_wanted = |member: &'static Member| {
+                let is_constant = member.kind == MemberKind::Field
+                    && (member.is_static || member.visibility < Visibility::Public);
+                let is_enum_plumbing = class.is_enum
+                    && (member.owner != class.name
+                        || matches!(member.name.as_str(), "values" | "valueOf"));
+                !is_constant
+                    && !is_enum_plumbing
+                    && !member.checks_invariant()
+                    && member.owner != OBJECT
+                    && blocks.iter().all(|block| block.key() != member.key())
+                    && (only.is_empty() || only.iter().any(|wanted| wanted.key() == member.key()))
+            };
+            for op in operations_of(catalog, class) {
+                let Some(member) = op.member() else { continue };
+                if !is_wanted(member) {
+                    targets
+                        .set_up
+                        .extend(Some(member.key()).filter(|_| !only.is_empty()));
+                    continue;
+                }
+                let provenance = match () {
+                    _ if is_within(&member.owner, &subject.name) => Provenance::Own,
+                    _ if catalog.api.is_jdk(member.owner) && !subject.is_jdk => {
+                        Provenance::InheritedFromJdk
+                    }
+                    _ => Provenance::Inherited,
+                };
+                // Null can stand in for an argument, but not for the receiver.
+                match op
+                    .inputs
+                    .first()
+                    .filter(|receiver| op.has_receiver() && !builder.can_build(**receiver))
+                {
+                    Some(receiver) if provenance == Provenance::Own => targets
+                        .unreachable
+                        .push((member, format!("no way to build a {receiver} was found"))),
+                    Some(_) => {}
+                    None => {
+                        targets.provenance.insert(member.key(), provenance);
+                        targets.all.push(Target {
+                            op,
+                            member,
+                            provenance,
+                        });
+                    }
+                }
+            }
+            let declared = class
+                .members
+                .iter()
+                .filter(|member| is_wanted(member) && catalog.scope.can_call(member));
+            for member in declared
+                .filter(|member| !targets.provenance.contains_key(&member.key()))
+                .collect::<Vec<_>>()
+            {
+                let is_instantiable = member.kind != MemberKind::Constructor || !class.is_abstract;
+                if is_instantiable
+                    && member.name != "finalize"
+                    && targets
+                        .unreachable
+                        .iter()
+                        .all(|(known, _)| known.key() != member.key())
+                {
+                    targets
+                        .unreachable
+                        .push((member, why_uncallable(catalog, member)));
+                }
+            }
+        }
+        targets
+            .set_up
+            .extend(blocks.iter().map(|block| block.key()));
+        let mut sum = 0.0;
+        for target in &targets.all {
+            sum += weight(target);
+            targets.weights_so_far.push(sum);
+        }
+        targets
+    }
+
+    pub fn provenance(&self, op: &Op) -> Option<Provenance> {
+        self.provenance.get(&op.member()?.key()).copied()
+    }
+
+    pub fn only_sets_up(&self, op: &Op) -> bool {
+        op.member()
+            .is_some_and(|member| self.set_up.contains(&member.key()))
+    }
+
+    pub fn pick(&self, rng: &mut fastrand::Rng) -> Option<&Op> {
+        let drawn = rng.f32() * self.weights_so_far.last()?;
+        let index = self.weights_so_far.partition_point(|sum| *sum <= drawn);
+        Some(&self.all[index.min(self.all.len() - 1)].op)
+    }
+}
+
+/// The subject's own public methods get most of the calls.
+fn weight(target: &Target) -> f32 {
+    let base = match target.provenance {
+        _ if target.member.kind == MemberKind::Field => 0.1,
+        Provenance::Own => 1.0,
+        Provenance::Inherited => 0.4,
+        Provenance::InheritedFromJdk => 0.1,
+    };
+    base * if target.member.visibility == Visibility::Public {
+        1.0
+    } else {
+        0.4
+    }
+}
+
+fn operations_of(catalog: &Catalog, class: &'static Class) -> Vec<Op> {
+    let mut operations: Vec<Op> = Vec::new();
+    for member in class.members.iter().filter(|member| !member.has_receiver()) {
+        // A generic method is tried with two choices of types.
+        let variants = if member.is_static && !member.type_parameters.is_empty() {
+            2
+        } else {
+            1
+        };
+        operations
+            .extend((0..variants).filter_map(|variant| catalog.declared(member, None, variant)));
+    }
+    operations.dedup_by_key(|op| op.id);
+    let own_type = catalog
+        .concrete(class.own_type().erased())
+        .filter(|ty| catalog.can_name(*ty));
+    operations.extend(own_type.iter().flat_map(|ty| catalog.methods(*ty).to_vec()));
+    operations
+}
+
+fn why_uncallable(catalog: &Catalog, member: &Member) -> String {
+    if catalog.policy.omits(
+        catalog.api,
+        member,
+        member.has_receiver().then(|| Type::named(&member.owner)),
+    ) {
+        return "the settings omit it".into();
+    }
+    let hidden = member
+        .erased_parameters
+        .iter()
+        .chain(member.parameters.iter().filter(|ty| !ty.has_variables()));
+    match hidden
+        .filter_map(|ty| catalog.scope.hidden_part(catalog.api, *ty)?.class_name())
+        .next()
+    {
+        Some(class) if catalog.api.class(class).is_none() => {
+            format!("class {class} is not on the class path")
+        }
+        Some(class) => format!("a test cannot name {class}"),
+        None => "no types were found that meet the bounds of its type variables".into(),
+    }
+}

@@ -1,0 +1,353 @@
+//! Makes a sequence as simple as it can be while a property still holds.
+//!
+//! "Simpler" is a lower [`Sequence::complexity`]. Each pass proposes edits, and the passes are repeated
+//! until none helps. The last statement stays the last: it is the call that the property is about.
+
+use java::api::Primitive;
+use model::sequence::{Arg, Literal, Sequence};
+
+use crate::inputs::Builder;
+
+/// Whether a candidate is still of interest. It may build on the builder that it is handed.
+pub type Property<'p, 'a> = &'p mut dyn FnMut(&Sequence, &mut Builder<'a>) -> bool;
+
+const MOST_UNITS_IN_TEXTS: usize = 4_000_000;
+const REBUILDS: usize = 3;
+
+struct Shrinker<'s, 'a> {
+    best: Sequence,
+    builder: &'s mut Builder<'a>,
+    holds: Property<'s, 'a>,
+    /// How many more candidates may be tried.
+    effort: usize,
+}
+
+pub fn shrink<'a>(
+    sequence: Sequence,
+    builder: &mut Builder<'a>,
+    effort: usize,
+    holds: Property<'_, 'a>,
+) -> Sequence {
+    let was_plain = std::mem::replace(&mut builder.is_plain, true);
+    let mut shrinker = Shrinker {
+        best: sequence,
+        builder,
+        holds,
+        effort,
+    };
+    shrinker.drop_statements();
+    shrinker.replace_nulls();
+    let mut rebuilt = false;
+    loop {
+        let before = shrinker.best.complexity();
+        shrinker.bypass_variables();
+        shrinker.drop_elements();
+        if !std::mem::replace(&mut rebuilt, true) {
+            shrinker.rebuild_inputs();
+        }
+        shrinker.simplify_literals();
+        shrinker.drop_statements();
+        if shrinker.best.complexity() >= before {
+            break;
+        }
+    }
+    shrinker.builder.is_plain = was_plain;
+    shrinker.best
+}
+
+/// The sequence with a plain value for each null, if all can be built.
+pub fn without_nulls(sequence: &Sequence, builder: &mut Builder) -> Option<Sequence> {
+    let was_plain = std::mem::replace(&mut builder.is_plain, true);
+    let mut replaced = Some(sequence.clone());
+    for _ in sequence
+        .literals()
+        .filter(|(.., literal)| **literal == Literal::Null)
+    {
+        replaced = replaced.and_then(|current| {
+            let (index, position, _) = current
+                .literals()
+                .find(|(.., literal)| **literal == Literal::Null)?;
+            with_input(&current, (index, position), |head| {
+                builder.argument(head, &current[index].op, position)
+            })
+        });
+    }
+    builder.is_plain = was_plain;
+    replaced.filter(|replaced| !replaced.has_null())
+}
+
+/// The sequence with another input, which `make` may build before the statement.
+pub fn with_input(
+    sequence: &Sequence,
+    (index, position): (usize, usize),
+    make: impl FnOnce(&mut Sequence) -> Option<Arg>,
+) -> Option<Sequence> {
+    let mut edited = sequence.clone();
+    let arg = edited.insert_at(index, make)?;
+    let index = index + edited.len() - sequence.len();
+    let old = std::mem::replace(&mut edited[index].args[position], arg);
+    Some(match old {
+        Arg::Var(old) => without_orphan(&edited, old),
+        Arg::Literal(_) => edited,
+    })
+}
+
+/// Drops a variable's whole group if it no longer shares anything with the last statement.
+fn without_orphan(sequence: &Sequence, var: usize) -> Sequence {
+    let groups = sequence.groups(sequence.len());
+    sequence
+        .filtered(|index| {
+            groups[index] != groups[var] || groups[index] == groups[sequence.last_index()]
+        })
+        .0
+}
+
+impl Shrinker<'_, '_> {
+    fn accept(&mut self, candidate: Sequence) -> bool {
+        if self.effort == 0 {
+            return false;
+        }
+        self.effort -= 1;
+        let holds = (self.holds)(&candidate, self.builder);
+        if holds {
+            self.best = candidate;
+        }
+        holds
+    }
+
+    fn try_simpler(&mut self, candidate: Sequence) -> bool {
+        candidate.complexity() < self.best.complexity() && self.accept(candidate)
+    }
+
+    fn try_without(&mut self, drops: impl Fn(usize) -> bool) -> bool {
+        let (candidate, places) = self.best.filtered(|index| !drops(index));
+        places[self.best.last_index()].is_some() && self.try_simpler(candidate)
+    }
+
+    fn drop_statements(&mut self) {
+        let mut width = (self.best.len() / 3).max(1);
+        while width > 0 {
+            let mut end = self.best.last_index();
+            while end > 0 {
+                let start = end.saturating_sub(width);
+                self.try_without(|index| (start..end).contains(&index));
+                end = start.min(self.best.last_index());
+            }
+            width /= 2;
+        }
+        // Such as a push and its pop, of which neither can go alone.
+        for index in (1..self.best.last_index()).rev() {
+            if index < self.best.last_index() && self.best[index].receiver().is_some() {
+                self.try_without(|dropped| dropped == index || dropped == index - 1);
+            }
+        }
+    }
+
+    /// A null is worse than any value: it would excuse a failure, or pin one that is accidental.
+    fn replace_nulls(&mut self) {
+        let mut kept = 0;
+        loop {
+            let null = self
+                .best
+                .literals()
+                .filter(|(.., literal)| **literal == Literal::Null)
+                .nth(kept);
+            let Some((index, position, _)) = null else {
+                return;
+            };
+            let is_replaced = (0..REBUILDS).any(|_| {
+                let candidate = self.rebuilt(index, position);
+                candidate.is_some_and(|candidate| self.accept(candidate))
+            });
+            kept += usize::from(!is_replaced);
+            if self.effort == 0 {
+                return;
+            }
+        }
+    }
+
+    fn rebuilt(&mut self, index: usize, position: usize) -> Option<Sequence> {
+        let op = self.best[index].op.clone();
+        with_input(&self.best, (index, position), |head| {
+            self.builder.argument(head, &op, position)
+        })
+    }
+
+    /// Uses an earlier object in place of one that was derived from it, or made like it.
+    fn bypass_variables(&mut self) {
+        for var in (1..self.best.last_index()).rev() {
+            for earlier in (0..var).rev() {
+                if var >= self.best.last_index()
+                    || self
+                        .best
+                        .iter()
+                        .all(|statement| statement.vars().all(|used| used != var))
+                {
+                    break;
+                }
+                let mut candidate = self.best.clone();
+                let mut fits = true;
+                for statement in candidate.iter_mut() {
+                    for position in (0..statement.args.len())
+                        .filter(|at| statement.args[*at] == Arg::Var(var))
+                        .collect::<Vec<_>>()
+                    {
+                        fits &= self.builder.catalog.accepts(
+                            statement.op.input(position),
+                            &Arg::Var(earlier),
+                            &self.best,
+                        );
+                        statement.args[position] = Arg::Var(earlier);
+                    }
+                }
+                let is_fluent = self.best[var].receiver() == Some(earlier);
+                if fits
+                    && (self.try_simpler(candidate.filtered(|index| index != var).0)
+                        || (is_fluent && self.try_simpler(candidate)))
+                {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn drop_elements(&mut self) {
+        for index in 0..self.best.len() {
+            for position in (0..self.best[index].args.len()).rev() {
+                // An empty array is seldom what a reader expects, so a last element stays.
+                if self.best[index].op.is_array() && self.best[index].args.len() > 1 {
+                    let mut candidate = self.best.clone();
+                    candidate[index].args.remove(position);
+                    self.try_simpler(candidate);
+                }
+            }
+        }
+    }
+
+    /// The search's way to an object is seldom the plainest, so a few others are tried.
+    fn rebuild_inputs(&mut self) {
+        let mut from_end = 0;
+        while from_end < self.best.len() {
+            for position in 0..self.best[self.best.last_index() - from_end].args.len() {
+                for _ in 0..REBUILDS {
+                    let Some(index) = self.best.last_index().checked_sub(from_end) else {
+                        return;
+                    };
+                    if self.best[index]
+                        .args
+                        .get(position)
+                        .is_some_and(|arg| arg.var().is_some())
+                        && let Some(candidate) = self.rebuilt(index, position)
+                    {
+                        self.try_simpler(candidate);
+                    }
+                }
+            }
+            from_end += 1;
+        }
+    }
+
+    fn simplify_literals(&mut self) {
+        let places: Vec<(usize, usize)> = self
+            .best
+            .literals()
+            .map(|(index, position, _)| (index, position))
+            .collect();
+        for (index, position) in places {
+            while let Some(old) = self.best[index].args[position].literal().cloned() {
+                let is_shared = self
+                    .best
+                    .literals()
+                    .filter(|(.., literal)| **literal == old)
+                    .count()
+                    > 1;
+                let is_open = !self.best[index].op.input(position).is_plain();
+                let as_text = Some(Arg::Literal(Literal::text("a"))).filter(|text| {
+                    is_open
+                        && self.builder.catalog.accepts(
+                            self.best[index].op.input(position),
+                            text,
+                            &self.best,
+                        )
+                });
+                let candidates = simpler_literals(&old)
+                    .into_iter()
+                    .map(Arg::Literal)
+                    .chain(as_text.filter(|_| old != Literal::Null));
+                let improved = candidates.into_iter().any(|new| {
+                    let mut alone = self.best.clone();
+                    alone[index].args[position] = new.clone();
+                    let same_kind = new.literal().map(Literal::primitive) == Some(old.primitive());
+                    (is_shared
+                        && same_kind
+                        && self.try_simpler(replaced_everywhere(&self.best, &old, &new)))
+                        || self.try_simpler(alone)
+                });
+                if !improved {
+                    break;
+                }
+            }
+        }
+    }
+}
+
+fn replaced_everywhere(sequence: &Sequence, old: &Literal, new: &Arg) -> Sequence {
+    let mut edited = sequence.clone();
+    let args = edited.iter_mut().flat_map(|statement| &mut statement.args);
+    args.filter(|arg| arg.literal() == Some(old))
+        .for_each(|arg| *arg = new.clone());
+    edited
+}
+
+/// The boldest first.
+fn simpler_literals(literal: &Literal) -> Vec<Literal> {
+    let mut candidates: Vec<Literal> = match (literal, literal.primitive()) {
+        (Literal::Text(units), _) => simpler_texts(units)
+            .into_iter()
+            .map(|units| Literal::Text(units.into()))
+            .collect(),
+        (_, Some(Primitive::Char)) => "abA1 ".encode_utf16().map(Literal::Char).collect(),
+        (_, Some(Primitive::Boolean) | None) => Vec::new(),
+        (_, Some(primitive)) => {
+            let value = literal.as_number().unwrap_or(0.0);
+            let power = 10f64.powf(value.abs().log10().floor());
+            let near = [
+                value.round(),
+                (value * 100.0).round() / 100.0,
+                value.abs(),
+                value.signum() * power,
+                (value / 10.0).round(),
+            ];
+            let plain = [2.0, 3.0, 1.0, 0.0, -1.0, 0.5, 10.0, 100.0];
+            plain
+                .into_iter()
+                .chain(near)
+                .map(|value| Literal::decimal(primitive, value))
+                .collect()
+        }
+    };
+    candidates.retain(|candidate| candidate.complexity() < literal.complexity());
+    candidates
+}
+
+fn simpler_texts(units: &[u16]) -> Vec<Vec<u16>> {
+    let mut texts: Vec<Vec<u16>> = ["a", "b", "c", "", "ab"]
+        .iter()
+        .map(|text| text.encode_utf16().collect())
+        .collect();
+    // Each is a copy of nearly all, so a long text gets only the coarse cuts.
+    let most = (MOST_UNITS_IN_TEXTS / units.len().max(1)).max(16);
+    let mut width = units.len().div_ceil(2);
+    while width > 0 && units.len() > 1 && texts.len() + units.len() / width <= most {
+        let without =
+            |start: usize| [&units[..start], &units[units.len().min(start + width)..]].concat();
+        texts.extend((0..units.len()).step_by(width).map(without));
+        width /= 2;
+    }
+    for index in 0..units.len().min(most.saturating_sub(texts.len()) / 2) {
+        for plain in *b"a1" {
+            texts.push([&units[..index], &[plain.into()], &units[index + 1..]].concat());
+        }
+    }
+    texts
+}

@@ -1,0 +1,194 @@
+//! Runs a test that was written for other code, tells what goes differently now, and pins that if it may be pinned.
+
+use junit::reader::Reading;
+use model::exec::{Ending, Executor, Mode, Outcome, Value};
+use model::sequence::{Assertion, Catalog, Expected, Literal, MOST_STATEMENTS, Sequence, TestCase};
+
+use super::kill::assertion;
+use super::settle::{self, Steadiness};
+use super::{Draft, select, tests_for};
+use crate::oracle::{Rulebook, Standing, assess};
+
+/// A call that no longer ends as its test says.
+pub struct Departure {
+    pub at: usize,
+    pub old: Behaviour,
+    pub new: Behaviour,
+}
+
+#[derive(Clone)]
+pub enum Behaviour {
+    /// With a value that the test does not look at.
+    Returns,
+    Does(Assertion),
+    /// Completes "The call ...".
+    Stops(&'static str),
+}
+
+pub struct Replay {
+    pub reading: Reading,
+    outcome: Outcome,
+    pub departures: Vec<Departure>,
+    /// The call that has ended the run early, or that was to throw and does not.
+    turns_at: Option<usize>,
+}
+
+pub enum Repinned {
+    /// The same calls, with other expected values.
+    Values(TestCase),
+    /// A call has begun or ceased to throw, which makes it another test.
+    Ending(Draft, TestCase),
+    /// The calls as far as one that now fails by accident.
+    Bug(Sequence),
+    /// With the reason.
+    Nothing(&'static str),
+}
+
+impl Replay {
+    /// `None` if a worker cannot take the test.
+    pub fn of(
+        catalog: &Catalog,
+        executor: &mut dyn Executor,
+        mut reading: Reading,
+    ) -> Option<Self> {
+        (1..=MOST_STATEMENTS)
+            .contains(&reading.sequence.len())
+            .then_some(())?;
+        let outcome = executor.run_with_nulls(&mut reading.sequence, Mode::PATIENT);
+        let sequence = &reading.sequence;
+        let now = |at: usize| match outcome.ending(at) {
+            Ending::Stopped(hazard, _) => Behaviour::Stops(hazard.describe()),
+            _ => assertion(catalog, sequence, &outcome, at)
+                .map_or(Behaviour::Returns, Behaviour::Does),
+        };
+        let is_null = |var: &usize| outcome.value(*var) == Some(&Value::Literal(Literal::Null));
+        let ends_at = (0..sequence.len()).find_map(|index| match outcome.ending(index) {
+            Ending::Threw(_) => (!sequence[index].may_throw).then_some(index),
+            Ending::Stopped(..) => Some(index),
+            Ending::Skipped => sequence[index].vars().next().filter(is_null),
+            Ending::Returned(_) => None,
+        });
+        let (mut departures, mut turns_at) = (Vec::<Departure>::new(), ends_at);
+        for check in &reading.checks {
+            let at = check.assertion.vars().into_iter().max().unwrap_or(0);
+            let is_false = outcome.meets(catalog, &check.assertion, check.tolerance) == Some(false);
+            if is_false
+                && ends_at.is_none_or(|end| at <= end)
+                && departures.iter().all(|known| known.at != at)
+            {
+                let new = match &check.assertion {
+                    Assertion::Holds(claim) if ends_at != Some(at) => {
+                        Behaviour::Does(Assertion::Holds(claim.clone().negated()))
+                    }
+                    _ => now(at),
+                };
+                if matches!(check.assertion, Assertion::Throws(..)) {
+                    turns_at = Some(turns_at.map_or(at, |end| end.min(at)));
+                }
+                departures.push(Departure {
+                    at,
+                    old: Behaviour::Does(check.assertion.clone()),
+                    new,
+                });
+            }
+        }
+        if let Some(at) = ends_at.filter(|end| departures.iter().all(|known| known.at != *end)) {
+            let old = if is_null(&at) {
+                Behaviour::Does(Assertion::Is(at, Expected::NotNull))
+            } else {
+                Behaviour::Returns
+            };
+            departures.push(Departure {
+                at,
+                old,
+                new: now(at),
+            });
+        }
+        Some(Self {
+            reading,
+            outcome,
+            departures,
+            turns_at,
+        })
+    }
+
+    /// Whether each assertion is known to hold.
+    pub fn passes(&self, catalog: &Catalog) -> bool {
+        let is_met = |check: &junit::reader::Check| {
+            self.outcome
+                .meets(catalog, &check.assertion, check.tolerance)
+                == Some(true)
+        };
+        self.departures.is_empty() && self.reading.checks.iter().all(is_met)
+    }
+
+    /// The sequences that may be to blame for a departure, the longest first.
+    pub fn suspects(&self) -> impl Iterator<Item = Sequence> {
+        let last = self
+            .turns_at
+            .or(self.departures.iter().map(|departure| departure.at).max());
+        // A contract may have been broken by any of the calls that an assertion looks at, or by one before.
+        let first = self.turns_at.unwrap_or(0);
+        last.into_iter()
+            .flat_map(move |last| (first..=last).rev())
+            .filter_map(|last| self.reading.as_run_to(last, &self.outcome))
+    }
+
+    /// The test as the code would have it now.
+    pub fn repinned(&self, rules: &Rulebook, executor: &mut dyn Executor) -> Repinned {
+        let old = self.reading.test_case();
+        let act = self.turns_at.unwrap_or(old.act);
+        let Some(sequence) = self.reading.as_run_to(act, &self.outcome) else {
+            return Repinned::Nothing(UNPINNABLE);
+        };
+        if matches!(
+            assess(rules, executor, &sequence).standing,
+            Standing::Faulty(_)
+        ) {
+            return Repinned::Bug(sequence);
+        }
+        if self.turns_at.is_some() {
+            return pin(rules, executor, sequence);
+        }
+        let settled = settle::settle(executor, &[&old.sequence]).remove(0);
+        executor.renew(false);
+        let renewed = |assertion: Assertion| {
+            let is_it = |departure: &&Departure| matches!(&departure.old, Behaviour::Does(old) if *old == assertion);
+            match self.departures.iter().find(is_it) {
+                None => Some(assertion)
+                    .filter(|kept| !matches!(kept, Assertion::Holds(claim) if !claim.is_known())),
+                Some(Departure {
+                    at,
+                    new: Behaviour::Does(new @ Assertion::Is(..)),
+                    ..
+                }) => (settled.of(*at) == Steadiness::Steady).then(|| new.clone()),
+                Some(_) => None,
+            }
+        };
+        let assertions: Vec<Assertion> =
+            old.assertions.iter().cloned().filter_map(renewed).collect();
+        match assertions.is_empty() && !old.assertions.is_empty() {
+            true => Repinned::Nothing(super::NOTHING_STEADY),
+            false => Repinned::Values(TestCase { assertions, ..old }),
+        }
+    }
+}
+
+const UNPINNABLE: &str = "the call now fails in a way that is not worth pinning";
+
+/// A regression test of exactly these calls.
+pub fn pin(rules: &Rulebook, executor: &mut dyn Executor, sequence: Sequence) -> Repinned {
+    let Some((draft, _)) = select::draft(rules, executor, sequence) else {
+        return Repinned::Nothing(UNPINNABLE);
+    };
+    let mut suite = tests_for(rules, executor, vec![draft]);
+    match suite.tests.pop() {
+        Some((draft, test)) => Repinned::Ending(draft, test),
+        None => Repinned::Nothing(
+            suite
+                .rejected
+                .pop()
+                .map_or(UNPINNABLE, |(_, reason)| reason),
+        ),
+    }
+}

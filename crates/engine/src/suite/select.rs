@@ -1,0 +1,245 @@
+//! Chooses few and short sequences that together reach all that the search has reached.
+
+use std::collections::BTreeSet;
+
+use model::exec::{Ending, Executor, Mode, Outcome, Trial, Variation};
+use model::sequence::Sequence;
+use rules::spec::Origin;
+
+use super::Draft;
+use super::cover::Cover;
+use crate::oracle::{Assessment, Rulebook, Standing, assess, broken_order, validated};
+use crate::search::Search;
+use crate::shrink::shrink;
+
+const SHRINK_EFFORT: usize = 120;
+
+struct Candidate {
+    sequence: Sequence,
+    goals: BTreeSet<usize>,
+    throws: bool,
+}
+
+pub fn select(search: &mut Search, rules: &Rulebook) -> Vec<Draft> {
+    let sequences = search.archive.candidates();
+    let trials: Vec<Trial> = sequences
+        .iter()
+        .map(|sequence| Trial {
+            sequence,
+            variation: Variation::PLAIN,
+        })
+        .collect();
+    let outcomes = search.executor.run(&trials, Mode::BRIEF);
+    let candidates = sequences
+        .iter()
+        .zip(&outcomes)
+        .map(|(sequence, outcome)| Candidate {
+            goals: search
+                .archive
+                .worthy_goals(&search.targets, sequence, outcome),
+            throws: outcome.returned() < sequence.len(),
+            sequence: Sequence::clone(sequence),
+        });
+    // Coverage tools give no credit for the code before an exception, so normal calls go first.
+    let (throwing, returning): (Vec<_>, Vec<_>) =
+        candidates.partition(|candidate| candidate.throws);
+    let mut covered = BTreeSet::new();
+    let mut drafts = Vec::new();
+    for candidates in [returning, throwing] {
+        let mut candidates = Cover::new(candidates);
+        let covered_before = covered.clone();
+        let mut chosen = Vec::new();
+        while let Some(candidate) = take_best(&mut candidates, &covered) {
+            if let Some(draft) = refine(search, rules, candidate, Some(&covered)) {
+                covered.extend(&draft.goals);
+                chosen.push(draft);
+            }
+        }
+        drafts.extend(without_redundant(chosen, &covered_before));
+    }
+    for sequence in std::mem::take(&mut search.pinned) {
+        let draft = refine(
+            search,
+            rules,
+            Candidate {
+                sequence,
+                goals: BTreeSet::new(),
+                throws: true,
+            },
+            None,
+        );
+        let is_repeat = |new: &Draft| {
+            drafts.iter().any(|old: &Draft| {
+                (old.class, old.throws, old.act_name()) == (new.class, new.throws, new.act_name())
+            })
+        };
+        drafts.extend(draft.filter(|draft| !is_repeat(draft)));
+    }
+    drafts
+}
+
+/// The one that adds most for its size, with only the goals that it adds.
+fn take_best(candidates: &mut Cover<Candidate>, covered: &BTreeSet<usize>) -> Option<Candidate> {
+    let worth = |candidate: &Candidate| {
+        let added = candidate
+            .goals
+            .iter()
+            .filter(|goal| !covered.contains(goal))
+            .count();
+        10_000 * added / (60 + 14 * candidate.sequence.len())
+    };
+    let mut best = candidates.take_best(worth)?;
+    best.goals.retain(|goal| !covered.contains(goal));
+    Some(best)
+}
+
+/// Shrinks a candidate, and makes sure that it pins neither a bug nor an accident. It has to add to what is `covered`.
+fn refine(
+    search: &mut Search,
+    rules: &Rulebook,
+    candidate: Candidate,
+    covered: Option<&BTreeSet<usize>>,
+) -> Option<Draft> {
+    let Search {
+        builder,
+        executor,
+        targets,
+        archive,
+        ..
+    } = search;
+    let last_ending =
+        |sequence: &Sequence, outcome: &Outcome| match outcome.ending(sequence.last_index()) {
+            Ending::Returned(_) => Some(None),
+            Ending::Threw(thrown) => Some(Some(thrown.class)),
+            _ => None,
+        };
+    let original = executor.run_one(&candidate.sequence, Mode::BRIEF);
+    let ending = last_ending(&candidate.sequence, &original)?;
+    let class = rules.class_at(
+        &candidate.sequence,
+        &original,
+        candidate.sequence.last_index(),
+    );
+    let misuses = broken_order(rules, &candidate.sequence, &original).len();
+    let mut serves = |other: &Sequence, outcome: &Outcome| {
+        last_ending(other, outcome) == Some(ending)
+            && (covered.is_some() || rules.class_at(other, outcome, other.last_index()) == class)
+            && rules.catalog.policy.admits(other)
+            && (original.is_tainted(u8::MAX) || !outcome.is_tainted(u8::MAX))
+            && archive
+                .worthy_goals(targets, other, outcome)
+                .is_superset(&candidate.goals)
+            && broken_order(rules, other, outcome).len() <= misuses
+    };
+    let shortest = shrink(
+        candidate.sequence,
+        builder,
+        SHRINK_EFFORT,
+        &mut |simpler, _| serves(simpler, &executor.run_one(simpler, Mode::BRIEF)),
+    );
+    let mut sequence = validated(rules, *executor, builder, shortest, &mut serves);
+    // The value of a hash code is no behaviour to pin. That objects made alike share it, is.
+    if sequence[sequence.last_index()].op.name() == "hashCode" && ending.is_none() {
+        sequence.concatenate(&sequence.clone());
+    }
+    let (draft, outcome) = draft(rules, *executor, sequence)?;
+    let goals = archive.worthy_goals(targets, &draft.sequence, &outcome);
+    covered
+        .is_none_or(|covered| !goals.is_subset(covered))
+        .then_some(Draft { goals, ..draft })
+}
+
+/// `None` if the sequence would pin a bug or an accident. The draft has no goals yet.
+pub fn draft(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    sequence: Sequence,
+) -> Option<(Draft, Outcome)> {
+    let Assessment {
+        standing,
+        broken,
+        outcome,
+    } = assess(rules, executor, &sequence);
+    let explained_by = match standing {
+        // The user has said that such a call is not to be made.
+        Standing::Returned
+            if broken
+                .iter()
+                .any(|broken| broken.rule.origin == Origin::User) =>
+        {
+            return None;
+        }
+        Standing::Returned => None,
+        Standing::Expected {
+            explained_by: None, ..
+        } if is_refused_by_prop(rules, &sequence, &outcome) => return None,
+        Standing::Expected {
+            explained_by,
+            is_intended: true,
+        } => explained_by,
+        _ => return None,
+    };
+    let class = rules.class_at(&sequence, &outcome, sequence.last_index())?;
+    let throws = outcome
+        .thrown(sequence.last_index())
+        .map(|thrown| thrown.class);
+    Some((
+        Draft {
+            sequence,
+            class,
+            goals: BTreeSet::new(),
+            throws,
+            explained_by,
+        },
+        outcome,
+    ))
+}
+
+/// Whether the exception comes from a dependency's object that the test has made, and so tells nothing of the subject.
+fn is_refused_by_prop(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome) -> bool {
+    let (catalog, last) = (rules.catalog, sequence.last_index());
+    let Some((thrown, class)) = outcome
+        .thrown(last)
+        .zip(rules.class_at(sequence, outcome, last))
+    else {
+        return false;
+    };
+    let called = thrown
+        .frames
+        .iter()
+        .rev()
+        .find(|frame| catalog.api.is_dependency(frame.class, class));
+    called
+        .filter(|frame| {
+            frame.method != "<init>" && !catalog.is_subclass(class, frame.class.as_str())
+        })
+        .is_some_and(|frame| {
+            (0..last)
+                .filter_map(|var| outcome.object(var))
+                .any(|object| catalog.is_subclass(object.class, frame.class.as_str()))
+        })
+}
+
+/// An early choice can turn out to add nothing to the later ones.
+fn without_redundant(mut drafts: Vec<Draft>, covered_before: &BTreeSet<usize>) -> Vec<Draft> {
+    let mut reaching = rustc_hash::FxHashMap::<usize, usize>::default();
+    for goal in drafts
+        .iter()
+        .flat_map(|draft| &draft.goals)
+        .chain(covered_before)
+    {
+        *reaching.entry(*goal).or_default() += 1;
+    }
+    drafts.sort_by_key(|draft| std::cmp::Reverse(draft.sequence.complexity()));
+    drafts.retain(|draft| {
+        let is_needed = draft.goals.iter().any(|goal| reaching[goal] == 1);
+        if !is_needed {
+            draft
+                .goals
+                .iter()
+                .for_each(|goal| *reaching.entry(*goal).or_default() -= 1);
+        }
+        is_needed
+    });
+    drafts
+}

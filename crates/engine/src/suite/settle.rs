@@ -1,0 +1,288 @@
+//! Finds out which values of a test are the same on any machine, at any time and in any order of tests.
+//!
+//! Each test is run in the loader that the search has used, in fresh ones, and in variations of the clock,
+//! random numbers, hashes, zone, locale and environment. A value is steady if it never differs.
+
+use model::exec::{Ending, Executor, Mode, Outcome, Step, Taint, Trial, Value, Variation};
+use model::sequence::{Literal, Sequence};
+
+/// Each has another zone and locale.
+const MACHINES: u32 = 4;
+/// A test that has read a varied source gets more.
+const MACHINES_IF_TAINTED: u32 = 16;
+/// These also get a new loader, for what static initialisers read.
+const MACHINES_WITH_NEW_LOADER: u32 = 1;
+const MOST_RENEWALS: usize = 40;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Steadiness {
+    Steady,
+    /// A string that differs only in its line separators.
+    ButForLineEnds,
+    /// The call always returns, or always throws, but its value varies.
+    Varies,
+    Erratic,
+}
+
+pub struct Settled {
+    /// In a fresh loader.
+    pub outcome: Outcome,
+    /// For each statement.
+    pub steadiness: Vec<Steadiness>,
+    /// The test would leave static state changed for other tests.
+    pub pollutes: bool,
+}
+
+fn run_all(
+    executor: &mut dyn Executor,
+    sequences: &[&Sequence],
+    variation: Variation,
+) -> Vec<Outcome> {
+    executor.run(
+        &sequences
+            .iter()
+            .map(|sequence| Trial {
+                sequence,
+                variation,
+            })
+            .collect::<Vec<_>>(),
+        Mode::DETAILED,
+    )
+}
+
+pub fn settle(executor: &mut dyn Executor, sequences: &[&Sequence]) -> Vec<Settled> {
+    let used = run_all(executor, sequences, Variation::PLAIN);
+    let mut settled = in_fresh_loader(executor, sequences, &used);
+    settled
+        .iter_mut()
+        .zip(&used)
+        .for_each(|(test, other)| test.compare(other));
+    // What an initialiser has drawn stays for the life of its loader.
+    let has_drawn_once = settled
+        .iter()
+        .any(|test| test.outcome.remembered.has(Taint::RANDOM | Taint::ORDER));
+    let with_new_loader = if has_drawn_once {
+        MACHINES_IF_TAINTED
+    } else {
+        MACHINES_WITH_NEW_LOADER
+    };
+    for variation in
+        Variation::other_machines(MACHINES_IF_TAINTED).chain([Variation::WINDOWS_LINES])
+    {
+        let is_due = |test: &Settled| match variation {
+            Variation::WINDOWS_LINES => (0..test.steadiness.len())
+                .any(|index| text_at(&test.outcome, index).is_some_and(|text| text.contains(&10))),
+            _ => variation.0 <= MACHINES.max(with_new_loader) || test.outcome.is_tainted(u8::MAX),
+        };
+        let due: Vec<usize> = (0..sequences.len())
+            .filter(|index| is_due(&settled[*index]))
+            .collect();
+        if variation.0 <= with_new_loader
+            || (variation == Variation::WINDOWS_LINES && !due.is_empty())
+        {
+            executor.renew(false);
+        }
+        let outcomes = run_all(
+            executor,
+            &due.iter()
+                .map(|index| sequences[*index])
+                .collect::<Vec<_>>(),
+            variation,
+        );
+        for (index, other) in due.into_iter().zip(outcomes) {
+            match variation {
+                Variation::WINDOWS_LINES => settled[index].compare_line_ends(&other),
+                _ => settled[index].compare(&other),
+            }
+        }
+    }
+    settled
+}
+
+/// Takes the values to assert. A test that changes static state must not lend it to the next.
+fn in_fresh_loader(
+    executor: &mut dyn Executor,
+    sequences: &[&Sequence],
+    used: &[Outcome],
+) -> Vec<Settled> {
+    executor.renew(true);
+    let mut outcomes = run_all(executor, sequences, Variation::PLAIN);
+    // A cache changes too, but nobody can tell. Any value that shows the loader's age proves that somebody can.
+    let is_visible = outcomes.iter().zip(used).any(|(fresh, used)| {
+        fresh.steps.iter().zip(&used.steps).any(|(fresh, used)| {
+            !is_luck(fresh)
+                && fresh.taint.0 & !(Taint::CHANGED_STATIC_STATE | Taint::UNANSWERED | Taint::ORDER)
+                    == 0
+                && !same_ending(fresh, used)
+        })
+    });
+    let pollutes = |test: usize, outcome: &Outcome| {
+        let changing = outcome
+            .steps
+            .iter()
+            .enumerate()
+            .filter(|(_, step)| step.taint.has(Taint::CHANGED_STATIC_STATE));
+        changing.into_iter().any(|(index, step)| {
+            let op = &sequences[test][index].op;
+            let computes = matches!(&step.ending, Ending::Returned(Value::Literal(value)) if !matches!(value, Literal::Null | Literal::Boolean(_)));
+            let only_caches = op.only_reads() || (computes && step.ending == *used[test].ending(index));
+            // If making an object counted, a class that numbers its instances could have no test.
+            !op.is_constructor() && (op.output.is_void() || (is_visible && !only_caches))
+        })
+    };
+    let mut polluters = vec![false; sequences.len()];
+    let mut start = 0;
+    for renewal in 0.. {
+        let Some(found) =
+            (start..sequences.len()).find(|index| pollutes(*index, &outcomes[*index]))
+        else {
+            break;
+        };
+        polluters[found] = true;
+        start = found + 1;
+        if renewal < MOST_RENEWALS {
+            executor.renew(true);
+            outcomes.splice(
+                start..,
+                run_all(executor, &sequences[start..], Variation::PLAIN),
+            );
+        }
+    }
+    outcomes
+        .into_iter()
+        .zip(polluters)
+        .map(|(outcome, pollutes)| Settled::new(outcome, pollutes))
+        .collect()
+}
+
+/// Runs a test that has read the clock, random numbers or the order of a set on every day of a year, and tells what held.
+pub fn sweep(executor: &mut dyn Executor, sequence: &Sequence) -> Settled {
+    let mut settled = Settled::new(executor.run_one(sequence, Mode::DETAILED), false);
+    if settled.outcome.depends_on_chance() {
+        let trials: Vec<Trial> = Variation::days()
+            .map(|variation| Trial {
+                sequence,
+                variation,
+            })
+            .collect();
+        executor
+            .run(&trials, Mode::DETAILED)
+            .iter()
+            .for_each(|other| settled.compare(other));
+    }
+    settled
+}
+
+impl Settled {
+    fn new(outcome: Outcome, pollutes: bool) -> Self {
+        let at_first = |step: &Step| match step.ending {
+            Ending::Stopped(..) | Ending::Skipped => Steadiness::Erratic,
+            _ if is_luck(step) => Steadiness::Varies,
+            _ => Steadiness::Steady,
+        };
+        Self {
+            steadiness: outcome.steps.iter().map(at_first).collect(),
+            outcome,
+            pollutes,
+        }
+    }
+
+    fn compare(&mut self, other: &Outcome) {
+        let sources = Taint::CLOCK | Taint::RANDOM;
+        let is_tainted = self.outcome.is_tainted(sources);
+        for (index, step) in self.outcome.steps.iter().enumerate() {
+            let other = other
+                .steps
+                .get(index)
+                .cloned()
+                .unwrap_or(Ending::Skipped.into());
+            let ends_alike = match (&step.ending, &other.ending) {
+                (Ending::Returned(_), Ending::Returned(_)) => true,
+                _ => same_ending(step, &other),
+            };
+            // The same truth from other comparisons was luck, such as "not a holiday".
+            let is_truth = matches!(
+                step.ending,
+                Ending::Returned(Value::Literal(Literal::Boolean(_)))
+            );
+            let is_coincidence = is_tainted && is_truth && step.trace != other.trace;
+            if !ends_alike {
+                self.steadiness[index] = Steadiness::Erratic;
+            } else if self.steadiness[index] != Steadiness::Erratic
+                && (is_coincidence || !same_ending(step, &other))
+            {
+                self.steadiness[index] = Steadiness::Varies;
+            }
+        }
+    }
+
+    fn compare_line_ends(&mut self, other: &Outcome) {
+        let before = self.steadiness.clone();
+        self.compare(other);
+        for (index, steadiness) in before.into_iter().enumerate() {
+            let texts = text_at(&self.outcome, index).zip(text_at(other, index));
+            let as_windows = |text: &[u16]| {
+                text.iter()
+                    .flat_map(|unit| {
+                        if *unit == 10 {
+                            vec![13, 10]
+                        } else {
+                            vec![*unit]
+                        }
+                    })
+                    .collect::<Vec<_>>()
+            };
+            if steadiness == Steadiness::Steady
+                && texts.is_some_and(|(plain, windows)| {
+                    plain != windows && as_windows(plain) == windows
+                })
+            {
+                self.steadiness[index] = Steadiness::ButForLineEnds;
+            }
+        }
+    }
+
+    pub fn of(&self, statement: usize) -> Steadiness {
+        self.steadiness
+            .get(statement)
+            .copied()
+            .unwrap_or(Steadiness::Erratic)
+    }
+}
+
+fn text_at(outcome: &Outcome, index: usize) -> Option<&[u16]> {
+    match outcome.value(index)? {
+        Value::Literal(literal) => literal.as_text(),
+        Value::Object(_) => None,
+    }
+}
+
+fn same_ending(first: &Step, second: &Step) -> bool {
+    match (&first.ending, &second.ending) {
+        (Ending::Threw(first), Ending::Threw(second)) => first.class == second.class,
+        (first, second) => first == second,
+    }
+}
+
+/// Whether the value cannot be trusted however often it repeats.
+fn is_luck(step: &Step) -> bool {
+    match &step.ending {
+        Ending::Returned(Value::Literal(Literal::Boolean(_)))
+            if step.taint.has(Taint::CLOCK | Taint::RANDOM) =>
+        {
+            true
+        }
+        Ending::Returned(Value::Literal(Literal::Text(text))) if shows_identity_hash(text) => true,
+        _ => step.taint.has(Taint::ENVIRONMENT),
+    }
+}
+
+/// As in `Cart@1b6d3586`.
+fn shows_identity_hash(text: &[u16]) -> bool {
+    let is_hex = |unit: &&u16| {
+        u8::try_from(**unit).is_ok_and(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    };
+    text.split(|unit| *unit == u16::from(b'@'))
+        .skip(1)
+        .any(|rest| rest.iter().take_while(is_hex).count() >= 5)
+}

@@ -1,0 +1,301 @@
+//! Chooses few and short tests that together do all that the repeated calls did, and that hold anywhere.
+
+use std::collections::BTreeSet;
+
+use java::api::{Name, is_within};
+use model::sequence::{Assertion, Expected, Literal, Sequence};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::replay::{Candidate, Replayer, UNSTEADY, says_something};
+use super::{Reach, Value};
+use crate::suite::{Steadiness, settle, sweep};
+
+/// A test that is unsteady leaves its aims to others, so many times.
+const ROUNDS: usize = 3;
+const SHRINK_EFFORT: usize = 16;
+/// A call from the chosen classes gets a test for its own sake only if that is no dearer than this.
+const DEAREST_NESTED: usize = 100;
+
+const POLLUTES: &str = "it changes static state that other tests would see";
+
+/// A reason to keep a test.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Aim {
+    /// It reaches a branch or a method.
+    Goal(usize),
+    /// The call whose result it asserts is what reaches it.
+    AssertedGoal(usize),
+    /// It calls a member directly, which ends in one of a few ways.
+    Ending(Name, Name, Name, Option<Name>, bool),
+}
+
+/// Tests of the program's own calls are preferred, and then those of public members.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tier {
+    Outermost,
+    Public,
+    Internal,
+}
+
+struct Entry {
+    candidate: Candidate,
+    tier: Tier,
+    cost: usize,
+    aims: Vec<Aim>,
+}
+
+impl Entry {
+    /// Its aims, and what it reaches on the way.
+    fn achieved(&self) -> impl Iterator<Item = Aim> {
+        let others = self
+            .aims
+            .iter()
+            .copied()
+            .filter(|aim| !matches!(aim, Aim::Goal(_)));
+        others.chain(
+            self.candidate
+                .goals
+                .iter()
+                .map(|(goal, _)| Aim::Goal(*goal)),
+        )
+    }
+}
+
+/// Notes among the replayer's failures the calls whose tests were unsteady.
+pub fn select(replayer: &mut Replayer, candidates: Vec<Candidate>) -> Vec<Candidate> {
+    let mut left: Vec<Entry> = candidates
+        .into_iter()
+        .map(|candidate| entry(replayer, candidate))
+        .collect();
+    let mut kept: Vec<Entry> = Vec::new();
+    for _ in 0..ROUNDS {
+        let covered = kept.iter().flat_map(Entry::achieved).collect();
+        let mut chosen = cover(&mut left, covered);
+        drop_redundant(&mut chosen, &kept);
+        shorten(replayer, &mut chosen, &kept);
+        let count = chosen.len();
+        let steady = steady(replayer, chosen);
+        let is_done = steady.len() == count;
+        kept.extend(steady);
+        if is_done {
+            break;
+        }
+        left.retain(|entry| !replayer.failures.contains_key(&entry.candidate.call));
+    }
+    kept.sort_by_key(|entry| entry.candidate.call);
+    kept.into_iter().map(|entry| entry.candidate).collect()
+}
+
+fn entry(replayer: &Replayer, candidate: Candidate) -> Entry {
+    let call = &replayer.history.calls[candidate.call];
+    let is_inside_a_test = replayer
+        .history
+        .around(candidate.call)
+        .any(|outer| replayer.repeated.contains(&outer));
+    let tier = match (replayer.is_public(call), call.depth) {
+        (_, 0) => Tier::Outermost,
+        (true, _) => Tier::Public,
+        (false, _) => Tier::Internal,
+    };
+    let cost = cost(&candidate);
+    let test = &candidate.test;
+    let is_weak = test.assertions.iter().all(|assertion| {
+        matches!(assertion, Assertion::Is(var, expected) if *var < test.act || *expected == Expected::NotNull)
+    });
+    // What only sets up a nested call, or builds an object from its fields, is no reason for a test.
+    let counts_set_up = tier == Tier::Outermost && candidate.reach != Reach::Fields;
+    let goals = candidate
+        .goals
+        .iter()
+        .filter(|(_, is_own)| *is_own || counts_set_up);
+    let mut aims: Vec<Aim> = goals.map(|(goal, _)| Aim::Goal(*goal)).collect();
+    let is_plain = cost <= DEAREST_NESTED && !is_weak && candidate.differences == 0;
+    if tier == Tier::Outermost || (is_plain && (tier == Tier::Public || !is_inside_a_test)) {
+        let goals = replayer.executor.goals();
+        let is_near =
+            |goal: usize| tier == Tier::Outermost || is_within(&goals[goal].class, &call.owner);
+        let own = candidate
+            .goals
+            .iter()
+            .filter(|(goal, is_own)| *is_own && !is_weak && is_near(*goal));
+        aims.extend(own.map(|(goal, _)| Aim::AssertedGoal(*goal)));
+        let gives_little = call.result.as_ref().is_some_and(Value::is_default);
+        aims.push(Aim::Ending(
+            call.owner,
+            call.name,
+            call.descriptor,
+            call.threw,
+            gives_little,
+        ));
+    }
+    Entry {
+        candidate,
+        tier,
+        cost,
+        aims,
+    }
+}
+
+/// How much there is to read. A line counts ten, and so do 200 characters of data.
+fn cost(candidate: &Candidate) -> usize {
+    let test = &candidate.test;
+    let given: usize = test
+        .sequence
+        .literals()
+        .filter_map(|(.., literal)| literal.as_text())
+        .map(<[u16]>::len)
+        .sum();
+    let expected = test.assertions.iter().map(|assertion| match assertion {
+        Assertion::Is(_, Expected::Literal(Literal::Text(text))) => text.len(),
+        _ => 0,
+    });
+    30 + 10 * test.act + (given + expected.sum::<usize>()) / 20 + 30 * candidate.differences
+}
+
+/// Takes, tier by tier, the entry that adds most for its cost.
+fn cover(left: &mut Vec<Entry>, mut covered: FxHashSet<Aim>) -> Vec<Entry> {
+    let mut chosen = Vec::new();
+    for tier in [Tier::Outermost, Tier::Public, Tier::Internal] {
+        let worth = |entry: &Entry, covered: &FxHashSet<Aim>| {
+            (1_000_000
+                * entry
+                    .aims
+                    .iter()
+                    .filter(|aim| !covered.contains(aim))
+                    .count())
+            .div_ceil(entry.cost)
+        };
+        let mut entries: Vec<Option<Entry>> = left
+            .extract_if(.., |entry| entry.tier == tier)
+            .map(Some)
+            .collect();
+        // An entry's worth only falls, so it need be counted again only when it comes to the top.
+        let mut queue: std::collections::BinaryHeap<_> = (0..entries.len())
+            .map(|at| (usize::MAX, std::cmp::Reverse(at)))
+            .collect();
+        while let Some((known, at)) = queue.pop() {
+            match entries[at.0]
+                .as_ref()
+                .map_or(0, |entry| worth(entry, &covered))
+            {
+                0 => {}
+                now if now < known => queue.push((now, at)),
+                _ => {
+                    covered.extend(entries[at.0].iter().flat_map(Entry::achieved));
+                    chosen.extend(entries[at.0].take());
+                }
+            }
+        }
+        left.extend(entries.into_iter().flatten());
+    }
+    chosen
+}
+
+fn tally<'e>(entries: impl Iterator<Item = &'e Entry>) -> FxHashMap<Aim, usize> {
+    let mut counts = FxHashMap::default();
+    entries
+        .flat_map(Entry::achieved)
+        .for_each(|aim| *counts.entry(aim).or_default() += 1);
+    counts
+}
+
+/// An early choice can turn out to add nothing to the later ones.
+fn drop_redundant(chosen: &mut Vec<Entry>, kept: &[Entry]) {
+    let mut counts = tally(chosen.iter().chain(kept));
+    chosen.sort_by_key(|entry| std::cmp::Reverse((entry.tier, entry.cost)));
+    chosen.retain(|entry| {
+        let is_needed = entry.achieved().any(|aim| counts[&aim] == 1);
+        if !is_needed {
+            entry
+                .achieved()
+                .for_each(|aim| *counts.entry(aim).or_default() -= 1);
+        }
+        is_needed
+    });
+}
+
+/// Leaves out earlier calls, as long as the recorded results hold and the suite loses no aim. Values stay as they are.
+fn shorten(replayer: &mut Replayer, chosen: &mut [Entry], kept: &[Entry]) {
+    let mut counts = tally(chosen.iter().chain(kept));
+    for current in chosen {
+        let mut without = BTreeSet::new();
+        let mut parts = vec![current.candidate.optional.clone()];
+        for _ in 0..SHRINK_EFFORT {
+            let Some(part) = parts.pop().filter(|part| !part.is_empty()) else {
+                break;
+            };
+            let fewer: BTreeSet<usize> = without.iter().chain(&part).copied().collect();
+            let shorter = replayer
+                .without(&current.candidate, fewer.clone())
+                .map(|found| entry(replayer, found));
+            let loses_nothing = |shorter: &Entry| {
+                let aims: FxHashSet<Aim> = shorter.achieved().collect();
+                shorter.candidate.differences <= current.candidate.differences
+                    && shorter.cost < current.cost
+                    && current
+                        .achieved()
+                        .all(|aim| counts[&aim] > 1 || aims.contains(&aim))
+            };
+            if let Some(shorter) = shorter.filter(loses_nothing) {
+                current
+                    .achieved()
+                    .for_each(|aim| *counts.entry(aim).or_default() -= 1);
+                shorter
+                    .achieved()
+                    .for_each(|aim| *counts.entry(aim).or_default() += 1);
+                (*current, without) = (shorter, fewer);
+            } else if part.len() > 1 {
+                let (first, second) = part.split_at(part.len() / 2);
+                parts.extend([second.to_vec(), first.to_vec()]);
+            }
+        }
+    }
+}
+
+/// Drops the assertions that vary with the machine or the moment, and the tests that are left with none.
+fn steady(replayer: &mut Replayer, chosen: Vec<Entry>) -> Vec<Entry> {
+    let sequences: Vec<&Sequence> = chosen
+        .iter()
+        .map(|entry| &entry.candidate.test.sequence)
+        .collect();
+    let settled = settle(replayer.executor, &sequences);
+    replayer.executor.renew(false);
+    let mut kept = Vec::new();
+    for (mut entry, settled) in chosen.into_iter().zip(settled) {
+        let test = &mut entry.candidate.test;
+        let swept = settled
+            .outcome
+            .depends_on_chance()
+            .then(|| sweep(replayer.executor, &test.sequence));
+        let steadiness = |index: usize| {
+            let on_other_days = swept.as_ref().map(|swept| swept.of(index));
+            on_other_days
+                .filter(|found| *found != Steadiness::Steady)
+                .unwrap_or(settled.of(index))
+        };
+        test.assertions.retain_mut(|assertion| {
+            match (steadiness(assertion.vars()[0]), assertion) {
+                (Steadiness::Steady, _) => true,
+                (Steadiness::ButForLineEnds, Assertion::Is(_, expected)) => {
+                    let Expected::Literal(Literal::Text(text)) = &*expected else {
+                        return false;
+                    };
+                    *expected = Expected::Lines(text.to_vec());
+                    true
+                }
+                _ => false,
+            }
+        });
+        let is_erratic = (0..=test.act).any(|index| steadiness(index) == Steadiness::Erratic);
+        if settled.pollutes || is_erratic || !says_something(test) {
+            replayer.failures.insert(
+                entry.candidate.call,
+                if settled.pollutes { POLLUTES } else { UNSTEADY }.into(),
+            );
+        } else {
+            *test = std::mem::take(test).without_unused_observers();
+            kept.push(entry);
+        }
+    }
+    kept
+}

@@ -1,0 +1,194 @@
+//! A property: whatever the engine builds and the tool prints reads back as the same sequence.
+
+use std::collections::BTreeMap;
+
+use callmemaybe_engine::inputs::Builder;
+use callmemaybe_engine::search::Targets;
+use java::api::{Primitive, Type};
+use junit::emit::{Junit, Printer, Style};
+use junit::reader::{TestSources, Unit, read_test};
+use model::sequence::{
+    Action, Arg, Assertion, Catalog, Expected, Literal, Policy, Scope, Sequence, TestCase,
+};
+
+/// A statement with all that goes into it. Objects that are alike are told apart by what is done to them.
+fn tree(sequence: &Sequence, index: usize) -> String {
+    let statement = &sequence[index];
+    let input = |arg: &Arg| {
+        arg.var()
+            .map_or_else(|| format!("{arg:?}"), |var| tree(sequence, var))
+    };
+    let inputs = statement
+        .args
+        .iter()
+        .map(input)
+        .collect::<Vec<_>>()
+        .join(", ");
+    match &statement.op.action {
+        Action::Look => inputs,
+        Action::Call { member, .. } | Action::WriteField(member) => {
+            format!("{}{}({inputs})", member.name, member.parameters.len())
+        }
+        Action::Stub(stub) => {
+            format!(
+                "{:?}({inputs})",
+                stub.methods
+                    .iter()
+                    .map(|method| method.answer)
+                    .collect::<Vec<_>>()
+            )
+        }
+        other => format!("{other:?}({inputs})"),
+    }
+}
+
+/// All statements, those that stand alone in their order, and the assertions. Only a value that is
+/// printed in its place of use may move, which is why the order of the others is left out.
+fn meaning(test: &TestCase) -> (BTreeMap<String, usize>, Vec<String>, Vec<String>) {
+    let sequence = &test.sequence;
+    let mut all = BTreeMap::new();
+    for index in
+        (0..sequence.len()).filter(|index| !matches!(sequence[*index].op.action, Action::Look))
+    {
+        let overload = sequence[index].op.member().map(|member| {
+            member
+                .erased_parameters
+                .iter()
+                .map(Type::to_string)
+                .collect::<Vec<_>>()
+        });
+        *all.entry(format!("{} {overload:?}", tree(sequence, index)))
+            .or_default() += 1;
+    }
+    let is_unused = |index: &usize| {
+        sequence.iter().all(|user| {
+            matches!(user.op.action, Action::Look) || user.vars().all(|var| var != *index)
+        })
+    };
+    let effects = (0..sequence.len())
+        .filter(|index| !matches!(sequence[*index].op.action, Action::Look))
+        .filter(is_unused);
+    let assertion = |assertion: &Assertion| match assertion {
+        Assertion::Is(var, expected) => format!("{} is {expected:?}", tree(sequence, *var)),
+        Assertion::Throws(var, exception) => format!("{} throws {exception}", tree(sequence, *var)),
+        Assertion::Holds(expr) => format!("{expr:?}"),
+    };
+    (
+        all,
+        effects.map(|index| tree(sequence, index)).collect(),
+        test.assertions.iter().map(assertion).collect(),
+    )
+}
+
+fn any_assertion(builder: &mut Builder, sequence: &Sequence) -> Assertion {
+    let (last, op) = (sequence.last_index(), &sequence[sequence.last_index()].op);
+    let mut literal =
+        |kind: Option<Primitive>| Expected::Literal(builder.literals(op).of_kind(kind));
+    let expected = match op.output.component() {
+        _ if op.output.is_plain() => literal(op.output.unboxed()),
+        Some(component) if component.is_plain() => Expected::Elements(vec![
+            literal(component.unboxed()),
+            literal(component.unboxed()),
+        ]),
+        Some(_) => Expected::Length(last),
+        None if op.output.is_void() || last % 3 == 0 => {
+            return Assertion::Throws(last, Type::named("java.lang.IllegalStateException"));
+        }
+        None if op.output.is("java.time.DayOfWeek") => {
+            Expected::EnumConstant(op.output, "MONDAY".into())
+        }
+        None if op.output.is(java::api::OBJECT) => literal(Some(Primitive::ALL[last % 8])),
+        None if last % 3 == 1 => Expected::NotNull,
+        None => Expected::Literal(Literal::Null),
+    };
+    Assertion::Is(last, expected)
+}
+
+#[test]
+fn whatever_is_printed_reads_back_as_the_same_sequence() {
+    let (api, policy) = (java::testing::api(&[]), Policy::default());
+    let subjects = [
+        "java.util.TreeMap",
+        "java.util.ArrayList",
+        "java.util.Arrays",
+        "java.util.Collections",
+        "java.util.Optional",
+        "java.util.AbstractList",
+        "java.lang.StringBuilder",
+        "java.math.BigDecimal",
+        "java.time.LocalDate",
+        "java.nio.ByteBuffer",
+        "java.io.StreamTokenizer",
+        "java.text.MessageFormat",
+    ];
+    let mut faults = Vec::new();
+    for (seed, subject) in subjects.into_iter().enumerate() {
+        let class = api.class(subject.into()).unwrap();
+        let catalog = Catalog::new(
+            &api,
+            Scope {
+                package: "p".into(),
+            },
+            &policy,
+        );
+        let mut builder = Builder::new(&catalog, class, None, seed as u64);
+        let targets = Targets::new(&mut builder, class, &[], &[]);
+        for round in 0..250 {
+            let mut sequence = Sequence::default();
+            let calls: Vec<_> = (0..=round % 3)
+                .filter_map(|_| targets.pick(&mut builder.rng))
+                .collect();
+            if !calls.into_iter().all(|op| {
+                op.member()
+                    .is_some_and(|member| member.kind != java::api::MemberKind::Field)
+                    && builder.call(&mut sequence, op, None).is_some()
+            }) {
+                continue;
+            }
+            let test = TestCase {
+                assertions: vec![any_assertion(&mut builder, &sequence)],
+                ..TestCase::of(sequence)
+            };
+            let junit = if round % 2 == 0 {
+                Junit::Five
+            } else {
+                Junit::Four
+            };
+            let mut printer = Printer::new(
+                &catalog,
+                Style {
+                    junit,
+                    has_assert_throws: round % 4 != 1,
+                    release: if round % 8 == 1 { 7 } else { 17 },
+                },
+            );
+            let mut file = printer.file("T".into(), String::new());
+            file.add(printer.test(&test), &["t".into()]);
+            printer.finish([&mut file]);
+            let sources = TestSources::new(vec![Unit::parse("T.java".into(), file.render().text)]);
+            let method = sources.units()[0].tests().next().unwrap();
+            let read = read_test(&catalog, &sources, method)
+                .map(|reading| meaning(&reading.test_case()))
+                .map_err(|skip| skip.reason);
+            if read != Ok(meaning(&test)) {
+                let (was, read) = (
+                    format!("{:#?}", Ok::<_, ()>(meaning(&test))),
+                    format!("{read:#?}"),
+                );
+                let first = was
+                    .lines()
+                    .zip(read.lines().chain(["", ""]))
+                    .skip(1)
+                    .find(|(was, read)| was != read);
+                faults.push(format!("{}\n{first:#?}", file.tests[0].body()));
+            }
+        }
+    }
+    faults.sort_by_key(String::len);
+    assert!(
+        faults.is_empty(),
+        "{} differ, such as:\n{}",
+        faults.len(),
+        faults[..faults.len().min(8)].join("\n\n")
+    );
+}

@@ -1,0 +1,251 @@
+//! Splits a documentation comment into its description and its block tags.
+
+use super::markup::{self, Sentence, Span};
+use super::{Doc, markdown};
+
+#[derive(Debug, Default)]
+pub struct Comment {
+    /// The main description, and the notes to callers in `@apiNote` and `@implSpec`.
+    pub description: Section,
+    /// By parameter name.
+    pub params: Vec<(String, Section)>,
+    pub result: Section,
+    /// By exception type, as written.
+    pub throws: Vec<(String, Section)>,
+}
+
+/// The description, or the text of one tag.
+#[derive(Debug, Default)]
+pub struct Section {
+    pub line: u32,
+    pub sentences: Vec<Sentence>,
+    /// The text of its `<pre>` blocks and snippets.
+    pub code: Vec<String>,
+    /// Whether it holds `{@inheritDoc}`.
+    pub inherits: bool,
+}
+
+impl Section {
+    /// Whether Javadoc would fill this section from an overridden method.
+    pub fn is_open(&self) -> bool {
+        self.inherits || self.sentences.is_empty()
+    }
+}
+
+impl Comment {
+    pub fn read(doc: &Doc) -> Comment {
+        let mut comment = Comment::default();
+        let section = |text: &str, line| match doc.is_markdown {
+            true => markup::read(&markdown::to_classic(text), line),
+            false => markup::read(text, line),
+        };
+        for (index, (line, block)) in blocks(&doc.text).into_iter().enumerate() {
+            let line = doc.line + line;
+            let (tag, text) = first_word(&block);
+            let (name, rest) = first_word(text);
+            let named = || {
+                section(
+                    rest,
+                    line + text[..text.len() - rest.len()].matches('\n').count() as u32,
+                )
+            };
+            match tag {
+                _ if index == 0 => comment.description = section(&block, line),
+                "@param" => comment
+                    .params
+                    .push((name.trim_end_matches([',', ':']).to_owned(), named())),
+                "@return" | "@returns" => comment.result = section(text, line),
+                "@throws" | "@exception" => {
+                    let name = name.trim_matches(|c: char| !c.is_alphanumeric());
+                    comment
+                        .throws
+                        .extend((!name.is_empty()).then(|| (name.to_owned(), named())));
+                }
+                "@apiNote" | "@implSpec" => {
+                    let note = section(text, line);
+                    comment.description.sentences.extend(note.sentences);
+                    comment.description.code.extend(note.code);
+                }
+                _ => {}
+            }
+        }
+        comment
+    }
+
+    /// The string literals and the pieces of code that the comment shows.
+    pub fn examples(&self) -> Vec<String> {
+        let tags = self
+            .params
+            .iter()
+            .chain(&self.throws)
+            .map(|(_, section)| section);
+        let mut examples = Vec::new();
+        for section in [&self.description, &self.result].into_iter().chain(tags) {
+            for sentence in &section.sentences {
+                examples.extend(quoted(&sentence.text));
+                let code = sentence.spans.iter().filter_map(|span| {
+                    if let Span::Code(code) = span {
+                        Some(code)
+                    } else {
+                        None
+                    }
+                });
+                examples.extend(code.filter(|code| !code.contains('"')).cloned());
+            }
+            examples.extend(
+                section
+                    .code
+                    .iter()
+                    .flat_map(|code| code.lines())
+                    .flat_map(quoted),
+            );
+        }
+        examples
+    }
+}
+
+/// The description and then each block tag, with the line it starts on, counted from 0.
+fn blocks(text: &str) -> Vec<(u32, String)> {
+    let mut blocks = vec![(0, String::new())];
+    let (mut braces, mut fenced) = (0_usize, false);
+    for (number, line) in (0..).zip(text.split('\n')) {
+        let start = line.trim_start();
+        fenced ^= start.starts_with("```") || start.starts_with("~~~");
+        // An annotation in an example is no tag, but the standard tags end even an example that was left open.
+        let is_standard = matches!(
+            first_word(start).0,
+            "@param" | "@return" | "@throws" | "@exception"
+        );
+        let is_tag = start
+            .strip_prefix('@')
+            .is_some_and(|name| name.starts_with(char::is_lowercase));
+        if !fenced && (is_standard || is_tag && braces == 0) {
+            blocks.push((number, String::new()));
+            braces = 0;
+        }
+        braces = (braces + line.matches('{').count()).saturating_sub(line.matches('}').count());
+        blocks
+            .last_mut()
+            .expect("the description is always there")
+            .1
+            .extend([line, "\n"]);
+    }
+    blocks
+}
+
+/// The first word and the rest. An inline tag counts as the word that it wraps.
+fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start();
+    if let Some((tag, rest)) = text
+        .strip_prefix("{@")
+        .and_then(|inside| inside.split_once('}'))
+    {
+        return (tag.split_whitespace().nth(1).unwrap_or_default(), rest);
+    }
+    text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()))
+}
+
+/// What stands between double quotes, with Java's escapes replaced.
+fn quoted(text: &str) -> Vec<String> {
+    let mut literals = Vec::new();
+    let mut open: Option<String> = None;
+    let mut characters = text.chars();
+    while let Some(character) = characters.next() {
+        match (character, &mut open) {
+            ('"', None) => open = Some(String::new()),
+            ('"', Some(_)) => literals.extend(open.take()),
+            ('\\', Some(literal)) => {
+                literal.extend(characters.next().map(|escaped| match escaped {
+                    'n' => '\n',
+                    'r' => '\r',
+                    't' => '\t',
+                    other => other,
+                }))
+            }
+            (_, Some(literal)) => literal.push(character),
+            (_, None) => {}
+        }
+    }
+    literals
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str, is_markdown: bool) -> Comment {
+        Comment::read(&Doc {
+            text: text.into(),
+            line: 10,
+            is_markdown,
+        })
+    }
+
+    fn sentences(section: &Section) -> Vec<(u32, &str)> {
+        section
+            .sentences
+            .iter()
+            .map(|sentence| (sentence.line, sentence.text.as_str()))
+            .collect()
+    }
+
+    #[test]
+    fn splits_tags_and_sentences_and_keeps_their_lines() {
+        let text = "\n Opens it, e.g. a file. Call {@link #a(int) this}\n if x &lt; 1 <p>Or <code>b()</code>\n\
+                    <pre>{@code\n @Override\n f(\"in\"); }</pre>\n @param n the\n size\n @throws X {@inheritDoc}";
+        let comment = read(text, false);
+        let expected = [
+            (11, "Opens it, e.g. a file."),
+            (11, "Call this if x < 1"),
+            (12, "Or b()"),
+        ];
+        assert_eq!(sentences(&comment.description), expected);
+        assert_eq!(sentences(&comment.params[0].1), [(16, "the size")]);
+        assert!(comment.throws[0].1.inherits);
+        assert_eq!(comment.examples(), ["b()", "in"]);
+    }
+
+    #[test]
+    fn markdown_gives_the_same_spans_as_classic_markup() {
+        let markdown = read(
+            " Call [#open(int)] or `start()`\n *before* [it][#use].\n\n - Next\n @return `a < b`",
+            true,
+        );
+        let classic = read(
+            " Call {@link #open(int)} or {@code start()}\n <em>before</em> {@link #use it}.\n\n <li>Next\n @return {@code a < b}",
+            false,
+        );
+        assert_eq!(
+            markdown.description.sentences,
+            classic.description.sentences
+        );
+        assert_eq!(markdown.result.sentences, classic.result.sentences);
+    }
+
+    #[test]
+    fn any_markup_gives_tidy_sentences_on_lines_of_the_comment() {
+        let parts = "{@code |{@link |{@return |{@literal |}|{|<pre>|</pre>|<code>|</code>|<p>|<a href=\"|>|<|<!--|&lt;|&|\n| |\
+                     . |é|Word|#m(|)|\"|\\|`|```|[|]|*|\n@param |\n@throws |\n@return ";
+        let parts: Vec<&str> = parts.split('|').collect();
+        let mut random = fastrand::Rng::with_seed(7);
+        for round in 0..4000 {
+            let text: String = (0..random.usize(..30))
+                .map(|_| parts[random.usize(..parts.len())])
+                .collect();
+            let comment = read(&text, round % 2 == 0);
+            for (line, sentence) in sentences(&comment.description)
+                .into_iter()
+                .chain(sentences(&comment.result))
+            {
+                assert!(
+                    (10..=11 + text.matches('\n').count() as u32).contains(&line),
+                    "{text:?}"
+                );
+                assert!(
+                    !sentence.is_empty() && !sentence.contains('\n') && sentence == sentence.trim(),
+                    "{text:?}"
+                );
+            }
+        }
+    }
+}

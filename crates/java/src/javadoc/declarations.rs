@@ -1,0 +1,486 @@
+//! The classes and members that one source file declares, read with tree-sitter.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use tree_sitter::Node;
+
+use super::{
+    Class, Doc, Member, Param, TooCostly, Type, TypeVariable, Unit, Visibility, parse_java,
+    simple_name,
+};
+
+/// Classes and types nested deeper than this are left out, which bounds the recursion.
+const MAX_NESTING: usize = 64;
+/// The longest comment in the JDK has about 100 KiB.
+const MAX_COMMENT_BYTES: usize = 512 << 10;
+/// Packages whose annotations are type annotations: before an array type, they speak of its elements.
+const TYPE_ANNOTATIONS: [&str; 3] = ["org.jspecify.", "org.checkerframework.", "org.eclipse.jdt."];
+
+#[derive(Default)]
+pub struct Declarations {
+    pub unit: Arc<Unit>,
+    pub classes: Vec<Arc<Class>>,
+    positions: FxHashMap<String, usize>,
+    /// The line and the nature of what kept a part of the file from being read.
+    pub problem: Option<(u32, String)>,
+}
+
+impl Declarations {
+    /// Of two classes with one name, the first.
+    pub fn class(&self, name: &str) -> Option<&Arc<Class>> {
+        Some(&self.classes[*self.positions.get(name)?])
+    }
+}
+
+/// Reads all that can be read of `source`, even around syntax errors.
+pub fn read(file: &str, source: &str) -> Result<Declarations, TooCostly> {
+    let tree = parse_java(source)?;
+    let root = tree.root_node();
+    let mut walk = Walk {
+        source,
+        found: Declarations::default(),
+    };
+    walk.found.unit = Arc::new(walk.unit(file, root));
+    walk.found.problem = first_error(root).map(|node| {
+        (
+            line(node),
+            "syntax error, or syntax too new to be read".to_owned(),
+        )
+    });
+    walk.body(root, None, 0);
+    let mut found = walk.found;
+    found.positions = found
+        .classes
+        .iter()
+        .enumerate()
+        .rev()
+        .map(|(at, class)| (class.name.clone(), at))
+        .collect();
+    Ok(found)
+}
+
+/// The innermost node of the first error.
+fn first_error(root: Node) -> Option<Node> {
+    std::iter::successors(root.has_error().then_some(root), |&node| {
+        children(node).find(Node::has_error)
+    })
+    .last()
+}
+
+struct Walk<'a> {
+    source: &'a str,
+    found: Declarations,
+}
+
+/// The class whose body is being read.
+struct Owner {
+    name: String,
+    is_interface: bool,
+    /// A record's components, which its compact constructor does not repeat.
+    components: Vec<Param>,
+}
+
+impl<'a> Walk<'a> {
+    fn text(&self, node: Node) -> &'a str {
+        &self.source[node.byte_range()]
+    }
+
+    fn field(&self, node: Node, name: &str) -> &'a str {
+        node.child_by_field_name(name)
+            .map_or("", |child| self.text(child))
+    }
+
+    fn unit(&self, file: &str, root: Node) -> Unit {
+        let mut unit = Unit {
+            file: file.to_owned(),
+            ..Unit::default()
+        };
+        for node in children(root) {
+            let parts = children(node).filter(|part| {
+                matches!(part.kind(), "identifier" | "scoped_identifier" | "asterisk")
+            });
+            let name = || {
+                parts
+                    .map(|part| self.text(part).split_whitespace().collect())
+                    .collect::<Vec<String>>()
+                    .join(".")
+            };
+            match node.kind() {
+                "package_declaration" => {
+                    (unit.package, unit.annotations) = (name(), self.annotations(node))
+                }
+                "module_declaration" => unit.annotations = self.annotations(node),
+                "import_declaration" => unit.imports.push(name()),
+                _ => {}
+            }
+        }
+        unit
+    }
+
+    /// Reads the classes under `body`, and returns the members that stand directly in it.
+    fn body(&mut self, body: Node, owner: Option<&Owner>, depth: usize) -> Vec<Member> {
+        if depth > MAX_NESTING {
+            self.found.problem = Some((
+                line(body),
+                format!("classes are nested more than {MAX_NESTING} deep"),
+            ));
+            return Vec::new();
+        }
+        let mut members = Vec::new();
+        let mut doc = None;
+        let mut previous = None;
+        for node in children(body) {
+            let above = previous.replace(node);
+            match node.kind() {
+                "block_comment" | "line_comment" => {
+                    self.comment(node, above, &mut doc);
+                    continue;
+                }
+                "class_declaration"
+                | "interface_declaration"
+                | "enum_declaration"
+                | "record_declaration"
+                | "annotation_type_declaration" => self.class(node, doc.take(), owner, depth),
+                "method_declaration"
+                | "constructor_declaration"
+                | "compact_constructor_declaration" => {
+                    members.extend(owner.and_then(|owner| self.member(node, doc.take(), owner)));
+                }
+                "enum_body_declarations" | "ERROR" => {
+                    members.extend(self.body(node, owner, depth + 1))
+                }
+                _ => {}
+            }
+            doc = None;
+        }
+        members
+    }
+
+    /// Keeps the last documentation comment in `doc`. Each `///` line is a node of its own.
+    fn comment(&mut self, node: Node, above: Option<Node>, doc: &mut Option<Doc>) {
+        let text = self.text(node);
+        if text.len().max(doc.as_ref().map_or(0, |doc| doc.text.len())) > MAX_COMMENT_BYTES {
+            self.found.problem = Some((
+                line(node),
+                format!(
+                    "a comment is longer than the limit of {} KiB",
+                    MAX_COMMENT_BYTES >> 10
+                ),
+            ));
+            *doc = None;
+        } else if let Some(rest) = text.strip_prefix("///") {
+            match doc {
+                Some(doc)
+                    if doc.is_markdown
+                        && above.is_some_and(|above| {
+                            above.kind() == "line_comment" && line(above) + 1 == line(node)
+                        }) =>
+                {
+                    doc.text.extend([rest, "\n"]);
+                }
+                // A row of slashes between a comment and its member is a ruler.
+                _ if rest.starts_with('/') => {}
+                _ => {
+                    *doc = Some(Doc {
+                        text: format!("{rest}\n"),
+                        line: line(node),
+                        is_markdown: true,
+                    })
+                }
+            }
+        } else if let Some(inside) = text
+            .strip_prefix("/**")
+            .and_then(|rest| rest.strip_suffix("*/"))
+        {
+            let lines = inside
+                .trim_end_matches('*')
+                .split('\n')
+                .map(|line| line.trim_start().trim_start_matches('*'));
+            *doc = Some(Doc {
+                text: lines.collect::<Vec<_>>().join("\n"),
+                line: line(node),
+                is_markdown: false,
+            });
+        }
+    }
+
+    fn class(&mut self, node: Node, doc: Option<Doc>, outer: Option<&Owner>, depth: usize) {
+        let simple = self.field(node, "name");
+        let name = match (outer, self.found.unit.package.as_str()) {
+            (Some(outer), _) => format!("{}${simple}", outer.name),
+            (None, "") => simple.to_owned(),
+            (None, package) => format!("{package}.{simple}"),
+        };
+        let clauses = children(node).filter(|n| {
+            matches!(
+                n.kind(),
+                "superclass" | "super_interfaces" | "extends_interfaces"
+            )
+        });
+        let types = clauses.flat_map(named).flat_map(|n| {
+            if n.kind() == "type_list" {
+                named(n).collect()
+            } else {
+                vec![n]
+            }
+        });
+        let supertypes = types.map(|node| self.erased(node, 0)).collect();
+        let owner = Owner {
+            name,
+            is_interface: node.kind() == "interface_declaration",
+            components: self.params(node),
+        };
+        let position = self.found.classes.len();
+        let members = node
+            .child_by_field_name("body")
+            .map(|body| self.body(body, Some(&owner), depth + 1));
+        let class = Class {
+            name: owner.name,
+            unit: self.found.unit.clone(),
+            supertypes,
+            type_variables: self.type_variables(node),
+            annotations: modifiers(node)
+                .map(|list| self.annotations(list))
+                .unwrap_or_default(),
+            doc,
+            members: members.unwrap_or_default(),
+        };
+        self.found.classes.insert(position, Arc::new(class));
+    }
+
+    fn member(&self, node: Node, doc: Option<Doc>, owner: &Owner) -> Option<Member> {
+        let has = |keyword| {
+            modifiers(node).is_some_and(|list| children(list).any(|word| word.kind() == keyword))
+        };
+        if has("private") {
+            return None;
+        }
+        let visibility = if has("public") || owner.is_interface {
+            Visibility::Public
+        } else if has("protected") {
+            Visibility::Protected
+        } else {
+            Visibility::Package
+        };
+        let is_compact = node.kind() == "compact_constructor_declaration";
+        let thrown = children(node)
+            .filter(|child| child.kind() == "throws")
+            .flat_map(named);
+        Some(Member {
+            name: if node.kind() == "method_declaration" {
+                self.field(node, "name")
+            } else {
+                "<init>"
+            }
+            .to_owned(),
+            params: if is_compact {
+                owner.components.clone()
+            } else {
+                self.params(node)
+            },
+            result: self.declared_type(node, node.child_by_field_name("type"), ""),
+            visibility,
+            is_static: has("static"),
+            type_variables: self.type_variables(node),
+            exceptions: thrown.map(|node| self.erased(node, 0)).collect(),
+            annotations: modifiers(node)
+                .map(|list| self.annotations(list))
+                .unwrap_or_default(),
+            doc,
+            line: line(node.child_by_field_name("name").unwrap_or(node)),
+        })
+    }
+
+    fn params(&self, node: Node) -> Vec<Param> {
+        let list = node
+            .child_by_field_name("parameters")
+            .into_iter()
+            .flat_map(named);
+        let param = |node: Node| match node.kind() {
+            "formal_parameter" => {
+                let of_type = self.declared_type(node, node.child_by_field_name("type"), "");
+                Some(Param {
+                    name: self.field(node, "name").to_owned(),
+                    of_type,
+                })
+            }
+            "spread_parameter" => {
+                let name = self.field(
+                    children(node).find(|child| child.kind() == "variable_declarator")?,
+                    "name",
+                );
+                let element = named(node).find(|child| child.kind() != "modifiers");
+                Some(Param {
+                    name: name.to_owned(),
+                    of_type: self.declared_type(node, element, "..."),
+                })
+            }
+            _ => None,
+        };
+        list.filter_map(param).collect()
+    }
+
+    /// The type of a parameter or a result, with the brackets that may follow the name.
+    fn declared_type(&self, declaration: Node, node: Option<Node>, suffix: &str) -> Type {
+        let Some(node) = node else {
+            return Type {
+                name: "void".to_owned(),
+                annotations: Vec::new(),
+            };
+        };
+        let brackets = "[]".repeat(self.field(declaration, "dimensions").matches('[').count());
+        let name = format!("{}{brackets}{suffix}", self.erased(node, 0));
+        let mut annotations = modifiers(declaration)
+            .map(|list| self.annotations(list))
+            .unwrap_or_default();
+        if suffix.is_empty() {
+            annotations.extend(self.annotations(declaration));
+        }
+        if name.ends_with([']', '.']) {
+            let imports = &self.found.unit.imports;
+            if imports.iter().any(|import| {
+                TYPE_ANNOTATIONS
+                    .iter()
+                    .any(|package| import.starts_with(package))
+            }) {
+                annotations.clear();
+            }
+            let own = if suffix.is_empty() {
+                node.child_by_field_name("dimensions")
+            } else {
+                Some(declaration)
+            };
+            annotations.extend(own.map(|node| self.annotations(node)).unwrap_or_default());
+        } else {
+            let raw = if node.kind() == "generic_type" {
+                node.child(0).unwrap_or(node)
+            } else {
+                node
+            };
+            annotations.extend(self.annotations(raw));
+        }
+        Type { name, annotations }
+    }
+
+    fn erased(&self, node: Node, depth: usize) -> String {
+        match node.kind() {
+            "type_arguments" | "annotation" | "marker_annotation" | "block_comment"
+            | "line_comment" => String::new(),
+            _ if node.child_count() == 0 || depth > MAX_NESTING => self.text(node).to_owned(),
+            _ => children(node)
+                .map(|child| self.erased(child, depth + 1))
+                .collect(),
+        }
+    }
+
+    fn type_variables(&self, node: Node) -> Vec<TypeVariable> {
+        let variable = |node: Node| {
+            let child = |kind| children(node).find(|child| child.kind() == kind);
+            let bound = child("type_bound").and_then(|bounds| named(bounds).next());
+            let name = self.text(child("type_identifier")?).to_owned();
+            Some(TypeVariable {
+                name,
+                bound: bound.map(|bound| self.erased(bound, 0)),
+            })
+        };
+        node.child_by_field_name("type_parameters")
+            .into_iter()
+            .flat_map(named)
+            .filter_map(variable)
+            .collect()
+    }
+
+    fn annotations(&self, node: Node) -> Vec<String> {
+        let annotations = children(node).filter(|child| child.kind().ends_with("annotation"));
+        annotations
+            .map(|annotation| simple_name(self.field(annotation, "name")).to_owned())
+            .collect()
+    }
+}
+
+fn children(node: Node) -> std::vec::IntoIter<Node> {
+    node.children(&mut node.walk())
+        .collect::<Vec<_>>()
+        .into_iter()
+}
+
+fn named(node: Node) -> impl Iterator<Item = Node> {
+    children(node).filter(|child| child.is_named() && !child.kind().ends_with("comment"))
+}
+
+fn modifiers(node: Node) -> Option<Node> {
+    node.child(0).filter(|first| first.kind() == "modifiers")
+}
+
+fn line(node: Node) -> u32 {
+    node.start_position().row as u32 + 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Comment, text};
+
+    #[test]
+    fn mutated_sources_give_tidy_sentences_on_their_own_lines() {
+        let markdown = "package a; import java.util.*;\n/// A [tap][Tap#open(int)] of `x < 1`, *not* é.\n///\n\
+            /// | a | b |\n/// |---|---|\n/// - [#pour()] \\u00e9\n///\n///     code\n/// @param <T> one\n\
+            record Tap<T extends List<?>>(int... n) implements A.B { /** <pre>{@code f(\"a\")}</pre> */ Tap {}\n\
+            enum E { A; /** {@return it} {@link #a(int) b} <code>c</code> &lt; */ @X int[] f(@Y T t)[] throws E {} } }";
+        let samples = [
+            include_bytes!("../../../../tests/fixtures/specs/Kettle.java"),
+            markdown.as_bytes(),
+        ];
+        let words = "{@code |{@link |{@return |{@snippet :|{@inheritDoc}|}|{|<pre>|</pre>|<code>|</code>|<p>|<a href=\"|>|<|\
+            <!--|&lt;|&#x0;|&#10;|&|\n|\r| |\u{a0}|\u{2003}|. |é|😀|#m(|)|\"|\\|\\u|\\ud800|`|```|[|]|*|/**|*/|\n/// |> |- |\
+            \n@param |\n@throws |\n@return |class |;";
+        base::fuzz::mutate(
+            &samples,
+            &words.split('|').collect::<Vec<_>>(),
+            1000,
+            |bytes| {
+                let source = text::unescape(base::text::decode(bytes, None));
+                let found = super::read("A.java", &source).unwrap_or_default();
+                let of_members = found
+                    .classes
+                    .iter()
+                    .flat_map(|class| &class.members)
+                    .map(|member| &member.doc);
+                let mut has_sentence = false;
+                for doc in found
+                    .classes
+                    .iter()
+                    .map(|class| &class.doc)
+                    .chain(of_members)
+                    .flatten()
+                {
+                    let comment = Comment::read(doc);
+                    let lines = doc.line..=doc.line + 1 + doc.text.matches('\n').count() as u32;
+                    let tags = comment
+                        .params
+                        .iter()
+                        .chain(&comment.throws)
+                        .map(|(_, section)| section);
+                    for sentence in tags
+                        .chain([&comment.description, &comment.result])
+                        .flat_map(|part| &part.sentences)
+                    {
+                        assert!(lines.contains(&sentence.line), "{sentence:?}");
+                        assert!(
+                            !sentence.text.contains('\n') && sentence.text == sentence.text.trim(),
+                            "{sentence:?}"
+                        );
+                        has_sentence = true;
+                    }
+                    assert!(
+                        comment
+                            .examples()
+                            .iter()
+                            .all(|example| example.len() <= 4 * doc.text.len())
+                    );
+                }
+                has_sentence
+            },
+        );
+    }
+}

@@ -1,0 +1,325 @@
+//! Javadoc's HTML and inline tags to sentences, in which code and links stay marked.
+
+use super::Section;
+
+/// Elements that end a sentence, with or without a full stop.
+const BLOCKS: &str =
+    "p li ul ol dl dt dd table tr td th h1 h2 h3 h4 h5 h6 blockquote div hr caption";
+const INLINES: &str =
+    "a b i u em strong cite var span sub sup small big font br img dfn kbd samp q s thead tbody";
+/// Text that runs on for longer is cut, far beyond what the parser reads.
+const MAX_SENTENCE_BYTES: usize = 4000;
+const ABBREVIATIONS: [&str; 8] = ["e.g", "i.e", "eg", "ie", "cf", "vs", "resp", "approx"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Span {
+    Text(String),
+    Code(String),
+    /// `target` is as written: `#read(int)`, `List#add`, `Map`.
+    Link {
+        target: String,
+        label: String,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sentence {
+    pub spans: Vec<Span>,
+    /// As a reader of the rendered page would see it.
+    pub text: String,
+    pub line: u32,
+}
+
+struct Reader {
+    section: Section,
+    sentence: Sentence,
+    line: u32,
+    /// The elements of which the rest of the text is known to have no end tag.
+    never_closed: Vec<String>,
+}
+
+/// Reads the text of a description or a tag, which starts on `line`.
+pub fn read(text: &str, line: u32) -> Section {
+    let section = Section {
+        line,
+        ..Section::default()
+    };
+    let mut reader = Reader {
+        section,
+        sentence: Sentence::default(),
+        line,
+        never_closed: Vec::new(),
+    };
+    let mut rest = text;
+    while !rest.is_empty() {
+        let after = reader.step(rest);
+        reader.line += rest[..rest.len() - after.len()].matches('\n').count() as u32;
+        rest = after;
+    }
+    reader.end_sentence();
+    reader.section
+}
+
+impl Reader {
+    /// Consumes one word, blank, tag or element, and returns the rest.
+    fn step<'a>(&mut self, text: &'a str) -> &'a str {
+        if let Some(inside) = text.strip_prefix("{@") {
+            return self.inline_tag(inside);
+        }
+        if let Some(rest) = text
+            .strip_prefix('<')
+            .and_then(|inside| self.element(inside))
+        {
+            return rest;
+        }
+        let rest = text.trim_start();
+        if rest.len() < text.len() {
+            let is_paragraph = text[..text.len() - rest.len()].matches('\n').count() > 1;
+            if self.is_at_full_stop(rest)
+                || self.sentence.text.len() > MAX_SENTENCE_BYTES
+                || is_paragraph && rest.starts_with(char::is_uppercase)
+            {
+                self.end_sentence();
+            }
+            self.push_text(" ");
+            return rest;
+        }
+        let end = text
+            .char_indices()
+            .skip(1)
+            .find(|&(_, c)| c.is_whitespace() || c == '<' || c == '{');
+        let (word, rest) = text.split_at(end.map_or(text.len(), |(at, _)| at));
+        // What is left of `{@return ...}`.
+        let word = if self.sentence.text.contains('{') || word.contains('{') {
+            word.into()
+        } else {
+            word.replace('}', "")
+        };
+        self.push_text(&html_escape::decode_html_entities(&word).replace(char::is_whitespace, " "));
+        rest
+    }
+
+    fn is_at_full_stop(&self, rest: &str) -> bool {
+        let text = self.sentence.text.trim_end_matches([')', '"']);
+        let Some(before) = text.strip_suffix(['.', '!', '?']) else {
+            return false;
+        };
+        let word = before.rsplit([' ', '(']).next().unwrap_or_default();
+        let is_code = matches!(self.sentence.spans.last(), Some(Span::Code(_)));
+        let is_open =
+            self.sentence.text.matches('(').count() > self.sentence.text.matches(')').count();
+        let continues = word == "etc" || word.ends_with('.') || is_open;
+        !(is_code
+            || ABBREVIATIONS.contains(&&*word.to_lowercase())
+            || continues && !rest.starts_with(char::is_uppercase))
+    }
+
+    fn inline_tag<'a>(&mut self, inside: &'a str) -> &'a str {
+        let (name, text) = inside.split_at(
+            inside
+                .find(|c: char| !c.is_alphabetic())
+                .unwrap_or(inside.len()),
+        );
+        if matches!(name, "return" | "summary") {
+            self.push_text(if name == "return" { "Returns" } else { "" });
+            return text;
+        }
+        let (body, rest) = until_closing_brace(text);
+        match name {
+            "code" | "value" => self.push_code(tidy(body)),
+            "literal" | "index" | "systemProperty" => self.push_text(&tidy(body)),
+            "link" | "linkplain" => self.push_link(&tidy(body)),
+            "snippet" => self.push_example(body),
+            "inheritDoc" => {
+                self.section.inherits = true;
+                self.end_sentence();
+            }
+            _ => {}
+        }
+        rest
+    }
+
+    /// Consumes an element's tag, or all of a code element. Any other `<` is text.
+    fn element<'a>(&mut self, inside: &'a str) -> Option<&'a str> {
+        if let Some(comment) = inside.strip_prefix("!--") {
+            return Some(comment.split_once("-->").map_or("", |(_, rest)| rest));
+        }
+        let tag = inside.strip_prefix('/').unwrap_or(inside);
+        let (name, attributes) = tag.split_at(tag.find(|c: char| !c.is_ascii_alphanumeric())?);
+        let name = name.to_ascii_lowercase();
+        let is = |names: &str| names.split(' ').any(|known| known == name);
+        if !(is("pre code tt") || is(BLOCKS) || is(INLINES))
+            || !attributes.starts_with(['>', '/', ' ', '\n', '\t'])
+        {
+            return None;
+        }
+        if !attributes.as_bytes()[..attributes.len().min(MAX_SENTENCE_BYTES)].contains(&b'>') {
+            return None;
+        }
+        let rest = attributes.split_once('>')?.1;
+        if is("pre code tt") && tag.len() == inside.len() {
+            if name != "pre" && rest.trim_start().starts_with("{@link") {
+                return Some(rest);
+            }
+            let (body, rest) = self.until_end_tag(rest, &name);
+            if name == "pre" {
+                self.push_example(&html_escape::decode_html_entities(body));
+            } else {
+                self.push_code(tidy(&html_escape::decode_html_entities(&without_tags(
+                    body,
+                ))));
+            }
+            return Some(rest);
+        }
+        match name.as_str() {
+            // The items of a list that a colon opens go on with its sentence.
+            "ul" | "ol" | "li" if self.is_in_list() => self.push_text(" "),
+            _ if is(BLOCKS) => self.end_sentence(),
+            "br" if self.is_at_full_stop(rest)
+                || rest.trim_start().starts_with(char::is_uppercase) =>
+            {
+                self.end_sentence()
+            }
+            "br" => self.push_text(" "),
+            "sup" if tag.len() == inside.len() => self.push_text("^"),
+            _ => {}
+        }
+        Some(rest)
+    }
+
+    /// The content of an element and what follows it. One that is never closed holds its first word.
+    fn until_end_tag<'a>(&mut self, text: &'a str, name: &str) -> (&'a str, &'a str) {
+        if !self.never_closed.iter().any(|known| known == name) {
+            let closes = |at: &usize| {
+                text.get(at + 2..at + 2 + name.len())
+                    .is_some_and(|tag| tag.eq_ignore_ascii_case(name))
+            };
+            if let Some(at) = text.match_indices("</").map(|(at, _)| at).find(closes) {
+                return (
+                    &text[..at],
+                    text[at..].split_once('>').map_or("", |(_, rest)| rest),
+                );
+            }
+            self.never_closed.push(name.to_owned());
+        }
+        text.split_at(text.find([' ', '\n', '<']).unwrap_or(text.len()))
+    }
+
+    fn is_in_list(&self) -> bool {
+        let text = self.sentence.text.trim_end();
+        [
+            " if:", " until:", " when:", " if", ", or", "; or", ", and", "; and",
+        ]
+        .iter()
+        .any(|end| text.ends_with(end))
+    }
+
+    fn push_link(&mut self, body: &str) {
+        let name_end = body.find([' ', '(']).unwrap_or(body.len());
+        let arguments = body[name_end..]
+            .trim_start()
+            .starts_with('(')
+            .then(|| body.find(')'))
+            .flatten();
+        let (target, label) = body.split_at(arguments.map_or(name_end, |at| at + 1));
+        let label = without_tags(label).replace("{@code ", "").replace('}', "");
+        let label = tidy(&html_escape::decode_html_entities(&label));
+        let shown = if label.is_empty() {
+            target.trim_start_matches('#').replace('#', ".")
+        } else {
+            label.clone()
+        };
+        self.push(
+            Span::Link {
+                target: target.to_owned(),
+                label,
+            },
+            &shown,
+        );
+    }
+
+    fn push_code(&mut self, code: String) {
+        self.push(Span::Code(code.clone()), &code);
+    }
+
+    fn push_example(&mut self, code: &str) {
+        self.end_sentence();
+        self.section.code.push(code.to_owned());
+    }
+
+    fn push_text(&mut self, text: &str) {
+        let follows_blank = self.sentence.text.is_empty() || self.sentence.text.ends_with(' ');
+        let text = if follows_blank {
+            text.trim_start()
+        } else {
+            text
+        };
+        if let Some(Span::Text(last)) = self.sentence.spans.last_mut() {
+            last.push_str(text);
+            self.sentence.text.push_str(text);
+        } else {
+            self.push(Span::Text(text.to_owned()), text);
+        }
+    }
+
+    fn push(&mut self, span: Span, shown: &str) {
+        if shown.is_empty() {
+            return;
+        }
+        if self.sentence.spans.is_empty() {
+            self.sentence.line = self.line;
+        }
+        self.sentence.text.push_str(shown);
+        self.sentence.spans.push(span);
+    }
+
+    fn end_sentence(&mut self) {
+        let mut sentence = std::mem::take(&mut self.sentence);
+        sentence.text = sentence.text.trim().to_owned();
+        if let Some(Span::Text(last)) = sentence.spans.last_mut() {
+            last.truncate(last.trim_end().len());
+        }
+        sentence
+            .spans
+            .retain(|span| *span != Span::Text(String::new()));
+        if sentence
+            .text
+            .contains(|c: char| c.is_alphanumeric() || c == '"')
+        {
+            self.section.sentences.push(sentence);
+        }
+    }
+}
+
+fn tidy(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn without_tags(html: &str) -> String {
+    let mut parts = html.split('<');
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let is_tag = |tag: &str| {
+            INLINES
+                .split(' ')
+                .chain(["code", "tt"])
+                .any(|name| name == tag.trim_start_matches('/'))
+        };
+        match part.split_once('>') {
+            Some((tag, rest)) if is_tag(tag) => text.push_str(rest),
+            _ => text.extend(["<", part]),
+        }
+    }
+    text
+}
+
+fn until_closing_brace(text: &str) -> (&str, &str) {
+    let mut depth = 0;
+    for (at, brace) in text.match_indices(['{', '}']) {
+        depth += if brace == "{" { 1 } else { -1 };
+        if depth < 0 {
+            return (&text[..at], &text[at + 1..]);
+        }
+    }
+    (text, "")
+}

@@ -1,0 +1,261 @@
+//! Spells assertions with JUnit's methods.
+
+use java::api::{OBJECT, Primitive, STRING, Type};
+use model::sequence::{Arg, Assertion, Expected, Expr, Literal};
+use rules::spec::Comparison;
+
+use super::Style;
+use super::calls::{Context, Speller};
+
+pub fn assertion(speller: &mut Speller, assertion: &Assertion, style: Style) -> String {
+    match assertion {
+        Assertion::Is(var, expected) => is(speller, &Arg::Var(*var), expected),
+        Assertion::Holds(expr) => holds(speller, expr),
+        Assertion::Throws(index, exception) => {
+            let (exception, call) = (
+                speller.imports.ty(exception.erased()),
+                speller.expression(*index, Context::Typed),
+            );
+            match style.has_assert_throws {
+                true => format!("assertThrows({exception}.class, () -> {call});"),
+                false => format!(
+                    "try {{\n    {call};\n    fail(\"expected {exception}\");\n}} catch ({exception} expected) {{\n    // This is the behaviour under test.\n}}"
+                ),
+            }
+        }
+    }
+}
+
+pub fn claim(speller: &mut Speller, assertion: &Assertion) -> String {
+    match assertion {
+        Assertion::Throws(_, exception) => format!("throws {}", exception.simple_name()),
+        Assertion::Holds(expr) if expr.is_known() => infix(speller, expr),
+        Assertion::Holds(_) => "something that cannot be read".into(),
+        Assertion::Is(_, Expected::NotNull) => "not null".into(),
+        Assertion::Is(_, Expected::Length(length)) => format!("of length {length}"),
+        Assertion::Is(_, Expected::SameAs(twin)) => {
+            format!(
+                "the same as {}",
+                speller.arg(&Arg::Var(*twin), Context::Free)
+            )
+        }
+        Assertion::Is(var, expected) => {
+            spelled(speller, expected, speller.sequence[*var].op.output)
+        }
+    }
+}
+
+fn is(speller: &mut Speller, actual: &Arg, expected: &Expected) -> String {
+    let ty = speller.type_of(actual).unwrap_or(Type::object());
+    if let Expected::Literal(Literal::Int(count)) = expected
+        && let Some(verification) = speller.verification(actual, (*count).into())
+    {
+        return verification;
+    }
+    if let Expected::Length(length) = expected {
+        return format!(
+            "assertEquals({length}, {}.length{});",
+            speller.target(actual),
+            if ty.is(STRING) { "()" } else { "" }
+        );
+    }
+    let mut actual = speller.arg(actual, Context::Free);
+    match expected {
+        Expected::Literal(Literal::Null) => format!("assertNull({actual});"),
+        Expected::NotNull => format!("assertNotNull({actual});"),
+        Expected::SameAs(twin) => format!(
+            "assertSame({}, {actual});",
+            speller.arg(&Arg::Var(*twin), Context::Free)
+        ),
+        Expected::Literal(Literal::Boolean(truth)) if ty.unboxed().is_some() => {
+            format!("assert{}({actual});", if *truth { "True" } else { "False" })
+        }
+        Expected::Literal(literal @ (Literal::Double(_) | Literal::Float(_)))
+            if ty.unboxed().is_some() =>
+        {
+            format!(
+                "assertEquals({}, {actual}, {});",
+                speller.literal(literal),
+                tolerance(expected)
+            )
+        }
+        Expected::Literal(literal)
+            if ty.is_reference() && !ty.is(OBJECT) && literal.primitive().is_some() =>
+        {
+            format!(
+                "assertEquals({}, {actual});",
+                speller.target(&Arg::Literal(literal.clone()))
+            )
+        }
+        Expected::Elements(_) if ty.component().is_some() => {
+            if matches!(
+                ty.component().and_then(Type::primitive),
+                Some(Primitive::Double | Primitive::Float)
+            ) {
+                actual += &format!(", {}", tolerance(expected));
+            }
+            format!(
+                "assertArrayEquals(new {} {}, {actual});",
+                speller.imports.ty(ty.erased()),
+                spelled(speller, expected, ty)
+            )
+        }
+        _ => format!(
+            "assertEquals({}, {actual});",
+            spelled(speller, expected, ty)
+        ),
+    }
+}
+
+fn spelled(speller: &mut Speller, expected: &Expected, ty: Type) -> String {
+    match expected {
+        Expected::Literal(small @ (Literal::Byte(_) | Literal::Short(_)))
+            if ty.primitive().is_some() =>
+        {
+            small.as_integer().unwrap_or(0).to_string()
+        }
+        Expected::Literal(literal) => speller.literal(literal),
+        Expected::Lines(units) => {
+            let pattern = units.iter().flat_map(|unit| match u8::try_from(*unit) {
+                Ok(b'\n') => vec![b'%'.into(), b'n'.into()],
+                Ok(b'%') => vec![*unit, *unit],
+                _ => vec![*unit],
+            });
+            let pattern = speller.literal(&Literal::Text(pattern.collect()));
+            format!("{}.format({pattern})", speller.imports.class(STRING))
+        }
+        Expected::EnumConstant(ty, name) => format!("{}.{name}", speller.imports.ty(*ty)),
+        Expected::Class(ty) => format!("{}.class", speller.imports.ty(*ty)),
+        Expected::Elements(elements) => {
+            let component = ty.component().unwrap_or(Type::object());
+            let list = elements
+                .iter()
+                .map(|element| spelled(speller, element, component))
+                .collect::<Vec<_>>()
+                .join(", ");
+            match elements.len() {
+                _ if ty.component().is_some() => format!("{{{list}}}"),
+                0 => format!(
+                    "{}.emptyList()",
+                    speller.imports.class("java.util.Collections")
+                ),
+                1 => format!(
+                    "{}.singletonList({list})",
+                    speller.imports.class("java.util.Collections")
+                ),
+                _ => format!(
+                    "{}.asList({list})",
+                    speller.imports.class("java.util.Arrays")
+                ),
+            }
+        }
+        Expected::Length(_) | Expected::SameAs(_) | Expected::NotNull => {
+            unreachable!("these have assertions of their own")
+        }
+    }
+}
+
+fn tolerance(expected: &Expected) -> String {
+    match expected.tolerance_exponent() {
+        _ if *expected == Expected::Elements(Vec::new()) => "0".into(),
+        (exponent, is_float) => format!("1e{exponent}{}", if is_float { "f" } else { "" }),
+    }
+}
+
+fn holds(speller: &mut Speller, expr: &Expr) -> String {
+    let is_null = |expr: &Expr| *expr == Expr::Value(Arg::NULL);
+    match expr {
+        Expr::Not(inner) => match &**inner {
+            Expr::Compare(left, Comparison::Equal, right) if is_null(right) => {
+                format!("assertNotNull({});", infix(speller, left))
+            }
+            _ => format!("assertFalse({});", infix(speller, inner)),
+        },
+        Expr::Compare(left, Comparison::Equal, right) => match (&**left, &**right) {
+            (Expr::Value(actual), Expr::Value(Arg::Literal(expected)))
+                if actual.var().is_some()
+                    && (is_null(right) || speller.type_of(actual) == expected.static_type()) =>
+            {
+                is(speller, actual, &Expected::Literal(expected.clone()))
+            }
+            (Expr::Value(first), Expr::Value(second))
+                if speller.type_of(first).and_then(Type::primitive) != Some(Primitive::Int)
+                    || speller.type_of(second) != speller.type_of(first) =>
+            {
+                format!("assertTrue({});", infix(speller, expr))
+            }
+            _ => format!(
+                "assertEquals({}, {});",
+                infix(speller, right),
+                infix(speller, left)
+            ),
+        },
+        _ => format!("assertTrue({});", infix(speller, expr)),
+    }
+}
+
+fn infix(speller: &mut Speller, expr: &Expr) -> String {
+    let mut operand = |expr: &Expr| match expr {
+        Expr::Compare(..) | Expr::And(_) | Expr::Or(_) | Expr::Sum(..) | Expr::Difference(..) => {
+            format!("({})", infix(speller, expr))
+        }
+        _ => infix(speller, expr),
+    };
+    match expr {
+        Expr::Not(inner) => format!("!{}", operand(inner)),
+        Expr::And(parts) => parts.iter().map(operand).collect::<Vec<_>>().join(" && "),
+        Expr::Or(parts) => parts.iter().map(operand).collect::<Vec<_>>().join(" || "),
+        Expr::Sum(left, right) => format!("{} + {}", operand(left), operand(right)),
+        Expr::Difference(left, right) => format!("{} - {}", operand(left), operand(right)),
+        Expr::Compare(left, comparison, right) => {
+            let (first, second) = (operand(left), operand(right));
+            let is_boxed = |expr: &Expr| matches!(expr, Expr::Value(arg) if speller.type_of(arg).is_some_and(|ty| ty.is_reference() && ty.is_plain()));
+            match comparison {
+                Comparison::Equal | Comparison::NotEqual
+                    if is_boxed(left) && is_boxed(right)
+                        || is_boxed(right) && speller_sees_object(speller, left) =>
+                {
+                    let negation = if *comparison == Comparison::Equal {
+                        ""
+                    } else {
+                        "!"
+                    };
+                    format!(
+                        "{negation}{}.equals({first}, {second})",
+                        speller.imports.class("java.util.Objects")
+                    )
+                }
+                _ => format!("{first} {comparison} {second}"),
+            }
+        }
+        Expr::Value(arg) => speller.arg(arg, Context::Free),
+        Expr::Length(of) => {
+            let is_text = matches!(&**of, Expr::Value(arg) if speller.type_of(arg).is_some_and(|ty| ty.is(STRING)));
+            format!(
+                "{}.length{}",
+                infix(speller, of),
+                if is_text { "()" } else { "" }
+            )
+        }
+        Expr::Signum(of) => format!(
+            "{}.signum({})",
+            speller.imports.class("java.lang.Integer"),
+            infix(speller, of)
+        ),
+        Expr::ContainsNull(var) => {
+            let elements = speller.arg(&Arg::Var(*var), Context::Free);
+            match speller.sequence[*var].op.output.component() {
+                Some(_) => format!(
+                    "{}.asList({elements}).contains(null)",
+                    speller.imports.class("java.util.Arrays")
+                ),
+                None => format!("{elements}.contains(null)"),
+            }
+        }
+        Expr::Unknown => unreachable!("only known expressions are asserted"),
+    }
+}
+
+fn speller_sees_object(speller: &Speller, expr: &Expr) -> bool {
+    matches!(expr, Expr::Value(arg) if speller.type_of(arg).is_some_and(|ty| ty.is_reference()))
+}

@@ -1,0 +1,422 @@
+//! Tests as lines of text, and the source file that they make. These types are stored in the output folder.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use model::sequence::SERIAL_COPY;
+use serde::{Deserialize, Serialize};
+
+use super::Junit;
+use super::lines::{INDENT, comment_lines, identifiers, wrapped};
+use super::literal::{ascii, comment};
+
+/// How a file is laid out.
+#[derive(Clone)]
+pub struct Layout {
+    pub width: usize,
+    pub indent: String,
+    pub has_final_locals: bool,
+    /// The class's comment is a Javadoc comment.
+    pub has_javadoc: bool,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self {
+            width: 120,
+            indent: INDENT.into(),
+            has_final_locals: false,
+            has_javadoc: false,
+        }
+    }
+}
+
+impl Layout {
+    fn indented(&self, depth: usize, text: &str) -> String {
+        let code = text.trim_start_matches(' ');
+        let (steps, spaces) = (
+            (text.len() - code.len()) / INDENT.len(),
+            (text.len() - code.len()) % INDENT.len(),
+        );
+        if code.is_empty() {
+            String::new()
+        } else {
+            self.indent.repeat(depth + steps) + &" ".repeat(spaces) + code
+        }
+    }
+}
+
+const ASSERTIONS: &[&str] = &[
+    "assertArrayEquals",
+    "assertDoesNotThrow",
+    "assertEquals",
+    "assertFalse",
+    "assertNotNull",
+    "assertNull",
+    "assertSame",
+    "assertThrows",
+    "assertTimeoutPreemptively",
+    "assertTrue",
+    "fail",
+];
+
+const SERIAL_COPY_BODY: &str = "(java.lang.Object original) throws java.lang.Exception {
+    java.io.ByteArrayOutputStream bytes = new java.io.ByteArrayOutputStream();
+    try (java.io.ObjectOutputStream out = new java.io.ObjectOutputStream(bytes)) {
+        out.writeObject(original);
+    }
+    return new java.io.ObjectInputStream(new java.io.ByteArrayInputStream(bytes.toByteArray())).readObject();
+}";
+
+/// One statement, or an empty line.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Line {
+    pub text: String,
+    #[serde(skip)]
+    pub is_assertion: bool,
+    /// The test still makes sense without this assertion.
+    #[serde(skip)]
+    pub is_optional: bool,
+    /// What takes its place then.
+    #[serde(skip)]
+    pub fallback: Option<String>,
+}
+
+impl Line {
+    pub fn code(text: String) -> Self {
+        Self {
+            text,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_declaration(&self) -> bool {
+        self.text
+            .split_once(" = ")
+            .is_some_and(|(left, _)| left.contains(' ') && !left.contains(['(', '{']))
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TestMethod {
+    pub name: String,
+    pub comments: Vec<String>,
+    pub annotations: Vec<String>,
+    /// The warnings that javac would give.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub suppressed: BTreeSet<String>,
+    pub throws: Option<String>,
+    pub lines: Vec<Line>,
+    #[serde(skip)]
+    pub has_timeout: bool,
+    /// It is worth keeping whether or not it adds coverage.
+    #[serde(skip)]
+    pub guards_a_fix: bool,
+}
+
+impl TestMethod {
+    /// The statements alone, for a report.
+    pub fn body(&self) -> String {
+        self.lines
+            .iter()
+            .flat_map(|line| wrapped(&line.text, Layout::default().width))
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    /// Returns false if the test cannot do without the line.
+    pub fn drop_assertion(&mut self, index: usize) -> bool {
+        let has_others = self.lines.iter().filter(|line| line.is_assertion).count() > 1;
+        if !(self.lines[index].is_optional && has_others) {
+            return false;
+        }
+        match self.lines[index].fallback.take() {
+            Some(call) => self.lines[index] = Line::code(call),
+            None => drop(self.lines.remove(index)),
+        }
+        self.lines.pop_if(|last| last.text.is_empty());
+        true
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TestFile {
+    pub package: String,
+    pub name: String,
+    pub junit: Junit,
+    /// The class comment.
+    pub purpose: String,
+    /// All that the tests may need, some as `static a.B.m`. Only those that they mention are written.
+    pub imports: Vec<String>,
+    pub tests: Vec<TestMethod>,
+    /// Members that the tests may need, by name. Only those that are mentioned are written, and the nameless one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub helpers: BTreeMap<String, String>,
+    /// Those of the class.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub annotations: Vec<String>,
+    /// The warnings that javac would give outside the tests.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub suppressed: BTreeSet<String>,
+}
+
+/// A test, and a line in that test.
+type Origin = (usize, Option<usize>);
+
+pub struct Rendered {
+    pub text: String,
+    /// For each line of the text.
+    origins: Vec<Option<Origin>>,
+}
+
+impl Rendered {
+    /// Takes a line number as javac counts them.
+    pub fn origin(&self, line: usize) -> Option<Origin> {
+        *self.origins.get(line.checked_sub(1)?)?
+    }
+}
+
+impl TestFile {
+    pub fn class(&self) -> String {
+        format!("{}.{}", self.package, self.name)
+            .trim_start_matches('.')
+            .to_owned()
+    }
+
+    /// An empty class.
+    pub fn new(package: String, name: String, junit: Junit, purpose: String) -> Self {
+        let (imports, tests, helpers, annotations, suppressed) = Default::default();
+        Self {
+            package,
+            name,
+            junit,
+            purpose,
+            imports,
+            tests,
+            helpers,
+            annotations,
+            suppressed,
+        }
+    }
+
+    /// Relative to a source root, with forward slashes.
+    pub fn path(&self) -> String {
+        format!("{}.java", self.class().replace('.', "/"))
+    }
+
+    /// Adds a test under the first of its names that is free, or else under the first with a number.
+    pub fn add(&mut self, mut test: TestMethod, names: &[String]) {
+        let numbered = (2..).map(|number| format!("{}{number}", names[0]));
+        let is_free = |name: &String| {
+            !ASSERTIONS.contains(&name.as_str())
+                && self.tests.iter().all(|other| other.name != *name)
+        };
+        test.name = names
+            .iter()
+            .cloned()
+            .chain(numbered)
+            .find(is_free)
+            .expect("there are more numbers than tests");
+        self.tests.push(test);
+    }
+
+    pub fn render(&self) -> Rendered {
+        self.render_as(&Layout::default())
+    }
+
+    pub fn render_as(&self, layout: &Layout) -> Rendered {
+        let mut body: Vec<(String, Option<Origin>)> = Vec::new();
+        let public = if self.junit == Junit::Four {
+            "public "
+        } else {
+            ""
+        };
+        for (number, test) in self.tests.iter().enumerate() {
+            let mut push = |depth: usize, text: &str, line: Option<usize>| {
+                body.push((layout.indented(depth, text), Some((number, line))));
+            };
+            push(0, "", None);
+            test.comments
+                .iter()
+                .flat_map(|text| comment_lines(text, layout.width))
+                .for_each(|text| push(1, &text, None));
+            test.annotations
+                .iter()
+                .for_each(|annotation| push(1, annotation, None));
+            suppression(&test.suppressed)
+                .iter()
+                .for_each(|annotation| push(1, annotation, None));
+            let throws = test
+                .throws
+                .as_ref()
+                .map_or(String::new(), |class| format!(" throws {class}"));
+            push(1, &format!("{public}void {}(){throws} {{", test.name), None);
+            for (index, line) in test.lines.iter().enumerate() {
+                let modifier = if layout.has_final_locals && line.is_declaration() {
+                    "final "
+                } else {
+                    ""
+                };
+                wrapped(&format!("{modifier}{}", line.text), layout.width)
+                    .iter()
+                    .for_each(|text| push(2, text, Some(index)));
+            }
+            push(1, "}", None);
+        }
+        let (words, helpers) = self.needs(&self.tests);
+        for helper in helpers {
+            body.extend(
+                format!("\n{helper}")
+                    .lines()
+                    .map(|line| (layout.indented(1, line), None)),
+            );
+        }
+        let mut head = self.preamble(&words);
+        match layout.has_javadoc {
+            true => head.extend([
+                "/**".into(),
+                format!(" * {}", comment(&self.purpose)),
+                " */".into(),
+            ]),
+            false => head.push(format!("// {}", comment(&self.purpose))),
+        }
+        head.extend(self.annotations.iter().cloned());
+        head.extend(suppression(&self.suppressed));
+        head.push(format!("{public}class {} {{", self.name));
+        let lines: Vec<_> = head
+            .into_iter()
+            .map(|text| (text, None))
+            .chain(body)
+            .chain([("}".to_owned(), None)])
+            .collect();
+        let text: String = lines.iter().map(|(text, _)| ascii(text) + "\n").collect();
+        Rendered {
+            text,
+            origins: lines.into_iter().map(|(_, origin)| origin).collect(),
+        }
+    }
+
+    /// The names that the tests mention, and the helpers among them, which may mention more.
+    fn needs(&self, tests: &[TestMethod]) -> (BTreeSet<String>, Vec<String>) {
+        let code = tests.iter().flat_map(|test| {
+            test.lines
+                .iter()
+                .map(|line| &line.text)
+                .chain(&test.annotations)
+                .chain(&test.throws)
+        });
+        let mut words: BTreeSet<String> = code.flat_map(|text| identifiers(text)).collect();
+        let mut unused = self.helpers.clone();
+        unused.insert(
+            SERIAL_COPY.into(),
+            format!("private static java.lang.Object {SERIAL_COPY}{SERIAL_COPY_BODY}"),
+        );
+        let mut helpers = Vec::new();
+        while let Some(name) = unused
+            .keys()
+            .find(|name| name.is_empty() || words.contains(*name))
+            .cloned()
+        {
+            let helper = unused.remove(&name).unwrap_or_default();
+            words.extend(helper.lines().flat_map(identifiers));
+            helpers.push(helper);
+        }
+        (words, helpers)
+    }
+
+    /// Takes in a test of another file, unless a simple name means one class here and another there.
+    pub fn absorb(&mut self, other: &TestFile, test: &TestMethod) -> bool {
+        let (other_words, _) = other.needs(std::slice::from_ref(test));
+        let meaning = |file: &TestFile, word: &String| {
+            (
+                file.imports
+                    .iter()
+                    .find(|class| java::api::local_name(class) == word)
+                    .cloned(),
+                file.helpers.get(word).cloned(),
+            )
+        };
+        let differing: Vec<&String> = other_words
+            .iter()
+            .filter(|word| meaning(self, word) != meaning(other, word))
+            .collect();
+        if !differing.is_empty()
+            && Some(self.needs(&self.tests).0)
+                .is_some_and(|own| differing.iter().any(|word| own.contains(*word)))
+        {
+            return false;
+        }
+        self.imports.extend(
+            other
+                .imports
+                .iter()
+                .filter(|class| other_words.contains(java::api::local_name(class)))
+                .cloned(),
+        );
+        self.imports.sort();
+        self.imports.dedup();
+        self.helpers.extend(
+            other
+                .helpers
+                .clone()
+                .into_iter()
+                .filter(|(name, _)| other_words.contains(name)),
+        );
+        self.suppressed.extend(other.suppressed.iter().cloned());
+        self.tests.push(test.clone());
+        true
+    }
+
+    fn preamble(&self, words: &BTreeSet<String>) -> Vec<String> {
+        let asserts = if self.junit == Junit::Four {
+            "org.junit.Assert"
+        } else {
+            "org.junit.jupiter.api.Assertions"
+        };
+        let is_mentioned = |class: &&String| words.contains(java::api::local_name(class));
+        let (mut statics, classes): (Vec<String>, Vec<String>) = self
+            .imports
+            .iter()
+            .filter(is_mentioned)
+            .cloned()
+            .partition(|name| name.starts_with("static "));
+        statics.extend(
+            ASSERTIONS
+                .iter()
+                .filter(|name| words.contains(**name))
+                .map(|name| format!("static {asserts}.{name}")),
+        );
+        statics.sort();
+        let lines = |names: Vec<String>| {
+            names
+                .into_iter()
+                .map(|name| format!("import {name};"))
+                .collect()
+        };
+        let groups: [Vec<String>; 3] = [
+            (!self.package.is_empty())
+                .then(|| format!("package {};", self.package))
+                .into_iter()
+                .collect(),
+            lines(statics),
+            lines(classes),
+        ];
+        groups
+            .into_iter()
+            .filter(|group| !group.is_empty())
+            .flat_map(|group| group.into_iter().chain([String::new()]))
+            .collect()
+    }
+}
+
+fn suppression(lints: &BTreeSet<String>) -> Option<String> {
+    let list = lints
+        .iter()
+        .map(|lint| format!("\"{lint}\""))
+        .collect::<Vec<_>>()
+        .join(", ");
+    match lints.len() {
+        0 => None,
+        1 => Some(format!("@SuppressWarnings({list})")),
+        _ => Some(format!("@SuppressWarnings({{{list}}})")),
+    }
+}

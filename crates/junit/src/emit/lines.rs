@@ -1,0 +1,99 @@
+//! Looks at printed code as text: finds its names, and breaks its long lines.
+
+use super::literal::comment;
+
+/// The step by which lines are indented until they are laid out.
+pub const INDENT: &str = "    ";
+
+/// The text with its string and character literals blanked out, byte for byte.
+fn masked(text: &str) -> String {
+    let (mut quote, mut is_escaped) = (None, false);
+    let mask = |letter: char| {
+        let was_inside = quote.is_some();
+        match quote {
+            Some(open) if letter == open && !is_escaped => quote = None,
+            None if letter == '"' || letter == '\'' => quote = Some(letter),
+            _ => {}
+        }
+        is_escaped = letter == '\\' && !is_escaped;
+        if was_inside {
+            "\"".repeat(letter.len_utf8())
+        } else {
+            letter.to_string()
+        }
+    };
+    text.chars().map(mask).collect()
+}
+
+/// The names that start an expression or a type, and so need an import.
+pub fn identifiers(text: &str) -> Vec<String> {
+    let masked = masked(text);
+    let dotted = masked.split(|letter: char| !letter.is_alphanumeric() && !"_$.".contains(letter));
+    dotted
+        .filter_map(|name| name.split('.').next())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
+pub fn comment_lines(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in comment(text).split(' ') {
+        match lines
+            .last_mut()
+            .filter(|line| line.len() + word.len() < width - INDENT.len())
+        {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(format!("// {word}")),
+        }
+    }
+    lines
+}
+
+/// Breaks the long lines of a method's body after a comma, an arrow or an equals sign, or before a mock's answer,
+/// as far out in the expression as it can.
+pub fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for line in text.split('\n') {
+        let (mut rest, mut indent) = (line, String::new());
+        loop {
+            let room = width - INDENT.len() * 2 - indent.len();
+            let masked = masked(rest);
+            let nesting = |end: usize| {
+                masked[..end].matches(['(', '{', '<']).count() as isize
+                    - masked[..end]
+                        .replace("->", "")
+                        .matches([')', '}', '>'])
+                        .count() as isize
+            };
+            let breaks = [", ", "-> ", " = "]
+                .into_iter()
+                .flat_map(|mark| {
+                    masked
+                        .match_indices(mark)
+                        .map(move |(at, _)| at + mark.len())
+                })
+                .chain(
+                    masked
+                        .match_indices(".thenReturn(")
+                        .map(|(at, _)| at)
+                        .filter(|at| *at > 0),
+                );
+            let is_good = |at: &usize| {
+                *at <= room + 1 && (*at > room / 3 || rest.len() - at <= room - 2 * INDENT.len())
+            };
+            let best = breaks
+                .clone()
+                .filter(is_good)
+                .min_by_key(|at| (nesting(*at), std::cmp::Reverse(*at)))
+                .or(breaks.min());
+            let Some(at) = best.filter(|_| rest.len() > room) else {
+                break;
+            };
+            lines.push(format!("{indent}{}", rest[..at].trim_end()));
+            (rest, indent) = (&rest[at..], INDENT.repeat(2));
+        }
+        lines.push(format!("{indent}{rest}"));
+    }
+    lines
+}

@@ -1,0 +1,150 @@
+//! Reads back a file that [`TestFile::render`] has written, and that nobody has changed since.
+
+use model::sequence::SERIAL_COPY;
+
+use super::file::Line;
+use super::lines::INDENT;
+use super::{Junit, TestFile, TestMethod};
+
+impl TestFile {
+    /// `None` if the text has no class.
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut file = Self::new(String::new(), String::new(), Junit::Five, String::new());
+        let mut lines = text.lines();
+        while file.name.is_empty() {
+            file.read_header_line(lines.next()?);
+        }
+        let body: Vec<&str> = lines
+            .take_while(|line| *line != "}")
+            .map(unindented)
+            .collect();
+        for member in body.split_inclusive(|line| *line == "}") {
+            let start = member.iter().position(|line| !line.is_empty())?;
+            file.read_member(&member[start..])?;
+        }
+        Some(file)
+    }
+
+    fn read_header_line(&mut self, line: &str) {
+        if let Some(package) = between(line, "package ", ";") {
+            self.package = package.into();
+        } else if let Some(import) = between(line, "import ", ";") {
+            // Rendering adds the assertions by itself.
+            if !import.starts_with("static org.junit.") {
+                self.imports.push(import.into());
+            }
+        } else if let Some(purpose) = comment_of(line) {
+            self.purpose = purpose;
+        } else if let Some(lints) = between(line, "@SuppressWarnings(", ")") {
+            self.suppressed = lints
+                .split('"')
+                .skip(1)
+                .step_by(2)
+                .map(str::to_owned)
+                .collect();
+        } else if let Some(name) = between(line, "public class ", " {") {
+            (self.name, self.junit) = (name.into(), Junit::Four);
+        } else if let Some(name) = between(line, "class ", " {") {
+            self.name = name.into();
+        } else if !line.is_empty() {
+            self.annotations.push(line.into());
+        }
+    }
+
+    fn read_member(&mut self, lines: &[&str]) -> Option<()> {
+        let head = lines
+            .iter()
+            .position(|line| !line.starts_with(['/', '@']))?;
+        let (declared, rest) = lines[head].split_once('(')?;
+        let name = declared.rsplit(' ').next()?.to_owned();
+        if declared.starts_with("private ") {
+            if name != SERIAL_COPY {
+                self.helpers.insert(name, lines.join("\n"));
+            }
+            return Some(());
+        }
+        let statements = lines.get(head + 1..lines.len() - 1)?;
+        self.tests.push(TestMethod {
+            name,
+            comments: lines[..head]
+                .iter()
+                .filter_map(|line| comment_of(line))
+                .collect(),
+            annotations: lines[..head]
+                .iter()
+                .filter(|line| line.starts_with('@'))
+                .map(|&line| line.into())
+                .collect(),
+            throws: between(rest, ") throws ", " {").map(str::to_owned),
+            lines: statements
+                .iter()
+                .map(|line| Line::code(unindented(line).into()))
+                .collect(),
+            ..TestMethod::default()
+        });
+        Some(())
+    }
+}
+
+fn unindented(line: &str) -> &str {
+    line.strip_prefix(INDENT).unwrap_or(line)
+}
+
+fn between<'t>(line: &'t str, start: &str, end: &str) -> Option<&'t str> {
+    line.strip_prefix(start)?.strip_suffix(end)
+}
+
+fn comment_of(line: &str) -> Option<String> {
+    Some(line.strip_prefix("// ")?.replace("\\\\", "\\"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_was_rendered_is_read_back_and_renders_the_same() {
+        for junit in [Junit::Four, Junit::Five] {
+            let mut file = TestFile::new("a.b".into(), "CartTest".into(), junit, "Pins it.".into());
+            file.imports = vec![
+                "java.util.List".into(),
+                "static org.mockito.Mockito.mock".into(),
+            ];
+            file.suppressed = ["rawtypes".into(), "unchecked".into()].into();
+            file.helpers.insert(
+                "cart".into(),
+                "private static List cart() {\n    return mock(List.class);\n}".into(),
+            );
+            let long = format!(
+                "assertEquals(\"{0}\", List.of(\"{0}\", \"}}\"));",
+                "x".repeat(70)
+            );
+            let statements = [
+                "try {\n    cart();\n} finally {\n}".into(),
+                String::new(),
+                long,
+                format!("{SERIAL_COPY}(1);"),
+            ];
+            let test = TestMethod {
+                comments: vec![format!("C:\\users {}", "and so on ".repeat(20))],
+                annotations: vec!["@Test".into()],
+                suppressed: ["removal".into()].into(),
+                throws: Some("Exception".into()),
+                lines: statements.map(Line::code).into(),
+                ..TestMethod::default()
+            };
+            file.add(test.clone(), &["add".into()]);
+            file.add(test, &["add".into()]);
+            let text = file.render().text;
+            let read = TestFile::parse(&text.replace('\n', "\r\n")).unwrap();
+            assert_eq!(
+                read.tests
+                    .iter()
+                    .map(|test| &test.name[..])
+                    .collect::<Vec<_>>(),
+                ["add", "add2"]
+            );
+            assert_eq!(read.render().text, text);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Sequences to JUnit tests, and back.
+
+pub mod emit;
+pub mod reader;

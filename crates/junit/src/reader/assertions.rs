@@ -1,0 +1,450 @@
+//! Reads the assertions of JUnit, and as much of AssertJ, Truth and Hamcrest as it takes to keep their calls.
+
+use java::api::{MemberKind, STRING, Type, local_name};
+use model::sequence::{Action, Arg, Assertion, Expected, Expr, LONGEST_SPELLED_TEXT, Literal};
+use tree_sitter::Node;
+
+use super::calls::chain;
+use super::constants;
+use super::interpreter::{Interpreter, Read, Value};
+use super::source::parts;
+
+const LIBRARIES: &[&str] = &[
+    "Assert",
+    "Assertions",
+    "TestCase",
+    "Assume",
+    "Assumptions",
+    "MatcherAssert",
+    "Truth",
+];
+
+impl<'s> Interpreter<'_, 's> {
+    /// `None` if the call is no assertion.
+    pub fn assertion(&mut self, call: Node<'s>) -> Read<Option<Value<'s>>> {
+        let object = call.child_by_field_name("object");
+        if object.is_some_and(|object| object.kind() == "method_invocation") {
+            return self.fluent(call);
+        }
+        let name = self.field_text(call, "name");
+        let is_ours = |class: &java::api::Name| self.sources.has_class(*class);
+        let is_library = object.map_or(
+            !self.imported_from(name).iter().any(is_ours) || self.imports_junit(name),
+            |object| LIBRARIES.contains(&local_name(self.text(object))),
+        );
+        let written = call
+            .child_by_field_name("arguments")
+            .map(parts)
+            .unwrap_or_default();
+        let mut value = Value::Opaque;
+        match name {
+            _ if !is_library => return Ok(None),
+            "fail" => self.check(Assertion::Holds(Literal::Boolean(false).into()), 0.0),
+            _ if name.starts_with("assume") => {}
+            "assertAll" => written
+                .into_iter()
+                .try_for_each(|part| self.run(part).map(drop))?,
+            "assertDoesNotThrow" => value = self.run(self.operands(call, &written, 1)?[0])?,
+            "assertTimeout" | "assertTimeoutPreemptively" => {
+                self.reading.has_timeout = true;
+                value = self.run(self.operands(call, &written, 2)?[1])?;
+            }
+            "assertThrows" | "assertThrowsExactly" => {
+                let is_message_first = written.len() == 3 && written[1].kind() == "class_literal";
+                let operands = self.operands(call, &written[usize::from(is_message_first)..], 2)?;
+                let exception = self.exception_type(operands[0])?;
+                self.throwing(operands[1], exception)?;
+            }
+            "assertThat" | "assertThatThrownBy" => return self.fluent(call),
+            "assertTrue" | "assertFalse" | "assertNull" | "assertNotNull" => {
+                let operand = self.without_message(call, written, 1)?[0];
+                let actual = self.expression(operand)?;
+                self.has_quality(name, actual);
+            }
+            "assertEquals"
+            | "assertArrayEquals"
+            | "assertIterableEquals"
+            | "assertSame"
+            | "assertNotEquals"
+            | "assertNotSame"
+            | "assertInstanceOf"
+            | "assertLinesMatch" => value = self.comparison(call, name, written)?,
+            _ => return Ok(None),
+        }
+        Ok(Some(value))
+    }
+
+    fn imports_junit(&self, name: &str) -> bool {
+        self.frame
+            .class
+            .unit
+            .static_imports
+            .iter()
+            .any(|import| import.contains("junit") && [name, "*"].contains(&local_name(import)))
+    }
+
+    fn operands(&self, call: Node, written: &[Node<'s>], count: usize) -> Read<Vec<Node<'s>>> {
+        written
+            .get(..count)
+            .map(<[_]>::to_vec)
+            .ok_or_else(|| self.unsupported(call))
+    }
+
+    /// JUnit 4 takes its message first, and Jupiter last. A tolerance stays.
+    fn without_message(
+        &mut self,
+        call: Node<'s>,
+        mut written: Vec<Node<'s>>,
+        count: usize,
+    ) -> Read<Vec<Node<'s>>> {
+        let (unit, name) = (self.frame.class.unit, self.field_text(call, "name"));
+        let origin = unit
+            .static_imports
+            .iter()
+            .find(|import| local_name(import) == name)
+            .map(|import| import.contains("jupiter"));
+        let is_jupiter = match self.field_text(call, "object") {
+            "" => origin.unwrap_or(unit.uses_jupiter()),
+            object => object.ends_with("Assertions"),
+        };
+        if written.len() > count {
+            let mark = self.mark();
+            let first = self
+                .expression(written[0])
+                .ok()
+                .and_then(|value| value.ty());
+            self.rewind(mark);
+            let has_tolerance = count == 2
+                && first.is_some_and(|ty| ty.component().unwrap_or(ty).unboxed().is_some());
+            let is_message_first = !is_jupiter && !has_tolerance;
+            written.drain(..usize::from(is_message_first));
+        }
+        self.operands(call, &written, count).map(|_| written)
+    }
+
+    fn exception_type(&mut self, node: Node<'s>) -> Read<Type> {
+        self.class_literal_type(node)
+            .or_else(|skip| match self.expression(node)? {
+                Value::Var(var, _) => match self.reading.sequence[var].op.action {
+                    Action::ClassLiteral(ty) => Ok(ty),
+                    _ => Err(skip),
+                },
+                _ => Err(skip),
+            })
+    }
+
+    /// Reads the code that an assertion is given to run.
+    fn run(&mut self, node: Node<'s>) -> Read<Value<'s>> {
+        let is_anonymous = |part: &Node| part.kind() == "class_body";
+        let method = parts(node)
+            .into_iter()
+            .find(is_anonymous)
+            .and_then(|body| parts(body).pop());
+        let function = match method {
+            Some(method) => self.function(method)?,
+            None => self.expression(node)?,
+        };
+        self.call_function(&function, Vec::new())
+    }
+
+    fn throwing(&mut self, code: Node<'s>, exception: Type) -> Read<()> {
+        let start = self.reading.sequence.len();
+        self.run(code)?;
+        self.expect_throw(start, exception);
+        Ok(())
+    }
+
+    fn has_quality(&mut self, assertion: &str, actual: Value<'s>) {
+        let (literal, is_negated) = match assertion {
+            "assertTrue" | "isTrue" => (Literal::Boolean(true), false),
+            "assertFalse" | "isFalse" => (Literal::Boolean(false), false),
+            other => (Literal::Null, other.contains("Not")),
+        };
+        let assertion = match (actual, literal) {
+            (Value::Var(var, _), _) if is_negated => Assertion::Is(var, Expected::NotNull),
+            (Value::Var(var, _), literal) => Assertion::Is(var, Expected::Literal(literal)),
+            (value, Literal::Boolean(truth)) => Assertion::Holds(if truth {
+                value.expr()
+            } else {
+                value.expr().negated()
+            }),
+            (value, null) => Assertion::Holds(
+                Some(value.expr().equals(null.into()))
+                    .map(|is| if is_negated { is.negated() } else { is })
+                    .unwrap_or(Expr::Unknown),
+            ),
+        };
+        self.check(assertion, 0.0);
+    }
+
+    fn comparison(
+        &mut self,
+        call: Node<'s>,
+        name: &str,
+        written: Vec<Node<'s>>,
+    ) -> Read<Value<'s>> {
+        let operands = self.without_message(call, written, 2)?;
+        let tolerance = operands.get(2).and_then(|node| {
+            match self.attempt(|reader| reader.expression(*node)) {
+                Ok(Value::Literal(literal, _)) => literal.as_number(),
+                _ => None,
+            }
+        });
+        if name == "assertInstanceOf" {
+            let (ty, actual) = (
+                self.class_literal_type(operands[0]),
+                self.expression(operands[1])?,
+            );
+            return match (ty.and_then(|ty| self.nameable(call, ty)), &actual) {
+                (Ok(ty), Value::Var(var, own)) if !self.converts(*own, ty, true) => {
+                    self.add(call, &self.catalog.cast(*own, ty), [Arg::Var(*var)])
+                }
+                _ => Ok(actual),
+            };
+        }
+        let spelled = if name.ends_with("Equals") && !name.contains("Not") {
+            self.spelled(operands[0])
+        } else {
+            None
+        };
+        // What the value is compared with need not be readable, for the calls under test to be.
+        let other = if spelled.is_some() {
+            Ok(Value::Opaque)
+        } else {
+            self.attempt(|reader| reader.expression(operands[0]))
+        };
+        let actual = self.expression(operands[1])?;
+        let assertion = match (spelled, other.unwrap_or(Value::Opaque), actual) {
+            (Some(expected), _, actual) => self.is(call, actual, expected)?,
+            (_, Value::Var(first, _), Value::Var(second, _)) if name == "assertSame" => {
+                Assertion::Is(second, Expected::SameAs(first))
+            }
+            (_, first, second) => {
+                let equal = self.equality(call, name, first, second);
+                Assertion::Holds(if name.contains("Not") {
+                    equal.negated()
+                } else {
+                    equal
+                })
+            }
+        };
+        self.check(assertion, tolerance.unwrap_or(0.0));
+        Ok(Value::Opaque)
+    }
+
+    fn equality(
+        &mut self,
+        at: Node<'s>,
+        assertion: &str,
+        first: Value<'s>,
+        second: Value<'s>,
+    ) -> Expr {
+        let is_object = |value: &Value| matches!(value, Value::Var(_, ty) if !ty.is_plain());
+        if assertion.ends_with("Same") || !is_object(&first) || !is_object(&second) {
+            return second.expr().equals(first.expr());
+        }
+        let equal = self.attempt(|reader| match assertion {
+            "assertArrayEquals" => reader.call_static(
+                at,
+                "java.util.Objects".into(),
+                "deepEquals",
+                vec![first, second],
+            ),
+            _ => reader.call_on(at, first, "equals", vec![second]),
+        });
+        equal.map_or(Expr::Unknown, |equal| equal.expr())
+    }
+
+    /// The expected value, if the node only spells one. It leaves no statement behind.
+    fn spelled(&mut self, node: Node<'s>) -> Option<Expected> {
+        let mark = self.mark();
+        let start = self.reading.sequence.len();
+        let value = self.expression(node).ok().filter(|value| !matches!(value, Value::Var(var, _) if *var < start && self.reading.sequence[*var].op.has_receiver()));
+        let expected = value.and_then(|value| self.expected(node, &value));
+        self.rewind(mark);
+        expected
+    }
+
+    fn expected(&mut self, at: Node<'s>, value: &Value<'s>) -> Option<Expected> {
+        let var = match value {
+            Value::Literal(literal, _) => return Some(Expected::Literal(literal.clone())),
+            Value::Var(var, _) => *var,
+            _ => return None,
+        };
+        let made = self.reading.sequence[var].clone();
+        match (
+            &made.op.action,
+            made.args
+                .first()
+                .and_then(Arg::literal)
+                .and_then(Literal::as_text),
+        ) {
+            (Action::ClassLiteral(ty), _) => Some(Expected::Class(*ty)),
+            (Action::Call { member, .. }, _) if member.kind == MemberKind::Field => {
+                let is_constant = member.is_static
+                    && member.result.is(&member.owner)
+                    && self.catalog.api.class(member.owner)?.is_enum;
+                is_constant.then_some(Expected::EnumConstant(member.result, member.name))
+            }
+            (Action::Call { member, .. }, Some(pattern))
+                if member.owner == STRING && member.name == "format" =>
+            {
+                let is_bare = made.args[1]
+                    .var()
+                    .is_some_and(|array| self.reading.sequence[array].args.is_empty());
+                is_bare.then(|| Expected::Lines(lines(pattern)))
+            }
+            _ if made.op.name() == "values" => None,
+            _ => self
+                .elements(at, value)?
+                .iter()
+                .map(|element| {
+                    self.descend(at, |reader| Ok(reader.expected(at, element)))
+                        .ok()?
+                })
+                .collect::<Option<_>>()
+                .map(Expected::Elements),
+        }
+    }
+
+    fn is(&mut self, at: Node<'s>, actual: Value<'s>, expected: Expected) -> Read<Assertion> {
+        let length = if let Expected::Literal(Literal::Int(length)) = expected {
+            usize::try_from(length).ok()
+        } else {
+            None
+        };
+        Ok(match (actual, expected) {
+            (Value::Computed(Expr::Length(array)), _)
+                if length.is_some() && !array.vars().is_empty() =>
+            {
+                Assertion::Is(array.vars()[0], Expected::Length(length.unwrap_or(0)))
+            }
+            (Value::Var(var, _), _)
+                if length > Some(LONGEST_SPELLED_TEXT) && self.is_text_length(var) =>
+            {
+                let text = self
+                    .reading
+                    .sequence
+                    .pop()
+                    .and_then(|call| call.receiver())
+                    .unwrap_or(0);
+                Assertion::Is(text, Expected::Length(length.unwrap_or(0)))
+            }
+            (Value::Var(var, ty), expected @ Expected::Elements(_)) => {
+                let made = self.reading.sequence[var].op.output;
+                match self.add(at, &self.catalog.look(made), [Arg::Var(var)])? {
+                    Value::Var(look, _) => Assertion::Is(look, fitted(expected, ty)),
+                    _ => Assertion::Holds(Expr::Unknown),
+                }
+            }
+            (Value::Var(var, ty), expected) => Assertion::Is(var, fitted(expected, ty)),
+            (actual, Expected::Literal(literal)) => {
+                Assertion::Holds(actual.expr().equals(literal.into()))
+            }
+            _ => Assertion::Holds(Expr::Unknown),
+        })
+    }
+
+    fn is_text_length(&self, var: usize) -> bool {
+        let last = self
+            .reading
+            .sequence
+            .last()
+            .filter(|_| var + 1 == self.reading.sequence.len());
+        last.is_some_and(|call| {
+            call.receiver().is_some() && call.op.name() == "length" && call.op.inputs[0].is(STRING)
+        })
+    }
+
+    /// A chain that starts with `assertThat` and the like.
+    pub fn fluent(&mut self, call: Node<'s>) -> Read<Option<Value<'s>>> {
+        let mut links = chain(call);
+        let arguments = |link: Node<'s>| {
+            link.child_by_field_name("arguments")
+                .map(parts)
+                .unwrap_or_default()
+        };
+        let Some(root) = links.pop().filter(|root| {
+            ["assertThat", "assertWithMessage"]
+                .iter()
+                .any(|start| self.field_text(*root, "name").starts_with(start))
+        }) else {
+            return Ok(None);
+        };
+        let throwable = Type::named("java.lang.Throwable");
+        let named = |name: &str| {
+            links
+                .iter()
+                .find(|link| self.field_text(**link, "name") == name)
+                .and_then(|link| arguments(*link).pop())
+        };
+        let written = arguments(root);
+        if let Some(code) = named("isThrownBy").or(written
+            .first()
+            .copied()
+            .filter(|_| self.field_text(root, "name").ends_with("ThrownBy")))
+        {
+            let class = named("isInstanceOf")
+                .or(written.first().copied())
+                .and_then(|class| self.class_literal_type(class).ok());
+            return self
+                .throwing(code, class.unwrap_or(throwable))
+                .map(|()| Some(Value::Opaque));
+        }
+        // Hamcrest takes a reason, the value and a matcher.
+        let subject = named("that")
+            .or(written.get(usize::from(written.len() == 3)).copied())
+            .ok_or_else(|| self.unsupported(call))?;
+        let actual = self.expression(subject)?;
+        let first = links
+            .last()
+            .map(|link| (self.field_text(*link, "name"), arguments(*link)));
+        match first {
+            Some((name @ ("isTrue" | "isFalse" | "isNull" | "isNotNull"), _)) => {
+                self.has_quality(name, actual)
+            }
+            Some(("isEqualTo", expected)) if expected.len() == 1 => {
+                let expected = self.spelled(expected[0]);
+                let assertion = expected
+                    .map_or(Ok(Assertion::Holds(Expr::Unknown)), |expected| {
+                        self.is(call, actual, expected)
+                    })?;
+                self.check(assertion, 0.0);
+            }
+            _ => self.check(Assertion::Holds(Expr::Unknown), 0.0),
+        }
+        Ok(Some(Value::Opaque))
+    }
+}
+
+/// `assertEquals(1, aLong)` compares two longs.
+fn fitted(expected: Expected, ty: Type) -> Expected {
+    match (expected, ty.primitive(), ty.component()) {
+        (Expected::Literal(literal), Some(primitive), _) => {
+            let exact = constants::converted(&literal, primitive).filter(|fitted| {
+                fitted.as_number().map(f64::to_bits) == literal.as_number().map(f64::to_bits)
+            });
+            Expected::Literal(exact.unwrap_or(literal))
+        }
+        (Expected::Elements(all), _, Some(component)) => {
+            Expected::Elements(all.into_iter().map(|one| fitted(one, component)).collect())
+        }
+        (expected, ..) => expected,
+    }
+}
+
+/// What `String.format` makes of a pattern with only `%n` and `%%` in it, with `\n` for the line separator.
+fn lines(pattern: &[u16]) -> Vec<u16> {
+    let mut units = pattern.iter().copied();
+    let next = || match units.next()? {
+        37 => units.next().map(|escaped| {
+            if escaped == u16::from(b'n') {
+                10
+            } else {
+                escaped
+            }
+        }),
+        unit => Some(unit),
+    };
+    std::iter::from_fn(next).collect()
+}

@@ -1,0 +1,153 @@
+//! Chooses among overloads as javac does (JLS 15.12.2), and infers type arguments well enough to print them.
+
+use java::api::{Bindings, Primitive, Shape, Type};
+
+use super::interpreter::{Interpreter, Value};
+use super::source::parts;
+
+/// The erased parameters of one overload. `None` is a type that takes any object.
+pub struct Shapes {
+    pub parameters: Vec<Option<Type>>,
+    pub is_varargs: bool,
+}
+
+impl<'s> Interpreter<'_, 's> {
+    /// The position of the overload, and whether the last arguments are the elements of an array.
+    pub fn choose(&self, overloads: &[Shapes], arguments: &[Value<'s>]) -> Option<(usize, bool)> {
+        [(false, false), (true, false), (true, true)]
+            .into_iter()
+            .find_map(|(boxes, spreads)| {
+                let wanted = |overload: &Shapes, count: usize| -> Option<Vec<Type>> {
+                    let mut types: Vec<Type> = overload
+                        .parameters
+                        .iter()
+                        .map(|ty| ty.unwrap_or(Type::object()))
+                        .collect();
+                    if spreads {
+                        let element = types
+                            .pop()
+                            .filter(|_| overload.is_varargs && types.len() <= count)?;
+                        types.resize(count, element.component().unwrap_or(element));
+                    }
+                    Some(types).filter(|types| types.len() == count)
+                };
+                let takes = |overload: &Shapes| {
+                    wanted(overload, arguments.len()).is_some_and(|types| {
+                        types
+                            .iter()
+                            .zip(arguments)
+                            .all(|(ty, value)| self.fits(value, *ty, boxes))
+                    })
+                };
+                let applicable: Vec<usize> = (0..overloads.len())
+                    .filter(|index| takes(&overloads[*index]))
+                    .collect();
+                // One more than there are, so that `f(int...)` and `f(long...)` differ even with none.
+                let compared = |index: usize| {
+                    wanted(&overloads[index], arguments.len() + usize::from(spreads))
+                        .unwrap_or_default()
+                };
+                let beats = |own: usize, other: usize| {
+                    compared(own)
+                        .iter()
+                        .zip(compared(other))
+                        .all(|(own, other)| self.converts(*own, other, false))
+                };
+                let best = applicable
+                    .iter()
+                    .find(|own| applicable.iter().all(|other| beats(**own, *other)));
+                Some((*best.or(applicable.first())?, spreads))
+            })
+    }
+
+    fn fits(&self, value: &Value<'s>, wanted: Type, boxes: bool) -> bool {
+        match (value, value.ty()) {
+            (Value::Function(node, _), _) => {
+                let count = node.child_by_field_name("parameters").map(|list| {
+                    if list.kind() == "identifier" {
+                        1
+                    } else {
+                        parts(list).len()
+                    }
+                });
+                let members = self.catalog.members(wanted);
+                let mut open = members.iter().filter(|found| {
+                    found.member.is_abstract
+                        && found
+                            .overrides
+                            .iter()
+                            .all(|base| base.owner != java::api::OBJECT)
+                });
+                open.next().is_some_and(|only| {
+                    count.is_none_or(|count| count == only.member.parameters.len())
+                }) && open.next().is_none()
+            }
+            (_, Some(given)) => self.converts(given, wanted, boxes),
+            (Value::Literal(..), None) => wanted.is_reference(),
+            _ => true,
+        }
+    }
+
+    /// By erasures, since the test is taken to compile.
+    pub fn converts(&self, from: Type, to: Type, boxes: bool) -> bool {
+        match (from.primitive(), to.primitive()) {
+            (Some(from), Some(to)) => from.widens_to(to),
+            (Some(from), None) => boxes && self.converts(from.boxed(), to, false),
+            (None, Some(to)) => boxes && from.unboxed().is_some_and(|from| from.widens_to(to)),
+            (None, None) => self.catalog.is_assignable(from.erased(), to.erased()),
+        }
+    }
+
+    /// Binds the variables in a parameter's type from an argument's. Two that disagree meet in a supertype.
+    pub fn infer(&self, parameter: Type, argument: Type, bindings: &mut Bindings) {
+        let argument = argument.primitive().map_or(argument, Primitive::boxed);
+        match (parameter.shape(), argument.shape()) {
+            (Shape::Variable(name), _) => {
+                match bindings.iter_mut().find(|(bound, _)| bound == name) {
+                    None => bindings.push((*name, argument.upper_bound())),
+                    Some((_, known)) => {
+                        let is_telling = |ty: &Type| {
+                            !["java.io.Serializable", "java.lang.Comparable"]
+                                .iter()
+                                .any(|marker| ty.is(marker))
+                        };
+                        let mut above = self
+                            .catalog
+                            .api
+                            .supertypes(*known)
+                            .into_iter()
+                            .filter(is_telling);
+                        let shared = above.find(|ty| {
+                            self.converts(argument.upper_bound(), *ty, false)
+                                && self.catalog.can_name(*ty)
+                        });
+                        *known = shared.unwrap_or(Type::object());
+                    }
+                }
+            }
+            (Shape::Array(parameter), Shape::Array(argument)) => {
+                self.infer(*parameter, *argument, bindings)
+            }
+            (Shape::Extends(bound), _) => self.infer(*bound, argument, bindings),
+            (Shape::Super(bound), _)
+                if !bindings
+                    .iter()
+                    .any(|(name, _)| bound.shape() == &Shape::Variable(*name)) =>
+            {
+                self.infer(*bound, argument, bindings)
+            }
+            (Shape::Class(name, patterns), Shape::Class(..)) if parameter.has_variables() => {
+                let seen = self
+                    .catalog
+                    .api
+                    .as_supertype(argument, *name)
+                    .map_or(&[][..], Type::arguments);
+                patterns
+                    .iter()
+                    .zip(seen)
+                    .for_each(|(pattern, seen)| self.infer(*pattern, *seen, bindings));
+            }
+            _ => {}
+        }
+    }
+}

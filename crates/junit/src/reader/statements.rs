@@ -1,0 +1,275 @@
+//! Reads statements: declarations, loops and branches over constants, and `try`.
+
+use java::api::Type;
+use model::sequence::{Assertion, Literal};
+use tree_sitter::Node;
+
+use super::interpreter::{Interpreter, Read, Value};
+use super::limits::Limit;
+use super::source::{fields, parts};
+
+/// As a seed, a long loop over constants adds little after its first rounds.
+const MOST_ROUNDS: usize = 64;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flow {
+    Next,
+    Break,
+    Continue,
+    Return,
+}
+
+impl<'s> Interpreter<'_, 's> {
+    pub fn block(&mut self, statements: Vec<Node<'s>>) -> Read<Flow> {
+        let locals = self.frame.locals.len();
+        let mut flow = Flow::Next;
+        for statement in statements {
+            flow = match self.passed_over {
+                None => self.statement(statement)?,
+                Some(_) => match self.attempt(|reader| reader.statement(statement)) {
+                    Ok(flow) => flow,
+                    Err(skip) if self.usage.exceeded.is_some() => return Err(skip),
+                    Err(skip) => {
+                        self.passed_over.get_or_insert_default().push(skip);
+                        Flow::Next
+                    }
+                },
+            };
+            if flow != Flow::Next {
+                break;
+            }
+        }
+        self.frame.locals.truncate(locals);
+        Ok(flow)
+    }
+
+    fn statement(&mut self, node: Node<'s>) -> Read<Flow> {
+        self.descend(node, |reader| reader.execute(node))
+    }
+
+    fn execute(&mut self, node: Node<'s>) -> Read<Flow> {
+        match node.kind() {
+            _ if node.is_error() => {
+                return Err(self.skip(node, format!("{} is not Java", self.quote(node))));
+            }
+            ";" => {}
+            "block" | "constructor_body" => return self.block(parts(node)),
+            "synchronized_statement" => return self.statement(self.child(node, "body")?),
+            "expression_statement" => parts(node)
+                .into_iter()
+                .try_for_each(|part| self.expression(part).map(drop))?,
+            "local_variable_declaration" => fields(node, "declarator")
+                .into_iter()
+                .try_for_each(|declarator| self.declare(node, declarator))?,
+            "assert_statement" => {
+                let condition = self.expression(parts(node)[0])?;
+                self.check(Assertion::Holds(condition.expr()), 0.0);
+            }
+            "if_statement" => return self.branch(node),
+            "for_statement" | "while_statement" | "do_statement" => return self.counted_loop(node),
+            "enhanced_for_statement" => return self.loop_over(node),
+            "try_statement" | "try_with_resources_statement" => return self.guarded(node),
+            "break_statement" if parts(node).is_empty() => return Ok(Flow::Break),
+            "continue_statement" if parts(node).is_empty() => return Ok(Flow::Continue),
+            "return_statement" => {
+                self.frame.result = parts(node)
+                    .first()
+                    .map_or(Ok(Value::Opaque), |value| self.expression(*value))?;
+                return Ok(Flow::Return);
+            }
+            _ => return Err(self.unsupported(node)),
+        }
+        Ok(Flow::Next)
+    }
+
+    fn declare(&mut self, declaration: Node<'s>, declarator: Node<'s>) -> Read<()> {
+        let (name, ty) = (
+            self.field_text(declarator, "name"),
+            self.declared_type(declaration, declarator),
+        );
+        let value = match declarator.child_by_field_name("value") {
+            Some(value) => self.initial_value(value, ty, name)?,
+            None => Value::Opaque,
+        };
+        self.frame.locals.push((name, value, ty));
+        self.keep_within(declarator, Limit::Variables, self.frame.locals.len())
+    }
+
+    /// What a variable of this name and type gets from the expression.
+    pub fn initial_value(
+        &mut self,
+        node: Node<'s>,
+        ty: Option<Type>,
+        name: &str,
+    ) -> Read<Value<'s>> {
+        let mut value = match ty {
+            Some(ty) if node.kind() == "array_initializer" => self.array(node, ty)?,
+            _ => self.expression(node)?,
+        };
+        // One that no stub can stand for may still be called by an assertion.
+        if let (Value::Function(..), Some(ty)) = (&value, ty) {
+            value = self
+                .attempt(|reader| reader.stub_of_function(&value, ty))
+                .unwrap_or(value);
+        }
+        self.name(&value, name);
+        Ok(self.as_declared(value, ty))
+    }
+
+    /// A condition that only guards a `fail` is an assertion.
+    fn branch(&mut self, mut node: Node<'s>) -> Read<Flow> {
+        while node.kind() == "if_statement" {
+            let (test, yes) = (
+                self.child(node, "condition")?,
+                self.child(node, "consequence")?,
+            );
+            match self.expression(test)? {
+                Value::Literal(Literal::Boolean(true), _) => return self.statement(yes),
+                Value::Literal(..) => {}
+                value if self.only_fails(yes) => {
+                    self.check(Assertion::Holds(value.expr().negated()), 0.0)
+                }
+                _ => return Err(self.unknown(test)),
+            }
+            let Some(alternative) = node.child_by_field_name("alternative") else {
+                return Ok(Flow::Next);
+            };
+            node = alternative;
+        }
+        self.statement(node)
+    }
+
+    fn only_fails(&self, mut node: Node) -> bool {
+        while let ("block" | "expression_statement", [only]) = (node.kind(), &parts(node)[..]) {
+            node = *only;
+        }
+        match node.kind() {
+            "method_invocation" => ["fail", "failBecauseExceptionWasNotThrown"]
+                .contains(&self.field_text(node, "name")),
+            kind => kind == "throw_statement" && self.text(node).contains("Assertion"),
+        }
+    }
+
+    fn most_rounds(&self) -> usize {
+        if self.cuts_loops {
+            MOST_ROUNDS
+        } else {
+            usize::MAX
+        }
+    }
+
+    fn counted_loop(&mut self, node: Node<'s>) -> Read<Flow> {
+        let locals = self.frame.locals.len();
+        for start in fields(node, "init") {
+            if start.kind() == "local_variable_declaration" {
+                self.statement(start).map(drop)
+            } else {
+                self.expression(start).map(drop)
+            }?;
+        }
+        for round in 0..self.most_rounds() {
+            let test = node
+                .child_by_field_name("condition")
+                .filter(|_| round > 0 || node.kind() != "do_statement");
+            match test
+                .map(|test| self.expression(test).map(|value| (test, value)))
+                .transpose()?
+            {
+                None | Some((_, Value::Literal(Literal::Boolean(true), _))) => {}
+                Some((_, Value::Literal(..))) => break,
+                Some((test, _)) => return Err(self.unknown(test)),
+            }
+            match self.statement(self.child(node, "body")?)? {
+                Flow::Return => return Ok(Flow::Return),
+                Flow::Break => break,
+                _ => fields(node, "update")
+                    .into_iter()
+                    .try_for_each(|update| self.expression(update).map(drop))?,
+            }
+        }
+        self.frame.locals.truncate(locals);
+        Ok(Flow::Next)
+    }
+
+    fn loop_over(&mut self, node: Node<'s>) -> Read<Flow> {
+        let source = self.child(node, "value")?;
+        let whole = self.expression(source)?;
+        let elements = self
+            .elements(source, &whole)
+            .ok_or_else(|| self.unknown(source))?;
+        for element in elements.into_iter().take(self.most_rounds()) {
+            let ty = self.declared_type(node, node);
+            let element = self.as_declared(element, ty);
+            self.frame
+                .locals
+                .push((self.field_text(node, "name"), element, ty));
+            let flow = self.statement(self.child(node, "body")?);
+            self.frame.locals.pop();
+            match flow? {
+                Flow::Return => return Ok(Flow::Return),
+                Flow::Break => break,
+                _ => {}
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    /// A body that ends in `fail` is to throw. One whose `catch` fails is not to. Any other may.
+    fn guarded(&mut self, node: Node<'s>) -> Read<Flow> {
+        let locals = self.frame.locals.len();
+        let catches: Vec<Node> = parts(node)
+            .into_iter()
+            .filter(|part| part.kind() == "catch_clause")
+            .collect();
+        let is_failing = |clause: &&Node| {
+            let last = clause
+                .child_by_field_name("body")
+                .and_then(|body| parts(body).pop());
+            last.is_some_and(|last| self.only_fails(last) || last.kind() == "throw_statement")
+        };
+        let forgiving = catches.iter().find(|clause| !is_failing(clause)).copied();
+        let (start, was_guarded) = (self.reading.sequence.len(), self.is_guarded);
+        self.is_guarded |= forgiving.is_some();
+        for resource in node
+            .child_by_field_name("resources")
+            .map(parts)
+            .unwrap_or_default()
+        {
+            if resource.child_by_field_name("value").is_some() {
+                self.declare(resource, resource)?;
+            }
+        }
+        let mut body = parts(self.child(node, "body")?);
+        let failure = body
+            .iter()
+            .position(|statement| self.only_fails(*statement))
+            .filter(|_| forgiving.is_some());
+        body.truncate(failure.unwrap_or(body.len()));
+        let flow = self.block(body)?;
+        let resources = self.frame.locals.split_off(locals);
+        if let Some(clause) = forgiving.filter(|_| failure.is_some()) {
+            let types = parts(clause)
+                .into_iter()
+                .flat_map(parts)
+                .find(|part| part.kind() == "catch_type")
+                .map(parts);
+            let exception = match types.as_deref() {
+                Some([only]) => self.ty(*only)?,
+                _ => Type::named("java.lang.Throwable"),
+            };
+            self.expect_throw(start, exception);
+        } else {
+            for (_, resource, _) in resources.into_iter().rev() {
+                self.call_on(node, resource, "close", Vec::new())?;
+            }
+        }
+        self.is_guarded = was_guarded;
+        if let Some(clause) = parts(node)
+            .into_iter()
+            .find(|part| part.kind() == "finally_clause")
+        {
+            self.block(parts(clause))?;
+        }
+        Ok(flow)
+    }
+}

@@ -1,0 +1,128 @@
+//! What people write.
+
+use model::sequence::{Policy, Scope};
+
+use super::*;
+use crate::emit::{Junit, Printer, Style};
+
+/// Each test's statements and assertions as the tool prints them, on one line, or why it was skipped.
+fn read(members: &str) -> Vec<String> {
+    let (api, policy) = (java::testing::api(&[]), Policy::default());
+    let catalog = Catalog::new(
+        &api,
+        Scope {
+            package: "p".into(),
+        },
+        &policy,
+    );
+    let text = format!(
+        "package p; import java.util.*; import static java.lang.Math.abs; import static org.junit.Assert.*;\nclass T {{ {members} }}"
+    );
+    let sources = TestSources::new(vec![Unit::parse("T.java".into(), text)]);
+    let print = |reading: Reading| {
+        let mut test = reading.test_case();
+        test.assertions
+            .retain(|assertion| !matches!(assertion, Assertion::Holds(expr) if !expr.is_known()));
+        let style = Style {
+            junit: Junit::Four,
+            has_assert_throws: true,
+            release: 17,
+        };
+        Printer::new(&catalog, style)
+            .calls(&test)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let tests = sources.units()[0].tests();
+    tests
+        .map(|method| {
+            read_test(&catalog, &sources, method).map_or_else(|skip| skip.to_string(), print)
+        })
+        .collect()
+}
+
+#[test]
+fn reads_fields_set_up_helpers_and_loops() {
+    let class = r#"static final String[] WORDS = {"a" + 1, "\tb\u00e9"}; List<String> words; BitSet unused = new BitSet();
+        @Before public void setUp() { this.words = new ArrayList<>(); }
+        void add(String... all) { for (String word : all) words.add(word); }
+        @Test public void t() { add(WORDS); for (int i = 0; i < 2; i++) assertEquals("at " + i, WORDS[i], words.get(i)); }"#;
+    let expected = r#"ArrayList<String> words = new ArrayList<>(); words.add("a1"); words.add("\tb\u00e9"); assertEquals("a1", words.get(0)); assertEquals("\tb\u00e9", words.get(1));"#;
+    assert_eq!(read(class), [expected]);
+}
+
+#[test]
+fn chooses_overloads_as_javac_does() {
+    let cases = [
+        (
+            "assertEquals(3, abs(-(1L << 2) + 1));",
+            "assertEquals(3L, Math.abs(-3L));",
+        ),
+        (
+            "List<Integer> l = new ArrayList<>(); l.remove((Integer) 1); l.remove(0x1);",
+            "ArrayList<Integer> l = new ArrayList<>(); l.remove((Object) 1); l.remove(1);",
+        ),
+        (
+            "new StringBuilder().append('a').append((short) 1);",
+            "StringBuilder stringBuilder = new StringBuilder().append('a'); stringBuilder.append(1);",
+        ),
+        (
+            "assertEquals(\"1\", String.format(\"%d\", 1));",
+            "assertEquals(\"1\", String.format(\"%d\", new Object[] {1}));",
+        ),
+    ];
+    for (statements, expected) in cases {
+        assert_eq!(
+            read(&format!("@Test public void t() {{ {statements} }}")),
+            [expected]
+        );
+    }
+}
+
+#[test]
+fn knows_the_ways_to_expect_an_exception() {
+    let class = r#"Stack<String> stack = new Stack<>();
+        @Test public void a() { Exception e = assertThrows(EmptyStackException.class, stack::pop); assertNull(e.getMessage()); }
+        @Test public void b() { try { stack.pop(); fail("no"); } catch (EmptyStackException expected) { assertTrue(true); } }
+        @Test(expected = EmptyStackException.class) public void c() { stack.pop(); }"#;
+    assert_eq!(
+        read(class),
+        ["Stack<String> stack = new Stack<>(); assertThrows(EmptyStackException.class, () -> stack.pop());";
+            3]
+    );
+}
+
+#[test]
+fn says_where_and_why_it_gives_up() {
+    let class = "@Test public void a() {\n Iterator<String> it = Collections.emptyIterator();\n while (it.hasNext()) it.next(); }
+        @Test public void b() { new Stack<String>().shove(1); }";
+    let expected = [
+        "T.java:4: `(it.hasNext())` depends on a value at run time",
+        "T.java:5: Stack has no method shove(int) that a test can call",
+    ];
+    assert_eq!(read(class), expected);
+}
+
+#[test]
+fn keeps_what_makes_sense_of_loose_code() {
+    let (api, policy) = (java::testing::api(&[]), Policy::default());
+    let catalog = Catalog::new(
+        &api,
+        Scope {
+            package: "p".into(),
+        },
+        &policy,
+    );
+    let code = "@Test\nvoid t() {\n BitSet bits = new BitSet();\n bits.frob();\n bits.set(3);\n bits.clear(";
+    let (readings, skips) = read_loosely(&catalog, code);
+    assert_eq!(
+        readings[0]
+            .sequence
+            .iter()
+            .map(|statement| statement.op.name())
+            .collect::<Vec<_>>(),
+        ["<init>", "set"]
+    );
+    assert_eq!(skips.iter().map(|skip| skip.line).collect::<Vec<_>>(), [4]);
+}

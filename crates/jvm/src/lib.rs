@@ -1,0 +1,7 @@
+//! The JDK, confined workers, javac and JUnit.
+
+pub mod jars;
+pub mod jdk;
+pub mod process;
+pub mod verify;
+pub mod workers;

@@ -1,0 +1,52 @@
+//! What file systems do in ways of their own.
+
+use std::io;
+use std::path::Path;
+
+/// Whether any user may put a file there, as in `/tmp`.
+#[cfg(unix)]
+pub fn is_shared_folder(folder: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    const STICKY_AND_OPEN: u32 = 0o1002;
+    folder
+        .metadata()
+        .is_ok_and(|found| found.mode() & STICKY_AND_OPEN == STICKY_AND_OPEN)
+}
+
+/// Any user may write to the top of a drive.
+#[cfg(not(unix))]
+pub fn is_shared_folder(folder: &Path) -> bool {
+    folder.parent().is_none()
+}
+
+#[cfg(unix)]
+pub fn link(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
+#[cfg(windows)]
+pub fn link(target: &Path, link: &Path) -> io::Result<()> {
+    if target.is_dir() {
+        std::os::windows::fs::symlink_dir(target, link)
+    } else {
+        std::fs::copy(target, link).map(drop)
+    }
+}
+
+/// Swaps two files in one step. Not every file system can.
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+pub fn exchange(first: &Path, second: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    Ok(renameat_with(
+        CWD,
+        first,
+        CWD,
+        second,
+        RenameFlags::EXCHANGE,
+    )?)
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+pub fn exchange(_first: &Path, _second: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}

@@ -1,0 +1,191 @@
+//! All that differs between operating systems: signals, process groups, descriptors and confinement.
+
+mod activity;
+mod child;
+#[cfg(target_os = "linux")]
+mod confine;
+mod environment;
+mod files;
+mod foreground;
+mod group;
+mod interrupt;
+mod panics;
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub use activity::{Activity, RunState, jvm_activity};
+use base::say;
+pub use child::{BUILD_LIMIT, QUESTION_LIMIT, output};
+#[cfg(target_os = "linux")]
+pub use confine::confine;
+#[cfg(target_os = "linux")]
+use confine::missing_confinement;
+pub use environment::forget_variable;
+pub use files::{exchange, is_shared_folder, link};
+pub use foreground::run_in_foreground;
+pub use group::{end_group, resume_group, shield};
+pub use interrupt::{
+    GRACE, check_interrupt, interrupted_status, interruption, is_interrupted, is_past_grace,
+    listen_for_interrupt, wind_up_on_interrupt,
+};
+pub use panics::catching_panics;
+
+#[cfg(not(target_os = "linux"))]
+pub fn confine(_scratch: &Path) -> Result<(), String> {
+    Ok(())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn missing_confinement() -> Option<&'static str> {
+    Some("Landlock and seccomp")
+}
+
+pub fn is_confined() -> bool {
+    missing_confinement().is_none()
+}
+
+pub fn warn_if_unconfined() {
+    if let Some(missing) = missing_confinement() {
+        say!(
+            "warning: this system lacks {missing}, so only hooks in the JDK keep the tested code from files, the network and other processes"
+        );
+    }
+}
+
+pub fn jvm_library(java_home: &Path) -> PathBuf {
+    let name = format!(
+        "{}jvm{}",
+        std::env::consts::DLL_PREFIX,
+        std::env::consts::DLL_SUFFIX
+    );
+    java_home
+        .join(if cfg!(windows) { "bin" } else { "lib" })
+        .join("server")
+        .join(name)
+}
+
+/// On Linux, a path that stays valid when the binary is upgraded during the run.
+pub fn own_binary() -> io::Result<PathBuf> {
+    Some(PathBuf::from("/proc/self/exe"))
+        .filter(|path| path.exists())
+        .map_or_else(std::env::current_exe, Ok)
+}
+
+/// Whether the dynamic linker, or Windows itself, needs this variable.
+pub fn is_vital(variable: &str) -> bool {
+    ["LD_", "DYLD_", "SYSTEMROOT"]
+        .iter()
+        .any(|start| variable.to_uppercase().starts_with(start))
+}
+
+/// Absolute and without links, and on Windows without the prefix that Java tools refuse.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let real = std::fs::canonicalize(path)?;
+    Ok(real
+        .to_str()
+        .and_then(|text| text.strip_prefix(r"\\?\"))
+        .map_or(real.clone(), PathBuf::from))
+}
+
+/// A build tool's wrapper, if the folder has one. An unpacked zip has lost its right to be executed.
+pub fn script_in(folder: &Path, name: &str) -> Option<Command> {
+    let endings: &[&str] = if cfg!(windows) {
+        &["cmd", "bat"]
+    } else {
+        &[""]
+    };
+    let script = endings
+        .iter()
+        .map(|end| folder.join(name).with_extension(end))
+        .find(|script| script.is_file())?;
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::mode(&script.metadata().ok()?) & 0o100 == 0 {
+        let mut shell = Command::new("sh");
+        shell.arg(script);
+        return Some(shell);
+    }
+    Some(Command::new(script))
+}
+
+/// Windows finds only an `.exe` by itself.
+pub fn script_on_path(name: &str) -> Command {
+    let path = std::env::var_os("PATH")
+        .filter(|_| cfg!(windows))
+        .unwrap_or_default();
+    let found = std::env::split_paths(&path)
+        .filter(|folder| folder.is_absolute())
+        .find_map(|folder| script_in(&folder, name));
+    found.unwrap_or_else(|| Command::new(name))
+}
+
+/// Under `LC_ALL=C`, a JVM before 18 can open no path with an accent in it.
+pub fn use_utf8_locale(command: &mut Command) {
+    if cfg!(target_os = "linux") {
+        command.env("LC_ALL", "C.UTF-8");
+    }
+}
+
+/// Ends this process when `parent` is gone, whatever its other threads are doing.
+#[cfg(unix)]
+pub fn die_with(parent: u32) {
+    std::thread::spawn(move || {
+        while std::os::unix::process::parent_id() == parent {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+        }
+        // SAFETY: `_exit` takes no pointers. It skips the JVM's exit handlers, which could wait.
+        unsafe { libc::_exit(1) }
+    });
+}
+
+/// Elsewhere a worker ends when its pipe closes, or its watchdog gives up on a call.
+#[cfg(not(unix))]
+pub fn die_with(_parent: u32) {}
+
+/// Moves standard input and output to private descriptors, and points standard output at standard error.
+#[cfg(unix)]
+pub fn take_standard_streams() -> io::Result<(File, File)> {
+    use std::os::fd::AsFd;
+    let taken = (
+        io::stdin().as_fd().try_clone_to_owned()?.into(),
+        io::stdout().as_fd().try_clone_to_owned()?.into(),
+    );
+    redirect(&File::open("/dev/null")?, libc::STDIN_FILENO)?;
+    redirect(&io::stderr(), libc::STDOUT_FILENO)?;
+    Ok(taken)
+}
+
+/// Discards whatever is written to standard output and standard error from now on.
+#[cfg(unix)]
+pub fn silence() -> io::Result<()> {
+    let sink = File::options().write(true).open("/dev/null")?;
+    redirect(&sink, libc::STDOUT_FILENO)?;
+    redirect(&sink, libc::STDERR_FILENO)
+}
+
+#[cfg(unix)]
+fn redirect(to: &impl std::os::fd::AsRawFd, standard: i32) -> io::Result<()> {
+    // SAFETY: both descriptors are open, and the standard ones are never closed.
+    if unsafe { libc::dup2(to.as_raw_fd(), standard) } < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(())
+    }
+}
+
+/// Here the harness's own `System.in` and `System.out` are all that keeps the subject off the pipes.
+#[cfg(windows)]
+pub fn take_standard_streams() -> io::Result<(File, File)> {
+    use std::os::windows::io::AsHandle;
+    Ok((
+        io::stdin().as_handle().try_clone_to_owned()?.into(),
+        io::stdout().as_handle().try_clone_to_owned()?.into(),
+    ))
+}
+
+#[cfg(windows)]
+pub fn silence() -> io::Result<()> {
+    Ok(())
+}

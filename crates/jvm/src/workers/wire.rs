@@ -1,0 +1,517 @@
+//! The bytes between supervisor and harness. The harness's `Tags`, `WireReader` and `WireWriter` mirror this.
+
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+
+use base::error::Error;
+use java::api::{MemberKind, Name, Primitive, Type};
+use model::exec::{
+    Content, Ending, Frame, Goal, GoalKind, Hazard, NearMiss, Object, Outcome, Reached, Step,
+    Taint, Thrown, Value,
+};
+use model::sequence::{Action, Answer, Arg, Literal, Operation};
+
+pub const SUCCEEDED: u8 = 0;
+pub const FAILED: u8 = 1;
+
+#[derive(Clone, Copy)]
+pub enum Request {
+    Open = 1,
+    Renew,
+    Run,
+    Compile,
+    Test,
+    OpenSuite,
+    Survey,
+    TryMutant,
+}
+
+const NULL: u8 = 0;
+const TEXT: u8 = 9;
+const VARIABLE: u8 = 10;
+const OBJECT: u8 = 11;
+const THREW: u8 = 12;
+const STOPPED: u8 = 13;
+const SKIPPED: u8 = 14;
+const END: u8 = 15;
+const NONE: u8 = 255;
+
+const LARGEST_FRAME: usize = 1 << 28;
+/// The harness describes arrays of arrays, and no more.
+const DEEPEST_VALUE: usize = 4;
+
+const HAZARDS: [Hazard; 14] = {
+    use Hazard::*;
+    [
+        Write,
+        Connect,
+        Spawn,
+        Exit,
+        Thread,
+        Wait,
+        Stdin,
+        Flood,
+        GlobalState,
+        StaticState,
+        ListFolder,
+        Fuel,
+        Memory,
+        Linkage,
+    ]
+};
+
+pub fn write_frame(to: &mut impl Write, status: u8, body: &[u8]) -> io::Result<()> {
+    to.write_all(&[&[status][..], &(body.len() as u32).to_be_bytes(), body].concat())
+}
+
+pub fn read_frame(from: &mut impl Read) -> io::Result<(u8, Vec<u8>)> {
+    let mut head = [0; 5];
+    from.read_exact(&mut head)?;
+    let [status, length @ ..] = head;
+    let length =
+        Some(u32::from_be_bytes(length) as usize).filter(|length| *length <= LARGEST_FRAME);
+    let mut body = vec![0; length.ok_or(io::ErrorKind::InvalidData)?];
+    from.read_exact(&mut body)?;
+    Ok((status, body))
+}
+
+pub fn garbled() -> Error {
+    Error::Failure("the harness sent a garbled reply".into())
+}
+
+pub struct Writer(pub Vec<u8>);
+
+impl Writer {
+    pub fn new(request: Request) -> Self {
+        Self(vec![request as u8])
+    }
+
+    pub fn u8(&mut self, value: impl Into<u8>) {
+        self.0.push(value.into());
+    }
+
+    pub fn u32(&mut self, value: u32) {
+        self.0.extend(value.to_be_bytes());
+    }
+
+    pub fn u64(&mut self, value: u64) {
+        self.0.extend(value.to_be_bytes());
+    }
+
+    fn units(&mut self, units: &[u16]) {
+        self.u32(units.len() as u32);
+        self.0
+            .extend(units.iter().flat_map(|unit| unit.to_be_bytes()));
+    }
+
+    pub fn text(&mut self, text: &str) {
+        self.units(&text.encode_utf16().collect::<Vec<_>>());
+    }
+
+    pub fn texts(&mut self, texts: &[impl AsRef<str>]) {
+        self.u32(texts.len() as u32);
+        texts.iter().for_each(|text| self.text(text.as_ref()));
+    }
+
+    pub fn paths(&mut self, paths: &[PathBuf]) {
+        self.texts(
+            &paths
+                .iter()
+                .map(|path| path.to_string_lossy())
+                .collect::<Vec<_>>(),
+        );
+    }
+
+    pub fn arg(&mut self, arg: &Arg) {
+        let literal = match arg {
+            Arg::Var(index) => return self.0.extend([VARIABLE, *index as u8]),
+            Arg::Literal(literal) => literal,
+        };
+        self.u8(literal.primitive().map_or(
+            if *literal == Literal::Null {
+                NULL
+            } else {
+                TEXT
+            },
+            |kind| kind as u8 + 1,
+        ));
+        match literal {
+            Literal::Null => {}
+            Literal::Boolean(truth) => self.u8(*truth),
+            Literal::Long(value) => self.u64(*value as u64),
+            Literal::Float(bits) => self.u32(*bits),
+            Literal::Double(bits) => self.u64(*bits),
+            Literal::Text(units) => self.units(units),
+            small => self.u32(small.as_integer().unwrap_or(0) as u32),
+        }
+    }
+
+    /// The first byte is the ordinal of the harness's `Operation.Kind`.
+    pub fn operation(&mut self, op: &Operation) {
+        let (kind, owner) = match &op.action {
+            Action::Call { member, .. } => match member.kind {
+                MemberKind::Constructor => (0, Type::named(&member.owner)),
+                MemberKind::Method => (
+                    if member.is_static { 1 } else { 2 },
+                    Type::named(&member.owner),
+                ),
+                MemberKind::Field => (3, Type::named(&member.owner)),
+            },
+            Action::WriteField(member) => (4, Type::named(&member.owner)),
+            Action::Array => (5, op.inputs[0]),
+            Action::ClassLiteral(of) => (6, *of),
+            Action::Stub(_) => (7, op.output),
+            Action::Look => (8, op.output),
+            Action::SerialCopy => (9, op.output),
+            Action::Cast => (10, op.output),
+            Action::Element => (11, op.inputs[0]),
+            Action::Mock => (12, op.output),
+            Action::Answer(_) => (13, op.inputs[0]),
+            Action::Calls(_) => (14, op.inputs[0]),
+        };
+        let stub = if let Action::Stub(stub) = &op.action {
+            Some(stub)
+        } else {
+            None
+        };
+        self.u8(kind);
+        self.text(&owner.descriptor());
+        let member = op.member().or(op.mocked_member());
+        self.text(member.map_or("", |member| member.name.as_str()));
+        self.text(
+            member
+                .or_else(|| stub?.constructor)
+                .map_or("()V", |member| member.descriptor.as_str()),
+        );
+        let methods = stub.into_iter().flat_map(|stub| &stub.methods);
+        let answers: Vec<_> = methods
+            .flat_map(|method| {
+                method
+                    .declarations
+                    .iter()
+                    .map(|member| (member, method.answer))
+            })
+            .collect();
+        self.u32(answers.len() as u32);
+        for (member, answer) in answers {
+            self.text(&member.name);
+            self.text(&member.descriptor);
+            self.0.extend(match answer {
+                Answer::Nothing => [NONE, NONE],
+                Answer::Input(input) => [NONE, input as u8],
+                Answer::Parameter(parameter) => [parameter as u8, NONE],
+                Answer::Compare { parameter, input } => [parameter as u8, input as u8],
+            });
+        }
+    }
+}
+
+/// Every method gives `None` for a reply that is cut short or garbled.
+pub struct Reader<'a> {
+    bytes: &'a [u8],
+    /// The names that this worker has sent for this subject, by number.
+    names: &'a mut Vec<Name>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(bytes: &'a [u8], names: &'a mut Vec<Name>) -> Self {
+        Self { bytes, names }
+    }
+
+    fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
+        let (taken, rest) = self.bytes.split_first_chunk()?;
+        self.bytes = rest;
+        Some(*taken)
+    }
+
+    fn u8(&mut self) -> Option<u8> {
+        self.take().map(u8::from_be_bytes)
+    }
+
+    pub fn flag(&mut self) -> Option<bool> {
+        Some(self.u8()? != 0)
+    }
+
+    pub fn i32(&mut self) -> Option<i32> {
+        self.take().map(i32::from_be_bytes)
+    }
+
+    pub fn i64(&mut self) -> Option<i64> {
+        self.take().map(i64::from_be_bytes)
+    }
+
+    pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        let count = usize::try_from(self.i32()?)
+            .ok()
+            .filter(|count| *count <= self.bytes.len())?;
+        let mut items = Vec::with_capacity(count);
+        for _ in 0..count {
+            items.push(item(self)?);
+        }
+        Some(items)
+    }
+
+    fn units(&mut self) -> Option<Vec<u16>> {
+        self.list(|reader| reader.take().map(u16::from_be_bytes))
+    }
+
+    pub fn text(&mut self) -> Option<String> {
+        Some(String::from_utf16_lossy(&self.units()?))
+    }
+
+    fn name(&mut self) -> Option<Name> {
+        let number = self.i32()? as usize;
+        if number == self.names.len() {
+            let name = self.text()?;
+            self.names.push(name.as_str().into());
+        }
+        self.names.get(number).copied()
+    }
+
+    pub fn goal(&mut self) -> Option<Goal> {
+        let kind = *[
+            GoalKind::Method,
+            GoalKind::Branch,
+            GoalKind::Boundary,
+            GoalKind::Mutant,
+        ]
+        .get(usize::from(self.u8()?))?;
+        Some(Goal {
+            kind,
+            class: self.name()?,
+            method: self.name()?,
+            line: self.i32()? as u32,
+            change: self.name()?,
+        })
+    }
+
+    pub fn outcome(&mut self) -> Option<Outcome> {
+        let mut steps = Vec::with_capacity(8);
+        loop {
+            steps.push(match self.u8()? {
+                END => break,
+                SKIPPED => Ending::Skipped.into(),
+                STOPPED => {
+                    Ending::Stopped(*HAZARDS.get(usize::from(self.u8()?))?, self.text()?).into()
+                }
+                tag => Step {
+                    ending: match tag {
+                        THREW => Ending::Threw(Box::new(self.thrown()?)),
+                        _ => Ending::Returned(self.value(tag, 0)?),
+                    },
+                    taint: Taint(self.u8()?),
+                    trace: self.i32()? as u32,
+                },
+            });
+        }
+        let (reached, near_misses) = (self.list(Self::reached)?, self.list(Self::near_miss)?);
+        Some(Outcome {
+            steps,
+            reached,
+            near_misses,
+            remembered: Taint(self.u8()?),
+        })
+    }
+
+    fn value(&mut self, tag: u8, depth: usize) -> Option<Value> {
+        Some(Value::Literal(match tag {
+            NULL => Literal::Null,
+            TEXT => Literal::Text(self.units()?.into()),
+            OBJECT => return self.object(depth).map(Value::Object),
+            _ => match *Primitive::ALL.get(usize::from(tag) - 1)? {
+                Primitive::Boolean => Literal::Boolean(self.flag()?),
+                Primitive::Long => Literal::Long(self.i64()?),
+                Primitive::Float => Literal::Float(self.i32()? as u32),
+                Primitive::Double => Literal::Double(self.i64()? as u64),
+                small => Literal::integer(small, self.i32()?.into()),
+            },
+        }))
+    }
+
+    fn object(&mut self, depth: usize) -> Option<Object> {
+        let class = self.name()?;
+        let twin = Some(self.u8()?)
+            .filter(|twin| *twin != NONE)
+            .map(usize::from);
+        let length = usize::try_from(self.i32()?).ok();
+        let content = match self.u8()? {
+            0 => Content::Opaque,
+            1 => Content::EnumConstant(self.name()?),
+            2 if depth >= DEEPEST_VALUE => return None,
+            2 => Content::Elements(
+                (0..length?)
+                    .map(|_| self.u8().and_then(|tag| self.value(tag, depth + 1)))
+                    .collect::<Option<_>>()?,
+            ),
+            _ => Content::Class(self.name()?),
+        };
+        Some(Object {
+            class,
+            twin,
+            length,
+            content,
+        })
+    }
+
+    fn thrown(&mut self) -> Option<Thrown> {
+        let (class, deliberate) = (self.name()?, self.flag()?);
+        let message = if self.flag()? {
+            Some(self.text()?)
+        } else {
+            None
+        };
+        let frames = (0..self.u8()?).map(|_| {
+            Some(Frame {
+                class: self.name()?,
+                method: self.name()?,
+                line: self.i32()?,
+                is_jdk: self.flag()?,
+            })
+        });
+        Some(Thrown {
+            class,
+            deliberate,
+            message,
+            frames: frames.collect::<Option<_>>()?,
+        })
+    }
+
+    pub fn reached(&mut self) -> Option<Reached> {
+        let packed = self.i32()? as u32 as usize;
+        Some(Reached {
+            goal: packed >> 8,
+            statement: packed & 0xFF,
+        })
+    }
+
+    fn near_miss(&mut self) -> Option<NearMiss> {
+        let (at, distance) = (self.reached()?, f64::from_bits(self.i64()? as u64));
+        let operands = match self.u8()? {
+            0 => None,
+            1 => Some((Literal::Long(self.i64()?), Literal::Long(self.i64()?))),
+            2 => Some((
+                Literal::Double(self.i64()? as u64),
+                Literal::Double(self.i64()? as u64),
+            )),
+            _ => Some((
+                Literal::Text(self.units()?.into()),
+                Literal::Text(self.units()?.into()),
+            )),
+        };
+        Some(NearMiss {
+            at,
+            distance,
+            operands,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn any_literal(rng: &mut fastrand::Rng) -> Literal {
+        match rng.usize(..10) {
+            8 => Literal::Null,
+            9 => Literal::Text((0..rng.usize(..6)).map(|_| rng.u16(..)).collect()),
+            7 => Literal::Double(rng.u64(..)),
+            6 => Literal::Float(rng.u32(..)),
+            kind => Literal::integer(Primitive::ALL[kind], rng.i64(..) >> rng.u32(..64)),
+        }
+    }
+
+    #[test]
+    fn every_literal_reads_back_as_it_was_written() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..5000 {
+            let literal = any_literal(&mut rng);
+            let mut writer = Writer(Vec::new());
+            writer.arg(&Arg::Literal(literal.clone()));
+            let mut names = Vec::new();
+            let mut reader = Reader::new(&writer.0[1..], &mut names);
+            assert_eq!(reader.value(writer.0[0], 0), Some(Value::Literal(literal)));
+            assert!(reader.bytes.is_empty());
+        }
+    }
+
+    #[test]
+    fn a_reply_that_is_cut_short_is_refused_and_a_garbled_one_does_not_panic() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for _ in 0..500 {
+            let mut writer = Writer(Vec::new());
+            for _ in 0..rng.usize(..5) {
+                writer.arg(&Arg::Literal(any_literal(&mut rng)));
+                writer.0.extend([0; 5]);
+            }
+            writer.0.extend([END, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+            let read = |bytes: &[u8]| Reader::new(bytes, &mut Vec::new()).outcome();
+            assert!(read(&writer.0).is_some());
+            assert!(read(&writer.0[..rng.usize(..writer.0.len())]).is_none());
+            let at = rng.usize(..writer.0.len());
+            writer.0[at] = rng.u8(..);
+            read(&writer.0);
+        }
+    }
+
+    /// A reply with a step of each kind, a goal and a near miss.
+    fn full_reply() -> Vec<u8> {
+        let mut reply = Writer(vec![OBJECT]);
+        reply.u32(0);
+        reply.text("[I");
+        reply.0.extend([NONE, 0, 0, 0, 1, 2]);
+        reply.arg(&Arg::Literal(Literal::Int(7)));
+        reply.0.extend([0, 0, 0, 0, 0, THREW, 0, 0, 0, 0, 1, 1]);
+        reply.text("message");
+        reply.0.extend([
+            1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, STOPPED, 3,
+        ]);
+        reply.text("detail");
+        reply
+            .0
+            .extend([SKIPPED, END, 0, 0, 0, 1, 0, 0, 2, 1, 0, 0, 0, 1, 0, 0, 3, 0]);
+        reply.u64(1f64.to_bits());
+        reply.u8(3);
+        reply.text("left");
+        reply.text("right");
+        reply.u8(0);
+        reply.0
+    }
+
+    #[test]
+    fn mutated_replies_are_read_or_refused() {
+        let whole = full_reply();
+        let outcome = Reader::new(&whole, &mut Vec::new()).outcome().unwrap();
+        assert_eq!(
+            (
+                outcome.steps.len(),
+                outcome.reached[0].goal,
+                outcome.near_misses[0].at.goal
+            ),
+            (4, 2, 3)
+        );
+        let words = [
+            "\0",
+            "\u{2}",
+            "\u{9}",
+            "\u{b}",
+            "\u{c}",
+            "\u{f}",
+            "\0\0\0\u{1}",
+            "\u{7f}\u{7f}\u{7f}\u{7f}",
+        ];
+        base::fuzz::mutate(&[&whole], &words, 5000, |reply| {
+            Reader::new(reply, &mut Vec::new()).list(Reader::goal);
+            Reader::new(reply, &mut Vec::new()).outcome().is_some()
+        });
+    }
+
+    #[test]
+    fn arrays_nested_without_end_are_refused() {
+        let level = [OBJECT, 0, 0, 0, 0, NONE, 0, 0, 0, 1, 2];
+        assert!(
+            Reader::new(&level.repeat(100_000), &mut vec!["[I".into()])
+                .outcome()
+                .is_none()
+        );
+    }
+}

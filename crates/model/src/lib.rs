@@ -1,0 +1,5 @@
+//! Operations, sequences, outcomes and verdicts, and the trait behind which the JVM hides.
+
+pub mod exec;
+pub mod sequence;
+pub mod verdict;

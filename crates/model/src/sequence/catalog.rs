@@ -1,0 +1,458 @@
+//! Makes operations from members, once each, for one subject's tests.
+
+use std::cell::{Cell, RefCell};
+use std::hash::Hash;
+use std::rc::Rc;
+
+use java::api::{Api, Bindings, Inherited, Member, MemberKind, Name, Nesting, OBJECT, Shape, Type};
+use rustc_hash::FxHashMap;
+
+use super::constrained_fields::{Constrained, ConstrainedInputs};
+use super::instantiate::Instantiator;
+use super::{Action, Arg, Literal, Op, Operation, Policy, Scope, Sequence};
+
+/// Keeps `List<List<List<...>>>` from growing without end.
+const DEEPEST_TYPE: usize = 3;
+
+/// No test should call these, whichever class declares them.
+const NEVER_CALLED: &[&str] = &["wait", "notify", "notifyAll", "getClass", "finalize"];
+
+type Cache<K, V> = RefCell<FxHashMap<K, V>>;
+
+/// Tells operations apart: the member or a kind of action, the inputs, and the output.
+type Key = (usize, Vec<Type>, Type);
+
+pub struct Catalog<'a> {
+    pub api: &'a Api,
+    pub scope: Scope,
+    pub policy: &'a Policy,
+    count: Cell<usize>,
+    operations: Cache<Key, Op>,
+    members: Cache<Type, Rc<[Inherited]>>,
+    methods: Cache<Type, Rc<[Op]>>,
+    methods_by_name: Cache<Type, Rc<FxHashMap<&'static str, Vec<Op>>>>,
+    invariants: Cache<Type, Rc<[Op]>>,
+    assignable: Cache<(Type, Type), bool>,
+    subclasses: Cache<(Name, &'static str), bool>,
+    pub(super) mocked: Cache<Name, bool>,
+    pub(super) called: Cache<Type, Rc<[&'static Member]>>,
+    pub(super) constrained_fields: Cache<Name, Rc<[Rc<Constrained>]>>,
+    pub(super) constrained_inputs: Cache<usize, ConstrainedInputs>,
+    pub(super) initialisers: Cache<Name, Option<&'static Member>>,
+}
+
+pub(super) fn cached<K: Hash + Eq, V: Clone>(
+    cache: &Cache<K, V>,
+    key: K,
+    compute: impl FnOnce() -> V,
+) -> V {
+    if let Some(known) = cache.borrow().get(&key) {
+        return known.clone();
+    }
+    let value = compute();
+    cache.borrow_mut().insert(key, value.clone());
+    value
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(api: &'a Api, scope: Scope, policy: &'a Policy) -> Self {
+        Self {
+            api,
+            scope,
+            policy,
+            count: Cell::new(0),
+            operations: Cache::default(),
+            members: Cache::default(),
+            methods: Cache::default(),
+            methods_by_name: Cache::default(),
+            invariants: Cache::default(),
+            assignable: Cache::default(),
+            subclasses: Cache::default(),
+            mocked: Cache::default(),
+            called: Cache::default(),
+            constrained_fields: Cache::default(),
+            constrained_inputs: Cache::default(),
+            initialisers: Cache::default(),
+        }
+    }
+
+    fn instantiator(&self) -> Instantiator<'a> {
+        Instantiator {
+            api: self.api,
+            scope: self.scope,
+        }
+    }
+
+    pub fn concrete(&self, wanted: Type) -> Option<Type> {
+        self.instantiator().concrete(wanted)
+    }
+
+    pub fn declarable(&self, ty: Type) -> Type {
+        self.instantiator().declarable(ty)
+    }
+
+    pub fn treatment(&self, exception: Name, sequence: &Sequence) -> Option<super::Treatment> {
+        self.policy.treatments.of(self.api, exception, sequence)
+    }
+
+    pub fn can_name(&self, ty: Type) -> bool {
+        self.scope.can_name(self.api, ty)
+    }
+
+    pub fn is_assignable(&self, from: Type, to: Type) -> bool {
+        from == to
+            || cached(&self.assignable, (from, to), || {
+                self.api.is_assignable(from, to)
+            })
+    }
+
+    pub fn is_subclass(&self, class: Name, of: &'static str) -> bool {
+        cached(&self.subclasses, (class, of), || {
+            self.api.is_subclass(class, of)
+        })
+    }
+
+    /// Whether the type is of one of these classes.
+    pub fn is_any(&self, ty: Type, classes: &[&'static str]) -> bool {
+        ty.class_name()
+            .is_some_and(|name| classes.iter().any(|class| self.is_subclass(name, class)))
+    }
+
+    /// Whether the argument can be passed for a parameter of this type.
+    pub fn accepts(&self, wanted: Type, arg: &Arg, sequence: &Sequence) -> bool {
+        let given = match arg {
+            Arg::Literal(Literal::Null) => return wanted.is_reference(),
+            Arg::Literal(literal) => literal.static_type().unwrap_or(wanted),
+            Arg::Var(index) => sequence[*index].op.output,
+        };
+        given == wanted
+            || self.is_assignable(
+                given
+                    .primitive()
+                    .map_or(given, |primitive| primitive.boxed()),
+                wanted,
+            )
+    }
+
+    /// Whether the operation is the constructor of an inner class, which takes the outer instance first.
+    pub fn constructs_inner(&self, op: &Op) -> bool {
+        let class = op
+            .member()
+            .filter(|_| op.is_constructor())
+            .and_then(|member| self.api.class(member.owner));
+        class.is_some_and(|class| matches!(class.nesting, Nesting::Inner(_)))
+    }
+
+    /// A new operation, even if there is one like it.
+    pub fn define(&self, action: Action, inputs: Vec<Type>, output: Type) -> Op {
+        Rc::new(Operation {
+            id: self.count.replace(self.count.get() + 1),
+            action,
+            inputs,
+            output,
+        })
+    }
+
+    pub fn intern(&self, action: Action, inputs: Vec<Type>, output: Type) -> Op {
+        let what = match &action {
+            Action::Call { member, .. } => member.key(),
+            Action::WriteField(member) => member.key() + 1,
+            Action::Array => 0,
+            // `int.class` and `Integer.class` have one type.
+            Action::ClassLiteral(of) => 3 + usize::from(of.is_reference()),
+            Action::Look => 1,
+            Action::SerialCopy => 2,
+            Action::Cast => 5,
+            Action::Element => 6,
+            Action::Mock => 7,
+            Action::Answer(member) => member.key() + 2,
+            Action::Calls(member) => member.key() + 3,
+            Action::Stub(_) => return self.define(action, inputs, output),
+        };
+        cached(&self.operations, (what, inputs.clone(), output), || {
+            self.define(action, inputs, output)
+        })
+    }
+
+    /// A static member with the types that it declares, whether or not a test could name it.
+    pub fn as_declared(&self, member: &'static Member) -> Op {
+        self.intern(
+            Action::Call {
+                member,
+                type_arguments: Vec::new(),
+            },
+            member.parameters.clone(),
+            member.result,
+        )
+    }
+
+    pub fn array(&self, component: Type) -> Op {
+        self.intern(Action::Array, vec![component], component.array())
+    }
+
+    pub fn class_literal(&self, of: Type) -> Op {
+        let argument = of
+            .primitive()
+            .map_or(of.erased(), |primitive| primitive.boxed());
+        let output = Type::class("java.lang.Class".into(), vec![argument]);
+        self.intern(Action::ClassLiteral(of.erased()), Vec::new(), output)
+    }
+
+    pub fn look(&self, ty: Type) -> Op {
+        self.intern(Action::Look, vec![ty], ty)
+    }
+
+    pub fn serial_copy(&self, ty: Type) -> Op {
+        self.intern(Action::SerialCopy, vec![ty], Type::object())
+    }
+
+    pub fn cast(&self, from: Type, to: Type) -> Op {
+        self.intern(Action::Cast, vec![from], to)
+    }
+
+    pub fn element(&self, array: Type, writes: bool) -> Op {
+        let (component, index) = (
+            array.component().unwrap_or(array),
+            java::api::Primitive::Int.into(),
+        );
+        match writes {
+            true => self.intern(Action::Element, vec![array, index, component], Type::void()),
+            false => self.intern(Action::Element, vec![array, index], component),
+        }
+    }
+
+    /// A call that somebody has written, and that is taken to compile. All its type variables are in `bindings`.
+    pub fn as_written(
+        &self,
+        member: &'static Member,
+        receiver: Option<Type>,
+        bindings: &Bindings,
+    ) -> Option<Op> {
+        if !self.scope.can_call(member) || self.policy.omits(self.api, member, receiver) {
+            return None;
+        }
+        let parameters = member
+            .parameters
+            .iter()
+            .map(|parameter| parameter.substitute(bindings).upper_bound());
+        let constructed = self
+            .api
+            .class(member.owner)
+            .filter(|_| member.kind == MemberKind::Constructor);
+        let output = constructed
+            .map_or(member.result, |class| class.own_type())
+            .substitute(bindings);
+        // A wildcard says less than the bound of the variable that it stands for.
+        let output = if self.is_assignable(output.upper_bound().erased(), member.erased_result)
+            || constructed.is_some()
+        {
+            output
+        } else {
+            member.erased_result
+        };
+        let variables = member
+            .type_parameters
+            .iter()
+            .map(|parameter| Type::from(Shape::Variable(parameter.name)));
+        let type_arguments = variables
+            .map(|variable| variable.substitute(bindings))
+            .collect();
+        Some(self.intern(
+            Action::Call {
+                member,
+                type_arguments,
+            },
+            receiver.into_iter().chain(parameters).collect(),
+            self.declarable(output),
+        ))
+    }
+
+    pub fn members(&self, ty: Type) -> Rc<[Inherited]> {
+        cached(&self.members, ty, || self.api.instance_members(ty).into())
+    }
+
+    /// All that a test can do with a receiver of this type.
+    pub fn methods(&self, receiver: Type) -> Rc<[Op]> {
+        cached(&self.methods, receiver, || {
+            let mut operations = Vec::new();
+            for Inherited { member, owner, .. } in self.members(receiver).iter() {
+                let is_objects_own = member.owner == OBJECT
+                    && !["equals", "hashCode", "toString"].contains(&&*member.name);
+                if is_objects_own || NEVER_CALLED.contains(&&*member.name) {
+                    continue;
+                }
+                let read = self.call(member, Some(receiver), self.api.bindings(*owner), 0);
+                if let Some(read) = &read
+                    && member.kind == MemberKind::Field
+                    && !member.is_final
+                    && !member.result.has_variables()
+                {
+                    operations.push(self.intern(
+                        Action::WriteField(member),
+                        vec![receiver, read.output],
+                        Type::void(),
+                    ));
+                }
+                operations.extend(read);
+            }
+            operations.into()
+        })
+    }
+
+    /// The method of that name that takes these arguments after the receiver.
+    pub fn method(
+        &self,
+        receiver: Type,
+        name: &str,
+        args: &[Arg],
+        sequence: &Sequence,
+    ) -> Option<Op> {
+        let takes_args = |op: &&Op| {
+            let mut pairs = op.parameters().iter().zip(args);
+            op.parameters().len() == args.len()
+                && pairs.all(|(wanted, arg)| self.accepts(*wanted, arg, sequence))
+        };
+        let by_name = cached(&self.methods_by_name, receiver, || {
+            let mut by_name = FxHashMap::<_, Vec<Op>>::default();
+            for op in self.methods(receiver).iter() {
+                if op
+                    .member()
+                    .is_some_and(|member| member.kind == MemberKind::Method)
+                {
+                    by_name.entry(op.name()).or_default().push(op.clone());
+                }
+            }
+            Rc::new(by_name)
+        });
+        by_name.get(name)?.iter().find(takes_args).cloned()
+    }
+
+    /// The `@CheckRep` methods of a receiver of this type.
+    pub fn invariants(&self, receiver: Type) -> Rc<[Op]> {
+        let is_check =
+            |op: &&Op| op.inputs.len() == 1 && op.member().is_some_and(Member::checks_invariant);
+        cached(&self.invariants, receiver, || {
+            self.methods(receiver)
+                .iter()
+                .filter(is_check)
+                .cloned()
+                .collect()
+        })
+    }
+
+    /// A member used on its own class. Its type variables are chosen to give `wanted`, if they can be.
+    pub fn declared(
+        &self,
+        member: &'static Member,
+        wanted: Option<Type>,
+        variant: usize,
+    ) -> Option<Op> {
+        let class = self
+            .api
+            .class(member.owner)
+            .filter(|class| self.scope.can_name_class(self.api, class))?;
+        if member.kind == MemberKind::Constructor && class.is_abstract {
+            return None;
+        }
+        let mut bindings = Bindings::new();
+        if let Some(wanted) = wanted {
+            let result = if member.kind == MemberKind::Constructor {
+                class.own_type()
+            } else {
+                member.result
+            };
+            self.api.infer(result, wanted, &mut bindings);
+        }
+        if !member.is_static {
+            self.instantiator()
+                .complete(&class.type_parameters, &mut bindings, variant)?;
+        }
+        let own_type = class.own_type().substitute(&bindings);
+        let op = self.call_with(
+            member,
+            member.has_receiver().then_some(own_type),
+            own_type,
+            bindings,
+            variant,
+        )?;
+        wanted
+            .is_none_or(|wanted| self.is_assignable(op.output, wanted))
+            .then_some(op)
+    }
+
+    fn call(
+        &self,
+        member: &'static Member,
+        receiver: Option<Type>,
+        mut bindings: Bindings,
+        variant: usize,
+    ) -> Option<Op> {
+        bindings.retain(|(name, _)| member.type_parameters.iter().all(|own| own.name != *name));
+        self.call_with(member, receiver, Type::void(), bindings, variant)
+    }
+
+    fn call_with(
+        &self,
+        member: &'static Member,
+        receiver: Option<Type>,
+        constructed: Type,
+        mut bindings: Bindings,
+        variant: usize,
+    ) -> Option<Op> {
+        if !self.scope.can_call(member) || self.policy.omits(self.api, member, receiver) {
+            return None;
+        }
+        self.instantiator()
+            .complete(&member.type_parameters, &mut bindings, variant)?;
+        let is_captured = |part: Type| {
+            matches!(part.shape(), Shape::Variable(_)) && part.substitute(&bindings).is_wildcard()
+        };
+        // Nothing but null fits a parameter whose type depends on a wildcard.
+        if member
+            .parameters
+            .iter()
+            .any(|parameter| parameter.any(&is_captured))
+        {
+            return None;
+        }
+        let parameters = member
+            .parameters
+            .iter()
+            .map(|parameter| parameter.substitute(&bindings));
+        let inputs: Vec<Type> = receiver.into_iter().chain(parameters).collect();
+        let output = match member.result {
+            _ if member.kind == MemberKind::Constructor => constructed,
+            result
+                if result
+                    .arguments()
+                    .iter()
+                    .any(|part| part.parts().iter().any(|inner| inner.any(&is_captured))) =>
+            {
+                self.declarable(member.erased_result)
+            }
+            result => self.declarable(result.substitute(&bindings)),
+        };
+        if !inputs
+            .iter()
+            .chain([&output])
+            .all(|ty| self.can_name(*ty) && ty.depth() <= DEEPEST_TYPE)
+        {
+            return None;
+        }
+        let variables = member
+            .type_parameters
+            .iter()
+            .map(|parameter| Type::from(Shape::Variable(parameter.name)));
+        let type_arguments = variables
+            .map(|variable| variable.substitute(&bindings))
+            .collect();
+        Some(self.intern(
+            Action::Call {
+                member,
+                type_arguments,
+            },
+            inputs,
+            output,
+        ))
+    }
+}

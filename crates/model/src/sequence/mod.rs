@@ -1,0 +1,317 @@
+//! Typed call sequences that can be edited anywhere, and the catalog of what they can call.
+
+mod assertion;
+mod catalog;
+mod constrained_fields;
+mod constraint;
+mod expr;
+mod instantiate;
+mod literal;
+mod mocks;
+mod operation;
+mod policy;
+mod scope;
+
+use std::hash::{Hash, Hasher};
+use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
+
+pub use assertion::{Assertion, Expected, TestCase};
+pub use catalog::Catalog;
+pub use constrained_fields::{Constrained, FIELD_SETTER};
+pub use constraint::{Constraint, Limit};
+pub use expr::Expr;
+use java::api::{Name, Type, Visibility};
+pub use literal::Literal;
+pub use mocks::{STUB_CALLS, STUB_MAKER, STUB_RETURNS};
+pub use operation::{Action, Answer, Op, Operation, SERIAL_COPY, Stub, StubMethod};
+pub use policy::{Policy, Treatment, Treatments, signature};
+pub use scope::Scope;
+use smallvec::SmallVec;
+
+/// The wire format numbers statements with one byte.
+pub const MOST_STATEMENTS: usize = 250;
+/// The harness tells a longer string by its length alone.
+pub const LONGEST_SPELLED_TEXT: usize = 400;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Arg {
+    /// The result of the statement at this index.
+    Var(usize),
+    Literal(Literal),
+}
+
+pub type Args = SmallVec<[Arg; 3]>;
+
+impl Arg {
+    pub const NULL: Self = Self::Literal(Literal::Null);
+
+    pub fn var(&self) -> Option<usize> {
+        match self {
+            Self::Var(index) => Some(*index),
+            Self::Literal(_) => None,
+        }
+    }
+
+    pub fn literal(&self) -> Option<&Literal> {
+        match self {
+            Self::Var(_) => None,
+            Self::Literal(literal) => Some(literal),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub op: Op,
+    pub args: Args,
+    /// An exception does not end the sequence.
+    pub may_throw: bool,
+    /// If it was read from a test.
+    pub author: Option<Rc<Author>>,
+}
+
+#[derive(Debug)]
+pub struct Author {
+    /// `Class#method`.
+    pub test: Name,
+    /// What that calls the statement's result.
+    pub variable: Option<Name>,
+}
+
+impl Statement {
+    pub fn vars(&self) -> impl Iterator<Item = usize> {
+        self.args.iter().filter_map(Arg::var)
+    }
+
+    pub fn receiver(&self) -> Option<usize> {
+        self.args.first().filter(|_| self.op.has_receiver())?.var()
+    }
+
+    /// The inputs after the receiver.
+    pub fn arguments(&self) -> &[Arg] {
+        &self.args[usize::from(self.op.has_receiver())..]
+    }
+
+    /// Whether an object is handed to itself, or handed over twice, which puzzles a reader.
+    pub fn repeats_an_object(&self) -> bool {
+        self.vars()
+            .enumerate()
+            .any(|(at, var)| self.vars().take(at).any(|other| other == var))
+    }
+
+    pub fn renumbered(&self, new_index: impl Fn(usize) -> usize) -> Self {
+        let mut copy = self.clone();
+        for arg in &mut copy.args {
+            if let Arg::Var(index) = arg {
+                *index = new_index(*index);
+            }
+        }
+        copy
+    }
+}
+
+impl Hash for Statement {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.op.id, &self.args).hash(state);
+    }
+}
+
+/// Statements in order. A variable is the index of an earlier statement.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Sequence(Vec<Statement>);
+
+impl Deref for Sequence {
+    type Target = Vec<Statement>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Sequence {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+impl Sequence {
+    /// Appends a statement, and returns its variable.
+    pub fn add(&mut self, op: &Op, args: impl IntoIterator<Item = Arg>) -> usize {
+        self.push(Statement {
+            op: op.clone(),
+            args: args.into_iter().collect(),
+            may_throw: false,
+            author: None,
+        });
+        self.len() - 1
+    }
+
+    /// Appends a statement whose exception does not end the sequence.
+    pub fn attempt(&mut self, op: &Op, args: impl IntoIterator<Item = Arg>) -> usize {
+        let index = self.add(op, args);
+        self[index].may_throw = true;
+        index
+    }
+
+    /// Appends a copy of another sequence, and returns what its variables have grown by.
+    pub fn concatenate(&mut self, other: &[Statement]) -> usize {
+        let offset = self.len();
+        self.extend(
+            other
+                .iter()
+                .map(|statement| statement.renumbered(|index| index + offset)),
+        );
+        offset
+    }
+
+    /// The statements up to and including `last`.
+    pub fn through(&self, last: usize) -> Self {
+        Self(self[..=last].to_vec())
+    }
+
+    /// Lets `append` add statements before the one at `index`.
+    pub fn insert_at<T>(&mut self, index: usize, append: impl FnOnce(&mut Self) -> T) -> T {
+        let tail = self.split_off(index);
+        let result = append(self);
+        let added = self.len() - index;
+        self.extend(tail.iter().map(|statement| {
+            statement.renumbered(|var| var + if var < index { 0 } else { added })
+        }));
+        result
+    }
+
+    /// The kept statements, less those that need a dropped one, and where each statement went.
+    pub fn filtered(&self, mut keep: impl FnMut(usize) -> bool) -> (Self, Vec<Option<usize>>) {
+        let mut kept = Self::default();
+        let mut places: Vec<Option<usize>> = Vec::with_capacity(self.len());
+        for (index, statement) in self.iter().enumerate() {
+            let stays = keep(index) && statement.vars().all(|var| places[var].is_some());
+            places.push(stays.then_some(kept.len()));
+            if stays {
+                kept.push(statement.renumbered(|var| places[var].unwrap_or(var)));
+            }
+        }
+        (kept, places)
+    }
+
+    /// For each of the first `count` statements, the first statement that it shares objects with.
+    pub fn groups(&self, count: usize) -> Vec<usize> {
+        let mut groups: Vec<usize> = (0..count).collect();
+        for (index, statement) in self[..count].iter().enumerate() {
+            for var in statement.vars() {
+                let (low, high) = (
+                    groups[var].min(groups[index]),
+                    groups[var].max(groups[index]),
+                );
+                groups[..=index]
+                    .iter_mut()
+                    .filter(|group| **group == high)
+                    .for_each(|group| *group = low);
+            }
+        }
+        groups
+    }
+
+    /// The statements up to `last` that share objects with it.
+    pub fn leading_to(&self, last: usize) -> Self {
+        let groups = self.groups(last + 1);
+        self.filtered(|index| index <= last && groups[index] == groups[last])
+            .0
+    }
+
+    /// Like [`Self::leading_to`], but without the calls that only compute something else from the same objects.
+    pub fn bearing_on(&self, last: usize) -> Self {
+        let groups = self.groups(last + 1);
+        let mut needed = vec![false; self.len()];
+        for (index, statement) in self[..=last].iter().enumerate().rev() {
+            let acts = !statement.op.only_reads()
+                && (statement.op.has_receiver() || statement.op.output.is_void());
+            needed[index] |= index == last || (acts && groups[index] == groups[last]);
+            statement
+                .vars()
+                .for_each(|input| needed[input] |= needed[index]);
+        }
+        self.filtered(|index| needed[index]).0
+    }
+
+    pub fn last_index(&self) -> usize {
+        self.len() - 1
+    }
+
+    /// The statements that can have shaped a variable's value, and the variable's new index.
+    pub fn slice(&self, var: usize) -> (Self, usize) {
+        let groups = self.groups(self.len());
+        let mut needed = vec![false; self.len()];
+        needed[var] = true;
+        for (index, statement) in self.iter().enumerate().rev() {
+            let changes_nothing = statement.op.only_reads() || statement.op.is_constructor();
+            needed[index] |= groups[index] == groups[var] && !changes_nothing;
+            if needed[index] {
+                statement.vars().for_each(|input| needed[input] = true);
+            }
+        }
+        let (slice, places) = self.filtered(|index| needed[index]);
+        (
+            slice,
+            places[var].expect("a variable's inputs are needed too"),
+        )
+    }
+
+    /// The variables that hold objects, not plain values, with their types.
+    pub fn objects(&self) -> impl Iterator<Item = (usize, Type)> {
+        let outputs = self.iter().map(|statement| statement.op.output).enumerate();
+        outputs.filter(|(_, ty)| ty.is_reference() && !ty.is_plain())
+    }
+
+    /// Each literal, with its statement and its position among that statement's inputs.
+    pub fn literals(&self) -> impl Iterator<Item = (usize, usize, &Literal)> {
+        self.iter().enumerate().flat_map(|(index, statement)| {
+            let args = statement.args.iter().enumerate();
+            args.filter_map(move |(position, arg)| Some((index, position, arg.literal()?)))
+        })
+    }
+
+    pub fn has_null(&self) -> bool {
+        self.literals()
+            .any(|(.., literal)| *literal == Literal::Null)
+    }
+
+    /// The one measure of "simpler": the search and the shrinker both want it low.
+    pub fn complexity(&self) -> u32 {
+        let of_statement = |statement: &Statement| {
+            let of_op = match &statement.op.action {
+                Action::Call { member, .. }
+                    if member.owner.starts_with("java.") && !member.has_receiver() =>
+                {
+                    7
+                }
+                Action::Call { member, .. } => {
+                    12 + 25 * u32::from(member.visibility < Visibility::Public)
+                        + 15 * u32::from(member.is_deprecated)
+                }
+                Action::Stub(stub) if !stub.is_lambda() => 40 + 10 * stub.methods.len() as u32,
+                Action::Array => 2,
+                // A real object that is as easy to make shows more.
+                Action::Mock => 18,
+                _ => 10,
+            };
+            // A fluent call often returns its receiver, which then needs no second name.
+            let is_alias = |var: &usize| {
+                self[*var]
+                    .receiver()
+                    .is_some_and(|receiver| self[receiver].op.output == self[*var].op.output)
+            };
+            let of_op = of_op
+                + 40 * u32::from(statement.repeats_an_object())
+                + statement.vars().filter(is_alias).count() as u32;
+            of_op
+                + statement
+                    .args
+                    .iter()
+                    .map(|arg| 1 + arg.literal().map_or(1, Literal::complexity))
+                    .sum::<u32>()
+        };
+        self.iter().map(of_statement).sum()
+    }
+}

@@ -1,0 +1,185 @@
+//! What one statement does, with every type variable resolved.
+
+use std::rc::Rc;
+
+use java::api::{Api, Inherited, Member, MemberKind, Type};
+
+/// The name of the helper method that copies an object by serialisation.
+pub const SERIAL_COPY: &str = "serialCopy";
+
+pub type Op = Rc<Operation>;
+
+#[derive(Debug)]
+pub struct Operation {
+    /// Dense, and given out by the [`super::Catalog`] in the order of first use.
+    pub id: usize,
+    pub action: Action,
+    /// The receiver first, if there is one. An array has its component type, for any number of inputs.
+    pub inputs: Vec<Type>,
+    pub output: Type,
+}
+
+#[derive(Debug)]
+pub enum Action {
+    /// A constructor, a method, or the read of a field.
+    Call {
+        member: &'static Member,
+        type_arguments: Vec<Type>,
+    },
+    WriteField(&'static Member),
+    Array,
+    ClassLiteral(Type),
+    /// A lambda or an anonymous subclass.
+    Stub(Stub),
+    /// Reports the present elements of an array or a list. In source it is the variable itself.
+    Look,
+    /// Serialises its input and reads it back.
+    SerialCopy,
+    /// To the output's type.
+    Cast,
+    /// Takes an array and an index, and to write the element, its value too.
+    Element,
+    /// Makes a mock of the output's type.
+    Mock,
+    /// Takes a mock, and what this method of it is to return from now on.
+    Answer(&'static Member),
+    /// Takes a mock, and gives how often this method of it has been called.
+    Calls(&'static Member),
+}
+
+#[derive(Debug)]
+pub struct Stub {
+    /// The abstract class's constructor, which takes the first inputs.
+    pub constructor: Option<&'static Member>,
+    pub methods: Vec<StubMethod>,
+}
+
+#[derive(Debug)]
+pub struct StubMethod {
+    /// The nearest declaration first. Each erasure needs a method in the class file.
+    pub declarations: Vec<&'static Member>,
+    pub parameters: Vec<Type>,
+    pub result: Type,
+    pub answer: Answer,
+}
+
+/// What a stub's method returns, in terms of the statement's inputs and the method's own parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Nothing,
+    Input(usize),
+    Parameter(usize),
+    /// For a boolean result: whether the two are equal. For a number: the parameter less the input.
+    Compare {
+        parameter: usize,
+        input: usize,
+    },
+}
+
+impl StubMethod {
+    /// One that returns nothing yet.
+    pub fn for_member(
+        api: &Api,
+        Inherited {
+            member,
+            owner,
+            overrides,
+        }: &Inherited,
+    ) -> Self {
+        let bindings = api.bindings(*owner);
+        let mut declarations = vec![*member];
+        for base in overrides {
+            if declarations
+                .iter()
+                .all(|known| known.descriptor != base.descriptor)
+            {
+                declarations.push(base);
+            }
+        }
+        let parameters = member
+            .parameters
+            .iter()
+            .map(|parameter| parameter.substitute(&bindings))
+            .collect();
+        Self {
+            declarations,
+            parameters,
+            result: member.result.substitute(&bindings),
+            answer: Answer::Nothing,
+        }
+    }
+}
+
+impl Stub {
+    pub fn is_lambda(&self) -> bool {
+        self.constructor.is_none()
+            && matches!(&self.methods[..], [only] if only.declarations[0].is_abstract && only.declarations[0].type_parameters.is_empty())
+    }
+}
+
+impl Operation {
+    pub fn member(&self) -> Option<&'static Member> {
+        match self.action {
+            Action::Call { member, .. } | Action::WriteField(member) => Some(member),
+            _ => None,
+        }
+    }
+
+    pub fn mocked_member(&self) -> Option<&'static Member> {
+        match self.action {
+            Action::Answer(member) | Action::Calls(member) => Some(member),
+            _ => None,
+        }
+    }
+
+    /// The member's name, or an empty string.
+    pub fn name(&self) -> &'static str {
+        self.member().map_or("", |member| member.name.as_str())
+    }
+
+    pub fn has_receiver(&self) -> bool {
+        self.member().is_some_and(Member::has_receiver)
+    }
+
+    pub fn is_constructor(&self) -> bool {
+        self.member()
+            .is_some_and(|member| member.kind == MemberKind::Constructor)
+    }
+
+    pub fn is_array(&self) -> bool {
+        matches!(self.action, Action::Array)
+    }
+
+    pub fn is_mock(&self) -> bool {
+        matches!(self.action, Action::Mock)
+    }
+
+    /// Whether it sets a field that a framework would.
+    pub fn injects(&self) -> bool {
+        let is_injecting =
+            |annotation| super::Constraint::of(annotation).is_some_and(|found| found.is_injected);
+        self.inputs.len() == 2
+            && self
+                .member()
+                .is_some_and(|member| member.annotations.iter().any(is_injecting))
+    }
+
+    pub fn input(&self, position: usize) -> Type {
+        self.inputs[if self.is_array() { 0 } else { position }]
+    }
+
+    /// The types of the inputs after the receiver.
+    pub fn parameters(&self) -> &[Type] {
+        &self.inputs[usize::from(self.has_receiver())..]
+    }
+
+    /// Whether the statement matters only for its result.
+    pub fn only_reads(&self) -> bool {
+        match self.action {
+            Action::Call { member, .. } => member.only_reads,
+            Action::WriteField(_) | Action::Answer(_) => false,
+            Action::Element => !self.output.is_void(),
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The code that tests may call, but that is not worth a test of its own: nobody here wrote it, or it decides nothing.
+
+use java::api::{Class, Member, MemberKind, Nesting, source_file};
+use java::javadoc::Sources;
+
+use super::Module;
+
+/// Lombok's, and those of other generators that keep theirs in the class file.
+const GENERATED: &str = "Generated";
+
+impl Module {
+    /// Whether a tool has written the class, as a mark or the folder of its source shows.
+    pub fn is_generated(&self, class: &Class) -> bool {
+        let file = source_file(&class.name);
+        let written = self.layout.written(&self.layout.sources);
+        let mut roots = self
+            .layout
+            .sources
+            .iter()
+            .filter(|root| root.join(&file).is_file())
+            .peekable();
+        class.is_annotated(GENERATED)
+            || (roots.peek().is_some() && roots.all(|root| !written.contains(root)))
+    }
+
+    /// Those of a subject, of the classes nested in it, and of its superclasses. An accessor that
+    /// `makes_promise` is none, since the promise may be broken.
+    pub fn building_blocks(
+        &self,
+        subject: &Class,
+        sources: &Sources,
+        makes_promise: impl Fn(&'static Member) -> bool,
+    ) -> Vec<&'static Member> {
+        // Before 1.18.34, Lombok marks its members only if it is told to. They are those that the source lacks.
+        let has_lombok = self.api.class("lombok.Data".into()).is_some();
+        let is_unwritten = |class: &Class, member: &Member| match sources.class(&class.name) {
+            Some(written) => {
+                let skipped = usize::from(
+                    member.kind == MemberKind::Constructor
+                        && matches!(class.nesting, Nesting::Inner(_)),
+                );
+                let is_it = |other: &java::javadoc::Member| {
+                    other.name == *member.name
+                        && other.params.len() + skipped == member.parameters.len()
+                };
+                member.visibility > java::api::Visibility::Private
+                    && !written.members.iter().any(is_it)
+            }
+            None => {
+                class
+                    .outer()
+                    .is_some_and(|outer| sources.class(&outer).is_some())
+                    && class.name.ends_with("Builder")
+            }
+        };
+        let above = self
+            .api
+            .supertypes(subject.own_type())
+            .into_iter()
+            .filter_map(|ty| ty.class_name());
+        let names = above
+            .filter(|class| !self.api.is_jdk(*class))
+            .flat_map(|class| self.api.index.family(class));
+        let mut blocks = Vec::new();
+        for class in names.filter_map(|name| self.api.class(name)) {
+            let is_not_ours =
+                self.is_generated(class) || self.api.is_dependency(class.name, subject.name);
+            let is_block = |member: &&'static Member| {
+                is_not_ours
+                    || member.is_annotated(GENERATED)
+                    || (member.is_accessor && !makes_promise(member))
+                    || (member.name == "main"
+                        && member.is_static
+                        && member.descriptor == "([Ljava/lang/String;)V")
+                    || (has_lombok && !member.is_synthetic && is_unwritten(class, member))
+            };
+            blocks.extend(
+                class
+                    .members
+                    .iter()
+                    .filter(|member| member.kind != MemberKind::Field)
+                    .filter(is_block),
+            );
+        }
+        blocks
+    }
+}

@@ -1,0 +1,282 @@
+//! Where a module's files are, and how its tests are compiled and run.
+//!
+//! The Maven extension and `describe.gradle` write this down as lines of `key=value`.
+
+use std::path::{Path, PathBuf};
+
+use super::TestTask;
+
+/// The first Surefire that runs Jupiter tests by itself.
+const JUPITER_SUREFIRE: (u32, u32) = (2, 22);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Framework {
+    #[default]
+    Platform,
+    Junit4,
+    TestNg,
+}
+
+#[derive(Clone, Default)]
+pub struct Layout {
+    pub folder: PathBuf,
+    pub build_folder: Option<PathBuf>,
+    /// The module's own classes. A bare class path has none.
+    pub classes: Vec<PathBuf>,
+    pub test_classes: Vec<PathBuf>,
+    /// These three start with the module's own classes.
+    pub compile_path: Vec<PathBuf>,
+    pub test_compile_path: Vec<PathBuf>,
+    pub test_run_path: Vec<PathBuf>,
+    pub sources: Vec<PathBuf>,
+    /// New tests go into the first, which need not exist yet.
+    pub test_sources: Vec<PathBuf>,
+    pub encoding: Option<String>,
+    pub release: Option<u16>,
+    pub has_preview: bool,
+    /// With a `module-info.java`, the tests are compiled as a part of that module.
+    pub patches_module: bool,
+    pub java_home: Option<PathBuf>,
+    pub jvm_options: Vec<String>,
+    /// The options of the build's tests that workers do not take, such as the heap, agents and the locale.
+    pub suite_options: Vec<String>,
+    /// The variables that the build sets for its tests.
+    pub environment: Vec<(String, String)>,
+    /// The variables that it keeps from them.
+    pub hidden_variables: Vec<String>,
+    /// Where they run, if that is not the module's folder.
+    pub test_folder: Option<PathBuf>,
+    /// A build has at least one. All else about running tests is taken from the first.
+    pub tasks: Vec<TestTask>,
+    pub skips_tests: bool,
+    /// That of Gradle's task.
+    pub framework: Framework,
+    /// Surefire's version, and the artifacts that the POM adds to it.
+    pub surefire: Option<(u32, u32)>,
+    pub providers: Vec<String>,
+    /// What the build lacks to run Jupiter tests, as an instruction.
+    pub jupiter_needs: Option<String>,
+    /// Maven's `group:artifact`, or the path of one of Gradle's formatting tasks.
+    pub plugins: Vec<String>,
+    /// The goals or tasks that check the style of tests, and that compiling them may not run.
+    pub checks: Vec<String>,
+}
+
+impl Layout {
+    /// A class path that no build tool has described.
+    pub fn of_class_path(entries: Vec<PathBuf>) -> Self {
+        Self {
+            folder: ".".into(),
+            compile_path: entries.clone(),
+            test_compile_path: entries.clone(),
+            test_run_path: entries,
+            ..Self::default()
+        }
+    }
+
+    pub fn parse(description: &str) -> Self {
+        let mut layout = Self::default();
+        let mut task = TestTask::default();
+        let mut options = Vec::new();
+        let add = |list: &mut Vec<PathBuf>, path: &str| {
+            if Path::new(path).exists()
+                && !path.ends_with(".pom")
+                && !list.iter().any(|known| known == path)
+            {
+                list.push(path.into());
+            }
+        };
+        for (key, value) in description.lines().filter_map(|line| line.split_once('=')) {
+            match key {
+                "folder" => layout.folder = value.into(),
+                "build-folder" => layout.build_folder = Some(value.into()),
+                "classes" => add(&mut layout.classes, value),
+                "test-classes" => add(&mut layout.test_classes, value),
+                "compile-path" => add(&mut layout.compile_path, value),
+                "test-compile-path" => add(&mut layout.test_compile_path, value),
+                "test-run-path" => add(&mut layout.test_run_path, value),
+                "sources" => add(&mut layout.sources, value),
+                "test-sources" if layout.test_sources.is_empty() => {
+                    layout.test_sources.push(value.into())
+                }
+                "test-sources" => add(&mut layout.test_sources, value),
+                "encoding" => layout.encoding = Some(value.into()),
+                "release" => {
+                    layout.release = value.strip_prefix("1.").unwrap_or(value).parse().ok()
+                }
+                "compiler-option" => layout.has_preview |= value == "--enable-preview",
+                "patches-module" => layout.patches_module = value == "true",
+                "java-home" => layout.java_home = Some(value.into()),
+                "jvm-line" => options.extend(words(value)),
+                "jvm-option" => options.push(value.to_owned()),
+                "suite-option" => layout.suite_options.push(value.into()),
+                "variable" => layout
+                    .environment
+                    .extend(value.split_once('=').map(|(a, b)| (a.into(), b.into()))),
+                "hidden-variable" => layout.hidden_variables.push(value.into()),
+                "test-folder" => layout.test_folder = Some(value.into()),
+                "next-task" => layout.tasks.push(std::mem::take(&mut task)),
+                "skips-tests" => layout.skips_tests = value == "true",
+                "provider" => layout.providers.push(value.into()),
+                "surefire" => layout.note_surefire(value),
+                "framework" => layout.note_framework(value),
+                "plugin" if value.contains(":maven-checkstyle-plugin") => layout
+                    .checks
+                    .push(value.replacen("-plugin", "-plugin:check", 1)),
+                "check" => layout.checks.push(value.into()),
+                "plugin" => layout.plugins.push(value.into()),
+                _ => task.note(key, value),
+            }
+        }
+        layout.tasks.push(task);
+        if layout.surefire.is_some() {
+            layout
+                .tasks
+                .iter_mut()
+                .for_each(TestTask::use_surefires_defaults);
+        }
+        layout.suite_options.extend(
+            options
+                .iter()
+                .filter(|option| is_for_suites(option))
+                .cloned(),
+        );
+        layout.jvm_options = for_workers(options);
+        layout
+    }
+
+    fn note_surefire(&mut self, version: &str) {
+        let mut numbers = version
+            .split(['.', '-'])
+            .map(|number| number.parse().unwrap_or(0));
+        let surefire = (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0));
+        if surefire < JUPITER_SUREFIRE {
+            self.jupiter_needs = Some(format!(
+                "move maven-surefire-plugin from {version} to 2.22.0 or later"
+            ));
+        }
+        self.surefire = Some(surefire);
+    }
+
+    /// Takes the name of the class of the task's options.
+    fn note_framework(&mut self, options: &str) {
+        if options.contains("JUnitPlatform") {
+            return;
+        }
+        self.framework = if options.contains("TestNG") {
+            Framework::TestNg
+        } else {
+            Framework::Junit4
+        };
+        self.jupiter_needs = Some("add `tasks.test { useJUnitPlatform() }`".into());
+    }
+
+    /// The tags or categories of which a test needs one to be run. Empty if some task asks for none.
+    pub fn groups(&self) -> Vec<&str> {
+        let lists: Vec<Vec<&str>> = self.tasks.iter().map(TestTask::groups).collect();
+        if lists.iter().any(Vec::is_empty) {
+            Vec::new()
+        } else {
+            lists.concat()
+        }
+    }
+
+    /// The source roots that people write in, as opposed to those that the build generates.
+    pub fn written(&self, roots: &[PathBuf]) -> Vec<PathBuf> {
+        let is_generated = |root: &&PathBuf| {
+            self.build_folder
+                .as_ref()
+                .is_some_and(|build| root.starts_with(build))
+        };
+        roots
+            .iter()
+            .filter(|root| !is_generated(root) && root.exists())
+            .cloned()
+            .collect()
+    }
+}
+
+/// Splits a command line as Surefire does, for which a backslash is a part of a path.
+fn words(line: &str) -> Vec<String> {
+    shell_words::split(&line.replace('\\', "\\\\")).unwrap_or_default()
+}
+
+/// A second JaCoCo agent would clash with that of `score`.
+fn is_for_suites(option: &str) -> bool {
+    let starts = [
+        "-X",
+        "-javaagent:",
+        "-ea",
+        "-da",
+        "-enable",
+        "-disable",
+        "-Djava.security.manager",
+    ];
+    starts.iter().any(|start| option.starts_with(start))
+        && !option.contains("${")
+        && !option.contains("jacoco")
+}
+
+/// Keeps the options that change how code behaves. Agents, heaps and collectors are the workers' own business.
+fn for_workers(options: Vec<String>) -> Vec<String> {
+    let mut kept = Vec::new();
+    let mut options = options.into_iter();
+    while let Some(option) = options.next() {
+        let (name, value) = option
+            .split_once('=')
+            .map_or((&*option, None), |(name, value)| (name, Some(value)));
+        let mut value = || {
+            value
+                .map(str::to_owned)
+                .or_else(|| options.next())
+                .unwrap_or_default()
+        };
+        match name {
+            // Workers have the subject on the class path, and only the JDK's modules.
+            "--add-opens" | "--add-exports" => {
+                let value = value();
+                let package = value.split('=').next().unwrap_or_default();
+                let is_jdk = package.starts_with("java.") || package.starts_with("jdk.");
+                kept.extend(is_jdk.then(|| format!("{name}={package}=ALL-UNNAMED")));
+            }
+            "--add-modules" => kept.extend(
+                value()
+                    .split(',')
+                    .filter(|name| name.starts_with("jdk."))
+                    .map(|name| format!("--add-modules={name}")),
+            ),
+            "--enable-preview" => kept.push(option),
+            "-Djava.io.tmpdir" | "-Duser.dir" | "-Djava.security.manager" => {}
+            _ if name.starts_with("-D") && !option.contains("${") => kept.push(option),
+            _ => {}
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn workers_get_the_options_that_change_behaviour() {
+        let line = "jvm-line=${argLine} -javaagent:j.jar=a=b -Xmx4g --add-opens java.base/java.lang=shop \
+            --add-opens=shop/shop.cart=ALL-UNNAMED \"-Dshop.name=a b\" -Dhome=C:\\shop\njvm-option=-Dunit=cent";
+        assert_eq!(
+            Layout::parse(line).jvm_options,
+            [
+                "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                "-Dshop.name=a b",
+                "-Dhome=C:\\shop",
+                "-Dunit=cent"
+            ]
+        );
+    }
+
+    #[test]
+    fn an_old_surefire_runs_no_jupiter_tests() {
+        assert!(Layout::parse("surefire=2.12.4").jupiter_needs.is_some());
+        assert!(Layout::parse("surefire=3.0.0-M5").jupiter_needs.is_none());
+        assert_eq!(Layout::parse("release=1.8").release, Some(8));
+    }
+}

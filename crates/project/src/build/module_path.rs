@@ -1,0 +1,158 @@
+//! What a `module-info.java` means for tests: which entries are modules, and which packages they export.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use cafebabe::attributes::AttributeData;
+
+use super::Layout;
+
+const DESCRIPTOR: &str = "module-info.class";
+
+pub struct ModulePath {
+    pub name: String,
+    /// The module itself, and all that it requires, directly or not.
+    pub entries: Vec<PathBuf>,
+    /// The tests are a module of their own, and cannot join this one's packages.
+    pub is_tested_from_outside: bool,
+    /// The packages that tests can use, for each entry that keeps others to itself.
+    pub exports: BTreeMap<PathBuf, Vec<String>>,
+}
+
+#[derive(Default)]
+struct Descriptor {
+    name: String,
+    requires: Vec<String>,
+    /// Each package, with the modules that it is for if it is not for all. An automatic module has `None`.
+    exports: Option<Vec<(String, Vec<String>)>>,
+}
+
+impl ModulePath {
+    pub fn of(layout: &Layout) -> Option<Self> {
+        let explicit = |folder: &PathBuf| declared(&fs::read(folder.join(DESCRIPTOR)).ok()?);
+        let own = layout.classes.iter().find_map(explicit)?;
+        let tests = layout
+            .test_sources
+            .iter()
+            .find_map(|root| name_in_source(&root.join("module-info.java")));
+        let reader = tests.unwrap_or_else(|| own.name.clone());
+        let mut candidates: Vec<(&PathBuf, Descriptor)> = layout
+            .compile_path
+            .iter()
+            .filter_map(|entry| Some((entry, descriptor(entry)?)))
+            .collect();
+        let (mut wanted, mut entries, mut exports) =
+            (vec![own.name.clone()], Vec::new(), BTreeMap::new());
+        while let Some(name) = wanted.pop() {
+            let Some(at) = candidates
+                .iter()
+                .position(|(_, module)| module.name == name)
+            else {
+                continue;
+            };
+            let (entry, module) = candidates.remove(at);
+            if let Some(all) = module.exports.filter(|_| name != reader) {
+                let open = all
+                    .into_iter()
+                    .filter(|(_, to)| to.is_empty() || to.contains(&reader));
+                exports.insert(entry.clone(), open.map(|(package, _)| package).collect());
+            }
+            entries.push(entry.clone());
+            wanted.extend(module.requires);
+        }
+        Some(Self {
+            is_tested_from_outside: reader != own.name,
+            name: own.name,
+            entries,
+            exports,
+        })
+    }
+}
+
+fn name_in_source(file: &Path) -> Option<String> {
+    let source = base::text::decode(&fs::read(file).ok()?, None);
+    let tree = java::javadoc::java_parser().parse(&source, None)?;
+    let module = tree
+        .root_node()
+        .children(&mut tree.walk())
+        .find(|node| node.kind() == "module_declaration")?;
+    Some(source[module.child_by_field_name("name")?.byte_range()].to_owned())
+}
+
+fn declared(bytes: &[u8]) -> Option<Descriptor> {
+    let file = cafebabe::parse_class(bytes).ok()?;
+    let module = file
+        .attributes
+        .iter()
+        .find_map(|attribute| match &attribute.data {
+            AttributeData::Module(module) => Some(module),
+            _ => None,
+        })?;
+    let exports = module.exports.iter().map(|export| {
+        (
+            export.package_name.replace('/', "."),
+            export.exports_to.iter().map(ToString::to_string).collect(),
+        )
+    });
+    Some(Descriptor {
+        name: module.name.to_string(),
+        requires: module
+            .requires
+            .iter()
+            .map(|required| required.name.to_string())
+            .collect(),
+        exports: Some(exports.collect()),
+    })
+}
+
+fn descriptor(entry: &Path) -> Option<Descriptor> {
+    if entry.is_dir() {
+        return declared(&fs::read(entry.join(DESCRIPTOR)).ok()?);
+    }
+    let mut jar = zip::ZipArchive::new(File::open(entry).ok()?).ok()?;
+    // A multi-release jar has it among its versions.
+    let name = jar
+        .file_names()
+        .filter(|name| name.rsplit('/').next() == Some(DESCRIPTOR))
+        .min()
+        .map(str::to_owned);
+    let mut read = |name: &str| {
+        let mut bytes = Vec::new();
+        jar.by_name(name)
+            .ok()?
+            .take(1 << 20)
+            .read_to_end(&mut bytes)
+            .ok()
+            .map(|_| bytes)
+    };
+    if let Some(name) = name {
+        return declared(&read(&name)?);
+    }
+    let manifest = super::class_path::unfolded(&read("META-INF/MANIFEST.MF").unwrap_or_default());
+    let stated = manifest
+        .lines()
+        .find_map(|line| line.strip_prefix("Automatic-Module-Name:"));
+    let name = stated.map_or_else(|| automatic_name(entry), |name| name.trim().to_owned());
+    Some(Descriptor {
+        name,
+        ..Descriptor::default()
+    })
+}
+
+/// `commons.io` for `commons-io-2.5.jar`.
+fn automatic_name(jar: &Path) -> String {
+    let stem = jar.file_stem().unwrap_or_default().to_string_lossy();
+    let is_version = |part: &&str| {
+        part.split('.')
+            .next()
+            .is_some_and(|first| first.parse::<u64>().is_ok())
+    };
+    let words = stem.split('-').take_while(|part| !is_version(part));
+    let words = words.flat_map(|part| part.split(|letter: char| !letter.is_ascii_alphanumeric()));
+    words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(".")
+}

@@ -1,0 +1,165 @@
+//! Chooses a run's subjects among all modules, and shares them out among shards.
+
+use std::fmt;
+use std::str::FromStr;
+
+use base::error::{Error, Result};
+use java::api::is_within;
+use model::sequence::Policy;
+use serde::{Deserialize, Serialize};
+
+use super::subjects::merge_repeats;
+use super::{Changes, Module, Project, Subject};
+
+/// `--class`, `--method` and `--changed`.
+#[derive(Clone, Copy)]
+pub struct Selection<'a> {
+    pub classes: &'a [String],
+    pub methods: &'a [String],
+    pub changes: Option<&'a Changes>,
+    pub policy: &'a Policy,
+    /// Generated classes count even if no name is spelled out.
+    pub takes_generated: bool,
+}
+
+impl Project {
+    /// For each module, its subjects sorted by name.
+    pub fn subjects(&self, selection: Selection) -> Result<Vec<Vec<Subject>>> {
+        let mut chosen: Vec<Vec<Subject>> = self.modules.iter().map(|_| Vec::new()).collect();
+        for pattern in selection.classes {
+            self.choose(&mut chosen, |module| module.subjects_named(pattern))?;
+        }
+        if !selection.methods.is_empty() {
+            chosen.iter_mut().for_each(Vec::clear);
+        } else if selection.classes.is_empty() {
+            self.choose(&mut chosen, Module::default_subjects)?;
+        }
+        for method in selection.methods {
+            self.choose(&mut chosen, |module| {
+                Ok(vec![module.subject_of_member(method)?])
+            })?;
+        }
+        let mut unloadable = Vec::new();
+        for (module, subjects) in self.modules.iter().zip(&mut chosen) {
+            subjects.retain(|subject| !selection.policy.omits_class(&subject.class.name));
+            subjects.retain(|subject| {
+                selection.takes_generated || subject.is_named || !module.is_generated(subject.class)
+            });
+            if let Some(changed) = selection
+                .changes
+                .map(|changes| changes.classes_in(module))
+                .transpose()?
+            {
+                subjects.retain(|subject| {
+                    changed
+                        .iter()
+                        .any(|class| is_within(&subject.class.name, class))
+                });
+            }
+            merge_repeats(subjects);
+            unloadable.push(module.take_unloadable(subjects));
+        }
+        let has_subjects = chosen.iter().any(|subjects| !subjects.is_empty());
+        for (module, unloadable) in self.modules.iter().zip(unloadable) {
+            module.leave_out(unloadable, has_subjects)?;
+        }
+        if !has_subjects && selection.changes.is_none() {
+            return Err(Error::Input(
+                "nothing to test: every class is omitted, or generated; --all-members takes the latter".into(),
+            ));
+        }
+        Ok(chosen)
+    }
+
+    /// A class is tested in the module that compiles it. One that none does is tested in the first that can see it.
+    fn choose(
+        &self,
+        chosen: &mut [Vec<Subject>],
+        find: impl Fn(&Module) -> Result<Vec<Subject>>,
+    ) -> Result<()> {
+        let mut found: Vec<Result<Vec<Subject>>> = self.modules.iter().map(find).collect();
+        let mut is_owned = false;
+        for (index, module) in self
+            .modules
+            .iter()
+            .enumerate()
+            .filter(|_| self.build_tool.is_some())
+        {
+            let own: rustc_hash::FxHashSet<_> = module.own_classes().collect();
+            for subject in found[index]
+                .iter()
+                .flatten()
+                .filter(|subject| own.contains(&subject.class.name))
+            {
+                chosen[index].push(subject.clone());
+                is_owned = true;
+            }
+        }
+        if !is_owned {
+            // The last module usually sees most, and so has the best hint at a misspelt name.
+            let index = found
+                .iter()
+                .position(Result::is_ok)
+                .unwrap_or(found.len() - 1);
+            chosen[index].extend(found.swap_remove(index)?);
+        }
+        Ok(())
+    }
+}
+
+/// Part `index`, from 1, of `count`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: usize,
+    pub count: usize,
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Self, String> {
+        let numbers = text
+            .split_once('/')
+            .and_then(|(i, n)| Some((i.trim().parse().ok()?, n.trim().parse().ok()?)));
+        match numbers {
+            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            Some((0, count)) if count > 0 => Err(format!(
+                "shards are counted from 1, so the first is 1/{count}"
+            )),
+            _ => Err("expected I/N with I from 1 to N, such as 2/3".into()),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}/{}", self.index, self.count)
+    }
+}
+
+impl Shard {
+    /// Keeps this shard's subjects. Each shard works out the same split: the largest goes to the one with least.
+    pub fn narrow(self, project: &Project, subjects: &mut [Vec<Subject>]) {
+        let mut sizes = Vec::new();
+        for (module, list) in subjects.iter().enumerate() {
+            sizes.extend(list.iter().map(|subject| {
+                (
+                    subject.size(&project.modules[module].api),
+                    module,
+                    subject.class.name,
+                )
+            }));
+        }
+        sizes.sort_by(|left, right| right.cmp(left));
+        let mut loads = vec![0; self.count.min(sizes.len())];
+        for (size, module, class) in sizes {
+            let lightest = (0..loads.len())
+                .min_by_key(|shard| loads[*shard])
+                .unwrap_or(0);
+            loads[lightest] += size;
+            if lightest + 1 != self.index {
+                subjects[module].retain(|subject| subject.class.name != class);
+            }
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! Adds and removes tables in the text of `callmemaybe.toml`, and leaves every other byte as it is.
+//!
+//! `toml_edit` finds the tables and prints new ones. The text is spliced here, because printing a whole
+//! document would change its line ends, and drop the comments of a table that is removed.
+
+use std::ops::Range;
+
+use rules::spec::Kind;
+use serde::Serialize;
+use toml_edit::{Document, Item, Table};
+
+use super::{Decision, Status, plain_id};
+
+/// Tells an `[[ignore]]` table that goes with its decision from one that a person wrote.
+const MARK: &str = "# switched off by a decision";
+
+type Edited = Result<String, String>;
+
+#[derive(PartialEq, Serialize)]
+struct Ignore<'d> {
+    member: &'d str,
+    relation: Kind,
+    sentence: &'d str,
+}
+
+impl<'d> Ignore<'d> {
+    fn of(decision: &'d Decision) -> Option<Self> {
+        let (member, sentence) = (decision.member.as_deref()?, decision.sentence.as_deref()?);
+        (decision.status == Status::WrongRule).then_some(Self {
+            member,
+            relation: decision.relation?,
+            sentence,
+        })
+    }
+
+    fn is_in(&self, table: &Table) -> bool {
+        let keys = toml::Table::try_from(self).expect("all values are strings");
+        keys.iter()
+            .all(|(key, value)| table.get(key).and_then(Item::as_str) == value.as_str())
+    }
+}
+
+/// Puts `new` in the place of the decision with this id. With `None`, that decision is taken back.
+pub fn decide(text: &str, id: &str, new: Option<&Decision>) -> Edited {
+    let old = super::parse(text)?.remove(id);
+    let is_old = |table: &Table| {
+        table
+            .get("id")
+            .and_then(Item::as_str)
+            .is_some_and(|found| plain_id(found) == id)
+    };
+    let mut text = replace(
+        text,
+        "decision",
+        is_old,
+        new.map(|new| print("[[decision]]", new)),
+    )?;
+
+    let decisions = super::parse(&text)?;
+    let is_needed = |ignore: &Ignore| {
+        decisions
+            .values()
+            .filter_map(Ignore::of)
+            .any(|other| other == *ignore)
+    };
+    if let Some(ignore) = old
+        .as_ref()
+        .and_then(Ignore::of)
+        .filter(|ignore| !is_needed(ignore))
+    {
+        let is_marked = |table: &Table| {
+            table
+                .decor()
+                .suffix()
+                .and_then(|after| text.get(after.span()?))
+        };
+        let is_ours =
+            |table: &Table| ignore.is_in(table) && is_marked(table).map(str::trim) == Some(MARK);
+        text = replace(&text, "ignore", is_ours, None)?;
+    }
+    if let Some(ignore) = new.and_then(Ignore::of)
+        && !tables(&text, "ignore")?
+            .iter()
+            .any(|table| ignore.is_in(table))
+    {
+        text = replace(
+            &text,
+            "ignore",
+            |_| false,
+            Some(print(&format!("[[ignore]] {MARK}"), &ignore)),
+        )?;
+    }
+    Ok(text)
+}
+
+fn print(header: &str, table: &impl Serialize) -> String {
+    format!(
+        "{header}\n{}",
+        toml::to_string(table).expect("all values are strings")
+    )
+}
+
+fn tables(text: &str, name: &str) -> Result<Vec<Table>, String> {
+    match Document::parse(text)
+        .map_err(|error| error.to_string())?
+        .get(name)
+    {
+        None => Ok(Vec::new()),
+        Some(Item::ArrayOfTables(tables)) => Ok(tables.iter().cloned().collect()),
+        Some(_) => Err(format!(
+            "`{name} = [...]` cannot be edited; write each entry as a [[{name}]] table"
+        )),
+    }
+}
+
+/// Removes the chosen tables. `new` takes the place of the last, or else goes at the end.
+fn replace(
+    text: &str,
+    name: &str,
+    is_chosen: impl Fn(&Table) -> bool,
+    new: Option<String>,
+) -> Edited {
+    let line_end = if text
+        .split_once('\n')
+        .is_some_and(|(line, _)| line.ends_with('\r'))
+    {
+        "\r\n"
+    } else {
+        "\n"
+    };
+    let blank_line = line_end.repeat(2);
+    let mut new = new.map(|new| new.replace('\n', line_end));
+    let mut edited = text.to_owned();
+    for table in tables(text, name)?
+        .iter()
+        .rev()
+        .filter(|table| is_chosen(table))
+    {
+        let (mut lines, comments) =
+            extent(text, table).ok_or_else(|| format!("a [[{name}]] table has subtables"))?;
+        let kept = comments
+            .iter()
+            .filter(|comment| **comment != MARK)
+            .map(|comment| format!("{comment}{line_end}"));
+        let kept: String = kept.chain(new.take()).collect();
+        if kept.is_empty() && text[..lines.start].ends_with(&blank_line) {
+            lines.start -= line_end.len();
+        } else if kept.is_empty() && lines.start == 0 && edited[lines.end..].starts_with(line_end) {
+            lines.end += line_end.len();
+        }
+        edited.replace_range(lines, &kept);
+    }
+    if let Some(new) = new {
+        while !edited.is_empty() && !edited.ends_with(&blank_line) {
+            edited += line_end;
+        }
+        edited += &new;
+    }
+    Ok(edited)
+}
+
+/// The whole lines from a table's header to its last value, and the comments among them.
+fn extent<'t>(text: &'t str, table: &Table) -> Option<(Range<usize>, Vec<&'t str>)> {
+    let start = table.span()?.start;
+    let mut end = start + text[start..].find("]]")? + 2;
+    let mut gaps = Vec::new();
+    for (key, item) in table {
+        gaps.push(text.get(end..table.key(key)?.span()?.start)?);
+        end = item.as_value()?.span()?.end;
+    }
+    let rest_of_line = text[end..].split_inclusive('\n').next().unwrap_or_default();
+    gaps.push(rest_of_line);
+    let comments = gaps
+        .into_iter()
+        .flat_map(str::lines)
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect();
+    Some((
+        text[..start].trim_end_matches([' ', '\t']).len()..end + rest_of_line.len(),
+        comments,
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BY_HAND: &str =
+        "# Ours.\nformat = 1\n\n[[ignore]]\nmember   =  'a.B#*'  # noisy\n\n# The end.\n";
+
+    fn decision(id: &str, status: &str) -> Decision {
+        let rule = "member = 'a.B#use()'\nrelation = 'after'\nsentence = 'Open it first.'";
+        let rule = if status == "wrong-rule" { rule } else { "" };
+        toml::from_str(&format!(
+            "id = '{id}'\nstatus = '{status}'\nreason = 'why'\n{rule}"
+        ))
+        .unwrap()
+    }
+
+    fn with(text: &str, decision: &Decision) -> String {
+        decide(text, &decision.id, Some(decision)).unwrap()
+    }
+
+    #[test]
+    fn undoing_gives_back_the_same_bytes() {
+        for before in [
+            BY_HAND.to_owned(),
+            BY_HAND.replace('\n', "\r\n"),
+            "# Only this.\n".into(),
+            String::new(),
+        ] {
+            let after = with(&before, &decision("aaaaaaaaaa", "wrong-rule"));
+            assert!(
+                after.starts_with(&before) && after.contains(MARK),
+                "{after}"
+            );
+            assert!(
+                !before.contains('\r') || !after.replace("\r\n", "").contains('\n'),
+                "{after:?}"
+            );
+            assert_eq!(decide(&after, "aaaaaaaaaa", None).unwrap(), before);
+        }
+    }
+
+    #[test]
+    fn a_changed_decision_keeps_its_place_and_its_comments() {
+        let before = "# Above.\n[[decision]] # Beside.\nid = 'AAAAAAAAAA'\n# Inside.\nstatus = 'bug'\n\
+                      reason = '''two\n# lines''' # Last.\n\n[[ignore]]\nmember = 'a.B#*'";
+        let after = "# Above.\n# Beside.\n# Inside.\n# Last.\n[[decision]]\nid = \"aaaaaaaaaa\"\n\
+                     status = \"not-a-bug\"\nreason = \"why\"\n\n[[ignore]]\nmember = 'a.B#*'";
+        assert_eq!(with(before, &decision("aaaaaaaaaa", "not-a-bug")), after);
+    }
+
+    #[test]
+    fn a_rule_stays_off_until_its_last_decision_goes() {
+        let both = with(
+            &with("", &decision("aaaaaaaaaa", "wrong-rule")),
+            &decision("bbbbbbbbbb", "wrong-rule"),
+        );
+        assert_eq!(both.matches("[[ignore]]").count(), 1);
+        let one = decide(&both, "aaaaaaaaaa", None).unwrap();
+        assert!(one.contains("[[ignore]]"));
+        assert!(!with(&one, &decision("bbbbbbbbbb", "bug")).contains("[[ignore]]"));
+    }
+
+    #[test]
+    fn a_rule_that_a_person_switched_off_stays_off() {
+        let before =
+            "[[ignore]]\nmember = 'a.B#use()'\nrelation = 'after'\nsentence = 'Open it first.'\n";
+        let after = with(before, &decision("aaaaaaaaaa", "wrong-rule"));
+        assert_eq!(decide(&after, "aaaaaaaaaa", None).unwrap(), before);
+    }
+
+    #[test]
+    fn an_inline_array_is_refused() {
+        let problem = decide(
+            "decision = []\n",
+            "aaaaaaaaaa",
+            Some(&decision("aaaaaaaaaa", "bug")),
+        )
+        .unwrap_err();
+        assert!(problem.contains("[[decision]]"), "{problem}");
+    }
+}

@@ -1,0 +1,180 @@
+//! Learns in which order a project lists its imports, and where it leaves a line between them.
+
+use std::collections::BTreeMap;
+
+/// Whether an import is static, and the first part of its package.
+type Group = (bool, String);
+
+#[derive(Clone, Copy, Default)]
+struct Votes {
+    before: usize,
+    apart: usize,
+    together: usize,
+}
+
+/// For each two groups, what the files that have both do.
+#[derive(Default)]
+pub struct ImportOrder(BTreeMap<(Group, Group), Votes>);
+
+fn group_of(import: &str) -> Group {
+    let name = import.strip_prefix("static ");
+    (
+        name.is_some(),
+        name.unwrap_or(import)
+            .split('.')
+            .next()
+            .unwrap_or_default()
+            .to_owned(),
+    )
+}
+
+impl ImportOrder {
+    /// Takes a file's imports, each with its line.
+    pub fn learn(&mut self, imports: impl Iterator<Item = (usize, String)>, text: &str) {
+        let blank: Vec<usize> = text
+            .lines()
+            .enumerate()
+            .filter(|(_, line)| line.trim().is_empty())
+            .map(|(row, _)| row)
+            .collect();
+        let mut groups: Vec<(Group, usize)> = imports
+            .map(|(row, import)| (group_of(&import), blank.partition_point(|at| *at < row)))
+            .collect();
+        groups.dedup();
+        for (index, (first, block)) in groups.iter().enumerate() {
+            for (second, other_block) in groups[index + 1..]
+                .iter()
+                .filter(|(second, _)| second != first)
+            {
+                let votes = self.0.entry((first.clone(), second.clone())).or_default();
+                votes.before += 1;
+                *(if block == other_block {
+                    &mut votes.together
+                } else {
+                    &mut votes.apart
+                }) += 1;
+            }
+        }
+    }
+
+    /// Where no file has both groups, any two that are as static stand in for them.
+    fn votes(&self, first: &Group, second: &Group) -> Votes {
+        let key = (first.clone(), second.clone());
+        if first.0 == second.0
+            || self.0.contains_key(&key)
+            || self.0.contains_key(&(second.clone(), first.clone()))
+        {
+            return self.0.get(&key).copied().unwrap_or_default();
+        }
+        let alike = self
+            .0
+            .iter()
+            .filter(|((left, right), _)| (left.0, right.0) == (first.0, second.0));
+        alike.fold(Votes::default(), |all, (_, one)| Votes {
+            before: all.before + one.before,
+            apart: all.apart + one.apart,
+            together: all.together + one.together,
+        })
+    }
+
+    fn precedes(&self, first: &Group, second: &Group) -> bool {
+        let (forth, back) = (
+            self.votes(first, second).before,
+            self.votes(second, first).before,
+        );
+        let is_jdk = |group: &Group| group.1.starts_with("java");
+        match forth.cmp(&back) {
+            std::cmp::Ordering::Equal if first.0 != second.0 => first.0,
+            std::cmp::Ordering::Equal
+                if is_jdk(first) != is_jdk(second) && self.has_blocks(first.0) =>
+            {
+                is_jdk(first)
+            }
+            std::cmp::Ordering::Equal => first.1 < second.1,
+            order => order.is_gt(),
+        }
+    }
+
+    /// Whether the project parts its static, or its other, imports into blocks at all.
+    fn has_blocks(&self, is_static: bool) -> bool {
+        let alike = || {
+            self.0
+                .iter()
+                .filter(|((left, right), _)| left.0 == is_static && right.0 == is_static)
+                .map(|(_, votes)| votes)
+        };
+        alike().map(|votes| votes.apart).sum::<usize>() > alike().map(|votes| votes.together).sum()
+    }
+
+    fn are_apart(&self, first: &Group, second: &Group) -> bool {
+        match self.votes(first, second) {
+            Votes { before: 0, .. } => first.0 != second.0 || self.has_blocks(first.0),
+            votes => votes.apart >= votes.together,
+        }
+    }
+
+    /// The declarations, without a line end after the last.
+    pub fn block(&self, mut imports: Vec<String>) -> String {
+        imports.sort();
+        imports.dedup();
+        // Votes need not add up to a total order, which a library's sort would demand.
+        let mut groups: Vec<Group> = Vec::new();
+        for group in imports.iter().map(|import| group_of(import)) {
+            if !groups.contains(&group) {
+                let at = groups
+                    .iter()
+                    .position(|other| self.precedes(&group, other))
+                    .unwrap_or(groups.len());
+                groups.insert(at, group);
+            }
+        }
+        let mut lines = Vec::new();
+        for (index, group) in groups.iter().enumerate() {
+            lines
+                .extend((index > 0 && self.are_apart(&groups[index - 1], group)).then(String::new));
+            lines.extend(
+                imports
+                    .iter()
+                    .filter(|import| group_of(import) == *group)
+                    .map(|import| format!("import {import};")),
+            );
+        }
+        lines.join("\n")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ordered_like(neighbour: &str) -> String {
+        let mut order = ImportOrder::default();
+        let imports = neighbour
+            .lines()
+            .enumerate()
+            .filter(|(_, line)| !line.is_empty());
+        order.learn(imports.map(|(row, line)| (row, line.to_owned())), neighbour);
+        let block = order.block(
+            ["org.A", "static org.A.m", "java.util.List", "com.B"]
+                .map(str::to_owned)
+                .into(),
+        );
+        block.replace("import ", "").replace(';', "")
+    }
+
+    #[test]
+    fn follows_the_neighbours() {
+        assert_eq!(
+            ordered_like(""),
+            "static org.A.m\n\ncom.B\njava.util.List\norg.A"
+        );
+        assert_eq!(
+            ordered_like("java.X\n\norg.X\n\ncom.X\n\nstatic org.X.m"),
+            "java.util.List\n\norg.A\n\ncom.B\n\nstatic org.A.m"
+        );
+        assert_eq!(
+            ordered_like("com.X\norg.X\n\njava.X\n\nstatic java.X.m"),
+            "com.B\norg.A\n\njava.util.List\n\nstatic org.A.m"
+        );
+    }
+}

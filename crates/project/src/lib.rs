@@ -1,0 +1,13 @@
+//! A project on disk: its build, settings, installed tests, stored results and reports.
+
+pub mod baseline;
+pub mod build;
+pub mod config;
+pub mod decisions;
+pub mod install;
+pub mod own_tests;
+pub mod recording;
+pub mod report;
+pub mod rule_sources;
+pub mod score;
+pub mod user_file;

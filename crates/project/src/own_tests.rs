@@ -1,0 +1,166 @@
+//! The tests that a project or a user already has: their sources and their classes.
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use base::error::{Context, Error, Result};
+use base::say;
+use base::text::{Decoded, LARGEST_SOURCE, encoding_named, read_at_most};
+use java::api::Name;
+use junit::reader::{TestSources, Unit};
+use jvm::jars;
+use rayon::prelude::*;
+
+use crate::build::{Module, TestNames, files_under};
+
+/// The `.java` files that the paths name or hold. It is an error if there is none.
+pub fn java_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let is_folder = fs::metadata(path)
+            .or_input(|| format!("cannot read {}", path.display()))?
+            .is_dir();
+        let found = if is_folder {
+            files_under(path, "java")
+        } else {
+            vec![path.clone()]
+        };
+        if found.is_empty()
+            || found
+                .iter()
+                .any(|file| file.extension().is_none_or(|end| end != "java"))
+        {
+            return Err(Error::Input(format!(
+                "{} is no .java file, and holds none",
+                path.display()
+            )));
+        }
+        files.extend(found);
+    }
+    Ok(files)
+}
+
+/// A file that is past the limit on size is left out, with a warning.
+pub fn parse(files: &[PathBuf], encoding: Option<&str>) -> Result<Vec<Unit>> {
+    let here = std::env::current_dir().unwrap_or_default();
+    let encoding = encoding.and_then(encoding_named);
+    let unit = |file: &PathBuf| {
+        let name = file
+            .strip_prefix(&here)
+            .or(file.strip_prefix("."))
+            .unwrap_or(file)
+            .display()
+            .to_string();
+        let bytes = match File::open(file).and_then(|file| read_at_most(file, LARGEST_SOURCE)) {
+            Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+                say!("warning: {name}: skipped: {error}");
+                return Ok(None);
+            }
+            read => read.or_input(|| format!("cannot read {}", file.display()))?,
+        };
+        let source = Decoded::new(&bytes, encoding);
+        let mut unit = Unit::parse(name, source.text);
+        unit.has_stray_bytes = source.has_stray_bytes;
+        if let Some(why) = &unit.unparsed {
+            say!("warning: {}: skipped: {why}", unit.file);
+        }
+        Ok(Some(unit))
+    };
+    files
+        .par_iter()
+        .map(unit)
+        .filter_map(Result::transpose)
+        .collect()
+}
+
+pub fn of_module(module: &Module) -> Result<TestSources> {
+    let roots = module.layout.written(&module.layout.test_sources);
+    let files: Vec<PathBuf> = roots
+        .iter()
+        .flat_map(|root| files_under(root, "java"))
+        .collect();
+    Ok(TestSources::new(parse(
+        &files,
+        module.layout.encoding.as_deref(),
+    )?))
+}
+
+/// Compiles tests that no build knows, with the helpers that they need from beside them.
+pub fn compile(module: &Module, units: &[Unit], work: &Path) -> Result<Module> {
+    let folder = tempfile::tempdir_in(work)
+        .or_failure(|| format!("cannot write to {}", work.display()))?
+        .keep();
+    let mut roots: Vec<PathBuf> = units.iter().filter_map(Unit::root).collect();
+    roots.sort();
+    roots.dedup();
+    let is_missing = |jar: &&str| {
+        let junit = if jar.starts_with("junit-") || !jar.starts_with(['j', 'h']) {
+            junit::emit::Junit::Five
+        } else {
+            junit::emit::Junit::Four
+        };
+        !module.has_junit(junit) || jar.contains("params")
+    };
+    let junit = jars::junit()
+        .filter(is_missing)
+        .map(|jar| jars::unpack(jar, &folder))
+        .collect::<Result<Vec<_>>>()?;
+    let (classes, files) = (
+        folder.join("classes"),
+        units
+            .iter()
+            .map(|unit| PathBuf::from(&unit.file))
+            .collect::<Vec<_>>(),
+    );
+    let encoding = module.layout.encoding.as_deref();
+    if let Some(errors) = module.jdk.compile(
+        &files,
+        &[&module.layout.test_compile_path[..], &junit, &roots].concat(),
+        encoding,
+        &classes,
+    )? {
+        return Err(Error::Input(format!(
+            "the tests do not compile; name what they need with --classpath\n{errors}"
+        )));
+    }
+    let mut module =
+        module.with_test_entries(&[std::slice::from_ref(&classes), &junit[..]].concat())?;
+    // Tests keep their resources beside their sources.
+    module.layout.test_run_path.extend(roots);
+    module.layout.test_classes = vec![classes];
+    Ok(module)
+}
+
+/// The module with the tests in its own folders, if it has any, and they compile without a build.
+pub fn compile_own(module: &Module, work: &Path) -> Option<Module> {
+    compile(
+        module,
+        Some(of_module(module).ok()?.units()).filter(|units| !units.is_empty())?,
+        work,
+    )
+    .ok()
+}
+
+/// The compiled classes that the build would run as tests.
+pub fn test_classes(module: &Module) -> Vec<Name> {
+    let entries = module
+        .class_path
+        .entries
+        .iter()
+        .filter(|entry| module.layout.test_classes.contains(&entry.path));
+    let is_test = |name: &Name| {
+        module
+            .api
+            .class(*name)
+            .is_some_and(|class| class.outer().is_none() && !class.is_abstract)
+    };
+    let classes = entries
+        .flat_map(|entry| &entry.classes)
+        .copied()
+        .filter(|name| !name.contains('$'))
+        .filter(is_test);
+    classes
+        .filter(|name| TestNames::new(&module.layout).is_run(name))
+        .collect()
+}

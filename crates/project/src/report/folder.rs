@@ -1,0 +1,225 @@
+//! Changes the files of an output folder all together, and only those that the tool wrote itself.
+//!
+//! New files are written to a staging folder. A journal then lists what is to be moved and removed. Until
+//! the journal is in place the earlier output is untouched; from then on, any later run finishes the job.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::STATE_FOLDER;
+
+const LOCK: &str = "lock";
+const STAGING: &str = "staging";
+const JOURNAL: &str = "journal.json";
+
+/// For each file that the tool wrote, by its relative path: a hash of what it wrote.
+pub type Manifest = BTreeMap<String, String>;
+
+/// Line ends do not count, since a checkout may change them.
+pub fn fingerprint(content: &[u8]) -> String {
+    let without_returns: Vec<u8> = content
+        .iter()
+        .copied()
+        .filter(|byte| *byte != b'\r')
+        .collect();
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&without_returns))
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Journal {
+    /// The staged file of each is named by its position here.
+    written: Vec<String>,
+    removed: Vec<String>,
+}
+
+/// Holds the folder's lock, so that two runs take turns.
+pub struct Folder {
+    root: PathBuf,
+    _lock: File,
+}
+
+impl Folder {
+    /// Waits for any other run, and finishes what a killed one has left half done.
+    pub fn open(root: &Path) -> io::Result<Self> {
+        fs::create_dir_all(root.join(STATE_FOLDER))?;
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .open(root.join(STATE_FOLDER).join(LOCK))?;
+        lock.lock()?;
+        let folder = Self {
+            root: root.to_owned(),
+            _lock: lock,
+        };
+        folder.replay()?;
+        Ok(folder)
+    }
+
+    fn own(&self, name: &str) -> PathBuf {
+        self.root.join(STATE_FOLDER).join(name)
+    }
+
+    pub fn read(&self, path: &str) -> io::Result<Option<Vec<u8>>> {
+        match fs::read(self.root.join(path)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            read => read.map(Some),
+        }
+    }
+
+    /// Whether the path is free, or holds just what the manifest says that the tool wrote.
+    pub fn may_replace(&self, path: &str, manifest: &Manifest) -> bool {
+        match fs::symlink_metadata(self.root.join(path)) {
+            Err(error) => error.kind() == io::ErrorKind::NotFound,
+            Ok(found) => {
+                found.is_file()
+                    && self.read(path).is_ok_and(|content| {
+                        content.map(|content| fingerprint(&content)).as_ref() == manifest.get(path)
+                    })
+            }
+        }
+    }
+
+    pub fn commit(
+        &self,
+        files: &BTreeMap<String, Vec<u8>>,
+        removed: Vec<String>,
+    ) -> io::Result<()> {
+        let staged = self.stage(files, removed);
+        if staged.is_err() {
+            let _ = fs::remove_dir_all(self.own(STAGING));
+        }
+        staged.and_then(|()| self.replay())
+    }
+
+    fn stage(&self, files: &BTreeMap<String, Vec<u8>>, removed: Vec<String>) -> io::Result<()> {
+        let staging = self.own(STAGING);
+        fs::create_dir_all(&staging)?;
+        for (number, (path, content)) in files.iter().enumerate() {
+            fs::write(staging.join(number.to_string()), content)?;
+            // A folder takes room too, so it is made while a full disk can still be survived.
+            self.root
+                .join(path)
+                .parent()
+                .map(fs::create_dir_all)
+                .transpose()?;
+        }
+        let mut journal = File::create(staging.join(JOURNAL))?;
+        journal.write_all(&serde_json::to_vec(&Journal {
+            written: files.keys().cloned().collect(),
+            removed,
+        })?)?;
+        journal.sync_all()?;
+        fs::rename(staging.join(JOURNAL), self.own(JOURNAL))
+    }
+
+    fn replay(&self) -> io::Result<()> {
+        let unless_gone = |done: io::Result<()>| {
+            done.or_else(|error| {
+                if error.kind() == io::ErrorKind::NotFound {
+                    Ok(())
+                } else {
+                    Err(error)
+                }
+            })
+        };
+        if let Some(journal) = self.read(&format!("{STATE_FOLDER}/{JOURNAL}"))? {
+            let journal: Journal = serde_json::from_slice(&journal)?;
+            let is_inside = |path: &&String| {
+                Path::new(path)
+                    .components()
+                    .all(|part| matches!(part, Component::Normal(_)))
+            };
+            for (number, path) in journal
+                .written
+                .iter()
+                .enumerate()
+                .filter(|(_, path)| is_inside(path))
+            {
+                unless_gone(fs::rename(
+                    self.own(STAGING).join(number.to_string()),
+                    self.root.join(path),
+                ))?;
+            }
+            for path in journal.removed.iter().filter(is_inside) {
+                unless_gone(fs::remove_file(self.root.join(path)))?;
+                let folders = Path::new(path)
+                    .ancestors()
+                    .skip(1)
+                    .filter(|folder| !folder.as_os_str().is_empty());
+                // Only empty folders go.
+                folders
+                    .take_while(|folder| fs::remove_dir(self.root.join(folder)).is_ok())
+                    .for_each(drop);
+            }
+            fs::remove_file(self.own(JOURNAL))?;
+        }
+        unless_gone(fs::remove_dir_all(self.own(STAGING)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn files(entries: &[(&str, &str)]) -> BTreeMap<String, Vec<u8>> {
+        entries
+            .iter()
+            .map(|(path, content)| (path.to_string(), content.as_bytes().to_vec()))
+            .collect()
+    }
+
+    fn earlier_output() -> tempfile::TempDir {
+        let root = tempfile::tempdir().unwrap();
+        Folder::open(root.path())
+            .unwrap()
+            .commit(&files(&[("a/kept", "old"), ("b/gone", "old")]), Vec::new())
+            .unwrap();
+        root
+    }
+
+    fn contents(root: &Path) -> [Option<String>; 2] {
+        ["a/kept", "b/gone"].map(|path| fs::read_to_string(root.join(path)).ok())
+    }
+
+    #[test]
+    fn a_run_that_is_killed_after_its_journal_is_finished_by_the_next() {
+        let root = earlier_output();
+        Folder::open(root.path())
+            .unwrap()
+            .stage(&files(&[("a/kept", "new")]), vec!["b/gone".into()])
+            .unwrap();
+        assert_eq!(
+            contents(root.path()),
+            [Some("old".into()), Some("old".into())]
+        );
+        Folder::open(root.path()).unwrap();
+        assert_eq!(contents(root.path()), [Some("new".into()), None]);
+        assert!(!root.path().join("b").exists());
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_full_disk_leaves_the_earlier_output_whole() {
+        let root = earlier_output();
+        let folder = Folder::open(root.path()).unwrap();
+        fs::create_dir(folder.own(STAGING)).unwrap();
+        std::os::unix::fs::symlink("/dev/full", folder.own(STAGING).join("1")).unwrap();
+        let failure = folder
+            .commit(
+                &files(&[("a/kept", "new"), ("a/more", "new")]),
+                vec!["b/gone".into()],
+            )
+            .unwrap_err();
+        assert_eq!(failure.kind(), io::ErrorKind::StorageFull);
+        drop(folder);
+        Folder::open(root.path()).unwrap();
+        assert_eq!(
+            contents(root.path()),
+            [Some("old".into()), Some("old".into())]
+        );
+    }
+}

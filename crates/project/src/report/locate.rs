@@ -1,0 +1,103 @@
+//! Finds the line that a finding is about, and its file's path from the root of the repository.
+
+use std::cell::OnceCell;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use java::javadoc::Sources;
+
+use super::{Finding, Origin};
+
+pub struct Spot {
+    /// With forward slashes.
+    pub path: String,
+    pub line: u32,
+}
+
+pub struct Locator {
+    /// Where the run was started, which stands in for the root where there is no repository.
+    start: PathBuf,
+    folders: Vec<PathBuf>,
+    sources: OnceCell<Option<Sources>>,
+}
+
+impl Locator {
+    pub fn new(origin: &Origin) -> Self {
+        let start = fs::canonicalize(origin.folder()).unwrap_or_default();
+        let folders = origin
+            .source_folders()
+            .filter(|source| source.is_dir())
+            .collect();
+        Self {
+            start,
+            folders,
+            sources: OnceCell::new(),
+        }
+    }
+
+    /// The line that threw, else the sentence that was broken, else the member, whichever is in the project.
+    pub fn finding(&self, finding: &Finding) -> Spot {
+        let thrown = finding
+            .place
+            .as_ref()
+            .and_then(|place| Some((place.file.as_deref()?, place.line?)));
+        (thrown.and_then(|(file, line)| self.in_sources(file, line)))
+            .or_else(|| {
+                finding
+                    .rule
+                    .as_ref()
+                    .and_then(|rule| self.in_sources(&rule.file, rule.line))
+            })
+            .or_else(|| self.member(&finding.class, &finding.member))
+            .or_else(|| {
+                thrown.map(|(file, line)| Spot {
+                    path: file.to_owned(),
+                    line: line.max(1),
+                })
+            })
+            .unwrap_or_else(|| {
+                let outermost = finding.class.split('$').next().unwrap_or_default();
+                Spot {
+                    path: format!("{}.java", outermost.replace('.', "/")),
+                    line: 1,
+                }
+            })
+    }
+
+    /// Takes a path below one of the source folders.
+    pub fn in_sources(&self, file: &str, line: u32) -> Option<Spot> {
+        let folder = self
+            .folders
+            .iter()
+            .find(|folder| folder.join(file).is_file())?;
+        let repository = folder.ancestors().find(|above| above.join(".git").exists());
+        let below_root = folder
+            .strip_prefix(repository.unwrap_or(&self.start))
+            .unwrap_or(Path::new(""));
+        let parts: Vec<_> = below_root
+            .iter()
+            .map(|part| part.to_string_lossy())
+            .chain([file.into()])
+            .collect();
+        Some(Spot {
+            path: parts.join("/"),
+            line: line.max(1),
+        })
+    }
+
+    fn member(&self, class: &str, member: &str) -> Option<Spot> {
+        let class = self
+            .sources
+            .get_or_init(|| Sources::open(&self.folders, &[]).ok())
+            .as_ref()?
+            .class(class)?;
+        let declared = class
+            .members
+            .iter()
+            .find(|declared| declared.name == member);
+        self.in_sources(
+            &class.unit.file,
+            declared.map_or(1, |declared| declared.line),
+        )
+    }
+}

@@ -1,0 +1,87 @@
+//! Where a run was started and what it was given, so that a later command finds the same project.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+/// The paths are as the user typed them, and so relative to `folder`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Origin {
+    folder: String,
+    project: Option<String>,
+    sources: Vec<String>,
+    out: String,
+}
+
+fn text(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
+}
+
+impl Origin {
+    /// For a run in the current folder.
+    pub fn new(project: Option<&Path>, sources: &[PathBuf], out: &Path) -> Self {
+        let here = std::env::current_dir().unwrap_or_default();
+        Self {
+            folder: text(&here),
+            project: project.map(text),
+            sources: sources
+                .iter()
+                .map(|source| text(source.strip_prefix(&here).unwrap_or(source)))
+                .collect(),
+            out: text(out),
+        }
+    }
+
+    /// An output folder that was moved or copied no longer belongs to the checkout that made it.
+    pub(super) fn seen_from(self, out: &Path) -> Self {
+        let was_at = fs::canonicalize(self.folder().join(&self.out)).ok();
+        if was_at.is_some() && was_at == fs::canonicalize(out).ok() {
+            self
+        } else {
+            self.moved_to(out)
+        }
+    }
+
+    /// The same project, as a run in the current folder would have named it.
+    pub(super) fn moved_to(self, out: &Path) -> Self {
+        Self {
+            project: self.project,
+            sources: self.sources,
+            ..Self::new(None, &[], out)
+        }
+    }
+
+    pub(super) fn has_same_code(&self, other: &Self) -> bool {
+        (&self.folder, &self.project, &self.sources)
+            == (&other.folder, &other.project, &other.sources)
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        Path::new(&self.folder)
+    }
+
+    /// The folder of `callmemaybe.toml`.
+    pub fn project(&self) -> PathBuf {
+        let is_here = std::env::current_dir().is_ok_and(|here| here == self.folder());
+        match (&self.project, is_here) {
+            (project, true) => project.as_deref().unwrap_or(".").into(),
+            (Some(project), false) => self.folder().join(project),
+            (None, false) => self.folder().to_owned(),
+        }
+    }
+
+    pub(super) fn source_folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.sources
+            .iter()
+            .filter_map(|source| fs::canonicalize(self.folder().join(source)).ok())
+    }
+
+    /// The `--out` that `audit` needs in the run's folder, unless it finds the output by itself.
+    pub(super) fn out_flag(&self) -> Option<&str> {
+        let found = super::find_output(self.folder(), self.folder())
+            .and_then(|out| fs::canonicalize(out).ok());
+        (found.is_none() || found != fs::canonicalize(self.folder().join(&self.out)).ok())
+            .then_some(&self.out)
+    }
+}

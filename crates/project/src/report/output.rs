@@ -1,0 +1,97 @@
+//! An output folder that an earlier run has filled, for the commands that read it.
+
+use std::path::{Path, PathBuf};
+
+use base::error::{Error, Result};
+
+use super::folder::Folder;
+use super::state::{REPORT_JSON, State, commit, open, reports, state_file};
+use super::{Origin, Report, Run, STATE_FOLDER, ShardRecord, Stats};
+use crate::build::default_out;
+use crate::decisions::Decisions;
+
+/// The folder is locked for as long as this lives.
+pub struct Output {
+    path: PathBuf,
+    folder: Folder,
+    state: State,
+}
+
+/// Where `gen`, started in `here` for this project, has put its output if it was given no `--out`.
+pub fn find_output(here: &Path, project: &Path) -> Option<PathBuf> {
+    let candidates = [default_out(Some(project)), default_out(None)].map(|out| here.join(out));
+    candidates
+        .into_iter()
+        .find(|out| out.join(STATE_FOLDER).is_dir())
+}
+
+impl Output {
+    pub fn open(out: &Path) -> Result<Self> {
+        // Opening would make the folder.
+        if !out.join(state_file()).is_file() && out.join(REPORT_JSON).is_file() {
+            return Err(Error::Input(format!(
+                "{} lacks its hidden folder {STATE_FOLDER}; copy or upload it with its hidden files",
+                out.display()
+            )));
+        }
+        if !out.join(state_file()).is_file() {
+            return Err(Error::Input(format!(
+                "{} holds no results; run `callmemaybe gen` first, or name its output folder with --out",
+                out.display()
+            )));
+        }
+        let (folder, mut state) = open(out)?;
+        state.origin = state.origin.seen_from(out);
+        Ok(Self {
+            path: out.to_owned(),
+            folder,
+            state,
+        })
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.state.origin
+    }
+
+    /// The runs of the shards that have written here, as they would be published in `out`.
+    pub fn into_shards(mut self, out: &Path) -> Result<Vec<Run>> {
+        if self.state.shards.is_empty() {
+            return Err(Error::Input(format!(
+                "{} was not written by a run with --shard",
+                self.path.display()
+            )));
+        }
+        let origin = self.state.origin.moved_to(out);
+        let run = |(shard, stats): (ShardRecord, Stats)| {
+            let results = shard
+                .subjects
+                .iter()
+                .filter_map(|key| self.state.subjects.remove(key))
+                .collect();
+            let (origin, base) = (origin.clone(), self.state.base.clone());
+            let inventory = shard.inventory.clone().moved(&self.path, out);
+            Run {
+                results,
+                stats,
+                origin,
+                shard: Some(shard),
+                base,
+                inventory,
+                ..Run::default()
+            }
+        };
+        Ok(self.state.shards.into_iter().map(run).collect())
+    }
+
+    pub fn report(&self, decisions: Decisions) -> Report {
+        Report::fold(self.state.subjects.values(), self.state.stats, decisions)
+    }
+
+    /// Writes the reports again with these decisions. The tests stay as they are.
+    pub fn refresh(self, decisions: Decisions) -> Result<Report> {
+        let report = self.report(decisions);
+        let files = reports(&report, &self.state.origin).into();
+        commit(&self.path, &self.folder, self.state, files, Vec::new())?;
+        Ok(report)
+    }
+}

@@ -1,0 +1,124 @@
+//! What an output folder remembers between runs, and how it is read and written together with the reports.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use base::error::{Context, Error, Result};
+use serde::{Deserialize, Serialize};
+
+use super::folder::{Folder, Manifest, fingerprint};
+use super::{Inventory, Origin, Report, STATE_FOLDER, Stats, SubjectResult, html, sarif};
+use crate::build::Shard;
+
+const STATE_FORMAT: u32 = 1;
+pub const REPORT_JSON: &str = "report.json";
+pub const REPORT_HTML: &str = "report.html";
+const REPORT_SARIF: &str = "report.sarif";
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct State {
+    format: u32,
+    pub files: Manifest,
+    pub subjects: BTreeMap<String, SubjectResult>,
+    /// Where each subject's class came from, as an [`Inventory`] names it. It is empty where that is not known.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub homes: BTreeMap<String, PathBuf>,
+    /// These three are of the last run.
+    #[serde(default)]
+    pub stats: Stats,
+    #[serde(default)]
+    pub origin: Origin,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
+    /// The shards that have written here, each with its own search's figures.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shards: Vec<(ShardRecord, Stats)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ShardRecord {
+    pub shard: Shard,
+    /// What all shards of its run have in common.
+    pub run: BTreeMap<String, String>,
+    pub subjects: Vec<String>,
+    /// For `merge`, which has no project to look at.
+    #[serde(default)]
+    pub inventory: Inventory,
+}
+
+pub fn state_file() -> String {
+    format!("{STATE_FOLDER}/state.json")
+}
+
+pub fn open(out: &Path) -> Result<(Folder, State)> {
+    let folder = Folder::open(out).or_input(|| format!("cannot write to {}", out.display()))?;
+    let damaged = || {
+        format!(
+            "cannot read {}; choose another --out, or delete that folder",
+            out.join(state_file()).display()
+        )
+    };
+    let state = match folder.read(&state_file()).or_input(damaged)? {
+        None => State::default(),
+        Some(bytes) => {
+            let value: serde_json::Value = serde_json::from_slice(&bytes).or_input(damaged)?;
+            if value["format"]
+                .as_u64()
+                .is_some_and(|format| format > STATE_FORMAT.into())
+            {
+                return Err(Error::Input(format!(
+                    "{} was written by a newer callmemaybe; upgrade, or choose another --out",
+                    out.display()
+                )));
+            }
+            serde_json::from_value(value).or_input(damaged)?
+        }
+    };
+    // The reports are derived, so one of ours may be replaced even if a formatter has been over it.
+    for report in [REPORT_JSON, REPORT_HTML, REPORT_SARIF] {
+        if !state.files.contains_key(report) && !folder.may_replace(report, &state.files) {
+            return Err(Error::Input(format!(
+                "{} was not written by callmemaybe; move it, or choose another --out",
+                out.join(report).display()
+            )));
+        }
+    }
+    Ok((folder, state))
+}
+
+pub fn reports(report: &Report, origin: &Origin) -> [(String, Vec<u8>); 3] {
+    let json = report.to_json();
+    [
+        (REPORT_JSON.into(), pretty(&json)),
+        (REPORT_HTML.into(), html::render(&json, origin).into_bytes()),
+        (REPORT_SARIF.into(), pretty(&sarif::render(report, origin))),
+    ]
+}
+
+pub fn commit(
+    out: &Path,
+    folder: &Folder,
+    mut state: State,
+    mut files: BTreeMap<String, Vec<u8>>,
+    removed: Vec<String>,
+) -> Result<()> {
+    state.files.extend(
+        files
+            .iter()
+            .map(|(path, content)| (path.clone(), fingerprint(content))),
+    );
+    state.format = STATE_FORMAT;
+    files.insert(state_file(), pretty(&state));
+    folder.commit(&files, removed).or_failure(|| {
+        format!(
+            "cannot write to {}, whose earlier contents are unchanged",
+            out.display()
+        )
+    })
+}
+
+fn pretty(value: &impl Serialize) -> Vec<u8> {
+    let mut json = serde_json::to_vec_pretty(value).expect("all keys are strings");
+    json.push(b'\n');
+    json
+}

@@ -1,0 +1,177 @@
+//! Joins the sources of rules: Javadoc, rule files, and the user's corrections.
+
+pub mod conditions;
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use base::error::Result;
+use engine::inputs::Dictionary;
+use engine::oracle::RuleSource;
+use java::api::{Constant, Name};
+use java::javadoc::Sources;
+use rules::spec::{Rule, read_rules};
+use rules::translate::Reader;
+
+use crate::build::{ConfigFiles, Module, Project};
+use crate::config::Config;
+use crate::rule_sources::conditions::Conditions;
+
+/// The rules that the user has written down, which hold for all modules.
+pub struct RuleFiles {
+    /// By class, with dots before the names of nested classes too, since files spell them either way.
+    by_class: BTreeMap<String, Vec<Rule>>,
+    config: Config,
+}
+
+impl RuleFiles {
+    pub fn read(files: &[PathBuf], config_files: &ConfigFiles) -> Result<Self> {
+        let mut by_class = BTreeMap::<String, Vec<Rule>>::new();
+        for file in files {
+            read_rules(file)?.into_iter().for_each(|rule| {
+                by_class
+                    .entry(rule.class.replace('$', "."))
+                    .or_default()
+                    .push(rule)
+            });
+        }
+        Ok(Self {
+            by_class,
+            config: Config::load(&config_files.all())?,
+        })
+    }
+
+    pub fn compile(&self, module: &Module, skips_bad: bool, work: &Path) -> Result<Conditions> {
+        conditions::compile(self.by_class.values().flatten(), module, skips_bad, work)
+    }
+}
+
+pub struct Rules<'a> {
+    reader: Reader,
+    reads_javadoc: bool,
+    files: &'a RuleFiles,
+    /// What the user should know about the sources that are missing.
+    pub notes: Vec<&'static str>,
+}
+
+impl<'a> Rules<'a> {
+    pub fn open(
+        module: &Module,
+        project: &Project,
+        reads_javadoc: bool,
+        files: &'a RuleFiles,
+    ) -> Result<Self> {
+        let sources = &module.layout.sources;
+        let mut fallback = [project.sources(), module.companion_sources()].concat();
+        let mut notes = Vec::new();
+        if reads_javadoc {
+            let has_subject_sources = !fallback.is_empty() || module.class_path.entries.is_empty();
+            if !has_subject_sources && files.by_class.is_empty() {
+                notes.push(
+                    "no sources were found beside the class path, so misuse may be reported as a bug; name them with --source"
+                );
+            }
+            match module.jdk.sources() {
+                Some(sources) => fallback.push(sources),
+                None => notes.push(
+                    "no JDK with a src.zip was found, so the rules of the JDK's own classes and interfaces are not read"
+                ),
+            }
+        }
+        let encoding = module.layout.encoding.as_deref();
+        Ok(Self {
+            reader: Reader::open(sources, &fallback)?.with_encoding(encoding),
+            reads_javadoc,
+            files,
+            notes,
+        })
+    }
+
+    pub fn sources(&self) -> &Sources {
+        self.reader.sources()
+    }
+
+    /// The path of a class's source file, and the text of one of its lines.
+    pub fn source_line(&self, class: &str, line: u32) -> Option<(String, String)> {
+        self.reader.sources().line_of(class, line)
+    }
+
+    /// All of the file that holds a class.
+    pub fn source_text(&self, class: &str) -> Option<String> {
+        Some(self.reader.sources().text_of(class)?.1)
+    }
+}
+
+thread_local! {
+    static READING: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+}
+
+/// Measures the time of this thread, less what it spends on reading comments, which a cold cache makes long.
+pub struct SearchClock(Instant, Duration);
+
+impl SearchClock {
+    pub fn start() -> Self {
+        Self(Instant::now(), READING.get())
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.0.elapsed().saturating_sub(READING.get() - self.1)
+    }
+}
+
+impl RuleSource for Rules<'_> {
+    fn rules_of(&self, class: &str) -> Vec<Rule> {
+        let start = Instant::now();
+        let mut rules = if self.reads_javadoc {
+            self.reader.rules_of(class)
+        } else {
+            Vec::new()
+        };
+        READING.set(READING.get() + start.elapsed());
+        for rule in self
+            .files
+            .by_class
+            .get(&class.replace('$', "."))
+            .into_iter()
+            .flatten()
+        {
+            if !rules.contains(rule) {
+                rules.push(Rule {
+                    class: class.to_owned(),
+                    ..rule.clone()
+                });
+            }
+        }
+        self.files.config.apply(class, rules)
+    }
+
+    fn is_switched_off(&self, rule: &Rule) -> bool {
+        self.files.config.ignores(rule)
+    }
+
+    fn examples_of(&self, class: &str) -> Vec<String> {
+        if self.reads_javadoc {
+            self.reader.examples_of(class)
+        } else {
+            Vec::new()
+        }
+    }
+}
+
+/// The constants in the subject's code, and the examples in its comments.
+pub fn constants(module: &Module, rules: &Rules, subject: Name, probed: &[Name]) -> Dictionary {
+    let classes = std::iter::once(&subject)
+        .chain(probed)
+        .filter_map(|name| module.api.class(*name));
+    let in_code = classes
+        .flat_map(|class| &class.members)
+        .flat_map(|member| &member.constants);
+    let examples: Vec<Constant> = rules
+        .examples_of(&subject)
+        .into_iter()
+        .map(Constant::Text)
+        .collect();
+    Dictionary::new(in_code.chain(&examples))
+}

@@ -1,0 +1,127 @@
+//! Completes a class path with the parts of JUnit that a build tool would add, in the versions of those that it has.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use base::error::{Error, Result};
+use jvm::jars;
+
+use super::repository::{Artifact, Repository};
+use super::test_sources::TestSource;
+use crate::build::{ClassPath, Coordinate};
+
+/// The version of the Jupiter jars inside the binary.
+const OWN_JUPITER: &str = "5.14.2";
+
+const JUNIT4: &str = "org.junit.Test";
+const HAMCREST: &str = "org.hamcrest.SelfDescribing";
+pub const JUPITER: &str = "org.junit.jupiter.api.Test";
+const PLATFORM: &str = "org.junit.platform.commons.JUnitException";
+pub const ENGINE: &str = "org.junit.platform.engine.TestEngine";
+const LAUNCHER: &str = "org.junit.platform.launcher.Launcher";
+
+/// A class, and the jar that has it.
+type Part = (&'static str, &'static str);
+const PARAMS: Part = (
+    "org.junit.jupiter.params.ParameterizedTest",
+    "org.junit.jupiter:junit-jupiter-params",
+);
+pub const JUPITER_ENGINE: Part = (
+    "org.junit.jupiter.engine.JupiterTestEngine",
+    "org.junit.jupiter:junit-jupiter-engine",
+);
+const PLATFORM_PARTS: [Part; 3] = [
+    (PLATFORM, "org.junit.platform:junit-platform-commons"),
+    (ENGINE, "org.junit.platform:junit-platform-engine"),
+    (LAUNCHER, "org.junit.platform:junit-platform-launcher"),
+];
+
+pub struct Completion {
+    pub jars: Vec<PathBuf>,
+    pub has_platform: bool,
+}
+
+/// `sources` are the tests that have yet to be compiled. They get the JUnit that they import, if there is none.
+pub fn complete(
+    class_path: &ClassPath,
+    sources: &[&TestSource],
+    repository: &Repository,
+    work: &Path,
+) -> Result<Completion> {
+    let has = |class: &str| class_path.entry_of(class.into()).is_some();
+    let uses = |text: &str| sources.iter().any(|source| source.unit.text.contains(text));
+    let brings_jupiter = !has(JUPITER) && uses("org.junit.jupiter");
+    let has_platform = has(JUPITER) || has(ENGINE) || brings_jupiter;
+    // PIT does not start without some JUnit, even to list the mutants of a module that has no tests.
+    let brings_junit4 =
+        !has(JUNIT4) && (!has_platform || sources.iter().any(|source| source.uses_junit4()));
+    let is_brought = |jar: &&str| match *jar {
+        "junit.jar" => brings_junit4,
+        "hamcrest-core.jar" => (brings_junit4 || has(JUNIT4)) && !has(HAMCREST),
+        "opentest4j.jar" => {
+            brings_jupiter || (has(JUPITER) && !has("org.opentest4j.AssertionFailedError"))
+        }
+        _ => brings_jupiter,
+    };
+    let mut jars = jars::junit()
+        .filter(is_brought)
+        .map(|jar| jars::unpack(jar, work))
+        .collect::<Result<Vec<_>>>()?;
+
+    let version_of = |class: &str| {
+        class_path
+            .entry_of(class.into())
+            .and_then(|entry| version(&entry.path))
+    };
+    let jupiter = if brings_jupiter {
+        Some(OWN_JUPITER.to_owned())
+    } else {
+        version_of(JUPITER)
+    };
+    // Until JUnit 6, the Platform's first number was 1 where Jupiter's was 5.
+    let platform =
+        version_of(PLATFORM)
+            .or(jupiter.clone())
+            .map(|version| match version.strip_prefix("5.") {
+                Some(rest) => format!("1.{rest}"),
+                None => version,
+            });
+    let mut parts = Vec::new();
+    parts.extend(uses("org.junit.jupiter.params").then_some((PARAMS, &jupiter)));
+    parts.extend(has(JUPITER).then_some((JUPITER_ENGINE, &jupiter)));
+    parts.extend(
+        PLATFORM_PARTS
+            .into_iter()
+            .filter(|_| has_platform && !brings_jupiter)
+            .map(|part| (part, &platform)),
+    );
+    let wanted = parts.into_iter().filter(|((class, _), _)| !has(class)).map(|((_, jar), version)| {
+        let coordinate = version.as_ref().map(|version| format!("{jar}:{version}"));
+        coordinate.filter(|coordinate| Coordinate::parse(coordinate).is_some()).map(Artifact).ok_or_else(|| {
+            Error::Input(format!("the tests need {jar}, and their JUnit does not say its version; add that jar"))
+        })
+    });
+    jars.extend(repository.get(&wanted.collect::<Result<Vec<_>>>()?)?);
+    Ok(Completion { jars, has_platform })
+}
+
+fn version(jar: &Path) -> Option<String> {
+    let mut archive = zip::ZipArchive::new(BufReader::new(File::open(jar).ok()?)).ok()?;
+    let mut manifest = String::new();
+    archive
+        .by_name("META-INF/MANIFEST.MF")
+        .ok()?
+        .take(1 << 20)
+        .read_to_string(&mut manifest)
+        .ok()?;
+    let value = |key: &str| {
+        manifest
+            .lines()
+            .find_map(|line| line.strip_prefix(key))
+            .map(str::trim)
+    };
+    // A jar that has JUnit packed into it gives a version of its own.
+    value("Implementation-Title:").filter(|title| title.starts_with("junit-"))?;
+    value("Implementation-Version:").map(str::to_owned)
+}

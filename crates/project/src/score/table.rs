@@ -1,0 +1,131 @@
+//! The score as text: the table for standard output, and the notes on tests for standard error.
+
+use std::collections::BTreeMap;
+
+use base::text::{count, printable};
+
+use super::results::SilentTest;
+use super::{Figures, Kind, Score};
+
+const MOST_NAMED: usize = 20;
+
+/// The rows of one class or of the total: one, or else one for each suite and one for both.
+pub fn rows(all: Figures, suites: &BTreeMap<Kind, Figures>) -> Vec<(&'static str, Figures)> {
+    let both = (if suites.is_empty() { "" } else { "both" }, all);
+    suites
+        .iter()
+        .map(|(kind, figures)| (kind.name(), *figures))
+        .chain([both])
+        .collect()
+}
+
+pub fn table(score: &Score) -> String {
+    let mut heading = vec![
+        "class".to_owned(),
+        if score.suites.is_empty() { "" } else { "tests" }.to_owned(),
+    ];
+    heading.extend(
+        score
+            .figures
+            .named()
+            .flat_map(|(name, _)| [name.to_owned(), String::new()]),
+    );
+    let mut cells = vec![heading];
+    let classes = score
+        .classes
+        .iter()
+        .map(|class| (class.class.as_str(), class.figures, &class.suites));
+    for (name, all, suites) in classes.chain([("total", score.figures, &score.suites)]) {
+        for (position, (suite, figures)) in rows(all, suites).into_iter().enumerate() {
+            let mut row = vec![
+                if position == 0 {
+                    printable(name)
+                } else {
+                    String::new()
+                },
+                suite.to_owned(),
+            ];
+            row.extend(figures.named().flat_map(|(_, ratio)| {
+                [
+                    format!("{}/{}", ratio.covered, ratio.total),
+                    ratio.percent(),
+                ]
+            }));
+            cells.push(row);
+        }
+    }
+    let width = |column: usize| {
+        cells
+            .iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..cells[0].len()).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let padded =
+            row.iter()
+                .zip(&widths)
+                .enumerate()
+                .map(|(column, (cell, &width))| match column {
+                    0 => format!("{cell:width$}"),
+                    1 if width == 0 => String::new(),
+                    1 => format!("  {cell:width$}"),
+                    _ if column % 2 == 0 => format!("   {cell:>width$}"),
+                    _ => format!(" {cell:>width$}"),
+                });
+        format!("{}\n", padded.collect::<String>().trim_end())
+    };
+    cells.iter().map(line).collect()
+}
+
+pub fn notes(score: &Score) -> String {
+    let tests = &score.tests;
+    let failing = tests
+        .failing
+        .iter()
+        .map(|test| format!("{}: {}", test.test, test.message));
+    let silent = tests
+        .without_assertions
+        .iter()
+        .map(|test| format!("{} {}", test.test, place(test)));
+    [
+        format!("{}\n", totals(score)),
+        list("Failing, and left out of the figures:", failing.collect()),
+        list("Passing, but asserting nothing:", silent.collect()),
+    ]
+    .concat()
+}
+
+pub fn totals(score: &Score) -> String {
+    let tests = &score.tests;
+    let others = [(tests.failing.len(), "failed"), (tests.skipped, "skipped")]
+        .into_iter()
+        .filter(|(number, _)| *number > 0);
+    let others: String = others
+        .map(|(number, word)| format!(", {number} {word}"))
+        .collect();
+    format!("{} passed{others}", count(tests.passed, "test"))
+}
+
+pub fn place(test: &SilentTest) -> String {
+    test.file
+        .as_ref()
+        .zip(test.line)
+        .map_or(String::new(), |(file, line)| format!("({file}:{line})"))
+}
+
+fn list(heading: &str, entries: Vec<String>) -> String {
+    let named = entries
+        .iter()
+        .take(MOST_NAMED)
+        .map(|entry| format!("  {}\n", printable(entry.trim_end())));
+    match (entries.len(), named.collect::<String>()) {
+        (0, _) => String::new(),
+        (1..=MOST_NAMED, named) => format!("{heading}\n{named}"),
+        (all, named) => format!(
+            "{heading}\n{named}  and {} more, which the report names\n",
+            all - MOST_NAMED
+        ),
+    }
+}

@@ -1,0 +1,5 @@
+//! From a sentence of Javadoc to a typed rule.
+
+pub mod nlp;
+pub mod spec;
+pub mod translate;

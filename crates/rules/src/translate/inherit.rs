@@ -1,0 +1,115 @@
+//! Which rules of an overridden method hold for the override, by Javadoc's own rules of inheritance.
+
+use std::collections::HashMap;
+
+use java::javadoc::{Comment, Member, simple_name};
+
+use super::class::access;
+use super::scope::Family;
+use crate::spec::{Claim, Origin, Rule, Term};
+
+/// The rules that the members of `family`'s class take over. `stated_by` gives a supertype's own rules.
+pub fn inherited(
+    family: &Family,
+    stated_by: impl Fn(usize) -> std::sync::Arc<Vec<Rule>>,
+) -> Vec<Rule> {
+    let class = family.class();
+    let mut rules = Vec::new();
+    let mut stated = HashMap::new();
+    for member in &class.members {
+        // The comments from the member's own upwards. A rule passes if each of those below it leaves its part open.
+        let mut below = vec![(member, comment_of(member))];
+        for (position, supertype) in family.classes.iter().enumerate().skip(1) {
+            let Some(overridden) = family.overridden_in(position, member) else {
+                continue;
+            };
+            let own = stated
+                .entry(position)
+                .or_insert_with(|| by_member(stated_by(position).iter().cloned()));
+            let theirs = own
+                .get(&overridden.name)
+                .into_iter()
+                .flatten()
+                .filter(|rule| rule.params == overridden.param_types());
+            for rule in theirs.filter(|rule| {
+                below
+                    .iter()
+                    .all(|(member, comment)| is_left_open(rule, member, comment))
+            }) {
+                let inherited_from = Some(supertype.name.clone());
+                rules.push(Rule {
+                    class: class.name.clone(),
+                    params: member.param_types(),
+                    access: access(member),
+                    inherited_from,
+                    ..rule.clone()
+                });
+            }
+            below.push((overridden, comment_of(overridden)));
+        }
+    }
+    rules
+}
+
+pub fn by_member(rules: impl Iterator<Item = Rule>) -> HashMap<String, Vec<Rule>> {
+    let mut groups = HashMap::<String, Vec<Rule>>::new();
+    rules.for_each(|rule| groups.entry(rule.member.clone()).or_default().push(rule));
+    groups
+}
+
+fn comment_of(member: &Member) -> Option<Comment> {
+    member.doc.as_ref().map(Comment::read)
+}
+
+fn is_left_open(rule: &Rule, member: &Member, comment: &Option<Comment>) -> bool {
+    // Annotations are not inherited.
+    let Some(comment) = comment else {
+        return rule.origin != Origin::Annotation;
+    };
+    match rule.origin {
+        Origin::Class => true,
+        Origin::Description => comment.description.is_open(),
+        Origin::Return => {
+            comment.result.is_open() && comment.description.is_open() || comment.result.inherits
+        }
+        Origin::Param => {
+            let argument = match &rule.claim {
+                Claim::AllowsNull(index) => Some(*index),
+                Claim::Order(order) => order.argument,
+                Claim::Requires(condition) => condition.terms().into_iter().find_map(|term| {
+                    if let Term::Argument(index) = term {
+                        Some(*index)
+                    } else {
+                        None
+                    }
+                }),
+                _ => None,
+            };
+            let name = argument
+                .and_then(|index| member.params.get(index))
+                .map(|param| &param.name);
+            comment
+                .params
+                .iter()
+                .all(|(tagged, tag)| Some(tagged) != name || tag.is_open())
+        }
+        Origin::Throws => {
+            let exception = simple_name(rule.sentence.split(' ').nth(1).unwrap_or_default());
+            let mut tags = comment
+                .throws
+                .iter()
+                .filter(|(name, _)| simple_name(name) == exception)
+                .peekable();
+            let is_declared = member
+                .exceptions
+                .iter()
+                .any(|name| simple_name(name) == exception);
+            if tags.peek().is_some() {
+                tags.any(|(_, tag)| tag.inherits)
+            } else {
+                is_declared || comment.description.is_open()
+            }
+        }
+        Origin::Annotation | Origin::User => false,
+    }
+}

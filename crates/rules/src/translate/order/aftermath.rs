@@ -1,0 +1,225 @@
+//! What a comment says is so once the method returns: "the list will be empty", "`size()` is then 0".
+
+use super::clause::{Clause, Marker, Modal};
+use super::event::{Event, Events};
+use crate::spec::{Claim, Comparison, Condition, Order, Other, Relation, Term};
+use crate::translate::english::{CALL_NOUNS, stems_of_name};
+use crate::translate::referent::{self, Referent};
+use crate::translate::scope::Sort;
+use crate::translate::words::Meaning;
+
+const HEDGES: &str = "if unless may might until when assuming provided except otherwise while";
+
+pub fn claim(events: &Events, clause: &Clause) -> Option<Claim> {
+    let (parsed, scope) = (events.parsed, events.scope);
+    let links = clause.links(parsed);
+    let is_on_return = |at: usize| {
+        links.iter().any(|link| {
+            link.word == at && !parsed.is_at(at, "while") && is_return(events, link.head)
+        })
+    };
+    let is_hedged = (0..parsed.words.len()).any(|at| parsed.is_at(at, HEDGES) && !is_on_return(at));
+    if !scope.has_receiver() || is_hedged || !matches!(clause.modal, Modal::Will | Modal::Plain) {
+        return None;
+    }
+    // "Discards the stock, leaving the vault empty."
+    if parsed.words[clause.verb()].inflects("leave render") && !clause.is_negated {
+        let state = parsed
+            .tree
+            .subtree(clause.verb())
+            .find(|&at| parsed.tree.tag(at) == "JJ" && parsed.is_at(at + 1, ". ,"))?;
+        let noun = clause
+            .object(parsed)
+            .or_else(|| parsed.child(state, "nsubj"))?;
+        return of_state(events, state, false)
+            .filter(|_| referent::of(scope, parsed, noun) == Referent::Receiver);
+    }
+    let subject = clause.subject?;
+    let is_after_this = links.iter().any(|link| {
+        matches!(link.marker, Marker::After | Marker::If) && is_return(events, link.head)
+    });
+    let is_on_return = parsed
+        .children(clause.verb(), "obl")
+        .any(|noun| parsed.is_at(noun, "return") && parsed.follows(noun, "on"));
+    let is_later = is_on_return
+        || clause.has_adverb(parsed, "afterwards afterward thereafter subsequently")
+        || parsed.has_child_word(subject, "subsequent");
+    let observer = observer(events, subject);
+    let is_guaranteed = parsed
+        .tree
+        .head(clause.chain[0])
+        .is_some_and(|verb| parsed.is_at(verb, "guarantees"));
+    let is_consequence = observer.is_some()
+        && (clause.has_adverb(parsed, "then now") || is_guaranteed)
+        || parsed.has_child_word(clause.chain[0], "so")
+            && (observer.is_some() || parsed.is_at(clause.verb(), "empty"));
+    let is_future = clause.modal == Modal::Will && clause.has_adverb(parsed, "then");
+    if !(is_after_this || (is_later || is_consequence || is_future) && links.is_empty()) {
+        return None;
+    }
+    if let Meaning::Test(test) = &parsed.words[clause.verb()].meaning {
+        let is_on_receiver = test.is_fully_known() && test.terms().contains(&&Term::Receiver);
+        return is_on_receiver.then(|| Claim::Promises {
+            guard: Condition::Always,
+            property: test.clone(),
+        });
+    }
+    match observer {
+        Some(observer) => of_observer(events, clause, &observer),
+        None if referent::of(scope, parsed, subject) != Referent::Receiver => None,
+        None if parsed.child(clause.verb(), "obj").is_some() => of_possession(events, clause),
+        None => of_state(events, clause.verb(), clause.is_negated),
+    }
+}
+
+fn is_return(events: &Events, head: usize) -> bool {
+    events.parsed.is_at(head, "return completion") || events.at(head) == Some((Event::This, false))
+}
+
+/// The method in "`isOpen()`", "calls to `isOpen()`" or "the size".
+fn observer(events: &Events, subject: usize) -> Option<String> {
+    let Events { scope, parsed } = *events;
+    let word = &parsed.words[if parsed.words[subject].inflects(CALL_NOUNS) {
+        parsed.child(subject, "nmod")?
+    } else {
+        subject
+    }];
+    let name = match &word.meaning {
+        Meaning::Method(method)
+            if method
+                .owner
+                .as_ref()
+                .is_none_or(|owner| scope.family.is_named(owner)) =>
+        {
+            &method.name
+        }
+        Meaning::Plain
+            if word.is("size length") && parsed.child(subject, "nmod compound amod").is_none() =>
+        {
+            &word.text
+        }
+        _ => return None,
+    };
+    let is_other = scope.member.is_some_and(|member| member.name != *name);
+    (is_other
+        && scope
+            .family
+            .overloads(name)
+            .iter()
+            .any(|member| member.params.is_empty()))
+    .then(|| name.clone())
+}
+
+fn of_observer(events: &Events, clause: &Clause, observer: &str) -> Option<Claim> {
+    let parsed = events.parsed;
+    let verb = clause.verb();
+    let at = if parsed.words[verb].inflects("return yield report be") {
+        parsed.child(verb, "obj xcomp advmod")?.max(verb + 1)
+    } else {
+        verb
+    };
+    let (word, term) = (
+        &parsed.words[at],
+        Term::observer(Term::Receiver, observer, Vec::new()),
+    );
+    if !parsed.is_at(at + 1, ". , ; after afterwards once when and from") {
+        return None;
+    }
+    let property = match (&word.meaning, events.scope.sort(&term)) {
+        (_, Sort::Boolean) if word.is("true false holds") => {
+            return Some(ensures(
+                observer,
+                Vec::new(),
+                word.is("false") != clause.is_negated,
+            ));
+        }
+        (Meaning::Value(value), sort)
+            if sort == events.scope.sort(value) && matches!(sort, Sort::Number | Sort::Text) =>
+        {
+            Condition::Compare(term, Comparison::Equal, value.clone())
+        }
+        _ if word.is("null") && events.scope.can_be_null(&term) => Condition::IsNull(term),
+        _ => return None,
+    };
+    Some(Claim::Promises {
+        guard: Condition::Always,
+        property: if clause.is_negated {
+            property.negated()
+        } else {
+            property
+        },
+    })
+}
+
+/// "will be empty", "is no longer valid", "remains invalid".
+fn of_state(events: &Events, at: usize, is_negated: bool) -> Option<Claim> {
+    let parsed = events.parsed;
+    let at = if parsed.words[at].inflects("remain become") {
+        parsed.child(at, "xcomp")?
+    } else {
+        at
+    };
+    let (state, family) = (&parsed.words[at].text, events.scope.family);
+    let opposite = || {
+        ["in", "un", "non-"]
+            .iter()
+            .find_map(|prefix| family.observer_of(state.strip_prefix(prefix)?))
+    };
+    let (name, is_opposite) = family
+        .observer_of(state)
+        .map(|name| (name, false))
+        .or_else(|| Some((opposite()?, true)))?;
+    (events.scope.member?.name != name)
+        .then(|| ensures(name, Vec::new(), is_negated != is_opposite))
+}
+
+/// "will not contain the element": an observer that takes the member's one argument.
+fn of_possession(events: &Events, clause: &Clause) -> Option<Claim> {
+    let (parsed, scope) = (events.parsed, events.scope);
+    let object = clause.object(parsed)?;
+    let mut nouns = parsed
+        .tree
+        .subtree(clause.verb())
+        .filter(|&at| at >= object && parsed.tree.tag(at) == "NN" && clause.governs(parsed, at));
+    let noun = nouns.find(|&at| {
+        referent::of(scope, parsed, at) == Referent::Argument(0)
+            || at == object && parsed.has_child_word(at, "the")
+    })?;
+    if scope.params().len() != 1
+        || parsed.has_child_word(object, "no")
+        || scope.sort(&Term::Argument(0)) == Sort::Container
+    {
+        return None;
+    }
+    let verb = &parsed.words[clause.verb()].stem;
+    let fitting = [
+        vec![verb.clone(), parsed.words[noun].stem.clone()],
+        vec![verb.clone()],
+    ];
+    let method = fitting.iter().find_map(|stems| {
+        scope
+            .family
+            .methods()
+            .find(|method| stems_of_name(&method.name) == *stems)
+    })?;
+    let observer = scope
+        .family
+        .predicate(&method.name, 1)
+        .filter(|observer| Some(&observer.name) != scope.member.map(|member| &member.name))?;
+    Some(ensures(
+        &observer.name,
+        observer.param_types(),
+        clause.is_negated,
+    ))
+}
+
+fn ensures(name: &str, params: Vec<String>, negated: bool) -> Claim {
+    Claim::Order(Order::new(
+        Relation::Ensures,
+        vec![Other {
+            name: name.to_owned(),
+            params: Some(params),
+            negated,
+        }],
+    ))
+}

@@ -1,0 +1,100 @@
+//! A sentence's words with their dependency tree, and the questions that both kinds of translation ask of it.
+
+use std::fmt;
+
+use super::words::{Meaning, Word};
+use crate::nlp::Tree;
+
+pub struct Parsed {
+    pub words: Vec<Word>,
+    pub tree: Tree,
+}
+
+impl Parsed {
+    /// The children of `word` that have one of the relations in `list`.
+    pub fn children<'a>(&'a self, word: usize, list: &'a str) -> impl Iterator<Item = usize> + 'a {
+        self.tree
+            .children(word)
+            .filter(move |&child| self.has_relation(child, list))
+    }
+
+    pub fn child(&self, word: usize, list: &str) -> Option<usize> {
+        self.children(word, list).next()
+    }
+
+    pub fn has_relation(&self, word: usize, list: &str) -> bool {
+        list.split(' ')
+            .any(|relation| relation == self.tree.relation(word))
+    }
+
+    /// Whether one of the words in `list` depends directly on `word`.
+    pub fn has_child_word(&self, word: usize, list: &str) -> bool {
+        self.tree
+            .children(word)
+            .any(|child| self.words[child].is(list))
+    }
+
+    pub fn is_at(&self, word: usize, list: &str) -> bool {
+        self.words.get(word).is_some_and(|word| word.is(list))
+    }
+
+    pub fn follows(&self, word: usize, list: &str) -> bool {
+        word > 0 && self.is_at(word - 1, list)
+    }
+
+    /// The word and those that are coordinated with it, in the order of the sentence.
+    pub fn conjuncts(&self, word: usize) -> Vec<usize> {
+        let is_joined = |&other: &usize| {
+            self.tree
+                .ancestors(other)
+                .take_while(|&at| at != word)
+                .all(|at| self.has_relation(at, "conj"))
+        };
+        self.tree.subtree(word).filter(is_joined).collect()
+    }
+
+    /// Whether the word is the head of a clause.
+    pub fn is_predicate(&self, word: usize) -> bool {
+        let is_verb =
+            self.tree.tag(word).starts_with("VB") && self.words[word].meaning == Meaning::Plain;
+        is_verb && !self.has_relation(word, "amod aux cop case compound")
+            || self.child(word, "cop nsubj csubj aux").is_some()
+    }
+
+    /// Like [`Parsed::is_predicate`], but also for a bare adjective, as in "is closed or broken".
+    pub fn is_clause(&self, word: usize) -> bool {
+        self.is_predicate(word) || self.tree.tag(word) == "JJ"
+    }
+
+    /// The words that restrict a noun, but not its determiner.
+    pub fn modifiers(&self, noun: usize) -> Vec<usize> {
+        let direct = self.children(noun, "amod compound flat nummod");
+        direct
+            .flat_map(|child| self.tree.subtree(child))
+            .filter(|&word| !self.has_relation(word, "punct"))
+            .collect()
+    }
+}
+
+/// The tree, one word a line, indented by depth.
+impl fmt::Display for Parsed {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut pending = vec![(self.tree.root(), 0)];
+        while let Some((at, depth)) = pending.pop() {
+            let (indent, word) = ("  ".repeat(depth), &self.words[at].text);
+            writeln!(
+                out,
+                "{indent}{} {word} ({})",
+                self.tree.full_relation(at),
+                self.tree.tag(at)
+            )?;
+            let children: Vec<_> = self
+                .tree
+                .children(at)
+                .filter(|&child| !self.has_relation(child, "punct"))
+                .collect();
+            pending.extend(children.into_iter().rev().map(|child| (child, depth + 1)));
+        }
+        Ok(())
+    }
+}

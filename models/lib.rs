@@ -1,0 +1,6 @@
+//! The dependency parser's weights, and its lists of word pieces and labels. `README.md` is the model card.
+
+pub static PARSER: &[u8] = include_bytes!("parser.safetensors");
+pub static VOCABULARY: &str = include_str!("vocab.txt");
+pub static TAGS: &str = include_str!("tags.txt");
+pub static RELATIONS: &str = include_str!("relations.txt");

@@ -1,0 +1,259 @@
+//! `audit`: shows the findings of an output folder, and records decisions on them.
+
+pub mod failing;
+pub mod flags;
+mod review;
+mod text;
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use base::console::print;
+use base::error::{Context, Error, Result};
+use base::text::printable;
+use base::{say, say_raw};
+use model::verdict::Verdict;
+use project::build::{ConfigFiles, default_out};
+use project::config::{Config, FILE_NAME};
+use project::decisions::{Decision, Decisions, Status};
+use project::report::{Finding, Output, Report, RuleNote};
+use project::{decisions as audit, report};
+
+/// A shorter start of an id would too often fit some finding by accident.
+const SHORTEST_ID: usize = 4;
+
+pub struct Request {
+    pub action: Action,
+    pub out: Option<PathBuf>,
+    pub project: Option<PathBuf>,
+}
+
+/// `all` takes in the expected exceptions.
+pub enum Action {
+    List { all: bool },
+    Review { all: bool },
+    Show(String),
+    Decide(Vec<String>, Ruling),
+    Undo(Vec<String>),
+}
+
+/// What a reviewer says, before it is tied to a finding.
+pub struct Ruling {
+    pub status: Status,
+    pub reason: String,
+    pub ticket: Option<String>,
+}
+
+/// Holds no lock, since a reviewer may think for as long as a run takes.
+struct Audit {
+    out: PathBuf,
+    files: ConfigFiles,
+    report: Report,
+}
+
+pub fn run(request: &Request) -> Result<()> {
+    let mut audit = Audit::open(request)?;
+    match &request.action {
+        Action::List { all } => {
+            print(&text::list(&audit.report, *all))?;
+            say_raw!("{}", text::tally(&audit.report));
+            Ok(())
+        }
+        Action::Review { all } => review::run(&mut audit, *all, io::stdin().lock()),
+        Action::Show(id) => print(&text::finding(
+            &audit.report,
+            audit.finding(id)?,
+            &audit.out,
+        )),
+        Action::Decide(ids, ruling) => audit.decide(ids, ruling),
+        Action::Undo(ids) => audit.undo(ids),
+    }
+}
+
+impl Audit {
+    fn open(request: &Request) -> Result<Self> {
+        let near = request.project.as_deref().unwrap_or(Path::new("."));
+        let out = request
+            .out
+            .clone()
+            .or_else(|| report::find_output(Path::new(""), near));
+        let out = out.unwrap_or_else(|| default_out(Some(near)));
+        let output = Output::open(&out)?;
+        let project = request
+            .project
+            .clone()
+            .unwrap_or_else(|| output.origin().project());
+        if !project.is_dir() {
+            return Err(Error::Input(format!(
+                "{} is not a folder; name the one for {FILE_NAME} with --project",
+                project.display()
+            )));
+        }
+        let files = if request.project.is_some() {
+            ConfigFiles::of(&project)
+        } else {
+            output.origin().config_files()
+        };
+        // A decision must not go into a file that the next run would refuse.
+        Config::load(&files.all())?;
+        Ok(Self {
+            report: output.report(Decisions::load(&files)?),
+            out,
+            files,
+        })
+    }
+
+    fn finding(&self, typed: &str) -> Result<&Finding> {
+        let findings = self
+            .report
+            .findings
+            .iter()
+            .map(|finding| (finding.id.as_str(), finding));
+        by_id(
+            typed,
+            findings,
+            &format!("finding in {}", self.out.display()),
+        )
+    }
+
+    fn decide(&mut self, ids: &[String], ruling: &Ruling) -> Result<()> {
+        let decisions = ids
+            .iter()
+            .map(|id| decision(self.finding(id)?, ruling))
+            .collect::<Result<Vec<_>>>()?;
+        let files = audit::record(&self.files, &decisions)?;
+        for (decision, file) in decisions.iter().zip(files) {
+            say!(
+                "Recorded {} as {} in {}",
+                decision.id,
+                decision.status.name(),
+                file.display()
+            );
+            if let Some(member) = &decision.member {
+                say!(
+                    "The rule on {} is switched off from the next run on.",
+                    printable(member)
+                );
+            } else if decision.status == Status::Bug && decision.verdict != Some(Verdict::Bug) {
+                say!("It is now listed with the bugs, but only the verdict `bug` fails a run.");
+            }
+        }
+        self.refresh()
+    }
+
+    /// Looks among the decisions, since one may outlive its finding.
+    fn undo(&mut self, ids: &[String]) -> Result<()> {
+        let decided = || {
+            self.report
+                .decisions
+                .iter()
+                .map(|decision| (decision.id.as_str(), decision.id.clone()))
+        };
+        let among = format!("decision in {}", self.files.nearest().display());
+        let ids = ids
+            .iter()
+            .map(|id| by_id(id, decided(), &among))
+            .collect::<Result<Vec<_>>>()?;
+        audit::undo(&self.files, &ids)?;
+        BTreeSet::from_iter(ids)
+            .iter()
+            .for_each(|id| say!("Took back the decision on {id}"));
+        self.refresh()
+    }
+
+    fn refresh(&mut self) -> Result<()> {
+        let refreshed = Output::open(&self.out)
+            .and_then(|output| output.refresh(Decisions::load(&self.files)?));
+        self.report = refreshed
+            .or_failure(|| format!("{FILE_NAME} is saved, but the reports do not show it yet"))?;
+        Ok(())
+    }
+}
+
+/// The one candidate whose id starts with what was typed.
+fn by_id<'c, T>(
+    typed: &str,
+    candidates: impl Iterator<Item = (&'c str, T)>,
+    among: &str,
+) -> Result<T> {
+    let start = audit::plain_id(typed);
+    if start.len() < SHORTEST_ID {
+        return Err(Error::Input(format!(
+            "{typed:?} is too short; give at least {SHORTEST_ID} digits of the id"
+        )));
+    }
+    let (ids, mut found): (Vec<_>, Vec<_>) =
+        candidates.filter(|(id, _)| id.starts_with(&start)).unzip();
+    match found.pop() {
+        Some(only) if found.is_empty() => Ok(only),
+        Some(_) => Err(Error::Input(format!(
+            "{typed:?} starts several ids: {}",
+            ids.join(", ")
+        ))),
+        None => Err(Error::Input(format!(
+            "no {among} has the id {typed:?}; `callmemaybe audit --list` shows them"
+        ))),
+    }
+}
+
+fn decision(finding: &Finding, ruling: &Ruling) -> Result<Decision> {
+    let rule = (ruling.status == Status::WrongRule)
+        .then(|| rule_to_switch_off(finding))
+        .transpose()?;
+    Ok(Decision {
+        id: finding.id.clone(),
+        finding: Some(finding.title()),
+        verdict: Some(finding.verdict),
+        status: ruling.status,
+        reason: ruling.reason.trim().to_owned(),
+        ticket: ruling
+            .ticket
+            .as_deref()
+            .map(str::trim)
+            .filter(|ticket| !ticket.is_empty())
+            .map(str::to_owned),
+        member: rule.map(RuleNote::signature),
+        relation: rule.map(|rule| rule.relation),
+        sentence: rule.map(|rule| rule.sentence.clone()),
+    })
+}
+
+fn rule_to_switch_off(finding: &Finding) -> Result<&RuleNote> {
+    match &finding.rule {
+        None => Err(Error::Input(format!(
+            "{} rests on no rule; to dismiss it, use --not-a-bug",
+            finding.id
+        ))),
+        // `[[ignore]]` does not reach the file's own rules.
+        Some(rule) if rule.file == FILE_NAME => Err(Error::Input(format!(
+            "{} rests on the [[rule]] at line {} of {FILE_NAME}; correct or delete it there",
+            finding.id, rule.line
+        ))),
+        Some(rule) => Ok(rule),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_start_of_an_id_must_fit_one_alone() {
+        let find = |typed| {
+            by_id(
+                typed,
+                [("abcd000000", 1), ("abcd111111", 2)].into_iter(),
+                "finding",
+            )
+        };
+        assert_eq!(find(" ABCD1").unwrap(), 2);
+        assert!(
+            find("abcd")
+                .unwrap_err()
+                .to_string()
+                .ends_with("abcd000000, abcd111111")
+        );
+        assert!(find("").unwrap_err().to_string().contains("too short"));
+    }
+}

@@ -1,0 +1,114 @@
+//! The interactive audit: one undecided finding after another. Each decision is saved as it is made.
+
+use std::io::BufRead;
+
+use base::error::{Context, Result};
+use base::{say, say_raw};
+use model::verdict::Verdict;
+use project::decisions::Status;
+use project::report::Finding;
+
+use super::{Audit, Ruling, print, rule_to_switch_off, text};
+
+enum Answer {
+    Decide(Ruling),
+    Skip,
+    Undo,
+    Quit,
+}
+
+pub fn run(audit: &mut Audit, all: bool, mut input: impl BufRead) -> Result<()> {
+    let is_open = |finding: &&Finding| {
+        audit.report.decision(finding).is_none() && (all || finding.verdict != Verdict::Expected)
+    };
+    let open: Vec<Finding> = audit
+        .report
+        .findings
+        .iter()
+        .filter(is_open)
+        .cloned()
+        .collect();
+    let (mut position, mut decided) = (0, Vec::new());
+    while let Some(finding) = open.get(position) {
+        print(&format!(
+            "\n[{}/{}] {}\n",
+            position + 1,
+            open.len(),
+            text::finding(&audit.report, finding, &audit.out)
+        ))?;
+        match ask(finding, !decided.is_empty(), &mut input)? {
+            Answer::Decide(ruling) => {
+                audit.decide(std::slice::from_ref(&finding.id), &ruling)?;
+                decided.push(position);
+                position += 1;
+            }
+            Answer::Skip => position += 1,
+            Answer::Undo => {
+                position = decided
+                    .pop()
+                    .expect("undo is offered only after a decision");
+                audit.undo(std::slice::from_ref(&open[position].id))?;
+            }
+            Answer::Quit => break,
+        }
+    }
+    say_raw!("\n{}", text::tally(&audit.report));
+    Ok(())
+}
+
+fn ask(finding: &Finding, can_undo: bool, input: &mut impl BufRead) -> Result<Answer> {
+    let has_rule = rule_to_switch_off(finding).is_ok();
+    let menu = format!(
+        "[b]ug, [k]nown bug, [n]ot a bug, {}[s]kip, {}[q]uit",
+        if has_rule { "[w]rong rule, " } else { "" },
+        if can_undo { "[u]ndo the last, " } else { "" }
+    );
+    loop {
+        let Some(choice) = line(&menu, input)? else {
+            return Ok(Answer::Quit);
+        };
+        let status = match choice.to_lowercase().as_str() {
+            "b" | "bug" => Status::Bug,
+            "k" | "known" => Status::Known,
+            "n" | "not a bug" | "not-a-bug" => Status::NotABug,
+            "w" | "wrong rule" | "wrong-rule" if has_rule => Status::WrongRule,
+            "u" | "undo" if can_undo => return Ok(Answer::Undo),
+            "s" | "skip" | "" => return Ok(Answer::Skip),
+            "q" | "quit" => return Ok(Answer::Quit),
+            _ => continue,
+        };
+        match ruling(status, input)? {
+            Some(ruling) => return Ok(Answer::Decide(ruling)),
+            None => say!("Nothing was recorded."),
+        }
+    }
+}
+
+/// An empty answer withdraws the choice.
+fn ruling(status: Status, input: &mut impl BufRead) -> Result<Option<Ruling>> {
+    let mut needed =
+        |prompt| line(prompt, input).map(|answer| answer.filter(|answer| !answer.is_empty()));
+    let ticket = if status == Status::Known {
+        needed("Ticket")?
+    } else {
+        None
+    };
+    if status == Status::Known && ticket.is_none() {
+        return Ok(None);
+    }
+    Ok(needed("Reason")?.map(|reason| Ruling {
+        status,
+        reason,
+        ticket,
+    }))
+}
+
+/// `None` at the end of the input.
+fn line(prompt: &str, input: &mut impl BufRead) -> Result<Option<String>> {
+    say_raw!("{prompt}: ");
+    let mut answer = String::new();
+    let length = input
+        .read_line(&mut answer)
+        .or_input(|| "cannot read the answer".into())?;
+    Ok((length > 0).then(|| answer.trim().to_owned()))
+}

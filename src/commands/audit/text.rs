@@ -1,0 +1,192 @@
+//! Findings as plain text: a list with one on each line, and one in full.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use base::text::{count, printable};
+use model::verdict::Verdict;
+use project::decisions::{Decision, Status};
+use project::report::{Finding, Place, Report, RuleNote};
+
+/// As `report.json` spells a verdict or a relation.
+fn word(value: impl serde::Serialize) -> String {
+    serde_json::json!(value)
+        .as_str()
+        .unwrap_or_default()
+        .to_owned()
+}
+
+/// Bugs that need work come first and dismissed findings last. Decisions that have lost their finding follow.
+pub fn list(report: &Report, all: bool) -> String {
+    let is_listed = |finding: &&Finding| {
+        all || finding.verdict != Verdict::Expected || report.status(finding).is_some()
+    };
+    let mut findings: Vec<&Finding> = report.findings.iter().filter(is_listed).collect();
+    findings.sort_by_key(|finding| match report.status(finding) {
+        Some(Status::Bug) => 0,
+        None if finding.verdict == Verdict::Bug => 0,
+        Some(Status::Known) => 1,
+        None => 2,
+        Some(Status::NotABug | Status::WrongRule) => 3,
+    });
+    let row = |id: &str, verdict: &str, decision: Option<&Decision>, title: &str| {
+        let status = decision.map_or("undecided", |decision| decision.status.name());
+        let ticket = decision.and_then(|decision| decision.ticket.as_ref());
+        let ticket = ticket.map_or(String::new(), |ticket| format!(" ({ticket})"));
+        printable(&format!("{id}  {verdict:11}  {status:10}  {title}{ticket}")) + "\n"
+    };
+    let found: BTreeSet<&String> = report.findings.iter().map(|finding| &finding.id).collect();
+    let orphans = report
+        .decisions
+        .iter()
+        .filter(|decision| !found.contains(&decision.id))
+        .map(|decision| {
+            row(
+                &decision.id,
+                "not-found",
+                Some(decision),
+                decision.finding.as_ref().unwrap_or(&decision.reason),
+            )
+        });
+    let rows = findings.iter().map(|found| {
+        row(
+            &found.id,
+            &word(found.verdict),
+            report.decision(found),
+            &found.title(),
+        )
+    });
+    rows.chain(orphans).collect()
+}
+
+pub fn tally(report: &Report) -> String {
+    let number = |is_counted: &dyn Fn(&Finding) -> bool| {
+        report.findings.iter().filter(|one| is_counted(one)).count()
+    };
+    format!(
+        "{} undecided, {} known, {} dismissed. {} would fail the run.\n",
+        number(&|finding| report.status(finding).is_none() && finding.verdict != Verdict::Expected),
+        number(&|finding| report.status(finding) == Some(Status::Known)),
+        number(&|finding| report.status(finding).is_some_and(Status::dismisses)),
+        count(number(&|finding| report.fails_on(finding)), "bug"),
+    )
+}
+
+pub fn finding(report: &Report, finding: &Finding, out: &Path) -> String {
+    let lines = |code: &String| code.lines().map(str::to_owned).collect::<Vec<_>>();
+    let file = finding
+        .file
+        .as_ref()
+        .map(|file| out.join(file).display().to_string());
+    let sections = [
+        ("Calls", Some(lines(&finding.code))),
+        ("Repaired", finding.repaired.as_ref().map(lines)),
+        (
+            "Throws",
+            finding
+                .exception
+                .as_ref()
+                .map(|exception| thrown(exception, finding)),
+        ),
+        ("Javadoc", finding.rule.as_ref().map(rule)),
+        (
+            "Test",
+            finding
+                .test
+                .clone()
+                .map(|test| [test].into_iter().chain(file).collect()),
+        ),
+        (
+            "Decision",
+            report
+                .decisions
+                .get(&finding.id)
+                .map(|any| decision(any, report.decision(finding).is_some())),
+        ),
+    ];
+    let mut text = vec![
+        format!(
+            "{}  {}, confidence {}",
+            finding.id,
+            word(finding.verdict),
+            finding.confidence
+        ),
+        format!("{}: {}", finding.class, finding.reason),
+    ];
+    for (heading, lines) in sections
+        .into_iter()
+        .filter_map(|(heading, lines)| Some((heading, lines?)))
+    {
+        text.push(String::new());
+        let headings = std::iter::once(heading).chain(std::iter::repeat(""));
+        text.extend(
+            headings
+                .zip(lines)
+                .map(|(heading, line)| format!("  {heading:10}{line}")),
+        );
+    }
+    text.iter()
+        .map(|line| printable(line).trim_end().to_owned() + "\n")
+        .collect()
+}
+
+fn thrown(exception: &str, finding: &Finding) -> Vec<String> {
+    let mut lines = vec![
+        finding
+            .message
+            .as_ref()
+            .map_or(exception.into(), |text| format!("{exception}: {text}")),
+    ];
+    if let Some(Place {
+        class,
+        method,
+        line,
+        file,
+        source,
+    }) = &finding.place
+    {
+        let position = file
+            .as_ref()
+            .zip(*line)
+            .map_or(String::new(), |(file, line)| format!(" ({file}:{line})"));
+        lines.push(format!("at {class}.{method}{position}"));
+        lines.extend(
+            source
+                .iter()
+                .filter(|text| !text.trim().is_empty())
+                .map(|text| format!("    {}", text.trim())),
+        );
+    }
+    lines
+}
+
+fn rule(rule: &RuleNote) -> Vec<String> {
+    let line = if rule.line == 0 {
+        String::new()
+    } else {
+        format!(":{}", rule.line)
+    };
+    vec![
+        format!("\"{}\" ({}{line})", rule.sentence, rule.file),
+        format!(
+            "read as: {} {} {}",
+            rule.signature(),
+            word(rule.relation),
+            rule.other.join(" or ")
+        ),
+    ]
+}
+
+fn decision(decision: &Decision, holds: bool) -> Vec<String> {
+    let mut lines = vec![format!("{}: {}", decision.status.name(), decision.reason)];
+    lines.extend(
+        decision
+            .ticket
+            .iter()
+            .map(|ticket| format!("ticket {ticket}")),
+    );
+    lines.extend(
+        (!holds).then(|| "The finding has changed since, so this no longer counts.".to_owned()),
+    );
+    lines
+}
