@@ -7,7 +7,9 @@
 
 mod cli;
 mod commands;
+mod console;
 
 fn main() -> std::process::ExitCode {
+    console::start();
     cli::run()
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use base::error::{Context, Error, Result};
-use base::say;
 use campaign::llm::{Client, Endpoint, Key, Options};
+use tracing::{info, warn};
 
 use super::code::seconds;
 
@@ -41,13 +41,13 @@ impl HintArgs {
     pub fn client(self, key: Option<Key>) -> Result<Option<Client>> {
         let Some(url) = self.llm_url else {
             if self.llm_model.is_some() {
-                say!("note: hints are off, since --llm-url is not given");
+                info!("note: hints are off, since --llm-url is not given");
             }
             return Ok(None);
         };
         let endpoint = Endpoint::parse(&url).or_input(|| "--llm-url".into())?;
         if endpoint.is_exposed() && key.is_some() {
-            say!("warning: {endpoint} is not https, so the key and the code travel unencrypted");
+            warn!("{endpoint} is not https, so the key and the code travel unencrypted");
         }
         let cache = self
             .llm_cache
@@ -67,7 +67,7 @@ impl HintArgs {
         client
             .take_warnings()
             .iter()
-            .for_each(|warning| say!("warning: {warning}"));
+            .for_each(|warning| warn!("{warning}"));
         Ok(Some(client))
     }
 }

@@ -9,10 +9,10 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use base::error::{Context, Error, Result};
-use base::{say, say_raw};
 use campaign::llm::Key;
 use clap::{CommandFactory, Parser, Subcommand};
 use jvm::{process, workers};
+use tracing::{error, info};
 
 use crate::commands::{amplify, audit, generate, gentests, merge, record, score, specs, update};
 
@@ -86,11 +86,11 @@ pub fn run() -> ExitCode {
     let outcome = process::catching_panics(run);
     if let Some(status) = process::interrupted_status() {
         // An error now is only the way in which the command has noticed.
-        say!("Interrupted.");
+        info!("Interrupted.");
         return ExitCode::from(status);
     }
     outcome.unwrap_or_else(|error| {
-        say!("error: {error}");
+        error!("{error}");
         ExitCode::from(match error {
             _ if is_randoop => gentests::flags::FAILED,
             Error::Input(_) => 2,
@@ -118,7 +118,7 @@ fn run_as_randoop(arguments: Vec<OsString>) -> Result<ExitCode> {
     {
         Ok((Ok(cli), idle)) => {
             if !idle.is_empty() {
-                say!(
+                info!(
                     "note: these flags have no meaning here, and change nothing: {}",
                     idle.join(", ")
                 );
@@ -129,7 +129,7 @@ fn run_as_randoop(arguments: Vec<OsString>) -> Result<ExitCode> {
         Ok((Err(error), _)) => error.to_string(),
         Err(refusal) => format!("error: {refusal}\n"),
     };
-    say_raw!("{complaint}");
+    crate::console::show(&format!("{complaint}"));
     Ok(ExitCode::from(gentests::flags::BAD_FLAG))
 }
 
@@ -161,7 +161,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
                 env!("CARGO_PKG_NAME"),
                 &mut script,
             );
-            base::console::print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
+            crate::console::print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
         }
         Command::Audit(args) => audit::flags::run(*args).map(status),
         Command::Score(args) => score::flags::run(*args).map(status),

@@ -4,10 +4,10 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use base::error::{Context, Error, Result};
-use base::say;
 use jvm::jars;
 use project::user_file;
 use project::user_file::Written;
+use tracing::info;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -28,7 +28,7 @@ pub fn run(jar: &Path, replaces: bool) -> Result<()> {
             jar.display()
         )));
     }
-    say!(
+    info!(
         "Wrote {}. Put it on the class path in the place of randoop-all.jar.",
         jar.display()
     );

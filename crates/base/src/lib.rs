@@ -1,7 +1,6 @@
 //! What every part needs: errors, text, and the folder of the cache.
 
 pub mod cache;
-pub mod console;
 pub mod error;
 pub mod fuzz;
 pub mod text;

@@ -5,12 +5,12 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
-use base::say;
 use base::text::{Decoded, LARGEST_SOURCE, encoding_named, read_at_most};
 use java::api::Name;
 use junit::reader::{TestSources, Unit};
 use jvm::jars;
 use rayon::prelude::*;
+use tracing::warn;
 
 use crate::build::{Module, TestNames, files_under};
 
@@ -54,7 +54,7 @@ pub fn parse(files: &[PathBuf], encoding: Option<&str>) -> Result<Vec<Unit>> {
             .to_string();
         let bytes = match File::open(file).and_then(|file| read_at_most(file, LARGEST_SOURCE)) {
             Err(error) if error.kind() == ErrorKind::FileTooLarge => {
-                say!("warning: {name}: skipped: {error}");
+                warn!("{name}: skipped: {error}");
                 return Ok(None);
             }
             read => read.or_input(|| format!("cannot read {}", file.display()))?,
@@ -63,7 +63,7 @@ pub fn parse(files: &[PathBuf], encoding: Option<&str>) -> Result<Vec<Unit>> {
         let mut unit = Unit::parse(name, source.text);
         unit.has_stray_bytes = source.has_stray_bytes;
         if let Some(why) = &unit.unparsed {
-            say!("warning: {}: skipped: {why}", unit.file);
+            warn!("{}: skipped: {why}", unit.file);
         }
         Ok(Some(unit))
     };

@@ -5,13 +5,13 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
-use base::say;
 use base::text::{Decoded, printable, read_at_most};
 use engine::trace;
 use engine::trace::Trace;
 use java::api::{Api, Name, top_level};
 use jvm::jdk::Jdk;
 use tempfile::TempDir;
+use tracing::warn;
 use zip::ZipArchive;
 
 use crate::build::{Setup, files_under};
@@ -34,7 +34,7 @@ impl Recording {
         let text = Decoded::new(&bytes.or_input(unreadable)?, None);
         let trace = trace::read(text).or_input(unreadable)?;
         for problem in trace.problems.iter().take(MOST_WARNINGS) {
-            say!("warning: {}: {}", path.display(), printable(problem));
+            warn!("{}: {}", path.display(), printable(problem));
         }
         if trace.calls.is_empty() {
             return Err(Error::Input(format!(

@@ -1,5 +1,6 @@
 //! From a sentence of Javadoc to a typed rule.
 
+pub mod lexicon;
 pub mod nlp;
 pub mod spec;
 pub mod translate;

@@ -9,12 +9,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
-use base::say;
 use clap::builder::Resettable::Reset;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 use project::build::{BuildKind, ConfigFiles};
 use project::config::{Config, Setting};
+use tracing::warn;
 
 /// A flag takes the place of its setting, and a nearer file's setting that of a farther one's. But these add up.
 const ADDITIVE: &[&str] = &[
@@ -92,8 +92,8 @@ pub fn flags(command: &Command, typed: &ArgMatches) -> Result<Vec<OsString>> {
             for value in setting.values.extract_if(.., |value| {
                 !runs_build && !trust::is_harmless(&key, value, folder, project)
             }) {
-                say!(
-                    "warning: {place}: `{key} = {value:?}` is passed over, as it could start a program or write outside \
+                warn!(
+                    "{place}: `{key} = {value:?}` is passed over, as it could start a program or write outside \
                      the project, and this run trusts no build; if you trust it, type it as --{key}"
                 );
             }

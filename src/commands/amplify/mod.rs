@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use base::error::{Error, Result};
 use base::text::{count, printable};
-use base::{say, say_raw};
 use campaign::amplify::originals;
 use campaign::amplify::originals::{Originals, Tally};
 use campaign::amplify::subject::{AmplifiedClass, KIND, ModuleAmplifier};
@@ -28,6 +27,7 @@ use project::report::carry_over::{Part, carry_over};
 use project::report::{Inventory, Run, Stats, Unfinished};
 use project::rule_sources::{RuleFiles, Rules};
 use project::{build, own_tests, report};
+use tracing::info;
 
 pub struct Request {
     pub setup: Setup,
@@ -115,14 +115,14 @@ pub fn run(request: &Request) -> Result<()> {
     tally
         .skips
         .iter()
-        .for_each(|(test, skip)| say!("skipped {test}: {}", printable(&skip.to_string())));
+        .for_each(|(test, skip)| info!("skipped {test}: {}", printable(&skip.to_string())));
     if tally.methods == 0 && changes.is_none() {
         return Err(Error::Input(
             "no test of the classes to test was found; name JUnit sources with --tests, and their subject with --class"
                 .into(),
         ));
     }
-    say!(
+    info!(
         "Read {} of {}",
         tally.methods - tally.skips.len(),
         count(tally.methods, "test method")
@@ -161,7 +161,9 @@ pub fn run(request: &Request) -> Result<()> {
         };
     }
     stats.interrupted = process::is_interrupted();
-    classes.iter().for_each(|found| say!("{}", found.summary()));
+    classes
+        .iter()
+        .for_each(|found| info!("{}", found.summary()));
     let mut results: Vec<_> = classes.into_iter().map(|found| found.result).collect();
     let (offers, tests) = (
         Installation::offers(&results),
@@ -190,13 +192,13 @@ pub fn run(request: &Request) -> Result<()> {
     };
     let published = report::publish(&out, run, decisions.reloaded())?;
     process::check_interrupt()?;
-    say!(
+    info!(
         "{} in {}",
         count(tests, "new test"),
         out.join(report::REGRESSION).display()
     );
     if let Some(installer) = installer {
-        say_raw!("{}", installer.run(&project, offers)?);
+        crate::console::show(&installer.run(&project, offers)?);
     }
     report::check_no_failure(published.classes())?;
     project.check_none_left_out()
@@ -247,7 +249,7 @@ fn killed(module: &Module, launcher: &Launcher, groups: &[Originals]) -> Result<
         .collect();
     let mut baseline = Baseline::start(launcher, module, &subjects, &[])?;
     let tests = baseline.add(&own_tests::test_classes(module))?;
-    baseline.caveat().inspect(|caveat| say!("{caveat}"));
+    baseline.caveat().inspect(|caveat| info!("{caveat}"));
     let (keys, mut killed) = (keys(baseline.goals()), BTreeSet::new());
     for mutant in baseline.of_kind(GoalKind::Mutant) {
         killed.extend(

@@ -5,9 +5,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use base::console::print;
 use base::error::{Error, Result};
-use base::say;
 use base::text::{count, printable};
 use campaign::generate::Campaign;
 use campaign::seeds::SeedSource;
@@ -25,6 +23,9 @@ use project::build::{Module, OwnTests, Project, Setup, Subject};
 use project::decisions::Decisions;
 use project::report::{Finding, Run};
 use project::{build, own_tests, report};
+use tracing::{info, warn};
+
+use crate::console::print;
 
 const MOST_NAMED: usize = 4;
 
@@ -61,8 +62,8 @@ pub fn run(
         .iter()
         .find_map(|unit| Some((unit, unit.error_line()?)))
     {
-        say!(
-            "warning: {}:{line}: this is not Java; tests near it may be missed",
+        warn!(
+            "{}:{line}: this is not Java; tests near it may be missed",
             unit.file
         );
     }
@@ -116,7 +117,7 @@ pub fn run(
     )?;
     process::check_interrupt()?;
     print(&causes(&published.findings(), &by_fate))?;
-    say!("The report is {}", out.join("report.html").display());
+    info!("The report is {}", out.join("report.html").display());
     report::check_no_failure(published.classes())?;
     project.check_none_left_out()?;
     report::check_no_failure(published.classes())?;
@@ -170,7 +171,7 @@ impl<'s> Failing<'s> {
                         }
                     }
                     Err(skip) => {
-                        say!(
+                        info!(
                             "skipped {}: {}",
                             label(&method),
                             printable(&skip.to_string())

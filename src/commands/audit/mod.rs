@@ -9,16 +9,17 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use base::console::print;
 use base::error::{Context, Error, Result};
 use base::text::printable;
-use base::{say, say_raw};
 use model::verdict::Verdict;
 use project::build::{ConfigFiles, default_out};
 use project::config::{Config, FILE_NAME};
 use project::decisions::{Decision, Decisions, Status};
 use project::report::{Finding, Output, Report, RuleNote};
 use project::{decisions as audit, report};
+use tracing::info;
+
+use crate::console::print;
 
 /// A shorter start of an id would too often fit some finding by accident.
 const SHORTEST_ID: usize = 4;
@@ -57,7 +58,7 @@ pub fn run(request: &Request) -> Result<()> {
     match &request.action {
         Action::List { all } => {
             print(&text::list(&audit.report, *all))?;
-            say_raw!("{}", text::tally(&audit.report));
+            crate::console::show(&text::tally(&audit.report));
             Ok(())
         }
         Action::Review { all } => review::run(&mut audit, *all, io::stdin().lock()),
@@ -124,19 +125,19 @@ impl Audit {
             .collect::<Result<Vec<_>>>()?;
         let files = audit::record(&self.files, &decisions)?;
         for (decision, file) in decisions.iter().zip(files) {
-            say!(
+            info!(
                 "Recorded {} as {} in {}",
                 decision.id,
                 decision.status.name(),
                 file.display()
             );
             if let Some(member) = &decision.member {
-                say!(
+                info!(
                     "The rule on {} is switched off from the next run on.",
                     printable(member)
                 );
             } else if decision.status == Status::Bug && decision.verdict != Some(Verdict::Bug) {
-                say!("It is now listed with the bugs, but only the verdict `bug` fails a run.");
+                info!("It is now listed with the bugs, but only the verdict `bug` fails a run.");
             }
         }
         self.refresh()
@@ -158,7 +159,7 @@ impl Audit {
         audit::undo(&self.files, &ids)?;
         BTreeSet::from_iter(ids)
             .iter()
-            .for_each(|id| say!("Took back the decision on {id}"));
+            .for_each(|id| info!("Took back the decision on {id}"));
         self.refresh()
     }
 

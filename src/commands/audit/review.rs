@@ -3,10 +3,10 @@
 use std::io::BufRead;
 
 use base::error::{Context, Result};
-use base::{say, say_raw};
 use model::verdict::Verdict;
 use project::decisions::Status;
 use project::report::Finding;
+use tracing::info;
 
 use super::{Audit, Ruling, print, rule_to_switch_off, text};
 
@@ -52,7 +52,7 @@ pub fn run(audit: &mut Audit, all: bool, mut input: impl BufRead) -> Result<()> 
             Answer::Quit => break,
         }
     }
-    say_raw!("\n{}", text::tally(&audit.report));
+    crate::console::show(&format!("\n{}", text::tally(&audit.report)));
     Ok(())
 }
 
@@ -79,7 +79,7 @@ fn ask(finding: &Finding, can_undo: bool, input: &mut impl BufRead) -> Result<An
         };
         match ruling(status, input)? {
             Some(ruling) => return Ok(Answer::Decide(ruling)),
-            None => say!("Nothing was recorded."),
+            None => info!("Nothing was recorded."),
         }
     }
 }
@@ -105,7 +105,7 @@ fn ruling(status: Status, input: &mut impl BufRead) -> Result<Option<Ruling>> {
 
 /// `None` at the end of the input.
 fn line(prompt: &str, input: &mut impl BufRead) -> Result<Option<String>> {
-    say_raw!("{prompt}: ");
+    crate::console::show(&format!("{prompt}: "));
     let mut answer = String::new();
     let length = input
         .read_line(&mut answer)

@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
-use base::{say, say_raw};
 pub(super) use campaign::generate::Campaign;
 pub(super) use campaign::generate::earlier::{History, Kind as EarlierKind};
 use campaign::generate::merge_base::Base;
@@ -21,6 +20,7 @@ use project::recording::Recording;
 use project::report::carry_over::Part;
 use project::report::{CarriedOver, Inventory, Run, ShardRecord, SubjectResult, Unfinished};
 use project::{build, report};
+use tracing::{info, warn};
 
 #[derive(Default)]
 pub struct Request {
@@ -187,16 +187,17 @@ pub(super) fn search(
     let published = report::publish(&out, run, decisions.reloaded())?;
     match (published.classes().is_empty(), changes, request.shard) {
         (true, ..) if stats.interrupted => {}
-        _ if stats.interrupted => {
-            say_raw!("This is what was found so far.\n{}", published.summary())
-        }
-        (true, _, Some(shard)) => say!("No class falls to shard {shard}."),
-        (true, Some(changes), _) => say!("No class has changed since {}.", changes.reference),
-        _ => say_raw!("{}", published.summary()),
+        _ if stats.interrupted => crate::console::show(&format!(
+            "This is what was found so far.\n{}",
+            published.summary()
+        )),
+        (true, _, Some(shard)) => info!("No class falls to shard {shard}."),
+        (true, Some(changes), _) => info!("No class has changed since {}.", changes.reference),
+        _ => crate::console::show(&published.summary()),
     }
     process::check_interrupt()?;
     if let Some((installation, offers)) = offers {
-        say_raw!("{}", installation.run(project, offers)?);
+        crate::console::show(&installation.run(project, offers)?);
     }
     report::check_no_failure(published.classes())?;
     project.check_none_left_out()?;
@@ -207,7 +208,7 @@ fn unless_base_fails<T>(outcome: Result<T>) -> Option<T> {
     if let Err(error) = &outcome
         && !process::is_interrupted()
     {
-        say!("warning: every bug counts as new, since the merge base cannot be tested: {error}");
+        warn!("every bug counts as new, since the merge base cannot be tested: {error}");
     }
     outcome.ok()
 }

@@ -8,9 +8,7 @@ mod subjects;
 use std::fmt::Write;
 use std::time::Duration;
 
-use base::console::print;
 use base::error::Result;
-use base::say_raw;
 use base::text::printable;
 use campaign::generate::Campaign;
 use campaign::settings::Settings;
@@ -23,6 +21,8 @@ use project::decisions::Decisions;
 use project::report;
 use project::report::{ClassReport, Report};
 pub use subjects::Names;
+
+use crate::console::print;
 
 /// Randoop's Maven plugin ends a run that takes 3 s more than its limit, so the search leaves time for verifying.
 const SHARE_OF_SEARCH: f64 = 0.6;
@@ -99,7 +99,7 @@ pub fn run(request: Request) -> Result<()> {
                 .is_some_and(|place| is_required(&place.class))
     });
     let written = files.write(&results, &report)?;
-    say_raw!("{}", remarks(&report));
+    crate::console::show(&remarks(&report));
     let invalid: usize = report.classes.iter().map(|class| class.dropped.tests).sum();
     print(&format!("{written}Invalid tests generated: {invalid}\n"))?;
     report::check_no_failure(&report.classes)?;

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use base::error::{Context, Error, Result};
-use base::say;
 use java::api::{Class, Member, MemberKind, Name, Nesting, Primitive, Type, Visibility, is_within};
 use jvm::process;
 use model::sequence::{Policy, Scope, signature};
 use project::build::{Module, Subject};
+use tracing::{info, warn};
 
 use super::lists::{self, Entry};
 
@@ -58,9 +58,7 @@ impl Names {
     ) -> Result<Vec<Subject>> {
         let mut warnings = Vec::new();
         let named = self.named(module, &mut warnings)?;
-        warnings
-            .iter()
-            .for_each(|warning| say!("warning: {warning}"));
+        warnings.iter().for_each(|warning| warn!("{warning}"));
         let scope = Scope {
             package: package.into(),
         };
@@ -92,7 +90,7 @@ impl Names {
             }
         }
         if !hidden.is_empty() {
-            say!(
+            info!(
                 "note: the tests' package cannot name {}; see --junit-package-name",
                 hidden.join(", ")
             );

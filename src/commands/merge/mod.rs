@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
-use base::{say, say_raw};
 use project::decisions::Decisions;
 use project::report;
 use project::report::{Output, Run, ShardRecord, Stats};
+use tracing::warn;
 
 pub struct Request {
     pub folders: Vec<PathBuf>,
@@ -35,9 +35,7 @@ pub fn run(request: &Request) -> Result<bool> {
         .collect();
     let (mut problems, missing) = problems(&records);
     if request.allows_missing {
-        missing
-            .iter()
-            .for_each(|problem| say!("warning: {problem}"));
+        missing.iter().for_each(|problem| warn!("{problem}"));
     } else {
         problems.extend(missing);
     }
@@ -75,11 +73,9 @@ pub fn run(request: &Request) -> Result<bool> {
     }
     let decisions = Decisions::load(&joined.origin.config_files())?;
     let published = report::publish(&request.out, joined, decisions)?;
-    say_raw!("{}", published.summary());
+    crate::console::show(&published.summary());
     if request.allows_missing {
-        interrupted
-            .iter()
-            .for_each(|problem| say!("warning: {problem}"));
+        interrupted.iter().for_each(|problem| warn!("{problem}"));
     } else if interrupted.is_empty() {
         report::check_no_failure(published.classes())?;
     } else {

@@ -9,7 +9,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
-use base::{say, say_raw};
 use campaign::record as results;
 use campaign::verification::verify;
 use engine::trace::replay::{Patient, Replayer};
@@ -24,6 +23,7 @@ use project::decisions::Decisions;
 use project::recording::Recording;
 use project::report::{Inventory, Run, SubjectResult};
 use project::{build, report};
+use tracing::{error, info};
 
 const TRACE_FILE: &str = "trace.jsonl";
 
@@ -66,13 +66,13 @@ pub fn run(request: &Request) -> Result<u8> {
     }
     let (status, has_trace) = program::record(request, &path)?;
     if !has_trace {
-        say!(
-            "error: nothing was recorded: no JVM of the command loaded a class of {}",
+        error!(
+            "nothing was recorded: no JVM of the command loaded a class of {}",
             request.classes.join(", ")
         );
         return Ok(status);
     }
-    say!(
+    info!(
         "The trace is {}. It holds the program's real data, and so will the tests.",
         path.display()
     );
@@ -80,8 +80,8 @@ pub fn run(request: &Request) -> Result<u8> {
         && let Err(error) =
             process::check_interrupt().and_then(|()| write_tests(request, &path, &[], &out))
     {
-        say!(
-            "error: {error}\nTo try again without a new run: callmemaybe record --trace {}",
+        error!(
+            "{error}\nTo try again without a new run: callmemaybe record --trace {}",
             path.display()
         );
     }
@@ -143,10 +143,11 @@ fn write_tests(request: &Request, path: &Path, only: &[String], out: &Path) -> R
         },
         decisions,
     )?;
-    say_raw!(
-        "{}",
-        results::summary(recording.trace.calls.len(), &published.classes(), out)
-    );
+    crate::console::show(&results::summary(
+        recording.trace.calls.len(),
+        &published.classes(),
+        out,
+    ));
     project.check_none_left_out()
 }
 

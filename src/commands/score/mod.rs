@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use base::error::{Context, Error, Result};
-use base::say;
 use java::javadoc::Sources;
 use model::sequence::Policy;
 use project::build::{BuildKind, Changes, Layout, OwnTests, Project, Setup};
@@ -17,6 +16,7 @@ use project::score::{
     TestRun, Tools,
 };
 use project::{build, report, score};
+use tracing::info;
 
 const DATA_FILE: &str = "score.json";
 const PAGE_FILE: &str = "score.html";
@@ -85,15 +85,15 @@ pub fn run(request: &Request) -> Result<bool> {
     let mut tally = Tally::new(request.has_mutants, request.compares);
     match &changes {
         Some(changes) if targets.iter().all(|targets| targets.classes.is_empty()) => {
-            say!("No class has changed since {}.", changes.reference);
+            info!("No class has changed since {}.", changes.reference);
             return publish(&tally.finish(), &project, &out).map(|()| false);
         }
         _ => measure(request, &project, &targets, &sources, &out, &mut tally)?,
     }
     let score = tally.finish();
     publish(&score, &project, &out)?;
-    base::console::print(&score::table(&score))?;
-    say!(
+    crate::console::print(&score::table(&score))?;
+    info!(
         "{}The report is {}",
         score::notes(&score),
         out.join(PAGE_FILE).display()
@@ -120,7 +120,7 @@ fn measure(
         suites.push((index, sources.suites(project, index, targets, &repository)?));
     }
     let tools = Tools::get(&repository, request.has_mutants, project.work())?;
-    say!("Running the tests as their build would, unconfined");
+    info!("Running the tests as their build would, unconfined");
     let mut parts = Vec::new();
     for (index, suites) in suites {
         let (java, targets) = (
@@ -212,7 +212,7 @@ impl Part<'_> {
                     .kind
                     .map_or(String::new(), |kind| format!("{} ", kind.name()));
                 let tests = base::text::count(run.passed.len(), &format!("{kind}test"));
-                say!(
+                info!(
                     "Trying the mutants of {}{place} on {tests}",
                     base::text::count(targets.classes.len(), "class")
                 );
@@ -296,14 +296,14 @@ fn falls_short(score: &Score, thresholds: &BTreeMap<&str, f64>) -> bool {
             .iter()
             .find(|class| name == "lines" && class.lacks_line_numbers());
         if let Some(class) = unmeasured {
-            say!(
+            info!(
                 "--min-lines {least} is not met: {} has no line numbers; compile it with -g",
                 class.class
             );
         } else if ratio.is_empty() {
-            say!("--min-{name} {least} is not met: no {name} were measured (0 of 0)");
+            info!("--min-{name} {least} is not met: no {name} were measured (0 of 0)");
         } else if ratio.is_below(*least) {
-            say!(
+            info!(
                 "Below --min-{name} {least}: {} ({} of {})",
                 ratio.percent(),
                 ratio.covered,

@@ -10,7 +10,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use base::error::{Context, Error, Result};
-use base::say;
 use java::javadoc::{Sources, simple_name};
 use jvm::jdk::Jdk;
 use project::build::ConfigFiles;
@@ -21,6 +20,7 @@ use rules::spec::randoop::{Declaration, Specification};
 use rules::spec::signature::same_params;
 use rules::spec::{Access, Claim, Rule};
 use rules::translate::{Depth, Reader};
+use tracing::warn;
 
 use super::specs::views as rule_views;
 
@@ -212,8 +212,8 @@ fn warn_of_unknown_members(config: &Config, reader: &Reader) {
                     member.param_types().join(", ")
                 )
             });
-            say!(
-                "warning: {}: {} has no such `{}`{}",
+            warn!(
+                "{}: {} has no such `{}`{}",
                 config::FILE_NAME,
                 wanted.class,
                 wanted.member,
@@ -252,8 +252,8 @@ fn for_randoop(sources: &Sources, mut rules: Vec<Rule>) -> Vec<Specification> {
         rules.chunk_by(|a, b| (&a.class, &a.member, &a.params) == (&b.class, &b.member, &b.params));
     let specifications = by_member.filter_map(specification).collect();
     if unresolved > 0 {
-        say!(
-            "warning: left out {unresolved} members whose parameter types cannot be told; --source adds the sources that declare them"
+        warn!(
+            "left out {unresolved} members whose parameter types cannot be told; --source adds the sources that declare them"
         );
     }
     specifications
@@ -270,5 +270,5 @@ fn write_json(
 fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = Vec::new();
     write(&mut out).or_failure(|| "cannot write the rules".into())?;
-    base::console::print(&String::from_utf8_lossy(&out))
+    crate::console::print(&String::from_utf8_lossy(&out))
 }

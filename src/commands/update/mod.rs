@@ -5,9 +5,7 @@ mod review;
 
 use std::path::{Path, PathBuf};
 
-use base::console::print;
 use base::error::{Error, Result};
-use base::say;
 use base::text::count;
 use campaign::generate::earlier::{Earlier, History};
 use campaign::settings::Settings;
@@ -18,9 +16,11 @@ use project::install::installer::Installation;
 use project::install::{Change, LockFile, Stranded, TestFolder};
 use project::rule_sources::RuleFiles;
 use project::user_file::Written;
+use tracing::info;
 
 use self::review::{Review, Reviewer};
 use super::generate;
+use crate::console::print;
 
 pub struct Request {
     pub setup: Setup,
@@ -86,24 +86,26 @@ pub fn run(request: Request) -> Result<bool> {
     } = review;
     let replayed = count(replayed, "installed test");
     match (failing, unreadable) {
-        (_, 0) => say!("Replayed {replayed}; {failing} failed"),
-        (0, _) => say!(
+        (_, 0) => info!("Replayed {replayed}; {failing} failed"),
+        (0, _) => info!(
             "Replayed {replayed}, but could not run {}",
             count(unreadable, "test file")
         ),
-        _ => say!(
+        _ => info!(
             "Replayed {replayed}; {failing} failed, and {} could not be run",
             count(unreadable, "test file")
         ),
     }
     if failing > foreign && !request.accepts {
-        say!("Nothing was written. If these changes are meant, run `callmemaybe update --accept`.");
+        info!(
+            "Nothing was written. If these changes are meant, run `callmemaybe update --accept`."
+        );
         return Ok(true);
     }
     let is_complete =
         failing == foreign || accept(&project, changes, &stranded, request.formatter.as_deref())?;
     if foreign > 0 {
-        say!(
+        info!(
             "Left {} for a person to mend; run `update` again after that.",
             count(foreign, "failing test")
         );
@@ -117,7 +119,7 @@ pub fn run(request: Request) -> Result<bool> {
         })?;
     }
     if due(&project, &request, &bugs)?.iter().all(Vec::is_empty) {
-        say!("No class has changed since its tests were made.");
+        info!("No class has changed since its tests were made.");
         return Ok(false);
     }
     extend(request, bugs).map(|()| false)
@@ -139,14 +141,14 @@ fn accept(
         }
     }
     let outcome = install::apply(project, changes, formatter)?;
-    say!(
+    info!(
         "Rewrote {}, and removed {}",
         count(outcome.tests, "test"),
         removed + outcome.removed
     );
     overtaken.extend(outcome.overtaken.into_keys());
     for file in &overtaken {
-        say!(
+        info!(
             "{} was changed meanwhile, and is left as it is; run `update --accept` again.",
             file.display()
         );
@@ -197,7 +199,7 @@ fn due(project: &Project, request: &Request, bugs: &History) -> Result<Vec<Vec<S
 fn extend(request: Request, bugs: History) -> Result<()> {
     let project = Project::open(&request.setup, OwnTests::Needed)?;
     let subjects = due(&project, &request, &bugs)?;
-    say!(
+    info!(
         "Making tests for {}",
         count(subjects.iter().map(Vec::len).sum(), "new or changed class")
     );

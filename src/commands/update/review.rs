@@ -5,7 +5,6 @@ use std::fmt::Write;
 use std::path::Path;
 
 use base::error::{Error, Result};
-use base::say;
 use base::text::printable;
 use campaign::generate::earlier::History;
 use engine::oracle::Rulebook;
@@ -22,6 +21,7 @@ use project::install::{Change, Failing, Marked, Stranded, TestFolder};
 use project::report::drift;
 use project::rule_sources::{RuleFiles, Rules};
 use project::{install, own_tests};
+use tracing::warn;
 
 use super::{Request, is_wanted, passing};
 
@@ -285,7 +285,7 @@ impl<'s> Reviewer<'s> {
                 .iter()
                 .flat_map(|candidate| &candidate.dropped_tests)
             {
-                say!("warning: {name} goes, as {}", printable(reason));
+                warn!("{name} goes, as {}", printable(reason));
             }
         }
         Ok(())

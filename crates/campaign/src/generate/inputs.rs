@@ -1,11 +1,11 @@
 //! The inputs that the user supplies: factory methods, literals, and fields marked `@TestValue`.
 
 use base::error::{Context, Error, Result};
-use base::say;
 use java::api::{Constant, Member, MemberKind, Name, Visibility};
 use model::exec::{Content, Executor, Mode, Value};
 use model::sequence::{Catalog, Literal, Sequence};
 use project::build::{Module, Project, Subject};
+use tracing::warn;
 
 use crate::settings::Settings;
 
@@ -42,7 +42,7 @@ impl<'a> Inputs<'a> {
                 None => module.resolve(class).map(drop),
             };
             if let Err(error) = in_some_module(&find) {
-                say!("warning: {written} is to be omitted, but {error}");
+                warn!("{written} is to be omitted, but {error}");
             }
         }
         Ok(())

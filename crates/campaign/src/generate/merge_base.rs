@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
-use base::say;
 use engine::suite::{Behaviour, Replay};
 use junit::emit::Printer;
 use jvm::workers::JvmExecutor;
@@ -12,6 +11,7 @@ use model::verdict::Verdict;
 use project::build::{Changes, Module, OwnTests, Project, Setup, Subject};
 use project::report::{Difference, SubjectResult, drift};
 use tempfile::TempDir;
+use tracing::info;
 
 use super::Campaign;
 use super::earlier::{self, Earlier, History, Kind};
@@ -33,7 +33,7 @@ impl Base {
         changes: &Changes,
         settings: &Settings,
     ) -> Result<Self> {
-        say!("Building the merge base, {:.10}", changes.merge_base);
+        info!("Building the merge base, {:.10}", changes.merge_base);
         let checkout = tempfile::tempdir_in(head.work())
             .or_failure(|| "cannot make a temporary folder".into())?;
         changes.check_out_base(checkout.path())?;

@@ -21,6 +21,7 @@ use model::verdict::Verdict;
 use project::build::{ConfigFiles, Module, Project, Subject};
 use project::report::{Stats, SubjectResult, Unfinished};
 use project::rule_sources::{RuleFiles, Rules};
+use tracing::info;
 
 use crate::generate::earlier::History;
 use crate::generate::inputs::Inputs;
@@ -171,7 +172,7 @@ impl<'a> Campaign<'a> {
             .filter(|note| !notes.contains(*note))
             .collect::<Vec<_>>()
         {
-            progress.say(&format!("note: {note}"));
+            info!("note: {note}");
             notes.push(*note);
         }
         let launcher = module.launcher(self.project.work())?.with_grace();

@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use base::say;
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 
 pub struct Progress {
@@ -37,11 +36,6 @@ impl Progress {
                 base::text::printable(java::api::local_name(class))
             ));
         }
-    }
-
-    /// Prints a line above the bar.
-    pub fn say(&self, line: &str) {
-        self.bar.suspend(|| say!("{line}"));
     }
 
     pub fn subject_done(&self) {

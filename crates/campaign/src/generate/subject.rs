@@ -17,6 +17,7 @@ use model::sequence::{Catalog, Sequence, TestCase};
 use project::build::{Module, Subject};
 use project::report::{Stats, SubjectResult, Unfinished};
 use project::rule_sources::{Rules, SearchClock, constants};
+use tracing::warn;
 
 use super::earlier::{self, History};
 use super::hints::Hinter;
@@ -172,13 +173,13 @@ impl ModuleSearch<'_> {
         result.class.differences = recalled.differences;
         result.class.hints = hinter.map(Hinter::into_report);
         for rule in rules.take_undecided() {
-            self.progress.say(&format!(
-                "warning: {}: a condition of {}.{} cannot be evaluated for some calls, and decides nothing there: {}",
+            warn!(
+                "{}: a condition of {}.{} cannot be evaluated for some calls, and decides nothing there: {}",
                 rule.file,
                 rule.class,
                 rule.member,
                 base::text::printable(&rule.sentence)
-            ));
+            );
         }
         executor.check()?;
         if is_cut_short {

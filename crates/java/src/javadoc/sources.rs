@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use base::error::{Context, Error, Result};
-use base::say;
 use base::text::{Decoded, ENCODING_ADVICE, LARGEST_SOURCE, encoding_named, read_at_most};
 use encoding_rs::Encoding;
 use rayon::prelude::*;
+use tracing::warn;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
@@ -65,7 +65,7 @@ impl Sources {
             .filter(|(_, path)| !paths.contains(path))
         {
             if let Err(error) = sources.add(paths.len() + index, path, false) {
-                say!("warning: {error}");
+                warn!("{error}");
             }
         }
         for (index, file) in sources.files.iter().enumerate() {
@@ -247,7 +247,7 @@ impl SourceFile {
             };
             let bytes = self
                 .bytes()
-                .inspect_err(|error| say!("warning: {shown}: skipped: {error}"));
+                .inspect_err(|error| warn!("{shown}: skipped: {error}"));
             let source = Decoded::new(&bytes.unwrap_or_default(), self.encoding);
             let has_stray_bytes = source.has_stray_bytes;
             let source = Decoded {
@@ -256,7 +256,7 @@ impl SourceFile {
             };
             let found = declarations::read(&self.name, &source.text);
             let mut found = found
-                .inspect_err(|error| say!("warning: {shown}: skipped: {error}"))
+                .inspect_err(|error| warn!("{shown}: skipped: {error}"))
                 .unwrap_or_default();
             // A stray byte in a name is a syntax error. One in a literal means nothing to the rules.
             if found.problem.is_some()
@@ -268,7 +268,7 @@ impl SourceFile {
                 ));
             }
             if let Some((line, problem)) = found.problem.as_ref().filter(|_| self.is_listed) {
-                say!("warning: {shown}:{line}: {problem}; rules near it may be missed");
+                warn!("{shown}:{line}: {problem}; rules near it may be missed");
             }
             found
         })
@@ -324,12 +324,12 @@ fn folder(root: &Path) -> Vec<(String, Place)> {
                 files.push((name, Place::Disk(entry.into_path())));
             }
             Ok(entry) if entry.depth() == MAX_FOLDER_DEPTH && entry.file_type().is_dir() => {
-                say!(
-                    "warning: {}: skipped: nested {MAX_FOLDER_DEPTH} folders deep",
+                warn!(
+                    "{}: skipped: nested {MAX_FOLDER_DEPTH} folders deep",
                     entry.path().display()
                 );
             }
-            Err(error) if error.loop_ancestor().is_none() => say!("warning: skipped: {error}"),
+            Err(error) if error.loop_ancestor().is_none() => warn!("skipped: {error}"),
             _ => {}
         }
     }

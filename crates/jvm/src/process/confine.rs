@@ -168,7 +168,7 @@ mod tests {
     /// Runs `attempts` on a confined thread, unless the kernel cannot confine it.
     fn confined(scratch: &Path, attempts: impl FnOnce() + Send) {
         if let Some(missing) = missing_confinement() {
-            return base::say!("skipped: this kernel lacks {missing}");
+            return tracing::info!("skipped: this kernel lacks {missing}");
         }
         std::thread::scope(|scope| {
             scope.spawn(|| {

@@ -17,7 +17,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub use activity::{Activity, RunState, jvm_activity};
-use base::say;
 pub use child::{BUILD_LIMIT, QUESTION_LIMIT, output};
 #[cfg(target_os = "linux")]
 pub use confine::confine;
@@ -32,6 +31,7 @@ pub use interrupt::{
     listen_for_interrupt, wind_up_on_interrupt,
 };
 pub use panics::catching_panics;
+use tracing::warn;
 
 #[cfg(not(target_os = "linux"))]
 pub fn confine(_scratch: &Path) -> Result<(), String> {
@@ -49,8 +49,8 @@ pub fn is_confined() -> bool {
 
 pub fn warn_if_unconfined() {
     if let Some(missing) = missing_confinement() {
-        say!(
-            "warning: this system lacks {missing}, so only hooks in the JDK keep the tested code from files, the network and other processes"
+        warn!(
+            "this system lacks {missing}, so only hooks in the JDK keep the tested code from files, the network and other processes"
         );
     }
 }

@@ -9,13 +9,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use base::error::{Context, Error, Result};
-use base::say;
 use base::text::{decode, read_at_most};
 use java::api::{Class, ClassFiles, Fault, Name, Visibility};
 use java::image::Image;
 use jvm::jdk::{Jdk, Release};
 use memmap2::Mmap;
 use rustc_hash::FxHashMap;
+use tracing::warn;
 use zip::ZipArchive;
 
 use super::Layout;
@@ -275,12 +275,8 @@ impl ClassFiles for ClassPath {
             return;
         };
         match self.warnings.fetch_add(1, Ordering::Relaxed) {
-            ..MOST_WARNINGS => say!(
-                "warning: {}: {}",
-                entry.path.display(),
-                fault.describe(class)
-            ),
-            MOST_WARNINGS => say!("warning: more class files cannot be used"),
+            ..MOST_WARNINGS => warn!("{}: {}", entry.path.display(), fault.describe(class)),
+            MOST_WARNINGS => warn!("more class files cannot be used"),
             _ => {}
         }
     }

@@ -21,7 +21,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
-use base::say;
 pub use build_tool::{BuildTool, Kind as BuildKind};
 pub use changes::Changes;
 pub use class_path::ClassPath;
@@ -36,6 +35,7 @@ pub use subjects::Subject;
 use tempfile::TempDir;
 pub use test_names::TestNames;
 pub use test_task::TestTask;
+use tracing::info;
 
 /// How the user has named the code.
 #[derive(Clone, Default)]
@@ -185,7 +185,7 @@ impl Project {
 }
 
 fn built(tool: &BuildTool, own_tests: OwnTests, work: &Path) -> Result<Vec<Layout>> {
-    say!("Asking {} to compile the project", tool.kind);
+    info!("Asking {} to compile the project", tool.kind);
     let (mut layouts, has_tests) = match (
         own_tests,
         tool.describe(own_tests != OwnTests::Unused, work),
@@ -218,7 +218,7 @@ fn unbuilt(setup: &Setup, jdk: &Jdk, work: &Path) -> Result<Layout> {
         .unwrap_or_default();
     match (setup.coordinate(), &setup.project) {
         (Some(library), _) => {
-            say!("Asking Maven for the library, its dependencies and their sources");
+            info!("Asking Maven for the library, its dependencies and their sources");
             Ok(Layout::of_class_path(
                 [
                     fetch(&[library], true, &setup.build_arguments, work)?,

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use base::error::{Error, Result};
-use base::say;
 use base::text::count;
 use java::api::{MemberKind, Name, Type, Visibility};
+use tracing::warn;
 
 use super::{Module, Project, Subject};
 
@@ -118,7 +118,7 @@ impl Module {
                 .expect("no holder panics")
                 .insert(subject)
             {
-                say!("warning: {subject} is not tested: {cause}");
+                warn!("{subject} is not tested: {cause}");
             }
         }
         Ok(())

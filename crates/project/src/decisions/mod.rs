@@ -9,12 +9,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use base::error::{Error, Result};
-use base::{say, text};
+use base::text;
 use model::verdict::Verdict;
 use rules::spec::Kind;
 use serde::{Deserialize, Serialize};
 pub use store::{record, undo};
 use toml::Spanned;
+use tracing::warn;
 
 use crate::build::ConfigFiles;
 use crate::user_file;
@@ -133,7 +134,7 @@ impl Decisions {
     /// Takes in what was decided during a long run. A file that was broken meanwhile must not cost the run.
     pub fn reloaded(self) -> Self {
         Self::load(&self.files).unwrap_or_else(|error| {
-            say!("warning: {error}; the decisions that were read at the start are used");
+            warn!("{error}; the decisions that were read at the start are used");
             self
         })
     }

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
-use base::say;
 use java::api::local_name;
 use junit::emit::{TestFile, identifiers};
 use jvm::process;
+use tracing::{info, warn};
 
 use super::conventions::{bytes_of, text_of};
 use super::formatter::Formatter;
@@ -397,8 +397,8 @@ fn settle(
         let words = copy.in_real_terms(&words);
         let blamed: Vec<_> = changes.iter().map(|change| change.blamed(&words)).collect();
         if blamed.iter().all(Option::is_none) {
-            say!(
-                "warning: the build fails, but names none of the new tests. {}",
+            warn!(
+                "the build fails, but names none of the new tests. {}",
                 tool.failure(&words)
             );
             break;
@@ -425,7 +425,7 @@ fn settle(
                 "the build rejects the new tests, so the project is left as it was. {failure}"
             )));
         }
-        say!(
+        info!(
             "The build rejects {} of the new members; trying without them",
             before - left
         );

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
-use base::say;
 use jvm::process;
+use tracing::warn;
 
 use super::scratch_copy::ScratchCopy;
 use crate::build::{BuildKind, BuildTool, Module, Project};
@@ -55,8 +55,8 @@ impl<'a> Formatter<'a> {
         };
         process::check_interrupt()?;
         if let Err(error) = outcome {
-            say!(
-                "warning: the new tests are not formatted: {}",
+            warn!(
+                "the new tests are not formatted: {}",
                 copy.in_real_terms(&error.to_string())
             );
         }

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
-use base::say;
 use java::api::Name;
 use junit::emit::TestFile;
 use model::exec::GoalKind;
+use tracing::info;
 
 use crate::baseline::Baseline;
 use crate::build::Module;
@@ -37,7 +37,7 @@ pub fn keep_gainful(
     if own_classes.is_empty() || offers.is_empty() {
         return Ok(None);
     }
-    say!("Running the project's own tests, to see what the new ones add");
+    info!("Running the project's own tests, to see what the new ones add");
     let (classes, names) = compile(module, offers, work)?;
     let launcher = module.launcher(work)?;
     let subjects: Vec<Name> = offers
@@ -46,7 +46,7 @@ pub fn keep_gainful(
         .collect();
     let mut baseline = Baseline::start(&launcher, module, &subjects, &[classes])?;
     let old = baseline.add(&own_classes)?;
-    baseline.caveat().inspect(|caveat| say!("{caveat}"));
+    baseline.caveat().inspect(|caveat| info!("{caveat}"));
     let new = baseline.add(&names)?;
 
     let (mut kept, mut gain) = (BTreeSet::new(), Gain::default());

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use base::error::{Error, Result};
-use base::say;
 use base::text::count;
 use java::api::Name;
 use junit::emit::{Junit, TestFile};
+use tracing::warn;
 
 use super::gain::{self, Gain};
 use super::{LockFile, Outcome, TestFolder};
@@ -97,7 +97,7 @@ impl Installation {
         }
         obstacles
             .iter()
-            .for_each(|obstacle| say!("warning: its tests will not be installed, as {obstacle}"));
+            .for_each(|obstacle| warn!("its tests will not be installed, as {obstacle}"));
         Ok(Installer {
             options: self,
             targets,
@@ -188,8 +188,8 @@ impl Installer<'_> {
             total.files.extend(outcome.files);
         }
         for left in unfinished.iter().chain(&open) {
-            say!(
-                "warning: {} gets no new tests, as its test file was changed meanwhile; run this again",
+            warn!(
+                "{} gets no new tests, as its test file was changed meanwhile; run this again",
                 left.subject
             );
             offers.retain(|offer| (&offer.module, &offer.subject) != (&left.module, &left.subject));
@@ -245,8 +245,8 @@ impl Target<'_> {
                     .is_some_and(|asked| asked.sum != install::code_sum(self.module, class))
         };
         for offer in offers.extract_if(.., is_outdated) {
-            say!(
-                "warning: {} gets no new tests, as it has changed since they were made; run this again",
+            warn!(
+                "{} gets no new tests, as it has changed since they were made; run this again",
                 offer.subject
             );
         }
@@ -295,8 +295,8 @@ fn hold_back_failing(site: &TestFolder, offers: &mut Vec<Offer>, project: &Proje
             .iter()
             .any(|subject| offer.is_for(site.module, subject))
     }) {
-        say!(
-            "warning: {} gets no new tests, as its installed ones no longer pass; run `callmemaybe update`",
+        warn!(
+            "{} gets no new tests, as its installed ones no longer pass; run `callmemaybe update`",
             offer.subject
         );
     }
@@ -310,8 +310,8 @@ fn warn_of_orphans(site: &TestFolder) {
             .class(file.subject.as_str().into())
             .is_none()
     }) {
-        say!(
-            "warning: {} tests {}, which is gone; run `callmemaybe update`",
+        warn!(
+            "{} tests {}, which is gone; run `callmemaybe update`",
             path.display(),
             file.subject
         );
@@ -320,8 +320,8 @@ fn warn_of_orphans(site: &TestFolder) {
 
 fn warn_if_not_run(module: &Module, tests: &TestFile) {
     if !TestNames::new(&module.layout).is_run(&tests.class()) {
-        say!(
-            "warning: the build's test filter lets no new name through; add {} to it",
+        warn!(
+            "the build's test filter lets no new name through; add {} to it",
             tests.class()
         );
     }
@@ -331,8 +331,8 @@ fn warn_if_not_run(module: &Module, tests: &TestFile) {
             .iter()
             .all(|group| !group.contains('!') && !group.contains("none()"))
     {
-        say!(
-            "warning: the build runs only the groups {}; put {} into one",
+        warn!(
+            "the build runs only the groups {}; put {} into one",
             groups.join(", "),
             tests.class()
         );

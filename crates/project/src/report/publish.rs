@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use base::error::Result;
-use base::say;
 use java::api::is_within;
 use junit::emit::TestFile;
+use tracing::warn;
 
 use super::folder::{Folder, Manifest};
 use super::state::{State, commit, open, reports};
@@ -358,7 +358,7 @@ fn free_path(
             if folder.may_replace(&path, manifest) {
                 break;
             }
-            say!("warning: {path} was written or edited by someone else, and is left as it is");
+            warn!("{path} was written or edited by someone else, and is left as it is");
         }
         file.name = junit::emit::numbered(&first, number);
     }

@@ -7,10 +7,10 @@ use std::fs;
 use std::path::Path;
 
 use base::error::{Context, Error, Result};
-use base::say;
 use engine::oracle::takes;
 use java::api::{Member, MemberKind, Type, package_of};
 use rules::spec::{Rule, Snippet};
+use tracing::warn;
 
 use crate::build::Module;
 
@@ -97,7 +97,7 @@ pub fn compile<'r>(
         if !skips_bad {
             return Err(Error::Input(complaint));
         }
-        say!("warning: {complaint}");
+        warn!("{complaint}");
     }
     Ok(Conditions::default())
 }

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
-use base::say;
 use roxmltree::{Document, Node, ParsingOptions};
+use tracing::warn;
 
 use super::java::{Java, QUICK_START, text_of};
 use super::results::{Figures, Line, Ratio};
@@ -49,8 +49,8 @@ impl Coverage {
             .lines()
             .filter(|line| line.contains("Execution data for class"))
         {
-            say!(
-                "warning: the tests load another class file than the one that is measured. JaCoCo says: {line}"
+            warn!(
+                "the tests load another class file than the one that is measured. JaCoCo says: {line}"
             );
         }
         let unreadable = || "cannot read JaCoCo's report".to_owned();

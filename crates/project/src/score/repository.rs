@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{env, fmt};
 
 use base::error::{Context, Error, Result};
-use base::say;
+use tracing::info;
 use ureq::tls::{RootCerts, TlsConfig};
 
 use crate::build as project;
@@ -103,7 +103,7 @@ impl Repository {
         let wanted = missing();
         if !wanted.is_empty() {
             let names: Vec<&str> = wanted.iter().map(|artifact| artifact.parts()[1]).collect();
-            say!(
+            info!(
                 "Fetching {}, to be kept in {}",
                 names.join(", "),
                 self.cache.display()

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
-use base::say;
 use java::api::package_of;
+use tracing::info;
 
 use super::selection::{self, Frameworks};
 use super::test_sources::TestSource;
@@ -100,7 +100,7 @@ impl SuiteSources {
         uncompiled.extend(own.iter().filter(|_| !is_built));
         let mut built = BTreeMap::new();
         if is_built && module.layout.skips_tests {
-            say!(
+            info!(
                 "note: the build skips the tests in {}, so none of them is run",
                 module.layout.folder.display()
             );

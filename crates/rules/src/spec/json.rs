@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use base::error::{Context, Error, Result};
-use base::say;
 use base::text::{Decoded, read_at_most};
 use serde::{Deserialize, Serialize};
+use tracing::warn;
 
 use super::signature::Signature;
 use super::{
@@ -113,7 +113,7 @@ fn read_file(file: String, bytes: &[u8]) -> Result<Vec<Rule>> {
         if rules.iter().any(has_garbled_code) {
             return Err(Error::Input(complaint));
         }
-        say!("warning: {complaint}");
+        warn!("{complaint}");
     }
     rules
         .iter_mut()

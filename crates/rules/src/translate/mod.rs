@@ -20,11 +20,11 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use base::error::Result;
-use base::say;
 use base::text::ENCODING_ADVICE;
 use class::ClassReader;
 use java::javadoc::{Class, Comment, Sources};
 use scope::Family;
+use tracing::info;
 
 use crate::nlp::Parser;
 use crate::spec::{Claim, Other, Rule};
@@ -163,7 +163,7 @@ impl Reader {
                 && is_first
                 && self.sources.lists(&class.name)
             {
-                say!(
+                info!(
                     "note: {file}:{line}: a rule is quoted without a letter that cannot be decoded; {ENCODING_ADVICE}"
                 );
             }

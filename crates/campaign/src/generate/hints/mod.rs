@@ -13,6 +13,7 @@ use engine::search::Search;
 use java::api::Name;
 use project::report::{HintNote, Hints, OpenedBranch};
 use project::rule_sources::SearchClock;
+use tracing::warn;
 
 use self::question::{Questions, Topic};
 use super::subject::ModuleSearch;
@@ -85,9 +86,7 @@ impl<'a> Hinter<'a> {
         loop {
             self.credit_mutations(search);
             for warning in self.client.take_warnings() {
-                self.module_search
-                    .progress
-                    .say(&format!("warning: {warning}"));
+                warn!("{warning}");
             }
             let most =
                 self.allowance

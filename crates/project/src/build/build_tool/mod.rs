@@ -8,8 +8,8 @@ use std::process::Command;
 use std::{fmt, fs};
 
 use base::error::{Context, Error, Result};
-use base::say;
 use jvm::{jars, process};
+use tracing::info;
 
 use super::{Layout, locale};
 
@@ -252,7 +252,7 @@ impl BuildTool {
             (Ok(done), Some(_)) => {
                 static NOTE: std::sync::Once = std::sync::Once::new();
                 NOTE.call_once(|| {
-                    say!("note: the project's wrapper does not start, so `{installed}` is used")
+                    info!("note: the project's wrapper does not start, so `{installed}` is used")
                 });
                 Ok(done)
             }

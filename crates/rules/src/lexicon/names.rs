@@ -1,0 +1,34 @@
+//! What Java programmers mean by the names that they give to methods and annotations.
+
+/// The call that finishes with an object, in lower case.
+pub const FINISHERS: &[&str] = &[
+    "close", "dispose", "release", "destroy", "shutdown", "free", "end", "stop", "unlock", "finish",
+];
+
+/// The methods that give a stream or an iterator without end.
+pub const ENDLESS_SOURCES: &[&str] = &["iterate", "generate", "cycle", "ints", "longs", "doubles"];
+
+/// How the name of a method starts that asks a collaborator, and changes nothing.
+pub const QUESTIONS: &[&str] = &[
+    "find", "exists", "load", "count", "search", "query", "fetch", "lookup", "accepts", "supports",
+];
+
+/// How the name of a method starts that looks a key up.
+pub const LOOKUPS: &[&str] = &["get", "has", "contains"];
+
+/// The methods that take the next element of an iterator or a stream.
+pub const STEPS: &[&str] = &["next", "nextElement", "read"];
+
+/// The annotations of the classes that a framework calls.
+pub const FRAMEWORK_ROLES: &[&str] = &[
+    "Component",
+    "Service",
+    "Controller",
+    "RestController",
+    "Named",
+    "ApplicationScoped",
+    "Stateless",
+];
+
+/// What the name of a parameter has in it that takes a regular expression, in lower case.
+pub const PATTERN_PARAMETERS: &[&str] = &["regex", "pattern"];
