@@ -35,7 +35,8 @@ fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-/// The columns of each word of each sentence. Comments, multiword ranges and empty nodes are left out.
+/// The columns of each word of each sentence. Comments, multiword ranges and empty nodes are left
+/// out.
 fn sentences(text: &str) -> Vec<Vec<Vec<&str>>> {
     let is_word = |columns: &Vec<&str>| columns.len() >= 8 && columns[0].parse::<u32>().is_ok();
     let lines: Vec<&str> = text.lines().collect();
@@ -71,7 +72,8 @@ fn report(sentences: &[Vec<Vec<&str>>]) {
     );
 }
 
-/// For each word: whether its head is right, also its relation, also the relation's subtype, and its tag.
+/// For each word: whether its head is right, also its relation, also the relation's subtype, and
+/// its tag.
 fn score(parser: &nlp::Parser, gold: &[Vec<&str>]) -> Vec<[bool; 4]> {
     if gold.len() > nlp::MAX_WORDS {
         return vec![[false; 4]; gold.len()];

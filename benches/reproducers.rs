@@ -1,4 +1,5 @@
-//! Judges the calls of each reproducer in `corpus/bugs`, with no search, and counts those that get the verdict `bug`.
+//! Judges the calls of each reproducer in `corpus/bugs`, with no search, and counts those that get
+//! the verdict `bug`.
 
 #[path = "../tests/support/mod.rs"]
 mod support;

@@ -1,4 +1,5 @@
-//! The dependency parser's weights, and its lists of word pieces and labels. `README.md` is the model card.
+//! The dependency parser's weights, and its lists of word pieces and labels. `README.md` is the
+//! model card.
 
 pub static PARSER: &[u8] = include_bytes!("parser.safetensors");
 pub static VOCABULARY: &str = include_str!("vocab.txt");

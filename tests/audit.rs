@@ -158,7 +158,8 @@ fn a_confirmed_bug_still_counts() {
 fn an_interactive_audit_saves_each_decision_and_can_take_one_back() {
     let project = Project::new();
     let findings = || project.json("report.json")["findings"].clone();
-    // A slip, a choice withdrawn, a decision and its undoing, the real one, a skip, and input that ends half-way.
+    // A slip, a choice withdrawn, a decision and its undoing, the real one, a skip, and input that
+    // ends half-way.
     let ran = project.try_audit(
         &["-i"],
         "x\nn\n\nn\noops\nu\nK\r\nSHOP-7\r\nlater\r\ns\nn\n",

@@ -1,5 +1,6 @@
-//! What users have stored with version 0.1.0 opens whole. That version wrote all that is in `samples/0.1.0`, but for
-//! the Java subjects, the settings and the `[[rule]]` tables. Never write those files anew.
+//! What users have stored with version 0.1.0 opens whole. That version wrote all that is in
+//! `samples/0.1.0`, but for the Java subjects, the settings and the `[[rule]]` tables. Never write
+//! those files anew.
 //!
 //! `record.rs` opens its trace, and `score.rs` holds `score.json` to its keys.
 

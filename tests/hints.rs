@@ -24,7 +24,8 @@ static CLASSES: LazyLock<String> = LazyLock::new(|| {
     folder
 });
 
-/// For `Router`, with the scripted model and a cache of the project's own, unless the arguments say otherwise.
+/// For `Router`, with the scripted model and a cache of the project's own, unless the arguments say
+/// otherwise.
 fn command(project: &Project, url: &str, args: &[&str]) -> Command {
     let sources = corpus("hints");
     let mut all = [

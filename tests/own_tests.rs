@@ -1,4 +1,5 @@
-//! The commands that read tests which others have written: `amplify`, `audit FILE`, and `gen` in a project with tests.
+//! The commands that read tests which others have written: `amplify`, `audit FILE`, and `gen` in a
+//! project with tests.
 
 mod support;
 
@@ -114,7 +115,8 @@ fn tests_whose_class_cannot_start_count_for_nothing_and_a_note_says_so() {
     );
 }
 
-/// Iterators that are used before they are set up, each by a way of its own, as a random generator writes them.
+/// Iterators that are used before they are set up, each by a way of its own, as a random generator
+/// writes them.
 fn error_tests() -> String {
     let package = "org.apache.commons.collections4.iterators";
     let uses = [

@@ -1,4 +1,5 @@
-//! `record` and `gen --trace`: real runs of small programs, with plain JUnit as the judge of the tests.
+//! `record` and `gen --trace`: real runs of small programs, with plain JUnit as the judge of the
+//! tests.
 
 mod support;
 

@@ -1,4 +1,5 @@
-//! `update`, and earlier findings: installed tests follow the code, and nothing is pinned in silence.
+//! `update`, and earlier findings: installed tests follow the code, and nothing is pinned in
+//! silence.
 
 mod support;
 

@@ -11,13 +11,15 @@ use project::install::installer::Installation;
 #[derive(clap::Args)]
 #[command(next_help_heading = "The code")]
 pub struct CodeArgs {
-    /// The classes to test and their dependencies, as for `java -cp`. With it, no build tool is asked
+    /// The classes to test and their dependencies, as for `java -cp`. With it, no build tool is
+    /// asked
     #[arg(long, value_name = "CP")]
     classpath: Option<OsString>,
     /// Where their Javadoc is: a folder, a file or a sources jar
     #[arg(long, value_name = "PATH", num_args = 1..)]
     source: Vec<PathBuf>,
-    /// The encoding of sources and tests that have no byte order mark [default: the build's, else UTF-8]
+    /// The encoding of sources and tests that have no byte order mark [default: the build's, else
+    /// UTF-8]
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<String>,
     /// The JDK to run on [default: the build's, else JAVA_HOME, else the one on the PATH]
@@ -35,7 +37,8 @@ pub struct CodeArgs {
 }
 
 impl CodeArgs {
-    /// `names` are those of `--class` and `--method`. They point into the current folder only if that is a project.
+    /// `names` are those of `--class` and `--method`. They point into the current folder only if
+    /// that is a project.
     pub fn setup<'n>(
         self,
         project: Option<PathBuf>,
@@ -66,7 +69,8 @@ pub struct InstallArgs {
     /// Also put the passing tests into the project's test folders
     #[arg(long)]
     install: bool,
-    /// A command that formats the installed files, which follow as its arguments, or `none` [default: the build's]
+    /// A command that formats the installed files, which follow as its arguments, or `none`
+    /// [default: the build's]
     #[arg(long, value_name = "COMMAND")]
     formatter: Option<String>,
 }

@@ -13,7 +13,8 @@ use super::code::seconds;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Hints from a language model")]
 pub struct HintArgs {
-    /// An OpenAI-compatible server to send source code to when the search stalls; its key is read from CALLMEMAYBE_LLM_KEY
+    /// An OpenAI-compatible server to send source code to when the search stalls; its key is read
+    /// from CALLMEMAYBE_LLM_KEY
     #[arg(long, value_name = "URL")]
     llm_url: Option<String>,
     /// The model, as the server names it

@@ -42,7 +42,8 @@ pub struct SearchArgs {
     /// Members never to call: a.B#save, 'a.B#save(int)' or 'a.**#delete*'
     #[arg(long, value_name = "CLASS#MEMBER", num_args = 1..)]
     omit_method: Vec<String>,
-    /// Static methods that make good inputs, also in test sources: a.Fixtures#cart, or a.Fixtures for all
+    /// Static methods that make good inputs, also in test sources: a.Fixtures#cart, or a.Fixtures
+    /// for all
     #[arg(long, value_name = "CLASS#MEMBER", num_args = 1..)]
     factory: Vec<String>,
     /// A string or a number to try as an input

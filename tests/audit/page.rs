@@ -1,4 +1,5 @@
-//! `report.html` in headless Chromium. `CHROMIUM` names the browser, if it is not `chromium` on the path.
+//! `report.html` in headless Chromium. `CHROMIUM` names the browser, if it is not `chromium` on the
+//! path.
 
 use std::io::{ErrorKind, Write};
 use std::process::Command;
@@ -10,7 +11,8 @@ use super::project::Project;
 const MARKUP: &str =
     "</script><!--<script><img src=x onerror=\"document.title='run'\"> &amp; /* script */";
 
-/// Runs `steps` in the page, with the helpers of `probe.js`, and gives their result. `None` without a browser.
+/// Runs `steps` in the page, with the helpers of `probe.js`, and gives their result. `None` without
+/// a browser.
 fn in_browser(project: &Project, steps: &str) -> Option<Value> {
     let probe = include_str!("probe.js").replace("/* steps */", steps);
     project.write(

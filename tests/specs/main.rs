@@ -95,8 +95,9 @@ fn briefs(folder: &Path, args: &[&str]) -> Vec<String> {
     rules(folder, args).iter().map(brief).collect()
 }
 
-/// Each line of `table` is `comment => rules`, with `; ` between rules. The comment takes the place of `DOC` in `class`.
-/// In a comment, `#name` stands for `{@link #name}`, and backticks for `{@code}`.
+/// Each line of `table` is `comment => rules`, with `; ` between rules. The comment takes the place
+/// of `DOC` in `class`. In a comment, `#name` stands for `{@link #name}`, and backticks for
+/// `{@code}`.
 #[track_caller]
 fn check(class: &str, flags: &[&str], table: &str) {
     let cases: Vec<(&str, &str)> = table

@@ -1,4 +1,5 @@
-//! What the tests of `gen` share: a scratch project, the binary, and plain JUnit as the independent judge.
+//! What the tests of `gen` share: a scratch project, the binary, and plain JUnit as the independent
+//! judge.
 
 // Each test file uses its own part of this.
 #![allow(dead_code)]
@@ -12,7 +13,8 @@ use std::sync::Mutex;
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// Builds that last seconds gain nothing from the optimising compiler, and must leave no daemon behind.
+/// Builds that last seconds gain nothing from the optimising compiler, and must leave no daemon
+/// behind.
 pub const QUICK_BUILDS: [(&str, &str); 2] = [
     ("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"),
     ("GRADLE_OPTS", "-Dorg.gradle.daemon=false"),
@@ -210,7 +212,8 @@ impl Project {
         command
     }
 
-    /// `gen` into `out`, for JUnit 4 and a fixed number of sequences, unless the arguments say otherwise.
+    /// `gen` into `out`, for JUnit 4 and a fixed number of sequences, unless the arguments say
+    /// otherwise.
     pub fn gen_command(&self, args: &[&str]) -> Command {
         let mut command = self.command(["gen"].iter().chain(args));
         for [flag, value] in [["--out", "out"], ["--junit", "4"], ["--sequences", "1500"]] {
@@ -255,8 +258,8 @@ impl Project {
         message
     }
 
-    /// Compiles the JUnit 4 tests of `out/<kind>` with javac, runs them with JUnit's own runner, and returns
-    /// how many ran and how many failed.
+    /// Compiles the JUnit 4 tests of `out/<kind>` with javac, runs them with JUnit's own runner,
+    /// and returns how many ran and how many failed.
     pub fn run_tests(&self, kind: &str, class_path: &str, jvm_flags: &[&str]) -> (usize, usize) {
         let has_junit = class_path.contains("/junit-");
         let junit = if has_junit {
@@ -325,7 +328,8 @@ impl Run {
             .collect()
     }
 
-    /// `Class#member` for each finding with that verdict, without packages, sorted and without repeats.
+    /// `Class#member` for each finding with that verdict, without packages, sorted and without
+    /// repeats.
     pub fn members(&self, verdict: &str) -> Vec<String> {
         let mut members: Vec<String> = self.findings(verdict).into_iter().map(member_of).collect();
         members.sort();

@@ -18,7 +18,8 @@ pub struct Decoded {
 }
 
 impl Decoded {
-    /// The text of a file in the build's encoding, or else in UTF-8. A byte order mark overrides both.
+    /// The text of a file in the build's encoding, or else in UTF-8. A byte order mark overrides
+    /// both.
     pub fn new(bytes: &[u8], encoding: Option<&'static Encoding>) -> Self {
         let (text, _, has_stray_bytes) = encoding.unwrap_or(UTF_8).decode(bytes);
         let text = if text.contains('\r') {
@@ -44,7 +45,8 @@ pub fn encoding_named(name: &str) -> Option<&'static Encoding> {
     find(name).or_else(|| find(&name.replace('_', "-")))
 }
 
-/// Fails past `most` bytes. The limit is on what is read, since an archive or a pipe may not tell its size.
+/// Fails past `most` bytes. The limit is on what is read, since an archive or a pipe may not tell
+/// its size.
 pub fn read_at_most(source: impl Read, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
@@ -73,7 +75,8 @@ pub fn printable(text: &str) -> String {
     inert(&text.replace(char::is_control, " ")).into_owned()
 }
 
-/// Spells out what would drive a terminal or reorder a line. Java and JSON read such an escape as the character itself.
+/// Spells out what would drive a terminal or reorder a line. Java and JSON read such an escape as
+/// the character itself.
 pub fn inert(text: &str) -> Cow<'_, str> {
     if !text.contains(is_active) {
         return Cow::Borrowed(text);

@@ -1,4 +1,5 @@
-//! Takes the subjects of a project through the engine and the workers, within the time and the jobs that it has.
+//! Takes the subjects of a project through the engine and the workers, within the time and the jobs
+//! that it has.
 
 pub mod amplify;
 pub mod generate;

@@ -88,7 +88,8 @@ pub fn write(
     replayer.restorers.iter().map(result).collect()
 }
 
-/// The test as its name should tell it: what the call returns, or else the first property that it changes.
+/// The test as its name should tell it: what the call returns, or else the first property that it
+/// changes.
 fn in_brief(test: &TestCase) -> TestCase {
     let op = &test.sequence[test.act].op;
     let mut assertions: Vec<Assertion> = test

@@ -1,6 +1,7 @@
 //! Shares the time among the subjects, and decides when a subject's search ends.
 //!
-//! Small subjects go first. What one leaves of its share, because it has stopped gaining, goes to those after it.
+//! Small subjects go first. What one leaves of its share, because it has stopped gaining, goes to
+//! those after it.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,7 +15,8 @@ use project::build::Subject;
 // Stalls are counted in attempts since the last gain, so that they do not depend on the machine.
 /// Ends a search when there is no time limit.
 const STALL: u64 = 40_000;
-/// In a class with thousands of members, some pair of them is always new, and the search would never stall.
+/// In a class with thousands of members, some pair of them is always new, and the search would
+/// never stall.
 const MOST_ATTEMPTS: u64 = 1_000_000;
 /// Ends one that has time left, which nobody else needs.
 const LONG_STALL: u64 = 1_000_000;

@@ -8,7 +8,8 @@ use model::sequence::{Action, Sequence};
 use project::build::{Module, Project};
 use project::own_tests::of_module;
 
-/// A class that most tests use is started from those that are about it, and from a few of the others.
+/// A class that most tests use is started from those that are about it, and from a few of the
+/// others.
 const MOST_FILES_FOR_SEEDS: usize = 12;
 const MOST_SEEDS: usize = 2000;
 

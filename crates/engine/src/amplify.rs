@@ -11,7 +11,8 @@ use crate::oracle::Rulebook;
 use crate::search::Search;
 use crate::suite::{Killer, kills};
 
-/// A mutant is tried on each of its first sequences, and then on ever fewer: it may be one that nothing can kill.
+/// A mutant is tried on each of its first sequences, and then on ever fewer: it may be one that
+/// nothing can kill.
 const EAGER_TRIES: u32 = 24;
 /// Refining is costly, and a mutant whose kills are all unfair stays so.
 const MOST_REFUSALS: u32 = 12;
@@ -53,7 +54,8 @@ impl<'a> Amplifier<'a> {
         self.alive.len()
     }
 
-    /// Tries the sequences that the search has just run on the mutants for which they compute something else.
+    /// Tries the sequences that the search has just run on the mutants for which they compute
+    /// something else.
     pub fn consider(&mut self, search: &mut Search, runs: &[(Sequence, Outcome)]) {
         for (sequence, outcome) in runs.iter().filter(|(_, outcome)| !outcome.steps.is_empty()) {
             for reached in &outcome.reached {

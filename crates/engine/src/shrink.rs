@@ -1,7 +1,8 @@
 //! Makes a sequence as simple as it can be while a property still holds.
 //!
-//! "Simpler" is a lower [`Sequence::complexity`]. Each pass proposes edits, and the passes are repeated
-//! until none helps. The last statement stays the last: it is the call that the property is about.
+//! "Simpler" is a lower [`Sequence::complexity`]. Each pass proposes edits, and the passes are
+//! repeated until none helps. The last statement stays the last: it is the call that the property
+//! is about.
 
 use java::api::Primitive;
 use model::sequence::{Arg, Literal, Sequence};

@@ -11,7 +11,8 @@ use model::sequence::{
     Action, Arg, Assertion, Catalog, Expected, Literal, Policy, Scope, Sequence, TestCase,
 };
 
-/// A statement with all that goes into it. Objects that are alike are told apart by what is done to them.
+/// A statement with all that goes into it. Objects that are alike are told apart by what is done to
+/// them.
 fn tree(sequence: &Sequence, index: usize) -> String {
     let statement = &sequence[index];
     let input = |arg: &Arg| {

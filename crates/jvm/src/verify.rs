@@ -1,7 +1,8 @@
 //! Compiles the tests and runs them under real JUnit, uninstrumented, before they are handed over.
 //!
-//! A regression test has to pass in JVMs that differ in test order, identity hashes, zone, locale and
-//! environment. An assertion that fails is dropped, or else its test. An error test has to fail.
+//! A regression test has to pass in JVMs that differ in test order, identity hashes, zone, locale
+//! and environment. An assertion that fails is dropped, or else its test. An error test has to
+//! fail.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -146,7 +147,8 @@ impl<'a> Verifier<'a> {
         self.run_failing(candidates, &with_tests)
     }
 
-    /// Drops the tests that do not compile, until the rest does. Warnings are suppressed where they arise.
+    /// Drops the tests that do not compile, until the rest does. Warnings are suppressed where they
+    /// arise.
     fn compile(
         &mut self,
         candidates: &mut [Candidate],
@@ -209,7 +211,8 @@ impl<'a> Verifier<'a> {
                 tests.for_each(|test| note(&mut faults, index, (test, None), reason.clone()));
             }
             if faults.is_empty() {
-                // An annotation changes neither the code nor how a failure maps to its line in what was compiled.
+                // An annotation changes neither the code nor how a failure maps to its line in what
+                // was compiled.
                 return Ok(());
             }
             faults
@@ -230,7 +233,8 @@ impl<'a> Verifier<'a> {
         tests.retain(|(index, _)| pending.contains(index));
         let mut faults = Faults::new();
         let mut rng = fastrand::Rng::with_seed(tests.len() as u64);
-        // Each run has a new class loader, and so new static state and new identity hashes for its enums.
+        // Each run has a new class loader, and so new static state and new identity hashes for its
+        // enums.
         for (pass, runner) in [2, 0, 1, 1, 2]
             .into_iter()
             .enumerate()

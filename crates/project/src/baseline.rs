@@ -40,7 +40,8 @@ pub struct Baseline<'a> {
 }
 
 impl<'a> Baseline<'a> {
-    /// The goals are those of the subjects and of the classes nested in them. `more` goes first on the class path.
+    /// The goals are those of the subjects and of the classes nested in them. `more` goes first on
+    /// the class path.
     pub fn start(
         launcher: &'a Launcher,
         module: &Module,
@@ -105,7 +106,8 @@ impl<'a> Baseline<'a> {
             .collect()
     }
 
-    /// One of the tests that fails for the mutant. Those that reach least are tried first, as they are about it.
+    /// One of the tests that fails for the mutant. Those that reach least are tried first, as they
+    /// are about it.
     pub fn killer(&mut self, mutant: usize, mut tests: Vec<usize>) -> Result<Option<usize>> {
         tests.sort_by_key(|test| self.tests[*test].goals.len());
         let mut size: usize = 1;

@@ -254,7 +254,8 @@ impl Config {
     }
 }
 
-/// Rewords a complaint about a table's keys. TOML gives a key to the table above it, whatever was meant.
+/// Rewords a complaint about a table's keys. TOML gives a key to the table above it, whatever was
+/// meant.
 pub fn explained(complaint: &str) -> String {
     match SETTINGS
         .iter()
@@ -273,7 +274,8 @@ fn setting(key: &str, value: toml::Value) -> std::result::Result<Vec<String>, St
             keys::nearest(key, SETTINGS.iter().chain(SECTIONS).copied()).unwrap_or_default();
         return Err(format!("unknown key `{key}`; did you mean `{nearest}`?"));
     }
-    // The file comes with a repository, whose author must not choose where the user's key and code go.
+    // The file comes with a repository, whose author must not choose where the user's key and code
+    // go.
     if key == "llm-url" {
         return Err(
             "a file may not say where code is sent; remove `llm-url`, and type --llm-url instead"

@@ -49,7 +49,8 @@ impl Recording {
         })
     }
 
-    /// Takes the class path and the JDK from the trace, unless the user has named the code or a JDK.
+    /// Takes the class path and the JDK from the trace, unless the user has named the code or a
+    /// JDK.
     pub fn completed(&self, mut setup: Setup) -> Result<Setup> {
         let Trace {
             class_path,
@@ -102,7 +103,8 @@ impl Recording {
     }
 }
 
-/// What javac and `java -cp` can take of an entry. A JVM passes over one that is missing or is no jar.
+/// What javac and `java -cp` can take of an entry. A JVM passes over one that is missing or is no
+/// jar.
 fn usable_parts(entry: &Path, scratch: &Path) -> Result<Vec<PathBuf>> {
     if entry.is_dir() {
         return Ok(vec![entry.to_owned()]);

@@ -1,4 +1,5 @@
-//! Writes files that a user may be saving at the same moment: all at once, and only over the bytes that were read.
+//! Writes files that a user may be saving at the same moment: all at once, and only over the bytes
+//! that were read.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -23,7 +24,8 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     contents(path).or_input(|| format!("cannot read {}", path.display()))
 }
 
-/// Turns `old` into `new`, where `None` stands for no file. Keeps permissions, and writes through a link.
+/// Turns `old` into `new`, where `None` stands for no file. Keeps permissions, and writes through a
+/// link.
 pub fn replace(path: &Path, old: Option<&[u8]>, new: Option<&[u8]>) -> Result<Written> {
     let attempt = || {
         if contents(path)?.as_deref() != old {
@@ -44,7 +46,8 @@ pub fn replace(path: &Path, old: Option<&[u8]>, new: Option<&[u8]>) -> Result<Wr
     }
 }
 
-/// Works the new bytes out from the present ones, and does so again if somebody has saved the file meanwhile.
+/// Works the new bytes out from the present ones, and does so again if somebody has saved the file
+/// meanwhile.
 pub fn edit(path: &Path, mut change: impl FnMut(Option<&[u8]>) -> Result<Vec<u8>>) -> Result<()> {
     for _ in 0..MOST_ATTEMPTS {
         let old = read(path)?;
@@ -89,7 +92,8 @@ fn create(path: &Path, new: &[u8]) -> io::Result<Written> {
     }
 }
 
-/// A look before the rename would miss a save in between, so what the rename has displaced is looked at too.
+/// A look before the rename would miss a save in between, so what the rename has displaced is
+/// looked at too.
 fn overwrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<Written> {
     let file = staged(path, new)?;
     file.as_file()

@@ -16,7 +16,8 @@ use project::build::{BuildKind, ConfigFiles};
 use project::config::{Config, Setting};
 use tracing::warn;
 
-/// A flag takes the place of its setting, and a nearer file's setting that of a farther one's. But these add up.
+/// A flag takes the place of its setting, and a nearer file's setting that of a farther one's. But
+/// these add up.
 const ADDITIVE: &[&str] = &[
     "omit-class",
     "omit-method",

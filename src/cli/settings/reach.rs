@@ -20,7 +20,8 @@ pub fn is_for_others(key: &str, value: &str, folder: &Path, project: &Path) -> b
     }
 }
 
-/// Whether a module under `root` has the class or the package that starts a name such as `a.B.C#d` or `a.**`.
+/// Whether a module under `root` has the class or the package that starts a name such as `a.B.C#d`
+/// or `a.**`.
 fn has_source(root: &Path, name: &str) -> bool {
     let path = name
         .split(['#', '$', '*'])

@@ -1,7 +1,7 @@
 //! What a settings file may say where no build is run.
 //!
-//! The file comes with the code. Whoever lets a build run has trusted the code's author already. Whoever does not
-//! relies on confinement, so only the settings that are listed here count.
+//! The file comes with the code. Whoever lets a build run has trusted the code's author already.
+//! Whoever does not relies on confinement, so only the settings that are listed here count.
 
 use std::path::{Component, Path};
 
@@ -60,7 +60,8 @@ const HARMLESS_JVM_OPTIONS: &[&str] = &[
     "--add-modules=",
 ];
 
-/// By these, the JVM loads classes and libraries, and chooses where to write, before any hook is in place.
+/// By these, the JVM loads classes and libraries, and chooses where to write, before any hook is in
+/// place.
 const PROPERTIES_OF_THE_JVM: &[&str] = &[
     "java.",
     "javax.",

@@ -20,7 +20,8 @@ pub struct Args {
     /// The JUnit sources to amplify: files or folders [default: the project's]
     #[arg(long, value_name = "PATH", num_args = 1..)]
     tests: Vec<PathBuf>,
-    /// The classes whose mutants are to be killed [default: for each test class, the one that it is about]
+    /// The classes whose mutants are to be killed [default: for each test class, the one that it
+    /// is about]
     #[arg(long, value_name = "NAME", num_args = 1..)]
     class: Vec<String>,
     /// Only the classes that have changed since the checkout left this branch or commit

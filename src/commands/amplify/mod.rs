@@ -204,7 +204,8 @@ pub fn run(request: &Request) -> Result<()> {
     project.check_none_left_out()
 }
 
-/// Under `--tests`, a run is asked only about the new tests that come from those, whose names they have.
+/// Under `--tests`, a run is asked only about the new tests that come from those, whose names they
+/// have.
 fn part<'a>(request: &'a Request, module: &'a Module, group: &'a Originals) -> Part<'a> {
     let mut test_names = Vec::new();
     if !request.tests.is_empty() {

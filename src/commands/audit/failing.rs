@@ -1,4 +1,5 @@
-//! `audit FILE`: runs the failing tests that another tool or a person has written, and judges them as `gen` would.
+//! `audit FILE`: runs the failing tests that another tool or a person has written, and judges them
+//! as `gen` would.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -39,7 +40,8 @@ enum Fate {
 
 struct Failing<'s> {
     sources: &'s TestSources,
-    /// Each test with its module and its subject, and the positions of its file and of itself there.
+    /// Each test with its module and its subject, and the positions of its file and of itself
+    /// there.
     tests: Vec<(String, Name, usize, usize)>,
     fates: Mutex<Vec<(Fate, String)>>,
 }
@@ -306,7 +308,8 @@ fn judge(search: &mut Search, mut reading: Reading) -> Fate {
         );
     };
     let prefix = |last: usize| reading.as_run_to(last, &outcome);
-    // A contract may have been broken by any of the calls that an assertion looks at, or by one before.
+    // A contract may have been broken by any of the calls that an assertion looks at, or by one
+    // before.
     let first = if failed.is_some() { 0 } else { last };
     let causes = (first..=last)
         .rev()

@@ -1,4 +1,5 @@
-//! The interactive audit: one undecided finding after another. Each decision is saved as it is made.
+//! The interactive audit: one undecided finding after another. Each decision is saved as it is
+//! made.
 
 use std::io::BufRead;
 

@@ -16,7 +16,8 @@ fn word(value: impl serde::Serialize) -> String {
         .to_owned()
 }
 
-/// Bugs that need work come first and dismissed findings last. Decisions that have lost their finding follow.
+/// Bugs that need work come first and dismissed findings last. Decisions that have lost their
+/// finding follow.
 pub fn list(report: &Report, all: bool) -> String {
     let is_listed = |finding: &&Finding| {
         all || finding.verdict != Verdict::Expected || report.status(finding).is_some()

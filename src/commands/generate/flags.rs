@@ -26,9 +26,11 @@ Examples:
   callmemaybe gen --class java.util.BitSet --seed 1 --sequences 20000"
 )]
 pub struct Args {
-    /// A Maven or Gradle project, a source folder, or a library as group:artifact:version [default: .]
+    /// A Maven or Gradle project, a source folder, or a library as group:artifact:version
+    /// [default: .]
     project: Option<PathBuf>,
-    /// The classes to test: a.B, a.B$C, a.* or a.** [default: the project's, else those of the sources, else those of the first class path entry]
+    /// The classes to test: a.B, a.B$C, a.* or a.** [default: the project's, else those of the
+    /// sources, else those of the first class path entry]
     #[arg(long, value_name = "NAME", num_args = 1..)]
     class: Vec<String>,
     /// Test only these members; the others serve for set-up
@@ -48,7 +50,8 @@ pub struct Args {
     /// Install also the tests that add no branch and no killed mutant to the project's own
     #[arg(long)]
     keep_all: bool,
-    /// The output folder [default: callmemaybe in a Maven or Gradle build's own folder, else callmemaybe-out]
+    /// The output folder [default: callmemaybe in a Maven or Gradle build's own folder, else
+    /// callmemaybe-out]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]

@@ -35,7 +35,8 @@ pub struct Request {
     pub settings: Settings,
 }
 
-/// Returns whether this run's classes have a bug that no reviewer has dismissed or accepted as known.
+/// Returns whether this run's classes have a bug that no reviewer has dismissed or accepted as
+/// known.
 pub fn run(request: &Request) -> Result<bool> {
     let recording = request.trace.as_deref().map(Recording::open).transpose()?;
     let (setup, settings) = (
@@ -221,7 +222,8 @@ fn finished(results: &[SubjectResult]) -> Vec<SubjectResult> {
         .collect()
 }
 
-/// Where the run was asked about a part of a class, its result takes over what the output folder has on the rest.
+/// Where the run was asked about a part of a class, its result takes over what the output folder
+/// has on the rest.
 fn carry_over(
     project: &Project,
     subjects: &[Vec<Subject>],

@@ -1,4 +1,5 @@
-//! Writes the tests under Randoop's names: numbered classes, and a suite or a driver that runs them.
+//! Writes the tests under Randoop's names: numbered classes, and a suite or a driver that runs
+//! them.
 
 use std::fmt::Write;
 use std::fs;
@@ -234,7 +235,8 @@ impl Files {
         )
     }
 
-    /// Each class's calls stand in a nested class of their own, so that any number of tests compiles.
+    /// Each class's calls stand in a nested class of their own, so that any number of tests
+    /// compiles.
     fn driver(&self, name: &str, files: &[TestFile]) -> (String, String) {
         let fixture = |index: usize, target: &str| {
             self.fixtures[index].as_ref().map_or(String::new(), |_| {

@@ -8,7 +8,8 @@ use fancy_regex::Regex;
 use java::api::{Constant, package_of};
 use java::javadoc;
 
-/// In the place of a literals file, this asks for the constants in the code, which the search always uses.
+/// In the place of a literals file, this asks for the constants in the code, which the search
+/// always uses.
 const CONSTANTS_OF_CODE: &str = "CLASSES";
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

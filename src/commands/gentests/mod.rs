@@ -24,7 +24,8 @@ pub use subjects::Names;
 
 use crate::console::print;
 
-/// Randoop's Maven plugin ends a run that takes 3 s more than its limit, so the search leaves time for verifying.
+/// Randoop's Maven plugin ends a run that takes 3 s more than its limit, so the search leaves time
+/// for verifying.
 const SHARE_OF_SEARCH: f64 = 0.6;
 const SECONDS_OF_JVMS: f64 = 3.0;
 const MOST_LISTED: usize = 10;

@@ -27,7 +27,8 @@ pub struct Names {
 type Named = BTreeMap<Name, (&'static Class, Vec<&'static Member>)>;
 
 impl Names {
-    /// The newest release that a class under test was compiled for. Scripts compile the tests as they do the code.
+    /// The newest release that a class under test was compiled for. Scripts compile the tests as
+    /// they do the code.
     pub fn release(&self, module: &Module) -> Result<Option<u16>> {
         let classes = self
             .named(module, &mut Vec::new())?
@@ -179,7 +180,8 @@ impl Names {
     }
 }
 
-/// A required class is tested itself. Where that cannot be, all others are searched for ways into it.
+/// A required class is tested itself. Where that cannot be, all others are searched for ways into
+/// it.
 fn aim(subjects: &mut Vec<Subject>, mut required: Vec<Name>) {
     let has = |subject: &Subject, class: &Name| {
         is_within(class, &subject.class.name) || is_within(&subject.class.name, class)

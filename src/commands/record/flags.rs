@@ -22,19 +22,23 @@ Examples:
   callmemaybe gen --trace callmemaybe-out/trace.jsonl          search onwards from it"
 )]
 pub struct Args {
-    /// The classes whose calls are recorded: a.B, a.* or a.**. With a saved trace, the classes to test [default: all]
+    /// The classes whose calls are recorded: a.B, a.* or a.**. With a saved trace, the classes to
+    /// test [default: all]
     #[arg(long, value_name = "NAME", num_args = 1.., value_parser = class_pattern)]
     class: Vec<String>,
-    /// Where the trace is written, or without a command, the trace to read [default: trace.jsonl in the output folder]
+    /// Where the trace is written, or without a command, the trace to read [default: trace.jsonl
+    /// in the output folder]
     #[arg(long, value_name = "FILE", required_unless_present = "command")]
     trace: Option<PathBuf>,
-    /// The output folder [default: callmemaybe in a Maven or Gradle build's own folder, else callmemaybe-out]
+    /// The output folder [default: callmemaybe in a Maven or Gradle build's own folder, else
+    /// callmemaybe-out]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Only record; the tests can be made from the trace later
     #[arg(long, requires = "command")]
     no_tests: bool,
-    /// More fields, parameters and keys to leave out, beside those named like secrets: iban, or a.Account#iban
+    /// More fields, parameters and keys to leave out, beside those named like secrets: iban, or
+    /// a.Account#iban
     #[arg(long, value_name = "NAME", num_args = 1.., requires = "command", help_heading = "The trace")]
     redact: Vec<String>,
     /// Calls kept for each method, beside as many that run new code
@@ -52,7 +56,8 @@ pub struct Args {
     /// The classes and their dependencies, as for `java -cp` [default: the recorded JVM's]
     #[arg(long, value_name = "CP", help_heading = "The tests")]
     classpath: Option<OsString>,
-    /// The JDK to run the tests on [default: the recorded one, else JAVA_HOME, else the one on the PATH]
+    /// The JDK to run the tests on [default: the recorded one, else JAVA_HOME, else the one on the
+    /// PATH]
     #[arg(long, value_name = "DIR", help_heading = "The tests")]
     java_home: Option<PathBuf>,
     /// An option for the JVMs that run the tests, such as -Dshop.mode=test
@@ -63,7 +68,8 @@ pub struct Args {
         help_heading = "The tests"
     )]
     jvm_option: Vec<String>,
-    /// The JUnit to write tests for; 5 serves for 6 too [default: the one on the class path, else 5]
+    /// The JUnit to write tests for; 5 serves for 6 too [default: the one on the class path, else
+    /// 5]
     #[arg(long, help_heading = "The tests")]
     junit: Option<Junit>,
     /// The program to run, as it is and unconfined

@@ -17,7 +17,8 @@ use super::sweep::sweep;
 /// Every JVM reads it, and says so on standard error.
 const TOOL_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 
-/// Returns the program's exit status, and whether it has left a trace. If not, an earlier trace stays.
+/// Returns the program's exit status, and whether it has left a trace. If not, an earlier trace
+/// stays.
 pub fn record(request: &Request, trace: &Path) -> Result<(u8, bool)> {
     let work = tempfile::Builder::new().prefix("callmemaybe-").tempdir();
     let work = work.or_failure(|| "cannot make a temporary folder".into())?;

@@ -1,4 +1,5 @@
-//! Takes out of a finished trace the secrets that the recorder came to know only after it had written them.
+//! Takes out of a finished trace the secrets that the recorder came to know only after it had
+//! written them.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};

@@ -22,12 +22,14 @@ Examples:
   callmemaybe score --changed origin/main --min-mutants 80  a gate for a pull request
   callmemaybe score --classpath 'build/classes:lib/*' --tests test --class com.acme.Cart")]
 pub struct Args {
-    /// A Maven or Gradle project, a source folder, or a library as group:artifact:version [default: .]
+    /// A Maven or Gradle project, a source folder, or a library as group:artifact:version
+    /// [default: .]
     project: Option<PathBuf>,
     /// The sources of the tests: folders, files or jars [default: the project's]
     #[arg(long, value_name = "PATH", num_args = 1..)]
     tests: Vec<PathBuf>,
-    /// The classes to measure: a.B, a.B$C, a.* or a.** [default: the project's, else those of the sources, else those of the first class path entry]
+    /// The classes to measure: a.B, a.B$C, a.* or a.** [default: the project's, else those of the
+    /// sources, else those of the first class path entry]
     #[arg(long, value_name = "NAME", num_args = 1..)]
     class: Vec<String>,
     /// Classes not to measure, named as for --class
@@ -60,7 +62,8 @@ pub struct Args {
     /// The JVMs that try mutants [default: the cores]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
-    /// The output folder [default: callmemaybe in a Maven or Gradle build's own folder, else callmemaybe-out]
+    /// The output folder [default: callmemaybe in a Maven or Gradle build's own folder, else
+    /// callmemaybe-out]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -79,7 +82,8 @@ pub fn run(args: Args) -> Result<bool> {
         ("mutants", args.min_mutants),
     ];
     score::run(&Request {
-        // Unlike `gen`, it cannot work on the JDK's classes, so a name never points away from the current folder.
+        // Unlike `gen`, it cannot work on the JDK's classes, so a name never points away from the
+        // current folder.
         setup: args.code.setup(args.project, []),
         compares: args.compare || !args.generated.is_empty(),
         tests: args.tests,

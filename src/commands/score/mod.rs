@@ -290,7 +290,8 @@ fn falls_short(score: &Score, thresholds: &BTreeMap<&str, f64>) -> bool {
         let Some(least) = thresholds.get(name) else {
             continue;
         };
-        // JaCoCo counts no line of a class that has no line numbers, so the total would pass over it.
+        // JaCoCo counts no line of a class that has no line numbers, so the total would pass over
+        // it.
         let unmeasured = score
             .classes
             .iter()

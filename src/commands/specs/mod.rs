@@ -83,7 +83,8 @@ pub fn run(request: &Request) -> Result<()> {
     })
 }
 
-/// Plain threads, because a rayon worker that waits for the parser would start on the next class meanwhile.
+/// Plain threads, because a rayon worker that waits for the parser would start on the next class
+/// meanwhile.
 fn in_parallel<T: Send + Sync>(classes: &[String], read: impl Fn(&str) -> T + Sync) -> Vec<T> {
     let results: Vec<OnceLock<T>> = classes.iter().map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
@@ -223,7 +224,8 @@ fn warn_of_unknown_members(config: &Config, reader: &Reader) {
     }
 }
 
-/// Randoop applies an overridden method's entry by itself, and needs every parameter's qualified type.
+/// Randoop applies an overridden method's entry by itself, and needs every parameter's qualified
+/// type.
 fn for_randoop(sources: &Sources, mut rules: Vec<Rule>) -> Vec<Specification> {
     rules.retain(|rule| rule.inherited_from.is_none() && rule.access != Access::Package);
     rules.sort_by(|a, b| (&a.class, &a.member, &a.params).cmp(&(&b.class, &b.member, &b.params)));

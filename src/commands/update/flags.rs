@@ -26,7 +26,8 @@ pub struct Args {
     /// Only the tests of these classes: a.B, a.* or a.**
     #[arg(long, value_name = "NAME", num_args = 1..)]
     class: Vec<String>,
-    /// A command that formats the changed files, which follow as its arguments, or `none` [default: the build's]
+    /// A command that formats the changed files, which follow as its arguments, or `none`
+    /// [default: the build's]
     #[arg(long, value_name = "COMMAND")]
     formatter: Option<String>,
     /// The output folder [default: as for `gen`]

@@ -1,4 +1,5 @@
-//! `update`: replays the installed tests, lists what has changed under them, and adds tests for new code.
+//! `update`: replays the installed tests, lists what has changed under them, and adds tests for new
+//! code.
 
 pub mod flags;
 mod review;
@@ -167,7 +168,8 @@ fn is_wanted(classes: &[String], subject: &str) -> bool {
     classes.is_empty() || classes.iter().any(matches)
 }
 
-/// For each module, the classes that are new or have changed, and those with a test that has met a bug.
+/// For each module, the classes that are new or have changed, and those with a test that has met a
+/// bug.
 fn due(project: &Project, request: &Request, bugs: &History) -> Result<Vec<Vec<Subject>>> {
     let settings = &request.settings;
     let selection = Selection {

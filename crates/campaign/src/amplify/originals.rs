@@ -52,7 +52,8 @@ pub fn sources_around(units: Vec<Unit>, module: &Module) -> Result<TestSources> 
     Ok(TestSources::new(units.into_iter().chain(helpers).collect()))
 }
 
-/// A test class is about the candidate that it is named after, or else about the one that it calls most.
+/// A test class is about the candidate that it is named after, or else about the one that it calls
+/// most.
 pub fn group<'s>(
     module: &Module,
     sources: &'s TestSources,

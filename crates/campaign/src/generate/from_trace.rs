@@ -1,4 +1,5 @@
-//! `gen --trace`: the recorded calls that bear on one subject, as sequences for its search to start from.
+//! `gen --trace`: the recorded calls that bear on one subject, as sequences for its search to start
+//! from.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -19,7 +20,8 @@ const MOST_CALLS: usize = 400;
 /// A text that the search cannot afford is halved so many times.
 const MOST_HALVINGS: usize = 6;
 
-/// Unless the user has named the code, or the current folder has a build, the code is that of the recorded run.
+/// Unless the user has named the code, or the current folder has a build, the code is that of the
+/// recorded run.
 pub fn setup(recording: Option<&Recording>, given: &Setup) -> Result<Setup> {
     let is_named = |folder: &Path| folder != Path::new(".") || BuildKind::of(folder).is_some();
     match recording.filter(|_| !given.project.as_deref().is_some_and(is_named)) {
@@ -68,7 +70,8 @@ impl SeedSource for Recording {
     }
 }
 
-/// The calls into the subject, and the calls that they are inside of, which may be the only way to it.
+/// The calls into the subject, and the calls that they are inside of, which may be the only way to
+/// it.
 fn seeds(history: &History, search: &mut Search) -> Vec<Sequence> {
     let (subject, catalog) = (search.builder.subject.name, search.builder.catalog);
     let is_subjects = |call: &Call| {

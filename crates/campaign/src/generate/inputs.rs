@@ -16,7 +16,8 @@ pub struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    /// A factory has to be in some module. A name that omits nothing may be a slip that lets a harmful call through.
+    /// A factory has to be in some module. A name that omits nothing may be a slip that lets a
+    /// harmful call through.
     pub fn check(project: &Project, settings: &Settings) -> Result<()> {
         let in_some_module = |find: &dyn Fn(&Module) -> Result<()>| {
             project

@@ -1,4 +1,5 @@
-//! `--changed`: the code at the merge base, and what tells a change's own bugs from those that were there before.
+//! `--changed`: the code at the merge base, and what tells a change's own bugs from those that were
+//! there before.
 
 use std::path::{Path, PathBuf};
 
@@ -96,7 +97,8 @@ impl Base {
         }
     }
 
-    /// Runs the new tests on the old code, to mark the bugs that it has too, and to find more that has changed.
+    /// Runs the new tests on the old code, to mark the bugs that it has too, and to find more that
+    /// has changed.
     pub fn compare(&self, results: &mut [SubjectResult], settings: &Settings) -> Result<()> {
         for module in &self.project.modules {
             let launcher = module.launcher(self.project.work())?;

@@ -33,9 +33,11 @@ use crate::schedule::{Limits, Schedule};
 use crate::seeds::SeedSource;
 use crate::settings::Settings;
 
-/// A job verifies what it has so often, since an interrupted run has time to verify only a few tests.
+/// A job verifies what it has so often, since an interrupted run has time to verify only a few
+/// tests.
 const LONGEST_UNVERIFIED: Duration = Duration::from_secs(60);
-/// When the tool has failed on so many subjects in a row, the fault is not theirs, and the search ends.
+/// When the tool has failed on so many subjects in a row, the fault is not theirs, and the search
+/// ends.
 const MOST_FAILURES_IN_A_ROW: usize = 3;
 
 pub struct Campaign<'a> {
@@ -82,8 +84,9 @@ impl<'a> Campaign<'a> {
         self
     }
 
-    /// Takes the subjects of each module. The results are sorted by module, and then by class. A subject that could
-    /// not be finished has a result that says so. One that an interrupted run has not begun has none.
+    /// Takes the subjects of each module. The results are sorted by module, and then by class. A
+    /// subject that could not be finished has a result that says so. One that an interrupted
+    /// run has not begun has none.
     pub fn run(&self, subjects: Vec<Vec<Subject>>) -> Result<(Vec<SubjectResult>, Stats)> {
         process::warn_if_unconfined();
         let start = Instant::now();
@@ -214,7 +217,8 @@ fn sort(results: &mut [SubjectResult]) {
     results.sort_by(|left, right| left.class.class.cmp(&right.class.class));
 }
 
-/// If the tool has failed on every subject, there is nothing to keep, and the first failure is the run's.
+/// If the tool has failed on every subject, there is nothing to keep, and the first failure is the
+/// run's.
 fn failure_of_all(results: &[SubjectResult]) -> Option<&str> {
     let failures: Option<Vec<&str>> = results
         .iter()

@@ -23,7 +23,8 @@ impl Answer {
         }
     }
 
-    /// Its fenced blocks of Java, or else its lines from the first that looks like code to the last.
+    /// Its fenced blocks of Java, or else its lines from the first that looks like code to the
+    /// last.
     pub fn code(&self) -> Vec<String> {
         let (mut blocks, mut is_inside) = (Vec::<String>::new(), false);
         for event in Parser::new(self.said()) {

@@ -57,7 +57,8 @@ impl Budget {
         spent.tokens = spent.tokens.saturating_sub(reserved).saturating_add(used);
     }
 
-    /// Counts an answer from the cache as it was counted when it came, so that a rerun stops where the run did.
+    /// Counts an answer from the cache as it was counted when it came, so that a rerun stops where
+    /// the run did.
     pub fn charge(&self, cost: Cost) {
         let mut spent = self.spent.lock().expect("no holder panics");
         spent.requests = spent.requests.saturating_add(cost.requests);

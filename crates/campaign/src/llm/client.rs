@@ -1,4 +1,5 @@
-//! Gets answers for all jobs of a run: from the cache, or else on a thread of their own, within the budget.
+//! Gets answers for all jobs of a run: from the cache, or else on a thread of their own, within the
+//! budget.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -72,7 +73,8 @@ pub struct Pending {
 }
 
 impl Pending {
-    /// `None` if there is no reply yet. It is an error if the key, the model or the address has proved wrong.
+    /// `None` if there is no reply yet. It is an error if the key, the model or the address has
+    /// proved wrong.
     pub fn wait(&self, longest: Duration) -> Result<Option<Reply>> {
         match self.replies.recv_timeout(longest) {
             Ok(reply) => reply.map(Some),
@@ -90,7 +92,8 @@ impl Pending {
 }
 
 impl Client {
-    /// Fails if the server refuses the key, the model or the address. One that is down leaves the cache to answer.
+    /// Fails if the server refuses the key, the model or the address. One that is down leaves the
+    /// cache to answer.
     pub fn connect(options: Options) -> Result<Self> {
         let shared = Shared {
             server: Server::new(options.endpoint, options.model, options.key)?,
@@ -191,8 +194,8 @@ impl Shared {
         )
     }
 
-    /// The list of models costs nothing. It can only confirm, though: some servers take names that they do not
-    /// list, and some keys may not list. A completion of one token then decides.
+    /// The list of models costs nothing. It can only confirm, though: some servers take names that
+    /// they do not list, and some keys may not list. A completion of one token then decides.
     fn check(&self) -> Result<()> {
         let timeout = self.timeout.min(LONGEST_CHECK);
         let models = match self.server.models(timeout) {
@@ -285,7 +288,8 @@ impl Shared {
         }
     }
 
-    /// Waits as long as the server has asked, and reserves a request. Else it tells why none may be sent.
+    /// Waits as long as the server has asked, and reserves a request. Else it tells why none may be
+    /// sent.
     fn take_turn(
         &self,
         tokens: u64,

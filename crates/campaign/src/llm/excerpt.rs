@@ -59,7 +59,8 @@ impl Outline {
         Self(wanted.filter_map(|node| excerpt(node, source)).collect())
     }
 
-    /// The innermost declaration around the line, which for a lambda is the method that it stands in.
+    /// The innermost declaration around the line, which for a lambda is the method that it stands
+    /// in.
     pub fn at_line(&self, line: u32) -> Option<&Excerpt> {
         self.0
             .iter()
@@ -74,7 +75,8 @@ impl Outline {
         })
     }
 
-    /// The shortest chain of callers that leads from a private method to one that a test can call, that one last.
+    /// The shortest chain of callers that leads from a private method to one that a test can call,
+    /// that one last.
     pub fn way_to<'o>(&'o self, method: &'o Excerpt) -> Vec<&'o Excerpt> {
         let mut reached = vec![(method, 0)];
         let mut next = 0;

@@ -1,4 +1,5 @@
-//! The server's key. It has neither `Debug` nor `Display`, so that it cannot be printed by accident.
+//! The server's key. It has neither `Debug` nor `Display`, so that it cannot be printed by
+//! accident.
 
 use base::error::{Error, Result};
 use jvm::process;

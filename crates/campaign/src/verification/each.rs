@@ -7,10 +7,12 @@ use project::report::{SubjectResult, Unfinished};
 
 use crate::verification::verify;
 
-/// After so many classes in a row that cannot be verified, the fault is not theirs, and the rest is not tried.
+/// After so many classes in a row that cannot be verified, the fault is not theirs, and the rest is
+/// not tried.
 const MOST_FAILURES_IN_A_ROW: usize = 3;
 
-/// Verifies the results together, or else one by one. One that cannot be verified loses its tests, and says why.
+/// Verifies the results together, or else one by one. One that cannot be verified loses its tests,
+/// and says why.
 pub fn verify_each(
     launcher: &Launcher,
     platform: &TestPlatform,

@@ -8,7 +8,8 @@ use jvm::workers::{Launcher, TestPlatform};
 use model::verdict::Verdict;
 use project::report::SubjectResult;
 
-/// A finding whose test does not stand up becomes unclear, and an expected exception without a test is forgotten.
+/// A finding whose test does not stand up becomes unclear, and an expected exception without a test
+/// is forgotten.
 pub fn verify(
     launcher: &Launcher,
     platform: &TestPlatform,

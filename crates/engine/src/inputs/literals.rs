@@ -1,4 +1,5 @@
-//! Chooses numbers and strings: mostly plain ones, and often those that the subject itself mentions.
+//! Chooses numbers and strings: mostly plain ones, and often those that the subject itself
+//! mentions.
 
 use std::rc::Rc;
 
@@ -200,7 +201,8 @@ fn is_prose(text: &str) -> bool {
         >= 2
 }
 
-/// Draws literals from the constants of the member being called, and from those of the whole subject.
+/// Draws literals from the constants of the member being called, and from those of the whole
+/// subject.
 pub struct Literals<'a> {
     pub local: &'a Dictionary,
     pub subject: &'a Dictionary,
@@ -232,7 +234,8 @@ impl<'a> Literals<'a> {
 
     /// A string that suits the parameter's name, if the name says anything.
     pub fn for_parameter(&mut self, member: &Member, position: usize) -> Option<Literal> {
-        // The JDK is compiled without parameter names, and its few producers are named for their input.
+        // The JDK is compiled without parameter names, and its few producers are named for their
+        // input.
         let name = member
             .parameter_names
             .get(position)

@@ -33,13 +33,15 @@ impl Builder<'_> {
         let answers = self.changers(&sequence[mock].op.clone());
         for op in answers.iter() {
             if self.rng.usize(..answers.len() + 1) < USUAL_ANSWERS {
-                // What a mock answers is as much an input of the subject as an argument is, however deep the mock lies.
+                // What a mock answers is as much an input of the subject as an argument is, however
+                // deep the mock lies.
                 self.call_at(sequence, op, Some(mock), 1);
             }
         }
     }
 
-    /// Now and then, a mock in the place of a framework's own object, whose states are hard to bring about.
+    /// Now and then, a mock in the place of a framework's own object, whose states are hard to
+    /// bring about.
     pub(super) fn optional_mock(
         &mut self,
         sequence: &mut Sequence,

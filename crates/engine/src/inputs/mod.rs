@@ -137,7 +137,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Appends a call of `op`, after whatever its inputs need. On `None`, the sequence is left as it was.
+    /// Appends a call of `op`, after whatever its inputs need. On `None`, the sequence is left as
+    /// it was.
     pub fn call(
         &mut self,
         sequence: &mut Sequence,
@@ -212,7 +213,8 @@ impl<'a> Builder<'a> {
         {
             return Some(Arg::Literal(literal));
         }
-        // A stub that returns null, or a null that only the JDK sees, tells nothing about the subject.
+        // A stub that returns null, or a null that only the JDK sees, tells nothing about the
+        // subject.
         let is_ours = matches!(at.op.action, Action::Stub(_) | Action::Answer(_))
             || constrained.is_some()
             || at.op.member().is_some_and(|member| {
@@ -459,7 +461,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// The public calls that may change an object of this type. Of the JDK's, only those that fill a container.
+    /// The public calls that may change an object of this type. Of the JDK's, only those that fill
+    /// a container.
     pub fn setters(&mut self, ty: Type) -> Rc<[Op]> {
         let catalog = self.catalog;
         let is_jdk = ty

@@ -354,7 +354,8 @@ impl<'a> Producers<'a> {
                     MemberKind::Constructor if member.owner == made => 1.0,
                     _ if member.erased_result.class_name() != Some(made) => return None,
                     _ if member.is_static => 0.8,
-                    // Such a method needs an instance already; the search tries those as it extends sequences.
+                    // Such a method needs an instance already; the search tries those as it extends
+                    // sequences.
                     _ if member.owner == made => 0.1,
                     _ => 0.5,
                 };

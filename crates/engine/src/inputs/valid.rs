@@ -1,4 +1,5 @@
-//! Values that meet the constraints of a field or a parameter, and objects whose fields have such values.
+//! Values that meet the constraints of a field or a parameter, and objects whose fields have such
+//! values.
 
 use fastrand::Rng;
 use java::api::{Primitive, Type};
@@ -36,7 +37,8 @@ impl Builder<'_> {
             .iter()
             .filter_map(|one| example(&one.limit, kind, &mut self.rng));
         let made = made.find(is_valid);
-        // A search for numbers near a limit is of more use than one far from it, and a default is what runs.
+        // A search for numbers near a limit is of more use than one far from it, and a default is
+        // what runs.
         if made.is_some() && self.percent(if constrained.is_injected() { 70 } else { 35 }) {
             return made;
         }

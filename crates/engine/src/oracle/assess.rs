@@ -1,4 +1,5 @@
-//! Runs one sequence, and goes down the table of verdicts in `docs/verdicts.md` as far as one run can tell.
+//! Runs one sequence, and goes down the table of verdicts in `docs/verdicts.md` as far as one run
+//! can tell.
 
 use std::rc::Rc;
 
@@ -31,7 +32,8 @@ pub enum Standing {
     Returned,
     Expected {
         explained_by: Option<Rc<Rule>>,
-        /// False for an accident, such as a null that nothing checks: mending it must not fail a test.
+        /// False for an accident, such as a null that nothing checks: mending it must not fail a
+        /// test.
         is_intended: bool,
     },
     /// It fails, but no maintainer would mend that.
@@ -51,7 +53,8 @@ pub enum FaultKind {
 #[derive(Clone)]
 pub struct Fault {
     pub kind: FaultKind,
-    /// The same for all failures of one cause, whatever leads to them and on whichever line they are.
+    /// The same for all failures of one cause, whatever leads to them and on whichever line they
+    /// are.
     pub cause: String,
     pub class: Name,
     pub member: Name,
@@ -145,7 +148,8 @@ pub fn assess(rules: &Rulebook, executor: &mut dyn Executor, sequence: &Sequence
         .standing()
     };
     let mut standing = standing_with(&broken);
-    // An invalid object is a fair input as long as nothing goes wrong, since some code is there to check it.
+    // An invalid object is a fair input as long as nothing goes wrong, since some code is there to
+    // check it.
     if matches!(standing, Standing::Faulty(_)) {
         let unmet = constraints::unmet(rules, executor, sequence, &outcome);
         if !unmet.is_empty() {
@@ -178,7 +182,8 @@ pub fn is_violated(
             (Demand::Returns(observer), Ending::Returned(_)) => run.thrown(*observer).is_some(),
             (Demand::Throws(_), Ending::Returned(_)) => true,
             (Demand::Throws(wanted), Ending::Threw(thrown)) => {
-                // Where several conditions hold, or cannot be evaluated, any of their types is right.
+                // Where several conditions hold, or cannot be evaluated, any of their types is
+                // right.
                 !is_named(rules, thrown.class, wanted)
                     && (check.rule.is_none()
                         || !inspection
@@ -508,7 +513,8 @@ impl Case<'_> {
         let cause = match thrown {
             Some(thrown) => {
                 reason += &format!(": it throws {}", simple_name(&thrown.class));
-                // One guard that throws the wrong type is one cause, however many comments describe it.
+                // One guard that throws the wrong type is one cause, however many comments describe
+                // it.
                 let cause = self.exception(thrown).cause;
                 match (&check.rule, &check.demand) {
                     (Some(_), _) => format!("{} {declarer} {cause}", check.kind),

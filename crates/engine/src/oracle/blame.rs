@@ -49,7 +49,8 @@ const CONTAINERS: &[&str] = &[
 /// The usual names of the methods that give a stream or an iterator without end.
 const ENDLESS: &[&str] = &["iterate", "generate", "cycle", "ints", "longs", "doubles"];
 
-/// Whether the code threw to refuse the call. A failed `assert` and its like say that the code is broken.
+/// Whether the code threw to refuse the call. A failed `assert` and its like say that the code is
+/// broken.
 pub fn is_on_purpose(rules: &Rulebook, thrown: &Thrown) -> bool {
     let is_implicit = IMPLICIT.contains(&thrown.class.as_str());
     let entry = thrown.frames.iter().take_while(|frame| frame.is_jdk).last();
@@ -59,15 +60,18 @@ pub fn is_on_purpose(rules: &Rulebook, thrown: &Thrown) -> bool {
             .iter()
             .any(|(class, part)| frame.class == *class && is_named(part))
     });
-    // With only the JDK's frames, the call went to a JDK method, which is the subject or was inherited.
+    // With only the JDK's frames, the call went to a JDK method, which is the subject or was
+    // inherited.
     let is_own_code = entry.is_none() || thrown.frames.iter().all(|frame| frame.is_jdk);
-    // The JVM's own NullPointerException explains itself in its message, and the JDK's explicit one does not.
+    // The JVM's own NullPointerException explains itself in its message, and the JDK's explicit one
+    // does not.
     let is_jdk_throw = entry.is_some() && thrown.class == NULL_POINTER && thrown.message.is_none();
     !rules.catalog.is_subclass(thrown.class, "java.lang.Error")
         && (thrown.deliberate || is_guard || (is_own_code && (!is_implicit || is_jdk_throw)))
 }
 
-/// Whether the test's own types, callbacks or tangles can explain a failure. Without `thrown`: a hang or a wrong value.
+/// Whether the test's own types, callbacks or tangles can explain a failure. Without `thrown`: a
+/// hang or a wrong value.
 pub fn is_own_fault(
     catalog: &Catalog,
     sequence: &Sequence,
@@ -116,7 +120,8 @@ pub fn is_own_fault(
         || changes_behind_a_view(catalog, sequence, outcome)
 }
 
-/// Whether a mock may have said what the real thing never would. One for a type with a contract of its own keeps none of it.
+/// Whether a mock may have said what the real thing never would. One for a type with a contract of
+/// its own keeps none of it.
 fn has_unfaithful_mock(
     catalog: &Catalog,
     sequence: &Sequence,
@@ -139,7 +144,8 @@ fn has_unfaithful_mock(
     outcome.has_unanswered_mock() || sequence.iter().any(is_unfaithful)
 }
 
-/// A stub keeps no contract but a plain function's, and even that it keeps by always saying the same.
+/// A stub keeps no contract but a plain function's, and even that it keeps by always saying the
+/// same.
 fn has_unfaithful_stub(sequence: &Sequence, exception: &str) -> bool {
     sequence.iter().any(|statement| match &statement.op.action {
         Action::Stub(stub) => {
@@ -153,7 +159,8 @@ fn has_unfaithful_stub(sequence: &Sequence, exception: &str) -> bool {
     })
 }
 
-/// Whether some argument went where the compiler checks nothing: `Object`, a raw type or an unbounded wildcard.
+/// Whether some argument went where the compiler checks nothing: `Object`, a raw type or an
+/// unbounded wildcard.
 fn is_loosely_typed(catalog: &Catalog, sequence: &Sequence) -> bool {
     let is_loose = |ty: Type| {
         let is_raw = ty.arguments().is_empty()
@@ -202,7 +209,8 @@ fn closes_cycle(catalog: &Catalog, sequence: &Sequence, outcome: &Outcome) -> bo
     })
 }
 
-/// Whether the test changes a container after it has lent it to, or taken a view of it for, the failing object.
+/// Whether the test changes a container after it has lent it to, or taken a view of it for, the
+/// failing object.
 fn changes_behind_a_view(catalog: &Catalog, sequence: &Sequence, outcome: &Outcome) -> bool {
     let last = sequence.last_index();
     let is_container = |var: usize| {
@@ -296,7 +304,8 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
         .filter_map(|word| word.parse().ok())
         .collect();
     let is_bounds = catalog.is_subclass(thrown.class, OUT_OF_BOUNDS);
-    // Code that copies a range may have worked it out itself, so there the message has to name the caller's.
+    // Code that copies a range may have worked it out itself, so there the message has to name the
+    // caller's.
     let copies = thrown
         .frames
         .first()
@@ -327,7 +336,8 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
         })
 }
 
-/// Whether the JDK refuses a format string that the test passed, or its replacement for its own regular expression.
+/// Whether the JDK refuses a format string that the test passed, or its replacement for its own
+/// regular expression.
 pub fn is_bad_template(catalog: &Catalog, sequence: &Sequence, thrown: &Thrown) -> bool {
     let passes = |signs: &str| {
         let mut texts = sequence
@@ -353,7 +363,8 @@ pub fn is_bad_template(catalog: &Catalog, sequence: &Sequence, thrown: &Thrown) 
         || (is_replacing && takes_regex && passes("$\\"))
 }
 
-/// Where each range ends that does not fit: an offset and perhaps a length after an array or a string in the last call.
+/// Where each range ends that does not fit: an offset and perhaps a length after an array or a
+/// string in the last call.
 fn ends_outside(sequence: &Sequence) -> impl Iterator<Item = i64> {
     let arguments = sequence[sequence.last_index()].arguments();
     arguments.iter().enumerate().filter_map(|(position, arg)| {

@@ -389,7 +389,8 @@ impl<'c> Contracts<'c> {
                 "is true for null",
             ),
         ));
-        // Serialisation is slow, so only what a constructor has just made, or a setter changed, is tried.
+        // Serialisation is slow, so only what a constructor has just made, or a setter changed, is
+        // tried.
         if catalog.is_subclass(class, "java.io.Serializable")
             && self.plain.len() <= 3
             && self
@@ -565,7 +566,8 @@ impl<'c> Contracts<'c> {
         Some(())
     }
 
-    /// Whether an object made by the same calls is equal. If not, `equals` means identity, and no copy can be equal.
+    /// Whether an object made by the same calls is equal. If not, `equals` means identity, and no
+    /// copy can be equal.
     fn equals_its_like(&self, inspection: &mut Inspection, var: usize) -> Option<Expr> {
         let (mut recipe, made) = self.plain.slice(var);
         recipe

@@ -56,7 +56,8 @@ pub fn doubts(rules: &Rulebook, sequence: &Sequence) -> u8 {
     weights.sum::<u8>() + sequence.len().min(12) as u8
 }
 
-/// Whether the sequence needs objects of the library besides the one that fails, which may be what is odd.
+/// Whether the sequence needs objects of the library besides the one that fails, which may be what
+/// is odd.
 fn needs_other_classes(rules: &Rulebook, sequence: &Sequence) -> bool {
     let makers = sequence
         .iter()
@@ -69,7 +70,8 @@ fn needs_other_classes(rules: &Rulebook, sequence: &Sequence) -> bool {
         > 1
 }
 
-/// Twenty methods of a class with one complaint are a habit of that class, and must not fill the top of the list.
+/// Twenty methods of a class with one complaint are a habit of that class, and must not fill the
+/// top of the list.
 pub fn discount_repeats<'f>(faults: impl Iterator<Item = &'f mut Fault>) {
     let mut faults: Vec<&mut Fault> = faults.collect();
     faults.sort_by_key(|fault| std::cmp::Reverse(fault.confidence));

@@ -1,4 +1,5 @@
-//! Finds what makes an exception no bug: a comment, a refusal, a null, or an object of the test's own.
+//! Finds what makes an exception no bug: a comment, a refusal, a null, or an object of the test's
+//! own.
 
 use std::rc::Rc;
 
@@ -65,7 +66,8 @@ impl Case<'_> {
         let is_checked = catalog.is_subclass(thrown.class, "java.lang.Exception")
             && !catalog.is_subclass(thrown.class, "java.lang.RuntimeException");
         let refuses_allowed_null = is_null_pointer && !allowances.is_empty() && !has_doubtful_null;
-        // The subject hands the call on to one of the JDK's objects, whose refusal is the interface's own.
+        // The subject hands the call on to one of the JDK's objects, whose refusal is the
+        // interface's own.
         let entered = thrown.frames.iter().take_while(|frame| frame.is_jdk).last();
         let is_handed_on = entered.is_some_and(|frame| frame.method == self.member.name)
             && self.is_refusal_of_state(thrown);

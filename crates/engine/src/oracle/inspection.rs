@@ -123,7 +123,8 @@ impl Inspection {
         !self.checks.is_empty() && self.sequence.len() <= MOST_STATEMENTS
     }
 
-    /// Evaluates what has to be known before the call: `@throws` conditions, and the guards of promises.
+    /// Evaluates what has to be known before the call: `@throws` conditions, and the guards of
+    /// promises.
     fn guards(&mut self, call: &CallTerms, rules: &[Bound]) -> Vec<Expr> {
         let guard_of = |bound: &Bound| match &bound.rule.claim {
             Claim::Promises { guard, .. } if bound.is_promise => {
@@ -195,7 +196,8 @@ impl Inspection {
         }
     }
 
-    /// Notes the user's conditions that throw, or name what is not there. Silence would pass for a check.
+    /// Notes the user's conditions that throw, or name what is not there. Silence would pass for a
+    /// check.
     pub fn note_undecided(&self, rules: &Rulebook, run: &Outcome) {
         let before = self
             .preconditions
@@ -400,7 +402,8 @@ impl CallTerms<'_> {
         }
     }
 
-    /// An `ensures` rule names only the observer: `isEmpty()`, or `contains` of the call's one argument.
+    /// An `ensures` rule names only the observer: `isEmpty()`, or `contains` of the call's one
+    /// argument.
     fn ensured(&self, name: &str, sequence: &mut Sequence) -> Option<Expr> {
         let receiver = self.receiver.as_ref()?;
         let same_argument = Some(&self.arguments[..]).filter(|arguments| arguments.len() == 1);

@@ -1,7 +1,7 @@
 //! Tells a bug from misuse. `docs/verdicts.md` has the table that this module follows.
 //!
-//! The search shows the [`Judge`] all that it runs. Failures that look new are assessed, shrunk and,
-//! if they break a rule, repaired. What is left is one [`Finding`] for each cause.
+//! The search shows the [`Judge`] all that it runs. Failures that look new are assessed, shrunk
+//! and, if they break a rule, repaired. What is left is one [`Finding`] for each cause.
 
 mod assess;
 mod blame;
@@ -86,7 +86,8 @@ impl<'a> Judge<'a> {
             .any(|finding| finding.verdict == Verdict::Bug)
     }
 
-    /// Takes in another judge's findings. Of two for one cause, the other's stays only if it `prevails`.
+    /// Takes in another judge's findings. Of two for one cause, the other's stays only if it
+    /// `prevails`.
     pub fn adopt(&mut self, other: Self, prevails: bool) {
         for (cause, finding) in other.findings {
             if self.findings.get(&cause).is_none_or(|own| {
@@ -107,7 +108,8 @@ impl<'a> Judge<'a> {
         findings
     }
 
-    /// True ever more rarely for the same thing, but never for the last time: the same symptom can have another cause.
+    /// True ever more rarely for the same thing, but never for the last time: the same symptom can
+    /// have another cause.
     fn is_due(&mut self, what: impl Hash, at_first: u32) -> bool {
         let count = self
             .sightings
@@ -270,7 +272,8 @@ impl<'a> Judge<'a> {
         first_cause
     }
 
-    /// For a test whose own assertion fails, though the code keeps all promises that are known. Returns the cause.
+    /// For a test whose own assertion fails, though the code keeps all promises that are known.
+    /// Returns the cause.
     pub fn note_unbacked(&mut self, test: TestCase, outcome: &Outcome) -> String {
         let act = (0..=test.act)
             .rfind(|index| test.sequence[*index].op.member().is_some())
@@ -457,7 +460,8 @@ impl<'a> Judge<'a> {
             }
             _ => None,
         };
-        // The sequence is shrunk, so the failure needs that call. One check for it would mend them all.
+        // The sequence is shrunk, so the failure needs that call. One check for it would mend them
+        // all.
         if let Some(finisher) =
             protocol::earlier_finisher(sequence).filter(|_| fault.kind == FaultKind::Exception)
         {

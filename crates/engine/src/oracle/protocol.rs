@@ -27,7 +27,8 @@ pub struct Broken {
 pub enum Lapse {
     /// One of the rule's other methods has not been called on this variable.
     MissingCall(usize),
-    /// The rule's own member is to be called before this one, and has not been called on this variable.
+    /// The rule's own member is to be called before this one, and has not been called on this
+    /// variable.
     MissingPreparation(usize),
     /// This earlier statement forbids the call.
     EarlierCall(usize),
@@ -51,7 +52,8 @@ impl Broken {
     }
 }
 
-/// The rule to quote for a failure. An object that was never set up fails whatever else the sequence has skipped.
+/// The rule to quote for a failure. An object that was never set up fails whatever else the
+/// sequence has skipped.
 pub fn most_basic(broken: &[Broken]) -> Option<&Broken> {
     broken.iter().max_by_key(|broken| {
         order_of(&broken.rule).is_some_and(|order| order.relation == Relation::Then)
@@ -87,7 +89,8 @@ pub fn earlier_finisher(sequence: &Sequence) -> Option<&'static Member> {
     members.find(|member| is_finisher(&member.name))
 }
 
-/// A call on an object: a statement's own, or one that the stack trace shows on an object passed in.
+/// A call on an object: a statement's own, or one that the stack trace shows on an object passed
+/// in.
 struct Call {
     statement: usize,
     object: usize,
@@ -95,7 +98,8 @@ struct Call {
     rules: Rc<[Bound]>,
 }
 
-/// The rules that the order of calls breaks. A state that has an observer is left to the inspection.
+/// The rules that the order of calls breaks. A state that has an observer is left to the
+/// inspection.
 pub fn broken_order(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome) -> Vec<Broken> {
     let calls = calls_of(rules, sequence, outcome);
     let mut broken = Vec::new();
@@ -155,7 +159,8 @@ pub fn broken_order(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome) ->
     broken
 }
 
-/// "Call this before `start`" may forbid the other order, or demand the call. Where `start` fails, a repair tells which.
+/// "Call this before `start`" may forbid the other order, or demand the call. Where `start` fails,
+/// a repair tells which.
 fn unprepared(
     rules: &Rulebook,
     calls: &[Call],
@@ -282,7 +287,8 @@ fn calls_of(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome) -> Vec<Cal
     own.chain(wrapped).collect()
 }
 
-/// If the last call failed inside an object that the test passed in: that object, and the method entered.
+/// If the last call failed inside an object that the test passed in: that object, and the method
+/// entered.
 pub fn passed_in_call(
     rules: &Rulebook,
     sequence: &Sequence,

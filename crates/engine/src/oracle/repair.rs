@@ -1,4 +1,5 @@
-//! Edits a failing sequence until it breaks no rule, to learn whether the broken rule caused the failure.
+//! Edits a failing sequence until it breaks no rule, to learn whether the broken rule caused the
+//! failure.
 
 use model::exec::{Executor, Mode, Outcome};
 use model::sequence::{Op, Sequence};
@@ -70,7 +71,8 @@ pub fn repair<'a>(
     }
 }
 
-/// Of several unmet annotations, keeps the one that alone ends the failure with this cause, if there is one.
+/// Of several unmet annotations, keeps the one that alone ends the failure with this cause, if
+/// there is one.
 pub fn narrow_to_culprit(
     rules: &Rulebook,
     executor: &mut dyn Executor,
@@ -101,7 +103,8 @@ pub fn narrow_to_culprit(
     }
 }
 
-/// Gives the fields and arguments of a test the values that their annotations demand, as far as it still `serves`.
+/// Gives the fields and arguments of a test the values that their annotations demand, as far as it
+/// still `serves`.
 pub fn validated(
     rules: &Rulebook,
     executor: &mut dyn Executor,

@@ -1,4 +1,5 @@
-//! Remembers which calls had to be stopped, so that they are reported and not tried again and again.
+//! Remembers which calls had to be stopped, so that they are reported and not tried again and
+//! again.
 
 use std::collections::BTreeMap;
 
@@ -31,7 +32,8 @@ struct Standing {
     costly: u32,
     /// Times that something ran out after it was given a huge number.
     overfed: u32,
-    /// Times that something ran out in a sequence that had this call, such as one that makes an endless iterator.
+    /// Times that something ran out in a sequence that had this call, such as one that makes an
+    /// endless iterator.
     involved: u32,
 }
 

@@ -1,7 +1,9 @@
-//! The search for one subject. It does no I/O and reads no clock, so the seed decides all that it does.
+//! The search for one subject. It does no I/O and reads no clock, so the seed decides all that it
+//! does.
 //!
-//! The core is Randoop's loop: extend sequences from a pool, run them, and keep those that give legal
-//! values. The guided strategy adds an archive of the sequences closest to each open branch, and mutates them.
+//! The core is Randoop's loop: extend sequences from a pool, run them, and keep those that give
+//! legal values. The guided strategy adds an archive of the sequences closest to each open branch,
+//! and mutates them.
 
 mod archive;
 mod hazards;
@@ -33,7 +35,8 @@ const BATCH: usize = 96;
 /// A subject with few possible sequences soon has no new one to offer.
 const PROPOSALS_PER_SLOT: usize = 6;
 const SEQUENCES_PER_SAMPLE: u64 = 200;
-/// Contracts and promises are checked on this share of the sequences, and on all that reach a new goal.
+/// Contracts and promises are checked on this share of the sequences, and on all that reach a new
+/// goal.
 const PERCENT_SCREENED: u8 = 12;
 
 /// Objects of these types are explored even where their code is another class's.
@@ -141,7 +144,8 @@ impl<'s, 'a> Search<'s, 'a> {
         batch.into_iter().zip(outcomes).collect()
     }
 
-    /// Starts from sequences that come from outside, such as a test or a trace, and offers their objects as inputs.
+    /// Starts from sequences that come from outside, such as a test or a trace, and offers their
+    /// objects as inputs.
     pub fn seed(&mut self, mut sequences: Vec<Sequence>) {
         sequences.retain(|sequence| {
             (1..=MOST_STATEMENTS).contains(&sequence.len())
@@ -165,7 +169,8 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
-    /// From now on, the search only varies these sequences and what comes of them. Returns their own runs.
+    /// From now on, the search only varies these sequences and what comes of them. Returns their
+    /// own runs.
     pub fn start_from(&mut self, mut ancestors: Vec<Sequence>) -> Vec<(Sequence, Outcome)> {
         ancestors
             .retain(|sequence| sequence.len() <= LONGEST_SEQUENCE && self.seen.insert(sequence));
@@ -203,7 +208,8 @@ impl<'s, 'a> Search<'s, 'a> {
         outcomes
     }
 
-    /// With little fuel at first, and with more for the calls that have not shown it to be wasted on them.
+    /// With little fuel at first, and with more for the calls that have not shown it to be wasted
+    /// on them.
     fn run(&mut self, batch: &[Sequence]) -> Vec<Outcome> {
         let steers = self.uses(Technique::Archive) && self.uses(Technique::Distances);
         let trial = |sequence| Trial {
@@ -241,7 +247,8 @@ impl<'s, 'a> Search<'s, 'a> {
         outcomes
     }
 
-    /// A variation of an ancestor, or of one of its descendants. It keeps the name of the test that it comes from.
+    /// A variation of an ancestor, or of one of its descendants. It keeps the name of the test that
+    /// it comes from.
     fn descendant(&mut self) -> Option<Sequence> {
         let plain = |sequence: &Rc<Sequence>| Lead {
             sequence: sequence.clone(),
@@ -434,7 +441,8 @@ impl<'s, 'a> Search<'s, 'a> {
         pioneers
     }
 
-    /// A target, or a call on something that a target gave. What only builds an argument is another class's business.
+    /// A target, or a call on something that a target gave. What only builds an argument is another
+    /// class's business.
     fn is_under_test(&self, sequence: &Sequence, index: usize) -> bool {
         let statement = &sequence[index];
         match statement.receiver() {

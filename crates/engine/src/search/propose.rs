@@ -46,7 +46,8 @@ impl Proposer<'_, '_> {
         (sequence.len() > before).then_some(sequence)
     }
 
-    /// Many calls of a few methods. Leaving most methods out gets deeper than a mix of all, which undo each other.
+    /// Many calls of a few methods. Leaving most methods out gets deeper than a mix of all, which
+    /// undo each other.
     pub fn swarm(&mut self, mut sequence: Sequence) -> Option<Sequence> {
         let var = self.subject_var(&sequence)?;
         let setters = self.builder.setters(sequence[var].op.output);
@@ -63,7 +64,8 @@ impl Proposer<'_, '_> {
         Some(sequence)
     }
 
-    /// Takes a view of the subject, steps into it, and calls something there. Chance seldom strings all that together.
+    /// Takes a view of the subject, steps into it, and calls something there. Chance seldom strings
+    /// all that together.
     pub fn walked(&mut self, mut sequence: Sequence) -> Option<Sequence> {
         let catalog = self.builder.catalog;
         let mut var = self.subject_var(&sequence)?;
@@ -113,7 +115,8 @@ impl Proposer<'_, '_> {
         })
     }
 
-    /// Compares an object with one or two that were made almost alike, since unrelated ones are never equal.
+    /// Compares an object with one or two that were made almost alike, since unrelated ones are
+    /// never equal.
     pub fn siblings(&mut self, sequence: &Sequence) -> Option<Sequence> {
         let (slice, first) = sequence.slice(self.subject_var(sequence)?);
         let mut family = slice.clone();
@@ -242,7 +245,8 @@ impl Proposer<'_, '_> {
 
     fn change_literal(&mut self, sequence: &Sequence) -> Option<Sequence> {
         let (index, position) = self.literal_place(sequence, |_| true)?;
-        // The last call's constants matter more than those of the reader or array that the literal goes into.
+        // The last call's constants matter more than those of the reader or array that the literal
+        // goes into.
         let op = &sequence[if self.builder.rng.bool() {
             index
         } else {
@@ -336,7 +340,8 @@ impl Proposer<'_, '_> {
         })
     }
 
-    /// Another target in place of the last call, on the same receiver or with the same arguments where they fit.
+    /// Another target in place of the last call, on the same receiver or with the same arguments
+    /// where they fit.
     fn change_call(&mut self, sequence: &Sequence) -> Option<Sequence> {
         let mut changed = sequence.clone();
         let old = changed.pop()?;

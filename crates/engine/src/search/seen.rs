@@ -8,7 +8,8 @@ use rustc_hash::FxBuildHasher;
 /// 16 MB, which wrongly knows one in ten new sequences after 25 million.
 const WORDS: usize = 1 << 21;
 
-/// A Bloom filter. It may take a new sequence for an old one, but never the reverse, so none is counted twice.
+/// A Bloom filter. It may take a new sequence for an old one, but never the reverse, so none is
+/// counted twice.
 pub struct Seen(Vec<u64>);
 
 impl Default for Seen {

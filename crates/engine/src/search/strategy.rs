@@ -1,10 +1,12 @@
-//! What the search uses beyond Randoop's loop. Each technique can be left out, to measure what it adds.
+//! What the search uses beyond Randoop's loop. Each technique can be left out, to measure what it
+//! adds.
 
 use clap::ValueEnum;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Strategy {
-    /// Mutate the sequences that come closest to open branches, with inputs from the code and its comments
+    /// Mutate the sequences that come closest to open branches, with inputs from the code and its
+    /// comments
     Guided,
     /// Only extend sequences at random, as Randoop does
     Random,

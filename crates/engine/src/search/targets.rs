@@ -33,7 +33,8 @@ pub struct Targets {
     weights_so_far: Vec<f32>,
 }
 
-/// The classes whose branches guide the search: the subject's own first, then those that it inherits from.
+/// The classes whose branches guide the search: the subject's own first, then those that it
+/// inherits from.
 pub fn probed_classes(api: &java::api::Api, subject: &Class) -> Vec<Name> {
     let supertypes = api
         .supertypes(subject.own_type())
@@ -52,7 +53,8 @@ pub fn probed_classes(api: &java::api::Api, subject: &Class) -> Vec<Name> {
 }
 
 impl Targets {
-    /// `only` narrows them to these members. The `blocks` serve to build with, and get no tests of their own.
+    /// `only` narrows them to these members. The `blocks` serve to build with, and get no tests of
+    /// their own.
     pub fn new(
         builder: &mut Builder,
         subject: &'static Class,

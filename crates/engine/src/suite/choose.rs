@@ -1,4 +1,5 @@
-//! Decides what a test asserts: its results, and the few observers that its last call has most to do with.
+//! Decides what a test asserts: its results, and the few observers that its last call has most to
+//! do with.
 
 use java::api::Type;
 use model::exec::{Content, Outcome, Taint, Value};
@@ -177,7 +178,8 @@ pub fn assertions(
     .without_unused_observers()
 }
 
-/// How likely the observation is to catch a fault, from 0 to 8. A default value is what faulty code gives too.
+/// How likely the observation is to catch a fault, from 0 to 8. A default value is what faulty code
+/// gives too.
 fn interest(op: &model::sequence::Op, expected: &Expected) -> Option<i32> {
     Some(match expected {
         _ if op.mocked_member().is_some_and(is_question) => 0,

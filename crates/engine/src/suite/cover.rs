@@ -19,8 +19,8 @@ impl<T> Cover<T> {
         Self { candidates, queue }
     }
 
-    /// The first of the best, unless all are worth nothing. A worth may only fall from call to call, so that it need be
-    /// counted again only when it comes to the top.
+    /// The first of the best, unless all are worth nothing. A worth may only fall from call to
+    /// call, so that it need be counted again only when it comes to the top.
     pub fn take_best(&mut self, worth: impl Fn(&T) -> usize) -> Option<T> {
         while let Some((known, Reverse(index))) = self.queue.pop() {
             let now = self.candidates[index].as_ref().map_or(0, &worth);

@@ -1,4 +1,5 @@
-//! Turns a sequence on which a mutant computes something else into a short test that fails for that mutant.
+//! Turns a sequence on which a mutant computes something else into a short test that fails for that
+//! mutant.
 
 use model::exec::{Content, Ending, Executor, Mode, Outcome, Value};
 use model::sequence::{Assertion, Catalog, Expected, MOST_STATEMENTS, Sequence, TestCase};
@@ -46,7 +47,8 @@ impl<'k> Killer<'k> {
         }
     }
 
-    /// The sequence with one assertion that the mutant fails, and no observer that this does not need.
+    /// The sequence with one assertion that the mutant fails, and no observer that this does not
+    /// need.
     pub fn observe(
         &mut self,
         executor: &mut dyn Executor,

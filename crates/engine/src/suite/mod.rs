@@ -1,4 +1,5 @@
-//! From the archive of a finished search to regression tests: select, observe, settle, and choose assertions.
+//! From the archive of a finished search to regression tests: select, observe, settle, and choose
+//! assertions.
 
 mod choose;
 mod cover;
@@ -143,7 +144,8 @@ fn safely_observed(
     }
 }
 
-/// Runs the test as it will be written, without the observers that were not chosen, which may have had effects.
+/// Runs the test as it will be written, without the observers that were not chosen, which may have
+/// had effects.
 fn confirmed(
     executor: &mut dyn Executor,
     mut test: TestCase,

@@ -172,7 +172,8 @@ fn observers_of(rules: &Rulebook, ty: Type) -> Vec<Op> {
     let is_examined = ty
         .class_name()
         .is_some_and(|class| rules.is_examined(class));
-    // The `size` of a `BitSet` is its capacity, and the `isEmpty` of a `StringBuilder` needs Java 15.
+    // The `size` of a `BitSet` is its capacity, and the `isEmpty` of a `StringBuilder` needs Java
+    // 15.
     let is_all_text = catalog.is_any(ty, &["java.lang.CharSequence", "java.util.BitSet"]);
     let is_observer = |op: &&Op| {
         op.member().is_some_and(|member| {
@@ -238,7 +239,8 @@ fn is_reportable(catalog: &Catalog, ty: Type) -> bool {
         )
 }
 
-/// Asks an object about a key that the test has used, as `get(key)` after `put(key, value)`, or about its first element.
+/// Asks an object about a key that the test has used, as `get(key)` after `put(key, value)`, or
+/// about its first element.
 fn lookups(rules: &Rulebook, sequence: &Sequence, var: usize) -> Vec<(Op, Vec<Arg>)> {
     let catalog = rules.catalog;
     let ty = sequence[var].op.output;

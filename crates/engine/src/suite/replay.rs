@@ -1,4 +1,5 @@
-//! Runs a test that was written for other code, tells what goes differently now, and pins that if it may be pinned.
+//! Runs a test that was written for other code, tells what goes differently now, and pins that if
+//! it may be pinned.
 
 use junit::reader::Reading;
 use model::exec::{Ending, Executor, Mode, Outcome, Value};
@@ -127,7 +128,8 @@ impl Replay {
         let last = self
             .turns_at
             .or(self.departures.iter().map(|departure| departure.at).max());
-        // A contract may have been broken by any of the calls that an assertion looks at, or by one before.
+        // A contract may have been broken by any of the calls that an assertion looks at, or by one
+        // before.
         let first = self.turns_at.unwrap_or(0);
         last.into_iter()
             .flat_map(move |last| (first..=last).rev())

@@ -93,7 +93,8 @@ fn take_best(candidates: &mut Cover<Candidate>, covered: &BTreeSet<usize>) -> Op
     Some(best)
 }
 
-/// Shrinks a candidate, and makes sure that it pins neither a bug nor an accident. It has to add to what is `covered`.
+/// Shrinks a candidate, and makes sure that it pins neither a bug nor an accident. It has to add to
+/// what is `covered`.
 fn refine(
     search: &mut Search,
     rules: &Rulebook,
@@ -195,7 +196,8 @@ pub fn draft(
     ))
 }
 
-/// Whether the exception comes from a dependency's object that the test has made, and so tells nothing of the subject.
+/// Whether the exception comes from a dependency's object that the test has made, and so tells
+/// nothing of the subject.
 fn is_refused_by_prop(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome) -> bool {
     let (catalog, last) = (rules.catalog, sequence.last_index());
     let Some((thrown, class)) = outcome

@@ -1,7 +1,9 @@
-//! Finds out which values of a test are the same on any machine, at any time and in any order of tests.
+//! Finds out which values of a test are the same on any machine, at any time and in any order of
+//! tests.
 //!
-//! Each test is run in the loader that the search has used, in fresh ones, and in variations of the clock,
-//! random numbers, hashes, zone, locale and environment. A value is steady if it never differs.
+//! Each test is run in the loader that the search has used, in fresh ones, and in variations of the
+//! clock, random numbers, hashes, zone, locale and environment. A value is steady if it never
+//! differs.
 
 use model::exec::{Ending, Executor, Mode, Outcome, Step, Taint, Trial, Value, Variation};
 use model::sequence::{Literal, Sequence};
@@ -107,7 +109,8 @@ fn in_fresh_loader(
 ) -> Vec<Settled> {
     executor.renew(true);
     let mut outcomes = run_all(executor, sequences, Variation::PLAIN);
-    // A cache changes too, but nobody can tell. Any value that shows the loader's age proves that somebody can.
+    // A cache changes too, but nobody can tell. Any value that shows the loader's age proves that
+    // somebody can.
     let is_visible = outcomes.iter().zip(used).any(|(fresh, used)| {
         fresh.steps.iter().zip(&used.steps).any(|(fresh, used)| {
             !is_luck(fresh)
@@ -155,7 +158,8 @@ fn in_fresh_loader(
         .collect()
 }
 
-/// Runs a test that has read the clock, random numbers or the order of a set on every day of a year, and tells what held.
+/// Runs a test that has read the clock, random numbers or the order of a set on every day of a
+/// year, and tells what held.
 pub fn sweep(executor: &mut dyn Executor, sequence: &Sequence) -> Settled {
     let mut settled = Settled::new(executor.run_one(sequence, Mode::DETAILED), false);
     if settled.outcome.depends_on_chance() {

@@ -1,4 +1,5 @@
-//! Builds an object from its recorded fields, through constructors, factories, builders and setters.
+//! Builds an object from its recorded fields, through constructors, factories, builders and
+//! setters.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -14,7 +15,8 @@ const MOST_MAKERS_TRIED: usize = 2;
 
 type Field = (Name, Value);
 
-/// Whether a method's name is one of these prefixes and the field's name, as `setName` is for `name` or `_name`.
+/// Whether a method's name is one of these prefixes and the field's name, as `setName` is for
+/// `name` or `_name`.
 pub fn is_named_after(method: &str, prefixes: &[&str], field: &str) -> bool {
     let field = field.trim_start_matches('_');
     prefixes.iter().any(|prefix| {

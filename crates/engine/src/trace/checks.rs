@@ -1,7 +1,8 @@
 //! Compares a repeated call with the recorded one, deeply and through the public API.
 //!
-//! The recorded result is walked. Each field that has a getter, and each of the first elements of a collection,
-//! becomes a statement that observes, and the value that it has to give. The parts share a budget of checks.
+//! The recorded result is walked. Each field that has a getter, and each of the first elements of a
+//! collection, becomes a statement that observes, and the value that it has to give. The parts
+//! share a budget of checks.
 
 use java::api::{Member, MemberKind, Name, OBJECT, Primitive, STRING, Type};
 use model::exec;
@@ -163,7 +164,8 @@ fn agrees(expected: &Expected, seen: &exec::Value) -> bool {
         exec::Value::Object(object) => object,
     };
     match (expected, &object.content) {
-        // The harness tells a long text by its length. JUnit compares the rest before the test is kept.
+        // The harness tells a long text by its length. JUnit compares the rest before the test is
+        // kept.
         (Expected::Literal(Literal::Text(text)), _) => {
             object.class == STRING && object.length == Some(text.len())
         }

@@ -54,7 +54,8 @@ pub struct Plan {
     pub origins: BTreeSet<usize>,
     /// An origin that had to be passed over.
     pub lost: Option<usize>,
-    /// For each object: the call that gives it, and the moment up to which its changes are planned.
+    /// For each object: the call that gives it, and the moment up to which its changes are
+    /// planned.
     planned: FxHashMap<Id, (Option<usize>, Moment)>,
 }
 

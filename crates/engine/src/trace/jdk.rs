@@ -1,4 +1,5 @@
-//! Builds the JDK's objects: values, arrays, collections, and streams in place of the program's files.
+//! Builds the JDK's objects: values, arrays, collections, and streams in place of the program's
+//! files.
 
 use std::sync::Arc;
 

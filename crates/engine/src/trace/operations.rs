@@ -1,4 +1,5 @@
-//! Operations for recorded calls. The search chooses types and then values; here the values decide the types.
+//! Operations for recorded calls. The search chooses types and then values; here the values decide
+//! the types.
 
 use java::api::{Api, Bindings, Member, MemberKind, Primitive, Shape, Type, Visibility};
 use model::sequence::{Action, Arg, Catalog, Literal, Op, Sequence};
@@ -99,7 +100,8 @@ impl<'a> Operations<'a> {
             .collect()
     }
 
-    /// `given` are the types of the inputs, the receiver first. `wanted` decides what they leave open.
+    /// `given` are the types of the inputs, the receiver first. `wanted` decides what they leave
+    /// open.
     pub fn call(
         &self,
         member: &'static Member,

@@ -1,4 +1,5 @@
-//! Reads the JSON Lines that the recorder writes. A line that a kill has cut short costs only itself.
+//! Reads the JSON Lines that the recorder writes. A line that a kill has cut short costs only
+//! itself.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -117,7 +118,8 @@ impl Reader {
         } else if let Some(problem) = json["problem"].as_str() {
             self.trace.problems.push(problem.into());
         } else {
-            // If it could be an object, each line could wrap those before it, without a bound on depth or size.
+            // If it could be an object, each line could wrap those before it, without a bound on
+            // depth or size.
             let text = self
                 .value(&json["text"])
                 .filter(|text| text.object().is_none())?;

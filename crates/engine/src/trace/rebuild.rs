@@ -17,7 +17,8 @@ const MOST_STATEMENTS: usize = 170;
 const MOST_REPLANS: usize = 8;
 /// Twice the most that the recorder describes. References within a line can lead deeper.
 const DEEPEST_OBJECT: usize = 60;
-/// Each way to make an object builds all that it holds, so a failure deep down is met over and over.
+/// Each way to make an object builds all that it holds, so a failure deep down is met over and
+/// over.
 const MOST_OBJECTS_TRIED: usize = 2000;
 /// Stands in for a secret. The test is kept only if the recorded results still hold.
 const PLACEHOLDER: &str = "redacted";
@@ -96,7 +97,8 @@ impl<'a> Restorer<'a> {
         Err("too many of the calls before it cannot be repeated".into())
     }
 
-    /// The loss of the call that made an object says more than the failure to build it from its fields.
+    /// The loss of the call that made an object says more than the failure to build it from its
+    /// fields.
     fn explained(&self, why: String, lost: Option<usize>) -> String {
         let cause = lost.and_then(|call| Some((call, self.unusable.borrow().get(&call)?.clone())));
         cause.map_or(why, |(call, cause)| {

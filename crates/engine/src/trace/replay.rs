@@ -1,4 +1,5 @@
-//! Repeats recorded calls in a confined worker, and keeps the repetitions that give what was recorded.
+//! Repeats recorded calls in a confined worker, and keeps the repetitions that give what was
+//! recorded.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +16,8 @@ const VARYING: u8 = Taint::CLOCK | Taint::RANDOM | Taint::ENVIRONMENT;
 const BATCH: usize = 24;
 /// Of a method's calls from the chosen classes, which the tests of their callers repeat anyway.
 const MOST_NESTED_TRIED: usize = 3;
-/// A repetition counts if so many recorded values hold for each that does not, which is then not asserted.
+/// A repetition counts if so many recorded values hold for each that does not, which is then not
+/// asserted.
 const MATCHES_PER_DIFFERENCE: usize = 4;
 
 const DIFFERS: &str =
@@ -143,7 +145,8 @@ impl<'a> Replayer<'a> {
             });
             for reach in Reach::ALL {
                 let found = self.replay(&targets, reach);
-                // More of its past may take a call to the new code that it ran, though the result is the same.
+                // More of its past may take a call to the new code that it ran, though the result
+                // is the same.
                 let is_settled = |found: &&Candidate| {
                     found.differences == 0
                         && !(calls[found.call].is_new && reach == Reach::Commands)
@@ -170,7 +173,8 @@ impl<'a> Replayer<'a> {
         candidates
     }
 
-    /// No test can call `super`. The compiler writes an enum's `values`, a hash code is no behaviour, and `main` is all.
+    /// No test can call `super`. The compiler writes an enum's `values`, a hash code is no
+    /// behaviour, and `main` is all.
     fn is_no_test(&self, index: usize) -> bool {
         let call = &self.history.calls[index];
         let receiver = |call: &Call| call.receiver.as_ref().and_then(Value::id);
@@ -363,7 +367,8 @@ pub fn says_something(test: &TestCase) -> bool {
         .any(|assertion| assertion.vars()[0] >= test.act)
 }
 
-/// The test with only the observers that it asserts. A method's result is at least asserted to be there.
+/// The test with only the observers that it asserts. A method's result is at least asserted to be
+/// there.
 fn telling(mut test: TestCase, outcome: &Outcome) -> Option<TestCase> {
     if !says_something(&test)
         && outcome.object(test.act).is_some()

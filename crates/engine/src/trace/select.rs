@@ -1,4 +1,5 @@
-//! Chooses few and short tests that together do all that the repeated calls did, and that hold anywhere.
+//! Chooses few and short tests that together do all that the repeated calls did, and that hold
+//! anywhere.
 
 use std::collections::BTreeSet;
 
@@ -102,7 +103,8 @@ fn entry(replayer: &Replayer, candidate: Candidate) -> Entry {
     let is_weak = test.assertions.iter().all(|assertion| {
         matches!(assertion, Assertion::Is(var, expected) if *var < test.act || *expected == Expected::NotNull)
     });
-    // What only sets up a nested call, or builds an object from its fields, is no reason for a test.
+    // What only sets up a nested call, or builds an object from its fields, is no reason for a
+    // test.
     let counts_set_up = tier == Tier::Outermost && candidate.reach != Reach::Fields;
     let goals = candidate
         .goals
@@ -214,7 +216,8 @@ fn drop_redundant(chosen: &mut Vec<Entry>, kept: &[Entry]) {
     });
 }
 
-/// Leaves out earlier calls, as long as the recorded results hold and the suite loses no aim. Values stay as they are.
+/// Leaves out earlier calls, as long as the recorded results hold and the suite loses no aim.
+/// Values stay as they are.
 fn shorten(replayer: &mut Replayer, chosen: &mut [Entry], kept: &[Entry]) {
     let mut counts = tally(chosen.iter().chain(kept));
     for current in chosen {
@@ -252,7 +255,8 @@ fn shorten(replayer: &mut Replayer, chosen: &mut [Entry], kept: &[Entry]) {
     }
 }
 
-/// Drops the assertions that vary with the machine or the moment, and the tests that are left with none.
+/// Drops the assertions that vary with the machine or the moment, and the tests that are left with
+/// none.
 fn steady(replayer: &mut Replayer, chosen: Vec<Entry>) -> Vec<Entry> {
     let sequences: Vec<&Sequence> = chosen
         .iter()

@@ -56,7 +56,8 @@ pub struct Class {
 }
 
 impl Class {
-    /// Stands for a class whose file cannot be read, until a run has settled what it was asked to test.
+    /// Stands for a class whose file cannot be read, until a run has settled what it was asked to
+    /// test.
     pub fn unread(name: Name) -> Self {
         Self {
             name,
@@ -194,7 +195,8 @@ impl Member {
         has_annotation(&self.annotations, name)
     }
 
-    /// A static field that `@TestValue` offers as an input: a number, a string, or an array of them.
+    /// A static field that `@TestValue` offers as an input: a number, a string, or an array of
+    /// them.
     pub fn is_test_value(&self) -> bool {
         let is_plain = self.result.component().unwrap_or(self.result).is_plain();
         self.is_annotated("TestValue")

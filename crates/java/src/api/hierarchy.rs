@@ -4,7 +4,8 @@ use super::{Api, Bindings, Class, Member, MemberKind, Name, OBJECT, Shape, Type,
 
 /// Ends the walk through a hierarchy that damaged class files have made circular.
 const MOST_SUPERTYPES: usize = 200;
-/// With `class C<T> implements N<N<? super C<C<T>>>>`, each question of subtyping leads to a larger one.
+/// With `class C<T> implements N<N<? super C<C<T>>>>`, each question of subtyping leads to a larger
+/// one.
 const MOST_COMPARISONS: usize = 100;
 
 /// A member as one of its heirs sees it.
@@ -91,7 +92,8 @@ impl Api {
         of == OBJECT
     }
 
-    /// Whether a value of one type can be passed for the other, without boxing or an unchecked warning.
+    /// Whether a value of one type can be passed for the other, without boxing or an unchecked
+    /// warning.
     pub fn is_assignable(&self, from: Type, to: Type) -> bool {
         let mut budget = MOST_COMPARISONS;
         self.is_subtype(from, to, &mut budget)
@@ -180,7 +182,8 @@ impl Api {
         }
     }
 
-    /// The instance methods and fields of a type, its own first, each in its most specific declaration.
+    /// The instance methods and fields of a type, its own first, each in its most specific
+    /// declaration.
     pub fn instance_members(&self, ty: Type) -> Vec<Inherited> {
         let mut found: Vec<(Vec<Type>, Inherited)> = Vec::new();
         for owner in self.supertypes(ty) {

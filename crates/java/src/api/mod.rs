@@ -48,10 +48,12 @@ pub trait ClassFiles: Send + Sync {
     /// Hears, once, of each class that was asked for, and whose file is there but of no use.
     fn passed_over(&self, class: Name, fault: &Fault);
 
-    /// The classes that the search may look among, in the order of the class path, without the JDK's.
+    /// The classes that the search may look among, in the order of the class path, without the
+    /// JDK's.
     fn names(&self) -> Vec<Name>;
 
-    /// Notes where the class is from, and takes away what tests cannot use, though the class file has it.
+    /// Notes where the class is from, and takes away what tests cannot use, though the class file
+    /// has it.
     fn restrict(&self, class: &mut Class);
 }
 

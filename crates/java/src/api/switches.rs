@@ -1,5 +1,5 @@
-//! Checks the sizes of a method's switches. cafebabe reserves room for as many cases as one claims to have, so a
-//! damaged count would abort the process for want of memory.
+//! Checks the sizes of a method's switches. cafebabe reserves room for as many cases as one claims
+//! to have, so a damaged count would abort the process for want of memory.
 
 const IINC: u8 = 0x84;
 const TABLE_SWITCH: u8 = 0xaa;

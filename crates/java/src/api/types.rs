@@ -80,7 +80,8 @@ impl Primitive {
     }
 }
 
-/// No type that people write has more parts. Substitution can double a type at each step, so the count needs a bound.
+/// No type that people write has more parts. Substitution can double a type at each step, so the
+/// count needs a bound.
 pub const LARGEST_TYPE: usize = 256;
 
 /// Values for type variables.
@@ -194,7 +195,8 @@ impl Type {
         matches!(self.shape(), Shape::Extends(_) | Shape::Super(_))
     }
 
-    /// The type without its arguments. A variable's bound is not known here, so it becomes `Object`.
+    /// The type without its arguments. A variable's bound is not known here, so it becomes
+    /// `Object`.
     pub fn erased(self) -> Type {
         match self.shape() {
             Shape::Class(name, arguments) if !arguments.is_empty() => {

@@ -111,7 +111,8 @@ fn blocks(text: &str) -> Vec<(u32, String)> {
     for (number, line) in (0..).zip(text.split('\n')) {
         let start = line.trim_start();
         fenced ^= start.starts_with("```") || start.starts_with("~~~");
-        // An annotation in an example is no tag, but the standard tags end even an example that was left open.
+        // An annotation in an example is no tag, but the standard tags end even an example that was
+        // left open.
         let is_standard = matches!(
             first_word(start).0,
             "@param" | "@return" | "@throws" | "@exception"

@@ -14,7 +14,8 @@ use super::{
 const MAX_NESTING: usize = 64;
 /// The longest comment in the JDK has about 100 KiB.
 const MAX_COMMENT_BYTES: usize = 512 << 10;
-/// Packages whose annotations are type annotations: before an array type, they speak of its elements.
+/// Packages whose annotations are type annotations: before an array type, they speak of its
+/// elements.
 const TYPE_ANNOTATIONS: [&str; 3] = ["org.jspecify.", "org.checkerframework.", "org.eclipse.jdt."];
 
 #[derive(Default)]

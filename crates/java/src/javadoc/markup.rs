@@ -187,7 +187,8 @@ impl Reader {
         Some(rest)
     }
 
-    /// The content of an element and what follows it. One that is never closed holds its first word.
+    /// The content of an element and what follows it. One that is never closed holds its first
+    /// word.
     fn until_end_tag<'a>(&mut self, text: &'a str, name: &str) -> (&'a str, &'a str) {
         if !self.never_closed.iter().any(|known| known == name) {
             let closes = |at: &usize| {

@@ -1,4 +1,5 @@
-//! Finds source files in folders and archives by name, and reads each at most once, when it is needed.
+//! Finds source files in folders and archives by name, and reads each at most once, when it is
+//! needed.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -129,7 +130,8 @@ impl Sources {
         self.listed == 0
     }
 
-    /// Whether a class that [`Sources::class`] has found stands in the given paths, and not in the fallback.
+    /// Whether a class that [`Sources::class`] has found stands in the given paths, and not in the
+    /// fallback.
     pub fn lists(&self, name: &str) -> bool {
         self.files[..self.listed]
             .iter()
@@ -154,7 +156,8 @@ impl Sources {
         })
     }
 
-    /// Like [`Sources::class`], for a name that may well not exist: it looks only where Java's conventions point.
+    /// Like [`Sources::class`], for a name that may well not exist: it looks only where Java's
+    /// conventions point.
     fn class_by_file_name(&self, name: &str) -> Option<Arc<Class>> {
         let (package, simple) = name.rsplit_once('.').unwrap_or(("", name));
         let stem = simple.split_once('$').map_or(simple, |(outer, _)| outer);
@@ -258,7 +261,8 @@ impl SourceFile {
             let mut found = found
                 .inspect_err(|error| warn!("{shown}: skipped: {error}"))
                 .unwrap_or_default();
-            // A stray byte in a name is a syntax error. One in a literal means nothing to the rules.
+            // A stray byte in a name is a syntax error. One in a literal means nothing to the
+            // rules.
             if found.problem.is_some()
                 && let Some(line) = text::undecodable_line(&source)
             {

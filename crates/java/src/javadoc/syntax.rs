@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
-/// The parser reports after each hundred steps. Its memory grows with its steps, and not with the text.
+/// The parser reports after each hundred steps. Its memory grows with its steps, and not with the
+/// text.
 const MOST_REPORTS: usize = 100_000;
 /// After a `/*` that is never closed, the lexer reads the rest of the file and then starts again.
 const MOST_PASSES: usize = 50;

@@ -51,7 +51,8 @@ pub fn unescape(source: String) -> String {
     text + rest
 }
 
-/// The value of what stands between the quotes of a literal, in UTF-16. `None` for an escape that Java does not have.
+/// The value of what stands between the quotes of a literal, in UTF-16. `None` for an escape that
+/// Java does not have.
 pub fn unquote(mut text: &str) -> Option<Vec<u16>> {
     let mut units = Vec::new();
     while let Some(at) = text.find('\\') {

@@ -7,7 +7,8 @@ use super::{Class, Member, Sources, simple_name};
 /// A hierarchy with more supertypes than this is cut off.
 const MAX_SUPERTYPES: usize = 200;
 
-/// The classes of `java.lang` that comments and signatures name most, for when no JDK's sources are at hand.
+/// The classes of `java.lang` that comments and signatures name most, for when no JDK's sources are
+/// at hand.
 const JAVA_LANG: &str = "Object String CharSequence Class Number Integer Long Short Byte Double Float Boolean \
     Character Void Enum Iterable Comparable Runnable Thread Appendable StringBuilder StringBuffer ClassLoader \
     AutoCloseable Throwable Error Exception RuntimeException NullPointerException IllegalArgumentException \
@@ -78,7 +79,8 @@ impl Sources {
         self.class_seen_from(class, &self.qualify(class, written)?)
     }
 
-    /// The supertypes whose source is at hand, in the order in which Javadoc searches them for a comment.
+    /// The supertypes whose source is at hand, in the order in which Javadoc searches them for a
+    /// comment.
     pub fn supertypes(&self, class: &Class) -> Vec<Arc<Class>> {
         let direct = |class: &Class| -> Vec<_> {
             class
@@ -99,7 +101,8 @@ impl Sources {
         found
     }
 
-    /// The binary name of a type in the signature of `member` after erasure, with `[]` for each dimension.
+    /// The binary name of a type in the signature of `member` after erasure, with `[]` for each
+    /// dimension.
     pub fn erasure(&self, class: &Class, member: &Member, written: &str) -> Option<String> {
         let written = written.replace("...", "[]");
         let (mut element, brackets) = written.split_at(written.find('[').unwrap_or(written.len()));
@@ -132,7 +135,8 @@ impl Sources {
     }
 }
 
-/// `java.util.Map$Entry` for `java.util.Map.Entry`, by the convention that only classes have capitals.
+/// `java.util.Map$Entry` for `java.util.Map.Entry`, by the convention that only classes have
+/// capitals.
 fn binary_name(qualified: &str) -> String {
     let parts: Vec<&str> = qualified.split('.').collect();
     let outer = parts

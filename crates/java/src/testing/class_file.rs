@@ -1,4 +1,5 @@
-//! Writes the class file of a declaration. Its methods have no code, so it serves only to be read (JVMS 4).
+//! Writes the class file of a declaration. Its methods have no code, so it serves only to be read
+//! (JVMS 4).
 
 use crate::api::{Name, Primitive};
 

@@ -1,4 +1,5 @@
-//! Classes for the unit tests of all parts, without javac or a JVM: the JDK's own, and those that a test declares.
+//! Classes for the unit tests of all parts, without javac or a JVM: the JDK's own, and those that a
+//! test declares.
 
 mod class_file;
 
@@ -24,8 +25,9 @@ pub static JDK: LazyLock<Image> = LazyLock::new(|| {
     Image::open(&home).expect("the tests need a JDK")
 });
 
-/// Takes classes of the package `p`, each as Java without bodies and parameter names. All is public unless it says
-/// `package`: `class Tab implements java.util.Iterator<String> { Tab(int); static Tab of(); package int size(); }`.
+/// Takes classes of the package `p`, each as Java without bodies and parameter names. All is public
+/// unless it says `package`: `class Tab implements java.util.Iterator<String> { Tab(int); static
+/// Tab of(); package int size(); }`.
 pub fn api(declarations: &[&str]) -> Api {
     Api::new(Arc::new(Declared(
         declarations

@@ -1,4 +1,5 @@
-//! Spells one statement of a sequence as a Java expression, with just the casts that overloads need.
+//! Spells one statement of a sequence as a Java expression, with just the casts that overloads
+//! need.
 
 use java::api::{Member, MemberKind, Primitive, Shape, Type, simple_name};
 use model::sequence::{
@@ -210,7 +211,8 @@ impl Speller<'_, '_> {
         }
     }
 
-    /// Whether the arguments alone make the compiler infer for a variable what the search has chosen.
+    /// Whether the arguments alone make the compiler infer for a variable what the search has
+    /// chosen.
     fn determines(&self, statement: &Statement, member: &Member, variable: Type) -> bool {
         let given = member
             .parameters

@@ -1,4 +1,5 @@
-//! Tests as lines of text, and the source file that they make. These types are stored in the output folder.
+//! Tests as lines of text, and the source file that they make. These types are stored in the output
+//! folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -145,10 +146,12 @@ pub struct TestFile {
     pub junit: Junit,
     /// The class comment.
     pub purpose: String,
-    /// All that the tests may need, some as `static a.B.m`. Only those that they mention are written.
+    /// All that the tests may need, some as `static a.B.m`. Only those that they mention are
+    /// written.
     pub imports: Vec<String>,
     pub tests: Vec<TestMethod>,
-    /// Members that the tests may need, by name. Only those that are mentioned are written, and the nameless one.
+    /// Members that the tests may need, by name. Only those that are mentioned are written, and
+    /// the nameless one.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub helpers: BTreeMap<String, String>,
     /// Those of the class.
@@ -203,7 +206,8 @@ impl TestFile {
         format!("{}.java", self.class().replace('.', "/"))
     }
 
-    /// Adds a test under the first of its names that is free, or else under the first with a number.
+    /// Adds a test under the first of its names that is free, or else under the first with a
+    /// number.
     pub fn add(&mut self, mut test: TestMethod, names: &[String]) {
         let numbered = (2..).map(|number| format!("{}{number}", names[0]));
         let is_free = |name: &String| {
@@ -323,7 +327,8 @@ impl TestFile {
         (words, helpers)
     }
 
-    /// Takes in a test of another file, unless a simple name means one class here and another there.
+    /// Takes in a test of another file, unless a simple name means one class here and another
+    /// there.
     pub fn absorb(&mut self, other: &TestFile, test: &TestMethod) -> bool {
         let (other_words, _) = other.needs(std::slice::from_ref(test));
         let meaning = |file: &TestFile, word: &String| {

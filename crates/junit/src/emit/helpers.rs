@@ -1,4 +1,5 @@
-//! Keeps tests with real data readable: a long text becomes a constant, and a big object a helper method.
+//! Keeps tests with real data readable: a long text becomes a constant, and a big object a helper
+//! method.
 
 use std::collections::BTreeSet;
 
@@ -106,7 +107,8 @@ impl Printer<'_> {
         self.test(&test)
     }
 
-    /// Declares a method that runs the statements and returns the variable, if they take enough lines.
+    /// Declares a method that runs the statements and returns the variable, if they take enough
+    /// lines.
     fn helper(&mut self, sequence: &Sequence, group: &BTreeSet<usize>, var: usize) -> Option<Op> {
         let ty = sequence[var].op.output;
         let (mut body, places) = sequence.filtered(|index| group.contains(&index));
@@ -185,7 +187,8 @@ impl Printer<'_> {
     }
 }
 
-/// The statements up to `last` that share objects with it, if the rest of the test needs just one of them.
+/// The statements up to `last` that share objects with it, if the rest of the test needs just one
+/// of them.
 fn closed_group(test: &TestCase, last: usize) -> Option<(BTreeSet<usize>, usize)> {
     let groups = test.sequence.groups(last + 1);
     let group: BTreeSet<usize> = (0..=last)

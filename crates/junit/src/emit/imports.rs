@@ -1,4 +1,5 @@
-//! Spells type names for the test classes of one subject, importing each class unless its name is taken.
+//! Spells type names for the test classes of one subject, importing each class unless its name is
+//! taken.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -72,7 +73,8 @@ impl<'a> Imports<'a> {
             return name.to_owned();
         }
         let simple = java::api::local_name(name);
-        // A class of the test's own package hides `java.lang`, and could not be named if an import hid it.
+        // A class of the test's own package hides `java.lang`, and could not be named if an import
+        // hid it.
         let neighbour = format!("{}.{simple}", self.package)
             .trim_start_matches('.')
             .to_owned();
@@ -101,7 +103,8 @@ impl<'a> Imports<'a> {
         name
     }
 
-    /// Offers a helper to the test class. In its source, `{java.util.List}` stands for that class's name.
+    /// Offers a helper to the test class. In its source, `{java.util.List}` stands for that class's
+    /// name.
     pub fn helper(&mut self, name: &str, source: &str) {
         let mut pieces = source.split("{java.");
         let mut text = pieces.next().unwrap_or_default().to_owned();

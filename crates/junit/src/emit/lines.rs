@@ -50,8 +50,8 @@ pub fn comment_lines(text: &str, width: usize) -> Vec<String> {
     lines
 }
 
-/// Breaks the long lines of a method's body after a comma, an arrow or an equals sign, or before a mock's answer,
-/// as far out in the expression as it can.
+/// Breaks the long lines of a method's body after a comma, an arrow or an equals sign, or before a
+/// mock's answer, as far out in the expression as it can.
 pub fn wrapped(text: &str, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for line in text.split('\n') {

@@ -53,7 +53,8 @@ pub fn string(units: &[u16]) -> String {
     })
 }
 
-/// Unicode escapes are translated before all else, so a line break or a quote must not be written as one.
+/// Unicode escapes are translated before all else, so a line break or a quote must not be written
+/// as one.
 fn escaped(units: &[u16], quote: u8) -> String {
     let mut text = String::new();
     for unit in units {

@@ -225,7 +225,8 @@ fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement 
     }
 }
 
-/// Small values that only serve as an argument read better in place. Moving them must not change what they are.
+/// Small values that only serve as an argument read better in place. Moving them must not change
+/// what they are.
 fn can_inline(speller: &mut Speller, test: &TestCase, index: usize, user: usize) -> bool {
     let (statement, user_statement) = (&test.sequence[index], &test.sequence[user]);
     let is_jdk = |statement: &Statement| {

@@ -1,4 +1,5 @@
-//! Spells mocks and injections: in the words of Mockito and Spring where the project has them, and else through helpers.
+//! Spells mocks and injections: in the words of Mockito and Spring where the project has them, and
+//! else through helpers.
 
 use java::api::{Member, Type};
 use model::sequence::{Action, Arg, FIELD_SETTER, STUB_CALLS, STUB_MAKER, STUB_RETURNS, Statement};

@@ -78,7 +78,8 @@ impl<'a> Printer<'a> {
         .body()
     }
 
-    /// One statement as an expression, for a message. Its inputs go by the names that their author gave them.
+    /// One statement as an expression, for a message. Its inputs go by the names that their author
+    /// gave them.
     pub fn call(&self, sequence: &Sequence, index: usize) -> String {
         self.with_speller(sequence, |speller| {
             speller.expression(index, calls::Context::Free)
@@ -146,7 +147,8 @@ pub fn file_stem(class: &str) -> String {
         .replace('$', "_")
 }
 
-/// `CartRegression2Test` for `CartRegressionTest`. The number goes where a build's filter does not look.
+/// `CartRegression2Test` for `CartRegressionTest`. The number goes where a build's filter does not
+/// look.
 pub fn numbered(class: &str, number: usize) -> String {
     let kinds = ["Regression", "Error", "FalseAlarm", "Amplified", "Recorded"];
     let at = kinds

@@ -1,4 +1,5 @@
-//! Names for variables, after their types and roles, and for tests, after the behaviour that they show.
+//! Names for variables, after their types and roles, and for tests, after the behaviour that they
+//! show.
 
 use java::api::{Constant, MemberKind, Type, Visibility, simple_name};
 use model::sequence::{

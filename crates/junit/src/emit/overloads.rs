@@ -59,7 +59,8 @@ impl<'a> Overloads<'a> {
         self.rivals().next().is_some()
     }
 
-    /// For each argument, whether it needs a cast to its wanted type. Where there is a choice, nulls get them.
+    /// For each argument, whether it needs a cast to its wanted type. Where there is a choice,
+    /// nulls get them.
     pub fn casts(&self, given: &Given, wanted: &[Type]) -> Vec<bool> {
         if !self.rivals().any(|rival| self.competes(rival, given)) {
             return vec![false; given.len()];
@@ -85,7 +86,8 @@ impl<'a> Overloads<'a> {
         casts
     }
 
-    /// Whether no overload could take these arguments, which hold the last array's elements in its place.
+    /// Whether no overload could take these arguments, which hold the last array's elements in its
+    /// place.
     pub fn allow_spreading(&self, given: &Given) -> bool {
         let takes_them = |other: &&Member| {
             other.parameters.len() == given.len() && self.takes(other, given, true)

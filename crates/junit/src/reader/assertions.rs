@@ -1,4 +1,5 @@
-//! Reads the assertions of JUnit, and as much of AssertJ, Truth and Hamcrest as it takes to keep their calls.
+//! Reads the assertions of JUnit, and as much of AssertJ, Truth and Hamcrest as it takes to keep
+//! their calls.
 
 use java::api::{MemberKind, STRING, Type, local_name};
 use model::sequence::{Action, Arg, Assertion, Expected, Expr, LONGEST_SPELLED_TEXT, Literal};
@@ -433,7 +434,8 @@ fn fitted(expected: Expected, ty: Type) -> Expected {
     }
 }
 
-/// What `String.format` makes of a pattern with only `%n` and `%%` in it, with `\n` for the line separator.
+/// What `String.format` makes of a pattern with only `%n` and `%%` in it, with `\n` for the line
+/// separator.
 fn lines(pattern: &[u16]) -> Vec<u16> {
     let mut units = pattern.iter().copied();
     let next = || match units.next()? {

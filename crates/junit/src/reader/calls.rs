@@ -180,7 +180,8 @@ impl<'s> Interpreter<'_, 's> {
             .collect()
     }
 
-    /// A helper in another test class is put in place if it can be, and else called as it was compiled.
+    /// A helper in another test class is put in place if it can be, and else called as it was
+    /// compiled.
     pub fn call_static(
         &mut self,
         at: Node<'s>,
@@ -517,7 +518,8 @@ impl<'s> Interpreter<'_, 's> {
         }
     }
 
-    /// Gives a generic call whose result is still unused the type arguments that its place asks for.
+    /// Gives a generic call whose result is still unused the type arguments that its place asks
+    /// for.
     pub fn retarget(&mut self, var: usize, wanted: Type) {
         let sequence = &self.reading.sequence;
         let op = sequence[var].op.clone();

@@ -200,7 +200,8 @@ fn as_text(literal: &Literal) -> Option<Vec<u16>> {
     Some(text.encode_utf16().collect())
 }
 
-/// The JDK's calls that only spell a literal in another way. Returns the literal, with its static type.
+/// The JDK's calls that only spell a literal in another way. Returns the literal, with its static
+/// type.
 pub fn folded_call(member: &Member, inputs: &[&Literal]) -> Option<(Literal, Type)> {
     let owner = Type::named(&member.owner);
     match (member.name.as_str(), inputs) {

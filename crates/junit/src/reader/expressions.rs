@@ -258,7 +258,8 @@ impl<'s> Interpreter<'_, 's> {
             (Value::Var(var, own), Some(ty)) => {
                 self.retarget(var, ty);
                 let made = self.reading.sequence[var].op.output;
-                // The declared type may be stale, or may say less about type arguments than the call has.
+                // The declared type may be stale, or may say less about type arguments than the
+                // call has.
                 let fits = self.converts(own, ty, true)
                     && !(ty.any(&Type::is_wildcard) && ty.erased() == made.erased());
                 Value::Var(
@@ -635,7 +636,8 @@ impl<'s> Interpreter<'_, 's> {
         )
     }
 
-    /// Those of an array or a list that the test has spelled out, if nothing can have changed them since.
+    /// Those of an array or a list that the test has spelled out, if nothing can have changed them
+    /// since.
     pub fn elements(&mut self, at: Node<'s>, whole: &Value<'s>) -> Option<Vec<Value<'s>>> {
         let Value::Var(var, _) = *whole else {
             return None;

@@ -257,7 +257,8 @@ impl<'c, 's> Interpreter<'c, 's> {
         result
     }
 
-    /// The test's own field of this name, as these classes see it: its class, its declarator and its type's node.
+    /// The test's own field of this name, as these classes see it: its class, its declarator and
+    /// its type's node.
     pub fn own_field(
         &self,
         classes: &[TestClass<'s>],
@@ -269,7 +270,8 @@ impl<'c, 's> Interpreter<'c, 's> {
         })
     }
 
-    /// A field gets its first value when it is first used, which leaves out those that a test does not need.
+    /// A field gets its first value when it is first used, which leaves out those that a test does
+    /// not need.
     pub fn field_value(
         &mut self,
         (class, declarator, declaration): (TestClass<'s>, Node<'s>, Node<'s>),

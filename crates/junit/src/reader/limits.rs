@@ -1,4 +1,5 @@
-//! What the reading of one test may take, so that no source can exhaust the stack, the memory or the time.
+//! What the reading of one test may take, so that no source can exhaust the stack, the memory or
+//! the time.
 
 use std::fmt;
 
@@ -8,14 +9,16 @@ use tree_sitter::Node;
 use super::Skip;
 use super::interpreter::{Interpreter, Read, Value};
 
-/// A larger expression over run-time values is taken as unknown. `x += x` doubles one in each round of a loop.
+/// A larger expression over run-time values is taken as unknown. `x += x` doubles one in each round
+/// of a loop.
 const LARGEST_EXPRESSION: usize = 256;
 
 #[derive(Clone, Copy)]
 pub enum Limit {
     Calls,
     Steps,
-    /// Of statements, expressions and the helpers that they call. Chains of calls, operators and `else if` are flat.
+    /// Of statements, expressions and the helpers that they call. Chains of calls, operators and
+    /// `else if` are flat.
     Nesting,
     Variables,
     /// Each keeps a copy of the variables around it.
@@ -60,7 +63,8 @@ pub struct Usage {
     nesting: usize,
     lambdas: usize,
     characters: usize,
-    /// The first limit that was passed. It ends the reading, even if it was met in a part that could be done without.
+    /// The first limit that was passed. It ends the reading, even if it was met in a part that
+    /// could be done without.
     pub exceeded: Option<Skip>,
 }
 

@@ -1,4 +1,5 @@
-//! Reads mocks, in Mockito's words and in those of the tool's own stub, and the injection of fields.
+//! Reads mocks, in Mockito's words and in those of the tool's own stub, and the injection of
+//! fields.
 
 use java::api::{Member, Primitive, Type};
 use model::sequence::{

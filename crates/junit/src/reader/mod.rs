@@ -1,7 +1,9 @@
-//! Reads Java tests as sequences. `gen`, `amplify`, `audit`, `update` and hints all use this one reader.
+//! Reads Java tests as sequences. `gen`, `amplify`, `audit`, `update` and hints all use this one
+//! reader.
 //!
-//! It is an interpreter that knows no run-time value. Constants are folded, loops over them are unrolled, and the
-//! test's own fields and methods are put in place. Each call that is left becomes a statement.
+//! It is an interpreter that knows no run-time value. Constants are folded, loops over them are
+//! unrolled, and the test's own fields and methods are put in place. Each call that is left becomes
+//! a statement.
 
 mod assertions;
 mod calls;
@@ -30,7 +32,8 @@ use petgraph::unionfind::UnionFind;
 use self::interpreter::Interpreter;
 pub use self::source::{TestClass, TestMethod, TestSources, Unit};
 
-/// A call whose objects have been through more statements than this gets no slice, since a worker would not take it.
+/// A call whose objects have been through more statements than this gets no slice, since a worker
+/// would not take it.
 const LONGEST_HISTORY: usize = 2 * MOST_STATEMENTS;
 
 /// What the reader has made of one test.
@@ -64,8 +67,8 @@ impl fmt::Display for Skip {
     }
 }
 
-/// The method with the set-up that goes before it. The helpers that it calls may stand in any of the `sources`.
-/// Long loops end after their first rounds.
+/// The method with the set-up that goes before it. The helpers that it calls may stand in any of
+/// the `sources`. Long loops end after their first rounds.
 pub fn read_test<'s>(
     catalog: &Catalog,
     sources: &'s TestSources,
@@ -76,7 +79,8 @@ pub fn read_test<'s>(
     Ok(interpreter.finish().0)
 }
 
-/// Like [`read_test`], but with every round of every loop, as it takes to tell whether the test fails.
+/// Like [`read_test`], but with every round of every loop, as it takes to tell whether the test
+/// fails.
 pub fn read_whole_test<'s>(
     catalog: &Catalog,
     sources: &'s TestSources,
@@ -109,7 +113,8 @@ pub fn read_loosely(catalog: &Catalog, code: &str) -> (Vec<Reading>, Vec<Skip>) 
 }
 
 impl Reading {
-    /// The act is the call that is to throw, else the last that may change something, else the last of all.
+    /// The act is the call that is to throw, else the last that may change something, else the last
+    /// of all.
     pub fn test_case(&self) -> TestCase {
         let assertions: Vec<Assertion> = self
             .checks
@@ -154,7 +159,8 @@ impl Reading {
         Some(sequence.leading_to(places[last]?))
     }
 
-    /// For each call that `is_wanted`, the statements that lead to it. Calls that were to throw are not among those.
+    /// For each call that `is_wanted`, the statements that lead to it. Calls that were to throw are
+    /// not among those.
     pub fn slices(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<Sequence> {
         let mut groups = UnionFind::<usize>::new(self.sequence.len());
         let mut slices = Vec::new();

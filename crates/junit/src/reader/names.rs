@@ -23,7 +23,8 @@ const MOST_SUPERCLASSES: usize = 10;
 const LONGEST_NAME: usize = 1000;
 
 impl<'s> Interpreter<'_, 's> {
-    /// The classes whose members a class can use by their simple names, nearest first, as far as their source is known.
+    /// The classes whose members a class can use by their simple names, nearest first, as far as
+    /// their source is known.
     pub fn scopes(&self, class: TestClass<'s>) -> Vec<TestClass<'s>> {
         let outer =
             |class: &TestClass<'s>| self.sources.class(class.name.rsplit_once('$')?.0.into());
@@ -121,7 +122,8 @@ impl<'s> Interpreter<'_, 's> {
         .or_else(|| self.guessed(simple).filter(|_| self.passed_over.is_some()))
     }
 
-    /// For code that lacks its imports: a usual class of the JDK's, or the one nearest to the test's package.
+    /// For code that lacks its imports: a usual class of the JDK's, or the one nearest to the
+    /// test's package.
     fn guessed(&self, simple: &str) -> Option<Name> {
         self.passed_over
             .as_ref()

@@ -1,4 +1,5 @@
-//! Where a file's classes and their members stand, so that finding one does not cost a walk through all.
+//! Where a file's classes and their members stand, so that finding one does not cost a walk through
+//! all.
 
 use std::ops::Range;
 use std::sync::OnceLock;

@@ -1,4 +1,5 @@
-//! Chooses among overloads as javac does (JLS 15.12.2), and infers type arguments well enough to print them.
+//! Chooses among overloads as javac does (JLS 15.12.2), and infers type arguments well enough to
+//! print them.
 
 use java::api::{Bindings, Primitive, Shape, Type};
 
@@ -42,7 +43,8 @@ impl<'s> Interpreter<'_, 's> {
                 let applicable: Vec<usize> = (0..overloads.len())
                     .filter(|index| takes(&overloads[*index]))
                     .collect();
-                // One more than there are, so that `f(int...)` and `f(long...)` differ even with none.
+                // One more than there are, so that `f(int...)` and `f(long...)` differ even with
+                // none.
                 let compared = |index: usize| {
                     wanted(&overloads[index], arguments.len() + usize::from(spreads))
                         .unwrap_or_default()
@@ -98,7 +100,8 @@ impl<'s> Interpreter<'_, 's> {
         }
     }
 
-    /// Binds the variables in a parameter's type from an argument's. Two that disagree meet in a supertype.
+    /// Binds the variables in a parameter's type from an argument's. Two that disagree meet in a
+    /// supertype.
     pub fn infer(&self, parameter: Type, argument: Type, bindings: &mut Bindings) {
         let argument = argument.primitive().map_or(argument, Primitive::boxed);
         match (parameter.shape(), argument.shape()) {

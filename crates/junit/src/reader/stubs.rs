@@ -1,4 +1,5 @@
-//! Reads the lambdas and anonymous classes that a stub can stand for: each method returns a value or a parameter.
+//! Reads the lambdas and anonymous classes that a stub can stand for: each method returns a value
+//! or a parameter.
 
 use java::api::{Inherited, MemberKind, OBJECT, Type};
 use model::sequence::{Action, Answer, Literal, Stub, StubMethod};
@@ -272,7 +273,8 @@ impl<'s> Interpreter<'_, 's> {
                 let value = self
                     .attempt(|reader| reader.expression(result))
                     .map_err(|_| self.too_rich(function))?;
-                // It is worked out once and at once, which a call that changes something would notice.
+                // It is worked out once and at once, which a call that changes something would
+                // notice.
                 let changes = self.reading.sequence[start..]
                     .iter()
                     .any(|made| made.op.has_receiver() && !made.op.only_reads());

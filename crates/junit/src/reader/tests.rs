@@ -5,7 +5,8 @@ use model::sequence::{Policy, Scope};
 use super::*;
 use crate::emit::{Junit, Printer, Style};
 
-/// Each test's statements and assertions as the tool prints them, on one line, or why it was skipped.
+/// Each test's statements and assertions as the tool prints them, on one line, or why it was
+/// skipped.
 fn read(members: &str) -> Vec<String> {
     let (api, policy) = (java::testing::api(&[]), Policy::default());
     let catalog = Catalog::new(

@@ -1,7 +1,7 @@
 //! Runs javac on the user's sources, as [`Decoded`] reads them.
 //!
-//! javac refuses a byte order mark, and a stray byte even in a comment. So it gets a copy in plain UTF-8 of each file
-//! that is anything else.
+//! javac refuses a byte order mark, and a stray byte even in a comment. So it gets a copy in plain
+//! UTF-8 of each file that is anything else.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -18,8 +18,9 @@ use super::Jdk;
 use crate::process;
 
 impl Jdk {
-    /// Compiles the user's sources into `out`, with those that they need from the folders of the class path.
-    /// On failure it returns the compiler's own words. Code that cannot be decoded is an error.
+    /// Compiles the user's sources into `out`, with those that they need from the folders of the
+    /// class path. On failure it returns the compiler's own words. Code that cannot be decoded
+    /// is an error.
     pub fn compile(
         &self,
         sources: &[PathBuf],
@@ -98,7 +99,8 @@ impl Jdk {
         javac
             .args(["-Xmaxerrs", "10", "-encoding", "UTF-8", "-d"])
             .arg(out);
-        // Even under `-proc:none`, javac starts the plugins that it finds on the class path, unless it has this other path.
+        // Even under `-proc:none`, javac starts the plugins that it finds on the class path, unless
+        // it has this other path.
         javac.arg("-processorpath").arg(out);
         javac
             .arg("-cp")
@@ -208,7 +210,8 @@ impl SourceCopy {
 mod tests {
     use super::*;
 
-    /// Compiles the first of the files. The others lie on the class path. Returns all class files, as text.
+    /// Compiles the first of the files. The others lie on the class path. Returns all class files,
+    /// as text.
     fn compile(
         files: &[(&str, &[u8])],
         encoding: Option<&str>,

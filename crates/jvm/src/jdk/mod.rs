@@ -42,7 +42,8 @@ impl Jdk {
         Self::at(&home, origin)
     }
 
-    /// The JDK that a build runs its tests on. If that is too old for workers, the user's, or else any that is installed.
+    /// The JDK that a build runs its tests on. If that is too old for workers, the user's, or else
+    /// any that is installed.
     pub fn for_build(home: Option<&Path>) -> Result<Self> {
         let installed = || {
             installed(None)

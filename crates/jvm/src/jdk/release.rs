@@ -16,7 +16,8 @@ pub struct Release {
 }
 
 impl Release {
-    /// `None` for the JDK's own release, and where the file is missing. javac then has the only word.
+    /// `None` for the JDK's own release, and where the file is missing. javac then has the only
+    /// word.
     pub fn open(jdk: &Jdk, release: u16) -> Option<Self> {
         let letter = char::from_digit(release.into(), 36)
             .filter(|_| release < jdk.release)?
@@ -25,7 +26,8 @@ impl Release {
             File::open(jdk.home.join("lib/ct.sym")).ok()?,
         ))
         .ok()?;
-        // As in `879A/java.base/java/lang/Byte.sig`, for four releases. JDK 11 leaves the module out.
+        // As in `879A/java.base/java/lang/Byte.sig`, for four releases. JDK 11 leaves the module
+        // out.
         let class_at = |index: usize| {
             let (releases, path) = archive
                 .name_for_index(index)?

@@ -17,8 +17,8 @@ pub const QUESTION_LIMIT: Duration = Duration::from_secs(60);
 /// For a program that works through a whole project: a build, a compiler, a formatter or git.
 pub const BUILD_LIMIT: Duration = Duration::from_secs(60 * 60);
 
-/// Like [`Command::output`], but ends the program and all that it has started once `limit` has passed, or the run is
-/// interrupted. Both are errors.
+/// Like [`Command::output`], but ends the program and all that it has started once `limit` has
+/// passed, or the run is interrupted. Both are errors.
 pub fn output(command: &mut Command, limit: Duration) -> io::Result<Output> {
     if interrupt::is_interrupted() {
         return Err(interrupt::interruption());
@@ -43,7 +43,8 @@ fn wait(child: &mut Child, limit: Duration) -> io::Result<ExitStatus> {
     let start = Instant::now();
     let mut resumed = start;
     loop {
-        // This comes first, since the same signal may have reached the program, whose failure then means nothing.
+        // This comes first, since the same signal may have reached the program, whose failure then
+        // means nothing.
         if interrupt::is_interrupted() {
             return Err(interrupt::interruption());
         }

@@ -2,14 +2,16 @@
 
 use std::ffi::OsStr;
 
-/// The value is overwritten first, because `/proc/PID/environ` and `ps e` go on showing a removed variable.
+/// The value is overwritten first, because `/proc/PID/environ` and `ps e` go on showing a removed
+/// variable.
 ///
 /// # Safety
 /// The process must have only one thread.
 pub unsafe fn forget_variable(name: &OsStr) {
     #[cfg(unix)]
     if let Ok(name) = std::ffi::CString::new(name.as_encoded_bytes()) {
-        // SAFETY: `getenv` gives null, or a C string in writable memory that no other thread can be reading.
+        // SAFETY: `getenv` gives null, or a C string in writable memory that no other thread can be
+        // reading.
         unsafe {
             let value = libc::getenv(name.as_ptr());
             if !value.is_null() {

@@ -10,7 +10,8 @@ use super::interrupt::{self, GRACE};
 
 const POLL: Duration = Duration::from_millis(20);
 
-/// While the program runs, Ctrl-C is meant for it alone. Any other signal is handed on, and ends this process too.
+/// While the program runs, Ctrl-C is meant for it alone. Any other signal is handed on, and ends
+/// this process too.
 pub fn run_in_foreground(command: &mut Command) -> io::Result<u8> {
     if interrupt::is_interrupted() {
         return Err(interrupt::interruption());
@@ -60,7 +61,8 @@ fn has_terminal() -> bool {
 
 #[cfg(unix)]
 fn send(child: &mut Child, signal: i32) {
-    // SAFETY: `kill` takes no pointers, and the child has not been waited for, so the id is still its own.
+    // SAFETY: `kill` takes no pointers, and the child has not been waited for, so the id is still
+    // its own.
     unsafe { libc::kill(child.id() as libc::pid_t, signal) };
 }
 

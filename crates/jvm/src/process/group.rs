@@ -1,4 +1,5 @@
-//! A child in a process group of its own, which can be signalled together with all that it has started.
+//! A child in a process group of its own, which can be signalled together with all that it has
+//! started.
 
 use std::process::{Child, Command};
 
@@ -10,8 +11,9 @@ pub fn shield(command: &mut Command) {
     std::os::windows::process::CommandExt::creation_flags(command, 0x200);
 }
 
-/// Like [`shield`], for a program that is not ours. It has no terminal, so a prompt for a password fails instead of
-/// waiting unseen. On Linux it is told to end when the thread that starts it is gone, even if this process is killed.
+/// Like [`shield`], for a program that is not ours. It has no terminal, so a prompt for a password
+/// fails instead of waiting unseen. On Linux it is told to end when the thread that starts it is
+/// gone, even if this process is killed.
 pub(super) fn detach(command: &mut Command) {
     // SAFETY: neither call takes a pointer, and both are safe between fork and exec.
     #[cfg(unix)]
@@ -50,7 +52,8 @@ pub fn resume_group(_child: &Child) {
 #[cfg(unix)]
 fn signal_group(child: &Child, signal: i32) {
     if let Ok(group) = libc::pid_t::try_from(child.id()) {
-        // SAFETY: `killpg` takes no pointers. No other group can get the number while this one has a member.
+        // SAFETY: `killpg` takes no pointers. No other group can get the number while this one has
+        // a member.
         unsafe { libc::killpg(group, signal) };
     }
 }

@@ -1,8 +1,9 @@
 //! Ends the whole process on Ctrl-C, SIGTERM or SIGHUP, whatever it is doing.
 //!
-//! After a signal, each wait on a child ends that child and fails, and no new child starts. The command then returns
-//! by its usual way for errors. If it does not, because it computes or waits for input, a thread here ends the process.
-//! Either way the temporary files go, since they all lie in one folder.
+//! After a signal, each wait on a child ends that child and fails, and no new child starts. The
+//! command then returns by its usual way for errors. If it does not, because it computes or waits
+//! for input, a thread here ends the process. Either way the temporary files go, since they all lie
+//! in one folder.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -37,7 +38,8 @@ pub fn listen_for_interrupt() -> io::Result<Option<TempDir>> {
         // SAFETY: the handler only uses atomics.
         unsafe { signal_hook::low_level::register(signal, move || note(signal)) }?;
     }
-    // A command that needs no temporary file works without the folder. Any other fails later, and says why.
+    // A command that needs no temporary file works without the folder. Any other fails later, and
+    // says why.
     let folder = tempfile::Builder::new()
         .prefix("callmemaybe-")
         .tempdir()
@@ -52,7 +54,8 @@ pub fn listen_for_interrupt() -> io::Result<Option<TempDir>> {
 
 #[cfg(unix)]
 fn signals() -> Vec<i32> {
-    // SAFETY: zeroes are a valid `sigaction`, and with a null action the call only reads the current one.
+    // SAFETY: zeroes are a valid `sigaction`, and with a null action the call only reads the
+    // current one.
     let is_under_nohup = unsafe {
         let mut current: libc::sigaction = std::mem::zeroed();
         libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut current) == 0

@@ -1,4 +1,5 @@
-//! All that differs between operating systems: signals, process groups, descriptors and confinement.
+//! All that differs between operating systems: signals, process groups, descriptors and
+//! confinement.
 
 mod activity;
 mod child;
@@ -90,7 +91,8 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
         .map_or(real.clone(), PathBuf::from))
 }
 
-/// A build tool's wrapper, if the folder has one. An unpacked zip has lost its right to be executed.
+/// A build tool's wrapper, if the folder has one. An unpacked zip has lost its right to be
+/// executed.
 pub fn script_in(folder: &Path, name: &str) -> Option<Command> {
     let endings: &[&str] = if cfg!(windows) {
         &["cmd", "bat"]
@@ -144,7 +146,8 @@ pub fn die_with(parent: u32) {
 #[cfg(not(unix))]
 pub fn die_with(_parent: u32) {}
 
-/// Moves standard input and output to private descriptors, and points standard output at standard error.
+/// Moves standard input and output to private descriptors, and points standard output at standard
+/// error.
 #[cfg(unix)]
 pub fn take_standard_streams() -> io::Result<(File, File)> {
     use std::os::fd::AsFd;
@@ -175,7 +178,8 @@ fn redirect(to: &impl std::os::fd::AsRawFd, standard: i32) -> io::Result<()> {
     }
 }
 
-/// Here the harness's own `System.in` and `System.out` are all that keeps the subject off the pipes.
+/// Here the harness's own `System.in` and `System.out` are all that keeps the subject off the
+/// pipes.
 #[cfg(windows)]
 pub fn take_standard_streams() -> io::Result<(File, File)> {
     use std::os::windows::io::AsHandle;

@@ -1,19 +1,23 @@
 //! Decides when a worker has had long enough for a request.
 //!
-//! The time that a worker waits for a core does not count, so a busy machine makes no call time out.
+//! The time that a worker waits for a core does not count, so a busy machine makes no call time
+//! out.
 
 use std::time::Duration;
 
 use crate::process::{Activity, RunState};
 
-/// Between two looks at a worker. Time is counted in looks, so it stands still while this process is suspended.
+/// Between two looks at a worker. Time is counted in looks, so it stands still while this process
+/// is suspended.
 pub const PERIOD: Duration = Duration::from_millis(100);
 
 /// A worker that a signal has stopped for so long is resumed. From then on, it is resumed at once.
 const LONGEST_STOP: Duration = Duration::from_secs(1);
-/// One that is found stopped for so long all the same, while it gets no more than [`SOME_WORK`] done, is given up.
+/// One that is found stopped for so long all the same, while it gets no more than [`SOME_WORK`]
+/// done, is given up.
 const MOST_TIME_STOPPED: Duration = Duration::from_secs(3);
-/// The collector may work for this part of the patience, while the other threads get no more than [`SOME_WORK`] done.
+/// The collector may work for this part of the patience, while the other threads get no more than
+/// [`SOME_WORK`] done.
 const PATIENCE_PER_COLLECTION: u32 = 10;
 const SHORTEST_COLLECTION_LIMIT: Duration = Duration::from_secs(3);
 const SOME_WORK: Duration = Duration::from_millis(60);
@@ -57,7 +61,8 @@ pub struct Deadline {
 }
 
 impl Deadline {
-    /// One statement or test may take `patience`. A worker that `was_resumed` before is resumed at once.
+    /// One statement or test may take `patience`. A worker that `was_resumed` before is resumed at
+    /// once.
     pub fn new(patience: Duration, was_resumed: bool) -> Self {
         let (beat, last, spent, elapsed, work, collecting, stopped, stop) = Default::default();
         Self {
@@ -74,7 +79,8 @@ impl Deadline {
         }
     }
 
-    /// Call it once a period. Where the system does not tell the worker's activity, all time counts.
+    /// Call it once a period. Where the system does not tell the worker's activity, all time
+    /// counts.
     pub fn look(&mut self, beat: u32, activity: Option<Activity>) -> Action {
         if self.beat.replace(beat) != Some(beat) {
             (self.spent, self.elapsed) = (Duration::ZERO, Duration::ZERO);
@@ -132,8 +138,9 @@ mod tests {
 
     const PATIENCE: Duration = Duration::from_secs(20);
 
-    /// What a worker does in each of ten minutes' periods: whether it starts a statement, its state, and the
-    /// milliseconds of its own threads and of its collector. Returns each action with its period.
+    /// What a worker does in each of ten minutes' periods: whether it starts a statement, its
+    /// state, and the milliseconds of its own threads and of its collector. Returns each action
+    /// with its period.
     fn actions(period: impl Fn(u32) -> (bool, RunState, u64, u64)) -> Vec<(u32, Action)> {
         let (mut deadline, mut activity, mut beat) =
             (Deadline::new(PATIENCE, false), Activity::default(), 0);

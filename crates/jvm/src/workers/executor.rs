@@ -31,7 +31,8 @@ const OPTIONS: &[&str] = &[
 
 /// A worker that has seen this many subjects is retired, with whatever they have leaked.
 const MOST_SUBJECTS: usize = 40;
-/// Each new class loader runs the static initialisers again, and so adds their threads to those that are there.
+/// Each new class loader runs the static initialisers again, and so adds their threads to those
+/// that are there.
 const MOST_BACKGROUND_THREADS: u32 = 3;
 
 /// A subject is given up when it has filled the heaps of so many workers in a row.
@@ -125,7 +126,8 @@ impl<'a> JvmExecutor<'a> {
         self.ready().map(drop)
     }
 
-    /// Fails if a worker could not be replaced, or the subject was given up. All sequences since then were skipped.
+    /// Fails if a worker could not be replaced, or the subject was given up. All sequences since
+    /// then were skipped.
     pub fn check(&mut self) -> Result<()> {
         self.failure.take().map_or(Ok(()), Err)
     }
@@ -267,7 +269,8 @@ impl<'a> JvmExecutor<'a> {
         }
     }
 
-    /// A death costs the batch's results, so the batch is run again without the sequence that caused it.
+    /// A death costs the batch's results, so the batch is run again without the sequence that
+    /// caused it.
     fn run_surviving(&mut self, trials: &[Trial], mode: Mode) -> Result<Vec<Outcome>> {
         let mut outcomes = vec![Outcome::default(); trials.len()];
         let mut pending: Vec<usize> = (0..trials.len()).collect();
@@ -345,7 +348,8 @@ impl<'a> JvmExecutor<'a> {
     }
 }
 
-/// A thread of the subject may reach goals between statements, and under the number of one that never ran.
+/// A thread of the subject may reach goals between statements, and under the number of one that
+/// never ran.
 fn without_strays(mut outcome: Outcome) -> Outcome {
     outcome
         .reached

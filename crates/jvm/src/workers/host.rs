@@ -1,4 +1,5 @@
-//! The inside of a worker process: passes each request from the supervisor's pipe to the harness, over JNI.
+//! The inside of a worker process: passes each request from the supervisor's pipe to the harness,
+//! over JNI.
 
 use std::fs::File;
 use std::path::PathBuf;

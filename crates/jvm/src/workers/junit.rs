@@ -16,7 +16,8 @@ const JAVAC_OPTIONS: &[&str] = &[
     "100000",
     "-Xmaxwarns",
     "100000",
-    // Otherwise errors of flow, such as an uncaught exception, show only once all others are mended.
+    // Otherwise errors of flow, such as an uncaught exception, show only once all others are
+    // mended.
     "--should-stop=ifError=FLOW",
 ];
 
@@ -95,7 +96,8 @@ impl<'a> TestJvm<'a> {
         Ok(self.worker()?.scratch())
     }
 
-    /// Jupiter's parts have to be of one version, so ours come first. JUnit 4 is the user's, if they have it.
+    /// Jupiter's parts have to be of one version, so ours come first. JUnit 4 is the user's, if
+    /// they have it.
     fn with_junit(&self, class_path: &[PathBuf], junit: Junit) -> Vec<PathBuf> {
         let mut all = class_path.to_vec();
         let at = if junit == Junit::Five { 0 } else { all.len() };
@@ -103,7 +105,8 @@ impl<'a> TestJvm<'a> {
         all
     }
 
-    /// Returns the errors, and the warnings of `-Xlint:all`. The sources lie under `root`, and the classes go to `out`.
+    /// Returns the errors, and the warnings of `-Xlint:all`. The sources lie under `root`, and the
+    /// classes go to `out`.
     pub fn compile(
         &mut self,
         sources: &[PathBuf],
@@ -163,7 +166,8 @@ impl<'a> TestJvm<'a> {
             .ok_or_else(garbled)
     }
 
-    /// Runs `Class#method` names in order, in a new class loader. A test that ends the JVM has failed.
+    /// Runs `Class#method` names in order, in a new class loader. A test that ends the JVM has
+    /// failed.
     pub fn run(
         &mut self,
         tests: &[String],
@@ -231,7 +235,8 @@ fn result(reader: &mut Reader) -> Option<TestResult> {
     })
 }
 
-/// Mockito's default starts another process to attach an agent, which a worker may not. Mocks of interfaces need none.
+/// Mockito's default starts another process to attach an agent, which a worker may not. Mocks of
+/// interfaces need none.
 pub fn keep_mockito_in_process(classes: &Path) -> Result<()> {
     let folder = classes.join("mockito-extensions");
     let plugins = [

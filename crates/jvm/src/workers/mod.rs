@@ -1,4 +1,5 @@
-//! Worker JVMs. Each is this binary started again, which confines itself and creates a JVM through JNI.
+//! Worker JVMs. Each is this binary started again, which confines itself and creates a JVM through
+//! JNI.
 
 mod deadline;
 mod executor;
@@ -73,7 +74,8 @@ impl Launcher {
         })
     }
 
-    /// Its workers outlast an interruption for a moment, so that what has been found can still be verified.
+    /// Its workers outlast an interruption for a moment, so that what has been found can still be
+    /// verified.
     pub fn with_grace(self) -> Self {
         process::wind_up_on_interrupt();
         Self {

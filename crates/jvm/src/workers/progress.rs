@@ -66,7 +66,8 @@ impl Progress {
         self.read(4)
     }
 
-    /// Whether the heap has stayed full after a batch, when all of the batch's objects were garbage.
+    /// Whether the heap has stayed full after a batch, when all of the batch's objects were
+    /// garbage.
     pub fn has_full_heap(&self) -> bool {
         self.read(5) != 0
     }

@@ -17,7 +17,8 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const PATIENCE_WITH_MUTANT: Duration = Duration::from_secs(4);
 
 const PATIENCE_WITH_MEMBER: Duration = Duration::from_secs(20);
-/// After so many members of one class have ended the JVM or hung, the fault is taken to be the class's.
+/// After so many members of one class have ended the JVM or hung, the fault is taken to be the
+/// class's.
 const MOST_DEATHS: usize = 3;
 const DIED: &str = "a hang, or the end of the JVM";
 
@@ -40,10 +41,12 @@ pub struct SuiteJvm<'a> {
 }
 
 impl<'a> SuiteJvm<'a> {
-    /// The goals are those of the `probed` classes, numbered as a [`super::JvmExecutor`] with mutants would.
+    /// The goals are those of the `probed` classes, numbered as a [`super::JvmExecutor`] with
+    /// mutants would.
     pub fn start(launcher: &'a Launcher, class_path: &[PathBuf], probed: &[Name]) -> Result<Self> {
         let mut opening = Writer::new(Request::OpenSuite);
-        // Jupiter's parts have to be of one version, so ours come first. JUnit 4 is the user's, if they have it.
+        // Jupiter's parts have to be of one version, so ours come first. JUnit 4 is the user's, if
+        // they have it.
         let (jupiter, others): (Vec<_>, Vec<_>) = launcher
             .junit_jars()
             .partition(|jar| !jar.ends_with("junit.jar") && !jar.ends_with("hamcrest-core.jar"));
@@ -118,7 +121,8 @@ impl<'a> SuiteJvm<'a> {
         Ok(Some(tests))
     }
 
-    /// Runs all tests of a class. Returns each member that fails, with its exception. The empty name is the class's own.
+    /// Runs all tests of a class. Returns each member that fails, with its exception. The empty
+    /// name is the class's own.
     pub fn failing_members(
         &mut self,
         class: &str,
@@ -162,7 +166,8 @@ impl<'a> SuiteJvm<'a> {
         Ok(failing)
     }
 
-    /// The position of a test that fails with the mutant and not without. The tests are all of one class.
+    /// The position of a test that fails with the mutant and not without. The tests are all of one
+    /// class.
     pub fn killer(&mut self, mutant: usize, tests: &[&SuiteTest]) -> Result<Option<usize>> {
         let mut request = Writer::new(Request::TryMutant);
         request.u32(mutant as u32);

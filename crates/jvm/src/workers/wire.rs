@@ -1,4 +1,5 @@
-//! The bytes between supervisor and harness. The harness's `Tags`, `WireReader` and `WireWriter` mirror this.
+//! The bytes between supervisor and harness. The harness's `Tags`, `WireReader` and `WireWriter`
+//! mirror this.
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;

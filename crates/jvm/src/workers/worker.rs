@@ -17,7 +17,8 @@ use crate::process;
 
 /// How a request ended without a reply. The worker is of no more use.
 pub struct Death {
-    /// The sequence or test in flight, and its statement. There is none if the cause lies outside the worker.
+    /// The sequence or test in flight, and its statement. There is none if the cause lies outside
+    /// the worker.
     pub at: Option<(usize, usize)>,
     pub kind: DeathKind,
     pub cause: String,
@@ -168,7 +169,8 @@ impl Worker {
         &self.watched.progress
     }
 
-    /// Kills the worker if one statement or test takes longer than `patience`, as a [`Deadline`] counts time.
+    /// Kills the worker if one statement or test takes longer than `patience`, as a [`Deadline`]
+    /// counts time.
     pub(super) fn ask(
         &mut self,
         request: &[u8],
@@ -287,7 +289,8 @@ impl Process {
     }
 }
 
-/// A JVM repeats `JAVA_TOOL_OPTIONS` and its like as it starts. They may hold secrets, and a death's cause goes into reports.
+/// A JVM repeats `JAVA_TOOL_OPTIONS` and its like as it starts. They may hold secrets, and a
+/// death's cause goes into reports.
 fn without_options(log: &str) -> String {
     log.lines()
         .filter(|line| !line.starts_with("Picked up "))
@@ -299,7 +302,8 @@ fn scratch_in(folder: &Path) -> PathBuf {
     folder.join("scratch")
 }
 
-/// The JVM's own watchdog cannot run while the JVM is stuck. A kill from here also ends any wait on the pipes.
+/// The JVM's own watchdog cannot run while the JVM is stuck. A kill from here also ends any wait on
+/// the pipes.
 fn monitor(watched: &Weak<Watched>) {
     while let Some(watched) = watched.upgrade() {
         watched.look();

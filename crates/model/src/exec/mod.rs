@@ -17,8 +17,8 @@ pub trait Executor {
     /// One outcome for each trial, in order.
     fn run(&mut self, trials: &[Trial], mode: Mode) -> Vec<Outcome>;
 
-    /// Loads the subject afresh, which resets its static state. With `watch`, a call that changes an
-    /// object in a static field is tainted.
+    /// Loads the subject afresh, which resets its static state. With `watch`, a call that changes
+    /// an object in a static field is tainted.
     fn renew(&mut self, watch: bool);
 
     /// Builds mutants into the subject. They are goals too, so all goals get new numbers.
@@ -35,7 +35,8 @@ pub trait Executor {
         .remove(0)
     }
 
-    /// A worker passes no null that came from a call. A written test may, so such a null is spelled out.
+    /// A worker passes no null that came from a call. A written test may, so such a null is spelled
+    /// out.
     fn run_with_nulls(&mut self, sequence: &mut Sequence, mode: Mode) -> Outcome {
         let outcome = self.run_one(sequence, mode);
         let is_null = |arg: &&mut Arg| {
@@ -69,7 +70,8 @@ pub struct Variation(pub u32);
 
 impl Variation {
     pub const PLAIN: Self = Self(0);
-    /// Differs from the plain one only in the machine's variables, properties, files, paths and versions.
+    /// Differs from the plain one only in the machine's variables, properties, files, paths and
+    /// versions.
     const STRANGER: Self = Self(97);
     /// A stranger's machine on which no variable and no property of the user's is set.
     const BARE: Self = Self(98);
@@ -312,7 +314,8 @@ pub struct Outcome {
     pub steps: Vec<Step>,
     pub reached: Vec<Reached>,
     pub near_misses: Vec<NearMiss>,
-    /// What the subject may have kept so far: the machine if any call has read it, and what static initialisers have read.
+    /// What the subject may have kept so far: the machine if any call has read it, and what static
+    /// initialisers have read.
     pub remembered: Taint,
 }
 
@@ -359,8 +362,8 @@ impl Outcome {
             .count()
     }
 
-    /// Whether any statement read one of these sources. The JDK reads the order of sets for its own ends too, in
-    /// whichever call comes first, so that must not steer the search.
+    /// Whether any statement read one of these sources. The JDK reads the order of sets for its own
+    /// ends too, in whichever call comes first, so that must not steer the search.
     pub fn is_tainted(&self, sources: u8) -> bool {
         self.steps
             .iter()

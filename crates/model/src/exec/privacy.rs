@@ -1,7 +1,8 @@
 //! Keeps this machine's variables, properties, files, paths and versions out of every outcome.
 //!
-//! A value can be stored, cut up, encoded or hashed before it comes out, so it cannot be recognised. Instead, a subject
-//! that has read the machine is run on a stranger's too. What comes out otherwise there has come from the machine.
+//! A value can be stored, cut up, encoded or hashed before it comes out, so it cannot be
+//! recognised. Instead, a subject that has read the machine is run on a stranger's too. What comes
+//! out otherwise there has come from the machine.
 
 use rustc_hash::FxHashMap;
 
@@ -25,7 +26,8 @@ pub struct Privacy {
 }
 
 impl Privacy {
-    /// Runs the trials through `run`, and withholds from their outcomes what has come from the machine.
+    /// Runs the trials through `run`, and withholds from their outcomes what has come from the
+    /// machine.
     pub fn run(
         &mut self,
         trials: &[Trial],
@@ -145,7 +147,8 @@ fn ends_alike(ours: &Ending, theirs: &Ending) -> bool {
     }
 }
 
-/// `Cart@1b6d3586` and `Shop$$Lambda$4/0x0008` differ between any two class loaders, and tell nothing of the machine.
+/// `Cart@1b6d3586` and `Shop$$Lambda$4/0x0008` differ between any two class loaders, and tell
+/// nothing of the machine.
 fn without_addresses(text: &str) -> String {
     static ADDRESS: std::sync::LazyLock<fancy_regex::Regex> = std::sync::LazyLock::new(|| {
         fancy_regex::Regex::new(r"@[0-9a-f]{5,8}\b|\$\$Lambda[$/0-9a-fx]*")
@@ -154,7 +157,8 @@ fn without_addresses(text: &str) -> String {
     ADDRESS.replace_all(text, "").into_owned()
 }
 
-/// Null and truth stay, since callers act on them. The taint keeps them out of assertions and findings.
+/// Null and truth stay, since callers act on them. The taint keeps them out of assertions and
+/// findings.
 fn withhold(step: &mut Step) {
     step.taint.0 |= Taint::ENVIRONMENT;
     match &mut step.ending {

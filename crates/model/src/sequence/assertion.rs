@@ -51,7 +51,8 @@ impl Expected {
         }
     }
 
-    /// How far a decimal may be off, as a power of ten in proportion to the largest, and whether they are floats.
+    /// How far a decimal may be off, as a power of ten in proportion to the largest, and whether
+    /// they are floats.
     pub fn tolerance_exponent(&self) -> (i32, bool) {
         let literals = self.literals();
         let numbers = literals.iter().filter_map(|literal| literal.as_number());
@@ -109,7 +110,8 @@ impl TestCase {
         }
     }
 
-    /// Drops the statements that only observe, which are those that may throw, unless an assertion needs them.
+    /// Drops the statements that only observe, which are those that may throw, unless an assertion
+    /// needs them.
     pub fn without_unused_observers(mut self) -> Self {
         let mut needed: Vec<bool> = self
             .sequence

@@ -134,7 +134,8 @@ impl<'a> Catalog<'a> {
             )
     }
 
-    /// Whether the operation is the constructor of an inner class, which takes the outer instance first.
+    /// Whether the operation is the constructor of an inner class, which takes the outer instance
+    /// first.
     pub fn constructs_inner(&self, op: &Op) -> bool {
         let class = op
             .member()
@@ -221,7 +222,8 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    /// A call that somebody has written, and that is taken to compile. All its type variables are in `bindings`.
+    /// A call that somebody has written, and that is taken to compile. All its type variables are
+    /// in `bindings`.
     pub fn as_written(
         &self,
         member: &'static Member,
@@ -340,7 +342,8 @@ impl<'a> Catalog<'a> {
         })
     }
 
-    /// A member used on its own class. Its type variables are chosen to give `wanted`, if they can be.
+    /// A member used on its own class. Its type variables are chosen to give `wanted`, if they can
+    /// be.
     pub fn declared(
         &self,
         member: &'static Member,

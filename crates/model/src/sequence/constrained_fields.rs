@@ -1,4 +1,5 @@
-//! The fields and parameters that annotations constrain, and the calls that give those fields their values.
+//! The fields and parameters that annotations constrain, and the calls that give those fields their
+//! values.
 
 use std::rc::Rc;
 
@@ -54,7 +55,8 @@ fn is_named_for(method: &Member, prefix: &str, field: &str) -> bool {
 }
 
 impl Catalog<'_> {
-    /// Those of the fields of a class and its superclasses. A builder has those of the class that it is nested in.
+    /// Those of the fields of a class and its superclasses. A builder has those of the class that
+    /// it is nested in.
     pub fn constrained_fields(&self, class: Name) -> Rc<[Rc<Constrained>]> {
         cached(&self.constrained_fields, class, || {
             let mut constrained_fields = Vec::new();

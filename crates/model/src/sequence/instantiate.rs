@@ -21,7 +21,8 @@ pub struct Instantiator<'a> {
 }
 
 impl Instantiator<'_> {
-    /// Binds each parameter that is still free, and checks all bounds. `skip` passes over usual types.
+    /// Binds each parameter that is still free, and checks all bounds. `skip` passes over usual
+    /// types.
     pub fn complete(
         self,
         parameters: &[TypeParameter],

@@ -106,7 +106,8 @@ impl Literal {
                 .is_some_and(|value| value.is_nan() || value.abs() > LARGEST_SMALL)
     }
 
-    /// How much the literal burdens a reader. One is plainer than zero, which hides faults in arithmetic.
+    /// How much the literal burdens a reader. One is plainer than zero, which hides faults in
+    /// arithmetic.
     pub fn complexity(&self) -> u32 {
         let of_unit = |unit: u16| match u8::try_from(unit).unwrap_or(0) {
             b'a'..=b'z' => 1,

@@ -12,7 +12,8 @@ pub const STUB_RETURNS: &str = "stubReturns";
 pub const STUB_CALLS: &str = "stubCalls";
 
 const MOST_SUBTYPES: usize = 50;
-/// A mock whose calls the subject's own code does not show gets answers only if it is as small as this.
+/// A mock whose calls the subject's own code does not show gets answers only if it is as small as
+/// this.
 const MOST_GUESSED_METHODS: usize = 6;
 
 impl Catalog<'_> {
@@ -23,7 +24,8 @@ impl Catalog<'_> {
             .is_some()
     }
 
-    /// Whether the type is an interface that nothing implements, and that a lambda would not do better for.
+    /// Whether the type is an interface that nothing implements, and that a lambda would not do
+    /// better for.
     pub fn is_mocked(&self, ty: Type, subject: Name) -> bool {
         let Some(class) = self
             .api

@@ -220,7 +220,8 @@ impl Sequence {
             .0
     }
 
-    /// Like [`Self::leading_to`], but without the calls that only compute something else from the same objects.
+    /// Like [`Self::leading_to`], but without the calls that only compute something else from the
+    /// same objects.
     pub fn bearing_on(&self, last: usize) -> Self {
         let groups = self.groups(last + 1);
         let mut needed = vec![false; self.len()];

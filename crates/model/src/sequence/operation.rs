@@ -14,7 +14,8 @@ pub struct Operation {
     /// Dense, and given out by the [`super::Catalog`] in the order of first use.
     pub id: usize,
     pub action: Action,
-    /// The receiver first, if there is one. An array has its component type, for any number of inputs.
+    /// The receiver first, if there is one. An array has its component type, for any number of
+    /// inputs.
     pub inputs: Vec<Type>,
     pub output: Type,
 }
@@ -63,7 +64,8 @@ pub struct StubMethod {
     pub answer: Answer,
 }
 
-/// What a stub's method returns, in terms of the statement's inputs and the method's own parameters.
+/// What a stub's method returns, in terms of the statement's inputs and the method's own
+/// parameters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
     Nothing,

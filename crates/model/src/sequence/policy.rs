@@ -12,7 +12,8 @@ const USUAL_NULL_PERCENT: u8 = 5;
 pub struct Policy {
     /// Found anywhere in a binary name.
     pub omitted_classes: Vec<Regex>,
-    /// Found anywhere in `a.B.m(int,java.lang.String)`, `a.B(int)` or `a.B.field`, as Randoop has it.
+    /// Found anywhere in `a.B.m(int,java.lang.String)`, `a.B(int)` or `a.B.field`, as Randoop has
+    /// it.
     pub omitted_calls: Vec<Regex>,
     pub omitted_fields: Vec<Regex>,
     pub is_public_only: bool,
@@ -81,7 +82,8 @@ fn finds(patterns: &[Regex], text: &str) -> bool {
         .any(|pattern| pattern.is_match(text).unwrap_or(false))
 }
 
-/// `*` stands for any part of a name, and `**` for subpackages too. A nested class may be written with a dot.
+/// `*` stands for any part of a name, and `**` for subpackages too. A nested class may be written
+/// with a dot.
 fn name_pattern(written: &str) -> String {
     let part = |part: &str| {
         part.split('*')
@@ -144,7 +146,8 @@ impl Policy {
         finds(&self.omitted_classes, class)
     }
 
-    /// A method is omitted under the name of any class that has it: the receiver's, or one above that.
+    /// A method is omitted under the name of any class that has it: the receiver's, or one above
+    /// that.
     pub fn omits(&self, api: &Api, member: &Member, receiver: Option<Type>) -> bool {
         let seen_as = receiver.and_then(Type::class_name).unwrap_or(member.owner);
         if (self.is_public_only && member.visibility < Visibility::Public)

@@ -1,4 +1,5 @@
-//! The code that tests may call, but that is not worth a test of its own: nobody here wrote it, or it decides nothing.
+//! The code that tests may call, but that is not worth a test of its own: nobody here wrote it, or
+//! it decides nothing.
 
 use java::api::{Class, Member, MemberKind, Nesting, source_file};
 use java::javadoc::Sources;
@@ -31,7 +32,8 @@ impl Module {
         sources: &Sources,
         makes_promise: impl Fn(&'static Member) -> bool,
     ) -> Vec<&'static Member> {
-        // Before 1.18.34, Lombok marks its members only if it is told to. They are those that the source lacks.
+        // Before 1.18.34, Lombok marks its members only if it is told to. They are those that the
+        // source lacks.
         let has_lombok = self.api.class("lombok.Data".into()).is_some();
         let is_unwritten = |class: &Class, member: &Member| match sources.class(&class.name) {
             Some(written) => {

@@ -82,7 +82,8 @@ pub struct Entry {
     pub classes: Vec<Name>,
     /// Signed, sealed or in a module of its own: no test can join its packages.
     pub is_closed: bool,
-    /// False for what only tests have. The search does not look there for a way to build an argument.
+    /// False for what only tests have. The search does not look there for a way to build an
+    /// argument.
     pub is_searched: bool,
     /// The packages that its module lets the tests use, if that is not all.
     exports: Option<Vec<String>>,

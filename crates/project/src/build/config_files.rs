@@ -17,7 +17,8 @@ pub struct ConfigFiles {
     project: PathBuf,
     /// In the project's folder and above it, nearest first.
     pub governing: Vec<PathBuf>,
-    /// Those of other code in the run, such as a module below. Only what they say about classes counts.
+    /// Those of other code in the run, such as a module below. Only what they say about classes
+    /// counts.
     pub related: Vec<PathBuf>,
 }
 
@@ -74,7 +75,8 @@ impl ConfigFiles {
         }
     }
 
-    /// Where two files disagree, the earlier counts. The first may be made only later, by a decision.
+    /// Where two files disagree, the earlier counts. The first may be made only later, by a
+    /// decision.
     pub fn all(&self) -> Vec<PathBuf> {
         let farther = self.governing.iter().skip(1).chain(&self.related).cloned();
         std::iter::once(self.nearest()).chain(farther).collect()
@@ -107,7 +109,8 @@ pub fn module_folders(root: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Looks as far as the top of the repository or the home folder, and never into a folder that all users share.
+/// Looks as far as the top of the repository or the home folder, and never into a folder that all
+/// users share.
 fn files_above(start: &Path) -> Vec<PathBuf> {
     let Ok(start) = process::real_path(start) else {
         return Vec::new();

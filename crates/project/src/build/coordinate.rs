@@ -38,7 +38,8 @@ impl Coordinate {
     }
 }
 
-/// The jars of the libraries, first to last, with all that they need. Sources jars land beside them, where there are any.
+/// The jars of the libraries, first to last, with all that they need. Sources jars land beside
+/// them, where there are any.
 pub fn fetch(
     libraries: &[Coordinate],
     with_sources: bool,

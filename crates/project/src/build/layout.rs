@@ -38,7 +38,8 @@ pub struct Layout {
     pub patches_module: bool,
     pub java_home: Option<PathBuf>,
     pub jvm_options: Vec<String>,
-    /// The options of the build's tests that workers do not take, such as the heap, agents and the locale.
+    /// The options of the build's tests that workers do not take, such as the heap, agents and the
+    /// locale.
     pub suite_options: Vec<String>,
     /// The variables that the build sets for its tests.
     pub environment: Vec<(String, String)>,
@@ -171,7 +172,8 @@ impl Layout {
         self.jupiter_needs = Some("add `tasks.test { useJUnitPlatform() }`".into());
     }
 
-    /// The tags or categories of which a test needs one to be run. Empty if some task asks for none.
+    /// The tags or categories of which a test needs one to be run. Empty if some task asks for
+    /// none.
     pub fn groups(&self) -> Vec<&str> {
         let lists: Vec<Vec<&str>> = self.tasks.iter().map(TestTask::groups).collect();
         if lists.iter().any(Vec::is_empty) {
@@ -217,7 +219,8 @@ fn is_for_suites(option: &str) -> bool {
         && !option.contains("jacoco")
 }
 
-/// Keeps the options that change how code behaves. Agents, heaps and collectors are the workers' own business.
+/// Keeps the options that change how code behaves. Agents, heaps and collectors are the workers'
+/// own business.
 fn for_workers(options: Vec<String>) -> Vec<String> {
     let mut kept = Vec::new();
     let mut options = options.into_iter();

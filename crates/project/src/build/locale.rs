@@ -1,10 +1,12 @@
-//! A build and its tests run in the user's locale, since a JVM takes its language and its charset from there.
+//! A build and its tests run in the user's locale, since a JVM takes its language and its charset
+//! from there.
 
 use std::process::Command;
 
 use jvm::process;
 
-/// Only where the user has chosen no locale does the command get one in which a JVM can open any path.
+/// Only where the user has chosen no locale does the command get one in which a JVM can open any
+/// path.
 pub fn default_to_utf8(command: &mut Command) {
     let setting = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
     let mut settings = ["LC_ALL", "LC_CTYPE", "LC_MESSAGES", "LANG"]

@@ -1,4 +1,5 @@
-//! What is to be tested: a project's modules, their class paths and sources, and the classes that the user names.
+//! What is to be tested: a project's modules, their class paths and sources, and the classes that
+//! the user names.
 
 mod build_tool;
 mod building_blocks;
@@ -238,7 +239,8 @@ fn unbuilt(setup: &Setup, jdk: &Jdk, work: &Path) -> Result<Layout> {
     }
 }
 
-/// Where the output goes by default: in a build's own folder, where licence and format checks do not look.
+/// Where the output goes by default: in a build's own folder, where licence and format checks do
+/// not look.
 pub fn default_out(folder: Option<&Path>) -> PathBuf {
     let inside = |folder: &Path, out| {
         if folder == Path::new(".") {

@@ -47,7 +47,8 @@ impl Module {
         })
     }
 
-    /// The same module, with more classes that tests can name, but that the search does not look among.
+    /// The same module, with more classes that tests can name, but that the search does not look
+    /// among.
     pub fn with_test_entries(&self, entries: &[PathBuf]) -> Result<Self> {
         let mut layout = self.layout.clone();
         layout.test_compile_path.extend_from_slice(entries);
@@ -109,7 +110,8 @@ impl Module {
         self.api.class(marker.into()).is_some()
     }
 
-    /// Follows the JUnit that the build can run, unless one is given. JUnit 6 takes the tests of JUnit 5.
+    /// Follows the JUnit that the build can run, unless one is given. JUnit 6 takes the tests of
+    /// JUnit 5.
     pub fn style(&self, given: Option<Junit>) -> Style {
         let runs_jupiter = self.has_junit(Junit::Five) && self.layout.jupiter_needs.is_none();
         let junit = given.unwrap_or(if self.has_junit(Junit::Four) && !runs_jupiter {

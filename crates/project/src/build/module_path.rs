@@ -1,4 +1,5 @@
-//! What a `module-info.java` means for tests: which entries are modules, and which packages they export.
+//! What a `module-info.java` means for tests: which entries are modules, and which packages they
+//! export.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -25,7 +26,8 @@ pub struct ModulePath {
 struct Descriptor {
     name: String,
     requires: Vec<String>,
-    /// Each package, with the modules that it is for if it is not for all. An automatic module has `None`.
+    /// Each package, with the modules that it is for if it is not for all. An automatic module has
+    /// `None`.
     exports: Option<Vec<(String, Vec<String>)>>,
 }
 

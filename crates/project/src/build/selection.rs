@@ -71,7 +71,8 @@ impl Project {
         Ok(chosen)
     }
 
-    /// A class is tested in the module that compiles it. One that none does is tested in the first that can see it.
+    /// A class is tested in the module that compiles it. One that none does is tested in the first
+    /// that can see it.
     fn choose(
         &self,
         chosen: &mut [Vec<Subject>],
@@ -138,7 +139,8 @@ impl fmt::Display for Shard {
 }
 
 impl Shard {
-    /// Keeps this shard's subjects. Each shard works out the same split: the largest goes to the one with least.
+    /// Keeps this shard's subjects. Each shard works out the same split: the largest goes to the
+    /// one with least.
     pub fn narrow(self, project: &Project, subjects: &mut [Vec<Subject>]) {
         let mut sizes = Vec::new();
         for (module, list) in subjects.iter().enumerate() {

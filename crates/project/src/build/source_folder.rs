@@ -66,8 +66,8 @@ fn compile(
     }
 }
 
-/// Sorted, and each once however many links lead to it. Our own output is passed over, and so is what is hidden,
-/// such as the `._Cart.java` that macOS leaves beside a file.
+/// Sorted, and each once however many links lead to it. Our own output is passed over, and so is
+/// what is hidden, such as the `._Cart.java` that macOS leaves beside a file.
 pub fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let is_hidden = |entry: &walkdir::DirEntry| {
         entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")

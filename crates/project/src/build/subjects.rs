@@ -103,7 +103,8 @@ impl Module {
         }
     }
 
-    /// The classes that the module compiles, else those of its sources, else those of the first entry.
+    /// The classes that the module compiles, else those of its sources, else those of the first
+    /// entry.
     pub fn default_subjects(&self) -> Result<Vec<Subject>> {
         let names: Vec<Name> = match (
             self.layout.classes.is_empty(),

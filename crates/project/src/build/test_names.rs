@@ -1,4 +1,5 @@
-//! Names test classes so that the build runs them, and so that they collide with none of the project's.
+//! Names test classes so that the build runs them, and so that they collide with none of the
+//! project's.
 
 use super::Layout;
 use super::test_task::without_extension;
@@ -15,8 +16,8 @@ impl<'a> TestNames<'a> {
         Self { layout }
     }
 
-    /// For the tests of `subject` in `package`, such as `CartRegressionTest` for the `kind` "Regression".
-    /// `None` if the build's filter lets no name through.
+    /// For the tests of `subject` in `package`, such as `CartRegressionTest` for the `kind`
+    /// "Regression". `None` if the build's filter lets no name through.
     pub fn choose(
         &self,
         package: &str,

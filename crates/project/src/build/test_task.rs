@@ -7,7 +7,8 @@ use globset::GlobBuilder;
 
 #[derive(Clone, Default)]
 pub struct TestTask {
-    /// Patterns for the files of test classes. Surefire's can start with `!`, and end in `#method`.
+    /// Patterns for the files of test classes. Surefire's can start with `!`, and end in
+    /// `#method`.
     pub includes: Vec<String>,
     excludes: Vec<String>,
     /// Surefire's `test` has given the patterns, and so it excludes nothing by default.
@@ -17,11 +18,13 @@ pub struct TestTask {
     /// Gradle's patterns for the names of classes and methods.
     pub name_filters: Vec<String>,
     excluded_names: Vec<String>,
-    /// Tags or categories, and the JUnit Platform's engines, each under its key in the description.
+    /// Tags or categories, and the JUnit Platform's engines, each under its key in the
+    /// description.
     pub labels: Vec<(String, String)>,
 }
 
-/// Regular expressions for `a.Class` and `a.Class.method`, which Java reads too. No inclusion means all.
+/// Regular expressions for `a.Class` and `a.Class.method`, which Java reads too. No inclusion means
+/// all.
 #[derive(Default)]
 pub struct NamePatterns {
     pub included: Vec<String>,
@@ -29,7 +32,8 @@ pub struct NamePatterns {
 }
 
 impl TestTask {
-    /// Takes a line of the build's description. It passes over those that are not about choosing tests.
+    /// Takes a line of the build's description. It passes over those that are not about choosing
+    /// tests.
     pub(super) fn note(&mut self, key: &str, value: &str) {
         let listed = value
             .split(',')
@@ -73,7 +77,8 @@ impl TestTask {
             .collect()
     }
 
-    /// Whether the build looks for tests in this compiled class. [`Self::name_patterns`] has the last word.
+    /// Whether the build looks for tests in this compiled class. [`Self::name_patterns`] has the
+    /// last word.
     pub fn looks_into(&self, class: &str) -> bool {
         match &self.candidates {
             Some(candidates) => candidates.contains(class),

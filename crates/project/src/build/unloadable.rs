@@ -1,4 +1,5 @@
-//! Subjects that no JVM could load, or that are too large. They are named and left out, and the run fails when it has tested the others.
+//! Subjects that no JVM could load, or that are too large. They are named and left out, and the run
+//! fails when it has tested the others.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +14,8 @@ const MOST_NAMED: usize = 10;
 /// The tests of more would not fit into one class file.
 const MOST_METHODS: usize = 4000;
 
-/// What is wrong with a subject, with a class nested in it, with their supertypes, or with a type in their signatures.
+/// What is wrong with a subject, with a class nested in it, with their supertypes, or with a type
+/// in their signatures.
 pub(super) struct Unloadable {
     subject: Name,
     cause: String,

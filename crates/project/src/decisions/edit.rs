@@ -1,7 +1,7 @@
 //! Adds and removes tables in the text of `callmemaybe.toml`, and leaves every other byte as it is.
 //!
-//! `toml_edit` finds the tables and prints new ones. The text is spliced here, because printing a whole
-//! document would change its line ends, and drop the comments of a table that is removed.
+//! `toml_edit` finds the tables and prints new ones. The text is spliced here, because printing a
+//! whole document would change its line ends, and drop the comments of a table that is removed.
 
 use std::ops::Range;
 

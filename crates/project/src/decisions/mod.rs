@@ -1,6 +1,7 @@
 //! What reviewers have decided about findings: the `[[decision]]` tables of `callmemaybe.toml`.
 //!
-//! A decision never changes a verdict. It stands beside it, and says whether a bug still fails the run.
+//! A decision never changes a verdict. It stands beside it, and says whether a bug still fails the
+//! run.
 
 mod edit;
 mod store;
@@ -81,10 +82,11 @@ impl Status {
 }
 
 impl Decision {
-    /// Whether this still speaks for a finding with its id, which now has this verdict and quotes this sentence.
+    /// Whether this still speaks for a finding with its id, which now has this verdict and quotes
+    /// this sentence.
     ///
-    /// One cause can be a false alarm today and a bug tomorrow, for instance once a wrong rule no longer excuses
-    /// it. To have agreed with the false alarm is not to have dismissed the bug.
+    /// One cause can be a false alarm today and a bug tomorrow, for instance once a wrong rule no
+    /// longer excuses it. To have agreed with the false alarm is not to have dismissed the bug.
     pub fn holds_for(&self, verdict: Verdict, sentence: Option<&str>) -> bool {
         let has_become_a_bug =
             verdict == Verdict::Bug && self.verdict.is_some_and(|seen| seen != Verdict::Bug);
@@ -131,7 +133,8 @@ impl Decisions {
         })
     }
 
-    /// Takes in what was decided during a long run. A file that was broken meanwhile must not cost the run.
+    /// Takes in what was decided during a long run. A file that was broken meanwhile must not cost
+    /// the run.
     pub fn reloaded(self) -> Self {
         Self::load(&self.files).unwrap_or_else(|error| {
             warn!("{error}; the decisions that were read at the start are used");

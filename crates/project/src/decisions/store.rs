@@ -10,7 +10,8 @@ use super::{Decision, edit, read};
 use crate::build::ConfigFiles;
 use crate::user_file;
 
-/// Puts each decision in the place of the earlier one on its finding, or else into the nearest file. Returns the files.
+/// Puts each decision in the place of the earlier one on its finding, or else into the nearest
+/// file. Returns the files.
 pub fn record(files: &ConfigFiles, decisions: &[Decision]) -> Result<Vec<PathBuf>> {
     decisions
         .iter()
@@ -50,7 +51,8 @@ fn files_deciding(files: &ConfigFiles, id: &str) -> Result<Vec<PathBuf>> {
 
 fn change(path: &Path, id: &str, new: Option<&Decision>) -> Result<()> {
     let cannot = || format!("cannot change {}", path.display());
-    // The file itself is about to be replaced, so two reviewers take turns by its folder, where one can be locked.
+    // The file itself is about to be replaced, so two reviewers take turns by its folder, where one
+    // can be locked.
     let _turn =
         File::open(path.with_file_name(".")).and_then(|folder| folder.lock().map(|()| folder));
     if path.exists() {
@@ -62,7 +64,8 @@ fn change(path: &Path, id: &str, new: Option<&Decision>) -> Result<()> {
     })
 }
 
-/// Every other byte has to stay, so the line ends are not touched, and what stands before the text is kept.
+/// Every other byte has to stay, so the line ends are not touched, and what stands before the text
+/// is kept.
 fn edited(bytes: &[u8], id: &str, new: Option<&Decision>) -> std::result::Result<Vec<u8>, String> {
     let (text, is_malformed) = UTF_8.decode_with_bom_removal(bytes);
     if is_malformed {

@@ -1,4 +1,5 @@
-//! What a build lacks to run the new tests, as steps after which the project's own tests still run too.
+//! What a build lacks to run the new tests, as steps after which the project's own tests still run
+//! too.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -159,7 +160,8 @@ impl Build {
         self.version_of(artifact).is_some()
     }
 
-    /// A build has one runner, unless Surefire is given several. It is the Platform, TestNG's, or that of JUnit 4.
+    /// A build has one runner, unless Surefire is given several. It is the Platform, TestNG's, or
+    /// that of JUnit 4.
     fn is_on_platform(&self) -> bool {
         self.platform_needs.is_none()
             && match &self.surefire {
@@ -211,7 +213,8 @@ impl Build {
             .flat_map(|framework| self.missing_for(framework))
             .collect();
         if steps != Steps::default() || self.has_outdated_launcher() {
-            // Without these, an engine or the build brings parts of the Platform in a version of its own.
+            // Without these, an engine or the build brings parts of the Platform in a version of
+            // its own.
             let parts = ["junit-platform-engine", "junit-platform-launcher"]
                 .into_iter()
                 .filter(|part| !self.has(part));
@@ -222,7 +225,8 @@ impl Build {
         steps
     }
 
-    /// Surefire 3 adds Jupiter's engine where it is missing, and Vintage's where the project has no engine at all.
+    /// Surefire 3 adds Jupiter's engine where it is missing, and Vintage's where the project has no
+    /// engine at all.
     fn finds_engine_itself(&self, wanted: Framework) -> bool {
         let Some(surefire) = &self.surefire else {
             return false;
@@ -231,7 +235,8 @@ impl Build {
         surefire.has_own_engines || (!surefire.is_before_3 && is_added)
     }
 
-    /// With the launcher that Surefire 2 brings, the Platform from 1.12 on finds no test, and the build passes.
+    /// With the launcher that Surefire 2 brings, the Platform from 1.12 on finds no test, and the
+    /// build passes.
     fn has_outdated_launcher(&self) -> bool {
         let release: Vec<u32> = self
             .platform_version()

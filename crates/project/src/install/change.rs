@@ -1,4 +1,5 @@
-//! Changes installed files. They are formatted and checked in a copy of the project, and only then put in place.
+//! Changes installed files. They are formatted and checked in a copy of the project, and only then
+//! put in place.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -36,7 +37,8 @@ pub struct Outcome {
     /// Tests that a check of the project's own would not let through.
     pub rejected: usize,
     pub removed: usize,
-    /// The files that somebody has saved, made or deleted meanwhile, with their subjects. They are left as they are.
+    /// The files that somebody has saved, made or deleted meanwhile, with their subjects. They are
+    /// left as they are.
     pub overtaken: BTreeMap<PathBuf, String>,
 }
 
@@ -161,7 +163,8 @@ impl<'s> Change<'s> {
         self.written.retain(|name| !names.contains(name));
     }
 
-    /// Takes the new text, less the tool's helpers and the imports that only removed code has needed.
+    /// Takes the new text, less the tool's helpers and the imports that only removed code has
+    /// needed.
     fn edit(&mut self, text: String, more_imports: Vec<String>) {
         let old_words = words_of(&self.after);
         let mut file = Marked::parse(text).expect("whole members have changed");
@@ -250,7 +253,8 @@ impl<'s> Change<'s> {
         user_file::replace(&self.path, old.as_deref(), self.bytes().as_deref())
     }
 
-    /// Takes in what a formatter has made of the file. Members that were not written now keep their bytes.
+    /// Takes in what a formatter has made of the file. Members that were not written now keep their
+    /// bytes.
     fn reread(&mut self, copy: &ScratchCopy) {
         let bytes = fs::read(copy.place_of(&self.path)).unwrap_or_default();
         let Some(mut formatted) = Marked::parse(text_of(&bytes)) else {
@@ -278,7 +282,8 @@ impl<'s> Change<'s> {
         self.stamp();
     }
 
-    /// The members written now that the build's words point into. `None` if they name nothing here but older members.
+    /// The members written now that the build's words point into. `None` if they name nothing here
+    /// but older members.
     fn blamed(&self, words: &str) -> Option<BTreeSet<String>> {
         let path = self
             .subject
@@ -323,7 +328,8 @@ fn words_of(file: &Marked) -> BTreeSet<String> {
     code.flat_map(identifiers).collect()
 }
 
-/// The build has the last word. The project is not touched before that, so an error or a signal leaves it as it was.
+/// The build has the last word. The project is not touched before that, so an error or a signal
+/// leaves it as it was.
 pub fn apply(
     project: &Project,
     mut changes: Vec<Change>,
@@ -357,7 +363,8 @@ pub fn apply(
     Ok(outcome)
 }
 
-/// A build may show the errors of only one file at a time. Each round takes some member out, so the rounds end.
+/// A build may show the errors of only one file at a time. Each round takes some member out, so the
+/// rounds end.
 fn settle(
     project: &Project,
     copy: &ScratchCopy,

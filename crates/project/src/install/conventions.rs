@@ -37,7 +37,8 @@ struct Habits {
     widths: Vec<usize>,
 }
 
-/// Bytes as characters of the same number, so that a file in any encoding is written back as it was read.
+/// Bytes as characters of the same number, so that a file in any encoding is written back as it was
+/// read.
 pub fn text_of(bytes: &[u8]) -> String {
     encoding_rs::mem::decode_latin1(bytes).into_owned()
 }

@@ -1,4 +1,5 @@
-//! Runs the project's formatter. Most cannot be told to leave other files alone, so it only ever sees a copy.
+//! Runs the project's formatter. Most cannot be told to leave other files alone, so it only ever
+//! sees a copy.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,5 @@
-//! `--install`: chooses which of a run's regression tests go into the project, and says what became of them.
+//! `--install`: chooses which of a run's regression tests go into the project, and says what became
+//! of them.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -15,7 +16,8 @@ use crate::build::{Module, Project, Subject, TestNames};
 use crate::install;
 use crate::report::{ClassReport, SubjectResult};
 
-/// Where a user saves a file that was to be extended, its new tests go into another, in the next round.
+/// Where a user saves a file that was to be extended, its new tests go into another, in the next
+/// round.
 const MOST_ROUNDS: usize = 3;
 
 #[derive(Clone, Default)]
@@ -234,7 +236,8 @@ impl Installer<'_> {
 }
 
 impl Target<'_> {
-    /// Takes out the offers for classes that were edited or deleted during the search, since those tests may fail by now.
+    /// Takes out the offers for classes that were edited or deleted during the search, since those
+    /// tests may fail by now.
     fn hold_back_outdated(&self, offers: &mut Vec<Offer>) {
         let is_outdated = |offer: &mut Offer| {
             let class: Name = offer.subject.as_str().into();
@@ -272,7 +275,8 @@ impl Target<'_> {
     }
 }
 
-/// Takes out the offers for classes whose installed tests fail, since new ones would pin a change that nobody has accepted.
+/// Takes out the offers for classes whose installed tests fail, since new ones would pin a change
+/// that nobody has accepted.
 fn hold_back_failing(site: &TestFolder, offers: &mut Vec<Offer>, project: &Project) -> Result<()> {
     let is_offered = |subject: &str| {
         offers

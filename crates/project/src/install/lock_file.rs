@@ -1,4 +1,5 @@
-//! `callmemaybe.lock`: the code that a module's installed tests were made for, so that `update` can tell what is new.
+//! `callmemaybe.lock`: the code that a module's installed tests were made for, so that `update` can
+//! tell what is new.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -51,7 +52,8 @@ impl LockFile {
             .is_some_and(|sums| sums.get(class.name.as_str()).is_none_or(is_stale))
     }
 
-    /// Notes the sums of classes that have been searched. A line that somebody has changed since `open` stays theirs.
+    /// Notes the sums of classes that have been searched. A line that somebody has changed since
+    /// `open` stays theirs.
     pub fn record(&self, site: &TestFolder, searched: &BTreeMap<String, String>) -> Result<()> {
         user_file::edit(&self.path, |bytes| {
             let text = bytes.map_or_else(
@@ -100,7 +102,8 @@ fn sums_in(path: &Path, text: &str) -> Result<BTreeMap<String, String>> {
     parse(text).ok_or_else(|| Error::Input(problem()))
 }
 
-/// Of two lines for a class, as a careless merge leaves them, either will do: at worst the class is searched again.
+/// Of two lines for a class, as a careless merge leaves them, either will do: at worst the class is
+/// searched again.
 fn parse(text: &str) -> Option<BTreeMap<String, String>> {
     let mut lines = text
         .lines()
@@ -184,7 +187,8 @@ fn unescaped(name: &str) -> String {
         })
 }
 
-/// Of the source's tokens, which are the same under any compiler, formatter and line ends. Else of the class files.
+/// Of the source's tokens, which are the same under any compiler, formatter and line ends. Else of
+/// the class files.
 pub fn code_sum(module: &Module, class: Name) -> String {
     let file = source_file(&class);
     let source = module

@@ -1,6 +1,8 @@
-//! An installed test file. It knows which of its members the tool wrote, by sums in a comment at the end of its class.
+//! An installed test file. It knows which of its members the tool wrote, by sums in a comment at
+//! the end of its class.
 //!
-//! The sums are of tokens, so they survive a formatter and a change of line ends, and they travel with the file.
+//! The sums are of tokens, so they survive a formatter and a change of line ends, and they travel
+//! with the file.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -111,7 +113,8 @@ impl Marked {
         })
     }
 
-    /// Reads the mark if it is among these nodes, and returns the others. A formatter may have reflowed it.
+    /// Reads the mark if it is among these nodes, and returns the others. A formatter may have
+    /// reflowed it.
     fn take_mark<'t>(&mut self, mut nodes: Vec<Node<'t>>, text: &str) -> Vec<Node<'t>> {
         let words = |node: &Node| comment_words(&text[node.byte_range()]).collect::<Vec<_>>();
         let Some(start) = nodes
@@ -141,7 +144,8 @@ impl Marked {
         nodes
     }
 
-    /// Whether the tool wrote this, and nobody has changed it since. Also true of such a member that was deleted.
+    /// Whether the tool wrote this, and nobody has changed it since. Also true of such a member
+    /// that was deleted.
     pub fn owns(&self, member: &Member) -> bool {
         self.sums.contains(&member.sum)
     }
@@ -281,7 +285,8 @@ impl Marked {
         format!("{before}{end}{end}{lines}{}", &self.text[self.tail.end..])
     }
 
-    /// All before the tail. If a person has added a member below the mark, the mark moves to the end again.
+    /// All before the tail. If a person has added a member below the mark, the mark moves to the
+    /// end again.
     fn without_inner_mark(&self) -> String {
         let mut text = self.text[..self.tail.start].to_owned();
         let mark = text.find(OPENING).and_then(|at| text[..at].rfind("//"));
@@ -316,7 +321,8 @@ pub fn subject_in(text: &str) -> Option<String> {
     )
 }
 
-/// The text has a character for each byte. For the parser, each one beyond ASCII becomes a letter of the same length.
+/// The text has a character for each byte. For the parser, each one beyond ASCII becomes a letter
+/// of the same length.
 fn masked(text: &str) -> String {
     let start = bytes_of(&text.chars().take(3).collect::<String>());
     let mark_length = encoding_rs::Encoding::for_bom(&start).map_or(0, |(_, length)| length);

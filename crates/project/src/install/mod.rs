@@ -1,4 +1,5 @@
-//! Puts tests into a project's own test folders, in the project's own style, without harm to what is there.
+//! Puts tests into a project's own test folders, in the project's own style, without harm to what
+//! is there.
 
 mod advice;
 mod change;
@@ -41,7 +42,8 @@ pub struct TestFolder<'a> {
     pub unreadable: Vec<Unreadable>,
 }
 
-/// A file with the tool's mark that is no longer one Java class, or whose mark is of a later format.
+/// A file with the tool's mark that is no longer one Java class, or whose mark is of a later
+/// format.
 pub struct Unreadable {
     pub path: PathBuf,
     pub subject: String,
@@ -93,7 +95,8 @@ impl<'a> TestFolder<'a> {
             .into_iter()
     }
 
-    /// Takes out the tests that are installed already, or that a person has edited or deleted there, and counts them.
+    /// Takes out the tests that are installed already, or that a person has edited or deleted
+    /// there, and counts them.
     pub fn keep_new(&self, subject: &str, tests: &mut TestFile) -> usize {
         if tests.tests.is_empty() {
             return 0;
@@ -113,7 +116,8 @@ impl<'a> TestFolder<'a> {
             .count()
     }
 
-    /// Adds the tests to the subject's own file if nobody has touched that, or else makes a new one.
+    /// Adds the tests to the subject's own file if nobody has touched that, or else makes a new
+    /// one.
     pub fn addition(&self, subject: &str, tests: &TestFile) -> Result<Change<'_>> {
         let untouched = self.files_of(subject).filter(|(path, file)| {
             let kind = |name: &str| junit::emit::numbered(name, 0);
@@ -152,7 +156,8 @@ impl<'a> TestFolder<'a> {
     }
 }
 
-/// A name for a subject's tests that the build will run, and that only the tool's own file for it may have.
+/// A name for a subject's tests that the build will run, and that only the tool's own file for it
+/// may have.
 pub fn free_class_name(
     module: &Module,
     package: &str,

@@ -131,7 +131,8 @@ impl ScratchCopy {
         put().or_failure(|| format!("cannot write {}", file.display()))
     }
 
-    /// As [`Self::path_of`], for a file of the sources. Links among those are files and folders of their own in the copy.
+    /// As [`Self::path_of`], for a file of the sources. Links among those are files and folders of
+    /// their own in the copy.
     pub fn place_of(&self, file: &Path) -> PathBuf {
         let is_copied = |folder: &&Path| real(&self.path_of(folder)).starts_with(&self.copy);
         let folder = file
@@ -172,7 +173,8 @@ impl ScratchCopy {
         Ok(())
     }
 
-    /// Spotless and plugins for versions read the history. The copy gets a repository of its own, which borrows the objects.
+    /// Spotless and plugins for versions read the history. The copy gets a repository of its own,
+    /// which borrows the objects.
     fn add_history(&self, repository: &Path) {
         let source = repository.to_string_lossy();
         let steps: [&[&str]; 4] = [

@@ -1,4 +1,5 @@
-//! The installed tests of modules whose last class was deleted. A build tells nothing about such a module.
+//! The installed tests of modules whose last class was deleted. A build tells nothing about such a
+//! module.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -10,7 +10,8 @@ use crate::build::Layout;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Surefire {
-    /// Those that the plugin is told to use, as in `junit47`. With none, it chooses one by the class path.
+    /// Those that the plugin is told to use, as in `junit47`. With none, it chooses one by the
+    /// class path.
     pub providers: Vec<String>,
     /// The plugin has engines among its own dependencies.
     pub has_own_engines: bool,

@@ -18,7 +18,8 @@ pub fn comment_words(comment: &str) -> impl Iterator<Item = &str> {
     inner.split_whitespace().filter(|word| *word != "*")
 }
 
-/// Leaves out what formatters add or take away: space, brackets, commas, `final`, and the breaks in a long string.
+/// Leaves out what formatters add or take away: space, brackets, commas, `final`, and the breaks in
+/// a long string.
 pub fn sum(nodes: &[Node], text: &str, skipped: Option<Node>) -> String {
     let mut tokens: Vec<String> = Vec::new();
     let mut pending: Vec<Node> = nodes.iter().rev().copied().collect();

@@ -1,4 +1,5 @@
-//! Compiles and runs installed tests under real JUnit, each for itself: one that does not compile stops no other.
+//! Compiles and runs installed tests under real JUnit, each for itself: one that does not compile
+//! stops no other.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -45,7 +46,8 @@ impl<'s> Failing<'s> {
         }
     }
 
-    /// For a fault around the tests, such as in the set-up of their class. No test is to blame for it.
+    /// For a fault around the tests, such as in the set-up of their class. No test is to blame for
+    /// it.
     fn all_of(installed: &'s Installed, compiles: bool, complaint: &str) -> Vec<Self> {
         let mut names: Vec<String> = installed.1.tests().map(|test| test.name.clone()).collect();
         if names.is_empty() {

@@ -1,7 +1,7 @@
 //! A run on a part of a class takes over the earlier tests and findings of the class's other parts.
 //!
-//! They are read, to see what they are about and that their calls still exist, but never run: they may make calls
-//! that this run has been told to omit.
+//! They are read, to see what they are about and that their calls still exist, but never run: they
+//! may make calls that this run has been told to omit.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -214,7 +214,8 @@ fn label(file: &TestFile, test: &str) -> String {
     format!("{}#{test}", file.class())
 }
 
-/// Returns each test's old and new `Class#method`. Changes nothing if the two files cannot be joined.
+/// Returns each test's old and new `Class#method`. Changes nothing if the two files cannot be
+/// joined.
 fn move_tests(
     from: &TestFile,
     tests: &[&TestMethod],

@@ -1,7 +1,8 @@
 //! Changes the files of an output folder all together, and only those that the tool wrote itself.
 //!
-//! New files are written to a staging folder. A journal then lists what is to be moved and removed. Until
-//! the journal is in place the earlier output is untouched; from then on, any later run finishes the job.
+//! New files are written to a staging folder. A journal then lists what is to be moved and removed.
+//! Until the journal is in place the earlier output is untouched; from then on, any later run
+//! finishes the job.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};

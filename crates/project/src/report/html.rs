@@ -1,4 +1,5 @@
-//! `report.html`: the files of `page/` and the report's data, joined into one file that needs no network.
+//! `report.html`: the files of `page/` and the report's data, joined into one file that needs no
+//! network.
 
 use serde_json::{Value, json};
 

@@ -1,7 +1,8 @@
 //! Tells a class that was deleted from one that a run was only not asked about.
 //!
-//! Several projects can share an output folder, so the folder remembers each result's home: the source folder, the
-//! folder of classes or the jar that its class came from. A class is gone when a run sees that home without it.
+//! Several projects can share an output folder, so the folder remembers each result's home: the
+//! source folder, the folder of classes or the jar that its class came from. A class is gone when a
+//! run sees that home without it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
@@ -26,7 +27,8 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    /// Covers the project's own classes, and the homes of the subjects. The folder `out` has to exist.
+    /// Covers the project's own classes, and the homes of the subjects. The folder `out` has to
+    /// exist.
     pub fn take(
         project: &Project,
         subjects: &[Vec<Subject>],

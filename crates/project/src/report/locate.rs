@@ -35,7 +35,8 @@ impl Locator {
         }
     }
 
-    /// The line that threw, else the sentence that was broken, else the member, whichever is in the project.
+    /// The line that threw, else the sentence that was broken, else the member, whichever is in the
+    /// project.
     pub fn finding(&self, finding: &Finding) -> Spot {
         let thrown = finding
             .place

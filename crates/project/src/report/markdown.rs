@@ -1,6 +1,7 @@
 //! `summary.md`: what a change has broken, mended and altered, fit for a review comment.
 //!
-//! All that comes from the subject stands in code spans or fences, where no link, tag or mention works.
+//! All that comes from the subject stands in code spans or fences, where no link, tag or mention
+//! works.
 
 use base::text::{count, printable};
 use java::api::local_name;

@@ -255,10 +255,12 @@ pub struct HazardNote {
 pub struct SubjectResult {
     pub class: ClassReport,
     pub findings: Vec<Finding>,
-    /// A test for each bug and each false alarm, of which the fold may keep another subject's instead.
+    /// A test for each bug and each false alarm, of which the fold may keep another subject's
+    /// instead.
     pub errors: TestFile,
     pub false_alarms: TestFile,
-    /// Stored only for a shard, which `merge` needs it of. Otherwise the file itself is the record.
+    /// Stored only for a shard, which `merge` needs it of. Otherwise the file itself is the
+    /// record.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub regression: Option<TestFile>,
     /// The source of the error test of each fixed bug, by its id.
@@ -318,7 +320,8 @@ impl Report {
         self.decision(finding).map(|decision| decision.status)
     }
 
-    /// Whether this is a bug that no reviewer has dismissed or accepted as known, and that a merge base does not have.
+    /// Whether this is a bug that no reviewer has dismissed or accepted as known, and that a merge
+    /// base does not have.
     pub fn fails_on(&self, finding: &Finding) -> bool {
         finding.verdict == Verdict::Bug
             && !finding.is_old
@@ -339,7 +342,8 @@ impl Report {
 }
 
 impl ClassReport {
-    /// Tells it from a class of the same name in another module, and from what another command has made of it.
+    /// Tells it from a class of the same name in another module, and from what another command has
+    /// made of it.
     pub fn key(&self) -> String {
         format!("{}:{}:{}", self.module, self.class, self.by)
             .trim_matches(':')

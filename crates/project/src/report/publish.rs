@@ -102,7 +102,8 @@ pub fn check_writable(out: &Path) -> Result<()> {
     open(out).map(drop)
 }
 
-/// What `gen` has stored in the folder. Like [`check_writable`], it fails if nothing could be published there.
+/// What `gen` has stored in the folder. Like [`check_writable`], it fails if nothing could be
+/// published there.
 pub fn earlier_results(out: &Path) -> Result<Vec<SubjectResult>> {
     Ok(open(out)?
         .1
@@ -112,7 +113,8 @@ pub fn earlier_results(out: &Path) -> Result<Vec<SubjectResult>> {
         .collect())
 }
 
-/// The stored results with these keys, each with its regression tests unless a person has edited their file.
+/// The stored results with these keys, each with its regression tests unless a person has edited
+/// their file.
 pub fn earlier_results_with_tests(
     out: &Path,
     keys: &[String],
@@ -132,7 +134,8 @@ pub fn earlier_results_with_tests(
     Ok(state.subjects)
 }
 
-/// Replaces the results of the subjects that the run has finished, removes those of deleted classes, and keeps the rest.
+/// Replaces the results of the subjects that the run has finished, removes those of deleted
+/// classes, and keeps the rest.
 pub fn publish(out: &Path, run: Run, decisions: Decisions) -> Result<Published> {
     let Run {
         mut results,
@@ -342,7 +345,8 @@ fn paths_of(result: &SubjectResult) -> impl Iterator<Item = String> {
         .chain(result.class.file.clone())
 }
 
-/// Renames the test class if another subject has claimed its file, or a person has written or edited it.
+/// Renames the test class if another subject has claimed its file, or a person has written or
+/// edited it.
 fn free_path(
     folder: &Folder,
     manifest: &Manifest,
@@ -351,7 +355,8 @@ fn free_path(
     file: &mut TestFile,
 ) -> String {
     let first = file.name.clone();
-    // There is a limit, since a file in place of a folder blocks every name. Writing will then say so.
+    // There is a limit, since a file in place of a folder blocks every name. Writing will then say
+    // so.
     for number in 2..100 {
         let path = format!("{kind}/{}", file.path());
         if !claimed.contains(&path) {

@@ -146,7 +146,8 @@ fn description(finding: &Finding) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
-/// SARIF reads `{0}` as a placeholder and `[text](target)` as a link, and the subject's text is neither.
+/// SARIF reads `{0}` as a placeholder and `[text](target)` as a link, and the subject's text is
+/// neither.
 fn message(text: &str) -> Value {
     json!({ "text": text.replace('{', "{{").replace('}', "}}").replace("](", "] (") })
 }

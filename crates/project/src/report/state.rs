@@ -1,4 +1,5 @@
-//! What an output folder remembers between runs, and how it is read and written together with the reports.
+//! What an output folder remembers between runs, and how it is read and written together with the
+//! reports.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -20,7 +21,8 @@ pub struct State {
     format: u32,
     pub files: Manifest,
     pub subjects: BTreeMap<String, SubjectResult>,
-    /// Where each subject's class came from, as an [`Inventory`] names it. It is empty where that is not known.
+    /// Where each subject's class came from, as an [`Inventory`] names it. It is empty where that
+    /// is not known.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub homes: BTreeMap<String, PathBuf>,
     /// These three are of the last run.

@@ -21,7 +21,8 @@ use crate::rule_sources::conditions::Conditions;
 
 /// The rules that the user has written down, which hold for all modules.
 pub struct RuleFiles {
-    /// By class, with dots before the names of nested classes too, since files spell them either way.
+    /// By class, with dots before the names of nested classes too, since files spell them either
+    /// way.
     by_class: BTreeMap<String, Vec<Rule>>,
     config: Config,
 }
@@ -108,7 +109,8 @@ thread_local! {
     static READING: Cell<Duration> = const { Cell::new(Duration::ZERO) };
 }
 
-/// Measures the time of this thread, less what it spends on reading comments, which a cold cache makes long.
+/// Measures the time of this thread, less what it spends on reading comments, which a cold cache
+/// makes long.
 pub struct SearchClock(Instant, Duration);
 
 impl SearchClock {

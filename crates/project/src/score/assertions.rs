@@ -1,6 +1,8 @@
-//! Finds the tests that assert nothing, by following their calls through the bytecode of the test classes.
+//! Finds the tests that assert nothing, by following their calls through the bytecode of the test
+//! classes.
 //!
-//! It errs towards silence: a test that it cannot read, or that calls anything named like a check, is taken to assert.
+//! It errs towards silence: a test that it cannot read, or that calls anything named like a check,
+//! is taken to assert.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
@@ -53,7 +55,8 @@ struct Method {
     name: String,
     descriptor: String,
     line: Option<u32>,
-    /// It throws, has an `assert` statement, or has an annotation that expects an exception or sets a time limit.
+    /// It throws, has an `assert` statement, or has an annotation that expects an exception or
+    /// sets a time limit.
     checks: bool,
     runs_after_each: bool,
     calls: Vec<Call>,
@@ -262,7 +265,8 @@ fn method_summary(method: &MethodInfo, file: &ClassFile) -> Method {
     let opcodes = code
         .and_then(|code| code.bytecode.as_ref())
         .map_or(&[][..], |code| &code.opcodes);
-    // The compiler's own `athrow`, as in `finally`, throws what it has loaded and not what it has just made.
+    // The compiler's own `athrow`, as in `finally`, throws what it has loaded and not what it has
+    // just made.
     let throws = opcodes
         .windows(2)
         .any(|pair| matches!(pair, [(_, Opcode::Invokespecial(_)), (_, Opcode::Athrow)]));

@@ -22,7 +22,8 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    /// What the runs that wrote `probes` cover together. `files` is the start of the names of its files.
+    /// What the runs that wrote `probes` cover together. `files` is the start of the names of its
+    /// files.
     pub fn of(
         probes: &[&PathBuf],
         targets: &Targets,

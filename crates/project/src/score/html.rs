@@ -1,4 +1,5 @@
-//! `score.html`: one file with no script and no network. All text goes through [`text`], so none becomes markup.
+//! `score.html`: one file with no script and no network. All text goes through [`text`], so none
+//! becomes markup.
 
 use std::collections::BTreeMap;
 

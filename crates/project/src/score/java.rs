@@ -29,7 +29,8 @@ pub struct Ended {
 }
 
 impl Java<'_> {
-    /// The options that the build gives to the JVM of its tests. Both Maven and Gradle enable assertions.
+    /// The options that the build gives to the JVM of its tests. Both Maven and Gradle enable
+    /// assertions.
     pub fn test_options(&self, left_out: &Path) -> Vec<String> {
         let layout = &self.module.layout;
         let mut options = vec![
@@ -127,7 +128,8 @@ impl Ended {
     }
 }
 
-/// Writes arguments to a file, which has no limit on its length, and returns the argument that names it.
+/// Writes arguments to a file, which has no limit on its length, and returns the argument that
+/// names it.
 pub fn argument_file(arguments: &[String], file: &Path) -> Result<String> {
     let quoted = |argument: &String| {
         format!(

@@ -9,7 +9,8 @@ const LONGEST_MESSAGE: usize = 300;
 pub struct Node {
     pub is_test: bool,
     id: String,
-    /// What leaves it out of a later run. Empty for one run of a parameterised test, which cannot be left out alone.
+    /// What leaves it out of a later run. Empty for one run of a parameterised test, which cannot
+    /// be left out alone.
     pub key: String,
     /// The class that was asked for, which may be a suite of others.
     pub root: String,

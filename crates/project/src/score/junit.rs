@@ -1,4 +1,5 @@
-//! Completes a class path with the parts of JUnit that a build tool would add, in the versions of those that it has.
+//! Completes a class path with the parts of JUnit that a build tool would add, in the versions of
+//! those that it has.
 
 use std::fs::File;
 use std::io::{BufReader, Read};
@@ -42,7 +43,8 @@ pub struct Completion {
     pub has_platform: bool,
 }
 
-/// `sources` are the tests that have yet to be compiled. They get the JUnit that they import, if there is none.
+/// `sources` are the tests that have yet to be compiled. They get the JUnit that they import, if
+/// there is none.
 pub fn complete(
     class_path: &ClassPath,
     sources: &[&TestSource],
@@ -53,7 +55,8 @@ pub fn complete(
     let uses = |text: &str| sources.iter().any(|source| source.unit.text.contains(text));
     let brings_jupiter = !has(JUPITER) && uses("org.junit.jupiter");
     let has_platform = has(JUPITER) || has(ENGINE) || brings_jupiter;
-    // PIT does not start without some JUnit, even to list the mutants of a module that has no tests.
+    // PIT does not start without some JUnit, even to list the mutants of a module that has no
+    // tests.
     let brings_junit4 =
         !has(JUNIT4) && (!has_platform || sources.iter().any(|source| source.uses_junit4()));
     let is_brought = |jar: &&str| match *jar {

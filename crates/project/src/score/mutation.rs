@@ -15,7 +15,8 @@ use super::{Suite, Targets, TestRun, Tools};
 /// Windows takes no longer class path in a command or a variable.
 const LONGEST_CLASS_PATH: usize = 30_000;
 
-/// Every mutant of the targets, with what the passing tests of `run` make of it. `None` if the tools lack PIT.
+/// Every mutant of the targets, with what the passing tests of `run` make of it. `None` if the
+/// tools lack PIT.
 pub fn mutate(
     suite: &Suite,
     run: &TestRun,
@@ -101,7 +102,8 @@ pub fn mutate(
     }
 }
 
-/// PIT splits its lists at commas, and reads a path as a pattern. It may also have resolved the links in it.
+/// PIT splits its lists at commas, and reads a path as a pattern. It may also have resolved the
+/// links in it.
 fn as_glob(path: &Path) -> String {
     let plain = |letter: char| {
         if letter.is_ascii_alphanumeric() || "/-_".contains(letter) {

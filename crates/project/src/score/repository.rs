@@ -18,7 +18,8 @@ const CENTRAL: &str = "https://repo.maven.apache.org/maven2";
 const MIRROR_VARIABLE: &str = "CALLMEMAYBE_REPOSITORY";
 const LARGEST_JAR: u64 = 64 << 20;
 
-/// `group:artifact:version`, and perhaps `:classifier`. It stands for one jar, without what that needs.
+/// `group:artifact:version`, and perhaps `:classifier`. It stands for one jar, without what that
+/// needs.
 pub struct Artifact(pub String);
 
 pub struct Repository {
@@ -57,7 +58,8 @@ impl fmt::Display for Artifact {
 }
 
 impl Repository {
-    /// `build_arguments` are the user's, and are passed on to Maven unless they are meant for Gradle.
+    /// `build_arguments` are the user's, and are passed on to Maven unless they are meant for
+    /// Gradle.
     pub fn new(build_arguments: &[String], are_gradles: bool, work: &Path) -> Self {
         let cache =
             env::var_os("CALLMEMAYBE_CACHE").and_then(|folder| std::path::absolute(folder).ok());
@@ -86,7 +88,8 @@ impl Repository {
         }
     }
 
-    /// The jars, in the same order. Maven is asked first, so that its mirrors and credentials apply.
+    /// The jars, in the same order. Maven is asked first, so that its mirrors and credentials
+    /// apply.
     pub fn get(&self, artifacts: &[Artifact]) -> Result<Vec<PathBuf>> {
         let missing = || {
             artifacts

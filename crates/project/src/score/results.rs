@@ -1,4 +1,5 @@
-//! What `score.json` holds. It is a stored format: keys may be added, and any other change needs a new [`FORMAT`].
+//! What `score.json` holds. It is a stored format: keys may be added, and any other change needs a
+//! new [`FORMAT`].
 
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
@@ -56,7 +57,8 @@ pub struct Tests {
 
 #[derive(Clone, Serialize)]
 pub struct FailingTest {
-    /// `a.CartTest#adds`, perhaps with the name of one run of it, or `a.CartTest` for a class that fails as a whole.
+    /// `a.CartTest#adds`, perhaps with the name of one run of it, or `a.CartTest` for a class that
+    /// fails as a whole.
     pub test: String,
     pub message: String,
 }

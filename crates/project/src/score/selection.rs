@@ -40,7 +40,8 @@ impl Frameworks {
                 .iter()
                 .any(|artifact| artifact.starts_with(start))
         };
-        // Surefire takes the providers that the POM lists, or else the first that fits the class path.
+        // Surefire takes the providers that the POM lists, or else the first that fits the class
+        // path.
         let lists_platform =
             lists("surefire-junit-platform") || lists("junit-platform-surefire-provider");
         let is_chosen = lists_platform || lists("surefire-junit") || lists("surefire-testng");

@@ -22,7 +22,8 @@ pub struct SuiteSources {
     /// They take the place of the project's own.
     tests: Vec<TestSource>,
     generated: Vec<TestSource>,
-    /// Whether `generated` is what lay in the output folder, and gives way to installed tests of the same name.
+    /// Whether `generated` is what lay in the output folder, and gives way to installed tests of
+    /// the same name.
     is_from_output: bool,
     compares: bool,
 }
@@ -158,7 +159,8 @@ impl SuiteSources {
     }
 }
 
-/// The module that holds the file, else one that has its package, else the last that is measured, which sees most.
+/// The module that holds the file, else one that has its package, else the last that is measured,
+/// which sees most.
 fn home_of(source: &TestSource, project: &Project, targets: &[Targets]) -> usize {
     let fit = |index: &usize| {
         let module = &project.modules[*index];
@@ -260,7 +262,8 @@ fn assemble(
             .collect();
         for (class, file) in classes_in(&out) {
             if targets.holder_of(&class).is_some() {
-                // Its source lay among the tests, and this copy would run in place of the one that is measured.
+                // Its source lay among the tests, and this copy would run in place of the one that
+                // is measured.
                 fs::remove_file(&file)
                     .or_failure(|| format!("cannot remove {}", file.display()))?;
             } else if may_hold_tests(&class) && declared.contains(top_level(&class)) {

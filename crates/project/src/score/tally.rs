@@ -91,7 +91,8 @@ impl Measured {
             .for_each(|(_, file, _)| *sharers.entry(file.clone()).or_default() += 1);
         for (figures, file, mutations) in rows.values_mut() {
             figures.mutants = self.mutations.is_some().then(|| killed(&*mutations));
-            // An anonymous class can share a line with its outer class. The file's figure counts it once.
+            // An anonymous class can share a line with its outer class. The file's figure counts it
+            // once.
             if let Some((whole, _)) = file
                 .as_ref()
                 .filter(|_| sharers[&*file] == 1)

@@ -1,4 +1,5 @@
-//! Chooses the classes to measure. Unlike the subjects of `gen`, they include those that no test can name.
+//! Chooses the classes to measure. Unlike the subjects of `gen`, they include those that no test
+//! can name.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -25,7 +26,8 @@ pub struct Targets {
     pub classes: Vec<Name>,
     /// The entries of the class path that hold them.
     pub entries: BTreeSet<PathBuf>,
-    /// A folder with their class files and no others, since JaCoCo reports on all that it is given.
+    /// A folder with their class files and no others, since JaCoCo reports on all that it is
+    /// given.
     pub copies: PathBuf,
 }
 
@@ -162,7 +164,8 @@ fn by_default(module: &Module) -> Result<BTreeSet<Name>> {
         .collect())
 }
 
-/// A class is measured in the module that compiles it. One that none does is measured in the last that can see it.
+/// A class is measured in the module that compiles it. One that none does is measured in the last
+/// that can see it.
 fn choose_named(project: &Project, pattern: &str, chosen: &mut [BTreeSet<Name>]) -> Result<()> {
     let mut is_owned = false;
     for (module, chosen) in project.modules.iter().zip(&mut *chosen) {

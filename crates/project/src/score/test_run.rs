@@ -65,7 +65,8 @@ impl TestRun {
                 left_out.insert(culprit.key.clone());
             }
             write_lines(&suite.left_out(), &left_out)?;
-            // A failing test may have been the one to run a static initialiser, whose coverage went with its own.
+            // A failing test may have been the one to run a static initialiser, whose coverage went
+            // with its own.
             if journal.is_finished
                 && (left_out.len() == known || std::mem::replace(&mut has_repeated, true))
             {
@@ -154,7 +155,8 @@ fn run_once(
     ))
 }
 
-/// The smallest part in flight that can be left out. A runner that takes no filter has to go with its whole class.
+/// The smallest part in flight that can be left out. A runner that takes no filter has to go with
+/// its whole class.
 fn culprit<'j>(journal: &'j Journal, left_out: &BTreeSet<String>) -> Option<&'j Node> {
     journal
         .in_flight

@@ -31,7 +31,8 @@ impl TestSource {
             .collect()
     }
 
-    /// Those that the user has named with `flag`: folders, files and sources jars, which are unpacked in `work`.
+    /// Those that the user has named with `flag`: folders, files and sources jars, which are
+    /// unpacked in `work`.
     pub fn named(paths: &[PathBuf], flag: &str, work: &Path) -> Result<Vec<Self>> {
         let mut sources: Vec<Self> = Vec::new();
         for (number, given) in paths.iter().enumerate() {

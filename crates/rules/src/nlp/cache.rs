@@ -1,7 +1,8 @@
 //! Trees of sentences seen before, in memory and in one append-only file for each model.
 //!
 //! A record is a 16-byte hash of the words, their count, three bytes a word, and a 4-byte checksum.
-//! The cache only saves time: what cannot be read is parsed again, and what cannot be written is not kept.
+//! The cache only saves time: what cannot be read is parsed again, and what cannot be written is
+//! not kept.
 
 use std::collections::HashMap;
 use std::fs::{self, File};

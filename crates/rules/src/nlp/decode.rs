@@ -1,6 +1,7 @@
 //! Eisner's algorithm: the best projective tree with one root, given a score for every arc.
 
-/// A span whose head is at one end. It is open while the word at its other end can still take dependents.
+/// A span whose head is at one end. It is open while the word at its other end can still take
+/// dependents.
 #[derive(Clone, Copy)]
 struct Span {
     head: usize,
@@ -24,7 +25,8 @@ impl Chart {
     }
 }
 
-/// The head of each of `words` words. `score(dependent, head)` counts words from 1, and 0 is the root.
+/// The head of each of `words` words. `score(dependent, head)` counts words from 1, and 0 is the
+/// root.
 pub fn best_tree(words: usize, score: impl Fn(usize, usize) -> f32) -> Vec<usize> {
     let size = words + 1;
     let mut chart = Chart {

@@ -16,7 +16,8 @@ thread_local! {
     static FLOATS: GemmExecutor = GemmExecutor::new();
 }
 
-/// The tensors that the trainer wrote. They are part of the binary, so a missing one is a broken build.
+/// The tensors that the trainer wrote. They are part of the binary, so a missing one is a broken
+/// build.
 pub struct Weights(SafeTensors<'static>);
 
 /// A matrix of 8-bit integers with one scale a row.
@@ -122,7 +123,8 @@ impl Linear {
     }
 
     pub fn apply(&self, input: &[f32]) -> Vec<f32> {
-        // Without a dot-product instruction, x86 adds pairs of products in 16 bits, which 8-bit inputs overflow.
+        // Without a dot-product instruction, x86 adds pairs of products in 16 bits, which 8-bit
+        // inputs overflow.
         let levels = if INTEGERS.with(GemmExecutor::may_saturate) {
             127.0
         } else {

@@ -28,7 +28,8 @@ thread_local! {
     static ONE_THREAD: Option<rayon::ThreadPool> = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok();
 }
 
-/// Parses each distinct sentence once. Neither the model nor the cache is touched before it is needed.
+/// Parses each distinct sentence once. Neither the model nor the cache is touched before it is
+/// needed.
 pub struct Parser {
     folder: Option<Box<Path>>,
     cache: OnceLock<Cache>,

@@ -1,5 +1,5 @@
-//! The parser's forward pass: a BERT encoder under a biaffine arc scorer, a relation scorer and a tagger.
-//! `models/trainer/src/network.rs` defines the same function for training.
+//! The parser's forward pass: a BERT encoder under a biaffine arc scorer, a relation scorer and a
+//! tagger. `models/trainer/src/network.rs` defines the same function for training.
 
 use rten_simd::SimdOp;
 use rten_tensor::Matrix;

@@ -69,7 +69,8 @@ impl Condition {
         !self.atoms().contains(&&Condition::Unknown)
     }
 
-    /// The condition as text, or `None` if a part cannot be written. `special` goes before the fixed forms.
+    /// The condition as text, or `None` if a part cannot be written. `special` goes before the
+    /// fixed forms.
     pub(super) fn render(
         &self,
         term: &dyn Fn(&Term) -> Option<String>,

@@ -205,7 +205,8 @@ impl<'a> Reader<'a> {
             ("identifier", _) => self.names.variable(text),
             ("this", _) => Some(Term::Receiver),
             ("true" | "false", _) => Some(Term::Boolean(text == "true")),
-            // A letter that could not be decoded would make the condition false for the very text that it names.
+            // A letter that could not be decoded would make the condition false for the very text
+            // that it names.
             ("string_literal", _) if text.contains(char::REPLACEMENT_CHARACTER) => None,
             ("string_literal", _) => serde_json::from_str(text).ok().map(Term::Text),
             ("binary_expression", "+") => Some(Term::Sum(term("left")?, term("right")?)),

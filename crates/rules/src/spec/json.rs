@@ -122,7 +122,8 @@ fn read_file(file: String, bytes: &[u8]) -> Result<Vec<Rule>> {
     Ok(rules)
 }
 
-/// A stray byte in the sentence only spoils a quotation. Elsewhere the rule would miss its member, or say another thing.
+/// A stray byte in the sentence only spoils a quotation. Elsewhere the rule would miss its member,
+/// or say another thing.
 fn has_garbled_code(
     Rule {
         class,

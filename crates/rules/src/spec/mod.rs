@@ -64,7 +64,8 @@ pub enum Claim {
     Requires(Condition),
     /// The argument at this index is expressly allowed to be null.
     AllowsNull(usize),
-    /// The call throws `exception` if `condition` holds before it. The name is qualified where the source tells how.
+    /// The call throws `exception` if `condition` holds before it. The name is qualified where the
+    /// source tells how.
     Throws {
         exception: String,
         condition: Condition,
@@ -172,7 +173,8 @@ pub struct Snippet {
     /// The package that it is compiled in, and the name of the method that it becomes.
     pub package: String,
     pub method: String,
-    /// The names that it has for the parts of a call. Only what is tested after the call has a result.
+    /// The names that it has for the parts of a call. Only what is tested after the call has a
+    /// result.
     pub receiver: String,
     pub arguments: Vec<String>,
     pub result: Option<String>,

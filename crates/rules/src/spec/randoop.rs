@@ -330,7 +330,8 @@ impl Specification {
                 Claim::Throws { .. } | Claim::AllowsNull(_) => {}
             }
         }
-        // Randoop checks only the first promise whose guard holds, so those without a guard are joined, and go last.
+        // Randoop checks only the first promise whose guard holds, so those without a guard are
+        // joined, and go last.
         specification
             .post
             .extend(always.into_iter().reduce(|mut all, next| {
@@ -390,7 +391,8 @@ impl Declaration {
         }
     }
 
-    /// A condition that throws ends Randoop's run, so each reference is tested before it is followed.
+    /// A condition that throws ends Randoop's run, so each reference is tested before it is
+    /// followed.
     fn java(&self, condition: &Condition) -> Option<Java> {
         let special = |atom: &Condition| {
             let text = match atom {

@@ -14,7 +14,8 @@ pub struct Signature {
 }
 
 impl Signature {
-    /// Reads `a.B.m(int)` and `a.B#m(int)`, and for a constructor `a.B(int)`, `a.B#B(int)` and `a.B#<init>(int)`.
+    /// Reads `a.B.m(int)` and `a.B#m(int)`, and for a constructor `a.B(int)`, `a.B#B(int)` and
+    /// `a.B#<init>(int)`.
     pub fn parse(text: &str, is_constructor: bool) -> Result<Signature, String> {
         let (name, params) = name_and_params(text)?;
         let (class, member) = match name.rsplit_once(['#', '.']) {
@@ -38,7 +39,8 @@ impl Signature {
 }
 
 impl Other {
-    /// Reads `start`, `!isOpen`, `receiverObjectID.start()` or `a.B.set(java.util.List<? extends E>)`.
+    /// Reads `start`, `!isOpen`, `receiverObjectID.start()` or `a.B.set(java.util.List<? extends
+    /// E>)`.
     pub fn parse(text: &str) -> Result<Other, String> {
         let (qualified, params) = name_and_params(text)?;
         let name = qualified.rsplit(['.', '#', '!']).next().unwrap_or_default();

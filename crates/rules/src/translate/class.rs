@@ -61,7 +61,8 @@ impl ClassReader<'_> {
             }
             rules.extend(own);
         }
-        // Several sentences may say the same. Each `@throws` tag counts, and each place that states an order.
+        // Several sentences may say the same. Each `@throws` tag counts, and each place that states
+        // an order.
         let mut seen = HashSet::new();
         rules.retain(|rule| {
             let place = match rule.claim {

@@ -30,7 +30,8 @@ const IRREGULAR: &str = "written:write wrote:write lit:light begun:begin began:b
     spent:spend drawn:draw hidden:hide broken:break chosen:choose shown:show added:add adding:add does:do \
     has:have had:have is:be are:be was:be were:be been:be";
 
-/// The words of a list. Lists are short and searched often, and bytes are the quickest way through them.
+/// The words of a list. Lists are short and searched often, and bytes are the quickest way through
+/// them.
 pub fn entries(list: &str) -> impl Iterator<Item = &[u8]> {
     list.as_bytes().split(|&byte| byte == b' ')
 }
@@ -89,7 +90,8 @@ pub fn stems_of_name(name: &str) -> Vec<String> {
     split_name(name).iter().map(|word| stem(word)).collect()
 }
 
-/// Whether a method's name says that it does something. `isOpen`, `exists` and `sorted` only ask or derive.
+/// Whether a method's name says that it does something. `isOpen`, `exists` and `sorted` only ask or
+/// derive.
 pub fn acts(method: &str) -> bool {
     let words = split_name(method);
     let Some(verb) = words.first() else {
@@ -131,7 +133,8 @@ pub fn opener(finisher: &str) -> Option<String> {
         .find_map(|(end, start)| Some(format!("{start}{}", finisher.strip_prefix(end)?)))
 }
 
-/// Whether `text` has one of the words of `list`. This is the cheap test that keeps sentences from the parser.
+/// Whether `text` has one of the words of `list`. This is the cheap test that keeps sentences from
+/// the parser.
 pub fn mentions(text: &str, list: &str) -> bool {
     // A bit for each length and first letter rules out most entries without a comparison.
     let words = || text.as_bytes().split(|byte| !byte.is_ascii_alphabetic());

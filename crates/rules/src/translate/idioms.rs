@@ -1,4 +1,5 @@
-//! Folds the fixed phrases for bounds and ranges into single words, which the parser then places in the tree.
+//! Folds the fixed phrases for bounds and ranges into single words, which the parser then places in
+//! the tree.
 
 use super::scope::Scope;
 use super::words::{Meaning, Word};

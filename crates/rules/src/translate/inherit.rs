@@ -1,4 +1,5 @@
-//! Which rules of an overridden method hold for the override, by Javadoc's own rules of inheritance.
+//! Which rules of an overridden method hold for the override, by Javadoc's own rules of
+//! inheritance.
 
 use std::collections::HashMap;
 
@@ -8,7 +9,8 @@ use super::class::access;
 use super::scope::Family;
 use crate::spec::{Claim, Origin, Rule, Term};
 
-/// The rules that the members of `family`'s class take over. `stated_by` gives a supertype's own rules.
+/// The rules that the members of `family`'s class take over. `stated_by` gives a supertype's own
+/// rules.
 pub fn inherited(
     family: &Family,
     stated_by: impl Fn(usize) -> std::sync::Arc<Vec<Rule>>,
@@ -17,7 +19,8 @@ pub fn inherited(
     let mut rules = Vec::new();
     let mut stated = HashMap::new();
     for member in &class.members {
-        // The comments from the member's own upwards. A rule passes if each of those below it leaves its part open.
+        // The comments from the member's own upwards. A rule passes if each of those below it
+        // leaves its part open.
         let mut below = vec![(member, comment_of(member))];
         for (position, supertype) in family.classes.iter().enumerate().skip(1) {
             let Some(overridden) = family.overridden_in(position, member) else {

@@ -42,7 +42,8 @@ pub fn tokens(sentence: &Sentence) -> Vec<Token> {
                     .next()
                     == Some(name)
                 {
-                    // A label without parameters means the method as such, whichever overload the link leads to.
+                    // A label without parameters means the method as such, whichever overload the
+                    // link leads to.
                     tokens.push(code(if label.contains('(') && !label.contains("()") {
                         target
                     } else {

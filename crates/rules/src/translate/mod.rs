@@ -1,4 +1,5 @@
-//! Comments to rules. [`Reader`] is the only way in, and reads a class only when it is asked for it.
+//! Comments to rules. [`Reader`] is the only way in, and reads a class only when it is asked for
+//! it.
 
 mod class;
 mod conditions;
@@ -63,7 +64,8 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// Indexes the names of source files. Those in `fallback` serve for look-up and inheritance, and are not listed.
+    /// Indexes the names of source files. Those in `fallback` serve for look-up and inheritance,
+    /// and are not listed.
     pub fn open(paths: &[PathBuf], fallback: &[PathBuf]) -> Result<Reader> {
         let cache = base::cache::folder();
         Ok(Reader {
@@ -143,7 +145,8 @@ impl Reader {
             .collect()
     }
 
-    /// For each sentence in a class's own comments: its tree, the candidates for its words, and the decision.
+    /// For each sentence in a class's own comments: its tree, the candidates for its words, and the
+    /// decision.
     pub fn explain(&self, binary_name: &str) -> String {
         let trace = RefCell::default();
         if let Some(class) = self.sources.class(binary_name) {

@@ -1,4 +1,5 @@
-//! A sentence's words with their dependency tree, and the questions that both kinds of translation ask of it.
+//! A sentence's words with their dependency tree, and the questions that both kinds of translation
+//! ask of it.
 
 use std::fmt;
 

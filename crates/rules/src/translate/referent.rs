@@ -149,7 +149,8 @@ pub fn likeliest(scope: &Scope, parsed: &Parsed, noun: usize) -> Referent {
     }
 }
 
-/// The parameters that a noun phrase fits best: by their names, else by their types or their `@param` tags.
+/// The parameters that a noun phrase fits best: by their names, else by their types or their
+/// `@param` tags.
 pub fn arguments(scope: &Scope, parsed: &Parsed, noun: usize) -> Vec<usize> {
     let params = scope.params();
     let mut phrase: Vec<usize> = parsed.modifiers(noun).into_iter().chain([noun]).collect();

@@ -1,4 +1,5 @@
-//! What a sentence can speak of: the class with its inherited methods, and the member that it documents.
+//! What a sentence can speak of: the class with its inherited methods, and the member that it
+//! documents.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -179,7 +180,8 @@ impl Family {
         self.overloads(name).into_iter().find(fits)
     }
 
-    /// The observer that tells whether the object is in a state: `isOpen` for "open", `hasStarted` for "started".
+    /// The observer that tells whether the object is in a state: `isOpen` for "open", `hasStarted`
+    /// for "started".
     pub fn observer_of(&self, state: &str) -> Option<&str> {
         let observers = self.observers.get_or_init(|| {
             let mut observers = BTreeMap::new();
@@ -212,8 +214,8 @@ impl Family {
         names.any(|name| simple_name(name) == type_name)
     }
 
-    /// The stems of the nouns by which comments call an instance: the words in the names of its types,
-    /// and those that its comments put after "this".
+    /// The stems of the nouns by which comments call an instance: the words in the names of its
+    /// types, and those that its comments put after "this".
     pub fn nouns(&self) -> &[String] {
         self.nouns.get_or_init(|| {
             let names = self
@@ -254,7 +256,8 @@ impl Family {
     }
 }
 
-/// Whether `member` overrides `inherited`, which `owner` declares. A type variable matches any class.
+/// Whether `member` overrides `inherited`, which `owner` declares. A type variable matches any
+/// class.
 pub fn overrides(member: &Member, inherited: &Member, owner: &Class) -> bool {
     let same_type = |own: &str, theirs: &str| {
         let (own, theirs) = (

@@ -38,7 +38,8 @@ pub fn cases(words: &[Word]) -> Vec<Case> {
                 .any(|word| word.is("has have was were are"))
         });
         let is_unless = opener.is_some_and(|at| part[at].is("unless"));
-        // "For a null key, if keys are checked" is one case, and so is "if closed, if it is a file".
+        // "For a null key, if keys are checked" is one case, and so is "if closed, if it is a
+        // file".
         let is_qualified = opener.is_some_and(|at| !part[..at].iter().all(is_filler))
             || !words.iter().any(|word| word.is("or ;")) && ends.len() > 1;
         let body = &part[opener.map_or(0, |at| at + 1)..];
@@ -57,7 +58,8 @@ pub fn cases(words: &[Word]) -> Vec<Case> {
     cases
 }
 
-/// Cuts "A, B or C" where each part is a whole clause, since the parser loses its way in long lists.
+/// Cuts "A, B or C" where each part is a whole clause, since the parser loses its way in long
+/// lists.
 fn alternatives(words: &[Word], goes_on: bool) -> Vec<&[Word]> {
     let is_finite = |word: &Word| {
         word.is(FINITE_VERBS) || word.is("occurs happens fails returns throws contains exceeds")

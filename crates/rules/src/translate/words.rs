@@ -1,7 +1,7 @@
 //! Gives each token its meaning in the code, and a plain word for the parser to read in its place.
 //!
-//! The parser has seen web text and no Java. A method becomes "John" and a value "Mary", which it never
-//! takes for verbs, and which lets sentences that differ only in their names share one parse.
+//! The parser has seen web text and no Java. A method becomes "John" and a value "Mary", which it
+//! never takes for verbs, and which lets sentences that differ only in their names share one parse.
 
 use java::javadoc::Sentence;
 
@@ -99,7 +99,8 @@ pub fn phrase(text: &str) -> Vec<Word> {
     text.split(' ').map(Word::plain).collect()
 }
 
-/// The words of a sentence. What stands in parentheses is set aside, since it leads the parser astray.
+/// The words of a sentence. What stands in parentheses is set aside, since it leads the parser
+/// astray.
 pub fn read(scope: &Scope, sentence: &Sentence) -> Vec<Word> {
     let mut tokens = lexer::tokens(sentence);
     if tokens.first().is_some_and(|first| first.text == "(")
@@ -393,7 +394,8 @@ fn called_by_plain_name(scope: &Scope, tokens: &[Token], at: usize) -> Option<Re
     })
 }
 
-/// Drops the words that only say what a name is: "the `close` method", "the specified `size` argument".
+/// Drops the words that only say what a name is: "the `close` method", "the specified `size`
+/// argument".
 fn without_apposition(words: Vec<Word>) -> Vec<Word> {
     let mut kept: Vec<Word> = Vec::new();
     for word in words {

@@ -41,7 +41,8 @@ pub struct Args {
     /// The JDK to run on
     #[arg(long, value_name = "DIR")]
     java_home: Option<PathBuf>,
-    /// The Java release that the tests have to compile at [default: that of the classes under test]
+    /// The Java release that the tests have to compile at [default: that of the classes under
+    /// test]
     #[arg(long, value_name = "N", value_parser = release)]
     release: Option<u16>,
     /// An option for the JVMs that run the code

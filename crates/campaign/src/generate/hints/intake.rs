@@ -19,7 +19,8 @@ pub const ROOM: u64 = MOST_SEQUENCES as u64 + 96;
 const MOST_PROBLEMS: usize = 3;
 const LONGEST_MESSAGE: usize = 200;
 
-/// With these, a test could call what the settings omit, or switch off the hooks that keep it from harm.
+/// With these, a test could call what the settings omit, or switch off the hooks that keep it from
+/// harm.
 const BARRED: &[&str] = &[
     "java.lang.reflect.",
     "java.lang.invoke.",
@@ -34,7 +35,8 @@ const BARRED: &[&str] = &[
 ];
 
 pub struct Intake {
-    /// Some call outside the JDK, other than a bare `new`, has been made, and has ended as the hint meant it to.
+    /// Some call outside the JDK, other than a bare `new`, has been made, and has ended as the
+    /// hint meant it to.
     pub has_run: bool,
     /// In words for the model, and for the report.
     pub problem: Option<String>,
@@ -129,8 +131,8 @@ pub fn take_in(answer: &Answer, author: Name, module: &Module, search: &mut Sear
     }
 }
 
-/// One for each call outside the JDK, since another class's method may lead into the subject, or make an input.
-/// Calls of the subject come first.
+/// One for each call outside the JDK, since another class's method may lead into the subject, or
+/// make an input. Calls of the subject come first.
 fn slices_of(reading: &Reading, search: &Search) -> Vec<Slice> {
     let (api, sequence) = (search.builder.catalog.api, &reading.sequence);
     let is_target = |index: &usize| search.targets.provenance(&sequence[*index].op).is_some();
@@ -194,7 +196,8 @@ fn failure(sequence: &Sequence, outcome: &Outcome, at: usize) -> String {
     };
     match outcome.ending(at) {
         Ending::Threw(thrown) => {
-            // The message goes to the server, which must not get to read files or variables through it.
+            // The message goes to the server, which must not get to read files or variables through
+            // it.
             let message = thrown
                 .message
                 .as_ref()

@@ -1,7 +1,8 @@
 //! Asks a language model for a test when one subject's search stalls, after CodaMOSA.
 //!
-//! Without a time limit, a reply is taken in a fixed number of attempts after its question, however soon it has
-//! come, and a missing answer counts the same whatever its cause. So the seed and the answers decide the run.
+//! Without a time limit, a reply is taken in a fixed number of attempts after its question, however
+//! soon it has come, and a missing answer counts the same whatever its cause. So the seed and the
+//! answers decide the run.
 
 mod intake;
 mod question;
@@ -21,7 +22,8 @@ use crate::llm as hints;
 use crate::llm::{Answer, Client, Message, Pending, Reply};
 use crate::schedule::Allowance;
 
-/// The attempts without a gain that make a stall. Each hint in a row that does not help doubles them.
+/// The attempts without a gain that make a stall. Each hint in a row that does not help doubles
+/// them.
 const STALL: u64 = 4_000;
 /// A search with few sequences stalls after this part of them.
 const STALLS_PER_SEARCH: u64 = 16;
@@ -53,7 +55,8 @@ struct Request {
     due: u64,
 }
 
-/// Marks the statements of the hint at this place in the log, and so all that the search makes of them.
+/// Marks the statements of the hint at this place in the log, and so all that the search makes of
+/// them.
 fn author_of(number: usize) -> Name {
     format!("hint#{number}").as_str().into()
 }
@@ -80,8 +83,8 @@ impl<'a> Hinter<'a> {
         }
     }
 
-    /// Stands in for [`Allowance::grant`]. It asks and takes in what is due, and waits for a request that is out
-    /// before it ends the search.
+    /// Stands in for [`Allowance::grant`]. It asks and takes in what is due, and waits for a
+    /// request that is out before it ends the search.
     pub fn grant(&mut self, search: &mut Search, clock: &SearchClock) -> Result<Option<u64>> {
         loop {
             self.credit_mutations(search);

@@ -116,7 +116,8 @@ impl<'a> Questions<'a> {
         }
     }
 
-    /// About the method with the most open branches, of those that have been asked about least in vain.
+    /// About the method with the most open branches, of those that have been asked about least in
+    /// vain.
     pub fn next(&mut self, search: &mut Search) -> Option<(Topic, Vec<Message>)> {
         let rated = topics(search).into_iter().map(|topic| {
             let (open, known) = (
@@ -205,8 +206,8 @@ impl<'a> Questions<'a> {
     }
 }
 
-/// The subject's methods that a test is to call, or that the search has got into. The way to any other leads
-/// through an open branch of these, or through a member that the user has left out.
+/// The subject's methods that a test is to call, or that the search has got into. The way to any
+/// other leads through an open branch of these, or through a member that the user has left out.
 fn topics(search: &Search) -> Vec<Topic> {
     let api = search.builder.catalog.api;
     let mut branches = BTreeMap::<(&str, &str), Vec<usize>>::new();

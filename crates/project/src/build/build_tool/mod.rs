@@ -109,7 +109,8 @@ impl BuildTool {
         })
     }
 
-    /// Compiles the project, and its tests if asked to. Returns its modules that have classes, in the build's order.
+    /// Compiles the project, and its tests if asked to. Returns its modules that have classes, in
+    /// the build's order.
     pub fn describe(&self, compiles_tests: bool, work: &Path) -> Result<Vec<Layout>> {
         let folder = tempfile::tempdir_in(work)
             .or_failure(|| format!("cannot write to {}", work.display()))?;
@@ -162,7 +163,8 @@ impl BuildTool {
             || process::real_path(&layout.folder).is_ok_and(|at| at.starts_with(&self.project))
     }
 
-    /// Compiles the tests with all the checks that the build makes on the way, and with these. An `Err` inside has its words.
+    /// Compiles the tests with all the checks that the build makes on the way, and with these. An
+    /// `Err` inside has its words.
     pub fn check_tests(&self, checks: &[String]) -> Result<std::result::Result<(), String>> {
         match self.kind {
             Kind::Maven => self.run(
@@ -179,7 +181,8 @@ impl BuildTool {
         }
     }
 
-    /// Maven's flags for the module that the user named and those in it, perhaps with those that they need.
+    /// Maven's flags for the module that the user named and those in it, perhaps with those that
+    /// they need.
     pub fn only_the_project(&self, with_needed: bool) -> Vec<String> {
         if self.kind == Kind::Gradle || self.root == self.project {
             return Vec::new();
@@ -222,7 +225,8 @@ impl BuildTool {
         ))
     }
 
-    /// Uses the wrapper where there is one that works. An `Err` inside has the words of a build that failed.
+    /// Uses the wrapper where there is one that works. An `Err` inside has the words of a build
+    /// that failed.
     pub fn run(&self, arguments: &[impl AsRef<OsStr>]) -> Result<std::result::Result<(), String>> {
         let (wrapper, installed) = if self.kind == Kind::Maven {
             ("mvnw", "mvn")

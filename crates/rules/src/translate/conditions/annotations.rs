@@ -47,7 +47,8 @@ pub fn annotated(sources: &Sources, class: &Class, member: &Member) -> Vec<(Clai
                 || is_in(name, own_default)
                 || is_in(name, "NullUnmarked ParametersAreNullableByDefault")
         };
-        // A type variable may stand for a nullable type, and `equals` takes null whatever the default.
+        // A type variable may stand for a nullable type, and `equals` takes null whatever the
+        // default.
         let is_exempt =
             variables.contains(&&of_type.name) || member.name == "equals" || of_type.name == "Void";
         let default = defaults

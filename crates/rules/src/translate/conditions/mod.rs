@@ -1,4 +1,5 @@
-//! Conditions on arguments, results and exceptions, from `@param`, `@return` and `@throws` tags and annotations.
+//! Conditions on arguments, results and exceptions, from `@param`, `@return` and `@throws` tags and
+//! annotations.
 
 mod annotations;
 mod predicate;

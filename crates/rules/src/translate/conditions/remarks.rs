@@ -1,4 +1,5 @@
-//! The remarks that follow the noun phrase of a `@param` or `@return` tag: "not null", "must be positive".
+//! The remarks that follow the noun phrase of a `@param` or `@return` tag: "not null", "must be
+//! positive".
 
 use super::{TESTS, predicate};
 use crate::spec::{Comparison, Condition, Term};
@@ -38,7 +39,8 @@ pub fn pieces(words: &[Word]) -> Vec<Vec<Word>> {
     found
 }
 
-/// The conditions that the remarks put on `topic`. The first sentence of a tag opens with its noun phrase.
+/// The conditions that the remarks put on `topic`. The first sentence of a tag opens with its noun
+/// phrase.
 pub fn demands(scope: &Scope, words: &[Word], topic: &Term, is_first: bool) -> Vec<Condition> {
     let pieces = pieces(words);
     // After "if", "not null" may be a case and no demand: "if not null, it is used".
@@ -99,7 +101,8 @@ pub fn demands(scope: &Scope, words: &[Word], topic: &Term, is_first: bool) -> V
     found
 }
 
-/// Whether a piece stood in parentheses in the middle of its sentence, where it explains a word and not the value.
+/// Whether a piece stood in parentheses in the middle of its sentence, where it explains a word and
+/// not the value.
 fn is_inner_aside(words: &[Word], piece: &[Word]) -> bool {
     let holds_it = |word: &Word| {
         word.aside
@@ -232,7 +235,8 @@ pub fn known_part(demand: Condition) -> Option<Condition> {
     .filter(|known| *known != Condition::Always)
 }
 
-/// Whether the tag expressly allows null: "may be null", "or null for none", "null means the default".
+/// Whether the tag expressly allows null: "may be null", "or null for none", "null means the
+/// default".
 pub fn allows_null(scope: &Scope, words: &[Word], index: usize) -> bool {
     let is_refusal = |word: &Word| {
         word.form == "exception" || word.inflects("throw exception error fail npe illegal")

@@ -167,7 +167,8 @@ fn guard(scope: &Scope, marker: &Word, clause: &[Word]) -> Condition {
     }
 }
 
-/// A guard is evaluated before the call, but "true if it is open" may speak of the state that the call leaves.
+/// A guard is evaluated before the call, but "true if it is open" may speak of the state that the
+/// call leaves.
 fn is_stable(scope: &Scope, guard: &Condition) -> bool {
     let Some(member) = scope.member else {
         return false;

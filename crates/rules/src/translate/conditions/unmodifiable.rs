@@ -9,7 +9,8 @@ use crate::translate::referent::{self, Referent};
 use crate::translate::scope::Scope;
 use crate::translate::words::{self, Meaning};
 
-/// The methods of Java's containers that are sure to change one which is not empty. Others need not throw.
+/// The methods of Java's containers that are sure to change one which is not empty. Others need not
+/// throw.
 const CHANGES: &str = "clear poll pollFirst pollLast pollFirstEntry pollLastEntry pop push removeFirst removeLast \
     addFirst addLast offer";
 

@@ -1,4 +1,5 @@
-//! What a comment says is so once the method returns: "the list will be empty", "`size()` is then 0".
+//! What a comment says is so once the method returns: "the list will be empty", "`size()` is then
+//! 0".
 
 use super::clause::{Clause, Marker, Modal};
 use super::event::{Event, Events};

@@ -1,9 +1,11 @@
-//! Takes propositions from the tree: each clause's verb, subject, polarity and modality, and its links in time.
+//! Takes propositions from the tree: each clause's verb, subject, polarity and modality, and its
+//! links in time.
 
 use crate::translate::parsed::Parsed;
 use crate::translate::words::Meaning;
 
-/// Words that pass their force on to the clause under them: "is required to call", "is an error to call".
+/// Words that pass their force on to the clause under them: "is required to call", "is an error to
+/// call".
 const OBLIGING: &str = "need have require ought sure remember necessary important essential mandatory responsibility \
     responsible ensure obligated crucial critical imperative careful";
 const ADVISING: &str = "recommend advise encourage expect suppose intend advisable meant";
@@ -42,7 +44,8 @@ pub struct Link {
 
 #[derive(Clone, Debug)]
 pub struct Clause {
-    /// The predicates from the outermost to the one that carries the meaning: "is required", "call".
+    /// The predicates from the outermost to the one that carries the meaning: "is required",
+    /// "call".
     pub chain: Vec<usize>,
     pub subject: Option<usize>,
     pub is_negated: bool,
@@ -91,7 +94,8 @@ impl Clause {
         clause
     }
 
-    /// A conjunct shares the subject of the one before it, and its auxiliaries unless it has its own.
+    /// A conjunct shares the subject of the one before it, and its auxiliaries unless it has its
+    /// own.
     fn inherit(&mut self, parsed: &Parsed, top: usize) {
         let Some(head) = parsed.tree.head(top) else {
             return;
@@ -197,8 +201,9 @@ impl Clause {
         }
     }
 
-    /// Whether `word` stands in this clause, and not in another one under it. A clause of means or purpose
-    /// counts as a part of this one, since the parser often hangs this clause's modifiers on it.
+    /// Whether `word` stands in this clause, and not in another one under it. A clause of means or
+    /// purpose counts as a part of this one, since the parser often hangs this clause's
+    /// modifiers on it.
     pub fn governs(&self, parsed: &Parsed, word: usize) -> bool {
         for at in parsed.tree.ancestors(word).skip(1) {
             if self.chain.contains(&at) {
@@ -221,7 +226,8 @@ impl Clause {
             .any(|at| parsed.is_at(at, list) && is_adverb(at) && self.governs(parsed, at))
     }
 
-    /// Whether the clause is limited to what its link says: "may only be called after", "only after".
+    /// Whether the clause is limited to what its link says: "may only be called after", "only
+    /// after".
     pub fn is_exclusive(&self, parsed: &Parsed) -> bool {
         self.has_adverb(parsed, "only")
             || self

@@ -1,4 +1,5 @@
-//! Settles the direction: from a clause's stance and its link in time to a relation between two events.
+//! Settles the direction: from a clause's stance and its link in time to a relation between two
+//! events.
 
 use super::clause::{Clause, Link, Marker, Modal};
 use super::event::{Event, Events};
@@ -68,7 +69,8 @@ impl<'a> Direction<'a> {
         let is_hook = matches!(clause.modal, Modal::Will | Modal::Plain)
             && parsed.words[clause.verb()].inflects("call invoke");
         links.retain(|link| !(link.marker == Marker::If && stance == Stance::Confined && is_hook));
-        // A rule that holds only under some other condition can explain a failure, but promises nothing.
+        // A rule that holds only under some other condition can explain a failure, but promises
+        // nothing.
         self.findings.is_advice |= links.len() > 1
             && links.iter().any(|link| {
                 parsed.is_at(link.word, "if unless") && self.events.at(link.head).is_none()
@@ -173,7 +175,8 @@ impl<'a> Direction<'a> {
             }
     }
 
-    /// "The items have to be entered before `sign`" speaks of the method whose summary is about items.
+    /// "The items have to be entered before `sign`" speaks of the method whose summary is about
+    /// items.
     fn is_own_work(&self, stance: Stance, clause: &Clause, link: Link) -> bool {
         let Events { scope, parsed } = self.events;
         let mut words = clause.patient(parsed).into_iter().chain([clause.verb()]);
@@ -270,8 +273,8 @@ impl<'a> Direction<'a> {
         })
     }
 
-    /// "Fails if this method is called after `close`" forbids the call that its condition describes.
-    /// Returns whether the condition was of that kind.
+    /// "Fails if this method is called after `close`" forbids the call that its condition
+    /// describes. Returns whether the condition was of that kind.
     fn refused_call(&mut self, stance: Stance, dependent: &Dependent) -> bool {
         let (parsed, event) = (self.events.parsed, &dependent.event);
         let Some(clause) = dependent

@@ -60,7 +60,8 @@ pub struct Events<'a> {
 }
 
 impl Events<'_> {
-    /// The event at the end of a link, which is a clause or a noun phrase, and whether it is negated.
+    /// The event at the end of a link, which is a clause or a noun phrase, and whether it is
+    /// negated.
     pub fn at(&self, head: usize) -> Option<(Event, bool)> {
         if self.parsed.is_clause(head) {
             let clause = Clause::at(self.parsed, head);

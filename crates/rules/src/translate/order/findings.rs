@@ -1,4 +1,5 @@
-//! Puts a relation between two events in the terms of the six relations, and refuses those that make no sense.
+//! Puts a relation between two events in the terms of the six relations, and refuses those that
+//! make no sense.
 
 use super::event::{Calls, Event};
 use crate::spec::{Claim, Condition, Order, Other, Relation};
@@ -141,7 +142,8 @@ impl<'a> Findings<'a> {
         }
     }
 
-    /// Nothing comes before a constructor or a static method on its own object. What a factory's object needs is due after it.
+    /// Nothing comes before a constructor or a static method on its own object. What a factory's
+    /// object needs is due after it.
     fn fits_member(&self, order: &mut Order) -> bool {
         let family = self.scope.family;
         let is_on_instance = |other: &Other| {
@@ -163,7 +165,8 @@ impl<'a> Findings<'a> {
         }
     }
 
-    /// Joins the findings from `first` on that differ only in the other method: "after A is called or B is".
+    /// Joins the findings from `first` on that differ only in the other method: "after A is called
+    /// or B is".
     pub fn merge_alternatives(&mut self, first: usize) {
         for next in self.found.split_off(first) {
             let is_like = |earlier: &&mut Finding| {

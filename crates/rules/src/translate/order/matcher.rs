@@ -1,4 +1,5 @@
-//! Matches a predicate and its nouns to a method's name, by stems, edit distance and word embeddings.
+//! Matches a predicate and its nouns to a method's name, by stems, edit distance and word
+//! embeddings.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -29,8 +30,8 @@ pub struct Action {
     pub patient_is_type: bool,
 }
 
-/// The candidates for each action, among the public methods or among all. A large class says the same over and over,
-/// and each search goes through all of its methods.
+/// The candidates for each action, among the public methods or among all. A large class says the
+/// same over and over, and each search goes through all of its methods.
 #[derive(Default)]
 pub struct Matches(RefCell<HashMap<(Action, bool), Candidates>>);
 
@@ -184,7 +185,8 @@ fn distance(family: &Family, method: &Method, action: &Action) -> Option<f32> {
         0.2
     } else {
         let own = &split_name(&method.name)[0];
-        // Opposites lie as near as synonyms, so a verb that ends something matches only another such.
+        // Opposites lie as near as synonyms, so a verb that ends something matches only another
+        // such.
         let is_finisher = |word: &str| {
             FINISHERS
                 .split(' ')

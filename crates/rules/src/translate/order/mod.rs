@@ -1,5 +1,6 @@
-//! Rules on call order, in four steps: find the sentence by its cue, take its propositions from the tree
-//! (`clause`), match each to methods (`event`, `matcher`), and settle the direction (`direction`).
+//! Rules on call order, in four steps: find the sentence by its cue, take its propositions from the
+//! tree (`clause`), match each to methods (`event`, `matcher`), and settle the direction
+//! (`direction`).
 
 mod aftermath;
 mod clause;
@@ -61,7 +62,8 @@ pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Finding> {
     let Some(parsed) = scope.parse(prepare::for_parser(scope, words)) else {
         return Vec::new();
     };
-    // A summary in the imperative ("Add the event, and then call `wake`") tells what the method does.
+    // A summary in the imperative ("Add the event, and then call `wake`") tells what the method
+    // does.
     let root = parsed.tree.root();
     let is_summary =
         scope.member.is_some() && scope.comment.description.sentences.first() == Some(sentence);

@@ -1,4 +1,5 @@
-//! The calls that a noun phrase names: "`close`", "this method", "a call to `next`", "any other method".
+//! The calls that a noun phrase names: "`close`", "this method", "a call to `next`", "any other
+//! method".
 
 use java::javadoc::simple_name;
 
@@ -152,7 +153,8 @@ impl Events<'_> {
         })
     }
 
-    /// A list of methods, of which `first` is the head. `argument` is what the sentence is about, if not the receiver.
+    /// A list of methods, of which `first` is the head. `argument` is what the sentence is about,
+    /// if not the receiver.
     pub fn of_names(&self, first: usize, argument: Option<usize>) -> Option<Event> {
         let words = &self.parsed.words;
         let is_method = |at: usize| {
@@ -160,7 +162,8 @@ impl Events<'_> {
                 .get(at)
                 .is_some_and(|word| matches!(word.meaning, Meaning::Method(_)))
         };
-        // The parser often cuts a long list short, so the list goes on as long as names and commas alternate.
+        // The parser often cuts a long list short, so the list goes on as long as names and commas
+        // alternate.
         let mut names = vec![first];
         let mut last = first;
         while let Some(next) = (last + 2..=last + 3)

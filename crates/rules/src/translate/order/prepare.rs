@@ -1,4 +1,5 @@
-//! Mends the habits of Javadoc that the parser has not seen, so that a sentence reads as ordinary English.
+//! Mends the habits of Javadoc that the parser has not seen, so that a sentence reads as ordinary
+//! English.
 
 use crate::translate::english::FINITE_VERBS;
 use crate::translate::scope::Scope;
@@ -24,7 +25,8 @@ pub fn for_parser(scope: &Scope, words: Vec<Word>) -> Vec<Word> {
     words
 }
 
-/// Gives "Must be called first" and "Throws if closed" the subject that Javadoc leaves out, and drops a "Note:".
+/// Gives "Must be called first" and "Throws if closed" the subject that Javadoc leaves out, and
+/// drops a "Note:".
 fn with_subject(scope: &Scope, mut words: Vec<Word>) -> Vec<Word> {
     let label = words
         .iter()
@@ -95,7 +97,8 @@ fn with_subject(scope: &Scope, mut words: Vec<Word>) -> Vec<Word> {
     [words::phrase(subject), words].concat()
 }
 
-/// Marks the end of an opening clause: "After `close` has been called, this handler should not be used".
+/// Marks the end of an opening clause: "After `close` has been called, this handler should not be
+/// used".
 fn with_comma(mut words: Vec<Word>) -> Vec<Word> {
     let opens = words
         .first()

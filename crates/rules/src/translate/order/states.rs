@@ -74,7 +74,8 @@ impl Events<'_> {
         {
             return None;
         }
-        // "Connected to another address" and "opened for writing" are narrower than the state that the verb names.
+        // "Connected to another address" and "opened for writing" are narrower than the state that
+        // the verb names.
         let is_narrowed = parsed.tree.subtree(at).any(|other| {
             clause.governs(parsed, other)
                 && parsed.is_at(other, "different exceptionally abnormally another thread")

@@ -1,5 +1,6 @@
-//! Rules whose time no link tells: "`init` must have been called", "the caller must then call `end`",
-//! "further reads fail". Tense, adverbs and the kind of method have to settle the direction.
+//! Rules whose time no link tells: "`init` must have been called", "the caller must then call
+//! `end`", "further reads fail". Tense, adverbs and the kind of method have to settle the
+//! direction.
 
 use java::javadoc::simple_name;
 
@@ -54,7 +55,8 @@ pub fn conclude(
     }
 }
 
-/// "Only while it is open", "between `begin` and `end`". Returns whether the clause names such a time.
+/// "Only while it is open", "between `begin` and `end`". Returns whether the clause names such a
+/// time.
 fn in_state(
     events: &Events,
     proposition: &Proposition,
@@ -124,7 +126,8 @@ fn by_stance(
     }
 }
 
-/// "Requires a prior call to `open`", "assumes that the stream is open". Returns whether the clause is of this kind.
+/// "Requires a prior call to `open`", "assumes that the stream is open". Returns whether the clause
+/// is of this kind.
 pub fn prerequisite(events: &Events, clause: &Clause, findings: &mut Findings) -> bool {
     let (Events { scope, parsed }, verb) = (*events, clause.chain[0]);
     let Some(subject) = parsed

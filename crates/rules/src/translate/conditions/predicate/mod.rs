@@ -282,7 +282,8 @@ impl Translator<'_> {
         match &word.meaning {
             Meaning::Bound(comparison) => {
                 self.take_children(head, "strictly");
-                // The parser may hang the limit on an earlier conjunct, so it is found through its "than".
+                // The parser may hang the limit on an earlier conjunct, so it is found through its
+                // "than".
                 let limit =
                     self.value(parsed.tree.head(head + 1).filter(|&noun| noun > head + 1)?)?;
                 return self.compare(&measured?, *comparison, &limit);
