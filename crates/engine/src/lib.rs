@@ -6,4 +6,6 @@ pub mod oracle;
 pub mod search;
 pub mod shrink;
 pub mod suite;
+#[cfg(test)]
+mod testing;
 pub mod trace;

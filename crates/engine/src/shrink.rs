@@ -352,3 +352,172 @@ fn simpler_texts(units: &[u16]) -> Vec<Vec<u16>> {
     }
     texts
 }
+
+#[cfg(test)]
+mod tests {
+    use model::exec::{Ending, Executor, Mode};
+    use model::sequence::TestCase;
+
+    use super::*;
+    use crate::testing::{Call, Parts, Script, Subject, code, nothing, sequence};
+
+    const STACK: &str =
+        "class Stack { Stack(); Stack(int, String); void push(int); void pop(); Stack copy();
+        void name(String); void fill(int[]); void check(); void check(int); }";
+
+    /// The smallest sequence whose last call throws, and how many runs it took to find.
+    fn shrunk(script: Script, statements: &str, effort: usize) -> (String, usize) {
+        Subject::new(&[STACK], script).with_parts(
+            |Parts {
+                 rules,
+                 builder,
+                 executor,
+             }| {
+                let mut fails = |candidate: &Sequence, _: &mut Builder| {
+                    executor
+                        .run_one(candidate, Mode::BRIEF)
+                        .thrown(candidate.last_index())
+                        .is_some()
+                };
+                let start = sequence(rules.catalog, statements);
+                assert!(fails(&start, builder));
+                let smallest = shrink(start, builder, effort, &mut fails);
+                (
+                    code(rules.catalog, &TestCase::of(smallest)),
+                    executor.runs - 1,
+                )
+            },
+        )
+    }
+
+    #[track_caller]
+    fn assert_shrinks(script: Script, statements: &str, smallest: &str) {
+        assert_eq!(
+            shrunk(script, statements, 400).0,
+            format!("Stack stack = new Stack(); {smallest}")
+        );
+    }
+
+    fn fails_if(call: &Call, method: &str, condition: bool) -> Ending {
+        if call.name() == method && condition {
+            call.fails("ArithmeticException")
+        } else {
+            nothing()
+        }
+    }
+
+    /// `check` fails at a depth of two, and `pop` on nothing.
+    fn two_deep(call: &mut Call) -> Ending {
+        match call.name() {
+            "push" => call.add("depth", 1),
+            "pop" if call.get("depth") == 0 => call.refuses("IllegalStateException"),
+            "pop" => call.add("depth", -1),
+            "copy" => call.makes_copy("depth", call.get("depth")),
+            _ => fails_if(call, "check", call.get("depth") == 2),
+        }
+    }
+
+    #[test]
+    fn drops_the_calls_that_do_not_matter() {
+        let statements = r#"Stack s = new Stack(); s.name("x"); s.push(71); new Stack().push(1); s.push(-5); s.check();"#;
+        assert_shrinks(
+            two_deep,
+            statements,
+            "stack.push(2); stack.push(2); stack.check();",
+        );
+    }
+
+    #[test]
+    fn drops_a_push_together_with_its_pop() {
+        let statements =
+            "Stack s = new Stack(); s.push(2); s.push(2); s.push(2); s.pop(); s.check();";
+        assert_shrinks(
+            two_deep,
+            statements,
+            "stack.push(2); stack.push(2); stack.check();",
+        );
+    }
+
+    #[test]
+    fn uses_the_original_in_place_of_its_copy() {
+        let statements = "Stack s = new Stack(); s.push(2); s.push(2); s.copy().copy().check();";
+        assert_shrinks(
+            two_deep,
+            statements,
+            "stack.push(2); stack.push(2); stack.check();",
+        );
+    }
+
+    #[test]
+    fn makes_an_object_in_the_plainest_way() {
+        assert_shrinks(
+            |call| fails_if(call, "check", true),
+            r#"new Stack(9731, "text").check();"#,
+            "stack.check();",
+        );
+    }
+
+    #[test]
+    fn a_number_becomes_the_roundest_that_still_fails() {
+        assert_shrinks(
+            |call| fails_if(call, "check", call.int(1) > 50),
+            "new Stack().check(73912);",
+            "stack.check(100);",
+        );
+        assert_shrinks(
+            |call| fails_if(call, "check", call.int(1) < 0),
+            "new Stack().check(-4817);",
+            "stack.check(-1);",
+        );
+    }
+
+    #[test]
+    fn a_text_keeps_only_what_fails() {
+        let script: Script = |call| fails_if(call, "name", call.text(1).contains("=;"));
+        assert_shrinks(
+            script,
+            r#"new Stack().name("key=;other=value");"#,
+            r#"stack.name("=;");"#,
+        );
+    }
+
+    #[test]
+    fn a_null_that_does_not_matter_becomes_a_value() {
+        assert_shrinks(
+            |call| fails_if(call, "name", true),
+            "new Stack().name(null);",
+            r#"stack.name("a");"#,
+        );
+    }
+
+    #[test]
+    fn an_array_keeps_only_as_many_elements_as_it_takes() {
+        let script: Script = |call| {
+            if call.name() == "fill" {
+                fails_if(call, "fill", call.length(1) > 1)
+            } else {
+                nothing()
+            }
+        };
+        assert_shrinks(
+            script,
+            "new Stack().fill(new int[] {14, -3, 77, 5});",
+            "stack.fill(new int[] {2, 2});",
+        );
+    }
+
+    #[test]
+    fn a_long_sequence_takes_few_runs_and_never_more_than_the_effort() {
+        let statements = format!(
+            "Stack s = new Stack(); s.push(2); {} s.push(2); s.check();",
+            r#"s.name("a");"#.repeat(50)
+        );
+        let (smallest, runs) = shrunk(two_deep, &statements, 400);
+        assert_eq!(
+            smallest,
+            "Stack stack = new Stack(); stack.push(2); stack.push(2); stack.check();"
+        );
+        assert!(runs < 50, "{runs}");
+        assert_eq!(shrunk(two_deep, &statements, 3).1, 3);
+    }
+}

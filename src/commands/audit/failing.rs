@@ -12,7 +12,7 @@ use campaign::generate::Campaign;
 use campaign::seeds::SeedSource;
 use campaign::settings::Settings;
 use engine::oracle;
-use engine::oracle::{Standing, assess};
+use engine::oracle::{Cause, Method, Standing, assess};
 use engine::search::Search;
 use java::api::{Name, local_name, simple_name};
 use junit::reader::{Reading, TestMethod, TestSources, read_whole_test};
@@ -320,14 +320,14 @@ fn judge(search: &mut Search, mut reading: Reading) -> Fate {
                 .judge(search.executor, search.builder, sequence)
         });
     match (causes, failed) {
-        (Some(cause), _) => Fate::Finding(Finding::id_of(&cause), "fails".into()),
+        (Some(cause), _) => Fate::Finding(cause.id(), "fails".into()),
         (None, Some(check)) => {
             let test = TestCase {
                 assertions: vec![check.assertion.clone()],
                 ..TestCase::of(sequence.through(last))
             };
             Fate::Finding(
-                Finding::id_of(&search.judge.note_unbacked(test, &outcome)),
+                search.judge.note_unbacked(test, &outcome).id(),
                 "fails an assertion of its own".into(),
             )
         }
@@ -364,7 +364,14 @@ fn excused(search: &mut Search, sequence: Sequence, outcome: &Outcome, last: usi
         ) => {
             search.pinned.push(sequence);
             Fate::Finding(
-                Finding::id_of_expected(&thrown, &class, member),
+                Cause::Expected {
+                    class: thrown,
+                    by: Method {
+                        class,
+                        name: member.into(),
+                    },
+                }
+                .id(),
                 format!("expected: {what} on purpose"),
             )
         }

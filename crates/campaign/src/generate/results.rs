@@ -1,7 +1,7 @@
 //! Turns a finished search into printed tests and the report's plain data.
 
 use engine::oracle;
-use engine::oracle::{FaultKind, Rulebook, site_of};
+use engine::oracle::{Cause, Method, Rulebook, Symptom, site_of};
 use engine::search::{Incident, Search};
 use engine::suite::{Draft, Suite};
 use java::api::{Name, local_name, simple_name};
@@ -97,8 +97,7 @@ impl<'a> ResultWriter<'a> {
         let findings = search.judge.take_findings();
         mended.retain(|one| {
             findings.iter().all(|finding| {
-                finding.verdict != Verdict::Bug
-                    || Finding::id_of(&finding.fault.cause) != one.fixed.id
+                finding.verdict() != Verdict::Bug || finding.fault.cause.id() != one.fixed.id
             })
         });
         let fixed = mended
@@ -142,11 +141,11 @@ impl<'a> ResultWriter<'a> {
         suite
             .rejected
             .iter()
-            .for_each(|(_, reason)| class.dropped.count(reason));
+            .for_each(|(_, reason)| class.dropped.count(&reason.to_string()));
         for finding in &findings {
             self.finding(
                 finding,
-                if finding.verdict == Verdict::Bug {
+                if finding.verdict() == Verdict::Bug {
                     &mut errors
                 } else {
                     &mut false_alarms
@@ -200,7 +199,14 @@ impl<'a> ResultWriter<'a> {
             return;
         };
         let member = test.sequence[test.act].op.name();
-        let id = Finding::id_of_expected(&exception, &draft.class, member);
+        let id = Cause::Expected {
+            class: exception,
+            by: Method {
+                class: draft.class,
+                name: member.into(),
+            },
+        }
+        .id();
         let why = if draft.explained_by.is_some() {
             "as its comment says"
         } else {
@@ -245,6 +251,7 @@ impl<'a> ResultWriter<'a> {
             member: member.to_owned(),
             exception: None,
             reason: String::new(),
+            headline: None,
             sentence: rule.map(|rule| rule.sentence.clone()),
             test: None,
             file: None,
@@ -262,20 +269,20 @@ impl<'a> ResultWriter<'a> {
 
     fn finding(&mut self, finding: &oracle::Finding, file: &mut TestFile) {
         let fault = &finding.fault;
-        let id = Finding::id_of(&fault.cause);
+        let id = fault.cause.id();
         let mut method = self.printer.test(&fault.test);
         let code = self.printer.calls(&fault.test);
-        let test = (finding.verdict != Verdict::Unclear).then(|| {
-            method.comments = vec![format!("{id}: {}.", fault.reason)];
+        let test = (finding.verdict() != Verdict::Unclear).then(|| {
+            method.comments = vec![format!("{id}: {}.", finding.reason())];
             method.comments.extend(fault.rule.as_deref().map(quote));
-            if finding.verdict == Verdict::FalseAlarm {
+            if finding.verdict() == Verdict::FalseAlarm {
                 self.printer
                     .disable(&mut method, "breaks a documented rule");
             }
-            let wish = match (&fault.kind, &fault.thrown) {
-                _ if finding.verdict == Verdict::FalseAlarm => "FailsWhenMisused".into(),
-                (FaultKind::Exhaustion(_), _) => "ShouldEnd".into(),
-                (FaultKind::Exception, Some(thrown)) => {
+            let wish = match (fault.symptom, &fault.thrown) {
+                _ if finding.verdict() == Verdict::FalseAlarm => "FailsWhenMisused".into(),
+                (Symptom::Exhausts(_), _) => "ShouldEnd".into(),
+                (symptom, Some(thrown)) if symptom.is_exception() => {
                     format!(
                         "ShouldNotThrow{}",
                         simple_name(&thrown.class).trim_end_matches("Exception")
@@ -295,7 +302,8 @@ impl<'a> ResultWriter<'a> {
         });
         let finding = Finding {
             exception: fault.thrown.as_ref().map(|thrown| thrown.class.to_string()),
-            reason: fault.reason.clone(),
+            reason: finding.reason(),
+            headline: finding.is_misuse().then(|| finding.headline()),
             test,
             confidence: fault.confidence,
             code,
@@ -310,7 +318,7 @@ impl<'a> ResultWriter<'a> {
             place: fault.thrown.as_ref().and_then(|thrown| self.place(thrown)),
             ..self.blank(
                 id,
-                finding.verdict,
+                finding.verdict(),
                 fault.class,
                 &fault.member,
                 fault.rule.as_deref(),

@@ -8,7 +8,7 @@ use engine::suite::Suite;
 use java::api::{Member, Name, local_name};
 use model::exec::Hazard;
 use model::sequence::Sequence;
-use project::report::{Finding, Untested};
+use project::report::Untested;
 use rustc_hash::FxHashSet;
 
 /// The subject's own members that no regression test runs.
@@ -78,13 +78,12 @@ pub fn untested<'f>(
             .clone()
             .find(|finding| finding.fault.member == member.name);
         let reason = match (rejected, incident, unbuildable, finding) {
-            (Some((_, reason)), ..) => (*reason).to_owned(),
+            (Some((_, reason)), ..) => reason.to_string(),
             (_, Some(incident), ..) => why_stopped(incident),
             (.., Some(ty), _) => format!("no way to build a {ty} was found"),
-            (.., Some(finding)) => format!(
-                "it fails: see the finding {}",
-                Finding::id_of(&finding.fault.cause)
-            ),
+            (.., Some(finding)) => {
+                format!("it fails: see the finding {}", finding.fault.cause.id())
+            }
             _ if member.name == "hashCode" => "its value is not worth pinning".into(),
             _ if record.returned > 0 => {
                 "no test of it was found that is free of findings and accidents".into()

@@ -5,14 +5,10 @@ use std::rc::Rc;
 use java::api::{Member, Name, Type};
 use model::exec::Outcome;
 use model::sequence::Sequence;
+use rules::lexicon::names::FINISHERS;
 use rules::spec::{Claim, Order, Origin, Other, Relation, Rule};
 
 use super::rulebook::{Bound, Rulebook, takes};
-
-/// Java's usual names for the call that finishes with an object.
-const FINISHERS: &[&str] = &[
-    "close", "dispose", "release", "destroy", "shutdown", "free", "end", "stop", "unlock", "finish",
-];
 
 /// A rule that a sequence breaks.
 #[derive(Clone, Debug)]
@@ -168,14 +164,13 @@ fn unprepared(
     outcome: &Outcome,
 ) -> Vec<Broken> {
     let at = sequence.last_index();
-    let has_failed = outcome.thrown(at).is_some_and(|thrown| !thrown.deliberate);
+    if outcome.thrown(at).is_none_or(|thrown| thrown.deliberate) {
+        return Vec::new();
+    }
     let failing = calls.iter().find(|call| {
         call.statement == at && call.member.has_receiver() && !is_finisher(&call.member.name)
     });
-    let Some((failing, class)) = failing
-        .filter(|_| has_failed)
-        .zip(rules.class_at(sequence, outcome, at))
-    else {
+    let Some((failing, class)) = failing.zip(rules.class_at(sequence, outcome, at)) else {
         return Vec::new();
     };
     let demands = |rule: &&Rc<Rule>| {
@@ -234,11 +229,11 @@ fn broken_later(
     let mut later_uses = (call.statement + 1..sequence.len()).filter(uses_object);
     let is_named = |index: usize| {
         let receiver = sequence[index].receiver().map(|var| outcome.identity(var));
-        let member = sequence[index]
-            .op
-            .member()
-            .filter(|_| receiver == Some(call.object));
-        member.is_some_and(|member| order.other.iter().any(|other| names(other, member)))
+        receiver == Some(call.object)
+            && sequence[index]
+                .op
+                .member()
+                .is_some_and(|member| order.other.iter().any(|other| names(other, member)))
     };
     let (at, lapse) = match order.relation {
         Relation::Last => {
@@ -248,10 +243,10 @@ fn broken_later(
         Relation::Then if !order.other.iter().all(|other| is_finisher(&other.name)) => {
             let uses: Vec<usize> = later_uses.collect();
             // Other set-up may come first, so only the last use is held against the rule.
-            let at = *uses
-                .last()
-                .filter(|_| !uses.iter().any(|index| is_named(*index)))?;
-            (at, Lapse::MissingCall(call.object))
+            if uses.iter().any(|index| is_named(*index)) {
+                return None;
+            }
+            (*uses.last()?, Lapse::MissingCall(call.object))
         }
         _ => return None,
     };

@@ -6,6 +6,7 @@ use model::sequence::{Op, Sequence};
 use rules::spec::Origin;
 
 use super::assess::{Assessment, Standing, assess};
+use super::cause::Cause;
 use super::constraints;
 use super::protocol::{self, Broken, Lapse};
 use super::rulebook::Rulebook;
@@ -79,7 +80,7 @@ pub fn narrow_to_culprit(
     builder: &mut Builder,
     failing: &Sequence,
     broken: &mut Vec<Broken>,
-    cause: &str,
+    cause: &Cause,
 ) {
     let is_annotation = |broken: &Broken| broken.rule.origin == Origin::Annotation;
     if broken.iter().filter(|broken| is_annotation(broken)).count() < 2 {
@@ -93,7 +94,10 @@ pub fn narrow_to_culprit(
             mend(builder, failing, broken).is_some_and(|mended| {
                 let assessment = assess(rules, executor, &mended);
                 !matches!(assessment.standing, Standing::Unusable)
-                    && assessment.faults().iter().all(|fault| fault.cause != cause)
+                    && assessment
+                        .faults()
+                        .iter()
+                        .all(|fault| fault.cause != *cause)
             })
         });
     builder.is_plain = was_plain;
@@ -238,11 +242,15 @@ pub fn mend(builder: &mut Builder, sequence: &Sequence, broken: &Broken) -> Opti
         Lapse::Condition => {
             let object = builder.rng.choice(statement.vars().collect::<Vec<_>>())?;
             let earlier = (0..broken.at).rfind(|index| sequence[*index].receiver() == Some(object));
-            if let Some(earlier) = earlier.filter(|_| builder.percent(30)) {
+            if let Some(earlier) = earlier
+                && builder.percent(30)
+            {
                 return without(sequence, earlier);
             }
-            let named =
-                named_call(builder, sequence, object, broken).filter(|_| builder.percent(60));
+            let mut named = named_call(builder, sequence, object, broken);
+            if named.is_some() && !builder.percent(60) {
+                named = None;
+            }
             let setters = builder.setters(sequence[object].op.output);
             let op = named.or_else(|| builder.rng.choice(setters.iter()).cloned())?;
             with_call(builder, sequence, broken.at, object, &op)
@@ -279,7 +287,9 @@ fn with_call(
     op: &Op,
 ) -> Option<Sequence> {
     let mut edited = sequence.clone();
-    (object < at).then_some(())?;
+    if object >= at {
+        return None;
+    }
     edited.insert_at(at, |head| builder.call(head, op, Some(object)))?;
     Some(edited)
 }
@@ -290,10 +300,9 @@ fn without(sequence: &Sequence, dropped: usize) -> Option<Sequence> {
 }
 
 fn moved_before(sequence: &Sequence, moved: usize, before: usize) -> Option<Sequence> {
-    sequence[moved]
-        .vars()
-        .all(|var| var < before)
-        .then_some(())?;
+    if sequence[moved].vars().any(|var| var >= before) {
+        return None;
+    }
     let mut edited = sequence.clone();
     edited.insert_at(before, |head| head.push(sequence[moved].clone()));
     without(&edited, moved + 1)

@@ -1,26 +1,16 @@
 //! Makes the next sequence to try: a new one, a longer one, or a mutation of one from the archive.
 
-use std::rc::Rc;
-
-use java::api::{OBJECT, Type, Visibility};
+use java::api::{Type, Visibility};
 use model::sequence::{Arg, Literal, Op, Sequence};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::archive::Lead;
 use super::targets::Targets;
 use super::values;
+use super::views::{VIEWS, Views};
 use crate::inputs::{Builder, LONGEST_SEQUENCE};
 use crate::shrink::with_input;
 
 const MOST_ELEMENTS: usize = 24;
-
-/// What the search has learnt about where calls lead.
-#[derive(Default)]
-pub struct Views {
-    /// The operations that have given an object whose code belongs to the subject.
-    pub operations: FxHashSet<usize>,
-    calls: FxHashMap<Type, Rc<[Op]>>,
-}
 
 pub struct Proposer<'p, 'a> {
     pub builder: &'p mut Builder<'a>,
@@ -73,7 +63,7 @@ impl Proposer<'_, '_> {
         for _ in 0..3 {
             let methods = catalog.methods(sequence[var].op.output);
             let gives_view = |op: &&Op| {
-                catalog.is_any(op.output, super::VIEWS)
+                catalog.is_any(op.output, VIEWS)
                     && op
                         .member()
                         .is_some_and(|member| member.visibility == Visibility::Public)
@@ -369,7 +359,7 @@ impl Proposer<'_, '_> {
             sequence
                 .objects()
                 .map(|(var, _)| var)
-                .filter(|var| self.views.operations.contains(&sequence[*var].op.id))
+                .filter(|var| self.views.come_from(&sequence[*var].op))
         };
         let count = vars().count();
         vars().nth(if self.builder.rng.bool() {
@@ -387,39 +377,23 @@ impl Proposer<'_, '_> {
         let target = (0..3)
             .filter_map(|_| self.targets.pick(&mut self.builder.rng))
             .find(fits);
-        let op = match target.filter(|_| self.builder.percent(85)) {
-            Some(op) => op.clone(),
-            None => {
-                let is_worth_calling = |op: &&Op| {
-                    op.member().is_some_and(|member| {
-                        member.visibility == Visibility::Public
-                            && member.owner != OBJECT
-                            && !member.checks_invariant()
-                    })
-                };
-                let calls = self.views.calls.entry(ty).or_insert_with(|| {
-                    catalog
-                        .methods(ty)
-                        .iter()
-                        .filter(is_worth_calling)
-                        .cloned()
-                        .collect()
-                });
-                // The JDK's default methods, such as `spliterator`, only lead to more of the JDK.
-                let two = [
-                    self.builder.rng.choice(calls.iter())?,
-                    self.builder.rng.choice(calls.iter())?,
-                ];
-                let is_default = |op: &&Op| {
-                    op.member().is_some_and(|member| {
-                        !member.is_abstract
-                            && member.owner.starts_with("java.")
-                            && member.name != "remove"
-                    })
-                };
-                two.into_iter().min_by_key(is_default)?.clone()
-            }
+        if let Some(op) = target
+            && self.builder.percent(85)
+        {
+            return self.builder.call(sequence, op, Some(var));
+        }
+        let calls = self.views.calls_on(catalog, ty);
+        let two = [
+            self.builder.rng.choice(calls)?,
+            self.builder.rng.choice(calls)?,
+        ];
+        // The JDK's default methods, such as `spliterator`, only lead to more of the JDK.
+        let is_default = |op: &&Op| {
+            op.member().is_some_and(|member| {
+                !member.is_abstract && member.owner.starts_with("java.") && member.name != "remove"
+            })
         };
-        self.builder.call(sequence, &op, Some(var))
+        self.builder
+            .call(sequence, two.into_iter().min_by_key(is_default)?, Some(var))
     }
 }

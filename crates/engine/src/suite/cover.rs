@@ -2,6 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
 
 /// Hands out candidates, each time the one that is worth most now.
 pub struct Cover<T> {
@@ -33,6 +36,34 @@ impl<T> Cover<T> {
         }
         None
     }
+
+    /// The candidates that were not taken.
+    pub fn into_rest(self) -> impl Iterator<Item = T> {
+        self.candidates.into_iter().flatten()
+    }
+}
+
+/// An early choice can turn out to add nothing to the later ones and to what was `covered` before.
+/// The first of such go first.
+pub fn drop_redundant<T, G: Eq + Hash>(
+    chosen: &mut Vec<T>,
+    covered: impl IntoIterator<Item = G>,
+    goals_of: impl Fn(&T) -> Vec<G>,
+) {
+    let mut reaching = FxHashMap::<G, usize>::default();
+    for goal in chosen.iter().flat_map(&goals_of).chain(covered) {
+        *reaching.entry(goal).or_default() += 1;
+    }
+    chosen.retain(|candidate| {
+        let goals = goals_of(candidate);
+        if goals.iter().any(|goal| reaching[goal] == 1) {
+            return true;
+        }
+        for goal in goals {
+            *reaching.entry(goal).or_default() -= 1;
+        }
+        false
+    });
 }
 
 #[cfg(test)]
@@ -52,5 +83,13 @@ mod tests {
             chosen.push(best);
         }
         assert_eq!(chosen, ["abcd", "ef", "xy"]);
+        assert_eq!(cover.into_rest().collect::<Vec<_>>(), ["ab", "de", "c"]);
+    }
+
+    #[test]
+    fn drops_what_the_others_reach_too_but_not_both_of_two_alike() {
+        let mut chosen = vec!["bc", "ab", "cd", "e", "e", "f"];
+        drop_redundant(&mut chosen, ['f'], |goals| goals.chars().collect());
+        assert_eq!(chosen, ["ab", "cd", "e"]);
     }
 }

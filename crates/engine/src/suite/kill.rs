@@ -6,8 +6,7 @@ use model::sequence::{Assertion, Catalog, Expected, MOST_STATEMENTS, Sequence, T
 use rustc_hash::FxHashSet;
 
 use super::choose::expectation;
-use super::settle::{self, Steadiness};
-use super::{confirmed, safely_observed};
+use super::{safely_observed, steady};
 use crate::inputs::Builder;
 use crate::oracle::{Rulebook, Standing, assess};
 use crate::shrink::shrink;
@@ -56,11 +55,14 @@ impl<'k> Killer<'k> {
         mutant: usize,
     ) -> Option<TestCase> {
         let (catalog, act) = (self.rules.catalog, sequence.last_index());
-        let observed =
-            Some(safely_observed(self.rules, executor, sequence, &mut self.banned).after)
-                .filter(|all| all.len() <= MOST_STATEMENTS)?;
-        let plain = Some(executor.run_one(&observed, Mode::DETAILED))
-            .filter(|plain| plain.returned() >= act)?;
+        let observed = safely_observed(self.rules, executor, sequence, &mut self.banned).after;
+        if observed.len() > MOST_STATEMENTS {
+            return None;
+        }
+        let plain = executor.run_one(&observed, Mode::DETAILED);
+        if plain.returned() < act {
+            return None;
+        }
         let mutated = executor.run_one(&observed, under(mutant));
         let differing =
             (0..observed.len()).filter(|index| plain.ending(*index) != mutated.ending(*index));
@@ -110,29 +112,21 @@ impl<'k> Killer<'k> {
                 ),
             }
         };
-        let own = Some(test.sequence.through(test.act)).filter(|own| is_fair(executor, own))?;
+        let own = test.sequence.through(test.act);
+        if !is_fair(executor, &own) {
+            return None;
+        }
         let shortest = shrink(own, builder, SHRINK_EFFORT, &mut |simpler, _| {
             self.observe(executor, simpler, mutant)
                 .is_some_and(|test| test.act == simpler.last_index())
                 && is_fair(executor, simpler)
         });
         let test = self.observe(executor, &shortest, mutant)?;
-        let settled = settle::settle(executor, &[&test.sequence]).pop()?;
-        executor.renew(false);
-        let is_steady = |index: usize| match settled.of(index) {
-            Steadiness::Erratic => false,
-            Steadiness::Steady => true,
-            _ => test
-                .assertions
-                .iter()
-                .all(|assertion| !assertion.vars().contains(&index)),
-        };
-        (!settled.pollutes && (0..test.sequence.len()).all(is_steady)).then_some(())?;
-        let test = if test.assertions.is_empty() {
-            test
-        } else {
-            confirmed(executor, test, &settled).ok()?
-        };
+        let assertions = test.assertions.len();
+        let test = steady(executor, vec![test]).pop()?.ok()?;
+        if test.assertions.len() < assertions {
+            return None;
+        }
         kills(rules.catalog, executor, &test, mutant).then_some(test)
     }
 }

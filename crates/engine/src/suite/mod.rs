@@ -2,27 +2,31 @@
 //! assertions.
 
 mod choose;
-mod cover;
+pub mod cover;
 mod kill;
 mod observe;
 mod replay;
 mod select;
 mod settle;
 mod sharpen;
+mod steady;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use java::api::Name;
-use model::exec::{Ending, Executor, Mode, Taint};
-use model::sequence::{Assertion, Expected, Sequence, TestCase};
+use model::exec::{Ending, Executor, Mode, Outcome, Taint};
+use model::sequence::{Sequence, TestCase};
 use rules::spec::Rule;
 use rustc_hash::FxHashSet;
 
 pub use self::kill::{Killer, kills};
 use self::observe::Observed;
 pub use self::replay::{Behaviour, Departure, Repinned, Replay, pin};
-pub use self::settle::{Steadiness, settle, sweep};
+use self::settle::{Settled, Steadiness};
+pub use self::steady::{Rejection, steady};
 use crate::oracle::Rulebook;
 use crate::search::{Search, Technique};
 
@@ -47,7 +51,7 @@ impl Draft {
 pub struct Suite {
     pub tests: Vec<(Draft, TestCase)>,
     /// The sequences that got no test, with the reason.
-    pub rejected: Vec<(Sequence, &'static str)>,
+    pub rejected: Vec<(Sequence, Rejection)>,
 }
 
 pub fn assemble(search: &mut Search, rules: &Rulebook) -> Suite {
@@ -82,43 +86,40 @@ fn tests_for(rules: &Rulebook, executor: &mut dyn Executor, drafts: Vec<Draft>) 
             .map(|observed| &observed.after)
             .collect::<Vec<_>>(),
     );
-    executor.renew(false);
     let mut suite = Suite::default();
     for (((draft, observed), settled), before) in
         drafts.into_iter().zip(observed).zip(settled).zip(before)
     {
-        let act = draft.sequence.last_index();
-        let test = match () {
-            _ if settled.pollutes => Err("it changes static state that other tests would see"),
-            // What it can load depends on how the tests are started.
-            _ if draft
-                .sequence
-                .iter()
-                .any(|statement| statement.op.name() == "getSystemClassLoader") =>
-            {
-                Err(ERRATIC)
-            }
-            _ if (0..=act).any(|index| settled.of(index) == Steadiness::Erratic)
-                || settled.outcome.thrown(act).map(|thrown| thrown.class) != draft.throws =>
-            {
-                Err(ERRATIC)
-            }
-            _ => confirmed(
-                executor,
-                choose::assertions(rules.catalog, observed, act, &settled, &before),
-                &settled,
-            ),
-        };
-        match test {
+        match test_for(rules, executor, &draft, observed, &settled, &before) {
             Ok(test) => suite.tests.push((draft, test)),
-            Err(reason) => suite.rejected.push((draft.sequence, reason)),
+            Err(rejection) => suite.rejected.push((draft.sequence, rejection)),
         }
     }
     suite
 }
 
-const ERRATIC: &str = "whether it throws depends on the machine, the time, chance or earlier tests";
-const NOTHING_STEADY: &str = "its result depends on the machine, the time, chance or earlier tests";
+fn test_for(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    draft: &Draft,
+    observed: Observed,
+    settled: &Settled,
+    before: &Outcome,
+) -> Result<TestCase, Rejection> {
+    let act = draft.sequence.last_index();
+    steady::admit(&draft.sequence, act, settled)?;
+    if settled.outcome.thrown(act).map(|thrown| thrown.class) != draft.throws {
+        return Err(Rejection::Erratic);
+    }
+    let test = steady::confirmed(
+        executor,
+        choose::assertions(rules.catalog, observed, act, settled, before),
+    )?;
+    if !is_worth_keeping(&test, settled) {
+        return Err(Rejection::NothingSteady);
+    }
+    Ok(test.without_unused_observers())
+}
 
 /// Leaves out the observers that would be stopped, since that ends the sequence.
 fn safely_observed(
@@ -131,51 +132,30 @@ fn safely_observed(
     loop {
         let observed = observe::observed(rules, sequence, &outcome, banned);
         let run = executor.run_one(&observed.after, Mode::BRIEF);
-        let stopped = run
+        match run
             .steps
             .iter()
-            .position(|step| matches!(step.ending, Ending::Stopped(..)));
-        if !stopped
-            .filter(|index| *index >= sequence.len())
-            .is_some_and(|index| banned.insert(observed.after[index].op.id))
+            .position(|step| matches!(step.ending, Ending::Stopped(..)))
         {
-            return observed;
+            Some(index)
+                if index >= sequence.len() && banned.insert(observed.after[index].op.id) => {}
+            _ => return observed,
         }
     }
 }
 
-/// Runs the test as it will be written, without the observers that were not chosen, which may have
-/// had effects.
-fn confirmed(
-    executor: &mut dyn Executor,
-    mut test: TestCase,
-    settled: &settle::Settled,
-) -> Result<TestCase, &'static str> {
-    let swept = settle::sweep(executor, &test.sequence);
-    if (0..=test.act).any(|index| swept.of(index) == Steadiness::Erratic) {
-        return Err(ERRATIC);
-    }
-    test.assertions.retain(|assertion| match assertion {
-        Assertion::Is(var, Expected::Literal(literal))
-            if swept.outcome.value(*var) != Some(&model::exec::Value::Literal(literal.clone())) =>
-        {
-            false
-        }
-        Assertion::Is(var, _) => swept.of(*var) == Steadiness::Steady,
-        _ => true,
-    });
-    let says_something = test
+fn is_worth_keeping(test: &TestCase, settled: &Settled) -> bool {
+    if test
         .assertions
         .iter()
-        .any(|assertion| assertion.vars().iter().any(|var| *var >= test.act));
+        .flat_map(|assertion| assertion.vars())
+        .any(|var| var >= test.act)
+    {
+        return true;
+    }
     // That a call returns is worth a test only if returning is all that it does.
     let call = &test.sequence[test.act].op;
-    let only_returns = (call.output.is_void() || call.is_constructor())
-        && !settled.outcome.is_tainted(Taint::ENVIRONMENT)
-        || (settled.of(test.act) == Steadiness::Varies && !test.assertions.is_empty());
-    if says_something || only_returns {
-        Ok(test.without_unused_observers())
-    } else {
-        Err(NOTHING_STEADY)
-    }
+    let only_returns = call.output.is_void() || call.is_constructor();
+    (only_returns && !settled.outcome.is_tainted(Taint::ENVIRONMENT))
+        || (settled.of(test.act) == Steadiness::Varies && !test.assertions.is_empty())
 }

@@ -3,6 +3,7 @@
 use java::api::{Member, MemberKind, OBJECT, Primitive, Type, Visibility};
 use model::exec::Outcome;
 use model::sequence::{Arg, Catalog, Literal, Op, Sequence};
+use rules::lexicon::names::{LOOKUPS, QUESTIONS, STEPS};
 use rustc_hash::FxHashSet;
 
 use crate::oracle::Rulebook;
@@ -122,12 +123,8 @@ pub fn observed(
 }
 
 pub fn is_question(member: &Member) -> bool {
-    let verbs = [
-        "find", "exists", "load", "count", "search", "query", "fetch", "lookup", "accepts",
-        "supports",
-    ];
     !member.result.is_void()
-        && (member.only_reads || verbs.iter().any(|verb| member.name.starts_with(verb)))
+        && (member.only_reads || QUESTIONS.iter().any(|verb| member.name.starts_with(verb)))
 }
 
 /// The result, and whatever the call can have changed: its inputs, and what those were made from.
@@ -207,8 +204,7 @@ fn observers_of(rules: &Rulebook, ty: Type) -> Vec<Op> {
         .chain(catalog.methods(ty).iter().filter(is_observer).cloned())
         .collect();
     // These go last, since they use the object up.
-    let steps =
-        |op: &&Op| matches!(op.name(), "next" | "nextElement" | "read") && op.inputs.len() == 1;
+    let steps = |op: &&Op| STEPS.contains(&op.name()) && op.inputs.len() == 1;
     if catalog.is_any(
         ty,
         &[
@@ -264,9 +260,7 @@ fn lookups(rules: &Rulebook, sequence: &Sequence, var: usize) -> Vec<(Op, Vec<Ar
     };
     let is_lookup = |op: &&Op| {
         op.member().is_some_and(|member| {
-            let is_named = ["get", "has", "contains"]
-                .iter()
-                .any(|start| member.name.starts_with(start))
+            let is_named = LOOKUPS.iter().any(|start| member.name.starts_with(start))
                 && member.name != "containsValue";
             is_named
                 && member.only_reads

@@ -6,7 +6,7 @@ use model::exec::{Ending, Executor, Mode, Outcome, Value};
 use model::sequence::{Assertion, Catalog, Expected, Literal, MOST_STATEMENTS, Sequence, TestCase};
 
 use super::kill::assertion;
-use super::settle::{self, Steadiness};
+use super::steady::{Rejection, steady};
 use super::{Draft, select, tests_for};
 use crate::oracle::{Rulebook, Standing, assess};
 
@@ -41,8 +41,7 @@ pub enum Repinned {
     Ending(Draft, TestCase),
     /// The calls as far as one that now fails by accident.
     Bug(Sequence),
-    /// With the reason.
-    Nothing(&'static str),
+    Nothing(Rejection),
 }
 
 impl Replay {
@@ -52,9 +51,9 @@ impl Replay {
         executor: &mut dyn Executor,
         mut reading: Reading,
     ) -> Option<Self> {
-        (1..=MOST_STATEMENTS)
-            .contains(&reading.sequence.len())
-            .then_some(())?;
+        if !(1..=MOST_STATEMENTS).contains(&reading.sequence.len()) {
+            return None;
+        }
         let outcome = executor.run_with_nulls(&mut reading.sequence, Mode::PATIENT);
         let sequence = &reading.sequence;
         let now = |at: usize| match outcome.ending(at) {
@@ -141,7 +140,7 @@ impl Replay {
         let old = self.reading.test_case();
         let act = self.turns_at.unwrap_or(old.act);
         let Some(sequence) = self.reading.as_run_to(act, &self.outcome) else {
-            return Repinned::Nothing(UNPINNABLE);
+            return Repinned::Nothing(Rejection::Unpinnable);
         };
         if matches!(
             assess(rules, executor, &sequence).standing,
@@ -152,36 +151,48 @@ impl Replay {
         if self.turns_at.is_some() {
             return pin(rules, executor, sequence);
         }
-        let settled = settle::settle(executor, &[&old.sequence]).remove(0);
-        executor.renew(false);
-        let renewed = |assertion: Assertion| {
-            let is_it = |departure: &&Departure| matches!(&departure.old, Behaviour::Does(old) if *old == assertion);
-            match self.departures.iter().find(is_it) {
-                None => Some(assertion)
-                    .filter(|kept| !matches!(kept, Assertion::Holds(claim) if !claim.is_known())),
-                Some(Departure {
-                    at,
-                    new: Behaviour::Does(new @ Assertion::Is(..)),
-                    ..
-                }) => (settled.of(*at) == Steadiness::Steady).then(|| new.clone()),
-                Some(_) => None,
+        let renewed = self.steady_new_values(executor, &old);
+        let mut assertions = Vec::new();
+        for assertion in &old.assertions {
+            let is_about_it = |departure: &&Departure| matches!(&departure.old, Behaviour::Does(old) if old == assertion);
+            match self.departures.iter().find(is_about_it) {
+                Some(departure) => assertions.extend(
+                    renewed
+                        .iter()
+                        .find(|new| new.vars() == [departure.at])
+                        .cloned(),
+                ),
+                None if matches!(assertion, Assertion::Holds(claim) if !claim.is_known()) => {}
+                None => assertions.push(assertion.clone()),
             }
-        };
-        let assertions: Vec<Assertion> =
-            old.assertions.iter().cloned().filter_map(renewed).collect();
-        match assertions.is_empty() && !old.assertions.is_empty() {
-            true => Repinned::Nothing(super::NOTHING_STEADY),
-            false => Repinned::Values(TestCase { assertions, ..old }),
         }
+        if assertions.is_empty() && !old.assertions.is_empty() {
+            return Repinned::Nothing(Rejection::NothingSteady);
+        }
+        Repinned::Values(TestCase { assertions, ..old })
+    }
+
+    /// What the calls that have departed give now, as far as it may be asserted.
+    fn steady_new_values(&self, executor: &mut dyn Executor, old: &TestCase) -> Vec<Assertion> {
+        let new_value = |departure: &Departure| match &departure.new {
+            Behaviour::Does(new @ Assertion::Is(..)) => Some(new.clone()),
+            _ => None,
+        };
+        let assertions = self.departures.iter().filter_map(new_value).collect();
+        let test = TestCase {
+            assertions,
+            ..old.clone()
+        };
+        steady(executor, vec![test])
+            .remove(0)
+            .map_or(Vec::new(), |test| test.assertions)
     }
 }
-
-const UNPINNABLE: &str = "the call now fails in a way that is not worth pinning";
 
 /// A regression test of exactly these calls.
 pub fn pin(rules: &Rulebook, executor: &mut dyn Executor, sequence: Sequence) -> Repinned {
     let Some((draft, _)) = select::draft(rules, executor, sequence) else {
-        return Repinned::Nothing(UNPINNABLE);
+        return Repinned::Nothing(Rejection::Unpinnable);
     };
     let mut suite = tests_for(rules, executor, vec![draft]);
     match suite.tests.pop() {
@@ -190,7 +201,7 @@ pub fn pin(rules: &Rulebook, executor: &mut dyn Executor, sequence: Sequence) ->
             suite
                 .rejected
                 .pop()
-                .map_or(UNPINNABLE, |(_, reason)| reason),
+                .map_or(Rejection::Unpinnable, |(_, reason)| reason),
         ),
     }
 }

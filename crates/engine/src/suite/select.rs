@@ -7,7 +7,7 @@ use model::sequence::Sequence;
 use rules::spec::Origin;
 
 use super::Draft;
-use super::cover::Cover;
+use super::cover::{Cover, drop_redundant};
 use crate::oracle::{Assessment, Rulebook, Standing, assess, broken_order, validated};
 use crate::search::Search;
 use crate::shrink::shrink;
@@ -55,7 +55,11 @@ pub fn select(search: &mut Search, rules: &Rulebook) -> Vec<Draft> {
                 chosen.push(draft);
             }
         }
-        drafts.extend(without_redundant(chosen, &covered_before));
+        chosen.sort_by_key(|draft| std::cmp::Reverse(draft.sequence.complexity()));
+        drop_redundant(&mut chosen, covered_before, |draft| {
+            draft.goals.iter().copied().collect()
+        });
+        drafts.extend(chosen);
     }
     for sequence in std::mem::take(&mut search.pinned) {
         let draft = refine(
@@ -173,7 +177,7 @@ pub fn draft(
         Standing::Returned => None,
         Standing::Expected {
             explained_by: None, ..
-        } if is_refused_by_prop(rules, &sequence, &outcome) => return None,
+        } if is_refused_by_dependency(rules, &sequence, &outcome) => return None,
         Standing::Expected {
             explained_by,
             is_intended: true,
@@ -198,7 +202,7 @@ pub fn draft(
 
 /// Whether the exception comes from a dependency's object that the test has made, and so tells
 /// nothing of the subject.
-fn is_refused_by_prop(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome) -> bool {
+fn is_refused_by_dependency(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome) -> bool {
     let (catalog, last) = (rules.catalog, sequence.last_index());
     let Some((thrown, class)) = outcome
         .thrown(last)
@@ -220,28 +224,4 @@ fn is_refused_by_prop(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome) 
                 .filter_map(|var| outcome.object(var))
                 .any(|object| catalog.is_subclass(object.class, frame.class.as_str()))
         })
-}
-
-/// An early choice can turn out to add nothing to the later ones.
-fn without_redundant(mut drafts: Vec<Draft>, covered_before: &BTreeSet<usize>) -> Vec<Draft> {
-    let mut reaching = rustc_hash::FxHashMap::<usize, usize>::default();
-    for goal in drafts
-        .iter()
-        .flat_map(|draft| &draft.goals)
-        .chain(covered_before)
-    {
-        *reaching.entry(*goal).or_default() += 1;
-    }
-    drafts.sort_by_key(|draft| std::cmp::Reverse(draft.sequence.complexity()));
-    drafts.retain(|draft| {
-        let is_needed = draft.goals.iter().any(|goal| reaching[goal] == 1);
-        if !is_needed {
-            draft
-                .goals
-                .iter()
-                .for_each(|goal| *reaching.entry(*goal).or_default() -= 1);
-        }
-        is_needed
-    });
-    drafts
 }

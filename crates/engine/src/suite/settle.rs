@@ -98,6 +98,8 @@ pub fn settle(executor: &mut dyn Executor, sequences: &[&Sequence]) -> Vec<Settl
             }
         }
     }
+    // The static initialisers have last run on another machine.
+    executor.renew(false);
     settled
 }
 

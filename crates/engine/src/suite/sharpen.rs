@@ -8,7 +8,7 @@ use model::sequence::{Assertion, Expected, TestCase};
 
 use super::Suite;
 use super::kill::{Killer, kills};
-use super::settle::{Steadiness, settle};
+use super::steady::steady;
 use crate::oracle::Rulebook;
 
 /// A mutant that so many tests cannot tell is likely to be harmless.
@@ -87,24 +87,15 @@ pub fn sharpen(rules: &Rulebook, executor: &mut dyn Executor, subject: Name, sui
     if amended.is_empty() {
         return;
     }
-    let settled = settle(
+    let steadied = steady(
         executor,
-        &amended
-            .iter()
-            .map(|test| &tests[*test].sequence)
-            .collect::<Vec<_>>(),
+        amended.iter().map(|test| tests[*test].clone()).collect(),
     );
-    for (index, settled) in amended.into_iter().zip(settled) {
-        let (old, new) = (&mut suite.tests[index].1, &tests[index]);
-        let is_steady = |assertion: &Assertion| {
-            old.assertions.contains(assertion)
-                || settled.of(assertion.vars()[0]) == Steadiness::Steady
-        };
-        if !settled.pollutes
-            && !settled.outcome.depends_on_chance()
-            && new.assertions.iter().all(is_steady)
+    for (index, steadied) in amended.into_iter().zip(steadied) {
+        if let Ok(test) = steadied
+            && test.assertions.len() == tests[index].assertions.len()
         {
-            *old = new.clone();
+            suite.tests[index].1 = test;
         }
     }
 }
@@ -118,7 +109,9 @@ fn joined(test: &TestCase, other: TestCase) -> Option<TestCase> {
     let is_taken = |known: &Assertion| {
         matches!(known, Assertion::Throws(..)) || (*var <= test.act && known.vars()[0] == *var)
     };
-    (!is_long && !test.assertions.iter().any(is_taken)).then_some(())?;
+    if is_long || test.assertions.iter().any(is_taken) {
+        return None;
+    }
     let mut joined = test.clone();
     if *var > test.act {
         joined.sequence.push(other.sequence[*var].clone());

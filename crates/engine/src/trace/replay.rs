@@ -9,6 +9,7 @@ use model::sequence::{Assertion, Expected, Sequence, TestCase};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Agreement, Call, Checked, History, Reach, Rebuilt, Restorer, Value};
+use crate::suite::Rejection;
 
 /// Real inputs take far more than made-up ones.
 const FUEL: u64 = 20_000_000;
@@ -22,7 +23,6 @@ const MATCHES_PER_DIFFERENCE: usize = 4;
 
 const DIFFERS: &str =
     "repeated through the public API, it gives another result than the recorded one";
-pub const UNSTEADY: &str = "its result depends on the machine, the time, chance or earlier tests";
 const SHOWS_NOTHING: &str = "nothing of what it does can be seen through the public API";
 
 /// Gives each run the fuel for real inputs.
@@ -268,14 +268,11 @@ impl<'a> Replayer<'a> {
                 .compare(&outcome)
                 .filter(|found| found.differences * MATCHES_PER_DIFFERENCE <= found.matches)
                 .ok_or_else(|| {
-                    Failure::Own(
-                        if outcome.is_tainted(VARYING) {
-                            UNSTEADY
-                        } else {
-                            DIFFERS
-                        }
-                        .into(),
-                    )
+                    Failure::Own(if outcome.is_tainted(VARYING) {
+                        Rejection::NothingSteady.to_string()
+                    } else {
+                        DIFFERS.into()
+                    })
                 })?;
             let test = telling(test, &outcome).ok_or(Failure::Own(SHOWS_NOTHING.into()))?;
             let reached = outcome

@@ -4,20 +4,19 @@
 use std::collections::BTreeSet;
 
 use java::api::{Name, is_within};
-use model::sequence::{Assertion, Expected, Literal, Sequence};
+use model::sequence::{Assertion, Expected, Literal};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::replay::{Candidate, Replayer, UNSTEADY, says_something};
+use super::replay::{Candidate, Replayer, says_something};
 use super::{Reach, Value};
-use crate::suite::{Steadiness, settle, sweep};
+use crate::suite::cover::{Cover, drop_redundant};
+use crate::suite::{Rejection, steady};
 
 /// A test that is unsteady leaves its aims to others, so many times.
 const ROUNDS: usize = 3;
 const SHRINK_EFFORT: usize = 16;
 /// A call from the chosen classes gets a test for its own sake only if that is no dearer than this.
 const DEAREST_NESTED: usize = 100;
-
-const POLLUTES: &str = "it changes static state that other tests would see";
 
 /// A reason to keep a test.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -72,10 +71,15 @@ pub fn select(replayer: &mut Replayer, candidates: Vec<Candidate>) -> Vec<Candid
     for _ in 0..ROUNDS {
         let covered = kept.iter().flat_map(Entry::achieved).collect();
         let mut chosen = cover(&mut left, covered);
-        drop_redundant(&mut chosen, &kept);
+        chosen.sort_by_key(|entry| std::cmp::Reverse((entry.tier, entry.cost)));
+        drop_redundant(
+            &mut chosen,
+            kept.iter().flat_map(Entry::achieved),
+            |entry| entry.achieved().collect(),
+        );
         shorten(replayer, &mut chosen, &kept);
         let count = chosen.len();
-        let steady = steady(replayer, chosen);
+        let steady = steady_entries(replayer, chosen);
         let is_done = steady.len() == count;
         kept.extend(steady);
         if is_done {
@@ -156,39 +160,22 @@ fn cost(candidate: &Candidate) -> usize {
 
 /// Takes, tier by tier, the entry that adds most for its cost.
 fn cover(left: &mut Vec<Entry>, mut covered: FxHashSet<Aim>) -> Vec<Entry> {
+    let worth = |entry: &Entry, covered: &FxHashSet<Aim>| {
+        let added = entry
+            .aims
+            .iter()
+            .filter(|aim| !covered.contains(aim))
+            .count();
+        (1_000_000 * added).div_ceil(entry.cost)
+    };
     let mut chosen = Vec::new();
     for tier in [Tier::Outermost, Tier::Public, Tier::Internal] {
-        let worth = |entry: &Entry, covered: &FxHashSet<Aim>| {
-            (1_000_000
-                * entry
-                    .aims
-                    .iter()
-                    .filter(|aim| !covered.contains(aim))
-                    .count())
-            .div_ceil(entry.cost)
-        };
-        let mut entries: Vec<Option<Entry>> = left
-            .extract_if(.., |entry| entry.tier == tier)
-            .map(Some)
-            .collect();
-        // An entry's worth only falls, so it need be counted again only when it comes to the top.
-        let mut queue: std::collections::BinaryHeap<_> = (0..entries.len())
-            .map(|at| (usize::MAX, std::cmp::Reverse(at)))
-            .collect();
-        while let Some((known, at)) = queue.pop() {
-            match entries[at.0]
-                .as_ref()
-                .map_or(0, |entry| worth(entry, &covered))
-            {
-                0 => {}
-                now if now < known => queue.push((now, at)),
-                _ => {
-                    covered.extend(entries[at.0].iter().flat_map(Entry::achieved));
-                    chosen.extend(entries[at.0].take());
-                }
-            }
+        let mut entries = Cover::new(left.extract_if(.., |entry| entry.tier == tier));
+        while let Some(best) = entries.take_best(|entry| worth(entry, &covered)) {
+            covered.extend(best.achieved());
+            chosen.push(best);
         }
-        left.extend(entries.into_iter().flatten());
+        left.extend(entries.into_rest());
     }
     chosen
 }
@@ -199,21 +186,6 @@ fn tally<'e>(entries: impl Iterator<Item = &'e Entry>) -> FxHashMap<Aim, usize> 
         .flat_map(Entry::achieved)
         .for_each(|aim| *counts.entry(aim).or_default() += 1);
     counts
-}
-
-/// An early choice can turn out to add nothing to the later ones.
-fn drop_redundant(chosen: &mut Vec<Entry>, kept: &[Entry]) {
-    let mut counts = tally(chosen.iter().chain(kept));
-    chosen.sort_by_key(|entry| std::cmp::Reverse((entry.tier, entry.cost)));
-    chosen.retain(|entry| {
-        let is_needed = entry.achieved().any(|aim| counts[&aim] == 1);
-        if !is_needed {
-            entry
-                .achieved()
-                .for_each(|aim| *counts.entry(aim).or_default() -= 1);
-        }
-        is_needed
-    });
 }
 
 /// Leaves out earlier calls, as long as the recorded results hold and the suite loses no aim.
@@ -257,48 +229,24 @@ fn shorten(replayer: &mut Replayer, chosen: &mut [Entry], kept: &[Entry]) {
 
 /// Drops the assertions that vary with the machine or the moment, and the tests that are left with
 /// none.
-fn steady(replayer: &mut Replayer, chosen: Vec<Entry>) -> Vec<Entry> {
-    let sequences: Vec<&Sequence> = chosen
-        .iter()
-        .map(|entry| &entry.candidate.test.sequence)
+fn steady_entries(replayer: &mut Replayer, mut chosen: Vec<Entry>) -> Vec<Entry> {
+    let tests = chosen
+        .iter_mut()
+        .map(|entry| std::mem::take(&mut entry.candidate.test))
         .collect();
-    let settled = settle(replayer.executor, &sequences);
-    replayer.executor.renew(false);
     let mut kept = Vec::new();
-    for (mut entry, settled) in chosen.into_iter().zip(settled) {
-        let test = &mut entry.candidate.test;
-        let swept = settled
-            .outcome
-            .depends_on_chance()
-            .then(|| sweep(replayer.executor, &test.sequence));
-        let steadiness = |index: usize| {
-            let on_other_days = swept.as_ref().map(|swept| swept.of(index));
-            on_other_days
-                .filter(|found| *found != Steadiness::Steady)
-                .unwrap_or(settled.of(index))
-        };
-        test.assertions.retain_mut(|assertion| {
-            match (steadiness(assertion.vars()[0]), assertion) {
-                (Steadiness::Steady, _) => true,
-                (Steadiness::ButForLineEnds, Assertion::Is(_, expected)) => {
-                    let Expected::Literal(Literal::Text(text)) = &*expected else {
-                        return false;
-                    };
-                    *expected = Expected::Lines(text.to_vec());
-                    true
-                }
-                _ => false,
+    for (mut entry, steadied) in chosen.into_iter().zip(steady(replayer.executor, tests)) {
+        match steadied {
+            Ok(test) if says_something(&test) => {
+                entry.candidate.test = test.without_unused_observers();
+                kept.push(entry);
             }
-        });
-        let is_erratic = (0..=test.act).any(|index| steadiness(index) == Steadiness::Erratic);
-        if settled.pollutes || is_erratic || !says_something(test) {
-            replayer.failures.insert(
-                entry.candidate.call,
-                if settled.pollutes { POLLUTES } else { UNSTEADY }.into(),
-            );
-        } else {
-            *test = std::mem::take(test).without_unused_observers();
-            kept.push(entry);
+            other => {
+                let rejection = other.err().unwrap_or(Rejection::NothingSteady);
+                replayer
+                    .failures
+                    .insert(entry.candidate.call, rejection.to_string());
+            }
         }
     }
     kept

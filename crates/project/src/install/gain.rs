@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
+use engine::suite::cover::Cover;
 use java::api::Name;
 use junit::emit::TestFile;
 use model::exec::GoalKind;
@@ -62,12 +63,8 @@ pub fn keep_gainful(
             .filter(|goal| open.contains(goal))
             .count()
     };
-    while let Some(best) = new
-        .clone()
-        .rev()
-        .max_by_key(|test| adds(test, &open))
-        .filter(|best| adds(best, &open) > 0)
-    {
+    let mut candidates = Cover::new(new.clone());
+    while let Some(best) = candidates.take_best(|test| adds(test, &open)) {
         let opened = baseline.tests[best]
             .goals
             .iter()

@@ -93,6 +93,9 @@ pub struct Finding {
     pub member: String,
     pub exception: Option<String>,
     pub reason: String,
+    /// The start of the reason, where that goes on to speak of a broken rule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub headline: Option<String>,
     pub sentence: Option<String>,
     /// `Class#method`. An unclear finding has none.
     pub test: Option<String>,
@@ -362,15 +365,9 @@ impl SubjectResult {
 }
 
 impl Finding {
-    pub fn id_of(cause: &str) -> String {
-        format!(
-            "{:010x}",
-            xxhash_rust::xxh3::xxh3_64(cause.as_bytes()) >> 24
-        )
-    }
-
-    pub fn id_of_expected(exception: &str, class: &str, member: &str) -> String {
-        Self::id_of(&format!("expected {exception} {class}.{member}"))
+    /// The reason without what it says of a broken rule.
+    pub fn headline(&self) -> &str {
+        self.headline.as_deref().unwrap_or(&self.reason)
     }
 
     /// The class without its package, and what went wrong.

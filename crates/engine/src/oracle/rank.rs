@@ -3,12 +3,12 @@
 use model::sequence::{Action, Literal, Sequence, Statement};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::assess::{Fault, label};
+use super::fault::Fault;
 use super::protocol;
 use super::rulebook::Rulebook;
 
 /// What is taken off a finding's confidence.
-pub fn doubts(rules: &Rulebook, sequence: &Sequence) -> u8 {
+pub fn penalty(rules: &Rulebook, sequence: &Sequence) -> u8 {
     let any_literal =
         |test: &dyn Fn(&Literal) -> bool| sequence.literals().any(|(.., literal)| test(literal));
     let any = |test: &dyn Fn(&Statement) -> bool| sequence.iter().any(test);
@@ -77,8 +77,7 @@ pub fn discount_repeats<'f>(faults: impl Iterator<Item = &'f mut Fault>) {
     faults.sort_by_key(|fault| std::cmp::Reverse(fault.confidence));
     let mut seen = FxHashMap::<_, u8>::default();
     for fault in faults {
-        let complaint = fault.reason.replacen(&label(&fault.member), "", 1);
-        let discount = seen.entry((fault.class, complaint)).or_default();
+        let discount = seen.entry((fault.class, fault.symptom)).or_default();
         fault.confidence = fault.confidence.saturating_sub(*discount).max(1);
         *discount = (*discount + 10).min(40);
     }

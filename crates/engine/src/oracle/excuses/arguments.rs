@@ -1,0 +1,264 @@
+//! Failures that are about a value or an object that the test itself has passed.
+
+use java::api::{Name, OBJECT, Shape, Type};
+use model::exec::Thrown;
+use model::sequence::{Arg, Catalog, Literal, Sequence};
+use rules::lexicon::names::PATTERN_PARAMETERS;
+
+use super::{Excuse, is_refusal_of_state};
+use crate::oracle::case::Case;
+use crate::oracle::exceptions::{BAD_FORMAT, NULL_POINTER, OUT_OF_BOUNDS, is_from_jdk};
+
+const ILLEGAL_ARGUMENT: &str = "java.lang.IllegalArgumentException";
+
+/// An argument of the wrong type went where the compiler checks nothing, or was not comparable.
+pub struct WrongType;
+
+impl Excuse for WrongType {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        let message = thrown.message.as_deref().unwrap_or("");
+        let is_cast = matches!(
+            thrown.class.as_str(),
+            "java.lang.ClassCastException" | "java.lang.ArrayStoreException"
+        );
+        let is_reflective = message.contains("type mismatch") || message.contains("not an array");
+        if !(is_cast || is_reflective) || case.member.name == "equals" {
+            return false;
+        }
+        is_loosely_typed(case.rules.catalog, case.sequence) || message.contains("Comparable")
+    }
+}
+
+/// The code throws an exception that the test has made.
+pub struct OwnException;
+
+impl Excuse for OwnException {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        classes_made(case).any(|class| class == thrown.class)
+    }
+}
+
+pub struct OutgrownBuffer;
+
+impl Excuse for OutgrownBuffer {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        let is_of_buffer = thrown.class.starts_with("java.nio.") && thrown.class.contains("Buffer");
+        is_of_buffer
+            && classes_made(case)
+                .any(|class| case.rules.catalog.is_subclass(class, "java.nio.Buffer"))
+    }
+}
+
+fn classes_made<'c>(case: &'c Case) -> impl Iterator<Item = Name> + 'c {
+    case.sequence
+        .objects()
+        .filter_map(|(var, _)| Some(case.outcome.object(var)?.class))
+}
+
+/// The code reflects on one of the JDK's objects, which a module forbids.
+pub struct ClosedModule;
+
+impl Excuse for ClosedModule {
+    fn covers(&self, _case: &Case, thrown: &Thrown) -> bool {
+        thrown.class == "java.lang.reflect.InaccessibleObjectException"
+    }
+}
+
+/// The JDK refuses the very index, size, range, text or format string that the caller passed.
+pub struct RefusedByJdk;
+
+impl Excuse for RefusedByJdk {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        let is_deeper =
+            is_from_jdk(thrown) || thrown.class == "java.lang.NegativeArraySizeException";
+        is_deeper
+            && case.broken.is_empty()
+            && names_passed_value(case.rules.catalog, case.sequence, thrown)
+    }
+}
+
+/// One of the JDK's objects that the test has made says no: to a change, a null, or an index.
+pub struct RefusedByOwnObject;
+
+impl Excuse for RefusedByOwnObject {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        if case
+            .failing_argument()
+            .is_none_or(|(class, _)| case.rules.is_examined(class))
+        {
+            return false;
+        }
+        let arguments = case.sequence[case.sequence.last_index()].arguments();
+        let has_index = arguments
+            .iter()
+            .any(|arg| matches!(arg, Arg::Literal(Literal::Int(_))));
+        let refuses_null = thrown.class == NULL_POINTER && case.sequence.has_null();
+        let refuses_index = thrown.class == OUT_OF_BOUNDS && thrown.message.is_none() && has_index;
+        is_refusal_of_state(case, thrown) || refuses_null || refuses_index
+    }
+}
+
+/// Whether some argument went where the compiler checks nothing: `Object`, a raw type or an
+/// unbounded wildcard.
+fn is_loosely_typed(catalog: &Catalog, sequence: &Sequence) -> bool {
+    let is_loose = |ty: Type| {
+        let is_raw = ty.arguments().is_empty()
+            && catalog
+                .api
+                .class_of(ty)
+                .is_some_and(|class| !class.type_parameters.is_empty());
+        ty.is(OBJECT) || is_raw || matches!(ty.shape(), Shape::Super(_))
+    };
+    sequence.iter().any(|statement| {
+        let infers_result = statement.op.member().is_some_and(|member| {
+            member.type_parameters.iter().any(|own| {
+                !member
+                    .parameters
+                    .iter()
+                    .any(|ty| ty.any(&|part| *part.shape() == Shape::Variable(own.name)))
+            })
+        });
+        infers_result || statement.op.parameters().iter().any(|ty| ty.any(&is_loose))
+    })
+}
+
+/// Whether the exception is about a number or a string that the test itself passed.
+pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Thrown) -> bool {
+    let any_literal =
+        |test: fn(&Literal) -> bool| sequence.literals().any(|(.., literal)| test(literal));
+    let is_any = |classes: &[&'static str]| {
+        classes
+            .iter()
+            .any(|class| catalog.is_subclass(thrown.class, class))
+    };
+    // Such messages often name no value, or only the character at fault.
+    let is_unparsable = is_any(&[
+        "java.lang.NumberFormatException",
+        "java.time.DateTimeException",
+    ]) && any_literal(|literal| {
+        literal.as_text().is_some() || matches!(literal, Literal::Char(_)) || literal.is_huge()
+    });
+    let is_too_large = is_from_jdk(thrown)
+        && is_any(&["java.lang.ArithmeticException"])
+        && any_literal(Literal::is_huge);
+    if is_unparsable || is_too_large || is_bad_template(catalog, sequence, thrown) {
+        return true;
+    }
+    if !is_any(&[
+        ILLEGAL_ARGUMENT,
+        OUT_OF_BOUNDS,
+        "java.lang.NegativeArraySizeException",
+        "java.time.DateTimeException",
+    ]) {
+        return false;
+    }
+    let message = thrown.message.as_deref().unwrap_or("");
+    let numbers: Vec<i64> = message
+        .split(|letter: char| !letter.is_ascii_digit() && letter != '-')
+        .filter_map(|word| word.parse().ok())
+        .collect();
+    let is_bounds = catalog.is_subclass(thrown.class, OUT_OF_BOUNDS);
+    // Code that copies a range may have worked it out itself, so there the message has to name the
+    // caller's.
+    let copies = thrown
+        .frames
+        .first()
+        .is_some_and(|frame| frame.method == "arraycopy");
+    if is_bounds && ends_outside(sequence).any(|end| !copies || numbers.first() == Some(&end)) {
+        return true;
+    }
+    // "Index 5 out of bounds for length 2" ends with a number that is not the caller's.
+    let refused = &numbers[..if is_bounds && numbers.len() > 1 {
+        numbers.len() - 1
+    } else {
+        numbers.len()
+    }];
+    let scalars = sequence
+        .iter()
+        .filter(|statement| !statement.op.is_array())
+        .flat_map(|statement| &statement.args);
+    scalars
+        .filter_map(Arg::literal)
+        .any(|literal| match literal {
+            Literal::Text(units) => !is_bounds && quotes(message, &String::from_utf16_lossy(units)),
+            _ => literal.as_integer().is_some_and(|value| {
+                refused.contains(&value)
+                    || (value <= 0
+                        && !is_bounds
+                        && numbers.iter().all(|limit| (0..=1).contains(limit)))
+            }),
+        })
+}
+
+/// Whether the JDK refuses a format string that the test passed, or its replacement for its own
+/// regular expression.
+pub fn is_bad_template(catalog: &Catalog, sequence: &Sequence, thrown: &Thrown) -> bool {
+    let passes = |signs: &str| {
+        let mut texts = sequence
+            .literals()
+            .filter_map(|(.., literal)| literal.as_text());
+        texts.any(|text| signs.encode_utf16().any(|sign| text.contains(&sign)))
+    };
+    let takes_regex = sequence[sequence.last_index()]
+        .op
+        .member()
+        .is_some_and(|member| {
+            member.parameter_names.iter().any(|name| {
+                PATTERN_PARAMETERS
+                    .iter()
+                    .any(|word| name.to_lowercase().contains(word))
+            })
+        });
+    let is_replacing = thrown
+        .frames
+        .iter()
+        .any(|frame| frame.is_jdk && frame.method == "appendReplacement");
+    (catalog.is_subclass(thrown.class, BAD_FORMAT) && passes("%"))
+        || (is_replacing && takes_regex && passes("$\\"))
+}
+
+/// Where each range ends that does not fit: an offset and perhaps a length after an array or a
+/// string in the last call.
+fn ends_outside(sequence: &Sequence) -> impl Iterator<Item = i64> {
+    let arguments = sequence[sequence.last_index()].arguments();
+    arguments.iter().enumerate().filter_map(|(position, arg)| {
+        let length = match arg {
+            Arg::Var(var) => sequence[*var]
+                .op
+                .is_array()
+                .then(|| sequence[*var].args.len()),
+            Arg::Literal(literal) => literal.as_text().map(<[u16]>::len),
+        };
+        let index = |arg: &Arg| {
+            if let Arg::Literal(Literal::Int(value)) = arg {
+                Some(i64::from(*value))
+            } else {
+                None
+            }
+        };
+        let range: Vec<i64> = arguments[position + 1..]
+            .iter()
+            .map_while(index)
+            .take(2)
+            .collect();
+        let end: i64 = range.iter().sum();
+        (end > length? as i64 || range.iter().any(|value| *value < 0)).then_some(end)
+    })
+}
+
+fn quotes(message: &str, text: &str) -> bool {
+    if text.trim().is_empty() {
+        return message.trim().is_empty()
+            || ["empty", "\"\"", "''", "zero length"]
+                .iter()
+                .any(|word| message.to_lowercase().contains(word));
+    }
+    let is_edge = |letter: Option<char>| {
+        letter.is_none_or(|letter| letter.is_whitespace() || "\"':".contains(letter))
+    };
+    let is_whole = |(at, _): (usize, &str)| {
+        is_edge(message[..at].chars().next_back())
+            && is_edge(message[at + text.len()..].chars().next())
+    };
+    message.match_indices(text).any(is_whole)
+}

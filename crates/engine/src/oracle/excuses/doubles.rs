@@ -1,0 +1,79 @@
+//! Failures that the test's stubs and mocks may have brought about.
+
+use java::api::{Name, Primitive};
+use model::exec::Thrown;
+use model::sequence::{Action, Literal, Operation, Stub};
+
+use super::Excuse;
+use crate::oracle::case::Case;
+use crate::oracle::exceptions::STACK_OVERFLOW;
+
+/// A stub keeps no contract but a plain function's, and even that it keeps by always saying the
+/// same.
+pub struct UnfaithfulStub;
+
+impl Excuse for UnfaithfulStub {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        stubs(case).any(|(op, stub)| {
+            if !stub.is_lambda()
+                || thrown.class == STACK_OVERFLOW
+                || op.output.is("java.util.Comparator")
+            {
+                return true;
+            }
+            let may_give_index = stub.methods[0].result.primitive() == Some(Primitive::Int);
+            may_give_index && thrown.class.ends_with("OutOfBoundsException")
+        })
+    }
+
+    fn covers_silent_failure(&self, case: &Case) -> bool {
+        stubs(case).next().is_some()
+    }
+}
+
+fn stubs<'c>(case: &'c Case) -> impl Iterator<Item = (&'c Operation, &'c Stub)> {
+    case.sequence
+        .iter()
+        .filter_map(|statement| match &statement.op.action {
+            Action::Stub(stub) => Some((&*statement.op, stub)),
+            _ => None,
+        })
+}
+
+/// A mock may have said what the real thing never would. One for a type with a contract of its own
+/// keeps none of it.
+pub struct UnfaithfulMock;
+
+impl Excuse for UnfaithfulMock {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        if thrown.class == STACK_OVERFLOW {
+            return self.covers_silent_failure(case);
+        }
+        let has_contract = |op: &Operation| {
+            op.is_mock() && !case.rules.catalog.is_mocked(op.output, Name::default())
+        };
+        has_odd_answer(case)
+            || case
+                .sequence
+                .iter()
+                .any(|statement| has_contract(&statement.op))
+    }
+
+    fn covers_silent_failure(&self, case: &Case) -> bool {
+        has_odd_answer(case) || case.sequence.iter().any(|statement| statement.op.is_mock())
+    }
+}
+
+fn has_odd_answer(case: &Case) -> bool {
+    let is_odd = |answer: &Literal| {
+        *answer == Literal::Null
+            || answer.is_huge()
+            || answer.as_number().is_some_and(|number| number < 0.0)
+    };
+    let mut answers = case
+        .sequence
+        .iter()
+        .filter(|statement| matches!(statement.op.action, Action::Answer(_)));
+    case.outcome.has_unanswered_mock()
+        || answers.any(|statement| statement.args[1].literal().is_some_and(is_odd))
+}

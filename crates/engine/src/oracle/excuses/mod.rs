@@ -1,0 +1,84 @@
+//! The reasons for which a failure is no bug. Each is a small type in one of the lists here.
+
+mod arguments;
+mod doubles;
+mod refusals;
+mod tangles;
+
+use model::exec::Thrown;
+
+pub use self::arguments::{is_bad_template, names_passed_value};
+use super::case::Case;
+
+pub trait Excuse {
+    /// Whether it explains this exception of the last call.
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool;
+
+    /// Whether it explains a hang or a wrong value.
+    fn covers_silent_failure(&self, _case: &Case) -> bool {
+        false
+    }
+}
+
+/// The test's own types, callbacks or tangles can explain the failure. This comes before any
+/// contract.
+const OWN_FAULTS: &[&dyn Excuse] = &[
+    &arguments::WrongType,
+    &tangles::Cycle,
+    &tangles::EndlessSource,
+    &tangles::ConcurrentChange,
+    &arguments::OwnException,
+    &arguments::OutgrownBuffer,
+    &arguments::ClosedModule,
+    &doubles::UnfaithfulStub,
+    &doubles::UnfaithfulMock,
+    &tangles::ChangeBehindView,
+];
+
+/// The exception is the right answer, and so is worth a regression test.
+const RIGHT_ANSWERS: &[&dyn Excuse] = &[
+    &refusals::Documented,
+    &refusals::Checked,
+    &refusals::OnPurpose,
+    &refusals::DocumentedByArgument,
+];
+
+/// It is an accident, but not one that a maintainer would mend.
+const BLAMELESS: &[&dyn Excuse] = &[
+    &arguments::RefusedByJdk,
+    &arguments::RefusedByOwnObject,
+    &refusals::DependsOnMachine,
+];
+
+/// Without `thrown`, for a hang or a wrong value.
+pub fn is_own_fault(case: &Case, thrown: Option<&Thrown>) -> bool {
+    OWN_FAULTS.iter().any(|excuse| match thrown {
+        Some(thrown) => excuse.covers(case, thrown),
+        None => excuse.covers_silent_failure(case),
+    })
+}
+
+pub fn is_right_answer(case: &Case, thrown: &Thrown) -> bool {
+    RIGHT_ANSWERS
+        .iter()
+        .any(|excuse| excuse.covers(case, thrown))
+}
+
+pub fn is_blameless(case: &Case, thrown: &Thrown) -> bool {
+    BLAMELESS.iter().any(|excuse| excuse.covers(case, thrown))
+}
+
+/// An immutable list, a spent iterator or a full buffer says no.
+fn is_refusal_of_state(case: &Case, thrown: &Thrown) -> bool {
+    let refusals = [
+        "java.lang.UnsupportedOperationException",
+        "java.lang.IllegalStateException",
+        "java.lang.IllegalArgumentException",
+        "java.util.NoSuchElementException",
+        "java.nio.BufferOverflowException",
+        "java.nio.BufferUnderflowException",
+    ];
+    refusals
+        .iter()
+        .any(|class| case.rules.catalog.is_subclass(thrown.class, class))
+}

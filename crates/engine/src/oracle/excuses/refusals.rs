@@ -1,0 +1,72 @@
+//! Exceptions that the code means to throw.
+
+use model::exec::{Taint, Thrown};
+use rules::spec::Claim;
+
+use super::{Excuse, is_refusal_of_state};
+use crate::oracle::case::Case;
+use crate::oracle::exceptions::{NULL_POINTER, entry_into_jdk, is_named, is_on_purpose};
+
+/// A `@throws` tag of the call may apply.
+pub struct Documented;
+
+impl Excuse for Documented {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        case.tag_for(thrown).is_some()
+    }
+}
+
+pub struct Checked;
+
+impl Excuse for Checked {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        let extends = |class| case.rules.catalog.is_subclass(thrown.class, class);
+        extends("java.lang.Exception") && !extends("java.lang.RuntimeException")
+    }
+}
+
+/// A `throw` or a guard, unless it refuses a null that the comment allows.
+pub struct OnPurpose;
+
+impl Excuse for OnPurpose {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        if thrown.class == NULL_POINTER && case.sequence.has_null() && !case.has_doubtful_null() {
+            return false;
+        }
+        // The subject hands the call on to one of the JDK's objects, whose refusal is the
+        // interface's own.
+        let is_handed_on =
+            entry_into_jdk(thrown).is_some_and(|frame| frame.method == case.member.name);
+        is_on_purpose(case.rules, thrown) || (is_handed_on && is_refusal_of_state(case, thrown))
+    }
+}
+
+/// It comes from a method of an object that the test passed in, and that method's comment lists it.
+pub struct DocumentedByArgument;
+
+impl Excuse for DocumentedByArgument {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        let Some((class, Some(member))) = case.failing_argument() else {
+            return false;
+        };
+        let lists_it = |claim: &Claim| match claim {
+            Claim::Throws { exception, .. } => is_named(case.rules, thrown.class, exception),
+            _ => false,
+        };
+        thrown.class != NULL_POINTER
+            && case
+                .rules
+                .of_call(class, member)
+                .iter()
+                .any(|bound| lists_it(&bound.rule.claim))
+    }
+}
+
+/// What the file system or the machine refuses here, it may allow elsewhere.
+pub struct DependsOnMachine;
+
+impl Excuse for DependsOnMachine {
+    fn covers(&self, case: &Case, _thrown: &Thrown) -> bool {
+        case.outcome.is_tainted(Taint::ENVIRONMENT)
+    }
+}

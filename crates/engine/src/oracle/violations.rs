@@ -1,0 +1,240 @@
+//! Turns the checks that have failed in an inspection into faults.
+
+use java::api::{Name, Type, package_of, simple_name};
+use model::exec::{Ending, Outcome, Taint, Thrown};
+use model::sequence::{Action, Arg, Assertion, Expr, TestCase};
+
+use super::case::Case;
+use super::cause::{Cause, Method};
+use super::checks::{Check, Demand, Documented, Inspection};
+use super::exceptions::{cause_of, is_named, is_on_purpose};
+use super::excuses::is_bad_template;
+use super::fault::{Fault, Symptom};
+use super::rulebook::Rulebook;
+
+pub fn violations(case: &Case) -> Vec<Fault> {
+    let failed = |check: &&Check| is_violated(case.rules, case.inspection, check, case.inspected);
+    let binding = case
+        .inspection
+        .checks
+        .iter()
+        .filter(failed)
+        .filter(|check| binds(case, check));
+    binding.filter_map(|check| violation(case, check)).collect()
+}
+
+/// Whether the check failed in this run of the inspection.
+pub fn is_violated(
+    rules: &Rulebook,
+    inspection: &Inspection,
+    check: &Check,
+    run: &Outcome,
+) -> bool {
+    if run.holds(&check.given) != Some(true) || run.holds(&check.premise) != Some(true) {
+        return false;
+    }
+    let may_apply = |tag: &Documented, thrown: &Thrown| {
+        run.holds(&tag.condition) != Some(false) && is_named(rules, thrown.class, &tag.exception)
+    };
+    match (&check.demand, run.ending(inspection.call())) {
+        (Demand::Holds(property), Ending::Returned(_)) => run.holds(property) == Some(false),
+        (Demand::Returns(observer), Ending::Returned(_)) => run.thrown(*observer).is_some(),
+        (Demand::Throws(_), Ending::Returned(_)) => true,
+        (Demand::Throws(wanted), Ending::Threw(thrown)) => {
+            // Where several conditions hold, or cannot be evaluated, any of their types is right.
+            let is_other_tag = check.rule.is_some()
+                && inspection
+                    .documented
+                    .iter()
+                    .any(|tag| may_apply(tag, thrown));
+            !is_named(rules, thrown.class, wanted) && !is_other_tag
+        }
+        (Demand::NeverThrows(class), Ending::Threw(thrown)) => {
+            // An iterator that parses may say that its input can be malformed.
+            let is_announced = |tag: &Documented| {
+                let rule = &tag.bound.rule;
+                let is_own =
+                    rule.inherited_from.is_none() && rules.is_examined(rule.class.as_str().into());
+                let is_usual = matches!(
+                    simple_name(&tag.exception),
+                    "NoSuchElementException" | "IllegalStateException"
+                );
+                is_own && !is_usual && may_apply(tag, thrown)
+            };
+            rules.catalog.is_subclass(thrown.class, class)
+                && !inspection.documented.iter().any(is_announced)
+        }
+        _ => false,
+    }
+}
+
+/// Whether the sequence has given the subject a fair chance to meet the check.
+fn binds(case: &Case, check: &Check) -> bool {
+    // A `@throws` whose condition holds is a promise even where the call breaks a rule.
+    if !check.is_documented_throw() && !case.broken.is_empty() {
+        return false;
+    }
+    let chance = if check.is_documented_throw() {
+        0
+    } else {
+        Taint::CLOCK | Taint::RANDOM
+    };
+    if case.inspected.is_tainted(Taint::ENVIRONMENT | chance) || has_other_null(case, check) {
+        return false;
+    }
+    let Some(thrown) = case.inspected.thrown(case.inspection.call()) else {
+        return true;
+    };
+    let has_stub = case
+        .sequence
+        .iter()
+        .any(|statement| matches!(statement.op.action, Action::Stub(_)));
+    !has_stub && !is_other_refusal(case, check, thrown)
+}
+
+fn has_other_null(case: &Case, check: &Check) -> bool {
+    // Even a null that is allowed may end the call before it looks at its other arguments.
+    let doubtful = case
+        .nulls()
+        .filter(|place| check.is_documented_throw() || case.allowance(*place).is_none());
+    // A promise about a null needs that null, but no other.
+    doubtful.count() > usize::from(check.given.is_about_null())
+}
+
+/// Whether the call was refused for a reason that the check is not about.
+fn is_other_refusal(case: &Case, check: &Check, thrown: &Thrown) -> bool {
+    let catalog = case.rules.catalog;
+    if catalog.is_subclass(thrown.class, "java.lang.UnsupportedOperationException")
+        || is_bad_template(catalog, case.sequence, thrown)
+    {
+        return true;
+    }
+    let is_inside_argument = case
+        .failing_argument()
+        .is_some_and(|(class, _)| case.rules.is_examined(class));
+    let is_inherited = check
+        .rule
+        .as_ref()
+        .is_none_or(|rule| rule.inherited_from.is_some() || rule.class != *case.implementer());
+    is_on_purpose(case.rules, thrown)
+        && (is_inside_argument || (check.is_documented_throw() && is_inherited))
+}
+
+fn violation(case: &Case, check: &Check) -> Option<Fault> {
+    let test = error_test(case, check)?;
+    let thrown = case.inspected.thrown(case.inspection.call());
+    let (class, member, declarer) = match check.blames {
+        Some((class, name)) => {
+            let members = case.rules.catalog.members(Type::named(&class));
+            (
+                class,
+                Name::from(name),
+                members
+                    .iter()
+                    .find(|found| found.member.name == name)?
+                    .member
+                    .owner,
+            )
+        }
+        None => (case.class, case.member.name, case.implementer()),
+    };
+    let (law, by) = (
+        check.law,
+        Method {
+            class: declarer,
+            name: member,
+        },
+    );
+    let called = Method {
+        class: case.class,
+        name: case.member.name,
+    };
+    let cause = match (thrown, check.state_of) {
+        (Some(thrown), _) if check.rule.is_some() => Cause::WrongException {
+            law,
+            declarer,
+            instead: Box::new(cause_of(case.rules, thrown, called)),
+        },
+        (Some(_), _) if matches!(check.demand, Demand::Throws(_)) => Cause::Broken { law, by },
+        (Some(thrown), _) => cause_of(case.rules, thrown, called),
+        (None, Some(class)) => Cause::State { law, class },
+        (None, None) => Cause::Broken { law, by },
+    };
+    Some(Fault {
+        symptom: Symptom::Breaks(law, thrown.map(|thrown| thrown.class)),
+        cause,
+        class,
+        member,
+        thrown: thrown.cloned(),
+        rule: check.rule.clone(),
+        confidence: check.confidence,
+        test,
+    })
+}
+
+fn error_test(case: &Case, check: &Check) -> Option<TestCase> {
+    let act = case.inspection.call();
+    let shown = match &check.given {
+        _ if check.rule.is_some() => Vec::new(),
+        Expr::And(parts) => parts.clone(),
+        given @ (Expr::Value(Arg::Var(_)) | Expr::Not(_)) => vec![given.clone()],
+        _ => Vec::new(),
+    };
+    let mut assertions: Vec<Assertion> = shown.into_iter().map(Assertion::Holds).collect();
+    let mut sequence = case.inspection.sequence.clone();
+    match &check.demand {
+        Demand::Holds(property) => assertions.push(Assertion::Holds(false_part(case, property)?)),
+        Demand::Throws(wanted) => {
+            assertions.push(Assertion::Throws(act, exception_type(case, wanted)?))
+        }
+        Demand::Returns(observer) => sequence[*observer].may_throw = false,
+        Demand::NeverThrows(_) => {}
+    }
+    Some(
+        TestCase {
+            sequence,
+            act,
+            assertions,
+            ..TestCase::default()
+        }
+        .without_unused_observers(),
+    )
+}
+
+/// The part of a false property that a test can assert: one with no unknown in it.
+fn false_part(case: &Case, property: &Expr) -> Option<Expr> {
+    match property {
+        Expr::And(parts) => false_part(
+            case,
+            parts
+                .iter()
+                .find(|part| case.inspected.holds(part) == Some(false))?,
+        ),
+        _ if property.is_known() => Some(property.clone()),
+        _ => None,
+    }
+}
+
+/// Resolves a name from a comment as the compiler would have, as far as the class file tells.
+fn exception_type(case: &Case, written: &str) -> Option<Type> {
+    let declared = case
+        .member
+        .throws
+        .iter()
+        .copied()
+        .find(|ty| ty.simple_name() == simple_name(written));
+    let packages = [
+        "",
+        package_of(&case.member.owner),
+        "java.lang",
+        "java.util",
+        "java.io",
+    ];
+    let guessed = packages
+        .iter()
+        .map(|package| Type::named(format!("{package}.{written}").trim_start_matches('.')));
+    declared
+        .into_iter()
+        .chain(guessed)
+        .find(|ty| case.rules.catalog.can_name(*ty))
+}

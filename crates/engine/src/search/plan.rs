@@ -1,0 +1,144 @@
+//! Decides where the next sequence starts, and in which way it is made from there.
+
+use std::rc::Rc;
+
+use model::exec::Outcome;
+use model::sequence::{Author, Sequence};
+
+use super::archive::{Archive, Lead};
+use super::propose::Proposer;
+use super::strategy::Technique;
+use crate::oracle::{Rulebook, broken_order, mend};
+
+/// The numbers here are percentages of all proposals.
+pub struct Planner<'p, 'a> {
+    pub proposer: Proposer<'p, 'a>,
+    pub archive: &'p mut Archive,
+    pub rules: &'p Rulebook<'p>,
+    pub techniques: &'p [Technique],
+    /// Sequences that deserve more mutations than their goals would get them.
+    pub focus: &'p [Rc<Sequence>],
+}
+
+impl Planner<'_, '_> {
+    fn uses(&self, technique: Technique) -> bool {
+        self.techniques.contains(&technique)
+    }
+
+    fn rng(&mut self) -> &mut fastrand::Rng {
+        &mut self.proposer.builder.rng
+    }
+
+    pub fn next(&mut self) -> Option<Sequence> {
+        let swarms = self.uses(Technique::Swarms);
+        let choices = if self.uses(Technique::Archive) {
+            100
+        } else {
+            34
+        };
+        let choice = self.rng().u8(0..choices);
+        let lead = match choice {
+            0..34 => None,
+            72..78 if !self.focus.is_empty() => self.one_of(self.focus),
+            34..72 => self
+                .closest_to_open_goal()
+                .or_else(|| self.reaching_some_goal()),
+            _ => self.reaching_some_goal(),
+        };
+        let proposer = &mut self.proposer;
+        if let Some(lead) = lead {
+            return match choice {
+                83..86 => proposer.walked(Sequence::clone(&lead.sequence)),
+                86..96 => proposer.extended(Sequence::clone(&lead.sequence)),
+                96.. if swarms => proposer.swarm(Sequence::clone(&lead.sequence)),
+                _ => proposer.mutated(&lead),
+            };
+        }
+        let fresh = proposer.fresh()?;
+        let sequence = match choice {
+            0..18 => fresh,
+            18..28 => proposer.extended(fresh)?,
+            28..31 if swarms => proposer.swarm(fresh)?,
+            _ => proposer.siblings(&fresh)?,
+        };
+        if self.uses(Technique::Rules) && choice < 31 {
+            return Some(self.steered_by_rules(sequence));
+        }
+        Some(sequence)
+    }
+
+    /// A variation of an ancestor, or of one of its descendants. It keeps the name of the test that
+    /// it comes from.
+    pub fn next_from(&mut self, ancestors: &[Rc<Sequence>]) -> Option<Sequence> {
+        let lead = match self.rng().u8(..100) {
+            0..30 => self.closest_to_open_goal(),
+            30..65 => self.one_of(self.focus),
+            65..75 => self.reaching_some_goal(),
+            _ => None,
+        };
+        let lead = lead.or_else(|| self.one_of(ancestors))?;
+        let sequence = match self.rng().u8(..100) {
+            0..65 => self.proposer.mutated(&lead),
+            65..92 => self.proposer.extended(Sequence::clone(&lead.sequence)),
+            92..96 => self.proposer.swarm(Sequence::clone(&lead.sequence)),
+            _ => self.proposer.siblings(&lead.sequence),
+        }?;
+        let mut sequence = self.steered_by_rules(sequence);
+        let test = lead
+            .sequence
+            .iter()
+            .rev()
+            .find_map(|statement| statement.author.as_ref())?
+            .test;
+        let author = Rc::new(Author {
+            test,
+            variable: None,
+        });
+        for statement in sequence.iter_mut() {
+            statement.author.get_or_insert_with(|| author.clone());
+        }
+        Some(sequence)
+    }
+
+    fn one_of(&mut self, sequences: &[Rc<Sequence>]) -> Option<Lead> {
+        let sequence = self.rng().choice(sequences)?.clone();
+        Some(Lead {
+            sequence,
+            operands: None,
+        })
+    }
+
+    fn reaching_some_goal(&mut self) -> Option<Lead> {
+        self.archive
+            .reaching_some_goal(&mut self.proposer.builder.rng)
+    }
+
+    fn closest_to_open_goal(&mut self) -> Option<Lead> {
+        if !self.uses(Technique::Distances) {
+            return None;
+        }
+        let mut lead = self
+            .archive
+            .closest_to_open_goal(&mut self.proposer.builder.rng)?;
+        if !self.uses(Technique::Operands) {
+            lead.operands = None;
+        }
+        Some(lead)
+    }
+
+    /// Most new sequences are made to obey the rules on order, which gets them into deep states.
+    fn steered_by_rules(&mut self, mut sequence: Sequence) -> Sequence {
+        let builder = &mut *self.proposer.builder;
+        while builder.percent(75) {
+            let broken = broken_order(self.rules, &sequence, &Outcome::default());
+            let Some(mended) = broken
+                .first()
+                .and_then(|broken| mend(builder, &sequence, broken))
+            else {
+                break;
+            };
+            sequence = mended;
+        }
+        sequence
+    }
+}

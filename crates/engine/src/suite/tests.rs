@@ -1,0 +1,158 @@
+//! Which tests a scripted subject gets, and what they assert.
+
+use model::exec::{Taint, Variation};
+
+use super::{Rejection, assemble};
+use crate::search::Strategy;
+use crate::testing::{Script, Subject, code, int, nothing, text, truth};
+
+/// The code of each test without its first statement, and why each other method got none.
+fn suite(
+    declaration: &str,
+    branches: usize,
+    script: Script,
+) -> (Vec<String>, Vec<(&'static str, Rejection)>) {
+    Subject::new(&[declaration], script)
+        .with_branches(branches)
+        .searched(Strategy::Guided, 4, |search| {
+            let rules = search.rules;
+            let suite = assemble(search, rules);
+            let without_first = |code: String| {
+                code.split_once("; ")
+                    .map_or(code.clone(), |(_, rest)| rest.to_owned())
+            };
+            let mut tests: Vec<_> = suite
+                .tests
+                .iter()
+                .map(|(_, test)| without_first(code(rules.catalog, test)))
+                .collect();
+            tests.sort();
+            let rejected = suite
+                .rejected
+                .iter()
+                .map(|(sequence, why)| (sequence[sequence.last_index()].op.name(), *why));
+            (tests, rejected.collect())
+        })
+}
+
+#[test]
+fn each_branch_gets_one_short_test_which_asserts_the_result() {
+    let (tests, _) = suite(
+        "class Dial { Dial(); String label(int); }",
+        2,
+        |call| match call.name() {
+            "label" if call.compares(0, call.int(1), 0) => text("off"),
+            _ => text("on"),
+        },
+    );
+    assert_eq!(
+        tests,
+        [
+            r#"assertEquals("off", dial.label(0));"#,
+            r#"assertEquals("on", dial.label(2));"#
+        ]
+    );
+}
+
+#[test]
+fn a_command_is_checked_by_the_observer_that_it_changes() {
+    let declaration = "class Dial { Dial(); void turn(); int getTurns(); int getSerial(); }";
+    let (tests, _) = suite(declaration, 0, |call| match call.name() {
+        "turn" => call.add("turns", 1),
+        "getTurns" => int(call.get("turns")),
+        _ => int(7),
+    });
+    assert!(
+        tests.contains(&"dial.turn(); assertEquals(1, dial.getTurns());".into()),
+        "{tests:?}"
+    );
+}
+
+#[test]
+fn a_refusal_is_pinned_and_a_bug_is_not() {
+    let (tests, _) = suite(
+        "class Dial { Dial(); void refuse(); void crash(); }",
+        0,
+        |call| match call.name() {
+            "refuse" => call.refuses("IllegalStateException"),
+            "crash" => call.fails("ArithmeticException"),
+            _ => nothing(),
+        },
+    );
+    assert!(
+        tests.contains(&"assertThrows(IllegalStateException.class, () -> dial.refuse());".into()),
+        "{tests:?}"
+    );
+    assert!(
+        tests.iter().all(|test| !test.contains("crash")),
+        "{tests:?}"
+    );
+}
+
+#[test]
+fn a_value_that_differs_on_another_machine_is_not_asserted() {
+    let (tests, rejected) = suite("class Dial { Dial(); int zone(); }", 0, |call| {
+        int(call.variation.0.into())
+    });
+    assert!(
+        tests.iter().all(|test| !test.contains("assertEquals")),
+        "{tests:?}"
+    );
+    assert_eq!(rejected, [("zone", Rejection::NothingSteady)]);
+}
+
+#[test]
+fn nor_is_one_that_differs_on_a_single_day_of_the_year() {
+    let (_, rejected) = suite("class Dial { Dial(); String greet(); }", 0, |call| {
+        call.taint = Taint(if call.name() == "greet" {
+            Taint::CLOCK
+        } else {
+            0
+        });
+        text(if Variation::days().nth(200) == Some(call.variation) {
+            "fete"
+        } else {
+            "hello"
+        })
+    });
+    assert_eq!(rejected, [("greet", Rejection::NothingSteady)]);
+}
+
+#[test]
+fn a_call_that_throws_only_elsewhere_gets_no_test() {
+    let (_, rejected) = suite(
+        "class Dial { Dial(); boolean parse(); }",
+        0,
+        |call| match call.name() {
+            "parse" if call.variation == Variation(2) => call.refuses("IllegalStateException"),
+            _ => truth(true),
+        },
+    );
+    assert_eq!(rejected, [("parse", Rejection::Erratic)]);
+}
+
+#[test]
+fn a_text_that_differs_only_in_its_line_ends_is_asserted_with_a_format() {
+    let (tests, _) = suite("class Dial { Dial(); String show(); }", 0, |call| {
+        text(if call.variation == Variation::WINDOWS_LINES {
+            "a\r\n"
+        } else {
+            "a\n"
+        })
+    });
+    assert_eq!(
+        tests,
+        [r#"assertEquals(String.format("a%n"), dial.show());"#]
+    );
+}
+
+#[test]
+fn a_call_that_leaves_static_state_changed_gets_no_test() {
+    let (_, rejected) = suite("class Dial { Dial(); void register(); }", 0, |call| {
+        if call.name() == "register" {
+            *call.statics.entry("plugins").or_default() += 1;
+        }
+        nothing()
+    });
+    assert_eq!(rejected, [("register", Rejection::Pollutes)]);
+}

@@ -1,0 +1,186 @@
+//! Tiny subjects for the engine's unit tests: Java declarations, rules, and a script in the place
+//! of the JVM.
+
+mod executor;
+
+use java::api::{Api, Class};
+use junit::emit::{Junit, Printer, Style};
+use junit::reader::read_loosely;
+use model::sequence::{Catalog, Policy, Scope, Sequence, TestCase};
+use rules::spec::{Access, Claim, Condition, Order, Origin, Other, Relation, Rule};
+
+pub use self::executor::{Call, FakeExecutor, Script, int, nothing, text, truth};
+use crate::inputs::{Builder, Dictionary};
+use crate::oracle::{Judge, RuleSource, Rulebook};
+use crate::search::{Search, Strategy, Targets};
+
+pub struct Subject {
+    api: Api,
+    /// The first of the declared classes.
+    class: &'static Class,
+    rules: Vec<Rule>,
+    branches: usize,
+    script: Script,
+}
+
+/// What the engine needs to work on a subject.
+pub struct Parts<'p, 'a> {
+    pub rules: &'a Rulebook<'a>,
+    pub builder: &'p mut Builder<'a>,
+    pub executor: &'p mut FakeExecutor,
+}
+
+impl Subject {
+    /// See [`java::testing::api`] for the declarations.
+    pub fn new(declarations: &[&str], script: Script) -> Self {
+        let api = java::testing::api(declarations);
+        let name = declarations[0]
+            .split_whitespace()
+            .skip_while(|word| *word != "class")
+            .nth(1)
+            .unwrap();
+        let class = api.class(format!("p.{name}").as_str().into()).unwrap();
+        Self {
+            api,
+            class,
+            rules: Vec::new(),
+            branches: 0,
+            script,
+        }
+    }
+
+    pub fn with_branches(self, branches: usize) -> Self {
+        Self { branches, ..self }
+    }
+
+    /// Adds a rule on the first member of this name. Its sentence is that name.
+    pub fn with_rule(mut self, member: &str, claim: Claim) -> Self {
+        let declared = self
+            .class
+            .members
+            .iter()
+            .find(|declared| declared.name == member)
+            .unwrap();
+        self.rules.push(Rule {
+            class: self.class.name.to_string(),
+            member: member.into(),
+            params: declared
+                .parameters
+                .iter()
+                .map(|ty| ty.simple_name())
+                .collect(),
+            access: Access::Public,
+            claim,
+            sentence: member.into(),
+            origin: Origin::Description,
+            file: String::new(),
+            line: 0,
+            inherited_from: None,
+            advice: false,
+        });
+        self
+    }
+
+    pub fn with_order(self, member: &str, relation: Relation, other: &str) -> Self {
+        let order = Order {
+            relation,
+            other: vec![Other::named(other)],
+            argument: None,
+            state: None,
+        };
+        self.with_rule(member, Claim::Order(order))
+    }
+
+    pub fn with_parts<T>(&self, work: impl FnOnce(Parts) -> T) -> T {
+        let policy = Policy::default();
+        let catalog = Catalog::new(
+            &self.api,
+            Scope {
+                package: "p".into(),
+            },
+            &policy,
+        );
+        let rules = Rulebook::new(&catalog, &self.rules, self.class.name);
+        let mut builder = Builder::new(&catalog, self.class, Some(Dictionary::default()), 0);
+        let mut executor = FakeExecutor::new(self.class.name, self.branches, self.script);
+        work(Parts {
+            rules: &rules,
+            builder: &mut builder,
+            executor: &mut executor,
+        })
+    }
+
+    /// Searches for so many batches, and then does the work.
+    pub fn searched<T>(
+        &self,
+        strategy: Strategy,
+        batches: usize,
+        work: impl FnOnce(&mut Search) -> T,
+    ) -> T {
+        self.with_parts(
+            |Parts {
+                 rules,
+                 builder,
+                 executor,
+             }| {
+                let targets = Targets::new(builder, self.class, &[], &[]);
+                let techniques = strategy.techniques(&[]);
+                let mut search = Search::new(
+                    builder,
+                    executor,
+                    rules,
+                    targets,
+                    Judge::new(rules, None),
+                    &techniques,
+                );
+                for _ in 0..batches {
+                    search.step(u64::MAX);
+                }
+                work(&mut search)
+            },
+        )
+    }
+}
+
+impl RuleSource for Vec<Rule> {
+    fn rules_of(&self, class: &str) -> Vec<Rule> {
+        self.iter()
+            .filter(|rule| rule.class == class)
+            .cloned()
+            .collect()
+    }
+
+    fn is_switched_off(&self, _rule: &Rule) -> bool {
+        false
+    }
+
+    fn examples_of(&self, _class: &str) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// A condition as the JSON of rules spells it.
+pub fn condition(text: &str) -> Condition {
+    rules::spec::expression::parse(text).unwrap()
+}
+
+/// Reads Java statements.
+pub fn sequence(catalog: &Catalog, code: &str) -> Sequence {
+    let (mut readings, skips) = read_loosely(catalog, code);
+    assert!(skips.is_empty(), "{skips:?}");
+    readings.remove(0).sequence
+}
+
+/// The Java statements of a test, on one line.
+pub fn code(catalog: &Catalog, test: &TestCase) -> String {
+    let style = Style {
+        junit: Junit::Five,
+        has_assert_throws: true,
+        release: 17,
+    };
+    Printer::new(catalog, style)
+        .calls(test)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+}
