@@ -8,8 +8,8 @@
 mod cli;
 mod commands;
 mod console;
+mod flags;
 
 fn main() -> std::process::ExitCode {
-    console::start();
     cli::run()
 }

@@ -1,12 +1,22 @@
 //! Takes the subjects of a project through the engine and the workers, within the time and the jobs
 //! that it has.
+//!
+//! The work of each command has a module here. Those that write tests differ in where their
+//! sequences come from, and share `runner`, `verification` and `destination`.
 
 pub mod amplify;
+pub mod audit;
+pub mod destination;
 pub mod generate;
-pub mod jobs;
+mod jobs;
 pub mod llm;
+pub mod progress;
 pub mod record;
-pub mod schedule;
-pub mod seeds;
+mod runner;
+mod schedule;
+pub mod score;
+mod seeds;
 pub mod settings;
-pub mod verification;
+pub mod shards;
+pub mod update;
+mod verification;

@@ -164,10 +164,9 @@ impl Allowance<'_> {
                     && !(self.others_wait && has_stalled && elapsed >= share / 2)
             }
         };
-        Some(
-            self.sequences
-                .map_or(u64::MAX, |most| most.saturating_sub(tally.sequences)),
-        )
-        .filter(|left| goes_on && *left > 0)
+        let left = self
+            .sequences
+            .map_or(u64::MAX, |most| most.saturating_sub(tally.sequences));
+        (goes_on && left > 0).then_some(left)
     }
 }

@@ -59,10 +59,8 @@ impl SeedSource for OwnTestSeeds {
         let Some((_, sources)) = self.0.iter().find(|(name, _)| *name == module.name) else {
             return Ok(());
         };
-        let (catalog, subject) = (
-            search.builder.catalog,
-            simple_name(&search.builder.subject.name),
-        );
+        let catalog = search.builder.catalog;
+        let subject = simple_name(&search.builder.subject.name);
         let mut units: Vec<&Unit> = sources
             .units()
             .iter()
@@ -97,10 +95,9 @@ impl SeedSource for OwnTestSeeds {
             .filter(|slice| needs_only(slice, is_searched))
             .take(MOST_SEEDS)
             .collect();
-        seeds
-            .iter_mut()
-            .flat_map(|seed| seed.iter_mut())
-            .for_each(|statement| statement.author = None);
+        for statement in seeds.iter_mut().flat_map(|seed| seed.iter_mut()) {
+            statement.author = None;
+        }
         search.seed(seeds);
         Ok(())
     }

@@ -9,7 +9,7 @@ use engine::search::Technique;
 use java::api::{Constant, is_within, package_of};
 use junit::emit::Junit;
 use model::sequence::Policy;
-use project::build::ConfigFiles;
+use project::build::{ConfigFiles, Selection};
 use project::config::{Config, FILE_NAME};
 
 use crate::llm::Client;
@@ -55,7 +55,7 @@ pub enum Reach {
 }
 
 impl Reach {
-    pub fn has(&self, subject: &str) -> bool {
+    pub(crate) fn has(&self, subject: &str) -> bool {
         match self {
             Self::All => true,
             Self::Package(package) => package_of(subject) == package,
@@ -67,10 +67,9 @@ impl Reach {
 /// What the files omit is never called, also by a command that has no flags for that.
 pub fn omit_as_configured(policy: &mut Policy, files: &ConfigFiles) -> Result<()> {
     let config = Config::load(&files.all())?;
-    config
-        .values_of("omit-class")
-        .into_iter()
-        .for_each(|class| policy.omit_class(class));
+    for class in config.values_of("omit-class") {
+        policy.omit_class(class);
+    }
     for member in config.values_of("omit-method") {
         policy
             .omit_member(member)
@@ -80,8 +79,24 @@ pub fn omit_as_configured(policy: &mut Policy, files: &ConfigFiles) -> Result<()
 }
 
 impl Settings {
+    /// All classes that these settings leave to be tested.
+    pub fn selection(&self) -> Selection<'_> {
+        Selection {
+            classes: &[],
+            methods: &[],
+            changes: None,
+            policy: &self.policy,
+            takes_generated: self.tests_all_members,
+        }
+    }
+
+    /// Each subject has a seed of its own, so that its tests do not depend on the others.
+    pub(crate) fn seed_for(&self, subject: &str) -> u64 {
+        xxhash_rust::xxh3::xxh3_64_with_seed(subject.as_bytes(), self.seed)
+    }
+
     /// What has to be the same in all shards of one run, under names that a message can use.
-    pub fn fingerprint(&self) -> BTreeMap<String, String> {
+    pub(crate) fn fingerprint(&self) -> BTreeMap<String, String> {
         let shown = |value: Option<String>| value.unwrap_or("none".into());
         let rules: Vec<_> = self
             .rule_files

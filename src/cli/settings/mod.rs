@@ -33,79 +33,98 @@ const PROHIBITIONS: &[&str] = &["omit-class", "omit-method"];
 /// The flags to put before those that the user typed for `command`.
 pub fn flags(command: &Command, typed: &ArgMatches) -> Result<Vec<OsString>> {
     // The commands that work on a project are those that can ask its build.
-    if !command
-        .get_arguments()
-        .any(|arg| arg.get_long() == Some("build-arg"))
-    {
+    if arg_named(command, "build-arg").is_none() {
         return Ok(Vec::new());
     }
-    let named = typed
-        .try_get_one::<PathBuf>("project")
-        .ok()
-        .flatten()
-        .map_or(Path::new("."), PathBuf::as_path);
-    let project = if named.is_dir() {
-        named
-    } else {
-        Path::new(".")
-    };
-    let sources: Vec<PathBuf> = typed
-        .try_get_many("source")
-        .ok()
-        .flatten()
-        .into_iter()
-        .flatten()
-        .cloned()
-        .collect();
+    let here = Path::new(".");
+    let named = typed.try_get_one::<PathBuf>("project").ok().flatten();
+    let named = named.map_or(here, PathBuf::as_path);
+    let project = if named.is_dir() { named } else { here };
+    let sources = typed.try_get_many::<PathBuf>("source").ok().flatten();
+    let sources: Vec<PathBuf> = sources.into_iter().flatten().cloned().collect();
     let class_path = typed.try_get_one::<OsString>("classpath").ok().flatten();
     let files = ConfigFiles::find(project, &sources, class_path.map(OsString::as_os_str));
-    let runs_build = BuildKind::of(named).is_some() && class_path.is_none();
 
-    let (mut flags, mut taken) = (Vec::new(), BTreeSet::new());
+    let mut reader = Reader {
+        command,
+        typed,
+        project,
+        runs_build: BuildKind::of(named).is_some() && class_path.is_none(),
+        taken: BTreeSet::new(),
+    };
+    let mut flags = Vec::new();
     for file in files.all() {
-        let folder = file
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        let mut of_file = Vec::new();
-        for mut setting in Config::read(&file)?.settings {
+        let of_file = reader.flags_in(&file, files.related.contains(&file))?;
+        // Of two options for the JVM, the later counts.
+        flags.splice(0..0, of_file);
+    }
+    Ok(flags)
+}
+
+fn arg_named<'c>(command: &'c Command, key: &str) -> Option<&'c Arg> {
+    command
+        .get_arguments()
+        .find(|arg| arg.get_long() == Some(key))
+}
+
+/// Reads the files, the nearest first.
+struct Reader<'a> {
+    command: &'a Command,
+    typed: &'a ArgMatches,
+    project: &'a Path,
+    runs_build: bool,
+    /// The keys that a nearer file has set.
+    taken: BTreeSet<String>,
+}
+
+impl Reader<'_> {
+    fn flags_in(&mut self, file: &Path, only_prohibits: bool) -> Result<Vec<OsString>> {
+        let folder = match file.parent() {
+            Some(folder) if !folder.as_os_str().is_empty() => folder,
+            _ => Path::new("."),
+        };
+        let mut flags = Vec::new();
+        for mut setting in Config::read(file)?.settings {
             let key = setting.key.clone();
-            let Some(arg) = command
-                .get_arguments()
-                .find(|arg| arg.get_long() == Some(&key))
-            else {
+            let Some(arg) = arg_named(self.command, &key) else {
                 continue;
             };
-            if files.related.contains(&file) && !PROHIBITIONS.contains(&&*key) {
+            if only_prohibits && !PROHIBITIONS.contains(&&*key) {
                 continue;
             }
             let place = format!("{}: line {}", file.display(), setting.line);
             let complain = |problem: String| Error::Input(format!("{place}: {problem}"));
             check(&setting, arg, folder).map_err(complain)?;
-            let is_typed =
-                typed.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
-            if !ADDITIVE.contains(&&*key) && (is_typed || !taken.insert(key.clone())) {
+            let source = self.typed.value_source(arg.get_id().as_str());
+            let is_typed = source == Some(ValueSource::CommandLine);
+            if !ADDITIVE.contains(&&*key) && (is_typed || !self.taken.insert(key.clone())) {
                 continue;
             }
             setting
                 .values
-                .retain(|value| !reach::is_for_others(&key, value, folder, project));
-            for value in setting.values.extract_if(.., |value| {
-                !runs_build && !trust::is_harmless(&key, value, folder, project)
-            }) {
-                warn!(
-                    "{place}: `{key} = {value:?}` is passed over, as it could start a program or write outside \
-                     the project, and this run trusts no build; if you trust it, type it as --{key}"
-                );
-            }
+                .retain(|value| self.counts(&key, value, folder, &place));
             if !setting.values.is_empty() {
-                of_file.extend(as_flags(&setting, arg, folder).map_err(complain)?);
+                flags.extend(as_flags(&setting, arg, folder).map_err(complain)?);
             }
         }
-        // Of two options for the JVM, the later counts.
-        flags.splice(0..0, of_file);
+        Ok(flags)
     }
-    Ok(flags)
+
+    /// Warns of a value that is meant for this project, but is not trusted.
+    fn counts(&self, key: &str, value: &str, folder: &Path, place: &str) -> bool {
+        if reach::is_for_others(key, value, folder, self.project) {
+            return false;
+        }
+        let is_trusted = self.runs_build || trust::is_harmless(key, value, folder, self.project);
+        if !is_trusted {
+            warn!(
+                "{place}: `{key} = {value:?}` is passed over, as it could start a program or \
+                 write outside the project, and this run trusts no build; if you trust it, type \
+                 it as --{key}"
+            );
+        }
+        is_trusted
+    }
 }
 
 /// Tries the setting as the only flag, so that a complaint can name its line.
@@ -116,10 +135,10 @@ fn check(setting: &Setting, arg: &Arg, folder: &Path) -> std::result::Result<(),
             .conflicts_with(Reset::<clap::Id>),
     );
     let flags = as_flags(setting, arg, folder)?;
-    alone
-        .try_get_matches_from(flags)
-        .map(drop)
-        .map_err(|error| reworded(&error, &setting.key))
+    match alone.try_get_matches_from(flags) {
+        Ok(_) => Ok(()),
+        Err(error) => Err(reworded(&error, &setting.key)),
+    }
 }
 
 fn as_flags(
@@ -143,19 +162,17 @@ fn as_flags(
             folder.join(path)
         }
     };
-    let values: Vec<OsString> = match () {
-        _ if key == "classpath" => {
-            let entries = values
-                .iter()
-                .flat_map(std::env::split_paths)
-                .map(|entry| placed(&entry));
-            vec![std::env::join_paths(entries).map_err(|error| error.to_string())?]
-        }
-        _ if arg.get_value_parser().type_id() == TypeId::of::<PathBuf>() => values
+    let values: Vec<OsString> = if key == "classpath" {
+        let entries = values.iter().flat_map(std::env::split_paths);
+        let joined = std::env::join_paths(entries.map(|entry| placed(&entry)));
+        vec![joined.map_err(|error| error.to_string())?]
+    } else if arg.get_value_parser().type_id() == TypeId::of::<PathBuf>() {
+        values
             .iter()
             .map(|path| placed(Path::new(path)).into())
-            .collect(),
-        _ => values.iter().map(OsString::from).collect(),
+            .collect()
+    } else {
+        values.iter().map(OsString::from).collect()
     };
     Ok(values
         .into_iter()

@@ -1,260 +1,186 @@
-//! `audit`: shows the findings of an output folder, and records decisions on them.
+//! `audit`: shows the findings of an output folder and records decisions on them, or judges the
+//! failing tests of others.
 
-pub mod failing;
-pub mod flags;
 mod review;
 mod text;
 
-use std::collections::BTreeSet;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal};
+use std::num::NonZero;
+use std::path::PathBuf;
 
-use base::error::{Context, Error, Result};
-use base::text::printable;
-use model::verdict::Verdict;
-use project::build::{ConfigFiles, default_out};
-use project::config::{Config, FILE_NAME};
-use project::decisions::{Decision, Decisions, Status};
-use project::report::{Finding, Output, Report, RuleNote};
-use project::{decisions as audit, report};
+use base::error::Result;
+use campaign::audit::{self, Audit, Failing, Ruling};
+use campaign::destination::{self, Destination};
+use campaign::generate::Campaign;
+use campaign::settings::{Settings, omit_as_configured};
+use clap::ArgGroup;
+use junit::emit::Junit;
+use jvm::process;
+use project::build::{OwnTests, Project};
+use project::decisions::Status;
+use project::own_tests;
 use tracing::info;
 
 use crate::console::print;
+use crate::flags::code::{CodeArgs, jobs};
 
-/// A shorter start of an id would too often fit some finding by accident.
-const SHORTEST_ID: usize = 4;
+#[derive(clap::Args)]
+#[command(
+    group = ArgGroup::new("action").args(["list", "interactive", "show", "bug", "known", "not_a_bug", "wrong_rule", "undo"]),
+    group = ArgGroup::new("decision").args(["bug", "known", "not_a_bug", "wrong_rule"]).requires("reason"),
+    after_help = "With no action, a terminal gets --interactive and a pipe gets --list.
+The first four digits of an ID will do, if no other starts with them.
 
-pub struct Request {
-    pub action: Action,
-    pub out: Option<PathBuf>,
-    pub project: Option<PathBuf>,
+Examples:
+  callmemaybe audit
+  callmemaybe audit --show 3f2a
+  callmemaybe audit ErrorTest0.java --classpath shop.jar --source shop-sources.jar
+  callmemaybe audit --not-a-bug 3f2a --reason 'no caller passes an empty list'
+  callmemaybe audit --known 3f2a --ticket SHOP-112 --reason 'waits for the new tax rules'"
+)]
+pub struct Args {
+    /// Failing JUnit tests to run and judge, such as Randoop's: files or folders
+    #[arg(value_name = "TESTS", conflicts_with_all = ["action", "all"])]
+    failing: Vec<PathBuf>,
+    /// List the findings, bugs first
+    #[arg(long)]
+    list: bool,
+    /// Go through the undecided findings one by one
+    #[arg(long, short)]
+    interactive: bool,
+    /// List or go through the expected exceptions too
+    #[arg(long, conflicts_with_all = ["show", "decision", "undo"])]
+    all: bool,
+    /// Show all that is known about a finding
+    #[arg(long, value_name = "ID")]
+    show: Option<String>,
+    /// It is a bug
+    #[arg(long, value_name = "ID", num_args = 1.., help_heading = "Decisions")]
+    bug: Vec<String>,
+    /// It is a bug that has a ticket: it stays in view, but no longer fails the run
+    #[arg(long, value_name = "ID", num_args = 1.., requires = "ticket", help_heading = "Decisions")]
+    known: Vec<String>,
+    /// It is not a bug, and no longer fails the run
+    #[arg(long, value_name = "ID", num_args = 1.., help_heading = "Decisions")]
+    not_a_bug: Vec<String>,
+    /// The rule that it quotes is wrong: dismiss it, and switch that rule off
+    #[arg(long, value_name = "ID", num_args = 1.., help_heading = "Decisions")]
+    wrong_rule: Vec<String>,
+    /// Take a decision back
+    #[arg(long, value_name = "ID", num_args = 1.., help_heading = "Decisions")]
+    undo: Vec<String>,
+    /// Why, for whoever reads the decision later
+    #[arg(
+        long,
+        value_name = "TEXT",
+        requires = "decision",
+        help_heading = "Decisions"
+    )]
+    reason: Option<String>,
+    /// The ticket's key or address
+    #[arg(
+        long,
+        value_name = "TEXT",
+        requires = "decision",
+        help_heading = "Decisions"
+    )]
+    ticket: Option<String>,
+    /// The output folder of `gen` [default: where `gen` puts it]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The project, which has callmemaybe.toml [default: the one that `gen` read]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    #[command(flatten)]
+    code: CodeArgs,
+    /// More rules: the JSON of `specs`, of CallMeMaybe or of Randoop
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    specs: Vec<PathBuf>,
+    /// Read no comments
+    #[arg(long)]
+    no_javadoc: bool,
+    /// The JUnit to write the findings' tests for [default: the project's, else 5]
+    #[arg(long)]
+    junit: Option<Junit>,
+    /// Worker JVMs [default: the cores]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
 }
 
-/// `all` takes in the expected exceptions.
-pub enum Action {
-    List { all: bool },
-    Review { all: bool },
-    Show(String),
-    Decide(Vec<String>, Ruling),
-    Undo(Vec<String>),
-}
-
-/// What a reviewer says, before it is tied to a finding.
-pub struct Ruling {
-    pub status: Status,
-    pub reason: String,
-    pub ticket: Option<String>,
-}
-
-/// Holds no lock, since a reviewer may think for as long as a run takes.
-struct Audit {
-    out: PathBuf,
-    files: ConfigFiles,
-    report: Report,
-}
-
-pub fn run(request: &Request) -> Result<()> {
-    let mut audit = Audit::open(request)?;
-    match &request.action {
-        Action::List { all } => {
-            print(&text::list(&audit.report, *all))?;
-            crate::console::show(&text::tally(&audit.report));
-            Ok(())
-        }
-        Action::Review { all } => review::run(&mut audit, *all, io::stdin().lock()),
-        Action::Show(id) => print(&text::finding(
+/// Returns whether tests that were judged show a bug that no reviewer has dismissed or accepted as
+/// known.
+pub fn run(args: Args) -> Result<bool> {
+    if !args.failing.is_empty() {
+        return judge(args);
+    }
+    let mut audit = Audit::open(args.out.as_deref(), args.project.as_deref())?;
+    let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+    if let Some((ids, ruling)) = args.ruling() {
+        audit.decide(ids, &ruling)?;
+    } else if !args.undo.is_empty() {
+        audit.undo(&args.undo)?;
+    } else if let Some(id) = &args.show {
+        print(&text::finding(
             &audit.report,
             audit.finding(id)?,
             &audit.out,
-        )),
-        Action::Decide(ids, ruling) => audit.decide(ids, ruling),
-        Action::Undo(ids) => audit.undo(ids),
+        ))?;
+    } else if args.interactive || (is_terminal && !args.list) {
+        review::run(&mut audit, args.all, io::stdin().lock())?;
+    } else {
+        print(&text::list(&audit.report, args.all))?;
+        info!("{}", text::tally(&audit.report));
     }
+    Ok(false)
 }
 
-impl Audit {
-    fn open(request: &Request) -> Result<Self> {
-        let near = request.project.as_deref().unwrap_or(Path::new("."));
-        let out = request
-            .out
-            .clone()
-            .or_else(|| report::find_output(Path::new(""), near));
-        let out = out.unwrap_or_else(|| default_out(Some(near)));
-        let output = Output::open(&out)?;
-        let project = request
-            .project
-            .clone()
-            .unwrap_or_else(|| output.origin().project());
-        if !project.is_dir() {
-            return Err(Error::Input(format!(
-                "{} is not a folder; name the one for {FILE_NAME} with --project",
-                project.display()
-            )));
-        }
-        let files = if request.project.is_some() {
-            ConfigFiles::of(&project)
-        } else {
-            output.origin().config_files()
+fn judge(args: Args) -> Result<bool> {
+    let setup = args.code.setup(args.project, []);
+    let mut settings = Settings {
+        rule_files: args.specs,
+        reads_javadoc: !args.no_javadoc,
+        sequences: Some(0),
+        tests_all_members: true,
+        jobs: jobs(args.jobs),
+        junit: args.junit,
+        ..Settings::default()
+    };
+    omit_as_configured(&mut settings.policy, &setup.config_files())?;
+    let files = own_tests::java_files(&args.failing)?;
+
+    let project = Project::open(&setup, OwnTests::Unused)?;
+    let sources = audit::read_tests(&files, &project)?;
+    let failing = Failing::assign(&sources, &project, &settings.policy)?;
+    let destination = Destination::open(args.out.as_deref(), &setup, &project)?;
+    let campaign = Campaign::prepare(&project, &settings, &setup.config_files())?;
+
+    let (run, fates) = failing.judge(campaign)?;
+    let published = destination.publish(run, &[])?;
+    process::check_interrupt()?;
+    print(&text::causes(&published.findings(), &fates))?;
+    info!(
+        "The report is {}",
+        destination.folder.join("report.html").display()
+    );
+    destination::check_whole(&project, &published)?;
+    Ok(published.has_bug())
+}
+
+impl Args {
+    /// The decision that the flags state, with the ids that it is on.
+    fn ruling(&self) -> Option<(&[String], Ruling)> {
+        let all = [
+            (Status::Bug, &self.bug),
+            (Status::Known, &self.known),
+            (Status::NotABug, &self.not_a_bug),
+            (Status::WrongRule, &self.wrong_rule),
+        ];
+        let (status, ids) = all.into_iter().find(|(_, ids)| !ids.is_empty())?;
+        let ruling = Ruling {
+            status,
+            reason: self.reason.clone().unwrap_or_default(),
+            ticket: self.ticket.clone(),
         };
-        // A decision must not go into a file that the next run would refuse.
-        Config::load(&files.all())?;
-        Ok(Self {
-            report: output.report(Decisions::load(&files)?),
-            out,
-            files,
-        })
-    }
-
-    fn finding(&self, typed: &str) -> Result<&Finding> {
-        let findings = self
-            .report
-            .findings
-            .iter()
-            .map(|finding| (finding.id.as_str(), finding));
-        by_id(
-            typed,
-            findings,
-            &format!("finding in {}", self.out.display()),
-        )
-    }
-
-    fn decide(&mut self, ids: &[String], ruling: &Ruling) -> Result<()> {
-        let decisions = ids
-            .iter()
-            .map(|id| decision(self.finding(id)?, ruling))
-            .collect::<Result<Vec<_>>>()?;
-        let files = audit::record(&self.files, &decisions)?;
-        for (decision, file) in decisions.iter().zip(files) {
-            info!(
-                "Recorded {} as {} in {}",
-                decision.id,
-                decision.status.name(),
-                file.display()
-            );
-            if let Some(member) = &decision.member {
-                info!(
-                    "The rule on {} is switched off from the next run on.",
-                    printable(member)
-                );
-            } else if decision.status == Status::Bug && decision.verdict != Some(Verdict::Bug) {
-                info!("It is now listed with the bugs, but only the verdict `bug` fails a run.");
-            }
-        }
-        self.refresh()
-    }
-
-    /// Looks among the decisions, since one may outlive its finding.
-    fn undo(&mut self, ids: &[String]) -> Result<()> {
-        let decided = || {
-            self.report
-                .decisions
-                .iter()
-                .map(|decision| (decision.id.as_str(), decision.id.clone()))
-        };
-        let among = format!("decision in {}", self.files.nearest().display());
-        let ids = ids
-            .iter()
-            .map(|id| by_id(id, decided(), &among))
-            .collect::<Result<Vec<_>>>()?;
-        audit::undo(&self.files, &ids)?;
-        BTreeSet::from_iter(ids)
-            .iter()
-            .for_each(|id| info!("Took back the decision on {id}"));
-        self.refresh()
-    }
-
-    fn refresh(&mut self) -> Result<()> {
-        let refreshed = Output::open(&self.out)
-            .and_then(|output| output.refresh(Decisions::load(&self.files)?));
-        self.report = refreshed
-            .or_failure(|| format!("{FILE_NAME} is saved, but the reports do not show it yet"))?;
-        Ok(())
-    }
-}
-
-/// The one candidate whose id starts with what was typed.
-fn by_id<'c, T>(
-    typed: &str,
-    candidates: impl Iterator<Item = (&'c str, T)>,
-    among: &str,
-) -> Result<T> {
-    let start = audit::plain_id(typed);
-    if start.len() < SHORTEST_ID {
-        return Err(Error::Input(format!(
-            "{typed:?} is too short; give at least {SHORTEST_ID} digits of the id"
-        )));
-    }
-    let (ids, mut found): (Vec<_>, Vec<_>) =
-        candidates.filter(|(id, _)| id.starts_with(&start)).unzip();
-    match found.pop() {
-        Some(only) if found.is_empty() => Ok(only),
-        Some(_) => Err(Error::Input(format!(
-            "{typed:?} starts several ids: {}",
-            ids.join(", ")
-        ))),
-        None => Err(Error::Input(format!(
-            "no {among} has the id {typed:?}; `callmemaybe audit --list` shows them"
-        ))),
-    }
-}
-
-fn decision(finding: &Finding, ruling: &Ruling) -> Result<Decision> {
-    let rule = (ruling.status == Status::WrongRule)
-        .then(|| rule_to_switch_off(finding))
-        .transpose()?;
-    Ok(Decision {
-        id: finding.id.clone(),
-        finding: Some(finding.title()),
-        verdict: Some(finding.verdict),
-        status: ruling.status,
-        reason: ruling.reason.trim().to_owned(),
-        ticket: ruling
-            .ticket
-            .as_deref()
-            .map(str::trim)
-            .filter(|ticket| !ticket.is_empty())
-            .map(str::to_owned),
-        member: rule.map(RuleNote::signature),
-        relation: rule.map(|rule| rule.relation),
-        sentence: rule.map(|rule| rule.sentence.clone()),
-    })
-}
-
-fn rule_to_switch_off(finding: &Finding) -> Result<&RuleNote> {
-    match &finding.rule {
-        None => Err(Error::Input(format!(
-            "{} rests on no rule; to dismiss it, use --not-a-bug",
-            finding.id
-        ))),
-        // `[[ignore]]` does not reach the file's own rules.
-        Some(rule) if rule.file == FILE_NAME => Err(Error::Input(format!(
-            "{} rests on the [[rule]] at line {} of {FILE_NAME}; correct or delete it there",
-            finding.id, rule.line
-        ))),
-        Some(rule) => Ok(rule),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_start_of_an_id_must_fit_one_alone() {
-        let find = |typed| {
-            by_id(
-                typed,
-                [("abcd000000", 1), ("abcd111111", 2)].into_iter(),
-                "finding",
-            )
-        };
-        assert_eq!(find(" ABCD1").unwrap(), 2);
-        assert!(
-            find("abcd")
-                .unwrap_err()
-                .to_string()
-                .ends_with("abcd000000, abcd111111")
-        );
-        assert!(find("").unwrap_err().to_string().contains("too short"));
+        Some((ids, ruling))
     }
 }

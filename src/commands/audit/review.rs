@@ -4,12 +4,14 @@
 use std::io::BufRead;
 
 use base::error::{Context, Result};
+use campaign::audit::{Audit, Ruling, rule_to_switch_off};
 use model::verdict::Verdict;
 use project::decisions::Status;
 use project::report::Finding;
 use tracing::info;
 
-use super::{Audit, Ruling, print, rule_to_switch_off, text};
+use super::text;
+use crate::console::{self, print};
 
 enum Answer {
     Decide(Ruling),
@@ -29,7 +31,8 @@ pub fn run(audit: &mut Audit, all: bool, mut input: impl BufRead) -> Result<()> 
         .filter(is_open)
         .cloned()
         .collect();
-    let (mut position, mut decided) = (0, Vec::new());
+    let mut position = 0;
+    let mut decided = Vec::new();
     while let Some(finding) = open.get(position) {
         print(&format!(
             "\n[{}/{}] {}\n",
@@ -53,7 +56,7 @@ pub fn run(audit: &mut Audit, all: bool, mut input: impl BufRead) -> Result<()> 
             Answer::Quit => break,
         }
     }
-    crate::console::show(&format!("\n{}", text::tally(&audit.report)));
+    info!("\n{}", text::tally(&audit.report));
     Ok(())
 }
 
@@ -106,7 +109,7 @@ fn ruling(status: Status, input: &mut impl BufRead) -> Result<Option<Ruling>> {
 
 /// `None` at the end of the input.
 fn line(prompt: &str, input: &mut impl BufRead) -> Result<Option<String>> {
-    crate::console::show(&format!("{prompt}: "));
+    console::show(&format!("{prompt}: "));
     let mut answer = String::new();
     let length = input
         .read_line(&mut answer)

@@ -1,12 +1,17 @@
-//! Findings as plain text: a list with one on each line, and one in full.
+//! Findings as plain text: a list with one on each line, one in full, and the causes of
+//! failing tests.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use base::text::{count, printable};
+use campaign::audit::Fate;
+use java::api::local_name;
 use model::verdict::Verdict;
 use project::decisions::{Decision, Status};
 use project::report::{Finding, Place, Report, RuleNote};
+
+const MOST_NAMED: usize = 4;
 
 /// As `report.json` spells a verdict or a relation.
 fn word(value: impl serde::Serialize) -> String {
@@ -186,8 +191,48 @@ fn decision(decision: &Decision, holds: bool) -> Vec<String> {
             .iter()
             .map(|ticket| format!("ticket {ticket}")),
     );
-    lines.extend(
-        (!holds).then(|| "The finding has changed since, so this no longer counts.".to_owned()),
-    );
+    if !holds {
+        lines.push("The finding has changed since, so this no longer counts.".into());
+    }
     lines
+}
+
+/// One entry for each cause, with its tests.
+pub fn causes(findings: &[&Finding], fates: &BTreeMap<Fate, Vec<String>>) -> String {
+    let mut text = String::new();
+    for finding in findings {
+        let verdict = match finding.verdict {
+            Verdict::Bug => "bug",
+            Verdict::FalseAlarm => "false alarm",
+            Verdict::Unclear => "unclear",
+            Verdict::Expected => "expected",
+        };
+        let class = local_name(&finding.class);
+        let heading = format!("{} {verdict}: {class}: {}", finding.id, finding.headline());
+        text += &cause(&heading, finding.sentence.as_deref(), &finding.judged);
+    }
+    for (fate, tests) in fates {
+        text += &match fate {
+            Fate::Finding(id, _) if findings.iter().any(|finding| finding.id == *id) => continue,
+            Fate::Finding(_, what) => cause(what, None, tests),
+            Fate::NoFinding(why) => cause(&format!("no finding: the test {why}"), None, tests),
+        };
+    }
+    text
+}
+
+fn cause(heading: &str, sentence: Option<&str>, tests: &[String]) -> String {
+    let mut text = format!("{}\n", printable(heading));
+    if let Some(sentence) = sentence {
+        text += &format!("    \"{}\"\n", printable(sentence));
+    }
+    let mut names = tests[..tests.len().min(MOST_NAMED)].join(", ");
+    if tests.len() > MOST_NAMED {
+        names += &format!(" and {} more", tests.len() - MOST_NAMED);
+    }
+    text + &format!(
+        "    {}: {}\n",
+        count(tests.len(), "test"),
+        printable(&names)
+    )
 }

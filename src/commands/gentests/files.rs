@@ -46,23 +46,21 @@ impl Files {
                     .chars()
                     .all(|letter| letter.is_alphanumeric() || "_$".contains(letter))
         };
-        let packages = self.package.split('.').filter(|_| !self.package.is_empty());
-        let mut names = self
-            .regression_name
-            .iter()
-            .chain(&self.error_name)
-            .map(String::as_str)
-            .chain(packages);
-        if let Some(bad) = names.find(|name| !is_identifier(name)) {
+        let mut names: Vec<&str> = Vec::new();
+        names.extend(self.regression_name.as_deref());
+        names.extend(self.error_name.as_deref());
+        if !self.package.is_empty() {
+            names.extend(self.package.split('.'));
+        }
+        if let Some(bad) = names.into_iter().find(|name| !is_identifier(name)) {
             return Err(Error::Input(format!(
                 "`{bad}` cannot be the name of a Java class or package"
             )));
         }
         let folder = self.package_folder();
         let writable = fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
-        writable
-            .map(drop)
-            .or_input(|| format!("cannot write to {}", folder.display()))
+        writable.or_input(|| format!("cannot write to {}", folder.display()))?;
+        Ok(())
     }
 
     fn package_folder(&self) -> PathBuf {
@@ -100,7 +98,8 @@ impl Files {
                 && !(self.has_driver && test.has_timeout)
         });
         let regression = self.chosen(results, |result| result.regression.as_ref());
-        let (mut lines, mut room) = (String::new(), self.most_tests);
+        let mut lines = String::new();
+        let mut room = self.most_tests;
         for (kind, name, tests) in [
             ("Error-revealing", &self.error_name, errors),
             ("Regression", &self.regression_name, regression),
@@ -166,16 +165,18 @@ impl Files {
                 files.push(file);
             }
         }
+        if files.is_empty() {
+            return Vec::new();
+        }
         let runner = if self.has_driver {
             self.driver(name, &files)
         } else {
             self.suite(name, &files)
         };
-        let runner = Some(runner).filter(|_| !files.is_empty());
         files
             .into_iter()
             .map(|file| (file.name.clone(), file.render().text))
-            .chain(runner)
+            .chain([runner])
             .collect()
     }
 
@@ -207,8 +208,9 @@ impl Files {
             .zip(&self.fixtures)
             .filter_map(method)
             .collect();
-        file.helpers
-            .extend((!methods.is_empty()).then(|| (String::new(), methods.join("\n\n"))));
+        if !methods.is_empty() {
+            file.helpers.insert(String::new(), methods.join("\n\n"));
+        }
         file
     }
 

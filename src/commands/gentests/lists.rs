@@ -116,7 +116,7 @@ fn unquoted(pattern: &str) -> String {
 }
 
 /// The statements to run before all tests, after all, before each and after each.
-pub fn fixtures(files: [Option<PathBuf>; 4]) -> Result<Vec<Option<String>>> {
+pub fn fixtures(files: [&Option<PathBuf>; 4]) -> Result<Vec<Option<String>>> {
     files
         .iter()
         .map(|file| file.as_deref().map(text_of).transpose())
@@ -135,17 +135,6 @@ pub fn literals(files: &[PathBuf], level: Level) -> Result<Vec<(Constant, Reach)
                 .next()
                 .ok_or_else(|| Error::Input(format!("{} ends inside a record", file.display())))
         };
-        let expect = |entry: Entry, wanted: &str| match entry
-            .text
-            .split_whitespace()
-            .eq(wanted.split(' '))
-        {
-            true => Ok(()),
-            false => Err(Error::Input(format!(
-                "{}: expected `{wanted}`, not `{}`",
-                entry.place, entry.text
-            ))),
-        };
         while let Ok(start) = next() {
             expect(start, "START CLASSLITERALS")?;
             expect(next()?, "CLASSNAME")?;
@@ -156,7 +145,11 @@ pub fn literals(files: &[PathBuf], level: Level) -> Result<Vec<(Constant, Reach)
                 Level::All => Reach::All,
                 Level::Class | Level::None => Reach::Class(class),
             };
-            while let Some(entry) = Some(next()?).filter(|entry| !entry.text.starts_with("END")) {
+            loop {
+                let entry = next()?;
+                if entry.text.starts_with("END") {
+                    break;
+                }
                 let wrong = || {
                     Error::Input(format!(
                         "{}: `{}` is no literal such as int:12, char:41 or String:\"a\"",
@@ -176,6 +169,15 @@ pub fn literals(files: &[PathBuf], level: Level) -> Result<Vec<(Constant, Reach)
     } else {
         literals
     })
+}
+
+fn expect(Entry { text, place }: Entry, wanted: &str) -> Result<()> {
+    if text.split_whitespace().eq(wanted.split(' ')) {
+        return Ok(());
+    }
+    Err(Error::Input(format!(
+        "{place}: expected `{wanted}`, not `{text}`"
+    )))
 }
 
 /// A boolean or a null is well formed, but adds nothing.

@@ -7,7 +7,8 @@ use base::error::{Context, Error, Result};
 use java::api::{Class, Member, MemberKind, Name, Nesting, Primitive, Type, Visibility, is_within};
 use jvm::process;
 use model::sequence::{Policy, Scope, signature};
-use project::build::{Module, Subject};
+use project::build::{Layout, Module, Subject};
+use project::report::Finding;
 use tracing::{info, warn};
 
 use super::lists::{self, Entry};
@@ -27,27 +28,45 @@ pub struct Names {
 type Named = BTreeMap<Name, (&'static Class, Vec<&'static Member>)>;
 
 impl Names {
-    /// The newest release that a class under test was compiled for. Scripts compile the tests as
-    /// they do the code.
-    pub fn release(&self, module: &Module) -> Result<Option<u16>> {
-        let classes = self
-            .named(module, &mut Vec::new())?
-            .into_values()
-            .map(|(class, _)| class);
-        Ok(classes
-            .filter(|class| !class.is_jdk)
-            .map(|class| class.release)
-            .max())
+    /// Opens the module again at the newest release that a class under test was compiled for.
+    /// Scripts compile the tests as they do the code.
+    pub fn match_release(&self, module: &mut Module) -> Result<()> {
+        let named = self.named(module, &mut Vec::new())?;
+        let own = named.values().filter(|(class, _)| !class.is_jdk);
+        if let Some(release) = own.map(|(class, _)| class.release).max()
+            && release < module.jdk.release
+        {
+            let layout = Layout {
+                release: Some(release),
+                ..module.layout.clone()
+            };
+            *module = Module::open(String::new(), layout, module.jdk.clone())?;
+        }
+        Ok(())
     }
 
-    pub fn required_classes(&self) -> Result<Option<Vec<String>>> {
-        let read = |file| lists::names("", &[], std::slice::from_ref(file));
-        Ok(self
-            .required
-            .as_ref()
-            .map(read)
-            .transpose()?
-            .map(|all| all.into_iter().map(|entry| entry.text).collect()))
+    /// Keeps the findings that are about a required class, or were thrown in one.
+    pub fn keep_required(&self, findings: &mut Vec<Finding>) -> Result<()> {
+        let Some(required) = self.required_classes()? else {
+            return Ok(());
+        };
+        let is_required = |class: &str| required.iter().any(|one| is_within(class, one));
+        findings.retain(|finding| {
+            is_required(&finding.subject)
+                || finding
+                    .place
+                    .as_ref()
+                    .is_some_and(|place| is_required(&place.class))
+        });
+        Ok(())
+    }
+
+    fn required_classes(&self) -> Result<Option<Vec<String>>> {
+        let Some(file) = &self.required else {
+            return Ok(None);
+        };
+        let entries = lists::names("", &[], std::slice::from_ref(file))?;
+        Ok(Some(entries.into_iter().map(|entry| entry.text).collect()))
     }
 
     /// Their tests all stand in `package`.
@@ -59,7 +78,9 @@ impl Names {
     ) -> Result<Vec<Subject>> {
         let mut warnings = Vec::new();
         let named = self.named(module, &mut warnings)?;
-        warnings.iter().for_each(|warning| warn!("{warning}"));
+        for warning in warnings {
+            warn!("{warning}");
+        }
         let scope = Scope {
             package: package.into(),
         };
@@ -81,13 +102,14 @@ impl Names {
                 continue;
             }
             check_annotations(module, class)?;
-            match is_usable(class) {
-                true => subjects.push(Subject {
+            if is_usable(class) {
+                subjects.push(Subject {
                     scope,
                     members: members.clone(),
                     ..module.subject(class, true)
-                }),
-                false => hidden.push(class.name.as_str()),
+                });
+            } else {
+                hidden.push(class.name.as_str());
             }
         }
         if !hidden.is_empty() {
@@ -118,12 +140,12 @@ impl Names {
 
     fn named(&self, module: &Module, warnings: &mut Vec<String>) -> Result<Named> {
         let mut named = Named::new();
-        let mut complain = |place: &str, error: Error| match self.skips_bad {
-            true => {
-                warnings.push(format!("{place}: {error}"));
-                Ok(())
+        let mut complain = |place: &str, error: Error| {
+            if !self.skips_bad {
+                return Err(Error::Input(format!("{place}: {error}")));
             }
-            false => Err(Error::Input(format!("{place}: {error}"))),
+            warnings.push(format!("{place}: {error}"));
+            Ok(())
         };
         for Entry { text, place } in lists::names("--methodlist", &[], &self.method_lists)? {
             match member(module, &text) {
@@ -190,14 +212,13 @@ fn aim(subjects: &mut Vec<Subject>, mut required: Vec<Name>) {
         .drain(..)
         .partition(|subject| required.iter().any(|class| has(subject, class)));
     required.retain(|class| !direct.iter().any(|subject| has(subject, class)));
-    let aimed = others
-        .into_iter()
-        .filter(|_| !required.is_empty())
-        .map(|subject| Subject {
+    subjects.extend(direct);
+    if !required.is_empty() {
+        subjects.extend(others.into_iter().map(|subject| Subject {
             aims: required.clone(),
             ..subject
-        });
-    subjects.extend(direct.into_iter().chain(aimed));
+        }));
+    }
 }
 
 /// Takes `a.B.m(int,a.C[])`, `a.B(int)` and `a.B.<init>(int)`.
@@ -238,14 +259,13 @@ fn check_annotations(module: &Module, class: &Class) -> Result<()> {
             && member.visibility == Visibility::Public
             && member.parameters.is_empty()
             && [Type::void(), Primitive::Boolean.into()].contains(&member.result);
-        let fault = match () {
-            _ if member.checks_invariant() && !is_check => {
-                "@CheckRep needs a public instance method without parameters that returns boolean or void"
-            }
-            _ if member.is_annotated("TestValue") && !member.is_test_value() => {
-                "@TestValue needs a static field that holds a primitive, a String or an array of them"
-            }
-            _ => continue,
+        let fault = if member.checks_invariant() && !is_check {
+            "@CheckRep needs a public instance method without parameters that returns boolean or \
+             void"
+        } else if member.is_annotated("TestValue") && !member.is_test_value() {
+            "@TestValue needs a static field that holds a primitive, a String or an array of them"
+        } else {
+            continue;
         };
         return Err(Error::Input(format!(
             "{}.{}: {fault}",

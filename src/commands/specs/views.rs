@@ -69,9 +69,9 @@ pub fn graph(out: &mut dyn Write, rules: &[Rule]) -> io::Result<()> {
                 quote(&format!("cluster {}", class[0].class)),
                 quote(&class[0].class)
             )?;
-            statements
-                .iter()
-                .try_for_each(|statement| writeln!(out, "    {statement}"))?;
+            for statement in statements {
+                writeln!(out, "    {statement}")?;
+            }
             writeln!(out, "  }}")?;
         }
     }

@@ -1,13 +1,14 @@
 //! Finds the hand-written tests to amplify, and the class that each is about.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use base::error::Result;
+use base::error::{Error, Result};
 use java::api::{Name, local_name};
 use junit::reader::{Skip, TestSources, Unit, read_test};
+use jvm::process;
 use model::sequence::{Catalog, Policy, Scope};
-use project::build::{Module, Subject};
+use project::build::{Module, Project, Subject};
 use project::own_tests;
 
 /// The tests of one subject.
@@ -23,8 +24,47 @@ pub struct Tally {
     pub skips: Vec<(String, Skip)>,
 }
 
+/// The test sources of each module. Without a build tool, they are compiled here.
+pub fn load_sources(project: &mut Project, files: &[PathBuf]) -> Result<Vec<TestSources>> {
+    if project.build_tool.is_some() {
+        return project.modules.iter().map(own_tests::of_module).collect();
+    }
+    let layout = &project.modules[0].layout;
+    let own = layout.written(&layout.test_sources);
+    let files = if files.is_empty() {
+        own_tests::java_files(&own)?
+    } else {
+        files.to_vec()
+    };
+    let units = own_tests::parse(&files, layout.encoding.as_deref())?;
+    if units.is_empty() {
+        return Err(Error::Input(
+            "name the tests to amplify with --tests".into(),
+        ));
+    }
+    project.modules[0] = own_tests::compile(&project.modules[0], &units, project.work())?;
+    Ok(vec![sources_around(units, &project.modules[0])?])
+}
+
+/// Those among `files`, or else all.
+pub fn hand_written<'s>(sources: &'s TestSources, files: &[PathBuf]) -> Vec<&'s Unit> {
+    let wanted: Vec<PathBuf> = files
+        .iter()
+        .filter_map(|file| process::real_path(file).ok())
+        .collect();
+    let is_wanted = |unit: &Unit| {
+        wanted.is_empty()
+            || process::real_path(Path::new(&unit.file)).is_ok_and(|file| wanted.contains(&file))
+    };
+    sources
+        .units()
+        .iter()
+        .filter(|unit| is_wanted(unit) && !unit.is_generated())
+        .collect()
+}
+
 /// All sources that these tests may take helpers from.
-pub fn sources_around(units: Vec<Unit>, module: &Module) -> Result<TestSources> {
+fn sources_around(units: Vec<Unit>, module: &Module) -> Result<TestSources> {
     let mut roots: Vec<PathBuf> = units.iter().filter_map(Unit::root).collect();
     roots.sort();
     roots.dedup();
@@ -68,30 +108,7 @@ pub fn group<'s>(
             package: unit.package.as_str().into(),
         };
         let catalog = Catalog::new(&module.api, scope, policy);
-        let (mut calls, mut skips, mut methods) = (BTreeMap::<Name, usize>::new(), Vec::new(), 0);
-        for method in unit.tests().filter(|method| !method.is_disabled()) {
-            methods += 1;
-            match read_test(&catalog, sources, method) {
-                Err(skip) => skips.push((
-                    format!("{}#{}", local_name(&method.class.name), method.name()),
-                    skip,
-                )),
-                Ok(reading) => {
-                    let receivers = reading
-                        .sequence
-                        .iter()
-                        .filter_map(|statement| match statement.receiver() {
-                            Some(receiver) => reading.sequence[receiver].op.output.class_name(),
-                            None => Some(statement.op.member()?.owner),
-                        });
-                    receivers.for_each(|class| {
-                        *calls
-                            .entry(class.split('$').next().unwrap_or_default().into())
-                            .or_default() += 1
-                    });
-                }
-            }
-        }
+        let (calls, own) = read_unit(&catalog, sources, unit);
         let stem = unit
             .classes()
             .first()
@@ -111,12 +128,12 @@ pub fn group<'s>(
             .filter(|subject| scope.can_name_class(&module.api, subject.class))
             .max_by_key(rank);
         let Some(subject) =
-            subject.filter(|subject| methods > 0 && rank(subject) != (false, false, 0))
+            subject.filter(|subject| own.methods > 0 && rank(subject) != (false, false, 0))
         else {
             continue;
         };
-        tally.methods += methods;
-        tally.skips.extend(skips);
+        tally.methods += own.methods;
+        tally.skips.extend(own.skips);
         let group = groups.entry(subject.class.name).or_insert(Originals {
             subject: Subject {
                 scope,
@@ -132,6 +149,38 @@ pub fn group<'s>(
         }
     }
     groups.into_values().collect()
+}
+
+/// Returns how often its tests call each top-level class.
+fn read_unit(
+    catalog: &Catalog,
+    sources: &TestSources,
+    unit: &Unit,
+) -> (BTreeMap<Name, usize>, Tally) {
+    let mut calls = BTreeMap::new();
+    let mut tally = Tally::default();
+    for method in unit.tests().filter(|method| !method.is_disabled()) {
+        tally.methods += 1;
+        let sequence = match read_test(catalog, sources, method) {
+            Ok(reading) => reading.sequence,
+            Err(skip) => {
+                let test = format!("{}#{}", local_name(&method.class.name), method.name());
+                tally.skips.push((test, skip));
+                continue;
+            }
+        };
+        for statement in sequence.iter() {
+            let called = match statement.receiver() {
+                Some(receiver) => sequence[receiver].op.output.class_name(),
+                None => statement.op.member().map(|member| member.owner),
+            };
+            if let Some(class) = called {
+                let top_level = class.split('$').next().unwrap_or_default();
+                *calls.entry(top_level.into()).or_default() += 1;
+            }
+        }
+    }
+    (calls, tally)
 }
 
 /// `Cart` for `CartTest`, `CartTests` or `TestCart`.

@@ -1,27 +1,29 @@
 //! The work on one subject, from its hand-written tests to a class of new ones.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Mutex;
 
 use base::error::Result;
-use base::text::count;
 use engine::amplify::{Amplified, Amplifier};
 use engine::inputs::Builder;
 use engine::oracle::{Judge, Rulebook};
 use engine::search::{Search, Targets, probed_classes};
-use java::api::{is_within, local_name};
+use java::api::{Name, is_within, local_name};
 use junit::emit::{Junit, Printer, TestFile};
 use junit::reader::{TestSources, read_test};
 use jvm::process;
 use jvm::workers::JvmExecutor;
-use model::exec::{Executor, GoalKind};
+use model::exec::{Executor, Goal, GoalKind};
 use model::sequence::{Catalog, Sequence};
 use project::baseline::{GoalKey, keys};
-use project::build::Module;
+use project::build::{Module, Subject};
 use project::install::free_class_name;
 use project::report::{ClassReport, Mutants, Stats, SubjectResult, Unfinished};
 use project::rule_sources::{Rules, SearchClock, constants};
 
 use super::originals::{Originals, stem_of};
+use crate::progress;
+use crate::runner::Tester;
 use crate::schedule::Allowance;
 use crate::seeds::needs_only;
 use crate::settings::Settings;
@@ -33,106 +35,45 @@ const COMMAND: &str = "amplify";
 pub struct ModuleAmplifier<'a> {
     pub module: &'a Module,
     pub sources: &'a TestSources,
+    pub groups: &'a [Originals<'a>],
     pub rules: &'a Rules<'a>,
     pub settings: &'a Settings,
+    /// By the existing tests.
     pub killed: &'a BTreeSet<GoalKey>,
+    /// How many mutants each new test is the first to kill, by its subject and its name.
+    pub kills: Mutex<BTreeMap<String, BTreeMap<String, usize>>>,
 }
 
-pub struct AmplifiedClass {
-    pub result: SubjectResult,
-    /// How many mutants each test is the first to kill, by its name.
-    kills: BTreeMap<String, usize>,
-}
-
-impl AmplifiedClass {
-    pub fn unfinished(module: &Module, class: &str, unfinished: Unfinished) -> Self {
-        let mut result = SubjectResult::unfinished(&module.name, class, unfinished);
-        result.class.by = COMMAND.into();
-        Self {
-            result,
-            kills: BTreeMap::new(),
-        }
-    }
-
-    /// Counts the kills of the tests that have stood up to verification.
-    pub fn settle(&mut self) {
-        let tests = self.result.regression.iter().flat_map(|file| &file.tests);
-        let gained = tests.map(|test| self.kills[&test.name]).sum();
-        self.result
-            .class
-            .mutants
-            .iter_mut()
-            .for_each(|mutants| mutants.gained = gained);
-    }
-
-    pub fn summary(&self) -> String {
-        let class = &self.result.class;
-        if let Some(unfinished) = &class.unfinished {
-            return format!(
-                "{} was not finished: {}",
-                local_name(&class.class),
-                unfinished.reason
-            );
-        }
-        let Mutants {
-            total,
-            killed,
-            gained,
-        } = class.mutants.unwrap_or_default();
-        let (name, new) = (local_name(&class.class), count(class.tests, "new test"));
-        format!(
-            "{name}: the existing tests kill {killed} of {}, and {new} {gained} more",
-            count(total, "mutant")
-        )
-    }
-}
-
-impl ModuleAmplifier<'_> {
-    /// Adds what the search has spent to `stats`.
-    pub fn amplify(
+impl Tester for ModuleAmplifier<'_> {
+    fn test(
         &self,
-        originals: &Originals,
+        subject: &Subject,
         allowance: &Allowance,
         executor: &mut JvmExecutor,
         stats: &mut Stats,
-    ) -> Result<AmplifiedClass> {
-        let (subject, name) = (&originals.subject, originals.subject.class.name);
+    ) -> Result<SubjectResult> {
+        let name = subject.class.name;
+        let originals = self
+            .groups
+            .iter()
+            .find(|group| group.subject.class.name == name);
+        let originals = originals.expect("each subject has come from a group");
         let catalog = Catalog::new(&self.module.api, subject.scope, &self.settings.policy);
         let rules = Rulebook::new(&catalog, self.rules, name);
         let probed = probed_classes(catalog.api, subject.class);
-        let seed = xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), self.settings.seed);
-        let mut builder = Builder::new(
-            &catalog,
-            subject.class,
-            Some(constants(self.module, self.rules, name, &probed)),
-            seed,
-        );
+        let constants = constants(self.module, self.rules, name, &probed);
+        let seed = self.settings.seed_for(&name);
+        let mut builder = Builder::new(&catalog, subject.class, Some(constants), seed);
         executor.open(probed)?;
         let health = executor.health();
         executor.add_mutants();
-        let goals = executor.goals();
-        let own = (0..goals.len()).filter(|goal| {
-            goals[*goal].kind == GoalKind::Mutant && is_within(&goals[*goal].class, &name)
-        });
-        let keys = keys(goals);
-        let (killed, alive): (Vec<usize>, Vec<usize>) =
-            own.partition(|goal| self.killed.contains(&keys[*goal]));
-        let mutants = Mutants {
-            total: killed.len() + alive.len(),
-            killed: killed.len(),
-            gained: 0,
-        };
+        let (mutants, alive) = self.mutants(name, executor.goals());
 
         let targets = Targets::new(&mut builder, subject.class, &subject.members, &[]);
         let seeds = self.seeds(&catalog, originals);
-        let mut search = Search::new(
-            &mut builder,
-            executor,
-            &rules,
-            targets,
-            Judge::new(&rules, None),
-            &self.settings.techniques,
-        );
+        let judge = Judge::new(&rules, None);
+        let techniques = &self.settings.techniques;
+        let mut search = Search::new(&mut builder, executor, &rules, targets, judge, techniques);
         let mut amplifier = Amplifier::new(&rules, alive.into_iter());
         let start = SearchClock::start();
         let runs = search.start_from(seeds);
@@ -142,56 +83,108 @@ impl ModuleAmplifier<'_> {
         } else {
             search.targets.all.len()
         };
-        while let Some(most) = allowance
-            .grant(&search.tally, members, start.elapsed())
-            .filter(|_| amplifier.survivors() > 0)
+        while amplifier.survivors() > 0
+            && let Some(most) = allowance.grant(&search.tally, members, start.elapsed())
         {
+            let before = search.tally.sequences;
             let runs = search.step(most);
             amplifier.consider(&mut search, &runs);
+            progress::searching(&name, search.tally.sequences - before);
             if health.has_failed() {
                 break;
             }
         }
-        let unfinished = if process::is_interrupted() {
-            Some(Unfinished::interrupted())
-        } else {
-            None
-        };
+        let unfinished = process::is_interrupted().then(Unfinished::interrupted);
         let tally = search.tally;
-        *stats = Stats {
-            seconds: stats.seconds + start.elapsed().as_secs_f64(),
-            ..stats.beside(Stats {
-                sequences: tally.sequences,
-                calls: tally.calls,
-                ..*stats
-            })
-        };
+        stats.seconds += start.elapsed().as_secs_f64();
+        stats.sequences += tally.sequences;
+        stats.calls += tally.calls;
         executor.check()?;
 
         let (file, kills) = self.print(&catalog, originals, amplifier.found);
-        let none = TestFile {
-            tests: Vec::new(),
-            ..file.clone()
-        };
+        self.kills
+            .lock()
+            .expect("no holder panics")
+            .insert(name.to_string(), kills);
         let class = ClassReport {
             class: name.to_string(),
             module: self.module.name.clone(),
-            by: COMMAND.into(),
             unfinished,
             sequences: tally.sequences,
             tests: file.tests.len(),
             mutants: Some(mutants),
             ..ClassReport::default()
         };
-        let result = SubjectResult {
-            class,
-            findings: Vec::new(),
-            errors: none.clone(),
-            false_alarms: none,
-            regression: Some(file),
-            mended: BTreeMap::new(),
+        Ok(without_findings(class, file))
+    }
+}
+
+fn without_findings(class: ClassReport, file: TestFile) -> SubjectResult {
+    let none = TestFile {
+        tests: Vec::new(),
+        ..file.clone()
+    };
+    SubjectResult {
+        class,
+        findings: Vec::new(),
+        errors: none.clone(),
+        false_alarms: none,
+        regression: Some(file),
+        mended: BTreeMap::new(),
+    }
+}
+
+/// The comment on the test that kills the mutant.
+fn catches(mutant: &Goal) -> String {
+    let method = mutant.method.split('(').next().unwrap_or_default();
+    let member = method
+        .trim_start_matches("lambda$")
+        .split('$')
+        .next()
+        .unwrap_or_default();
+    let class = local_name(&mutant.class).replace('$', ".");
+    let mut place = if member == "<init>" {
+        format!("{class}'s constructor")
+    } else {
+        format!("{class}.{member}")
+    };
+    if mutant.line > 0 {
+        place += &format!(", line {}", mutant.line);
+    }
+    format!("Catches {} in {place}.", mutant.change)
+}
+
+impl ModuleAmplifier<'_> {
+    /// Marks the results as this command's, and counts the kills of the tests that have stood up to
+    /// verification.
+    pub fn settle(self, results: &mut [SubjectResult]) {
+        let kills = self.kills.into_inner().expect("no holder panics");
+        for SubjectResult {
+            class, regression, ..
+        } in results
+        {
+            class.by = COMMAND.into();
+            if let Some(mutants) = &mut class.mutants {
+                let tests = regression.iter().flat_map(|file| &file.tests);
+                mutants.gained = tests.map(|test| kills[&class.class][&test.name]).sum();
+            }
+        }
+    }
+
+    /// Counts the subject's mutants, and lists those that the existing tests leave alive.
+    fn mutants(&self, subject: Name, goals: &[Goal]) -> (Mutants, Vec<usize>) {
+        let own = (0..goals.len()).filter(|goal| {
+            goals[*goal].kind == GoalKind::Mutant && is_within(&goals[*goal].class, &subject)
+        });
+        let keys = keys(goals);
+        let (killed, alive): (Vec<usize>, Vec<usize>) =
+            own.partition(|goal| self.killed.contains(&keys[*goal]));
+        let mutants = Mutants {
+            total: killed.len() + alive.len(),
+            killed: killed.len(),
+            gained: 0,
         };
-        Ok(AmplifiedClass { result, kills })
+        (mutants, alive)
     }
 
     /// Each call into the code with what leads to it, unless that needs a class of the tests.
@@ -251,45 +244,16 @@ impl ModuleAmplifier<'_> {
         );
         let mut kills = BTreeMap::new();
         found.sort_by_key(|one| (one.original, one.mutant.class, one.mutant.line));
-        for Amplified {
-            test,
-            original,
-            mutant,
-            kills: count,
-        } in found
-        {
-            let mut method = printer.test(&test);
-            let member = mutant
-                .method
-                .split('(')
-                .next()
-                .unwrap_or_default()
-                .trim_start_matches("lambda$")
-                .split('$')
-                .next()
-                .unwrap_or_default();
-            let class = local_name(&mutant.class).replace('$', ".");
-            let place = if member == "<init>" {
-                format!("{class}'s constructor")
-            } else {
-                format!("{class}.{member}")
-            };
-            let line = if mutant.line > 0 {
-                format!(", line {}", mutant.line)
-            } else {
-                String::new()
-            };
-            method
-                .comments
-                .push(format!("Catches {} in {place}{line}.", mutant.change));
-            file.add(
-                method,
-                &[format!(
-                    "{}{KIND}",
-                    original.rsplit('#').next().unwrap_or_default()
-                )],
+        for one in found {
+            let mut method = printer.test(&one.test);
+            method.comments.push(catches(&one.mutant));
+            let original = one.original.rsplit('#').next().unwrap_or_default();
+            file.add(method, &[format!("{original}{KIND}")]);
+            kills.extend(
+                file.tests
+                    .last()
+                    .map(|added| (added.name.clone(), one.kills)),
             );
-            kills.extend(file.tests.last().map(|added| (added.name.clone(), count)));
         }
         printer.finish([&mut file]);
         (file, kills)

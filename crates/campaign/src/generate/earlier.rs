@@ -120,10 +120,9 @@ pub fn recall<'r>(
     printer: &mut Printer,
     earlier: &[Earlier],
 ) -> Recalled<'r> {
-    let [judge, regressions] = [(); 2].map(|()| Judge::new(rules, trusted));
     let mut recalled = Recalled {
-        judge,
-        regressions,
+        judge: Judge::new(rules, trusted),
+        regressions: Judge::new(rules, trusted),
         mended: Vec::new(),
         differences: Vec::new(),
     };

@@ -2,6 +2,7 @@
 //! from.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::path::Path;
 
 use base::error::Result;
@@ -12,7 +13,7 @@ use model::exec::{Ending, Executor, Hazard, Mode};
 use model::sequence::{Arg, Literal, Sequence};
 use project::build::{BuildKind, Module, Project, Setup};
 use project::recording::Recording;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::seeds::SeedSource;
 
@@ -24,24 +25,19 @@ const MOST_HALVINGS: usize = 6;
 /// recorded run.
 pub fn setup(recording: Option<&Recording>, given: &Setup) -> Result<Setup> {
     let is_named = |folder: &Path| folder != Path::new(".") || BuildKind::of(folder).is_some();
-    match recording.filter(|_| !given.project.as_deref().is_some_and(is_named)) {
-        Some(recording) => recording.completed(Setup {
-            project: None,
-            ..given.clone()
-        }),
-        None => Ok(given.clone()),
+    match recording {
+        Some(recording) if !given.project.as_deref().is_some_and(is_named) => {
+            recording.completed(Setup {
+                project: None,
+                ..given.clone()
+            })
+        }
+        _ => Ok(given.clone()),
     }
 }
 
-/// Unless the user has named classes, they are the recorded ones that can be searched.
-pub fn classes(
-    recording: Option<&Recording>,
-    given: &[String],
-    project: &Project,
-) -> Result<Vec<String>> {
-    let Some(recording) = recording.filter(|_| given.is_empty()) else {
-        return Ok(given.to_vec());
-    };
+/// The recorded classes that can be searched.
+pub fn classes(recording: &Recording, project: &Project) -> Result<Vec<String>> {
     let of_module = |module: &Module| {
         module.worth_testing(
             recording
@@ -102,10 +98,7 @@ fn seeds(history: &History, search: &mut Search) -> Vec<Sequence> {
             let Ok(rebuilt) = restorer.rebuild(target, reach, &BTreeSet::new()) else {
                 continue;
             };
-            if seen.insert(std::hash::BuildHasher::hash_one(
-                &rustc_hash::FxBuildHasher,
-                &rebuilt.sequence,
-            )) {
+            if seen.insert(FxBuildHasher.hash_one(&rebuilt.sequence)) {
                 seeds.extend(affordable(rebuilt.sequence, search.executor));
             }
         }

@@ -119,14 +119,13 @@ fn constants(value: &Value) -> Vec<Constant> {
 
 /// Takes `a.B#m`, or `a.B` for all its static methods.
 fn factories(module: &Module, written: &str) -> Result<Vec<&'static Member>> {
-    let mut members = match written.contains('#') {
-        true => module.members_named(written)?.1,
-        false => module
-            .resolve(written)?
-            .members
-            .iter()
+    let mut members = if written.contains('#') {
+        module.members_named(written)?.1
+    } else {
+        let members = module.resolve(written)?.members.iter();
+        members
             .filter(|member| member.kind == MemberKind::Method)
-            .collect(),
+            .collect()
     };
     members.retain(|member| {
         member.is_static && !member.result.is_void() && member.visibility > Visibility::Private

@@ -7,14 +7,14 @@ use base::error::{Context, Error, Result};
 use engine::suite::{Behaviour, Replay};
 use junit::emit::Printer;
 use jvm::workers::JvmExecutor;
-use model::sequence::{Assertion, Catalog};
+use model::sequence::{Assertion, Catalog, Scope};
 use model::verdict::Verdict;
 use project::build::{Changes, Module, OwnTests, Project, Setup, Subject};
 use project::report::{Difference, SubjectResult, drift};
 use tempfile::TempDir;
 use tracing::info;
 
-use super::Campaign;
+use super::campaign::Campaign;
 use super::earlier::{self, Earlier, History, Kind};
 use crate::settings::Settings;
 
@@ -74,10 +74,10 @@ impl Base {
                 .collect()
         };
         let campaign = Campaign::unchecked(&project, settings, &setup.config_files())?;
-        let (results, _) = campaign.run(project.modules.iter().map(of_module).collect())?;
+        let run = campaign.run(project.modules.iter().map(of_module).collect())?;
         Ok(Self {
             project,
-            results,
+            results: run.results,
             _checkout: checkout,
         })
     }
@@ -127,25 +127,24 @@ impl Base {
         result: &mut SubjectResult,
         settings: &Settings,
     ) -> Result<()> {
-        let scope = model::sequence::Scope {
+        let scope = Scope {
             package: result.errors.package.as_str().into(),
         };
         let catalog = Catalog::new(&module.api, scope, &settings.policy);
-        let old = self
+        let is_old_class = self
             .results
             .iter()
-            .find(|old| old.class.key() == result.class.key());
+            .any(|old| old.class.key() == result.class.key());
         executor.open(Vec::new())?;
         for finding in result
             .findings
             .iter_mut()
             .filter(|finding| finding.verdict == Verdict::Bug)
         {
-            let source = finding
-                .test
-                .as_ref()
-                .and_then(|test| earlier::source_of(&result.errors, test))
-                .filter(|_| old.is_some());
+            let source = match &finding.test {
+                Some(test) if is_old_class => earlier::source_of(&result.errors, test),
+                _ => None,
+            };
             let replay =
                 source.and_then(|source| earlier::replays(&catalog, executor, &source).pop());
             // A test that the old code cannot run may still lead to an old cause.
@@ -160,7 +159,7 @@ impl Base {
             });
         }
         let mut printer = Printer::new(&catalog, module.style(settings.junit));
-        for file in result.regression.iter().filter(|_| old.is_some()) {
+        if is_old_class && let Some(file) = &result.regression {
             for replay in earlier::replays(&catalog, executor, &file.render().text) {
                 let turned = |found: Difference| Difference {
                     old: found.new,

@@ -1,350 +1,194 @@
-//! Searches and verifies the subjects of a project, one module after another.
+//! Tests from a search: classes and their Javadoc to verified tests and a report.
 
-pub mod earlier;
+mod campaign;
+pub(crate) mod earlier;
 pub mod from_trace;
-pub mod hints;
-pub mod inputs;
-pub mod merge_base;
-pub mod progress;
-pub mod results;
-pub mod subject;
-pub mod untested;
-pub mod verification;
+mod hints;
+mod inputs;
+mod merge_base;
+mod module_search;
+mod results;
+mod subject;
+mod untested;
 
-use std::time::{Duration, Instant};
+use std::path::Path;
 
 use base::error::{Error, Result};
-use junit::emit::Style;
 use jvm::process;
-use jvm::workers::{JvmExecutor, Launcher};
-use model::verdict::Verdict;
-use project::build::{ConfigFiles, Module, Project, Subject};
-use project::report::{Stats, SubjectResult, Unfinished};
-use project::rule_sources::{RuleFiles, Rules};
-use tracing::info;
+use project::build::{Changes, OwnTests, Project, Setup, Shard, Subject};
+use project::install::installer::Installation;
+use project::recording::Recording;
+use project::report::carry_over::Part;
+use project::report::{self, Published, Run, SubjectResult, Unfinished};
+use tracing::{info, warn};
 
-use crate::generate::earlier::History;
-use crate::generate::inputs::Inputs;
-use crate::generate::progress::Progress;
-use crate::generate::subject::ModuleSearch;
-use crate::generate::verification::verify;
-use crate::jobs::in_parallel;
-use crate::schedule::{Limits, Schedule};
-use crate::seeds::SeedSource;
+pub use self::campaign::Campaign;
+pub use self::earlier::History;
+use self::merge_base::Base;
+use crate::destination::{self, Destination};
+use crate::seeds::OwnTestSeeds;
 use crate::settings::Settings;
+use crate::shards;
 
-/// A job verifies what it has so often, since an interrupted run has time to verify only a few
-/// tests.
-const LONGEST_UNVERIFIED: Duration = Duration::from_secs(60);
-/// When the tool has failed on so many subjects in a row, the fault is not theirs, and the search
-/// ends.
-const MOST_FAILURES_IN_A_ROW: usize = 3;
-
-pub struct Campaign<'a> {
-    project: &'a Project,
-    settings: &'a Settings,
-    rule_files: RuleFiles,
-    seed_sources: Vec<&'a dyn SeedSource>,
-    history: History,
+/// Opens the project, with its own tests if the run has a use for them.
+pub fn open_project(setup: &Setup, settings: &Settings, installs: bool) -> Result<Project> {
+    let own_tests = if installs || !settings.factories.is_empty() {
+        OwnTests::Needed
+    } else {
+        OwnTests::Unused
+    };
+    // A build that fails leaves only the compiler's output, which names the files at fault.
+    let installed = format!("{}Test", results::REGRESSION_KIND);
+    match Project::open(setup, own_tests) {
+        Err(Error::Input(output)) if output.contains(&installed) => Err(Error::Input(format!(
+            "{output}\nIf these are tests that callmemaybe has installed, run `callmemaybe update`."
+        ))),
+        opened => opened,
+    }
 }
 
-impl<'a> Campaign<'a> {
-    /// Reads what the user has typed, so that a mistake shows before the search.
-    pub fn prepare(
-        project: &'a Project,
-        settings: &'a Settings,
-        files: &ConfigFiles,
-    ) -> Result<Self> {
-        Inputs::check(project, settings)?;
-        Self::unchecked(project, settings, files)
-    }
+/// All that follows the choice of subjects.
+pub struct Generation<'a> {
+    pub project: &'a Project,
+    pub setup: &'a Setup,
+    pub settings: &'a Settings,
+    pub out: Option<&'a Path>,
+    pub installation: Option<Installation>,
+    /// The classes and members that the user has named.
+    pub asked: &'a [String],
+    pub shard: Option<Shard>,
+    pub changes: Option<&'a Changes>,
+    pub recording: Option<&'a Recording>,
+}
 
-    /// For code that the settings were not written for, and that may lack what they name.
-    pub fn unchecked(
-        project: &'a Project,
-        settings: &'a Settings,
-        files: &ConfigFiles,
-    ) -> Result<Self> {
-        let rule_files = RuleFiles::read(&settings.rule_files, files)?;
-        Ok(Self {
+impl Generation<'_> {
+    /// Takes the subjects of each module. `history` is replayed with that of the output folder.
+    pub fn run(&self, all_subjects: &[Vec<Subject>], history: History) -> Result<Published> {
+        let Self {
             project,
+            setup,
             settings,
-            rule_files,
-            seed_sources: Vec::new(),
-            history: History::new(),
-        })
-    }
-
-    pub fn recalling(self, history: History) -> Self {
-        Self { history, ..self }
-    }
-
-    pub fn seeded_by(mut self, source: &'a dyn SeedSource) -> Self {
-        self.seed_sources.push(source);
-        self
-    }
-
-    /// Takes the subjects of each module. The results are sorted by module, and then by class. A
-    /// subject that could not be finished has a result that says so. One that an interrupted
-    /// run has not begun has none.
-    pub fn run(&self, subjects: Vec<Vec<Subject>>) -> Result<(Vec<SubjectResult>, Stats)> {
-        process::warn_if_unconfined();
-        let start = Instant::now();
-        let progress = Progress::new(subjects.iter().map(Vec::len).sum());
-        let work: Vec<_> = self
-            .project
-            .modules
-            .iter()
-            .zip(subjects)
-            .filter(|(_, all)| !all.is_empty())
-            .collect();
-        let weights: Vec<f64> = work
-            .iter()
-            .map(|(module, all)| {
-                all.iter()
-                    .map(|one| crate::schedule::weight(one, &module.api))
-                    .sum()
-            })
-            .collect();
-        let (mut results, mut total) = (Vec::new(), Stats::default());
-        let mut notes = Vec::new();
-        for (index, (module, subjects)) in work
-            .into_iter()
-            .enumerate()
-            .take_while(|_| !process::is_interrupted())
-        {
-            let time = || {
-                let spent = if self.settings.counts_all_time {
-                    start.elapsed()
-                } else {
-                    Duration::from_secs_f64(total.seconds)
-                };
-                let share = weights[index] / weights[index..].iter().sum::<f64>();
-                self.settings
-                    .time_limit
-                    .map(|limit| limit.saturating_sub(spent).mul_f64(share))
-            };
-            let (found, stats) =
-                match self.run_module(module, subjects, time, &progress, &mut notes) {
-                    Err(_) if process::is_interrupted() => break,
-                    outcome => outcome?,
-                };
-            results.extend(found);
-            total = Stats {
-                seconds: total.seconds + stats.seconds,
-                ..total.beside(stats)
-            };
-        }
-        progress.finish();
-        if let Some(reason) = failure_of_all(&results) {
-            return Err(Error::Failure(reason.to_owned()));
-        }
-        Ok((
-            results,
-            Stats {
-                interrupted: process::is_interrupted(),
-                ..total
-            },
-        ))
-    }
-
-    /// `notes` are those that have been shown.
-    fn run_module(
-        &self,
-        module: &Module,
-        subjects: Vec<Subject>,
-        time: impl FnOnce() -> Option<Duration>,
-        progress: &Progress,
-        notes: &mut Vec<&'static str>,
-    ) -> Result<(Vec<SubjectResult>, Stats)> {
-        let conditions = self.rule_files.compile(
-            module,
-            self.settings.skips_bad_conditions,
-            self.project.work(),
-        )?;
-        let module = conditions.module.as_ref().unwrap_or(module);
-        let rules = Rules::open(
-            module,
-            self.project,
-            self.settings.reads_javadoc,
-            &self.rule_files,
-        )?;
-        for note in rules
-            .notes
-            .iter()
-            .filter(|note| !notes.contains(*note))
-            .collect::<Vec<_>>()
-        {
-            info!("note: {note}");
-            notes.push(*note);
-        }
-        let launcher = module.launcher(self.project.work())?.with_grace();
-        let style = module.style(self.settings.junit);
-        let module_search = ModuleSearch {
-            module,
-            rules: &rules,
-            helpers: &conditions.sources,
-            inputs: &Inputs::of(module, &subjects, self.settings),
-            seed_sources: &self.seed_sources,
-            history: &self.history,
-            settings: self.settings,
-            style: Style {
-                has_assert_throws: style.has_assert_throws && !self.settings.avoids_assert_throws,
-                ..style
-            },
-            progress,
+            ..
+        } = *self;
+        let mut subjects = all_subjects.to_vec();
+        let shard = self
+            .shard
+            .map(|shard| shards::take(shard, project, &mut subjects, settings));
+        let installer = match &self.installation {
+            Some(installation) => Some(installation.prepare(project, &subjects, settings.junit)?),
+            None => None,
         };
-        let Found {
-            mut verified,
-            mut unverified,
-            stats,
-        } = search(&module_search, &launcher, subjects, time())?;
-        sort(&mut unverified);
-        progress.verifying(unverified.iter().map(SubjectResult::test_count).sum());
-        verify(
-            &module_search,
-            &launcher,
-            &mut unverified,
-            self.settings.jobs,
-        )?;
-        verified.append(&mut unverified);
-        sort(&mut verified);
-        Ok((verified, stats))
+        let own_tests = OwnTestSeeds::read(project)?;
+        let mut campaign =
+            Campaign::prepare(project, settings, &setup.config_files())?.seeded_by(&own_tests);
+        if let Some(recording) = self.recording {
+            campaign = campaign.seeded_by(recording);
+        }
+        let mut destination = Destination::open(self.out, setup, project)?;
+        destination.take_inventory(project, all_subjects, self.asked);
+        let stored = report::earlier_results(&destination.folder)?;
+
+        let mut run = self.search(campaign, subjects, history, &stored)?;
+        run.shard = shard;
+        let interrupted = run.stats.interrupted;
+        let offers = installer.map(|installer| (installer, Installation::offers(&finished(&run))));
+        let published = destination.publish(run, &self.parts(all_subjects))?;
+        self.sum_up(&published, interrupted);
+        process::check_interrupt()?;
+        if let Some((installer, offers)) = offers {
+            let summary = installer.run(project, offers)?;
+            info!("{summary}");
+        }
+        destination::check_whole(project, &published)?;
+        Ok(published)
+    }
+
+    /// Under `--changed`, the merge base is searched first, and compared afterwards.
+    fn search(
+        &self,
+        campaign: Campaign,
+        subjects: Vec<Vec<Subject>>,
+        mut history: History,
+        stored: &[SubjectResult],
+    ) -> Result<Run> {
+        let Self {
+            project,
+            setup,
+            settings,
+            ..
+        } = *self;
+        let base = match self.changes {
+            Some(changes) if subjects.iter().any(|all| !all.is_empty()) => {
+                unless_base_fails(Base::search(project, &subjects, setup, changes, settings))
+            }
+            _ => None,
+        };
+        process::check_interrupt()?;
+        if let Some(base) = &base {
+            base.add_to(&mut history);
+        }
+        for result in stored {
+            earlier::remember(&mut history, result);
+        }
+        let mut run = campaign.recalling(history).run(subjects)?;
+        if let Some(base) = &base
+            && unless_base_fails(base.compare(&mut run.results, settings)).is_none()
+            && process::is_interrupted()
+        {
+            // Without the comparison, old bugs pass for new ones.
+            for SubjectResult { class, .. } in &mut run.results {
+                class.unfinished.get_or_insert_with(Unfinished::interrupted);
+            }
+        }
+        run.stats.interrupted = process::is_interrupted();
+        run.base = self.changes.map(|changes| changes.reference.clone());
+        Ok(run)
+    }
+
+    /// The subjects of which the run was asked about only a part.
+    fn parts<'p>(&'p self, subjects: &'p [Vec<Subject>]) -> Vec<Part<'p>> {
+        let mut parts = Vec::new();
+        for (module, subjects) in self.project.modules.iter().zip(subjects) {
+            for subject in subjects {
+                if !subject.members.is_empty() || !self.settings.omitted.is_empty() {
+                    parts.push(Part {
+                        module,
+                        subject,
+                        policy: &self.settings.policy,
+                        test_names: Vec::new(),
+                    });
+                }
+            }
+        }
+        parts
+    }
+
+    fn sum_up(&self, published: &Published, interrupted: bool) {
+        let is_empty = published.classes().is_empty();
+        if interrupted {
+            if !is_empty {
+                info!("This is what was found so far.\n{}", published.summary());
+            }
+        } else if is_empty && let Some(shard) = self.shard {
+            info!("No class falls to shard {shard}.");
+        } else if is_empty && let Some(changes) = self.changes {
+            info!("No class has changed since {}.", changes.reference);
+        } else {
+            info!("{}", published.summary());
+        }
     }
 }
 
-fn sort(results: &mut [SubjectResult]) {
-    results.sort_by(|left, right| left.class.class.cmp(&right.class.class));
-}
-
-/// If the tool has failed on every subject, there is nothing to keep, and the first failure is the
-/// run's.
-fn failure_of_all(results: &[SubjectResult]) -> Option<&str> {
-    let failures: Option<Vec<&str>> = results
-        .iter()
-        .map(|result| result.class.failure())
-        .collect();
-    failures?.first().copied()
-}
-
-#[derive(Default)]
-struct Found {
-    verified: Vec<SubjectResult>,
-    unverified: Vec<SubjectResult>,
-    stats: Stats,
-}
-
-fn search(
-    module_search: &ModuleSearch,
-    launcher: &Launcher,
-    subjects: Vec<Subject>,
-    time: Option<Duration>,
-) -> Result<Found> {
-    let Settings {
-        jobs, sequences, ..
-    } = *module_search.settings;
-    let jobs = jobs.min(subjects.len());
-    let schedule = Schedule::new(
-        subjects,
-        &module_search.module.api,
-        Limits { time, sequences },
-        jobs,
-    );
-    let mut all = Found::default();
-    for found in in_parallel(0..jobs, |_| {
-        job(module_search, launcher, &schedule).inspect_err(|_| schedule.end())
-    })? {
-        all.verified.extend(found.verified);
-        all.unverified.extend(found.unverified);
-        all.stats = all.stats.beside(found.stats);
-    }
-    let failed = all
-        .verified
-        .iter()
-        .chain(&all.unverified)
-        .find(|result| result.class.failure().is_some());
-    if let Some(unfinished) = failed.and_then(|result| result.class.unfinished.clone())
+fn unless_base_fails<T>(outcome: Result<T>) -> Option<T> {
+    if let Err(error) = &outcome
         && !process::is_interrupted()
     {
-        let left = |subject: Subject| {
-            SubjectResult::unfinished(
-                &module_search.module.name,
-                &subject.class.name,
-                unfinished.clone(),
-            )
-        };
-        all.verified
-            .extend(schedule.into_waiting().into_iter().map(left));
+        warn!("every bug counts as new, since the merge base cannot be tested: {error}");
     }
-    Ok(all)
+    outcome.ok()
 }
 
-/// Each job has a worker of its own, and takes one subject after another.
-fn job(module_search: &ModuleSearch, launcher: &Launcher, schedule: &Schedule) -> Result<Found> {
-    let Settings {
-        counts_all_time,
-        stops_at_first_bug,
-        ..
-    } = *module_search.settings;
-    let start = Instant::now();
-    let spent = |stats: &Stats| {
-        if counts_all_time {
-            start.elapsed()
-        } else {
-            Duration::from_secs_f64(stats.seconds)
-        }
-    };
-    let mut executor =
-        JvmExecutor::start(launcher, module_search.module.layout.test_run_path.clone())?;
-    let (mut found, mut last_verified, mut failures) = (Found::default(), start, 0);
-    while let Some((subject, allowance)) = schedule.next(spent(&found.stats)) {
-        if last_verified.elapsed() > LONGEST_UNVERIFIED && !counts_all_time {
-            verify(module_search, launcher, &mut found.unverified, 1)?;
-            found.verified.append(&mut found.unverified);
-            last_verified = Instant::now();
-        }
-        let test = || module_search.test(&subject, &allowance, &mut executor, &mut found.stats);
-        let mut result = match process::catching_panics(test) {
-            Ok(result) => result,
-            Err(error) => {
-                let unfinished = Unfinished::after(error, executor.has_given_up())?;
-                SubjectResult::unfinished(
-                    &module_search.module.name,
-                    &subject.class.name,
-                    unfinished,
-                )
-            }
-        };
-        module_search.progress.subject_done();
-        if stops_at_first_bug
-            && result
-                .findings
-                .iter()
-                .any(|finding| finding.verdict == Verdict::Bug)
-        {
-            schedule.end();
-        }
-        failures = if result.class.failure().is_some() {
-            failures + 1
-        } else {
-            0
-        };
-        if executor.has_threads() {
-            // In a JVM that they share, its threads could make the tests of other classes fail.
-            executor.discard_worker();
-            verify(
-                module_search,
-                launcher,
-                std::slice::from_mut(&mut result),
-                1,
-            )?;
-            found.verified.push(result);
-        } else {
-            found.unverified.push(result);
-        }
-        if failures >= MOST_FAILURES_IN_A_ROW {
-            break;
-        }
-    }
-    Ok(found)
+fn finished(run: &Run) -> Vec<SubjectResult> {
+    let is_finished = |result: &&SubjectResult| result.class.unfinished.is_none();
+    run.results.iter().filter(is_finished).cloned().collect()
 }

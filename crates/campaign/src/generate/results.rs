@@ -18,8 +18,11 @@ use rules::spec::{Claim, Rule};
 use rustc_hash::FxHashSet;
 
 use super::earlier::Mended;
-use super::subject::ModuleSearch;
+use super::module_search::ModuleSearch;
 use super::untested::{label, untested, why_stopped};
+
+/// What the name of a class of regression tests has between its subject's name and `Test`.
+pub const REGRESSION_KIND: &str = "Regression";
 
 pub struct ResultWriter<'a> {
     rules: &'a Rulebook<'a>,
@@ -66,7 +69,10 @@ impl<'a> ResultWriter<'a> {
         mut mended: Vec<Mended>,
     ) -> SubjectResult {
         let simple = local_name(&self.subject).replace('$', ".");
-        let mut regression = self.file("Regression", &format!("Pins how {simple} behaves today."));
+        let mut regression = self.file(
+            REGRESSION_KIND,
+            &format!("Pins how {simple} behaves today."),
+        );
         let mut errors = self.file(
             "Error",
             "Each test fails until the bug that it shows is mended.",
@@ -76,23 +82,10 @@ impl<'a> ResultWriter<'a> {
             "Each test fails, but only because it breaks a documented rule.",
         );
 
-        suite.tests.sort_by_cached_key(|(draft, test)| {
-            let op = &test.sequence[test.act].op;
-            let position = search.targets.all.iter().position(|target| {
-                op.member()
-                    .is_some_and(|member| member.key() == target.member.key())
-            });
-            (
-                !op.is_constructor(),
-                position.unwrap_or(usize::MAX),
-                draft.throws.is_some(),
-                test.sequence.complexity(),
-            )
-        });
-        suite
-            .tests
-            .iter()
-            .for_each(|(draft, test)| self.regression_test(draft, test, &mut regression));
+        sort_tests(&mut suite, &search);
+        for (draft, test) in &suite.tests {
+            self.regression_test(draft, test, &mut regression);
+        }
         let incidents = search.take_incidents();
         let findings = search.judge.take_findings();
         mended.retain(|one| {
@@ -104,53 +97,17 @@ impl<'a> ResultWriter<'a> {
             .iter()
             .map(|one| self.guard(one, &mut regression))
             .collect();
-        let covered: FxHashSet<usize> = suite
-            .tests
-            .iter()
-            .flat_map(|(draft, _)| &draft.goals)
-            .copied()
-            .collect();
-        let mut class = ClassReport {
-            class: self.subject.to_string(),
-            module: self.module_search.module.name.clone(),
-            sequences: search.tally.sequences,
+        let class = ClassReport {
             tests: regression.tests.len(),
-            branches: Count {
-                covered: search
-                    .archive
-                    .own_branches()
-                    .filter(|goal| covered.contains(goal))
-                    .count(),
-                total: search.archive.own_branches().count(),
-            },
-            untested: untested(&mut search, &suite, &incidents, findings.iter()),
-            hazards: incidents
-                .iter()
-                .map(|incident| self.hazard(incident))
-                .collect(),
-            protocol: self
-                .rules
-                .of_class(self.subject)
-                .iter()
-                .filter(|rule| matches!(rule.claim, Claim::Order(_)))
-                .map(|rule| note_of(rule))
-                .collect(),
             fixed,
-            ..ClassReport::default()
+            untested: untested(&mut search, &suite, &incidents, &findings),
+            ..self.class_report(&search, &suite, &incidents)
         };
-        suite
-            .rejected
-            .iter()
-            .for_each(|(_, reason)| class.dropped.count(&reason.to_string()));
         for finding in &findings {
-            self.finding(
-                finding,
-                if finding.verdict() == Verdict::Bug {
-                    &mut errors
-                } else {
-                    &mut false_alarms
-                },
-            );
+            match finding.verdict() {
+                Verdict::Bug => self.finding(finding, &mut errors),
+                _ => self.finding(finding, &mut false_alarms),
+            }
         }
         self.printer
             .finish([&mut regression, &mut errors, &mut false_alarms]);
@@ -172,6 +129,40 @@ impl<'a> ResultWriter<'a> {
             regression: Some(regression),
             mended,
         }
+    }
+
+    fn class_report(
+        &mut self,
+        search: &Search,
+        suite: &Suite,
+        incidents: &[Incident],
+    ) -> ClassReport {
+        let goals = suite.tests.iter().flat_map(|(draft, _)| &draft.goals);
+        let covered: FxHashSet<usize> = goals.copied().collect();
+        let branches = || search.archive.own_branches();
+        let mut class = ClassReport {
+            class: self.subject.to_string(),
+            module: self.module_search.module.name.clone(),
+            sequences: search.tally.sequences,
+            branches: Count {
+                covered: branches().filter(|goal| covered.contains(goal)).count(),
+                total: branches().count(),
+            },
+            hazards: incidents
+                .iter()
+                .map(|incident| self.hazard(incident))
+                .collect(),
+            ..ClassReport::default()
+        };
+        for rule in self.rules.of_class(self.subject).iter() {
+            if matches!(rule.claim, Claim::Order(_)) {
+                class.protocol.push(note_of(rule));
+            }
+        }
+        for (_, rejection) in &suite.rejected {
+            class.dropped.count(&rejection.to_string());
+        }
+        class
     }
 
     fn guard(&mut self, Mended { fixed, test, .. }: &Mended, file: &mut TestFile) -> Fixed {
@@ -219,10 +210,7 @@ impl<'a> ResultWriter<'a> {
                 oracle::label(member),
                 simple_name(&exception)
             ),
-            test: file
-                .tests
-                .last()
-                .map(|method| format!("{}#{}", file.class(), method.name)),
+            test: last_test(file),
             code,
             confidence: if draft.explained_by.is_some() { 90 } else { 70 },
             ..self.blank(
@@ -272,34 +260,17 @@ impl<'a> ResultWriter<'a> {
         let id = fault.cause.id();
         let mut method = self.printer.test(&fault.test);
         let code = self.printer.calls(&fault.test);
-        let test = (finding.verdict() != Verdict::Unclear).then(|| {
+        let mut test = None;
+        if finding.verdict() != Verdict::Unclear {
             method.comments = vec![format!("{id}: {}.", finding.reason())];
             method.comments.extend(fault.rule.as_deref().map(quote));
             if finding.verdict() == Verdict::FalseAlarm {
                 self.printer
                     .disable(&mut method, "breaks a documented rule");
             }
-            let wish = match (fault.symptom, &fault.thrown) {
-                _ if finding.verdict() == Verdict::FalseAlarm => "FailsWhenMisused".into(),
-                (Symptom::Exhausts(_), _) => "ShouldEnd".into(),
-                (symptom, Some(thrown)) if symptom.is_exception() => {
-                    format!(
-                        "ShouldNotThrow{}",
-                        simple_name(&thrown.class).trim_end_matches("Exception")
-                    )
-                }
-                _ if fault.rule.is_some() => "ShouldDoAsDocumented".into(),
-                _ => "ShouldKeepItsContract".to_owned(),
-            };
-            let is_of_act = fault.member == fault.test.sequence[fault.test.act].op.name();
-            let stem = if is_of_act {
-                emit::stem(&fault.test, &self.subject)
-            } else {
-                fault.member.replace("<init>", "constructor")
-            };
-            file.add(method, &[stem + &wish]);
-            format!("{}#{}", file.class(), file.tests[file.tests.len() - 1].name)
-        });
+            file.add(method, &[test_name(finding, &self.subject)]);
+            test = last_test(file);
+        }
         let finding = Finding {
             exception: fault.thrown.as_ref().map(|thrown| thrown.class.to_string()),
             reason: finding.reason(),
@@ -331,10 +302,11 @@ impl<'a> ResultWriter<'a> {
         let site = site_of(thrown)?;
         let line = u32::try_from(site.line).ok();
         // The JDK's sources may be those of another release.
-        let (file, source) = line
-            .filter(|_| !site.is_jdk)
-            .and_then(|line| self.module_search.rules.source_line(&site.class, line))
-            .unzip();
+        let source_line = match line {
+            Some(line) if !site.is_jdk => self.module_search.rules.source_line(&site.class, line),
+            _ => None,
+        };
+        let (file, source) = source_line.unzip();
         Some(Place {
             class: site.class.to_string(),
             method: site.method.to_string(),
@@ -352,6 +324,46 @@ impl<'a> ResultWriter<'a> {
             reason: why_stopped(incident),
             code,
         }
+    }
+}
+
+/// Constructors come first, and then the members as they are declared.
+fn sort_tests(suite: &mut Suite, search: &Search) {
+    suite.tests.sort_by_cached_key(|(draft, test)| {
+        let op = &test.sequence[test.act].op;
+        let position = search.targets.all.iter().position(|target| {
+            op.member()
+                .is_some_and(|member| member.key() == target.member.key())
+        });
+        (
+            !op.is_constructor(),
+            position.unwrap_or(usize::MAX),
+            draft.throws.is_some(),
+            test.sequence.complexity(),
+        )
+    });
+}
+
+/// As `Class#method`.
+fn last_test(file: &TestFile) -> Option<String> {
+    Some(format!("{}#{}", file.class(), file.tests.last()?.name))
+}
+
+fn test_name(finding: &oracle::Finding, subject: &Name) -> String {
+    let fault = &finding.fault;
+    let stem = if fault.member == fault.test.sequence[fault.test.act].op.name() {
+        emit::stem(&fault.test, subject)
+    } else {
+        fault.member.replace("<init>", "constructor")
+    };
+    match (fault.symptom, &fault.thrown) {
+        _ if finding.verdict() == Verdict::FalseAlarm => stem + "FailsWhenMisused",
+        (Symptom::Exhausts(_), _) => stem + "ShouldEnd",
+        (symptom, Some(thrown)) if symptom.is_exception() => {
+            stem + "ShouldNotThrow" + simple_name(&thrown.class).trim_end_matches("Exception")
+        }
+        _ if fault.rule.is_some() => stem + "ShouldDoAsDocumented",
+        _ => stem + "ShouldKeepItsContract",
     }
 }
 

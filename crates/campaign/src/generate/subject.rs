@@ -1,50 +1,34 @@
 //! The work on one subject, from its class to its printed tests.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use base::error::{Context, Error, Result};
+use base::text::printable;
 use engine::inputs::Builder;
 use engine::oracle::{Judge, Rulebook};
 use engine::search::{Search, Targets, Technique, probed_classes};
 use engine::suite;
 use java::api::{Member, Name, Visibility};
-use junit::emit::{Printer, Style};
+use junit::emit::Printer;
 use junit::reader;
 use jvm::process;
 use jvm::workers::JvmExecutor;
 use model::sequence::{Catalog, Sequence, TestCase};
-use project::build::{Module, Subject};
-use project::report::{Stats, SubjectResult, Unfinished};
-use project::rule_sources::{Rules, SearchClock, constants};
-use tracing::warn;
+use project::build::Subject;
+use project::report::{Hints, Stats, SubjectResult, Unfinished};
+use project::rule_sources::{SearchClock, constants};
+use tracing::{debug, warn};
 
-use super::earlier::{self, History};
+use super::earlier::{self, Recalled};
 use super::hints::Hinter;
-use super::inputs::Inputs;
-use super::progress::Progress;
+use super::module_search::ModuleSearch;
 use super::results::ResultWriter;
+use crate::progress;
+use crate::runner::Tester;
 use crate::schedule::Allowance;
-use crate::seeds::SeedSource;
-use crate::settings::Settings;
 
-/// What all jobs share.
-pub struct ModuleSearch<'a> {
-    pub module: &'a Module,
-    pub rules: &'a Rules<'a>,
-    /// The methods of compiled conditions, which an error test may need.
-    pub helpers: &'a BTreeMap<String, String>,
-    pub inputs: &'a Inputs<'a>,
-    pub seed_sources: &'a [&'a dyn SeedSource],
-    pub history: &'a History,
-    pub settings: &'a Settings,
-    pub style: Style,
-    pub progress: &'a Progress,
-}
-
-impl ModuleSearch<'_> {
-    /// Adds what the search has spent to `stats`.
-    pub fn test(
+impl Tester for ModuleSearch<'_> {
+    fn test(
         &self,
         subject: &Subject,
         allowance: &Allowance,
@@ -52,140 +36,176 @@ impl ModuleSearch<'_> {
         stats: &mut Stats,
     ) -> Result<SubjectResult> {
         let name = subject.class.name;
-        self.progress.searching(&name, 0);
         let catalog = Catalog::new(&self.module.api, subject.scope, &self.settings.policy);
         let rules = Rulebook::new(&catalog, self.rules, name);
-        let mut probed = probed_classes(catalog.api, subject.class);
-        let aims = subject
-            .aims
-            .iter()
-            .flat_map(|aim| catalog.api.index.family(*aim));
-        probed.extend(
-            aims.filter(|class| !probed.contains(class))
-                .collect::<Vec<_>>(),
-        );
-        let constants = self
-            .settings
-            .techniques
-            .contains(&Technique::Constants)
-            .then(|| constants(self.module, self.rules, name, &probed));
-        let seed = xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), self.settings.seed);
-        let mut builder = Builder::new(&catalog, subject.class, constants, seed);
-        executor.open(probed)?;
+        let mut builder = self.open(subject, &catalog, executor)?;
         let health = executor.health();
-        builder.take_inputs(
-            &self.inputs.factories,
-            self.inputs.literals(name, &catalog, executor),
-        );
-        let is_all_wanted = self.settings.tests_all_members || subject.is_named;
-        let makes_promise = |member: &'static Member| {
-            !rules.of_call(member.owner, member).is_empty()
-                || rules
-                    .declarations(member.owner, member)
-                    .iter()
-                    .any(|above| catalog.api.is_jdk(above.owner))
-        };
-        let blocks = match is_all_wanted {
-            true => Vec::new(),
-            false => {
-                self.module
-                    .building_blocks(subject.class, self.rules.sources(), makes_promise)
-            }
-        };
+        let literals = self.inputs.literals(name, &catalog, executor);
+        builder.take_inputs(&self.inputs.factories, literals);
+        let blocks = self.building_blocks(subject, &rules);
         let targets = Targets::new(&mut builder, subject.class, &subject.members, &blocks);
 
-        let trusted =
-            (subject.is_named && subject.class.visibility < Visibility::Public).then_some(name);
-        let earlier = self
-            .history
-            .get(&(self.module.name.clone(), name.to_string()))
-            .map_or(&[][..], Vec::as_slice);
-        let own_builder = Builder::new(&catalog, subject.class, None, 0);
-        let recalled = earlier::recall(
-            &rules,
-            executor,
-            own_builder,
-            trusted,
-            &mut Printer::new(&catalog, self.style),
-            earlier,
-        );
-        let mut judge = Judge::new(&rules, trusted);
-        for statements in &self.settings.given_sequences {
-            let (readings, skips) = reader::read_loosely(&catalog, statements);
-            if let Some(skip) = skips.first() {
-                return Err(Error::Input(format!("--judge: {}", skip.reason)));
-            }
-            readings
-                .into_iter()
-                .for_each(|reading| _ = judge.judge(executor, &mut builder, reading.sequence));
+        let recalled = self.recall(subject, &rules, executor);
+        let mut judge = Judge::new(&rules, trusted(subject));
+        for sequence in self.given_sequences(&catalog)? {
+            judge.judge(executor, &mut builder, sequence);
         }
-        let mut search = Search::new(
-            &mut builder,
-            executor,
-            &rules,
-            targets,
-            judge,
-            &self.settings.techniques,
-        );
+        let techniques = &self.settings.techniques;
+        let mut search = Search::new(&mut builder, executor, &rules, targets, judge, techniques);
         search.archive.aim_at(&subject.aims);
         search.archive.pass_over(&blocks);
         search.sample = self.settings.sample_folder.as_ref().map(|_| Vec::new());
-        self.seed_sources
-            .iter()
-            .try_for_each(|source| source.seed(self.module, &mut search))?;
-        let start = SearchClock::start();
-        let mut hinter = self
-            .settings
-            .hints
-            .as_ref()
-            .map(|client| Hinter::new(client, self, allowance, &search));
-        while let Some(most) = match &mut hinter {
-            Some(hinter) => hinter.grant(&mut search, &start)?,
-            None => allowance.grant(&search.tally, search.targets.all.len(), start.elapsed()),
-        } {
-            let before = search.tally.sequences;
-            search.step(most);
-            self.progress
-                .searching(&name, search.tally.sequences - before);
-            if health.has_failed() || (self.settings.stops_at_first_bug && search.judge.has_bug()) {
-                break;
-            }
+        for source in self.seed_sources {
+            source.seed(self.module, &mut search)?;
         }
+        let hints = self.search(&mut search, allowance, || health.has_failed(), stats)?;
         let is_cut_short = process::is_interrupted();
-        stats.seconds += start.elapsed().as_secs_f64();
-        stats.sequences += search.tally.sequences;
-        stats.calls += search.tally.calls;
-
-        if let Some((folder, sample)) = self
-            .settings
-            .sample_folder
-            .as_ref()
-            .zip(search.sample.take())
-        {
+        if let (Some(folder), Some(sample)) = (&self.settings.sample_folder, search.sample.take()) {
             self.write_sample(&catalog, name, sample, folder)?;
         }
 
+        debug!("choosing and shrinking the tests of {name}");
         let suite = suite::assemble(&mut search, &rules);
         search.judge.adopt(recalled.judge, false);
         search.judge.adopt(recalled.regressions, true);
         let mut result =
             ResultWriter::new(&rules, self, name).write(search, suite, recalled.mended);
         result.class.differences = recalled.differences;
-        result.class.hints = hinter.map(Hinter::into_report);
-        for rule in rules.take_undecided() {
-            warn!(
-                "{}: a condition of {}.{} cannot be evaluated for some calls, and decides nothing there: {}",
-                rule.file,
-                rule.class,
-                rule.member,
-                base::text::printable(&rule.sentence)
-            );
-        }
+        result.class.hints = hints;
+        warn_of_undecided(&rules);
         executor.check()?;
         if is_cut_short {
             result.class.unfinished = Some(Unfinished::interrupted());
         }
         Ok(result)
+    }
+}
+
+/// The subject, if the user has named it although it is not public.
+fn trusted(subject: &Subject) -> Option<Name> {
+    let is_trusted = subject.is_named && subject.class.visibility < Visibility::Public;
+    is_trusted.then_some(subject.class.name)
+}
+
+fn warn_of_undecided(rules: &Rulebook) {
+    for rule in rules.take_undecided() {
+        warn!(
+            "{}: a condition of {}.{} cannot be evaluated for some calls, and decides nothing \
+             there: {}",
+            rule.file,
+            rule.class,
+            rule.member,
+            printable(&rule.sentence)
+        );
+    }
+}
+
+impl ModuleSearch<'_> {
+    /// Has the worker probe the subject's classes, and returns the builder of its inputs.
+    fn open<'c>(
+        &self,
+        subject: &Subject,
+        catalog: &'c Catalog<'c>,
+        executor: &mut JvmExecutor,
+    ) -> Result<Builder<'c>> {
+        let name = subject.class.name;
+        let mut probed = probed_classes(catalog.api, subject.class);
+        let aims = subject
+            .aims
+            .iter()
+            .flat_map(|aim| catalog.api.index.family(*aim));
+        let more: Vec<Name> = aims.filter(|class| !probed.contains(class)).collect();
+        probed.extend(more);
+        let constants = self
+            .settings
+            .techniques
+            .contains(&Technique::Constants)
+            .then(|| constants(self.module, self.rules, name, &probed));
+        let seed = self.settings.seed_for(&name);
+        let builder = Builder::new(catalog, subject.class, constants, seed);
+        executor.open(probed)?;
+        Ok(builder)
+    }
+
+    /// The members that serve only for set-up, such as trivial accessors.
+    fn building_blocks(&self, subject: &Subject, rules: &Rulebook) -> Vec<&'static Member> {
+        if self.settings.tests_all_members || subject.is_named {
+            return Vec::new();
+        }
+        let makes_promise = |member: &'static Member| {
+            !rules.of_call(member.owner, member).is_empty()
+                || rules
+                    .declarations(member.owner, member)
+                    .iter()
+                    .any(|above| self.module.api.is_jdk(above.owner))
+        };
+        self.module
+            .building_blocks(subject.class, self.rules.sources(), makes_promise)
+    }
+
+    fn recall<'r>(
+        &self,
+        subject: &Subject,
+        rules: &'r Rulebook<'r>,
+        executor: &mut JvmExecutor,
+    ) -> Recalled<'r> {
+        let key = (self.module.name.clone(), subject.class.name.to_string());
+        let earlier = self.history.get(&key).map_or(&[][..], Vec::as_slice);
+        let builder = Builder::new(rules.catalog, subject.class, None, 0);
+        let mut printer = Printer::new(rules.catalog, self.style);
+        earlier::recall(
+            rules,
+            executor,
+            builder,
+            trusted(subject),
+            &mut printer,
+            earlier,
+        )
+    }
+
+    fn given_sequences(&self, catalog: &Catalog) -> Result<Vec<Sequence>> {
+        let mut sequences = Vec::new();
+        for statements in &self.settings.given_sequences {
+            let (readings, skips) = reader::read_loosely(catalog, statements);
+            if let Some(skip) = skips.first() {
+                return Err(Error::Input(format!("--judge: {}", skip.reason)));
+            }
+            sequences.extend(readings.into_iter().map(|reading| reading.sequence));
+        }
+        Ok(sequences)
+    }
+
+    /// Searches for as long as the allowance lets it. Returns what the hints have brought.
+    fn search(
+        &self,
+        search: &mut Search,
+        allowance: &Allowance,
+        has_worker_failed: impl Fn() -> bool,
+        stats: &mut Stats,
+    ) -> Result<Option<Hints>> {
+        let start = SearchClock::start();
+        let client = self.settings.hints.as_ref();
+        let mut hinter = client.map(|client| Hinter::new(client, self, allowance, search));
+        loop {
+            let grant = match &mut hinter {
+                Some(hinter) => hinter.grant(search, &start)?,
+                None => allowance.grant(&search.tally, search.targets.all.len(), start.elapsed()),
+            };
+            let Some(most) = grant else { break };
+            let before = search.tally.sequences;
+            search.step(most);
+            progress::searching(
+                &search.builder.subject.name,
+                search.tally.sequences - before,
+            );
+            if has_worker_failed() || (self.settings.stops_at_first_bug && search.judge.has_bug()) {
+                break;
+            }
+        }
+        stats.seconds += start.elapsed().as_secs_f64();
+        stats.sequences += search.tally.sequences;
+        stats.calls += search.tally.calls;
+        Ok(hinter.map(Hinter::into_report))
     }
 
     fn write_sample(

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use engine::oracle;
 use engine::search::{Incident, Provenance, Search};
-use engine::suite::Suite;
+use engine::suite::{Rejection, Suite};
 use java::api::{Member, Name, local_name};
 use model::exec::Hazard;
 use model::sequence::Sequence;
@@ -12,11 +12,11 @@ use project::report::Untested;
 use rustc_hash::FxHashSet;
 
 /// The subject's own members that no regression test runs.
-pub fn untested<'f>(
+pub fn untested(
     search: &mut Search,
     suite: &Suite,
     incidents: &[Incident],
-    findings: impl Iterator<Item = &'f oracle::Finding> + Clone,
+    findings: &[oracle::Finding],
 ) -> Vec<Untested> {
     let goals = suite
         .tests
@@ -24,44 +24,30 @@ pub fn untested<'f>(
         .flat_map(|(draft, _)| &draft.goals)
         .filter_map(|goal| search.archive.goal(*goal));
     let entered: FxHashSet<(Name, Name)> = goals.map(|goal| (goal.class, goal.method)).collect();
-    let calls = |sequence: &Sequence, member: &'static Member| {
-        sequence.iter().any(|statement| {
-            statement
-                .op
-                .member()
-                .is_some_and(|called| called.key() == member.key())
-        })
-    };
     let is_tested = |member: &'static Member| {
-        entered.contains(&(
-            member.owner,
-            format!("{}{}", member.name, member.descriptor)
-                .as_str()
-                .into(),
-        )) || suite
-            .tests
-            .iter()
-            .any(|(_, test)| calls(&test.sequence, member))
+        let method = format!("{}{}", member.name, member.descriptor);
+        entered.contains(&(member.owner, method.as_str().into()))
+            || suite
+                .tests
+                .iter()
+                .any(|(_, test)| calls(&test.sequence, member))
     };
-    let mut untested: BTreeMap<String, String> = search
-        .targets
-        .unreachable
-        .iter()
-        .filter(|(member, _)| !is_tested(member))
-        .map(|(member, reason)| (label(member), reason.clone()))
-        .collect();
-    for target in search
-        .targets
-        .all
-        .iter()
-        .filter(|target| target.provenance == Provenance::Own && !is_tested(target.member))
-    {
+    let mut untested = BTreeMap::new();
+    for (member, reason) in &search.targets.unreachable {
+        if !is_tested(member) {
+            untested.insert(label(member), note(member, reason.clone()));
+        }
+    }
+    for target in &search.targets.all {
         let member = target.member;
-        // It has no code, and with a mock for its receiver no call of it is made.
-        if member.is_abstract && search.builder.record(&target.op).returned == 0 {
+        if target.provenance != Provenance::Own || is_tested(member) {
             continue;
         }
         let record = *search.builder.record(&target.op);
+        // It has no code, and with a mock for its receiver no call of it is made.
+        if member.is_abstract && record.returned == 0 {
+            continue;
+        }
         let unbuildable = target
             .op
             .inputs
@@ -71,41 +57,64 @@ pub fn untested<'f>(
             .rejected
             .iter()
             .find(|(sequence, _)| calls(sequence, member));
+        let rejection = rejected.map(|(_, rejection)| *rejection);
         let incident = incidents
             .iter()
             .find(|incident| incident.member.key() == member.key());
         let finding = findings
-            .clone()
+            .iter()
             .find(|finding| finding.fault.member == member.name);
-        let reason = match (rejected, incident, unbuildable, finding) {
-            (Some((_, reason)), ..) => reason.to_string(),
-            (_, Some(incident), ..) => why_stopped(incident),
-            (.., Some(ty), _) => format!("no way to build a {ty} was found"),
-            (.., Some(finding)) => {
-                format!("it fails: see the finding {}", finding.fault.cause.id())
-            }
-            _ if member.name == "hashCode" => "its value is not worth pinning".into(),
-            _ if record.returned > 0 => {
-                "no test of it was found that is free of findings and accidents".into()
-            }
-            _ if record.failed > 0 => {
-                "every call threw an exception that is not worth pinning".into()
-            }
-            _ => match incidents.iter().find(|incident| {
-                incident.member.name == "<init>" || incident.hazard == Hazard::Linkage
-            }) {
-                Some(incident) => {
-                    format!("its inputs could not be made: {}", why_stopped(incident))
-                }
-                None => "no sequence got as far as calling it".into(),
-            },
+        let reason = if let Some(rejection) = rejection {
+            rejection.to_string()
+        } else if let Some(incident) = incident {
+            why_stopped(incident)
+        } else if let Some(ty) = unbuildable {
+            format!("no way to build a {ty} was found")
+        } else if let Some(finding) = finding {
+            format!("it fails: see the finding {}", finding.fault.cause.id())
+        } else if member.name == "hashCode" {
+            "its value is not worth pinning".into()
+        } else if record.returned > 0 {
+            "no test of it was found that is free of findings and accidents".into()
+        } else if record.failed > 0 {
+            "every call threw an exception that is not worth pinning".into()
+        } else {
+            why_never_called(incidents)
         };
-        untested.entry(label(member)).or_insert(reason);
+        untested.entry(label(member)).or_insert(Untested {
+            is_flaky: matches!(
+                rejection,
+                Some(Rejection::Erratic | Rejection::NothingSteady)
+            ),
+            ..note(member, reason)
+        });
     }
-    untested
-        .into_iter()
-        .map(|(member, reason)| Untested { member, reason })
-        .collect()
+    untested.into_values().collect()
+}
+
+fn note(member: &Member, reason: String) -> Untested {
+    Untested {
+        member: label(member),
+        reason,
+        is_flaky: false,
+    }
+}
+
+fn calls(sequence: &Sequence, member: &'static Member) -> bool {
+    let mut called = sequence
+        .iter()
+        .filter_map(|statement| statement.op.member());
+    called.any(|called| called.key() == member.key())
+}
+
+fn why_never_called(incidents: &[Incident]) -> String {
+    let spoils_inputs = |incident: &&Incident| {
+        incident.member.name == "<init>" || incident.hazard == Hazard::Linkage
+    };
+    match incidents.iter().find(spoils_inputs) {
+        Some(incident) => format!("its inputs could not be made: {}", why_stopped(incident)),
+        None => "no sequence got as far as calling it".into(),
+    }
 }
 
 pub fn label(member: &Member) -> String {

@@ -31,13 +31,16 @@ impl Answer {
             match event {
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
                     is_inside = language.is_empty() || language.to_lowercase().starts_with("java");
-                    blocks.extend(is_inside.then(String::new));
+                    if is_inside {
+                        blocks.push(String::new());
+                    }
                 }
                 Event::End(TagEnd::CodeBlock) => is_inside = false,
-                Event::Text(text) if is_inside => blocks
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|block| *block += &text),
+                Event::Text(text) if is_inside => {
+                    if let Some(block) = blocks.last_mut() {
+                        *block += &text;
+                    }
+                }
                 _ => {}
             }
         }

@@ -55,7 +55,7 @@ impl Cache {
     /// A file that cannot be read is as good as none.
     pub fn get(&self, asked: &Asked) -> Option<Entry> {
         let entry: Entry = serde_json::from_slice(&std::fs::read(self.path(asked)).ok()?).ok()?;
-        Some(entry).filter(|entry| entry.format == FORMAT)
+        (entry.format == FORMAT).then_some(entry)
     }
 
     /// The file appears whole or not at all, and only its owner can read it.

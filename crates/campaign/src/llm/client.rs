@@ -145,12 +145,15 @@ impl Client {
                 requests: entry.requests,
                 tokens: entry.tokens,
             });
-            _ = sender.send(Ok(Reply::Cached(entry.answer)));
+            let _ = sender.send(Ok(Reply::Cached(entry.answer)));
         } else if within.is_some_and(|within| within <= self.0.state().delay) {
-            _ = sender.send(Ok(Reply::Missing("too little time is left".into())));
+            let _ = sender.send(Ok(Reply::Missing("too little time is left".into())));
         } else {
             let (shared, cost) = (self.0.clone(), pending.cost.clone());
-            std::thread::spawn(move || _ = sender.send(shared.fetch(asked, &cost)));
+            std::thread::spawn(move || {
+                // The search may have stopped waiting.
+                let _ = sender.send(shared.fetch(asked, &cost));
+            });
         }
         pending
     }

@@ -43,12 +43,12 @@ impl Key {
     }
 
     pub(super) fn authorization(&self) -> Result<String> {
-        match self.0.chars().all(|letter| letter.is_ascii_graphic()) {
-            true => Ok(format!("Bearer {}", self.0)),
-            false => Err(Error::Input(format!(
+        if !self.0.chars().all(|letter| letter.is_ascii_graphic()) {
+            return Err(Error::Input(format!(
                 "{VARIABLE} holds a space, or a character that no key has"
-            ))),
+            )));
         }
+        Ok(format!("Bearer {}", self.0))
     }
 
     pub(super) fn redact(&self, text: &str) -> String {

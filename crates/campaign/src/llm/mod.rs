@@ -1,6 +1,6 @@
 //! Talks to a language model: what is sent, how it travels, and the Java in what comes back.
 //!
-//! Nothing here knows the search. `pipeline::generate::hints` decides when to ask, and what to do
+//! Nothing here knows the search. `generate::hints` decides when to ask, and what to do
 //! with an answer.
 
 mod answer;

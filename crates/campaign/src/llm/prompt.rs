@@ -167,9 +167,10 @@ impl Question<'_> {
             None if *line > 0 => format!("line {line}"),
             None => "the method".into(),
         };
-        match open == total {
-            true => format!("- {place} is never reached"),
-            false => format!("- {place} has {open} of its {total} branches open"),
+        if open == total {
+            format!("- {place} is never reached")
+        } else {
+            format!("- {place} has {open} of its {total} branches open")
         }
     }
 }

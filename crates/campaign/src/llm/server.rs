@@ -49,11 +49,16 @@ pub struct Server {
 
 impl Server {
     pub fn new(endpoint: Endpoint, model: Option<String>, key: Option<Key>) -> Result<Self> {
+        let proxy = if endpoint.is_loopback {
+            None
+        } else {
+            Proxy::try_from_env()
+        };
         // A redirect would send the code to where the user has not said.
         let config = Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
-            .proxy(Proxy::try_from_env().filter(|_| !endpoint.is_loopback))
+            .proxy(proxy)
             .tls_config(
                 TlsConfig::builder()
                     .root_certs(RootCerts::PlatformVerifier)

@@ -32,7 +32,8 @@ use model::verdict::Verdict;
 pub use origin::Origin;
 pub use output::{Output, find_output};
 pub use publish::{
-    CarriedOver, Run, check_writable, earlier_results, earlier_results_with_tests, publish,
+    CarriedOver, Published, Run, check_writable, earlier_results, earlier_results_with_tests,
+    publish,
 };
 use serde::{Deserialize, Serialize};
 pub use state::ShardRecord;
@@ -243,6 +244,9 @@ impl Dropped {
 pub struct Untested {
     pub member: String,
     pub reason: String,
+    /// The search had a test of it, whose outcome varied. This is not stored.
+    #[serde(skip)]
+    pub is_flaky: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

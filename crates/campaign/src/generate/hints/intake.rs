@@ -49,64 +49,87 @@ struct Slice {
 }
 
 pub fn take_in(answer: &Answer, author: Name, module: &Module, search: &mut Search) -> Intake {
-    let mut problems: Vec<String> = Vec::new();
+    let mut problems = Vec::new();
+    let mut slices = read(answer, search, &mut problems);
+    slices.retain(|slice| match objection(&slice.sequence, module, search) {
+        Some(why) => {
+            problems.push(why);
+            false
+        }
+        None => true,
+    });
+    let has_run = run(slices, author, search, &mut problems);
+    if answer.is_cut_off && !has_run {
+        problems.insert(0, "the answer was too long, and was cut off".into());
+    }
+    let mut distinct: Vec<String> = Vec::new();
+    for problem in problems {
+        if distinct.len() < MOST_PROBLEMS && !distinct.contains(&problem) {
+            distinct.push(problem);
+        }
+    }
+    Intake {
+        has_run,
+        problem: (!distinct.is_empty()).then(|| distinct.join("; ")),
+    }
+}
+
+fn read(answer: &Answer, search: &Search, problems: &mut Vec<String>) -> Vec<Slice> {
     let mut slices = Vec::new();
     let blocks = answer.code();
     for code in &blocks {
         let (readings, skips) = reader::read_loosely(search.builder.catalog, code);
-        problems.extend(
-            skips
-                .into_iter()
-                .map(|skip| format!("line {}: {}", skip.line, skip.reason)),
-        );
-        slices.extend(
-            readings
-                .iter()
-                .flat_map(|reading| slices_of(reading, search))
-                .take(MOST_SEQUENCES),
-        );
+        for skip in skips {
+            problems.push(format!("line {}: {}", skip.line, skip.reason));
+        }
+        let of_block = readings
+            .iter()
+            .flat_map(|reading| slices_of(reading, search));
+        slices.extend(of_block.take(MOST_SEQUENCES));
     }
     slices.truncate(MOST_SEQUENCES);
     if slices.is_empty() && problems.is_empty() {
-        let lack = match () {
-            _ if answer.said().is_empty() => "the answer is empty",
-            _ if blocks.is_empty() => "the answer holds no Java code",
-            _ => "the code makes no call of the class",
+        let lack = if answer.said().is_empty() {
+            "the answer is empty"
+        } else if blocks.is_empty() {
+            "the answer holds no Java code"
+        } else {
+            "the code makes no call of the class"
         };
         problems.push(lack.into());
     }
-    slices.retain(|slice| {
-        objection(&slice.sequence, module, search)
-            .map(|why| problems.push(why))
-            .is_none()
-    });
+    slices
+}
 
+/// Runs the slices, and seeds the search with them. Returns [`Intake::has_run`].
+fn run(slices: Vec<Slice>, author: Name, search: &mut Search, problems: &mut Vec<String>) -> bool {
     let author = Rc::new(Author {
         test: author,
         variable: None,
     });
-    let (mut has_run, mut sequences) = (false, Vec::new());
+    let mut has_run = false;
+    let mut sequences = Vec::new();
     for Slice {
         mut sequence,
         may_throw,
     } in slices
     {
-        sequence
-            .iter_mut()
-            .for_each(|statement| statement.author = Some(author.clone()));
+        for statement in sequence.iter_mut() {
+            statement.author = Some(author.clone());
+        }
         let outcome = search.executor.run_one(&sequence, Mode::DETAILED);
-        let is_meant =
-            |at: usize| may_throw && at == sequence.last_index() && outcome.thrown(at).is_some();
-        let is_bare_constructor = sequence
-            .last()
-            .is_some_and(|last| last.op.is_constructor() && last.args.is_empty());
-        match outcome.returned() {
-            at if at == sequence.len() || is_meant(at) => has_run |= !is_bare_constructor,
-            at => problems.push(failure(&sequence, &outcome, at)),
+        let end = outcome.returned();
+        let is_meant = may_throw && end == sequence.last_index() && outcome.thrown(end).is_some();
+        if end == sequence.len() || is_meant {
+            let is_bare_constructor = sequence
+                .last()
+                .is_some_and(|last| last.op.is_constructor() && last.args.is_empty());
+            has_run |= !is_bare_constructor;
+        } else {
+            problems.push(failure(&sequence, &outcome, end));
         }
         // A call that hangs or kills the worker would do so again for each slice after it.
-        let is_stopped = matches!(outcome.ending(outcome.returned()), Ending::Stopped(hazard, _) if hazard.is_exhaustion());
-        if is_stopped {
+        if matches!(outcome.ending(end), Ending::Stopped(hazard, _) if hazard.is_exhaustion()) {
             break;
         }
         sequences.push(sequence);
@@ -115,20 +138,7 @@ pub fn take_in(answer: &Answer, author: Name, module: &Module, search: &mut Sear
         search.focus = sequences.iter().cloned().map(Rc::new).collect();
         search.seed(sequences);
     }
-    if answer.is_cut_off && !has_run {
-        problems.insert(0, "the answer was too long, and was cut off".into());
-    }
-    let mut distinct: Vec<String> = Vec::new();
-    for problem in problems {
-        distinct.extend(
-            Some(problem)
-                .filter(|problem| distinct.len() < MOST_PROBLEMS && !distinct.contains(problem)),
-        );
-    }
-    Intake {
-        has_run,
-        problem: (!distinct.is_empty()).then(|| distinct.join("; ")),
-    }
+    has_run
 }
 
 /// One for each call outside the JDK, since another class's method may lead into the subject, or
@@ -198,21 +208,13 @@ fn failure(sequence: &Sequence, outcome: &Outcome, at: usize) -> String {
         Ending::Threw(thrown) => {
             // The message goes to the server, which must not get to read files or variables through
             // it.
-            let message = thrown
-                .message
-                .as_ref()
-                .filter(|_| !outcome.is_tainted(Taint::ENVIRONMENT));
-            let quoted = |message: &String| {
-                format!(
-                    ": {}",
-                    message.chars().take(LONGEST_MESSAGE).collect::<String>()
-                )
-            };
-            format!(
-                "{call} threw {}{}",
-                thrown.class,
-                message.map_or(String::new(), quoted)
-            )
+            match &thrown.message {
+                Some(message) if !outcome.is_tainted(Taint::ENVIRONMENT) => {
+                    let start: String = message.chars().take(LONGEST_MESSAGE).collect();
+                    format!("{call} threw {}: {start}", thrown.class)
+                }
+                _ => format!("{call} threw {}", thrown.class),
+            }
         }
         Ending::Stopped(hazard, _) => format!("{call} was stopped, since it {}", hazard.describe()),
         Ending::Returned(_) | Ending::Skipped => {

@@ -17,9 +17,8 @@ use project::rule_sources::SearchClock;
 use tracing::warn;
 
 use self::question::{Questions, Topic};
-use super::subject::ModuleSearch;
-use crate::llm as hints;
-use crate::llm::{Answer, Client, Message, Pending, Reply};
+use super::module_search::ModuleSearch;
+use crate::llm::{self, Answer, Client, Message, Pending, Reply};
 use crate::schedule::Allowance;
 
 /// The attempts without a gain that make a stall. Each hint in a row that does not help doubles
@@ -109,11 +108,11 @@ impl<'a> Hinter<'a> {
                 (Some(_), Some(_)) => Some(Duration::ZERO),
                 (Some(left), None) => Some(left),
             };
-            match patience
-                .map(|patience| self.wait(&request.pending, patience))
-                .transpose()?
-                .flatten()
-            {
+            let reply = match patience {
+                Some(patience) => self.wait(&request.pending, patience)?,
+                None => None,
+            };
+            match reply {
                 Some(reply) => self.conclude(request, reply, search, clock),
                 None if most.is_some() => {
                     self.out = Some(request);
@@ -159,7 +158,10 @@ impl<'a> Hinter<'a> {
     fn ask(&mut self, search: &mut Search, clock: &SearchClock) -> bool {
         match self.questions.next(search) {
             Some((topic, messages)) => self.send(topic, messages, false, search, clock),
-            None => (self.last_hint, self.misses) = (search.tally.attempts, self.misses + 1),
+            None => {
+                self.last_hint = search.tally.attempts;
+                self.misses += 1;
+            }
         }
         self.out.is_some()
     }
@@ -210,10 +212,10 @@ impl<'a> Hinter<'a> {
         let problem = self.take_in(&answer, search);
         let is_worth_it =
             !request.is_follow_up && request.topic.is_open(search) && self.has_room(search, clock);
-        if let Some(problem) = problem.filter(|_| is_worth_it) {
+        if is_worth_it && let Some(problem) = problem {
             self.send(
                 request.topic,
-                hints::follow_up(request.messages, &answer, &problem),
+                llm::follow_up(request.messages, &answer, &problem),
                 true,
                 search,
                 clock,
@@ -251,7 +253,8 @@ impl<'a> Hinter<'a> {
             self.credit(number, goal, false, search);
         }
         let note = &mut self.report.log[number];
-        (note.usable, note.problem) = (intake.has_run || !note.opened.is_empty(), intake.problem);
+        note.usable = intake.has_run || !note.opened.is_empty();
+        note.problem = intake.problem;
         self.report.usable += usize::from(note.usable);
         note.problem.clone()
     }
@@ -285,15 +288,17 @@ impl<'a> Hinter<'a> {
             return;
         };
         let member = question::label(search.builder.catalog.api, goal);
-        let line = Some(goal.line).filter(|line| *line > 0);
+        let line = (goal.line > 0).then_some(goal.line);
         let note = &mut self.report.log[number];
         note.opened.push(OpenedBranch {
             member,
             line,
             by_mutation,
         });
-        self.report.usable +=
-            usize::from(by_mutation && !std::mem::replace(&mut note.usable, true));
+        if by_mutation && !note.usable {
+            note.usable = true;
+            self.report.usable += 1;
+        }
         self.misses = 0;
     }
 }

@@ -10,7 +10,7 @@ use model::exec::{Goal, GoalKind, Mode};
 use model::sequence::TestCase;
 use rules::spec::Claim;
 
-use crate::generate::subject::ModuleSearch;
+use crate::generate::module_search::ModuleSearch;
 use crate::llm::{Message, OpenLine, Outline, Question};
 
 /// A method is left alone after this many questions in a row that have opened none of its branches.
@@ -179,7 +179,9 @@ impl<'a> Questions<'a> {
                 }
                 _ => bound.rule.sentence.clone(),
             };
-            rules.extend(Some(rule).filter(|rule| !rules.contains(rule)));
+            if !rules.contains(&rule) {
+                rules.push(rule);
+            }
         }
         let question = Question {
             class: member.owner.replace('$', "."),
@@ -279,7 +281,9 @@ fn signatures(search: &Search, method: &'static Member) -> Vec<String> {
             .into_iter()
             .filter(|class| !catalog.api.is_jdk(*class))
         {
-            classes.extend(Some(class).filter(|class| !classes.contains(class)));
+            if !classes.contains(&class) {
+                classes.push(class);
+            }
         }
     }
     let mut signatures = Vec::new();

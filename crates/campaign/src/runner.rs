@@ -1,0 +1,262 @@
+//! Takes subjects through the jobs, one module after another, and verifies their tests.
+//!
+//! It does not know where the tests come from: that is a [`Tester`]'s part.
+
+use std::time::{Duration, Instant};
+
+use base::error::Result;
+use jvm::process;
+use jvm::workers::{JvmExecutor, Launcher};
+use model::verdict::Verdict;
+use project::build::{Module, Project, Subject};
+use project::report::{Run, Stats, SubjectResult, Unfinished};
+use tracing::debug;
+
+use crate::jobs::in_parallel;
+use crate::progress;
+use crate::schedule::{Allowance, Limits, Schedule, weight};
+use crate::settings::Settings;
+use crate::verification::verify;
+
+/// A job verifies what it has so often, since an interrupted run has time to verify only a few
+/// tests.
+const LONGEST_UNVERIFIED: Duration = Duration::from_secs(60);
+/// When the tool has failed on so many subjects in a row, the fault is not theirs, and the job
+/// ends.
+const MOST_FAILURES_IN_A_ROW: usize = 3;
+
+/// Makes the tests of one module's subjects. All jobs share it.
+pub trait Tester: Sync {
+    /// Adds what the search has spent to `stats`.
+    fn test(
+        &self,
+        subject: &Subject,
+        allowance: &Allowance,
+        executor: &mut JvmExecutor,
+        stats: &mut Stats,
+    ) -> Result<SubjectResult>;
+}
+
+/// One module's turn in a run.
+pub struct Turn<'a> {
+    pub module: &'a Module,
+    pub subjects: Vec<Subject>,
+    project: &'a Project,
+    settings: &'a Settings,
+    start_of_run: Instant,
+    /// What the earlier modules have spent.
+    spent: Stats,
+    /// Of the time that is left.
+    share: f64,
+}
+
+/// Hands `take` a turn for each module that has subjects. The results are sorted by module, and
+/// then by class. A subject that could not be finished has a result that says so. One that an
+/// interrupted run has not begun has none.
+pub fn run(
+    project: &Project,
+    subjects: Vec<Vec<Subject>>,
+    settings: &Settings,
+    mut take: impl FnMut(Turn) -> Result<(Vec<SubjectResult>, Stats)>,
+) -> Result<Run> {
+    process::warn_if_unconfined();
+    let start_of_run = Instant::now();
+    let _progress = progress::start(subjects.iter().map(Vec::len).sum());
+    let mut work: Vec<_> = project.modules.iter().zip(subjects).collect();
+    work.retain(|(_, subjects)| !subjects.is_empty());
+    let weights: Vec<f64> = work
+        .iter()
+        .map(|(module, all)| all.iter().map(|one| weight(one, &module.api)).sum())
+        .collect();
+    let mut run = Run::default();
+    for (index, (module, subjects)) in work.into_iter().enumerate() {
+        if process::is_interrupted() {
+            break;
+        }
+        debug!(
+            name = module.name,
+            classes = subjects.len(),
+            "preparing a module"
+        );
+        let turn = Turn {
+            module,
+            subjects,
+            project,
+            settings,
+            start_of_run,
+            spent: run.stats,
+            share: weights[index] / weights[index..].iter().sum::<f64>(),
+        };
+        let (results, stats) = match take(turn) {
+            Err(_) if process::is_interrupted() => break,
+            outcome => outcome?,
+        };
+        run.results.extend(results);
+        run.stats = Stats {
+            seconds: run.stats.seconds + stats.seconds,
+            ..run.stats.beside(stats)
+        };
+    }
+    run.stats.interrupted = process::is_interrupted();
+    Ok(run)
+}
+
+/// The time that counts against the limit.
+fn time_spent(settings: &Settings, start: Instant, stats: &Stats) -> Duration {
+    if settings.counts_all_time {
+        start.elapsed()
+    } else {
+        Duration::from_secs_f64(stats.seconds)
+    }
+}
+
+impl Turn<'_> {
+    /// `module` is the turn's own, or that with more on its class path.
+    pub fn test(self, module: &Module, tester: &dyn Tester) -> Result<(Vec<SubjectResult>, Stats)> {
+        let settings = self.settings;
+        let jobs = Jobs {
+            module,
+            launcher: module.launcher(self.project.work())?.with_grace(),
+            settings,
+            tester,
+        };
+        let spent = time_spent(settings, self.start_of_run, &self.spent);
+        let limits = Limits {
+            time: settings
+                .time_limit
+                .map(|limit| limit.saturating_sub(spent).mul_f64(self.share)),
+            sequences: settings.sequences,
+        };
+        let mut found = jobs.run(self.subjects, limits)?;
+        sort(&mut found.unverified);
+        progress::verifying(found.unverified.iter().map(SubjectResult::test_count).sum());
+        jobs.verify(&mut found, settings.jobs)?;
+        sort(&mut found.verified);
+        Ok((found.verified, found.stats))
+    }
+}
+
+fn sort(results: &mut [SubjectResult]) {
+    results.sort_by(|left, right| left.class.class.cmp(&right.class.class));
+}
+
+#[derive(Default)]
+struct Found {
+    verified: Vec<SubjectResult>,
+    unverified: Vec<SubjectResult>,
+    stats: Stats,
+}
+
+/// What the jobs of one module share.
+struct Jobs<'a> {
+    module: &'a Module,
+    launcher: Launcher,
+    settings: &'a Settings,
+    tester: &'a dyn Tester,
+}
+
+impl Jobs<'_> {
+    fn run(&self, subjects: Vec<Subject>, limits: Limits) -> Result<Found> {
+        let count = self.settings.jobs.min(subjects.len());
+        let schedule = Schedule::new(subjects, &self.module.api, limits, count);
+        let job = |_| self.job(&schedule).inspect_err(|_| schedule.end());
+        let mut all = Found::default();
+        for found in in_parallel(0..count, job)? {
+            all.verified.extend(found.verified);
+            all.unverified.extend(found.unverified);
+            all.stats = all.stats.beside(found.stats);
+        }
+        let mut results = all.verified.iter().chain(&all.unverified);
+        let failed = results.find(|result| result.class.failure().is_some());
+        if let Some(unfinished) = failed.and_then(|result| result.class.unfinished.clone())
+            && !process::is_interrupted()
+        {
+            for subject in schedule.into_waiting() {
+                all.verified
+                    .push(self.unfinished(&subject, unfinished.clone()));
+            }
+        }
+        Ok(all)
+    }
+
+    /// Each job has a worker of its own, and takes one subject after another.
+    fn job(&self, schedule: &Schedule) -> Result<Found> {
+        let start = Instant::now();
+        let class_path = self.module.layout.test_run_path.clone();
+        let mut executor = JvmExecutor::start(&self.launcher, class_path)?;
+        let mut found = Found::default();
+        let mut last_verified = start;
+        let mut failures = 0;
+        while failures < MOST_FAILURES_IN_A_ROW
+            && let Some((subject, allowance)) =
+                schedule.next(time_spent(self.settings, start, &found.stats))
+        {
+            if last_verified.elapsed() > LONGEST_UNVERIFIED && !self.settings.counts_all_time {
+                self.verify(&mut found, 1)?;
+                last_verified = Instant::now();
+            }
+            let result = self.test(&subject, &allowance, &mut executor, &mut found.stats)?;
+            let has_bug = result
+                .findings
+                .iter()
+                .any(|one| one.verdict == Verdict::Bug);
+            if has_bug && self.settings.stops_at_first_bug {
+                schedule.end();
+            }
+            if result.class.failure().is_some() {
+                failures += 1;
+            } else {
+                failures = 0;
+            }
+            if executor.has_threads() {
+                // In a JVM that they share, its threads could make the tests of other classes fail.
+                executor.discard_worker();
+                let mut alone = [result];
+                verify(self.module, &self.launcher, &mut alone, 1)?;
+                found.verified.extend(alone);
+            } else {
+                found.unverified.push(result);
+            }
+        }
+        Ok(found)
+    }
+
+    /// Only a mistake of the user's is an error. Any other failure is the subject's result.
+    fn test(
+        &self,
+        subject: &Subject,
+        allowance: &Allowance,
+        executor: &mut JvmExecutor,
+        stats: &mut Stats,
+    ) -> Result<SubjectResult> {
+        let name = subject.class.name;
+        debug!("searching {name}");
+        progress::searching(&name, 0);
+        let test = || self.tester.test(subject, allowance, executor, stats);
+        let result = match process::catching_panics(test) {
+            Ok(result) => result,
+            Err(error) => {
+                debug!("cannot finish {name}: {error}");
+                self.unfinished(subject, Unfinished::after(error, executor.has_given_up())?)
+            }
+        };
+        debug!(
+            sequences = result.class.sequences,
+            tests = result.test_count(),
+            findings = result.findings.len(),
+            "done with {name}"
+        );
+        progress::subject_done();
+        Ok(result)
+    }
+
+    fn verify(&self, found: &mut Found, jobs: usize) -> Result<()> {
+        verify(self.module, &self.launcher, &mut found.unverified, jobs)?;
+        found.verified.append(&mut found.unverified);
+        Ok(())
+    }
+
+    fn unfinished(&self, subject: &Subject, unfinished: Unfinished) -> SubjectResult {
+        SubjectResult::unfinished(&self.module.name, &subject.class.name, unfinished)
+    }
+}

@@ -1,0 +1,247 @@
+//! Takes the suites of a project's modules through JaCoCo and PIT, and writes the score.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use base::error::{Context, Error, Result};
+use base::text::count;
+use java::javadoc::Sources;
+use project::build::{self, BuildKind, Layout, Project, Setup};
+use project::report;
+use project::score::{
+    self, Coverage, Java, Kind, Measured, Repository, Score, Suite, SuiteSources, Tally, Targets,
+    TestRun, Tools,
+};
+use tracing::{debug, info};
+
+const DATA_FILE: &str = "score.json";
+pub const PAGE_FILE: &str = "score.html";
+
+/// What is to be measured, and how.
+pub struct Scoring<'a> {
+    pub project: &'a Project,
+    pub setup: &'a Setup,
+    pub out: &'a Path,
+    pub has_named_tests: bool,
+    pub has_named_generated: bool,
+    pub compares: bool,
+    pub has_mutants: bool,
+    pub test_timeout: Duration,
+    pub jobs: usize,
+}
+
+/// A module that has classes to measure, with its suites and how their tests have fared.
+struct Part<'a> {
+    java: Java<'a>,
+    targets: &'a Targets,
+    runs: Vec<(Suite, TestRun)>,
+}
+
+impl Scoring<'_> {
+    /// Fails now if [`Self::publish`] would, before the tests have cost any time.
+    pub fn check_writable(&self) -> Result<()> {
+        let probe = fs::create_dir_all(self.out).and_then(|()| tempfile::tempfile_in(self.out));
+        probe.or_input(|| format!("cannot write to {}", self.out.display()))?;
+        Ok(())
+    }
+
+    /// The score of a run that has no class to measure.
+    pub fn nothing(&self) -> Score {
+        Tally::new(self.has_mutants, self.compares).finish()
+    }
+
+    /// All tests run before any mutant does, so that a mistake shows early.
+    pub fn measure(&self, targets: &[Targets], sources: &SuiteSources) -> Result<Score> {
+        let project = self.project;
+        let build_kind = project.build_tool.as_ref().map(|tool| tool.kind);
+        let is_gradle = build_kind == Some(BuildKind::Gradle);
+        let repository = Repository::new(&self.setup.build_arguments, is_gradle, project.work());
+        let mut suites = Vec::new();
+        for index in (0..targets.len()).filter(|index| !targets[*index].classes.is_empty()) {
+            suites.push((index, sources.suites(project, index, targets, &repository)?));
+        }
+        let tools = Tools::get(&repository, self.has_mutants, project.work())?;
+        info!("Running the tests as their build would, unconfined");
+        let mut parts = Vec::new();
+        for (index, suites) in suites {
+            let java = Java {
+                module: &project.modules[index],
+            };
+            let targets = &targets[index];
+            let mut runs = Vec::new();
+            for suite in suites {
+                let run = TestRun::of(&suite, targets, java, &tools, self.test_timeout)?;
+                debug!(
+                    module = java.module.name,
+                    passed = run.passed.len(),
+                    "ran a suite"
+                );
+                runs.push((suite, run));
+            }
+            parts.push(Part {
+                java,
+                targets,
+                runs,
+            });
+        }
+        if let Some(problem) = self.lack_of_tests(&parts) {
+            return Err(Error::Input(problem));
+        }
+        let mut tally = Tally::new(self.has_mutants, self.compares);
+        for part in &parts {
+            part.measure(&tools, self.jobs, &mut tally)?;
+        }
+        Ok(tally.finish())
+    }
+
+    /// In a build, a module without tests scores nothing. Anywhere else, to have none is a mistake.
+    fn lack_of_tests(&self, parts: &[Part]) -> Option<String> {
+        let modules = &self.project.modules;
+        let runs = parts.iter().flat_map(|part| &part.runs);
+        let kinds_with_tests: Vec<Option<Kind>> = runs
+            .filter(|(_, run)| !run.is_empty())
+            .map(|(suite, _)| suite.kind)
+            .collect();
+        let regression = self.out.join(report::REGRESSION);
+        let folder = regression.display();
+        if self.compares && !kinds_with_tests.contains(&Some(Kind::Generated)) {
+            return Some(if self.has_named_generated {
+                "JUnit finds no test in what --generated names".into()
+            } else {
+                format!(
+                    "there are no generated tests to compare, among the tests or in {folder}; run \
+                     `gen`, or name some with --generated"
+                )
+            });
+        }
+        let others_have_tests = modules.len() > parts.len()
+            && modules
+                .iter()
+                .any(|module| !module.layout.test_classes.is_empty());
+        if !kinds_with_tests.is_empty() || (others_have_tests && !self.has_named_tests) {
+            return None;
+        }
+        Some(if self.has_named_tests {
+            "JUnit finds no test in what --tests names".into()
+        } else if modules
+            .iter()
+            .any(|module| has_compiled_tests(&module.layout))
+        {
+            "the build runs none of its tests; to measure them all the same, name their sources \
+             with --tests"
+                .into()
+        } else if regression.is_dir() {
+            format!("no tests were found; measure those of `gen` with --tests {folder}")
+        } else {
+            "no tests were found; name their sources with --tests".into()
+        })
+    }
+
+    /// Both files are written in full before either takes the place of an earlier one.
+    pub fn publish(&self, score: &Score) -> Result<()> {
+        let Self { project, out, .. } = *self;
+        let mut sources = BTreeMap::new();
+        for module in &project.modules {
+            let mut found = Sources::open(&module.layout.sources, &module.companion_sources())?;
+            found.set_encoding(module.layout.encoding.as_deref());
+            sources.insert(module.name.as_str(), found);
+        }
+        let page = score::page(score, |class| {
+            Some(sources.get(class.module.as_str())?.text_of(&class.class)?.1)
+        });
+        let data = serde_json::to_string_pretty(score)
+            .or_failure(|| "cannot write the score as JSON".into())?
+            + "\n";
+        let write = || {
+            let staging = tempfile::Builder::new().prefix(".score").tempdir_in(out)?;
+            let files = [(PAGE_FILE, page), (DATA_FILE, data)];
+            for (name, content) in &files {
+                fs::write(staging.path().join(name), content)?;
+            }
+            for (name, _) in &files {
+                fs::rename(staging.path().join(name), out.join(name))?;
+            }
+            std::io::Result::Ok(())
+        };
+        write().or_failure(|| format!("cannot write to {}", out.display()))
+    }
+}
+
+fn has_compiled_tests(layout: &Layout) -> bool {
+    layout
+        .test_classes
+        .iter()
+        .any(|folder| !build::files_under(folder, "class").is_empty())
+}
+
+impl Part<'_> {
+    fn measure(&self, tools: &Tools, jobs: usize, tally: &mut Tally) -> Result<()> {
+        let Self {
+            java,
+            targets,
+            runs,
+        } = self;
+        let module = java.module;
+        let mut suites = BTreeMap::new();
+        for (suite, run) in runs {
+            tally.add_tests(run, score::without_assertions(suite, run, module)?);
+            let measured = self.measure_suite(suite, run, tools, jobs)?;
+            if let Some(kind) = suite.kind {
+                suites.insert(kind, measured);
+            } else {
+                tally.add_module(&module.name, targets, measured, &suites);
+            }
+        }
+        if !suites.is_empty() {
+            let probes: Vec<&PathBuf> = runs
+                .iter()
+                .filter_map(|(_, run)| run.probes.as_ref())
+                .collect();
+            let both = Coverage::of(&probes, targets, *java, tools, &runs[0].0.work.join("both"))?;
+            tally.add_module(
+                &module.name,
+                targets,
+                Measured::union(both, &suites),
+                &suites,
+            );
+        }
+        Ok(())
+    }
+
+    /// The coverage is worked out while the mutants run.
+    fn measure_suite(
+        &self,
+        suite: &Suite,
+        run: &TestRun,
+        tools: &Tools,
+        jobs: usize,
+    ) -> Result<Measured> {
+        let Self { java, targets, .. } = *self;
+        if tools.pit.is_some() {
+            let mut classes = count(targets.classes.len(), "class");
+            if !java.module.name.is_empty() {
+                classes += &format!(" in {}", java.module.name);
+            }
+            let kind = suite
+                .kind
+                .map_or(String::new(), |kind| format!("{} ", kind.name()));
+            let tests = count(run.passed.len(), &format!("{kind}test"));
+            info!("Trying the mutants of {classes} on {tests}");
+        }
+        std::thread::scope(|scope| {
+            let probes = Vec::from_iter(&run.probes);
+            let work = suite.work.join("jacoco");
+            let coverage = scope.spawn(move || Coverage::of(&probes, targets, java, tools, &work));
+            let mutations = score::mutate(suite, run, targets, java, tools, jobs);
+            let coverage = coverage
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            Ok(Measured {
+                coverage: coverage?,
+                mutations: mutations?,
+            })
+        })
+    }
+}
