@@ -73,11 +73,7 @@ pub fn run(
         if process::is_interrupted() {
             break;
         }
-        debug!(
-            name = module.name,
-            classes = subjects.len(),
-            "preparing a module"
-        );
+        debug!(module = module.name, classes = subjects.len(), "preparing");
         let turn = Turn {
             module,
             subjects,

@@ -88,10 +88,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE", alias = "omit-field-list")]
     omit_field_file: Vec<PathBuf>,
     /// Leave out members that are not public
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = switch)]
+    #[arg(long, switch())]
     only_test_public_members: Option<bool>,
     /// Warn of a class that cannot be loaded, and go on
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = switch)]
+    #[arg(long, switch())]
     silently_ignore_bad_class_names: Option<bool>,
     /// Keep only tests that run a class in this file
     #[arg(long, value_name = "FILE", alias = "include-if-class-exercised")]
@@ -122,7 +122,7 @@ pub struct Args {
     )]
     randomseed: i64,
     /// Demand a repeatable run, which needs --time-limit=0
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = switch)]
+    #[arg(long, switch())]
     deterministic: Option<bool>,
     /// Where the tests go
     #[arg(long, value_name = "DIR", default_value = ".")]
@@ -140,16 +140,16 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "500")]
     testsperfile: NonZero<usize>,
     /// Write no error tests
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = switch)]
+    #[arg(long, switch())]
     no_error_revealing_tests: Option<bool>,
     /// Write no regression tests
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = switch)]
+    #[arg(long, switch())]
     no_regression_tests: Option<bool>,
     /// With false, write a driver with a main method in the place of a suite
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = switch)]
+    #[arg(long, switch())]
     junit_reflection_allowed: Option<bool>,
     /// Stop at the first bug
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = switch)]
+    #[arg(long, switch())]
     stop_on_error_test: Option<bool>,
     /// A file of statements to run once before the tests of a class
     #[arg(long, value_name = "FILE")]
@@ -167,7 +167,7 @@ pub struct Args {
     #[arg(long, value_name = "RATIO", value_parser = ratio)]
     null_ratio: Option<f64>,
     /// Never pass null
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = switch)]
+    #[arg(long, switch())]
     forbid_null: Option<bool>,
     /// The longest string to use
     #[arg(long, value_name = "N")]
@@ -187,7 +187,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     specifications: Vec<PathBuf>,
     /// Leave out a condition that does not compile, and go on
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = switch)]
+    #[arg(long, switch())]
     ignore_condition_compilation_error: Option<bool>,
     /// How to count a checked exception
     #[arg(long, value_name = "AS", ignore_case = true)]
@@ -215,7 +215,23 @@ pub struct Args {
     ncdf_exception: Option<Treatment>,
 }
 
-fn switch(text: &str) -> std::result::Result<bool, &'static str> {
+/// clap's derive calls any method of `Arg` that an attribute names.
+trait Switch {
+    /// As Randoop has it: alone, or with `=true` or `=false`.
+    fn switch(self) -> Self;
+}
+
+impl Switch for clap::Arg {
+    fn switch(self) -> Self {
+        self.value_name("BOOL")
+            .num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("true")
+            .value_parser(boolean)
+    }
+}
+
+fn boolean(text: &str) -> std::result::Result<bool, &'static str> {
     match text.to_lowercase().as_str() {
         "true" | "t" => Ok(true),
         "false" | "f" => Ok(false),

@@ -1,7 +1,7 @@
 //! Turns Randoop's ways of naming classes and methods into subjects.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
 use java::api::{Class, Member, MemberKind, Name, Nesting, Primitive, Type, Visibility, is_within};
@@ -88,17 +88,10 @@ impl Names {
             scope.can_name_class(&module.api, class)
                 && (class.visibility == Visibility::Public || !policy.is_public_only)
         };
-        let (mut subjects, mut hidden) = (Vec::new(), Vec::new());
-        for (class, members) in named
-            .values()
-            .filter(|(class, _)| !policy.omits_class(&class.name))
-        {
-            let is_inside = |(outer, (_, only)): (&Name, &(_, Vec<_>))| {
-                *outer != class.name && is_within(&class.name, outer) && only.is_empty()
-            };
-            let has_code = class.nesting != Nesting::TopLevel
-                || !module.worth_testing(std::iter::once(class.name)).is_empty();
-            if !has_code || class.nesting == Nesting::Hidden || named.iter().any(is_inside) {
+        let mut subjects = Vec::new();
+        let mut hidden = Vec::new();
+        for (class, members) in named.values() {
+            if policy.omits_class(&class.name) || !stands_alone(module, class, &named) {
                 continue;
             }
             check_annotations(module, class)?;
@@ -178,20 +171,7 @@ impl Names {
             }
         }
         for jar in &self.jars {
-            let path =
-                process::real_path(jar).or_input(|| format!("--testjar {}", jar.display()))?;
-            let entry = module
-                .class_path
-                .entries
-                .iter()
-                .find(|entry| process::real_path(&entry.path).is_ok_and(|own| own == path));
-            let entry = entry.ok_or_else(|| {
-                Error::Input(format!(
-                    "--testjar {} is not on the class path",
-                    jar.display()
-                ))
-            })?;
-            classes.extend(module.worth_testing(entry.classes.iter().copied()));
+            classes.extend(classes_in(module, jar)?);
         }
         named.extend(
             classes
@@ -200,6 +180,26 @@ impl Names {
         );
         Ok(named)
     }
+}
+
+fn classes_in(module: &Module, jar: &Path) -> Result<Vec<&'static Class>> {
+    let flag = format!("--testjar {}", jar.display());
+    let path = process::real_path(jar).or_input(|| flag.clone())?;
+    let mut entries = module.class_path.entries.iter();
+    match entries.find(|entry| process::real_path(&entry.path).is_ok_and(|own| own == path)) {
+        Some(entry) => Ok(module.worth_testing(entry.classes.iter().copied())),
+        None => Err(Error::Input(format!("{flag} is not on the class path"))),
+    }
+}
+
+/// Whether the class has code, and is not tested with one around it.
+fn stands_alone(module: &Module, class: &Class, named: &Named) -> bool {
+    let is_inside = |(outer, (_, only)): (&Name, &(_, Vec<_>))| {
+        *outer != class.name && is_within(&class.name, outer) && only.is_empty()
+    };
+    let has_code = class.nesting != Nesting::TopLevel
+        || !module.worth_testing(std::iter::once(class.name)).is_empty();
+    has_code && class.nesting != Nesting::Hidden && !named.iter().any(is_inside)
 }
 
 /// A required class is tested itself. Where that cannot be, all others are searched for ways into

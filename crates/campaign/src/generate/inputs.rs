@@ -19,16 +19,8 @@ impl<'a> Inputs<'a> {
     /// A factory has to be in some module. A name that omits nothing may be a slip that lets a
     /// harmful call through.
     pub fn check(project: &Project, settings: &Settings) -> Result<()> {
-        let in_some_module = |find: &dyn Fn(&Module) -> Result<()>| {
-            project
-                .modules
-                .iter()
-                .map(find)
-                .reduce(Result::or)
-                .unwrap_or(Ok(()))
-        };
         for written in &settings.factories {
-            in_some_module(&|module| factories(module, written).map(drop))
+            in_some_module(project, |module| factories(module, written))
                 .or_input(|| format!("factory {written}"))?;
         }
         for written in settings
@@ -36,13 +28,7 @@ impl<'a> Inputs<'a> {
             .iter()
             .filter(|written| !written.contains('*'))
         {
-            let class = written.split('#').next().unwrap_or_default();
-            let find = |module: &Module| match module.api.class_written(class) {
-                Some(_) if !written.contains('#') => Ok(()),
-                Some(_) => module.members_named(written).map(drop),
-                None => module.resolve(class).map(drop),
-            };
-            if let Err(error) = in_some_module(&find) {
+            if let Err(error) = in_some_module(project, |module| check_exists(module, written)) {
                 warn!("{written} is to be omitted, but {error}");
             }
         }
@@ -97,6 +83,23 @@ impl<'a> Inputs<'a> {
         }
         literals
     }
+}
+
+/// What the first module that has it finds, or else the last one's error.
+fn in_some_module<T>(project: &Project, find: impl Fn(&Module) -> Result<T>) -> Result<T> {
+    let found = project.modules.iter().map(find).reduce(Result::or);
+    found.expect("a project has a module")
+}
+
+/// Takes `a.B` or `a.B#m`.
+fn check_exists(module: &Module, written: &str) -> Result<()> {
+    let class = written.split('#').next().unwrap_or_default();
+    if module.api.class_written(class).is_none() {
+        module.resolve(class)?;
+    } else if written.contains('#') {
+        module.members_named(written)?;
+    }
+    Ok(())
 }
 
 fn constants(value: &Value) -> Vec<Constant> {

@@ -158,30 +158,36 @@ impl Base {
                 fails_with(&replay, finding.exception.as_deref())
             });
         }
-        let mut printer = Printer::new(&catalog, module.style(settings.junit));
         if is_old_class && let Some(file) = &result.regression {
+            let mut printer = Printer::new(&catalog, module.style(settings.junit));
             for replay in earlier::replays(&catalog, executor, &file.render().text) {
-                let turned = |found: Difference| Difference {
-                    old: found.new,
-                    new: found.old,
-                    ..found
-                };
-                result.class.differences.extend(
-                    drift::differences(&mut printer, &replay)
-                        .into_iter()
-                        .map(turned),
-                );
+                let found = drift::differences(&mut printer, &replay);
+                result
+                    .class
+                    .differences
+                    .extend(found.into_iter().map(turned));
             }
         }
-        let differences = &mut result.class.differences;
-        differences.sort_by_cached_key(|found| {
-            (found.member.clone(), found.code.len(), found.code.clone())
-        });
-        differences.dedup_by(|left, right| {
-            (&left.member, &left.old, &left.new) == (&right.member, &right.old, &right.new)
-        });
+        tidy(&mut result.class.differences);
         executor.check()
     }
+}
+
+/// A new test on the old code expects what is new, and sees what is old.
+fn turned(found: Difference) -> Difference {
+    Difference {
+        old: found.new,
+        new: found.old,
+        ..found
+    }
+}
+
+/// Sorts by member and by length, and drops each that only repeats the one before it.
+fn tidy(differences: &mut Vec<Difference>) {
+    differences.sort_by_cached_key(|one| (one.member.clone(), one.code.len(), one.code.clone()));
+    differences.dedup_by(|left, right| {
+        (&left.member, &left.old, &left.new) == (&right.member, &right.old, &right.new)
+    });
 }
 
 /// Whether the test fails with that exception, or else without any.

@@ -18,12 +18,7 @@ pub fn untested(
     incidents: &[Incident],
     findings: &[oracle::Finding],
 ) -> Vec<Untested> {
-    let goals = suite
-        .tests
-        .iter()
-        .flat_map(|(draft, _)| &draft.goals)
-        .filter_map(|goal| search.archive.goal(*goal));
-    let entered: FxHashSet<(Name, Name)> = goals.map(|goal| (goal.class, goal.method)).collect();
+    let entered = entered_methods(search, suite);
     let is_tested = |member: &'static Member| {
         let method = format!("{}{}", member.name, member.descriptor);
         entered.contains(&(member.owner, method.as_str().into()))
@@ -90,6 +85,13 @@ pub fn untested(
         });
     }
     untested.into_values().collect()
+}
+
+/// Each as its class, and its name with its descriptor.
+fn entered_methods(search: &Search, suite: &Suite) -> FxHashSet<(Name, Name)> {
+    let reached = suite.tests.iter().flat_map(|(draft, _)| &draft.goals);
+    let goals = reached.filter_map(|goal| search.archive.goal(*goal));
+    goals.map(|goal| (goal.class, goal.method)).collect()
 }
 
 fn note(member: &Member, reason: String) -> Untested {

@@ -63,9 +63,8 @@ impl Cache {
         std::fs::create_dir_all(&self.folder)?;
         let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
         writeln!(file, "{}", serde_json::to_string_pretty(entry)?)?;
-        file.persist(self.path(&entry.asked))
-            .map(drop)
-            .map_err(|error| error.error)
+        file.persist(self.path(&entry.asked))?;
+        Ok(())
     }
 }
 

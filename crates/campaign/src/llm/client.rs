@@ -307,7 +307,9 @@ impl Shared {
             return Err("the server has been given up".into());
         }
         let refusal = if pause > self.timeout {
-            "the model server asks for a longer pause than --llm-timeout; no hints are sent for until it is over".into()
+            "the model server asks for a longer pause than --llm-timeout; no hints are sent for \
+             until it is over"
+                .into()
         } else {
             std::thread::sleep(pause);
             if !is_wanted() {
@@ -318,7 +320,8 @@ impl Shared {
             }
             let Cost { requests, tokens } = self.budget.limit;
             format!(
-                "the budget for hints (--llm-requests {requests}, --llm-tokens {tokens}) allows no further request"
+                "the budget for hints (--llm-requests {requests}, --llm-tokens {tokens}) allows \
+                 no further request"
             )
         };
         self.state().warn(refusal.clone());

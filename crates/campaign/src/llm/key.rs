@@ -22,7 +22,7 @@ impl Key {
             .to_owned();
         // SAFETY: the caller's promise.
         unsafe { process::forget_variable(VARIABLE.as_ref()) };
-        Some(Self(value)).filter(|key| !key.0.is_empty())
+        (!value.is_empty()).then_some(Self(value))
     }
 
     /// Also takes out the variables that it was copied from, such as `OPENAI_API_KEY`.

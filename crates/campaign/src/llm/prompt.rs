@@ -62,55 +62,17 @@ impl Question<'_> {
         let mut parts = vec![format!(
             "Write a Java test that reaches untested branches of `{member}` in `{class}`."
         )];
-        let mut add = |heading: &str, body: String| {
-            parts.extend((!body.is_empty()).then(|| format!("{heading}\n{body}")))
-        };
-        add(
-            "The method:",
-            fenced(
-                &self
-                    .source
-                    .map_or(String::new(), |source| self.method(source)),
-            ),
-        );
-        let related = self
-            .callers
-            .iter()
-            .rev()
-            .chain(&self.used)
-            .map(|excerpt| excerpt.lines.join("\n"));
-        add(
-            "Code around it:",
-            fenced(&those_that_fit(related, MOST_RELATED)),
-        );
-        add(
-            "Its rules:",
-            those_that_fit(self.rules.iter().map(|rule| format!("- {rule}")), MOST_LIST),
-        );
-        add(
-            "Open branches:",
-            those_that_fit(self.open.iter().map(|open| self.open_line(open)), MOST_LIST),
-        );
-        add(
-            "A test can call:",
-            those_that_fit(
-                self.signatures.iter().map(|call| format!("- {call}")),
-                MOST_LIST,
-            ),
-        );
-        let example = self
-            .example
-            .as_deref()
-            .filter(|example| example.len() <= MOST_EXAMPLE);
-        add(
-            "This test works, but does not reach them:",
-            fenced(example.unwrap_or_default()),
-        );
-        parts.extend(
-            self.callers
-                .last()
-                .map(|entry| format!("The method is private. Reach it through `{}`.", entry.name)),
-        );
+        for (heading, body) in self.sections() {
+            if !body.is_empty() {
+                parts.push(format!("{heading}\n{body}"));
+            }
+        }
+        if let Some(entry) = self.callers.last() {
+            parts.push(format!(
+                "The method is private. Reach it through `{}`.",
+                entry.name
+            ));
+        }
         if self.earlier > 0 {
             parts.push(format!(
                 "This is try {} for this method, so choose unusual inputs.",
@@ -121,6 +83,30 @@ impl Question<'_> {
             "Write a different test, with inputs that take the open branches. {FORM}"
         ));
         vec![Message::new("user", parts.join("\n\n"))]
+    }
+
+    /// Each heading with its body, which may be empty.
+    fn sections(&self) -> [(&'static str, String); 6] {
+        let method = self
+            .source
+            .map_or(String::new(), |source| self.method(source));
+        let related = self.callers.iter().rev().chain(&self.used);
+        let related = those_that_fit(related.map(|one| one.lines.join("\n")), MOST_RELATED);
+        let rules = self.rules.iter().map(|rule| format!("- {rule}"));
+        let open = self.open.iter().map(|open| self.open_line(open));
+        let calls = self.signatures.iter().map(|call| format!("- {call}"));
+        let example = match self.example.as_deref() {
+            Some(example) if example.len() <= MOST_EXAMPLE => example,
+            _ => "",
+        };
+        [
+            ("The method:", fenced(&method)),
+            ("Code around it:", fenced(&related)),
+            ("Its rules:", those_that_fit(rules, MOST_LIST)),
+            ("Open branches:", those_that_fit(open, MOST_LIST)),
+            ("A test can call:", those_that_fit(calls, MOST_LIST)),
+            ("This test works, but does not reach them:", fenced(example)),
+        ]
     }
 
     /// Of a long method, its head and the stretch that leads up to the first open branch.
