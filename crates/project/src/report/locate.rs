@@ -4,11 +4,12 @@ use std::cell::OnceCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use java::api::source_file;
 use java::javadoc::Sources;
 
 use super::{Finding, Origin};
 
-pub struct Spot {
+pub struct Location {
     /// With forward slashes.
     pub path: String,
     pub line: u32,
@@ -37,36 +38,31 @@ impl Locator {
 
     /// The line that threw, else the sentence that was broken, else the member, whichever is in the
     /// project.
-    pub fn finding(&self, finding: &Finding) -> Spot {
-        let thrown = finding
-            .place
-            .as_ref()
-            .and_then(|place| Some((place.file.as_deref()?, place.line?)));
-        (thrown.and_then(|(file, line)| self.in_sources(file, line)))
+    pub fn finding(&self, finding: &Finding) -> Location {
+        let place = finding.place.as_ref();
+        let thrown = place.and_then(|place| place.file.as_deref().zip(place.line));
+        let in_project = thrown
+            .and_then(|(file, line)| self.in_sources(file, line))
             .or_else(|| {
-                finding
-                    .rule
-                    .as_ref()
-                    .and_then(|rule| self.in_sources(&rule.file, rule.line))
+                let rule = finding.rule.as_ref()?;
+                self.in_sources(&rule.file, rule.line)
             })
-            .or_else(|| self.member(&finding.class, &finding.member))
-            .or_else(|| {
-                thrown.map(|(file, line)| Spot {
-                    path: file.to_owned(),
-                    line: line.max(1),
-                })
-            })
-            .unwrap_or_else(|| {
-                let outermost = finding.class.split('$').next().unwrap_or_default();
-                Spot {
-                    path: format!("{}.java", outermost.replace('.', "/")),
-                    line: 1,
-                }
-            })
+            .or_else(|| self.member(&finding.class, &finding.member));
+        match (in_project, thrown) {
+            (Some(location), _) => location,
+            (None, Some((file, line))) => Location {
+                path: file.to_owned(),
+                line: line.max(1),
+            },
+            (None, None) => Location {
+                path: source_file(&finding.class),
+                line: 1,
+            },
+        }
     }
 
     /// Takes a path below one of the source folders.
-    pub fn in_sources(&self, file: &str, line: u32) -> Option<Spot> {
+    pub fn in_sources(&self, file: &str, line: u32) -> Option<Location> {
         let folder = self
             .folders
             .iter()
@@ -80,13 +76,13 @@ impl Locator {
             .map(|part| part.to_string_lossy())
             .chain([file.into()])
             .collect();
-        Some(Spot {
+        Some(Location {
             path: parts.join("/"),
             line: line.max(1),
         })
     }
 
-    fn member(&self, class: &str, member: &str) -> Option<Spot> {
+    fn member(&self, class: &str, member: &str) -> Option<Location> {
         let class = self
             .sources
             .get_or_init(|| Sources::open(&self.folders, &[]).ok())

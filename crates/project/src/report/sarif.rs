@@ -1,14 +1,21 @@
 //! `report.sarif`: the bugs and the unclear findings as SARIF 2.1.0, for code scanning.
 
 use model::verdict::Verdict;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::locate::{Locator, Spot};
+use super::locate::{Location, Locator};
 use super::{Finding, Origin, Report};
 use crate::decisions::{Decision, Status};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 /// What SARIF calls a rule.
 struct Check {
@@ -24,20 +31,24 @@ const BROKEN_PROMISE: Check = Check {
     level: "error",
     title: "Code contradicts its Javadoc",
     meaning: "A call does not do what its documentation promises.",
-    advice: "Mend the code or the sentence. If the sentence was misread, use `callmemaybe audit --wrong-rule`.",
+    advice: "Mend the code or the sentence. If the sentence was misread, use \
+              `callmemaybe audit --wrong-rule`.",
 };
 const UNEXPECTED_EXCEPTION: Check = Check {
     id: "unexpected-exception",
     level: "error",
     title: "Unexpected exception",
-    meaning: "A call throws an exception that nothing documents, and that no broken rule accounts for.",
-    advice: "Handle the case, refuse it with a check, or document what callers must do to avoid it.",
+    meaning: "A call throws an exception that nothing documents, and that no broken rule \
+              accounts for.",
+    advice: "Handle the case, refuse it with a check, or document what callers must do to \
+              avoid it.",
 };
 const BROKEN_CONTRACT: Check = Check {
     id: "broken-contract",
     level: "error",
     title: "Broken contract",
-    meaning: "A call breaks one of Java's own contracts, such as that of equals and hashCode, or does not end.",
+    meaning: "A call breaks one of Java's own contracts, such as that of equals and \
+              hashCode, or does not end.",
     advice: "Run the failing test, and mend the code until it passes.",
 };
 const UNCLEAR: Check = Check {
@@ -54,7 +65,16 @@ pub fn render(report: &Report, origin: &Origin) -> Value {
         matches!(finding.verdict, Verdict::Bug | Verdict::Unclear)
             || is_confirmed(report.decision(finding))
     };
-    let results = report.findings.iter().filter(is_alert);
+    let alerts = report.findings.iter().filter(is_alert);
+    let results: Value = alerts
+        .map(|finding| result(finding, report.decision(finding), &locator))
+        .collect();
+    let checks = [
+        BROKEN_PROMISE,
+        UNEXPECTED_EXCEPTION,
+        BROKEN_CONTRACT,
+        UNCLEAR,
+    ];
     let is_whole =
         !report.stats.interrupted && report.classes.iter().all(|class| class.failure().is_none());
     json!({
@@ -64,10 +84,10 @@ pub fn render(report: &Report, origin: &Origin) -> Value {
             "tool": { "driver": {
                 "name": "callmemaybe",
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
-                "rules": ([BROKEN_PROMISE, UNEXPECTED_EXCEPTION, BROKEN_CONTRACT, UNCLEAR].map(descriptor)),
+                "rules": checks.map(descriptor),
             } },
             "invocations": [{ "executionSuccessful": is_whole }],
-            "results": results.map(|finding| result(finding, report.decision(finding), &locator)).collect::<Value>(),
+            "results": results,
         }],
     })
 }
@@ -95,8 +115,12 @@ fn result(finding: &Finding, decision: Option<&Decision>, locator: &Locator) -> 
         _ => BROKEN_CONTRACT,
     };
     let sentence = finding.rule.as_ref().and_then(|rule| {
-        let spot = locator.in_sources(&rule.file, rule.line)?;
-        Some(json!({ "id": 1, "physicalLocation": physical(&spot), "message": message(&rule.sentence) }))
+        let location = locator.in_sources(&rule.file, rule.line)?;
+        Some(json!({
+            "id": 1,
+            "physicalLocation": physical(&location),
+            "message": message(&rule.sentence),
+        }))
     });
     let suppression = decision
         .filter(|decision| decision.status != Status::Bug)
@@ -126,24 +150,24 @@ fn result(finding: &Finding, decision: Option<&Decision>, locator: &Locator) -> 
         // The one key by which GitHub follows an alert from commit to commit.
         "partialFingerprints": { "primaryLocationLineHash": format!("{}:1", finding.id) },
         "suppressions": Vec::from_iter(suppression),
-        "properties": { "verdict": finding.verdict, "decision": decision.map(|decision| decision.status) },
+        "properties": {
+            "verdict": finding.verdict,
+            "decision": decision.map(|decision| decision.status),
+        },
     })
 }
 
 fn description(finding: &Finding) -> String {
-    let parts = [
-        Some(format!("{}.", finding.title())),
-        finding
-            .sentence
-            .as_ref()
-            .map(|sentence| format!("Javadoc: \"{sentence}\"")),
-        Some(finding.code.clone()),
-        Some(format!(
-            "Review it with: callmemaybe audit --show {}",
-            finding.id
-        )),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+    let mut parts = vec![format!("{}.", finding.title())];
+    if let Some(sentence) = &finding.sentence {
+        parts.push(format!("Javadoc: \"{sentence}\""));
+    }
+    parts.push(finding.code.clone());
+    parts.push(format!(
+        "Review it with: callmemaybe audit --show {}",
+        finding.id
+    ));
+    parts.join("\n\n")
 }
 
 /// SARIF reads `{0}` as a placeholder and `[text](target)` as a link, and the subject's text is
@@ -152,16 +176,11 @@ fn message(text: &str) -> Value {
     json!({ "text": text.replace('{', "{{").replace('}', "}}").replace("](", "] (") })
 }
 
-fn physical(spot: &Spot) -> Value {
-    let escaped = |byte: u8| match byte {
-        b'/' | b'.' | b'-' | b'_' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => {
-            char::from(byte).to_string()
-        }
-        _ => format!("%{byte:02X}"),
-    };
+fn physical(location: &Location) -> Value {
+    let uri = utf8_percent_encode(&location.path, ESCAPED_IN_PATHS).to_string();
     json!({
-        "artifactLocation": { "uri": spot.path.bytes().map(escaped).collect::<String>(), "uriBaseId": "%SRCROOT%" },
-        "region": { "startLine": spot.line },
+        "artifactLocation": { "uri": uri, "uriBaseId": "%SRCROOT%" },
+        "region": { "startLine": location.line },
     })
 }
 
@@ -179,12 +198,12 @@ mod tests {
 
     #[test]
     fn a_path_becomes_a_uri() {
-        let spot = Spot {
+        let location = Location {
             path: "my src/Café#1.java".into(),
             line: 3,
         };
         assert_eq!(
-            physical(&spot)["artifactLocation"]["uri"],
+            physical(&location)["artifactLocation"]["uri"],
             "my%20src/Caf%C3%A9%231.java"
         );
     }
