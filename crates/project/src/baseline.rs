@@ -84,14 +84,11 @@ impl<'a> Baseline<'a> {
                 tests.iter().filter(|test| !test.has_passed).count()
             });
             for test in tests.into_iter().flatten().filter(|test| test.has_passed) {
-                test.goals
-                    .iter()
-                    .filter_map(|goal| {
-                        self.reaching
-                            .get_mut(*goal)
-                            .map(|tests| tests.push(self.tests.len()))
-                    })
-                    .for_each(drop);
+                for goal in &test.goals {
+                    if let Some(reaching) = self.reaching.get_mut(*goal) {
+                        reaching.push(self.tests.len());
+                    }
+                }
                 self.tests.push(test);
             }
         }
@@ -112,20 +109,10 @@ impl<'a> Baseline<'a> {
         tests.sort_by_key(|test| self.tests[*test].goals.len());
         let mut size: usize = 1;
         while let Some(class) = tests.first().map(|test| self.tests[*test].class) {
-            let mut room = size;
-            let group: Vec<usize> = tests
-                .extract_if(.., |test| {
-                    self.tests[*test].class == class
-                        && room.checked_sub(1).inspect(|left| room = *left).is_some()
-                })
-                .collect();
-            if let Some(position) = self.jvm.killer(
-                mutant,
-                &group
-                    .iter()
-                    .map(|test| &self.tests[*test])
-                    .collect::<Vec<_>>(),
-            )? {
+            let of_class = tests.extract_if(.., |test| self.tests[*test].class == class);
+            let group: Vec<usize> = of_class.take(size).collect();
+            let batch: Vec<&SuiteTest> = group.iter().map(|test| &self.tests[*test]).collect();
+            if let Some(position) = self.jvm.killer(mutant, &batch)? {
                 return Ok(group.get(position).copied());
             }
             size = size.saturating_mul(GROWTH);
@@ -135,11 +122,12 @@ impl<'a> Baseline<'a> {
 
     /// A note for the user, if some tests could not be counted.
     pub fn caveat(&self) -> Option<String> {
-        (self.failures > 0).then(|| {
-            format!(
-                "note: {} of the existing tests do not pass in a confined JVM, and count for nothing",
-                self.failures
-            )
-        })
+        if self.failures == 0 {
+            return None;
+        }
+        Some(format!(
+            "note: {} of the existing tests do not pass in a confined JVM, and count for nothing",
+            self.failures
+        ))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
@@ -149,13 +150,7 @@ impl Config {
     }
 
     fn parse(text: &str) -> std::result::Result<Config, String> {
-        let line = |span: std::ops::Range<usize>| {
-            text.bytes()
-                .take(span.start)
-                .filter(|&byte| byte == b'\n')
-                .count() as u32
-                + 1
-        };
+        let line = |span: Range<usize>| line_at(text, span.start);
         let at = |span, problem: String| format!("line {}: {problem}", line(span));
         let file: File = toml::from_str(text)
             .map_err(|error| at(error.span().unwrap_or(0..0), explained(error.message())))?;
@@ -168,10 +163,10 @@ impl Config {
         let mut config = Config::default();
         let entries: BTreeMap<Spanned<String>, toml::Value> =
             toml::from_str(text).map_err(|error| error.to_string())?;
-        for (key, value) in entries
-            .into_iter()
-            .filter(|(key, _)| !SECTIONS.contains(&key.get_ref().as_str()))
-        {
+        for (key, value) in entries {
+            if SECTIONS.contains(&key.get_ref().as_str()) {
+                continue;
+            }
             let values =
                 setting(key.get_ref(), value).map_err(|problem| at(key.span(), problem))?;
             config.settings.push(Setting {
@@ -181,7 +176,8 @@ impl Config {
             });
         }
         for table in file.ignore {
-            let (span, table) = (table.span(), table.into_inner());
+            let span = table.span();
+            let table = table.into_inner();
             let of = Signature::parse(&table.member, false).map_err(|problem| at(span, problem))?;
             config.ignored.push(Selector {
                 of,
@@ -190,28 +186,32 @@ impl Config {
             });
         }
         for table in file.rule {
-            let (of, claim) = table
-                .get_ref()
-                .read()
+            let line = line(table.span());
+            config
+                .add_rule(table.get_ref(), line)
                 .map_err(|problem| at(table.span(), problem))?;
-            if table.get_ref().replace {
-                config.ignored.push(Selector {
-                    of: of.clone(),
-                    kind: Some(claim.kind()),
-                    sentence: String::new(),
-                });
-            }
-            let sentence = table
-                .get_ref()
-                .sentence
-                .clone()
-                .unwrap_or_else(|| format!("{} {claim}", of.member));
-            config.added.push(Rule {
-                line: line(table.span()),
-                ..Rule::by_user(of, claim, sentence, FILE_NAME)
-            });
         }
         Ok(config)
+    }
+
+    fn add_rule(&mut self, table: &RuleTable, line: u32) -> std::result::Result<(), String> {
+        let (of, claim) = table.read()?;
+        if table.replace {
+            self.ignored.push(Selector {
+                of: of.clone(),
+                kind: Some(claim.kind()),
+                sentence: String::new(),
+            });
+        }
+        let sentence = match &table.sentence {
+            Some(sentence) => sentence.clone(),
+            None => format!("{} {claim}", of.member),
+        };
+        self.added.push(Rule {
+            line,
+            ..Rule::by_user(of, claim, sentence, FILE_NAME)
+        });
+        Ok(())
     }
 
     /// The rules of the class with this binary name, as the user wants them.
@@ -236,7 +236,7 @@ impl Config {
             .collect()
     }
 
-    pub fn ignores(&self, rule: &Rule) -> bool {
+    pub(crate) fn ignores(&self, rule: &Rule) -> bool {
         self.ignored.iter().any(|selector| selector.selects(rule))
     }
 
@@ -254,9 +254,15 @@ impl Config {
     }
 }
 
+/// The line that holds a byte of the text, counted from 1.
+pub(crate) fn line_at(text: &str, offset: usize) -> u32 {
+    let before = text.bytes().take(offset);
+    before.filter(|&byte| byte == b'\n').count() as u32 + 1
+}
+
 /// Rewords a complaint about a table's keys. TOML gives a key to the table above it, whatever was
 /// meant.
-pub fn explained(complaint: &str) -> String {
+pub(crate) fn explained(complaint: &str) -> String {
     match SETTINGS
         .iter()
         .find(|key| complaint.contains(&format!("unknown field `{key}`")))
@@ -325,7 +331,7 @@ impl Selector {
     /// A rule that is switched off is off in the classes that inherit it too.
     fn selects(&self, rule: &Rule) -> bool {
         let declares = same_class(&self.of.class, &rule.class);
-        let bequeaths = rule
+        let is_inherited = rule
             .inherited_from
             .as_ref()
             .is_some_and(|from| same_class(&self.of.class, from));
@@ -337,7 +343,7 @@ impl Selector {
                 params.len() == rule.params.len()
             }
         };
-        (declares || bequeaths)
+        (declares || is_inherited)
             && (self.of.member == "*" || self.of.member == rule.member)
             && self.of.params.as_ref().is_none_or(has_params)
             && self.kind.is_none_or(|kind| kind == rule.claim.kind())

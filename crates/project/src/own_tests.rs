@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use base::error::{Context, Error, Result};
 use base::text::{Decoded, LARGEST_SOURCE, encoding_named, read_at_most};
 use java::api::Name;
+use junit::emit::Junit;
 use junit::reader::{TestSources, Unit};
 use jvm::jars;
 use rayon::prelude::*;
 use tracing::warn;
 
-use crate::build::{Module, TestNames, files_under};
+use crate::build::{Compiled, LooseSources, Module, TestNames, files_under};
 
 /// The `.java` files that the paths name or hold. It is an error if there is none.
 pub fn java_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -75,11 +76,7 @@ pub fn parse(files: &[PathBuf], encoding: Option<&str>) -> Result<Vec<Unit>> {
 }
 
 pub fn of_module(module: &Module) -> Result<TestSources> {
-    let roots = module.layout.written(&module.layout.test_sources);
-    let files: Vec<PathBuf> = roots
-        .iter()
-        .flat_map(|root| files_under(root, "java"))
-        .collect();
+    let files = module.layout.written_files(&module.layout.test_sources);
     Ok(TestSources::new(parse(
         &files,
         module.layout.encoding.as_deref(),
@@ -88,58 +85,56 @@ pub fn of_module(module: &Module) -> Result<TestSources> {
 
 /// Compiles tests that no build knows, with the helpers that they need from beside them.
 pub fn compile(module: &Module, units: &[Unit], work: &Path) -> Result<Module> {
-    let folder = tempfile::tempdir_in(work)
-        .or_failure(|| format!("cannot write to {}", work.display()))?
-        .keep();
     let mut roots: Vec<PathBuf> = units.iter().filter_map(Unit::root).collect();
     roots.sort();
     roots.dedup();
-    let is_missing = |jar: &&str| {
-        let junit = if jar.starts_with("junit-") || !jar.starts_with(['j', 'h']) {
-            junit::emit::Junit::Five
-        } else {
-            junit::emit::Junit::Four
-        };
-        !module.has_junit(junit) || jar.contains("params")
+    let junit = missing_junit(module, work)?;
+    let sources = LooseSources::Files {
+        files: units.iter().map(|unit| PathBuf::from(&unit.file)).collect(),
+        libraries: [&junit[..], &roots].concat(),
     };
-    let junit = jars::junit()
-        .filter(is_missing)
-        .map(|jar| jars::unpack(jar, &folder))
-        .collect::<Result<Vec<_>>>()?;
-    let (classes, files) = (
-        folder.join("classes"),
-        units
-            .iter()
-            .map(|unit| PathBuf::from(&unit.file))
-            .collect::<Vec<_>>(),
-    );
-    let encoding = module.layout.encoding.as_deref();
-    if let Some(errors) = module.jdk.compile(
-        &files,
-        &[&module.layout.test_compile_path[..], &junit, &roots].concat(),
-        encoding,
-        &classes,
-    )? {
-        return Err(Error::Input(format!(
-            "the tests do not compile; name what they need with --classpath\n{errors}"
-        )));
-    }
-    let mut module =
-        module.with_test_entries(&[std::slice::from_ref(&classes), &junit[..]].concat())?;
+    let classes = match module.compile(sources, work)? {
+        Compiled::Classes(classes) => classes,
+        Compiled::Errors(errors) => {
+            return Err(Error::Input(format!(
+                "the tests do not compile; name what they need with --classpath\n{errors}"
+            )));
+        }
+    };
+    let mut entries = vec![classes.clone()];
+    entries.extend(junit);
+    let mut module = module.with_test_entries(&entries)?;
     // Tests keep their resources beside their sources.
     module.layout.test_run_path.extend(roots);
     module.layout.test_classes = vec![classes];
     Ok(module)
 }
 
+/// Unpacks our own jars of each JUnit that the module lacks.
+fn missing_junit(module: &Module, work: &Path) -> Result<Vec<PathBuf>> {
+    let folder = tempfile::tempdir_in(work)
+        .or_failure(|| format!("cannot write to {}", work.display()))?
+        .keep();
+    let is_missing = |jar: &&str| {
+        let junit = match *jar {
+            "junit.jar" | "hamcrest-core.jar" => Junit::Four,
+            _ => Junit::Five,
+        };
+        !module.has_junit(junit) || jar.contains("params")
+    };
+    jars::junit()
+        .filter(is_missing)
+        .map(|jar| jars::unpack(jar, &folder))
+        .collect()
+}
+
 /// The module with the tests in its own folders, if it has any, and they compile without a build.
-pub fn compile_own(module: &Module, work: &Path) -> Option<Module> {
-    compile(
-        module,
-        Some(of_module(module).ok()?.units()).filter(|units| !units.is_empty())?,
-        work,
-    )
-    .ok()
+pub(crate) fn compile_own(module: &Module, work: &Path) -> Option<Module> {
+    let sources = of_module(module).ok()?;
+    if sources.units().is_empty() {
+        return None;
+    }
+    compile(module, sources.units(), work).ok()
 }
 
 /// The compiled classes that the build would run as tests.

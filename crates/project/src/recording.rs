@@ -72,16 +72,18 @@ impl Recording {
                 format!(", such as {},", entry.display())
             });
             return Err(Error::Input(format!(
-                "the recorded class path{gone} has no jar and no folder that is here; give one with --classpath"
+                "the recorded class path{gone} has no jar and no folder that is here; give one \
+                 with --classpath"
             )));
         }
         setup.class_path =
             Some(std::env::join_paths(entries).or_input(|| "the recorded class path".into())?);
-        setup.java_home = setup.java_home.or_else(|| {
-            java_home
-                .clone()
-                .filter(|home| Jdk::find(Some(home)).is_ok())
-        });
+        if setup.java_home.is_none()
+            && let Some(home) = java_home
+            && Jdk::find(Some(home)).is_ok()
+        {
+            setup.java_home = Some(home.clone());
+        }
         Ok(setup)
     }
 
@@ -126,9 +128,10 @@ fn usable_parts(entry: &Path, scratch: &Path) -> Result<Vec<PathBuf>> {
     jar.extract(scratch)
         .or_input(|| format!("cannot unpack {}", entry.display()))?;
     let inside = scratch.join(folder);
-    let classes = Some(inside.join("classes")).filter(|classes| classes.is_dir());
-    Ok(classes
-        .into_iter()
-        .chain(files_under(&inside.join("lib"), "jar"))
-        .collect())
+    let mut parts = files_under(&inside.join("lib"), "jar");
+    let classes = inside.join("classes");
+    if classes.is_dir() {
+        parts.insert(0, classes);
+    }
+    Ok(parts)
 }

@@ -48,7 +48,10 @@ pub fn replace(path: &Path, old: Option<&[u8]>, new: Option<&[u8]>) -> Result<Wr
 
 /// Works the new bytes out from the present ones, and does so again if somebody has saved the file
 /// meanwhile.
-pub fn edit(path: &Path, mut change: impl FnMut(Option<&[u8]>) -> Result<Vec<u8>>) -> Result<()> {
+pub(crate) fn edit(
+    path: &Path,
+    mut change: impl FnMut(Option<&[u8]>) -> Result<Vec<u8>>,
+) -> Result<()> {
     for _ in 0..MOST_ATTEMPTS {
         let old = read(path)?;
         let new = change(old.as_deref())?;
@@ -154,7 +157,9 @@ mod tests {
             for new in [None, Some(&b"ours"[..])] {
                 let folder = tempfile::tempdir().unwrap();
                 let path = folder.path().join("file");
-                present.inspect(|bytes| fs::write(&path, bytes).unwrap());
+                if let Some(bytes) = present {
+                    fs::write(&path, bytes).unwrap();
+                }
                 let (outcome, left) = if present == old {
                     (Written::Done, new)
                 } else {

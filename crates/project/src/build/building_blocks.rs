@@ -1,7 +1,7 @@
 //! The code that tests may call, but that is not worth a test of its own: nobody here wrote it, or
 //! it decides nothing.
 
-use java::api::{Class, Member, MemberKind, Nesting, source_file};
+use java::api::{Class, Member, MemberKind, Nesting, Visibility, source_file};
 use java::javadoc::Sources;
 
 use super::Module;
@@ -35,26 +35,7 @@ impl Module {
         // Before 1.18.34, Lombok marks its members only if it is told to. They are those that the
         // source lacks.
         let has_lombok = self.api.class("lombok.Data".into()).is_some();
-        let is_unwritten = |class: &Class, member: &Member| match sources.class(&class.name) {
-            Some(written) => {
-                let skipped = usize::from(
-                    member.kind == MemberKind::Constructor
-                        && matches!(class.nesting, Nesting::Inner(_)),
-                );
-                let is_it = |other: &java::javadoc::Member| {
-                    other.name == *member.name
-                        && other.params.len() + skipped == member.parameters.len()
-                };
-                member.visibility > java::api::Visibility::Private
-                    && !written.members.iter().any(is_it)
-            }
-            None => {
-                class
-                    .outer()
-                    .is_some_and(|outer| sources.class(&outer).is_some())
-                    && class.name.ends_with("Builder")
-            }
-        };
+
         let above = self
             .api
             .supertypes(subject.own_type())
@@ -71,10 +52,8 @@ impl Module {
                 is_not_ours
                     || member.is_annotated(GENERATED)
                     || (member.is_accessor && !makes_promise(member))
-                    || (member.name == "main"
-                        && member.is_static
-                        && member.descriptor == "([Ljava/lang/String;)V")
-                    || (has_lombok && !member.is_synthetic && is_unwritten(class, member))
+                    || is_main(member)
+                    || (has_lombok && !member.is_synthetic && is_unwritten(class, member, sources))
             };
             blocks.extend(
                 class
@@ -86,4 +65,25 @@ impl Module {
         }
         blocks
     }
+}
+
+fn is_main(member: &Member) -> bool {
+    member.name == "main" && member.is_static && member.descriptor == "([Ljava/lang/String;)V"
+}
+
+/// Whether the class file has a member that the source lacks.
+fn is_unwritten(class: &Class, member: &Member, sources: &Sources) -> bool {
+    let Some(written) = sources.class(&class.name) else {
+        let has_written_outer = class
+            .outer()
+            .is_some_and(|outer| sources.class(&outer).is_some());
+        return has_written_outer && class.name.ends_with("Builder");
+    };
+    let takes_outer =
+        member.kind == MemberKind::Constructor && matches!(class.nesting, Nesting::Inner(_));
+    let is_it = |other: &java::javadoc::Member| {
+        other.name == *member.name
+            && other.params.len() + usize::from(takes_outer) == member.parameters.len()
+    };
+    member.visibility > Visibility::Private && !written.members.iter().any(is_it)
 }

@@ -1,7 +1,6 @@
 //! Asks git what has changed since a branch left another.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use base::error::{Context, Error, Result};
 use java::javadoc::Sources;
@@ -21,26 +20,8 @@ pub struct Changes {
 
 /// Returns what git printed, or else what it complained of.
 fn git(folder: &Path, arguments: &[&str]) -> Result<std::result::Result<String, String>> {
-    let mut git = Command::new("git");
-    // A hook is started with these, and they would point the clone at the user's own index.
-    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"]
-        .iter()
-        .for_each(|variable| _ = git.env_remove(variable));
-    let done = jvm::process::output(
-        git.args(arguments).current_dir(folder),
-        jvm::process::BUILD_LIMIT,
-    );
-    let done = done.or_input(|| format!("--changed cannot run git in {}", folder.display()))?;
-    let text = |bytes: &[u8]| {
-        String::from_utf8_lossy(bytes)
-            .trim_end_matches(['\n', '\r'])
-            .to_owned()
-    };
-    Ok(if done.status.success() {
-        Ok(text(&done.stdout))
-    } else {
-        Err(text(&done.stderr))
-    })
+    crate::git::run(folder, arguments)
+        .or_input(|| format!("--changed cannot run git in {}", folder.display()))
 }
 
 impl Changes {
@@ -57,37 +38,15 @@ impl Changes {
             };
             Error::Input(format!("--changed {reference}: {problem}{hint}"))
         };
+        let revision = format!("{reference}^{{commit}}");
         let commit = git(
             folder,
-            &[
-                "rev-parse",
-                "--verify",
-                "--end-of-options",
-                &format!("{reference}^{{commit}}"),
-            ],
+            &["rev-parse", "--verify", "--end-of-options", &revision],
         )?
         .map_err(|_| refuse("git knows no such branch, tag or commit"))?;
         let merge_base = git(folder, &["merge-base", &commit, "HEAD"])?
             .map_err(|_| refuse("it shares no commit with HEAD"))?;
-        let mut files = Vec::new();
-        let changed = [
-            "diff",
-            "--name-only",
-            "-z",
-            "--no-renames",
-            "--diff-filter=d",
-            &merge_base,
-            "--",
-        ];
-        for listing in [
-            &changed[..],
-            &["ls-files", "-z", "--others", "--exclude-standard"],
-        ] {
-            let names = git(&repository, listing)?.or_input(|| "git failed".into())?;
-            let sources = names.split('\0').filter(|name| name.ends_with(".java"));
-            files
-                .extend(sources.filter_map(|name| process::real_path(&repository.join(name)).ok()));
-        }
+        let files = changed_sources(&repository, &merge_base)?;
         Ok(Self {
             reference: reference.to_owned(),
             merge_base,
@@ -116,24 +75,22 @@ impl Changes {
             "--detach",
             &self.merge_base,
         ];
-        [&clone[..], &checkout].into_iter().try_for_each(|step| {
-            git(folder, step)?
-                .map(drop)
-                .or_input(|| "git failed".into())
-        })
+        for step in [&clone[..], &checkout] {
+            git(folder, step)?.or_input(|| "git failed".into())?;
+        }
+        Ok(())
     }
 
     /// Where a path of the repository is in another checkout, if it is there.
     pub fn counterpart(&self, path: &Path, checkout: &Path) -> Option<PathBuf> {
-        let (path, repository) = (
-            process::real_path(path).ok()?,
-            process::real_path(&self.repository).ok()?,
-        );
-        Some(checkout.join(path.strip_prefix(repository).ok()?)).filter(|path| path.exists())
+        let path = process::real_path(path).ok()?;
+        let repository = process::real_path(&self.repository).ok()?;
+        let counterpart = checkout.join(path.strip_prefix(repository).ok()?);
+        counterpart.exists().then_some(counterpart)
     }
 
     /// The binary names of the classes that the changed files of a module declare.
-    pub fn classes_in(&self, module: &Module) -> Result<Vec<String>> {
+    pub(crate) fn classes_in(&self, module: &Module) -> Result<Vec<String>> {
         let roots: Vec<PathBuf> = module
             .layout
             .sources
@@ -142,15 +99,27 @@ impl Changes {
             .collect();
         let is_inside =
             |file: &&PathBuf| roots.is_empty() || roots.iter().any(|root| file.starts_with(root));
-        Ok(Sources::open(
-            &self
-                .files
-                .iter()
-                .filter(is_inside)
-                .cloned()
-                .collect::<Vec<_>>(),
-            &[],
-        )?
-        .class_names())
+        let files: Vec<PathBuf> = self.files.iter().filter(is_inside).cloned().collect();
+        Ok(Sources::open(&files, &[])?.class_names())
     }
+}
+
+fn changed_sources(repository: &Path, commit: &str) -> Result<Vec<PathBuf>> {
+    let changed = [
+        "diff",
+        "--name-only",
+        "-z",
+        "--no-renames",
+        "--diff-filter=d",
+        commit,
+        "--",
+    ];
+    let untracked = ["ls-files", "-z", "--others", "--exclude-standard"];
+    let mut files = Vec::new();
+    for listing in [&changed[..], &untracked] {
+        let names = git(repository, listing)?.or_input(|| "git failed".into())?;
+        let sources = names.split('\0').filter(|name| name.ends_with(".java"));
+        files.extend(sources.filter_map(|name| process::real_path(&repository.join(name)).ok()));
+    }
+    Ok(files)
 }

@@ -1,5 +1,6 @@
 //! The user's class path: what its entries mean, and the class files in them.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -9,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use base::error::{Context, Error, Result};
-use base::text::{decode, read_at_most};
+use base::text::read_at_most;
 use java::api::{Class, ClassFiles, Fault, Name, Visibility};
 use java::image::Image;
 use jvm::jdk::{Jdk, Release};
@@ -18,8 +19,8 @@ use rustc_hash::FxHashMap;
 use tracing::warn;
 use zip::ZipArchive;
 
-use super::Layout;
 use super::module_path::ModulePath;
+use super::{Layout, Manifest, files_under};
 
 /// Real class files stay under a few megabytes.
 const LARGEST_CLASS: u64 = 64 << 20;
@@ -32,24 +33,14 @@ pub fn parse(class_path: &OsStr) -> Result<Vec<PathBuf>> {
     for entry in std::env::split_paths(class_path).filter(|entry| !entry.as_os_str().is_empty()) {
         let missing = || format!("class path entry {}", entry.display());
         let absolute = std::path::absolute(&entry).or_input(missing)?;
-        match absolute.parent().filter(|_| absolute.ends_with("*")) {
-            Some(folder) => {
-                let files = fs::read_dir(folder)
-                    .or_input(missing)?
-                    .filter_map(|file| Some(file.ok()?.path()));
-                let is_jar = |file: &PathBuf| {
-                    file.extension()
-                        .is_some_and(|end| end.eq_ignore_ascii_case("jar"))
-                };
-                let start = entries.len();
-                entries.extend(files.filter(is_jar));
-                entries[start..].sort();
+        match absolute.parent() {
+            Some(folder) if absolute.ends_with("*") => {
+                entries.extend(jars_in(folder).or_input(missing)?)
             }
-            None => entries.push(
-                fs::metadata(&absolute)
-                    .map(|_| absolute)
-                    .or_input(missing)?,
-            ),
+            _ => {
+                fs::metadata(&absolute).or_input(missing)?;
+                entries.push(absolute);
+            }
         }
     }
     if entries.is_empty() {
@@ -59,6 +50,17 @@ pub fn parse(class_path: &OsStr) -> Result<Vec<PathBuf>> {
         )));
     }
     Ok(entries)
+}
+
+fn jars_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let is_jar = |file: &PathBuf| {
+        file.extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case("jar"))
+    };
+    let files = fs::read_dir(folder)?.flatten().map(|file| file.path());
+    let mut jars: Vec<PathBuf> = files.filter(is_jar).collect();
+    jars.sort();
+    Ok(jars)
 }
 
 #[derive(Clone)]
@@ -101,6 +103,11 @@ pub struct ClassPath {
 }
 
 impl ClassPath {
+    /// Just these jars and folders.
+    pub(crate) fn of_entries(entries: &[PathBuf], jdk: &Jdk) -> Result<Self> {
+        Self::open(&Layout::of_class_path(entries.to_vec()), jdk, None)
+    }
+
     /// All that a module's tests can be compiled against.
     pub fn open(layout: &Layout, jdk: &Jdk, modules: Option<&ModulePath>) -> Result<Self> {
         let mut class_path = Self {
@@ -117,16 +124,15 @@ impl ClassPath {
             .test_compile_path
             .iter()
             .partition(|path| layout.compile_path.contains(path));
-        searched
-            .into_iter()
-            .try_for_each(|path| class_path.add(path, jdk.release))?;
-        class_path
-            .entries
-            .iter_mut()
-            .for_each(|entry| entry.is_searched = true);
-        others
-            .into_iter()
-            .try_for_each(|path| class_path.add(path, jdk.release))?;
+        for path in searched {
+            class_path.add(path, jdk.release)?;
+        }
+        for entry in &mut class_path.entries {
+            entry.is_searched = true;
+        }
+        for path in others {
+            class_path.add(path, jdk.release)?;
+        }
         for entry in &mut class_path.entries {
             entry.exports = modules
                 .and_then(|modules| modules.exports.get(&entry.path))
@@ -140,64 +146,34 @@ impl ClassPath {
         if self.entries.iter().any(|entry| entry.path == path) {
             return Ok(());
         }
-        if path.is_dir() {
-            let files = super::files_under(path, "class").into_iter();
-            let named = files.filter_map(|file| {
-                Some((
-                    class_name(file.strip_prefix(path).ok()?.to_str()?)?,
-                    Place::File(file),
-                ))
-            });
-            self.register(path, named.collect(), false);
-            return Ok(());
+        if !path.is_dir() {
+            return self.add_jar(path, release);
         }
+        let place = |file: PathBuf| {
+            let name = class_name(file.strip_prefix(path).ok()?.to_str()?)?;
+            Some((name, Place::File(file)))
+        };
+        let places = files_under(path, "class").into_iter().filter_map(place);
+        self.register(path, places.collect(), false);
+        Ok(())
+    }
+
+    fn add_jar(&mut self, path: &Path, release: u16) -> Result<()> {
         let unreadable = || format!("cannot read the jar {}", path.display());
         // SAFETY: a jar that is rewritten during the run gives wrong bytes, as it does to the JVM.
         let mapped = File::open(path)
             .and_then(|file| unsafe { Mmap::map(&file) })
             .or_input(unreadable)?;
-        let jar = ZipArchive::new(Cursor::new(Mapped(Arc::new(mapped)))).or_input(unreadable)?;
-        let manifest = manifest(&jar);
-        let says = |key: &str| {
-            manifest
-                .lines()
-                .filter_map(|line| line.strip_prefix(key))
-                .map(str::trim)
-                .collect::<Vec<_>>()
-        };
-        let is_multi_release = says("Multi-Release:").contains(&"true");
-        let mut versions: Vec<(u16, Name, usize)> = (0..jar.len())
-            .filter_map(|index| {
-                let name = jar.name_for_index(index)?;
-                let (version, name) = match name.strip_prefix(VERSIONS).filter(|_| is_multi_release)
-                {
-                    Some(rest) => rest
-                        .split_once('/')
-                        .and_then(|(version, name)| Some((version.parse().ok()?, name)))?,
-                    None => (0, name),
-                };
-                Some((version, class_name(name)?, index)).filter(|_| version <= release)
-            })
-            .collect();
-        versions.sort_by_key(|(version, name, _)| (*name, std::cmp::Reverse(*version)));
+        let mut jar =
+            ZipArchive::new(Cursor::new(Mapped(Arc::new(mapped)))).or_input(unreadable)?;
+        let manifest = Manifest::of(&mut jar);
+        let places = places_in(&jar, manifest.is_true("Multi-Release"), release);
         let is_signed = jar
             .file_names()
             .any(|name| name.starts_with("META-INF/") && name.ends_with(".SF"));
-        let places = versions
-            .into_iter()
-            .map(|(_, name, index)| (name, Place::InJar(jar.clone(), index)));
-        self.register(
-            path,
-            places.collect(),
-            is_signed || says("Sealed:").contains(&"true"),
-        );
-        // As for `java`, what a manifest lists and is not there does not matter.
-        let listed = says("Class-Path:")
-            .into_iter()
-            .flat_map(str::split_whitespace);
-        for listed in listed
-            .map(|name| path.with_file_name(name.trim_start_matches("file:").replace("%20", " ")))
-        {
+        self.register(path, places, is_signed || manifest.is_true("Sealed"));
+        for listed in manifest.class_path(path) {
+            // As for `java`, what a manifest lists and is not there does not matter.
             if let Ok(listed) = fs::canonicalize(listed) {
                 self.add(&listed, release)?;
             }
@@ -240,18 +216,23 @@ fn read_entry(jar: &Jar, index: usize) -> io::Result<Vec<u8>> {
     read_at_most(jar.clone().by_index(index)?, LARGEST_CLASS)
 }
 
-fn manifest(jar: &Jar) -> String {
-    let index = jar.index_for_name("META-INF/MANIFEST.MF");
-    unfolded(
-        &index
-            .and_then(|index| read_entry(jar, index).ok())
-            .unwrap_or_default(),
-    )
-}
-
-/// A manifest with its continuation lines joined.
-pub(super) fn unfolded(manifest: &[u8]) -> String {
-    decode(manifest, None).replace("\n ", "")
+/// By name, and for one name the newest version first. Versions after `release` are left out.
+fn places_in(jar: &Jar, is_multi_release: bool, release: u16) -> Vec<(Name, Place)> {
+    let class_at = |index: usize| {
+        let path = jar.name_for_index(index)?;
+        let (version, file) = match path.strip_prefix(VERSIONS) {
+            Some(rest) if is_multi_release => rest.split_once('/')?,
+            _ => ("0", path),
+        };
+        Some((class_name(file)?, version.parse().ok()?, index))
+    };
+    let mut classes: Vec<(Name, u16, usize)> = (0..jar.len()).filter_map(class_at).collect();
+    classes.retain(|(_, version, _)| *version <= release);
+    classes.sort_by_key(|(name, version, _)| (*name, Reverse(*version)));
+    classes
+        .into_iter()
+        .map(|(name, _, index)| (name, Place::InJar(jar.clone(), index)))
+        .collect()
 }
 
 impl ClassFiles for ClassPath {
@@ -265,10 +246,8 @@ impl ClassFiles for ClassPath {
             }
             Place::InJar(jar, index) => read_entry(jar, *index),
         };
-        Ok((
-            bytes.map_err(|error| Fault::Damaged(error.to_string()))?,
-            false,
-        ))
+        let bytes = bytes.map_err(|error| Fault::Damaged(error.to_string()))?;
+        Ok((bytes, false))
     }
 
     fn passed_over(&self, class: Name, fault: &Fault) {
@@ -292,13 +271,13 @@ impl ClassFiles for ClassPath {
     }
 
     fn restrict(&self, class: &mut Class) {
-        class.entry = self
-            .places
-            .get(&class.name)
-            .filter(|_| !class.is_jdk)
-            .map(|(_, position)| *position);
-        if let Some(release) = self.older_release.as_ref().filter(|_| class.is_jdk) {
-            class.keep_only(release.read(&class.name).as_deref());
+        if class.is_jdk {
+            class.entry = None;
+            if let Some(release) = &self.older_release {
+                class.keep_only(release.read(&class.name).as_deref());
+            }
+        } else {
+            class.entry = self.places.get(&class.name).map(|(_, position)| *position);
         }
         let exports = self
             .entry_of(class.name)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use base::error::{Context, Result};
 
-use super::build_tool::{BuildTool, Kind};
+use super::{BuildKind, BuildTool};
 
 const PLUGIN: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1";
 
@@ -22,8 +22,10 @@ impl Coordinate {
                     .all(|letter| letter.is_ascii_alphanumeric() || "._-+".contains(letter))
         };
         let parts: Vec<&str> = text.split(':').collect();
-        ((3..=4).contains(&parts.len()) && parts.iter().all(is_word))
-            .then(|| Self(parts.into_iter().map(str::to_owned).collect()))
+        if !(3..=4).contains(&parts.len()) || !parts.iter().all(is_word) {
+            return None;
+        }
+        Some(Self(parts.into_iter().map(str::to_owned).collect()))
     }
 
     /// As it stands in a POM.
@@ -53,8 +55,9 @@ pub fn fetch(
         .map(|library| library.dependency("compile"))
         .collect();
     let pom = format!(
-        "<project><modelVersion>4.0.0</modelVersion><groupId>callmemaybe</groupId><artifactId>fetch</artifactId>\
-         <version>1</version><packaging>pom</packaging><dependencies>{dependencies}</dependencies></project>"
+        "<project><modelVersion>4.0.0</modelVersion><groupId>callmemaybe</groupId>\
+         <artifactId>fetch</artifactId><version>1</version><packaging>pom</packaging>\
+         <dependencies>{dependencies}</dependencies></project>"
     );
     fs::write(folder.path().join("pom.xml"), pom).or_failure(unwritable)?;
     let mut goals = vec![
@@ -62,9 +65,11 @@ pub fn fetch(
         "-Dmdep.outputFile=path".into(),
         "-DoutputEncoding=UTF-8".into(),
     ];
-    goals.extend(with_sources.then(|| format!("{PLUGIN}:resolve-sources")));
-    let maven = BuildTool::new(Kind::Maven, folder.path(), arguments, None)?;
-    maven.run(&goals)?.map_err(|words| maven.failure(&words))?;
+    if with_sources {
+        goals.push(format!("{PLUGIN}:resolve-sources"));
+    }
+    let maven = BuildTool::new(BuildKind::Maven, folder.path(), arguments, None)?;
+    maven.run(&goals)?.map_err(|log| maven.failure(&log))?;
     let path = fs::read_to_string(folder.path().join("path"))
         .or_failure(|| "Maven gave no class path".into())?;
     Ok(std::env::split_paths(path.trim())

@@ -4,7 +4,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::TestTask;
+use encoding_rs::Encoding;
+
+use super::{TestTask, files_under};
 
 /// The first Surefire that runs Jupiter tests by itself.
 const JUPITER_SUREFIRE: (u32, u32) = (2, 22);
@@ -65,7 +67,7 @@ pub struct Layout {
 
 impl Layout {
     /// A class path that no build tool has described.
-    pub fn of_class_path(entries: Vec<PathBuf>) -> Self {
+    pub(crate) fn of_class_path(entries: Vec<PathBuf>) -> Self {
         Self {
             folder: ".".into(),
             compile_path: entries.clone(),
@@ -75,66 +77,27 @@ impl Layout {
         }
     }
 
-    pub fn parse(description: &str) -> Self {
+    pub(crate) fn parse(description: &str) -> Self {
         let mut layout = Self::default();
         let mut task = TestTask::default();
         let mut options = Vec::new();
-        let add = |list: &mut Vec<PathBuf>, path: &str| {
-            if Path::new(path).exists()
-                && !path.ends_with(".pom")
-                && !list.iter().any(|known| known == path)
-            {
-                list.push(path.into());
-            }
-        };
+
         for (key, value) in description.lines().filter_map(|line| line.split_once('=')) {
             match key {
-                "folder" => layout.folder = value.into(),
-                "build-folder" => layout.build_folder = Some(value.into()),
-                "classes" => add(&mut layout.classes, value),
-                "test-classes" => add(&mut layout.test_classes, value),
-                "compile-path" => add(&mut layout.compile_path, value),
-                "test-compile-path" => add(&mut layout.test_compile_path, value),
-                "test-run-path" => add(&mut layout.test_run_path, value),
-                "sources" => add(&mut layout.sources, value),
-                "test-sources" if layout.test_sources.is_empty() => {
-                    layout.test_sources.push(value.into())
-                }
-                "test-sources" => add(&mut layout.test_sources, value),
-                "encoding" => layout.encoding = Some(value.into()),
-                "release" => {
-                    layout.release = value.strip_prefix("1.").unwrap_or(value).parse().ok()
-                }
-                "compiler-option" => layout.has_preview |= value == "--enable-preview",
-                "patches-module" => layout.patches_module = value == "true",
-                "java-home" => layout.java_home = Some(value.into()),
                 "jvm-line" => options.extend(words(value)),
                 "jvm-option" => options.push(value.to_owned()),
-                "suite-option" => layout.suite_options.push(value.into()),
-                "variable" => layout
-                    .environment
-                    .extend(value.split_once('=').map(|(a, b)| (a.into(), b.into()))),
-                "hidden-variable" => layout.hidden_variables.push(value.into()),
-                "test-folder" => layout.test_folder = Some(value.into()),
                 "next-task" => layout.tasks.push(std::mem::take(&mut task)),
-                "skips-tests" => layout.skips_tests = value == "true",
-                "provider" => layout.providers.push(value.into()),
-                "surefire" => layout.note_surefire(value),
-                "framework" => layout.note_framework(value),
-                "plugin" if value.contains(":maven-checkstyle-plugin") => layout
-                    .checks
-                    .push(value.replacen("-plugin", "-plugin:check", 1)),
-                "check" => layout.checks.push(value.into()),
-                "plugin" => layout.plugins.push(value.into()),
-                _ => task.note(key, value),
+                _ => {
+                    layout.note(key, value);
+                    task.note(key, value);
+                }
             }
         }
         layout.tasks.push(task);
         if layout.surefire.is_some() {
-            layout
-                .tasks
-                .iter_mut()
-                .for_each(TestTask::use_surefires_defaults);
+            for task in &mut layout.tasks {
+                task.use_surefires_defaults();
+            }
         }
         layout.suite_options.extend(
             options
@@ -144,6 +107,46 @@ impl Layout {
         );
         layout.jvm_options = for_workers(options);
         layout
+    }
+
+    /// Takes a line of the description. It passes over those that are about something else.
+    fn note(&mut self, key: &str, value: &str) {
+        match key {
+            "folder" => self.folder = value.into(),
+            "build-folder" => self.build_folder = Some(value.into()),
+            "classes" => add(&mut self.classes, value),
+            "test-classes" => add(&mut self.test_classes, value),
+            "compile-path" => add(&mut self.compile_path, value),
+            "test-compile-path" => add(&mut self.test_compile_path, value),
+            "test-run-path" => add(&mut self.test_run_path, value),
+            "sources" => add(&mut self.sources, value),
+            "test-sources" if self.test_sources.is_empty() => self.test_sources.push(value.into()),
+            "test-sources" => add(&mut self.test_sources, value),
+            "encoding" => self.encoding = Some(value.into()),
+            "release" => self.release = value.strip_prefix("1.").unwrap_or(value).parse().ok(),
+            "compiler-option" => self.has_preview |= value == "--enable-preview",
+            "patches-module" => self.patches_module = value == "true",
+            "java-home" => self.java_home = Some(value.into()),
+            "suite-option" => self.suite_options.push(value.into()),
+            "variable" => {
+                if let Some((name, value)) = value.split_once('=') {
+                    self.environment.push((name.into(), value.into()));
+                }
+            }
+            "hidden-variable" => self.hidden_variables.push(value.into()),
+            "test-folder" => self.test_folder = Some(value.into()),
+            "skips-tests" => self.skips_tests = value == "true",
+            "provider" => self.providers.push(value.into()),
+            "surefire" => self.note_surefire(value),
+            "framework" => self.note_framework(value),
+            "plugin" if value.contains(":maven-checkstyle-plugin") => {
+                self.checks
+                    .push(value.replacen("-plugin", "-plugin:check", 1));
+            }
+            "check" => self.checks.push(value.into()),
+            "plugin" => self.plugins.push(value.into()),
+            _ => {}
+        }
     }
 
     fn note_surefire(&mut self, version: &str) {
@@ -174,7 +177,7 @@ impl Layout {
 
     /// The tags or categories of which a test needs one to be run. Empty if some task asks for
     /// none.
-    pub fn groups(&self) -> Vec<&str> {
+    pub(crate) fn groups(&self) -> Vec<&str> {
         let lists: Vec<Vec<&str>> = self.tasks.iter().map(TestTask::groups).collect();
         if lists.iter().any(Vec::is_empty) {
             Vec::new()
@@ -195,6 +198,28 @@ impl Layout {
             .filter(|root| !is_generated(root) && root.exists())
             .cloned()
             .collect()
+    }
+
+    /// The Java files in those of the roots that people write in.
+    pub(crate) fn written_files(&self, roots: &[PathBuf]) -> Vec<PathBuf> {
+        let roots = self.written(roots);
+        roots
+            .iter()
+            .flat_map(|root| files_under(root, "java"))
+            .collect()
+    }
+
+    /// `None` if the build names no encoding, or an unknown one.
+    pub(crate) fn charset(&self) -> Option<&'static Encoding> {
+        base::text::encoding_named(self.encoding.as_ref()?)
+    }
+}
+
+/// A build also lists POMs, and folders that it has had no reason to make.
+fn add(list: &mut Vec<PathBuf>, path: &str) {
+    let is_known = list.iter().any(|known| known == path);
+    if Path::new(path).exists() && !path.ends_with(".pom") && !is_known {
+        list.push(path.into());
     }
 }
 
@@ -240,7 +265,9 @@ fn for_workers(options: Vec<String>) -> Vec<String> {
                 let value = value();
                 let package = value.split('=').next().unwrap_or_default();
                 let is_jdk = package.starts_with("java.") || package.starts_with("jdk.");
-                kept.extend(is_jdk.then(|| format!("{name}={package}=ALL-UNNAMED")));
+                if is_jdk {
+                    kept.push(format!("{name}={package}=ALL-UNNAMED"));
+                }
             }
             "--add-modules" => kept.extend(
                 value()
@@ -263,8 +290,9 @@ mod tests {
 
     #[test]
     fn workers_get_the_options_that_change_behaviour() {
-        let line = "jvm-line=${argLine} -javaagent:j.jar=a=b -Xmx4g --add-opens java.base/java.lang=shop \
-            --add-opens=shop/shop.cart=ALL-UNNAMED \"-Dshop.name=a b\" -Dhome=C:\\shop\njvm-option=-Dunit=cent";
+        let line = "jvm-line=${argLine} -javaagent:j.jar=a=b -Xmx4g \
+            --add-opens java.base/java.lang=shop --add-opens=shop/shop.cart=ALL-UNNAMED \
+            \"-Dshop.name=a b\" -Dhome=C:\\shop\njvm-option=-Dunit=cent";
         assert_eq!(
             Layout::parse(line).jvm_options,
             [

@@ -13,7 +13,11 @@ pub fn default_to_utf8(command: &mut Command) {
         .into_iter()
         .filter_map(setting);
     let is_plain = |locale: String| locale == "C" || locale == "POSIX";
-    if setting("LC_ALL").map_or_else(|| settings.all(is_plain), is_plain) {
+    let has_no_locale = match setting("LC_ALL") {
+        Some(locale) => is_plain(locale),
+        None => settings.all(is_plain),
+    };
+    if has_no_locale {
         process::use_utf8_locale(command);
     }
 }

@@ -7,8 +7,11 @@ mod changes;
 mod class_path;
 mod config_files;
 mod coordinate;
+mod files;
 mod layout;
-pub mod locale;
+pub(crate) mod locale;
+mod loose_sources;
+mod manifest;
 mod module;
 mod module_path;
 mod selection;
@@ -17,26 +20,34 @@ mod subjects;
 mod test_names;
 mod test_task;
 mod unloadable;
+mod wildcard;
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
-pub use build_tool::{BuildTool, Kind as BuildKind};
-pub use changes::Changes;
-pub use class_path::ClassPath;
-pub use config_files::{ConfigFiles, module_folders};
-pub use coordinate::{Coordinate, fetch};
 use jvm::jdk::Jdk;
-pub use layout::{Framework, Layout};
-pub use module::Module;
-pub use selection::{Selection, Shard};
-pub use source_folder::files_under;
-pub use subjects::Subject;
 use tempfile::TempDir;
-pub use test_names::TestNames;
-pub use test_task::TestTask;
-use tracing::info;
+use tracing::{debug, info};
+
+pub use self::build_tool::BuildKind;
+pub(crate) use self::build_tool::BuildTool;
+pub use self::changes::Changes;
+pub(crate) use self::class_path::ClassPath;
+pub use self::config_files::{ConfigFiles, module_folders};
+pub(crate) use self::coordinate::{Coordinate, fetch};
+pub use self::files::files_under;
+pub(crate) use self::layout::Framework;
+pub use self::layout::Layout;
+pub(crate) use self::loose_sources::{Compiled, LooseSources};
+pub(crate) use self::manifest::Manifest;
+pub use self::module::Module;
+pub use self::selection::{Selection, Shard};
+pub use self::subjects::Subject;
+pub(crate) use self::test_names::TestNames;
+pub(crate) use self::test_task::TestTask;
+pub(crate) use self::wildcard::Wildcard;
 
 /// How the user has named the code.
 #[derive(Clone, Default)]
@@ -72,37 +83,39 @@ pub struct Project {
 
 impl Setup {
     fn coordinate(&self) -> Option<Coordinate> {
-        Coordinate::parse(
-            self.project
-                .as_ref()
-                .filter(|project| !project.exists())?
-                .to_str()?,
-        )
+        let project = self.project.as_ref()?;
+        if project.exists() {
+            return None;
+        }
+        Coordinate::parse(project.to_str()?)
     }
 
     /// The project, unless it is a coordinate.
     pub fn folder(&self) -> Option<&Path> {
-        self.project
-            .as_deref()
-            .filter(|_| self.coordinate().is_none())
+        if self.coordinate().is_some() {
+            return None;
+        }
+        self.project.as_deref()
     }
 
     /// With `--classpath`, the build tool is not asked.
     fn build_tool(&self) -> Result<Option<BuildTool>> {
-        let folder = self.folder().filter(|_| self.class_path.is_none());
-        let open = |(kind, folder)| {
-            BuildTool::new(
-                kind,
-                folder,
-                &self.build_arguments,
-                self.java_home.as_deref(),
-            )
-        };
-        folder
-            .and_then(BuildKind::of)
-            .zip(folder)
-            .map(open)
-            .transpose()
+        if self.class_path.is_none()
+            && let Some(folder) = self.folder()
+            && let Some(kind) = BuildKind::of(folder)
+        {
+            let java_home = self.java_home.as_deref();
+            return BuildTool::new(kind, folder, &self.build_arguments, java_home).map(Some);
+        }
+        Ok(None)
+    }
+
+    /// What the user says goes before what the build does.
+    fn apply_to(&self, layout: &mut Layout) {
+        layout.release = self.release.or(layout.release);
+        layout.encoding = self.encoding.clone().or(layout.encoding.take());
+        layout.sources.splice(0..0, self.sources.iter().cloned());
+        layout.jvm_options.extend(self.jvm_options.iter().cloned());
     }
 }
 
@@ -112,44 +125,43 @@ impl Project {
         let work = work.or_failure(|| "cannot make a temporary folder".into())?;
         let build_tool = setup.build_tool()?;
         // A JDK that was named is checked before a build has cost any time.
-        let given_jdk = (build_tool.is_none() || setup.java_home.is_some())
-            .then(|| Jdk::find(setup.java_home.as_deref()))
-            .transpose()?;
-        let (layouts, neighbours) = match (&build_tool, &given_jdk) {
-            (Some(tool), _) => built(tool, own_tests, work.path())?
-                .into_iter()
-                .partition(|layout| tool.covers(layout)),
-            (None, jdk) => (
-                vec![unbuilt(
-                    setup,
-                    jdk.as_ref().expect("it was looked for"),
-                    work.path(),
-                )?],
-                Vec::new(),
-            ),
+        let mut given_jdk = None;
+        if setup.java_home.is_some() {
+            given_jdk = Some(Jdk::find(setup.java_home.as_deref())?);
+        }
+        let (layouts, neighbours) = match &build_tool {
+            Some(tool) => {
+                let all = built(tool, own_tests, work.path())?;
+                all.into_iter().partition(|layout| tool.covers(layout))
+            }
+            None => {
+                let jdk = match given_jdk {
+                    Some(jdk) => jdk,
+                    None => Jdk::find(None)?,
+                };
+                let layout = unbuilt(setup, &jdk, work.path())?;
+                given_jdk = Some(jdk);
+                (vec![layout], Vec::new())
+            }
         };
         let mut modules = Vec::new();
         let is_alone = layouts.len() == 1;
         for mut layout in layouts {
-            let jdk = given_jdk
-                .clone()
-                .map_or_else(|| Jdk::for_build(layout.java_home.as_deref()), Ok)?;
-            layout.release = setup.release.or(layout.release);
-            layout.encoding = setup.encoding.clone().or(layout.encoding);
-            layout.sources.splice(0..0, setup.sources.iter().cloned());
-            layout.jvm_options.extend(setup.jvm_options.iter().cloned());
-            let root = build_tool
-                .as_ref()
-                .filter(|_| !is_alone)
-                .map(|tool| &tool.root);
-            let name = root
-                .and_then(|root| layout.folder.strip_prefix(root).ok())
-                .unwrap_or(Path::new(""));
-            modules.push(Module::open(
-                name.to_string_lossy().replace('\\', "/"),
-                layout,
-                jdk,
-            )?);
+            let jdk = match &given_jdk {
+                Some(jdk) => jdk.clone(),
+                None => Jdk::for_build(layout.java_home.as_deref())?,
+            };
+            setup.apply_to(&mut layout);
+            let name = match &build_tool {
+                Some(tool) if !is_alone => tool.module_name(&layout),
+                _ => String::new(),
+            };
+            debug!(
+                "the module in {} uses JDK {}",
+                layout.folder.display(),
+                jdk.release
+            );
+            modules.push(Module::open(name, layout, jdk)?);
         }
         if modules.is_empty() {
             return Err(Error::Input(
@@ -171,87 +183,73 @@ impl Project {
 
     /// The source roots of all modules, each once.
     pub fn sources(&self) -> Vec<PathBuf> {
-        let layouts = self
-            .modules
-            .iter()
-            .map(|module| &module.layout)
-            .chain(&self.neighbours);
-        let mut seen = std::collections::HashSet::new();
-        layouts
+        let mut seen = HashSet::new();
+        self.layouts()
             .flat_map(|layout| &layout.sources)
             .filter(|root| seen.insert(*root))
             .cloned()
             .collect()
     }
+
+    /// Those of the modules, and then those of their neighbours.
+    pub(crate) fn layouts(&self) -> impl Iterator<Item = &Layout> {
+        let own = self.modules.iter().map(|module| &module.layout);
+        own.chain(&self.neighbours)
+    }
 }
 
 fn built(tool: &BuildTool, own_tests: OwnTests, work: &Path) -> Result<Vec<Layout>> {
     info!("Asking {} to compile the project", tool.kind);
-    let (mut layouts, has_tests) = match (
-        own_tests,
-        tool.describe(own_tests != OwnTests::Unused, work),
-    ) {
-        (OwnTests::Welcome, Err(_)) => (tool.describe(false, work)?, false),
-        (_, described) => (described?, own_tests != OwnTests::Unused),
-    };
-    layouts.retain(|layout| {
-        layout
-            .classes
-            .iter()
-            .any(|folder| !files_under(folder, "class").is_empty())
-    });
-    for layout in layouts.iter_mut().filter(|_| !has_tests) {
-        // What an earlier build left there may be stale.
-        let stale = std::mem::take(&mut layout.test_classes);
-        layout
-            .test_compile_path
-            .retain(|entry| !stale.contains(entry));
+    let mut has_tests = own_tests != OwnTests::Unused;
+    let mut described = tool.describe(has_tests, work);
+    if described.is_err() && own_tests == OwnTests::Welcome {
+        debug!("the build fails with its tests, and is asked again without them");
+        has_tests = false;
+        described = tool.describe(false, work);
+    }
+    let mut layouts = described?;
+    let holds_classes = |folder: &PathBuf| !files_under(folder, "class").is_empty();
+    layouts.retain(|layout| layout.classes.iter().any(holds_classes));
+    if !has_tests {
+        for layout in &mut layouts {
+            // What an earlier build left there may be stale.
+            let stale = std::mem::take(&mut layout.test_classes);
+            layout
+                .test_compile_path
+                .retain(|entry| !stale.contains(entry));
+        }
     }
     Ok(layouts)
 }
 
 fn unbuilt(setup: &Setup, jdk: &Jdk, work: &Path) -> Result<Layout> {
-    let libraries = setup
-        .class_path
-        .as_deref()
-        .map(class_path::parse)
-        .transpose()?
-        .unwrap_or_default();
-    match (setup.coordinate(), &setup.project) {
-        (Some(library), _) => {
-            info!("Asking Maven for the library, its dependencies and their sources");
-            Ok(Layout::of_class_path(
-                [
-                    fetch(&[library], true, &setup.build_arguments, work)?,
-                    libraries,
-                ]
-                .concat(),
-            ))
-        }
-        (None, Some(folder)) => source_folder::layout(
-            folder,
-            &libraries,
-            setup.encoding.as_deref(),
-            jdk,
-            &work.join("classes"),
-        ),
-        (None, None) => Ok(Layout::of_class_path(libraries)),
+    let libraries = match &setup.class_path {
+        Some(class_path) => class_path::parse(class_path)?,
+        None => Vec::new(),
+    };
+    if let Some(library) = setup.coordinate() {
+        info!("Asking Maven for the library, its dependencies and their sources");
+        let mut entries = fetch(&[library], true, &setup.build_arguments, work)?;
+        entries.extend(libraries);
+        return Ok(Layout::of_class_path(entries));
     }
+    let Some(folder) = &setup.project else {
+        return Ok(Layout::of_class_path(libraries));
+    };
+    let encoding = setup.encoding.as_deref();
+    source_folder::layout(folder, &libraries, encoding, jdk, &work.join("classes"))
 }
 
 /// Where the output goes by default: in a build's own folder, where licence and format checks do
 /// not look.
 pub fn default_out(folder: Option<&Path>) -> PathBuf {
-    let inside = |folder: &Path, out| {
-        if folder == Path::new(".") {
-            PathBuf::from(out)
-        } else {
-            folder.join(out)
-        }
+    let out = match folder.and_then(BuildKind::of) {
+        Some(BuildKind::Maven) => "target/callmemaybe",
+        Some(BuildKind::Gradle) => "build/callmemaybe",
+        None => return "callmemaybe-out".into(),
     };
-    match folder.and_then(|folder| Some((folder, BuildKind::of(folder)?))) {
-        Some((folder, BuildKind::Maven)) => inside(folder, "target/callmemaybe"),
-        Some((folder, BuildKind::Gradle)) => inside(folder, "build/callmemaybe"),
-        None => "callmemaybe-out".into(),
+    match folder {
+        Some(folder) if folder != Path::new(".") => folder.join(out),
+        _ => out.into(),
     }
 }

@@ -1,10 +1,11 @@
 //! One class path with its sources and its JDK.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use base::error::{Error, Result};
 use java::api::{Api, Name};
+use java::javadoc::Sources;
 use junit::emit::{Junit, Style};
 use jvm::jdk::Jdk;
 use jvm::workers::{Launcher, TestPlatform};
@@ -28,7 +29,8 @@ impl Module {
     pub fn open(name: String, mut layout: Layout, jdk: Jdk) -> Result<Self> {
         if let Some(release) = layout.release.filter(|release| *release > jdk.release) {
             return Err(Error::Input(format!(
-                "the tests are for Java {release}, but the JDK is {}; name a newer one with --java-home",
+                "the tests are for Java {release}, but the JDK is {}; name a newer one with \
+                 --java-home",
                 jdk.release
             )));
         }
@@ -49,7 +51,7 @@ impl Module {
 
     /// The same module, with more classes that tests can name, but that the search does not look
     /// among.
-    pub fn with_test_entries(&self, entries: &[PathBuf]) -> Result<Self> {
+    pub(crate) fn with_test_entries(&self, entries: &[PathBuf]) -> Result<Self> {
         let mut layout = self.layout.clone();
         layout.test_compile_path.extend_from_slice(entries);
         layout.test_run_path.extend_from_slice(entries);
@@ -64,6 +66,20 @@ impl Module {
             .iter()
             .filter(|entry| self.layout.classes.contains(&entry.path));
         own.flat_map(|entry| &entry.classes).copied()
+    }
+
+    /// What a run is about if no class is named: the classes that the module compiles, else those
+    /// of its sources, else those of the first entry.
+    pub(crate) fn default_classes(&self) -> Result<Vec<Name>> {
+        if !self.layout.classes.is_empty() {
+            return Ok(self.own_classes().collect());
+        }
+        if !self.layout.sources.is_empty() {
+            let names = Sources::open(&self.layout.sources, &[])?.class_names();
+            return Ok(names.iter().map(|name| name.as_str().into()).collect());
+        }
+        let first = self.class_path.entries.first();
+        Ok(first.map(|entry| entry.classes.clone()).unwrap_or_default())
     }
 
     /// The sources jars that lie beside the class path's jars.
@@ -83,25 +99,15 @@ impl Module {
             .collect()
     }
 
-    pub fn launcher(&self, work: &std::path::Path) -> Result<Launcher> {
-        let preview = self
-            .layout
-            .has_preview
-            .then(|| "--enable-preview".to_owned());
-        Launcher::new(
-            &self.jdk,
-            self.layout
-                .jvm_options
-                .iter()
-                .cloned()
-                .chain(preview)
-                .collect(),
-            &self.layout.folder,
-            work,
-        )
+    pub fn launcher(&self, work: &Path) -> Result<Launcher> {
+        let mut options = self.layout.jvm_options.clone();
+        if self.layout.has_preview {
+            options.push("--enable-preview".into());
+        }
+        Launcher::new(&self.jdk, options, &self.layout.folder, work)
     }
 
-    pub fn has_junit(&self, junit: Junit) -> bool {
+    pub(crate) fn has_junit(&self, junit: Junit) -> bool {
         let marker = if junit == Junit::Four {
             "org.junit.Test"
         } else {
@@ -119,8 +125,10 @@ impl Module {
         } else {
             Junit::Five
         });
-        let lacks_assert_throws =
-            (self.api.class("org.junit.Assert".into())).is_some_and(|class| {
+        let lacks_assert_throws = self
+            .api
+            .class("org.junit.Assert".into())
+            .is_some_and(|class| {
                 class
                     .members
                     .iter()
@@ -137,16 +145,18 @@ impl Module {
 
     /// How the build compiles and runs tests.
     pub fn test_platform(&self, junit: Junit) -> TestPlatform {
-        let release = self
-            .layout
-            .release
-            .filter(|_| !self.layout.has_preview)
-            .unwrap_or(self.jdk.release);
+        // Preview features exist only in the JDK's own release.
+        let release = match self.layout.release {
+            Some(release) if !self.layout.has_preview => release,
+            _ => self.jdk.release,
+        };
         let mut javac_options = Vec::new();
         if release != self.jdk.release || self.layout.has_preview {
             javac_options.extend(["--release".into(), release.to_string()]);
         }
-        javac_options.extend(self.layout.has_preview.then(|| "--enable-preview".into()));
+        if self.layout.has_preview {
+            javac_options.push("--enable-preview".into());
+        }
         let patched = self
             .module_path
             .as_ref()

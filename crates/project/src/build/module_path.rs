@@ -3,14 +3,15 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use base::text::read_at_most;
 use cafebabe::attributes::AttributeData;
 
-use super::Layout;
+use super::{Layout, Manifest};
 
 const DESCRIPTOR: &str = "module-info.class";
+const LARGEST_DESCRIPTOR: u64 = 1 << 20;
 
 pub struct ModulePath {
     pub name: String,
@@ -45,8 +46,9 @@ impl ModulePath {
             .iter()
             .filter_map(|entry| Some((entry, descriptor(entry)?)))
             .collect();
-        let (mut wanted, mut entries, mut exports) =
-            (vec![own.name.clone()], Vec::new(), BTreeMap::new());
+        let mut wanted = vec![own.name.clone()];
+        let mut entries = Vec::new();
+        let mut exports = BTreeMap::new();
         while let Some(name) = wanted.pop() {
             let Some(at) = candidates
                 .iter()
@@ -55,7 +57,9 @@ impl ModulePath {
                 continue;
             };
             let (entry, module) = candidates.remove(at);
-            if let Some(all) = module.exports.filter(|_| name != reader) {
+            if name != reader
+                && let Some(all) = module.exports
+            {
                 let open = all
                     .into_iter()
                     .filter(|(_, to)| to.is_empty() || to.contains(&reader));
@@ -120,23 +124,14 @@ fn descriptor(entry: &Path) -> Option<Descriptor> {
         .filter(|name| name.rsplit('/').next() == Some(DESCRIPTOR))
         .min()
         .map(str::to_owned);
-    let mut read = |name: &str| {
-        let mut bytes = Vec::new();
-        jar.by_name(name)
-            .ok()?
-            .take(1 << 20)
-            .read_to_end(&mut bytes)
-            .ok()
-            .map(|_| bytes)
-    };
     if let Some(name) = name {
-        return declared(&read(&name)?);
+        let entry = jar.by_name(&name).ok()?;
+        return declared(&read_at_most(entry, LARGEST_DESCRIPTOR).ok()?);
     }
-    let manifest = super::class_path::unfolded(&read("META-INF/MANIFEST.MF").unwrap_or_default());
-    let stated = manifest
-        .lines()
-        .find_map(|line| line.strip_prefix("Automatic-Module-Name:"));
-    let name = stated.map_or_else(|| automatic_name(entry), |name| name.trim().to_owned());
+    let name = match Manifest::of(&mut jar).value("Automatic-Module-Name") {
+        Some(name) => name.to_owned(),
+        None => automatic_name(entry),
+    };
     Some(Descriptor {
         name,
         ..Descriptor::default()

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use base::error::{Error, Result};
 use java::api::is_within;
 use model::sequence::Policy;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::subjects::merge_repeats;
@@ -22,15 +23,31 @@ pub struct Selection<'a> {
     pub takes_generated: bool,
 }
 
+impl Selection<'_> {
+    /// Takes out the subjects that are omitted, generated or unchanged.
+    fn narrow(&self, module: &Module, subjects: &mut Vec<Subject>) -> Result<()> {
+        subjects.retain(|subject| !self.policy.omits_class(&subject.class.name));
+        if !self.takes_generated {
+            subjects.retain(|subject| subject.is_named || !module.is_generated(subject.class));
+        }
+        if let Some(changes) = self.changes {
+            let changed = changes.classes_in(module)?;
+            let is_changed = |class: &str| changed.iter().any(|outer| is_within(class, outer));
+            subjects.retain(|subject| is_changed(&subject.class.name));
+        }
+        Ok(())
+    }
+}
+
 impl Project {
     /// For each module, its subjects sorted by name.
     pub fn subjects(&self, selection: Selection) -> Result<Vec<Vec<Subject>>> {
-        let mut chosen: Vec<Vec<Subject>> = self.modules.iter().map(|_| Vec::new()).collect();
+        let mut chosen: Vec<Vec<Subject>> = vec![Vec::new(); self.modules.len()];
         for pattern in selection.classes {
             self.choose(&mut chosen, |module| module.subjects_named(pattern))?;
         }
         if !selection.methods.is_empty() {
-            chosen.iter_mut().for_each(Vec::clear);
+            chosen.fill(Vec::new());
         } else if selection.classes.is_empty() {
             self.choose(&mut chosen, Module::default_subjects)?;
         }
@@ -41,21 +58,7 @@ impl Project {
         }
         let mut unloadable = Vec::new();
         for (module, subjects) in self.modules.iter().zip(&mut chosen) {
-            subjects.retain(|subject| !selection.policy.omits_class(&subject.class.name));
-            subjects.retain(|subject| {
-                selection.takes_generated || subject.is_named || !module.is_generated(subject.class)
-            });
-            if let Some(changed) = selection
-                .changes
-                .map(|changes| changes.classes_in(module))
-                .transpose()?
-            {
-                subjects.retain(|subject| {
-                    changed
-                        .iter()
-                        .any(|class| is_within(&subject.class.name, class))
-                });
-            }
+            selection.narrow(module, subjects)?;
             merge_repeats(subjects);
             unloadable.push(module.take_unloadable(subjects));
         }
@@ -65,7 +68,9 @@ impl Project {
         }
         if !has_subjects && selection.changes.is_none() {
             return Err(Error::Input(
-                "nothing to test: every class is omitted, or generated; --all-members takes the latter".into(),
+                "nothing to test: every class is omitted, or generated; --all-members takes the \
+                 latter"
+                    .into(),
             ));
         }
         Ok(chosen)
@@ -80,20 +85,15 @@ impl Project {
     ) -> Result<()> {
         let mut found: Vec<Result<Vec<Subject>>> = self.modules.iter().map(find).collect();
         let mut is_owned = false;
-        for (index, module) in self
-            .modules
-            .iter()
-            .enumerate()
-            .filter(|_| self.build_tool.is_some())
-        {
-            let own: rustc_hash::FxHashSet<_> = module.own_classes().collect();
-            for subject in found[index]
-                .iter()
-                .flatten()
-                .filter(|subject| own.contains(&subject.class.name))
-            {
-                chosen[index].push(subject.clone());
-                is_owned = true;
+        if self.build_tool.is_some() {
+            for (index, module) in self.modules.iter().enumerate() {
+                let own: FxHashSet<_> = module.own_classes().collect();
+                for subject in found[index].iter().flatten() {
+                    if own.contains(&subject.class.name) {
+                        chosen[index].push(subject.clone());
+                        is_owned = true;
+                    }
+                }
             }
         }
         if !is_owned {
@@ -144,13 +144,10 @@ impl Shard {
     pub fn narrow(self, project: &Project, subjects: &mut [Vec<Subject>]) {
         let mut sizes = Vec::new();
         for (module, list) in subjects.iter().enumerate() {
-            sizes.extend(list.iter().map(|subject| {
-                (
-                    subject.size(&project.modules[module].api),
-                    module,
-                    subject.class.name,
-                )
-            }));
+            let api = &project.modules[module].api;
+            for subject in list {
+                sizes.push((subject.size(api), module, subject.class.name));
+            }
         }
         sizes.sort_by(|left, right| right.cmp(left));
         let mut loads = vec![0; self.count.min(sizes.len())];

@@ -4,10 +4,9 @@ use base::error::{Error, Result};
 use java::api::{
     Api, Class, Member, MemberKind, Name, Nesting, Type, Visibility, package_of, simple_name,
 };
-use java::javadoc::Sources;
 use model::sequence::Scope;
 
-use super::Module;
+use super::{Module, Wildcard};
 
 /// Tests that cannot stand in their subject's package stand in one that starts with this.
 const GENERATED_PACKAGE: &str = "generated";
@@ -46,26 +45,20 @@ impl Subject {
 impl Module {
     /// Takes a class's name, or a pattern.
     pub fn subjects_named(&self, pattern: &str) -> Result<Vec<Subject>> {
-        Ok(
-            match pattern
-                .strip_suffix("**")
-                .or_else(|| pattern.strip_suffix('*'))
-            {
-                Some(prefix) => self
-                    .matching(pattern, prefix)?
-                    .into_iter()
-                    .map(|class| self.subject(class, false))
-                    .collect(),
-                None if self.api.is_damaged(pattern.into()) => {
-                    vec![self.subject(unread(pattern.into()), true)]
-                }
-                None => vec![self.subject(self.resolve(pattern)?, true)],
-            },
-        )
+        if let Some(wildcard) = Wildcard::parse(pattern) {
+            let classes = self.matching(pattern, wildcard)?.into_iter();
+            return Ok(classes.map(|class| self.subject(class, false)).collect());
+        }
+        let class = if self.api.is_damaged(pattern.into()) {
+            unread(pattern.into())
+        } else {
+            self.resolve(pattern)?
+        };
+        Ok(vec![self.subject(class, true)])
     }
 
     /// Takes `a.B#m`.
-    pub fn subject_of_member(&self, written: &str) -> Result<Subject> {
+    pub(crate) fn subject_of_member(&self, written: &str) -> Result<Subject> {
         let (class, members) = self.members_named(written)?;
         Ok(Subject {
             members,
@@ -103,26 +96,9 @@ impl Module {
         }
     }
 
-    /// The classes that the module compiles, else those of its sources, else those of the first
-    /// entry.
-    pub fn default_subjects(&self) -> Result<Vec<Subject>> {
-        let names: Vec<Name> = match (
-            self.layout.classes.is_empty(),
-            self.layout.sources.is_empty(),
-        ) {
-            (false, _) => self.own_classes().collect(),
-            (true, true) => self
-                .class_path
-                .entries
-                .first()
-                .map(|entry| entry.classes.clone())
-                .unwrap_or_default(),
-            (true, false) => Sources::open(&self.layout.sources, &[])?
-                .class_names()
-                .iter()
-                .map(|name| name.as_str().into())
-                .collect(),
-        };
+    /// Those of [`Self::default_classes`] that are worth testing.
+    pub(crate) fn default_subjects(&self) -> Result<Vec<Subject>> {
+        let names = self.default_classes()?;
         let classes = self.worth_testing(names.iter().copied());
         if classes.is_empty() {
             let fault = names.iter().find_map(|name| self.api.fault_of(*name));
@@ -140,12 +116,12 @@ impl Module {
     /// A class whose file is damaged is among them, for [`Self::settled`] to name it.
     pub fn worth_testing(&self, names: impl Iterator<Item = Name>) -> Vec<&'static Class> {
         let has_code = |name: Name| match self.api.class(name) {
-            Some(class) => (class.members.iter()).any(|member| {
+            Some(class) => class.members.iter().any(|member| {
                 member.kind != MemberKind::Field && !member.is_abstract && !member.is_synthetic
             }),
             None => self.api.is_damaged(name),
         };
-        let is_reachable = |class: &Class| self.subject_can_name(class);
+
         let classes = names.filter_map(|name| {
             self.api
                 .class(name)
@@ -153,7 +129,9 @@ impl Module {
         });
         classes
             .filter(|class| {
-                class.nesting == Nesting::TopLevel && !class.is_annotation && is_reachable(class)
+                class.nesting == Nesting::TopLevel
+                    && !class.is_annotation
+                    && self.subject_can_name(class)
             })
             .filter(|class| {
                 class.is_jdk
@@ -176,19 +154,15 @@ impl Module {
                 .class_path
                 .entry_of(class.name)
                 .is_some_and(|entry| !entry.is_closed);
-        is_open
-            || Scope {
-                package: GENERATED_PACKAGE.into(),
-            }
-            .can_name_class(&self.api, class)
+        let outside = Scope {
+            package: GENERATED_PACKAGE.into(),
+        };
+        is_open || outside.can_name_class(&self.api, class)
     }
 
-    fn matching(&self, pattern: &str, prefix: &str) -> Result<Vec<&'static Class>> {
-        let is_deep = pattern.ends_with("**");
-        let matches = |name: &Name| {
-            name.strip_prefix(prefix)
-                .is_some_and(|rest| is_deep || !rest.contains('.'))
-        };
+    fn matching(&self, pattern: &str, wildcard: Wildcard) -> Result<Vec<&'static Class>> {
+        let prefix = wildcard.prefix;
+        let matches = |name: &Name| wildcard.matches(name);
         let mut names: Vec<Name> = self
             .api
             .index
@@ -234,27 +208,20 @@ impl Module {
             let in_own_package = Scope {
                 package: class.package().into(),
             };
-            return match self.subject_can_name(class)
-                && in_own_package.can_name_class(&self.api, class)
-            {
-                true => Ok(class),
-                false => Err(Error::Input(format!(
-                    "{written} is hidden from any test; name the class that uses it"
-                ))),
-            };
+            if self.subject_can_name(class) && in_own_package.can_name_class(&self.api, class) {
+                return Ok(class);
+            }
+            return Err(Error::Input(format!(
+                "{written} is hidden from any test; name the class that uses it"
+            )));
         }
-        if self
-            .api
-            .index
-            .classes()
-            .binary_search(&written.into())
-            .is_ok()
-        {
+        let classes = self.api.index.classes();
+        if classes.binary_search(&written.into()).is_ok() {
             return Err(Error::Input(
                 self.api.fault_of(written.into()).unwrap_or_default(),
             ));
         }
-        let on_path = self.api.index.classes().iter().map(|name| name.to_string());
+        let on_path = classes.iter().map(|name| name.to_string());
         let in_jdk = self
             .class_path
             .jdk_classes

@@ -25,11 +25,13 @@ struct Ignore<'d> {
 
 impl<'d> Ignore<'d> {
     fn of(decision: &'d Decision) -> Option<Self> {
-        let (member, sentence) = (decision.member.as_deref()?, decision.sentence.as_deref()?);
-        (decision.status == Status::WrongRule).then_some(Self {
-            member,
+        if decision.status != Status::WrongRule {
+            return None;
+        }
+        Some(Self {
+            member: decision.member.as_deref()?,
             relation: decision.relation?,
-            sentence,
+            sentence: decision.sentence.as_deref()?,
         })
     }
 
@@ -63,19 +65,10 @@ pub fn decide(text: &str, id: &str, new: Option<&Decision>) -> Edited {
             .filter_map(Ignore::of)
             .any(|other| other == *ignore)
     };
-    if let Some(ignore) = old
-        .as_ref()
-        .and_then(Ignore::of)
-        .filter(|ignore| !is_needed(ignore))
+    if let Some(ignore) = old.as_ref().and_then(Ignore::of)
+        && !is_needed(&ignore)
     {
-        let is_marked = |table: &Table| {
-            table
-                .decor()
-                .suffix()
-                .and_then(|after| text.get(after.span()?))
-        };
-        let is_ours =
-            |table: &Table| ignore.is_in(table) && is_marked(table).map(str::trim) == Some(MARK);
+        let is_ours = |table: &Table| ignore.is_in(table) && is_marked(table, &text);
         text = replace(&text, "ignore", is_ours, None)?;
     }
     if let Some(ignore) = new.and_then(Ignore::of)
@@ -91,6 +84,14 @@ pub fn decide(text: &str, id: &str, new: Option<&Decision>) -> Edited {
         )?;
     }
     Ok(text)
+}
+
+fn is_marked(table: &Table, text: &str) -> bool {
+    let after_header = table
+        .decor()
+        .suffix()
+        .and_then(|after| text.get(after.span()?));
+    after_header.map(str::trim) == Some(MARK)
 }
 
 fn print(header: &str, table: &impl Serialize) -> String {
@@ -225,7 +226,8 @@ mod tests {
 
     #[test]
     fn a_changed_decision_keeps_its_place_and_its_comments() {
-        let before = "# Above.\n[[decision]] # Beside.\nid = 'AAAAAAAAAA'\n# Inside.\nstatus = 'bug'\n\
+        let before = "# Above.\n[[decision]] # Beside.\nid = 'AAAAAAAAAA'\n# Inside.\n\
+                      status = 'bug'\n\
                       reason = '''two\n# lines''' # Last.\n\n[[ignore]]\nmember = 'a.B#*'";
         let after = "# Above.\n# Beside.\n# Inside.\n# Last.\n[[decision]]\nid = \"aaaaaaaaaa\"\n\
                      status = \"not-a-bug\"\nreason = \"why\"\n\n[[ignore]]\nmember = 'a.B#*'";

@@ -11,6 +11,7 @@ use std::path::Path;
 
 use base::error::{Error, Result};
 use base::text;
+use java::api::local_name;
 use model::verdict::Verdict;
 use rules::spec::Kind;
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,7 @@ use toml::Spanned;
 use tracing::warn;
 
 use crate::build::ConfigFiles;
+use crate::config::{explained, line_at};
 use crate::user_file;
 
 const ID_LENGTH: usize = 10;
@@ -87,7 +89,7 @@ impl Decision {
     ///
     /// One cause can be a false alarm today and a bug tomorrow, for instance once a wrong rule no
     /// longer excuses it. To have agreed with the false alarm is not to have dismissed the bug.
-    pub fn holds_for(&self, verdict: Verdict, sentence: Option<&str>) -> bool {
+    pub(crate) fn holds_for(&self, verdict: Verdict, sentence: Option<&str>) -> bool {
         let has_become_a_bug =
             verdict == Verdict::Bug && self.verdict.is_some_and(|seen| seen != Verdict::Bug);
         let rests_on_the_rule =
@@ -99,24 +101,30 @@ impl Decision {
         }
     }
 
+    /// Whether this is about the class, or about one nested in it. The file keeps only the
+    /// finding's title, which starts with the name of its class.
+    pub(crate) fn is_about(&self, class: &str) -> bool {
+        let Some(title) = &self.finding else {
+            return false;
+        };
+        title.split([':', '$']).next() == local_name(class).split('$').next()
+    }
+
     fn check(&self) -> std::result::Result<(), String> {
-        if self.id.len() != ID_LENGTH || !self.id.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-            Err(format!(
-                "{:?} is not the id of a finding, which has {ID_LENGTH} hexadecimal digits",
-                self.id
-            ))
-        } else if self.reason.trim().is_empty() {
-            Err(format!("the decision on {} needs a reason", self.id))
-        } else if self.status == Status::Known
-            && self
-                .ticket
-                .as_deref()
-                .is_none_or(|text| text.trim().is_empty())
-        {
-            Err(format!("the known bug {} needs a ticket", self.id))
-        } else {
-            Ok(())
+        let id = &self.id;
+        if id.len() != ID_LENGTH || !id.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            return Err(format!(
+                "{id:?} is not the id of a finding, which has {ID_LENGTH} hexadecimal digits"
+            ));
         }
+        if self.reason.trim().is_empty() {
+            return Err(format!("the decision on {id} needs a reason"));
+        }
+        let ticket = self.ticket.as_deref().unwrap_or_default();
+        if self.status == Status::Known && ticket.trim().is_empty() {
+            return Err(format!("the known bug {id} needs a ticket"));
+        }
+        Ok(())
     }
 }
 
@@ -162,33 +170,26 @@ fn read(file: &Path) -> Result<BTreeMap<String, Decision>> {
 }
 
 fn parse(text: &str) -> std::result::Result<BTreeMap<String, Decision>, String> {
-    let at = |offset: usize, problem: String| {
-        format!(
-            "line {}: {problem}",
-            text.bytes()
-                .take(offset)
-                .filter(|&byte| byte == b'\n')
-                .count()
-                + 1
-        )
-    };
+    let at = |offset, problem: String| format!("line {}: {problem}", line_at(text, offset));
     let file: File = toml::from_str(text).map_err(|error| {
         at(
             error.span().map_or(0, |span| span.start),
-            crate::config::explained(error.message()),
+            explained(error.message()),
         )
     })?;
     let mut by_id = BTreeMap::<String, Decision>::new();
     for table in file.decision {
-        let (start, mut decision) = (table.span().start, table.into_inner());
+        let start = table.span().start;
+        let mut decision = table.into_inner();
         decision.id = plain_id(&decision.id);
         decision.check().map_err(|problem| at(start, problem))?;
         // Two branches may both have decided, which matters only if they disagree.
-        if let Some(earlier) = by_id
-            .get(&decision.id)
-            .filter(|earlier| earlier.status != decision.status)
+        if let Some(earlier) = by_id.get(&decision.id)
+            && earlier.status != decision.status
         {
-            let (id, first, second) = (&decision.id, earlier.status.name(), decision.status.name());
+            let id = &decision.id;
+            let first = earlier.status.name();
+            let second = decision.status.name();
             return Err(at(
                 start,
                 format!("{id} is decided both as `{first}` and as `{second}`; delete one"),
@@ -237,6 +238,13 @@ mod tests {
         assert!(holds(wrong(), Verdict::Bug, Some("Never null.")));
         assert!(!holds(wrong(), Verdict::Bug, Some("Returns zero.")));
         assert!(!holds(wrong(), Verdict::Bug, None));
+    }
+
+    #[test]
+    fn a_decision_is_about_the_class_that_its_title_names() {
+        let decisions = parse(&table("bug", "finding = 'Cart$Line: add throws'")).unwrap();
+        assert!(decisions["0123456789"].is_about("shop.Cart"));
+        assert!(!decisions["0123456789"].is_about("shop.Carton"));
     }
 
     #[test]

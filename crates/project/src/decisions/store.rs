@@ -13,10 +13,9 @@ use crate::user_file;
 /// Puts each decision in the place of the earlier one on its finding, or else into the nearest
 /// file. Returns the files.
 pub fn record(files: &ConfigFiles, decisions: &[Decision]) -> Result<Vec<PathBuf>> {
-    decisions
-        .iter()
-        .try_for_each(Decision::check)
-        .map_err(Error::Input)?;
+    for decision in decisions {
+        decision.check().map_err(Error::Input)?;
+    }
     let mut written = Vec::new();
     for decision in decisions {
         let file = files_deciding(files, &decision.id)?
@@ -32,9 +31,9 @@ pub fn record(files: &ConfigFiles, decisions: &[Decision]) -> Result<Vec<PathBuf
 /// Takes back the decisions with these ids, and switches their rules on again.
 pub fn undo(files: &ConfigFiles, ids: &[String]) -> Result<()> {
     for id in ids {
-        files_deciding(files, id)?
-            .iter()
-            .try_for_each(|file| change(file, id, None))?;
+        for file in files_deciding(files, id)? {
+            change(&file, id, None)?;
+        }
     }
     Ok(())
 }
@@ -71,9 +70,6 @@ fn edited(bytes: &[u8], id: &str, new: Option<&Decision>) -> std::result::Result
     if is_malformed {
         return Err("it is not UTF-8; save it as UTF-8".into());
     }
-    Ok([
-        &bytes[..bytes.len() - text.len()],
-        edit::decide(&text, id, new)?.as_bytes(),
-    ]
-    .concat())
+    let byte_order_mark = &bytes[..bytes.len() - text.len()];
+    Ok([byte_order_mark, edit::decide(&text, id, new)?.as_bytes()].concat())
 }

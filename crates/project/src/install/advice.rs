@@ -9,7 +9,7 @@ use base::text;
 use junit::emit::Junit;
 
 use super::surefire::Surefire;
-use crate::build::{BuildKind, Coordinate, Module, Project, files_under};
+use crate::build::{BuildKind, Coordinate, Module, Project};
 
 const JUPITER_VERSION: &str = "5.14.2";
 const JUNIT_4: &str = "junit:junit:4.13.2";
@@ -118,10 +118,7 @@ impl Build {
                     .is_some(),
             ),
         ];
-        let sources = layout
-            .written(&layout.test_sources)
-            .into_iter()
-            .flat_map(|root| files_under(&root, "java"));
+        let sources = layout.written_files(&layout.test_sources).into_iter();
         let texts = sources
             .filter_map(|file| fs::read(file).ok())
             .map(|bytes| text::decode(&bytes, None));

@@ -1,6 +1,7 @@
 //! Runs the project's formatter. Most cannot be told to leave other files alone, so it only ever
 //! sees a copy.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
@@ -74,7 +75,7 @@ fn run_the_builds(
     for arguments in build_runs(tool, files) {
         relocated
             .run(&arguments)?
-            .map_err(|words| tool.failure(&words))?;
+            .map_err(|log| tool.failure(&log))?;
     }
     Ok(())
 }
@@ -129,12 +130,13 @@ fn build_runs(tool: &BuildTool, files: &[(&Module, PathBuf)]) -> Vec<Vec<String>
             .iter()
             .flat_map(|module| module.layout.plugins.clone())
             .collect();
-        return Some(tasks)
-            .filter(|tasks| !tasks.is_empty())
-            .into_iter()
-            .collect();
+        return if tasks.is_empty() {
+            Vec::new()
+        } else {
+            vec![tasks]
+        };
     }
-    let mut by_goals = std::collections::BTreeMap::<Vec<String>, Vec<String>>::new();
+    let mut by_goals = BTreeMap::<Vec<String>, Vec<String>>::new();
     for module in modules {
         let folder = module
             .layout

@@ -1,10 +1,10 @@
 //! Keeps only the new tests that add a method, a branch or a killed mutant to a project's own.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use base::error::{Context, Error, Result};
+use base::error::{Error, Result};
 use engine::suite::cover::Cover;
 use java::api::Name;
 use junit::emit::TestFile;
@@ -12,7 +12,7 @@ use model::exec::GoalKind;
 use tracing::info;
 
 use crate::baseline::Baseline;
-use crate::build::Module;
+use crate::build::{Compiled, LooseSources, Module};
 use crate::own_tests;
 
 #[derive(Clone, Copy, Default)]
@@ -29,13 +29,16 @@ pub fn keep_gainful(
     offers: &mut [(&str, &mut TestFile)],
     work: &Path,
 ) -> Result<Option<Gain>> {
-    let is_unbuilt = module.layout.build_folder.is_none() && !offers.is_empty();
-    let with_tests = is_unbuilt
-        .then(|| own_tests::compile_own(module, work))
-        .flatten();
+    if offers.is_empty() {
+        return Ok(None);
+    }
+    let mut with_tests = None;
+    if module.layout.build_folder.is_none() {
+        with_tests = own_tests::compile_own(module, work);
+    }
     let module = with_tests.as_ref().unwrap_or(module);
     let own_classes = own_tests::test_classes(module);
-    if own_classes.is_empty() || offers.is_empty() {
+    if own_classes.is_empty() {
         return Ok(None);
     }
     info!("Running the project's own tests, to see what the new ones add");
@@ -47,70 +50,101 @@ pub fn keep_gainful(
         .collect();
     let mut baseline = Baseline::start(&launcher, module, &subjects, &[classes])?;
     let old = baseline.add(&own_classes)?;
-    baseline.caveat().inspect(|caveat| info!("{caveat}"));
+    if let Some(caveat) = baseline.caveat() {
+        info!("{caveat}");
+    }
     let new = baseline.add(&names)?;
 
-    let (mut kept, mut gain) = (BTreeSet::new(), Gain::default());
-    let is_open = |goal: &usize| baseline.reaching(*goal, &old).is_empty();
-    let goals = [GoalKind::Branch, GoalKind::Method]
-        .into_iter()
-        .flat_map(|kind| baseline.of_kind(kind));
-    let mut open: BTreeSet<usize> = goals.filter(is_open).collect();
-    let adds = |test: &usize, open: &BTreeSet<usize>| {
-        baseline.tests[*test]
-            .goals
-            .iter()
-            .filter(|goal| open.contains(goal))
-            .count()
+    let mut choice = Choice {
+        baseline,
+        old,
+        new,
+        kept: BTreeSet::new(),
     };
-    let mut candidates = Cover::new(new.clone());
-    while let Some(best) = candidates.take_best(|test| adds(test, &open)) {
-        let opened = baseline.tests[best]
-            .goals
-            .iter()
-            .filter(|goal| open.remove(goal));
-        gain.branches += opened
-            .filter(|goal| baseline.goals()[**goal].kind == GoalKind::Branch)
-            .count();
-        kept.insert(best);
-    }
-    for mutant in baseline.of_kind(GoalKind::Mutant) {
-        let (chosen, others): (Vec<_>, Vec<_>) = baseline
-            .reaching(mutant, &new)
-            .into_iter()
-            .partition(|test| kept.contains(test));
-        if (chosen.is_empty() && others.is_empty())
-            || baseline
-                .killer(mutant, baseline.reaching(mutant, &old))?
-                .is_some()
-        {
-            continue;
-        }
-        let killer = baseline
-            .killer(mutant, chosen)?
-            .map_or_else(|| baseline.killer(mutant, others), |test| Ok(Some(test)))?;
-        gain.mutants += usize::from(killer.is_some());
-        kept.extend(killer);
-    }
+    let branches = choice.keep_for_coverage();
+    let mutants = choice.keep_for_mutants()?;
+    let mut idle = 0;
     for ((_, file), class) in offers.iter_mut().zip(names) {
-        let ids: Vec<&str> = kept
-            .iter()
-            .map(|test| &baseline.tests[*test])
-            .filter(|test| test.class == class)
-            .map(|test| test.id.as_str())
-            .collect();
-        // Jupiter ends an id with `[method:name()]`, and JUnit 4 starts it with `name(`.
-        let is_kept = |name: &str| {
-            ids.iter().any(|id| {
-                id.ends_with(&format!(":{name}()]")) || id.starts_with(&format!("{name}("))
-            })
-        };
-        gain.idle += file
-            .tests
-            .extract_if(.., |test| !test.guards_a_fix && !is_kept(&test.name))
-            .count();
+        let before = file.tests.len();
+        file.tests
+            .retain(|test| test.guards_a_fix || choice.keeps(class, &test.name));
+        idle += before - file.tests.len();
     }
-    Ok(Some(gain))
+    Ok(Some(Gain {
+        branches,
+        mutants,
+        idle,
+    }))
+}
+
+/// Tests are named by their positions in the baseline.
+struct Choice<'a> {
+    baseline: Baseline<'a>,
+    old: Range<usize>,
+    new: Range<usize>,
+    kept: BTreeSet<usize>,
+}
+
+impl Choice<'_> {
+    /// Covers the methods and branches that no old test reaches. Returns how many branches.
+    fn keep_for_coverage(&mut self) -> usize {
+        let baseline = &self.baseline;
+        let mut open = BTreeSet::new();
+        open.extend(baseline.of_kind(GoalKind::Branch));
+        open.extend(baseline.of_kind(GoalKind::Method));
+        open.retain(|goal| baseline.reaching(*goal, &self.old).is_empty());
+        let adds = |test: usize, open: &BTreeSet<usize>| {
+            baseline.tests[test]
+                .goals
+                .iter()
+                .filter(|goal| open.contains(goal))
+                .count()
+        };
+        let mut branches = 0;
+        let mut candidates = Cover::new(self.new.clone());
+        while let Some(best) = candidates.take_best(|test| adds(*test, &open)) {
+            for goal in &baseline.tests[best].goals {
+                if open.remove(goal) && baseline.goals()[*goal].kind == GoalKind::Branch {
+                    branches += 1;
+                }
+            }
+            self.kept.insert(best);
+        }
+        branches
+    }
+
+    /// Keeps a test for each mutant that only new ones kill, if possible one that is kept anyway.
+    /// Returns how many mutants.
+    fn keep_for_mutants(&mut self) -> Result<usize> {
+        let baseline = &mut self.baseline;
+        let mut mutants = 0;
+        for mutant in baseline.of_kind(GoalKind::Mutant) {
+            let new = baseline.reaching(mutant, &self.new);
+            let old = baseline.reaching(mutant, &self.old);
+            if new.is_empty() || baseline.killer(mutant, old)?.is_some() {
+                continue;
+            }
+            let (chosen, others) = new.into_iter().partition(|test| self.kept.contains(test));
+            let mut killer = baseline.killer(mutant, chosen)?;
+            if killer.is_none() {
+                killer = baseline.killer(mutant, others)?;
+            }
+            if let Some(killer) = killer {
+                self.kept.insert(killer);
+                mutants += 1;
+            }
+        }
+        Ok(mutants)
+    }
+
+    fn keeps(&self, class: Name, method: &str) -> bool {
+        // Jupiter ends an id with `[method:name()]`, and JUnit 4 starts it with `name(`.
+        let names_it = |id: &str| {
+            id.ends_with(&format!(":{method}()]")) || id.starts_with(&format!("{method}("))
+        };
+        let mut kept = self.kept.iter().map(|test| &self.baseline.tests[*test]);
+        kept.any(|test| test.class == class && names_it(&test.id))
+    }
 }
 
 /// Under names of their own, since an earlier run may have installed a class with the real one.
@@ -119,25 +153,22 @@ fn compile(
     offers: &[(&str, &mut TestFile)],
     work: &Path,
 ) -> Result<(PathBuf, Vec<Name>)> {
-    let unwritable = || format!("cannot write to {}", work.display());
-    let folder = tempfile::tempdir_in(work).or_failure(unwritable)?.keep();
-    let (mut files, mut names) = (Vec::new(), Vec::new());
+    let mut files = Vec::new();
+    let mut names = Vec::new();
     for (number, (_, file)) in offers.iter().enumerate() {
         let trial = TestFile {
             name: format!("CallmemaybeTrial{number}"),
             ..TestFile::clone(file)
         };
-        files.push(folder.join(format!("{}.java", trial.name)));
         names.push(trial.class().as_str().into());
-        fs::write(&files[number], trial.render().text).or_failure(unwritable)?;
+        files.push((trial.name.clone(), trial.render().text));
     }
-    let classes = folder.join("classes");
-    match module
-        .jdk
-        .compile(&files, &module.layout.test_compile_path, None, &classes)?
-    {
-        None => jvm::workers::keep_mockito_in_process(&classes).map(|()| (classes, names)),
-        Some(errors) => Err(Error::Failure(format!(
+    match module.compile(LooseSources::Texts(files), work)? {
+        Compiled::Classes(classes) => {
+            jvm::workers::keep_mockito_in_process(&classes)?;
+            Ok((classes, names))
+        }
+        Compiled::Errors(errors) => Err(Error::Failure(format!(
             "the new tests do not compile together:\n{errors}"
         ))),
     }

@@ -48,11 +48,11 @@ impl ImportOrder {
             {
                 let votes = self.0.entry((first.clone(), second.clone())).or_default();
                 votes.before += 1;
-                *(if block == other_block {
-                    &mut votes.together
+                if block == other_block {
+                    votes.together += 1;
                 } else {
-                    &mut votes.apart
-                }) += 1;
+                    votes.apart += 1;
+                }
             }
         }
     }
@@ -78,10 +78,8 @@ impl ImportOrder {
     }
 
     fn precedes(&self, first: &Group, second: &Group) -> bool {
-        let (forth, back) = (
-            self.votes(first, second).before,
-            self.votes(second, first).before,
-        );
+        let forth = self.votes(first, second).before;
+        let back = self.votes(second, first).before;
         let is_jdk = |group: &Group| group.1.starts_with("java");
         match forth.cmp(&back) {
             std::cmp::Ordering::Equal if first.0 != second.0 => first.0,
@@ -130,8 +128,9 @@ impl ImportOrder {
         }
         let mut lines = Vec::new();
         for (index, group) in groups.iter().enumerate() {
-            lines
-                .extend((index > 0 && self.are_apart(&groups[index - 1], group)).then(String::new));
+            if index > 0 && self.are_apart(&groups[index - 1], group) {
+                lines.push(String::new());
+            }
             lines.extend(
                 imports
                     .iter()

@@ -2,7 +2,6 @@
 //! of them.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use base::error::{Error, Result};
 use base::text::count;
@@ -11,9 +10,9 @@ use junit::emit::{Junit, TestFile};
 use tracing::warn;
 
 use super::gain::{self, Gain};
-use super::{LockFile, Outcome, TestFolder};
+use super::lock_file::{LockFile, code_sum};
+use super::{Outcome, TestFolder, advice, change, trial};
 use crate::build::{Module, Project, Subject, TestNames};
-use crate::install;
 use crate::report::{ClassReport, SubjectResult};
 
 /// Where a user saves a file that was to be extended, its new tests go into another, in the next
@@ -68,14 +67,13 @@ impl Installation {
         subjects: &[Vec<Subject>],
         junit: Option<Junit>,
     ) -> Result<Installer<'a>> {
-        let (mut targets, mut obstacles) = (Vec::new(), Vec::new());
-        for (module, subjects) in project
-            .modules
-            .iter()
-            .zip(subjects)
-            .filter(|(_, subjects)| !subjects.is_empty())
-        {
-            if let Some(obstacle) = install::obstacle(project, module, module.style(junit).junit) {
+        let mut targets = Vec::new();
+        let mut obstacles = Vec::new();
+        for (module, subjects) in project.modules.iter().zip(subjects) {
+            if subjects.is_empty() {
+                continue;
+            }
+            if let Some(obstacle) = advice::obstacle(project, module, module.style(junit).junit) {
                 obstacles.push(obstacle);
                 continue;
             }
@@ -83,7 +81,7 @@ impl Installation {
                 (
                     class.name,
                     Asked {
-                        sum: install::code_sum(module, class.name),
+                        sum: code_sum(module, class.name),
                         is_whole: members.is_empty(),
                     },
                 )
@@ -97,9 +95,9 @@ impl Installation {
         if targets.is_empty() && !obstacles.is_empty() {
             return Err(Error::Input(obstacles.join("\n")));
         }
-        obstacles
-            .iter()
-            .for_each(|obstacle| warn!("its tests will not be installed, as {obstacle}"));
+        for obstacle in obstacles {
+            warn!("its tests will not be installed, as {obstacle}");
+        }
         Ok(Installer {
             options: self,
             targets,
@@ -136,33 +134,54 @@ impl Installer<'_> {
                 .iter()
                 .any(|target| target.module.name == offer.module)
         });
-        let mut sites = self.open_sites();
-        let (mut known, mut gains) = (0, Vec::new());
-        for (target, site) in self.targets.iter().zip(&sites) {
-            warn_of_orphans(site);
+        let mut test_folders = self.open_test_folders();
+        let mut known = 0;
+        let mut gains = Vec::new();
+        for (target, test_folder) in self.targets.iter().zip(&test_folders) {
+            warn_of_orphans(test_folder);
             target.hold_back_outdated(&mut offers);
             if !self.options.is_checked {
-                hold_back_failing(site, &mut offers, project)?;
+                hold_back_failing(test_folder, &mut offers, project)?;
             }
             let own = offers
                 .iter_mut()
-                .filter(|offer| offer.module == site.module.name);
+                .filter(|offer| offer.module == test_folder.module.name);
             let mut own: Vec<_> = own
                 .map(|offer| (offer.subject.as_str(), &mut offer.tests))
                 .collect();
-            known += own
-                .iter_mut()
-                .map(|(subject, file)| site.keep_new(subject, file))
-                .sum::<usize>();
+            for (subject, file) in &mut own {
+                known += test_folder.keep_new(subject, file);
+            }
             own.retain(|(_, file)| !file.tests.is_empty());
             if !self.options.keeps_all {
-                gains.extend(gain::keep_gainful(site.module, &mut own, project.work())?);
+                gains.extend(gain::keep_gainful(
+                    test_folder.module,
+                    &mut own,
+                    project.work(),
+                )?);
             }
-            own.iter()
-                .filter(|(_, file)| !file.tests.is_empty())
-                .for_each(|(_, file)| warn_if_not_run(site.module, file));
+            for (_, file) in own {
+                if !file.tests.is_empty() {
+                    warn_if_not_run(test_folder.module, file);
+                }
+            }
         }
 
+        let total = self.add_in_rounds(project, &mut test_folders, &mut offers)?;
+        jvm::process::check_interrupt()?;
+        for (target, test_folder) in self.targets.iter().zip(&test_folders) {
+            target.record(test_folder, &offers)?;
+        }
+        Ok(summary(&total, known, &gains))
+    }
+
+    /// Takes out the offers that could not be installed. Each later round reads the folders again.
+    fn add_in_rounds<'s>(
+        &'s self,
+        project: &Project,
+        test_folders: &mut Vec<TestFolder<'s>>,
+        offers: &mut Vec<Offer>,
+    ) -> Result<Outcome> {
         let mut total = Outcome::default();
         let mut open: Vec<Offer> = offers
             .iter()
@@ -175,9 +194,9 @@ impl Installer<'_> {
                 break;
             }
             if round > 0 {
-                sites = self.open_sites();
+                *test_folders = self.open_test_folders();
             }
-            let outcome = self.add(project, &sites, &mut open)?;
+            let outcome = self.add(project, test_folders, &mut open)?;
             // Tests must not come back to a file that was just deleted.
             let deleted = |offer: &mut Offer| {
                 outcome
@@ -196,14 +215,10 @@ impl Installer<'_> {
             );
             offers.retain(|offer| (&offer.module, &offer.subject) != (&left.module, &left.subject));
         }
-        jvm::process::check_interrupt()?;
-        for (target, site) in self.targets.iter().zip(&sites) {
-            target.record(site, &offers)?;
-        }
-        Ok(summary(&total, known, &gains))
+        Ok(total)
     }
 
-    fn open_sites(&self) -> Vec<TestFolder<'_>> {
+    fn open_test_folders(&self) -> Vec<TestFolder<'_>> {
         self.targets
             .iter()
             .map(|target| TestFolder::open(target.module))
@@ -214,22 +229,22 @@ impl Installer<'_> {
     fn add(
         &self,
         project: &Project,
-        sites: &[TestFolder],
+        test_folders: &[TestFolder],
         offers: &mut Vec<Offer>,
     ) -> Result<Outcome> {
         let mut changes = Vec::new();
-        for site in sites {
+        for test_folder in test_folders {
             for offer in offers
                 .iter_mut()
-                .filter(|offer| offer.module == site.module.name)
+                .filter(|offer| offer.module == test_folder.module.name)
             {
-                site.keep_new(&offer.subject, &mut offer.tests);
+                test_folder.keep_new(&offer.subject, &mut offer.tests);
                 if !offer.tests.tests.is_empty() {
-                    changes.push(site.addition(&offer.subject, &offer.tests)?);
+                    changes.push(test_folder.addition(&offer.subject, &offer.tests)?);
                 }
             }
         }
-        let outcome = install::apply(project, changes, self.options.formatter.as_deref())?;
+        let outcome = change::apply(project, changes, self.options.formatter.as_deref())?;
         offers.retain(|offer| outcome.overtaken_file_of(&offer.subject).is_some());
         Ok(outcome)
     }
@@ -245,7 +260,7 @@ impl Target<'_> {
                 && self
                     .asked
                     .get(&class)
-                    .is_some_and(|asked| asked.sum != install::code_sum(self.module, class))
+                    .is_some_and(|asked| asked.sum != code_sum(self.module, class))
         };
         for offer in offers.extract_if(.., is_outdated) {
             warn!(
@@ -256,8 +271,11 @@ impl Target<'_> {
     }
 
     /// Only a class that was searched as a whole, and whose tests are in place, is no longer due.
-    fn record(&self, site: &TestFolder, offers: &[Offer]) -> Result<()> {
+    fn record(&self, test_folder: &TestFolder, offers: &[Offer]) -> Result<()> {
         let searched: Vec<&Offer> = offers.iter().filter(|offer| offer.is_searched).collect();
+        if searched.is_empty() {
+            return Ok(());
+        }
         let done = self.asked.iter().filter(|(class, asked)| {
             asked.is_whole
                 && searched
@@ -267,38 +285,45 @@ impl Target<'_> {
         let sums: BTreeMap<String, String> = done
             .map(|(class, asked)| (class.to_string(), asked.sum.clone()))
             .collect();
-        if searched.is_empty() {
-            return Ok(());
-        }
         // A module with no finished class gets the file too, or `update` would pass it over.
-        self.lock_file.record(site, &sums)
+        self.lock_file.record(test_folder, &sums)
     }
 }
 
 /// Takes out the offers for classes whose installed tests fail, since new ones would pin a change
 /// that nobody has accepted.
-fn hold_back_failing(site: &TestFolder, offers: &mut Vec<Offer>, project: &Project) -> Result<()> {
+fn hold_back_failing(
+    test_folder: &TestFolder,
+    offers: &mut Vec<Offer>,
+    project: &Project,
+) -> Result<()> {
     let is_offered = |subject: &str| {
         offers
             .iter()
-            .any(|offer| offer.is_for(site.module, subject))
+            .any(|offer| offer.is_for(test_folder.module, subject))
     };
-    let files: Vec<_> = site
+    let files: Vec<_> = test_folder
         .files
         .iter()
         .filter(|(_, file)| is_offered(&file.subject))
         .collect();
-    let failing = install::failing(site, &files, project.work())?;
+    let failing = trial::failing(test_folder, &files, project.work())?;
     let mut subjects: Vec<&str> = failing
         .iter()
         .map(|one| one.file.subject.as_str())
         .collect();
-    subjects.extend(site.unreadable.iter().map(|file| file.subject.as_str()));
-    for offer in offers.extract_if(.., |offer| {
+    subjects.extend(
+        test_folder
+            .unreadable
+            .iter()
+            .map(|file| file.subject.as_str()),
+    );
+    let is_failing = |offer: &mut Offer| {
         subjects
             .iter()
-            .any(|subject| offer.is_for(site.module, subject))
-    }) {
+            .any(|subject| offer.is_for(test_folder.module, subject))
+    };
+    for offer in offers.extract_if(.., is_failing) {
         warn!(
             "{} gets no new tests, as its installed ones no longer pass; run `callmemaybe update`",
             offer.subject
@@ -307,18 +332,16 @@ fn hold_back_failing(site: &TestFolder, offers: &mut Vec<Offer>, project: &Proje
     Ok(())
 }
 
-fn warn_of_orphans(site: &TestFolder) {
-    for (path, file) in site.files.iter().filter(|(_, file)| {
-        site.module
-            .api
-            .class(file.subject.as_str().into())
-            .is_none()
-    }) {
-        warn!(
-            "{} tests {}, which is gone; run `callmemaybe update`",
-            path.display(),
-            file.subject
-        );
+fn warn_of_orphans(test_folder: &TestFolder) {
+    let api = &test_folder.module.api;
+    for (path, file) in &test_folder.files {
+        if api.class(file.subject.as_str().into()).is_none() {
+            warn!(
+                "{} tests {}, which is gone; run `callmemaybe update`",
+                path.display(),
+                file.subject
+            );
+        }
     }
 }
 
@@ -352,15 +375,9 @@ fn summary(outcome: &Outcome, known: usize, gains: &[Gain]) -> String {
     let sum = |of: fn(&Gain) -> usize| gains.iter().map(of).sum::<usize>();
     if !gains.is_empty() && outcome.tests > 0 {
         let most = if outcome.rejected > 0 { "up to " } else { "" };
-        let (branches, mutants) = (
-            count(sum(|gain| gain.branches), "branch"),
-            count(sum(|gain| gain.mutants), "killed mutant"),
-        );
-        write!(
-            text,
-            ", which add {most}{branches} and {mutants} to the project's own"
-        )
-        .expect("a string takes any write");
+        let branches = count(sum(|gain| gain.branches), "branch");
+        let mutants = count(sum(|gain| gain.mutants), "killed mutant");
+        text += &format!(", which add {most}{branches} and {mutants} to the project's own");
     }
     let reasons = [
         (known, "installed before"),
@@ -369,7 +386,7 @@ fn summary(outcome: &Outcome, known: usize, gains: &[Gain]) -> String {
     ];
     for (number, why) in reasons {
         if number > 0 {
-            write!(text, "; left out {number} {why}").expect("a string takes any write");
+            text += &format!("; left out {number} {why}");
         }
     }
     text + "\n"

@@ -9,14 +9,15 @@ use base::error::{Error, Result};
 use base::text;
 use java::api::{Class, Name, source_file};
 
-use super::conventions::{bytes_of, encoding_of, text_of};
+use super::raw_text::{bytes_of, text_of};
 use super::{TestFolder, tokens};
 use crate::build::Module;
 use crate::user_file;
 
 pub const FILE_NAME: &str = "callmemaybe.lock";
 const FORMAT: &str = "format 1";
-const PURPOSE: &str = "// The code that callmemaybe's tests were made for: `update` adds tests for the classes that differ. Commit this file.";
+const PURPOSE: &str = "// The code that callmemaybe's tests were made for: `update` adds tests \
+                       for the classes that differ. Commit this file.";
 /// In the place of a sum, for a class that the user wants no tests for.
 const PASSED_OVER: &str = "-";
 
@@ -54,15 +55,18 @@ impl LockFile {
 
     /// Notes the sums of classes that have been searched. A line that somebody has changed since
     /// `open` stays theirs.
-    pub fn record(&self, site: &TestFolder, searched: &BTreeMap<String, String>) -> Result<()> {
+    pub fn record(
+        &self,
+        test_folder: &TestFolder,
+        searched: &BTreeMap<String, String>,
+    ) -> Result<()> {
         user_file::edit(&self.path, |bytes| {
-            let text = bytes.map_or_else(
-                || {
-                    site.conventions
-                        .with_header(&format!("{PURPOSE}\n{FORMAT}\n"))
-                },
-                text_of,
-            );
+            let text = match bytes {
+                Some(bytes) => text_of(bytes),
+                None => test_folder
+                    .conventions
+                    .with_header(&format!("{PURPOSE}\n{FORMAT}\n")),
+            };
             let now = sums_in(&self.path, &text)?;
             let is_as_opened = |class: &String| {
                 now.get(class) == self.sums.as_ref().and_then(|sums| sums.get(class))
@@ -88,7 +92,8 @@ impl LockFile {
             .filter(|class| is_gone(class));
         let new = bytes_of(&edited(&text, gone.map(|class| (class, None)).collect()));
         // If somebody saves the file just now, the lines go the next time.
-        user_file::replace(&self.path, Some(&old), Some(&new)).map(drop)
+        let _written = user_file::replace(&self.path, Some(&old), Some(&new))?;
+        Ok(())
     }
 }
 
@@ -174,17 +179,13 @@ fn edited(text: &str, changes: BTreeMap<String, Option<String>>) -> String {
 /// Undoes `escape_default`.
 fn unescaped(name: &str) -> String {
     let mut pieces = name.split("\\u{");
-    let start = pieces.next().unwrap_or_default().to_owned();
-    pieces
-        .filter_map(|piece| piece.split_once('}'))
-        .fold(start, |mut text, (digits, rest)| {
-            text.extend(
-                u32::from_str_radix(digits, 16)
-                    .ok()
-                    .and_then(char::from_u32),
-            );
-            text + rest
-        })
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for (digits, rest) in pieces.filter_map(|piece| piece.split_once('}')) {
+        let code = u32::from_str_radix(digits, 16).ok();
+        text.extend(code.and_then(char::from_u32));
+        text += rest;
+    }
+    text
 }
 
 /// Of the source's tokens, which are the same under any compiler, formatter and line ends. Else of
@@ -196,19 +197,15 @@ pub fn code_sum(module: &Module, class: Name) -> String {
         .sources
         .iter()
         .find_map(|root| fs::read(root.join(&file)).ok());
-    source.map_or_else(
-        || {
-            let bytes: Vec<u8> = module
-                .api
-                .index
-                .family(class)
-                .filter_map(|name| module.api.bytes_of(name))
-                .flatten()
-                .collect();
-            format!("{:06x}", xxhash_rust::xxh3::xxh3_64(&bytes) >> 40)
-        },
-        |source| tokens::code_sum(&text::decode(&source, encoding_of(&module.layout))),
-    )
+    if let Some(source) = source {
+        return tokens::code_sum(&text::decode(&source, module.layout.charset()));
+    }
+    let family = module.api.index.family(class);
+    let bytes: Vec<u8> = family
+        .filter_map(|name| module.api.bytes_of(name))
+        .flatten()
+        .collect();
+    tokens::short_hash(&bytes)
 }
 
 #[cfg(test)]
@@ -228,7 +225,8 @@ mod tests {
         let changes = changes.map(|(class, sum)| (class.to_owned(), sum.map(str::to_owned)));
         assert_eq!(
             edited(before, changes.into()),
-            "format 1\r\n// Ask Kim.\r\na.B 333333 flaky once\r\na.C 444444\r\na.D -\r\na.F -\r\na.G 555555\r\n"
+            "format 1\r\n// Ask Kim.\r\na.B 333333 flaky once\r\na.C 444444\r\na.D -\r\na.F -\r\n\
+             a.G 555555\r\n"
         );
         assert_eq!(edited(before, BTreeMap::new()), before);
     }

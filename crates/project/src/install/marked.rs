@@ -10,8 +10,8 @@ use java::javadoc::java_parser;
 use junit::emit::Junit;
 use tree_sitter::Node;
 
-use super::conventions::bytes_of;
-use super::tokens::{children, comment_words, is_comment, sum};
+use super::raw_text::bytes_of;
+use super::tokens::{children, comment_words, import_of, is_comment, sum};
 
 const FORMAT: u32 = 1;
 const OPENING: &str = "Sums by which callmemaybe (format";
@@ -55,10 +55,8 @@ impl Marked {
             .filter(|tree| !tree.root_node().has_error())?;
         let top = children(tree.root_node());
         let class = top.iter().find(|node| node.kind() == "class_declaration")?;
-        let (name, body) = (
-            class.child_by_field_name("name")?,
-            class.child_by_field_name("body")?,
-        );
+        let name = class.child_by_field_name("name")?;
+        let body = class.child_by_field_name("body")?;
         let package = top
             .iter()
             .find(|node| node.kind() == "package_declaration")
@@ -70,7 +68,7 @@ impl Marked {
         let preamble = top
             .iter()
             .rposition(|node| ["import_declaration", "package_declaration"].contains(&node.kind()));
-        let (mut members, mut comments) = (Vec::new(), Vec::new());
+
         let mut marked = Self {
             subject: String::new(),
             class: package.unwrap_or_default() + &text[name.byte_range()],
@@ -93,24 +91,23 @@ impl Marked {
             remarks: Vec::new(),
             text: String::new(),
         };
+        marked.read_members(body, &text);
+        Some(Self { text, ..marked })
+    }
+
+    fn read_members(&mut self, body: Node, text: &str) {
+        // The comments since the last member, and then the next member.
+        let mut pending = Vec::new();
         for node in children(body).into_iter().filter(|node| node.is_named()) {
-            comments.push(node);
+            pending.push(node);
             if !is_comment(&node) {
-                let own = marked.take_mark(std::mem::take(&mut comments), &text);
-                members.push(member(&own, &text));
-                marked.tail.start = node.end_byte();
+                let own = self.take_mark(std::mem::take(&mut pending), text);
+                self.members.push(member(&own, text));
+                self.tail.start = node.end_byte();
             }
         }
-        marked.remarks = marked
-            .take_mark(comments, &text)
-            .iter()
-            .map(Node::byte_range)
-            .collect();
-        Some(Self {
-            members,
-            text,
-            ..marked
-        })
+        let remarks = self.take_mark(pending, text);
+        self.remarks = remarks.iter().map(Node::byte_range).collect();
     }
 
     /// Reads the mark if it is among these nodes, and returns the others. A formatter may have
@@ -126,15 +123,19 @@ impl Marked {
         let is_sum =
             |word: &&str| word.len() == 6 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
         let mut read: Vec<&str> = Vec::new();
-        while nodes.get(start).is_some_and(|node| {
-            is_comment(node)
-                && (!read.iter().any(|word| word.ends_with(':')) || words(node).iter().all(is_sum))
-        }) {
+        while let Some(node) = nodes.get(start) {
+            // The opening ends with the subject, and after that only sums belong to the mark.
+            let has_subject = read.iter().any(|word| word.ends_with(':'));
+            if !is_comment(node) || (has_subject && !words(node).iter().all(is_sum)) {
+                break;
+            }
             read.extend(words(&nodes.remove(start)));
         }
         let subject = read.iter().position(|word| word.ends_with(':'));
         // A mark of a later format makes all members somebody else's.
-        if let Some(at) = subject.filter(|_| read.contains(&&*format!("{FORMAT})"))) {
+        if let Some(at) = subject
+            && read.contains(&format!("{FORMAT})").as_str())
+        {
             self.subject = read[at].trim_end_matches(':').to_owned();
             self.sums = read[at + 1..]
                 .iter()
@@ -166,12 +167,12 @@ impl Marked {
     }
 
     /// Counted from 1.
-    pub fn lines_of(&self, member: &Member) -> RangeInclusive<usize> {
+    pub(super) fn lines_of(&self, member: &Member) -> RangeInclusive<usize> {
         let line_of = |offset: usize| self.text[..offset].matches('\n').count() + 1;
         line_of(member.range.start)..=line_of(member.range.end)
     }
 
-    pub fn member_at_line(&self, line: usize) -> Option<&Member> {
+    pub(super) fn member_at_line(&self, line: usize) -> Option<&Member> {
         self.members
             .iter()
             .find(|member| self.lines_of(member).contains(&line))
@@ -183,10 +184,11 @@ impl Marked {
             .text_of(member)
             .lines()
             .map_while(|line| line.trim().strip_prefix("//"));
-        Some(lines.map(str::trim).collect::<Vec<_>>().join(" "))
-            .filter(|text| !text.is_empty())
-            .into_iter()
-            .collect()
+        let comment = lines.map(str::trim).collect::<Vec<_>>().join(" ");
+        if comment.is_empty() {
+            return Vec::new();
+        }
+        vec![comment]
     }
 
     pub fn junit(&self) -> Junit {
@@ -201,7 +203,7 @@ impl Marked {
         }
     }
 
-    pub fn line_end(&self) -> &'static str {
+    pub(super) fn line_end(&self) -> &'static str {
         if self.text.contains("\r\n") {
             "\r\n"
         } else {
@@ -210,7 +212,7 @@ impl Marked {
     }
 
     /// What stands before a member on its line.
-    pub fn margin(&self) -> &str {
+    pub(super) fn margin(&self) -> &str {
         let before = self
             .members
             .first()
@@ -219,7 +221,7 @@ impl Marked {
     }
 
     /// The text with members replaced or, for `None`, removed, and with others added after them.
-    pub fn edited(&self, changes: &[(&Member, Option<String>)], added: &[String]) -> String {
+    pub(super) fn edited(&self, changes: &[(&Member, Option<String>)], added: &[String]) -> String {
         let end = self.line_end();
         let mut text = self.text.clone();
         let added: String = added
@@ -241,31 +243,24 @@ impl Marked {
     }
 
     /// The sums that mark this whole file as the tool's.
-    pub fn all_sums(&self) -> Vec<String> {
+    pub(super) fn all_sums(&self) -> Vec<String> {
         std::iter::once(&self.frame_sum)
             .chain(self.members.iter().map(|member| &member.sum))
             .cloned()
             .collect()
     }
 
-    pub fn sums(&self) -> &[String] {
+    pub(super) fn sums(&self) -> &[String] {
         &self.sums
     }
 
     /// The text with a mark that holds these sums.
-    pub fn stamped(&self, subject: &str, sums: &[String]) -> String {
-        let (end, margin) = (self.line_end(), self.margin());
+    pub(super) fn stamped(&self, subject: &str, sums: &[String]) -> String {
         if self.subject == subject && self.sums.len() == sums.len() {
-            // The words are swapped where they stand, so that what a formatter has done stays.
-            let mut text = self.text.clone();
-            let mut at = text.rfind(&format!("{subject}:")).unwrap_or(0);
-            for (old, new) in self.sums.iter().zip(sums) {
-                at += text[at..].find(old).unwrap_or(0);
-                text.replace_range(at..at + old.len(), new);
-                at += new.len();
-            }
-            return text;
+            return self.with_sums_swapped(sums);
         }
+        let end = self.line_end();
+        let margin = self.margin();
         let opening = [
             format!("{OPENING} {FORMAT}) knows its own, unedited tests of"),
             format!("{subject}:"),
@@ -285,17 +280,28 @@ impl Marked {
         format!("{before}{end}{end}{lines}{}", &self.text[self.tail.end..])
     }
 
+    /// The words are swapped where they stand, so that what a formatter has done stays.
+    fn with_sums_swapped(&self, sums: &[String]) -> String {
+        let mut text = self.text.clone();
+        let mut at = text.rfind(&format!("{}:", self.subject)).unwrap_or(0);
+        for (old, new) in self.sums.iter().zip(sums) {
+            at += text[at..].find(old).unwrap_or(0);
+            text.replace_range(at..at + old.len(), new);
+            at += new.len();
+        }
+        text
+    }
+
     /// All before the tail. If a person has added a member below the mark, the mark moves to the
     /// end again.
     fn without_inner_mark(&self) -> String {
         let mut text = self.text[..self.tail.start].to_owned();
-        let mark = text.find(OPENING).and_then(|at| text[..at].rfind("//"));
-        let last_sum = self
-            .sums
-            .last()
-            .zip(mark)
-            .and_then(|(sum, start)| Some(start + text[start..].find(sum)? + sum.len()));
-        if let Some((start, end)) = mark.zip(last_sum) {
+        if let Some(opening) = text.find(OPENING)
+            && let Some(start) = text[..opening].rfind("//")
+            && let Some(last_sum) = self.sums.last()
+            && let Some(offset) = text[start..].find(last_sum)
+        {
+            let end = start + offset + last_sum.len();
             text.replace_range(text[..start].trim_end().len()..end, "");
         }
         text
@@ -331,15 +337,6 @@ fn masked(text: &str) -> String {
         .skip(mark_length)
         .map(|letter| if letter.is_ascii() { letter } else { 'é' });
     "  ".repeat(mark_length).chars().chain(rest).collect()
-}
-
-pub fn import_of(declaration: &str) -> String {
-    let words: Vec<&str> = declaration
-        .trim_end_matches(';')
-        .split_whitespace()
-        .skip(1)
-        .collect();
-    words.join(" ")
 }
 
 fn member(nodes: &[Node], text: &str) -> Member {
@@ -413,7 +410,7 @@ mod tests {
     #[test]
     fn reads_a_file_with_a_byte_order_mark_and_names_beyond_ascii() {
         let saved = format!("\u{feff}{}", SAMPLE.replace("void count", "void größe"));
-        let text = super::super::text_of(saved.as_bytes());
+        let text = crate::install::raw_text::text_of(saved.as_bytes());
         assert_eq!(own_tests(&text), (vec!["takeReturnsFalse".into()], false));
     }
 

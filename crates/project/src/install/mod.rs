@@ -5,11 +5,13 @@ mod advice;
 mod change;
 mod conventions;
 mod formatter;
-pub mod gain;
+mod gain;
+mod helpers;
 mod import_order;
 pub mod installer;
 mod lock_file;
 mod marked;
+mod raw_text;
 mod scratch_copy;
 mod stranded;
 mod surefire;
@@ -23,15 +25,15 @@ use base::error::{Error, Result};
 use base::text;
 use junit::emit::TestFile;
 
-pub use self::advice::obstacle;
 pub use self::change::{Change, Outcome, apply};
-use self::conventions::{Conventions, encoding_of, text_of};
+use self::conventions::Conventions;
 pub use self::formatter::NO_FORMATTER;
-pub use self::lock_file::{LockFile, code_sum};
+pub use self::lock_file::LockFile;
 pub use self::marked::{Marked, Member};
+use self::raw_text::{bytes_of, text_of};
 pub use self::stranded::Stranded;
 pub use self::trial::{Failing, failing};
-use crate::build::{Module, TestNames, files_under};
+use crate::build::{Module, TestNames};
 
 /// One module's test folders.
 pub struct TestFolder<'a> {
@@ -52,21 +54,15 @@ pub struct Unreadable {
 impl<'a> TestFolder<'a> {
     pub fn open(module: &'a Module) -> Self {
         let layout = &module.layout;
-        let under = |roots: &[PathBuf]| {
-            layout
-                .written(roots)
-                .iter()
-                .flat_map(|root| files_under(root, "java"))
-                .collect::<Vec<_>>()
-        };
-        let tests = under(&layout.test_sources);
-        let (mut files, mut unreadable) = (Vec::new(), Vec::new());
+        let tests = layout.written_files(&layout.test_sources);
+        let mut files = Vec::new();
+        let mut unreadable = Vec::new();
         for path in &tests {
             let bytes = fs::read(path).unwrap_or_default();
             if let Some(file) = marked(&bytes) {
                 files.push((path.clone(), file));
             } else if let Some(subject) =
-                marked::subject_in(&text::decode(&bytes, encoding_of(layout)))
+                marked::subject_in(&text::decode(&bytes, layout.charset()))
             {
                 unreadable.push(Unreadable {
                     path: path.clone(),
@@ -77,33 +73,38 @@ impl<'a> TestFolder<'a> {
         let models = if tests.len() > files.len() {
             tests
         } else {
-            under(&layout.sources)
+            layout.written_files(&layout.sources)
         };
         Self {
             module,
-            conventions: Conventions::learn(models.into_iter(), encoding_of(layout)),
+            conventions: Conventions::learn(models.into_iter(), layout.charset()),
             files,
             unreadable,
         }
     }
 
-    pub fn files_of(&self, subject: &str) -> std::vec::IntoIter<&(PathBuf, Marked)> {
+    /// What a piece of an installed file means, in the build's encoding.
+    pub fn decoded(&self, piece: &str) -> String {
+        text::decode(&bytes_of(piece), self.module.layout.charset())
+    }
+
+    fn files_of(&self, subject: &str) -> Vec<&(PathBuf, Marked)> {
         self.files
             .iter()
             .filter(|(_, file)| file.subject == subject)
-            .collect::<Vec<_>>()
-            .into_iter()
+            .collect()
     }
 
     /// Takes out the tests that are installed already, or that a person has edited or deleted
     /// there, and counts them.
-    pub fn keep_new(&self, subject: &str, tests: &mut TestFile) -> usize {
+    pub(crate) fn keep_new(&self, subject: &str, tests: &mut TestFile) -> usize {
         if tests.tests.is_empty() {
             return 0;
         }
         let rendered = self.conventions.render(tests);
+        let installed = self.files_of(subject);
         let is_known = |new: &&Member| {
-            self.files_of(subject).any(|(_, file)| {
+            installed.iter().any(|(_, file)| {
                 file.owns(new) || file.members.iter().any(|old| old.body_sum == new.body_sum)
             })
         };
@@ -118,18 +119,17 @@ impl<'a> TestFolder<'a> {
 
     /// Adds the tests to the subject's own file if nobody has touched that, or else makes a new
     /// one.
-    pub fn addition(&self, subject: &str, tests: &TestFile) -> Result<Change<'_>> {
-        let untouched = self.files_of(subject).filter(|(path, file)| {
-            let kind = |name: &str| junit::emit::numbered(name, 0);
-            file.is_untouched()
-                && path.file_stem().and_then(|name| name.to_str()).map(kind)
-                    == Some(kind(&tests.name))
-        });
-        if let Some(change) = untouched
-            .filter_map(|(path, file)| Change::of(self, path, file).adding(tests))
-            .next()
-        {
-            return Ok(change);
+    pub(crate) fn addition(&self, subject: &str, tests: &TestFile) -> Result<Change<'_>> {
+        let unnumbered = |name: &str| junit::emit::numbered(name, 0);
+        for (path, file) in self.files_of(subject) {
+            let name = path.file_stem().and_then(|name| name.to_str());
+            let is_same_kind = name.map(unnumbered) == Some(unnumbered(&tests.name));
+            if is_same_kind
+                && file.is_untouched()
+                && let Some(change) = Change::of(self, path, file).adding(tests)
+            {
+                return Ok(change);
+            }
         }
         let mut file = tests.clone();
         let root = &self.module.layout.test_sources[0];
@@ -191,6 +191,9 @@ fn read_marked(file: &Path) -> Option<Marked> {
 }
 
 fn marked(bytes: &[u8]) -> Option<Marked> {
-    let text = Some(text_of(bytes)).filter(|text| text.contains("callmemaybe"))?;
+    let text = text_of(bytes);
+    if !text.contains("callmemaybe") {
+        return None;
+    }
     Marked::parse(text).filter(|file| !file.subject.is_empty())
 }

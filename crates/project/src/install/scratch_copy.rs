@@ -2,15 +2,16 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{fs, io};
 
 use base::error::{Context, Result};
 use jvm::process;
 use tempfile::TempDir;
+use tracing::debug;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::build::Project;
+use crate::git;
 
 /// A larger file is data, which a build only reads.
 const LARGEST_COPIED: u64 = 8 << 20;
@@ -40,25 +41,12 @@ impl ScratchCopy {
         };
         plan.trees
             .extend(project.build_tool.iter().map(|tool| real(&tool.root)));
-        for layout in project
-            .modules
-            .iter()
-            .map(|module| &module.layout)
-            .chain(&project.neighbours)
-        {
+        for layout in project.layouts() {
             plan.trees.push(real(&layout.folder));
-            plan.source_roots.extend(
-                layout
-                    .written(&layout.sources)
-                    .iter()
-                    .map(|root| real(root)),
-            );
-            plan.source_roots.extend(
-                layout
-                    .written(&layout.test_sources)
-                    .iter()
-                    .map(|root| real(root)),
-            );
+            for roots in [&layout.sources, &layout.test_sources] {
+                plan.source_roots
+                    .extend(layout.written(roots).iter().map(|root| real(root)));
+            }
             plan.trees
                 .extend(layout.test_sources.first().map(|root| real(root)));
             plan.left_out
@@ -107,9 +95,9 @@ impl ScratchCopy {
         inner.unwrap_or(path)
     }
 
-    /// A program's words, as if it had run in the project.
-    pub fn in_real_terms(&self, words: &str) -> String {
-        words.replace(&*self.copy.to_string_lossy(), &self.top.to_string_lossy())
+    /// A program's output, as if it had run in the project.
+    pub fn in_real_terms(&self, output: &str) -> String {
+        output.replace(&*self.copy.to_string_lossy(), &self.top.to_string_lossy())
     }
 
     /// Puts a file into the copy or, for `None`, takes it out.
@@ -159,11 +147,7 @@ impl ScratchCopy {
                     continue;
                 }
                 Treatment::Copy => copy_file(entry.path(), &target)?,
-                Treatment::Link if entry.path_is_symlink() => {
-                    _ = process::link(&self.path_of(entry.path()), &target)
-                }
-                // Where no link can be made, the build says what it misses.
-                Treatment::Link => _ = process::link(entry.path(), &target),
+                Treatment::Link => self.link(&entry, &target),
                 Treatment::LeaveOut => {}
             }
             if is_folder {
@@ -171,6 +155,21 @@ impl ScratchCopy {
             }
         }
         Ok(())
+    }
+
+    /// Where no link can be made, the build says what it misses.
+    fn link(&self, entry: &DirEntry, link: &Path) {
+        let original = if entry.path_is_symlink() {
+            self.path_of(entry.path())
+        } else {
+            entry.path().to_owned()
+        };
+        if let Err(error) = process::link(&original, link) {
+            debug!(
+                "the copy of the project lacks {}: {error}",
+                entry.path().display()
+            );
+        }
     }
 
     /// Spotless and plugins for versions read the history. The copy gets a repository of its own,
@@ -191,16 +190,7 @@ impl ScratchCopy {
             &["--git-dir=.git", "read-tree", "HEAD"],
         ];
         for step in steps {
-            let mut git = Command::new("git");
-            // A hook is started with these, and they would point git at the user's own index.
-            git.env_remove("GIT_DIR")
-                .env_remove("GIT_WORK_TREE")
-                .env_remove("GIT_INDEX_FILE");
-            let done = process::output(
-                git.args(step).current_dir(self.path_of(repository)),
-                process::BUILD_LIMIT,
-            );
-            if !done.is_ok_and(|done| done.status.success()) {
+            if !matches!(git::run(&self.path_of(repository), step), Ok(Ok(_))) {
                 return;
             }
         }
@@ -215,7 +205,9 @@ enum Treatment {
 
 impl Plan {
     fn treatment(&self, entry: &DirEntry) -> Treatment {
-        let (path, name, kind) = (entry.path(), entry.file_name(), entry.file_type());
+        let path = entry.path();
+        let name = entry.file_name();
+        let kind = entry.file_type();
         if name == ".git" || name == ".gradle" || self.left_out.iter().any(|folder| folder == path)
         {
             return Treatment::LeaveOut;
@@ -240,17 +232,14 @@ impl Plan {
     }
 }
 
+/// What is gone by now, or may not be read, the build could not have read either.
 fn copy_file(from: &Path, to: &Path) -> io::Result<()> {
-    match fs::copy(from, to) {
-        Err(error)
-            if matches!(
-                error.kind(),
-                io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied
-            ) =>
-        {
-            Ok(())
-        }
-        copied => copied.map(drop),
+    let Err(error) = fs::copy(from, to) else {
+        return Ok(());
+    };
+    match error.kind() {
+        io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied => Ok(()),
+        _ => Err(error),
     }
 }
 

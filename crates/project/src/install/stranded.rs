@@ -1,15 +1,14 @@
 //! The installed tests of modules whose last class was deleted. A build tells nothing about such a
 //! module.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::Result;
 use jvm::process;
 
-use super::conventions::bytes_of;
 use super::lock_file::FILE_NAME;
-use super::{Marked, marked};
+use super::raw_text::bytes_of;
+use super::{Marked, read_marked};
 use crate::build::{Project, files_under, module_folders};
 use crate::user_file::{self, Written};
 
@@ -39,7 +38,7 @@ impl Stranded {
         tests
             .filter_map(|path| {
                 Some(Self {
-                    file: marked(&fs::read(&path).ok()?)?,
+                    file: read_marked(&path)?,
                     path,
                 })
             })

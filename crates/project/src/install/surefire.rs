@@ -120,7 +120,8 @@ mod tests {
     fn only_the_suites_of_surefire_count() {
         let pom = |plugin| {
             format!(
-                "<plugin><artifactId>{plugin}</artifactId><configuration><suiteXmlFiles/></configuration></plugin>"
+                "<plugin><artifactId>{plugin}</artifactId>\
+                 <configuration><suiteXmlFiles/></configuration></plugin>"
             )
         };
         assert!(

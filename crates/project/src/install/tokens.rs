@@ -18,6 +18,21 @@ pub fn comment_words(comment: &str) -> impl Iterator<Item = &str> {
     inner.split_whitespace().filter(|word| *word != "*")
 }
 
+/// `static a.B.m` for `import static a.B.m;`.
+pub fn import_of(declaration: &str) -> String {
+    let words: Vec<&str> = declaration
+        .trim_end_matches(';')
+        .split_whitespace()
+        .skip(1)
+        .collect();
+    words.join(" ")
+}
+
+/// Six hexadecimal digits.
+pub fn short_hash(bytes: &[u8]) -> String {
+    format!("{:06x}", xxhash_rust::xxh3::xxh3_64(bytes) >> 40)
+}
+
 /// Leaves out what formatters add or take away: space, brackets, commas, `final`, and the breaks in
 /// a long string.
 pub fn sum(nodes: &[Node], text: &str, skipped: Option<Node>) -> String {
@@ -40,10 +55,7 @@ pub fn sum(nodes: &[Node], text: &str, skipped: Option<Node>) -> String {
             _ => pending.extend(children(node).into_iter().rev()),
         }
     }
-    format!(
-        "{:06x}",
-        xxhash_rust::xxh3::xxh3_64(tokens.join(" ").as_bytes()) >> 40
-    )
+    short_hash(tokens.join(" ").as_bytes())
 }
 
 /// Of a source file without its comments and its imports.
@@ -51,7 +63,8 @@ pub fn code_sum(text: &str) -> String {
     let tree = java_parser()
         .parse(text, None)
         .expect("the parser has a language, and no time limit");
-    let (mut pending, mut tokens) = (vec![tree.root_node()], Vec::new());
+    let mut pending = vec![tree.root_node()];
+    let mut tokens = Vec::new();
     while let Some(node) = pending.pop() {
         match node.kind() {
             _ if is_comment(&node) => {}
@@ -62,8 +75,5 @@ pub fn code_sum(text: &str) -> String {
             _ => pending.extend(children(node)),
         }
     }
-    format!(
-        "{:06x}",
-        xxhash_rust::xxh3::xxh3_64(tokens.join(" ").as_bytes()) >> 40
-    )
+    short_hash(tokens.join(" ").as_bytes())
 }

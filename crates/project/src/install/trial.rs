@@ -6,15 +6,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Result};
-use base::text;
-use junit::emit::{Junit, identifiers};
+use junit::emit::Junit;
 use jvm::workers::{
     Diagnostic, Launcher, SuiteJvm, Surroundings, TestJvm, TestPlatform, TestResult,
 };
 
-use super::conventions::{bytes_of, encoding_of};
+use super::helpers::Helpers;
 use super::{Marked, Member, TestFolder};
-use crate::build::files_under;
 
 type Installed = (PathBuf, Marked);
 
@@ -65,22 +63,22 @@ impl<'s> Failing<'s> {
 
 /// Every test of these files that does not pass, and whatever else in them does not compile.
 pub fn failing<'s>(
-    site: &TestFolder,
+    test_folder: &TestFolder,
     files: &[&'s Installed],
     work: &Path,
 ) -> Result<Vec<Failing<'s>>> {
     if files.is_empty() {
         return Ok(Vec::new());
     }
-    let launcher = site.module.launcher(work)?;
+    let launcher = test_folder.module.launcher(work)?;
     let mut compiler = TestJvm::start(&launcher, &["-Xmx2g", "-Xmn128m"], Surroundings::Usual)?;
     let mut runner = TestJvm::start(&launcher, &["-Xmx512m"], Surroundings::Usual)?;
     let Compiled {
         classes,
         files,
         mut failing,
-    } = compile(site, files, &mut compiler)?;
-    let class_path = [&[classes], &site.module.layout.test_run_path[..]].concat();
+    } = compile(test_folder, files, &mut compiler)?;
+    let class_path = [&[classes], &test_folder.module.layout.test_run_path[..]].concat();
     let (untouched, edited): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|(_, file)| file.is_untouched());
     failing.extend(run_untouched(
@@ -89,7 +87,7 @@ pub fn failing<'s>(
         &mut runner,
         &class_path,
     )?);
-    failing.extend(run_edited(site, &edited, &launcher, &class_path)?);
+    failing.extend(run_edited(test_folder, &edited, &launcher, &class_path)?);
 
     // A test that a signal has cut short has not failed.
     jvm::process::check_interrupt()?;
@@ -140,7 +138,7 @@ fn run_untouched<'s>(
 
 /// As the build would run them, since a person may have used anything that JUnit offers.
 fn run_edited<'s>(
-    site: &TestFolder,
+    test_folder: &TestFolder,
     files: &[&'s Installed],
     launcher: &Launcher,
     class_path: &[PathBuf],
@@ -154,9 +152,9 @@ fn run_edited<'s>(
         let names: Vec<String> = file
             .members
             .iter()
-            .map(|member| site.decoded(&member.name))
+            .map(|member| test_folder.decoded(&member.name))
             .collect();
-        for (name, complaint) in jvm.failing_members(&site.decoded(&file.class), &names)? {
+        for (name, complaint) in jvm.failing_members(&test_folder.decoded(&file.class), &names)? {
             if name.is_empty() {
                 failing.extend(Failing::all_of(
                     installed,
@@ -194,7 +192,7 @@ struct Draft<'s> {
 
 /// Blanks what javac rejects, until the rest compiles.
 fn compile<'s>(
-    site: &TestFolder,
+    test_folder: &TestFolder,
     files: &[&'s Installed],
     compiler: &mut TestJvm,
 ) -> Result<Compiled<'s>> {
@@ -203,118 +201,156 @@ fn compile<'s>(
     jvm::workers::keep_mockito_in_process(&classes)?;
     let mut platform = TestPlatform {
         patched_module: None,
-        ..site.module.test_platform(files[0].1.junit())
+        ..test_folder.module.test_platform(files[0].1.junit())
     };
     platform.has_junit = files
         .iter()
-        .all(|(_, file)| site.module.has_junit(file.junit()));
-    let mut helpers = Helpers::of(site, files);
-    let copy_of = |number: usize, path: &Path| {
-        folder
-            .join(format!("src/{number}"))
-            .join(path.file_name().unwrap_or_default())
-    };
-    let mut drafts = BTreeMap::new();
-    let mut helper_copies = BTreeMap::<PathBuf, PathBuf>::new();
-    for (number, installed) in files.iter().enumerate() {
-        let text = site.decoded(&installed.1.text);
-        let needed = helpers.needed_by(&text);
-        for helper in &needed {
-            if !helper_copies.contains_key(helper) {
-                let copy = copy_of(files.len() + helper_copies.len(), helper);
-                write(&copy, helpers.text_of(helper))?;
-                helper_copies.insert(helper.clone(), copy);
-            }
-        }
-        let lines = text.lines().map(str::to_owned).collect();
-        drafts.insert(
-            copy_of(number, &installed.0),
-            Draft {
-                installed,
-                lines,
-                helpers: needed,
-                bad_import: None,
-            },
-        );
-    }
-
-    let mut failing = Vec::new();
-    while !drafts.is_empty() {
-        drafts
-            .iter()
-            .try_for_each(|(copy, draft)| write(copy, &draft.lines.join("\n")))?;
-        let needed = drafts
-            .values()
-            .flat_map(|draft| &draft.helpers)
-            .map(|helper| &helper_copies[helper]);
-        let sources: BTreeSet<&PathBuf> = drafts.keys().chain(needed).collect();
-        let sources: Vec<PathBuf> = sources.into_iter().cloned().collect();
+        .all(|(_, file)| test_folder.module.has_junit(file.junit()));
+    let mut batch = Batch::prepare(test_folder, files, &folder)?;
+    while !batch.drafts.is_empty() {
+        let sources = batch.write_drafts()?;
         let mut errors = compiler.compile(&sources, &platform, &folder, &classes)?;
         errors.retain(|found| found.lint.is_none());
         if errors.is_empty() {
             break;
         }
-        let (own, others): (Vec<_>, Vec<_>) = errors
-            .iter()
-            .partition(|error| drafts.contains_key(&error.file));
-        let of_file = |copy: &PathBuf| {
-            own.iter()
-                .copied()
-                .filter(|error| error.file == *copy)
-                .collect::<Vec<_>>()
+        batch.take_out(&errors);
+    }
+    Ok(batch.finish(classes))
+}
+
+/// The files that are compiled together.
+#[derive(Default)]
+struct Batch<'s> {
+    /// By the path of the copy that javac reads.
+    drafts: BTreeMap<PathBuf, Draft<'s>>,
+    /// From each helper to its copy.
+    helper_copies: BTreeMap<PathBuf, PathBuf>,
+    failing: Vec<Failing<'s>>,
+}
+
+impl<'s> Batch<'s> {
+    /// Copies the helpers that the files need into the folder.
+    fn prepare(test_folder: &TestFolder, files: &[&'s Installed], folder: &Path) -> Result<Self> {
+        let own: Vec<&PathBuf> = files.iter().map(|(path, _)| path).collect();
+        let mut helpers = Helpers::of(&test_folder.module.layout, &own);
+        let copy_of = |number: usize, path: &Path| {
+            folder
+                .join(format!("src/{number}"))
+                .join(path.file_name().unwrap_or_default())
         };
-        drafts.retain(|copy, draft| draft.blank(&of_file(copy), &mut failing));
-        if let Some(error) = others.first().filter(|_| own.is_empty()) {
-            let helper = helper_copies
-                .iter()
-                .find(|(_, copy)| **copy == error.file)
-                .map(|(helper, _)| helper);
-            let complaint = format!(
-                "{}:{}: {}",
-                helper.unwrap_or(&error.file).display(),
-                error.line,
-                error.message
-            );
-            drafts.retain(|_, draft| {
-                let is_affected = helper.is_none_or(|helper| draft.helpers.contains(helper));
-                if is_affected {
-                    failing.extend(Failing::all_of(draft.installed, false, &complaint));
+        let mut batch = Self::default();
+        for (number, installed @ (path, file)) in files.iter().enumerate() {
+            let text = test_folder.decoded(&file.text);
+            let needed = helpers.needed_by(&text);
+            for helper in &needed {
+                if !batch.helper_copies.contains_key(helper) {
+                    let copy = copy_of(files.len() + batch.helper_copies.len(), helper);
+                    write(&copy, helpers.text_of(helper))?;
+                    batch.helper_copies.insert(helper.clone(), copy);
                 }
-                !is_affected
-            });
+            }
+            let draft = Draft {
+                installed,
+                lines: text.lines().map(str::to_owned).collect(),
+                helpers: needed,
+                bad_import: None,
+            };
+            batch.drafts.insert(copy_of(number, path), draft);
+        }
+        Ok(batch)
+    }
+
+    /// Returns all that javac has to read.
+    fn write_drafts(&self) -> Result<Vec<PathBuf>> {
+        let mut sources = BTreeSet::new();
+        for (copy, draft) in &self.drafts {
+            write(copy, &draft.lines.join("\n"))?;
+            sources.insert(copy);
+            sources.extend(
+                draft
+                    .helpers
+                    .iter()
+                    .map(|helper| &self.helper_copies[helper]),
+            );
+        }
+        Ok(sources.into_iter().cloned().collect())
+    }
+
+    /// Takes at least one error. One in a helper counts only when the drafts themselves have none.
+    fn take_out(&mut self, errors: &[Diagnostic]) {
+        if !errors
+            .iter()
+            .any(|error| self.drafts.contains_key(&error.file))
+        {
+            self.drop_users_of_helper(&errors[0]);
+            return;
+        }
+        self.drafts.retain(|copy, draft| {
+            let own: Vec<&Diagnostic> = errors.iter().filter(|error| error.file == *copy).collect();
+            draft.blank(&own, &mut self.failing)
+        });
+    }
+
+    /// If the error is in no known helper, all drafts go.
+    fn drop_users_of_helper(&mut self, error: &Diagnostic) {
+        let helper = self
+            .helper_copies
+            .iter()
+            .find(|(_, copy)| **copy == error.file)
+            .map(|(helper, _)| helper);
+        let file = helper.unwrap_or(&error.file).display();
+        let complaint = format!("{file}:{}: {}", error.line, error.message);
+        self.drafts.retain(|_, draft| {
+            let is_affected = helper.is_none_or(|helper| draft.helpers.contains(helper));
+            if is_affected {
+                self.failing
+                    .extend(Failing::all_of(draft.installed, false, &complaint));
+            }
+            !is_affected
+        });
+    }
+
+    fn finish(self, classes: PathBuf) -> Compiled<'s> {
+        let mut failing = self.failing;
+        let mut files = Vec::new();
+        for draft in self.drafts.into_values() {
+            // Otherwise the import is taken to go with the tests that have needed it.
+            let is_alone = failing.iter().all(|one| one.path != draft.installed.0);
+            if is_alone && let Some(complaint) = &draft.bad_import {
+                failing.push(Failing::new(
+                    draft.installed,
+                    String::new(),
+                    false,
+                    complaint,
+                ));
+            }
+            files.push(draft.installed);
+        }
+        Compiled {
+            classes,
+            files,
+            failing,
         }
     }
-    for draft in drafts.values() {
-        // Otherwise the import is taken to go with the tests that have needed it.
-        let is_alone = failing.iter().all(|one| one.path != draft.installed.0);
-        if let Some(complaint) = draft.bad_import.as_ref().filter(|_| is_alone) {
-            failing.push(Failing::new(
-                draft.installed,
-                String::new(),
-                false,
-                complaint,
-            ));
-        }
-    }
-    Ok(Compiled {
-        classes,
-        files: drafts.into_values().map(|draft| draft.installed).collect(),
-        failing,
-    })
 }
 
 impl<'s> Draft<'s> {
     /// Takes out what the errors point at. Returns whether the rest is worth another try.
     fn blank(&mut self, errors: &[&Diagnostic], failing: &mut Vec<Failing<'s>>) -> bool {
-        let (installed, before) = (self.installed, self.lines.clone());
+        let installed = self.installed;
+        let before = self.lines.clone();
         let file = &installed.1;
         for error in errors {
             let line = before
                 .get(error.line.wrapping_sub(1))
                 .map_or("", String::as_str);
-            if let Some(member) = file.member_at_line(error.line).filter(|_| !line.is_empty()) {
-                file.lines_of(member)
-                    .for_each(|line| self.lines[line - 1].clear());
+            if !line.is_empty()
+                && let Some(member) = file.member_at_line(error.line)
+            {
+                for number in file.lines_of(member) {
+                    self.lines[number - 1].clear();
+                }
                 // A helper of the tool's goes with the tests that call it.
                 if member.is_test || !file.owns(member) {
                     failing.push(Failing::new(
@@ -344,73 +380,4 @@ fn write(copy: &Path, text: &str) -> Result<()> {
     let written =
         fs::create_dir_all(copy.parent().unwrap_or(copy)).and_then(|()| fs::write(copy, text));
     written.or_failure(|| format!("cannot write {}", copy.display()))
-}
-
-/// The project's other test sources, such as factories, where the build has not compiled them.
-struct Helpers {
-    by_name: BTreeMap<String, Vec<PathBuf>>,
-    texts: BTreeMap<PathBuf, String>,
-    encoding: Option<&'static encoding_rs::Encoding>,
-}
-
-impl Helpers {
-    fn of(site: &TestFolder, files: &[&Installed]) -> Self {
-        let layout = &site.module.layout;
-        let mut by_name = BTreeMap::<String, Vec<PathBuf>>::new();
-        if layout.test_classes.is_empty() {
-            let sources = layout
-                .test_sources
-                .iter()
-                .flat_map(|root| files_under(root, "java"));
-            for source in sources.filter(|source| files.iter().all(|(own, _)| own != source)) {
-                by_name
-                    .entry(
-                        source
-                            .file_stem()
-                            .unwrap_or_default()
-                            .to_string_lossy()
-                            .into(),
-                    )
-                    .or_default()
-                    .push(source);
-            }
-        }
-        Self {
-            by_name,
-            texts: BTreeMap::new(),
-            encoding: encoding_of(layout),
-        }
-    }
-
-    /// Those that the text mentions, and those that these mention in turn.
-    fn needed_by(&mut self, text: &str) -> Vec<PathBuf> {
-        let code_words = |text: &str| -> BTreeSet<String> {
-            text.lines()
-                .filter(|line| !line.trim_start().starts_with(['/', '*']))
-                .flat_map(identifiers)
-                .collect()
-        };
-        let (mut pending, mut needed) = (code_words(text), Vec::new());
-        while let Some(word) = pending.pop_first() {
-            for helper in self.by_name.get(&word).cloned().unwrap_or_default() {
-                if !needed.contains(&helper) {
-                    pending.extend(code_words(self.text_of(&helper)));
-                    needed.push(helper);
-                }
-            }
-        }
-        needed
-    }
-
-    fn text_of(&mut self, helper: &Path) -> &str {
-        let read = || text::decode(&fs::read(helper).unwrap_or_default(), self.encoding);
-        self.texts.entry(helper.to_owned()).or_insert_with(read)
-    }
-}
-
-impl TestFolder<'_> {
-    /// What a piece of an installed file means, in the build's encoding.
-    pub fn decoded(&self, piece: &str) -> String {
-        text::decode(&bytes_of(piece), encoding_of(&self.module.layout))
-    }
 }

@@ -8,15 +8,14 @@ use std::path::Path;
 
 use base::error::Result;
 use java::api::{Member, MemberKind};
-use junit::emit;
-use junit::emit::{TestFile, TestMethod};
+use junit::emit::{self, TestFile, TestMethod};
 use junit::reader::{Reading, TestSources, Unit, read_test};
 use model::sequence::{Catalog, Policy, TestCase};
 use model::verdict::Verdict;
 
+use super::state::earlier_results_with_tests;
 use super::{CarriedOver, Finding, SubjectResult};
 use crate::build::{Module, Subject};
-use crate::report;
 
 /// What a run was asked about one class.
 pub struct Part<'a> {
@@ -38,12 +37,11 @@ pub fn carry_over(
         return Ok(carried);
     }
     let keys: Vec<String> = results.iter().map(|result| result.class.key()).collect();
-    let stored = report::earlier_results_with_tests(out, &keys)?;
-    for (result, key) in results
-        .iter_mut()
-        .zip(keys)
-        .filter(|(result, _)| result.class.unfinished.is_none())
-    {
+    let stored = earlier_results_with_tests(out, &keys)?;
+    for (result, key) in results.iter_mut().zip(keys) {
+        if result.class.unfinished.is_some() {
+            continue;
+        }
         let is_of_result = |part: &&Part| {
             part.module.name == result.class.module
                 && part.subject.class.name == result.class.class.as_str()
@@ -110,11 +108,8 @@ impl Part<'_> {
             }
         }
         if !moved.is_empty() && result.class.branches.total == earlier.class.branches.total {
-            result.class.branches.covered = result
-                .class
-                .branches
-                .covered
-                .max(earlier.class.branches.covered);
+            let branches = &mut result.class.branches;
+            branches.covered = branches.covered.max(earlier.class.branches.covered);
         }
         carried
     }
@@ -235,7 +230,8 @@ fn move_tests(
         .iter()
         .map(|test| (code(test), test.name.clone()))
         .collect();
-    let (mut joined, mut names) = (into.clone(), Vec::new());
+    let mut joined = into.clone();
+    let mut names = Vec::new();
     for test in tests {
         if let Some(twin) = known.get(&code(test)) {
             names.push((label(from, &test.name), label(into, twin)));

@@ -10,8 +10,9 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use tracing::debug;
 
-use super::STATE_FOLDER;
+use crate::out_folder::STATE_FOLDER;
 
 const LOCK: &str = "lock";
 const STAGING: &str = "staging";
@@ -89,11 +90,12 @@ impl Folder {
         files: &BTreeMap<String, Vec<u8>>,
         removed: Vec<String>,
     ) -> io::Result<()> {
-        let staged = self.stage(files, removed);
-        if staged.is_err() {
+        if let Err(error) = self.stage(files, removed) {
+            // The next run clears what cannot be cleared now.
             let _ = fs::remove_dir_all(self.own(STAGING));
+            return Err(error);
         }
-        staged.and_then(|()| self.replay())
+        self.replay()
     }
 
     fn stage(&self, files: &BTreeMap<String, Vec<u8>>, removed: Vec<String>) -> io::Result<()> {
@@ -102,11 +104,9 @@ impl Folder {
         for (number, (path, content)) in files.iter().enumerate() {
             fs::write(staging.join(number.to_string()), content)?;
             // A folder takes room too, so it is made while a full disk can still be survived.
-            self.root
-                .join(path)
-                .parent()
-                .map(fs::create_dir_all)
-                .transpose()?;
+            if let Some(folder) = self.root.join(path).parent() {
+                fs::create_dir_all(folder)?;
+            }
         }
         let mut journal = File::create(staging.join(JOURNAL))?;
         journal.write_all(&serde_json::to_vec(&Journal {
@@ -118,47 +118,53 @@ impl Folder {
     }
 
     fn replay(&self) -> io::Result<()> {
-        let unless_gone = |done: io::Result<()>| {
-            done.or_else(|error| {
-                if error.kind() == io::ErrorKind::NotFound {
-                    Ok(())
-                } else {
-                    Err(error)
-                }
-            })
-        };
         if let Some(journal) = self.read(&format!("{STATE_FOLDER}/{JOURNAL}"))? {
-            let journal: Journal = serde_json::from_slice(&journal)?;
-            let is_inside = |path: &&String| {
-                Path::new(path)
-                    .components()
-                    .all(|part| matches!(part, Component::Normal(_)))
-            };
-            for (number, path) in journal
-                .written
-                .iter()
-                .enumerate()
-                .filter(|(_, path)| is_inside(path))
-            {
-                unless_gone(fs::rename(
-                    self.own(STAGING).join(number.to_string()),
-                    self.root.join(path),
-                ))?;
+            let Journal { written, removed } = serde_json::from_slice(&journal)?;
+            debug!(
+                "{}: writing {} files, and removing {}",
+                self.root.display(),
+                written.len(),
+                removed.len()
+            );
+            for (number, path) in written.iter().enumerate() {
+                if is_inside(path) {
+                    let staged = self.own(STAGING).join(number.to_string());
+                    unless_gone(fs::rename(staged, self.root.join(path)))?;
+                }
             }
-            for path in journal.removed.iter().filter(is_inside) {
-                unless_gone(fs::remove_file(self.root.join(path)))?;
-                let folders = Path::new(path)
-                    .ancestors()
-                    .skip(1)
-                    .filter(|folder| !folder.as_os_str().is_empty());
-                // Only empty folders go.
-                folders
-                    .take_while(|folder| fs::remove_dir(self.root.join(folder)).is_ok())
-                    .for_each(drop);
+            for path in &removed {
+                if is_inside(path) {
+                    self.remove(Path::new(path))?;
+                }
             }
             fs::remove_file(self.own(JOURNAL))?;
         }
         unless_gone(fs::remove_dir_all(self.own(STAGING)))
+    }
+
+    /// Also removes the folders that this leaves empty.
+    fn remove(&self, file: &Path) -> io::Result<()> {
+        unless_gone(fs::remove_file(self.root.join(file)))?;
+        for folder in file.ancestors().skip(1) {
+            if folder.as_os_str().is_empty() || fs::remove_dir(self.root.join(folder)).is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_inside(path: &str) -> bool {
+    Path::new(path)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_)))
+}
+
+/// A killed run may have taken the step already.
+fn unless_gone(step: io::Result<()>) -> io::Result<()> {
+    match step {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        done => done,
     }
 }
 

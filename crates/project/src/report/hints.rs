@@ -39,22 +39,23 @@ pub(super) fn summary(classes: &[&ClassReport]) -> Option<String> {
         .iter()
         .filter_map(|class| class.hints.as_ref())
         .collect();
+    if all.is_empty() {
+        return None;
+    }
     let sum = |of: fn(&Hints) -> usize| {
         all.iter()
             .fold(0, |sum: usize, hints| sum.saturating_add(of(hints)))
     };
-    (!all.is_empty()).then(|| {
-        format!(
-            "{} asked for, {} usable, opening {} ({} from the cache, {}, {})",
-            count(sum(|hints| hints.asked), "hint"),
-            sum(|hints| hints.usable),
-            count(
-                sum(|hints| hints.log.iter().map(|note| note.opened.len()).sum()),
-                "branch"
-            ),
-            sum(|hints| hints.cached),
-            count(sum(|hints| hints.requests as usize), "request"),
-            count(sum(|hints| hints.tokens as usize), "token"),
-        )
-    })
+    Some(format!(
+        "{} asked for, {} usable, opening {} ({} from the cache, {}, {})",
+        count(sum(|hints| hints.asked), "hint"),
+        sum(|hints| hints.usable),
+        count(
+            sum(|hints| hints.log.iter().map(|note| note.opened.len()).sum()),
+            "branch"
+        ),
+        sum(|hints| hints.cached),
+        count(sum(|hints| hints.requests as usize), "request"),
+        count(sum(|hints| hints.tokens as usize), "token"),
+    ))
 }

@@ -12,7 +12,7 @@ use jvm::process;
 use serde::{Deserialize, Serialize};
 
 use super::ClassReport;
-use crate::build::{Module, Project, Subject};
+use crate::build::{Module, Project, Subject, Wildcard};
 
 /// The classes that a run's code has today.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -47,26 +47,22 @@ impl Inventory {
                 .filter_map(entry_of)
                 .chain(&module.layout.classes)
                 .collect();
-            for entry in module
-                .class_path
-                .entries
-                .iter()
-                .filter(|entry| wanted.contains(&entry.path))
-            {
-                if let Some(home) = home_of(project, module, &entry.path) {
-                    classes.insert(
-                        relative(&home, &out),
-                        entry.classes.iter().map(ToString::to_string).collect(),
-                    );
+            for entry in &module.class_path.entries {
+                if wanted.contains(&entry.path)
+                    && let Some(home) = home_of(project, module, &entry.path)
+                {
+                    let names = entry.classes.iter().map(ToString::to_string).collect();
+                    classes.insert(relative(&home, &out), names);
                 }
             }
         }
-        let root = project
-            .build_tool
-            .as_ref()
-            .filter(|_| project.neighbours.is_empty())
-            .map(|tool| &tool.root);
-        let whole_build = root.and_then(|root| Some((out, process::real_path(root).ok()?)));
+        let mut whole_build = None;
+        if project.neighbours.is_empty()
+            && let Some(tool) = &project.build_tool
+            && let Ok(root) = process::real_path(&tool.root)
+        {
+            whole_build = Some((out, root));
+        }
         Self {
             classes,
             asked,
@@ -125,14 +121,10 @@ impl Inventory {
     }
 
     fn is_asked(&self, class: &str) -> bool {
-        let matches =
-            |pattern: &String| match (pattern.strip_suffix("**"), pattern.strip_suffix('*')) {
-                (Some(prefix), _) => class.starts_with(prefix),
-                (None, Some(prefix)) => class
-                    .strip_prefix(prefix)
-                    .is_some_and(|rest| !rest.contains('.')),
-                (None, None) => is_within(class, pattern),
-            };
+        let matches = |pattern: &String| match Wildcard::parse(pattern) {
+            Some(wildcard) => wildcard.matches(class),
+            None => is_within(class, pattern),
+        };
         self.asked.is_empty() || self.asked.iter().any(matches)
     }
 }

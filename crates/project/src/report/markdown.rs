@@ -7,7 +7,7 @@ use base::text::{count, printable};
 use java::api::local_name;
 use model::verdict::Verdict;
 
-use super::{ClassReport, Finding, Report};
+use super::{ClassReport, Finding, Place, Report};
 
 /// GitHub takes no comment beyond 65,536 characters.
 const MOST_LISTED: usize = 12;
@@ -15,7 +15,7 @@ const MOST_FOR_A_MEMBER: usize = 2;
 const LONGEST_SPAN: usize = 200;
 const LONGEST_BLOCK: usize = 1500;
 
-fn shortened(text: &str, most: usize) -> String {
+pub(super) fn shortened(text: &str, most: usize) -> String {
     let end = if text.chars().count() > most {
         "..."
     } else {
@@ -36,20 +36,19 @@ fn fence(text: &str, least: usize) -> String {
 
 fn span(text: &str) -> String {
     let text = shortened(&printable(text), LONGEST_SPAN);
-    let (fence, pad) = (
-        fence(&text, 1),
-        if text.contains('`') || text.is_empty() {
-            " "
-        } else {
-            ""
-        },
-    );
+    let fence = fence(&text, 1);
+    let pad = if text.contains('`') || text.is_empty() {
+        " "
+    } else {
+        ""
+    };
     format!("{fence}{pad}{text}{pad}{fence}")
 }
 
 /// Indented, as a part of a list item.
 fn block(code: &str) -> String {
-    let (code, fence) = (shortened(code, LONGEST_BLOCK), fence(code, 3));
+    let fence = fence(code, 3);
+    let code = shortened(code, LONGEST_BLOCK);
     let lines: String = code
         .lines()
         .map(|line| format!("  {}\n", printable(line)))
@@ -58,21 +57,58 @@ fn block(code: &str) -> String {
 }
 
 fn section(heading: &str, items: Vec<String>) -> String {
-    let more = items
-        .len()
-        .checked_sub(MOST_LISTED + 1)
-        .map(|more| format!("and {} more, in `report.json`", more + 1));
-    let list: String = items
-        .iter()
-        .take(MOST_LISTED)
-        .chain(&more)
-        .map(|item| format!("- {item}\n"))
-        .collect();
     if items.is_empty() {
-        String::new()
-    } else {
-        format!("\n### {heading}\n\n{list}")
+        return String::new();
     }
+    let mut text = format!("\n### {heading}\n\n");
+    for item in items.iter().take(MOST_LISTED) {
+        text += &format!("- {item}\n");
+    }
+    if items.len() > MOST_LISTED {
+        text += &format!(
+            "- and {} more, in `report.json`\n",
+            items.len() - MOST_LISTED
+        );
+    }
+    text
+}
+
+fn new_bug(bug: &Finding) -> String {
+    let mut text = span(&bug.title());
+    if let Some(Place {
+        file: Some(file),
+        line: Some(line),
+        ..
+    }) = &bug.place
+    {
+        text += &format!(" at {}", span(&format!("{file}:{line}")));
+    }
+    text += &format!(" ({})", span(&bug.id));
+    if let Some(sentence) = &bug.sentence {
+        text += &format!("\n  The documentation says: {}", span(sentence));
+    }
+    text + &block(&bug.code)
+}
+
+/// The first few of each member.
+fn differences(class: &ClassReport) -> Vec<String> {
+    let name = span(local_name(&class.class));
+    let mut items = Vec::new();
+    for of_member in class
+        .differences
+        .chunk_by(|left, right| left.member == right.member)
+    {
+        for found in of_member.iter().take(MOST_FOR_A_MEMBER) {
+            items.push(format!(
+                "{name}: {} was {}, and is now {}{}",
+                span(&found.call),
+                span(&found.old),
+                span(&found.new),
+                block(&found.code)
+            ));
+        }
+    }
+    items
 }
 
 /// Takes the findings and the classes of this run.
@@ -86,50 +122,14 @@ pub fn render(
         .iter()
         .filter(|finding| finding.verdict == Verdict::Bug);
     let (new, old): (Vec<&Finding>, Vec<&Finding>) = bugs.partition(|bug| report.fails_on(bug));
-    let bug = |bug: &&Finding| {
-        let place = bug
-            .place
-            .iter()
-            .filter_map(|place| Some(format!("{}:{}", place.file.as_ref()?, place.line?)));
-        let at: String = place.map(|place| format!(" at {}", span(&place))).collect();
-        let quote: String = bug
-            .sentence
-            .iter()
-            .map(|sentence| format!("\n  The documentation says: {}", span(sentence)))
-            .collect();
-        format!(
-            "{}{at} ({}){quote}{}",
-            span(&bug.title()),
-            span(&bug.id),
-            block(&bug.code)
-        )
-    };
+
     let fixed: Vec<String> = super::newly_fixed(classes)
         .map(|fixed| span(&fixed.title))
         .collect();
-    let mut altered = Vec::new();
-    for class in classes {
-        let of_member = class
-            .differences
-            .chunk_by(|left, right| left.member == right.member);
-        altered.extend(
-            of_member
-                .flat_map(|all| all.iter().take(MOST_FOR_A_MEMBER))
-                .map(|found| {
-                    let [class, call, old, new] = [
-                        local_name(&class.class),
-                        &found.call,
-                        &found.old,
-                        &found.new,
-                    ]
-                    .map(span);
-                    format!(
-                        "{class}: {call} was {old}, and is now {new}{}",
-                        block(&found.code)
-                    )
-                }),
-        );
-    }
+    let altered: Vec<String> = classes
+        .iter()
+        .flat_map(|class| differences(class))
+        .collect();
     let counts = [
         (new.len(), "new bug"),
         (fixed.len(), "fixed bug"),
@@ -162,7 +162,7 @@ pub fn render(
             "Classes that were not finished",
             classes.iter().filter_map(unfinished).collect(),
         ),
-        section("New bugs", new.iter().map(bug).collect()),
+        section("New bugs", new.into_iter().map(new_bug).collect()),
         section("Fixed bugs", fixed),
         section("Calls that now behave differently", altered),
         section(

@@ -4,7 +4,7 @@
 //! rerun of some classes, or a run that was interrupted, needs no other way of writing it.
 
 pub mod carry_over;
-mod config_files;
+
 pub mod drift;
 mod folder;
 mod hints;
@@ -21,35 +21,27 @@ mod summary;
 mod unfinished;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub use hints::{HintNote, Hints, OpenedBranch};
-pub use html::PALETTE;
-pub use inventory::Inventory;
 use junit::emit::TestFile;
 use model::exec::Hazard;
 use model::verdict::Verdict;
-pub use origin::Origin;
-pub use output::{Output, find_output};
-pub use publish::{
-    CarriedOver, Published, Run, check_writable, earlier_results, earlier_results_with_tests,
-    publish,
-};
 use serde::{Deserialize, Serialize};
-pub use state::ShardRecord;
-pub use unfinished::{Unfinished, check_no_failure};
+use serde_json::{Value, json};
 
+pub use self::hints::{HintNote, Hints, OpenedBranch};
+pub(crate) use self::html::PALETTE;
+pub use self::inventory::Inventory;
+pub use self::origin::{Origin, find_output};
+pub use self::output::Output;
+pub use self::publish::{CarriedOver, Published, Run, publish};
+pub use self::state::{ShardRecord, check_writable, earlier_results};
+pub use self::unfinished::{Unfinished, check_no_failure};
 use crate::decisions::{Decision, Decisions, Status};
+pub use crate::out_folder::REGRESSION;
 
 /// The version of `report.json`.
 pub const FORMAT: u32 = 1;
-
-/// Inside the output folder: what the tool remembers between runs.
-pub const STATE_FOLDER: &str = ".callmemaybe";
-pub const REGRESSION: &str = "regression";
-pub const ERRORS: &str = "errors";
-pub const FALSE_ALARMS: &str = "false-alarms";
-pub const TEST_FOLDERS: [&str; 3] = [REGRESSION, ERRORS, FALSE_ALARMS];
 
 /// `report.json`. `docs/output.md` describes each key.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,10 +68,9 @@ pub struct Stats {
 impl Stats {
     /// Of two searches that ran side by side.
     pub fn beside(self, other: Self) -> Self {
-        let (sequences, calls) = (self.sequences + other.sequences, self.calls + other.calls);
         Self {
-            sequences,
-            calls,
+            sequences: self.sequences + other.sequences,
+            calls: self.calls + other.calls,
             seconds: self.seconds.max(other.seconds),
             ..self
         }
@@ -147,7 +138,7 @@ pub struct Difference {
 }
 
 fn newly_fixed<'c>(classes: &[&'c ClassReport]) -> impl Iterator<Item = &'c Fixed> {
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     classes
         .iter()
         .flat_map(|class| &class.fixed)
@@ -337,12 +328,17 @@ impl Report {
                 .is_none_or(|status| status == Status::Bug)
     }
 
-    fn to_json(&self) -> serde_json::Value {
-        let mut json = serde_json::json!(self);
+    fn to_json(&self) -> Value {
+        let mut json = json!(self);
         for (index, finding) in self.findings.iter().enumerate() {
-            json["findings"][index]["decision"] = serde_json::json!(self.decision(finding).map(|decision| {
-                serde_json::json!({ "status": decision.status, "reason": decision.reason, "ticket": decision.ticket })
-            }));
+            json["findings"][index]["decision"] = match self.decision(finding) {
+                Some(decision) => json!({
+                    "status": decision.status,
+                    "reason": decision.reason,
+                    "ticket": decision.ticket,
+                }),
+                None => Value::Null,
+            };
         }
         json
     }

@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::build::{ConfigFiles, default_out};
+use crate::out_folder::STATE_FOLDER;
+
 /// The paths are as the user typed them, and so relative to `folder`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Origin {
@@ -35,8 +38,7 @@ impl Origin {
 
     /// An output folder that was moved or copied no longer belongs to the checkout that made it.
     pub(super) fn seen_from(self, out: &Path) -> Self {
-        let was_at = fs::canonicalize(self.folder().join(&self.out)).ok();
-        if was_at.is_some() && was_at == fs::canonicalize(out).ok() {
+        if self.has_output_at(out) {
             self
         } else {
             self.moved_to(out)
@@ -71,6 +73,12 @@ impl Origin {
         }
     }
 
+    /// The settings files that the run has read.
+    pub fn config_files(&self) -> ConfigFiles {
+        let sources: Vec<PathBuf> = self.source_folders().collect();
+        ConfigFiles::find(&self.project(), &sources, None)
+    }
+
     pub(super) fn source_folders(&self) -> impl Iterator<Item = PathBuf> {
         self.sources
             .iter()
@@ -79,9 +87,25 @@ impl Origin {
 
     /// The `--out` that `audit` needs in the run's folder, unless it finds the output by itself.
     pub(super) fn out_flag(&self) -> Option<&str> {
-        let found = super::find_output(self.folder(), self.folder())
-            .and_then(|out| fs::canonicalize(out).ok());
-        (found.is_none() || found != fs::canonicalize(self.folder().join(&self.out)).ok())
-            .then_some(&self.out)
+        let found = find_output(self.folder(), self.folder());
+        if found.is_some_and(|found| self.has_output_at(&found)) {
+            return None;
+        }
+        Some(&self.out)
     }
+
+    fn has_output_at(&self, folder: &Path) -> bool {
+        let Ok(out) = fs::canonicalize(self.folder().join(&self.out)) else {
+            return false;
+        };
+        fs::canonicalize(folder).is_ok_and(|folder| folder == out)
+    }
+}
+
+/// Where `gen`, started in `here` for this project, has put its output if it was given no `--out`.
+pub fn find_output(here: &Path, project: &Path) -> Option<PathBuf> {
+    let candidates = [default_out(Some(project)), default_out(None)].map(|out| here.join(out));
+    candidates
+        .into_iter()
+        .find(|out| out.join(STATE_FOLDER).is_dir())
 }

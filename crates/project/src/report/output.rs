@@ -6,9 +6,9 @@ use base::error::{Error, Result};
 
 use super::folder::Folder;
 use super::state::{REPORT_JSON, State, commit, open, reports, state_file};
-use super::{Origin, Report, Run, STATE_FOLDER, ShardRecord, Stats};
-use crate::build::default_out;
+use super::{Origin, Report, Run, ShardRecord, Stats};
 use crate::decisions::Decisions;
+use crate::out_folder::STATE_FOLDER;
 
 /// The folder is locked for as long as this lives.
 pub struct Output {
@@ -17,26 +17,20 @@ pub struct Output {
     state: State,
 }
 
-/// Where `gen`, started in `here` for this project, has put its output if it was given no `--out`.
-pub fn find_output(here: &Path, project: &Path) -> Option<PathBuf> {
-    let candidates = [default_out(Some(project)), default_out(None)].map(|out| here.join(out));
-    candidates
-        .into_iter()
-        .find(|out| out.join(STATE_FOLDER).is_dir())
-}
-
 impl Output {
     pub fn open(out: &Path) -> Result<Self> {
         // Opening would make the folder.
         if !out.join(state_file()).is_file() && out.join(REPORT_JSON).is_file() {
             return Err(Error::Input(format!(
-                "{} lacks its hidden folder {STATE_FOLDER}; copy or upload it with its hidden files",
+                "{} lacks its hidden folder {STATE_FOLDER}; copy or upload it with its hidden \
+                 files",
                 out.display()
             )));
         }
         if !out.join(state_file()).is_file() {
             return Err(Error::Input(format!(
-                "{} holds no results; run `callmemaybe gen` first, or name its output folder with --out",
+                "{} holds no results; run `callmemaybe gen` first, or name its output folder with \
+                 --out",
                 out.display()
             )));
         }
@@ -68,14 +62,14 @@ impl Output {
                 .iter()
                 .filter_map(|key| self.state.subjects.remove(key))
                 .collect();
-            let (origin, base) = (origin.clone(), self.state.base.clone());
+
             let inventory = shard.inventory.clone().moved(&self.path, out);
             Run {
                 results,
                 stats,
-                origin,
+                origin: origin.clone(),
                 shard: Some(shard),
-                base,
+                base: self.state.base.clone(),
                 inventory,
                 ..Run::default()
             }

@@ -4,19 +4,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use base::error::Result;
+use base::text::count;
 use java::api::is_within;
 use junit::emit::TestFile;
-use tracing::warn;
+use tracing::{debug, warn};
 
 use super::folder::{Folder, Manifest};
 use super::state::{State, commit, open, reports};
 use super::{
-    ClassReport, ERRORS, FALSE_ALARMS, Finding, Inventory, Origin, REGRESSION, Report, ShardRecord,
-    Stats, SubjectResult, markdown,
+    ClassReport, Finding, Inventory, Origin, Report, ShardRecord, Stats, SubjectResult, markdown,
+    summary,
 };
 use crate::decisions::Decisions;
+use crate::out_folder::{ERRORS, FALSE_ALARMS, REGRESSION};
 
 const SUMMARY: &str = "summary.md";
+
+/// The contents of files, by their paths in the output folder.
+type Files = BTreeMap<String, Vec<u8>>;
 
 /// What one run has found.
 #[derive(Default)]
@@ -68,25 +73,17 @@ impl Published {
     }
 
     pub fn summary(&self) -> String {
-        let summary =
-            super::summary::summary(&self.report, &self.findings(), &self.classes(), &self.out);
-        let differences: usize = self
-            .classes()
-            .iter()
-            .map(|class| class.differences.len())
-            .sum();
-        let (calls, page) = (
-            base::text::count(differences, "call"),
-            self.out.join(SUMMARY),
-        );
+        let classes = self.classes();
+        let mut text = summary::render(&self.report, &self.findings(), &classes, &self.out);
         if self.is_comparison {
-            format!(
-                "{summary}{calls} with another result than on the merge base; see {}\n",
-                page.display()
-            )
-        } else {
-            summary
+            let differences = classes.iter().map(|class| class.differences.len()).sum();
+            text += &format!(
+                "{} with another result than on the merge base; see {}\n",
+                count(differences, "call"),
+                self.out.join(SUMMARY).display()
+            );
         }
+        text
     }
 
     /// Whether the run has a bug that no reviewer has dismissed or accepted as known.
@@ -97,171 +94,34 @@ impl Published {
     }
 }
 
-/// Fails now if [`publish`] would, before the search has cost any time.
-pub fn check_writable(out: &Path) -> Result<()> {
-    open(out).map(drop)
-}
-
-/// What `gen` has stored in the folder. Like [`check_writable`], it fails if nothing could be
-/// published there.
-pub fn earlier_results(out: &Path) -> Result<Vec<SubjectResult>> {
-    Ok(open(out)?
-        .1
-        .subjects
-        .into_values()
-        .filter(|result| result.class.by.is_empty())
-        .collect())
-}
-
-/// The stored results with these keys, each with its regression tests unless a person has edited
-/// their file.
-pub fn earlier_results_with_tests(
-    out: &Path,
-    keys: &[String],
-) -> Result<BTreeMap<String, SubjectResult>> {
-    let (folder, mut state) = open(out)?;
-    state.subjects.retain(|key, _| keys.contains(key));
-    for result in state.subjects.values_mut() {
-        let path = result
-            .class
-            .file
-            .as_ref()
-            .filter(|path| folder.may_replace(path, &state.files));
-        let bytes = path.and_then(|path| folder.read(path).ok()?);
-        result.regression =
-            bytes.and_then(|bytes| TestFile::parse(&String::from_utf8_lossy(&bytes)));
-    }
-    Ok(state.subjects)
-}
-
 /// Replaces the results of the subjects that the run has finished, removes those of deleted
 /// classes, and keeps the rest.
-pub fn publish(out: &Path, run: Run, decisions: Decisions) -> Result<Published> {
-    let Run {
-        mut results,
-        stats,
-        origin,
-        shard,
-        base,
-        inventory,
-        carried_over,
-    } = run;
+pub fn publish(out: &Path, mut run: Run, decisions: Decisions) -> Result<Published> {
     let (folder, mut state) = open(out)?;
-    let subjects: BTreeSet<String> = results.iter().map(|result| result.class.key()).collect();
-    if !stats.interrupted {
-        forget_deleted(&mut state, &inventory, &origin);
+    let subjects: BTreeSet<String> = run
+        .results
+        .iter()
+        .map(|result| result.class.key())
+        .collect();
+    if !run.stats.interrupted {
+        forget_deleted(&mut state, &run.inventory, &run.origin);
     }
-    (state.stats, state.origin, state.base) = (stats, origin, base);
-    let mut ids = BTreeSet::new();
-    results.retain(|result| {
-        let key = result.class.key();
-        let is_own = |id: &String| {
-            carried_over
-                .get(&key)
-                .is_none_or(|carried| !carried.findings.contains(id))
-        };
-        ids.extend(
-            result
-                .findings
-                .iter()
-                .map(|finding| finding.id.clone())
-                .filter(is_own),
-        );
-        let Some(earlier) = state
-            .subjects
-            .get_mut(&key)
-            .filter(|earlier| !result.may_replace(earlier))
-        else {
-            return true;
-        };
-        ids.extend(earlier.findings.iter().map(|finding| finding.id.clone()));
-        earlier.class.unfinished = result.class.unfinished.clone();
-        false
-    });
-    for SubjectResult { class, .. } in &results {
-        state.subjects.remove(&class.key());
-        if class.unfinished.is_none() && !carried_over.contains_key(&class.key()) {
-            state
-                .subjects
-                .retain(|key, nested| subjects.contains(key) || !is_part_of(&nested.class, class));
+    state.stats = run.stats;
+    state.origin = run.origin.clone();
+    state.base = run.base.clone();
+    let mut ids = run.own_ids();
+    ids.extend(keep_better_results(&mut state, &mut run.results));
+    forget_replaced(&mut state, &run, &subjects);
+    note_shard(&mut state, &run, &subjects);
+    let mut files = store_results(&folder, &mut state, run.results, run.shard.is_some());
+    note_homes(&mut state, &run.inventory, &subjects);
+
+    let report = Report::fold(state.subjects.values(), run.stats, decisions);
+    for (path, content) in tests_of_findings(&report, &state) {
+        if folder.may_replace(&path, &state.files) {
+            files.insert(path, content);
         }
     }
-    for path in carried_over
-        .values()
-        .flat_map(|carried| &carried.files_to_leave)
-    {
-        state.files.remove(path);
-    }
-    state.shards.retain(|(old, _)| {
-        shard.as_ref().is_some_and(|new| {
-            old.run == new.run && old.shard.count == new.shard.count && old.shard != new.shard
-        })
-    });
-    if let Some(shard) = shard.clone() {
-        let (subjects, inventory) = (subjects.iter().cloned().collect(), inventory.clone());
-        state.shards.push((
-            ShardRecord {
-                subjects,
-                inventory,
-                ..shard
-            },
-            stats,
-        ));
-    }
-    let mut claimed: BTreeSet<String> = state.subjects.values().flat_map(paths_of).collect();
-    let mut files = BTreeMap::new();
-    for mut result in results {
-        let mut regression = result
-            .regression
-            .take()
-            .filter(|file| !file.tests.is_empty());
-        let SubjectResult {
-            errors,
-            false_alarms,
-            findings,
-            class,
-            ..
-        } = &mut result;
-        if regression.is_none() {
-            (class.file, class.tests) = (None, 0);
-        }
-        for (kind, file) in [
-            (REGRESSION, regression.as_mut()),
-            (ERRORS, Some(errors)),
-            (FALSE_ALARMS, Some(false_alarms)),
-        ] {
-            let Some(file) = file.filter(|file| !file.tests.is_empty()) else {
-                continue;
-            };
-            let old_prefix = format!("{}#", file.class());
-            let path = free_path(&folder, &state.files, &claimed, kind, file);
-            claimed.insert(path.clone());
-            for finding in findings.iter_mut() {
-                if let Some(method) = finding
-                    .test
-                    .as_ref()
-                    .and_then(|test| test.strip_prefix(&old_prefix))
-                {
-                    (finding.test, finding.file) = (
-                        Some(format!("{}#{method}", file.class())),
-                        Some(path.clone()),
-                    );
-                }
-            }
-            if kind == REGRESSION {
-                files.insert(path.clone(), file.render().text.into_bytes());
-                class.file = Some(path);
-            }
-        }
-        result.regression = regression.filter(|_| shard.is_some());
-        state.subjects.insert(result.class.key(), result);
-    }
-    note_homes(&mut state, &inventory, &subjects);
-    let report = Report::fold(state.subjects.values(), stats, decisions);
-    files.extend(
-        tests_of_findings(&report, &state)
-            .filter(|(path, _)| folder.may_replace(path, &state.files)),
-    );
     files.extend(reports(&report, &state.origin));
     let published = Published {
         report,
@@ -270,10 +130,8 @@ pub fn publish(out: &Path, run: Run, decisions: Decisions) -> Result<Published> 
         ids,
         is_comparison: state.base.is_some(),
     };
-    if let Some(base) = state
-        .base
-        .as_ref()
-        .filter(|_| folder.may_replace(SUMMARY, &state.files))
+    if let Some(base) = &state.base
+        && folder.may_replace(SUMMARY, &state.files)
     {
         let summary = markdown::render(
             &published.report,
@@ -283,22 +141,154 @@ pub fn publish(out: &Path, run: Run, decisions: Decisions) -> Result<Published> 
         );
         files.insert(SUMMARY.into(), summary.into_bytes());
     }
+    let removed = forget_stale_files(&folder, &mut state, &files);
+    commit(out, &folder, state, files, removed)?;
+    Ok(published)
+}
 
+impl Run {
+    /// Those of the findings that were not carried over.
+    fn own_ids(&self) -> BTreeSet<String> {
+        let mut ids = BTreeSet::new();
+        for result in &self.results {
+            let carried = self.carried_over.get(&result.class.key());
+            for finding in &result.findings {
+                if carried.is_none_or(|carried| !carried.findings.contains(&finding.id)) {
+                    ids.insert(finding.id.clone());
+                }
+            }
+        }
+        ids
+    }
+}
+
+/// Takes out the unfinished results that would lose something of a stored one. Returns the ids of
+/// the findings that stay in their place.
+fn keep_better_results(state: &mut State, results: &mut Vec<SubjectResult>) -> Vec<String> {
+    let mut ids = Vec::new();
+    results.retain(|result| {
+        let Some(earlier) = state.subjects.get_mut(&result.class.key()) else {
+            return true;
+        };
+        if result.may_replace(earlier) {
+            return true;
+        }
+        debug!("{} keeps the result of an earlier run", result.class.class);
+        ids.extend(earlier.findings.iter().map(|finding| finding.id.clone()));
+        earlier.class.unfinished = result.class.unfinished.clone();
+        false
+    });
+    ids
+}
+
+/// A result for a whole class also replaces those of the classes nested in it, unless they are
+/// among the run's own `subjects`.
+fn forget_replaced(state: &mut State, run: &Run, subjects: &BTreeSet<String>) {
+    for SubjectResult { class, .. } in &run.results {
+        state.subjects.remove(&class.key());
+        if class.unfinished.is_none() && !run.carried_over.contains_key(&class.key()) {
+            state
+                .subjects
+                .retain(|key, nested| subjects.contains(key) || !is_part_of(&nested.class, class));
+        }
+    }
+    for carried in run.carried_over.values() {
+        state
+            .files
+            .retain(|path, _| !carried.files_to_leave.contains(path));
+    }
+}
+
+/// Of the shards that have written here before, only the others of the same run stay.
+fn note_shard(state: &mut State, run: &Run, subjects: &BTreeSet<String>) {
+    let Some(new) = &run.shard else {
+        state.shards.clear();
+        return;
+    };
+    state.shards.retain(|(old, _)| {
+        old.run == new.run && old.shard.count == new.shard.count && old.shard != new.shard
+    });
+    let record = ShardRecord {
+        subjects: subjects.iter().cloned().collect(),
+        inventory: run.inventory.clone(),
+        ..new.clone()
+    };
+    state.shards.push((record, run.stats));
+}
+
+/// Gives each test file of the results a path. Returns the files of the regression tests.
+fn store_results(
+    folder: &Folder,
+    state: &mut State,
+    results: Vec<SubjectResult>,
+    is_shard: bool,
+) -> Files {
+    let mut claimed: BTreeSet<String> = state.subjects.values().flat_map(paths_of).collect();
+    let mut files = Files::new();
+    for mut result in results {
+        let mut place = |kind, file: &mut TestFile| {
+            let old_class = file.class();
+            let path = free_path(folder, &state.files, &claimed, kind, file);
+            claimed.insert(path.clone());
+            point_findings_at(&mut result.findings, &old_class, file, &path);
+            path
+        };
+        match result.regression.take() {
+            Some(mut file) if !file.tests.is_empty() => {
+                let path = place(REGRESSION, &mut file);
+                files.insert(path.clone(), file.render().text.into_bytes());
+                result.class.file = Some(path);
+                if is_shard {
+                    result.regression = Some(file);
+                }
+            }
+            _ => {
+                result.class.file = None;
+                result.class.tests = 0;
+            }
+        }
+        for (kind, file) in [
+            (ERRORS, &mut result.errors),
+            (FALSE_ALARMS, &mut result.false_alarms),
+        ] {
+            if !file.tests.is_empty() {
+                place(kind, file);
+            }
+        }
+        state.subjects.insert(result.class.key(), result);
+    }
+    files
+}
+
+/// For the findings whose tests were in `old_class`, which may have been renamed.
+fn point_findings_at(findings: &mut [Finding], old_class: &str, file: &TestFile, path: &str) {
+    let old_prefix = format!("{old_class}#");
+    for finding in findings {
+        if let Some(test) = &finding.test
+            && let Some(method) = test.strip_prefix(&old_prefix)
+        {
+            finding.test = Some(format!("{}#{method}", file.class()));
+            finding.file = Some(path.to_owned());
+        }
+    }
+}
+
+/// Returns those that may be removed, since nobody has edited them.
+fn forget_stale_files(folder: &Folder, state: &mut State, new: &Files) -> Vec<String> {
     let kept: BTreeSet<&String> = state
         .subjects
         .values()
         .filter_map(|result| result.class.file.as_ref())
         .collect();
-    let is_stale = |path: &&String| !files.contains_key(*path) && !kept.contains(path);
-    let stale: Vec<String> = state.files.keys().filter(is_stale).cloned().collect();
-    let removed = stale
-        .iter()
-        .filter(|path| folder.may_replace(path, &state.files))
+    let is_stale = |path: &String| !new.contains_key(path) && !kept.contains(path);
+    let removed = state
+        .files
+        .keys()
+        .filter(|path| is_stale(path) && folder.may_replace(path, &state.files))
         .cloned()
         .collect();
-    state.files.retain(|path, _| !stale.contains(path));
-    commit(out, &folder, state, files, removed)?;
-    Ok(published)
+    state.files.retain(|path, _| !is_stale(path));
+    removed
 }
 
 fn forget_deleted(state: &mut State, inventory: &Inventory, origin: &Origin) {
@@ -333,14 +323,18 @@ fn is_part_of(nested: &ClassReport, outer: &ClassReport) -> bool {
         && is_within(&nested.class, &outer.class)
 }
 
-fn paths_of(result: &SubjectResult) -> impl Iterator<Item = String> {
-    let of_findings = [
+/// Each with its folder.
+fn files_of_findings(result: &SubjectResult) -> [(&'static str, &TestFile); 2] {
+    [
         (ERRORS, &result.errors),
         (FALSE_ALARMS, &result.false_alarms),
     ]
-    .into_iter();
-    let of_findings = of_findings.filter(|(_, file)| !file.tests.is_empty());
-    of_findings
+}
+
+fn paths_of(result: &SubjectResult) -> impl Iterator<Item = String> {
+    files_of_findings(result)
+        .into_iter()
+        .filter(|(_, file)| !file.tests.is_empty())
         .map(|(kind, file)| format!("{kind}/{}", file.path()))
         .chain(result.class.file.clone())
 }
@@ -371,31 +365,24 @@ fn free_path(
 }
 
 /// The error tests and false alarms that the fold has kept.
-fn tests_of_findings<'s>(
-    report: &Report,
-    state: &'s State,
-) -> impl Iterator<Item = (String, Vec<u8>)> + 's {
-    let kept: BTreeSet<String> = report
+fn tests_of_findings(report: &Report, state: &State) -> Files {
+    let kept: BTreeSet<&String> = report
         .findings
         .iter()
-        .filter_map(|finding| finding.test.clone())
+        .filter_map(|finding| finding.test.as_ref())
         .collect();
-    let files = state.subjects.values().flat_map(|result| {
-        [
-            (ERRORS, &result.errors),
-            (FALSE_ALARMS, &result.false_alarms),
-        ]
-    });
-    files.filter_map(move |(kind, file)| {
+    let mut files = Files::new();
+    for (kind, file) in state.subjects.values().flat_map(files_of_findings) {
         let mut file = file.clone();
         let class = file.class();
         file.tests
             .retain(|test| kept.contains(&format!("{class}#{}", test.name)));
-        (!file.tests.is_empty()).then(|| {
-            (
+        if !file.tests.is_empty() {
+            files.insert(
                 format!("{kind}/{}", file.path()),
                 file.render().text.into_bytes(),
-            )
-        })
-    })
+            );
+        }
+    }
+    files
 }

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
+use junit::emit::TestFile;
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Folder, Manifest, fingerprint};
-use super::{Inventory, Origin, Report, STATE_FOLDER, Stats, SubjectResult, html, sarif};
+use super::{Inventory, Origin, Report, Stats, SubjectResult, html, sarif};
 use crate::build::Shard;
+use crate::out_folder::STATE_FOLDER;
 
 const STATE_FORMAT: u32 = 1;
 pub const REPORT_JSON: &str = "report.json";
@@ -86,6 +88,44 @@ pub fn open(out: &Path) -> Result<(Folder, State)> {
         }
     }
     Ok((folder, state))
+}
+
+/// Fails now if [`super::publish()`] would, before the search has cost any time.
+pub fn check_writable(out: &Path) -> Result<()> {
+    open(out)?;
+    Ok(())
+}
+
+/// What `gen` has stored in the folder. Like [`check_writable`], it fails if nothing could be
+/// published there.
+pub fn earlier_results(out: &Path) -> Result<Vec<SubjectResult>> {
+    let (_, state) = open(out)?;
+    Ok(state
+        .subjects
+        .into_values()
+        .filter(|result| result.class.by.is_empty())
+        .collect())
+}
+
+/// The stored results with these keys, each with its regression tests unless a person has edited
+/// their file.
+pub(super) fn earlier_results_with_tests(
+    out: &Path,
+    keys: &[String],
+) -> Result<BTreeMap<String, SubjectResult>> {
+    let (folder, mut state) = open(out)?;
+    state.subjects.retain(|key, _| keys.contains(key));
+    for result in state.subjects.values_mut() {
+        let path = result
+            .class
+            .file
+            .as_ref()
+            .filter(|path| folder.may_replace(path, &state.files));
+        let bytes = path.and_then(|path| folder.read(path).ok()?);
+        result.regression =
+            bytes.and_then(|bytes| TestFile::parse(&String::from_utf8_lossy(&bytes)));
+    }
+    Ok(state.subjects)
 }
 
 pub fn reports(report: &Report, origin: &Origin) -> [(String, Vec<u8>); 3] {

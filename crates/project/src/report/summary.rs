@@ -1,266 +1,306 @@
 //! The few lines that end a run: bugs first, then false alarms, then the tests and where they are.
 
-use std::fmt::Write;
 use std::path::Path;
 
 use base::text::{count, printable};
+use java::api::local_name;
 use model::verdict::Verdict;
 
+use super::markdown::shortened;
 use super::state::REPORT_HTML;
-use super::{ClassReport, ERRORS, Finding, REGRESSION, Report};
+use super::{ClassReport, Finding, Report, hints, newly_fixed};
 use crate::decisions::Status;
+use crate::out_folder::{ERRORS, REGRESSION};
 
 const MOST_LISTED: usize = 8;
+/// Expected exceptions are listed only if there are no more than these.
+const FEW: usize = 3;
 const LONGEST_QUOTE: usize = 160;
 
-fn quoted(sentence: &str) -> String {
-    let text: String = sentence.chars().take(LONGEST_QUOTE).collect();
-    format!(
-        "\"{text}{}\"",
-        if sentence.chars().count() > LONGEST_QUOTE {
-            "..."
-        } else {
-            ""
-        }
-    )
+struct Summary<'a> {
+    report: &'a Report,
+    findings: &'a [&'a Finding],
+    classes: &'a [&'a ClassReport],
+    out: &'a Path,
+    text: String,
 }
 
 /// Takes the findings and the classes of this run.
-pub fn summary(
+pub fn render(
     report: &Report,
     findings: &[&Finding],
     classes: &[&ClassReport],
     out: &Path,
 ) -> String {
-    let mut text = String::new();
-    let mut line =
-        |line: String| writeln!(text, "{}", printable(&line)).expect("a string takes any write");
-    let with = |verdict| {
-        findings
-            .iter()
-            .copied()
-            .filter(move |finding| finding.verdict == verdict)
-            .collect::<Vec<_>>()
+    let mut summary = Summary {
+        report,
+        findings,
+        classes,
+        out,
+        text: String::new(),
     };
-    let (false_alarms, expected) = (with(Verdict::FalseAlarm), with(Verdict::Expected));
-    let (bugs, settled): (Vec<_>, Vec<_>) = with(Verdict::Bug)
-        .into_iter()
-        .partition(|bug| report.fails_on(bug));
-    let (old, decided): (Vec<_>, Vec<_>) = settled.iter().copied().partition(|bug| {
-        bug.is_old
-            && report
-                .status(bug)
-                .is_none_or(|status| status == Status::Bug)
-    });
-    let (known, dismissed): (Vec<_>, Vec<_>) = decided
-        .iter()
-        .copied()
-        .partition(|bug| report.status(bug) == Some(Status::Known));
-    let explained: Vec<&Finding> = expected
-        .iter()
-        .copied()
-        .filter(|finding| finding.sentence.is_some())
-        .collect();
-    let is_unfinished = |finding: &&Finding| {
-        classes
-            .iter()
-            .any(|class| class.unfinished.is_some() && class.class == finding.subject)
-    };
-    let unverified: Vec<&Finding> = with(Verdict::Unclear)
-        .into_iter()
-        .filter(is_unfinished)
-        .collect();
-    let sections = [
-        (
-            &bugs,
-            MOST_LISTED,
-            format!(
-                "{}, with failing tests in {}",
-                count(bugs.len(), "bug"),
-                out.join(ERRORS).display()
-            ),
-        ),
-        (
-            &unverified,
-            MOST_LISTED,
-            format!(
-                "{} in unfinished classes",
-                count(unverified.len(), "unclear finding")
-            ),
-        ),
-        (
-            &old,
-            MOST_LISTED / 2,
-            format!("{} that the merge base has too", count(old.len(), "bug")),
-        ),
-        (&known, MOST_LISTED, count(known.len(), "known bug")),
-        (
-            &dismissed,
-            0,
-            format!("{} dismissed in review", count(dismissed.len(), "bug")),
-        ),
-        (
-            &false_alarms,
-            MOST_LISTED / 2,
-            format!(
-                "{}: failures that come from breaking a documented rule",
-                count(false_alarms.len(), "false alarm")
-            ),
-        ),
-        (
-            &explained,
-            if explained.len() <= 3 { 3 } else { 0 },
-            format!(
-                "{} that the Javadoc explains",
-                count(explained.len(), "expected exception")
-            ),
-        ),
-    ];
-    if bugs.is_empty() && !report.stats.interrupted {
-        line(
-            if settled.is_empty() {
-                "No bugs found."
-            } else {
+    summary.add_new_bugs();
+    summary.add_unverified();
+    summary.add_settled_bugs();
+    summary.add_misuse();
+    summary.add_fixed_bugs();
+    summary.add_idle_decisions();
+    summary.add_unfinished();
+    summary.add_tests();
+    summary.add_report();
+    summary.text
+}
+
+impl<'a> Summary<'a> {
+    fn add_new_bugs(&mut self) {
+        let mut bugs = self.with(Verdict::Bug);
+        let has_any = !bugs.is_empty();
+        bugs.retain(|bug| self.report.fails_on(bug));
+        if bugs.is_empty() && !self.report.stats.interrupted {
+            self.line(if has_any {
                 "No new bugs found."
-            }
-            .into(),
+            } else {
+                "No bugs found."
+            });
+        }
+        let heading = format!(
+            "{}, with failing tests in {}",
+            count(bugs.len(), "bug"),
+            self.out.join(ERRORS).display()
         );
+        self.section(&heading, &bugs, MOST_LISTED);
     }
-    for (findings, most, heading) in sections
-        .into_iter()
-        .filter(|(findings, ..)| !findings.is_empty())
-    {
-        line(heading);
-        for finding in findings.iter().take(most) {
-            let ticket = report
-                .decision(finding)
-                .and_then(|decision| decision.ticket.as_ref());
-            line(format!(
-                "  {}{}",
-                finding
-                    .title()
-                    .split(" in a sequence")
-                    .next()
-                    .unwrap_or_default(),
-                ticket.map_or(String::new(), |ticket| format!(" ({ticket})"))
-            ));
-            finding
-                .sentence
+
+    fn add_unverified(&mut self) {
+        let mut unclear = self.with(Verdict::Unclear);
+        unclear.retain(|finding| {
+            self.classes
                 .iter()
-                .for_each(|sentence| line(format!("      {}", quoted(sentence))));
-        }
-        if most > 0 && findings.len() > most {
-            line(format!("  and {} more", findings.len() - most));
-        }
+                .any(|class| class.unfinished.is_some() && class.class == finding.subject)
+        });
+        let heading = count(unclear.len(), "unclear finding") + " in unfinished classes";
+        self.section(&heading, &unclear, MOST_LISTED);
     }
-    let fixed: Vec<String> = super::newly_fixed(classes)
-        .map(|fixed| fixed.title.clone())
-        .collect();
-    let idle = idle_decisions(report, classes);
-    let headings = [
-        format!(
-            "{}, now guarded by regression tests",
-            count(fixed.len(), "fixed bug")
-        ),
-        format!(
+
+    /// Those that do not fail the run.
+    fn add_settled_bugs(&mut self) {
+        let mut old = Vec::new();
+        let mut known = Vec::new();
+        let mut dismissed = Vec::new();
+        for bug in self.with(Verdict::Bug) {
+            match self.report.status(bug) {
+                None | Some(Status::Bug) if bug.is_old => old.push(bug),
+                None | Some(Status::Bug) => {}
+                Some(Status::Known) => known.push(bug),
+                Some(Status::NotABug | Status::WrongRule) => dismissed.push(bug),
+            }
+        }
+        let heading = count(old.len(), "bug") + " that the merge base has too";
+        self.section(&heading, &old, MOST_LISTED / 2);
+        self.section(&count(known.len(), "known bug"), &known, MOST_LISTED);
+        let heading = count(dismissed.len(), "bug") + " dismissed in review";
+        self.section(&heading, &dismissed, 0);
+    }
+
+    fn add_misuse(&mut self) {
+        let false_alarms = self.with(Verdict::FalseAlarm);
+        let heading = format!(
+            "{}: failures that come from breaking a documented rule",
+            count(false_alarms.len(), "false alarm")
+        );
+        self.section(&heading, &false_alarms, MOST_LISTED / 2);
+
+        let mut explained = self.with(Verdict::Expected);
+        explained.retain(|finding| finding.sentence.is_some());
+        let heading = count(explained.len(), "expected exception") + " that the Javadoc explains";
+        let most = if explained.len() <= FEW { FEW } else { 0 };
+        self.section(&heading, &explained, most);
+    }
+
+    fn add_fixed_bugs(&mut self) {
+        let titles: Vec<String> = newly_fixed(self.classes)
+            .map(|fixed| fixed.title.clone())
+            .collect();
+        let heading = count(titles.len(), "fixed bug") + ", now guarded by regression tests";
+        self.list(&heading, &titles, usize::MAX);
+    }
+
+    /// The decisions on this run's classes that no finding answers to any more.
+    fn add_idle_decisions(&mut self) {
+        let mut idle = Vec::new();
+        for decision in self.report.decisions.iter() {
+            let is_answered = self
+                .report
+                .findings
+                .iter()
+                .any(|finding| finding.id == decision.id);
+            let is_its_class = |class: &&ClassReport| {
+                class.unfinished.is_none() && decision.is_about(&class.class)
+            };
+            let is_of_run = decision.finding.is_none() || self.classes.iter().any(is_its_class);
+            if is_of_run && !is_answered {
+                let title = decision.finding.as_ref().unwrap_or(&decision.reason);
+                idle.push(format!("{} {title}", decision.id));
+            }
+        }
+        let heading = format!(
             "{} without a finding; `audit --undo ID` removes one",
             count(idle.len(), "decision")
-        ),
-    ];
-    for (heading, items) in headings
-        .into_iter()
-        .zip([fixed, idle])
-        .filter(|(_, items)| !items.is_empty())
-    {
-        line(heading);
-        items.iter().for_each(|item| line(format!("  {item}")));
+        );
+        self.list(&heading, &idle, usize::MAX);
     }
-    let unfinished = unfinished(classes);
-    if !unfinished.is_empty() {
-        line(format!(
-            "{} not finished; any earlier tests are kept",
-            count(unfinished.len(), "class")
+
+    fn add_unfinished(&mut self) {
+        let mut items = Vec::new();
+        for class in self.classes {
+            if let Some(unfinished) = &class.unfinished {
+                items.push(format!("{}: {}", class.class, unfinished.reason));
+            }
+        }
+        let heading = count(items.len(), "class") + " not finished; any earlier tests are kept";
+        self.list(&heading, &items, MOST_LISTED);
+    }
+
+    fn add_tests(&mut self) {
+        let covered = self.sum(|class| class.branches.covered);
+        let coverage = match (100 * covered).checked_div(self.sum(|class| class.branches.total)) {
+            Some(percent) => format!(", reaching {percent}% of their branches"),
+            None => String::new(),
+        };
+        self.line(&format!(
+            "{} for {} of {}{coverage}, in {}",
+            count(self.sum(|class| class.tests), "regression test"),
+            self.sum(|class| usize::from(class.tests > 0)),
+            count(self.classes.len(), "class"),
+            self.out.join(REGRESSION).display()
         ));
-        unfinished
-            .iter()
-            .take(MOST_LISTED)
-            .for_each(|item| line(format!("  {item}")));
-        if unfinished.len() > MOST_LISTED {
-            line(format!("  and {} more", unfinished.len() - MOST_LISTED));
+        if let Some(hints) = hints::summary(self.classes) {
+            self.line(&hints);
         }
     }
-    let sum = |of: fn(&ClassReport) -> usize| classes.iter().map(|class| of(class)).sum::<usize>();
-    let coverage =
-        (100 * sum(|class| class.branches.covered)).checked_div(sum(|class| class.branches.total));
-    line(format!(
-        "{} for {} of {}{}, in {}",
-        count(sum(|class| class.tests), "regression test"),
-        sum(|class| usize::from(class.tests > 0)),
-        count(classes.len(), "class"),
-        coverage.map_or(String::new(), |percent| format!(
-            ", reaching {percent}% of their branches"
-        )),
-        out.join(REGRESSION).display()
-    ));
-    super::hints::summary(classes)
-        .into_iter()
-        .for_each(&mut line);
-    let rest = [
-        (with(Verdict::Unclear).len(), "unclear finding"),
-        (sum(|class| class.hazards.len()), "stopped call"),
-        (sum(|class| class.untested.len()), "untested member"),
-    ];
-    let rest: Vec<String> = rest
-        .into_iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, noun)| count(number, noun))
-        .collect();
-    let also = if rest.is_empty() {
-        String::new()
-    } else {
-        format!(", with {}", rest.join(", "))
-    };
-    line(format!(
-        "The report is {}{also}",
-        out.join(REPORT_HTML).display()
-    ));
-    text
+
+    fn add_report(&mut self) {
+        let rest = [
+            (self.with(Verdict::Unclear).len(), "unclear finding"),
+            (self.sum(|class| class.hazards.len()), "stopped call"),
+            (self.sum(|class| class.untested.len()), "untested member"),
+        ];
+        let rest: Vec<String> = rest
+            .into_iter()
+            .filter(|(number, _)| *number > 0)
+            .map(|(number, noun)| count(number, noun))
+            .collect();
+        let mut line = format!("The report is {}", self.out.join(REPORT_HTML).display());
+        if !rest.is_empty() {
+            line += &format!(", with {}", rest.join(", "));
+        }
+        self.line(&line);
+    }
+
+    fn with(&self, verdict: Verdict) -> Vec<&'a Finding> {
+        let all = self.findings.iter().copied();
+        all.filter(|finding| finding.verdict == verdict).collect()
+    }
+
+    fn sum(&self, of: fn(&ClassReport) -> usize) -> usize {
+        self.classes.iter().map(|class| of(class)).sum()
+    }
+
+    /// With `most` at 0, the heading stands alone.
+    fn section(&mut self, heading: &str, findings: &[&Finding], most: usize) {
+        if findings.is_empty() {
+            return;
+        }
+        self.line(heading);
+        if most == 0 {
+            return;
+        }
+        for finding in findings.iter().take(most) {
+            let mut line = format!("  {}: {}", local_name(&finding.class), finding.headline());
+            if let Some(decision) = self.report.decision(finding)
+                && let Some(ticket) = &decision.ticket
+            {
+                line += &format!(" ({ticket})");
+            }
+            self.line(&line);
+            if let Some(sentence) = &finding.sentence {
+                self.line(&format!("      \"{}\"", shortened(sentence, LONGEST_QUOTE)));
+            }
+        }
+        self.count_unlisted(findings.len(), most);
+    }
+
+    fn list(&mut self, heading: &str, items: &[String], most: usize) {
+        if items.is_empty() {
+            return;
+        }
+        self.line(heading);
+        for item in items.iter().take(most) {
+            self.line(&format!("  {item}"));
+        }
+        self.count_unlisted(items.len(), most);
+    }
+
+    fn count_unlisted(&mut self, all: usize, most: usize) {
+        if all > most {
+            self.line(&format!("  and {} more", all - most));
+        }
+    }
+
+    fn line(&mut self, line: &str) {
+        self.text += &printable(line);
+        self.text.push('\n');
+    }
 }
 
-fn unfinished(classes: &[&ClassReport]) -> Vec<String> {
-    let line = |class: &&ClassReport| {
-        Some(format!(
-            "{}: {}",
-            class.class,
-            class.unfinished.as_ref()?.reason
-        ))
-    };
-    classes.iter().filter_map(line).collect()
-}
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
 
-/// The decisions on this run's classes that no finding answers to any more.
-fn idle_decisions(report: &Report, classes: &[&ClassReport]) -> Vec<String> {
-    let is_about = |title: &str, class: &&ClassReport| {
-        class.unfinished.is_none()
-            && title.split([':', '$']).next()
-                == java::api::local_name(&class.class).split('$').next()
-    };
-    let idle = report.decisions.iter().filter(|decision| {
-        report
-            .findings
-            .iter()
-            .all(|finding| finding.id != decision.id)
-            && decision
-                .finding
-                .as_ref()
-                .is_none_or(|title| classes.iter().any(|class| is_about(title, class)))
-    });
-    idle.map(|decision| {
-        format!(
-            "{} {}",
-            decision.id,
-            decision.finding.as_ref().unwrap_or(&decision.reason)
-        )
-    })
-    .collect()
+    use super::*;
+    use crate::decisions::Decisions;
+    use crate::report::Stats;
+
+    fn summary_of(findings: &[Finding]) -> String {
+        let report = Report::fold([].iter(), Stats::default(), Decisions::default());
+        let findings: Vec<&Finding> = findings.iter().collect();
+        render(&report, &findings, &[], Path::new("out"))
+    }
+
+    fn finding(verdict: Verdict, reason: &str) -> Finding {
+        let stored = json!({
+            "id": "0123456789", "verdict": verdict, "class": "shop.Cart", "member": "add",
+            "reason": reason, "subject": "shop.Cart", "confidence": 90, "code": "",
+        });
+        serde_json::from_value(stored).unwrap()
+    }
+
+    #[test]
+    fn a_finding_is_listed_by_its_headline_or_else_by_its_reason() {
+        let misuse = Finding {
+            headline: Some("add throws".into()),
+            ..finding(Verdict::FalseAlarm, "add throws after close")
+        };
+        let bug = finding(Verdict::Bug, "size is wrong in a sequence");
+        let text = summary_of(&[misuse, bug]);
+        assert!(text.contains("\n  Cart: add throws\n"), "{text}");
+        assert!(
+            text.contains("\n  Cart: size is wrong in a sequence\n"),
+            "{text}"
+        );
+    }
+
+    #[test]
+    fn a_bug_of_the_merge_base_is_not_new() {
+        let old = Finding {
+            is_old: true,
+            ..finding(Verdict::Bug, "add throws")
+        };
+        let text = summary_of(&vec![old; 5]);
+        assert!(
+            text.starts_with("No new bugs found.\n5 bugs that the merge base has too\n"),
+            "{text}"
+        );
+        assert!(text.contains("\n  and 1 more\n"), "{text}");
+    }
 }

@@ -7,7 +7,7 @@ use junit::emit::{Junit, TestFile};
 use model::verdict::Verdict;
 use serde::{Deserialize, Serialize};
 
-use super::{ClassReport, Count, SubjectResult};
+use super::{ClassReport, SubjectResult};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Unfinished {
@@ -35,18 +35,18 @@ impl Unfinished {
 
     /// The user's mistake would meet every class, and so stays an error.
     pub fn after(error: Error, is_subjects_doing: bool) -> Result<Self> {
-        match error {
-            _ if jvm::process::is_interrupted() => Ok(Self::interrupted()),
-            Error::Failure(reason) if is_subjects_doing => Ok(Self {
-                cause: Obstacle::Subject,
-                reason,
-            }),
-            Error::Failure(reason) => Ok(Self {
-                cause: Obstacle::Failure,
-                reason,
-            }),
-            Error::Input(_) => Err(error),
+        if jvm::process::is_interrupted() {
+            return Ok(Self::interrupted());
         }
+        let Error::Failure(reason) = error else {
+            return Err(error);
+        };
+        let cause = if is_subjects_doing {
+            Obstacle::Subject
+        } else {
+            Obstacle::Failure
+        };
+        Ok(Self { cause, reason })
     }
 }
 
@@ -82,12 +82,11 @@ pub fn check_no_failure<'c>(classes: impl IntoIterator<Item = &'c ClassReport>) 
 impl SubjectResult {
     pub fn unfinished(module: &str, class: &str, unfinished: Unfinished) -> Self {
         let none = TestFile::new(String::new(), String::new(), Junit::Five, String::new());
-        let (module, class, unfinished) = (module.to_owned(), class.to_owned(), Some(unfinished));
         Self {
             class: ClassReport {
-                class,
-                module,
-                unfinished,
+                class: class.to_owned(),
+                module: module.to_owned(),
+                unfinished: Some(unfinished),
                 ..ClassReport::default()
             },
             findings: Vec::new(),
@@ -105,23 +104,19 @@ impl SubjectResult {
         self.false_alarms.tests.clear();
         self.findings
             .retain(|finding| finding.verdict != Verdict::Expected);
-        for finding in self
-            .findings
-            .iter_mut()
-            .filter(|finding| finding.test.is_some())
-        {
-            finding.reason += &format!("; it has no test, because {}", unfinished.reason);
-            (finding.test, finding.verdict) = (None, Verdict::Unclear);
+        for finding in &mut self.findings {
+            if finding.test.is_some() {
+                finding.reason += &format!("; it has no test, because {}", unfinished.reason);
+                finding.test = None;
+                finding.verdict = Verdict::Unclear;
+            }
         }
-        self.class
-            .fixed
-            .iter_mut()
-            .for_each(|fixed| fixed.test = None);
-        self.class.branches = Count {
-            covered: 0,
-            ..self.class.branches
-        };
-        (self.class.tests, self.class.unfinished) = (0, Some(unfinished));
+        for fixed in &mut self.class.fixed {
+            fixed.test = None;
+        }
+        self.class.branches.covered = 0;
+        self.class.tests = 0;
+        self.class.unfinished = Some(unfinished);
     }
 
     /// An unfinished result takes the place of an earlier one only if that loses nothing.

@@ -3,16 +3,15 @@
 //! Each becomes a static method, which a statement calls and an error test takes along.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
 
-use base::error::{Context, Error, Result};
+use base::error::{Error, Result};
 use engine::oracle::takes;
-use java::api::{Member, MemberKind, Type, package_of};
+use java::api::{Member, MemberKind, Type, local_name, package_of};
 use rules::spec::{Rule, Snippet};
 use tracing::warn;
 
-use crate::build::Module;
+use crate::build::{Compiled, LooseSources, Module};
 
 #[derive(Default)]
 pub struct Conditions {
@@ -22,73 +21,44 @@ pub struct Conditions {
     pub sources: BTreeMap<String, String>,
 }
 
-pub fn compile<'r>(
+/// A condition as a static method.
+struct Method<'r> {
+    rule: &'r Rule,
+    snippet: &'r Snippet,
+    source: String,
+}
+
+/// With `skips_bad`, a condition that does not compile costs only a warning.
+pub(super) fn compile<'r>(
     rules: impl Iterator<Item = &'r Rule>,
     module: &Module,
     skips_bad: bool,
     work: &Path,
 ) -> Result<Conditions> {
-    let mut methods = BTreeMap::new();
-    for rule in rules {
-        let members = module
-            .api
-            .class_written(&rule.class)
-            .map_or(&[][..], |class| &class.members);
-        let Some(member) = members
-            .iter()
-            .find(|member| member.name == *rule.member && takes(member, &rule.params))
-        else {
-            continue;
-        };
-        methods.extend(
-            rule.claim
-                .snippets()
-                .map(|snippet| (&snippet.method, (rule, snippet, source(snippet, member)))),
-        );
-    }
-    let unwritable = || format!("cannot write to {}", work.display());
+    let mut methods = methods_of(rules, module);
     while !methods.is_empty() {
-        let folder = tempfile::tempdir_in(work).or_failure(unwritable)?.keep();
-        let mut files = Vec::new();
-        for (_, snippet, source) in methods.values() {
-            let class = snippet.class();
-            let package = Some(package_of(&class))
-                .filter(|name| !name.is_empty())
-                .map(|name| format!("package {name};"));
-            let file = folder.join(format!("{}.java", snippet.method));
-            let text = format!(
-                "{} class {} {{\n{source}\n}}",
-                package.unwrap_or_default(),
-                java::api::local_name(&class)
-            );
-            fs::write(&file, text).or_failure(unwritable)?;
-            files.push(file);
-        }
-        let classes = folder.join("classes");
-        let Some(errors) =
-            module
-                .jdk
-                .compile(&files, &module.layout.test_compile_path, None, &classes)?
-        else {
-            let sources = methods
-                .into_iter()
-                .map(|(name, (.., source))| (name.clone(), format!("private {source}")));
-            return Ok(Conditions {
-                module: Some(module.with_test_entries(&[classes])?),
-                sources: sources.collect(),
-            });
+        let files = methods.values().map(Method::file).collect();
+        let errors = match module.compile(LooseSources::Texts(files), work)? {
+            Compiled::Errors(errors) => errors,
+            Compiled::Classes(classes) => {
+                let sources = methods
+                    .iter()
+                    .map(|(name, method)| (name.to_string(), format!("private {}", method.source)));
+                return Ok(Conditions {
+                    module: Some(module.with_test_entries(&[classes])?),
+                    sources: sources.collect(),
+                });
+            }
         };
         let first = errors
             .lines()
             .find(|line| line.contains("error:"))
             .unwrap_or(&errors);
-        let culprit = methods
-            .keys()
-            .find(|name| first.contains(name.as_str()))
-            .copied();
-        let (rule, snippet, _) = culprit
-            .and_then(|name| methods.remove(name))
-            .ok_or_else(|| Error::Failure(errors.clone()))?;
+        let culprit = methods.keys().copied().find(|name| first.contains(name));
+        let Some(Method { rule, snippet, .. }) = culprit.and_then(|name| methods.remove(name))
+        else {
+            return Err(Error::Failure(errors));
+        };
         let why = first.split_once("error: ").map_or(first, |(_, why)| why);
         let complaint = format!(
             "{}: the condition `{}` of {}.{} does not compile: {why}",
@@ -102,6 +72,52 @@ pub fn compile<'r>(
     Ok(Conditions::default())
 }
 
+/// By name, for the rules whose members the module has.
+fn methods_of<'r>(
+    rules: impl Iterator<Item = &'r Rule>,
+    module: &Module,
+) -> BTreeMap<&'r str, Method<'r>> {
+    let mut methods = BTreeMap::new();
+    for rule in rules {
+        let Some(class) = module.api.class_written(&rule.class) else {
+            continue;
+        };
+        let is_it = |member: &&Member| member.name == *rule.member && takes(member, &rule.params);
+        let Some(member) = class.members.iter().find(is_it) else {
+            continue;
+        };
+        for snippet in rule.claim.snippets() {
+            let source = source(snippet, member);
+            methods.insert(
+                snippet.method.as_str(),
+                Method {
+                    rule,
+                    snippet,
+                    source,
+                },
+            );
+        }
+    }
+    methods
+}
+
+impl Method<'_> {
+    /// The name and the text of a file that holds it. javac's errors name the method that way.
+    fn file(&self) -> (String, String) {
+        let class = self.snippet.class();
+        let package = match package_of(&class) {
+            "" => String::new(),
+            name => format!("package {name};"),
+        };
+        let text = format!(
+            "{package} class {} {{\n{}\n}}",
+            local_name(&class),
+            self.source
+        );
+        (self.snippet.method.clone(), text)
+    }
+}
+
 /// Its parameters are the receiver, the arguments and the result, as far as there are such.
 fn source(snippet: &Snippet, member: &Member) -> String {
     let is_made = member.kind == MemberKind::Constructor && snippet.result.is_some();
@@ -111,27 +127,23 @@ fn source(snippet: &Snippet, member: &Member) -> String {
     } else {
         member.erased_result
     };
-    let names = (0..).map(|index| {
-        snippet
-            .arguments
-            .get(index)
-            .cloned()
-            .unwrap_or(format!("x{index}"))
-    });
-    let parameters = ((member.has_receiver() || is_made)
-        .then(|| (own_type, snippet.receiver.clone()))
-        .into_iter())
-    .chain(member.erased_parameters.iter().copied().zip(names))
-    .chain(
-        snippet
-            .result
-            .clone()
-            .filter(|_| !result.is_void())
-            .map(|name| (result, name)),
-    );
-    let list: Vec<String> = parameters
-        .map(|(ty, name)| format!("{} {name}", ty.to_string().replace('$', ".")))
-        .collect();
+    let declared = |ty: Type, name: &str| format!("{} {name}", ty.to_string().replace('$', "."));
+    let mut list = Vec::new();
+    if member.has_receiver() || is_made {
+        list.push(declared(own_type, &snippet.receiver));
+    }
+    for (index, ty) in member.erased_parameters.iter().enumerate() {
+        let unnamed = format!("x{index}");
+        list.push(declared(
+            *ty,
+            snippet.arguments.get(index).unwrap_or(&unnamed),
+        ));
+    }
+    if let Some(name) = &snippet.result
+        && !result.is_void()
+    {
+        list.push(declared(result, name));
+    }
     format!(
         "static boolean {}({}) throws Exception {{\n    return {};\n}}",
         snippet.method,

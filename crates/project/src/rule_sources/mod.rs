@@ -1,6 +1,6 @@
 //! Joins the sources of rules: Javadoc, rule files, and the user's corrections.
 
-pub mod conditions;
+mod conditions;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -31,12 +31,12 @@ impl RuleFiles {
     pub fn read(files: &[PathBuf], config_files: &ConfigFiles) -> Result<Self> {
         let mut by_class = BTreeMap::<String, Vec<Rule>>::new();
         for file in files {
-            read_rules(file)?.into_iter().for_each(|rule| {
+            for rule in read_rules(file)? {
                 by_class
                     .entry(rule.class.replace('$', "."))
                     .or_default()
-                    .push(rule)
-            });
+                    .push(rule);
+            }
         }
         Ok(Self {
             by_class,
@@ -71,13 +71,15 @@ impl<'a> Rules<'a> {
             let has_subject_sources = !fallback.is_empty() || module.class_path.entries.is_empty();
             if !has_subject_sources && files.by_class.is_empty() {
                 notes.push(
-                    "no sources were found beside the class path, so misuse may be reported as a bug; name them with --source"
+                    "no sources were found beside the class path, so misuse may be reported as a \
+                     bug; name them with --source",
                 );
             }
             match module.jdk.sources() {
                 Some(sources) => fallback.push(sources),
                 None => notes.push(
-                    "no JDK with a src.zip was found, so the rules of the JDK's own classes and interfaces are not read"
+                    "no JDK with a src.zip was found, so the rules of the JDK's own classes \
+                     and interfaces are not read",
                 ),
             }
         }
@@ -111,15 +113,22 @@ thread_local! {
 
 /// Measures the time of this thread, less what it spends on reading comments, which a cold cache
 /// makes long.
-pub struct SearchClock(Instant, Duration);
+pub struct SearchClock {
+    start: Instant,
+    reading_before: Duration,
+}
 
 impl SearchClock {
     pub fn start() -> Self {
-        Self(Instant::now(), READING.get())
+        Self {
+            start: Instant::now(),
+            reading_before: READING.get(),
+        }
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.0.elapsed().saturating_sub(READING.get() - self.1)
+        let reading = READING.get() - self.reading_before;
+        self.start.elapsed().saturating_sub(reading)
     }
 }
 
@@ -132,13 +141,8 @@ impl RuleSource for Rules<'_> {
             Vec::new()
         };
         READING.set(READING.get() + start.elapsed());
-        for rule in self
-            .files
-            .by_class
-            .get(&class.replace('$', "."))
-            .into_iter()
-            .flatten()
-        {
+        let from_files = self.files.by_class.get(&class.replace('$', "."));
+        for rule in from_files.into_iter().flatten() {
             if !rules.contains(rule) {
                 rules.push(Rule {
                     class: class.to_owned(),

@@ -16,7 +16,7 @@ use java::api::{ClassFiles, Name, simple_name};
 
 use super::results::SilentTest;
 use super::{Suite, TestRun};
-use crate::build::{ClassPath, Layout, Module};
+use crate::build::{ClassPath, Module};
 
 /// How the methods of assertion and mocking libraries begin.
 const CHECK_WORDS: &[&str] = &[
@@ -80,11 +80,7 @@ pub fn without_assertions(
     run: &TestRun,
     module: &Module,
 ) -> Result<Vec<SilentTest>> {
-    let class_path = ClassPath::open(
-        &Layout::of_class_path(suite.class_path.clone()),
-        &module.jdk,
-        None,
-    )?;
+    let class_path = ClassPath::of_entries(&suite.class_path, &module.jdk)?;
     let mut reader = Reader {
         module,
         class_path,
@@ -108,27 +104,37 @@ impl Reader<'_> {
         let is_start = |method: &Method| {
             method.name == name || method.runs_after_each || method.name == "tearDown"
         };
-        let mut pending: Vec<Call> = (declarations(&lineage)
-            .filter(|(_, method)| is_start(method)))
-        .map(|(_, method)| Call {
-            class: class.into(),
-            name: method.name.clone(),
-            descriptor: method.descriptor.clone(),
+        let starts = declarations(&lineage)
+            .filter(|(_, method)| is_start(method))
+            .map(|(_, method)| Call {
+                class: class.into(),
+                name: method.name.clone(),
+                descriptor: method.descriptor.clone(),
+            })
+            .collect();
+        if self.reaches_check(starts, &lineage) {
+            return None;
+        }
+        Some(SilentTest {
+            test: format!("{class}#{name}"),
+            file: owner.file.clone(),
+            line: test.line,
         })
-        .collect();
+    }
+
+    /// Follows the calls through the test code. `lineage` is that of the test's class.
+    fn reaches_check(&mut self, mut pending: Vec<Call>, lineage: &[Rc<Class>]) -> bool {
         let mut seen: HashSet<Call> = pending.iter().cloned().collect();
         while let Some(call) = pending.pop() {
             if self.is_check(&call) {
-                return None;
+                return true;
             }
             let mut candidates = self.lineage(&call.class);
             // The test's class may override the helper that its base class calls.
-            if lineage.iter().any(|own| {
-                candidates
-                    .first()
-                    .is_some_and(|called| Rc::ptr_eq(own, called))
-            }) {
-                candidates = lineage.clone();
+            if let Some(called) = candidates.first()
+                && lineage.iter().any(|own| Rc::ptr_eq(own, called))
+            {
+                candidates = lineage.to_vec();
             }
             // An object of an anonymous class is made to be called back.
             let is_callback =
@@ -138,7 +144,7 @@ impl Reader<'_> {
             };
             for (_, method) in declarations(&candidates).filter(|(_, method)| is_called(method)) {
                 if method.checks {
-                    return None;
+                    return true;
                 }
                 pending.extend(
                     method
@@ -149,11 +155,7 @@ impl Reader<'_> {
                 );
             }
         }
-        Some(SilentTest {
-            test: format!("{class}#{name}"),
-            file: owner.file.clone(),
-            line: test.line,
-        })
+        false
     }
 
     fn is_check(&mut self, call: &Call) -> bool {
@@ -207,22 +209,25 @@ impl Reader<'_> {
         lineage
     }
 
-    /// Test code lies in a folder, or comes from a jar under a name that says so.
     fn test_class(&mut self, name: &str) -> Option<Rc<Class>> {
         if let Some(known) = self.classes.get(name) {
             return known.clone();
         }
-        let is_junits = name.starts_with("org.junit.") || name.starts_with("junit.");
-        let is_test_code = self.class_path.entry_of(name.into()).is_some_and(|entry| {
-            !self.is_subject(name) && (entry.path.is_dir() || (name.contains("Test") && !is_junits))
-        });
-        let bytes = is_test_code
-            .then(|| self.class_path.read(name).ok())
-            .flatten();
-        let class = bytes
-            .and_then(|(bytes, _)| Some(Rc::new(summary(&cafebabe::parse_class(&bytes).ok()?))));
+        let class = self.read_test_class(name).map(Rc::new);
         self.classes.insert(name.to_owned(), class.clone());
         class
+    }
+
+    /// Test code lies in a folder, or comes from a jar under a name that says so.
+    fn read_test_class(&self, name: &str) -> Option<Class> {
+        let entry = self.class_path.entry_of(name.into())?;
+        let is_junits = name.starts_with("org.junit.") || name.starts_with("junit.");
+        let is_test_code = entry.path.is_dir() || (name.contains("Test") && !is_junits);
+        if !is_test_code || self.is_subject(name) {
+            return None;
+        }
+        let (bytes, _) = self.class_path.read(name).ok()?;
+        Some(summary(&cafebabe::parse_class(&bytes).ok()?))
     }
 }
 
@@ -277,11 +282,9 @@ fn method_summary(method: &MethodInfo, file: &ClassFile) -> Method {
             .iter()
             .any(|found| names.contains(&&*found.type_descriptor.to_string()))
     };
-    let elements = annotations
+    let expects = annotations
         .iter()
-        .flat_map(|annotation| &annotation.elements);
-    let expects = elements
-        .into_iter()
+        .flat_map(|annotation| &annotation.elements)
         .any(|element| element.name == "expected" || element.name == "timeout");
     let lines = code.and_then(|code| attribute!(code.attributes, LineNumberTable));
     Method {

@@ -42,16 +42,17 @@ impl Coverage {
             text_of(&report),
         ]);
         let ended = java.run(&arguments, files, || false)?;
-        let words = ended.last_words();
+        let log = ended.log_tail();
         if !ended.has_succeeded() {
-            return Err(Error::Failure(format!("JaCoCo failed:\n{words}")));
+            return Err(Error::Failure(format!("JaCoCo failed:\n{log}")));
         }
-        for line in words
+        for line in log
             .lines()
             .filter(|line| line.contains("Execution data for class"))
         {
             warn!(
-                "the tests load another class file than the one that is measured. JaCoCo says: {line}"
+                "the tests load another class file than the one that is measured. JaCoCo \
+                 says: {line}"
             );
         }
         let unreadable = || "cannot read JaCoCo's report".to_owned();
@@ -132,10 +133,9 @@ fn figures(node: Node) -> Figures {
 }
 
 fn line(node: Node) -> Line {
-    let (line, covered) = (number(node, "nr") as u32, number(node, "ci") > 0);
     Line {
-        line,
-        covered,
+        line: number(node, "nr") as u32,
+        covered: number(node, "ci") > 0,
         branches: ratio(node, "cb", "mb"),
         covered_by: Vec::new(),
     }

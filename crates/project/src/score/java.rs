@@ -1,18 +1,20 @@
 //! Starts a JVM and waits for it, with its output in a file.
 
 use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use base::error::{Context, Error, Result};
 use jvm::process;
+use tracing::debug;
 
 use crate::build::{Module, locale};
 
 const POLL: Duration = Duration::from_millis(10);
 const MOST_LINES_SHOWN: usize = 25;
+const MOST_BYTES_READ: u64 = 1 << 16;
 /// JaCoCo's analysis and PIT's coordinator do too little to pay for a second compiler.
 pub const QUICK_START: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
 
@@ -31,15 +33,19 @@ pub struct Ended {
 impl Java<'_> {
     /// The options that the build gives to the JVM of its tests. Both Maven and Gradle enable
     /// assertions.
-    pub fn test_options(&self, left_out: &Path) -> Vec<String> {
+    pub(super) fn test_options(&self, left_out: &Path) -> Vec<String> {
         let layout = &self.module.layout;
         let mut options = vec![
             "-ea".into(),
             format!("-Dcallmemaybe.leftOut={}", left_out.display()),
         ];
         let is_mavens = layout.build_folder.is_some() && layout.folder.join("pom.xml").is_file();
-        options.extend(is_mavens.then(|| format!("-Dbasedir={}", layout.folder.display())));
-        options.extend(layout.has_preview.then(|| "--enable-preview".into()));
+        if is_mavens {
+            options.push(format!("-Dbasedir={}", layout.folder.display()));
+        }
+        if layout.has_preview {
+            options.push("--enable-preview".into());
+        }
         options.extend(
             layout
                 .suite_options
@@ -51,7 +57,7 @@ impl Java<'_> {
     }
 
     /// `files` is the start of the names of its files. It is stopped when `is_stuck` says so.
-    pub fn run(
+    pub(super) fn run(
         &self,
         arguments: &[String],
         files: &Path,
@@ -60,32 +66,14 @@ impl Java<'_> {
         let log = files.with_extension("log");
         let unwritable = || format!("cannot write {}", log.display());
         let output = File::create(&log).or_failure(unwritable)?;
-        let java = self.module.jdk.tool("java");
-        let mut command = Command::new(&java);
-        command.arg(argument_file(
-            arguments,
-            &files.with_extension("arguments"),
-        )?);
-        let layout = &self.module.layout;
-        let folder = layout.test_folder.as_ref().unwrap_or(&layout.folder);
-        // The build would make it, too.
-        fs::create_dir_all(folder).or_failure(|| format!("cannot make {}", folder.display()))?;
-        command.current_dir(folder).stdin(Stdio::null());
+        let mut command = self.command(arguments, &files.with_extension("arguments"))?;
         command
             .stdout(output.try_clone().or_failure(unwritable)?)
             .stderr(output);
-        if !arguments.iter().all(|argument| argument.is_ascii()) || !text_of(folder).is_ascii() {
-            locale::default_to_utf8(&mut command);
-        }
-        for name in &layout.hidden_variables {
-            command.env_remove(name);
-        }
-        command.envs(layout.environment.iter().cloned());
-        // In a group of its own, it can be ended with all that it has started.
-        process::shield(&mut command);
+        debug!("starting a JVM, whose output goes to {}", log.display());
         let mut child = command
             .spawn()
-            .or_failure(|| format!("cannot run {}", java.display()))?;
+            .or_failure(|| format!("cannot run {}", command.get_program().display()))?;
         let status = loop {
             match child
                 .try_wait()
@@ -98,10 +86,30 @@ impl Java<'_> {
         if status.is_none() {
             process::end_group(&mut child);
         }
-        match process::is_interrupted() {
-            true => Err(Error::Failure("interrupted; no score was written".into())),
-            false => Ok(Ended { status, log }),
+        if process::is_interrupted() {
+            return Err(Error::Failure("interrupted; no score was written".into()));
         }
+        Ok(Ended { status, log })
+    }
+
+    fn command(&self, arguments: &[String], file: &Path) -> Result<Command> {
+        let mut command = Command::new(self.module.jdk.tool("java"));
+        command.arg(argument_file(arguments, file)?);
+        let layout = &self.module.layout;
+        let folder = layout.test_folder.as_ref().unwrap_or(&layout.folder);
+        // The build would make it, too.
+        fs::create_dir_all(folder).or_failure(|| format!("cannot make {}", folder.display()))?;
+        command.current_dir(folder).stdin(Stdio::null());
+        if !arguments.iter().all(|argument| argument.is_ascii()) || !text_of(folder).is_ascii() {
+            locale::default_to_utf8(&mut command);
+        }
+        for name in &layout.hidden_variables {
+            command.env_remove(name);
+        }
+        command.envs(layout.environment.iter().cloned());
+        // In a group of its own, it can be ended with all that it has started.
+        process::shield(&mut command);
+        Ok(command)
     }
 }
 
@@ -111,14 +119,8 @@ impl Ended {
     }
 
     /// The end of its output, without the frames of stack traces.
-    pub fn last_words(&self) -> String {
-        let mut tail = Vec::new();
-        let _ = File::open(&self.log).and_then(|mut log| {
-            log.seek(SeekFrom::Start(
-                log.metadata()?.len().saturating_sub(1 << 16),
-            ))?;
-            log.read_to_end(&mut tail)
-        });
+    pub fn log_tail(&self) -> String {
+        let tail = tail_of(&self.log).unwrap_or_default();
         let tail = String::from_utf8_lossy(&tail);
         let lines = tail
             .lines()
@@ -126,6 +128,15 @@ impl Ended {
         let lines: Vec<String> = lines.map(base::text::printable).collect();
         lines[lines.len().saturating_sub(MOST_LINES_SHOWN)..].join("\n")
     }
+}
+
+fn tail_of(log: &Path) -> io::Result<Vec<u8>> {
+    let mut log = File::open(log)?;
+    let start = log.metadata()?.len().saturating_sub(MOST_BYTES_READ);
+    log.seek(SeekFrom::Start(start))?;
+    let mut tail = Vec::new();
+    log.read_to_end(&mut tail)?;
+    Ok(tail)
 }
 
 /// Writes arguments to a file, which has no limit on its length, and returns the argument that

@@ -95,16 +95,20 @@ impl Journal {
         }
         match event {
             "class" | "started" => self.in_flight.push(node),
-            "passed" if node.is_test => drop(self.passed.insert(node.id(), node)),
-            "skipped" if node.is_test || !node.method.is_empty() => {
-                drop(self.skipped.insert(node.id(), node))
+            "passed" if node.is_test => {
+                self.passed.insert(node.id(), node);
             }
-            "failed" => drop(
+            "skipped" if node.is_test || !node.method.is_empty() => {
+                self.skipped.insert(node.id(), node);
+            }
+            "failed" => {
                 self.failed
                     .entry(node.id())
-                    .or_insert((node, shortened(message))),
-            ),
-            "unselected" => drop(self.unselected.insert(node.key)),
+                    .or_insert((node, shortened(message)));
+            }
+            "unselected" => {
+                self.unselected.insert(node.key);
+            }
             "finished" => self.is_finished = true,
             _ => {}
         }

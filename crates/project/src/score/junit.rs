@@ -2,7 +2,7 @@
 //! those that it has.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
@@ -10,7 +10,7 @@ use jvm::jars;
 
 use super::repository::{Artifact, Repository};
 use super::test_sources::TestSource;
-use crate::build::{ClassPath, Coordinate};
+use crate::build::{ClassPath, Coordinate, Manifest};
 
 /// The version of the Jupiter jars inside the binary.
 const OWN_JUPITER: &str = "5.14.2";
@@ -72,59 +72,61 @@ pub fn complete(
         .map(|jar| jars::unpack(jar, work))
         .collect::<Result<Vec<_>>>()?;
 
-    let version_of = |class: &str| {
-        class_path
-            .entry_of(class.into())
-            .and_then(|entry| version(&entry.path))
-    };
+    let mut parts = Vec::new();
     let jupiter = if brings_jupiter {
         Some(OWN_JUPITER.to_owned())
     } else {
-        version_of(JUPITER)
+        version_of(JUPITER, class_path)
     };
-    // Until JUnit 6, the Platform's first number was 1 where Jupiter's was 5.
-    let platform =
-        version_of(PLATFORM)
-            .or(jupiter.clone())
-            .map(|version| match version.strip_prefix("5.") {
-                Some(rest) => format!("1.{rest}"),
-                None => version,
-            });
-    let mut parts = Vec::new();
-    parts.extend(uses("org.junit.jupiter.params").then_some((PARAMS, &jupiter)));
-    parts.extend(has(JUPITER).then_some((JUPITER_ENGINE, &jupiter)));
-    parts.extend(
-        PLATFORM_PARTS
-            .into_iter()
-            .filter(|_| has_platform && !brings_jupiter)
-            .map(|part| (part, &platform)),
-    );
-    let wanted = parts.into_iter().filter(|((class, _), _)| !has(class)).map(|((_, jar), version)| {
-        let coordinate = version.as_ref().map(|version| format!("{jar}:{version}"));
-        coordinate.filter(|coordinate| Coordinate::parse(coordinate).is_some()).map(Artifact).ok_or_else(|| {
-            Error::Input(format!("the tests need {jar}, and their JUnit does not say its version; add that jar"))
-        })
-    });
-    jars.extend(repository.get(&wanted.collect::<Result<Vec<_>>>()?)?);
+    if uses("org.junit.jupiter.params") {
+        parts.push((PARAMS, jupiter.clone()));
+    }
+    if has(JUPITER) {
+        parts.push((JUPITER_ENGINE, jupiter.clone()));
+    }
+    if has_platform && !brings_jupiter {
+        let platform = version_of(PLATFORM, class_path)
+            .or(jupiter)
+            .map(platform_version);
+        parts.extend(PLATFORM_PARTS.map(|part| (part, platform.clone())));
+    }
+    let mut wanted = Vec::new();
+    for ((class, jar), version) in parts {
+        if !has(class) {
+            wanted.push(artifact(jar, version)?);
+        }
+    }
+    jars.extend(repository.get(&wanted)?);
     Ok(Completion { jars, has_platform })
 }
 
-fn version(jar: &Path) -> Option<String> {
-    let mut archive = zip::ZipArchive::new(BufReader::new(File::open(jar).ok()?)).ok()?;
-    let mut manifest = String::new();
-    archive
-        .by_name("META-INF/MANIFEST.MF")
-        .ok()?
-        .take(1 << 20)
-        .read_to_string(&mut manifest)
-        .ok()?;
-    let value = |key: &str| {
-        manifest
-            .lines()
-            .find_map(|line| line.strip_prefix(key))
-            .map(str::trim)
-    };
+/// Until JUnit 6, the Platform's first number was 1 where Jupiter's was 5.
+fn platform_version(version: String) -> String {
+    match version.strip_prefix("5.") {
+        Some(rest) => format!("1.{rest}"),
+        None => version,
+    }
+}
+
+fn artifact(jar: &str, version: Option<String>) -> Result<Artifact> {
+    match version.map(|version| format!("{jar}:{version}")) {
+        Some(coordinate) if Coordinate::parse(&coordinate).is_some() => Ok(Artifact(coordinate)),
+        _ => Err(Error::Input(format!(
+            "the tests need {jar}, and their JUnit does not say its version; add that jar"
+        ))),
+    }
+}
+
+/// Of the JUnit that has this class.
+fn version_of(class: &str, class_path: &ClassPath) -> Option<String> {
+    let jar = File::open(&class_path.entry_of(class.into())?.path).ok()?;
+    let manifest = Manifest::of(&mut zip::ZipArchive::new(BufReader::new(jar)).ok()?);
     // A jar that has JUnit packed into it gives a version of its own.
-    value("Implementation-Title:").filter(|title| title.starts_with("junit-"))?;
-    value("Implementation-Version:").map(str::to_owned)
+    if !manifest
+        .value("Implementation-Title")?
+        .starts_with("junit-")
+    {
+        return None;
+    }
+    manifest.value("Implementation-Version").map(str::to_owned)
 }

@@ -8,7 +8,7 @@ use base::error::{Context, Error, Result};
 use java::api::simple_name;
 use roxmltree::{Document, Node};
 
-use super::java::{Java, QUICK_START, argument_file, joined, text_of, write_lines};
+use super::java::{Ended, Java, QUICK_START, argument_file, joined, text_of, write_lines};
 use super::results::Mutation;
 use super::{Suite, Targets, TestRun, Tools};
 
@@ -28,78 +28,87 @@ pub fn mutate(
     let Some(pit) = &tools.pit else {
         return Ok(None);
     };
-    let [class_path, options, report] =
-        ["pit.path", "pit.options", "pit"].map(|name| suite.work.join(name));
-    write_lines(
-        &class_path,
-        suite.class_path.iter().map(|entry| text_of(entry)),
-    )?;
-    let tests: BTreeSet<&str> = run.passed.iter().map(|test| test.root.as_str()).collect();
-    let families = targets
-        .classes
-        .iter()
-        .map(|class| format!("{class},{class}$*"));
-    let flags = [
-        ("classPathFile", text_of(&class_path)),
-        // PIT's own libraries would hide the subject's versions of them.
-        ("includeLaunchClasspath", "false".into()),
-        (
-            "useClasspathJar",
-            (joined(&suite.class_path)?.len() > LONGEST_CLASS_PATH).to_string(),
-        ),
-        (
-            "mutableCodePaths",
-            targets
-                .entries
-                .iter()
-                .map(|entry| as_glob(entry))
-                .collect::<Vec<_>>()
-                .join(","),
-        ),
-        ("targetClasses", families.collect::<Vec<_>>().join(",")),
-        // No class has this name. With no list at all, PIT would look for tests by itself.
-        (
-            "targetTests",
-            tests.into_iter().chain(["-"]).collect::<Vec<_>>().join(","),
-        ),
-        ("skipFailingTests", "true".into()),
-        ("failWhenNoMutations", "false".into()),
-        (
-            "jvmArgs",
-            argument_file(&java.test_options(&suite.left_out()), &options)?,
-        ),
-        ("threads", jobs.to_string()),
-        ("sourceDirs", text_of(&report)),
-        ("reportDir", text_of(&report)),
-        ("outputFormats", "XML".into()),
-        ("verbosity", "NO_SPINNER".into()),
-    ];
+    let report = suite.work.join("pit");
+
     // PIT hands the plugins that it finds beside it on to the JVMs that run the tests.
-    let plugins = [&tools.runner]
-        .into_iter()
-        .chain(suite.has_platform.then_some(&pit.platform_plugin));
+    let mut plugins = vec![&tools.runner];
+    if suite.has_platform {
+        plugins.push(&pit.platform_plugin);
+    }
     let mut arguments: Vec<String> = QUICK_START.map(str::to_owned).into();
     arguments.push(format!("-Djava.io.tmpdir={}", suite.work.display()));
     arguments.extend(["-cp".into(), joined(pit.class_path.iter().chain(plugins))?]);
     arguments.push("org.pitest.mutationtest.commandline.MutationCoverageReport".into());
-    arguments.extend(
-        flags
-            .iter()
-            .map(|(flag, value)| format!("--{flag}={value}")),
-    );
+    arguments.extend(flags(suite, run, targets, java, jobs, &report)?);
 
     let ended = java.run(&arguments, &report, || false)?;
-    let words = ended.last_words();
-    match fs::read_to_string(report.join("mutations.xml")) {
-        Ok(xml) if ended.has_succeeded() => parse(&xml).map(Some).or_failure(|| "cannot read PIT's report".into()),
-        Err(_) if ended.has_succeeded() && words.contains("No mutations found") => Ok(Some(Vec::new())),
-        _ if words.contains("debug information") => Err(Error::Input(
-            "PIT needs classes with line numbers and the names of their source files: compile them with -g, or pass \
-             --no-mutants"
-                .into(),
-        )),
-        _ => Err(Error::Failure(format!("PIT failed; --no-mutants gives the coverage alone:\n{words}"))),
+    read_report(&report, &ended).map(Some)
+}
+
+fn flags(
+    suite: &Suite,
+    run: &TestRun,
+    targets: &Targets,
+    java: Java,
+    jobs: usize,
+    report: &Path,
+) -> Result<Vec<String>> {
+    let class_path = suite.work.join("pit.path");
+    write_lines(
+        &class_path,
+        suite.class_path.iter().map(|entry| text_of(entry)),
+    )?;
+    let is_too_long = joined(&suite.class_path)?.len() > LONGEST_CLASS_PATH;
+    let entries: Vec<String> = targets.entries.iter().map(|entry| as_glob(entry)).collect();
+    let families: Vec<String> = targets
+        .classes
+        .iter()
+        .map(|class| format!("{class},{class}$*"))
+        .collect();
+    let tests: BTreeSet<&str> = run.passed.iter().map(|test| test.root.as_str()).collect();
+    // No class has this name. With no list at all, PIT would look for tests by itself.
+    let tests: Vec<&str> = tests.into_iter().chain(["-"]).collect();
+    let options = java.test_options(&suite.left_out());
+    let options = argument_file(&options, &suite.work.join("pit.options"))?;
+    Ok(vec![
+        format!("--classPathFile={}", class_path.display()),
+        // PIT's own libraries would hide the subject's versions of them.
+        "--includeLaunchClasspath=false".into(),
+        format!("--useClasspathJar={is_too_long}"),
+        format!("--mutableCodePaths={}", entries.join(",")),
+        format!("--targetClasses={}", families.join(",")),
+        format!("--targetTests={}", tests.join(",")),
+        "--skipFailingTests=true".into(),
+        "--failWhenNoMutations=false".into(),
+        format!("--jvmArgs={options}"),
+        format!("--threads={jobs}"),
+        format!("--sourceDirs={}", report.display()),
+        format!("--reportDir={}", report.display()),
+        "--outputFormats=XML".into(),
+        "--verbosity=NO_SPINNER".into(),
+    ])
+}
+
+fn read_report(report: &Path, ended: &Ended) -> Result<Vec<Mutation>> {
+    let log = ended.log_tail();
+    if ended.has_succeeded() {
+        if let Ok(xml) = fs::read_to_string(report.join("mutations.xml")) {
+            return parse(&xml).or_failure(|| "cannot read PIT's report".into());
+        }
+        if log.contains("No mutations found") {
+            return Ok(Vec::new());
+        }
     }
+    if log.contains("debug information") {
+        return Err(Error::Input(
+            "PIT needs classes with line numbers and the names of their source files: compile \
+             them with -g, or pass --no-mutants"
+                .into(),
+        ));
+    }
+    Err(Error::Failure(format!(
+        "PIT failed; --no-mutants gives the coverage alone:\n{log}"
+    )))
 }
 
 /// PIT splits its lists at commas, and reads a path as a pattern. It may also have resolved the
@@ -145,7 +154,8 @@ fn mutation(node: Node) -> Mutation {
             .filter_map(|child| child.text())
     };
     let text = |tag| texts(tag).next().unwrap_or_default();
-    let (class, method) = (text("mutatedClass"), text("mutatedMethod"));
+    let class = text("mutatedClass");
+    let method = text("mutatedMethod");
     let instructions = texts("index").collect::<Vec<_>>().join("+");
     Mutation {
         id: format!(

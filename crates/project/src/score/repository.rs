@@ -7,11 +7,10 @@ use std::time::Duration;
 use std::{env, fmt};
 
 use base::error::{Context, Error, Result};
-use tracing::info;
+use tracing::{debug, info};
 use ureq::tls::{RootCerts, TlsConfig};
 
-use crate::build as project;
-use crate::build::Coordinate;
+use crate::build::{Coordinate, fetch};
 
 const CENTRAL: &str = "https://repo.maven.apache.org/maven2";
 /// Names a mirror to download from, in place of asking Maven.
@@ -73,12 +72,12 @@ impl Repository {
         let is_offline = build_arguments
             .iter()
             .any(|argument| argument == "--offline" || argument == "-o");
-        let maven_arguments = match are_gradles {
-            true => is_offline
-                .then(|| "--offline".to_owned())
-                .into_iter()
-                .collect(),
-            false => build_arguments.to_vec(),
+        let maven_arguments = if !are_gradles {
+            build_arguments.to_vec()
+        } else if is_offline {
+            vec!["--offline".into()]
+        } else {
+            Vec::new()
         };
         Self {
             cache,
@@ -91,45 +90,55 @@ impl Repository {
     /// The jars, in the same order. Maven is asked first, so that its mirrors and credentials
     /// apply.
     pub fn get(&self, artifacts: &[Artifact]) -> Result<Vec<PathBuf>> {
-        let missing = || {
-            artifacts
-                .iter()
-                .filter(|artifact| !is_jar(&self.place_of(artifact)))
-                .collect::<Vec<_>>()
-        };
         let mirror = env::var(MIRROR_VARIABLE).ok().filter(|url| !url.is_empty());
-        if let (None, Some(home)) = (&mirror, dirs::home_dir()) {
-            for artifact in missing() {
+        if mirror.is_none()
+            && let Some(home) = dirs::home_dir()
+        {
+            for artifact in self.missing(artifacts) {
                 self.copy(&home.join(".m2/repository").join(artifact.path()), artifact);
             }
         }
-        let wanted = missing();
-        if !wanted.is_empty() {
-            let names: Vec<&str> = wanted.iter().map(|artifact| artifact.parts()[1]).collect();
-            info!(
-                "Fetching {}, to be kept in {}",
-                names.join(", "),
-                self.cache.display()
-            );
-            let mavens_words = mirror
-                .is_none()
-                .then(|| self.ask_maven(&wanted).err())
-                .flatten();
-            for artifact in missing() {
-                self.download(artifact, mirror.as_deref().unwrap_or(CENTRAL)).map_err(|cause| {
-                    let mavens_words = mavens_words.as_ref().map_or(String::new(), |words| format!("\n{words}"));
-                    Error::Failure(format!(
-                        "cannot get {artifact}: {cause}. Name a mirror with {MIRROR_VARIABLE}, or put the jar at \
-                         {}{mavens_words}",
-                        self.place_of(artifact).display()
-                    ))
-                })?;
-            }
-        }
+        self.fetch_missing(artifacts, mirror.as_deref())?;
         Ok(artifacts
             .iter()
             .map(|artifact| self.place_of(artifact))
             .collect())
+    }
+
+    fn fetch_missing(&self, artifacts: &[Artifact], mirror: Option<&str>) -> Result<()> {
+        let wanted = self.missing(artifacts);
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        let names: Vec<&str> = wanted.iter().map(|artifact| artifact.parts()[1]).collect();
+        info!(
+            "Fetching {}, to be kept in {}",
+            names.join(", "),
+            self.cache.display()
+        );
+        let mut mavens_error = String::new();
+        if mirror.is_none()
+            && let Err(error) = self.ask_maven(&wanted)
+        {
+            mavens_error = format!("\n{error}");
+        }
+        for artifact in self.missing(artifacts) {
+            if let Err(cause) = self.download(artifact, mirror.unwrap_or(CENTRAL)) {
+                return Err(Error::Failure(format!(
+                    "cannot get {artifact}: {cause}. Name a mirror with {MIRROR_VARIABLE}, or put \
+                     the jar at {}{mavens_error}",
+                    self.place_of(artifact).display()
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn missing<'a>(&self, artifacts: &'a [Artifact]) -> Vec<&'a Artifact> {
+        artifacts
+            .iter()
+            .filter(|artifact| !is_jar(&self.place_of(artifact)))
+            .collect()
     }
 
     fn place_of(&self, artifact: &Artifact) -> PathBuf {
@@ -141,18 +150,22 @@ impl Repository {
             .iter()
             .filter_map(|artifact| Coordinate::parse(&artifact.0))
             .collect();
-        let jars = project::fetch(&coordinates, false, &self.maven_arguments, &self.work)?;
+        let jars = fetch(&coordinates, false, &self.maven_arguments, &self.work)?;
         for artifact in wanted {
-            jars.iter()
-                .filter(|jar| jar.ends_with(artifact.file_name()))
-                .for_each(|jar| self.copy(jar, artifact));
+            for jar in &jars {
+                if jar.ends_with(artifact.file_name()) {
+                    self.copy(jar, artifact);
+                }
+            }
         }
         Ok(())
     }
 
     /// A copy that fails leaves the jar missing, and so to the next way of getting it.
     fn copy(&self, jar: &Path, artifact: &Artifact) {
-        let _ = File::open(jar).and_then(|file| self.store(file, artifact));
+        if let Err(error) = File::open(jar).and_then(|file| self.store(file, artifact)) {
+            debug!("{} is not taken: {error}", jar.display());
+        }
     }
 
     fn download(&self, artifact: &Artifact, repository: &str) -> Result<()> {
@@ -161,14 +174,12 @@ impl Repository {
         }
         let url = format!("{}/{}", repository.trim_end_matches('/'), artifact.path());
         // The address of a mirror may hold a password.
-        let from = || {
-            if repository == CENTRAL {
-                "Maven Central"
-            } else {
-                "the mirror"
-            }
-            .to_owned()
+        let source = if repository == CENTRAL {
+            "Maven Central"
+        } else {
+            "the mirror"
         };
+        let from = || source.to_owned();
         let agent = ureq::Agent::config_builder()
             .tls_config(
                 TlsConfig::builder()
@@ -190,9 +201,8 @@ impl Repository {
         io::copy(&mut content.take(LARGEST_JAR), &mut file)?;
         check_entries(file.path())
             .map_err(|fault| io::Error::other(format!("what came is no whole jar ({fault})")))?;
-        file.persist(self.place_of(artifact))
-            .map(drop)
-            .map_err(|failure| failure.error)
+        file.persist(self.place_of(artifact))?;
+        Ok(())
     }
 }
 
@@ -203,7 +213,8 @@ fn is_jar(path: &Path) -> bool {
 /// Reading an entry to its end compares its checksum.
 fn check_entries(jar: &Path) -> io::Result<()> {
     let mut jar = zip::ZipArchive::new(BufReader::new(File::open(jar)?))?;
-    (0..jar.len()).try_for_each(|index| {
-        io::copy(&mut jar.by_index(index)?.take(LARGEST_JAR), &mut io::sink()).map(drop)
-    })
+    for index in 0..jar.len() {
+        io::copy(&mut jar.by_index(index)?.take(LARGEST_JAR), &mut io::sink())?;
+    }
+    Ok(())
 }

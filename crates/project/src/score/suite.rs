@@ -11,7 +11,7 @@ use tracing::info;
 use super::selection::{self, Frameworks};
 use super::test_sources::TestSource;
 use super::{Kind, Repository, Targets, junit};
-use crate::build::{ClassPath, Layout, Module, Project, files_under};
+use crate::build::{ClassPath, Compiled, LooseSources, Module, Project, files_under};
 
 const TESTNG_ANNOTATION: &[u8] = b"Lorg/testng/annotations/Test;";
 /// With it, the JUnit Platform runs TestNG's tests.
@@ -44,7 +44,7 @@ pub struct Suite {
 
 impl Suite {
     /// The file that lists the tests which have failed, or which the build does not run.
-    pub fn left_out(&self) -> PathBuf {
+    pub(super) fn left_out(&self) -> PathBuf {
         self.work.join("left-out.txt")
     }
 }
@@ -57,14 +57,14 @@ impl SuiteSources {
         output: Option<&Path>,
         work: &Path,
     ) -> Result<Self> {
-        let from_output = output.filter(|_| generated.is_empty());
+        let from_output = if generated.is_empty() { output } else { None };
         let mut generated = match from_output {
             Some(folder) => TestSource::all_in(folder)?,
             None => TestSource::named(generated, "--generated", work)?,
         };
-        generated
-            .iter_mut()
-            .for_each(|source| source.kind = Kind::Generated);
+        for source in &mut generated {
+            source.kind = Kind::Generated;
+        }
         let mut tests = TestSource::named(tests, "--tests", work)?;
         if from_output.is_none() {
             tests.retain(|test| generated.iter().all(|source| source.path != test.path));
@@ -89,16 +89,15 @@ impl SuiteSources {
         let is_here = |source: &&TestSource| home_of(source, project, targets) == index;
         let is_built = project.build_tool.is_some() && self.tests.is_empty();
         let mut own = Vec::new();
-        for folder in module
-            .layout
-            .test_sources
-            .iter()
-            .filter(|_| self.tests.is_empty() && (self.compares || !is_built))
-        {
-            own.extend(TestSource::all_in(folder)?);
+        if self.tests.is_empty() && (self.compares || !is_built) {
+            for folder in &module.layout.test_sources {
+                own.extend(TestSource::all_in(folder)?);
+            }
         }
         let mut uncompiled: Vec<&TestSource> = self.tests.iter().filter(is_here).collect();
-        uncompiled.extend(own.iter().filter(|_| !is_built));
+        if !is_built {
+            uncompiled.extend(&own);
+        }
         let mut built = BTreeMap::new();
         if is_built && module.layout.skips_tests {
             info!(
@@ -110,53 +109,76 @@ impl SuiteSources {
         }
         let mut generated: Vec<&TestSource> = self.generated.iter().filter(is_here).collect();
         if self.is_from_output {
-            let installed = own
-                .iter()
-                .chain(&self.tests)
-                .filter(|source| source.kind == Kind::Generated);
-            let installed: BTreeSet<&String> =
-                installed.flat_map(|source| &source.classes).collect();
-            generated
-                .retain(|source| !source.classes.iter().any(|class| installed.contains(class)));
+            self.remove_installed(&mut generated, &own);
         }
-        let is_replaced = |class: &str| {
-            generated
-                .iter()
-                .any(|source| source.classes.iter().any(|name| name == class))
-        };
-        built.retain(|class, kind| *kind == Kind::HandWritten || !is_replaced(top_level(class)));
-        uncompiled.retain(|old| {
-            old.kind == Kind::HandWritten || !old.classes.iter().any(|class| is_replaced(class))
-        });
-        uncompiled.extend(generated);
+        let mut tests = Tests { built, uncompiled };
+        tests.add_generated(generated);
 
         let kinds = if self.compares {
             Kind::ALL.map(Some).to_vec()
         } else {
             vec![None]
         };
-        let suites = kinds.into_iter().map(|kind| {
-            let is_in = |of: Kind| kind.is_none_or(|kind| kind == of);
-            let work = project
-                .work()
-                .join(format!("suite-{index}-{}", kind.map_or("all", Kind::name)));
-            let built = built
-                .iter()
-                .filter(|(_, of)| is_in(**of))
-                .map(|(class, _)| class.clone())
-                .collect();
-            let sources: Vec<&TestSource> = uncompiled
-                .iter()
-                .copied()
-                .filter(|source| is_in(source.kind))
-                .collect();
-            Ok(Suite {
-                kind,
-                ..assemble(module, &targets[index], built, &sources, repository, work)?
-            })
-        });
-        suites.collect()
+        let mut suites = Vec::new();
+        for kind in kinds {
+            let name = format!("suite-{index}-{}", kind.map_or("all", Kind::name));
+            let work = project.work().join(name);
+            let (built, sources) = tests.of_kind(kind);
+            let suite = assemble(module, &targets[index], built, &sources, repository, work)?;
+            suites.push(Suite { kind, ..suite });
+        }
+        Ok(suites)
     }
+
+    /// Takes those out of `generated` that the module's `own` tests, or the named ones, have too.
+    fn remove_installed(&self, generated: &mut Vec<&TestSource>, own: &[TestSource]) {
+        let installed: BTreeSet<&String> = own
+            .iter()
+            .chain(&self.tests)
+            .filter(|source| source.kind == Kind::Generated)
+            .flat_map(|source| &source.classes)
+            .collect();
+        generated.retain(|source| !source.classes.iter().any(|class| installed.contains(class)));
+    }
+}
+
+/// All that is measured in one module.
+struct Tests<'s> {
+    /// The classes that the build has compiled.
+    built: BTreeMap<String, Kind>,
+    uncompiled: Vec<&'s TestSource>,
+}
+
+impl<'s> Tests<'s> {
+    /// They take the place of generated classes with the same names.
+    fn add_generated(&mut self, generated: Vec<&'s TestSource>) {
+        let names = declared_by(generated.iter().copied());
+        self.built
+            .retain(|class, kind| *kind == Kind::HandWritten || !names.contains(top_level(class)));
+        self.uncompiled.retain(|old| {
+            old.kind == Kind::HandWritten
+                || !old
+                    .classes
+                    .iter()
+                    .any(|class| names.contains(class.as_str()))
+        });
+        self.uncompiled.extend(generated);
+    }
+
+    /// The built classes and the sources. `None` stands for both kinds.
+    fn of_kind(&self, kind: Option<Kind>) -> (Vec<String>, Vec<&'s TestSource>) {
+        let is_wanted = |other: Kind| kind.is_none_or(|kind| kind == other);
+        let built = self.built.iter().filter(|(_, kind)| is_wanted(**kind));
+        let built = built.map(|(class, _)| class.clone()).collect();
+        let mut sources = self.uncompiled.clone();
+        sources.retain(|source| is_wanted(source.kind));
+        (built, sources)
+    }
+}
+
+fn declared_by<'s>(sources: impl Iterator<Item = &'s TestSource>) -> BTreeSet<&'s str> {
+    let classes = sources.flat_map(|source| &source.classes);
+    classes.map(String::as_str).collect()
 }
 
 /// The module that holds the file, else one that has its package, else the last that is measured,
@@ -182,10 +204,7 @@ fn built_classes(module: &Module, sources: &[TestSource]) -> BTreeMap<String, Ki
     let generated = sources
         .iter()
         .filter(|source| source.kind == Kind::Generated);
-    let generated: BTreeSet<&str> = generated
-        .flat_map(|source| &source.classes)
-        .map(String::as_str)
-        .collect();
+    let generated = declared_by(generated);
     let classes = module
         .layout
         .test_classes
@@ -220,11 +239,7 @@ fn assemble(
 ) -> Result<Suite> {
     fs::create_dir_all(&work).or_failure(|| format!("cannot write to {}", work.display()))?;
     let mut class_path = module.layout.test_run_path.clone();
-    let libraries = ClassPath::open(
-        &Layout::of_class_path(class_path.clone()),
-        &module.jdk,
-        None,
-    )?;
+    let libraries = ClassPath::of_entries(&class_path, &module.jdk)?;
     let has = |class: &str| libraries.entry_of(class.into()).is_some();
     let frameworks = Frameworks::of(&module.layout, has);
     let lacks_testng = !has(TESTNG_ENGINE);
@@ -236,53 +251,27 @@ fn assemble(
         .collect();
     if frameworks.testng && lacks_testng && !classes.is_empty() {
         // A class may inherit its tests from one that the build's patterns pass over.
-        module
-            .layout
-            .test_classes
-            .iter()
-            .try_for_each(|folder| refuse_testng(folder))?;
+        for folder in &module.layout.test_classes {
+            refuse_testng(folder)?;
+        }
     }
     let junit = junit::complete(&libraries, sources, repository, &work)?;
     if !sources.is_empty() {
-        let out = work.join("classes");
         let roots: BTreeSet<PathBuf> = sources
             .iter()
             .filter_map(|source| source.unit.root())
             .collect();
         let roots = Vec::from_iter(roots);
-        compile(module, sources, &[&junit.jars[..], &roots].concat(), &out)?;
+        let out = compile(module, sources, [&junit.jars[..], &roots].concat(), &work)?;
         if lacks_testng {
             refuse_testng(&out)?;
         }
-        let first_named = classes.len();
-        let declared: BTreeSet<&str> = sources
-            .iter()
-            .flat_map(|source| &source.classes)
-            .map(String::as_str)
-            .collect();
-        for (class, file) in classes_in(&out) {
-            if targets.holder_of(&class).is_some() {
-                // Its source lay among the tests, and this copy would run in place of the one that
-                // is measured.
-                fs::remove_file(&file)
-                    .or_failure(|| format!("cannot remove {}", file.display()))?;
-            } else if may_hold_tests(&class) && declared.contains(top_level(&class)) {
-                classes.push(class);
-            }
-        }
+        let named = test_classes_in(&out, sources, targets)?;
         // Tests that the user has named run whatever the build would say of them.
-        selection.extend(selection::of_all(&classes[first_named..]));
-        // Resources lie beside the sources, or in the folder that Maven has for them.
-        let resources = roots
-            .iter()
-            .filter(|root| root.ends_with("java"))
-            .map(|root| root.with_file_name("resources"));
+        selection.extend(selection::of_all(&named));
+        classes.extend(named);
         class_path.insert(0, out);
-        class_path.extend(
-            resources
-                .filter(|folder| folder.is_dir())
-                .chain(roots.iter().cloned()),
-        );
+        class_path.extend(resource_folders(roots));
     }
     class_path.extend(junit.jars);
     Ok(Suite {
@@ -295,6 +284,40 @@ fn assemble(
     })
 }
 
+/// Resources lie in the folder that Maven has for them, or beside the sources.
+fn resource_folders(roots: Vec<PathBuf>) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for root in &roots {
+        let resources = root.with_file_name("resources");
+        if root.ends_with("java") && resources.is_dir() {
+            folders.push(resources);
+        }
+    }
+    folders.extend(roots);
+    folders
+}
+
+/// The compiled classes that the `sources` declare, and that may hold tests. Copies of the targets
+/// are removed from the folder.
+fn test_classes_in(
+    folder: &Path,
+    sources: &[&TestSource],
+    targets: &Targets,
+) -> Result<Vec<String>> {
+    let declared = declared_by(sources.iter().copied());
+    let mut classes = Vec::new();
+    for (class, file) in classes_in(folder) {
+        if targets.holder_of(&class).is_some() {
+            // Its source lay among the tests, and this copy would run in place of the one that is
+            // measured.
+            fs::remove_file(&file).or_failure(|| format!("cannot remove {}", file.display()))?;
+        } else if may_hold_tests(&class) && declared.contains(top_level(&class)) {
+            classes.push(class);
+        }
+    }
+    Ok(classes)
+}
+
 /// Figures that leave out a part of the suite would be wrong.
 fn refuse_testng(folder: &Path) -> Result<()> {
     for (class, file) in classes_in(folder) {
@@ -304,44 +327,35 @@ fn refuse_testng(folder: &Path) -> Result<()> {
             .any(|part| part == TESTNG_ANNOTATION)
         {
             return Err(Error::Input(format!(
-                "{class} has TestNG tests, which `score` cannot run; name the JUnit tests to measure with --tests"
+                "{class} has TestNG tests, which `score` cannot run; name the JUnit tests to \
+                 measure with --tests"
             )));
         }
     }
     Ok(())
 }
 
-/// javac finds the helpers of a test in those of `libraries` that are source folders.
+/// Returns the folder of the classes.
 fn compile(
     module: &Module,
     sources: &[&TestSource],
-    libraries: &[PathBuf],
-    out: &Path,
-) -> Result<()> {
-    let files: Vec<PathBuf> = sources.iter().map(|source| source.path.clone()).collect();
-    let class_path = [&module.layout.test_compile_path[..], libraries].concat();
-    match module
-        .jdk
-        .compile(&files, &class_path, module.layout.encoding.as_deref(), out)?
-    {
-        None => Ok(()),
-        Some(errors) => Err(Error::Input(format!(
-            "the tests do not compile; if they need libraries, name those with --classpath, and if they are generated \
-             and the code has changed, run `gen` again\n{errors}"
+    libraries: Vec<PathBuf>,
+    work: &Path,
+) -> Result<PathBuf> {
+    let files = sources.iter().map(|source| source.path.clone()).collect();
+    match module.compile(LooseSources::Files { files, libraries }, work)? {
+        Compiled::Classes(classes) => Ok(classes),
+        Compiled::Errors(errors) => Err(Error::Input(format!(
+            "the tests do not compile; if they need libraries, name those with --classpath, and \
+             if they are generated and the code has changed, run `gen` again\n{errors}"
         ))),
     }
 }
 
 fn classes_in(folder: &Path) -> Vec<(String, PathBuf)> {
     let named = |file: PathBuf| {
-        Some((
-            file.strip_prefix(folder)
-                .ok()?
-                .with_extension("")
-                .to_str()?
-                .replace(['/', '\\'], "."),
-            file,
-        ))
+        let path = file.strip_prefix(folder).ok()?.with_extension("");
+        Some((path.to_str()?.replace(['/', '\\'], "."), file))
     };
     files_under(folder, "class")
         .into_iter()

@@ -54,6 +54,11 @@ pub fn table(score: &Score) -> String {
             cells.push(row);
         }
     }
+    aligned(&cells)
+}
+
+/// The first two columns are text. The others come in pairs, of a ratio and its percentage.
+fn aligned(cells: &[Vec<String>]) -> String {
     let width = |column: usize| {
         cells
             .iter()
@@ -116,16 +121,16 @@ pub fn place(test: &SilentTest) -> String {
 }
 
 fn list(heading: &str, entries: Vec<String>) -> String {
-    let named = entries
-        .iter()
-        .take(MOST_NAMED)
-        .map(|entry| format!("  {}\n", printable(entry.trim_end())));
-    match (entries.len(), named.collect::<String>()) {
-        (0, _) => String::new(),
-        (1..=MOST_NAMED, named) => format!("{heading}\n{named}"),
-        (all, named) => format!(
-            "{heading}\n{named}  and {} more, which the report names\n",
-            all - MOST_NAMED
-        ),
+    if entries.is_empty() {
+        return String::new();
     }
+    let mut text = format!("{heading}\n");
+    for entry in entries.iter().take(MOST_NAMED) {
+        text += &format!("  {}\n", printable(entry.trim_end()));
+    }
+    if entries.len() > MOST_NAMED {
+        let more = entries.len() - MOST_NAMED;
+        text += &format!("  and {more} more, which the report names\n");
+    }
+    text
 }

@@ -13,6 +13,14 @@ pub struct Measured {
     pub mutations: Option<Vec<Mutation>>,
 }
 
+/// What is measured of one target.
+#[derive(Default)]
+struct Row {
+    figures: Figures,
+    file: Option<String>,
+    mutations: Vec<Mutation>,
+}
+
 pub struct Tally(Score);
 
 impl Measured {
@@ -30,11 +38,11 @@ impl Measured {
                     .files
                     .get(file)
                     .map_or(&[][..], |(_, lines)| lines);
-                lines
-                    .iter_mut()
-                    .zip(own)
-                    .filter(|(_, own)| own.covered)
-                    .for_each(|(line, _)| line.covered_by.push(*kind));
+                for (line, own) in lines.iter_mut().zip(own) {
+                    if own.covered {
+                        line.covered_by.push(*kind);
+                    }
+                }
             }
             let Some(mutations) = &suite.mutations else {
                 continue;
@@ -47,9 +55,12 @@ impl Measured {
                 });
                 let known = &mut all[position];
                 if (mutation.killed, mutation.is_reached()) > (known.killed, known.is_reached()) {
-                    (known.killed, known.status) = (mutation.killed, mutation.status.clone());
+                    known.killed = mutation.killed;
+                    known.status = mutation.status.clone();
                 }
-                known.killed_by.extend(mutation.killed.then_some(*kind));
+                if mutation.killed {
+                    known.killed_by.push(*kind);
+                }
             }
         }
         union
@@ -57,63 +68,59 @@ impl Measured {
 
     fn total(&self) -> Figures {
         Figures {
-            mutants: self.mutations.as_ref().map(killed),
+            mutants: self.mutations.as_deref().map(killed),
             ..self.coverage.total
         }
     }
 
-    /// For each target that has code: its figures, its source file and its mutants.
-    fn by_class(
-        &self,
-        targets: &Targets,
-    ) -> BTreeMap<Name, (Figures, Option<String>, Vec<Mutation>)> {
-        let mut rows: BTreeMap<Name, (Figures, Option<String>, Vec<Mutation>)> = BTreeMap::new();
+    /// For each target that has code.
+    fn by_class(&self, targets: &Targets) -> BTreeMap<Name, Row> {
+        let mut rows: BTreeMap<Name, Row> = BTreeMap::new();
         for (class, (figures, file)) in &self.coverage.classes {
-            let Some(row) = targets
-                .holder_of(class)
-                .map(|holder| rows.entry(holder).or_default())
-            else {
+            let Some(holder) = targets.holder_of(class) else {
                 continue;
             };
-            row.0 += *figures;
-            row.1 = row.1.take().or(file.clone());
+            let row = rows.entry(holder).or_default();
+            row.figures += *figures;
+            if row.file.is_none() {
+                row.file = file.clone();
+            }
         }
         for mutation in self.mutations.iter().flatten() {
             if let Some(holder) = targets.holder_of(&mutation.class) {
-                rows.entry(holder).or_default().2.push(mutation.clone());
+                rows.entry(holder)
+                    .or_default()
+                    .mutations
+                    .push(mutation.clone());
             }
         }
-        rows.retain(|_, (figures, _, mutations)| {
-            figures.named().any(|(_, ratio)| !ratio.is_empty()) || !mutations.is_empty()
+        rows.retain(|_, row| {
+            row.figures.named().any(|(_, ratio)| !ratio.is_empty()) || !row.mutations.is_empty()
         });
-        let mut sharers: HashMap<Option<String>, usize> = HashMap::new();
-        rows.values()
-            .for_each(|(_, file, _)| *sharers.entry(file.clone()).or_default() += 1);
-        for (figures, file, mutations) in rows.values_mut() {
-            figures.mutants = self.mutations.is_some().then(|| killed(&*mutations));
+        let mut rows_in_file: HashMap<String, usize> = HashMap::new();
+        for file in rows.values().filter_map(|row| row.file.clone()) {
+            *rows_in_file.entry(file).or_default() += 1;
+        }
+        for row in rows.values_mut() {
+            row.figures.mutants = self.mutations.is_some().then(|| killed(&row.mutations));
             // An anonymous class can share a line with its outer class. The file's figure counts it
             // once.
-            if let Some((whole, _)) = file
-                .as_ref()
-                .filter(|_| sharers[&*file] == 1)
-                .and_then(|file| self.coverage.files.get(file))
+            if let Some(file) = &row.file
+                && rows_in_file[file] == 1
+                && let Some((whole, _)) = self.coverage.files.get(file)
             {
-                figures.lines = whole.lines;
+                row.figures.lines = whole.lines;
             }
         }
         rows
     }
 }
 
-fn killed<'m>(mutations: impl IntoIterator<Item = &'m Mutation>) -> Ratio {
-    let mut ratio = Ratio::default();
-    mutations.into_iter().for_each(|mutation| {
-        ratio += Ratio {
-            covered: mutation.killed.into(),
-            total: 1,
-        }
-    });
-    ratio
+fn killed(mutations: &[Mutation]) -> Ratio {
+    Ratio {
+        covered: mutations.iter().filter(|mutation| mutation.killed).count(),
+        total: mutations.len(),
+    }
 }
 
 impl Tally {
@@ -122,23 +129,22 @@ impl Tally {
             mutants: has_mutants.then(Ratio::default),
             ..Figures::default()
         };
-        let versions = [("jacoco", tools::JACOCO)]
-            .into_iter()
-            .chain(has_mutants.then_some(("pit", tools::PIT)));
+        let mut versions = BTreeMap::from([("jacoco".into(), tools::JACOCO.into())]);
+        if has_mutants {
+            versions.insert("pit".into(), tools::PIT.into());
+        }
+        let mut suites = BTreeMap::new();
+        if compares {
+            suites.extend(Kind::ALL.map(|kind| (kind, figures)));
+        }
         Self(Score {
             format: FORMAT,
             figures,
-            suites: Kind::ALL
-                .into_iter()
-                .filter(|_| compares)
-                .map(|kind| (kind, figures))
-                .collect(),
+            suites,
             tests: Tests::default(),
             classes: Vec::new(),
             files: Vec::new(),
-            tools: versions
-                .map(|(tool, version)| (tool.into(), version.into()))
-                .collect(),
+            tools: versions,
         })
     }
 
@@ -160,39 +166,37 @@ impl Tally {
     ) {
         let score = &mut self.0;
         score.figures += all.total();
-        suites
-            .iter()
-            .for_each(|(kind, suite)| *score.suites.entry(*kind).or_default() += suite.total());
+        for (kind, suite) in suites {
+            *score.suites.entry(*kind).or_default() += suite.total();
+        }
         let by_suite: Vec<_> = suites
             .iter()
             .map(|(kind, suite)| (*kind, suite.by_class(targets)))
             .collect();
-        for (class, (figures, file, mutations)) in all.by_class(targets) {
-            let suites = by_suite
-                .iter()
-                .map(|(kind, rows)| (*kind, rows.get(&class).map(|row| row.0).unwrap_or_default()));
-            let (class, module, suites) = (class.to_string(), module.to_owned(), suites.collect());
+        for (class, row) in all.by_class(targets) {
+            let mut suites = BTreeMap::new();
+            for (kind, rows) in &by_suite {
+                let figures = rows.get(&class).map(|row| row.figures);
+                suites.insert(*kind, figures.unwrap_or_default());
+            }
             score.classes.push(ClassScore {
-                class,
-                module,
-                file,
-                figures,
+                class: class.to_string(),
+                module: module.to_owned(),
+                file: row.file,
+                figures: row.figures,
                 suites,
-                mutations,
+                mutations: row.mutations,
             });
         }
-        let files = all
-            .coverage
-            .files
-            .into_iter()
-            .filter(|(_, (_, lines))| !lines.is_empty());
-        score
-            .files
-            .extend(files.map(|(file, (_, lines))| FileScore {
-                file,
-                module: module.to_owned(),
-                lines,
-            }));
+        for (file, (_, lines)) in all.coverage.files {
+            if !lines.is_empty() {
+                score.files.push(FileScore {
+                    file,
+                    module: module.to_owned(),
+                    lines,
+                });
+            }
+        }
     }
 
     pub fn finish(self) -> Score {

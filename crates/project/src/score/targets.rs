@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
 use java::api::{ClassFiles, Name, Nesting, is_within};
-use java::javadoc::Sources;
 use model::sequence::Policy;
 
-use crate::build::{Changes, Module, Project};
+use crate::build::{Changes, Module, Project, Wildcard};
 
 /// `--class`, `--omit-class` and `--changed`.
 #[derive(Clone, Copy)]
@@ -34,8 +33,7 @@ pub struct Targets {
 impl Targets {
     /// For each module of the project.
     pub fn choose(project: &Project, choice: Choice) -> Result<Vec<Self>> {
-        let mut chosen: Vec<BTreeSet<Name>> =
-            project.modules.iter().map(|_| BTreeSet::new()).collect();
+        let mut chosen: Vec<BTreeSet<Name>> = vec![BTreeSet::new(); project.modules.len()];
         for pattern in choice.patterns {
             choose_named(project, pattern, &mut chosen)?;
         }
@@ -51,39 +49,28 @@ impl Targets {
                 "nothing to measure: no class was found; name some with --class".into(),
             ));
         }
-        chosen
-            .iter_mut()
-            .for_each(|classes| classes.retain(|class| !choice.policy.omits_class(class)));
+        for classes in &mut chosen {
+            classes.retain(|class| !choice.policy.omits_class(class));
+        }
         if chosen.iter().all(BTreeSet::is_empty) {
             return Err(Error::Input(
                 "nothing to measure: every class is omitted".into(),
             ));
         }
-        let targets =
-            project
-                .modules
-                .iter()
-                .zip(chosen)
-                .enumerate()
-                .map(|(index, (module, mut classes))| {
-                    if let Some(changed) = choice
-                        .changes
-                        .map(|changes| changes.classes_in(module))
-                        .transpose()?
-                    {
-                        classes.retain(|class| changed.iter().any(|outer| is_within(class, outer)));
-                    }
-                    Self::copy(
-                        module,
-                        &classes,
-                        &project.work().join(format!("targets-{index}")),
-                    )
-                });
-        targets.collect()
+        let mut targets = Vec::new();
+        for (index, (module, mut classes)) in project.modules.iter().zip(chosen).enumerate() {
+            if let Some(changes) = choice.changes {
+                let changed = changes.classes_in(module)?;
+                classes.retain(|class| changed.iter().any(|outer| is_within(class, outer)));
+            }
+            let copies = project.work().join(format!("targets-{index}"));
+            targets.push(Self::copy(module, &classes, &copies)?);
+        }
+        Ok(targets)
     }
 
     /// The one of [`Self::classes`] that is `class` or holds it.
-    pub fn holder_of(&self, class: &str) -> Option<Name> {
+    pub(super) fn holder_of(&self, class: &str) -> Option<Name> {
         let find = |name: &str| {
             self.classes
                 .binary_search_by(|known| known.as_str().cmp(name))
@@ -103,18 +90,18 @@ impl Targets {
         let mut entries = BTreeSet::new();
         let unwritable = || format!("cannot write to {}", copies.display());
         fs::create_dir_all(copies).or_failure(unwritable)?;
-        for (number, name) in classes
+        let families = classes
             .iter()
-            .flat_map(|class| module.api.index.family(*class))
-            .enumerate()
-        {
+            .flat_map(|class| module.api.index.family(*class));
+        for (number, name) in families.enumerate() {
             let class = module
                 .api
                 .class(name)
                 .ok_or_else(|| Error::Input(module.api.fault_of(name).unwrap_or_default()))?;
             if class.release > module.jdk.release {
                 return Err(Error::Input(format!(
-                    "{name} was compiled for Java {}, but the JDK is {}; name a newer one with --java-home",
+                    "{name} was compiled for Java {}, but the JDK is {}; name a newer one with \
+                     --java-home",
                     class.release, module.jdk.release
                 )));
             }
@@ -140,28 +127,11 @@ fn outer_names(class: &str) -> impl Iterator<Item = &str> {
     class.match_indices('$').map(|(end, _)| &class[..end])
 }
 
-/// The classes that the module compiles, else those of its sources, else those of the first entry.
+/// Those of the module's default classes that are compiled.
 fn by_default(module: &Module) -> Result<BTreeSet<Name>> {
-    let layout = &module.layout;
-    let names: Vec<Name> = match (layout.classes.is_empty(), layout.sources.is_empty()) {
-        (false, _) => module.own_classes().collect(),
-        (true, true) => module
-            .class_path
-            .entries
-            .first()
-            .map(|entry| entry.classes.clone())
-            .unwrap_or_default(),
-        (true, false) => Sources::open(&layout.sources, &[])?
-            .class_names()
-            .iter()
-            .map(|name| name.as_str().into())
-            .collect(),
-    };
     let on_path: BTreeSet<Name> = module.class_path.names().into_iter().collect();
-    Ok(names
-        .into_iter()
-        .filter(|name| on_path.contains(name))
-        .collect())
+    let names = module.default_classes()?.into_iter();
+    Ok(names.filter(|name| on_path.contains(name)).collect())
 }
 
 /// A class is measured in the module that compiles it. One that none does is measured in the last
@@ -195,10 +165,7 @@ fn choose_named(project: &Project, pattern: &str, chosen: &mut [BTreeSet<Name>])
 }
 
 fn matching(module: &Module, pattern: &str, names: impl Iterator<Item = Name>) -> Vec<Name> {
-    let Some(prefix) = pattern
-        .strip_suffix("**")
-        .or_else(|| pattern.strip_suffix('*'))
-    else {
+    let Some(wildcard) = Wildcard::parse(pattern) else {
         let class = module
             .api
             .class_written(pattern)
@@ -206,15 +173,14 @@ fn matching(module: &Module, pattern: &str, names: impl Iterator<Item = Name>) -
             .map(|class| class.name);
         return names.filter(|name| Some(*name) == class).collect();
     };
-    let is_inside = |name: &Name| {
-        name.strip_prefix(prefix)
-            .is_some_and(|rest| pattern.ends_with("**") || !rest.contains('.'))
-    };
+
     let is_top_level = |name: &Name| {
         module
             .api
             .class(*name)
             .is_none_or(|class| class.nesting == Nesting::TopLevel)
     };
-    names.filter(is_inside).filter(is_top_level).collect()
+    names
+        .filter(|name| wildcard.matches(name) && is_top_level(name))
+        .collect()
 }

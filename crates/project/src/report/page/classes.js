@@ -47,7 +47,7 @@ function classDetail(subject) {
     figures(subject),
     findings.length > 0 && section("Findings",
       html("ul", { class: "links" },
-        findings.map((finding) => html("li", {}, badgesOf(finding), findingLink(finding.id, shortReason(finding)))))),
+        findings.map((finding) => html("li", {}, badgesOf(finding), findingLink(finding.id, headlineOf(finding)))))),
     section("Protocol",
       protocol.length > 0
         ? [protocolPicture(protocol), protocol.map(quotation)]

@@ -18,7 +18,7 @@ function groupOf({ verdict, decision }) {
 }
 
 const orderedFindings = Object.keys(GROUPS).flatMap((group) => report.findings.filter((one) => groupOf(one) === group));
-const shortReason = (finding) => finding.reason.split(" in a sequence")[0];
+const headlineOf = (finding) => finding.headline ?? finding.reason;
 
 const badgesOf = (finding) => [
   badge(groupOf(finding) === "dismissed" ? "dismissed" : finding.verdict, VERDICTS[finding.verdict]),
@@ -44,12 +44,12 @@ function exceptionSection({ exception, message, place }) {
 
 function findingDetail(finding) {
   const subject = [finding.class, finding.subject].find((name) => classesByName.has(name));
-  const circumstances = finding.reason.slice(shortReason(finding).length);
+  const circumstances = finding.reason.slice(headlineOf(finding).length);
   const classLink = (name) => html("a", { href: addressOf("classes", name) }, name);
   return [
     html("header", {},
       html("p", { class: "meta" }, badgesOf(finding), mono(finding.id), `confidence ${finding.confidence} of 100`),
-      html("h2", {}, `${localName(finding.class)}: ${shortReason(finding)}`),
+      html("h2", {}, `${localName(finding.class)}: ${headlineOf(finding)}`),
       circumstances && html("p", {}, `It does so${circumstances}.`),
       quiet(subject === finding.class ? classLink(subject) : [finding.class, subject && [", reached from ", classLink(subject)]])),
     finding.decision && decisionNote(finding.decision),
@@ -80,7 +80,7 @@ const findingsView = {
   ],
   row: (finding) => [
     html("span", { class: "title" }, html("strong", {}, localName(finding.class)), badgesOf(finding)),
-    html("span", { class: "quiet" }, shortReason(finding)),
+    html("span", { class: "quiet" }, headlineOf(finding)),
   ],
   detail: findingDetail,
 };

@@ -1,15 +1,14 @@
 //! Runs the user's Maven or Gradle, and asks it about the project.
 
-mod relocation;
-
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{fmt, fs};
+use std::sync::Once;
+use std::{fmt, fs, io};
 
 use base::error::{Context, Error, Result};
 use jvm::{jars, process};
-use tracing::info;
+use tracing::{debug, info};
 
 use super::{Layout, locale};
 
@@ -37,15 +36,18 @@ const MAVEN_CHECKS: &[&str] = &[
 
 const MOST_LINES_SHOWN: usize = 40;
 
+/// Of a build that could be started. One that has failed gives its log.
+type Outcome = std::result::Result<(), String>;
+
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum BuildKind {
     Maven,
     Gradle,
 }
 
 #[derive(Clone)]
 pub struct BuildTool {
-    pub kind: Kind,
+    pub kind: BuildKind,
     /// The top of the build, which is above the project if that is one module of it.
     pub root: PathBuf,
     project: PathBuf,
@@ -53,22 +55,23 @@ pub struct BuildTool {
     java_home: Option<PathBuf>,
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for BuildKind {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(if *self == Self::Maven {
-            "Maven"
-        } else {
-            "Gradle"
+        out.write_str(match self {
+            Self::Maven => "Maven",
+            Self::Gradle => "Gradle",
         })
     }
 }
 
-impl Kind {
+impl BuildKind {
     pub fn of(folder: &Path) -> Option<Self> {
-        match () {
-            _ if folder.join("pom.xml").is_file() => Some(Self::Maven),
-            _ => (holds(folder, GRADLE_BUILDS) || holds(folder, GRADLE_SETTINGS))
-                .then_some(Self::Gradle),
+        if folder.join("pom.xml").is_file() {
+            Some(Self::Maven)
+        } else if holds(folder, GRADLE_BUILDS) || holds(folder, GRADLE_SETTINGS) {
+            Some(Self::Gradle)
+        } else {
+            None
         }
     }
 }
@@ -80,7 +83,7 @@ fn holds(folder: &Path, files: &[&str]) -> bool {
 impl BuildTool {
     /// `arguments` are the user's, for every run of the tool.
     pub fn new(
-        kind: Kind,
+        kind: BuildKind,
         project: &Path,
         arguments: &[String],
         java_home: Option<&Path>,
@@ -88,13 +91,8 @@ impl BuildTool {
         let project = process::real_path(project)
             .or_input(|| format!("cannot read {}", project.display()))?;
         let root = match kind {
-            Kind::Maven => {
-                project.ancestors().fold(
-                    &*project,
-                    |top, above| if lists(above, top) { above } else { top },
-                )
-            }
-            Kind::Gradle => project
+            BuildKind::Maven => top_aggregator(&project),
+            BuildKind::Gradle => project
                 .ancestors()
                 .find(|above| holds(above, GRADLE_SETTINGS))
                 .unwrap_or(&project),
@@ -109,6 +107,24 @@ impl BuildTool {
         })
     }
 
+    /// The same build in a copy of the project. `in_copy` gives a folder's counterpart.
+    pub fn relocated(&self, in_copy: impl Fn(&Path) -> PathBuf) -> Self {
+        Self {
+            root: in_copy(&self.root),
+            project: in_copy(&self.project),
+            ..self.clone()
+        }
+    }
+
+    /// The module's folder below the top of the build, with forward slashes.
+    pub(super) fn module_name(&self, layout: &Layout) -> String {
+        let below_root = layout
+            .folder
+            .strip_prefix(&self.root)
+            .unwrap_or(Path::new(""));
+        below_root.to_string_lossy().replace('\\', "/")
+    }
+
     /// Compiles the project, and its tests if asked to. Returns its modules that have classes, in
     /// the build's order.
     pub fn describe(&self, compiles_tests: bool, work: &Path) -> Result<Vec<Layout>> {
@@ -118,35 +134,11 @@ impl BuildTool {
             "-Dcallmemaybe.descriptions={}",
             folder.path().display()
         )];
-        if self.kind == Kind::Maven {
-            arguments.push(format!(
-                "-Dmaven.ext.class.path={}",
-                jars::unpack(jars::MAVEN_EXTENSION, work)?.display()
-            ));
-            arguments.extend(
-                MAVEN_CHECKS
-                    .iter()
-                    .map(|check| format!("-D{check}.skip=true")),
-            );
-            arguments.extend([
-                format!("-Dmaven.test.skip={}", !compiles_tests),
-                "test-compile".into(),
-            ]);
-            arguments.extend(self.only_the_project(true));
-        } else {
-            let script = work.join("describe.gradle");
-            fs::write(&script, GRADLE_SCRIPT)
-                .or_failure(|| format!("cannot write {}", script.display()))?;
-            arguments.extend([
-                format!("--init-script={}", script.display()),
-                format!("-Dcallmemaybe.tests={compiles_tests}"),
-                "-Dorg.gradle.configuration-cache=false".into(),
-                "-Dorg.gradle.unsafe.isolated-projects=false".into(),
-                "callmemaybeDescribe".into(),
-            ]);
-        }
-        self.run(&arguments)?
-            .map_err(|words| self.failure(&words))?;
+        arguments.extend(match self.kind {
+            BuildKind::Maven => self.maven_description(compiles_tests, work)?,
+            BuildKind::Gradle => gradle_description(compiles_tests, work)?,
+        });
+        self.run(&arguments)?.map_err(|log| self.failure(&log))?;
         let files = walkdir::WalkDir::new(folder.path())
             .min_depth(1)
             .sort_by_file_name()
@@ -157,34 +149,39 @@ impl BuildTool {
         Ok(layouts.collect())
     }
 
+    /// The arguments that have Maven describe the project, through our extension.
+    fn maven_description(&self, compiles_tests: bool, work: &Path) -> Result<Vec<String>> {
+        let extension = jars::unpack(jars::MAVEN_EXTENSION, work)?;
+        let mut arguments = vec![format!("-Dmaven.ext.class.path={}", extension.display())];
+        for check in MAVEN_CHECKS {
+            arguments.push(format!("-D{check}.skip=true"));
+        }
+        arguments.push(format!("-Dmaven.test.skip={}", !compiles_tests));
+        arguments.push("test-compile".into());
+        arguments.extend(self.only_the_project());
+        Ok(arguments)
+    }
+
     /// Whether a module is in the folder that the user named, and not only one that it needs.
     pub fn covers(&self, layout: &Layout) -> bool {
         self.root == self.project
             || process::real_path(&layout.folder).is_ok_and(|at| at.starts_with(&self.project))
     }
 
-    /// Compiles the tests with all the checks that the build makes on the way, and with these. An
-    /// `Err` inside has its words.
-    pub fn check_tests(&self, checks: &[String]) -> Result<std::result::Result<(), String>> {
-        match self.kind {
-            Kind::Maven => self.run(
-                &[
-                    vec!["process-test-classes".into()],
-                    checks.to_vec(),
-                    self.only_the_project(true),
-                ]
-                .concat(),
-            ),
-            Kind::Gradle => {
-                self.run(&[&["testClasses".into(), "--continue".into()], checks].concat())
-            }
-        }
+    /// Compiles the tests with all the checks that the build makes on the way, and with these.
+    pub fn check_tests(&self, checks: &[String]) -> Result<Outcome> {
+        let mut arguments: Vec<String> = match self.kind {
+            BuildKind::Maven => vec!["process-test-classes".into()],
+            BuildKind::Gradle => vec!["testClasses".into(), "--continue".into()],
+        };
+        arguments.extend_from_slice(checks);
+        arguments.extend(self.only_the_project());
+        self.run(&arguments)
     }
 
-    /// Maven's flags for the module that the user named and those in it, perhaps with those that
-    /// they need.
-    pub fn only_the_project(&self, with_needed: bool) -> Vec<String> {
-        if self.kind == Kind::Gradle || self.root == self.project {
+    /// Maven's flags for the module that the user named, those in it, and those that they need.
+    fn only_the_project(&self) -> Vec<String> {
+        if self.kind == BuildKind::Gradle || self.root == self.project {
             return Vec::new();
         }
         let mut folders = vec![self.project.clone()];
@@ -201,13 +198,11 @@ impl BuildTool {
             .iter()
             .filter_map(|folder| folder.strip_prefix(&self.root).ok()?.to_str());
         let list = format!("--projects={}", relative.collect::<Vec<_>>().join(","));
-        std::iter::once(list)
-            .chain(with_needed.then(|| "--also-make".into()))
-            .collect()
+        vec![list, "--also-make".into()]
     }
 
-    pub fn failure(&self, words: &str) -> Error {
-        let lines: Vec<&str> = words.lines().filter(|line| !is_boilerplate(line)).collect();
+    pub fn failure(&self, log: &str) -> Error {
+        let lines: Vec<&str> = log.lines().filter(|line| !is_boilerplate(line)).collect();
         let first = lines
             .iter()
             .position(|line| line.contains("ERROR") || line.contains("error:"))
@@ -225,59 +220,55 @@ impl BuildTool {
         ))
     }
 
-    /// Uses the wrapper where there is one that works. An `Err` inside has the words of a build
-    /// that failed.
-    pub fn run(&self, arguments: &[impl AsRef<OsStr>]) -> Result<std::result::Result<(), String>> {
-        let (wrapper, installed) = if self.kind == Kind::Maven {
-            ("mvnw", "mvn")
-        } else {
-            ("gradlew", "gradle")
+    /// Uses the wrapper where there is one that works.
+    pub fn run(&self, arguments: &[impl AsRef<OsStr>]) -> Result<Outcome> {
+        let (wrapper, installed) = match self.kind {
+            BuildKind::Maven => ("mvnw", "mvn"),
+            BuildKind::Gradle => ("gradlew", "gradle"),
         };
-        let wrapper = || process::script_in(&self.root, wrapper);
-        let mut wrapper_failure = None;
-        if let Some(command) = wrapper() {
-            let done = self
-                .run_with(command, arguments)
-                .or_input(|| format!("cannot run {}'s wrapper", self.kind))?;
-            let starts = |command| {
-                self.run_with(command, &["--version"])
-                    .is_ok_and(|done| done.is_ok())
-            };
-            if done.is_ok() || wrapper().is_some_and(starts) {
-                return Ok(done);
-            }
-            wrapper_failure = Some(done);
+        let run_installed = || self.run_with(process::script_on_path(installed), arguments);
+        let Some(command) = process::script_in(&self.root, wrapper) else {
+            return run_installed().map_err(|error| {
+                Error::Input(format!(
+                    "cannot run `{installed}` ({error}); install {}, or give the class path with \
+                     --classpath",
+                    self.kind
+                ))
+            });
+        };
+        let of_wrapper = self
+            .run_with(command, arguments)
+            .or_input(|| format!("cannot run {}'s wrapper", self.kind))?;
+        if of_wrapper.is_ok() || self.starts(wrapper) {
+            return Ok(of_wrapper);
         }
-        match (
-            self.run_with(process::script_on_path(installed), arguments),
-            wrapper_failure,
-        ) {
-            (Ok(done), None) => Ok(done),
-            (Ok(done), Some(_)) => {
-                static NOTE: std::sync::Once = std::sync::Once::new();
-                NOTE.call_once(|| {
-                    info!("note: the project's wrapper does not start, so `{installed}` is used")
-                });
-                Ok(done)
-            }
-            (Err(_), Some(failure)) => Ok(failure),
-            (Err(error), None) => Err(Error::Input(format!(
-                "cannot run `{installed}` ({error}); install {}, or give the class path with --classpath",
-                self.kind
-            ))),
-        }
+        let Ok(outcome) = run_installed() else {
+            return Ok(of_wrapper);
+        };
+        static NOTE: Once = Once::new();
+        NOTE.call_once(|| {
+            info!("note: the project's wrapper does not start, so `{installed}` is used")
+        });
+        Ok(outcome)
+    }
+
+    fn starts(&self, wrapper: &str) -> bool {
+        let Some(command) = process::script_in(&self.root, wrapper) else {
+            return false;
+        };
+        matches!(self.run_with(command, &["--version"]), Ok(Ok(())))
     }
 
     fn run_with(
         &self,
         mut command: Command,
         arguments: &[impl AsRef<OsStr>],
-    ) -> std::io::Result<std::result::Result<(), String>> {
+    ) -> io::Result<Outcome> {
         match self.kind {
-            Kind::Maven => command
+            BuildKind::Maven => command
                 .args(["--batch-mode", "-Dstyle.color=never"])
                 .current_dir(&self.root),
-            Kind::Gradle => command
+            BuildKind::Gradle => command
                 .args(["--console=plain", "--quiet"])
                 .current_dir(&self.project),
         };
@@ -287,14 +278,32 @@ impl BuildTool {
             .envs(self.java_home.iter().map(|home| ("JAVA_HOME", home)));
         locale::default_to_utf8(&mut command);
         let done = process::output(&mut command, process::BUILD_LIMIT)?;
-        let words =
-            || String::from_utf8_lossy(&[&done.stdout[..], &done.stderr].concat()).into_owned();
-        Ok(if done.status.success() {
-            Ok(())
-        } else {
-            Err(words())
-        })
+        debug!(
+            "{} in {} has ended with {}",
+            self.kind,
+            self.root.display(),
+            done.status
+        );
+        if done.status.success() {
+            return Ok(Ok(()));
+        }
+        let log = [done.stdout, done.stderr].concat();
+        Ok(Err(String::from_utf8_lossy(&log).into_owned()))
     }
+}
+
+/// The arguments that have Gradle describe the project, through our init script.
+fn gradle_description(compiles_tests: bool, work: &Path) -> Result<Vec<String>> {
+    let script = work.join("describe.gradle");
+    fs::write(&script, GRADLE_SCRIPT)
+        .or_failure(|| format!("cannot write {}", script.display()))?;
+    Ok(vec![
+        format!("--init-script={}", script.display()),
+        format!("-Dcallmemaybe.tests={compiles_tests}"),
+        "-Dorg.gradle.configuration-cache=false".into(),
+        "-Dorg.gradle.unsafe.isolated-projects=false".into(),
+        "callmemaybeDescribe".into(),
+    ])
 }
 
 /// Maven's progress, and what both tools say under every failure.
@@ -322,8 +331,15 @@ fn is_boilerplate(line: &str) -> bool {
             .any(|start| rest.starts_with(start))
 }
 
-fn lists(aggregator: &Path, module: &Path) -> bool {
-    aggregator != module && modules_of(aggregator).iter().any(|listed| listed == module)
+/// The highest POM that lists this module, directly or through others.
+fn top_aggregator(module: &Path) -> &Path {
+    let mut top = module;
+    for above in module.ancestors().skip(1) {
+        if modules_of(above).iter().any(|listed| listed == top) {
+            top = above;
+        }
+    }
+    top
 }
 
 fn modules_of(folder: &Path) -> Vec<PathBuf> {
