@@ -4,7 +4,7 @@ use base::error::{Error, Result};
 use junit::emit::Style;
 use project::build::{ConfigFiles, Project, Subject};
 use project::report::{Run, Stats, SubjectResult};
-use project::rule_sources::{RuleFiles, Rules};
+use project::rule_sources::{MissingSources, RuleFiles, Rules};
 use tracing::info;
 
 use super::earlier::History;
@@ -72,7 +72,7 @@ impl<'a> Campaign<'a> {
     fn search_module(
         &self,
         turn: Turn,
-        shown_notes: &mut Vec<&'static str>,
+        shown_notes: &mut Vec<MissingSources>,
     ) -> Result<(Vec<SubjectResult>, Stats)> {
         let Self {
             project, settings, ..
@@ -82,10 +82,10 @@ impl<'a> Campaign<'a> {
                 .compile(turn.module, settings.skips_bad_conditions, project.work())?;
         let module = conditions.module.as_ref().unwrap_or(turn.module);
         let rules = Rules::open(module, project, settings.reads_javadoc, &self.rule_files)?;
-        for note in &rules.notes {
+        for note in &rules.missing {
             if !shown_notes.contains(note) {
                 info!("note: {note}");
-                shown_notes.push(note);
+                shown_notes.push(*note);
             }
         }
         let style = module.style(settings.junit);

@@ -4,6 +4,7 @@ mod conditions;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -53,8 +54,29 @@ pub struct Rules<'a> {
     reader: Reader,
     reads_javadoc: bool,
     files: &'a RuleFiles,
-    /// What the user should know about the sources that are missing.
-    pub notes: Vec<&'static str>,
+    pub missing: Vec<MissingSources>,
+}
+
+/// Javadoc that cannot be read, which the user should know of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MissingSources {
+    OfSubjects,
+    OfJdk,
+}
+
+impl fmt::Display for MissingSources {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::OfSubjects => {
+                "no sources were found beside the class path, so misuse may be reported as a \
+                 bug; name them with --source"
+            }
+            Self::OfJdk => {
+                "no JDK with a src.zip was found, so the rules of the JDK's own classes and \
+                 interfaces are not read"
+            }
+        })
+    }
 }
 
 impl<'a> Rules<'a> {
@@ -66,21 +88,15 @@ impl<'a> Rules<'a> {
     ) -> Result<Self> {
         let sources = &module.layout.sources;
         let mut fallback = [project.sources(), module.companion_sources()].concat();
-        let mut notes = Vec::new();
+        let mut missing = Vec::new();
         if reads_javadoc {
             let has_subject_sources = !fallback.is_empty() || module.class_path.entries.is_empty();
             if !has_subject_sources && files.by_class.is_empty() {
-                notes.push(
-                    "no sources were found beside the class path, so misuse may be reported as a \
-                     bug; name them with --source",
-                );
+                missing.push(MissingSources::OfSubjects);
             }
             match module.jdk.sources() {
                 Some(sources) => fallback.push(sources),
-                None => notes.push(
-                    "no JDK with a src.zip was found, so the rules of the JDK's own classes \
-                     and interfaces are not read",
-                ),
+                None => missing.push(MissingSources::OfJdk),
             }
         }
         let encoding = module.layout.encoding.as_deref();
@@ -88,7 +104,7 @@ impl<'a> Rules<'a> {
             reader: Reader::open(sources, &fallback)?.with_encoding(encoding),
             reads_javadoc,
             files,
-            notes,
+            missing,
         })
     }
 
