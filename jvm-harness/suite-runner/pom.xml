@@ -23,7 +23,7 @@
       <version>1.14.2</version>
       <scope>provided</scope>
     </dependency>
-    <!-- The version is that of src/score/tools.rs. -->
+    <!-- The version is that of crates/project/src/score/tools.rs. -->
     <dependency>
       <groupId>org.pitest</groupId>
       <artifactId>pitest</artifactId>

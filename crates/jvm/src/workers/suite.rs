@@ -33,6 +33,19 @@ pub struct SuiteTest {
     pub goals: Vec<usize>,
 }
 
+impl SuiteTest {
+    fn read(class: Name, reader: &mut Reader) -> Option<Self> {
+        Some(Self {
+            class,
+            id: reader.text()?,
+            has_passed: reader.flag()?,
+            time: Duration::from_micros(reader.i32()? as u64),
+            work: reader.i64()? as u64,
+            goals: reader.list(|reader| Some(reader.reached()?.goal))?,
+        })
+    }
+}
+
 pub struct SuiteJvm<'a> {
     launcher: &'a Launcher,
     opening: Vec<u8>,
@@ -84,39 +97,24 @@ impl<'a> SuiteJvm<'a> {
     /// `None` if the tests have hung or ended the JVM.
     fn ask(&mut self, request: Writer, patience: Duration) -> Result<Option<Vec<u8>>> {
         let reply = self.worker()?.ask(&request.0, patience).ok();
-        self.worker.take_if(|_| reply.is_none());
+        if reply.is_none() {
+            self.worker = None;
+        }
         Ok(reply)
     }
 
     /// Runs all tests of a class, without a mutant. `None` if they have hung or ended the JVM.
     pub fn survey(&mut self, class: Name) -> Result<Option<Vec<SuiteTest>>> {
         let mut request = Writer::new(Request::Survey);
-        request.u8(false);
         request.text(&class);
         let Some(reply) = self.ask(request, PATIENCE)? else {
             return Ok(None);
         };
-        let (mut names, mut tests) = (Vec::new(), Vec::new());
+        let mut names = Vec::new();
         let mut reader = Reader::new(&reply, &mut names);
-        let test = |reader: &mut Reader| {
-            let (id, has_passed, micros, work) =
-                (reader.text()?, reader.flag()?, reader.i32()?, reader.i64()?);
-            let goals = reader
-                .list(Reader::reached)?
-                .iter()
-                .map(|reached| reached.goal)
-                .collect();
-            Some(SuiteTest {
-                class,
-                id,
-                has_passed,
-                time: Duration::from_micros(micros as u64),
-                work: work as u64,
-                goals,
-            })
-        };
+        let mut tests = Vec::new();
         while reader.flag().ok_or_else(garbled)? {
-            tests.push(test(&mut reader).ok_or_else(garbled)?);
+            tests.push(SuiteTest::read(class, &mut reader).ok_or_else(garbled)?);
         }
         Ok(Some(tests))
     }
@@ -132,8 +130,7 @@ impl<'a> SuiteJvm<'a> {
         // None stands for all, with those that the class inherits.
         let mut wanted: Vec<&String> = Vec::new();
         while failing.len() < MOST_DEATHS {
-            let mut request = Writer::new(Request::Survey);
-            request.u8(true);
+            let mut request = Writer::new(Request::FailingMembers);
             request.text(class);
             request.texts(members);
             request.texts(&wanted);
@@ -175,14 +172,13 @@ impl<'a> SuiteJvm<'a> {
         request.text(&tests[0].class);
         request.texts(&tests.iter().map(|test| &test.id).collect::<Vec<_>>());
         let longest = tests.iter().map(|test| test.time).max().unwrap_or_default();
-        match self.ask(request, PATIENCE_WITH_MUTANT + 3 * longest)? {
-            Some(reply) => Ok(usize::try_from(
-                Reader::new(&reply, &mut Vec::new())
-                    .i32()
-                    .ok_or_else(garbled)?,
-            )
-            .ok()),
-            None => Ok(Some(0)),
-        }
+        let Some(reply) = self.ask(request, PATIENCE_WITH_MUTANT + 3 * longest)? else {
+            // The mutant has hung or ended the JVM, which any of the tests would show.
+            return Ok(Some(0));
+        };
+        let position = Reader::new(&reply, &mut Vec::new())
+            .i32()
+            .ok_or_else(garbled)?;
+        Ok(usize::try_from(position).ok())
     }
 }

@@ -25,6 +25,7 @@ pub enum Request {
     OpenSuite,
     Survey,
     TryMutant,
+    FailingMembers,
 }
 
 const NULL: u8 = 0;
@@ -69,9 +70,11 @@ pub fn read_frame(from: &mut impl Read) -> io::Result<(u8, Vec<u8>)> {
     let mut head = [0; 5];
     from.read_exact(&mut head)?;
     let [status, length @ ..] = head;
-    let length =
-        Some(u32::from_be_bytes(length) as usize).filter(|length| *length <= LARGEST_FRAME);
-    let mut body = vec![0; length.ok_or(io::ErrorKind::InvalidData)?];
+    let length = u32::from_be_bytes(length) as usize;
+    if length > LARGEST_FRAME {
+        return Err(io::ErrorKind::InvalidData.into());
+    }
+    let mut body = vec![0; length];
     from.read_exact(&mut body)?;
     Ok((status, body))
 }
@@ -111,7 +114,9 @@ impl Writer {
 
     pub fn texts(&mut self, texts: &[impl AsRef<str>]) {
         self.u32(texts.len() as u32);
-        texts.iter().for_each(|text| self.text(text.as_ref()));
+        for text in texts {
+            self.text(text.as_ref());
+        }
     }
 
     pub fn paths(&mut self, paths: &[PathBuf]) {
@@ -124,18 +129,18 @@ impl Writer {
     }
 
     pub fn arg(&mut self, arg: &Arg) {
-        let literal = match arg {
-            Arg::Var(index) => return self.0.extend([VARIABLE, *index as u8]),
-            Arg::Literal(literal) => literal,
-        };
-        self.u8(literal.primitive().map_or(
-            if *literal == Literal::Null {
-                NULL
-            } else {
-                TEXT
-            },
-            |kind| kind as u8 + 1,
-        ));
+        match arg {
+            Arg::Var(index) => self.0.extend([VARIABLE, *index as u8]),
+            Arg::Literal(literal) => self.literal(literal),
+        }
+    }
+
+    fn literal(&mut self, literal: &Literal) {
+        self.u8(match literal.primitive() {
+            Some(primitive) => primitive as u8 + 1,
+            None if *literal == Literal::Null => NULL,
+            None => TEXT,
+        });
         match literal {
             Literal::Null => {}
             Literal::Boolean(truth) => self.u8(*truth),
@@ -305,11 +310,10 @@ impl<'a> Reader<'a> {
                 },
             });
         }
-        let (reached, near_misses) = (self.list(Self::reached)?, self.list(Self::near_miss)?);
         Some(Outcome {
             steps,
-            reached,
-            near_misses,
+            reached: self.list(Self::reached)?,
+            near_misses: self.list(Self::near_miss)?,
             remembered: Taint(self.u8()?),
         })
     }
@@ -331,9 +335,10 @@ impl<'a> Reader<'a> {
 
     fn object(&mut self, depth: usize) -> Option<Object> {
         let class = self.name()?;
-        let twin = Some(self.u8()?)
-            .filter(|twin| *twin != NONE)
-            .map(usize::from);
+        let twin = match self.u8()? {
+            NONE => None,
+            variable => Some(usize::from(variable)),
+        };
         let length = usize::try_from(self.i32()?).ok();
         let content = match self.u8()? {
             0 => Content::Opaque,
@@ -355,7 +360,8 @@ impl<'a> Reader<'a> {
     }
 
     fn thrown(&mut self) -> Option<Thrown> {
-        let (class, deliberate) = (self.name()?, self.flag()?);
+        let class = self.name()?;
+        let deliberate = self.flag()?;
         let message = if self.flag()? {
             Some(self.text()?)
         } else {
@@ -386,7 +392,8 @@ impl<'a> Reader<'a> {
     }
 
     fn near_miss(&mut self) -> Option<NearMiss> {
-        let (at, distance) = (self.reached()?, f64::from_bits(self.i64()? as u64));
+        let at = self.reached()?;
+        let distance = f64::from_bits(self.i64()? as u64);
         let operands = match self.u8()? {
             0 => None,
             1 => Some((Literal::Long(self.i64()?), Literal::Long(self.i64()?))),

@@ -22,7 +22,7 @@ import org.codehaus.plexus.component.repository.exception.ComponentLookupExcepti
 
 /**
  * Describes each module once its tests are compiled, which is when Maven has resolved all that they
- * need. {@code src/project/layout.rs} reads the descriptions.
+ * need. {@code crates/project} reads the descriptions.
  */
 public final class Describer extends AbstractEventSpy {
   private PlexusContainer container;

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 
 /**
  * Writes a line as each test starts and ends, unbuffered, so that a JVM that dies leaves the name
- * of the test in flight. {@code src/score/journal.rs} reads it.
+ * of the test in flight. {@code crates/project/src/score/journal.rs} reads it.
  */
 final class Journal {
   private final OutputStream out;

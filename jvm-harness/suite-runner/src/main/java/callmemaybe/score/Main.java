@@ -8,6 +8,10 @@ import java.util.Map;
 /**
  * Runs the tests that a file selects. The arguments are that file, the journal to write, and the
  * file for JaCoCo's data.
+ *
+ * <p>The worker's drivers cannot serve here. A score has to be that of the user's own build, so
+ * this runs their version of JUnit, with its engines and filters, unconfined and under JaCoCo's
+ * agent.
  */
 public final class Main {
   private Main() {}

@@ -12,7 +12,10 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The tests that one task of the build runs, as {@code src/score/selection.rs} writes them. */
+/**
+ * The tests that one task of the build runs, as {@code crates/project/src/score/selection.rs}
+ * writes them.
+ */
 final class Selection {
   /** The name of JUnit 4, whether or not the Platform runs it. */
   static final String VINTAGE = "junit-vintage";

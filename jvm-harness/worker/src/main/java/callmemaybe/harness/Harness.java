@@ -3,7 +3,10 @@ package callmemaybe.harness;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
-/** The entry point that the worker calls over JNI. {@code src/jvm/wire.rs} is the other side. */
+/**
+ * The entry point that the worker calls over JNI. {@code crates/jvm/src/workers/wire.rs} is the
+ * other side.
+ */
 public final class Harness {
   private static final int OPEN = 1;
   private static final int RENEW = 2;
@@ -13,6 +16,7 @@ public final class Harness {
   private static final int OPEN_SUITE = 6;
   private static final int SURVEY = 7;
   private static final int TRY_MUTANT = 8;
+  private static final int FAILING_MEMBERS = 9;
 
   private static Progress progress;
   private static Session session;
@@ -54,6 +58,9 @@ public final class Harness {
         break;
       case TRY_MUTANT:
         suite.tryMutant(in, out);
+        break;
+      case FAILING_MEMBERS:
+        suite.writeFailingMembers(in, out);
         break;
       default:
         throw new IllegalArgumentException("unknown request " + kind);

@@ -2,7 +2,10 @@ package callmemaybe.harness;
 
 import java.nio.ByteBuffer;
 
-/** The call in flight, in memory that outlives the worker. See {@code src/jvm/progress.rs}. */
+/**
+ * The call in flight, in memory that outlives the worker. See {@code
+ * crates/jvm/src/workers/progress.rs}.
+ */
 final class Progress {
   private static final int ITEM = 0;
   private static final int STATEMENT = 4;

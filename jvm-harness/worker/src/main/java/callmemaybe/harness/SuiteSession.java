@@ -11,14 +11,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** Runs anybody's JUnit tests on classes with probes and mutants, to learn what they catch. */
 final class SuiteSession {
-  private static final List<String> ENGINES = List.of("Suite4", "Suite5");
-  private static final List<String> ENGINES_BY_MEMBER = List.of("Members4", "Members5");
+  private static final List<String> DRIVERS = List.of("Junit4", "Junit5");
 
   /** A test under a mutant may do this much more than without, before it is taken to hang. */
   private static final long WORK_FACTOR = 20;
@@ -32,8 +28,7 @@ final class SuiteSession {
   /** Without a wall of the kernel's, the hooks have to keep a mutant from doing harm. */
   private final boolean arms;
 
-  private final List<BiFunction<List<Object>, Function<String, Consumer<Throwable>>, Void>>
-      engines = new ArrayList<>();
+  private final List<JunitDriver> drivers = new ArrayList<>();
   private ToolLoader loader;
 
   SuiteSession(Progress progress, WireReader in, WireWriter out)
@@ -53,28 +48,20 @@ final class SuiteSession {
 
   private void renew() throws IOException, ReflectiveOperationException {
     loader = new ToolLoader(entries, probed);
-    engines.clear();
-    for (String engine : ENGINES) {
-      Thread.currentThread().setContextClassLoader(loader);
-      engines.add(loader.tool(engine));
-    }
-  }
-
-  void survey(WireReader in, WireWriter out) {
-    if (in.flag()) {
-      writeFailingMembers(in, out);
-    } else {
-      writeGoalsOfTests(in, out);
+    Thread.currentThread().setContextClassLoader(loader);
+    drivers.clear();
+    for (String name : DRIVERS) {
+      drivers.add(loader.tool(name));
     }
   }
 
   /** The item in flight is the position of the member, or the one past the last between tests. */
-  private void writeFailingMembers(WireReader in, WireWriter out) {
+  void writeFailingMembers(WireReader in, WireWriter out) {
     String testClass = in.text();
     List<String> members = in.texts();
-    List<Object> request = new ArrayList<>(in.texts());
+    List<String> wanted = in.texts();
     Map<String, Throwable> failures = new LinkedHashMap<>();
-    Function<String, Consumer<Throwable>> onStart =
+    JunitDriver.Listener listener =
         member -> {
           progress.beginItem(members.contains(member) ? members.indexOf(member) : members.size());
           Guard.clear();
@@ -88,13 +75,11 @@ final class SuiteSession {
     progress.beginItem(members.size());
     try {
       Thread.currentThread().setContextClassLoader(loader);
-      request.add(0, loader.loadClass(testClass));
-      for (String name : ENGINES_BY_MEMBER) {
-        BiFunction<List<Object>, Function<String, Consumer<Throwable>>, Void> engine =
-            loader.tool(name);
+      Class<?> type = loader.loadClass(testClass);
+      for (JunitDriver driver : drivers) {
         Guard.clear();
         Guard.arm(arms);
-        engine.apply(request, onStart);
+        driver.runMembers(type, wanted, listener);
         Guard.arm(false);
       }
     } catch (ReflectiveOperationException | RuntimeException | Error fatalToJunit) {
@@ -111,8 +96,8 @@ final class SuiteSession {
         });
   }
 
-  /** Runs all tests of a class, and writes for each that passes its id, its cost and its goals. */
-  private void writeGoalsOfTests(WireReader in, WireWriter out) {
+  /** Runs all tests of a class, and writes the id, result, cost and goals of each. */
+  void survey(WireReader in, WireWriter out) {
     String testClass = in.text();
     long[] start = {System.nanoTime()};
     Mutants.activate(Mutants.NONE, Long.MAX_VALUE);
@@ -173,22 +158,21 @@ final class SuiteSession {
     return open.isEmpty() ? -1 : ids.indexOf(open.get(0));
   }
 
-  private void run(
-      String testClass, List<String> ids, Function<String, Consumer<Throwable>> onStart) {
+  private void run(String testClass, List<String> ids, JunitDriver.Listener listener) {
     progress.beginItem(0);
-    for (BiFunction<List<Object>, Function<String, Consumer<Throwable>>, Void> engine : engines) {
+    for (JunitDriver driver : drivers) {
       try {
         Thread.currentThread().setContextClassLoader(loader);
-        List<Object> request = new ArrayList<>(ids);
-        request.add(0, loader.loadClass(testClass));
+        Class<?> type = loader.loadClass(testClass);
         Guard.clear();
         Guard.arm(arms);
-        engine.apply(
-            request,
+        driver.runIds(
+            type,
+            ids,
             id -> {
               progress.beginItem(0);
               Guard.clear();
-              return onStart.apply(id);
+              return listener.started(id);
             });
       } catch (ClassNotFoundException | RuntimeException | Error fatalToJunit) {
         // The tests that did not get to their end have not passed.

@@ -9,9 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** Runs generated tests under real JUnit, uninstrumented, in the order given. */
 final class TestRun {
@@ -45,20 +43,16 @@ final class TestRun {
       Thread.currentThread().setContextClassLoader(loader);
       TestRun run = new TestRun(progress, in.texts());
       TimeLimit.adoptThread(() -> progress.beginItem(run.lastStarted));
-      BiFunction<List<Method>, Function<String, Consumer<Throwable>>, Void> tool =
-          loader.tool(junit);
+      JunitDriver driver = loader.tool(junit);
       for (int next = 0; next < run.tests.size(); ) {
-        next = run.runClass(next, loader, tool);
+        next = run.runClass(next, loader, driver);
       }
       run.write(out);
     }
   }
 
   /** Runs the tests from {@code first} on that are in its class, and returns where to go on. */
-  private int runClass(
-      int first,
-      ClassLoader loader,
-      BiFunction<List<Method>, Function<String, Consumer<Throwable>>, Void> junit)
+  private int runClass(int first, ClassLoader loader, JunitDriver driver)
       throws ReflectiveOperationException {
     String prefix = classOf(first) + "#";
     List<Method> methods = new ArrayList<>();
@@ -70,7 +64,7 @@ final class TestRun {
       for (int i = first; i < end && tests.get(i).startsWith(prefix); i++) {
         methods.add(testClass.getDeclaredMethod(tests.get(i).substring(prefix.length())));
       }
-      junit.apply(methods, name -> start(positions.getOrDefault(prefix + name, first)));
+      driver.runMethods(methods, name -> start(positions.getOrDefault(prefix + name, first)));
       return first + methods.size();
     } catch (OutOfMemoryError | LinkageError fatalToJunit) {
       Guard.arm(false);

@@ -4,7 +4,6 @@ import java.net.MalformedURLException;
 import java.net.URLClassLoader;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 
 /**
  * Loads classes as they are, but for those given, and the harness's own tools. The boot loader has
@@ -32,10 +31,10 @@ final class ToolLoader extends URLClassLoader {
     return bytes == null ? super.findClass(name) : defineClass(name, bytes, 0, bytes.length);
   }
 
-  /** A tool shares only the JDK's types with the rest of the harness, so the cast is unchecked. */
+  /** The caller knows a tool by an interface that the boot loader has. */
   @SuppressWarnings("unchecked")
-  <A, B, R> BiFunction<A, B, R> tool(String name) throws ReflectiveOperationException {
-    return (BiFunction<A, B, R>) loadClass(TOOLS + name).getConstructor().newInstance();
+  <T> T tool(String name) throws ReflectiveOperationException {
+    return (T) loadClass(TOOLS + name).getConstructor().newInstance();
   }
 
   @Override

@@ -1,6 +1,8 @@
 package callmemaybe.runtime;
 
-/** Why a call was stopped. The ordinals are on the wire: see {@code src/exec/mod.rs}. */
+/**
+ * Why a call was stopped. The ordinals are on the wire: see {@code crates/jvm/src/workers/wire.rs}.
+ */
 public enum Hazard {
   WRITE,
   CONNECT,

@@ -16,7 +16,7 @@ import java.util.WeakHashMap;
  * on the {@link Variation}. So the search repeats, and a value that is luck can be found out.
  */
 public final class Sources {
-  // Taint bits: see src/exec/mod.rs.
+  // Taint bits: see crates/model/src/exec/mod.rs.
   public static final int CLOCK = 1;
   public static final int RANDOM = 2;
   public static final int IDENTITY = 4;
