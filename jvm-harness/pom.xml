@@ -12,7 +12,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>11</maven.compiler.release>
     <asm.version>9.9.1</asm.version>
-    <harness.out>${session.executionRootDirectory}/../target/harness</harness.out>
+    <!-- As a module sees it, wherever Maven is started. This folder is to hold sources alone. -->
+    <harness.out>${project.basedir}/../../target/harness</harness.out>
   </properties>
 
   <modules>
