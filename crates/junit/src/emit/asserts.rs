@@ -12,16 +12,15 @@ pub fn assertion(speller: &mut Speller, assertion: &Assertion, style: Style) -> 
         Assertion::Is(var, expected) => is(speller, &Arg::Var(*var), expected),
         Assertion::Holds(expr) => holds(speller, expr),
         Assertion::Throws(index, exception) => {
-            let (exception, call) = (
-                speller.imports.ty(exception.erased()),
-                speller.expression(*index, Context::Typed),
-            );
-            match style.has_assert_throws {
-                true => format!("assertThrows({exception}.class, () -> {call});"),
-                false => format!(
-                    "try {{\n    {call};\n    fail(\"expected {exception}\");\n}} catch ({exception} expected) {{\n    // This is the behaviour under test.\n}}"
-                ),
+            let exception = speller.imports.ty(exception.erased());
+            let call = speller.expression(*index, Context::Typed);
+            if style.has_assert_throws {
+                return format!("assertThrows({exception}.class, () -> {call});");
             }
+            format!(
+                "try {{\n    {call};\n    fail(\"expected {exception}\");\n\
+                 }} catch ({exception} expected) {{\n    // This is the behaviour under test.\n}}"
+            )
         }
     }
 }
@@ -208,8 +207,11 @@ fn infix(speller: &mut Speller, expr: &Expr) -> String {
         Expr::Sum(left, right) => format!("{} + {}", operand(left), operand(right)),
         Expr::Difference(left, right) => format!("{} - {}", operand(left), operand(right)),
         Expr::Compare(left, comparison, right) => {
-            let (first, second) = (operand(left), operand(right));
-            let is_boxed = |expr: &Expr| matches!(expr, Expr::Value(arg) if speller.type_of(arg).is_some_and(|ty| ty.is_reference() && ty.is_plain()));
+            let first = operand(left);
+            let second = operand(right);
+            let is_boxed = |expr: &Expr| {
+                static_type(speller, expr).is_some_and(|ty| ty.is_reference() && ty.is_plain())
+            };
             match comparison {
                 Comparison::Equal | Comparison::NotEqual
                     if is_boxed(left) && is_boxed(right)
@@ -230,7 +232,7 @@ fn infix(speller: &mut Speller, expr: &Expr) -> String {
         }
         Expr::Value(arg) => speller.arg(arg, Context::Free),
         Expr::Length(of) => {
-            let is_text = matches!(&**of, Expr::Value(arg) if speller.type_of(arg).is_some_and(|ty| ty.is(STRING)));
+            let is_text = static_type(speller, of).is_some_and(|ty| ty.is(STRING));
             format!(
                 "{}.length{}",
                 infix(speller, of),
@@ -258,4 +260,12 @@ fn infix(speller: &mut Speller, expr: &Expr) -> String {
 
 fn speller_sees_object(speller: &Speller, expr: &Expr) -> bool {
     matches!(expr, Expr::Value(arg) if speller.type_of(arg).is_some_and(|ty| ty.is_reference()))
+}
+
+/// The type of an expression that is a plain value.
+fn static_type(speller: &Speller, expr: &Expr) -> Option<java::api::Type> {
+    match expr {
+        Expr::Value(arg) => speller.type_of(arg),
+        _ => None,
+    }
 }

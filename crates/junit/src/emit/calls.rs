@@ -167,27 +167,24 @@ impl Speller<'_, '_> {
         };
         if member.kind == MemberKind::Constructor {
             let own_parameters = class.map_or(&[][..], |class| &class.type_parameters);
-            let outer_count = op
-                .inputs
-                .first()
-                .filter(|_| is_inner)
-                .map_or(0, |outer| outer.arguments().len());
+            let outer_count = match op.inputs.first() {
+                Some(outer) if is_inner => outer.arguments().len(),
+                _ => 0,
+            };
             let types = match &op.output.arguments()[outer_count..] {
                 [] => String::new(),
                 own if needs_types(&own_parameters[outer_count..]) => self.imports.arguments(own),
                 _ => "<>".into(),
             };
-            return match is_inner {
-                true => format!(
-                    "{}.new {}{types}({arguments})",
-                    self.target(&statement.args[0]),
+            if is_inner {
+                let outer = self.target(&statement.args[0]);
+                return format!(
+                    "{outer}.new {}{types}({arguments})",
                     simple_name(&member.owner)
-                ),
-                false => format!(
-                    "new {}{types}({arguments})",
-                    self.imports.class(&member.owner)
-                ),
-            };
+                );
+            }
+            let class = self.imports.class(&member.owner);
+            return format!("new {class}{types}({arguments})");
         }
         if Snippet::is_holder(&member.owner) {
             return format!("{}({arguments})", member.name);
@@ -254,10 +251,8 @@ impl Speller<'_, '_> {
         member: &'static Member,
         skipped: usize,
     ) -> String {
-        let (args, wanted) = (
-            &statement.arguments()[skipped..],
-            &statement.op.parameters()[skipped..],
-        );
+        let args = &statement.arguments()[skipped..];
+        let wanted = &statement.op.parameters()[skipped..];
         let overloads = Overloads::of(self.catalog, &statement.op, member);
         let given: Vec<Option<Type>> = statement
             .arguments()
@@ -315,8 +310,14 @@ impl Speller<'_, '_> {
 
     /// The elements of an array that can be written as separate arguments.
     fn spread(&self, arg: &Arg, wanted: Type) -> Option<Vec<Arg>> {
-        let array = &self.sequence[arg.var().filter(|_| self.is_inline_array(arg))?];
-        let is_taken_for_array = matches!(&array.args[..], [only] if self.type_of(only).is_none_or(|ty| ty.component().is_some()));
+        if !self.is_inline_array(arg) {
+            return None;
+        }
+        let array = &self.sequence[arg.var()?];
+        let is_taken_for_array = match &array.args[..] {
+            [only] => self.type_of(only).is_none_or(|ty| ty.component().is_some()),
+            _ => false,
+        };
         (array.op.output == wanted && !is_taken_for_array).then(|| array.args.to_vec())
     }
 
@@ -360,10 +361,8 @@ impl Speller<'_, '_> {
                 .map_or("{}".into(), |value| {
                     format!("{{\n        return {value};\n    }}")
                 });
-            let (marker, result) = (
-                self.imports.class("java.lang.Override"),
-                self.imports.ty(method.result),
-            );
+            let marker = self.imports.class("java.lang.Override");
+            let result = self.imports.ty(method.result);
             text += &format!(
                 "\n    @{marker}\n    public {result} {}({}) {body}",
                 method.declarations[0].name,

@@ -34,10 +34,8 @@ impl Default for Layout {
 impl Layout {
     fn indented(&self, depth: usize, text: &str) -> String {
         let code = text.trim_start_matches(' ');
-        let (steps, spaces) = (
-            (text.len() - code.len()) / INDENT.len(),
-            (text.len() - code.len()) % INDENT.len(),
-        );
+        let steps = (text.len() - code.len()) / INDENT.len();
+        let spaces = (text.len() - code.len()) % INDENT.len();
         if code.is_empty() {
             String::new()
         } else {
@@ -124,6 +122,34 @@ impl TestMethod {
             .join("\n")
     }
 
+    /// The source, each line of it with the position of the statement that it belongs to.
+    fn render(&self, visibility: &str, layout: &Layout) -> Vec<(String, Option<usize>)> {
+        let mut head = vec![String::new()];
+        for text in &self.comments {
+            head.extend(comment_lines(text, layout.width));
+        }
+        head.extend(self.annotations.iter().cloned());
+        head.extend(suppression(&self.suppressed));
+        let throws = self
+            .throws
+            .as_ref()
+            .map_or(String::new(), |class| format!(" throws {class}"));
+        head.push(format!("{visibility}void {}(){throws} {{", self.name));
+        let mut source: Vec<_> = head
+            .iter()
+            .map(|text| (layout.indented(1, text), None))
+            .collect();
+        for (index, line) in self.lines.iter().enumerate() {
+            let is_final = layout.has_final_locals && line.is_declaration();
+            let modifier = if is_final { "final " } else { "" };
+            for text in wrapped(&format!("{modifier}{}", line.text), layout.width) {
+                source.push((layout.indented(2, &text), Some(index)));
+            }
+        }
+        source.push((layout.indented(1, "}"), None));
+        source
+    }
+
     /// Returns false if the test cannot do without the line.
     pub fn drop_assertion(&mut self, index: usize) -> bool {
         let has_others = self.lines.iter().filter(|line| line.is_assertion).count() > 1;
@@ -132,7 +158,9 @@ impl TestMethod {
         }
         match self.lines[index].fallback.take() {
             Some(call) => self.lines[index] = Line::code(call),
-            None => drop(self.lines.remove(index)),
+            None => {
+                self.lines.remove(index);
+            }
         }
         self.lines.pop_if(|last| last.text.is_empty());
         true
@@ -187,17 +215,16 @@ impl TestFile {
 
     /// An empty class.
     pub fn new(package: String, name: String, junit: Junit, purpose: String) -> Self {
-        let (imports, tests, helpers, annotations, suppressed) = Default::default();
         Self {
             package,
             name,
             junit,
             purpose,
-            imports,
-            tests,
-            helpers,
-            annotations,
-            suppressed,
+            imports: Vec::new(),
+            tests: Vec::new(),
+            helpers: BTreeMap::new(),
+            annotations: Vec::new(),
+            suppressed: BTreeSet::new(),
         }
     }
 
@@ -235,36 +262,9 @@ impl TestFile {
             ""
         };
         for (number, test) in self.tests.iter().enumerate() {
-            let mut push = |depth: usize, text: &str, line: Option<usize>| {
-                body.push((layout.indented(depth, text), Some((number, line))));
-            };
-            push(0, "", None);
-            test.comments
-                .iter()
-                .flat_map(|text| comment_lines(text, layout.width))
-                .for_each(|text| push(1, &text, None));
-            test.annotations
-                .iter()
-                .for_each(|annotation| push(1, annotation, None));
-            suppression(&test.suppressed)
-                .iter()
-                .for_each(|annotation| push(1, annotation, None));
-            let throws = test
-                .throws
-                .as_ref()
-                .map_or(String::new(), |class| format!(" throws {class}"));
-            push(1, &format!("{public}void {}(){throws} {{", test.name), None);
-            for (index, line) in test.lines.iter().enumerate() {
-                let modifier = if layout.has_final_locals && line.is_declaration() {
-                    "final "
-                } else {
-                    ""
-                };
-                wrapped(&format!("{modifier}{}", line.text), layout.width)
-                    .iter()
-                    .for_each(|text| push(2, text, Some(index)));
+            for (text, line) in test.render(public, layout) {
+                body.push((text, Some((number, line))));
             }
-            push(1, "}", None);
         }
         let (words, helpers) = self.needs(&self.tests);
         for helper in helpers {
@@ -275,13 +275,11 @@ impl TestFile {
             );
         }
         let mut head = self.preamble(&words);
-        match layout.has_javadoc {
-            true => head.extend([
-                "/**".into(),
-                format!(" * {}", comment(&self.purpose)),
-                " */".into(),
-            ]),
-            false => head.push(format!("// {}", comment(&self.purpose))),
+        let purpose = comment(&self.purpose);
+        if layout.has_javadoc {
+            head.extend(["/**".into(), format!(" * {purpose}"), " */".into()]);
+        } else {
+            head.push(format!("// {purpose}"));
         }
         head.extend(self.annotations.iter().cloned());
         head.extend(suppression(&self.suppressed));
@@ -344,11 +342,11 @@ impl TestFile {
             .iter()
             .filter(|word| meaning(self, word) != meaning(other, word))
             .collect();
-        if !differing.is_empty()
-            && Some(self.needs(&self.tests).0)
-                .is_some_and(|own| differing.iter().any(|word| own.contains(*word)))
-        {
-            return false;
+        if !differing.is_empty() {
+            let (own_words, _) = self.needs(&self.tests);
+            if differing.iter().any(|word| own_words.contains(*word)) {
+                return false;
+            }
         }
         self.imports.extend(
             other

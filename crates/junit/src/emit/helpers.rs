@@ -60,13 +60,15 @@ pub fn constant(imports: &mut Imports, text: &[u16]) -> String {
         .split_inclusive(|unit| *unit == u16::from(b'\n'))
         .flat_map(folded);
     let lines: Vec<String> = lines.map(literal::string).collect();
-    let sums: Vec<String> = match text.len() <= literal::LONGEST_STRING {
-        true => vec![lines.join("\n        + ")],
-        false => lines
-            .chunks(literal::LONGEST_STRING / TEXT_PER_LINE)
-            .map(|part| part.join("\n        + "))
-            .collect(),
+    let lines_per_sum = if text.len() <= literal::LONGEST_STRING {
+        lines.len().max(1)
+    } else {
+        literal::LONGEST_STRING / TEXT_PER_LINE
     };
+    let sums: Vec<String> = lines
+        .chunks(lines_per_sum)
+        .map(|part| part.join("\n        + "))
+        .collect();
     let string = imports.class(STRING);
     let value = match &sums[..] {
         [sum] => format!("\n        {sum}"),
@@ -119,11 +121,10 @@ impl Printer<'_> {
         );
         let mut printed = self.test(&TestCase::of(body));
         printed.lines.retain(|line| !line.text.is_empty());
-        let last = printed
-            .lines
-            .pop()
-            .filter(|_| printed.lines.len() >= FEWEST_HELPER_LINES)?
-            .text;
+        let last = printed.lines.pop()?.text;
+        if printed.lines.len() < FEWEST_HELPER_LINES {
+            return None;
+        }
         let result = last.strip_prefix("return(")?.strip_suffix(");")?;
         let declaration = format!("{} {result} = ", self.imports.ty(ty));
         let made_last = printed
@@ -133,7 +134,8 @@ impl Printer<'_> {
             line.text[declaration.len()..].to_owned()
         });
         printed.lines.push(Line::code(format!("return {value}")));
-        let (spelled, lines) = (self.imports.ty(ty), printed.body().replace('\n', "\n    "));
+        let spelled = self.imports.ty(ty);
+        let lines = printed.body().replace('\n', "\n    ");
         let throws = printed
             .throws
             .as_ref()
@@ -200,9 +202,10 @@ fn closed_group(test: &TestCase, last: usize) -> Option<(BTreeSet<usize>, usize)
         .flat_map(Statement::vars)
         .chain(asserted.iter().copied());
     let needed: BTreeSet<usize> = used.filter(|var| group.contains(var)).collect();
-    let var = *needed
-        .first()
-        .filter(|_| needed.len() == 1 && group.len() >= FEWEST_HELPER_LINES)?;
+    if needed.len() != 1 || group.len() < FEWEST_HELPER_LINES {
+        return None;
+    }
+    let var = *needed.first()?;
     let ty = test.sequence[var].op.output;
     (ty.is_reference() && !ty.is_plain()).then_some((group, var))
 }
@@ -218,9 +221,9 @@ fn replaced(mut test: TestCase, group: &BTreeSet<usize>, var: usize, helper: &Op
         .sequence
         .filtered(|index| index == var || !group.contains(&index));
     let place = |var: usize| places[var].expect("nothing else needs the group");
-    test.assertions
-        .iter_mut()
-        .for_each(|assertion| assertion.visit_vars(&mut |var| *var = place(*var)));
+    for assertion in &mut test.assertions {
+        assertion.visit_vars(&mut |var| *var = place(*var));
+    }
     TestCase {
         sequence,
         act: place(test.act),

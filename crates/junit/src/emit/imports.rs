@@ -24,15 +24,13 @@ pub struct Imports<'a> {
 
 impl<'a> Imports<'a> {
     pub fn new(catalog: &Catalog<'a>, style: Style) -> Self {
-        let (meanings, statics, helpers) = Default::default();
-        let (api, package) = (catalog.api, catalog.scope.package);
         Self {
-            api,
-            package,
-            meanings,
+            api: catalog.api,
+            package: catalog.scope.package,
+            meanings: BTreeMap::new(),
             release: style.release,
-            statics,
-            helpers,
+            statics: BTreeSet::new(),
+            helpers: BTreeMap::new(),
             longest_inline_text: usize::MAX,
         }
     }

@@ -7,7 +7,8 @@ pub const INDENT: &str = "    ";
 
 /// The text with its string and character literals blanked out, byte for byte.
 fn masked(text: &str) -> String {
-    let (mut quote, mut is_escaped) = (None, false);
+    let mut quote = None;
+    let mut is_escaped = false;
     let mask = |letter: char| {
         let was_inside = quote.is_some();
         match quote {
@@ -55,7 +56,8 @@ pub fn comment_lines(text: &str, width: usize) -> Vec<String> {
 pub fn wrapped(text: &str, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for line in text.split('\n') {
-        let (mut rest, mut indent) = (line, String::new());
+        let mut rest = line;
+        let mut indent = String::new();
         loop {
             let room = width - INDENT.len() * 2 - indent.len();
             let masked = masked(rest);
@@ -87,11 +89,13 @@ pub fn wrapped(text: &str, width: usize) -> Vec<String> {
                 .filter(is_good)
                 .min_by_key(|at| (nesting(*at), std::cmp::Reverse(*at)))
                 .or(breaks.min());
-            let Some(at) = best.filter(|_| rest.len() > room) else {
+            if rest.len() <= room {
                 break;
-            };
+            }
+            let Some(at) = best else { break };
             lines.push(format!("{indent}{}", rest[..at].trim_end()));
-            (rest, indent) = (&rest[at..], INDENT.repeat(2));
+            rest = &rest[at..];
+            indent = INDENT.repeat(2);
         }
         lines.push(format!("{indent}{rest}"));
     }

@@ -101,7 +101,9 @@ mod tests {
 
     /// The first step of Java's lexer (JLS 3.3).
     fn translate_unicode_escapes(source: &str) -> Vec<u16> {
-        let (mut units, mut rest, mut backslashes) = (Vec::new(), source, 0);
+        let mut units = Vec::new();
+        let mut rest = source;
+        let mut backslashes = 0;
         while let Some(first) = rest.bytes().next() {
             if backslashes % 2 == 0 && rest.starts_with("\\u") {
                 let digits = rest[1..].trim_start_matches('u');

@@ -6,7 +6,7 @@ use model::sequence::{Action, Assertion, Catalog, Expected, Statement, TestCase}
 use super::calls::{Context, Speller};
 use super::file::{Line, TestMethod};
 use super::imports::Imports;
-use super::names::Variables;
+use super::variables::Variables;
 use super::{Junit, Style, asserts};
 
 const LONGEST_INLINED: usize = 60;
@@ -25,91 +25,9 @@ pub fn method<'a>(
         sequence,
         variables: vec![None; sequence.len()],
     };
-    let mut variables = Variables::new(&catalog.scope.package);
-    let mut lines = Vec::new();
-    let mut is_separated = false;
-    for (index, statement) in sequence.iter().enumerate() {
-        let due: Vec<&Assertion> = test
-            .assertions
-            .iter()
-            .filter(|assertion| assertion.vars().iter().max() == Some(&index))
-            .collect();
-        if index == test.act && lines.len() >= 2 {
-            lines.push(Line::default());
-            is_separated = true;
-        }
-        let placement = placement(&mut speller, test, index);
-        match placement {
-            Placement::InPlace => {}
-            Placement::Alone
-                if statement
-                    .op
-                    .member()
-                    .is_some_and(|member| member.kind != MemberKind::Field)
-                    || statement.op.output.is_void() =>
-            {
-                lines.push(Line::code(format!(
-                    "{};",
-                    speller.expression(index, Context::Typed)
-                )));
-            }
-            Placement::Alone | Placement::Declared => {
-                let name = variables.name(test, index);
-                let value = if statement.op.is_array()
-                    && statement.op.output == statement.op.output.erased()
-                {
-                    speller.initialiser(index)
-                } else {
-                    speller.expression(index, Context::Typed)
-                };
-                lines.push(Line::code(format!(
-                    "{} {name} = {value};",
-                    speller.imports.ty(statement.op.output)
-                )));
-                speller.variables[index] = Some(name);
-            }
-        }
-        let observes_next = index == test.act
-            && placement != Placement::InPlace
-            && test
-                .assertions
-                .iter()
-                .any(|assertion| assertion.vars().iter().any(|var| *var >= index));
-        if observes_next && is_separated {
-            lines.push(Line::default());
-        }
-        for assertion in due {
-            // If the value turns out to vary, the call still has to be made.
-            let keeps_call = placement == Placement::InPlace
-                && index <= test.act
-                && statement
-                    .op
-                    .member()
-                    .is_some_and(|member| member.kind == MemberKind::Method);
-            lines.push(Line {
-                is_assertion: true,
-                is_optional: matches!(assertion, Assertion::Is(..)),
-                fallback: keeps_call
-                    .then(|| format!("{};", speller.expression(index, Context::Typed))),
-                text: asserts::assertion(&mut speller, assertion, style),
-            });
-        }
-    }
+    let mut lines = body(&mut speller, test, style);
     let throws = thrown_type(catalog, test).map(|class| speller.imports.class(class));
-    let marker = speller.imports.class(if style.junit == Junit::Five {
-        "org.junit.jupiter.api.Test"
-    } else {
-        "org.junit.Test"
-    });
-    let annotation = match style.junit {
-        Junit::Four if test.has_timeout => {
-            format!("@{marker}(timeout = {})", 1000 * TIMEOUT_SECONDS)
-        }
-        Junit::Four if test.assertions.is_empty() => {
-            format!("@{marker}(expected = {marker}.None.class)")
-        }
-        _ => format!("@{marker}"),
-    };
+    let annotation = annotation(speller.imports, test, style.junit);
     if style.junit == Junit::Five && test.has_timeout {
         let duration = speller.imports.class("java.time.Duration");
         wrap_last(
@@ -128,11 +46,99 @@ pub fn method<'a>(
     }
 }
 
+/// The statements, each followed by the assertions that it is the last input of.
+fn body(speller: &mut Speller, test: &TestCase, style: Style) -> Vec<Line> {
+    let mut variables = Variables::new(&speller.catalog.scope.package);
+    let mut lines = Vec::new();
+    let mut is_separated = false;
+    for (index, statement) in test.sequence.iter().enumerate() {
+        let due: Vec<&Assertion> = test
+            .assertions
+            .iter()
+            .filter(|assertion| assertion.vars().iter().max() == Some(&index))
+            .collect();
+        if index == test.act && lines.len() >= 2 {
+            lines.push(Line::default());
+            is_separated = true;
+        }
+        let placement = placement(speller, test, index);
+        let kind = statement.op.member().map(|member| member.kind);
+        // Java takes no other expression as a statement.
+        let can_stand_alone = matches!(kind, Some(MemberKind::Method | MemberKind::Constructor))
+            || statement.op.output.is_void();
+        match placement {
+            Placement::InPlace => {}
+            Placement::Alone if can_stand_alone => lines.push(Line::code(call(speller, index))),
+            Placement::Alone | Placement::Declared => {
+                let name = variables.name(test, index);
+                lines.push(Line::code(declaration(speller, index, name)));
+            }
+        }
+        let observes_next = index == test.act
+            && placement != Placement::InPlace
+            && test
+                .assertions
+                .iter()
+                .any(|assertion| assertion.vars().iter().any(|var| *var >= index));
+        if observes_next && is_separated {
+            lines.push(Line::default());
+        }
+        for assertion in due {
+            // If the value turns out to vary, the call still has to be made.
+            let keeps_call = placement == Placement::InPlace
+                && index <= test.act
+                && kind == Some(MemberKind::Method);
+            lines.push(Line {
+                is_assertion: true,
+                is_optional: matches!(assertion, Assertion::Is(..)),
+                fallback: keeps_call.then(|| call(speller, index)),
+                text: asserts::assertion(speller, assertion, style),
+            });
+        }
+    }
+    lines
+}
+
+fn call(speller: &mut Speller, index: usize) -> String {
+    format!("{};", speller.expression(index, Context::Typed))
+}
+
+/// From here on, the speller knows the statement's value by this name.
+fn declaration(speller: &mut Speller, index: usize, name: String) -> String {
+    let op = &speller.sequence[index].op;
+    let ty = op.output;
+    let value = if op.is_array() && ty == ty.erased() {
+        speller.initialiser(index)
+    } else {
+        speller.expression(index, Context::Typed)
+    };
+    let text = format!("{} {name} = {value};", speller.imports.ty(ty));
+    speller.variables[index] = Some(name);
+    text
+}
+
+fn annotation(imports: &mut Imports, test: &TestCase, junit: Junit) -> String {
+    let marker = imports.class(match junit {
+        Junit::Four => "org.junit.Test",
+        Junit::Five => "org.junit.jupiter.api.Test",
+    });
+    match junit {
+        Junit::Four if test.has_timeout => {
+            format!("@{marker}(timeout = {})", 1000 * TIMEOUT_SECONDS)
+        }
+        Junit::Four if test.assertions.is_empty() => {
+            format!("@{marker}(expected = {marker}.None.class)")
+        }
+        _ => format!("@{marker}"),
+    }
+}
+
 fn wrap_last(lines: &mut [Line], start: &str) {
     if let Some(last) = lines.last_mut() {
-        last.text = match last.is_declaration() {
-            true => format!("{start}() -> {{\n    {}\n}});", last.text),
-            false => format!("{start}() -> {});", last.text.trim_end_matches(';')),
+        last.text = if last.is_declaration() {
+            format!("{start}() -> {{\n    {}\n}});", last.text)
+        } else {
+            format!("{start}() -> {});", last.text.trim_end_matches(';'))
         };
     }
 }
@@ -149,36 +155,31 @@ enum Placement {
 fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement {
     let sequence = &test.sequence;
     let statement = &sequence[index];
-    let users: Vec<usize> = (index + 1..sequence.len())
-        .flat_map(|user| {
-            sequence[user]
-                .vars()
-                .filter(|var| *var == index)
-                .map(move |_| user)
-        })
-        .collect();
-    let mentions: Vec<&Assertion> = test
-        .assertions
-        .iter()
-        .flat_map(|assertion| {
-            assertion
-                .vars()
-                .into_iter()
-                .filter(|var| *var == index)
-                .map(move |_| assertion)
-        })
-        .collect();
+    // Each is there as often as it has the variable.
+    let mut users = Vec::new();
+    for user in index + 1..sequence.len() {
+        for var in sequence[user].vars() {
+            if var == index {
+                users.push(user);
+            }
+        }
+    }
+    let mut mentions = Vec::new();
+    for assertion in &test.assertions {
+        for var in assertion.vars() {
+            if var == index {
+                mentions.push(assertion);
+            }
+        }
+    }
+    let is_named_by_author = statement
+        .author
+        .as_ref()
+        .is_some_and(|author| author.variable.is_some());
     match (&users[..], &mentions[..]) {
         _ if matches!(statement.op.action, Action::Look | Action::Calls(_)) => Placement::InPlace,
         ([], []) => Placement::Alone,
-        ([_, ..], _)
-            if statement
-                .author
-                .as_ref()
-                .is_some_and(|author| author.variable.is_some()) =>
-        {
-            Placement::Declared
-        }
+        ([_, ..], _) if is_named_by_author => Placement::Declared,
         // The elements of a result are all that is asserted.
         ([user], [])
             if index == test.act
@@ -228,7 +229,8 @@ fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement 
 /// Small values that only serve as an argument read better in place. Moving them must not change
 /// what they are.
 fn can_inline(speller: &mut Speller, test: &TestCase, index: usize, user: usize) -> bool {
-    let (statement, user_statement) = (&test.sequence[index], &test.sequence[user]);
+    let statement = &test.sequence[index];
+    let user_statement = &test.sequence[user];
     let is_jdk = |statement: &Statement| {
         statement
             .op

@@ -93,8 +93,9 @@ impl Speller<'_, '_> {
     pub fn mocking(&mut self, statement: &Statement) -> String {
         let uses_mockito = self.catalog.has_mockito();
         if !uses_mockito {
-            STUB.iter()
-                .for_each(|(name, source)| self.imports.helper(name, source));
+            for (name, source) in STUB {
+                self.imports.helper(name, source);
+            }
         }
         let mock = statement
             .args
@@ -103,10 +104,8 @@ impl Speller<'_, '_> {
             .unwrap_or_default();
         match &statement.op.action {
             Action::Answer(member) if uses_mockito => {
-                let (when, call) = (
-                    self.imports.member("org.mockito.Mockito", "when"),
-                    self.any_call(statement, member),
-                );
+                let when = self.imports.member("org.mockito.Mockito", "when");
+                let call = self.any_call(statement, member);
                 format!(
                     "{when}({mock}.{call}).thenReturn({})",
                     self.arg(&statement.args[1], Context::Typed)
@@ -140,7 +139,9 @@ impl Speller<'_, '_> {
         let Action::Calls(member) = statement.op.action else {
             return None;
         };
-        self.catalog.has_mockito().then_some(())?;
+        if !self.catalog.has_mockito() {
+            return None;
+        }
         let mode = match expected {
             1 => String::new(),
             0 => format!(
@@ -152,10 +153,8 @@ impl Speller<'_, '_> {
                 self.imports.member("org.mockito.Mockito", "times")
             ),
         };
-        let (verify, mock) = (
-            self.imports.member("org.mockito.Mockito", "verify"),
-            self.arg(&statement.args[0], Context::Free),
-        );
+        let verify = self.imports.member("org.mockito.Mockito", "verify");
+        let mock = self.arg(&statement.args[0], Context::Free);
         Some(format!(
             "{verify}({mock}{mode}).{};",
             self.any_call(statement, member)

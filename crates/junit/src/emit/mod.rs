@@ -12,8 +12,10 @@ mod mocks;
 mod names;
 mod overloads;
 mod parse;
+mod variables;
+mod words;
 
-pub use file::{Layout, Rendered, TestFile, TestMethod};
+pub use file::{Layout, Line, Rendered, TestFile, TestMethod};
 use java::api::simple_name;
 pub use lines::identifiers;
 use model::sequence::{Assertion, Catalog, Sequence, TestCase};

@@ -1,192 +1,12 @@
-//! Names for variables, after their types and roles, and for tests, after the behaviour that they
-//! show.
+//! Names for tests, after the behaviour that they show.
 
-use java::api::{Constant, MemberKind, Type, Visibility, simple_name};
-use model::sequence::{
-    Action, Arg, Assertion, Expected, Literal, Op, Sequence, Statement, TestCase,
-};
+use java::api::{Constant, Type, Visibility, simple_name};
+use model::sequence::{Action, Arg, Assertion, Expected, Literal, Op, Statement, TestCase};
 
-/// Keywords, and the first parts of package names, which a variable would hide.
-const RESERVED: &str = "abstract assert boolean break byte case catch char class const continue default do double else enum \
-    extends false final finally float for goto if implements import instanceof int interface long native new null package \
-    private protected public return short static strictfp super switch synchronized this throw throws transient true try \
-    var void volatile while yield record java javax org com net io";
+use super::variables::after_type;
+use super::words::{capitalised, decapitalised, property};
 
-const LONGEST_VARIABLE: usize = 16;
 const LONGEST_TOLD_TEXT: usize = 24;
-
-fn capitalised(word: &str) -> String {
-    let mut letters = word.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
-}
-
-/// `URLParser` gives `urlParser`.
-fn decapitalised(word: &str) -> String {
-    let capitals = word
-        .chars()
-        .take_while(|letter| !letter.is_lowercase())
-        .count();
-    let lowered = if capitals > 1 && capitals < word.chars().count() {
-        capitals - 1
-    } else {
-        capitals
-    };
-    word.chars()
-        .enumerate()
-        .flat_map(|(at, letter)| {
-            if at < lowered {
-                letter.to_lowercase().collect()
-            } else {
-                vec![letter]
-            }
-        })
-        .filter(|letter| *letter != '_' && *letter != '$')
-        .collect()
-}
-
-/// `getFirstKey` gives `FirstKey`.
-fn property(method: &str) -> &str {
-    let bare = ["get", "is", "to", "as"].iter().find_map(|prefix| {
-        method
-            .strip_prefix(prefix)
-            .filter(|rest| rest.starts_with(char::is_uppercase))
-    });
-    bare.unwrap_or(method)
-}
-
-fn after_type(ty: Type) -> String {
-    match ty.component() {
-        Some(component) if component.component().is_some() => "rows".into(),
-        Some(component) => {
-            format!("{}s", decapitalised(&component.simple_name())).replace("sss", "sses")
-        }
-        None => {
-            let name = ty.simple_name();
-            let last_word = name
-                .rfind(char::is_uppercase)
-                .filter(|at| name.len() > LONGEST_VARIABLE && name.len() - at > 2);
-            decapitalised(&name[last_word.unwrap_or(0)..])
-        }
-    }
-}
-
-pub struct Variables {
-    taken: Vec<String>,
-}
-
-impl Variables {
-    /// `package` is the test's, whose first part a qualified name may need.
-    pub fn new(package: &str) -> Self {
-        Self {
-            taken: RESERVED
-                .split(' ')
-                .chain(package.split('.').take(1))
-                .map(str::to_owned)
-                .collect(),
-        }
-    }
-
-    pub fn fresh(&mut self, wish: &str) -> String {
-        let wish = match wish {
-            "class" => "type",
-            wish if RESERVED.split(' ').any(|word| word == wish)
-                || !wish.starts_with(char::is_alphabetic) =>
-            {
-                "value"
-            }
-            wish => wish,
-        };
-        let numbered =
-            std::iter::once(wish.to_owned()).chain((2..).map(|number| format!("{wish}{number}")));
-        let name = numbered
-            .into_iter()
-            .find(|name| !self.taken.contains(name))
-            .expect("there are more numbers than names");
-        self.taken.push(name.clone());
-        name
-    }
-
-    pub fn name(&mut self, test: &TestCase, var: usize) -> String {
-        let (sequence, statement) = (&test.sequence, &test.sequence[var]);
-        if let Some(given) = statement.author.as_ref().and_then(|author| author.variable) {
-            return self.fresh(&given);
-        }
-        let ty = statement.op.output;
-        let by_type = after_type(ty);
-        let is_call = statement
-            .op
-            .member()
-            .is_some_and(|member| member.kind != MemberKind::Constructor);
-        let is_getter = statement.op.name().starts_with("get")
-            && property(statement.op.name()) != statement.op.name();
-        let is_container = [
-            "java.util.List",
-            "java.util.Set",
-            "java.util.Map",
-            "java.util.Collection",
-        ]
-        .iter()
-        .any(|class| ty.is(class));
-        let wish = match role(sequence, var) {
-            _ if is_getter && is_container => decapitalised(property(statement.op.name())),
-            _ if is_call && (ty.is_plain() || ty.is(java::api::OBJECT)) && var != test.act => {
-                decapitalised(property(statement.op.name()))
-            }
-            _ if var == test.act
-                && is_call
-                && (ty.is_plain()
-                    || ty.component().is_some()
-                    || self.taken.contains(&by_type)
-                    || ty.is(java::api::OBJECT)) =>
-            {
-                "result".into()
-            }
-            Some(role)
-                if ty.component().is_some()
-                    || self.taken.contains(&by_type)
-                    || matches!(statement.op.action, Action::Stub(_)) =>
-            {
-                role
-            }
-            _ if matches!(statement.op.action, Action::SerialCopy) => "copy".into(),
-            _ if self.taken.contains(&by_type)
-                && !self.taken.iter().any(|name| name == "other")
-                && sequence[..var]
-                    .iter()
-                    .any(|earlier| earlier.op.output == ty) =>
-            {
-                "other".into()
-            }
-            _ => by_type,
-        };
-        self.fresh(&wish)
-    }
-}
-
-/// The name of the first parameter that the variable is passed for, if that says anything.
-fn role(sequence: &Sequence, var: usize) -> Option<String> {
-    let of = |statement: &Statement| {
-        let position = statement
-            .arguments()
-            .iter()
-            .position(|arg| *arg == Arg::Var(var))?;
-        statement
-            .op
-            .member()?
-            .parameter_names
-            .get(position)
-            .map(|name| name.to_string())
-    };
-    sequence
-        .iter()
-        .find_map(of)
-        .filter(|name| name.len() > 3 && name.chars().all(char::is_alphanumeric))
-}
 
 /// The member that a test is about, as the start of its name. A nested class's name comes first.
 pub fn stem(test: &TestCase, subject: &str) -> String {
@@ -196,11 +16,7 @@ pub fn stem(test: &TestCase, subject: &str) -> String {
         Action::WriteField(field) => format!("set{}", capitalised(&field.name)),
         _ => op.name().to_owned(),
     };
-    let receiver = op
-        .inputs
-        .first()
-        .filter(|_| op.has_receiver())
-        .and_then(|ty| ty.class_name());
+    let receiver = op.receiver_type().and_then(|ty| ty.class_name());
     let maker = test.sequence[test.act]
         .receiver()
         .map(|receiver| &test.sequence[receiver].op)
@@ -222,7 +38,8 @@ pub fn stem(test: &TestCase, subject: &str) -> String {
 /// Names for a regression test, from the shortest to the most specific.
 pub fn regression_names(test: &TestCase, subject: &str) -> Vec<String> {
     let stem = stem(test, subject) + &effect(test);
-    let (input, history) = (input(test), history(test));
+    let input = input(test);
+    let history = history(test);
     let op = &test.sequence[test.act].op;
     let overload: String = op
         .parameters()
@@ -257,22 +74,7 @@ pub fn effect(test: &TestCase) -> String {
         .iter()
         .find(|assertion| matches!(assertion, Assertion::Throws(..)))
     {
-        let name = exception.simple_name();
-        let is_usual = [
-            "IllegalArgument",
-            "IllegalState",
-            "NullPointer",
-            "NoSuchElement",
-            "IndexOutOfBounds",
-        ]
-        .iter()
-        .any(|usual| name.starts_with(usual));
-        let is_explained = !input(test).is_empty() || !history(test).is_empty();
-        return if is_usual && is_explained {
-            "Throws".into()
-        } else {
-            format!("Throws{}", name.strip_suffix("Exception").unwrap_or(&name))
-        };
+        return throwing(test, *exception);
     }
     if op.name() == "hashCode" {
         return "AgreesForObjectsMadeAlike".into();
@@ -284,29 +86,7 @@ pub fn effect(test: &TestCase) -> String {
         .filter(|observer| observer.vars().all(|var| var != test.act) || op.is_constructor());
     match (expectation(test.act), changed) {
         (None | Some(Expected::SameAs(_) | Expected::Literal(Literal::Null)), Some(observer)) => {
-            let verb = if op.is_constructor() {
-                "Sets"
-            } else if test.has_effect {
-                "Updates"
-            } else {
-                "Keeps"
-            };
-            match property(observer.op.name()) {
-                _ if observer.op.mocked_member().is_some() => {
-                    format!(
-                        "Calls{}",
-                        capitalised(
-                            observer
-                                .op
-                                .mocked_member()
-                                .map_or("", |member| member.name.as_str())
-                        )
-                    )
-                }
-                "" | "String" | "Array" | "get" | "contains" => format!("{verb}Contents"),
-                name if test.has_effect && op.name().ends_with(name) => "TakesEffect".into(),
-                name => format!("{verb}{}", capitalised(name)),
-            }
+            observed_effect(test, observer)
         }
         (Some(expected), _) => format!(
             "Returns{}",
@@ -316,6 +96,45 @@ pub fn effect(test: &TestCase) -> String {
             format!("Returns{}", describe(&Expected::NotNull, op.output))
         }
         (None, None) => "DoesNotThrow".into(),
+    }
+}
+
+const USUAL_EXCEPTIONS: &[&str] = &[
+    "IllegalArgument",
+    "IllegalState",
+    "NullPointer",
+    "NoSuchElement",
+    "IndexOutOfBounds",
+];
+
+/// A usual exception goes unnamed if the rest of the name says why it is thrown.
+fn throwing(test: &TestCase, exception: Type) -> String {
+    let name = exception.simple_name();
+    let is_usual = USUAL_EXCEPTIONS.iter().any(|usual| name.starts_with(usual));
+    let is_explained = !input(test).is_empty() || !history(test).is_empty();
+    if is_usual && is_explained {
+        return "Throws".into();
+    }
+    format!("Throws{}", name.strip_suffix("Exception").unwrap_or(&name))
+}
+
+/// What the act does to the state that a later statement observes.
+fn observed_effect(test: &TestCase, observer: &Statement) -> String {
+    if let Some(member) = observer.op.mocked_member() {
+        return format!("Calls{}", capitalised(&member.name));
+    }
+    let op = &test.sequence[test.act].op;
+    let verb = if op.is_constructor() {
+        "Sets"
+    } else if test.has_effect {
+        "Updates"
+    } else {
+        "Keeps"
+    };
+    match property(observer.op.name()) {
+        "" | "String" | "Array" | "get" | "contains" => format!("{verb}Contents"),
+        name if test.has_effect && op.name().ends_with(name) => "TakesEffect".into(),
+        name => format!("{verb}{}", capitalised(name)),
     }
 }
 
@@ -367,25 +186,21 @@ fn describe(expected: &Expected, ty: Type) -> String {
 }
 
 fn peculiarity(literal: &Literal) -> Option<&'static str> {
-    Some(
-        match (
-            literal,
-            literal
-                .as_number()
-                .filter(|_| !matches!(literal, Literal::Char(_))),
-        ) {
-            (Literal::Null, _) => "Null",
-            (Literal::Text(text), _) if text.is_empty() => "Empty",
-            (Literal::Text(text), _) if text.iter().all(|unit| [9, 10, 13, 32].contains(unit)) => {
-                "Blank"
-            }
-            (_, Some(number)) if number.is_nan() => "NaN",
-            (_, Some(number)) if number.is_infinite() => "Infinite",
-            (_, Some(0.0)) => "Zero",
-            (_, Some(number)) if number < 0.0 => "Negative",
-            _ => return None,
-        },
-    )
+    if matches!(literal, Literal::Char(_)) {
+        return None;
+    }
+    Some(match (literal, literal.as_number()) {
+        (Literal::Null, _) => "Null",
+        (Literal::Text(text), _) if text.is_empty() => "Empty",
+        (Literal::Text(text), _) if text.iter().all(|unit| [9, 10, 13, 32].contains(unit)) => {
+            "Blank"
+        }
+        (_, Some(number)) if number.is_nan() => "NaN",
+        (_, Some(number)) if number.is_infinite() => "Infinite",
+        (_, Some(0.0)) => "Zero",
+        (_, Some(number)) if number < 0.0 => "Negative",
+        _ => return None,
+    })
 }
 
 /// What stands out among the last call's arguments, as in `ForNullKey`.
@@ -399,9 +214,13 @@ fn input(test: &TestCase) -> String {
             Arg::Var(var) if statement.receiver() == Some(*var) => {
                 return Some((0, "ForItself".to_owned()));
             }
-            Arg::Var(var) => Some("Empty").filter(|_| {
-                test.sequence[*var].op.is_array() && test.sequence[*var].args.is_empty()
-            })?,
+            Arg::Var(var) => {
+                let made = &test.sequence[*var];
+                if !made.op.is_array() || !made.args.is_empty() {
+                    return None;
+                }
+                "Empty"
+            }
         };
         let name = statement
             .op
@@ -432,7 +251,10 @@ fn history(test: &TestCase) -> String {
     let Some(receiver) = test.sequence[test.act].receiver() else {
         return String::new();
     };
-    let is_injection = |op: &Op| matches!(op.action, Action::WriteField(field) if field.visibility < Visibility::Public);
+    let is_injection = |op: &Op| match op.action {
+        Action::WriteField(field) => field.visibility < Visibility::Public,
+        _ => false,
+    };
     let calls = test.sequence[..test.act]
         .iter()
         .filter(|call| !call.op.name().is_empty() && !is_injection(&call.op));

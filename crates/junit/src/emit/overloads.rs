@@ -101,22 +101,17 @@ impl<'a> Overloads<'a> {
     /// Whether the compiler could take the rival for these arguments, or fail to choose.
     fn competes(&self, rival: &Member, given: &Given) -> bool {
         let is_more_specific = (0..given.len()).all(|at| {
-            let (own, other) = (
-                self.member.erased_parameters[at],
-                rival.erased_parameters[at],
-            );
+            let own = self.member.erased_parameters[at];
+            let other = rival.erased_parameters[at];
             // Erasures make `Properties` more specific than `Map<String, V>`, and it is not.
             let is_misleading =
                 given[at].is_none() && own != other && !rival.parameters[at].arguments().is_empty();
             self.is_subtype(own, other) && !is_misleading
         });
-        match self.takes(self.member, given, false) {
-            true => self.takes(rival, given, false) && !is_more_specific,
-            false => {
-                self.takes(rival, given, false)
-                    || (self.takes(rival, given, true) && !is_more_specific)
-            }
+        if self.takes(self.member, given, false) {
+            return self.takes(rival, given, false) && !is_more_specific;
         }
+        self.takes(rival, given, false) || (self.takes(rival, given, true) && !is_more_specific)
     }
 
     fn takes(&self, member: &Member, given: &Given, boxes: bool) -> bool {

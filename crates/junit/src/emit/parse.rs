@@ -43,7 +43,8 @@ impl TestFile {
                 .map(str::to_owned)
                 .collect();
         } else if let Some(name) = between(line, "public class ", " {") {
-            (self.name, self.junit) = (name.into(), Junit::Four);
+            self.name = name.into();
+            self.junit = Junit::Four;
         } else if let Some(name) = between(line, "class ", " {") {
             self.name = name.into();
         } else if !line.is_empty() {

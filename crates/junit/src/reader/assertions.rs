@@ -8,7 +8,7 @@ use tree_sitter::Node;
 use super::calls::chain;
 use super::constants;
 use super::interpreter::{Interpreter, Read, Value};
-use super::source::parts;
+use super::syntax::{parts, parts_of};
 
 const LIBRARIES: &[&str] = &[
     "Assert",
@@ -33,18 +33,17 @@ impl<'s> Interpreter<'_, 's> {
             !self.imported_from(name).iter().any(is_ours) || self.imports_junit(name),
             |object| LIBRARIES.contains(&local_name(self.text(object))),
         );
-        let written = call
-            .child_by_field_name("arguments")
-            .map(parts)
-            .unwrap_or_default();
+        let written = parts_of(call, "arguments");
         let mut value = Value::Opaque;
         match name {
             _ if !is_library => return Ok(None),
             "fail" => self.check(Assertion::Holds(Literal::Boolean(false).into()), 0.0),
             _ if name.starts_with("assume") => {}
-            "assertAll" => written
-                .into_iter()
-                .try_for_each(|part| self.run(part).map(drop))?,
+            "assertAll" => {
+                for part in written {
+                    self.run(part)?;
+                }
+            }
             "assertDoesNotThrow" => value = self.run(self.operands(call, &written, 1)?[0])?,
             "assertTimeout" | "assertTimeoutPreemptively" => {
                 self.reading.has_timeout = true;
@@ -98,7 +97,8 @@ impl<'s> Interpreter<'_, 's> {
         mut written: Vec<Node<'s>>,
         count: usize,
     ) -> Read<Vec<Node<'s>>> {
-        let (unit, name) = (self.frame.class.unit, self.field_text(call, "name"));
+        let unit = self.frame.class.unit;
+        let name = self.field_text(call, "name");
         let origin = unit
             .static_imports
             .iter()
@@ -192,10 +192,8 @@ impl<'s> Interpreter<'_, 's> {
             }
         });
         if name == "assertInstanceOf" {
-            let (ty, actual) = (
-                self.class_literal_type(operands[0]),
-                self.expression(operands[1])?,
-            );
+            let ty = self.class_literal_type(operands[0]);
+            let actual = self.expression(operands[1])?;
             return match (ty.and_then(|ty| self.nameable(call, ty)), &actual) {
                 (Ok(ty), Value::Var(var, own)) if !self.converts(*own, ty, true) => {
                     self.add(call, &self.catalog.cast(*own, ty), [Arg::Var(*var)])
@@ -260,7 +258,10 @@ impl<'s> Interpreter<'_, 's> {
     fn spelled(&mut self, node: Node<'s>) -> Option<Expected> {
         let mark = self.mark();
         let start = self.reading.sequence.len();
-        let value = self.expression(node).ok().filter(|value| !matches!(value, Value::Var(var, _) if *var < start && self.reading.sequence[*var].op.has_receiver()));
+        let value = self.expression(node).ok().filter(|value| match value {
+            Value::Var(var, _) => *var >= start || !self.reading.sequence[*var].op.has_receiver(),
+            _ => true,
+        });
         let expected = value.and_then(|value| self.expected(node, &value));
         self.rewind(mark);
         expected
@@ -347,24 +348,18 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     fn is_text_length(&self, var: usize) -> bool {
-        let last = self
-            .reading
-            .sequence
-            .last()
-            .filter(|_| var + 1 == self.reading.sequence.len());
-        last.is_some_and(|call| {
-            call.receiver().is_some() && call.op.name() == "length" && call.op.inputs[0].is(STRING)
-        })
+        let sequence = &self.reading.sequence;
+        if var + 1 != sequence.len() {
+            return false;
+        }
+        let call = &sequence[var];
+        call.receiver().is_some() && call.op.name() == "length" && call.op.inputs[0].is(STRING)
     }
 
     /// A chain that starts with `assertThat` and the like.
     pub fn fluent(&mut self, call: Node<'s>) -> Read<Option<Value<'s>>> {
         let mut links = chain(call);
-        let arguments = |link: Node<'s>| {
-            link.child_by_field_name("arguments")
-                .map(parts)
-                .unwrap_or_default()
-        };
+        let arguments = |link: Node<'s>| parts_of(link, "arguments");
         let Some(root) = links.pop().filter(|root| {
             ["assertThat", "assertWithMessage"]
                 .iter()
@@ -380,11 +375,11 @@ impl<'s> Interpreter<'_, 's> {
                 .and_then(|link| arguments(*link).pop())
         };
         let written = arguments(root);
-        if let Some(code) = named("isThrownBy").or(written
-            .first()
-            .copied()
-            .filter(|_| self.field_text(root, "name").ends_with("ThrownBy")))
-        {
+        let mut code = named("isThrownBy");
+        if code.is_none() && self.field_text(root, "name").ends_with("ThrownBy") {
+            code = written.first().copied();
+        }
+        if let Some(code) = code {
             let class = named("isInstanceOf")
                 .or(written.first().copied())
                 .and_then(|class| self.class_literal_type(class).ok());

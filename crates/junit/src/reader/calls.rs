@@ -1,16 +1,15 @@
 //! Reads calls: finds what a name means, chooses the overload, and adds the statement.
 
-use java::api::{
-    Bindings, Member, MemberKind, Name, Nesting, Shape, Type, TypeParameter, simple_name,
-};
-use model::sequence::{Action, Arg, Args, Literal, Op, SERIAL_COPY};
+use java::api::{Bindings, Member, MemberKind, Name, Nesting, Type, simple_name};
+use model::sequence::{Arg, Args, Literal, Op, SERIAL_COPY};
 use tree_sitter::Node;
 
 use super::constants;
 use super::expressions::Target;
 use super::interpreter::{Interpreter, Read, Value};
 use super::overloads::Shapes;
-use super::source::{TestClass, TestMethod, parts};
+use super::source::{TestClass, TestMethod};
+use super::syntax::{parts, parts_of};
 
 /// What a test prints is no part of what it tests.
 const CONSOLE: &[&str] = &[
@@ -33,10 +32,7 @@ pub fn chain<'s>(call: Node<'s>) -> Vec<Node<'s>> {
 
 impl<'s> Interpreter<'_, 's> {
     pub fn arguments(&mut self, call: Node<'s>) -> Read<Vec<Value<'s>>> {
-        let written = call
-            .child_by_field_name("arguments")
-            .map(parts)
-            .unwrap_or_default();
+        let written = parts_of(call, "arguments");
         let value = |node: Node<'s>| match self.expression(node)? {
             Value::Computed(expr) => Ok(self
                 .attempt(|reader| reader.materialised(node, &expr))
@@ -66,10 +62,8 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     fn call(&mut self, node: Node<'s>) -> Read<Value<'s>> {
-        let (name, object) = (
-            self.field_text(node, "name"),
-            node.child_by_field_name("object"),
-        );
+        let name = self.field_text(node, "name");
+        let object = node.child_by_field_name("object");
         if CONSOLE.contains(&self.field_text(node, "object")) {
             return Ok(self
                 .attempt(|reader| reader.arguments(node))
@@ -266,60 +260,15 @@ impl<'s> Interpreter<'_, 's> {
         class: Name,
         name: &str,
         mut overloads: Vec<&'static Member>,
-        receiver: Option<Value<'s>>,
-        arguments: Vec<Value<'s>>,
+        mut receiver: Option<Value<'s>>,
+        mut arguments: Vec<Value<'s>>,
     ) -> Read<Value<'s>> {
         overloads.retain(|member| self.catalog.scope.can_call(member));
         let seen_as = receiver.as_ref().and_then(Value::ty);
-        let shape = |member: &&'static Member| {
-            let bindings = self.receiver_bindings(member, seen_as);
-            let erased = |(generic, erased): (&Type, &Type)| {
-                Some(
-                    Some(generic.substitute(&bindings))
-                        .filter(|ty| !ty.is_wildcard() && !ty.has_variables())
-                        .unwrap_or(*erased)
-                        .erased(),
-                )
-            };
-            Shapes {
-                parameters: member
-                    .parameters
-                    .iter()
-                    .zip(&member.erased_parameters)
-                    .map(erased)
-                    .collect(),
-                is_varargs: member.is_varargs,
-            }
-        };
-        let plain = |member: &&'static Member| Shapes {
-            parameters: member.erased_parameters.iter().copied().map(Some).collect(),
-            is_varargs: member.is_varargs,
-        };
-        let chosen = self.choose(&overloads.iter().map(shape).collect::<Vec<_>>(), &arguments);
-        // A type argument that was inferred too narrowly must not hide the method.
-        let chosen = chosen
-            .or_else(|| self.choose(&overloads.iter().map(plain).collect::<Vec<_>>(), &arguments));
-        let Some((chosen, spreads)) = chosen else {
-            let types: Vec<String> = arguments
-                .iter()
-                .map(|value| value.ty().map_or("?".into(), Type::simple_name))
-                .collect();
-            let what = if name == "<init>" {
-                "constructor".into()
-            } else {
-                format!("method {name}")
-            };
-            return Err(self.skip(
-                at,
-                format!(
-                    "{} has no {what}({}) that a test can call",
-                    simple_name(&class),
-                    types.join(", ")
-                ),
-            ));
+        let Some((chosen, spreads)) = self.resolve(&overloads, seen_as, &arguments) else {
+            return Err(self.skip(at, no_overload(class, name, &arguments)));
         };
         let member = overloads[chosen];
-        let mut arguments = arguments;
         let spread = if spreads {
             arguments.split_off(member.parameters.len() - 1)
         } else {
@@ -333,12 +282,11 @@ impl<'s> Interpreter<'_, 's> {
             .iter()
             .zip(&arguments)
             .chain(element.iter().cycle().zip(&spread));
-        pairs.for_each(|(parameter, value)| {
-            value
-                .ty()
-                .into_iter()
-                .for_each(|ty| self.infer(*parameter, ty, &mut inferred))
-        });
+        for (parameter, value) in pairs {
+            if let Some(ty) = value.ty() {
+                self.infer(*parameter, ty, &mut inferred);
+            }
+        }
         inferred.retain(|(name, _)| {
             self.own_variables(member).any(|own| own.name == *name)
                 && bindings.iter().all(|(given, _)| given != name)
@@ -353,105 +301,56 @@ impl<'s> Interpreter<'_, 's> {
                 .unwrap_or(Type::object());
             arguments.push(self.array_of(at, component, spread)?);
         }
-        self.apply(
-            at,
-            member,
-            receiver.filter(|_| member.has_receiver()),
-            arguments,
-            bindings,
-        )
-    }
-
-    /// Those in `<String>of()` or `new ArrayList<String>()`.
-    fn written_type_arguments(&self, call: Node, member: &Member) -> Bindings {
-        let written = match member.kind {
-            MemberKind::Constructor => call
-                .child_by_field_name("type")
-                .and_then(|ty| self.name_and_arguments(ty).ok())
-                .map(|(_, types)| types),
-            _ => call.child_by_field_name("type_arguments").map(|list| {
-                parts(list)
-                    .into_iter()
-                    .filter_map(|ty| self.ty(ty).ok())
-                    .collect()
-            }),
-        };
-        let class = self
-            .catalog
-            .api
-            .class(member.owner)
-            .filter(|_| member.kind == MemberKind::Constructor);
-        let variables = class.map_or(&member.type_parameters, |class| &class.type_parameters);
-        variables
-            .iter()
-            .rev()
-            .map(|variable| variable.name)
-            .zip(written.unwrap_or_default().into_iter().rev())
-            .collect()
-    }
-
-    /// The type variables that a call of the member has to bind.
-    fn own_variables<'m>(&self, member: &'m Member) -> impl Iterator<Item = &'m TypeParameter> {
-        let class = self
-            .catalog
-            .api
-            .class(member.owner)
-            .filter(|_| member.kind == MemberKind::Constructor);
-        class
-            .into_iter()
-            .flat_map(|class| &class.type_parameters)
-            .chain(&member.type_parameters)
-    }
-
-    fn receiver_bindings(&self, member: &Member, receiver: Option<Type>) -> Bindings {
-        let owner = receiver
-            .filter(|_| member.has_receiver())
-            .and_then(|ty| self.catalog.api.as_supertype(ty, member.owner));
-        let mut bindings = owner
-            .map(|owner| self.catalog.api.bindings(owner))
-            .unwrap_or_default();
-        bindings.retain(|(name, _)| member.type_parameters.iter().all(|own| own.name != *name));
-        bindings
-    }
-
-    /// A variable that nothing has bound becomes its bound.
-    fn operation(
-        &self,
-        at: Node,
-        member: &'static Member,
-        receiver: Option<Type>,
-        own: Bindings,
-    ) -> Read<Op> {
-        let receiver = receiver
-            .filter(|_| member.has_receiver())
-            .map(|ty| ty.primitive().map_or(ty, |primitive| primitive.boxed()));
-        let mut bindings = [self.receiver_bindings(member, receiver), own].concat();
-        for variable in self.own_variables(member) {
-            if bindings.iter().all(|(name, _)| *name != variable.name) {
-                bindings.push((
-                    variable.name,
-                    variable
-                        .bounds
-                        .first()
-                        .map_or(Type::object(), |bound| bound.erased()),
-                ));
-            }
-        }
-        if bindings.iter().any(|(_, ty)| ty.is_oversized()) {
-            return Err(self.oversized_type(at));
-        }
         if !member.has_receiver() {
-            self.nameable(at, Type::named(&member.owner))?;
+            receiver = None;
         }
-        let why = || {
-            self.skip(
-                at,
-                format!("a test may not use {}#{member}", simple_name(&member.owner)),
-            )
+        self.apply(at, member, receiver, arguments, bindings)
+    }
+
+    /// The position of the overload that javac would take, and whether it spreads its last
+    /// arguments.
+    fn resolve(
+        &self,
+        overloads: &[&'static Member],
+        receiver: Option<Type>,
+        arguments: &[Value<'s>],
+    ) -> Option<(usize, bool)> {
+        let as_seen = |member: &&'static Member| {
+            let bindings = self.receiver_bindings(member, receiver);
+            let erased = |(generic, erased): (&Type, &Type)| {
+                let ty = generic.substitute(&bindings);
+                let is_open = ty.is_wildcard() || ty.has_variables();
+                Some(if is_open {
+                    erased.erased()
+                } else {
+                    ty.erased()
+                })
+            };
+            Shapes {
+                parameters: member
+                    .parameters
+                    .iter()
+                    .zip(&member.erased_parameters)
+                    .map(erased)
+                    .collect(),
+                is_varargs: member.is_varargs,
+            }
         };
-        self.catalog
-            .as_written(member, receiver, &bindings)
-            .ok_or_else(why)
+        let as_erased = |member: &&'static Member| Shapes {
+            parameters: member.erased_parameters.iter().copied().map(Some).collect(),
+            is_varargs: member.is_varargs,
+        };
+        let chosen = self.choose(
+            &overloads.iter().map(as_seen).collect::<Vec<_>>(),
+            arguments,
+        );
+        // A type argument that was inferred too narrowly must not hide the method.
+        chosen.or_else(|| {
+            self.choose(
+                &overloads.iter().map(as_erased).collect::<Vec<_>>(),
+                arguments,
+            )
+        })
     }
 
     pub fn apply(
@@ -472,16 +371,14 @@ impl<'s> Interpreter<'_, 's> {
             }
         });
         let is_jdk_subject = self.catalog.scope.package == "generated.java.lang";
-        match literals
-            .collect::<Option<Vec<_>>>()
-            .filter(|_| !is_jdk_subject)
-            .and_then(|all| constants::folded_call(member, &all))
+        if !is_jdk_subject
+            && let Some(literals) = literals.collect::<Option<Vec<_>>>()
+            && let Some((literal, ty)) = constants::folded_call(member, &literals)
         {
-            Some((literal, ty)) => self
-                .constant(at, literal.clone())
-                .map(|_| Value::Literal(literal, Some(ty))),
-            None => self.add_with(at, &op, inputs),
+            self.constant(at, literal.clone())?;
+            return Ok(Value::Literal(literal, Some(ty)));
         }
+        self.add_with(at, &op, inputs)
     }
 
     /// Adds a statement, with each value made into what the operation takes.
@@ -515,68 +412,6 @@ impl<'s> Interpreter<'_, 's> {
                 at,
                 format!("an input of {} is worked out at run time", self.quote(at)),
             )),
-        }
-    }
-
-    /// Gives a generic call whose result is still unused the type arguments that its place asks
-    /// for.
-    pub fn retarget(&mut self, var: usize, wanted: Type) {
-        let sequence = &self.reading.sequence;
-        let op = sequence[var].op.clone();
-        let Action::Call { member, .. } = op.action else {
-            return;
-        };
-        let is_used = || {
-            sequence[var..]
-                .iter()
-                .any(|user| user.vars().any(|used| used == var))
-        };
-        if self.own_variables(member).next().is_none()
-            || self.catalog.is_assignable(op.output, wanted)
-            || is_used()
-        {
-            return;
-        }
-        let class = self
-            .catalog
-            .api
-            .class(member.owner)
-            .filter(|_| op.is_constructor());
-        let mut bindings = Bindings::new();
-        self.catalog.api.infer(
-            class.map_or(member.result, |class| class.own_type()),
-            wanted,
-            &mut bindings,
-        );
-        let mut from_inputs = Bindings::new();
-        member
-            .parameters
-            .iter()
-            .zip(op.parameters())
-            .for_each(|(pattern, ty)| self.infer(*pattern, *ty, &mut from_inputs));
-        from_inputs.retain(|(name, _)| bindings.iter().all(|(bound, _)| bound != name));
-        bindings.extend(from_inputs);
-        bindings.retain(|(name, ty)| {
-            self.own_variables(member).any(|own| own.name == *name)
-                && !matches!(ty.shape(), Shape::Variable(_))
-        });
-        let receiver = op.inputs.first().copied().filter(|_| op.has_receiver());
-        let Ok(new) = self.operation(self.frame.class.node, member, receiver, bindings) else {
-            return;
-        };
-        self.reading.sequence[var].op = new.clone();
-        for (position, input) in self.reading.sequence[var].args.clone().iter().enumerate() {
-            let Some(input) = input.var() else { continue };
-            match new
-                .input(position)
-                .component()
-                .filter(|_| self.reading.sequence[input].op.is_array() && member.is_varargs)
-            {
-                Some(component) if position + 1 == new.inputs.len() => {
-                    self.reading.sequence[input].op = self.catalog.array(component)
-                }
-                _ => {}
-            }
         }
     }
 
@@ -641,4 +476,21 @@ impl<'s> Interpreter<'_, 's> {
             .collect();
         self.call_among(at, class, "<init>", constructors, None, arguments)
     }
+}
+
+fn no_overload(class: Name, name: &str, arguments: &[Value]) -> String {
+    let types: Vec<String> = arguments
+        .iter()
+        .map(|value| value.ty().map_or("?".into(), Type::simple_name))
+        .collect();
+    let what = if name == "<init>" {
+        "constructor".into()
+    } else {
+        format!("method {name}")
+    };
+    format!(
+        "{} has no {what}({}) that a test can call",
+        simple_name(&class),
+        types.join(", ")
+    )
 }

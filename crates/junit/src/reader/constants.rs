@@ -64,13 +64,10 @@ fn unindented(block: &str) -> String {
 
 /// The value of a field that the compiler knows.
 pub fn of_field(field: &Member) -> Option<Literal> {
-    match (
-        field
-            .constants
-            .first()
-            .filter(|_| field.is_static && field.is_final)?,
-        field.result.primitive(),
-    ) {
+    if !field.is_static || !field.is_final {
+        return None;
+    }
+    match (field.constants.first()?, field.result.primitive()) {
         (Constant::Integer(value), Some(primitive)) => Some(Literal::integer(primitive, *value)),
         (Constant::Decimal(value), Some(primitive)) => Some(Literal::decimal(primitive, *value)),
         (Constant::Text(text), None) => Some(Literal::text(text)),
@@ -86,7 +83,7 @@ pub fn default_of(ty: Option<Type>) -> Literal {
 /// As a cast does it.
 pub fn converted(literal: &Literal, to: Primitive) -> Option<Literal> {
     if to == Primitive::Boolean {
-        return Some(literal.clone()).filter(|literal| matches!(literal, Literal::Boolean(_)));
+        return matches!(literal, Literal::Boolean(_)).then(|| literal.clone());
     }
     let number = literal.as_number()?;
     let whole = literal.as_integer().unwrap_or(if to == Primitive::Long {
@@ -140,7 +137,8 @@ pub fn binary(left: &Literal, operator: &str, right: &Literal) -> Option<Literal
         }));
     };
     let integers = left.as_integer().zip(right.as_integer());
-    let (x, y) = (left.as_number()?, right.as_number()?);
+    let x = left.as_number()?;
+    let y = right.as_number()?;
     if let Some(comparison) = rules::spec::Comparison::from_symbol(operator) {
         return Some(Literal::Boolean(comparison.holds(
             integers.map_or(x.partial_cmp(&y), |(x, y)| Some(x.cmp(&y))),

@@ -1,19 +1,14 @@
 //! Reads expressions other than calls: names, operators, casts, arrays and assignments.
 
 use base::text::ENCODING_ADVICE;
-use java::api::{MemberKind, Name, Primitive, STRING, Type, local_name, package_of};
+use java::api::{MemberKind, Name, Primitive, Type, local_name, package_of};
 use model::sequence::{Arg, Expr, Literal};
-use rules::spec::Comparison;
 use tree_sitter::Node;
 
 use super::constants;
 use super::interpreter::{Interpreter, Read, Value};
-use super::limits::Limit;
-use super::names::with_dimensions;
-use super::source::{TestClass, fields, parts};
-
-/// A statement takes no more inputs.
-const LONGEST_ARRAY: usize = 255;
+use super::source::TestClass;
+use super::syntax::parts;
 
 /// What stands before a dot.
 pub enum Target<'s> {
@@ -153,30 +148,23 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     pub fn target(&mut self, node: Option<Node<'s>>) -> Read<Target<'s>> {
-        let own = || {
-            [
-                self.scopes(self.this)
-                    .into_iter()
-                    .filter(|_| {
-                        self.scopes(self.this)
-                            .iter()
-                            .any(|class| class.name == self.frame.class.name)
-                    })
-                    .collect(),
-                self.scopes(self.frame.class),
-            ]
-            .concat()
-        };
         let Some(node) = node.filter(|node| node.kind() != "this") else {
-            return Ok(Target::Own(own()));
+            let mut classes = self.scopes(self.this);
+            if classes
+                .iter()
+                .all(|class| class.name != self.frame.class.name)
+            {
+                classes.clear();
+            }
+            classes.extend(self.scopes(self.frame.class));
+            return Ok(Target::Own(classes));
         };
         if node.kind() == "super" {
             return Ok(Target::Own(self.scopes(self.frame.class).split_off(1)));
         }
         let mut first = node;
-        while let Some(inner) = first
-            .child_by_field_name("object")
-            .filter(|_| first.kind() == "field_access")
+        while first.kind() == "field_access"
+            && let Some(inner) = first.child_by_field_name("object")
         {
             first = inner;
         }
@@ -213,9 +201,10 @@ impl<'s> Interpreter<'_, 's> {
             Target::Class(class) => self.static_field(node, class, name)?,
             Target::Value(array @ Value::Var(var, ty)) if ty.component().is_some() => {
                 let made = &self.reading.sequence[var];
-                Some(match made.op.is_array() {
-                    true => Value::of(Literal::Int(made.args.len() as i32)),
-                    false => Value::Computed(Expr::Length(array.expr().into())),
+                Some(if made.op.is_array() {
+                    Value::of(Literal::Int(made.args.len() as i32))
+                } else {
+                    Value::Computed(Expr::Length(array.expr().into()))
                 })
             }
             Target::Value(Value::Var(var, ty)) => match self.instance_field(ty, name) {
@@ -299,163 +288,6 @@ impl<'s> Interpreter<'_, 's> {
         }
     }
 
-    fn unary(&mut self, node: Node<'s>) -> Read<Value<'s>> {
-        Ok(
-            match (
-                self.field_text(node, "operator"),
-                self.expression(self.child(node, "operand")?)?,
-            ) {
-                (operator, Value::Literal(operand, _)) => {
-                    constants::unary(operator, &operand).map_or(Value::Opaque, Value::of)
-                }
-                ("!", operand) => Value::Computed(operand.expr().negated()),
-                _ => Value::Opaque,
-            },
-        )
-    }
-
-    /// `a + b + c` is a tree as deep as it is long, so its left side is read in a loop.
-    fn binary(&mut self, node: Node<'s>) -> Read<Value<'s>> {
-        let mut links = Vec::new();
-        let mut first = node;
-        while first.kind() == "binary_expression" {
-            links.push(first);
-            first = self.child(first, "left")?;
-        }
-        let mut value = self.expression(first)?;
-        while let Some(link) = links.pop() {
-            self.step(link)?;
-            value = match value {
-                Value::Literal(Literal::Text(start), _) if self.appends_string(link) => {
-                    links.push(link);
-                    self.joined(start.to_vec(), &mut links)?
-                }
-                left => self.link(link, left)?,
-            };
-        }
-        Ok(value)
-    }
-
-    fn appends_string(&self, link: Node) -> bool {
-        let right = link.child_by_field_name("right");
-        self.field_text(link, "operator") == "+"
-            && right.is_some_and(|right| right.kind() == "string_literal")
-    }
-
-    /// Appends a run of string literals, without a copy of the whole for each.
-    fn joined(&mut self, mut text: Vec<u16>, links: &mut Vec<Node<'s>>) -> Read<Value<'s>> {
-        let start = links[links.len() - 1];
-        while let Some(link) = links.pop_if(|link| self.appends_string(*link)) {
-            if let Value::Literal(Literal::Text(units), _) =
-                self.expression(self.child(link, "right")?)?
-            {
-                text.extend_from_slice(&units);
-            }
-            self.keep_within(link, Limit::Text, text.len())?;
-        }
-        self.constant(start, Literal::Text(text.into()))
-    }
-
-    /// One operator, whose left side has been read.
-    fn link(&mut self, node: Node<'s>, left: Value<'s>) -> Read<Value<'s>> {
-        let operator = self.field_text(node, "operator");
-        let right = self.child(node, "right")?;
-        let right = match (operator, &left) {
-            ("&&", Value::Literal(Literal::Boolean(false), _))
-            | ("||", Value::Literal(Literal::Boolean(true), _)) => {
-                return Ok(left);
-            }
-            ("&&" | "||", Value::Var(..) | Value::Computed(_) | Value::Opaque) => {
-                self.perhaps(right)?
-            }
-            _ => self.expression(right)?,
-        };
-        self.combined(node, left, operator, right)
-    }
-
-    /// Java might not get to this expression, so its calls may fail.
-    fn perhaps(&mut self, node: Node<'s>) -> Read<Value<'s>> {
-        let was_guarded = std::mem::replace(&mut self.is_guarded, true);
-        let value = self.expression(node);
-        self.is_guarded = was_guarded;
-        value
-    }
-
-    fn combined(
-        &mut self,
-        at: Node<'s>,
-        left: Value<'s>,
-        operator: &str,
-        right: Value<'s>,
-    ) -> Read<Value<'s>> {
-        if let (Value::Literal(left, _), Value::Literal(right, _)) = (&left, &right) {
-            return constants::binary(left, operator, right)
-                .map_or(Ok(Value::Opaque), |folded| self.constant(at, folded));
-        }
-        let (first, second) = (Box::new(left.expr()), Box::new(right.expr()));
-        Ok(Value::computed(match operator {
-            "+" if [&left, &right]
-                .iter()
-                .any(|side| side.ty().is_some_and(|ty| ty.is(STRING))) =>
-            {
-                return Ok(self
-                    .attempt(|reader| reader.concatenation(at, left, right))
-                    .unwrap_or(Value::Opaque));
-            }
-            "+" => Expr::Sum(first, second),
-            "-" => Expr::Difference(first, second),
-            "&&" | "&" => Expr::And(vec![*first, *second]),
-            "||" | "|" => Expr::Or(vec![*first, *second]),
-            _ => Comparison::from_symbol(operator).map_or(Expr::Unknown, |comparison| {
-                first.compare(comparison, *second)
-            }),
-        }))
-    }
-
-    fn concatenation(
-        &mut self,
-        at: Node<'s>,
-        left: Value<'s>,
-        right: Value<'s>,
-    ) -> Read<Value<'s>> {
-        let mut as_text = |value: Value<'s>| match &value {
-            Value::Literal(literal, _) if literal.as_text().is_some() => {
-                Ok(Value::of(literal.clone()))
-            }
-            Value::Literal(literal, _) => Ok(constants::binary(&Literal::text(""), "+", literal)
-                .map_or(Value::Opaque, Value::of)),
-            _ if value.ty().is_some_and(|ty| ty.is(STRING)) => Ok(value),
-            _ => self.call_static(at, STRING.into(), "valueOf", vec![value]),
-        };
-        let (left, right) = (as_text(left)?, as_text(right)?);
-        self.call_on(at, left, "concat", vec![right])
-    }
-
-    fn choice(&mut self, node: Node<'s>) -> Read<Value<'s>> {
-        let (yes, no) = (
-            self.child(node, "consequence")?,
-            self.child(node, "alternative")?,
-        );
-        match self.expression(self.child(node, "condition")?)? {
-            Value::Literal(truth, _) => self.expression(if truth == Literal::Boolean(true) {
-                yes
-            } else {
-                no
-            }),
-            test => {
-                let branches = [
-                    (test.expr(), self.perhaps(yes)?),
-                    (test.expr().negated(), self.perhaps(no)?),
-                ];
-                Ok(Value::computed(Expr::Or(
-                    branches
-                        .map(|(guard, value)| Expr::And(vec![guard, value.expr()]))
-                        .into(),
-                )))
-            }
-        }
-    }
-
     fn assignment(&mut self, node: Node<'s>) -> Read<Value<'s>> {
         let place = node
             .child_by_field_name("left")
@@ -481,17 +313,17 @@ impl<'s> Interpreter<'_, 's> {
             value = self.combined(node, old.clone(), operator, value)?;
         }
         let new = self.store(place, value)?;
-        Ok(old
-            .filter(|_| operand.is_none() && text.ends_with(['+', '-']))
-            .unwrap_or(new))
+        let is_postfix = operand.is_none() && text.ends_with(['+', '-']);
+        match old {
+            Some(old) if is_postfix => Ok(old),
+            _ => Ok(new),
+        }
     }
 
     fn store(&mut self, place: Node<'s>, value: Value<'s>) -> Read<Value<'s>> {
         if place.kind() == "array_access" {
-            let (array, index) = (
-                self.expression(self.child(place, "array")?)?,
-                self.expression(self.child(place, "index")?)?,
-            );
+            let array = self.expression(self.child(place, "array")?)?;
+            let index = self.expression(self.child(place, "index")?)?;
             let ty = array
                 .ty()
                 .filter(|ty| ty.component().is_some())
@@ -510,9 +342,10 @@ impl<'s> Interpreter<'_, 's> {
             .frame
             .locals
             .iter()
-            .rposition(|(known, ..)| *known == name)
-            .filter(|_| place.kind() == "identifier");
-        if let Some(local) = local {
+            .rposition(|(known, ..)| *known == name);
+        if place.kind() == "identifier"
+            && let Some(local) = local
+        {
             self.name(&value, name);
             self.frame.locals[local].1 = self.as_declared(value, self.frame.locals[local].2);
             return Ok(self.frame.locals[local].1.clone());
@@ -551,177 +384,6 @@ impl<'s> Interpreter<'_, 's> {
         }
     }
 
-    fn new_array(&mut self, node: Node<'s>) -> Read<Value<'s>> {
-        let dimensions = fields(node, "dimensions");
-        let element = self.ty(self.child(node, "type")?)?;
-        let ty = dimensions.iter().fold(element, |ty, part| {
-            if part.kind() == "dimensions" {
-                with_dimensions(ty, self.text(*part))
-            } else {
-                ty.array()
-            }
-        });
-        if ty.is_oversized() {
-            return Err(self.oversized_type(node));
-        }
-        if let Some(initialiser) = node.child_by_field_name("value") {
-            return self.array(initialiser, ty);
-        }
-        let mut lengths = Vec::new();
-        for length in dimensions
-            .into_iter()
-            .filter(|part| part.kind() == "dimensions_expr")
-            .filter_map(|part| parts(part).pop())
-        {
-            let known = if let Value::Literal(literal, _) = self.expression(length)? {
-                literal.as_integer()
-            } else {
-                None
-            };
-            lengths.push(
-                known
-                    .and_then(|known| usize::try_from(known).ok())
-                    .ok_or_else(|| self.unknown(length))?,
-            );
-        }
-        self.blank_array(node, ty, &lengths)
-    }
-
-    fn blank_array(&mut self, at: Node<'s>, ty: Type, lengths: &[usize]) -> Read<Value<'s>> {
-        let Some((length, inner)) = lengths.split_first() else {
-            return Ok(Value::of(constants::default_of(Some(ty))));
-        };
-        let component = ty.component().ok_or_else(|| self.unsupported(at))?;
-        let elements = (0..*length.min(&(LONGEST_ARRAY + 1)))
-            .map(|_| match inner {
-                [] => self.blank_array(at, component, inner),
-                _ => self.descend(at, |reader| reader.blank_array(at, component, inner)),
-            })
-            .collect::<Read<_>>()?;
-        self.array_of(at, component, elements)
-    }
-
-    pub fn array(&mut self, initialiser: Node<'s>, ty: Type) -> Read<Value<'s>> {
-        let component = ty
-            .component()
-            .ok_or_else(|| self.unsupported(initialiser))?;
-        let element = |node: Node<'s>| match node.kind() {
-            "array_initializer" => self.descend(node, |reader| reader.array(node, component)),
-            _ => self.expression(node),
-        };
-        let elements = parts(initialiser)
-            .into_iter()
-            .take(LONGEST_ARRAY + 1)
-            .map(element)
-            .collect::<Read<_>>()?;
-        self.array_of(initialiser, component, elements)
-    }
-
-    pub fn array_of(
-        &mut self,
-        at: Node<'s>,
-        component: Type,
-        elements: Vec<Value<'s>>,
-    ) -> Read<Value<'s>> {
-        if elements.len() > LONGEST_ARRAY {
-            return Err(self.skip(
-                at,
-                format!("an array has more than {LONGEST_ARRAY} elements"),
-            ));
-        }
-        self.add_with(
-            at,
-            &self.catalog.array(self.nameable(at, component)?),
-            elements,
-        )
-    }
-
-    /// Those of an array or a list that the test has spelled out, if nothing can have changed them
-    /// since.
-    pub fn elements(&mut self, at: Node<'s>, whole: &Value<'s>) -> Option<Vec<Value<'s>>> {
-        let Value::Var(var, _) = *whole else {
-            return None;
-        };
-        let sequence = &self.reading.sequence;
-        let made = sequence[var].clone();
-        let changes = |user: &model::sequence::Statement| {
-            !user.op.only_reads()
-                && user.vars().next() == Some(var)
-                && (user.op.has_receiver() || user.op.member().is_none())
-        };
-        (!sequence[var..].iter().any(changes)).then_some(())?;
-        let value = |arg: &Arg| match arg {
-            Arg::Var(var) => Value::Var(*var, sequence[*var].op.output),
-            Arg::Literal(literal) => Value::Literal(
-                literal.clone(),
-                made.op
-                    .inputs
-                    .first()
-                    .copied()
-                    .filter(|_| made.op.is_array())
-                    .or(literal.static_type()),
-            ),
-        };
-        let inputs: Vec<Value> = made.args.iter().map(value).collect();
-        match made.op.member().map(|member| {
-            (
-                member.owner.as_str(),
-                member.name.as_str(),
-                member.is_varargs,
-            )
-        }) {
-            None => made.op.is_array().then_some(inputs),
-            Some(("java.util.Arrays", "asList", _) | ("java.util.List", "of", true)) => {
-                let array = inputs.first()?;
-                self.descend(at, |reader| Ok(reader.elements(at, array)))
-                    .ok()?
-            }
-            Some(
-                ("java.util.List", "of", _)
-                | ("java.util.Collections", "singletonList" | "emptyList", _),
-            ) => Some(inputs),
-            Some((class, "values", _)) => {
-                let members = &self
-                    .catalog
-                    .api
-                    .class(class.into())
-                    .filter(|class| class.is_enum)?
-                    .members;
-                let constants = members.iter().filter(|member| {
-                    member.kind == MemberKind::Field && member.is_static && member.result.is(class)
-                });
-                constants
-                    .map(|constant| self.apply(at, constant, None, Vec::new(), Vec::new()).ok())
-                    .collect()
-            }
-            _ => None,
-        }
-    }
-
-    fn element(&mut self, node: Node<'s>) -> Read<Value<'s>> {
-        let (array, index) = (
-            self.expression(self.child(node, "array")?)?,
-            self.expression(self.child(node, "index")?)?,
-        );
-        let Some(ty) = array.ty().filter(|ty| ty.component().is_some()) else {
-            return Ok(Value::Opaque);
-        };
-        // A call may have written into an array of numbers, which is what many are passed for.
-        let is_buffer = matches!(array, Value::Var(var, _) if ty.component().is_some_and(|inner| inner.primitive().is_some()) && self.reading.sequence.iter().any(|user| user.op.member().is_some() && user.vars().any(|used| used == var)));
-        let known = match &index {
-            Value::Literal(index, _) if !is_buffer => {
-                index.as_integer().zip(self.elements(node, &array))
-            }
-            _ => None,
-        };
-        match known
-            .and_then(|(index, elements)| elements.into_iter().nth(usize::try_from(index).ok()?))
-        {
-            Some(element) => Ok(element),
-            None => self.add_with(node, &self.catalog.element(ty, false), vec![array, index]),
-        }
-    }
-
     /// A sum of run-time values as a call, so that it can be passed on.
     pub fn materialised(&mut self, at: Node<'s>, expr: &Expr) -> Read<Value<'s>> {
         self.step(at)?;
@@ -747,11 +409,9 @@ impl<'s> Interpreter<'_, 's> {
                         .and_then(Type::unboxed)
                         .is_some_and(|kind| kind <= Primitive::Long)
                 };
-                operands
-                    .iter()
-                    .all(is_whole)
-                    .then_some(())
-                    .ok_or_else(|| self.unknown(at))?;
+                if !operands.iter().all(is_whole) {
+                    return Err(self.unknown(at));
+                }
                 let name = if matches!(expr, Expr::Sum(..)) {
                     "addExact"
                 } else {

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
 use super::limits::{Limit, Usage};
-use super::source::{TestClass, TestMethod, TestSources, parts};
+use super::source::{TestClass, TestMethod, TestSources};
+use super::syntax::parts;
 use super::{Check, Reading, Skip};
 
 const DEEPEST_HELPER: usize = 12;
@@ -175,11 +176,10 @@ impl<'c, 's> Interpreter<'c, 's> {
         if count == 0 || self.passed_over.is_some() {
             return Ok(vec![vec![Value::Opaque; count]]);
         }
-        let source = method
-            .class
-            .unit
-            .annotation(method.node, &["ValueSource"])
-            .filter(|_| count == 1);
+        let source = match count {
+            1 => method.class.unit.annotation(method.node, &["ValueSource"]),
+            _ => None,
+        };
         let list = source.and_then(|source| {
             parts(source.child_by_field_name("arguments")?)
                 .first()?
@@ -253,7 +253,8 @@ impl<'c, 's> Interpreter<'c, 's> {
         );
         self.depth += 1;
         let result = read(self);
-        (self.frame, self.depth) = (outer, self.depth - 1);
+        self.frame = outer;
+        self.depth -= 1;
         result
     }
 
@@ -343,9 +344,9 @@ impl<'c, 's> Interpreter<'c, 's> {
     /// The last call since `start` is the one that is to throw.
     pub fn expect_throw(&mut self, start: usize, exception: Type) {
         if let Some(last) = (start..self.reading.sequence.len()).next_back() {
-            self.reading.sequence[start..]
-                .iter_mut()
-                .for_each(|statement| statement.may_throw = false);
+            for statement in &mut self.reading.sequence[start..] {
+                statement.may_throw = false;
+            }
             self.reading.sequence[last].may_throw = true;
             self.check(Assertion::Throws(last, exception), 0.0);
         }
@@ -364,7 +365,9 @@ impl<'c, 's> Interpreter<'c, 's> {
     pub fn rewind(&mut self, Mark(statements, checks, frame, fields, is_guarded): Mark<'s>) {
         self.reading.sequence.truncate(statements);
         self.reading.checks.truncate(checks);
-        (self.frame, self.fields, self.is_guarded) = (frame, fields, is_guarded);
+        self.frame = frame;
+        self.fields = fields;
+        self.is_guarded = is_guarded;
     }
 
     /// Leaves no trace if it fails.
@@ -391,21 +394,20 @@ impl<'c, 's> Interpreter<'c, 's> {
             .iter()
             .map(|statement| !is_inert(&statement.op))
             .collect();
-        checks
-            .iter()
-            .flat_map(|check| check.assertion.vars())
-            .for_each(|var| needed[var] = true);
+        for var in checks.iter().flat_map(|check| check.assertion.vars()) {
+            needed[var] = true;
+        }
         for (index, statement) in sequence.iter().enumerate().rev() {
-            statement
-                .vars()
-                .for_each(|var| needed[var] |= needed[index]);
+            for var in statement.vars() {
+                needed[var] |= needed[index];
+            }
         }
         let (sequence, places): (Sequence, _) = sequence.filtered(|index| needed[index]);
-        checks.iter_mut().for_each(|check| {
+        for check in &mut checks {
             check
                 .assertion
-                .visit_vars(&mut |var| *var = places[*var].unwrap_or(*var))
-        });
+                .visit_vars(&mut |var| *var = places[*var].unwrap_or(*var));
+        }
         (
             Reading {
                 sequence,

@@ -9,16 +9,12 @@ use tree_sitter::Node;
 
 use super::interpreter::{Interpreter, Read, Value};
 use super::overloads::Shapes;
-use super::source::parts;
+use super::syntax::{parts, parts_of};
 
 impl<'s> Interpreter<'_, 's> {
     /// `None` if the call has nothing to do with mocks.
     pub fn mocking(&mut self, call: Node<'s>) -> Read<Option<Value<'s>>> {
-        let arguments = |call: Node<'s>| {
-            call.child_by_field_name("arguments")
-                .map(parts)
-                .unwrap_or_default()
-        };
+        let arguments = |call: Node<'s>| parts_of(call, "arguments");
         let is_bare = |call: Node| {
             matches!(
                 self.field_text(call, "object"),
@@ -38,16 +34,7 @@ impl<'s> Interpreter<'_, 's> {
             &arguments(call)[..],
         ) {
             ("mock" | STUB_MAKER, [], [class]) if class.kind() == "class_literal" => {
-                let ty = self.nameable(call, self.ty(parts(*class)[0])?)?;
-                let is_interface = self
-                    .catalog
-                    .api
-                    .class_of(ty)
-                    .is_some_and(|class| class.is_interface);
-                is_interface.then_some(()).ok_or_else(|| {
-                    self.skip(call, "only a mock of an interface can be read".into())
-                })?;
-                self.add(call, &self.catalog.mock(ty), []).map(Some)
+                self.new_mock(call, *class).map(Some)
             }
             ("when", [asked], [answer])
                 if outer_name == "thenReturn" && asked.kind() == "method_invocation" =>
@@ -67,45 +54,69 @@ impl<'s> Interpreter<'_, 's> {
                 self.calls(call, mock, member).map(Some)
             }
             (FIELD_SETTER, [], [target, name, value]) if name.kind() == "string_literal" => {
-                let inputs = vec![self.expression(*target)?, self.expression(*value)?];
-                let (ty, name) = (
-                    inputs[0].ty().ok_or_else(|| self.unknown(*target))?,
-                    self.text(*name),
-                );
-                let field = ty
-                    .class_name()
-                    .and_then(|class| self.catalog.field_named(class, name.trim_matches('"')));
-                let field = field.ok_or_else(|| {
-                    self.skip(call, format!("{} has no field {name}", ty.simple_name()))
-                })?;
-                self.add_with(call, &self.catalog.field_write(ty, field), inputs)
-                    .map(Some)
+                self.injection(call, [*target, *name, *value]).map(Some)
             }
             ("verify", [mock, mode @ ..], _) => {
-                let mock = self.expression(*mock)?;
-                let member = self.mocked_member(call, &mock)?;
-                let times = match mode
-                    .first()
-                    .map(|mode| (self.field_text(*mode, "name"), arguments(*mode)))
-                {
-                    None => Some(1),
-                    Some(("never", _)) => Some(0),
-                    Some(("times", count)) => count
-                        .first()
-                        .and_then(|count| self.text(*count).parse().ok()),
-                    _ => None,
-                };
-                if let (Value::Var(count, _), Some(times)) =
-                    (self.calls(call, mock, member)?, times)
-                {
-                    self.check(
-                        Assertion::Is(count, Expected::Literal(Literal::Int(times))),
-                        0.0,
-                    );
-                }
+                self.verification(call, *mock, mode.first().copied())?;
                 Ok(Some(Value::Opaque))
             }
             _ => Ok(None),
+        }
+    }
+
+    fn new_mock(&mut self, call: Node<'s>, class: Node<'s>) -> Read<Value<'s>> {
+        let ty = self.nameable(call, self.ty(parts(class)[0])?)?;
+        let is_interface = self
+            .catalog
+            .api
+            .class_of(ty)
+            .is_some_and(|class| class.is_interface);
+        if !is_interface {
+            return Err(self.skip(call, "only a mock of an interface can be read".into()));
+        }
+        self.add(call, &self.catalog.mock(ty), [])
+    }
+
+    fn injection(
+        &mut self,
+        call: Node<'s>,
+        [target, name, value]: [Node<'s>; 3],
+    ) -> Read<Value<'s>> {
+        let inputs = vec![self.expression(target)?, self.expression(value)?];
+        let ty = inputs[0].ty().ok_or_else(|| self.unknown(target))?;
+        let name = self.text(name);
+        let field = ty
+            .class_name()
+            .and_then(|class| self.catalog.field_named(class, name.trim_matches('"')));
+        let field = field
+            .ok_or_else(|| self.skip(call, format!("{} has no field {name}", ty.simple_name())))?;
+        self.add_with(call, &self.catalog.field_write(ty, field), inputs)
+    }
+
+    /// Only a mode that gives an exact number of calls becomes a check.
+    fn verification(&mut self, call: Node<'s>, mock: Node<'s>, mode: Option<Node<'s>>) -> Read<()> {
+        let mock = self.expression(mock)?;
+        let member = self.mocked_member(call, &mock)?;
+        let times = mode.map_or(Some(1), |mode| self.exact_times(mode));
+        if let Value::Var(count, _) = self.calls(call, mock, member)?
+            && let Some(times) = times
+        {
+            self.check(
+                Assertion::Is(count, Expected::Literal(Literal::Int(times))),
+                0.0,
+            );
+        }
+        Ok(())
+    }
+
+    fn exact_times(&self, mode: Node<'s>) -> Option<i32> {
+        match self.field_text(mode, "name") {
+            "never" => Some(0),
+            "times" => self
+                .text(*parts_of(mode, "arguments").first()?)
+                .parse()
+                .ok(),
+            _ => None,
         }
     }
 
@@ -134,10 +145,7 @@ impl<'s> Interpreter<'_, 's> {
             .filter(|member| member.name == name)
             .collect();
         let mark = self.mark();
-        let written = call
-            .child_by_field_name("arguments")
-            .map(parts)
-            .unwrap_or_default();
+        let written = parts_of(call, "arguments");
         let given: Vec<Value> = written.into_iter().map(|node| self.matcher(node)).collect();
         self.rewind(mark);
         let shape = |member: &&Member| Shapes {

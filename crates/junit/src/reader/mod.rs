@@ -5,19 +5,25 @@
 //! unrolled, and the test's own fields and methods are put in place. Each call that is left becomes
 //! a statement.
 
+mod arrays;
 mod assertions;
 mod calls;
 mod constants;
 mod expressions;
+mod generics;
 mod interpreter;
 mod limits;
+mod members;
+mod metering;
 mod mocks;
 mod names;
+mod operators;
 mod outline;
 mod overloads;
 mod source;
 mod statements;
 mod stubs;
+mod syntax;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -96,7 +102,8 @@ pub fn read_whole_test<'s>(
 /// Returns what makes sense of each method, and what does not.
 pub fn read_loosely(catalog: &Catalog, code: &str) -> (Vec<Reading>, Vec<Skip>) {
     let sources = TestSources::of_snippet(code, &catalog.scope.package);
-    let (mut readings, mut skips) = (Vec::new(), Vec::new());
+    let mut readings = Vec::new();
+    let mut skips = Vec::new();
     let methods = sources
         .units()
         .iter()
@@ -106,7 +113,9 @@ pub fn read_loosely(catalog: &Catalog, code: &str) -> (Vec<Reading>, Vec<Skip>) 
         let mut interpreter = Interpreter::new(catalog, &sources, method, true);
         skips.extend(interpreter.test(method).err());
         let (reading, passed_over) = interpreter.finish();
-        readings.extend(Some(reading).filter(|reading| !reading.sequence.is_empty()));
+        if !reading.sequence.is_empty() {
+            readings.push(reading);
+        }
         skips.extend(passed_over);
     }
     (readings, skips)
@@ -153,9 +162,9 @@ impl Reading {
         let (mut sequence, places) = self
             .sequence
             .filtered(|index| index == last || (index < last && run.value(index).is_some()));
-        sequence
-            .iter_mut()
-            .for_each(|statement| statement.may_throw = false);
+        for statement in sequence.iter_mut() {
+            statement.may_throw = false;
+        }
         Some(sequence.leading_to(places[last]?))
     }
 
@@ -174,7 +183,9 @@ impl Reading {
                 slices.extend(self.slice(&history, last));
             }
             if !statement.may_throw {
-                statement.vars().for_each(|var| _ = groups.union(var, last));
+                for var in statement.vars() {
+                    groups.union(var, last);
+                }
             }
         }
         slices

@@ -4,7 +4,8 @@ use java::api::{LARGEST_TYPE, Name, Primitive, Shape, Type, local_name, package_
 use tree_sitter::Node;
 
 use super::interpreter::{Interpreter, Read};
-use super::source::{TestClass, parts};
+use super::source::TestClass;
+use super::syntax::parts;
 
 /// Where code without imports finds the JDK's classes.
 const USUAL_PACKAGES: &[&str] = &[
@@ -86,10 +87,10 @@ impl<'s> Interpreter<'_, 's> {
         let first = self.simple(user, words.next()?, scopes);
         let inside = first
             .and_then(|first| words.try_fold(first, |outer, simple| self.nested(outer, simple)));
-        inside.or_else(|| {
-            self.fully_qualified(&written)
-                .filter(|_| written.contains('.'))
-        })
+        if inside.is_none() && written.contains('.') {
+            return self.fully_qualified(&written);
+        }
+        inside
     }
 
     fn simple(&self, user: TestClass, simple: &str, scopes: &[TestClass]) -> Option<Name> {
@@ -119,15 +120,15 @@ impl<'s> Interpreter<'_, 's> {
                 .find_map(in_package)
         })
         .or_else(|| self.exists(&format!("java.lang.{simple}")))
-        .or_else(|| self.guessed(simple).filter(|_| self.passed_over.is_some()))
+        .or_else(|| self.guessed(simple))
     }
 
     /// For code that lacks its imports: a usual class of the JDK's, or the one nearest to the
     /// test's package.
     fn guessed(&self, simple: &str) -> Option<Name> {
-        self.passed_over
-            .as_ref()
-            .filter(|_| simple.starts_with(char::is_uppercase))?;
+        if self.passed_over.is_none() || !simple.starts_with(char::is_uppercase) {
+            return None;
+        }
         let package = self.catalog.scope.package;
         let shared = |name: &&Name| {
             package_of(name)
@@ -211,7 +212,8 @@ impl<'s> Interpreter<'_, 's> {
         if node.descendant_count() > LARGEST_TYPE {
             return Err(self.oversized_type(node));
         }
-        let (mut names, mut arguments) = (Vec::new(), Vec::new());
+        let mut names = Vec::new();
+        let mut arguments = Vec::new();
         for part in parts(node)
             .into_iter()
             .filter(|part| !part.kind().ends_with("annotation"))
@@ -255,11 +257,10 @@ impl<'s> Interpreter<'_, 's> {
 
     /// The `Foo` of `Foo.class`.
     pub fn class_literal_type(&self, node: Node) -> Read<Type> {
-        let named = parts(node)
-            .first()
-            .copied()
-            .filter(|_| node.kind() == "class_literal");
-        Ok(self.ty(named.ok_or_else(|| self.unknown(node))?)?.erased())
+        match parts(node).first() {
+            Some(named) if node.kind() == "class_literal" => Ok(self.ty(*named)?.erased()),
+            _ => Err(self.unknown(node)),
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use java::api::Name;
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::source::{TestClass, TestMethod, Unit, fields, parts};
+use super::syntax::parts;
 
 const CLASS_KINDS: &[&str] = &[
     "class_declaration",
@@ -26,27 +26,30 @@ pub struct Outline {
     pub name: Name,
     pub place: Place,
     /// Listed when one is first looked for.
-    members: OnceLock<Members>,
+    pub members: OnceLock<Members>,
 }
 
 #[derive(Default)]
-struct Members {
-    methods: FxHashMap<String, Vec<Place>>,
-    set_ups: Vec<Place>,
+pub struct Members {
+    pub methods: FxHashMap<String, Vec<Place>>,
+    pub set_ups: Vec<Place>,
     /// Each with its declaration, and its position among the declarators there.
-    fields: FxHashMap<String, (Place, usize)>,
+    pub fields: FxHashMap<String, (Place, usize)>,
     /// The static ones first.
-    initializers: Vec<Place>,
+    pub initializers: Vec<Place>,
 }
 
 impl Outline {
     /// Adds each class under `parent`, and then those nested in it.
-    pub fn collect(unit: &Unit, parent: Node, prefix: &str, depth: usize, found: &mut Vec<Self>) {
+    pub fn collect(text: &str, parent: Node, prefix: &str, depth: usize, found: &mut Vec<Self>) {
         for node in parts(parent)
             .into_iter()
             .filter(|node| CLASS_KINDS.contains(&node.kind()))
         {
-            let name = format!("{prefix}{}", unit.field_text(node, "name"));
+            let simple = node
+                .child_by_field_name("name")
+                .map_or("", |name| &text[name.byte_range()]);
+            let name = format!("{prefix}{simple}");
             found.push(Self {
                 name: name.as_str().into(),
                 place: node.byte_range(),
@@ -55,87 +58,8 @@ impl Outline {
             if let Some(body) = node.child_by_field_name("body")
                 && depth < DEEPEST_CLASS
             {
-                Self::collect(unit, body, &format!("{name}$"), depth + 1, found);
+                Self::collect(text, body, &format!("{name}$"), depth + 1, found);
             }
         }
-    }
-}
-
-impl Members {
-    fn of(class: TestClass) -> Self {
-        let mut members = Self::default();
-        for method in class.methods() {
-            members
-                .methods
-                .entry(method.name().to_owned())
-                .or_default()
-                .push(method.node.byte_range());
-            if method.set_up_phase().is_some() {
-                members.set_ups.push(method.node.byte_range());
-            }
-        }
-        let declarations = [
-            class.members("field_declaration"),
-            class.members("constant_declaration"),
-        ]
-        .concat();
-        for declaration in declarations {
-            for (position, declarator) in fields(declaration, "declarator").into_iter().enumerate()
-            {
-                let name = class.unit.field_text(declarator, "name");
-                members
-                    .fields
-                    .entry(name.to_owned())
-                    .or_insert((declaration.byte_range(), position));
-            }
-        }
-        let initializers = [class.members("static_initializer"), class.members("block")].concat();
-        members.initializers = initializers.iter().map(Node::byte_range).collect();
-        members
-    }
-}
-
-impl<'s> TestClass<'s> {
-    fn listed(self) -> &'s Members {
-        self.outline.members.get_or_init(|| Members::of(self))
-    }
-
-    fn methods_at(self, places: &'s [Place]) -> impl Iterator<Item = TestMethod<'s>> {
-        places.iter().map(move |place| TestMethod {
-            class: self,
-            node: self.unit.node_at(place),
-        })
-    }
-
-    pub(super) fn methods_named(
-        self,
-        name: &str,
-    ) -> impl Iterator<Item = TestMethod<'s>> + use<'s> {
-        self.methods_at(self.listed().methods.get(name).map_or(&[], Vec::as_slice))
-    }
-
-    pub(super) fn has_method(self, name: &str) -> bool {
-        self.listed().methods.contains_key(name)
-    }
-
-    pub(super) fn set_ups(self) -> impl Iterator<Item = TestMethod<'s>> {
-        self.methods_at(&self.listed().set_ups)
-    }
-
-    pub(super) fn initializers(self) -> impl Iterator<Item = Node<'s>> {
-        self.listed()
-            .initializers
-            .iter()
-            .map(move |place| self.unit.node_at(place))
-    }
-
-    /// A field's declarator, and the declaration around it.
-    pub(super) fn field(self, name: &str) -> Option<(Node<'s>, Node<'s>)> {
-        let (place, position) = self.listed().fields.get(name)?;
-        let declaration = self.unit.node_at(place);
-        Some((
-            *fields(declaration, "declarator").get(*position)?,
-            declaration,
-        ))
     }
 }

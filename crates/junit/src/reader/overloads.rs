@@ -4,7 +4,7 @@
 use java::api::{Bindings, Primitive, Shape, Type};
 
 use super::interpreter::{Interpreter, Value};
-use super::source::parts;
+use super::syntax::parts;
 
 /// The erased parameters of one overload. `None` is a type that takes any object.
 pub struct Shapes {
@@ -25,12 +25,13 @@ impl<'s> Interpreter<'_, 's> {
                         .map(|ty| ty.unwrap_or(Type::object()))
                         .collect();
                     if spreads {
-                        let element = types
-                            .pop()
-                            .filter(|_| overload.is_varargs && types.len() <= count)?;
+                        let element = types.pop()?;
+                        if !overload.is_varargs || types.len() > count {
+                            return None;
+                        }
                         types.resize(count, element.component().unwrap_or(element));
                     }
-                    Some(types).filter(|types| types.len() == count)
+                    (types.len() == count).then_some(types)
                 };
                 let takes = |overload: &Shapes| {
                     wanted(overload, arguments.len()).is_some_and(|types| {
@@ -145,10 +146,9 @@ impl<'s> Interpreter<'_, 's> {
                     .api
                     .as_supertype(argument, *name)
                     .map_or(&[][..], Type::arguments);
-                patterns
-                    .iter()
-                    .zip(seen)
-                    .for_each(|(pattern, seen)| self.infer(*pattern, *seen, bindings));
+                for (pattern, seen) in patterns.iter().zip(seen) {
+                    self.infer(*pattern, *seen, bindings);
+                }
             }
             _ => {}
         }

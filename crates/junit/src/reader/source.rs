@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Tree};
 
 use super::outline::{Outline, Place};
+use super::syntax::{parts, parts_of};
 
 const TEST_ANNOTATIONS: &[&str] = &[
     "Test",
@@ -60,18 +61,6 @@ pub struct TestMethod<'s> {
     pub(super) node: Node<'s>,
 }
 
-/// The parts of a node that are neither punctuation nor comments.
-pub(super) fn parts(node: Node) -> Vec<Node> {
-    node.named_children(&mut node.walk())
-        .filter(|child| !child.is_extra())
-        .collect()
-}
-
-pub(super) fn fields<'s>(node: Node<'s>, name: &str) -> Vec<Node<'s>> {
-    node.children_by_field_name(name, &mut node.walk())
-        .collect()
-}
-
 impl Unit {
     pub fn parse(file: String, text: String) -> Self {
         let (tree, unparsed) = match parse_java(&text) {
@@ -114,7 +103,7 @@ impl Unit {
             format!("{}.", unit.package)
         };
         let mut outlines = Vec::new();
-        Outline::collect(&unit, unit.tree.root_node(), &prefix, 0, &mut outlines);
+        Outline::collect(&unit.text, unit.tree.root_node(), &prefix, 0, &mut outlines);
         Self { outlines, ..unit }
     }
 
@@ -182,7 +171,10 @@ impl Unit {
 
     /// The first line that is not Java.
     pub fn error_line(&self) -> Option<usize> {
-        let mut node = Some(self.tree.root_node()).filter(Node::has_error)?;
+        let mut node = self.tree.root_node();
+        if !node.has_error() {
+            return None;
+        }
         while let Some(inner) = node.children(&mut node.walk()).find(Node::has_error) {
             node = inner;
         }
@@ -300,11 +292,7 @@ impl TestSources {
 
 impl<'s> TestClass<'s> {
     pub(super) fn members(self, kind: &str) -> Vec<Node<'s>> {
-        let members = self
-            .node
-            .child_by_field_name("body")
-            .map(parts)
-            .unwrap_or_default();
+        let members = parts_of(self.node, "body");
         members
             .into_iter()
             .filter(|member| member.kind() == kind)
@@ -332,10 +320,7 @@ impl<'s> TestMethod<'s> {
     }
 
     pub(super) fn parameters(&self) -> Vec<Node<'s>> {
-        self.node
-            .child_by_field_name("parameters")
-            .map(parts)
-            .unwrap_or_default()
+        parts_of(self.node, "parameters")
     }
 
     /// JUnit 3 knows its tests and its set-up by their names.

@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::interpreter::{Interpreter, Read, Value};
 use super::limits::Limit;
-use super::source::{fields, parts};
+use super::syntax::{fields, parts, parts_of};
 
 /// As a seed, a long loop over constants adds little after its first rounds.
 const MOST_ROUNDS: usize = 64;
@@ -55,12 +55,16 @@ impl<'s> Interpreter<'_, 's> {
             ";" => {}
             "block" | "constructor_body" => return self.block(parts(node)),
             "synchronized_statement" => return self.statement(self.child(node, "body")?),
-            "expression_statement" => parts(node)
-                .into_iter()
-                .try_for_each(|part| self.expression(part).map(drop))?,
-            "local_variable_declaration" => fields(node, "declarator")
-                .into_iter()
-                .try_for_each(|declarator| self.declare(node, declarator))?,
+            "expression_statement" => {
+                for part in parts(node) {
+                    self.expression(part)?;
+                }
+            }
+            "local_variable_declaration" => {
+                for declarator in fields(node, "declarator") {
+                    self.declare(node, declarator)?;
+                }
+            }
             "assert_statement" => {
                 let condition = self.expression(parts(node)[0])?;
                 self.check(Assertion::Holds(condition.expr()), 0.0);
@@ -83,10 +87,8 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     fn declare(&mut self, declaration: Node<'s>, declarator: Node<'s>) -> Read<()> {
-        let (name, ty) = (
-            self.field_text(declarator, "name"),
-            self.declared_type(declaration, declarator),
-        );
+        let name = self.field_text(declarator, "name");
+        let ty = self.declared_type(declaration, declarator);
         let value = match declarator.child_by_field_name("value") {
             Some(value) => self.initial_value(value, ty, name)?,
             None => Value::Opaque,
@@ -119,10 +121,8 @@ impl<'s> Interpreter<'_, 's> {
     /// A condition that only guards a `fail` is an assertion.
     fn branch(&mut self, mut node: Node<'s>) -> Read<Flow> {
         while node.kind() == "if_statement" {
-            let (test, yes) = (
-                self.child(node, "condition")?,
-                self.child(node, "consequence")?,
-            );
+            let test = self.child(node, "condition")?;
+            let yes = self.child(node, "consequence")?;
             match self.expression(test)? {
                 Value::Literal(Literal::Boolean(true), _) => return self.statement(yes),
                 Value::Literal(..) => {}
@@ -162,29 +162,28 @@ impl<'s> Interpreter<'_, 's> {
         let locals = self.frame.locals.len();
         for start in fields(node, "init") {
             if start.kind() == "local_variable_declaration" {
-                self.statement(start).map(drop)
+                self.statement(start)?;
             } else {
-                self.expression(start).map(drop)
-            }?;
+                self.expression(start)?;
+            }
         }
         for round in 0..self.most_rounds() {
-            let test = node
-                .child_by_field_name("condition")
-                .filter(|_| round > 0 || node.kind() != "do_statement");
-            match test
-                .map(|test| self.expression(test).map(|value| (test, value)))
-                .transpose()?
-            {
-                None | Some((_, Value::Literal(Literal::Boolean(true), _))) => {}
-                Some((_, Value::Literal(..))) => break,
-                Some((test, _)) => return Err(self.unknown(test)),
+            let is_tested = round > 0 || node.kind() != "do_statement";
+            if is_tested && let Some(test) = node.child_by_field_name("condition") {
+                match self.expression(test)? {
+                    Value::Literal(Literal::Boolean(true), _) => {}
+                    Value::Literal(..) => break,
+                    _ => return Err(self.unknown(test)),
+                }
             }
             match self.statement(self.child(node, "body")?)? {
                 Flow::Return => return Ok(Flow::Return),
                 Flow::Break => break,
-                _ => fields(node, "update")
-                    .into_iter()
-                    .try_for_each(|update| self.expression(update).map(drop))?,
+                _ => {
+                    for update in fields(node, "update") {
+                        self.expression(update)?;
+                    }
+                }
             }
         }
         self.frame.locals.truncate(locals);
@@ -228,13 +227,10 @@ impl<'s> Interpreter<'_, 's> {
             last.is_some_and(|last| self.only_fails(last) || last.kind() == "throw_statement")
         };
         let forgiving = catches.iter().find(|clause| !is_failing(clause)).copied();
-        let (start, was_guarded) = (self.reading.sequence.len(), self.is_guarded);
+        let start = self.reading.sequence.len();
+        let was_guarded = self.is_guarded;
         self.is_guarded |= forgiving.is_some();
-        for resource in node
-            .child_by_field_name("resources")
-            .map(parts)
-            .unwrap_or_default()
-        {
+        for resource in parts_of(node, "resources") {
             if resource.child_by_field_name("value").is_some() {
                 self.declare(resource, resource)?;
             }
@@ -242,12 +238,16 @@ impl<'s> Interpreter<'_, 's> {
         let mut body = parts(self.child(node, "body")?);
         let failure = body
             .iter()
-            .position(|statement| self.only_fails(*statement))
-            .filter(|_| forgiving.is_some());
-        body.truncate(failure.unwrap_or(body.len()));
+            .position(|statement| self.only_fails(*statement));
+        // A `fail` in the body says that the catch clause is to be reached.
+        let mut expecting = None;
+        if let (Some(clause), Some(failure)) = (forgiving, failure) {
+            body.truncate(failure);
+            expecting = Some(clause);
+        }
         let flow = self.block(body)?;
         let resources = self.frame.locals.split_off(locals);
-        if let Some(clause) = forgiving.filter(|_| failure.is_some()) {
+        if let Some(clause) = expecting {
             let types = parts(clause)
                 .into_iter()
                 .flat_map(parts)

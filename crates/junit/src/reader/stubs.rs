@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::interpreter::{Interpreter, Read, Value};
 use super::overloads::Shapes;
-use super::source::parts;
+use super::syntax::{parts, parts_of};
 
 /// The values that a stub's methods need, each with its type.
 type Inputs<'s> = Vec<(Value<'s>, Type)>;
@@ -56,14 +56,13 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     fn call_reference(&mut self, node: Node<'s>, mut arguments: Vec<Value<'s>>) -> Read<Value<'s>> {
-        let (owner, name) = (
-            parts(node)[0],
-            self.text(node)
-                .rsplit("::")
-                .next()
-                .unwrap_or_default()
-                .trim(),
-        );
+        let owner = parts(node)[0];
+        let name = self
+            .text(node)
+            .rsplit("::")
+            .next()
+            .unwrap_or_default()
+            .trim();
         match self.class_named(self.text(owner)) {
             Some(class) if name == "new" => self.construct(node, class, arguments),
             Some(class) => self
@@ -86,10 +85,12 @@ impl<'s> Interpreter<'_, 's> {
             return Ok(function.clone());
         };
         self.inside(frame.class, frame.locals.clone(), |reader| {
+            if node.kind() != "lambda_expression" {
+                return Err(reader.too_rich(*node));
+            }
             let ty = reader
                 .catalog
                 .concrete(wanted)
-                .filter(|_| node.kind() == "lambda_expression")
                 .ok_or_else(|| reader.too_rich(*node))?;
             let members = reader.catalog.members(ty);
             let is_open = |found: &&Inherited| {
@@ -142,46 +143,22 @@ impl<'s> Interpreter<'_, 's> {
             .flat_map(|member| &member.parameters)
             .map(|parameter| parameter.substitute(&self.catalog.api.bindings(ty)));
         let mut inputs: Inputs = arguments.into_iter().zip(for_super).collect();
-        let (members, mut methods) = (self.catalog.members(ty), Vec::new());
+        let mut methods = Vec::new();
         for declaration in parts(body) {
-            let count = self.parameter_names(declaration).len();
-            let simple = |parameter: Node| self.parameter_type(parameter).map(Type::erased);
-            let written: Vec<_> = declaration
-                .child_by_field_name("parameters")
-                .map(parts)
-                .unwrap_or_default()
-                .into_iter()
-                .map(simple)
-                .collect();
-            let is_named = |found: &&Inherited| {
-                found.member.name == self.field_text(declaration, "name")
-                    && found.member.parameters.len() == count
-            };
-            let takes = |found: &&Inherited| {
-                let bindings = self.catalog.api.bindings(found.owner);
-                found
-                    .member
-                    .parameters
-                    .iter()
-                    .map(|ty| Some(ty.substitute(&bindings).erased()))
-                    .eq(written.iter().copied())
-            };
+            let members = self.catalog.members(ty);
             let overridden = members
                 .iter()
-                .filter(is_named)
-                .find(takes)
-                .filter(|_| declaration.kind() == "method_declaration");
-            methods.push(self.stub_method(
-                overridden.ok_or_else(|| self.too_rich(node))?,
-                declaration,
-                &mut inputs,
-            )?);
+                .find(|found| self.overrides(declaration, found))
+                .ok_or_else(|| self.too_rich(node))?;
+            methods.push(self.stub_method(overridden, declaration, &mut inputs)?);
         }
         // A subclass that adds nothing is there for its generic type, which a stub does not keep.
         let is_fit = constructor.is_some() != class.is_interface
             && (class.is_abstract || !methods.is_empty())
             && (!methods.is_empty() || ty.arguments().is_empty());
-        is_fit.then_some(()).ok_or_else(|| self.too_rich(node))?;
+        if !is_fit {
+            return Err(self.too_rich(node));
+        }
         self.add_stub(
             node,
             Stub {
@@ -191,6 +168,24 @@ impl<'s> Interpreter<'_, 's> {
             inputs,
             ty,
         )
+    }
+
+    fn overrides(&self, declaration: Node<'s>, found: &Inherited) -> bool {
+        if declaration.kind() != "method_declaration"
+            || found.member.name != self.field_text(declaration, "name")
+        {
+            return false;
+        }
+        let bindings = self.catalog.api.bindings(found.owner);
+        let inherited = found
+            .member
+            .parameters
+            .iter()
+            .map(|ty| Some(ty.substitute(&bindings).erased()));
+        let written = parts_of(declaration, "parameters")
+            .into_iter()
+            .map(|parameter| self.parameter_type(parameter).map(Type::erased));
+        inherited.eq(written)
     }
 
     fn add_stub(
@@ -224,25 +219,16 @@ impl<'s> Interpreter<'_, 's> {
         let result = match (body.kind(), &parts(body)[..]) {
             ("block", []) if method.result.is_void() => return Ok(method),
             ("block", [only]) if only.kind() == "return_statement" => parts(*only).pop(),
-            (kind, _) => Some(body).filter(|_| kind != "block"),
+            ("block", _) => None,
+            _ => Some(body),
         };
-        let result = result
-            .filter(|_| !method.result.is_void())
-            .ok_or_else(|| self.too_rich(function))?;
-        let operands = match (
-            self.field_text(result, "operator"),
-            self.field_text(result, "name"),
-        ) {
-            ("==" | "-" | "+", _) => result
-                .child_by_field_name("left")
-                .zip(result.child_by_field_name("right")),
-            (_, "equals") => result
-                .child_by_field_name("arguments")
-                .and_then(|list| parts(list).pop())
-                .zip(result.child_by_field_name("object")),
-            _ => None,
+        let result = match result {
+            Some(result) if !method.result.is_void() => result,
+            _ => return Err(self.too_rich(function)),
         };
-        let compared = operands.and_then(|(left, right)| Some((parameter(self, left)?, right)));
+        let compared = self
+            .compared(result)
+            .and_then(|(left, right)| Some((parameter(self, left)?, right)));
         method.answer = match (parameter(self, result), compared) {
             (Some(parameter), _) => Answer::Parameter(parameter),
             (_, Some((parameter, other))) => {
@@ -259,9 +245,9 @@ impl<'s> Interpreter<'_, 's> {
                     && literal != Literal::Null
                     && method.parameters[parameter].primitive().is_some()
                         == literal.primitive().is_some();
-                is_sound
-                    .then_some(())
-                    .ok_or_else(|| self.too_rich(function))?;
+                if !is_sound {
+                    return Err(self.too_rich(function));
+                }
                 inputs.push((Value::of(literal), method.parameters[parameter]));
                 Answer::Compare {
                     parameter,
@@ -269,23 +255,41 @@ impl<'s> Interpreter<'_, 's> {
                 }
             }
             _ => {
-                let start = self.reading.sequence.len();
-                let value = self
-                    .attempt(|reader| reader.expression(result))
-                    .map_err(|_| self.too_rich(function))?;
-                // It is worked out once and at once, which a call that changes something would
-                // notice.
-                let changes = self.reading.sequence[start..]
-                    .iter()
-                    .any(|made| made.op.has_receiver() && !made.op.only_reads());
-                (!changes)
-                    .then_some(())
-                    .ok_or_else(|| self.too_rich(function))?;
-                inputs.push((value, method.result));
+                inputs.push((self.fixed_result(function, result)?, method.result));
                 Answer::Input(inputs.len() - 1)
             }
         };
         Ok(method)
+    }
+
+    /// The operands of `a == b`, `a - b`, `a + b` or `b.equals(a)`.
+    fn compared(&self, node: Node<'s>) -> Option<(Node<'s>, Node<'s>)> {
+        if matches!(self.field_text(node, "operator"), "==" | "-" | "+") {
+            return node
+                .child_by_field_name("left")
+                .zip(node.child_by_field_name("right"));
+        }
+        if self.field_text(node, "name") != "equals" {
+            return None;
+        }
+        parts_of(node, "arguments")
+            .pop()
+            .zip(node.child_by_field_name("object"))
+    }
+
+    /// It is worked out once and at once, which a call that changes something would notice.
+    fn fixed_result(&mut self, function: Node<'s>, result: Node<'s>) -> Read<Value<'s>> {
+        let start = self.reading.sequence.len();
+        let value = self
+            .attempt(|reader| reader.expression(result))
+            .map_err(|_| self.too_rich(function))?;
+        let changes = self.reading.sequence[start..]
+            .iter()
+            .any(|made| made.op.has_receiver() && !made.op.only_reads());
+        if changes {
+            return Err(self.too_rich(function));
+        }
+        Ok(value)
     }
 
     fn too_rich(&self, node: Node) -> super::Skip {

@@ -56,17 +56,12 @@ fn is(value: &Value, expected: &Expected, tolerance: f64) -> Option<bool> {
     let object = match (value, expected) {
         (Value::Object(object), _) => object,
         (Value::Literal(actual), Expected::Literal(wanted)) => {
-            let is_decimal =
-                |literal: &Literal| matches!(literal, Literal::Float(_) | Literal::Double(_));
-            let numbers = actual
-                .as_number()
-                .zip(wanted.as_number())
-                .filter(|_| is_decimal(actual) && actual.primitive() == wanted.primitive());
-            return Some(
-                actual == wanted
-                    || (tolerance > 0.0
-                        && numbers.is_some_and(|(left, right)| (left - right).abs() <= tolerance)),
-            );
+            let is_decimal = matches!(actual, Literal::Float(_) | Literal::Double(_));
+            let is_inexact =
+                tolerance > 0.0 && is_decimal && actual.primitive() == wanted.primitive();
+            let numbers = actual.as_number().zip(wanted.as_number());
+            let is_close = numbers.is_some_and(|(left, right)| (left - right).abs() <= tolerance);
+            return Some(actual == wanted || (is_inexact && is_close));
         }
         (Value::Literal(actual), Expected::NotNull) => return Some(*actual != Literal::Null),
         (Value::Literal(actual), Expected::Lines(text)) => {

@@ -236,7 +236,8 @@ mod tests {
         mode: Mode,
         answer: impl Fn(Variation) -> Outcome,
     ) -> (Outcome, Vec<Variation>) {
-        let (sequence, mut asked) = (Sequence::default(), Vec::new());
+        let sequence = Sequence::default();
+        let mut asked = Vec::new();
         let mut outcomes = privacy.run(
             &[Trial {
                 sequence: &sequence,

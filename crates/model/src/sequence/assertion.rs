@@ -65,12 +65,13 @@ impl Expected {
         } else {
             largest.log10().floor() as i32
         };
-        match literals
+        let has_float = literals
             .iter()
-            .any(|literal| matches!(literal, Literal::Float(_)))
-        {
-            true => ((magnitude - FLOAT_DIGITS).max(-44), true),
-            false => ((magnitude - DOUBLE_DIGITS).max(-320), false),
+            .any(|literal| matches!(literal, Literal::Float(_)));
+        if has_float {
+            ((magnitude - FLOAT_DIGITS).max(-44), true)
+        } else {
+            ((magnitude - DOUBLE_DIGITS).max(-320), false)
         }
     }
 
@@ -119,20 +120,21 @@ impl TestCase {
             .map(|statement| !statement.may_throw)
             .collect();
         needed[self.act] = true;
-        self.assertions
-            .iter()
-            .flat_map(Assertion::vars)
-            .for_each(|var| needed[var] = true);
+        for var in self.assertions.iter().flat_map(Assertion::vars) {
+            needed[var] = true;
+        }
         for (index, statement) in self.sequence.iter().enumerate().rev() {
             if needed[index] {
-                statement.vars().for_each(|var| needed[var] = true);
+                for var in statement.vars() {
+                    needed[var] = true;
+                }
             }
         }
         let (sequence, places) = self.sequence.filtered(|index| needed[index]);
         let place = |var: usize| places[var].expect("what is needed was kept");
-        self.assertions
-            .iter_mut()
-            .for_each(|assertion| assertion.visit_vars(&mut |var| *var = place(*var)));
+        for assertion in &mut self.assertions {
+            assertion.visit_vars(&mut |var| *var = place(*var));
+        }
         Self {
             sequence,
             act: place(self.act),

@@ -4,10 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::hash::Hash;
 use std::rc::Rc;
 
-use java::api::{Api, Bindings, Inherited, Member, MemberKind, Name, Nesting, OBJECT, Shape, Type};
+use java::api::{
+    Api, Bindings, Class, Inherited, Member, MemberKind, Name, Nesting, OBJECT, Shape, Type,
+};
 use rustc_hash::FxHashMap;
 
-use super::constrained_fields::{Constrained, ConstrainedInputs};
+use super::constraint::{Constrained, ConstrainedInputs};
 use super::instantiate::Instantiator;
 use super::{Action, Arg, Literal, Op, Operation, Policy, Scope, Sequence};
 
@@ -137,11 +139,16 @@ impl<'a> Catalog<'a> {
     /// Whether the operation is the constructor of an inner class, which takes the outer instance
     /// first.
     pub fn constructs_inner(&self, op: &Op) -> bool {
-        let class = op
-            .member()
-            .filter(|_| op.is_constructor())
-            .and_then(|member| self.api.class(member.owner));
+        let class = op.member().and_then(|member| self.constructed_by(member));
         class.is_some_and(|class| matches!(class.nesting, Nesting::Inner(_)))
+    }
+
+    /// The member's class, if the member is a constructor.
+    pub fn constructed_by(&self, member: &Member) -> Option<&'static Class> {
+        if member.kind != MemberKind::Constructor {
+            return None;
+        }
+        self.api.class(member.owner)
     }
 
     /// A new operation, even if there is one like it.
@@ -212,13 +219,12 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn element(&self, array: Type, writes: bool) -> Op {
-        let (component, index) = (
-            array.component().unwrap_or(array),
-            java::api::Primitive::Int.into(),
-        );
-        match writes {
-            true => self.intern(Action::Element, vec![array, index, component], Type::void()),
-            false => self.intern(Action::Element, vec![array, index], component),
+        let component = array.component().unwrap_or(array);
+        let index = java::api::Primitive::Int.into();
+        if writes {
+            self.intern(Action::Element, vec![array, index, component], Type::void())
+        } else {
+            self.intern(Action::Element, vec![array, index], component)
         }
     }
 
@@ -237,10 +243,7 @@ impl<'a> Catalog<'a> {
             .parameters
             .iter()
             .map(|parameter| parameter.substitute(bindings).upper_bound());
-        let constructed = self
-            .api
-            .class(member.owner)
-            .filter(|_| member.kind == MemberKind::Constructor);
+        let constructed = self.constructed_by(member);
         let output = constructed
             .map_or(member.result, |class| class.own_type())
             .substitute(bindings);

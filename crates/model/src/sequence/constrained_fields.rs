@@ -6,40 +6,10 @@ use std::rc::Rc;
 use java::api::{Annotation, Class, Member, MemberKind, Name, Type};
 
 use super::catalog::cached;
-use super::{Action, Catalog, Constraint, Op};
+use super::{Action, Catalog, Constrained, Constraint, Op};
 
 /// The name of the helper method that sets a field as a framework would.
 pub const FIELD_SETTER: &str = "setField";
-
-/// All that is demanded of one field or parameter.
-#[derive(Debug)]
-pub struct Constrained {
-    /// The field, or the method that has the parameter.
-    pub member: &'static Member,
-    pub name: Name,
-    pub ty: Type,
-    pub constraints: Vec<Constraint>,
-}
-
-/// For each input of an operation.
-pub(super) type ConstrainedInputs = Rc<[Option<Rc<Constrained>>]>;
-
-impl Constrained {
-    pub fn is_injected(&self) -> bool {
-        self.constraints
-            .iter()
-            .any(|constraint| constraint.is_injected)
-    }
-
-    /// Whether a new object that leaves the field alone is likely to be invalid.
-    pub fn needs_value(&self) -> bool {
-        self.ty.primitive().is_some()
-            || self
-                .constraints
-                .iter()
-                .any(|constraint| !constraint.allows_null)
-    }
-}
 
 fn constraints<'a>(annotations: impl IntoIterator<Item = &'a Annotation>) -> Vec<Constraint> {
     annotations.into_iter().filter_map(Constraint::of).collect()
@@ -61,10 +31,10 @@ impl Catalog<'_> {
         cached(&self.constrained_fields, class, || {
             let mut constrained_fields = Vec::new();
             for owner in self.own_hierarchy(class) {
-                let built = owner
-                    .outer()
-                    .filter(|_| owner.name.ends_with("Builder"))
-                    .and_then(|outer| self.api.class(outer));
+                let built = match owner.outer() {
+                    Some(outer) if owner.name.ends_with("Builder") => self.api.class(outer),
+                    _ => None,
+                };
                 for field in owner
                     .members
                     .iter()
@@ -84,9 +54,9 @@ impl Catalog<'_> {
                         ty: field.result,
                         constraints,
                     };
-                    constrained_fields.extend(
-                        (!constrained.constraints.is_empty()).then(|| Rc::new(constrained)),
-                    );
+                    if !constrained.constraints.is_empty() {
+                        constrained_fields.push(Rc::new(constrained));
+                    }
                 }
             }
             constrained_fields.into()
@@ -115,9 +85,9 @@ impl Catalog<'_> {
                     op.has_receiver() && op.inputs.len() == 2 && sets(member, constrained)
                 }
             };
-            let class = op.inputs[0]
-                .class_name()
-                .filter(|_| op.has_receiver())
+            let class = op
+                .receiver_type()
+                .and_then(Type::class_name)
                 .unwrap_or(member.owner);
             self.constrained_fields(class)
                 .iter()

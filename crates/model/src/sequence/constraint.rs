@@ -1,6 +1,8 @@
 //! What an injection annotation or a Bean Validation constraint demands of a value.
 
-use java::api::{Annotation, Constant, package_of, simple_name};
+use std::rc::Rc;
+
+use java::api::{Annotation, Constant, Member, Name, Type, package_of, simple_name};
 
 use super::Literal;
 
@@ -61,7 +63,8 @@ impl Constraint {
                 .and_then(|text| text.parse().ok())
                 .unwrap_or(default),
         };
-        let (least, most) = (f64::NEG_INFINITY, f64::INFINITY);
+        let least = f64::NEG_INFINITY;
+        let most = f64::INFINITY;
         let is_exclusive = number("inclusive", 1.0) == 0.0;
         let class = annotation
             .class
@@ -177,6 +180,36 @@ fn written(annotation: &Annotation) -> String {
     match values.collect::<Vec<_>>().join(", ") {
         none if none.is_empty() => format!("@{}", simple_name(&annotation.class)),
         values => format!("@{}({values})", simple_name(&annotation.class)),
+    }
+}
+
+/// All that is demanded of one field or parameter.
+#[derive(Debug)]
+pub struct Constrained {
+    /// The field, or the method that has the parameter.
+    pub member: &'static Member,
+    pub name: Name,
+    pub ty: Type,
+    pub constraints: Vec<Constraint>,
+}
+
+/// For each input of an operation.
+pub(super) type ConstrainedInputs = Rc<[Option<Rc<Constrained>>]>;
+
+impl Constrained {
+    pub fn is_injected(&self) -> bool {
+        self.constraints
+            .iter()
+            .any(|constraint| constraint.is_injected)
+    }
+
+    /// Whether a new object that leaves the field alone is likely to be invalid.
+    pub fn needs_value(&self) -> bool {
+        self.ty.primitive().is_some()
+            || self
+                .constraints
+                .iter()
+                .any(|constraint| !constraint.allows_null)
     }
 }
 

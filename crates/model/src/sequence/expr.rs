@@ -67,7 +67,9 @@ impl Expr {
                 right.visit_vars(visit);
             }
             Self::And(parts) | Self::Or(parts) => {
-                parts.iter_mut().for_each(|part| part.visit_vars(visit))
+                for part in parts {
+                    part.visit_vars(visit);
+                }
             }
         }
     }

@@ -38,10 +38,12 @@ impl Instantiator<'_> {
                 bindings.push((parameter.name, choice));
             }
         }
-        parameters
-            .iter()
-            .all(|parameter| self.meets_bounds(parameter, bindings))
-            .then_some(())
+        for parameter in parameters {
+            if !self.meets_bounds(parameter, bindings) {
+                return None;
+            }
+        }
+        Some(())
     }
 
     fn choose(self, parameter: &TypeParameter, bindings: &Bindings, skip: usize) -> Option<Type> {
@@ -118,9 +120,12 @@ impl Instantiator<'_> {
     }
 
     fn with_nameable_arguments(self, ty: Type) -> Type {
-        let nameable = |(_, argument): (_, Type)| match self.scope.can_name(self.api, argument) {
-            true => argument,
-            false => Type::wildcard(),
+        let nameable = |(_, argument): (_, Type)| {
+            if self.scope.can_name(self.api, argument) {
+                argument
+            } else {
+                Type::wildcard()
+            }
         };
         ty.class_name().map_or(ty, |name| {
             Type::class(

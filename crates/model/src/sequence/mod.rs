@@ -18,8 +18,8 @@ use std::rc::Rc;
 
 pub use assertion::{Assertion, Expected, TestCase};
 pub use catalog::Catalog;
-pub use constrained_fields::{Constrained, FIELD_SETTER};
-pub use constraint::{Constraint, Limit};
+pub use constrained_fields::FIELD_SETTER;
+pub use constraint::{Constrained, Constraint, Limit};
 pub use expr::Expr;
 use java::api::{Name, Type, Visibility};
 pub use literal::Literal;
@@ -85,7 +85,10 @@ impl Statement {
     }
 
     pub fn receiver(&self) -> Option<usize> {
-        self.args.first().filter(|_| self.op.has_receiver())?.var()
+        if !self.op.has_receiver() {
+            return None;
+        }
+        self.args.first()?.var()
     }
 
     /// The inputs after the receiver.
@@ -200,14 +203,13 @@ impl Sequence {
         let mut groups: Vec<usize> = (0..count).collect();
         for (index, statement) in self[..count].iter().enumerate() {
             for var in statement.vars() {
-                let (low, high) = (
-                    groups[var].min(groups[index]),
-                    groups[var].max(groups[index]),
-                );
-                groups[..=index]
-                    .iter_mut()
-                    .filter(|group| **group == high)
-                    .for_each(|group| *group = low);
+                let low = groups[var].min(groups[index]);
+                let high = groups[var].max(groups[index]);
+                for group in &mut groups[..=index] {
+                    if *group == high {
+                        *group = low;
+                    }
+                }
             }
         }
         groups
@@ -229,9 +231,9 @@ impl Sequence {
             let acts = !statement.op.only_reads()
                 && (statement.op.has_receiver() || statement.op.output.is_void());
             needed[index] |= index == last || (acts && groups[index] == groups[last]);
-            statement
-                .vars()
-                .for_each(|input| needed[input] |= needed[index]);
+            for input in statement.vars() {
+                needed[input] |= needed[index];
+            }
         }
         self.filtered(|index| needed[index]).0
     }
@@ -249,7 +251,9 @@ impl Sequence {
             let changes_nothing = statement.op.only_reads() || statement.op.is_constructor();
             needed[index] |= groups[index] == groups[var] && !changes_nothing;
             if needed[index] {
-                statement.vars().for_each(|input| needed[input] = true);
+                for input in statement.vars() {
+                    needed[input] = true;
+                }
             }
         }
         let (slice, places) = self.filtered(|index| needed[index]);

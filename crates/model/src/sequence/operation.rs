@@ -114,8 +114,11 @@ impl StubMethod {
 
 impl Stub {
     pub fn is_lambda(&self) -> bool {
-        self.constructor.is_none()
-            && matches!(&self.methods[..], [only] if only.declarations[0].is_abstract && only.declarations[0].type_parameters.is_empty())
+        let [only] = &self.methods[..] else {
+            return false;
+        };
+        let method = only.declarations[0];
+        self.constructor.is_none() && method.is_abstract && method.type_parameters.is_empty()
     }
 }
 
@@ -141,6 +144,13 @@ impl Operation {
 
     pub fn has_receiver(&self) -> bool {
         self.member().is_some_and(Member::has_receiver)
+    }
+
+    pub fn receiver_type(&self) -> Option<Type> {
+        if !self.has_receiver() {
+            return None;
+        }
+        self.inputs.first().copied()
     }
 
     pub fn is_constructor(&self) -> bool {
