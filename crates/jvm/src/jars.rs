@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use base::error::{Context, Result};
 use harness::JARS;
 
-pub const HARNESS: &str = "harness.jar";
+pub(crate) const HARNESS: &str = "harness.jar";
 pub const RECORDER: &str = "recorder.jar";
 pub const MAVEN_EXTENSION: &str = "maven-extension.jar";
 pub const RANDOOP_LAUNCHER: &str = "randoop-launcher.jar";
@@ -32,8 +32,8 @@ pub fn bytes(jar: &str) -> &'static [u8] {
 /// Returns the path of the jar in `folder`.
 pub fn unpack(jar: &str, folder: &Path) -> Result<PathBuf> {
     let path = folder.join(jar);
-    let written = fs::create_dir_all(folder).and_then(|()| fs::write(&path, bytes(jar)));
-    written
-        .or_failure(|| format!("cannot write to {}", folder.display()))
-        .map(|()| path)
+    fs::create_dir_all(folder)
+        .and_then(|()| fs::write(&path, bytes(jar)))
+        .or_failure(|| format!("cannot write to {}", folder.display()))?;
+    Ok(path)
 }

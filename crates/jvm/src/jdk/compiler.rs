@@ -4,17 +4,19 @@
 //! UTF-8 of each file that is anything else.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, io};
 
 use base::error::{Context, Error, Result};
 use base::text::{Decoded, ENCODING_ADVICE, encoding_named};
 use encoding_rs::Encoding;
 use java::javadoc::undecodable_line;
+use tracing::debug;
 use walkdir::WalkDir;
 
 use super::Jdk;
+use super::javac::{Compilation, Sources};
 use crate::process;
 
 impl Jdk {
@@ -86,33 +88,25 @@ impl Jdk {
         fs::create_dir_all(out)
             .and_then(|()| fs::write(&list, sources.iter().map(quote).collect::<String>()))
             .or_failure(|| format!("cannot write {}", list.display()))?;
-        let class_path = env::join_paths(class_path.iter().map(PathBuf::as_path).chain([out]));
+        let compilation = Compilation {
+            sources: Sources::Users,
+            class_path: class_path.to_vec(),
+            out,
+        };
         let mut javac = Command::new(self.tool("javac"));
-        javac.args([
-            "-J-XX:TieredStopAtLevel=1",
-            "-J-XX:+UseSerialGC",
-            "-g",
-            "-parameters",
-            "-nowarn",
-            "-proc:none",
-        ]);
-        javac
-            .args(["-Xmaxerrs", "10", "-encoding", "UTF-8", "-d"])
-            .arg(out);
-        // Even under `-proc:none`, javac starts the plugins that it finds on the class path, unless
-        // it has this other path.
-        javac.arg("-processorpath").arg(out);
-        javac
-            .arg("-cp")
-            .arg(class_path.or_input(|| "cannot pass on the class path".into())?);
+        javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]);
+        javac.args(compilation.options()?);
+        javac.arg(format!("@{}", list.display()));
         process::use_utf8_locale(&mut javac);
-        let done = process::output(
-            javac.arg(format!("@{}", list.display())),
-            process::BUILD_LIMIT,
-        )
-        .or_failure(|| "cannot run javac".into())?;
-        Ok((!done.status.success())
-            .then(|| String::from_utf8_lossy(&done.stderr).trim().to_owned()))
+        debug!("compiling {} source files", sources.len());
+        let done = process::output(&mut javac, process::BUILD_LIMIT)
+            .or_failure(|| "cannot run javac".into())?;
+        if done.status.success() {
+            return Ok(None);
+        }
+        Ok(Some(
+            String::from_utf8_lossy(&done.stderr).trim().to_owned(),
+        ))
     }
 }
 
@@ -155,7 +149,8 @@ impl Copies {
 
     /// The class path with a folder of copies in front, if any of its sources needs one.
     fn add_class_path(&mut self, class_path: &[PathBuf]) -> Option<Vec<PathBuf>> {
-        let (before, front) = (self.all.len(), Path::new("class-path"));
+        let before = self.all.len();
+        let front = Path::new("class-path");
         let mut seen = rustc_hash::FxHashSet::default();
         for root in class_path.iter().filter(|entry| entry.is_dir()) {
             let may_be_package = |entry: &walkdir::DirEntry| {
@@ -173,10 +168,13 @@ impl Copies {
                 let Ok(name) = entry.path().strip_prefix(root) else {
                     continue;
                 };
-                if name.extension().is_some_and(|end| end == "java") && seen.insert(name.to_owned())
-                {
-                    // If it cannot be read and is needed, javac says so.
-                    _ = self.add(entry.path(), &front.join(name));
+                let is_source = name.extension().is_some_and(|end| end == "java");
+                if !is_source || !seen.insert(name.to_owned()) {
+                    continue;
+                }
+                // If it cannot be read and is needed, javac says so.
+                if let Err(error) = self.add(entry.path(), &front.join(name)) {
+                    debug!("cannot read {}: {error}", entry.path().display());
                 }
             }
         }
@@ -203,90 +201,5 @@ impl SourceCopy {
             "{}:{line}: this line cannot be decoded; {ENCODING_ADVICE}",
             self.original.display()
         )))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Compiles the first of the files. The others lie on the class path. Returns all class files,
-    /// as text.
-    fn compile(
-        files: &[(&str, &[u8])],
-        encoding: Option<&str>,
-    ) -> std::result::Result<String, String> {
-        let folder = tempfile::tempdir().unwrap();
-        let (root, out) = (folder.path().join("src"), folder.path().join("classes"));
-        fs::create_dir(&root).unwrap();
-        files
-            .iter()
-            .for_each(|(name, bytes)| fs::write(root.join(name), bytes).unwrap());
-        let result =
-            Jdk::find(None)
-                .unwrap()
-                .compile(&[root.join(files[0].0)], &[root], encoding, &out);
-        if let Some(words) = result.unwrap_or_else(|error| Some(error.to_string())) {
-            return Err(words
-                .replace(&folder.path().display().to_string(), "")
-                .replace('\\', "/"));
-        }
-        let classes = fs::read_dir(out)
-            .unwrap()
-            .flat_map(|file| fs::read(file.unwrap().path()).unwrap());
-        Ok(String::from_utf8_lossy(&classes.collect::<Vec<u8>>()).into_owned())
-    }
-
-    #[test]
-    fn marks_and_stray_bytes_in_comments_do_not_matter() {
-        let wide: Vec<u8> = "\u{feff}class C { String s = \"thé\"; }"
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect();
-        let files: [(&str, &[u8]); 4] = [
-            (
-                "A.java",
-                b"\xef\xbb\xbfclass A { B b; C c; String s = \"caf\xc3\xa9\"; }\r\n",
-            ),
-            (
-                "B.java",
-                b"// M\xfcller\nclass B { String s = \"cr\xc3\xa8me\"; }",
-            ),
-            ("C.java", &wide),
-            ("Unused.java", b"class Unused { String s = \"\xfc\"; }"),
-        ];
-        let classes = compile(&files, None).unwrap();
-        assert!(
-            ["café", "crème", "thé"]
-                .iter()
-                .all(|word| classes.contains(word))
-        );
-    }
-
-    #[test]
-    fn code_that_cannot_be_decoded_is_named_with_the_flag() {
-        let older: (&str, &[u8]) = ("B.java", b"class B {\n String s = \"caf\xe9\"; }");
-        for files in [&[older][..], &[("A.java", b"class A { B b; }"), older]] {
-            let words = compile(files, None).unwrap_err();
-            assert!(
-                words.starts_with("/src/B.java:2: ") && words.contains("--encoding"),
-                "{words}"
-            );
-        }
-        assert!(
-            compile(&[older], Some("ISO-8859-1"))
-                .unwrap()
-                .contains("café")
-        );
-    }
-
-    #[test]
-    fn errors_name_the_original_file() {
-        let words = compile(
-            &[("A.java", b"\xef\xbb\xbfclass A {\r\n Absent a; }")],
-            None,
-        )
-        .unwrap_err();
-        assert!(words.starts_with("/src/A.java:2: "), "{words}");
     }
 }

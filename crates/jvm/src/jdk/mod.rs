@@ -1,6 +1,7 @@
 //! Finds the JDK, its class files and its sources, and runs its compiler.
 
 mod compiler;
+pub(crate) mod javac;
 mod release;
 
 use std::path::{Path, PathBuf};
@@ -119,7 +120,8 @@ fn installed(also_in: Option<&Path>) -> Vec<(u16, PathBuf)> {
 
 fn no_jdk() -> Error {
     Error::Input(format!(
-        "no JDK found: install a JDK {OLDEST_RELEASE} or later, and put its javac on the PATH or set JAVA_HOME"
+        "no JDK found: install a JDK {OLDEST_RELEASE} or later, \
+         and put its javac on the PATH or set JAVA_HOME"
     ))
 }
 
@@ -153,15 +155,9 @@ fn home_on_path() -> Option<PathBuf> {
 fn release_of(home: &Path) -> Option<u16> {
     // Some builds, such as conda-forge's, have no `release` file.
     let ask_compiler = || {
-        String::from_utf8(
-            process::output(
-                Command::new(home.join("bin/javac")).arg("-version"),
-                process::QUESTION_LIMIT,
-            )
-            .ok()?
-            .stdout,
-        )
-        .ok()
+        let mut javac = Command::new(home.join("bin/javac"));
+        let answer = process::output(javac.arg("-version"), process::QUESTION_LIMIT).ok()?;
+        String::from_utf8(answer.stdout).ok()
     };
     let text = fs::read_to_string(home.join("release"))
         .ok()

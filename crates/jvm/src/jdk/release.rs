@@ -19,13 +19,12 @@ impl Release {
     /// `None` for the JDK's own release, and where the file is missing. javac then has the only
     /// word.
     pub fn open(jdk: &Jdk, release: u16) -> Option<Self> {
-        let letter = char::from_digit(release.into(), 36)
-            .filter(|_| release < jdk.release)?
-            .to_ascii_uppercase();
-        let archive = ZipArchive::new(BufReader::new(
-            File::open(jdk.home.join("lib/ct.sym")).ok()?,
-        ))
-        .ok()?;
+        if release >= jdk.release {
+            return None;
+        }
+        let letter = char::from_digit(release.into(), 36)?.to_ascii_uppercase();
+        let file = File::open(jdk.home.join("lib/ct.sym")).ok()?;
+        let archive = ZipArchive::new(BufReader::new(file)).ok()?;
         // As in `879A/java.base/java/lang/Byte.sig`, for four releases. JDK 11 leaves the module
         // out.
         let class_at = |index: usize| {

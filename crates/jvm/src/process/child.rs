@@ -24,7 +24,8 @@ pub fn output(command: &mut Command, limit: Duration) -> io::Result<Output> {
         return Err(interrupt::interruption());
     }
     // With pipes, a daemon that the program leaves behind would keep the reader waiting.
-    let (mut out, mut err) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    let mut out = tempfile::tempfile()?;
+    let mut err = tempfile::tempfile()?;
     command
         .stdin(Stdio::null())
         .stdout(out.try_clone()?)

@@ -124,8 +124,8 @@ fn restrict_files(scratch: &Path) -> Result<(), landlock::RulesetError> {
             [scratch, Path::new("/dev/null")],
             writes,
         ))?
-        .restrict_self()
-        .map(drop)
+        .restrict_self()?;
+    Ok(())
 }
 
 fn restrict_calls() -> Result<(), seccompiler::Error> {
@@ -180,7 +180,8 @@ mod tests {
 
     #[test]
     fn files_change_only_in_the_scratch_folder_for_children_too() {
-        let (scratch, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let scratch = tempfile::tempdir().unwrap();
+        let outside = tempfile::tempdir().unwrap();
         let kept = outside.path().join("kept");
         fs::write(&kept, "before").unwrap();
         confined(scratch.path(), || {

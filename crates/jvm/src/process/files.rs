@@ -29,7 +29,8 @@ pub fn link(target: &Path, link: &Path) -> io::Result<()> {
     if target.is_dir() {
         std::os::windows::fs::symlink_dir(target, link)
     } else {
-        std::fs::copy(target, link).map(drop)
+        std::fs::copy(target, link)?;
+        Ok(())
     }
 }
 

@@ -24,7 +24,8 @@ pub fn run_in_foreground(command: &mut Command) -> io::Result<u8> {
 }
 
 fn wait(mut child: Child) -> io::Result<ExitStatus> {
-    let (mut presses, mut is_handed_on) = (0, false);
+    let mut presses = 0;
+    let mut is_handed_on = false;
     loop {
         if let Some(status) = child.try_wait()? {
             return Ok(status);

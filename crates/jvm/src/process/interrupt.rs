@@ -91,7 +91,8 @@ fn end_in_time(temporary_folder: Option<PathBuf>) {
         }
     };
     let start = Instant::now();
-    let (mut presses, mut skipped) = (ctrl_c_count(), Duration::ZERO);
+    let mut presses = ctrl_c_count();
+    let mut skipped = Duration::ZERO;
     loop {
         let elapsed = start.elapsed();
         if elapsed < ECHO {
@@ -130,7 +131,10 @@ pub fn wind_up_on_interrupt() {
 }
 
 pub(super) fn signal() -> Option<i32> {
-    Some(SIGNAL.load(SeqCst)).filter(|signal| *signal != 0)
+    match SIGNAL.load(SeqCst) {
+        0 => None,
+        signal => Some(signal),
+    }
 }
 
 /// What a shell reports for a process that this signal has ended.

@@ -17,25 +17,25 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub use activity::{Activity, RunState, jvm_activity};
-pub use child::{BUILD_LIMIT, QUESTION_LIMIT, output};
+pub(crate) use activity::{Activity, RunState, jvm_activity};
+pub(crate) use child::QUESTION_LIMIT;
+pub use child::{BUILD_LIMIT, output};
 #[cfg(target_os = "linux")]
-pub use confine::confine;
+pub(crate) use confine::confine;
 #[cfg(target_os = "linux")]
 use confine::missing_confinement;
 pub use environment::forget_variable;
 pub use files::{exchange, is_shared_folder, link};
 pub use foreground::run_in_foreground;
-pub use group::{end_group, resume_group, shield};
-pub use interrupt::{
-    GRACE, check_interrupt, interrupted_status, interruption, is_interrupted, is_past_grace,
-    listen_for_interrupt, wind_up_on_interrupt,
-};
+pub(crate) use group::resume_group;
+pub use group::{end_group, shield};
+pub(crate) use interrupt::{GRACE, interruption, is_past_grace, wind_up_on_interrupt};
+pub use interrupt::{check_interrupt, interrupted_status, is_interrupted, listen_for_interrupt};
 pub use panics::catching_panics;
 use tracing::warn;
 
 #[cfg(not(target_os = "linux"))]
-pub fn confine(_scratch: &Path) -> Result<(), String> {
+pub(crate) fn confine(_scratch: &Path) -> Result<(), String> {
     Ok(())
 }
 
@@ -44,19 +44,20 @@ fn missing_confinement() -> Option<&'static str> {
     Some("Landlock and seccomp")
 }
 
-pub fn is_confined() -> bool {
+pub(crate) fn is_confined() -> bool {
     missing_confinement().is_none()
 }
 
 pub fn warn_if_unconfined() {
     if let Some(missing) = missing_confinement() {
         warn!(
-            "this system lacks {missing}, so only hooks in the JDK keep the tested code from files, the network and other processes"
+            "this system lacks {missing}, so only hooks in the JDK keep the tested code \
+             from files, the network and other processes"
         );
     }
 }
 
-pub fn jvm_library(java_home: &Path) -> PathBuf {
+pub(crate) fn jvm_library(java_home: &Path) -> PathBuf {
     let name = format!(
         "{}jvm{}",
         std::env::consts::DLL_PREFIX,
@@ -69,14 +70,14 @@ pub fn jvm_library(java_home: &Path) -> PathBuf {
 }
 
 /// On Linux, a path that stays valid when the binary is upgraded during the run.
-pub fn own_binary() -> io::Result<PathBuf> {
+pub(crate) fn own_binary() -> io::Result<PathBuf> {
     Some(PathBuf::from("/proc/self/exe"))
         .filter(|path| path.exists())
         .map_or_else(std::env::current_exe, Ok)
 }
 
 /// Whether the dynamic linker, or Windows itself, needs this variable.
-pub fn is_vital(variable: &str) -> bool {
+pub(crate) fn is_vital(variable: &str) -> bool {
     ["LD_", "DYLD_", "SYSTEMROOT"]
         .iter()
         .any(|start| variable.to_uppercase().starts_with(start))
@@ -114,9 +115,10 @@ pub fn script_in(folder: &Path, name: &str) -> Option<Command> {
 
 /// Windows finds only an `.exe` by itself.
 pub fn script_on_path(name: &str) -> Command {
-    let path = std::env::var_os("PATH")
-        .filter(|_| cfg!(windows))
-        .unwrap_or_default();
+    if !cfg!(windows) {
+        return Command::new(name);
+    }
+    let path = std::env::var_os("PATH").unwrap_or_default();
     let found = std::env::split_paths(&path)
         .filter(|folder| folder.is_absolute())
         .find_map(|folder| script_in(&folder, name));
@@ -132,7 +134,7 @@ pub fn use_utf8_locale(command: &mut Command) {
 
 /// Ends this process when `parent` is gone, whatever its other threads are doing.
 #[cfg(unix)]
-pub fn die_with(parent: u32) {
+pub(crate) fn die_with(parent: u32) {
     std::thread::spawn(move || {
         while std::os::unix::process::parent_id() == parent {
             std::thread::sleep(std::time::Duration::from_millis(100));
@@ -144,12 +146,12 @@ pub fn die_with(parent: u32) {
 
 /// Elsewhere a worker ends when its pipe closes, or its watchdog gives up on a call.
 #[cfg(not(unix))]
-pub fn die_with(_parent: u32) {}
+pub(crate) fn die_with(_parent: u32) {}
 
 /// Moves standard input and output to private descriptors, and points standard output at standard
 /// error.
 #[cfg(unix)]
-pub fn take_standard_streams() -> io::Result<(File, File)> {
+pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {
     use std::os::fd::AsFd;
     let taken = (
         io::stdin().as_fd().try_clone_to_owned()?.into(),
@@ -181,7 +183,7 @@ fn redirect(to: &impl std::os::fd::AsRawFd, standard: i32) -> io::Result<()> {
 /// Here the harness's own `System.in` and `System.out` are all that keeps the subject off the
 /// pipes.
 #[cfg(windows)]
-pub fn take_standard_streams() -> io::Result<(File, File)> {
+pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {
     use std::os::windows::io::AsHandle;
     Ok((
         io::stdin().as_handle().try_clone_to_owned()?.into(),

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use base::error::{Error, Result};
 use java::api::Name;
 use model::exec::{Ending, Executor, Goal, Hazard, Mode, Outcome, Privacy, Step, Trial};
+use model::sequence::Operation;
 
 use super::deadline::Overrun;
 use super::wire::{Reader, Request, Writer, garbled};
@@ -44,6 +45,8 @@ const USEFUL_LIFE: Duration = Duration::from_secs(5);
 /// After an interruption, most of the time is left for verifying.
 const PARTS_OF_GRACE: u32 = 3;
 
+type Reply = std::result::Result<Vec<Outcome>, Death>;
+
 /// Tells of an executor's failure while the executor is lent to a search.
 #[derive(Clone, Default)]
 pub struct Health(Arc<AtomicBool>);
@@ -59,23 +62,81 @@ pub struct JvmExecutor<'a> {
     class_path: Vec<PathBuf>,
     worker: Option<Worker>,
     subjects: usize,
+    subject: Subject,
+    goals: Vec<Goal>,
+    /// Whether the worker has turned to the subject.
+    is_open: bool,
+    /// When it did.
+    opened: Instant,
+    known: Known,
+}
+
+/// What lasts for one subject, through all its workers.
+#[derive(Default)]
+struct Subject {
     probed: Vec<Name>,
     has_mutants: bool,
-    goals: Vec<Goal>,
-    is_open: bool,
-    watches: bool,
+    watches_static_state: bool,
+    privacy: Privacy,
+    failure: Option<Error>,
+    health: Health,
+    heaps_filled: u32,
+    has_threads: bool,
+    has_given_up: bool,
+}
+
+/// What has crossed the wire once, and goes by a number from then on.
+#[derive(Default)]
+struct Known {
     names: Vec<Name>,
     /// The harness's number for each operation that it knows, by the operation's id.
     numbers: Vec<Option<u32>>,
     defined: u32,
-    privacy: Privacy,
-    failure: Option<Error>,
-    health: Health,
-    /// When the worker has turned to the subject.
-    opened: Instant,
-    heaps_filled: u32,
-    has_threads: bool,
-    has_given_up: bool,
+}
+
+impl Known {
+    /// Writes the operation's definition if the harness does not have it yet.
+    fn number_of(&mut self, op: &Operation, definitions: &mut Writer) -> u32 {
+        if self.numbers.len() <= op.id {
+            self.numbers.resize(op.id + 1, None);
+        }
+        if let Some(number) = self.numbers[op.id] {
+            return number;
+        }
+        definitions.operation(op);
+        let number = self.defined;
+        self.numbers[op.id] = Some(number);
+        self.defined += 1;
+        number
+    }
+
+    fn run_request(&mut self, trials: &[Trial], mode: Mode) -> Vec<u8> {
+        let mut definitions = Writer(Vec::new());
+        let mut body = Writer(Vec::with_capacity(128 * trials.len()));
+        let defined_before = self.defined;
+        for trial in trials {
+            body.u32(trial.variation.0);
+            body.u8(trial.sequence.len() as u8);
+            for statement in trial.sequence.iter() {
+                body.u32(self.number_of(&statement.op, &mut definitions));
+                body.u8(statement.may_throw);
+                body.u8(statement.args.len() as u8);
+                for arg in statement.args.iter() {
+                    body.arg(arg);
+                }
+            }
+        }
+        let mut request = Writer::new(Request::Run);
+        request.u32(self.defined - defined_before);
+        request.0.extend(definitions.0);
+        request.u8(mode.steers);
+        request.u8(mode.detailed);
+        request.u64(mode.fuel);
+        request.u32(mode.mutant.map_or(u32::MAX, |goal| goal as u32));
+        request.u32(trials.len() as u32);
+        request.0.extend(body.0);
+        request.0
+    }
 }
 
 impl<'a> JvmExecutor<'a> {
@@ -85,21 +146,11 @@ impl<'a> JvmExecutor<'a> {
             class_path,
             worker: Some(Self::new_worker(launcher)?),
             subjects: 0,
-            probed: Vec::new(),
-            has_mutants: false,
+            subject: Subject::default(),
             goals: Vec::new(),
             is_open: false,
-            watches: false,
-            names: Vec::new(),
-            numbers: Vec::new(),
-            defined: 0,
-            privacy: Privacy::default(),
-            failure: None,
-            health: Health::default(),
             opened: Instant::now(),
-            heaps_filled: 0,
-            has_threads: false,
-            has_given_up: false,
+            known: Known::default(),
         })
     }
 
@@ -119,32 +170,34 @@ impl<'a> JvmExecutor<'a> {
         if self.subjects.is_multiple_of(MOST_SUBJECTS) || self.background_threads() > 0 {
             self.worker = None;
         }
-        (self.probed, self.is_open, self.watches) = (probed, false, false);
-        (self.has_mutants, self.privacy) = (false, Privacy::default());
-        (self.failure, self.health) = (None, Health::default());
-        (self.heaps_filled, self.has_threads, self.has_given_up) = (0, false, false);
-        self.ready().map(drop)
+        self.subject = Subject {
+            probed,
+            ..Subject::default()
+        };
+        self.is_open = false;
+        self.ready()?;
+        Ok(())
     }
 
     /// Fails if a worker could not be replaced, or the subject was given up. All sequences since
     /// then were skipped.
     pub fn check(&mut self) -> Result<()> {
-        self.failure.take().map_or(Ok(()), Err)
+        self.subject.failure.take().map_or(Ok(()), Err)
     }
 
     /// For the subject that is open.
     pub fn health(&self) -> Health {
-        self.health.clone()
+        self.subject.health.clone()
     }
 
     /// Whether the failure was the subject's own doing.
     pub fn has_given_up(&self) -> bool {
-        self.has_given_up
+        self.subject.has_given_up
     }
 
     /// Whether the subject has started threads, as a static initialiser may.
     pub fn has_threads(&self) -> bool {
-        self.has_threads
+        self.subject.has_threads
     }
 
     fn background_threads(&self) -> u32 {
@@ -154,8 +207,8 @@ impl<'a> JvmExecutor<'a> {
     }
 
     fn fail(&mut self, failure: Error) {
-        self.failure = Some(failure);
-        self.health.0.store(true, Ordering::Relaxed);
+        self.subject.failure = Some(failure);
+        self.subject.health.0.store(true, Ordering::Relaxed);
     }
 
     fn ready(&mut self) -> Result<&mut Worker> {
@@ -168,69 +221,32 @@ impl<'a> JvmExecutor<'a> {
                 |death: Death| Error::Failure(format!("the JVM did not start: {}", death.cause));
             let mut request = Writer::new(Request::Open);
             request.paths(&self.class_path);
-            request.u8(self.has_mutants);
-            request.texts(&self.probed);
+            request.u8(self.subject.has_mutants);
+            request.texts(&self.subject.probed);
             let reply = worker.ask(&request.0, PATIENCE).map_err(failed)?;
-            (self.names, self.numbers, self.defined) = (Vec::new(), Vec::new(), 0);
-            let goals = Reader::new(&reply, &mut self.names).list(Reader::goal);
+            self.known = Known::default();
+            let goals = Reader::new(&reply, &mut self.known.names).list(Reader::goal);
             self.goals = goals.ok_or_else(garbled)?;
-            if self.watches {
+            if self.subject.watches_static_state {
                 worker.ask(&renewal(true), PATIENCE).map_err(failed)?;
             }
-            (self.is_open, self.opened) = (true, Instant::now());
+            self.is_open = true;
+            self.opened = Instant::now();
         }
         Ok(self.worker.insert(worker))
     }
 
     /// The next sequence starts another.
     pub fn discard_worker(&mut self) {
-        (self.worker, self.is_open) = (None, false);
+        self.worker = None;
+        self.is_open = false;
     }
 
-    fn encode(&mut self, trials: &[Trial], mode: Mode) -> Vec<u8> {
-        let (mut definitions, mut body) = (
-            Writer(Vec::new()),
-            Writer(Vec::with_capacity(128 * trials.len())),
-        );
-        let defined_before = self.defined;
-        for trial in trials {
-            body.u32(trial.variation.0);
-            body.u8(trial.sequence.len() as u8);
-            for statement in trial.sequence.iter() {
-                if self.numbers.len() <= statement.op.id {
-                    self.numbers.resize(statement.op.id + 1, None);
-                }
-                body.u32(*self.numbers[statement.op.id].get_or_insert_with(|| {
-                    definitions.operation(&statement.op);
-                    self.defined += 1;
-                    self.defined - 1
-                }));
-                body.u8(statement.may_throw);
-                body.u8(statement.args.len() as u8);
-                statement.args.iter().for_each(|arg| body.arg(arg));
-            }
-        }
-        let mut request = Writer::new(Request::Run);
-        request.u32(self.defined - defined_before);
-        request.0.extend(definitions.0);
-        request.u8(mode.steers);
-        request.u8(mode.detailed);
-        request.u64(mode.fuel);
-        request.u32(mode.mutant.map_or(u32::MAX, |goal| goal as u32));
-        request.u32(trials.len() as u32);
-        request.0.extend(body.0);
-        request.0
-    }
-
-    fn attempt(
-        &mut self,
-        trials: &[Trial],
-        mode: Mode,
-    ) -> Result<std::result::Result<Vec<Outcome>, Death>> {
+    fn attempt(&mut self, trials: &[Trial], mode: Mode) -> Result<Reply> {
         self.ready()?;
-        let request = self.encode(trials, mode);
+        let request = self.known.run_request(trials, mode);
         Ok(self.ready()?.ask(&request, PATIENCE).and_then(|reply| {
-            let mut reader = Reader::new(&reply, &mut self.names);
+            let mut reader = Reader::new(&reply, &mut self.known.names);
             let outcomes: Option<Vec<Outcome>> = trials
                 .iter()
                 .map(|_| reader.outcome().map(without_strays))
@@ -246,26 +262,53 @@ impl<'a> JvmExecutor<'a> {
     /// Takes how long the worker had answered before the request that found its heap full.
     fn note_full_heap(&mut self, life: Duration, has_threads: bool) -> Result<()> {
         self.discard_worker();
-        self.heaps_filled = if life > USEFUL_LIFE {
+        self.subject.heaps_filled = if life > USEFUL_LIFE {
             1
         } else {
-            self.heaps_filled + 1
+            self.subject.heaps_filled + 1
         };
-        let (most, reason) = match has_threads {
-            true => (
-                MOST_HEAPS_FILLED_BY_THREADS,
-                "it starts threads, and fills the heap of one JVM after another",
-            ),
-            false => (
-                MOST_HEAPS_FILLED,
-                "it fills the heap of one JVM after another",
-            ),
-        };
-        self.has_given_up = self.heaps_filled >= most;
-        if self.has_given_up {
-            Err(Error::Failure(reason.into()))
+        let (most, habit) = if has_threads {
+            (MOST_HEAPS_FILLED_BY_THREADS, "starts threads, and fills")
         } else {
-            Ok(())
+            (MOST_HEAPS_FILLED, "fills")
+        };
+        self.subject.has_given_up = self.subject.heaps_filled >= most;
+        if self.subject.has_given_up {
+            return Err(Error::Failure(format!(
+                "it {habit} the heap of one JVM after another"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Runs a batch, and replaces a worker whose heap is full. If the subject has threads then, any
+    /// call may have failed for a thread's fault, so none is blamed and the batch runs again.
+    fn attempt_with_room(&mut self, trials: &[Trial], mode: Mode) -> Result<Reply> {
+        loop {
+            self.ready()?;
+            let life = self.opened.elapsed();
+            let reply = self.attempt(trials, mode)?;
+            let has_threads = self.background_threads() > 0;
+            self.subject.has_threads |= has_threads;
+            let death = reply.as_ref().err().map(|death| death.kind);
+            let died_of_full_heap = death == Some(DeathKind::Overrun(Overrun::FullHeap));
+            let is_heap_full = died_of_full_heap
+                || (has_threads && death == Some(DeathKind::HarnessFailed))
+                || self
+                    .worker
+                    .as_ref()
+                    .is_some_and(|worker| worker.progress().has_full_heap());
+            if is_heap_full && has_threads {
+                self.note_full_heap(life, true)?;
+                continue;
+            }
+            if died_of_full_heap {
+                self.note_full_heap(life, false)?;
+            } else if is_heap_full {
+                // A call has filled a static field. The search soon gives that call up.
+                self.discard_worker();
+            }
+            return Ok(reply);
         }
     }
 
@@ -277,37 +320,11 @@ impl<'a> JvmExecutor<'a> {
         let mut unexplained = 0;
         while !pending.is_empty() {
             let batch: Vec<Trial> = pending.iter().map(|index| trials[*index]).collect();
-            self.ready()?;
-            let life = self.opened.elapsed();
-            let reply = self.attempt(&batch, mode)?;
-            let has_threads = self.background_threads() > 0;
-            self.has_threads |= has_threads;
-            let death_kind = reply.as_ref().err().map(|death| death.kind);
-            let is_heap_full = match death_kind {
-                Some(DeathKind::Overrun(Overrun::FullHeap)) => true,
-                Some(DeathKind::HarnessFailed) if has_threads => true,
-                _ => self
-                    .worker
-                    .as_ref()
-                    .is_some_and(|worker| worker.progress().has_full_heap()),
-            };
-            if is_heap_full && has_threads {
-                // Any call may have failed for a thread's fault, so none is blamed.
-                self.note_full_heap(life, true)?;
-                continue;
-            }
-            if death_kind == Some(DeathKind::Overrun(Overrun::FullHeap)) {
-                self.note_full_heap(life, false)?;
-            } else if is_heap_full {
-                // A call has filled a static field. The search soon gives that call up.
-                self.discard_worker();
-            }
-            let death = match reply {
+            let death = match self.attempt_with_room(&batch, mode)? {
                 Ok(done) => {
-                    pending
-                        .drain(..)
-                        .zip(done)
-                        .for_each(|(index, outcome)| outcomes[index] = outcome);
+                    for (index, outcome) in pending.into_iter().zip(done) {
+                        outcomes[index] = outcome;
+                    }
                     break;
                 }
                 Err(death) => death,
@@ -372,37 +389,37 @@ impl Executor for JvmExecutor<'_> {
     }
 
     fn run(&mut self, trials: &[Trial], mode: Mode) -> Vec<Outcome> {
-        let mut privacy = std::mem::take(&mut self.privacy);
+        let mut privacy = std::mem::take(&mut self.subject.privacy);
         let outcomes = privacy.run(trials, mode, |trials, mode| {
-            let outcomes = self
-                .failure
-                .take()
-                .map_or_else(|| self.run_surviving(trials, mode), Err);
+            let outcomes = match self.subject.failure.take() {
+                Some(failure) => Err(failure),
+                None => self.run_surviving(trials, mode),
+            };
             outcomes.unwrap_or_else(|failure| {
                 self.fail(failure);
                 vec![Outcome::default(); trials.len()]
             })
         });
-        self.privacy = privacy;
+        self.subject.privacy = privacy;
         outcomes
     }
 
     fn add_mutants(&mut self) {
-        (self.has_mutants, self.is_open, self.privacy) = (true, false, Privacy::default());
+        self.subject.has_mutants = true;
+        self.subject.privacy = Privacy::default();
+        self.is_open = false;
         if let Err(failure) = self.ready() {
             self.fail(failure);
         }
     }
 
     fn renew(&mut self, watch: bool) {
-        self.watches = watch;
+        self.subject.watches_static_state = watch;
         if self.background_threads() > MOST_BACKGROUND_THREADS {
             self.discard_worker();
         }
-        if self
-            .worker
-            .as_mut()
-            .is_some_and(|worker| worker.ask(&renewal(watch), PATIENCE).is_err())
+        if let Some(worker) = &mut self.worker
+            && worker.ask(&renewal(watch), PATIENCE).is_err()
         {
             self.discard_worker();
         }

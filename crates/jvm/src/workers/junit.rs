@@ -8,18 +8,7 @@ use junit::emit::Junit;
 
 use super::wire::{Reader, Request, Writer, garbled};
 use super::{Launcher, Surroundings, Worker};
-
-const JAVAC_OPTIONS: &[&str] = &[
-    "-proc:none",
-    "-Xlint:all",
-    "-Xmaxerrs",
-    "100000",
-    "-Xmaxwarns",
-    "100000",
-    // Otherwise errors of flow, such as an uncaught exception, show only once all others are
-    // mended.
-    "--should-stop=ifError=FLOW",
-];
+use crate::jdk::javac::{Compilation, Diagnostic, Sources};
 
 const COMPILE_PATIENCE: Duration = Duration::from_secs(1800);
 const TEST_PATIENCE: Duration = Duration::from_secs(20);
@@ -35,14 +24,6 @@ pub struct TestPlatform {
     pub javac_options: Vec<String>,
     /// The Java module that the tests are compiled into, with its module path.
     pub patched_module: Option<(String, Vec<PathBuf>)>,
-}
-
-pub struct Diagnostic {
-    pub file: PathBuf,
-    pub line: usize,
-    pub message: String,
-    /// For a warning, the name that `@SuppressWarnings` takes.
-    pub lint: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -114,37 +95,24 @@ impl<'a> TestJvm<'a> {
         root: &Path,
         out: &Path,
     ) -> Result<Vec<Diagnostic>> {
-        let joined = |paths: Vec<PathBuf>| {
-            let joined =
-                std::env::join_paths(paths).or_input(|| "cannot pass on the class path".into())?;
-            Ok(joined.to_string_lossy().into_owned())
-        };
-        let ours = self.launcher.junit_jars().filter(|_| !platform.has_junit);
-        let mut class_path: Vec<PathBuf> =
-            platform.compile_path.iter().cloned().chain(ours).collect();
-        let mut options: Vec<String> = JAVAC_OPTIONS
-            .iter()
-            .map(|option| (*option).to_owned())
-            .collect();
-        options.extend(platform.javac_options.iter().cloned());
-        match &platform.patched_module {
-            Some((name, module_path)) => {
-                class_path.retain(|entry| !module_path.contains(entry));
-                options.extend(["--module-path".into(), joined(module_path.clone())?]);
-                options.extend([
-                    "--patch-module".into(),
-                    format!("{name}={}", root.display()),
-                ]);
-                options.extend(["--add-reads".into(), format!("{name}=ALL-UNNAMED")]);
-            }
-            None => options.extend(["-sourcepath".into(), String::new()]),
+        let mut class_path = platform.compile_path.clone();
+        if !platform.has_junit {
+            class_path.extend(self.launcher.junit_jars());
         }
-        options.extend([
-            "-cp".into(),
-            joined(class_path)?,
-            "-d".into(),
-            out.to_string_lossy().into_owned(),
-        ]);
+        let compilation = Compilation {
+            sources: Sources::Tests {
+                root,
+                build_options: &platform.javac_options,
+                patched_module: platform.patched_module.as_ref(),
+            },
+            class_path,
+            out,
+        };
+        let options = compilation.options()?;
+        let options: Vec<_> = options
+            .iter()
+            .map(|option| option.to_string_lossy())
+            .collect();
         let mut request = Writer::new(Request::Compile);
         request.paths(&[self.launcher.harness()]);
         request.texts(&options);
@@ -153,16 +121,8 @@ impl<'a> TestJvm<'a> {
         let reply = reply.map_err(|death| {
             Error::Failure(format!("the Java compiler failed: {}", death.cause))
         })?;
-        let error = |reader: &mut Reader| {
-            Some(Diagnostic {
-                file: reader.text()?.into(),
-                line: reader.i32()?.max(0) as usize,
-                message: reader.text()?,
-                lint: Some(reader.text()?).filter(|lint| !lint.is_empty()),
-            })
-        };
         Reader::new(&reply, &mut Vec::new())
-            .list(error)
+            .list(diagnostic)
             .ok_or_else(garbled)
     }
 
@@ -176,8 +136,12 @@ impl<'a> TestJvm<'a> {
     ) -> Result<Vec<TestResult>> {
         let mut class_path = self.with_junit(class_path, junit);
         class_path.push(self.launcher.harness());
+        let driver = match junit {
+            Junit::Four => "Junit4",
+            Junit::Five => "Junit5",
+        };
         let mut results = Vec::with_capacity(tests.len());
-        let mut end = tests.len();
+        // A death costs the results of its request, so the tests before the fatal one run again.
         let mut fatal = Vec::new();
         while results.len() < tests.len() {
             if fatal.last() == Some(&results.len()) {
@@ -187,41 +151,47 @@ impl<'a> TestJvm<'a> {
                     exception: "the JVM died or hung".into(),
                 });
                 fatal.pop();
-                end = fatal.last().copied().unwrap_or(tests.len());
                 continue;
             }
+            let end = fatal.last().copied().unwrap_or(tests.len());
             let part = &tests[results.len()..end];
             let mut request = Writer::new(Request::Test);
-            request.text(if junit == Junit::Five {
-                "Junit5"
-            } else {
-                "Junit4"
-            });
+            request.text(driver);
             request.paths(&class_path);
             request.texts(part);
             match self.worker()?.ask(&request.0, TEST_PATIENCE) {
                 Ok(reply) => {
                     let mut names = Vec::new();
                     let mut reader = Reader::new(&reply, &mut names);
-                    results.extend(
-                        part.iter()
-                            .map(|_| result(&mut reader))
-                            .collect::<Option<Vec<_>>>()
-                            .ok_or_else(garbled)?,
-                    );
+                    for _ in part {
+                        results.push(result(&mut reader).ok_or_else(garbled)?);
+                    }
                 }
                 Err(death) => {
                     self.worker = None;
                     let (item, _) = death.at.ok_or_else(|| {
                         Error::Failure(format!("JUnit did not start: {}", death.cause))
                     })?;
-                    end = results.len() + item;
-                    fatal.push(end);
+                    fatal.push(results.len() + item);
                 }
             }
         }
         Ok(results)
     }
+}
+
+fn diagnostic(reader: &mut Reader) -> Option<Diagnostic> {
+    let file = reader.text()?.into();
+    let line = reader.i32()?.max(0) as usize;
+    let message = reader.text()?;
+    let lint = reader.text()?;
+    let is_warning = !lint.is_empty();
+    Some(Diagnostic {
+        file,
+        line,
+        message,
+        lint: is_warning.then_some(lint),
+    })
 }
 
 fn result(reader: &mut Reader) -> Option<TestResult> {

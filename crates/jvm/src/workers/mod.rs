@@ -16,12 +16,14 @@ use std::time::Duration;
 use base::error::{Context, Result};
 pub use executor::JvmExecutor;
 pub use host::{HostArgs, serve};
-pub use junit::{Diagnostic, TestJvm, TestPlatform, TestResult, keep_mockito_in_process};
+pub use junit::{TestJvm, TestPlatform, TestResult, keep_mockito_in_process};
 pub use suite::{SuiteJvm, SuiteTest};
 use tempfile::TempDir;
-pub use worker::{Surroundings, Worker};
+pub use worker::Surroundings;
+use worker::Worker;
 
 use crate::jdk::Jdk;
+pub use crate::jdk::javac::Diagnostic;
 use crate::{jars, process};
 
 const COMMON_OPTIONS: &[&str] = &[

@@ -8,12 +8,17 @@ use std::time::Duration;
 
 use base::error::{Context, Result};
 use tempfile::TempDir;
+use tracing::debug;
 
 use super::Launcher;
 use super::deadline::{Action, Deadline, Overrun, PERIOD};
 use super::progress::Progress;
 use super::wire::{self, SUCCEEDED};
 use crate::process;
+
+/// In a worker's folder, beside the scratch folder and so out of its reach.
+const PROGRESS_FILE: &str = "progress";
+const LOG_FILE: &str = "log";
 
 /// How a request ended without a reply. The worker is of no more use.
 pub struct Death {
@@ -102,38 +107,11 @@ impl Worker {
         let folder = tempfile::Builder::new()
             .prefix(name)
             .tempdir_in(launcher.workers.path())?;
-        let scratch = scratch_in(folder.path());
-        fs::create_dir(&scratch)?;
-        let progress_file = folder.path().join("progress");
-        let progress = Progress::open(&progress_file)?;
-        let mut command = Command::new(process::own_binary()?);
-        command
-            .arg("worker")
-            .arg(std::process::id().to_string())
-            .arg(launcher.jdk.library());
-        command
-            .arg(progress_file)
-            .arg(&scratch)
-            .arg(format!("-Djava.io.tmpdir={}", scratch.display()));
-        command.args(launcher.options(options));
-        command.current_dir(if surroundings == Surroundings::InModule {
-            &launcher.module_folder
-        } else {
-            &scratch
-        });
-        command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(File::create(folder.path().join("log"))?);
-        if surroundings == Surroundings::Foreign {
-            command.env_clear().envs(
-                std::env::vars_os()
-                    .filter(|(name, _)| name.to_str().is_some_and(process::is_vital)),
-            );
-        }
-        process::use_utf8_locale(&mut command);
-        process::shield(&mut command);
+        fs::create_dir(scratch_in(folder.path()))?;
+        let progress = Progress::open(&folder.path().join(PROGRESS_FILE))?;
+        let mut command = command(launcher, options, surroundings, folder.path())?;
         let mut child = command.spawn()?;
+        debug!("worker {} has started", child.id());
         let (requests, replies) = child
             .stdin
             .take()
@@ -204,13 +182,14 @@ impl Worker {
     fn death(&self) -> Death {
         let mut process = self.watched.process();
         let status = process.kill();
+        debug!("worker {} has ended: {status}", process.child.id());
         let overrun = if self.progress().has_timed_out() {
             Some(Overrun::Timeout)
         } else {
             process.overrun
         };
         let Some(overrun) = overrun else {
-            let log = fs::read(self.folder.path().join("log")).unwrap_or_default();
+            let log = fs::read(self.folder.path().join(LOG_FILE)).unwrap_or_default();
             let cause = format!(
                 "{status} {}",
                 without_options(&String::from_utf8_lossy(&log))
@@ -287,6 +266,43 @@ impl Process {
             .wait()
             .map_or_else(|error| error.to_string(), |status| status.to_string())
     }
+}
+
+/// Starts this binary again, with the arguments that [`super::HostArgs`] reads.
+fn command(
+    launcher: &Launcher,
+    options: &[String],
+    surroundings: Surroundings,
+    folder: &Path,
+) -> std::io::Result<Command> {
+    let scratch = scratch_in(folder);
+    let mut command = Command::new(process::own_binary()?);
+    command
+        .arg("worker")
+        .arg(std::process::id().to_string())
+        .arg(launcher.jdk.library());
+    command
+        .arg(folder.join(PROGRESS_FILE))
+        .arg(&scratch)
+        .arg(format!("-Djava.io.tmpdir={}", scratch.display()));
+    command.args(launcher.options(options));
+    command.current_dir(if surroundings == Surroundings::InModule {
+        &launcher.module_folder
+    } else {
+        &scratch
+    });
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(File::create(folder.join(LOG_FILE))?);
+    if surroundings == Surroundings::Foreign {
+        command.env_clear().envs(
+            std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(process::is_vital)),
+        );
+    }
+    process::use_utf8_locale(&mut command);
+    process::shield(&mut command);
+    Ok(command)
 }
 
 /// A JVM repeats `JAVA_TOOL_OPTIONS` and its like as it starts. They may hold secrets, and a

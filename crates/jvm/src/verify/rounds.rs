@@ -1,0 +1,330 @@
+//! Decides which tests and assertions to drop for what javac and JUnit say, round after round,
+//! until the rest holds. It knows no file and no JVM.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use base::error::{Error, Result};
+use junit::emit::{Rendered, TestFile};
+use tracing::debug;
+
+use crate::workers::{Diagnostic, TestResult};
+
+/// After this many rounds, a failing assertion takes its test with it, so that the rounds end.
+const LENIENT_ROUNDS: usize = 2;
+
+/// The runs of one round. Each has a new class loader, and so new static state and new identity
+/// hashes for its enums.
+const RUNS: [(Machine, Order); 5] = [
+    (Machine::AsItIs, Order::AsWritten),
+    (Machine::FarEast, Order::Reversed),
+    (Machine::OldWindows, Order::Shuffled),
+    (Machine::OldWindows, Order::Shuffled),
+    (Machine::AsItIs, Order::Shuffled),
+];
+
+/// What a JVM pretends to run on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Machine {
+    FarEast,
+    OldWindows,
+    AsItIs,
+}
+
+enum Order {
+    AsWritten,
+    Reversed,
+    Shuffled,
+}
+
+/// javac and JUnit.
+pub trait Toolchain {
+    /// Takes each file's path under the source root, and its text. A diagnostic has that path too.
+    fn compile(&mut self, sources: &[(&PathBuf, &str)]) -> Result<Vec<Diagnostic>>;
+
+    /// Runs `Class#method` names in order, and has a result for each.
+    fn run(&mut self, machine: Machine, tests: &[String]) -> Result<Vec<TestResult>>;
+
+    /// Ends all that tests have left running.
+    fn restart(&mut self, machine: Machine);
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Must {
+    Pass,
+    Fail,
+    Compile,
+}
+
+pub struct Candidate<'f> {
+    pub file: &'f mut TestFile,
+    pub must: Must,
+    /// The tests that were taken out of the file, by name, with the reason.
+    pub dropped_tests: BTreeMap<String, String>,
+    pub dropped_assertions: usize,
+}
+
+impl<'f> Candidate<'f> {
+    pub fn new(file: &'f mut TestFile, must: Must) -> Self {
+        Self {
+            file,
+            must,
+            dropped_tests: BTreeMap::new(),
+            dropped_assertions: 0,
+        }
+    }
+
+    /// Drops the lines at fault, or the test if it cannot do without one of them.
+    fn amend(&mut self, test: usize, fault: Fault) {
+        let method = &mut self.file.tests[test];
+        for line in fault.lines.iter().rev() {
+            let is_dropped = line.is_some_and(|line| method.drop_assertion(line));
+            if !is_dropped {
+                let name = self.file.tests.remove(test).name;
+                debug!("dropping {}#{name}: {}", self.file.name, fault.reason);
+                self.dropped_tests.insert(name, fault.reason);
+                return;
+            }
+        }
+        self.dropped_assertions += fault.lines.len();
+    }
+}
+
+/// The positions of a candidate, and of a test in its file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TestId {
+    file: usize,
+    test: usize,
+}
+
+struct Fault {
+    /// `None` stands for the test as a whole.
+    lines: BTreeSet<Option<usize>>,
+    /// The first that was found.
+    reason: String,
+}
+
+#[derive(Default)]
+struct Faults(BTreeMap<TestId, Fault>);
+
+impl Faults {
+    fn add(&mut self, id: TestId, line: Option<usize>, reason: String) {
+        let fault = self.0.entry(id).or_insert_with(|| Fault {
+            lines: BTreeSet::new(),
+            reason,
+        });
+        fault.lines.insert(line);
+    }
+
+    /// Returns the files that have changed.
+    fn amend(self, candidates: &mut [Candidate]) -> BTreeSet<usize> {
+        let mut changed = BTreeSet::new();
+        // From the back, so that the positions of the other tests stay.
+        for (id, fault) in self.0.into_iter().rev() {
+            candidates[id.file].amend(id.test, fault);
+            changed.insert(id.file);
+        }
+        changed
+    }
+}
+
+pub fn verify(tools: &mut dyn Toolchain, candidates: &mut [Candidate]) -> Result<()> {
+    let mut rounds = Rounds {
+        tools,
+        pending: (0..candidates.len()).collect(),
+        candidates,
+        compiled: BTreeMap::new(),
+    };
+    let mut round = 0;
+    while !rounds.pending.is_empty() {
+        debug!(
+            "verifying {} test classes, round {}",
+            rounds.pending.len(),
+            round + 1
+        );
+        rounds.compile()?;
+        let faults = rounds.run_passing(round < LENIENT_ROUNDS)?;
+        rounds.pending = faults.amend(rounds.candidates);
+        round += 1;
+    }
+    let faults = rounds.run_failing()?;
+    faults.amend(rounds.candidates);
+    Ok(())
+}
+
+struct Rounds<'a, 'f> {
+    tools: &'a mut dyn Toolchain,
+    candidates: &'a mut [Candidate<'f>],
+    /// The files that have not passed as they are now.
+    pending: BTreeSet<usize>,
+    /// Each file as javac last saw it, which is what the lines of failures refer to.
+    compiled: BTreeMap<usize, Rendered>,
+}
+
+/// The position of each candidate, by the path of its source.
+type Files = BTreeMap<PathBuf, usize>;
+
+impl Rounds<'_, '_> {
+    /// Drops the tests that do not compile, until the rest does. Warnings are suppressed where they
+    /// arise, which changes no code, and so takes no further run of javac.
+    fn compile(&mut self) -> Result<()> {
+        loop {
+            let files = self.render_pending();
+            if files.is_empty() {
+                return Ok(());
+            }
+            let sources: Vec<_> = files
+                .iter()
+                .map(|(path, file)| (path, self.compiled[file].text.as_str()))
+                .collect();
+            let mut errors = Vec::new();
+            for diagnostic in self.tools.compile(&sources)? {
+                let Some(lint) = diagnostic.lint else {
+                    errors.push(diagnostic);
+                    continue;
+                };
+                if let Some(file) = files.get(&diagnostic.file) {
+                    self.suppress(*file, diagnostic.line, lint);
+                }
+            }
+            let changed = self.blame(&errors, &files)?.amend(self.candidates);
+            if changed.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn render_pending(&mut self) -> Files {
+        let mut files = Files::new();
+        for &index in &self.pending {
+            let file = &self.candidates[index].file;
+            if !file.tests.is_empty() {
+                self.compiled.insert(index, file.render());
+                files.insert(file.path().into(), index);
+            }
+        }
+        files
+    }
+
+    /// Marks the test or the class that javac warns of, so that it compiles under `-Werror`.
+    fn suppress(&mut self, index: usize, line: usize, lint: String) {
+        let file = &mut *self.candidates[index].file;
+        match self.compiled[&index].origin(line) {
+            Some((test, _)) => file.tests[test].suppressed.insert(lint),
+            None => file.suppressed.insert(lint),
+        };
+    }
+
+    fn blame(&self, errors: &[Diagnostic], files: &Files) -> Result<Faults> {
+        let mut faults = Faults::default();
+        for error in errors {
+            let Some(&file) = files.get(&error.file) else {
+                return Err(Error::Failure(format!(
+                    "cannot compile the tests: {}",
+                    error.message
+                )));
+            };
+            let rendered = &self.compiled[&file];
+            let is_in_a_test = |other: &Diagnostic| {
+                other.file == error.file && rendered.origin(other.line).is_some()
+            };
+            let tests = match rendered.origin(error.line) {
+                Some((test, _)) => test..test + 1,
+                // An error in an import shows in the tests that use it as well.
+                None if errors.iter().any(is_in_a_test) => continue,
+                None => 0..self.candidates[file].file.tests.len(),
+            };
+            let summary = error.message.lines().next().unwrap_or_default();
+            for test in tests {
+                faults.add(
+                    TestId { file, test },
+                    None,
+                    format!("it does not compile: {summary}"),
+                );
+            }
+        }
+        Ok(faults)
+    }
+
+    fn run_passing(&mut self, is_lenient: bool) -> Result<Faults> {
+        let mut tests = self.tests_that(Must::Pass);
+        tests.retain(|id| self.pending.contains(&id.file));
+        let mut faults = Faults::default();
+        let mut rng = fastrand::Rng::with_seed(tests.len() as u64);
+        for (machine, order) in RUNS {
+            match order {
+                Order::AsWritten => {}
+                Order::Reversed => tests.reverse(),
+                Order::Shuffled => shuffle(&mut tests, &mut rng),
+            }
+            for (id, result) in self.run(machine, &tests)? {
+                let TestResult::Failed {
+                    line,
+                    is_assertion,
+                    exception,
+                } = result
+                else {
+                    continue;
+                };
+                let assertion = match self.compiled[&id.file].origin(line) {
+                    Some((_, statement)) if is_assertion && is_lenient => statement,
+                    _ => None,
+                };
+                faults.add(
+                    id,
+                    assertion,
+                    format!("it does not pass in every JVM: {exception}"),
+                );
+            }
+        }
+        Ok(faults)
+    }
+
+    fn run_failing(&mut self) -> Result<Faults> {
+        let has_timeout = |id: &TestId| self.candidates[id.file].file.tests[id.test].has_timeout;
+        let (hangs, others): (Vec<_>, Vec<_>) = self
+            .tests_that(Must::Fail)
+            .into_iter()
+            .partition(has_timeout);
+        let mut results = self.run(Machine::AsItIs, &others)?;
+        for hang in hangs {
+            results.extend(self.run(Machine::AsItIs, &[hang])?);
+            // It has left its thread spinning, which would slow all after it.
+            self.tools.restart(Machine::AsItIs);
+        }
+        let mut faults = Faults::default();
+        for (id, result) in results {
+            if result == TestResult::Passed {
+                faults.add(id, None, "the failure does not repeat under JUnit".into());
+            }
+        }
+        Ok(faults)
+    }
+
+    fn tests_that(&self, must: Must) -> Vec<TestId> {
+        let mut tests = Vec::new();
+        for (file, candidate) in self.candidates.iter().enumerate() {
+            if candidate.must == must {
+                tests.extend((0..candidate.file.tests.len()).map(|test| TestId { file, test }));
+            }
+        }
+        tests
+    }
+
+    fn run(&mut self, machine: Machine, tests: &[TestId]) -> Result<Vec<(TestId, TestResult)>> {
+        let mut names = Vec::new();
+        for id in tests {
+            let file = &self.candidates[id.file].file;
+            names.push(format!("{}#{}", file.class(), file.tests[id.test].name));
+        }
+        let results = self.tools.run(machine, &names)?;
+        Ok(tests.iter().copied().zip(results).collect())
+    }
+}
+
+/// Keeps the tests of a class together, since JUnit is much quicker then.
+fn shuffle(tests: &mut [TestId], rng: &mut fastrand::Rng) {
+    let salt = rng.usize(..) | 1;
+    rng.shuffle(tests);
+    tests.sort_by_key(|id| (id.file + 1).wrapping_mul(salt));
+}
