@@ -2,11 +2,16 @@
 //! else through helpers.
 
 use java::api::{Member, Type};
-use model::sequence::{Action, Arg, FIELD_SETTER, STUB_CALLS, STUB_MAKER, STUB_RETURNS, Statement};
+use model::sequence::{
+    Action, Arg, DefaultAnswer, FIELD_SETTER, STUB_CALLS, STUB_MAKER, STUB_RETURNS, Statement,
+    default_answers,
+};
 
 use super::calls::{Context, Speller};
+use super::literal::literal;
 
 const STUB_CLASS: &str = "StubHandler";
+const STUB_DEFAULT: &str = "stubDefault";
 
 /// `{a.B}` stands for a class's name as the file spells it.
 const STUB: [(&str, &str); 4] = [
@@ -39,6 +44,13 @@ private static final class StubHandler implements {java.lang.reflect.InvocationH
 
     @{java.lang.Override}
     public {java.lang.Object} invoke({java.lang.Object} stub, {java.lang.reflect.Method} method, {java.lang.Object}[] args) {
+        if (method.getDeclaringClass() == {java.lang.Object}.class) {
+            switch (method.getName()) {
+                case \"equals\": return stub == args[0];
+                case \"hashCode\": return {java.lang.System}.identityHashCode(stub);
+                default: return \"mock\";
+            }
+        }
         calls.add(method.getName());
         {java.lang.Class}<?> type = method.getReturnType();
         if (answers.containsKey(method.getName()) || type == void.class) {
@@ -47,17 +59,33 @@ private static final class StubHandler implements {java.lang.reflect.InvocationH
         if (type.isPrimitive()) {
             return {java.lang.reflect.Array}.get({java.lang.reflect.Array}.newInstance(type, 1), 0);
         }
-        {java.lang.Object}[] empties = {new {java.util.ArrayList}<>(), new {java.util.HashSet}<>(), new {java.util.HashMap}<>(), {java.util.Optional}.empty()};
-        for ({java.lang.Object} empty : empties) {
-            if (type != {java.lang.Object}.class && type.isInstance(empty)) {
-                return empty;
-            }
-        }
-        return null;
+        return stubDefault(type);
     }
 }",
     ),
 ];
+
+/// A helper that gives the [`default_answers`]. Its classes have their full names, so that they
+/// take no simple name from the tests.
+fn stub_default() -> String {
+    let mut cases = String::new();
+    for (ty, answer) in default_answers() {
+        let value = match answer {
+            DefaultAnswer::Literal(zero) => literal(&zero, &mut str::to_owned),
+            DefaultAnswer::New(class) => format!("new {class}<>()"),
+            DefaultAnswer::Factory(method) => format!("{ty}.{method}()"),
+            DefaultAnswer::Constant(field) => format!("{ty}.{field}"),
+        };
+        cases += &format!("        case \"{ty}\": return {value};\n");
+    }
+    format!(
+        "private static {{java.lang.Object}} {STUB_DEFAULT}({{java.lang.Class}}<?> type) {{
+    switch (type.getName()) {{
+{cases}        default: return null;
+    }}
+}}"
+    )
+}
 
 const SPRING_FIELDS: &str = "org.springframework.test.util.ReflectionTestUtils";
 
@@ -96,6 +124,7 @@ impl Speller<'_, '_> {
             for (name, source) in STUB {
                 self.imports.helper(name, source);
             }
+            self.imports.helper(STUB_DEFAULT, &stub_default());
         }
         let mock = statement
             .args
@@ -202,5 +231,24 @@ impl Speller<'_, '_> {
                 .collect::<Vec<_>>()
                 .join(", ")
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stub_has_a_case_for_each_default_answer() {
+        let source = stub_default();
+        assert_eq!(source.matches("case ").count(), default_answers().len());
+        for case in [
+            r#""java.lang.Long": return 0L;"#,
+            r#""java.util.SortedSet": return new java.util.TreeSet<>();"#,
+            r#""java.util.Optional": return java.util.Optional.empty();"#,
+            r#""java.time.Duration": return java.time.Duration.ZERO;"#,
+        ] {
+            assert!(source.contains(case), "{source}");
+        }
     }
 }

@@ -127,3 +127,17 @@ fn keeps_what_makes_sense_of_loose_code() {
     );
     assert_eq!(skips.iter().map(|skip| skip.line).collect::<Vec<_>>(), [4]);
 }
+
+#[test]
+fn a_stub_is_read_by_its_calls_whatever_its_helpers_do() {
+    let class = r#"
+        @Test public void t() {
+            Iterator<String> words = stub(Iterator.class);
+            stubReturns(words, "hasNext", true);
+        }
+        private static <T> T stub(Class<T> type) { return unknown(); }
+        private static void stubReturns(Object stub, String method, Object answer) { unknown(); }"#;
+    let tests = read(class);
+    assert!(tests[0].contains("stub(Iterator.class)"), "{tests:?}");
+    assert!(tests[0].contains(r#""hasNext", true)"#), "{tests:?}");
+}

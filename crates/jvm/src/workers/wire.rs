@@ -10,7 +10,7 @@ use model::exec::{
     Content, Ending, Frame, Goal, GoalKind, Hazard, NearMiss, Object, Outcome, Reached, Step,
     Taint, Thrown, Value,
 };
-use model::sequence::{Action, Answer, Arg, Literal, Operation};
+use model::sequence::{Action, Answer, Arg, DefaultAnswer, Literal, Operation, default_answers};
 
 pub const SUCCEEDED: u8 = 0;
 pub const FAILED: u8 = 1;
@@ -208,6 +208,30 @@ impl Writer {
                 Answer::Parameter(parameter) => [parameter as u8, NONE],
                 Answer::Compare { parameter, input } => [parameter as u8, input as u8],
             });
+        }
+        if op.is_mock() {
+            self.default_answers();
+        }
+    }
+
+    /// The harness's `DefaultAnswers` reads them.
+    fn default_answers(&mut self) {
+        let answers = default_answers();
+        self.u32(answers.len() as u32);
+        for (ty, answer) in answers {
+            self.text(ty);
+            self.u8(match answer {
+                DefaultAnswer::Literal(_) => 0,
+                DefaultAnswer::New(_) => 1,
+                DefaultAnswer::Factory(_) => 2,
+                DefaultAnswer::Constant(_) => 3,
+            });
+            match answer {
+                DefaultAnswer::Literal(literal) => self.literal(&literal),
+                DefaultAnswer::New(name)
+                | DefaultAnswer::Factory(name)
+                | DefaultAnswer::Constant(name) => self.text(name),
+            }
         }
     }
 }

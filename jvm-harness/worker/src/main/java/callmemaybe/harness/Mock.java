@@ -5,24 +5,22 @@ import java.lang.reflect.Array;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 
 /** Stands for a test's mock. It answers as Mockito and the generated stub both do. */
 final class Mock implements InvocationHandler {
   private final Map<String, Object> answers = new HashMap<>();
   private final Map<String, Integer> calls = new HashMap<>();
 
-  private Mock() {}
+  private final DefaultAnswers defaults;
 
-  static Object of(Class<?> type) {
-    return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, new Mock());
+  private Mock(DefaultAnswers defaults) {
+    this.defaults = defaults;
+  }
+
+  static Object of(Class<?> type, DefaultAnswers defaults) {
+    return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, new Mock(defaults));
   }
 
   /** A method is known by its name and its number of parameters, which its bridges share. */
@@ -43,7 +41,8 @@ final class Mock implements InvocationHandler {
   }
 
   @Override
-  public Object invoke(Object proxy, Method method, Object[] args) {
+  public Object invoke(Object proxy, Method method, Object[] args)
+      throws ReflectiveOperationException {
     if (method.getDeclaringClass() == Object.class) {
       return method.getName().equals("equals")
           ? (Object) (proxy == args[0])
@@ -57,25 +56,16 @@ final class Mock implements InvocationHandler {
       Object zero = type == void.class ? null : Array.get(Array.newInstance(type, 1), 0);
       return zero != null && zero.getClass().isInstance(answer) ? answer : zero;
     }
-    return type.isInstance(answer) ? answer : empty(type);
+    boolean isAnswered = answer == null ? answers.containsKey(key) : type.isInstance(answer);
+    Object result = isAnswered ? answer : defaults.of(type);
+    if (result == null) {
+      Sources.taint(Sources.UNANSWERED);
+    }
+    return result;
   }
 
   private static Object describe(Object proxy, Method method) {
     Sources.taint(Sources.ENVIRONMENT);
     return method.getName().equals("hashCode") ? (Object) Sources.identityHashCode(proxy) : "mock";
-  }
-
-  private static Object empty(Class<?> type) {
-    if (type == List.class || type == Collection.class || type == Iterable.class) {
-      return new ArrayList<>();
-    }
-    if (type == Set.class || type == Map.class) {
-      return type == Set.class ? new HashSet<>() : new HashMap<>();
-    }
-    if (type == Optional.class) {
-      return Optional.empty();
-    }
-    Sources.taint(Sources.UNANSWERED);
-    return null;
   }
 }

@@ -55,6 +55,10 @@ final class Operation {
   private final String name;
   private final String descriptor;
   private final List<StubClass.Answer> answers = new ArrayList<>();
+
+  /** Null unless it makes a mock. */
+  private final DefaultAnswers defaults;
+
   private SubjectLoader boundTo;
   private Object target;
 
@@ -66,6 +70,7 @@ final class Operation {
     for (int left = in.i32(); left > 0; left--) {
       answers.add(new StubClass.Answer(in));
     }
+    defaults = kind == Kind.MOCK ? new DefaultAnswers(in) : null;
   }
 
   /** Lets go of the last loader, so that its classes can be collected. */
@@ -192,7 +197,7 @@ final class Operation {
         Array.set(inputs[0], (Integer) inputs[1], inputs[2]);
         return null;
       case MOCK:
-        return Mock.of((Class<?>) target);
+        return Mock.of((Class<?>) target, defaults);
       case ANSWER:
         Mock.behind(inputs[0]).answer((String) target, inputs[1]);
         return null;
