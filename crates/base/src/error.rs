@@ -1,4 +1,4 @@
-//! The two ways in which a command fails. `cli` turns them into exit statuses.
+//! The two ways in which a command fails. The binary turns them into exit statuses.
 
 use std::fmt::Display;
 

@@ -94,7 +94,10 @@ pub fn inert(text: &str) -> Cow<'_, str> {
 
 fn is_active(letter: char) -> bool {
     // Unicode's Bidi_Control characters, with the separators of lines and paragraphs among them.
-    let steers_layout = matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let steers_layout = matches!(
+        letter,
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}'
+    );
     steers_layout || (letter.is_control() && !matches!(letter, '\n' | '\t'))
 }
 

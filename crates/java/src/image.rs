@@ -50,7 +50,9 @@ impl Image {
     fn index(bytes: Mmap) -> Option<Self> {
         let number =
             |at: usize| Some(u32::from_ne_bytes(bytes.get(at..at + 4)?.try_into().ok()?) as usize);
-        (number(0)? == MAGIC).then_some(())?;
+        if number(0)? != MAGIC {
+            return None;
+        }
         let count = number(16)?;
         let offsets = HEADER + 4 * count;
         let locations = offsets + 4 * count;
@@ -65,11 +67,10 @@ impl Image {
         let mut classes = FxHashMap::<String, FxHashMap<String, Location>>::default();
         for entry in 0..count {
             let location = location(bytes.get(locations + number(offsets + 4 * entry)?..)?)?;
-            if let (Some("class"), Some(package), Some(name)) = (
-                text(location[EXTENSION]),
-                text(location[PARENT]),
-                text(location[BASE]),
-            ) {
+            if text(location[EXTENSION]) == Some("class")
+                && let Some(package) = text(location[PARENT])
+                && let Some(name) = text(location[BASE])
+            {
                 classes
                     .entry(package.to_owned())
                     .or_default()

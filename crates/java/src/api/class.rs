@@ -103,7 +103,10 @@ impl Class {
                     .any(|old| (old.name, old.descriptor) == (member.name, member.descriptor))
             }),
             Some(Err(_)) => {}
-            None => (self.visibility, self.members) = (Visibility::Private, Vec::new()),
+            None => {
+                self.visibility = Visibility::Private;
+                self.members.clear();
+            }
         }
     }
 

@@ -3,13 +3,13 @@
 use cafebabe::attributes::{
     AnnotationElement, AnnotationElementValue, AttributeData, AttributeInfo, CodeData,
 };
-use cafebabe::bytecode::Opcode;
-use cafebabe::constant_pool::{LiteralConstant, Loadable, ObjectArrayType};
 use cafebabe::{ClassFile, FieldInfo, MethodInfo, ParseOptions};
 
+use super::bytecode::{constants_of, interface_call, is_accessor, literal, only_reads, opcodes};
+use super::signature::binary_name;
 use super::{
     Annotation, Class, Constant, Member, MemberKind, Name, Nesting, Primitive, Type, Visibility,
-    is_observer_name, signature, switches,
+    signature, switches,
 };
 
 const PUBLIC: u16 = 0x1;
@@ -103,10 +103,6 @@ pub fn parse(bytes: &[u8], is_jdk: bool, with_code: bool) -> Result<Class, Strin
     })
 }
 
-fn binary_name(internal: &str) -> Name {
-    internal.replace('/', ".").as_str().into()
-}
-
 /// A nested class's true flags are in the `InnerClasses` attribute.
 fn nesting_of(file: &ClassFile) -> (u16, Nesting) {
     let mut entries = attribute!(file.attributes, InnerClasses)
@@ -114,19 +110,17 @@ fn nesting_of(file: &ClassFile) -> (u16, Nesting) {
         .flatten();
     let entry = entries.find(|entry| *entry.inner_class_info == *file.this_class);
     let flags = entry.map_or(file.access_flags.bits(), |entry| entry.access_flags.bits());
-    let nesting = match entry.map(|entry| {
-        entry
-            .outer_class_info
-            .as_ref()
-            .filter(|_| entry.inner_name.is_some())
-    }) {
+    let nesting = match entry {
         _ if flags & SYNTHETIC != 0 => Nesting::Hidden,
         None => Nesting::TopLevel,
-        Some(None) => Nesting::Hidden,
-        Some(Some(outer)) if flags & (STATIC | INTERFACE) != 0 => {
-            Nesting::Static(binary_name(outer))
-        }
-        Some(Some(outer)) => Nesting::Inner(binary_name(outer)),
+        Some(entry) => match (&entry.outer_class_info, &entry.inner_name) {
+            (Some(outer), Some(_)) if flags & (STATIC | INTERFACE) != 0 => {
+                Nesting::Static(binary_name(outer))
+            }
+            (Some(outer), Some(_)) => Nesting::Inner(binary_name(outer)),
+            // A local or an anonymous class.
+            _ => Nesting::Hidden,
+        },
     };
     (flags, nesting)
 }
@@ -260,11 +254,12 @@ fn method_of(owner: Name, method: &MethodInfo) -> Option<Member> {
         parameter_names: parameter_names(method, code, &erased.parameters).unwrap_or_default(),
         result: generic.result,
         erased_result: erased.result,
-        throws: match generic.throws.is_empty() {
-            true => declared_throws
+        throws: if generic.throws.is_empty() {
+            declared_throws
                 .map(|name| Type::named(&binary_name(name)))
-                .collect(),
-            false => generic.throws.clone(),
+                .collect()
+        } else {
+            generic.throws.clone()
         },
         constants: opcodes(code).flat_map(constants_of).collect(),
         interface_calls: opcodes(code).filter_map(interface_call).collect(),
@@ -284,23 +279,6 @@ fn parameter_annotations(method: &MethodInfo, count: usize) -> Vec<Vec<Annotatio
     std::iter::repeat_n(Vec::new(), count.saturating_sub(lists.len()))
         .chain(written)
         .collect()
-}
-
-fn is_accessor(code: Option<&CodeData>) -> bool {
-    use Opcode::*;
-    let is_return =
-        |opcode: &Opcode| matches!(opcode, Ireturn | Lreturn | Freturn | Dreturn | Areturn);
-    match opcodes(code).take(7).collect::<Vec<_>>()[..] {
-        [Aload(0), Getfield(_), last] => is_return(last),
-        [
-            Aload(0),
-            Aload(1) | Iload(1) | Lload(1) | Fload(1) | Dload(1),
-            Putfield(_),
-            Return,
-        ] => true,
-        [Aload(0), Invokespecial(called), Return] => called.name_and_type.name == "<init>",
-        _ => false,
-    }
 }
 
 fn parameter_names(
@@ -331,100 +309,8 @@ fn parameter_names(
     types.iter().map(name_of).collect()
 }
 
-fn opcodes<'a>(code: Option<&'a CodeData<'a>>) -> impl Iterator<Item = &'a Opcode<'a>> {
-    code.and_then(|code| code.bytecode.as_ref())
-        .into_iter()
-        .flat_map(|code| &code.opcodes)
-        .map(|(_, opcode)| opcode)
-}
-
-/// An observer by name may fill a cache. Any other method has to show in its code that it is one.
-fn only_reads(name: &str, code: Option<&CodeData>) -> bool {
-    use Opcode::*;
-    let harmless = |opcode: &Opcode| match opcode {
-        Putfield(_) | Putstatic(_) | Iastore | Lastore | Fastore | Dastore | Aastore | Bastore
-        | Castore | Sastore => false,
-        Invokevirtual(call)
-        | Invokeinterface(call, _)
-        | Invokespecial(call)
-        | Invokestatic(call) => {
-            is_observer_name(&call.name_and_type.name)
-                || call.name_and_type.name == "<init>"
-                || (is_pure_class(&call.class_name) && call.name_and_type.name != "random")
-        }
-        _ => true,
-    };
-    is_observer_name(name) || (opcodes(code).next().is_some() && opcodes(code).all(harmless))
-}
-
-fn is_pure_class(internal_name: &str) -> bool {
-    Type::named(&binary_name(internal_name)).is_plain()
-        || ["java/lang/Math", "java/util/Objects"].contains(&internal_name)
-}
-
-fn interface_call(opcode: &Opcode) -> Option<[Name; 3]> {
-    let Opcode::Invokeinterface(call, _) = opcode else {
-        return None;
-    };
-    Some([
-        binary_name(&call.class_name),
-        call.name_and_type.name.as_ref().into(),
-        call.name_and_type.descriptor.as_ref().into(),
-    ])
-}
-
-fn constants_of(opcode: &Opcode) -> Vec<Constant> {
-    let integer = |value: i32| Constant::Integer(value.into());
-    let class =
-        |name: &str| signature::field(&format!("L{name};")).filter(|_| !name.starts_with('['));
-    match opcode {
-        Opcode::Bipush(value) => vec![integer((*value).into())],
-        Opcode::Sipush(value) => vec![integer((*value).into())],
-        Opcode::Ldc(constant) | Opcode::LdcW(constant) | Opcode::Ldc2W(constant) => {
-            match constant {
-                Loadable::LiteralConstant(constant) => literal(constant),
-                Loadable::ClassInfo(name) => class(name).map(Constant::Type),
-                _ => None,
-            }
-            .into_iter()
-            .collect()
-        }
-        Opcode::Lookupswitch(table) => table
-            .match_offsets
-            .iter()
-            .map(|(key, _)| integer(*key))
-            .collect(),
-        Opcode::Tableswitch(table) => {
-            let cases = (table.low..=table.high)
-                .zip(&table.jumps)
-                .filter(|(_, jump)| **jump != table.default);
-            cases.map(|(key, _)| integer(key)).collect()
-        }
-        Opcode::Instanceof(tested) => match tested {
-            ObjectArrayType::BinaryName(name) => class(name),
-            ObjectArrayType::ArrayType(descriptor) => signature::field(&descriptor.to_string()),
-        }
-        .map(Constant::Type)
-        .into_iter()
-        .collect(),
-        _ => Vec::new(),
-    }
-}
-
-fn literal(constant: &LiteralConstant) -> Option<Constant> {
-    Some(match constant {
-        LiteralConstant::Integer(value) => Constant::Integer((*value).into()),
-        LiteralConstant::Long(value) => Constant::Integer(*value),
-        LiteralConstant::Float(value) => Constant::Decimal((*value).into()),
-        LiteralConstant::Double(value) => Constant::Decimal(*value),
-        LiteralConstant::String(text) => Constant::Text(text.to_string()),
-        LiteralConstant::StringBytes(_) => return None,
-    })
-}
-
 #[cfg(test)]
 mod tests {
-
     #[test]
     fn mutated_class_files_give_a_class_or_a_reason() {
         let image = &crate::testing::JDK;

@@ -148,12 +148,10 @@ impl Api {
 
     /// Binds the variables of `pattern` so that it may become assignable to `wanted`.
     pub fn infer(&self, pattern: Type, wanted: Type, bindings: &mut Bindings) {
-        let wanted = wanted
-            .parts()
-            .first()
-            .copied()
-            .filter(|_| wanted.is_wildcard())
-            .unwrap_or(wanted);
+        let wanted = match wanted.parts().first() {
+            Some(&bound) if wanted.is_wildcard() => bound,
+            _ => wanted,
+        };
         match (pattern.shape(), wanted.shape()) {
             (Shape::Variable(name), _)
                 if wanted.is_reference() && !bindings.iter().any(|(bound, _)| bound == name) =>

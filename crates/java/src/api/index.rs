@@ -43,12 +43,12 @@ impl Relations {
         let mut direct_subtypes = FxHashMap::<Name, Vec<Name>>::default();
         let mut providers = FxHashMap::<Name, Vec<Name>>::default();
         for (name, supertypes, results) in summaries {
-            supertypes
-                .into_iter()
-                .for_each(|supertype| direct_subtypes.entry(supertype).or_default().push(name));
-            results
-                .into_iter()
-                .for_each(|result| providers.entry(result).or_default().push(name));
+            for supertype in supertypes {
+                direct_subtypes.entry(supertype).or_default().push(name);
+            }
+            for result in results {
+                providers.entry(result).or_default().push(name);
+            }
         }
         Self {
             direct_subtypes,

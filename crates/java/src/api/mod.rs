@@ -1,5 +1,6 @@
 //! The types and members of the class path and the JDK, as plain data. Nothing here does I/O.
 
+mod bytecode;
 mod class;
 mod classfile;
 mod hierarchy;
@@ -128,11 +129,9 @@ impl Api {
                 .iter_mut()
                 .filter(|member| member.kind == MemberKind::Constructor)
             {
-                constructor
-                    .parameters
-                    .iter_mut()
-                    .take(1)
-                    .for_each(|first| *first = outer.own_type());
+                if let Some(first) = constructor.parameters.first_mut() {
+                    *first = outer.own_type();
+                }
             }
         }
         Ok(class)

@@ -1,6 +1,6 @@
 //! Parses descriptors and generic signatures (JVMS 4.3 and 4.7.9.1).
 
-use super::{LARGEST_TYPE, Primitive, Shape, Type, TypeParameter};
+use super::{LARGEST_TYPE, Name, Primitive, Shape, Type, TypeParameter};
 
 pub struct MethodSignature {
     pub type_parameters: Vec<TypeParameter>,
@@ -13,10 +13,17 @@ pub fn field(signature: &str) -> Option<Type> {
     Parser(signature, 0).ty()
 }
 
+/// `java.util.Map$Entry` for `java/util/Map$Entry`.
+pub fn binary_name(internal: &str) -> Name {
+    internal.replace('/', ".").as_str().into()
+}
+
 pub fn method(signature: &str) -> Option<MethodSignature> {
     let mut parser = Parser(signature, 0);
     let type_parameters = parser.type_parameters()?;
-    parser.eat('(').then_some(())?;
+    if !parser.eat('(') {
+        return None;
+    }
     let parameters = parser.types_until(')')?;
     let result = parser.ty()?;
     let mut throws = Vec::new();
@@ -47,10 +54,11 @@ struct Parser<'a>(&'a str, usize);
 
 impl<'a> Parser<'a> {
     fn eat(&mut self, wanted: char) -> bool {
-        self.0
-            .strip_prefix(wanted)
-            .map(|rest| self.0 = rest)
-            .is_some()
+        let Some(rest) = self.0.strip_prefix(wanted) else {
+            return false;
+        };
+        self.0 = rest;
+        true
     }
 
     fn word(&mut self) -> Option<&'a str> {
@@ -122,9 +130,10 @@ impl<'a> Parser<'a> {
         while !self.eat(';') {
             if self.eat('<') {
                 arguments.extend(self.types_until('>')?);
-            } else {
-                self.eat('.').then_some(())?;
+            } else if self.eat('.') {
                 name = format!("{name}${}", self.word()?);
+            } else {
+                return None;
             }
         }
         Some(Type::class(name.as_str().into(), arguments))

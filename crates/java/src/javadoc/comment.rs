@@ -1,6 +1,6 @@
 //! Splits a documentation comment into its description and its block tags.
 
-use super::markup::{self, Sentence, Span};
+use super::markup::{self, Section, Span};
 use super::{Doc, markdown};
 
 #[derive(Debug, Default)]
@@ -14,41 +14,22 @@ pub struct Comment {
     pub throws: Vec<(String, Section)>,
 }
 
-/// The description, or the text of one tag.
-#[derive(Debug, Default)]
-pub struct Section {
-    pub line: u32,
-    pub sentences: Vec<Sentence>,
-    /// The text of its `<pre>` blocks and snippets.
-    pub code: Vec<String>,
-    /// Whether it holds `{@inheritDoc}`.
-    pub inherits: bool,
-}
-
-impl Section {
-    /// Whether Javadoc would fill this section from an overridden method.
-    pub fn is_open(&self) -> bool {
-        self.inherits || self.sentences.is_empty()
-    }
-}
-
 impl Comment {
     pub fn read(doc: &Doc) -> Comment {
         let mut comment = Comment::default();
-        let section = |text: &str, line| match doc.is_markdown {
-            true => markup::read(&markdown::to_classic(text), line),
-            false => markup::read(text, line),
+        let section = |text: &str, line| {
+            if doc.is_markdown {
+                markup::read(&markdown::to_classic(text), line)
+            } else {
+                markup::read(text, line)
+            }
         };
         for (index, (line, block)) in blocks(&doc.text).into_iter().enumerate() {
             let line = doc.line + line;
             let (tag, text) = first_word(&block);
             let (name, rest) = first_word(text);
-            let named = || {
-                section(
-                    rest,
-                    line + text[..text.len() - rest.len()].matches('\n').count() as u32,
-                )
-            };
+            let lines_of_name = text[..text.len() - rest.len()].matches('\n').count() as u32;
+            let named = || section(rest, line + lines_of_name);
             match tag {
                 _ if index == 0 => comment.description = section(&block, line),
                 "@param" => comment
@@ -57,9 +38,9 @@ impl Comment {
                 "@return" | "@returns" => comment.result = section(text, line),
                 "@throws" | "@exception" => {
                     let name = name.trim_matches(|c: char| !c.is_alphanumeric());
-                    comment
-                        .throws
-                        .extend((!name.is_empty()).then(|| (name.to_owned(), named())));
+                    if !name.is_empty() {
+                        comment.throws.push((name.to_owned(), named()));
+                    }
                 }
                 "@apiNote" | "@implSpec" => {
                     let note = section(text, line);
@@ -83,14 +64,13 @@ impl Comment {
         for section in [&self.description, &self.result].into_iter().chain(tags) {
             for sentence in &section.sentences {
                 examples.extend(quoted(&sentence.text));
-                let code = sentence.spans.iter().filter_map(|span| {
-                    if let Span::Code(code) = span {
-                        Some(code)
-                    } else {
-                        None
+                for span in &sentence.spans {
+                    if let Span::Code(code) = span
+                        && !code.contains('"')
+                    {
+                        examples.push(code.clone());
                     }
-                });
-                examples.extend(code.filter(|code| !code.contains('"')).cloned());
+                }
             }
             examples.extend(
                 section
@@ -107,7 +87,8 @@ impl Comment {
 /// The description and then each block tag, with the line it starts on, counted from 0.
 fn blocks(text: &str) -> Vec<(u32, String)> {
     let mut blocks = vec![(0, String::new())];
-    let (mut braces, mut fenced) = (0_usize, false);
+    let mut braces = 0_usize;
+    let mut fenced = false;
     for (number, line) in (0..).zip(text.split('\n')) {
         let start = line.trim_start();
         fenced ^= start.starts_with("```") || start.starts_with("~~~");

@@ -26,7 +26,9 @@ pub fn to_classic(text: &str) -> String {
         })
     };
     let mut classic = String::new();
-    let (mut seen, mut source_lines, mut lines_written) = (0, 0, 0);
+    let mut seen = 0;
+    let mut source_lines = 0;
+    let mut lines_written = 0;
     let mut open_link: Option<String> = None;
     for (event, range) in
         Parser::new_with_broken_link_callback(&source, Options::ENABLE_TABLES, Some(to_code))

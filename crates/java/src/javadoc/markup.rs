@@ -1,7 +1,5 @@
 //! Javadoc's HTML and inline tags to sentences, in which code and links stay marked.
 
-use super::Section;
-
 /// Elements that end a sentence, with or without a full stop.
 const BLOCKS: &str =
     "p li ul ol dl dt dd table tr td th h1 h2 h3 h4 h5 h6 blockquote div hr caption";
@@ -9,6 +7,10 @@ const INLINES: &str =
     "a b i u em strong cite var span sub sup small big font br img dfn kbd samp q s thead tbody";
 /// Text that runs on for longer is cut, far beyond what the parser reads.
 const MAX_SENTENCE_BYTES: usize = 4000;
+/// A sentence that ends in one of these goes on in the next item of a list.
+const LIST_LEADS: [&str; 8] = [
+    " if:", " until:", " when:", " if", ", or", "; or", ", and", "; and",
+];
 const ABBREVIATIONS: [&str; 8] = ["e.g", "i.e", "eg", "ie", "cf", "vs", "resp", "approx"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +30,24 @@ pub struct Sentence {
     /// As a reader of the rendered page would see it.
     pub text: String,
     pub line: u32,
+}
+
+/// The description, or the text of one tag.
+#[derive(Debug, Default)]
+pub struct Section {
+    pub line: u32,
+    pub sentences: Vec<Sentence>,
+    /// The text of its `<pre>` blocks and snippets.
+    pub code: Vec<String>,
+    /// Whether it holds `{@inheritDoc}`.
+    pub inherits: bool,
+}
+
+impl Section {
+    /// Whether Javadoc would fill this section from an overridden method.
+    pub fn is_open(&self) -> bool {
+        self.inherits || self.sentences.is_empty()
+    }
 }
 
 struct Reader {
@@ -115,11 +135,8 @@ impl Reader {
     }
 
     fn inline_tag<'a>(&mut self, inside: &'a str) -> &'a str {
-        let (name, text) = inside.split_at(
-            inside
-                .find(|c: char| !c.is_alphabetic())
-                .unwrap_or(inside.len()),
-        );
+        let name_end = inside.find(|c: char| !c.is_alphabetic());
+        let (name, text) = inside.split_at(name_end.unwrap_or(inside.len()));
         if matches!(name, "return" | "summary") {
             self.push_text(if name == "return" { "Returns" } else { "" });
             return text;
@@ -158,18 +175,7 @@ impl Reader {
         }
         let rest = attributes.split_once('>')?.1;
         if is("pre code tt") && tag.len() == inside.len() {
-            if name != "pre" && rest.trim_start().starts_with("{@link") {
-                return Some(rest);
-            }
-            let (body, rest) = self.until_end_tag(rest, &name);
-            if name == "pre" {
-                self.push_example(&html_escape::decode_html_entities(body));
-            } else {
-                self.push_code(tidy(&html_escape::decode_html_entities(&without_tags(
-                    body,
-                ))));
-            }
-            return Some(rest);
+            return Some(self.code_element(&name, rest));
         }
         match name.as_str() {
             // The items of a list that a colon opens go on with its sentence.
@@ -185,6 +191,21 @@ impl Reader {
             _ => {}
         }
         Some(rest)
+    }
+
+    /// Consumes the content and the end tag of a `pre`, `code` or `tt`.
+    fn code_element<'a>(&mut self, name: &str, text: &'a str) -> &'a str {
+        if name != "pre" && text.trim_start().starts_with("{@link") {
+            return text;
+        }
+        let (body, rest) = self.until_end_tag(text, name);
+        if name == "pre" {
+            self.push_example(&html_escape::decode_html_entities(body));
+        } else {
+            let code = without_tags(body);
+            self.push_code(tidy(&html_escape::decode_html_entities(&code)));
+        }
+        rest
     }
 
     /// The content of an element and what follows it. One that is never closed holds its first
@@ -208,21 +229,17 @@ impl Reader {
 
     fn is_in_list(&self) -> bool {
         let text = self.sentence.text.trim_end();
-        [
-            " if:", " until:", " when:", " if", ", or", "; or", ", and", "; and",
-        ]
-        .iter()
-        .any(|end| text.ends_with(end))
+        LIST_LEADS.iter().any(|end| text.ends_with(end))
     }
 
     fn push_link(&mut self, body: &str) {
         let name_end = body.find([' ', '(']).unwrap_or(body.len());
-        let arguments = body[name_end..]
-            .trim_start()
-            .starts_with('(')
-            .then(|| body.find(')'))
-            .flatten();
-        let (target, label) = body.split_at(arguments.map_or(name_end, |at| at + 1));
+        let has_parameters = body[name_end..].trim_start().starts_with('(');
+        let target_end = match body.find(')') {
+            Some(at) if has_parameters => at + 1,
+            _ => name_end,
+        };
+        let (target, label) = body.split_at(target_end);
         let label = without_tags(label).replace("{@code ", "").replace('}', "");
         let label = tidy(&html_escape::decode_html_entities(&label));
         let shown = if label.is_empty() {

@@ -2,6 +2,7 @@
 
 mod comment;
 mod declarations;
+mod files;
 mod markdown;
 mod markup;
 mod sources;
@@ -11,8 +12,8 @@ mod types;
 
 use std::sync::Arc;
 
-pub use comment::{Comment, Section};
-pub use markup::{Sentence, Span};
+pub use comment::Comment;
+pub use markup::{Section, Sentence, Span};
 pub use sources::Sources;
 pub use syntax::{TooCostly, java_parser, parse_java};
 pub use text::{undecodable_line, unquote};
@@ -107,6 +108,12 @@ impl Doc {
 impl Class {
     pub fn simple_name(&self) -> &str {
         simple_name(&self.name)
+    }
+
+    /// The class's own comment, and then those of its members.
+    pub fn docs(&self) -> impl Iterator<Item = &Doc> {
+        let of_members = self.members.iter().flat_map(|member| &member.doc);
+        self.doc.iter().chain(of_members)
     }
 }
 

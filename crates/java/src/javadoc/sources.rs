@@ -2,32 +2,18 @@
 //! needed.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-use base::error::{Context, Error, Result};
-use base::text::{Decoded, ENCODING_ADVICE, LARGEST_SOURCE, encoding_named, read_at_most};
+use base::error::Result;
+use base::text::{Decoded, ENCODING_ADVICE, count, encoding_named};
 use encoding_rs::Encoding;
 use rayon::prelude::*;
-use tracing::warn;
-use walkdir::WalkDir;
-use zip::ZipArchive;
+use tracing::{debug, warn};
 
 use super::declarations::{self, Declarations};
+use super::files::{self, Place};
 use super::{Class, text};
-
-/// All of the JDK's sources together have about 250 MB.
-const MAX_ARCHIVE_BYTES: u128 = 4 << 30;
-const MAX_FOLDER_DEPTH: usize = 128;
-
-type Archive = Arc<Mutex<ZipArchive<BufReader<File>>>>;
-
-enum Place {
-    Disk(PathBuf),
-    Entry(Archive, usize),
-}
 
 struct SourceFile {
     /// The path from the folder or archive that holds it.
@@ -80,20 +66,12 @@ impl Sources {
     }
 
     fn add(&mut self, root: usize, path: &Path, is_listed: bool) -> Result<()> {
-        let metadata = fs::metadata(path).or_input(|| format!("cannot read {}", path.display()))?;
-        let found = if metadata.is_dir() {
-            folder(path)
-        } else if is_java(&path.to_string_lossy()) {
-            vec![(
-                path.file_name()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into_owned(),
-                Place::Disk(path.to_owned()),
-            )]
-        } else {
-            archive(path)?
-        };
+        let found = files::list(path)?;
+        debug!(
+            "{} holds {}",
+            path.display(),
+            count(found.len(), "Java file")
+        );
         let file = |(name, place)| SourceFile {
             name,
             root,
@@ -109,9 +87,9 @@ impl Sources {
     /// Takes the name of the listed files' encoding.
     pub fn set_encoding(&mut self, label: Option<&str>) {
         let encoding = label.and_then(encoding_named);
-        self.files[..self.listed]
-            .iter_mut()
-            .for_each(|file| file.encoding = encoding);
+        for file in &mut self.files[..self.listed] {
+            file.encoding = encoding;
+        }
     }
 
     /// The binary names of the listed classes, sorted. This reads every listed file.
@@ -178,23 +156,15 @@ impl Sources {
     pub fn text_of(&self, class: &str) -> Option<(String, String)> {
         let outermost = class.split_once('$').map_or(class, |(outer, _)| outer);
         let file = self.file_of(&*self.class(class).or_else(|| self.class(outermost))?)?;
-        Some((
-            file.name.clone(),
-            base::text::decode(&file.bytes().ok()?, file.encoding),
-        ))
+        let text = base::text::decode(&file.place.bytes().ok()?, file.encoding);
+        Some((file.name.clone(), text))
     }
 
     /// The file that holds a class, and one of its lines without the margins.
     pub fn line_of(&self, class: &str, line: u32) -> Option<(String, String)> {
         let (file, source) = self.text_of(class)?;
-        Some((
-            file,
-            source
-                .lines()
-                .nth((line as usize).checked_sub(1)?)?
-                .trim()
-                .to_owned(),
-        ))
+        let text = source.lines().nth((line as usize).checked_sub(1)?)?;
+        Some((file, text.trim().to_owned()))
     }
 
     fn named(&self, stem: &str) -> impl Iterator<Item = &SourceFile> {
@@ -241,51 +211,39 @@ impl SourceFile {
         self.read().class(name).cloned()
     }
 
-    /// A file that cannot be read gets one warning, and declares nothing.
     fn read(&self) -> &Declarations {
-        self.declarations.get_or_init(|| {
-            let shown = match &self.place {
-                Place::Disk(path) => path.to_string_lossy(),
-                Place::Entry(..) => self.name.as_str().into(),
-            };
-            let bytes = self
-                .bytes()
-                .inspect_err(|error| warn!("{shown}: skipped: {error}"));
-            let source = Decoded::new(&bytes.unwrap_or_default(), self.encoding);
-            let has_stray_bytes = source.has_stray_bytes;
-            let source = Decoded {
-                text: text::unescape(source.text.replace('\0', " ")),
-                has_stray_bytes,
-            };
-            let found = declarations::read(&self.name, &source.text);
-            let mut found = found
-                .inspect_err(|error| warn!("{shown}: skipped: {error}"))
-                .unwrap_or_default();
-            // A stray byte in a name is a syntax error. One in a literal means nothing to the
-            // rules.
-            if found.problem.is_some()
-                && let Some(line) = text::undecodable_line(&source)
-            {
-                found.problem = Some((
-                    line as u32,
-                    format!("this line cannot be decoded; {ENCODING_ADVICE}"),
-                ));
-            }
-            if let Some((line, problem)) = found.problem.as_ref().filter(|_| self.is_listed) {
-                warn!("{shown}:{line}: {problem}; rules near it may be missed");
-            }
-            found
-        })
+        self.declarations.get_or_init(|| self.parse())
     }
 
-    fn bytes(&self) -> io::Result<Vec<u8>> {
-        match &self.place {
-            Place::Disk(path) => read_at_most(File::open(path)?, LARGEST_SOURCE),
-            Place::Entry(archive, index) => read_at_most(
-                archive.lock().expect("no holder panics").by_index(*index)?,
-                LARGEST_SOURCE,
-            ),
+    /// A file that cannot be read gets one warning, and declares nothing.
+    fn parse(&self) -> Declarations {
+        let shown = match &self.place {
+            Place::Disk(path) => path.to_string_lossy(),
+            Place::Entry(..) => self.name.as_str().into(),
+        };
+        let bytes = self.place.bytes().unwrap_or_else(|error| {
+            warn!("{shown}: skipped: {error}");
+            Vec::new()
+        });
+        let mut source = Decoded::new(&bytes, self.encoding);
+        source.text = text::unescape(source.text.replace('\0', " "));
+        let mut found = declarations::read(&self.name, &source.text).unwrap_or_else(|error| {
+            warn!("{shown}: skipped: {error}");
+            Declarations::default()
+        });
+        // A stray byte in a name is a syntax error. One in a literal means nothing to the rules.
+        if found.problem.is_some()
+            && let Some(line) = text::undecodable_line(&source)
+        {
+            let problem = format!("this line cannot be decoded; {ENCODING_ADVICE}");
+            found.problem = Some((line as u32, problem));
         }
+        if self.is_listed
+            && let Some((line, problem)) = &found.problem
+        {
+            warn!("{shown}:{line}: {problem}; rules near it may be missed");
+        }
+        found
     }
 }
 
@@ -295,82 +253,4 @@ fn stem(name: &str) -> &str {
         .next()
         .unwrap_or_default()
         .trim_end_matches(".java")
-}
-
-fn is_java(name: &str) -> bool {
-    name.ends_with(".java")
-}
-
-fn folder(root: &Path) -> Vec<(String, Place)> {
-    let walk = WalkDir::new(root)
-        .follow_links(true)
-        .max_depth(MAX_FOLDER_DEPTH)
-        .sort_by_file_name()
-        .into_iter();
-    let visible = walk.filter_entry(|entry| {
-        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-    });
-    let mut files = Vec::new();
-    for entry in visible {
-        match entry {
-            Ok(entry)
-                if entry.file_type().is_file() && is_java(&entry.file_name().to_string_lossy()) =>
-            {
-                let parts = entry
-                    .path()
-                    .strip_prefix(root)
-                    .unwrap_or(entry.path())
-                    .iter();
-                let name = parts
-                    .map(|part| part.to_string_lossy())
-                    .collect::<Vec<_>>()
-                    .join("/");
-                files.push((name, Place::Disk(entry.into_path())));
-            }
-            Ok(entry) if entry.depth() == MAX_FOLDER_DEPTH && entry.file_type().is_dir() => {
-                warn!(
-                    "{}: skipped: nested {MAX_FOLDER_DEPTH} folders deep",
-                    entry.path().display()
-                );
-            }
-            Err(error) if error.loop_ancestor().is_none() => warn!("skipped: {error}"),
-            _ => {}
-        }
-    }
-    files
-}
-
-fn archive(path: &Path) -> Result<Vec<(String, Place)>> {
-    let file = File::open(path).or_input(|| format!("cannot read {}", path.display()))?;
-    let archive = ZipArchive::new(BufReader::new(file)).or_input(|| {
-        format!(
-            "{} is not a folder, a .java file or a readable jar or zip",
-            path.display()
-        )
-    })?;
-    if archive
-        .decompressed_size()
-        .is_some_and(|size| size > MAX_ARCHIVE_BYTES)
-    {
-        let limit = MAX_ARCHIVE_BYTES >> 30;
-        return Err(Error::Input(format!(
-            "{} expands to more than the limit of {limit} GiB",
-            path.display()
-        )));
-    }
-    let entries =
-        (0..archive.len()).filter_map(|index| Some((archive.name_for_index(index)?, index)));
-    let sources = entries.filter(|(name, _)| is_java(name) && !name.starts_with("__MACOSX/"));
-    let mut names: Vec<_> = sources
-        .map(|(name, index)| (name.replace('\\', "/"), index))
-        .collect();
-    // A multi-release jar's base version comes before its variants.
-    names.sort_by(|(a, _), (b, _)| {
-        (a.starts_with("META-INF/"), a).cmp(&(b.starts_with("META-INF/"), b))
-    });
-    let archive = Arc::new(Mutex::new(archive));
-    Ok(names
-        .into_iter()
-        .map(|(name, index)| (name, Place::Entry(archive.clone(), index)))
-        .collect())
 }

@@ -33,7 +33,8 @@ pub fn parse_java(source: &str) -> Result<Tree, TooCostly> {
     // Java allows a NUL in a comment or a literal, and a Ctrl-Z at the end. The grammar does not.
     let source = source.replace(['\0', '\u{1a}'], " ");
     let bytes = source.as_bytes();
-    let (mut reports, chunks) = (0, Cell::new(0));
+    let mut reports = 0;
+    let chunks = Cell::new(0);
     let most_chunks = MOST_PASSES * (bytes.len() / CHUNK + 1000);
     let mut chunk_at = |start: usize, _| {
         chunks.set(chunks.get() + 1);

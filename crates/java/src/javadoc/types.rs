@@ -9,11 +9,12 @@ const MAX_SUPERTYPES: usize = 200;
 
 /// The classes of `java.lang` that comments and signatures name most, for when no JDK's sources are
 /// at hand.
-const JAVA_LANG: &str = "Object String CharSequence Class Number Integer Long Short Byte Double Float Boolean \
-    Character Void Enum Iterable Comparable Runnable Thread Appendable StringBuilder StringBuffer ClassLoader \
-    AutoCloseable Throwable Error Exception RuntimeException NullPointerException IllegalArgumentException \
-    IllegalStateException IndexOutOfBoundsException ArrayIndexOutOfBoundsException StringIndexOutOfBoundsException \
-    UnsupportedOperationException ArithmeticException ClassCastException NumberFormatException SecurityException \
+const JAVA_LANG: &str = "Object String CharSequence Class Number Integer Long Short Byte Double \
+    Float Boolean Character Void Enum Iterable Comparable Runnable Thread Appendable StringBuilder \
+    StringBuffer ClassLoader AutoCloseable Throwable Error Exception RuntimeException \
+    NullPointerException IllegalArgumentException IllegalStateException IndexOutOfBoundsException \
+    ArrayIndexOutOfBoundsException StringIndexOutOfBoundsException UnsupportedOperationException \
+    ArithmeticException ClassCastException NumberFormatException SecurityException \
     NegativeArraySizeException ArrayStoreException InterruptedException CloneNotSupportedException \
     ClassNotFoundException AssertionError OutOfMemoryError";
 
@@ -31,47 +32,43 @@ impl Sources {
         if first.starts_with(char::is_lowercase) && !nested.is_empty() {
             return Some(binary_name(written));
         }
-        let nested = nested.replace('.', "$");
+        Some(self.qualify_simple(class, first)? + &nested.replace('.', "$"))
+    }
+
+    /// Searches in Java's order: enclosing classes, imports, the package, imports on demand.
+    fn qualify_simple(&self, class: &Class, simple: &str) -> Option<String> {
         let exists = |name: &String| self.class_seen_from(class, name).is_some();
         let unit = &class.unit;
-        let enclosing = class
+        let outer = class
             .name
-            .match_indices('$')
-            .map(|(at, _)| &class.name[..at])
-            .chain([&*class.name])
-            .rev();
+            .rmatch_indices('$')
+            .map(|(at, _)| &class.name[..at]);
+        for enclosing in [class.name.as_str()].into_iter().chain(outer) {
+            let nested = format!("{enclosing}${simple}");
+            if exists(&nested) {
+                return Some(nested);
+            }
+        }
+        if let Some(import) = unit.imports.iter().find(|name| simple_name(name) == simple) {
+            return Some(binary_name(import));
+        }
         let neighbour = if unit.package.is_empty() {
-            first.to_owned()
+            simple.to_owned()
         } else {
-            format!("{}.{first}", unit.package)
+            format!("{}.{simple}", unit.package)
         };
-        let on_demand = unit
-            .imports
+        if exists(&neighbour) {
+            return Some(neighbour);
+        }
+        if JAVA_LANG.split(' ').any(|name| name == simple) {
+            return Some(format!("java.lang.{simple}"));
+        }
+        unit.imports
             .iter()
             .filter_map(|import| import.strip_suffix('*'))
-            .chain(["java.lang."]);
-        let outer = (enclosing
-            .map(|outer| format!("{outer}${first}"))
-            .find(exists))
-        .or_else(|| {
-            unit.imports
-                .iter()
-                .find(|import| simple_name(import) == first)
-                .map(|name| binary_name(name))
-        })
-        .or_else(|| Some(neighbour).filter(exists))
-        .or_else(|| {
-            JAVA_LANG
-                .split(' ')
-                .any(|name| name == first)
-                .then(|| format!("java.lang.{first}"))
-        })
-        .or_else(|| {
-            on_demand
-                .map(|package| binary_name(&format!("{package}{first}")))
-                .find(exists)
-        })?;
-        Some(outer + &nested)
+            .chain(["java.lang."])
+            .map(|package| binary_name(&format!("{package}{simple}")))
+            .find(exists)
     }
 
     /// The class that `written` means inside `class`, if its source is at hand.
@@ -92,7 +89,9 @@ impl Sources {
         };
         let mut found: Vec<Arc<Class>> = Vec::new();
         let mut pending = direct(class);
-        while let Some(next) = pending.pop().filter(|_| found.len() < MAX_SUPERTYPES) {
+        while found.len() < MAX_SUPERTYPES
+            && let Some(next) = pending.pop()
+        {
             if next.name != class.name && found.iter().all(|seen| seen.name != next.name) {
                 pending.extend(direct(&next));
                 found.push(next);
@@ -143,9 +142,9 @@ fn binary_name(qualified: &str) -> String {
         .iter()
         .position(|part| part.starts_with(char::is_uppercase))
         .unwrap_or(parts.len() - 1);
-    [parts[..=outer].join(".")]
-        .into_iter()
-        .chain(parts[outer + 1..].iter().map(|&part| part.into()))
-        .collect::<Vec<_>>()
-        .join("$")
+    let mut name = parts[..=outer].join(".");
+    for nested in &parts[outer + 1..] {
+        name.extend(["$", nested]);
+    }
+    name
 }

@@ -1,22 +1,18 @@
 //! The classes and members that one source file declares, read with tree-sitter.
 
+mod signatures;
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::{
-    Class, Doc, Member, Param, TooCostly, Type, TypeVariable, Unit, Visibility, parse_java,
-    simple_name,
-};
+use super::{Class, Doc, Member, Param, TooCostly, Unit, Visibility, parse_java};
 
 /// Classes and types nested deeper than this are left out, which bounds the recursion.
 const MAX_NESTING: usize = 64;
 /// The longest comment in the JDK has about 100 KiB.
 const MAX_COMMENT_BYTES: usize = 512 << 10;
-/// Packages whose annotations are type annotations: before an array type, they speak of its
-/// elements.
-const TYPE_ANNOTATIONS: [&str; 3] = ["org.jspecify.", "org.checkerframework.", "org.eclipse.jdt."];
 
 #[derive(Default)]
 pub struct Declarations {
@@ -43,21 +39,14 @@ pub fn read(file: &str, source: &str) -> Result<Declarations, TooCostly> {
         found: Declarations::default(),
     };
     walk.found.unit = Arc::new(walk.unit(file, root));
-    walk.found.problem = first_error(root).map(|node| {
-        (
-            line(node),
-            "syntax error, or syntax too new to be read".to_owned(),
-        )
-    });
+    if let Some(node) = first_error(root) {
+        walk.report(node, "syntax error, or syntax too new to be read");
+    }
     walk.body(root, None, 0);
     let mut found = walk.found;
-    found.positions = found
-        .classes
-        .iter()
-        .enumerate()
-        .rev()
-        .map(|(at, class)| (class.name.clone(), at))
-        .collect();
+    for (at, class) in found.classes.iter().enumerate() {
+        found.positions.entry(class.name.clone()).or_insert(at);
+    }
     Ok(found)
 }
 
@@ -92,6 +81,10 @@ impl<'a> Walk<'a> {
             .map_or("", |child| self.text(child))
     }
 
+    fn report(&mut self, node: Node, problem: &str) {
+        self.found.problem = Some((line(node), problem.to_owned()));
+    }
+
     fn unit(&self, file: &str, root: Node) -> Unit {
         let mut unit = Unit {
             file: file.to_owned(),
@@ -109,7 +102,8 @@ impl<'a> Walk<'a> {
             };
             match node.kind() {
                 "package_declaration" => {
-                    (unit.package, unit.annotations) = (name(), self.annotations(node))
+                    unit.package = name();
+                    unit.annotations = self.annotations(node);
                 }
                 "module_declaration" => unit.annotations = self.annotations(node),
                 "import_declaration" => unit.imports.push(name()),
@@ -122,10 +116,10 @@ impl<'a> Walk<'a> {
     /// Reads the classes under `body`, and returns the members that stand directly in it.
     fn body(&mut self, body: Node, owner: Option<&Owner>, depth: usize) -> Vec<Member> {
         if depth > MAX_NESTING {
-            self.found.problem = Some((
-                line(body),
-                format!("classes are nested more than {MAX_NESTING} deep"),
-            ));
+            self.report(
+                body,
+                &format!("classes are nested more than {MAX_NESTING} deep"),
+            );
             return Vec::new();
         }
         let mut members = Vec::new();
@@ -162,33 +156,29 @@ impl<'a> Walk<'a> {
     fn comment(&mut self, node: Node, above: Option<Node>, doc: &mut Option<Doc>) {
         let text = self.text(node);
         if text.len().max(doc.as_ref().map_or(0, |doc| doc.text.len())) > MAX_COMMENT_BYTES {
-            self.found.problem = Some((
-                line(node),
-                format!(
-                    "a comment is longer than the limit of {} KiB",
-                    MAX_COMMENT_BYTES >> 10
-                ),
-            ));
+            let limit = MAX_COMMENT_BYTES >> 10;
+            self.report(
+                node,
+                &format!("a comment is longer than the limit of {limit} KiB"),
+            );
             *doc = None;
         } else if let Some(rest) = text.strip_prefix("///") {
-            match doc {
-                Some(doc)
-                    if doc.is_markdown
-                        && above.is_some_and(|above| {
-                            above.kind() == "line_comment" && line(above) + 1 == line(node)
-                        }) =>
-                {
-                    doc.text.extend([rest, "\n"]);
-                }
-                // A row of slashes between a comment and its member is a ruler.
-                _ if rest.starts_with('/') => {}
-                _ => {
-                    *doc = Some(Doc {
-                        text: format!("{rest}\n"),
-                        line: line(node),
-                        is_markdown: true,
-                    })
-                }
+            let is_next_line = above.is_some_and(|above| {
+                above.kind() == "line_comment" && line(above) + 1 == line(node)
+            });
+            // A row of slashes between a comment and its member is a ruler.
+            let is_ruler = rest.starts_with('/');
+            if is_next_line
+                && let Some(doc) = doc
+                && doc.is_markdown
+            {
+                doc.text.extend([rest, "\n"]);
+            } else if !is_ruler {
+                *doc = Some(Doc {
+                    text: format!("{rest}\n"),
+                    line: line(node),
+                    is_markdown: true,
+                });
             }
         } else if let Some(inside) = text
             .strip_prefix("/**")
@@ -213,20 +203,6 @@ impl<'a> Walk<'a> {
             (None, "") => simple.to_owned(),
             (None, package) => format!("{package}.{simple}"),
         };
-        let clauses = children(node).filter(|n| {
-            matches!(
-                n.kind(),
-                "superclass" | "super_interfaces" | "extends_interfaces"
-            )
-        });
-        let types = clauses.flat_map(named).flat_map(|n| {
-            if n.kind() == "type_list" {
-                named(n).collect()
-            } else {
-                vec![n]
-            }
-        });
-        let supertypes = types.map(|node| self.erased(node, 0)).collect();
         let owner = Owner {
             name,
             is_interface: node.kind() == "interface_declaration",
@@ -239,15 +215,31 @@ impl<'a> Walk<'a> {
         let class = Class {
             name: owner.name,
             unit: self.found.unit.clone(),
-            supertypes,
+            supertypes: self.supertypes(node),
             type_variables: self.type_variables(node),
-            annotations: modifiers(node)
-                .map(|list| self.annotations(list))
-                .unwrap_or_default(),
+            annotations: self.annotations_before(node),
             doc,
             members: members.unwrap_or_default(),
         };
         self.found.classes.insert(position, Arc::new(class));
+    }
+
+    fn supertypes(&self, class: Node) -> Vec<String> {
+        let is_clause = |node: &Node| {
+            matches!(
+                node.kind(),
+                "superclass" | "super_interfaces" | "extends_interfaces"
+            )
+        };
+        let mut supertypes = Vec::new();
+        for node in children(class).filter(is_clause).flat_map(named) {
+            if node.kind() == "type_list" {
+                supertypes.extend(named(node).map(|each| self.erased(each, 0)));
+            } else {
+                supertypes.push(self.erased(node, 0));
+            }
+        }
+        supertypes
     }
 
     fn member(&self, node: Node, doc: Option<Doc>, owner: &Owner) -> Option<Member> {
@@ -285,118 +277,10 @@ impl<'a> Walk<'a> {
             is_static: has("static"),
             type_variables: self.type_variables(node),
             exceptions: thrown.map(|node| self.erased(node, 0)).collect(),
-            annotations: modifiers(node)
-                .map(|list| self.annotations(list))
-                .unwrap_or_default(),
+            annotations: self.annotations_before(node),
             doc,
             line: line(node.child_by_field_name("name").unwrap_or(node)),
         })
-    }
-
-    fn params(&self, node: Node) -> Vec<Param> {
-        let list = node
-            .child_by_field_name("parameters")
-            .into_iter()
-            .flat_map(named);
-        let param = |node: Node| match node.kind() {
-            "formal_parameter" => {
-                let of_type = self.declared_type(node, node.child_by_field_name("type"), "");
-                Some(Param {
-                    name: self.field(node, "name").to_owned(),
-                    of_type,
-                })
-            }
-            "spread_parameter" => {
-                let name = self.field(
-                    children(node).find(|child| child.kind() == "variable_declarator")?,
-                    "name",
-                );
-                let element = named(node).find(|child| child.kind() != "modifiers");
-                Some(Param {
-                    name: name.to_owned(),
-                    of_type: self.declared_type(node, element, "..."),
-                })
-            }
-            _ => None,
-        };
-        list.filter_map(param).collect()
-    }
-
-    /// The type of a parameter or a result, with the brackets that may follow the name.
-    fn declared_type(&self, declaration: Node, node: Option<Node>, suffix: &str) -> Type {
-        let Some(node) = node else {
-            return Type {
-                name: "void".to_owned(),
-                annotations: Vec::new(),
-            };
-        };
-        let brackets = "[]".repeat(self.field(declaration, "dimensions").matches('[').count());
-        let name = format!("{}{brackets}{suffix}", self.erased(node, 0));
-        let mut annotations = modifiers(declaration)
-            .map(|list| self.annotations(list))
-            .unwrap_or_default();
-        if suffix.is_empty() {
-            annotations.extend(self.annotations(declaration));
-        }
-        if name.ends_with([']', '.']) {
-            let imports = &self.found.unit.imports;
-            if imports.iter().any(|import| {
-                TYPE_ANNOTATIONS
-                    .iter()
-                    .any(|package| import.starts_with(package))
-            }) {
-                annotations.clear();
-            }
-            let own = if suffix.is_empty() {
-                node.child_by_field_name("dimensions")
-            } else {
-                Some(declaration)
-            };
-            annotations.extend(own.map(|node| self.annotations(node)).unwrap_or_default());
-        } else {
-            let raw = if node.kind() == "generic_type" {
-                node.child(0).unwrap_or(node)
-            } else {
-                node
-            };
-            annotations.extend(self.annotations(raw));
-        }
-        Type { name, annotations }
-    }
-
-    fn erased(&self, node: Node, depth: usize) -> String {
-        match node.kind() {
-            "type_arguments" | "annotation" | "marker_annotation" | "block_comment"
-            | "line_comment" => String::new(),
-            _ if node.child_count() == 0 || depth > MAX_NESTING => self.text(node).to_owned(),
-            _ => children(node)
-                .map(|child| self.erased(child, depth + 1))
-                .collect(),
-        }
-    }
-
-    fn type_variables(&self, node: Node) -> Vec<TypeVariable> {
-        let variable = |node: Node| {
-            let child = |kind| children(node).find(|child| child.kind() == kind);
-            let bound = child("type_bound").and_then(|bounds| named(bounds).next());
-            let name = self.text(child("type_identifier")?).to_owned();
-            Some(TypeVariable {
-                name,
-                bound: bound.map(|bound| self.erased(bound, 0)),
-            })
-        };
-        node.child_by_field_name("type_parameters")
-            .into_iter()
-            .flat_map(named)
-            .filter_map(variable)
-            .collect()
-    }
-
-    fn annotations(&self, node: Node) -> Vec<String> {
-        let annotations = children(node).filter(|child| child.kind().ends_with("annotation"));
-        annotations
-            .map(|annotation| simple_name(self.field(annotation, "name")).to_owned())
-            .collect()
     }
 }
 
@@ -429,7 +313,7 @@ mod tests {
             record Tap<T extends List<?>>(int... n) implements A.B { /** <pre>{@code f(\"a\")}</pre> */ Tap {}\n\
             enum E { A; /** {@return it} {@link #a(int) b} <code>c</code> &lt; */ @X int[] f(@Y T t)[] throws E {} } }";
         let samples = [
-            include_bytes!("../../../../tests/fixtures/specs/Kettle.java"),
+            include_bytes!("../../../../../tests/fixtures/specs/Kettle.java"),
             markdown.as_bytes(),
         ];
         let words = "{@code |{@link |{@return |{@snippet :|{@inheritDoc}|}|{|<pre>|</pre>|<code>|</code>|<p>|<a href=\"|>|<|\

@@ -1,0 +1,122 @@
+//! What the instructions of a method show: its constants, its calls, and whether it only reads.
+
+use cafebabe::attributes::CodeData;
+use cafebabe::bytecode::Opcode;
+use cafebabe::constant_pool::{LiteralConstant, Loadable, ObjectArrayType};
+
+use super::signature::{self, binary_name};
+use super::{Constant, Name, Type, is_observer_name};
+
+pub fn opcodes<'a>(code: Option<&'a CodeData<'a>>) -> impl Iterator<Item = &'a Opcode<'a>> {
+    code.and_then(|code| code.bytecode.as_ref())
+        .into_iter()
+        .flat_map(|code| &code.opcodes)
+        .map(|(_, opcode)| opcode)
+}
+
+/// An observer by name may fill a cache. Any other method has to show in its code that it is one.
+pub fn only_reads(name: &str, code: Option<&CodeData>) -> bool {
+    use Opcode::*;
+    let harmless = |opcode: &Opcode| match opcode {
+        Putfield(_) | Putstatic(_) | Iastore | Lastore | Fastore | Dastore | Aastore | Bastore
+        | Castore | Sastore => false,
+        Invokevirtual(call)
+        | Invokeinterface(call, _)
+        | Invokespecial(call)
+        | Invokestatic(call) => {
+            is_observer_name(&call.name_and_type.name)
+                || call.name_and_type.name == "<init>"
+                || (is_pure_class(&call.class_name) && call.name_and_type.name != "random")
+        }
+        _ => true,
+    };
+    is_observer_name(name) || (opcodes(code).next().is_some() && opcodes(code).all(harmless))
+}
+
+fn is_pure_class(internal_name: &str) -> bool {
+    Type::named(&binary_name(internal_name)).is_plain()
+        || ["java/lang/Math", "java/util/Objects"].contains(&internal_name)
+}
+
+pub fn interface_call(opcode: &Opcode) -> Option<[Name; 3]> {
+    let Opcode::Invokeinterface(call, _) = opcode else {
+        return None;
+    };
+    Some([
+        binary_name(&call.class_name),
+        call.name_and_type.name.as_ref().into(),
+        call.name_and_type.descriptor.as_ref().into(),
+    ])
+}
+
+/// The type with this internal name, unless it is an array.
+fn class_type(name: &str) -> Option<Type> {
+    if name.starts_with('[') {
+        return None;
+    }
+    signature::field(&format!("L{name};"))
+}
+
+pub fn constants_of(opcode: &Opcode) -> Vec<Constant> {
+    let integer = |value: i32| Constant::Integer(value.into());
+    match opcode {
+        Opcode::Bipush(value) => vec![integer((*value).into())],
+        Opcode::Sipush(value) => vec![integer((*value).into())],
+        Opcode::Ldc(constant) | Opcode::LdcW(constant) | Opcode::Ldc2W(constant) => {
+            match constant {
+                Loadable::LiteralConstant(constant) => literal(constant),
+                Loadable::ClassInfo(name) => class_type(name).map(Constant::Type),
+                _ => None,
+            }
+            .into_iter()
+            .collect()
+        }
+        Opcode::Lookupswitch(table) => table
+            .match_offsets
+            .iter()
+            .map(|(key, _)| integer(*key))
+            .collect(),
+        Opcode::Tableswitch(table) => {
+            let cases = (table.low..=table.high)
+                .zip(&table.jumps)
+                .filter(|(_, jump)| **jump != table.default);
+            cases.map(|(key, _)| integer(key)).collect()
+        }
+        Opcode::Instanceof(tested) => match tested {
+            ObjectArrayType::BinaryName(name) => class_type(name),
+            ObjectArrayType::ArrayType(descriptor) => signature::field(&descriptor.to_string()),
+        }
+        .map(Constant::Type)
+        .into_iter()
+        .collect(),
+        _ => Vec::new(),
+    }
+}
+
+pub fn literal(constant: &LiteralConstant) -> Option<Constant> {
+    Some(match constant {
+        LiteralConstant::Integer(value) => Constant::Integer((*value).into()),
+        LiteralConstant::Long(value) => Constant::Integer(*value),
+        LiteralConstant::Float(value) => Constant::Decimal((*value).into()),
+        LiteralConstant::Double(value) => Constant::Decimal(*value),
+        LiteralConstant::String(text) => Constant::Text(text.to_string()),
+        LiteralConstant::StringBytes(_) => return None,
+    })
+}
+
+pub fn is_accessor(code: Option<&CodeData>) -> bool {
+    use Opcode::*;
+    let is_return =
+        |opcode: &Opcode| matches!(opcode, Ireturn | Lreturn | Freturn | Dreturn | Areturn);
+    match opcodes(code).take(7).collect::<Vec<_>>()[..] {
+        [Aload(0), Getfield(_), last] => is_return(last),
+        [
+            Aload(0),
+            Aload(1) | Iload(1) | Lload(1) | Fload(1) | Dload(1),
+            Putfield(_),
+            Return,
+        ] => true,
+        [Aload(0), Invokespecial(called), Return] => called.name_and_type.name == "<init>",
+        _ => false,
+    }
+}
