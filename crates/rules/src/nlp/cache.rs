@@ -65,7 +65,9 @@ impl Cache {
         let tree = parse();
         if let Some(mut file) = self.file.as_ref() {
             // One write for each record keeps the records of concurrent runs apart.
-            let _ = file.write_all(&record(key, &tree));
+            if let Err(error) = file.write_all(&record(key, &tree)) {
+                tracing::debug!("cannot cache a parsed sentence: {error}");
+            }
         }
         self.trees
             .write()

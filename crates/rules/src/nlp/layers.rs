@@ -64,10 +64,8 @@ impl Weights {
     }
 
     pub fn table(&self, name: &str) -> Table {
-        let (values, scales) = (
-            self.bytes(&format!("{name}.weight")),
-            self.vector(&format!("{name}.weight.scale")),
-        );
+        let values = self.bytes(&format!("{name}.weight"));
+        let scales = self.vector(&format!("{name}.weight.scale"));
         Table {
             width: values.len() / scales.len(),
             values,

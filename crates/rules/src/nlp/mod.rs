@@ -24,8 +24,10 @@ static EMBEDDINGS: LazyLock<Embeddings> = LazyLock::new(|| Embeddings::load(WEIG
 static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::load(WEIGHTS));
 
 thread_local! {
-    /// The matrix library spreads each product over the current pool, which costs more than it gains at this size.
-    static ONE_THREAD: Option<rayon::ThreadPool> = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok();
+    /// The matrix library spreads each product over the current pool, which costs more than it
+    /// gains at this size.
+    static ONE_THREAD: Option<rayon::ThreadPool> =
+        rayon::ThreadPoolBuilder::new().num_threads(1).build().ok();
 }
 
 /// Parses each distinct sentence once. Neither the model nor the cache is touched before it is
@@ -63,7 +65,7 @@ impl Parser {
 }
 
 /// The cosine of two words' embeddings. Opposites score as high as synonyms.
-pub fn similarity(first: &str, second: &str) -> f32 {
+pub(crate) fn similarity(first: &str, second: &str) -> f32 {
     let [first, second] = [first, second].map(|word| EMBEDDINGS.of_word(&VOCABULARY.word(word)));
     let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(x, y)| x * y).sum::<f32>();
     dot(&first, &second) / (dot(&first, &first) * dot(&second, &second)).sqrt()

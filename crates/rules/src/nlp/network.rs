@@ -59,9 +59,9 @@ impl Embeddings {
 
     pub fn of_word(&self, pieces: &[u32]) -> Vec<f32> {
         let mut sum = vec![0.0; WIDTH];
-        pieces
-            .iter()
-            .for_each(|&id| self.pieces.add_row(id as usize, &mut sum));
+        for &id in pieces {
+            self.pieces.add_row(id as usize, &mut sum);
+        }
         sum
     }
 
@@ -94,7 +94,9 @@ impl Layer {
 
     fn apply(&self, states: &mut [f32]) {
         let add = |states: &mut [f32], change: Vec<f32>| {
-            states.iter_mut().zip(change).for_each(|(a, b)| *a += b)
+            for (state, change) in states.iter_mut().zip(change) {
+                *state += change;
+            }
         };
         add(states, self.mix.apply(&self.attend(states)));
         self.mix_norm.apply(states);
@@ -151,9 +153,9 @@ impl Network {
 
     pub fn parse(&self, embeddings: &Embeddings, pieces: &Pieces) -> Tree {
         let mut states = embeddings.of_sentence(&pieces.ids);
-        self.layers
-            .iter()
-            .for_each(|layer| layer.apply(&mut states));
+        for layer in &self.layers {
+            layer.apply(&mut states);
+        }
         let words: Vec<f32> = pieces
             .starts
             .iter()

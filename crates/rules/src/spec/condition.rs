@@ -5,6 +5,15 @@ use std::fmt;
 use super::{Claim, Comparison, Condition, Other, Snippet, Term};
 
 impl Condition {
+    /// That an observer without parameters returns true.
+    pub(crate) fn observed(target: Term, observer: &str) -> Condition {
+        Condition::Holds(Term::observer(target, observer, Vec::new()))
+    }
+
+    pub(crate) fn negated_if(self, is_negated: bool) -> Condition {
+        if is_negated { self.negated() } else { self }
+    }
+
     /// The conjunction, without nesting or repeats.
     pub fn all(parts: impl IntoIterator<Item = Condition>) -> Condition {
         let flat = parts.into_iter().flat_map(|part| match part {
@@ -43,7 +52,7 @@ impl Condition {
     }
 
     /// The conditions at the leaves of the connectives.
-    pub fn atoms(&self) -> Vec<&Condition> {
+    pub(crate) fn atoms(&self) -> Vec<&Condition> {
         match self {
             Condition::Not(inner) => inner.atoms(),
             Condition::And(parts) | Condition::Or(parts) => {

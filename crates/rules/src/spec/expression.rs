@@ -39,50 +39,50 @@ pub fn parse(text: &str) -> Result<Condition, String> {
             "the condition `{text:.40}...` is longer than the limit of {MAX_LENGTH} bytes"
         ));
     }
-    let (condition, misfits) = read(text, |reader, node| reader.condition(node), &Standard);
-    match (condition, misfits.first()) {
-        (Some(condition), None) => Ok(condition),
-        (_, part) => Err(format!(
-            "cannot read the condition `{}`; write Java tests on `args[0]`, `receiver` and `result`",
-            part.map_or(text, String::as_str)
-        )),
-    }
+    let misfit = match read(text, |reader, node| reader.condition(node), &Standard) {
+        Some((condition, misfits)) if misfits.is_empty() => return Ok(condition),
+        Some((_, mut misfits)) => misfits.remove(0),
+        None => text.to_owned(),
+    };
+    Err(format!(
+        "cannot read the condition `{misfit}`; write Java tests on `args[0]`, `receiver` and \
+         `result`"
+    ))
 }
 
 /// Reads any Java condition. What does not fit is `Unknown`.
 pub fn parse_leniently(text: &str, names: &dyn Names) -> Condition {
     read(text, |reader, node| reader.condition(node), names)
-        .0
-        .unwrap_or(Condition::Unknown)
+        .map_or(Condition::Unknown, |(condition, _)| condition)
 }
 
 pub fn parse_term(text: &str, names: &dyn Names) -> Option<Term> {
-    read(text, |reader, node| reader.term(node), names).0?
+    let (term, _) = read(text, |reader, node| reader.term(node), names)?;
+    term
 }
 
+/// What `visit` makes of the expression, and the parts that did not fit.
 fn read<T>(
     text: &str,
     visit: impl Fn(&mut Reader, Node) -> T,
     names: &dyn Names,
-) -> (Option<T>, Vec<String>) {
+) -> Option<(T, Vec<String>)> {
+    if text.len() > MAX_LENGTH {
+        return None;
+    }
     let source = format!("return ({text}\n);");
-    let tree = (text.len() <= MAX_LENGTH)
-        .then(|| java_parser().parse(&source, None))
-        .flatten();
-    let root = tree
-        .as_ref()
-        .map(|tree| tree.root_node())
-        .filter(|root| !root.has_error() && root.child_count() == 1);
-    let root = root.filter(|root| is_within_depth(*root, MAX_DEPTH));
+    let tree = java_parser().parse(&source, None)?;
+    let root = tree.root_node();
+    if root.has_error() || root.child_count() != 1 || !is_within_depth(root, MAX_DEPTH) {
+        return None;
+    }
     let mut reader = Reader {
         source: &source,
         names,
         misfits: Vec::new(),
     };
-    let value = root
-        .and_then(|root| root.child(0)?.named_child(0))
-        .map(|node| visit(&mut reader, node));
-    (value, reader.misfits)
+    let value = visit(&mut reader, root.child(0)?.named_child(0)?);
+    Some((value, reader.misfits))
 }
 
 fn is_within_depth(node: Node, most: usize) -> bool {
@@ -156,45 +156,46 @@ impl<'a> Reader<'a> {
     }
 
     fn comparison(&mut self, left: Node, comparison: Comparison, right: Node) -> Option<Condition> {
-        let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-        let signed = |equal: Condition| {
-            if comparison == Comparison::Equal {
-                equal
-            } else {
-                equal.negated()
-            }
-        };
-        let inner = Comparison::from_symbol(self.field(left, "operator")).filter(|_| !is_equality);
-        match (left.kind(), right.kind()) {
-            ("null_literal", _) if is_equality => {
-                Some(signed(Condition::IsNull(self.term(right)?)))
-            }
-            (_, "null_literal") if is_equality => Some(signed(Condition::IsNull(self.term(left)?))),
-            // Comments write `0 <= i < n`.
-            _ if inner.is_some() => {
-                let middle = left.child_by_field_name("right")?;
-                Some(Condition::all([
-                    self.test(left)?,
-                    self.comparison(middle, comparison, right)?,
-                ]))
-            }
-            _ => match (self.term(left), self.term(right)) {
-                (Some(left), Some(right)) => Some(Condition::Compare(left, comparison, right)),
-                // `result == (n > 0)` compares two conditions.
-                _ if is_equality
-                    && [left, right]
-                        .iter()
-                        .any(|side| side.kind() == "parenthesized_expression") =>
-                {
-                    let (left, right) = (self.test(left)?, self.test(right)?);
-                    if !left.is_fully_known() || !right.is_fully_known() {
-                        return None;
-                    }
-                    choice(left, right.clone(), right.negated()).map(signed)
-                }
-                _ => None,
-            },
+        if matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
+            let equal = self.equality(left, right)?;
+            return Some(equal.negated_if(comparison == Comparison::NotEqual));
         }
+        // Comments write `0 <= i < n`.
+        if Comparison::from_symbol(self.field(left, "operator")).is_some() {
+            let middle = left.child_by_field_name("right")?;
+            let first = self.test(left)?;
+            let second = self.comparison(middle, comparison, right)?;
+            return Some(Condition::all([first, second]));
+        }
+        Some(Condition::Compare(
+            self.term(left)?,
+            comparison,
+            self.term(right)?,
+        ))
+    }
+
+    fn equality(&mut self, left: Node, right: Node) -> Option<Condition> {
+        if left.kind() == "null_literal" {
+            return self.term(right).map(Condition::IsNull);
+        }
+        if right.kind() == "null_literal" {
+            return self.term(left).map(Condition::IsNull);
+        }
+        if let Some(left) = self.term(left)
+            && let Some(right) = self.term(right)
+        {
+            return Some(Condition::Compare(left, Comparison::Equal, right));
+        }
+        // `result == (n > 0)` compares two conditions.
+        if ![left.kind(), right.kind()].contains(&"parenthesized_expression") {
+            return None;
+        }
+        let left = self.test(left)?;
+        let right = self.test(right)?;
+        if !left.is_fully_known() || !right.is_fully_known() {
+            return None;
+        }
+        choice(left, right.clone(), right.negated())
     }
 
     fn term(&self, node: Node) -> Option<Term> {
@@ -250,39 +251,42 @@ fn choice(test: Condition, yes: Condition, no: Condition) -> Option<Condition> {
 
 /// A numeric literal with its sign, or a limit of one of Java's integer types.
 pub fn number(text: &str) -> Option<Term> {
-    let limits = [("Byte", 7), ("Short", 15), ("Integer", 31), ("Long", 63)];
-    if let Some((name, limit)) = text.trim_start_matches("java.lang.").split_once(".M") {
-        let least = -1_i64 << limits.iter().find(|(known, _)| *known == name)?.1;
-        return [("IN_VALUE", least), ("AX_VALUE", !least)]
-            .iter()
-            .find(|l| l.0 == limit)
-            .map(|l| Term::Integer(l.1));
+    if let Some((class, field)) = text.trim_start_matches("java.lang.").split_once('.')
+        && field.starts_with('M')
+    {
+        return limit(class, field).map(Term::Integer);
     }
     let digits = text.replace('_', "");
-    if !digits
-        .trim_start_matches(['-', '+'])
-        .starts_with(|c: char| c.is_ascii_digit())
-    {
+    let unsigned = digits.trim_start_matches(['-', '+']);
+    if !unsigned.starts_with(|c: char| c.is_ascii_digit()) {
         return None;
     }
     let integer = digits.trim_end_matches(['l', 'L']);
-    match integer
-        .strip_prefix("0x")
-        .or_else(|| integer.strip_prefix("0X"))
-    {
+    if let Some(hex) = integer.strip_prefix("0x").or(integer.strip_prefix("0X")) {
+        let value = i64::from_str_radix(hex, 16).ok()?;
         // An `int` literal with its top bit set is negative.
-        Some(hex) => i64::from_str_radix(hex, 16)
-            .ok()
-            .filter(|&n| n >> 31 != 1 || integer != digits)
-            .map(Term::Integer),
-        None => integer.parse().map(Term::Integer).ok().or_else(|| {
-            digits
-                .trim_end_matches(['f', 'F', 'd', 'D'])
-                .parse()
-                .ok()
-                .filter(|n: &f64| n.is_finite())
-                .map(Term::Decimal)
-        }),
+        let is_negative = integer == digits && value >> 31 == 1;
+        return (!is_negative).then_some(Term::Integer(value));
+    }
+    if let Ok(value) = integer.parse() {
+        return Some(Term::Integer(value));
+    }
+    let value: f64 = digits.trim_end_matches(['f', 'F', 'd', 'D']).parse().ok()?;
+    value.is_finite().then_some(Term::Decimal(value))
+}
+
+fn limit(class: &str, field: &str) -> Option<i64> {
+    let greatest = match class {
+        "Byte" => i8::MAX.into(),
+        "Short" => i16::MAX.into(),
+        "Integer" => i32::MAX.into(),
+        "Long" => i64::MAX,
+        _ => return None,
+    };
+    match field {
+        "MAX_VALUE" => Some(greatest),
+        "MIN_VALUE" => Some(-greatest - 1),
+        _ => None,
     }
 }
 

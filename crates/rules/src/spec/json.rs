@@ -13,7 +13,7 @@ use super::{
     Access, Claim, Condition, Kind, Order, Origin, Other, Relation, Rule, expression, keys, randoop,
 };
 
-/// What is read of one file in a zip.
+/// The most that is read of one file, in a zip or not.
 const LARGEST_FILE: u64 = 64 << 20;
 
 const FORMAT: u32 = 1;
@@ -115,24 +115,24 @@ fn read_file(file: String, bytes: &[u8]) -> Result<Vec<Rule>> {
         }
         warn!("{complaint}");
     }
-    rules
-        .iter_mut()
-        .filter(|rule| rule.file.is_empty())
-        .for_each(|rule| rule.file.clone_from(&file));
+    for rule in &mut rules {
+        if rule.file.is_empty() {
+            rule.file.clone_from(&file);
+        }
+    }
     Ok(rules)
 }
 
 /// A stray byte in the sentence only spoils a quotation. Elsewhere the rule would miss its member,
 /// or say another thing.
-fn has_garbled_code(
-    Rule {
+fn has_garbled_code(rule: &Rule) -> bool {
+    let Rule {
         class,
         member,
         params,
         claim,
         ..
-    }: &Rule,
-) -> bool {
+    } = rule;
     format!("{class}{member}{params:?}{claim:?}").contains(char::REPLACEMENT_CHARACTER)
 }
 
@@ -184,10 +184,12 @@ impl From<&Rule> for Record {
                 exception,
                 condition,
             } => {
-                (record.exception, record.condition) = (Some(exception.clone()), text(condition));
+                record.exception = Some(exception.clone());
+                record.condition = text(condition);
             }
             Claim::Promises { guard, property } => {
-                (record.guard, record.condition) = (text(guard), text(property))
+                record.guard = text(guard);
+                record.condition = text(property);
             }
         }
         record
@@ -202,14 +204,11 @@ impl Record {
                 format!("args[{index}]")
             });
         let call = |other: &Other| {
-            format!(
-                "{object}.{}({})",
-                other.name,
-                other
-                    .params
-                    .as_ref()
-                    .map_or("...".to_owned(), |list| list.join(", "))
-            )
+            let params = other
+                .params
+                .as_ref()
+                .map_or("...".to_owned(), |list| list.join(", "));
+            format!("{object}.{}({params})", other.name)
         };
         let calls = order
             .other
@@ -223,13 +222,11 @@ impl Record {
             Relation::Last | Relation::Once | Relation::Ensures => {}
         }
         for other in &order.other {
-            self.other.push(
-                Other {
-                    params: None,
-                    ..other.clone()
-                }
-                .to_string(),
-            );
+            let bare = Other {
+                params: None,
+                ..other.clone()
+            };
+            self.other.push(bare.to_string());
             if let Some(params) = &other.params {
                 self.overloads
                     .entry(other.name.clone())
@@ -243,7 +240,8 @@ impl Record {
     }
 
     fn claims(&self) -> std::result::Result<Vec<Claim>, String> {
-        let (precedes, follows) = (calls(&self.must_precede)?, calls(&self.must_follow)?);
+        let precedes = calls(&self.must_precede)?;
+        let follows = calls(&self.must_follow)?;
         let Some(kind) = self.relation else {
             let precede = if self.is_constructor {
                 Relation::Then
@@ -303,7 +301,8 @@ impl TryFrom<Record> for Rules {
     fn try_from(record: Record) -> std::result::Result<Rules, String> {
         if let Some(format) = record.format.filter(|&format| format != FORMAT) {
             return Err(format!(
-                "this rule has format {format}, and this version of callmemaybe reads format {FORMAT}"
+                "this rule has format {format}, and this version of callmemaybe reads \
+                 format {FORMAT}"
             ));
         }
         let written = Signature::parse(&record.operation_signature, record.is_constructor)?;
@@ -326,9 +325,9 @@ impl TryFrom<Record> for Rules {
             )
         };
         let rules: Vec<Rule> = record.claims()?.into_iter().map(rule).collect();
-        rules
-            .iter()
-            .try_for_each(|rule| rule.claim.check_arguments(rule.params.len()))?;
+        for rule in &rules {
+            rule.claim.check_arguments(rule.params.len())?;
+        }
         Ok(Rules(rules))
     }
 }

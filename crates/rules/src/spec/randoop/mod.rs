@@ -1,11 +1,14 @@
 //! Rules to and from Randoop's `--specifications` format, whose conditions are Java text.
 
-use java::javadoc::{is_primitive, simple_name};
+mod declaration;
+
+pub use declaration::Declaration;
+use java::javadoc::simple_name;
 use serde::{Deserialize, Serialize};
 
 use super::expression::{self, Names};
 use super::signature::Signature;
-use super::{Claim, Comparison, Condition, Rule, Snippet, Term};
+use super::{Claim, Condition, Order, Rule, Snippet, Term};
 
 /// The letters of primitive types in the names of array classes.
 const DESCRIPTORS: [(&str, &str); 8] = [
@@ -118,21 +121,15 @@ impl Default for Identifiers {
 
 impl Names for Identifiers {
     fn variable(&self, name: &str) -> Option<Term> {
-        let argument = self
-            .parameters
-            .iter()
-            .position(|parameter| parameter == name)
-            .map(Term::Argument);
-        let others = [
-            (&self.receiver_name, Term::Receiver),
-            (&self.return_name, Term::Result),
-        ];
-        argument.or_else(|| {
-            others
-                .into_iter()
-                .find(|(known, _)| *known == name)
-                .map(|(_, term)| term)
-        })
+        if let Some(index) = self.parameters.iter().position(|known| known == name) {
+            Some(Term::Argument(index))
+        } else if name == self.receiver_name {
+            Some(Term::Receiver)
+        } else if name == self.return_name {
+            Some(Term::Result)
+        } else {
+            None
+        }
     }
 }
 
@@ -175,13 +172,13 @@ impl Specification {
             java.condition
         );
         // No class can be added to a package of the JDK's.
-        let package = classname
-            .rsplit_once('.')
-            .map(|(package, _)| package)
-            .filter(|_| !classname.starts_with("java"));
+        let package = match classname.rsplit_once('.') {
+            Some((package, _)) if !classname.starts_with("java") => package,
+            _ => "",
+        };
         Condition::Holds(Term::Java(Box::new(Snippet {
             text: java.condition.clone(),
-            package: package.unwrap_or_default().to_owned(),
+            package: package.to_owned(),
             method: format!(
                 "condition{:08x}",
                 xxhash_rust::xxh3::xxh3_64(identity.as_bytes()) as u32
@@ -222,27 +219,19 @@ impl Specification {
             )
         };
         let mut rules: Vec<Rule> = Vec::new();
-        rules.extend(self.pre.iter().map(|pre| {
-            rule(
-                Claim::Requires(read(&pre.guard)),
-                &pre.description,
-                &pre.guard,
-            )
-        }));
+        for pre in &self.pre {
+            let claim = Claim::Requires(read(&pre.guard));
+            rules.push(rule(claim, &pre.description, &pre.guard));
+        }
         for (index, post) in self.post.iter().enumerate() {
             // Only the first guard that holds counts.
             let earlier = self.post[..index]
                 .iter()
                 .map(|earlier| read(&earlier.guard).negated());
             let guard = Condition::all(earlier.chain([read(&post.guard)]));
-            rules.push(rule(
-                Claim::Promises {
-                    guard,
-                    property: self.condition(&post.property, true),
-                },
-                &post.description,
-                &post.property,
-            ));
+            let property = self.condition(&post.property, true);
+            let claim = Claim::Promises { guard, property };
+            rules.push(rule(claim, &post.description, &post.property));
         }
         for throws in &self.throws {
             let claim = Claim::Throws {
@@ -283,65 +272,19 @@ impl Specification {
         };
         let mut always = Vec::new();
         for rule in rules.iter().filter(|rule| !rule.advice) {
-            let description = rule.sentence.clone();
-            match &rule.claim {
-                Claim::Order(order) => {
-                    specification.pre.extend(
-                        order
-                            .state
-                            .as_ref()
-                            .and_then(|state| member.java(state))
-                            .map(|guard| Pre { description, guard }),
-                    );
-                }
-                Claim::Requires(condition) => {
-                    specification.pre.extend(
-                        member
-                            .java(condition)
-                            .map(|guard| Pre { description, guard }),
-                    );
-                }
-                Claim::Throws {
-                    exception,
-                    condition,
-                } if exception.contains('.') => {
-                    let exception = exception.clone();
-                    specification
-                        .throws
-                        .extend(member.guard(condition).map(|guard| Throws {
-                            description,
-                            guard,
-                            exception,
-                        }));
-                }
-                Claim::Promises { guard, property } => {
-                    let post = member.guard(guard).zip(member.java(property));
-                    let list = if *guard == Condition::Always {
-                        &mut always
-                    } else {
-                        &mut specification.post
-                    };
-                    list.extend(post.map(|(guard, property)| Post {
-                        description,
-                        guard,
-                        property,
-                    }));
-                }
-                Claim::Throws { .. } | Claim::AllowsNull(_) => {}
+            match Clause::of(rule, member) {
+                Some(Clause::Pre(pre)) => specification.pre.push(pre),
+                Some(Clause::Post(post)) => specification.post.push(post),
+                Some(Clause::Always(post)) => always.push(post),
+                Some(Clause::Throws(throws)) => specification.throws.push(throws),
+                None => {}
             }
         }
         // Randoop checks only the first promise whose guard holds, so those without a guard are
         // joined, and go last.
         specification
             .post
-            .extend(always.into_iter().reduce(|mut all, next| {
-                all.property.condition = format!(
-                    "({}) && ({})",
-                    all.property.condition, next.property.condition
-                );
-                all.description = format!("{} {}", all.description, next.description);
-                all
-            }));
+            .extend(always.into_iter().reduce(Post::and));
         let Specification {
             pre, post, throws, ..
         } = &specification;
@@ -349,132 +292,59 @@ impl Specification {
     }
 }
 
-/// What Java text needs to know about a member. Types are erased, as in `java.util.Map$Entry[]`.
-pub struct Declaration {
-    /// The name and type of each parameter.
-    pub params: Vec<(String, String)>,
-    pub result: String,
+/// What one rule adds to a specification.
+enum Clause {
+    Pre(Pre),
+    Post(Post),
+    /// A promise without a guard.
+    Always(Post),
+    Throws(Throws),
 }
 
-impl Declaration {
-    fn name(&self, index: usize) -> String {
-        let name = &self.params[index].0;
-        if name == "receiver" || name == "result" {
-            format!("{name}Argument")
-        } else {
-            name.clone()
-        }
-    }
-
-    fn type_of(&self, term: &Term) -> Option<&str> {
-        match term {
-            Term::Argument(index) => Some(&self.params.get(*index)?.1),
-            Term::Result => Some(&self.result),
-            _ => None,
-        }
-    }
-
-    /// The alternatives of a guard that can be written. Each is enough by itself.
-    fn guard(&self, condition: &Condition) -> Option<Java> {
-        let Condition::Or(parts) = condition else {
-            return self.java(condition);
-        };
-        let parts: Vec<_> = parts
-            .iter()
-            .filter(|part| self.java(part).is_some())
-            .cloned()
-            .collect();
-        if parts.is_empty() {
-            None
-        } else {
-            self.java(&Condition::any(parts))
-        }
-    }
-
-    /// A condition that throws ends Randoop's run, so each reference is tested before it is
-    /// followed.
-    fn java(&self, condition: &Condition) -> Option<Java> {
-        let special = |atom: &Condition| {
-            let text = match atom {
-                Condition::ContainsNull(of) if self.type_of(of)?.ends_with("[]") => {
-                    format!("java.util.Arrays.asList({}).contains(null)", self.term(of)?)
-                }
-                Condition::ContainsNull(of)
-                    if !self.type_of(of)?.ends_with("Map")
-                        && self.type_of(of)?.starts_with("java.util.") =>
-                {
-                    format!(
-                        "new java.util.ArrayList<Object>({}).contains(null)",
-                        self.term(of)?
-                    )
-                }
-                Condition::Compare(
-                    left,
-                    equality @ (Comparison::Equal | Comparison::NotEqual),
-                    right @ Term::Text(_),
-                ) => {
-                    let sign = if *equality == Comparison::Equal {
-                        ""
-                    } else {
-                        "!"
-                    };
-                    format!("{sign}{}.equals({})", self.term(right)?, self.term(left)?)
-                }
-                Condition::Compare(..) | Condition::Holds(_) => {
-                    atom.render(&|term| self.term(term), &|_| None)?
-                }
-                _ => return None,
-            };
-            let mut followed: Vec<&Term> = atom
-                .terms()
-                .into_iter()
-                .filter_map(|term| match term {
-                    Term::Length(of) | Term::Observer { target: of, .. } => Some(&**of),
-                    _ if self.type_of(term).is_some_and(is_boxed)
-                        || matches!(atom, Condition::ContainsNull(_)) =>
-                    {
-                        Some(term)
-                    }
-                    _ => None,
-                })
-                .filter(|term| **term != Term::Receiver)
-                .collect();
-            followed.dedup();
-            let tests = followed
-                .iter()
-                .map(|term| Some(format!("{} != null && ", self.term(term)?)))
-                .collect::<Option<String>>()?;
-            Some(if tests.is_empty() {
-                text
-            } else {
-                format!("({tests}{text})")
+impl Clause {
+    fn of(rule: &Rule, member: &Declaration) -> Option<Clause> {
+        let description = rule.sentence.clone();
+        match &rule.claim {
+            Claim::Order(Order {
+                state: Some(condition),
+                ..
             })
-        };
-        condition
-            .render(&|term| self.term(term), &special)
-            .map(Java::new)
-    }
-
-    fn term(&self, term: &Term) -> Option<String> {
-        term.render(&|special| match special {
-            Term::Argument(index) => self.params.get(*index).map(|_| self.name(*index)),
-            Term::Length(of) => {
-                let measure = match self.type_of(of)? {
-                    array if array.ends_with("[]") => "length",
-                    text if text.starts_with("java.lang.") => "length()",
-                    _ => "size()",
-                };
-                Some(format!("{}.{measure}", self.term(of)?))
+            | Claim::Requires(condition) => {
+                let guard = Java::new(member.java(condition)?);
+                Some(Clause::Pre(Pre { description, guard }))
             }
-            _ => None,
-        })
+            Claim::Throws {
+                exception,
+                condition,
+            } if exception.contains('.') => Some(Clause::Throws(Throws {
+                description,
+                guard: Java::new(member.guard(condition)?),
+                exception: exception.clone(),
+            })),
+            Claim::Promises { guard, property } => {
+                let post = Post {
+                    description,
+                    guard: Java::new(member.guard(guard)?),
+                    property: Java::new(member.java(property)?),
+                };
+                if *guard == Condition::Always {
+                    Some(Clause::Always(post))
+                } else {
+                    Some(Clause::Post(post))
+                }
+            }
+            Claim::Order(_) | Claim::Throws { .. } | Claim::AllowsNull(_) => None,
+        }
     }
 }
 
-fn is_boxed(name: &str) -> bool {
-    name.strip_prefix("java.lang.").is_some_and(|name| {
-        matches!(name, "Integer" | "Character") || is_primitive(&name.to_lowercase())
-    })
+impl Post {
+    fn and(mut self, other: Post) -> Post {
+        let own = &mut self.property.condition;
+        *own = format!("({own}) && ({})", other.property.condition);
+        self.description = format!("{} {}", self.description, other.description);
+        self
+    }
 }
 
 /// `[I` for `int[]`, as `Class.forName` wants it.
