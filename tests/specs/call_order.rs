@@ -47,6 +47,7 @@ fn a_call_that_a_later_state_forbids() {
         "
         This method must not be called after #close. => pour before close
         Illegal after #close. => pour before close
+        The result is unpredictable after `close`. => pour before close
         It is an error to invoke this method after `close`. => pour before close
         Must not follow #close. => pour before close
         Has no effect once #lock has been called. => pour before lock

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::fmt::Write;
 
 use java::javadoc::{Comment, Member, Section, Sentence, Sources, Visibility};
 
-use super::scope::{Family, Scope};
+use super::family::Family;
+use super::scope::Scope;
 use super::{Depth, Finding, conditions, order};
 use crate::nlp::Parser;
 use crate::spec::signature::same_params;
@@ -23,173 +23,152 @@ pub struct ClassReader<'a> {
 impl ClassReader<'_> {
     /// The rules that the class's own comments and annotations state.
     pub fn rules(&self) -> Vec<Rule> {
-        let class = self.family.class();
-        let mut rules = Vec::new();
-        for member in [None].into_iter().chain(class.members.iter().map(Some)) {
-            let doc = member.map_or(&class.doc, |member| &member.doc);
-            let comment = doc.as_ref().map(Comment::read).unwrap_or_default();
-            let ClassReader {
-                sources,
-                parser,
-                family,
-                trace,
-                ..
-            } = *self;
-            let scope = Scope {
-                sources,
-                parser,
-                family,
-                member,
-                comment: &comment,
-                trace,
-            };
-            let mut own = self.of_comment(&scope);
-            if let (Some(member), Depth::All) = (member, self.depth) {
-                for (claim, text) in conditions::annotated(sources, class, member) {
-                    own.push(self.rule(
-                        Some(member),
-                        claim,
-                        Origin::Annotation,
-                        &Sentence {
-                            text,
-                            line: member.line,
-                            spans: Vec::new(),
-                        },
-                    ));
-                }
-                drop_contradictions(&mut own);
-            }
-            rules.extend(own);
+        let mut rules = self.of_member(None);
+        for member in &self.family.class().members {
+            rules.extend(self.of_member(Some(member)));
         }
-        // Several sentences may say the same. Each `@throws` tag counts, and each place that states
-        // an order.
-        let mut seen = HashSet::new();
-        rules.retain(|rule| {
-            let place = match rule.claim {
-                Claim::Order(_) => rule.origin as u32,
-                Claim::Throws { .. } => rule.line,
-                _ => 0,
-            };
-            seen.insert((
-                rule.member.clone(),
-                rule.params.clone(),
-                format!("{:?}", rule.claim),
-                place,
-            ))
-        });
+        drop_repetitions(&mut rules);
         rules
     }
 
-    fn of_comment(&self, scope: &Scope) -> Vec<Rule> {
-        let (comment, is_all) = (scope.comment, self.depth == Depth::All);
-        let mut rules = Vec::new();
-        let mut read = |sentence: &Sentence, origin, translate: &dyn Fn() -> Vec<Finding>| {
-            rules.extend(self.of_sentence(scope, sentence, origin, translate))
+    /// `None` stands for the class's own comment.
+    fn of_member(&self, member: Option<&Member>) -> Vec<Rule> {
+        let class = self.family.class();
+        let doc = member.map_or(&class.doc, |member| &member.doc);
+        let comment = doc.as_ref().map(Comment::read).unwrap_or_default();
+        let scope = Scope {
+            sources: self.sources,
+            parser: self.parser,
+            family: self.family,
+            member,
+            comment: &comment,
+            trace: self.trace,
         };
-        let claims = |translate: &dyn Fn() -> Vec<Claim>| {
-            if is_all { translate() } else { Vec::new() }
-                .into_iter()
-                .map(Finding::from)
+        let mut rules = self.of_description(&scope);
+        rules.extend(self.of_params(&scope));
+        rules.extend(self.of_return(&scope));
+        let Some(member) = member else {
+            return rules;
         };
-        for sentence in &comment.description.sentences {
-            let origin = if scope.member.is_some() {
-                Origin::Description
-            } else {
-                Origin::Class
-            };
-            read(sentence, origin, &|| {
-                order::in_description(scope, sentence)
-                    .into_iter()
-                    .chain(claims(&|| conditions::in_description(scope, sentence)))
-                    .chain(
-                        is_all
-                            .then(|| conditions::in_class_comment(scope, sentence))
-                            .flatten(),
-                    )
-                    .collect()
-            });
+        rules.extend(self.of_throws(&scope, member));
+        if self.depth == Depth::All {
+            for (claim, text) in conditions::annotated(self.sources, class, member) {
+                let sentence = Sentence {
+                    text,
+                    line: member.line,
+                    spans: Vec::new(),
+                };
+                rules.push(self.rule(Some(member), claim, Origin::Annotation, &sentence));
+            }
+            drop_contradictions(&mut rules);
         }
-        for (name, tag) in &comment.params {
+        rules
+    }
+
+    fn of_description(&self, scope: &Scope) -> Vec<Rule> {
+        let origin = if scope.member.is_some() {
+            Origin::Description
+        } else {
+            Origin::Class
+        };
+        let mut rules = Vec::new();
+        for sentence in &scope.comment.description.sentences {
+            self.quote(scope, sentence);
+            let mut findings = order::in_description(scope, sentence);
+            if self.depth == Depth::All {
+                let claims = conditions::in_description(scope, sentence);
+                findings.extend(claims.into_iter().map(Finding::from));
+                findings.extend(conditions::in_class_comment(scope, sentence));
+            }
+            rules.extend(self.of_findings(scope, sentence, origin, findings));
+        }
+        rules
+    }
+
+    fn of_params(&self, scope: &Scope) -> Vec<Rule> {
+        let mut rules = Vec::new();
+        for (name, tag) in &scope.comment.params {
             let Some(index) = scope.params().iter().position(|param| param.name == *name) else {
                 continue;
             };
             for (position, sentence) in tag.sentences.iter().enumerate() {
-                read(sentence, Origin::Param, &|| {
-                    order::in_param(scope, index, sentence)
-                        .into_iter()
-                        .chain(claims(&|| {
-                            conditions::in_param(scope, index, sentence, position == 0)
-                        }))
-                        .collect()
-                });
+                self.quote(scope, sentence);
+                let mut findings = order::in_param(scope, index, sentence);
+                if self.depth == Depth::All {
+                    let claims = conditions::in_param(scope, index, sentence, position == 0);
+                    findings.extend(claims.into_iter().map(Finding::from));
+                }
+                rules.extend(self.of_findings(scope, sentence, Origin::Param, findings));
             }
         }
-        for (position, sentence) in comment
-            .result
-            .sentences
-            .iter()
-            .enumerate()
-            .filter(|_| is_all)
-        {
-            read(sentence, Origin::Return, &|| {
-                claims(&|| conditions::in_return(scope, sentence, position == 0)).collect()
-            });
+        rules
+    }
+
+    fn of_return(&self, scope: &Scope) -> Vec<Rule> {
+        if self.depth != Depth::All {
+            return Vec::new();
         }
-        for (name, tag) in comment.throws.iter().filter(|(_, tag)| {
-            scope.member.is_some() && !(tag.inherits && tag.sentences.is_empty())
-        }) {
-            let refusals = || {
-                tag.sentences
-                    .iter()
-                    .take(2)
-                    .flat_map(|sentence| order::in_throws(scope, name, sentence))
-            };
-            let throws = || {
-                vec![Claim::Throws {
-                    exception: self.exception(scope, name),
-                    condition: conditions::in_throws(scope, tag),
-                }]
-            };
-            read(&whole(name, tag), Origin::Throws, &|| {
-                refusals().chain(claims(&throws)).collect()
+        let mut rules = Vec::new();
+        for (position, sentence) in scope.comment.result.sentences.iter().enumerate() {
+            self.quote(scope, sentence);
+            let claims = conditions::in_return(scope, sentence, position == 0);
+            let findings = claims.into_iter().map(Finding::from).collect();
+            rules.extend(self.of_findings(scope, sentence, Origin::Return, findings));
+        }
+        rules
+    }
+
+    fn of_throws(&self, scope: &Scope, member: &Member) -> Vec<Rule> {
+        let mut rules = Vec::new();
+        for (name, tag) in &scope.comment.throws {
+            if tag.inherits && tag.sentences.is_empty() {
+                continue;
+            }
+            let quoted = whole(name, tag);
+            self.quote(scope, &quoted);
+            let mut findings = Vec::new();
+            // The conditions are explained first.
+            let throws = (self.depth == Depth::All).then(|| Claim::Throws {
+                exception: self.exception(member, name),
+                condition: conditions::in_throws(scope, tag),
             });
+            for sentence in tag.sentences.iter().take(2) {
+                findings.extend(order::in_throws(scope, name, sentence));
+            }
+            findings.extend(throws.map(Finding::from));
+            rules.extend(self.of_findings(scope, &quoted, Origin::Throws, findings));
         }
         rules
     }
 
     /// The qualified name, where it can be told. A type variable stands for its bound.
-    fn exception(&self, scope: &Scope, written: &str) -> String {
-        scope
-            .member
-            .and_then(|member| self.sources.erasure(self.family.class(), member, written))
-            .unwrap_or_else(|| written.to_owned())
+    fn exception(&self, member: &Member, written: &str) -> String {
+        let erasure = self.sources.erasure(self.family.class(), member, written);
+        erasure.unwrap_or_else(|| written.to_owned())
     }
 
-    fn of_sentence(
+    /// Opens the explanation of a sentence, if one is wanted.
+    fn quote(&self, scope: &Scope, sentence: &Sentence) {
+        let Some(trace) = self.trace else { return };
+        let class = self.family.class();
+        let place = match scope.member {
+            Some(member) => format!("{}({})", member.name, member.param_types().join(", ")),
+            None => class.simple_name().to_owned(),
+        };
+        let Sentence { line, text, .. } = sentence;
+        let heading = format!("{}:{line}: {place}: {text}\n", class.unit.file);
+        trace.borrow_mut().push_str(&heading);
+    }
+
+    fn of_findings(
         &self,
         scope: &Scope,
         sentence: &Sentence,
         origin: Origin,
-        translate: &dyn Fn() -> Vec<Finding>,
+        findings: Vec<Finding>,
     ) -> Vec<Rule> {
-        if let Some(trace) = self.trace {
-            let class = self.family.class();
-            let place = scope
-                .member
-                .map_or(class.simple_name().to_owned(), |member| {
-                    format!("{}({})", member.name, member.param_types().join(", "))
-                });
-            writeln!(
-                trace.borrow_mut(),
-                "{}:{}: {place}: {}",
-                class.unit.file,
-                sentence.line,
-                sentence.text
-            )
-            .expect("a string takes any text");
-        }
         let mut rules = Vec::new();
-        for finding in translate() {
+        for finding in findings {
             let rule = |member| Rule {
                 advice: finding.is_advice,
                 ..self.rule(member, finding.claim.clone(), origin, sentence)
@@ -205,9 +184,9 @@ impl ClassReader<'_> {
             }
         }
         rules.retain(|rule| self.depth == Depth::All || matches!(rule.claim, Claim::Order(_)));
-        rules
-            .iter()
-            .for_each(|rule| scope.note(|| format!("=> {} {}", rule.member, rule.claim)));
+        for rule in &rules {
+            scope.note(|| format!("=> {} {}", rule.member, rule.claim));
+        }
         if rules.is_empty() {
             scope.note(|| "=> no rule".to_owned());
         }
@@ -286,6 +265,21 @@ fn whole(exception: &str, tag: &Section) -> Sentence {
         line: tag.line,
         spans: Vec::new(),
     }
+}
+
+/// Several sentences may say the same. Each `@throws` tag counts, and each place that states an
+/// order.
+fn drop_repetitions(rules: &mut Vec<Rule>) {
+    let mut seen = HashSet::new();
+    rules.retain(|rule| {
+        let place = match rule.claim {
+            Claim::Order(_) => rule.origin as u32,
+            Claim::Throws { .. } => rule.line,
+            _ => 0,
+        };
+        let claim = format!("{:?}", rule.claim);
+        seen.insert((rule.member.clone(), rule.params.clone(), claim, place))
+    });
 }
 
 /// Where a member's documentation both allows and refuses a null, it is not held to allow it.

@@ -1,70 +1,43 @@
-//! The English that the translation knows. Each list is a string of words, parted by blanks.
+//! The forms of English words: stems, participles, and the words in a Java name.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 
 use rust_stemmers::{Algorithm, Stemmer};
 
-/// Verbs whose object is a method.
-pub const CALL_VERBS: &str = "call invoke use execute run perform make do issue access reuse apply";
-/// Verbs whose subject is a method that has been called.
-pub const RETURN_VERBS: &str = "return complete finish succeed run execute occur happen end come";
-/// Nouns for a method or a call of it.
-pub const CALL_NOUNS: &str =
-    "method call invocation operation function constructor routine attempt query";
-/// Nouns for the receiver, whatever its class.
-pub const RECEIVER_NOUNS: &str = "object instance receiver class implementation";
-/// Verbs that finish with an object or with a phase of its life.
-pub const FINISHERS: &str = "close release dispose destroy free shutdown shut stop end finish unlock terminate \
-    disconnect cleanup recycle dec decrement abort cancel commit rollback complete";
-/// Adjectives that point at an argument.
-pub const GIVEN: &str = "specified given supplied provided passed input requested";
-pub const ARTICLES: &str = "the a an";
-pub const FINITE_VERBS: &str =
-    "is are was were has have had does do did can could must should may will would";
-
-/// Verbs that are their own participle.
-pub const UNCHANGING: &str = "set read shut put run reset split cut hit quit unset";
-const IRREGULAR: &str = "written:write wrote:write lit:light begun:begin began:begin ran:run made:make done:do \
-    sent:send built:build bound:bind held:hold thrown:throw frozen:freeze taken:take given:give left:leave \
-    spent:spend drawn:draw hidden:hide broken:break chosen:choose shown:show added:add adding:add does:do \
-    has:have had:have is:be are:be was:be were:be been:be";
-
-/// The words of a list. Lists are short and searched often, and bytes are the quickest way through
-/// them.
-pub fn entries(list: &str) -> impl Iterator<Item = &[u8]> {
-    list.as_bytes().split(|&byte| byte == b' ')
-}
-
-pub fn is_in(word: &str, list: &str) -> bool {
-    entries(list).any(|entry| entry.first() == word.as_bytes().first() && entry == word.as_bytes())
-}
+use crate::lexicon::{Vocabulary, Words, code, grammar, states};
 
 /// The stem of a word in lower case.
 pub fn stem(word: &str) -> String {
     thread_local!(static SEEN: RefCell<HashMap<String, String>> = RefCell::default());
     SEEN.with_borrow_mut(|seen| {
-        seen.get(word).cloned().unwrap_or_else(|| {
-            let irregular = IRREGULAR
-                .split(' ')
-                .find_map(|pair| pair.strip_prefix(word)?.strip_prefix(':'));
-            let american = irregular.unwrap_or(word).replace("alis", "aliz");
-            let stem = Stemmer::create(Algorithm::English)
-                .stem(&american)
-                .into_owned();
-            seen.insert(word.to_owned(), stem.clone());
-            stem
-        })
+        if let Some(stem) = seen.get(word) {
+            return stem.clone();
+        }
+        let american = irregular_verb(word).unwrap_or(word).replace("alis", "aliz");
+        let stem = Stemmer::create(Algorithm::English)
+            .stem(&american)
+            .into_owned();
+        seen.insert(word.to_owned(), stem.clone());
+        stem
     })
 }
 
+/// "Write" for "written".
+fn irregular_verb(word: &str) -> Option<&'static str> {
+    let (_, verb) = grammar::IRREGULAR_FORMS
+        .iter()
+        .find(|(form, _)| *form == word)?;
+    Some(verb)
+}
+
 pub fn is_participle(word: &str) -> bool {
-    word.ends_with("ed")
-        || is_in(word, UNCHANGING)
-        || IRREGULAR
-            .split([' ', ':'])
-            .step_by(2)
-            .any(|form| form == word)
+    word.ends_with("ed") || grammar::UNCHANGING_VERBS.has(word) || irregular_verb(word).is_some()
+}
+
+/// Whether this is the stem of a verb like "close".
+pub fn is_finisher_stem(word: &str) -> bool {
+    states::FINISHERS.iter().any(|verb| stem(verb) == word)
 }
 
 /// The words of a Java name, in lower case: `get`, `url` and `path` for `getURLPath`.
@@ -99,52 +72,79 @@ pub fn acts(method: &str) -> bool {
     };
     let is_inflected =
         verb.ends_with("ed") && verb != "feed" || verb.ends_with('s') && !verb.ends_with("ss");
-    !(is_inflected || words.len() > 1 && is_in(verb, "get can to should"))
+    !(is_inflected || words.len() > 1 && code::ASKING_VERBS.has(verb))
 }
 
 /// Whether a method's name says that it finishes with something: `close`, `endArray`.
 pub fn finishes(method: &str) -> bool {
+    starts_with_verb(method, states::FINISHERS)
+}
+
+/// Whether the first word of a method's name is one of `verbs`.
+pub fn starts_with_verb(method: &str, verbs: Words) -> bool {
     split_name(method)
         .first()
-        .is_some_and(|verb| is_in(verb, FINISHERS))
+        .is_some_and(|verb| verbs.has(verb))
 }
 
 /// Whether a method's name says that it makes its object ready: `init`, `openFile`.
 pub fn sets_up(method: &str) -> bool {
-    let verbs = "init initialize initialise prepare setup open connect start begin load allocate";
-    method == "setUp"
-        || split_name(method)
-            .first()
-            .is_some_and(|verb| is_in(verb, verbs))
+    method == "setUp" || starts_with_verb(method, states::PREPARING)
 }
 
 /// The method that by convention begins what `finisher` ends: `beginArray` for `endArray`.
 pub fn opener(finisher: &str) -> Option<String> {
-    let pairs = [
-        ("close", "open"),
-        ("disconnect", "connect"),
-        ("stop", "start"),
-        ("end", "begin"),
-        ("unlock", "lock"),
-        ("release", "acquire"),
-    ];
-    pairs
+    code::OPENERS
         .iter()
         .find_map(|(end, start)| Some(format!("{start}{}", finisher.strip_prefix(end)?)))
 }
 
 /// Whether `text` has one of the words of `list`. This is the cheap test that keeps sentences from
 /// the parser.
-pub fn mentions(text: &str, list: &str) -> bool {
+pub fn mentions(text: &str, list: impl Vocabulary) -> bool {
     // A bit for each length and first letter rules out most entries without a comparison.
     let words = || text.as_bytes().split(|byte| !byte.is_ascii_alphabetic());
     let place = |word: &[u8]| (word.len() % 16, 1_u32 << (word.first().unwrap_or(&0) & 31));
     let mut present = [0; 16];
-    words()
-        .map(place)
-        .for_each(|(length, letter)| present[length] |= letter);
-    entries(list).any(|entry| {
-        present[place(entry).0] & place(entry).1 != 0
-            && words().any(|word| word.eq_ignore_ascii_case(entry))
+    for (length, letter) in words().map(place) {
+        present[length] |= letter;
+    }
+    list.any(|entry| {
+        let (length, letter) = place(entry);
+        present[length] & letter != 0 && words().any(|word| word.eq_ignore_ascii_case(entry))
     })
+}
+
+/// Whether one of `phrases` stands in `text`, letter for letter.
+pub fn has_phrase(text: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| text.contains(phrase))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::time;
+
+    #[test]
+    fn irregular_forms_share_the_stem_of_their_verb() {
+        assert_eq!(stem("written"), stem("write"));
+        assert_eq!(stem("initialised"), stem("initialize"));
+        assert!(is_participle("written") && is_participle("shut") && !is_participle("write"));
+    }
+
+    #[test]
+    fn a_method_is_judged_by_the_first_word_of_its_name() {
+        assert_eq!(split_name("getURLPath"), ["get", "url", "path"]);
+        assert!(finishes("endArray") && !finishes("endorse") && !finishes("isEnd"));
+        assert_eq!(opener("endArray").as_deref(), Some("beginArray"));
+    }
+
+    #[test]
+    fn a_mention_is_a_whole_word_in_any_case() {
+        assert!(mentions(
+            "Call it BEFORE, not later.",
+            time::BEFORE_OR_AFTER
+        ));
+        assert!(!mentions("Call it beforehand.", time::BEFORE_OR_AFTER));
+    }
 }

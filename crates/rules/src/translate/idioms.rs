@@ -2,251 +2,271 @@
 //! the tree.
 
 use super::scope::Scope;
-use super::words::{Meaning, Word};
+use super::words::{Meaning, Word, WordSlice};
+use crate::lexicon::{Words, boundaries, ranges, time};
 use crate::spec::expression::Names;
 use crate::spec::{Comparison, Term};
-
-const GREATER: &str = "greater larger bigger higher more longer";
-/// What the length of a string or an array counts.
-const UNITS: &str = "character char element entry item";
-const LESS: &str = "less smaller lower fewer shorter";
 
 pub fn fold(scope: &Scope, words: Vec<Word>) -> Vec<Word> {
     let mut folded: Vec<Word> = Vec::new();
     let mut at = 0;
     while at < words.len() {
         let rest = &words[at..];
-        if let Some((length, mut bounds, aside)) = range(scope, rest) {
-            if bounds.len() == 2 && folded.pop_if(|last| last.is("strictly")).is_some() {
-                (bounds[0].0, bounds[1].0) = (Comparison::Greater, Comparison::Less);
-            }
-            if let Some(verb) = folded.last_mut().filter(|last| last.inflects("lie fall")) {
-                *verb = copula_for(verb);
-            }
-            folded.push(Word {
-                aside,
-                ..Word::standing_for("range", "valid", Meaning::Range(bounds))
-            });
-            at += length;
+        at += if let Some(range) = range(scope, rest) {
+            fold_range(range, &mut folded)
         } else if let Some((length, comparison)) = bound(rest)
-            .filter(|(length, _)| rest.get(*length).is_some_and(|next| !next.is("once twice")))
+            && rest.get(length).is_some_and(|next| !next.is(time::COUNTS))
         {
-            let is_symbol = !rest[0].text.contains(char::is_alphabetic);
-            if is_symbol
-                && folded
-                    .last()
-                    .is_some_and(|last| !last.is("is are be not or and , ;"))
-            {
-                folded.push(Word::plain("is"));
-            }
-            let has_unit = rest
-                .get(length + 1)
-                .is_some_and(|next| next.inflects(UNITS));
-            let unit = usize::from(has_unit)
-                + usize::from(has_unit && rest.get(length + 2).is_some_and(|next| next.is("long")));
-            let is_closed = rest
-                .get(length + unit + 1)
-                .is_none_or(|next| next.is(". , ; or and if"));
-            let limit = match &rest[length].meaning {
-                Meaning::Value(term) => Some(term.clone()),
-                _ => number_word(&rest[length]).map(Term::Integer),
-            };
-            // A limit of one word joins the phrase. A longer one is left for the tree to find.
-            if let Some(limit) = limit.filter(|_| is_closed) {
-                // "Has at least one element" says what "is longer than" does.
-                if let Some(verb) = folded
-                    .last_mut()
-                    .filter(|last| has_unit && last.inflects("have contain hold"))
-                {
-                    *verb = copula_for(verb);
-                }
-                let text = if has_unit { "longer" } else { &rest[0].text };
-                let bound =
-                    Word::standing_for(text, "valid", Meaning::Range(vec![(comparison, limit)]));
-                folded.push(Word {
-                    aside: rest[length].aside.clone(),
-                    ..bound
-                });
-                at += 1 + unit;
-            } else {
-                folded.extend([
-                    Word::standing_for(&rest[0].text, "greater", Meaning::Bound(comparison)),
-                    Word::plain("than"),
-                ]);
-            }
-            at += length;
-        } else if starts(rest, &["until", "after"]) || starts(rest, &["any", "more", ". ,"]) {
-            folded.push(Word::plain(if rest[0].is("any") {
-                "anymore"
-            } else {
-                "until"
-            }));
-            at += 2;
-        } else if rest[0].is("non")
-            && rest.get(1).is_some_and(|dash| dash.is("-"))
-            && rest.len() > 2
-        {
-            folded.push(Word::plain(&format!("non-{}", rest[2].text)));
-            at += 3;
+            fold_bound(rest, length, comparison, &mut folded)
         } else {
-            let number = number_word(&rest[0]).filter(|&n| n == 0);
-            folded.push(number.map_or_else(
-                || rest[0].clone(),
-                |n| Word {
-                    aside: rest[0].aside.clone(),
-                    ..Word::value(Term::Integer(n))
-                },
-            ));
-            at += 1;
-        }
+            let (length, word) = compound(rest);
+            folded.push(word);
+            length
+        };
     }
     folded
 }
 
-fn copula_for(verb: &Word) -> Word {
-    Word::plain(if verb.text.ends_with('s') { "is" } else { "be" })
+/// Returns how many words were folded.
+fn fold_range(mut range: Range, folded: &mut Vec<Word>) -> usize {
+    if let [(above, _), (below, _)] = &mut range.bounds[..]
+        && folded.pop_if(|last| last.is("strictly")).is_some()
+    {
+        *above = Comparison::Greater;
+        *below = Comparison::Less;
+    }
+    replace_by_copula(folded, ranges::LYING);
+    folded.push(Word {
+        aside: range.aside,
+        ..Word::standing_for("range", "valid", Meaning::Range(range.bounds))
+    });
+    range.length
+}
+
+/// Folds a comparison of `length` words, which its limit follows. Returns how many words were
+/// folded.
+fn fold_bound(
+    words: &[Word],
+    length: usize,
+    comparison: Comparison,
+    folded: &mut Vec<Word>,
+) -> usize {
+    let is_symbol = !words[0].text.contains(char::is_alphabetic);
+    if is_symbol
+        && folded
+            .last()
+            .is_some_and(|last| !last.is(ranges::BEFORE_SYMBOL))
+    {
+        folded.push(Word::plain("is"));
+    }
+    let has_unit = words
+        .get(length + 1)
+        .is_some_and(|next| next.inflects(ranges::UNITS));
+    let mut end = length + 1;
+    if has_unit {
+        end += 1 + usize::from(words.is_at(end + 1, "long"));
+    }
+    let is_closed = words
+        .get(end)
+        .is_none_or(|next| next.is(ranges::AFTER_LIMIT));
+    let limit = match &words[length].meaning {
+        Meaning::Value(term) => Some(term.clone()),
+        _ => number_word(&words[length]).map(Term::Integer),
+    };
+    // A limit of one word joins the phrase. A longer one is left for the tree to find.
+    if is_closed && let Some(limit) = limit {
+        // "Has at least one element" says what "is longer than" does.
+        if has_unit {
+            replace_by_copula(folded, ranges::HAVING);
+        }
+        let text = if has_unit { "longer" } else { &words[0].text };
+        folded.push(Word {
+            aside: words[length].aside.clone(),
+            ..Word::standing_for(text, "valid", Meaning::Range(vec![(comparison, limit)]))
+        });
+        return end;
+    }
+    folded.push(Word::standing_for(
+        &words[0].text,
+        "greater",
+        Meaning::Bound(comparison),
+    ));
+    folded.push(Word::plain("than"));
+    length
+}
+
+/// The word that `words` start with, which may be written as several, and their number.
+fn compound(words: &[Word]) -> (usize, Word) {
+    match words {
+        [until, after, ..] if until.is("until") && after.is("after") => (2, Word::plain("until")),
+        [any, more, end, ..]
+            if any.is("any") && more.is("more") && end.is(boundaries::STOP_OR_COMMA) =>
+        {
+            (2, Word::plain("anymore"))
+        }
+        [non, dash, quality, ..] if non.is("non") && dash.is("-") => {
+            (3, Word::plain(&format!("non-{}", quality.text)))
+        }
+        [zero, ..] if zero.is("zero") => {
+            let aside = zero.aside.clone();
+            (
+                1,
+                Word {
+                    aside,
+                    ..Word::value(Term::Integer(0))
+                },
+            )
+        }
+        _ => (1, words[0].clone()),
+    }
+}
+
+/// Turns the last word into a form of "to be", if it is one of `verbs`.
+fn replace_by_copula(words: &mut [Word], verbs: Words) {
+    if let Some(verb) = words.last_mut()
+        && verb.inflects(verbs)
+    {
+        *verb = Word::plain(if verb.text.ends_with('s') { "is" } else { "be" });
+    }
 }
 
 fn number_word(word: &Word) -> Option<i64> {
-    ["zero", "one", "two"]
+    ranges::NUMBERS
         .iter()
         .position(|name| word.is(name))
         .map(|value| value as i64)
 }
 
-/// Whether the words start with one word from each of `lists`.
-fn starts(words: &[Word], lists: &[&str]) -> bool {
-    words.len() >= lists.len() && words.iter().zip(lists).all(|(word, list)| word.is(list))
-}
-
+/// The comparison that the words start with, and its length.
 fn bound(words: &[Word]) -> Option<(usize, Comparison)> {
     use Comparison::*;
-    let symbol = if words[0].is("=") {
-        Some(Equal)
-    } else {
-        Comparison::from_symbol(&words[0].text)
-    };
     let is_value_at = |at: usize| {
         words
             .get(at)
             .is_some_and(|word| matches!(word.meaning, Meaning::Value(_)) || word.is("zero"))
     };
-    for (adjectives, strict, loose, prepositions) in [
-        (GREATER, Greater, GreaterOrEqual, ["above over", "least"]),
-        (LESS, Less, LessOrEqual, ["below under", "most"]),
+    let [than, or, equal, to] = ["than", "or", "equal", "to"].map(Words::one);
+    for (adjectives, preposition, extreme, strict, loose) in [
+        (
+            ranges::GREATER,
+            ranges::ABOVE,
+            "least",
+            Greater,
+            GreaterOrEqual,
+        ),
+        (ranges::LESS, ranges::BELOW, "most", Less, LessOrEqual),
     ] {
-        let phrases: [(&[&str], _); 7] = [
-            (&[adjectives, "than", "or", "equal", "to"], loose),
-            (&["equal", "to", "or", adjectives, "than"], loose),
-            (&[adjectives, "or", "equal", "to than"], loose),
-            (&[adjectives, "than", "or", "equal equals"], loose),
-            (&["equal", "or", adjectives, "than"], loose),
-            (&[adjectives, "or", "equal"], loose),
-            (&[adjectives, "than"], strict),
+        let phrases: [(&[Words], _); 7] = [
+            (&[adjectives, than, or, equal, to], loose),
+            (&[equal, to, or, adjectives, than], loose),
+            (&[adjectives, or, equal, ranges::TO_OR_THAN], loose),
+            (&[adjectives, than, or, ranges::EQUAL], loose),
+            (&[equal, or, adjectives, than], loose),
+            (&[adjectives, or, equal], loose),
+            (&[adjectives, than], strict),
         ];
-        if let Some((phrase, comparison)) = phrases.iter().find(|(phrase, _)| starts(words, phrase))
-        {
-            return Some((phrase.len(), *comparison));
+        for (phrase, comparison) in phrases {
+            if words.starts_like(phrase) {
+                return Some((phrase.len(), comparison));
+            }
         }
-        if words[0].is(prepositions[0]) && is_value_at(1) {
+        if words[0].is(preposition) && is_value_at(1) {
             return Some((1, strict));
         }
         let is_lone_number = words.get(2).and_then(number_word).is_some()
-            && words
-                .get(3)
-                .is_none_or(|next| next.is(". , ; and") || next.inflects(UNITS));
-        if starts(words, &["at", prepositions[1]]) && (is_value_at(2) || is_lone_number) {
+            && words.get(3).is_none_or(|next| {
+                next.is(ranges::AFTER_NUMBER_WORD) || next.inflects(ranges::UNITS)
+            });
+        if words[0].is("at") && words.is_at(1, extreme) && (is_value_at(2) || is_lone_number) {
             return Some((2, loose));
         }
     }
-    symbol
-        .map(|comparison| (1, comparison))
-        .or(starts(words, &["equal", "to"]).then_some((2, Equal)))
+    if words[0].is("=") {
+        return Some((1, Equal));
+    }
+    if words.starts_like(&[equal, to]) {
+        return Some((2, Equal));
+    }
+    Some((1, Comparison::from_symbol(&words[0].text)?))
 }
 
-/// A range's length in words, its bounds, and any remark that followed it.
-type Range = (usize, Vec<(Comparison, Term)>, Vec<Word>);
+struct Range {
+    /// In words.
+    length: usize,
+    bounds: Vec<(Comparison, Term)>,
+    /// Any remark that followed it.
+    aside: Vec<Word>,
+}
+
+/// The range that the words start with.
+fn range(scope: &Scope, words: &[Word]) -> Option<Range> {
+    // "1 or more".
+    let is_greater = words.is_at(2, ranges::GREATER);
+    let is_one_sided = words.is_at(1, "or")
+        && (is_greater || words.is_at(2, ranges::LESS))
+        && words
+            .get(3)
+            .is_none_or(|next| next.is(boundaries::CLAUSE_ENDS));
+    if !is_one_sided {
+        return interval(scope, words);
+    }
+    let comparison = if is_greater {
+        Comparison::GreaterOrEqual
+    } else {
+        Comparison::LessOrEqual
+    };
+    Some(Range {
+        length: 3,
+        bounds: vec![(comparison, end_at(scope, words, 0)?)],
+        aside: Vec::new(),
+    })
+}
 
 /// A range includes its ends unless it says otherwise. That reading faults the fewest values.
-fn range(scope: &Scope, words: &[Word]) -> Option<Range> {
-    let value = |at: usize| match &words.get(at)?.meaning {
-        Meaning::Value(term) if !matches!(term, Term::Text(_)) => Some(term.clone()),
-        Meaning::Plain => number_word(&words[at])
-            .map(Term::Integer)
-            .or_else(|| scope.variable(&words[at].text)),
-        _ => None,
-    };
-    let is = |at: usize, list| words.get(at).is_some_and(|word| word.is(list));
-    if is(1, "or")
-        && (is(2, GREATER) || is(2, LESS))
-        && !is(3, "than or")
-        && words.get(3).is_none_or(|next| next.is(". , ;"))
-    {
-        let comparison = if is(2, GREATER) {
-            Comparison::GreaterOrEqual
-        } else {
-            Comparison::LessOrEqual
-        };
-        return Some((3, vec![(comparison, value(0)?)], Vec::new()));
-    }
-    let mut at = 0;
-    for list in [
-        "in within",
-        "the",
-        "valid closed inclusive",
-        "range interval",
-        "of from between",
-        "[",
-    ] {
-        at += usize::from(is(at, list));
-    }
-    let is_announced = words[..at]
-        .iter()
-        .any(|word| word.is("range interval from between"));
-    let is_bracketed = at > 0 && is(at - 1, "[");
-    let (low, mut low_open) = (value(at)?, excludes(&words[at].aside));
+fn interval(scope: &Scope, words: &[Word]) -> Option<Range> {
+    let mut at = introduction_length(words);
+    let is_announced = words[..at].has_word(ranges::ANNOUNCEMENTS);
+    let is_bracketed = at > 0 && words.is_at(at - 1, "[");
+
+    let low = end_at(scope, words, at)?;
+    let mut low_open = excludes(&words[at].aside);
     at += 1;
-    if is(at, "inclusive exclusive") || is(at, ",") && is(at + 1, "inclusive exclusive") {
-        at += usize::from(is(at, ","));
-        low_open = is(at, "exclusive");
-        at += 1 + usize::from(is(at + 1, ","));
+    if let Some(kind) = end_kind_at(words, at, ranges::END_KINDS) {
+        low_open = words.is_at(kind, "exclusive");
+        at = kind + 1 + usize::from(words.is_at(kind + 1, ","));
     }
+
     let joins = if is_bracketed {
-        ", .. ... -"
+        ranges::JOINS_IN_BRACKETS
     } else if is_announced {
-        "to and through .. ... - ~"
+        ranges::JOINS_IF_ANNOUNCED
     } else {
-        ".. - ~ to"
+        ranges::JOINS
     };
+    if !words.is_at(at, joins) || words.is_at(at, "and") && !words[..at].has_word("between") {
+        return None;
+    }
+    let high = end_at(scope, words, at + 1)?;
     let is_literal = |term: &Term| matches!(term, Term::Integer(_) | Term::Decimal(_));
-    let high = value(at + 1).filter(|high| {
-        is(at, joins)
-            && (is_bracketed
-                || is_literal(&low) && (is_announced || is_literal(high))
-                || words[0].is("between"))
-    })?;
-    if is(at, "and") && !words[..at].iter().any(|word| word.is("between"))
-        || matches!((&low, &high), (Term::Integer(a), Term::Integer(b)) if a > b)
-    {
-        return None;
-    }
+    let is_range = is_bracketed
+        || is_literal(&low) && (is_announced || is_literal(&high))
+        || words[0].is("between");
+    let is_reversed = matches!((&low, &high), (Term::Integer(a), Term::Integer(b)) if a > b);
     // "From 1 to 365-366" has no one upper end.
-    if is(at + 2, "- / + *") && value(at + 3).is_some() {
+    let goes_on = words.is_at(at + 2, ranges::ARITHMETIC) && end_at(scope, words, at + 3).is_some();
+    if !is_range || is_reversed || goes_on {
         return None;
     }
-    let mut high_open = excludes(&words[at + 1].aside) || is_bracketed && is(at + 2, ") [");
-    at += 2 + usize::from(is_bracketed && is(at + 2, "] ) ["));
-    if is(at, "inclusive exclusive inclusively") || is(at, ",") && is(at + 1, "inclusive exclusive")
-    {
-        at += usize::from(is(at, ",")) + 1;
-        high_open = is(at - 1, "exclusive");
+    let mut high_open = excludes(&words[at + 1].aside)
+        || is_bracketed && words.is_at(at + 2, ranges::OPEN_BRACKETS);
+    at += 2 + usize::from(is_bracketed && words.is_at(at + 2, ranges::CLOSING_BRACKETS));
+    if let Some(kind) = end_kind_at(words, at, ranges::LAST_END_KINDS) {
+        high_open = words.is_at(kind, "exclusive");
+        at = kind + 1;
     }
-    let aside = words[at - 1]
-        .aside
-        .iter()
-        .filter(|word| !word.is("inclusive exclusive both included excluded"))
-        .cloned()
-        .collect();
+
+    let mut aside = words[at - 1].aside.clone();
+    aside.retain(|word| !word.is(ranges::END_REMARKS));
     let above = if low_open {
         Comparison::Greater
     } else {
@@ -257,9 +277,52 @@ fn range(scope: &Scope, words: &[Word]) -> Option<Range> {
     } else {
         Comparison::LessOrEqual
     };
-    Some((at, vec![(above, low), (below, high)], aside))
+    Some(Range {
+        length: at,
+        bounds: vec![(above, low), (below, high)],
+        aside,
+    })
+}
+
+/// How many words of "in the valid range of [" stand at the start. Each may be left out.
+fn introduction_length(words: &[Word]) -> usize {
+    let mut at = 0;
+    for list in [
+        ranges::INSIDE,
+        Words::one("the"),
+        ranges::ADJECTIVES,
+        ranges::NOUNS,
+        ranges::STARTS,
+        Words::one("["),
+    ] {
+        at += usize::from(words.is_at(at, list));
+    }
+    at
+}
+
+/// The word at `at` as an end of a range.
+fn end_at(scope: &Scope, words: &[Word], at: usize) -> Option<Term> {
+    let word = words.get(at)?;
+    match &word.meaning {
+        Meaning::Value(term) if !matches!(term, Term::Text(_)) => Some(term.clone()),
+        Meaning::Plain => number_word(word)
+            .map(Term::Integer)
+            .or_else(|| scope.variable(&word.text)),
+        _ => None,
+    }
+}
+
+/// Where "inclusive" or "exclusive" stands: at `at` as one of `kinds`, or after a comma there.
+fn end_kind_at(words: &[Word], at: usize, kinds: Words) -> Option<usize> {
+    if words.is_at(at, kinds) {
+        Some(at)
+    } else if words.is_at(at, ",") && words.is_at(at + 1, ranges::END_KINDS) {
+        Some(at + 1)
+    } else {
+        None
+    }
 }
 
 fn excludes(aside: &[Word]) -> bool {
-    aside.iter().any(|word| word.is("exclusive excluded"))
+    aside.has_word(ranges::EXCLUDING)
 }

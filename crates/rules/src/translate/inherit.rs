@@ -2,19 +2,17 @@
 //! inheritance.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use java::javadoc::{Comment, Member, simple_name};
 
 use super::class::access;
-use super::scope::Family;
+use super::family::Family;
 use crate::spec::{Claim, Origin, Rule, Term};
 
 /// The rules that the members of `family`'s class take over. `stated_by` gives a supertype's own
 /// rules.
-pub fn inherited(
-    family: &Family,
-    stated_by: impl Fn(usize) -> std::sync::Arc<Vec<Rule>>,
-) -> Vec<Rule> {
+pub fn inherited(family: &Family, stated_by: impl Fn(usize) -> Arc<Vec<Rule>>) -> Vec<Rule> {
     let class = family.class();
     let mut rules = Vec::new();
     let mut stated = HashMap::new();
@@ -29,16 +27,11 @@ pub fn inherited(
             let own = stated
                 .entry(position)
                 .or_insert_with(|| by_member(stated_by(position).iter().cloned()));
-            let theirs = own
-                .get(&overridden.name)
-                .into_iter()
-                .flatten()
-                .filter(|rule| rule.params == overridden.param_types());
-            for rule in theirs.filter(|rule| {
-                below
-                    .iter()
-                    .all(|(member, comment)| is_left_open(rule, member, comment))
-            }) {
+            for rule in own.get(&overridden.name).into_iter().flatten() {
+                let passes = |(member, comment): &(&Member, _)| is_left_open(rule, member, comment);
+                if rule.params != overridden.param_types() || !below.iter().all(passes) {
+                    continue;
+                }
                 let inherited_from = Some(supertype.name.clone());
                 rules.push(Rule {
                     class: class.name.clone(),
@@ -56,7 +49,9 @@ pub fn inherited(
 
 pub fn by_member(rules: impl Iterator<Item = Rule>) -> HashMap<String, Vec<Rule>> {
     let mut groups = HashMap::<String, Vec<Rule>>::new();
-    rules.for_each(|rule| groups.entry(rule.member.clone()).or_default().push(rule));
+    for rule in rules {
+        groups.entry(rule.member.clone()).or_default().push(rule);
+    }
     groups
 }
 
@@ -76,19 +71,7 @@ fn is_left_open(rule: &Rule, member: &Member, comment: &Option<Comment>) -> bool
             comment.result.is_open() && comment.description.is_open() || comment.result.inherits
         }
         Origin::Param => {
-            let argument = match &rule.claim {
-                Claim::AllowsNull(index) => Some(*index),
-                Claim::Order(order) => order.argument,
-                Claim::Requires(condition) => condition.terms().into_iter().find_map(|term| {
-                    if let Term::Argument(index) = term {
-                        Some(*index)
-                    } else {
-                        None
-                    }
-                }),
-                _ => None,
-            };
-            let name = argument
+            let name = argument_of(&rule.claim)
                 .and_then(|index| member.params.get(index))
                 .map(|param| &param.name);
             comment
@@ -114,5 +97,18 @@ fn is_left_open(rule: &Rule, member: &Member, comment: &Option<Comment>) -> bool
             }
         }
         Origin::Annotation | Origin::User => false,
+    }
+}
+
+/// The argument that the claim of a `@param` tag is about.
+fn argument_of(claim: &Claim) -> Option<usize> {
+    match claim {
+        Claim::AllowsNull(index) => Some(*index),
+        Claim::Order(order) => order.argument,
+        Claim::Requires(condition) => condition.terms().into_iter().find_map(|term| match term {
+            Term::Argument(index) => Some(*index),
+            _ => None,
+        }),
+        _ => None,
     }
 }

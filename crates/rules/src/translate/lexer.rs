@@ -2,6 +2,8 @@
 
 use java::javadoc::{Sentence, Span};
 
+use crate::lexicon::grammar;
+
 const SYMBOLS: [&str; 9] = ["...", "..", "<=", ">=", "==", "!=", "&&", "||", "--"];
 
 #[derive(Clone, Debug)]
@@ -13,53 +15,59 @@ pub struct Token {
     pub link: Option<String>,
 }
 
-pub fn tokens(sentence: &Sentence) -> Vec<Token> {
-    let mut tokens = Vec::new();
-    for span in &sentence.spans {
-        let code = |text: &str| Token {
+impl Token {
+    pub fn code(text: &str) -> Token {
+        Token {
             text: text.to_owned(),
             is_code: true,
             link: None,
-        };
+        }
+    }
+}
+
+pub fn tokens(sentence: &Sentence) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    for span in &sentence.spans {
         match span {
             Span::Text(text) => split(text, false, &mut tokens),
-            Span::Code(text)
-                if text.starts_with(['<', '>', '=', '!', '[', '≤', '≥'])
-                    || text.contains("..") && !text.contains("...") =>
-            {
-                split(text, true, &mut tokens);
-            }
-            Span::Code(text) => tokens.push(code(text)),
-            Span::Link { target, label } if label.is_empty() => tokens.push(code(target)),
-            Span::Link { target, label } => {
-                let path = target.split('(').next().unwrap_or_default();
-                let name = path.rsplit(['#', '.']).next().unwrap_or_default();
-                if label
-                    .split('(')
-                    .next()
-                    .unwrap_or_default()
-                    .rsplit(['#', '.'])
-                    .next()
-                    == Some(name)
-                {
-                    // A label without parameters means the method as such, whichever overload the
-                    // link leads to.
-                    tokens.push(code(if label.contains('(') && !label.contains("()") {
-                        target
-                    } else {
-                        path
-                    }));
-                } else {
-                    let first = tokens.len();
-                    split(label, false, &mut tokens);
-                    tokens[first..]
-                        .iter_mut()
-                        .for_each(|token| token.link = Some(path.to_owned()));
-                }
-            }
+            Span::Code(text) if is_bound_or_range(text) => split(text, true, &mut tokens),
+            Span::Code(text) => tokens.push(Token::code(text)),
+            Span::Link { target, label } => link(target, label, &mut tokens),
         }
     }
     tokens
+}
+
+/// `>= 0`, `[0, 9]` and `0..9` are parts of the sentence, though in code font.
+fn is_bound_or_range(code: &str) -> bool {
+    code.starts_with(['<', '>', '=', '!', '[', '≤', '≥'])
+        || code.contains("..") && !code.contains("...")
+}
+
+fn link(target: &str, label: &str, tokens: &mut Vec<Token>) {
+    let path = without_parameters(target);
+    if label.is_empty() {
+        tokens.push(Token::code(target));
+    } else if last_name(without_parameters(label)) == last_name(path) {
+        // A label without parameters means the method as such, whichever overload the link leads
+        // to.
+        let has_parameters = label.contains('(') && !label.contains("()");
+        tokens.push(Token::code(if has_parameters { target } else { path }));
+    } else {
+        let first = tokens.len();
+        split(label, false, tokens);
+        for token in &mut tokens[first..] {
+            token.link = Some(path.to_owned());
+        }
+    }
+}
+
+fn without_parameters(reference: &str) -> &str {
+    reference.split('(').next().unwrap_or_default()
+}
+
+fn last_name(path: &str) -> &str {
+    path.rsplit(['#', '.']).next().unwrap_or_default()
 }
 
 fn split(text: &str, is_code: bool, tokens: &mut Vec<Token>) {
@@ -74,19 +82,7 @@ fn split(text: &str, is_code: bool, tokens: &mut Vec<Token>) {
         let before = text[..text.len() - rest.len()].chars().next_back();
         let (word, after) = rest.split_at(token_length(rest, before));
         let lower = word.to_lowercase();
-        let parts = match (lower.as_str(), lower.strip_suffix("n't")) {
-            ("cannot" | "can't", _) => vec!["can", "not"],
-            ("won't", _) => vec!["will", "not"],
-            (_, Some(verb)) => vec![verb, "not"],
-            ("it's", _) => vec!["it", "is"],
-            ("you'll", _) => vec!["you", "will"],
-            ("iff", _) => vec!["if", "and", "only", "if"],
-            _ => word
-                .strip_suffix("'s")
-                .filter(|owner| !owner.is_empty())
-                .map_or(vec![word], |owner| vec![owner, "'s"]),
-        };
-        for part in parts {
+        for part in parts(word, &lower) {
             // Quotes around a name stand for code font.
             let name = part
                 .strip_prefix('\'')
@@ -102,13 +98,28 @@ fn split(text: &str, is_code: bool, tokens: &mut Vec<Token>) {
     }
 }
 
+/// The words of a contraction or a possessive, and else the word itself.
+fn parts<'a>(word: &'a str, lower: &'a str) -> Vec<&'a str> {
+    if let Some((_, whole)) = grammar::CONTRACTIONS
+        .iter()
+        .find(|(short, _)| *short == lower)
+    {
+        return whole.split(' ').collect();
+    }
+    if let Some(verb) = lower.strip_suffix("n't") {
+        return vec![verb, "not"];
+    }
+    match word.strip_suffix("'s") {
+        Some(owner) if !owner.is_empty() => vec![owner, "'s"],
+        _ => vec![word],
+    }
+}
+
 fn token_length(text: &str, before: Option<char>) -> usize {
     let is_letter = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     let mut characters = text.chars();
-    let (first, second) = (
-        characters.next().unwrap_or(' '),
-        characters.next().unwrap_or(' '),
-    );
+    let first = characters.next().unwrap_or(' ');
+    let second = characters.next().unwrap_or(' ');
     if let Some(symbol) = SYMBOLS.iter().find(|symbol| text.starts_with(**symbol)) {
         return symbol.len();
     }
@@ -150,4 +161,13 @@ fn token_length(text: &str, before: Option<char>) -> usize {
         end += next.len_utf8();
     }
     end
+}
+
+/// Where the parenthesis that opens `tokens` closes.
+pub fn closing(tokens: &[Token]) -> Option<usize> {
+    let mut depth = 0;
+    tokens.iter().take(200).position(|token| {
+        depth += i32::from(token.text == "(") - i32::from(token.text == ")");
+        depth <= 0
+    })
 }

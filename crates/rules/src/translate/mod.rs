@@ -1,9 +1,12 @@
 //! Comments to rules. [`Reader`] is the only way in, and reads a class only when it is asked for
 //! it.
 
+mod action;
 mod class;
 mod conditions;
 mod english;
+mod family;
+mod formula;
 mod idioms;
 mod inherit;
 mod lexer;
@@ -12,20 +15,21 @@ mod parsed;
 mod referent;
 mod scope;
 mod segments;
+mod tagger;
 mod words;
 
 use std::cell::RefCell;
 use std::char::REPLACEMENT_CHARACTER;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use base::error::Result;
-use base::text::ENCODING_ADVICE;
+use base::text::{ENCODING_ADVICE, count};
 use class::ClassReader;
+use family::Family;
 use java::javadoc::{Class, Comment, Sources};
-use scope::Family;
-use tracing::info;
+use tracing::{debug, info};
 
 use crate::nlp::Parser;
 use crate::spec::{Claim, Other, Rule};
@@ -107,9 +111,8 @@ impl Reader {
         let family = Family::of(class.clone(), &self.sources);
         let mut rules = self.stated_by(&class).to_vec();
         let mut known = inherit::by_member(rules.iter().cloned());
-        for rule in inherit::inherited(&family, |position| {
-            self.stated_by(&family.classes[position])
-        }) {
+        let stated_by = |position: usize| self.stated_by(&family.classes[position]);
+        for rule in inherit::inherited(&family, stated_by) {
             let is_stated = |own: &Rule| {
                 own.params == rule.params
                     && own.claim == rule.claim
@@ -130,14 +133,8 @@ impl Reader {
         let Some(class) = self.sources.class(binary_name) else {
             return Vec::new();
         };
-        let docs = class.doc.iter().chain(
-            class
-                .members
-                .iter()
-                .filter_map(|member| member.doc.as_ref()),
-        );
-        let mut seen = std::collections::HashSet::new();
-        let examples = docs.flat_map(|doc| Comment::read(doc).examples());
+        let mut seen = HashSet::new();
+        let examples = class.docs().flat_map(|doc| Comment::read(doc).examples());
         examples
             .filter(|example| {
                 !example.contains(REPLACEMENT_CHARACTER) && seen.insert(example.clone())
@@ -157,21 +154,28 @@ impl Reader {
 
     fn stated_by(&self, class: &Arc<Class>) -> Arc<Vec<Rule>> {
         let stated = || self.stated.lock().expect("no holder panics");
-        let known = stated().get(&class.name).cloned();
-        known.unwrap_or_else(|| {
-            let rules = Arc::new(self.read(class, None));
-            let is_first = stated().insert(class.name.clone(), rules.clone()).is_none();
-            if let Some(Rule { file, line, .. }) =
-                rules.iter().find(|rule| rule.sentence.contains(REPLACEMENT_CHARACTER))
-                && is_first
-                && self.sources.lists(&class.name)
-            {
-                info!(
-                    "note: {file}:{line}: a rule is quoted without a letter that cannot be decoded; {ENCODING_ADVICE}"
-                );
-            }
-            rules
-        })
+        if let Some(known) = stated().get(&class.name) {
+            return known.clone();
+        }
+        let rules = Arc::new(self.read(class, None));
+        let is_first = stated().insert(class.name.clone(), rules.clone()).is_none();
+        if is_first {
+            debug!("{} states {}", class.name, count(rules.len(), "rule"));
+            self.note_garbled(class, &rules);
+        }
+        rules
+    }
+
+    fn note_garbled(&self, class: &Class, rules: &[Rule]) {
+        let is_garbled = |rule: &&Rule| rule.sentence.contains(REPLACEMENT_CHARACTER);
+        if let Some(Rule { file, line, .. }) = rules.iter().find(is_garbled)
+            && self.sources.lists(&class.name)
+        {
+            info!(
+                "note: {file}:{line}: a rule is quoted without a letter that cannot be decoded; \
+                 {ENCODING_ADVICE}"
+            );
+        }
     }
 
     fn read(&self, class: &Arc<Class>, trace: Option<&RefCell<String>>) -> Vec<Rule> {
@@ -192,7 +196,9 @@ mod tests {
     #[test]
     fn examples_are_the_literals_and_code_in_a_class_comments() {
         let folder = tempfile::tempdir().unwrap();
-        let source = r#"/** Reads "a=1". <pre>parse("b=2");</pre> */ class Pairs { /** As in {@code x=y} or "a=1". */ void f() {} }"#;
+        let source = r#"
+            /** Reads "a=1". <pre>parse("b=2");</pre> */
+            class Pairs { /** As in {@code x=y} or "a=1". */ void f() {} }"#;
         std::fs::write(folder.path().join("Pairs.java"), source).unwrap();
         let reader = super::Reader::open(&[folder.path().to_owned()], &[]).unwrap();
         assert_eq!(reader.examples_of("Pairs"), ["a=1", "b=2", "x=y"]);

@@ -3,7 +3,8 @@
 
 use std::fmt;
 
-use super::words::{Meaning, Word};
+use super::words::{Meaning, Word, WordSlice};
+use crate::lexicon::Vocabulary;
 use crate::nlp::Tree;
 
 pub struct Parsed {
@@ -12,34 +13,39 @@ pub struct Parsed {
 }
 
 impl Parsed {
-    /// The children of `word` that have one of the relations in `list`.
-    pub fn children<'a>(&'a self, word: usize, list: &'a str) -> impl Iterator<Item = usize> + 'a {
+    /// The children of `word` that have one of the `relations`, which blanks part.
+    pub fn children<'a>(
+        &'a self,
+        word: usize,
+        relations: &'a str,
+    ) -> impl Iterator<Item = usize> + 'a {
         self.tree
             .children(word)
-            .filter(move |&child| self.has_relation(child, list))
+            .filter(move |&child| self.has_relation(child, relations))
     }
 
-    pub fn child(&self, word: usize, list: &str) -> Option<usize> {
-        self.children(word, list).next()
+    pub fn child(&self, word: usize, relations: &str) -> Option<usize> {
+        self.children(word, relations).next()
     }
 
-    pub fn has_relation(&self, word: usize, list: &str) -> bool {
-        list.split(' ')
+    pub fn has_relation(&self, word: usize, relations: &str) -> bool {
+        relations
+            .split(' ')
             .any(|relation| relation == self.tree.relation(word))
     }
 
     /// Whether one of the words in `list` depends directly on `word`.
-    pub fn has_child_word(&self, word: usize, list: &str) -> bool {
+    pub fn has_child_word(&self, word: usize, list: impl Vocabulary) -> bool {
         self.tree
             .children(word)
             .any(|child| self.words[child].is(list))
     }
 
-    pub fn is_at(&self, word: usize, list: &str) -> bool {
-        self.words.get(word).is_some_and(|word| word.is(list))
+    pub fn is_at(&self, word: usize, list: impl Vocabulary) -> bool {
+        self.words.is_at(word, list)
     }
 
-    pub fn follows(&self, word: usize, list: &str) -> bool {
+    pub fn follows(&self, word: usize, list: impl Vocabulary) -> bool {
         word > 0 && self.is_at(word - 1, list)
     }
 
@@ -82,7 +88,8 @@ impl fmt::Display for Parsed {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut pending = vec![(self.tree.root(), 0)];
         while let Some((at, depth)) = pending.pop() {
-            let (indent, word) = ("  ".repeat(depth), &self.words[at].text);
+            let indent = "  ".repeat(depth);
+            let word = &self.words[at].text;
             writeln!(
                 out,
                 "{indent}{} {word} ({})",

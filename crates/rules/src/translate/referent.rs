@@ -1,11 +1,13 @@
 //! Tells which object a noun phrase means: the receiver, an argument, or something else.
 
-use java::javadoc::simple_name;
+use java::javadoc::{Param, simple_name};
 
-use super::english::{ARTICLES, GIVEN, is_in, stems_of_name};
+use super::english::{split_name, stems_of_name};
+use super::family::Method;
 use super::parsed::Parsed;
 use super::scope::Scope;
 use super::words::Meaning;
+use crate::lexicon::{calls, code, grammar, states, values};
 use crate::nlp;
 use crate::spec::Term;
 
@@ -27,7 +29,7 @@ pub fn of(scope: &Scope, parsed: &Parsed, noun: usize) -> Referent {
         Meaning::Plain | Meaning::Type(_) => {}
         _ => return Referent::Other,
     }
-    if word.is("that which")
+    if word.is(grammar::RELATIVE_PRONOUNS)
         && let Some(antecedent) = parsed
             .tree
             .ancestors(noun)
@@ -37,33 +39,21 @@ pub fn of(scope: &Scope, parsed: &Parsed, noun: usize) -> Referent {
         return of(scope, parsed, antecedent);
     }
     if word.is("it") {
-        let is_subject = |&at: &usize| {
-            parsed.has_relation(at, "nsubj")
-                && !parsed.is_at(at, "it you this")
-                && !parsed.words[at].inflects("method caller application user client")
-                && !matches!(parsed.words[at].meaning, Meaning::Method(_))
+        return match antecedent_of_it(scope, parsed, noun) {
+            Some(antecedent) => of(scope, parsed, antecedent),
+            None => Referent::Receiver,
         };
-        // "This does not close the given stream; you must close it".
-        let is_given_object = |&at: &usize| {
-            parsed.has_relation(at, "obj") && matches!(of(scope, parsed, at), Referent::Argument(_))
-        };
-        let antecedent = (0..noun).rev().find(is_subject).or_else(|| {
-            (0..noun).rfind(|at| parsed.words[*at].text != "it" && is_given_object(at))
-        });
-        return antecedent.map_or(Referent::Receiver, |antecedent| {
-            of(scope, parsed, antecedent)
-        });
     }
     if word.is("this")
         || parsed.has_child_word(noun, "this")
             && !parsed.has_child_word(noun, "'s")
-            && !word.inflects("value property field option")
+            && !word.inflects(values::FIELD_NOUNS)
     {
         return Referent::Receiver;
     }
     // "The input stream" is what an `InputStream` calls itself.
     let is_given = parsed.tree.children(noun).any(|at| {
-        parsed.is_at(at, GIVEN)
+        parsed.is_at(at, values::GIVEN)
             && !(parsed.is_at(at, "input") && scope.family.nouns().contains(&parsed.words[at].stem))
     });
     let arguments = arguments(scope, parsed, noun);
@@ -79,33 +69,48 @@ pub fn of(scope: &Scope, parsed: &Parsed, noun: usize) -> Referent {
     }
 }
 
-fn stems(parsed: &Parsed, at: usize) -> Vec<String> {
-    match &parsed.words[at].meaning {
-        Meaning::Type(name) => stems_of_name(name),
-        _ => stems_of_name(&parsed.words[at].text),
-    }
+/// The last subject before the pronoun that is a thing, or else the last object that is an
+/// argument: "This does not close the given stream; you must close it".
+fn antecedent_of_it(scope: &Scope, parsed: &Parsed, pronoun: usize) -> Option<usize> {
+    let is_subject = |&at: &usize| {
+        let word = &parsed.words[at];
+        parsed.has_relation(at, "nsubj")
+            && !word.is(grammar::PRONOUNS_WITHOUT_NOUN)
+            && !word.inflects(calls::ACTORS)
+            && !word.is_method()
+    };
+    let is_given_object = |&at: &usize| {
+        parsed.words[at].text != "it"
+            && parsed.has_relation(at, "obj")
+            && matches!(of(scope, parsed, at), Referent::Argument(_))
+    };
+    (0..pronoun)
+        .rfind(is_subject)
+        .or_else(|| (0..pronoun).rfind(is_given_object))
 }
 
 fn names_receiver(scope: &Scope, parsed: &Parsed, noun: usize) -> bool {
-    let (family, word) = (scope.family, &parsed.words[noun]);
+    let family = scope.family;
+    let word = &parsed.words[noun];
     let is_part = parsed.children(noun, "nmod acl").any(|child| {
-        !(word.is("instance instances")
+        !(word.is(values::INSTANCES)
             || parsed.has_child_word(child, "this") && word.inflects("instance"))
     });
     let is_known = |at: usize| {
-        stems(parsed, at)
+        parsed.words[at]
+            .stems()
             .iter()
             .all(|stem| family.nouns().contains(stem))
     };
     let is_restricted = parsed
         .modifiers(noun)
         .into_iter()
-        .any(|at| !is_known(at) && !parsed.is_at(at, "new unused open closed"));
+        .any(|at| !is_known(at) && !parsed.is_at(at, states::OF_RECEIVER));
     if let Meaning::Type(name) = &word.meaning {
         return family.is_named(name) && !is_restricted;
     }
     let is_near = || {
-        let own = super::english::split_name(family.class().simple_name());
+        let own = split_name(family.class().simple_name());
         own.last()
             .is_some_and(|last| nlp::similarity(last, &word.text) >= SAME_THING)
     };
@@ -116,36 +121,27 @@ fn names_receiver(scope: &Scope, parsed: &Parsed, noun: usize) -> bool {
 
 /// Like [`of`], but takes "the form" for the receiver too, unless the class's methods handle forms.
 pub fn likeliest(scope: &Scope, parsed: &Parsed, noun: usize) -> Referent {
+    let referent = of(scope, parsed, noun);
     let word = &parsed.words[noun];
+    let handles =
+        |method: &Method| method.stems.len() > 1 && method.stems.last() == Some(&word.stem);
+    if referent != Referent::Other || scope.family.methods().any(handles) {
+        return referent;
+    }
+    // "This channel's socket is not yet bound".
+    let is_part = parsed
+        .children(noun, "nmod")
+        .any(|owner| parsed.has_child_word(owner, "this") && parsed.has_child_word(owner, "'s"));
     let is_plain = word.meaning == Meaning::Plain
         && parsed.tree.tag(noun) == "NN"
         && parsed.has_child_word(noun, "the")
         && parsed.child(noun, "amod compound nmod acl").is_none();
-    let is_part_of_a_verb = || {
-        scope
-            .family
-            .methods()
-            .any(|method| method.stems.len() > 1 && method.stems.last() == Some(&word.stem))
-    };
-    match of(scope, parsed, noun) {
-        // "This channel's socket is not yet bound".
+    let means_nothing_else =
+        || scope.family.method(&word.text).is_none() && arguments(scope, parsed, noun).is_empty();
+    if is_part || is_plain && scope.has_receiver() && means_nothing_else() {
+        Referent::Receiver
+    } else {
         Referent::Other
-            if parsed.children(noun, "nmod").any(|owner| {
-                parsed.has_child_word(owner, "this") && parsed.has_child_word(owner, "'s")
-            }) && !is_part_of_a_verb() =>
-        {
-            Referent::Receiver
-        }
-        Referent::Other
-            if is_plain
-                && scope.has_receiver()
-                && !is_part_of_a_verb()
-                && scope.family.method(&word.text).is_none()
-                && arguments(scope, parsed, noun).is_empty() =>
-        {
-            Referent::Receiver
-        }
-        referent => referent,
     }
 }
 
@@ -157,13 +153,13 @@ pub fn arguments(scope: &Scope, parsed: &Parsed, noun: usize) -> Vec<usize> {
     phrase.sort_unstable();
     phrase.retain(|&at| {
         at == noun
-            || !parsed.is_at(at, GIVEN)
+            || !parsed.is_at(at, values::GIVEN)
             || params
                 .iter()
                 .any(|param| param.name == parsed.words[at].text)
     });
     let is_generic = |at: &usize| {
-        parsed.words[*at].inflects("argument parameter param arg")
+        parsed.words[*at].inflects(values::ARGUMENT_NOUNS_OR_SHORT)
             || parsed.is_at(*at, "input") && params.iter().all(|param| param.name != "input")
     };
     if phrase.iter().all(is_generic) {
@@ -175,8 +171,8 @@ pub fn arguments(scope: &Scope, parsed: &Parsed, noun: usize) -> Vec<usize> {
         && let Meaning::Value(Term::Argument(index)) = parsed.words[first].meaning
     {
         let is_kind = |&at: &usize| {
-            parsed.words[at].inflects("value object")
-                || type_stems(&params[index].of_type.name).ends_with(&stems(parsed, at))
+            parsed.words[at].inflects(values::GENERIC_NOUNS)
+                || type_stems(&params[index].of_type.name).ends_with(&parsed.words[at].stems())
         };
         return if phrase[1..].iter().all(is_kind) {
             vec![index]
@@ -184,74 +180,79 @@ pub fn arguments(scope: &Scope, parsed: &Parsed, noun: usize) -> Vec<usize> {
             Vec::new()
         };
     }
-    let said: Vec<String> = phrase.iter().flat_map(|&at| stems(parsed, at)).collect();
-    let Some(head) = said.last() else {
+    let said: Vec<String> = phrase
+        .iter()
+        .flat_map(|&at| parsed.words[at].stems())
+        .collect();
+    let fits: Vec<Option<Fit>> = params
+        .iter()
+        .map(|param| fit(scope, param, &said))
+        .collect();
+    let Some(best) = fits.iter().copied().max().flatten() else {
         return Vec::new();
     };
-    let described = |name: &str| {
-        let tag = scope
-            .comment
-            .params
-            .iter()
-            .find(|(tagged, _)| tagged == name)
-            .and_then(|(_, tag)| tag.sentences.first());
-        let text = tag.map_or("", |sentence| {
-            sentence
-                .text
-                .split([',', ';', '('])
-                .next()
-                .unwrap_or_default()
-        });
-        let words = stems_of_name(text)
-            .into_iter()
-            .skip_while(|word| is_in(word, ARTICLES));
-        words
-            .take_while(|word| {
-                !is_in(
-                    word,
-                    "of to for in from that which whose with at on by use contain hold repres be is or and if as",
-                )
-            })
-            .collect::<Vec<_>>()
-    };
-    let rank = |index: usize| {
-        let (name, mut of_type) = (
-            stems_of_name(&params[index].name),
-            type_stems(&params[index].of_type.name),
-        );
-        // Among several parameters, "the array" is seldom the trailing `Object...`.
-        if params.len() > 2 && params[index].of_type.name.ends_with("...") {
-            of_type.pop();
-        }
-        let description = described(&params[index].name);
-        let is_covered = said.iter().all(|stem| {
-            name.contains(stem) || of_type.contains(stem) || description.contains(stem)
-        });
-        let names = name
-            .iter()
-            .map(|stem| stem.trim_end_matches(|c: char| c.is_ascii_digit()))
-            .rfind(|stem| !stem.is_empty());
-        match () {
-            _ if name == said || name.concat() == said.concat() => 3,
-            _ if !is_covered => 0,
-            _ if names == Some(head)
-                || of_type.last() == Some(head)
-                || description.last() == Some(head) =>
-            {
-                1
-            }
-            _ => 0,
-        }
-    };
-    let best = (0..params.len()).map(rank).max().filter(|&best| best > 0);
     (0..params.len())
-        .filter(|&index| Some(rank(index)) == best)
+        .filter(|&index| fits[index] == Some(best))
+        .collect()
+}
+
+/// How well a noun phrase fits a parameter, the worse first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Described,
+    Named,
+}
+
+/// `said` are the stems of the noun phrase.
+fn fit(scope: &Scope, param: &Param, said: &[String]) -> Option<Fit> {
+    let head = said.last()?;
+    let name = stems_of_name(&param.name);
+    if name.concat() == said.concat() {
+        return Some(Fit::Named);
+    }
+    let mut of_type = type_stems(&param.of_type.name);
+    // Among several parameters, "the array" is seldom the trailing `Object...`.
+    if scope.params().len() > 2 && param.of_type.name.ends_with("...") {
+        of_type.pop();
+    }
+    let description = description_stems(scope, &param.name);
+    let is_covered = said
+        .iter()
+        .all(|stem| name.contains(stem) || of_type.contains(stem) || description.contains(stem));
+    let head_of_name = name
+        .iter()
+        .map(|stem| stem.trim_end_matches(|c: char| c.is_ascii_digit()))
+        .rfind(|stem| !stem.is_empty());
+    let has_head = head_of_name == Some(head)
+        || of_type.last() == Some(head)
+        || description.last() == Some(head);
+    (is_covered && has_head).then_some(Fit::Described)
+}
+
+/// The stems of the noun phrase that opens a parameter's `@param` tag.
+fn description_stems(scope: &Scope, name: &str) -> Vec<String> {
+    let tag = scope
+        .comment
+        .params
+        .iter()
+        .find(|(tagged, _)| tagged == name);
+    let Some(sentence) = tag.and_then(|(_, tag)| tag.sentences.first()) else {
+        return Vec::new();
+    };
+    let opening = sentence
+        .text
+        .split([',', ';', '('])
+        .next()
+        .unwrap_or_default();
+    stems_of_name(opening)
+        .into_iter()
+        .skip_while(|stem| grammar::ARTICLES.has(stem))
+        .take_while(|stem| !values::DESCRIPTION_END_STEMS.has(stem))
         .collect()
 }
 
 fn type_stems(name: &str) -> Vec<String> {
-    // The conventional names of type variables.
-    if let Some((_, noun)) = [("E", "element"), ("K", "key"), ("V", "value")]
+    if let Some((_, noun)) = code::TYPE_VARIABLES
         .iter()
         .find(|(letter, _)| *letter == name)
     {

@@ -2,93 +2,101 @@
 
 use java::javadoc::{Class, Member, Sources, Type, is_primitive};
 
+use crate::lexicon::{Words, code};
 use crate::spec::{Claim, Condition, Term};
-use crate::translate::english::is_in;
-
-const NULLABLE: &str = "Nullable CheckForNull NullableDecl NullableType NullAllowed";
-const NON_NULL: &str = "NonNull Nonnull NotNull NonNullDecl";
-/// These leave nullness to the type argument or to the caller.
-const UNSPECIFIED: &str = "PolyNull ParametricNullness UnknownNullness NullUnknown";
-const DEFAULT_FOR_BOTH: &str =
-    "NullMarked NonNullApi NonNullByDefault NotNullByDefault ElementTypesAreNonnullByDefault";
-const DEFAULT_FOR_PARAMS: &str = "ParametersAreNonnullByDefault";
-const DEFAULT_FOR_RESULTS: &str =
-    "ReturnValuesAreNonnullByDefault ReturnTypesAreNonnullByDefault MethodsReturnNonnullByDefault";
 
 /// The claims that annotations make about a member, each with the words that a report can quote.
 pub fn annotated(sources: &Sources, class: &Class, member: &Member) -> Vec<(Claim, String)> {
-    let outer_names = class
-        .name
-        .rmatch_indices('$')
-        .map(|(at, _)| &class.name[..at]);
-    let outer: Vec<_> = outer_names.filter_map(|name| sources.class(name)).collect();
-    let [package, module] = sources.surrounding_annotations(class);
-    // From the innermost scope outwards.
-    let scopes = [&member.annotations, &class.annotations]
-        .into_iter()
-        .chain(outer.iter().map(|outer| &outer.annotations));
-    let defaults: Vec<&String> = scopes.flatten().chain(package).chain(module).collect();
-    let variables = outer
-        .iter()
-        .flat_map(|outer| &outer.type_variables)
-        .chain(&class.type_variables)
-        .chain(&member.type_variables);
-    let variables: Vec<&String> = variables.map(|variable| &variable.name).collect();
-
-    // Whether null is allowed, and the annotation that says so.
-    let nullness = |of_type: &Type, own_default: &str| {
-        let is_stated = |name: &&String| {
-            [NULLABLE, NON_NULL, UNSPECIFIED]
-                .iter()
-                .any(|list| is_in(name, list))
-        };
-        let is_default = |name: &&&String| {
-            is_in(name, DEFAULT_FOR_BOTH)
-                || is_in(name, own_default)
-                || is_in(name, "NullUnmarked ParametersAreNullableByDefault")
-        };
-        // A type variable may stand for a nullable type, and `equals` takes null whatever the
-        // default.
-        let is_exempt =
-            variables.contains(&&of_type.name) || member.name == "equals" || of_type.name == "Void";
-        let default = defaults
-            .iter()
-            .find(is_default)
-            .copied()
-            .filter(|_| !is_exempt);
-        let name = of_type
-            .annotations
-            .iter()
-            .find(is_stated)
-            .or(default)
-            .filter(|_| !is_primitive(&of_type.name))?;
-        let says_nothing =
-            is_in(name, UNSPECIFIED) || is_in(name, "NullUnmarked ParametersAreNullableByDefault");
-        (!says_nothing).then(|| (is_in(name, NULLABLE), name.clone()))
-    };
+    let context = Context::of(sources, class, member);
     let mut claims = Vec::new();
     for (index, param) in member.params.iter().enumerate() {
-        if let Some((is_nullable, name)) = nullness(&param.of_type, DEFAULT_FOR_PARAMS) {
-            let demand = Claim::Requires(Condition::IsNull(Term::Argument(index)).negated());
-            claims.push((
-                if is_nullable {
-                    Claim::AllowsNull(index)
-                } else {
-                    demand
-                },
-                format!("@{name} applies to {}", param.name),
-            ));
-        }
+        let Some(name) = context.annotation(&param.of_type, code::NON_NULL_PARAMETER_DEFAULTS)
+        else {
+            continue;
+        };
+        let claim = if code::NULLABLE.has(name) {
+            Claim::AllowsNull(index)
+        } else {
+            Claim::Requires(Condition::IsNull(Term::Argument(index)).negated())
+        };
+        claims.push((claim, format!("@{name} applies to {}", param.name)));
     }
-    if let Some((false, name)) = nullness(&member.result, DEFAULT_FOR_RESULTS) {
-        let property = Condition::IsNull(Term::Result).negated();
-        claims.push((
-            Claim::Promises {
-                guard: Condition::Always,
-                property,
-            },
-            format!("@{name} applies to the result"),
-        ));
+    if let Some(name) = context.annotation(&member.result, code::NON_NULL_RESULT_DEFAULTS)
+        && !code::NULLABLE.has(name)
+    {
+        let claim = Claim::Promises {
+            guard: Condition::Always,
+            property: Condition::IsNull(Term::Result).negated(),
+        };
+        claims.push((claim, format!("@{name} applies to the result")));
     }
     claims
+}
+
+/// What the declarations around a member say.
+struct Context<'a> {
+    member: &'a Member,
+    /// From the innermost scope outwards.
+    annotations: Vec<String>,
+    type_variables: Vec<String>,
+}
+
+impl<'a> Context<'a> {
+    fn of(sources: &Sources, class: &Class, member: &'a Member) -> Self {
+        let mut annotations = [&member.annotations[..], &class.annotations].concat();
+        let own = member.type_variables.iter().chain(&class.type_variables);
+        let mut type_variables: Vec<String> = own.map(|variable| variable.name.clone()).collect();
+        for (at, _) in class.name.rmatch_indices('$') {
+            if let Some(outer) = sources.class(&class.name[..at]) {
+                annotations.extend_from_slice(&outer.annotations);
+                type_variables.extend(
+                    outer
+                        .type_variables
+                        .iter()
+                        .map(|variable| variable.name.clone()),
+                );
+            }
+        }
+        for of_unit in sources.surrounding_annotations(class) {
+            annotations.extend_from_slice(of_unit);
+        }
+        Context {
+            member,
+            annotations,
+            type_variables,
+        }
+    }
+
+    /// The annotation that tells whether a value of this type may be null. `own_defaults` are
+    /// those that apply to its position alone.
+    fn annotation<'b>(&'b self, of_type: &'b Type, own_defaults: Words) -> Option<&'b str> {
+        if is_primitive(&of_type.name) {
+            return None;
+        }
+        for name in &of_type.annotations {
+            if code::UNSPECIFIED_NULLNESS.has(name) {
+                return None;
+            }
+            if code::NULLABLE.has(name) || code::NON_NULL.has(name) {
+                return Some(name);
+            }
+        }
+        // A type variable may stand for a nullable type, and `equals` takes null whatever the
+        // default.
+        if self.type_variables.contains(&of_type.name)
+            || self.member.name == "equals"
+            || of_type.name == "Void"
+        {
+            return None;
+        }
+        for name in &self.annotations {
+            if code::LIFTED_DEFAULTS.has(name) {
+                return None;
+            }
+            if code::NON_NULL_DEFAULTS.has(name) || own_defaults.has(name) {
+                return Some(name);
+            }
+        }
+        None
+    }
 }

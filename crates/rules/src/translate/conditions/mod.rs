@@ -2,6 +2,7 @@
 //! annotations.
 
 mod annotations;
+mod nullable;
 mod predicate;
 mod remarks;
 mod returns;
@@ -13,28 +14,21 @@ pub use returns::in_return;
 pub(super) use unmodifiable::in_class_comment;
 
 use super::english::{self, mentions};
-use super::scope::{Scope, Sort};
+use super::scope::Scope;
 use super::segments::{self, Case};
-use super::words::{self, Meaning, Word};
+use super::tagger;
+use super::words::{Meaning, Word, WordSlice};
+use crate::lexicon::{boundaries, calls, grammar, hedges, modality, values};
 use crate::spec::{Claim, Condition, Term};
-
-/// Words without which a clause cannot be translated.
-const TESTS: &str = "null nulls empty blank negative positive non-negative nonnegative non-positive nonpositive non-null \
-    nonnull non-empty nonempty non-zero nonzero true false exceed exceeds equals elements entries";
-/// Words that take back the promise in a `@throws` tag.
-const HEDGES: &str =
-    "optional optionally may might possibly unless except only while when depending but";
 
 /// When the exception of a `@throws` tag is thrown.
 pub fn in_throws(scope: &Scope, tag: &Section) -> Condition {
     let Some((first, others)) = tag.sentences.split_first() else {
         return Condition::Unknown;
     };
-    let words = words::read(scope, first);
-    if words
-        .iter()
-        .all(|word| word.is("always thrown unconditionally ."))
-        && words.iter().any(|word| word.is("always unconditionally"))
+    let words = tagger::words(scope, first);
+    if words.iter().all(|word| word.is(hedges::UNCONDITIONAL_TAG))
+        && words.has_word(hedges::UNCONDITIONALLY)
     {
         return Condition::Always;
     }
@@ -44,66 +38,25 @@ pub fn in_throws(scope: &Scope, tag: &Section) -> Condition {
             .map(|case| of_case(scope, case)),
     );
     let is_hedged = |sentence: &Sentence| {
-        mentions(&sentence.text, HEDGES)
-            || mentions(&sentence.text, "not implementation implementations however")
+        mentions(&sentence.text, hedges::OF_THROWS) || mentions(&sentence.text, hedges::RETRACTIONS)
     };
-    match others {
-        [] => condition,
-        _ if others.iter().any(is_hedged) => Condition::all([condition, Condition::Unknown]),
-        _ if others
-            .iter()
-            .any(|sentence| mentions(&sentence.text, "if when also")) =>
-        {
-            Condition::any([condition, Condition::Unknown])
-        }
-        _ => condition,
+    let adds_case = |sentence: &Sentence| mentions(&sentence.text, hedges::FURTHER_CASES);
+    if others.iter().any(is_hedged) {
+        Condition::all([condition, Condition::Unknown])
+    } else if others.iter().any(adds_case) {
+        Condition::any([condition, Condition::Unknown])
+    } else {
+        condition
     }
 }
 
 fn of_case(scope: &Scope, case: Case) -> Condition {
-    let asides: Vec<Word> = case
-        .words
-        .iter()
-        .flat_map(|word| word.aside.clone())
-        .collect();
-    let hedges = |word: &Word| word.is(HEDGES) && !word.is("but");
-    let is_hedged = case.is_qualified
-        || case.words.iter().any(hedges)
-        || case
-            .words
-            .windows(2)
-            .any(|pair| pair[0].is("provided") && pair[1].is("that the"))
-        || asides
-            .iter()
-            .any(|word| word.is(HEDGES) || word.is("if and not"));
-    // "If the index is out of range (`index < 0`)" says it again, exactly.
-    let last = case.words.iter().rfind(|word| !word.is(". , ; or"));
-    let is_one_clause = !case.words.iter().any(|word| word.is("and but"))
-        && case.words.iter().filter(|word| word.is("is are")).count() <= 1;
-    let formula = last.and_then(|last| {
-        match &last.aside[last
-            .aside
-            .iter()
-            .take_while(|word| word.is("i.e . , that is"))
-            .count()..]
-        {
-            [
-                _,
-                _,
-                Word {
-                    meaning: Meaning::Test(test),
-                    ..
-                },
-            ] if is_one_clause && last.is("range bounds invalid") => Some(test.clone()),
-            _ => None,
-        }
-    });
-    let condition = formula.unwrap_or_else(|| of_clause(scope, case.words));
-    let condition = if case.is_unless {
-        condition.negated()
-    } else {
-        condition
+    let is_hedged = case.is_qualified || has_hedge(&case.words);
+    let condition = match restatement(&case.words) {
+        Some(formula) => formula.clone(),
+        None => of_clause(scope, case.words),
     };
+    let condition = condition.negated_if(case.is_unless);
     if is_hedged {
         Condition::all([condition, Condition::Unknown])
     } else {
@@ -111,11 +64,37 @@ fn of_case(scope: &Scope, case: Case) -> Condition {
     }
 }
 
+fn has_hedge(words: &[Word]) -> bool {
+    words
+        .iter()
+        .any(|word| word.is(hedges::OF_THROWS) && !word.is("but"))
+        || words
+            .windows(2)
+            .any(|pair| pair[0].is("provided") && pair[1].is(grammar::CLAUSE_STARTS))
+        || words.has_aside_word(hedges::OF_THROWS)
+        || words.has_aside_word(hedges::OF_CASE_ASIDES)
+}
+
+/// "If the index is out of range (`index < 0`)" says it again, exactly.
+fn restatement(words: &[Word]) -> Option<&Condition> {
+    let last = words.iter().rfind(|word| !word.is(boundaries::CASE_ENDS))?;
+    let is_one_clause = !words.has_word(grammar::ADDING_CONJUNCTIONS)
+        && words
+            .iter()
+            .filter(|word| word.is(grammar::PRESENT_BE))
+            .count()
+            <= 1;
+    if !is_one_clause || !last.is(values::OUT_OF_RANGE) {
+        return None;
+    }
+    last.aside.skip(boundaries::RESTATEMENTS).as_test()
+}
+
 /// The condition that the words after "if" state.
 fn of_clause(scope: &Scope, words: Vec<Word>) -> Condition {
     let is_testable = |word: &Word| match word.meaning {
         Meaning::Plain => {
-            word.is(TESTS)
+            word.is(values::TESTS)
                 || scope.family.observer_of(&word.text).is_some()
                 || word.is("down") && scope.family.observer_of("shutdown").is_some()
         }
@@ -130,15 +109,11 @@ fn of_clause(scope: &Scope, words: Vec<Word>) -> Condition {
         return Condition::Unknown;
     }
     // In "if empty", the subject is the only argument, or else the receiver.
+    let is_about_argument = words.is_at(2, values::ARGUMENT_QUALITIES)
+        || words.is_at(2, "empty") && scope.family.observer_of("empty").is_none();
     let topic = match scope.params().len() {
-        0 => scope.has_receiver().then_some(Term::Receiver),
-        1 if words.get(2).is_some_and(|word| {
-            word.is("null negative positive")
-                || word.is("empty") && scope.family.observer_of("empty").is_none()
-        }) =>
-        {
-            Some(Term::Argument(0))
-        }
+        0 if scope.has_receiver() => Some(Term::Receiver),
+        1 if is_about_argument => Some(Term::Argument(0)),
         _ => None,
     };
     predicate::condition(scope, words, topic, false)
@@ -146,13 +121,15 @@ fn of_clause(scope: &Scope, words: Vec<Word>) -> Condition {
 
 /// What a `@param` tag demands of its argument, and whether it allows null.
 pub fn in_param(scope: &Scope, index: usize, sentence: &Sentence, is_first: bool) -> Vec<Claim> {
-    let (words, argument) = (words::read(scope, sentence), Term::Argument(index));
-    let mut claims: Vec<Claim> = remarks::demands(scope, &words, &argument, is_first)
-        .into_iter()
-        .map(Claim::Requires)
-        .collect();
-    let forbids_null = claims.iter().any(|claim| matches!(claim, Claim::Requires(demand) if demand.atoms().contains(&&Condition::IsNull(argument.clone()))));
-    if scope.can_be_null(&argument) && !forbids_null && remarks::allows_null(scope, &words, index) {
+    let words = tagger::words(scope, sentence);
+    let argument = Term::Argument(index);
+    let demands = remarks::demands(scope, &words, &argument, is_first);
+    let is_null = Condition::IsNull(argument.clone());
+    let forbids_null = demands
+        .iter()
+        .any(|demand| demand.atoms().contains(&&is_null));
+    let mut claims: Vec<Claim> = demands.into_iter().map(Claim::Requires).collect();
+    if scope.can_be_null(&argument) && !forbids_null && nullable::is_allowed(scope, &words, index) {
         claims.push(Claim::AllowsNull(index));
     }
     claims
@@ -166,64 +143,67 @@ pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Claim> {
     if mentions(&sentence.text, "never") && mentions(&sentence.text, "null") {
         return never_null(scope, sentence).into_iter().collect();
     }
-    let is_about_values = scope.member.is_some() && mentions(&sentence.text, "must cannot");
-    let words = if is_about_values {
-        words::read(scope, sentence)
-    } else {
-        Vec::new()
-    };
-    let is_short = words.len() < 25
-        && !words
-            .iter()
-            .any(|word| word.is("if when unless otherwise") || !word.aside.is_empty());
-    if !is_short
-        || !words.iter().any(|word| {
-            word.is(TESTS)
-                || scope.family.observer_of(&word.text).is_some()
-                || matches!(word.meaning, Meaning::Bound(_) | Meaning::Range(_))
-        })
-    {
-        return Vec::new();
-    }
-    let demand = remarks::known_part(predicate::condition(scope, words, None, true));
-    // "Must be closed" is a duty for later.
-    let is_due_later = |term: &&Term| matches!(term, Term::Observer { name, .. } if name.strip_prefix("is").is_some_and(|state| state.ends_with("ed") && english::finishes(&english::stem(&state.to_lowercase()))));
-    demand
-        .filter(|demand| !demand.terms().iter().any(is_due_later))
+    demand(scope, sentence)
         .map(Claim::Requires)
         .into_iter()
         .collect()
 }
 
+/// "The size must be positive".
+fn demand(scope: &Scope, sentence: &Sentence) -> Option<Condition> {
+    if scope.member.is_none() || !mentions(&sentence.text, modality::VALUE_DEMAND_CUES) {
+        return None;
+    }
+    let words = tagger::words(scope, sentence);
+    let is_simple = words.len() < 25
+        && !words.has_word(hedges::CASE_WORDS)
+        && words.iter().all(|word| word.aside.is_empty());
+    let is_testable = |word: &Word| {
+        word.is(values::TESTS)
+            || scope.family.observer_of(&word.text).is_some()
+            || matches!(word.meaning, Meaning::Bound(_) | Meaning::Range(_))
+    };
+    if !is_simple || !words.iter().any(is_testable) {
+        return None;
+    }
+    let demand = remarks::known_part(predicate::condition(scope, words, None, true))?;
+    if demand.terms().into_iter().any(is_due_later) {
+        return None;
+    }
+    Some(demand)
+}
+
+/// "Must be closed" is no demand on the call, but one for later.
+fn is_due_later(term: &Term) -> bool {
+    let Term::Observer { name, .. } = term else {
+        return false;
+    };
+    let Some(state) = name.strip_prefix("is") else {
+        return false;
+    };
+    state.ends_with("ed") && english::finishes(&english::stem(&state.to_lowercase()))
+}
+
 /// "Never returns null", "the result is never null".
 fn never_null(scope: &Scope, sentence: &Sentence) -> Option<Claim> {
-    let parsed = scope.parse(segments::with_method_as_subject(words::read(
-        scope, sentence,
-    )))?;
+    let words = tagger::words(scope, sentence);
+    let parsed = scope.parse(segments::with_method_as_subject(words))?;
     let root = parsed.tree.root();
     let subject = parsed.child(root, "nsubj")?;
-    let is_about_result = match parsed.words[root].inflects("return") {
-        true => parsed.is_at(subject, "method it this") && parsed.is_at(root + 1, "null"),
-        false => {
-            parsed.is_at(root, "null")
-                && (parsed.is_at(subject, "result")
-                    || parsed.has_child_word(subject, "returned return"))
-        }
+    let is_about_result = if parsed.words[root].inflects("return") {
+        parsed.is_at(subject, calls::THIS_METHOD) && parsed.is_at(root + 1, "null")
+    } else {
+        parsed.is_at(root, "null")
+            && (parsed.is_at(subject, "result") || parsed.has_child_word(subject, calls::RETURNED))
     };
     let is_plain =
         parsed.child(root, "advcl conj obl").is_none() && parsed.child(subject, "nmod").is_none();
-    let property = Condition::IsNull(Term::Result).negated();
-    (is_about_result
-        && is_plain
-        && parsed.has_child_word(root, "never")
-        && scope.can_be_null(&Term::Result))
-    .then_some(Claim::Promises {
+    let is_promise = is_about_result && is_plain && parsed.has_child_word(root, "never");
+    if !is_promise || !scope.can_be_null(&Term::Result) {
+        return None;
+    }
+    Some(Claim::Promises {
         guard: Condition::Always,
-        property,
+        property: Condition::IsNull(Term::Result).negated(),
     })
-}
-
-/// Whether a result of this sort can equal `value`.
-fn fits_result(scope: &Scope, value: &Term) -> bool {
-    scope.sort(value) == scope.sort(&Term::Result) && scope.sort(value) != Sort::Other
 }

@@ -1,40 +1,31 @@
 //! The remarks that follow the noun phrase of a `@param` or `@return` tag: "not null", "must be
 //! positive".
 
-use super::{TESTS, predicate};
-use crate::spec::{Comparison, Condition, Term};
-use crate::translate::english::ARTICLES;
-use crate::translate::scope::{Scope, Sort};
-use crate::translate::words::{Meaning, Word, phrase};
+use std::slice;
 
-const MODALS: &str = "must should shall can may will has needs";
-/// Words that carry a remark on past a comma, because they restrict it.
-const RESTRICTIONS: &str = "or unless if except when but otherwise provided only and";
+use super::predicate;
+use crate::lexicon::{boundaries, grammar, hedges, modality, values};
+use crate::spec::{Comparison, Condition, Term};
+use crate::translate::scope::{Scope, Sort};
+use crate::translate::words::{Meaning, Word, WordSlice, phrase};
 
 /// The tag's text cut at its punctuation, with what stood in parentheses as pieces of their own.
 pub fn pieces(words: &[Word]) -> Vec<Vec<Word>> {
-    let mut found = vec![Vec::new()];
+    let mut found = Vec::new();
+    let mut piece = Vec::new();
     for (at, word) in words.iter().enumerate() {
-        let goes_on = word.is(",") && words.get(at + 1).is_some_and(|next| next.is(RESTRICTIONS))
-            || word.is(";")
-                && words
-                    .get(at + 1)
-                    .is_some_and(|next| next.is("or unless except"));
-        if word.is(", ; : - -- .") && !goes_on {
-            found.push(Vec::new());
+        let goes_on = word.is(",") && words.is_at(at + 1, hedges::RESTRICTIONS)
+            || word.is(";") && words.is_at(at + 1, hedges::STRONG_RESTRICTIONS);
+        if word.is(boundaries::REMARK_ENDS) && !goes_on {
+            found.push(std::mem::take(&mut piece));
         } else {
-            found
-                .last_mut()
-                .expect("there is a piece")
-                .push(word.clone());
+            piece.push(word.clone());
         }
     }
-    found.extend(
-        words
-            .iter()
-            .filter(|word| !word.aside.is_empty())
-            .flat_map(|word| pieces(&word.aside)),
-    );
+    found.push(piece);
+    for word in words {
+        found.extend(pieces(&word.aside));
+    }
     found.retain(|piece| !piece.is_empty());
     found
 }
@@ -43,62 +34,56 @@ pub fn pieces(words: &[Word]) -> Vec<Vec<Word>> {
 /// phrase.
 pub fn demands(scope: &Scope, words: &[Word], topic: &Term, is_first: bool) -> Vec<Condition> {
     let pieces = pieces(words);
-    // After "if", "not null" may be a case and no demand: "if not null, it is used".
-    let has_cases = pieces
-        .iter()
-        .any(|piece| piece[0].is("if when otherwise unless"));
-    // "From 1 to 12" is no demand where the tag tells what other values do.
-    let has_other_values = words.iter().chain(words.iter().flat_map(|word| &word.aside)).any(|word| {
-        word.is("clamped ignored otherwise treated means indicates if default for negative invalid returns")
-            || word.text == "-1"
-    });
+    let has_cases = pieces.iter().any(|piece| piece[0].is(hedges::CASE_WORDS));
+    let may_open_with_quality = is_first && !has_cases && !words.has_word(hedges::OF_QUALITIES);
     let mut found = Vec::new();
     for (index, piece) in pieces.iter().enumerate() {
-        if !piece.iter().any(|word| {
-            word.is(TESTS)
-                || matches!(
-                    word.meaning,
-                    Meaning::Bound(_)
-                        | Meaning::Range(_)
-                        | Meaning::Test(_)
-                        | Meaning::Value(Term::Integer(_))
-                )
-        }) {
+        if !piece.iter().any(is_testable) {
             continue;
         }
-        let is_restricted = piece
-            .iter()
-            .flat_map(|word| &word.aside)
-            .any(|word| word.is(RESTRICTIONS));
-        let demand = match sentence(piece, topic) {
-            _ if is_restricted
-                || has_cases && index > 0 && pieces[index - 1][0].is("if when unless") =>
-            {
-                None
-            }
-            Some(sentence) => known_part(predicate::condition(
+        // After "if", "not null" may be a case and no demand: "if not null, it is used".
+        let follows_case = index > 0 && pieces[index - 1][0].is(hedges::CONDITION_MARKERS);
+        let mut demand = None;
+        if !follows_case
+            && !piece.has_aside_word(hedges::RESTRICTIONS)
+            && let Some(sentence) = sentence(piece, topic)
+        {
+            demand = known_part(predicate::condition(
                 scope,
                 sentence,
                 Some(topic.clone()),
                 true,
-            )),
-            None => None,
-        };
-        let is_bare = !piece.iter().any(|word| word.is(MODALS));
-        let is_numeric = scope.sort(topic) == Sort::Number;
-        let opening =
-            (index == 0 && is_first && !has_cases && !words.iter().any(|word| word.is("or if")))
-                .then(|| quality(scope, piece, topic))
-                .flatten();
-        found.extend(demand.or(opening).filter(|demand| {
-            !is_equality(demand)
-                && !(is_bare
-                    && is_numeric
-                    && (has_other_values || !is_first || is_inner_aside(words, piece))
-                    && !piece.iter().any(|word| word.is("not never")))
-        }));
+            ));
+        }
+        if demand.is_none() && index == 0 && may_open_with_quality {
+            demand = quality(scope, piece, topic);
+        }
+        let is_bare_bound = scope.sort(topic) == Sort::Number
+            && !piece.has_word(modality::REMARK_MODALS)
+            && !piece.has_word(grammar::NEGATING_ADVERBS);
+        if is_bare_bound && (has_other_values(words) || !is_first || is_inner_aside(words, piece)) {
+            continue;
+        }
+        found.extend(demand.filter(|demand| !is_equality(demand)));
     }
     found
+}
+
+fn is_testable(word: &Word) -> bool {
+    match word.meaning {
+        Meaning::Bound(_) | Meaning::Range(_) | Meaning::Test(_) => true,
+        Meaning::Value(Term::Integer(_)) => true,
+        _ => word.is(values::TESTS),
+    }
+}
+
+/// "From 1 to 12" is no demand where the tag tells what other values do.
+fn has_other_values(words: &[Word]) -> bool {
+    let asides = words.iter().flat_map(|word| &word.aside);
+    words
+        .iter()
+        .chain(asides)
+        .any(|word| word.is(hedges::OTHER_VALUES) || word.text == "-1")
 }
 
 /// Whether a piece stood in parentheses in the middle of its sentence, where it explains a word and
@@ -111,7 +96,7 @@ fn is_inner_aside(words: &[Word], piece: &[Word]) -> bool {
     };
     words
         .windows(2)
-        .any(|pair| holds_it(&pair[0]) && !pair[1].is(". , ;"))
+        .any(|pair| holds_it(&pair[0]) && !pair[1].is(boundaries::CLAUSE_ENDS))
 }
 
 /// "Must be 512" is rare, and "0" alone is usually a default or an example.
@@ -125,147 +110,87 @@ fn is_equality(condition: &Condition) -> bool {
 /// The piece as a sentence about `topic`, if it reads as a demand.
 fn sentence(piece: &[Word], topic: &Term) -> Option<Vec<Word>> {
     let subject = [Word::value(topic.clone())];
+    let topic_is = |verb: &str, rest: &[Word]| Some([&subject, &phrase(verb)[..], rest].concat());
     // "Negative values are not allowed".
     if let [refused, rest @ .., not, allowed] = piece
         && not.is("not")
-        && allowed.is("allowed permitted accepted")
-        && rest
-            .iter()
-            .all(|word| word.is("is are") || word.is("values numbers") && !refused.is("null"))
+        && allowed.is(modality::PERMITTED)
+        && rest.iter().all(|word| {
+            word.is(grammar::PRESENT_BE) || word.is(values::PLURAL_KINDS) && !refused.is("null")
+        })
     {
-        return Some(
-            [
-                &subject,
-                &phrase("is not")[..],
-                std::slice::from_ref(refused),
-            ]
-            .concat(),
-        );
+        return topic_is("is not", slice::from_ref(refused));
     }
-    if let Some(modal) = piece.iter().position(|word| word.is(MODALS)) {
-        let is_denied = piece[modal + 1..]
-            .iter()
-            .take(2)
-            .any(|word| word.is("not never"));
-        if piece[modal].is("can may will") && !is_denied
-            || piece[modal].is("has needs") && !piece.get(modal + 1)?.is("to")
-        {
-            return None;
-        }
-        let lead = &piece[..modal];
-        let is_own = lead.last().is_none_or(|last| last.is("which it this and"))
-            || matches!(lead, [first, last] if first.is("this the") && last.is("value parameter argument result"));
-        // "The elements, which must not be null" may mean each of them.
-        return Some(if is_own {
-            [&subject, &piece[modal..]].concat()
-        } else {
-            piece.to_vec()
-        });
-    }
-    let start = piece
+    if let Some(modal) = piece
         .iter()
-        .take_while(|word| word.is("always guaranteed which is"))
-        .count();
-    let first = piece.get(start)?;
-    match first.meaning {
-        Meaning::Bound(_) | Meaning::Range(_) => {
-            Some([&subject, &phrase("is")[..], &piece[start..]].concat())
-        }
-        Meaning::Plain
-            if first.is("never") && piece.get(start + 1).is_some_and(|verb| verb.is("returns")) =>
-        {
-            Some([&subject, &phrase("is never")[..], &piece[start + 2..]].concat())
-        }
-        Meaning::Plain
-            if first.is("not no never neither positive strictly")
-                || first.text.starts_with("non") =>
-        {
-            Some([&subject, &phrase("is")[..], &piece[start..]].concat())
-        }
-        _ if matches!(
-            piece,
-            [
-                _,
-                _,
-                Word {
-                    meaning: Meaning::Test(_),
-                    ..
-                }
-            ]
-        ) =>
-        {
-            Some(piece.to_vec())
-        }
-        // "An index between 0 and 7".
-        _ => {
-            let ([article, _, range] | [article, _, _, range]) = piece else {
-                return None;
-            };
-            if !article.is(ARTICLES)
-                || !matches!(&range.meaning, Meaning::Range(bounds) if bounds.len() == 2)
-            {
-                return None;
-            }
-            Some([&subject, &phrase("is")[..], std::slice::from_ref(range)].concat())
-        }
+        .position(|word| word.is(modality::REMARK_MODALS))
+    {
+        return with_modal(piece, modal, &subject);
     }
+    let rest = piece.skip(values::REMARK_FILLERS);
+    let first = rest.first()?;
+    if first.is("never") && rest.is_at(1, "returns") {
+        return topic_is("is never", &rest[2..]);
+    }
+    let is_predicate = match first.meaning {
+        Meaning::Bound(_) | Meaning::Range(_) => true,
+        Meaning::Plain => first.is(values::REMARK_STARTS) || first.text.starts_with("non"),
+        _ => false,
+    };
+    if is_predicate {
+        return topic_is("is", rest);
+    }
+    if piece.as_test().is_some() {
+        return Some(piece.to_vec());
+    }
+    // "An index between 0 and 7".
+    if let [article, _, range] | [article, _, _, range] = piece
+        && article.is(grammar::ARTICLES)
+        && matches!(&range.meaning, Meaning::Range(bounds) if bounds.len() == 2)
+    {
+        return topic_is("is", slice::from_ref(range));
+    }
+    None
+}
+
+/// Like [`sentence`], for a piece that has a modal verb at `modal`.
+fn with_modal(piece: &[Word], modal: usize, subject: &[Word]) -> Option<Vec<Word>> {
+    let (lead, rest) = piece.split_at(modal);
+    let is_denied =
+        rest.is_at(1, grammar::NEGATING_ADVERBS) || rest.is_at(2, grammar::NEGATING_ADVERBS);
+    if rest[0].is(modality::DEMANDING_IF_DENIED) && !is_denied
+        || rest[0].is(modality::DEMANDING_WITH_TO) && !rest.is_at(1, "to")
+    {
+        return None;
+    }
+    let is_own = lead.last().is_none_or(|last| last.is(values::TAG_PRONOUNS))
+        || lead.len() == 2
+            && lead.starts_like(&[grammar::DEFINITE_DETERMINERS, values::TAG_SUBJECTS]);
+    // "The elements, which must not be null" may mean each of them.
+    let subject = if is_own { subject } else { lead };
+    Some([subject, rest].concat())
 }
 
 /// "A non-null name", "the non-negative offset".
 fn quality(scope: &Scope, piece: &[Word], topic: &Term) -> Option<Condition> {
-    let [adjective, noun, ..] = &piece[usize::from(piece[0].is(ARTICLES))..] else {
+    let [adjective, noun, ..] = &piece[usize::from(piece[0].is(grammar::ARTICLES))..] else {
         return None;
     };
     let is_of_elements = noun.text.ends_with('s') && scope.sort(topic) == Sort::Container;
     let is_quality = adjective.meaning == Meaning::Plain
         && (adjective.text.starts_with("non") || adjective.is("positive") && piece[0].is("a"));
-    predicate::adjective(scope, &adjective.text, topic).filter(|_| is_quality && !is_of_elements)
+    if !is_quality || is_of_elements {
+        return None;
+    }
+    predicate::adjective(scope, &adjective.text, topic)
 }
 
 /// What is sure of a demand: the parts of a conjunction that were understood.
 pub fn known_part(demand: Condition) -> Option<Condition> {
-    let parts = if let Condition::And(parts) = demand {
-        parts
-    } else {
-        vec![demand]
+    let parts = match demand {
+        Condition::And(parts) => parts,
+        single => vec![single],
     };
-    Some(Condition::all(
-        parts.into_iter().filter(Condition::is_fully_known),
-    ))
-    .filter(|known| *known != Condition::Always)
-}
-
-/// Whether the tag expressly allows null: "may be null", "or null for none", "null means the
-/// default".
-pub fn allows_null(scope: &Scope, words: &[Word], index: usize) -> bool {
-    let is_refusal = |word: &Word| {
-        word.form == "exception" || word.inflects("throw exception error fail npe illegal")
-    };
-    let is_other_argument = |word: &Word| {
-        matches!(word.meaning, Meaning::Value(Term::Argument(other)) if other != index)
-            || scope
-                .params()
-                .iter()
-                .enumerate()
-                .any(|(other, param)| other != index && word.is(&param.name))
-    };
-    let pieces = pieces(words);
-    !pieces.iter().flatten().any(is_refusal) && pieces.iter().any(|piece| {
-        let Some(at) = piece.iter().position(|word| word.is("null nullable possibly-null")) else { return false };
-        let (before, after) = (&piece[..at], &piece[at + 1..]);
-        let ends_with = |lists: &[&str]| before.len() >= lists.len() && before[before.len() - lists.len()..].iter().zip(lists).all(|(word, list)| word.is(list));
-        let next_is = |list| after.first().is_some_and(|word| word.is(list));
-        let is_own = |length: usize| before[..before.len() - length].last().is_none_or(|last| last.is("which it this and or but value parameter argument that") || last.meaning == Meaning::Value(Term::Argument(index)) || scope.sort(&Term::Argument(index)) != Sort::Container);
-        let is_conditional = after.iter().any(|word| word.is("only unless")) || next_is("if when") && after.iter().any(is_other_argument);
-        let is_attribute = next_is("elements entries values keys element entry items key") || after.iter().take(3).any(|word| word.is("not"))  && next_is("is not");
-        let is_allowed = ends_with(&["may can might could", "be"]) && is_own(2)
-            || ends_with(&["may can", "be", "empty", "or"])
-            || ends_with(&["possibly maybe else"]) || piece[at].is("possibly-null")
-            || ends_with(&["or"]) && !before.iter().any(|word| word.is("not never neither no"))
-            || ends_with(&["if"]) && (before.len() == 1 || before.len() == 2 && after.is_empty())
-            || ends_with(&["use pass specify"]) && !before.iter().any(|word| word.is("not never"))
-            || before.iter().all(|word| word.is("a passing")) && (piece[at].is("nullable") || next_is("means returns treated for to if indicates is allowed permitted ok okay ignored uses gives yields will defaults implies included safe accepted disables removes clears resets"));
-        let is_refused = next_is("is will") && after.iter().any(|word| word.is("not rejected invalid forbidden disallowed"));
-        is_allowed && !is_conditional && !is_attribute && !is_refused
-    })
+    let known = Condition::all(parts.into_iter().filter(Condition::is_fully_known));
+    (known != Condition::Always).then_some(known)
 }

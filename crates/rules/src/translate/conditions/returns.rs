@@ -2,12 +2,13 @@
 
 use java::javadoc::Sentence;
 
-use super::{fits_result, of_case, predicate, remarks};
+use super::{of_case, predicate, remarks};
+use crate::lexicon::{boundaries, code, hedges, nulls, values};
 use crate::spec::{Claim, Comparison, Condition, Term};
 use crate::translate::english::{self, mentions};
 use crate::translate::scope::{Scope, Sort};
-use crate::translate::segments;
-use crate::translate::words::{self, Meaning, Word};
+use crate::translate::words::{Meaning, Word, WordSlice};
+use crate::translate::{segments, tagger};
 
 /// "`value` if `guard`".
 struct Outcome {
@@ -24,62 +25,13 @@ pub fn in_return(scope: &Scope, sentence: &Sentence, is_first: bool) -> Vec<Clai
     {
         return Vec::new();
     }
-    let mut words = words::read(scope, sentence);
-    words.drain(..usize::from(words.first().is_some_and(|first| first.is("returns"))));
-    let mut claims = Vec::new();
-    let outcomes = outcomes(scope, &words);
-    for outcome in outcomes.iter().filter(|outcome| {
-        outcome
-            .guard
-            .atoms()
-            .iter()
-            .any(|atom| **atom != Condition::Unknown)
-    }) {
-        // Where two cases with different results overlap, the comment does not say which wins.
-        let rivals = outcomes.iter().filter(|rival| {
-            rival.property != outcome.property
-                && rival.guard.is_fully_known()
-                && rival.guard != outcome.guard.clone().negated()
-        });
-        let guard = Condition::all(
-            [outcome.guard.clone()]
-                .into_iter()
-                .chain(rivals.map(|rival| rival.guard.clone().negated())),
-        );
-        claims.push(Claim::Promises {
-            guard,
-            property: outcome.property.clone(),
-        });
-        let says_otherwise = words
-            .iter()
-            .chain(words.iter().flat_map(|word| &word.aside))
-            .any(|word| word.is("otherwise else"));
-        let is_binary = scope.type_of(&Term::Result) == Some("boolean") && outcomes.len() == 1;
-        if is_binary && (outcome.is_exact || says_otherwise) && outcome.guard.is_fully_known() {
-            claims.push(Claim::Promises {
-                guard: outcome.guard.clone().negated(),
-                property: outcome.property.clone().negated(),
-            });
-        }
+    let mut words = tagger::words(scope, sentence);
+    if words.is_at(0, "returns") {
+        words.remove(0);
     }
-    let tags = scope.comment.result.sentences.iter().chain([sentence]);
-    let has_exceptions = tags
-        .clone()
-        .any(|sentence| mentions(&sentence.text, "if unless when otherwise except"));
-    let has_null_case = tags
-        .map(|sentence| sentence.text.to_lowercase())
-        .any(|text| {
-            text.contains("or null") || text.contains("null if") || text.contains("may be null")
-        });
+    let mut claims = of_outcomes(scope, &words);
     for property in remarks::demands(scope, &words, &Term::Result, is_first) {
-        let is_non_null = property == Condition::IsNull(Term::Result).negated();
-        if property.terms().contains(&&Term::Result)
-            && if is_non_null {
-                !has_null_case
-            } else {
-                !has_exceptions
-            }
-        {
+        if property.terms().contains(&&Term::Result) && holds_always(scope, sentence, &property) {
             claims.push(Claim::Promises {
                 guard: Condition::Always,
                 property,
@@ -89,58 +41,135 @@ pub fn in_return(scope: &Scope, sentence: &Sentence, is_first: bool) -> Vec<Clai
     claims
 }
 
-fn outcomes(scope: &Scope, words: &[Word]) -> Vec<Outcome> {
-    // Where each stated value starts, where its "if" stands, and what it says of the result.
-    let mut stated = Vec::new();
-    for at in (0..words.len()).filter(|&at| at == 0 || words[at - 1].is(", ; or and")) {
-        if let Some((length, property)) = value(scope, &words[at..]) {
-            let next = at
-                + length
-                + usize::from(
-                    words.get(at + length).is_some_and(|word| word.is(","))
-                        && words.get(at + length + 1).is_some_and(|word| word.is("if")),
-                );
-            if words
-                .get(next)
-                .is_none_or(|word| word.is("if when for otherwise ."))
-                && (at == 0
-                    || next < words.len() && !words[next].is(".")
-                    || words[at - 1].is(", ;"))
+/// Whether neither the sentence nor the `@return` tag names a case that `property` may not cover.
+fn holds_always(scope: &Scope, sentence: &Sentence, property: &Condition) -> bool {
+    let mut sentences = scope.comment.result.sentences.iter().chain([sentence]);
+    if *property == Condition::IsNull(Term::Result).negated() {
+        !sentences.any(|sentence| {
+            english::has_phrase(&sentence.text.to_lowercase(), nulls::RESULT_PHRASES)
+        })
+    } else {
+        !sentences.any(|sentence| mentions(&sentence.text, hedges::RESULT_CASE_WORDS))
+    }
+}
+
+fn of_outcomes(scope: &Scope, words: &[Word]) -> Vec<Claim> {
+    let outcomes = outcomes(scope, words);
+    let is_binary = scope.type_of(&Term::Result) == Some("boolean") && outcomes.len() == 1;
+    let says_otherwise =
+        words.has_word(hedges::OTHERWISE) || words.has_aside_word(hedges::OTHERWISE);
+    let mut claims = Vec::new();
+    for Outcome {
+        property,
+        guard,
+        is_exact,
+    } in &outcomes
+    {
+        if guard
+            .atoms()
+            .iter()
+            .all(|atom| **atom == Condition::Unknown)
+        {
+            continue;
+        }
+        let opposite = guard.clone().negated();
+        // Where two cases with different results overlap, the comment does not say which wins.
+        let mut guards = vec![guard.clone()];
+        for rival in &outcomes {
+            if rival.property != *property
+                && rival.guard.is_fully_known()
+                && rival.guard != opposite
             {
-                stated.push((at, next, property));
+                guards.push(rival.guard.clone().negated());
             }
         }
+        claims.push(Claim::Promises {
+            guard: Condition::all(guards),
+            property: property.clone(),
+        });
+        if is_binary && (*is_exact || says_otherwise) && guard.is_fully_known() {
+            claims.push(Claim::Promises {
+                guard: opposite,
+                property: property.clone().negated(),
+            });
+        }
     }
-    let mut outcomes = Vec::new();
-    for (index, (start, marker, property)) in stated.iter().enumerate() {
-        let end = stated.get(index + 1).map_or(words.len(), |next| next.0);
-        let Some(clause) = words
-            .get(marker + 1..end)
-            .filter(|_| words[*marker].is("if when for"))
-        else {
+    claims
+}
+
+/// A result that the words name.
+struct Stated {
+    start: usize,
+    /// Where its "if" stands, if it has one.
+    marker: usize,
+    property: Condition,
+}
+
+fn stated_results(scope: &Scope, words: &[Word]) -> Vec<Stated> {
+    let mut stated = Vec::new();
+    for start in
+        (0..words.len()).filter(|&at| at == 0 || words[at - 1].is(boundaries::OUTCOME_SEPARATORS))
+    {
+        let Some((length, property)) = value(scope, &words[start..]) else {
             continue;
         };
+        let mut marker = start + length;
+        if words.is_at(marker, ",") && words.is_at(marker + 1, "if") {
+            marker += 1;
+        }
+        let is_last = marker >= words.len() || words[marker].is(".");
+        let is_result = if is_last {
+            start == 0 || words[start - 1].is(boundaries::PAUSES)
+        } else {
+            words[marker].is(hedges::AFTER_RESULT)
+        };
+        if is_result {
+            stated.push(Stated {
+                start,
+                marker,
+                property,
+            });
+        }
+    }
+    stated
+}
+
+fn outcomes(scope: &Scope, words: &[Word]) -> Vec<Outcome> {
+    let stated = stated_results(scope, words);
+    let mut outcomes = Vec::new();
+    for (
+        index,
+        &Stated {
+            start,
+            marker,
+            ref property,
+        },
+    ) in stated.iter().enumerate()
+    {
+        if !words.is_at(marker, hedges::GUARD_MARKERS) {
+            continue;
+        }
+        let end = stated.get(index + 1).map_or(words.len(), |next| next.start);
+        let Some(clause) = words.get(marker + 1..end) else {
+            continue;
+        };
+        // "If and only if".
         let is_exact = clause.len() > 3 && clause[0].is("and") && clause[1].is("only");
-        let clause = clause[if is_exact { 3 } else { 0 }..]
-            .split(|word| word.is("; otherwise else"))
+        let clause = if is_exact { &clause[3..] } else { clause };
+        let clause = clause
+            .split(|word| word.is(boundaries::GUARD_ENDS))
             .next()
             .unwrap_or_default();
         // "The name, or null if absent" has a case before it; "a or b if c" may not.
-        let is_one_of_two = *start >= 2
+        let is_one_of_two = index == 0
+            && start >= 2
             && words[start - 1].is("or")
-            && value(scope, &words[start - 2..]).is_some()
-            && index == 0;
-        let is_hedged = clause
-            .iter()
-            .flat_map(|word| &word.aside)
-            .any(|word| word.is("if unless except or and not"))
-            || is_one_of_two;
-        let guard = guard(scope, &words[*marker], clause);
-        let guard = if is_hedged || !is_stable(scope, &guard) {
-            Condition::Unknown
-        } else {
-            guard
-        };
+            && value(scope, &words[start - 2..]).is_some();
+        let is_hedged = is_one_of_two || clause.has_aside_word(hedges::OF_GUARD_ASIDES);
+        let mut guard = guard(scope, &words[marker], clause);
+        if is_hedged || !is_stable(scope, &guard) {
+            guard = Condition::Unknown;
+        }
         outcomes.push(Outcome {
             property: property.clone(),
             guard,
@@ -156,7 +185,12 @@ fn guard(scope: &Scope, marker: &Word, clause: &[Word]) -> Condition {
         .rsplit(|word| word.is("or"))
         .find(|part| !part.is_empty())
         .unwrap_or_default();
-    match null_input(scope, last).filter(|_| !clause.iter().any(|word| word.is("and"))) {
+    let is_null = if clause.has_word("and") {
+        None
+    } else {
+        null_input(scope, last)
+    };
+    match is_null {
         Some(is_null) if last.len() + 1 >= clause.len() => is_null,
         Some(is_null) => Condition::any([Condition::Unknown, is_null]),
         None if marker.is("for") => Condition::Unknown,
@@ -173,9 +207,7 @@ fn is_stable(scope: &Scope, guard: &Condition) -> bool {
     let Some(member) = scope.member else {
         return false;
     };
-    let observes = english::split_name(&member.name)
-        .first()
-        .is_some_and(|verb| english::is_in(verb, "is has get peek poll contains first last"));
+    let observes = english::starts_with_verb(&member.name, code::STABLE_VERBS);
     let calls_itself = guard
         .terms()
         .iter()
@@ -190,38 +222,41 @@ fn is_stable(scope: &Scope, guard: &Condition) -> bool {
 fn value(scope: &Scope, words: &[Word]) -> Option<(usize, Condition)> {
     let skipped = words
         .iter()
-        .take_while(|word| word.is("the a an returns"))
+        .take_while(|word| word.is(values::RESULT_FILLERS))
         .count();
     let (length, property) = match &words[skipped..] {
         [empty, noun, ..]
             if empty.is("empty")
-                && (noun.is("string array list set map collection")
-                    || matches!(noun.meaning, Meaning::Type(_))) =>
+                && (noun.is(values::EMPTY_KINDS) || matches!(noun.meaning, Meaning::Type(_))) =>
         {
             (2, predicate::adjective(scope, "empty", &Term::Result)?)
         }
-        [word, ..] if word.is("null true false") => {
+        [word, ..] if word.is(values::LITERALS) => {
             (1, predicate::adjective(scope, &word.text, &Term::Result)?)
         }
-        [
-            Word {
-                meaning:
-                    Meaning::Value(value @ (Term::Integer(_) | Term::Decimal(_) | Term::Text(_))),
-                ..
-            },
-            ..,
-        ] if fits_result(scope, value) => (
-            1,
-            Condition::Compare(Term::Result, Comparison::Equal, value.clone()),
-        ),
-        _ => return None,
+        [word, ..] => (1, equal_to_literal(scope, word)?),
+        [] => return None,
     };
     Some((skipped + length, property))
 }
 
+/// That the result equals `word`, if that is a literal of its sort.
+fn equal_to_literal(scope: &Scope, word: &Word) -> Option<Condition> {
+    let Meaning::Value(value @ (Term::Integer(_) | Term::Decimal(_) | Term::Text(_))) =
+        &word.meaning
+    else {
+        return None;
+    };
+    let fits = scope.sort(value) == scope.sort(&Term::Result);
+    fits.then(|| Condition::Compare(Term::Result, Comparison::Equal, value.clone()))
+}
+
 /// "Null input" and "a null string input", where one parameter fits.
 fn null_input(scope: &Scope, clause: &[Word]) -> Option<Condition> {
-    let words: Vec<&Word> = clause.iter().filter(|word| !word.is("a . ,")).collect();
+    let words: Vec<&Word> = clause
+        .iter()
+        .filter(|word| !word.is(nulls::INPUT_FILLERS))
+        .collect();
     let [null, kind @ .., input] = &words[..] else {
         return None;
     };

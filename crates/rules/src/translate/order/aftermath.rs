@@ -3,59 +3,37 @@
 
 use super::clause::{Clause, Marker, Modal};
 use super::event::{Event, Events};
+use crate::lexicon::{boundaries, calls, grammar, hedges, states, time, values};
 use crate::spec::{Claim, Comparison, Condition, Order, Other, Relation, Term};
-use crate::translate::english::{CALL_NOUNS, stems_of_name};
+use crate::translate::english::stems_of_name;
+use crate::translate::parsed::Parsed;
 use crate::translate::referent::{self, Referent};
 use crate::translate::scope::Sort;
 use crate::translate::words::Meaning;
 
-const HEDGES: &str = "if unless may might until when assuming provided except otherwise while";
-
 pub fn claim(events: &Events, clause: &Clause) -> Option<Claim> {
-    let (parsed, scope) = (events.parsed, events.scope);
+    let Events { scope, parsed } = *events;
     let links = clause.links(parsed);
     let is_on_return = |at: usize| {
         links.iter().any(|link| {
             link.word == at && !parsed.is_at(at, "while") && is_return(events, link.head)
         })
     };
-    let is_hedged = (0..parsed.words.len()).any(|at| parsed.is_at(at, HEDGES) && !is_on_return(at));
+    let is_hedged = (0..parsed.words.len())
+        .any(|at| parsed.is_at(at, hedges::OF_POSTCONDITIONS) && !is_on_return(at));
     if !scope.has_receiver() || is_hedged || !matches!(clause.modal, Modal::Will | Modal::Plain) {
         return None;
     }
-    // "Discards the stock, leaving the vault empty."
-    if parsed.words[clause.verb()].inflects("leave render") && !clause.is_negated {
-        let state = parsed
-            .tree
-            .subtree(clause.verb())
-            .find(|&at| parsed.tree.tag(at) == "JJ" && parsed.is_at(at + 1, ". ,"))?;
-        let noun = clause
-            .object(parsed)
-            .or_else(|| parsed.child(state, "nsubj"))?;
-        return of_state(events, state, false)
-            .filter(|_| referent::of(scope, parsed, noun) == Referent::Receiver);
+    if parsed.words[clause.verb()].inflects(states::LEAVING) && !clause.is_negated {
+        return of_leaving(events, clause);
     }
     let subject = clause.subject?;
+    let observer = observer(events, subject);
     let is_after_this = links.iter().any(|link| {
         matches!(link.marker, Marker::After | Marker::If) && is_return(events, link.head)
     });
-    let is_on_return = parsed
-        .children(clause.verb(), "obl")
-        .any(|noun| parsed.is_at(noun, "return") && parsed.follows(noun, "on"));
-    let is_later = is_on_return
-        || clause.has_adverb(parsed, "afterwards afterward thereafter subsequently")
-        || parsed.has_child_word(subject, "subsequent");
-    let observer = observer(events, subject);
-    let is_guaranteed = parsed
-        .tree
-        .head(clause.chain[0])
-        .is_some_and(|verb| parsed.is_at(verb, "guarantees"));
-    let is_consequence = observer.is_some()
-        && (clause.has_adverb(parsed, "then now") || is_guaranteed)
-        || parsed.has_child_word(clause.chain[0], "so")
-            && (observer.is_some() || parsed.is_at(clause.verb(), "empty"));
-    let is_future = clause.modal == Modal::Will && clause.has_adverb(parsed, "then");
-    if !(is_after_this || (is_later || is_consequence || is_future) && links.is_empty()) {
+    if !(is_after_this || links.is_empty() && is_said_of_later(parsed, clause, observer.is_some()))
+    {
         return None;
     }
     if let Meaning::Test(test) = &parsed.words[clause.verb()].meaning {
@@ -73,18 +51,56 @@ pub fn claim(events: &Events, clause: &Clause) -> Option<Claim> {
     }
 }
 
+/// "Discards the stock, leaving the vault empty."
+fn of_leaving(events: &Events, clause: &Clause) -> Option<Claim> {
+    let Events { scope, parsed } = *events;
+    let is_state = |&at: &usize| {
+        parsed.tree.tag(at) == "JJ" && parsed.is_at(at + 1, boundaries::STOP_OR_COMMA)
+    };
+    let state = parsed.tree.subtree(clause.verb()).find(is_state)?;
+    let noun = clause
+        .object(parsed)
+        .or_else(|| parsed.child(state, "nsubj"))?;
+    if referent::of(scope, parsed, noun) != Referent::Receiver {
+        return None;
+    }
+    of_state(events, state, false)
+}
+
+/// Whether a clause without a link speaks of the time after the call.
+fn is_said_of_later(parsed: &Parsed, clause: &Clause, has_observer: bool) -> bool {
+    let top = clause.chain[0];
+    let is_on_return = parsed
+        .children(clause.verb(), "obl")
+        .any(|noun| parsed.is_at(noun, "return") && parsed.follows(noun, "on"));
+    let is_later = clause.has_adverb(parsed, time::AFTERWARDS)
+        || clause
+            .subject
+            .is_some_and(|noun| parsed.has_child_word(noun, "subsequent"));
+    let is_guaranteed = parsed
+        .tree
+        .head(top)
+        .is_some_and(|verb| parsed.is_at(verb, "guarantees"));
+    let is_consequence = has_observer && (clause.has_adverb(parsed, time::THEN) || is_guaranteed)
+        || parsed.has_child_word(top, "so")
+            && (has_observer || parsed.is_at(clause.verb(), "empty"));
+    let is_future = clause.modal == Modal::Will && clause.has_adverb(parsed, "then");
+    is_on_return || is_later || is_consequence || is_future
+}
+
 fn is_return(events: &Events, head: usize) -> bool {
-    events.parsed.is_at(head, "return completion") || events.at(head) == Some((Event::This, false))
+    events.parsed.is_at(head, time::RETURN_NOUNS) || events.at(head) == Some((Event::This, false))
 }
 
 /// The method in "`isOpen()`", "calls to `isOpen()`" or "the size".
 fn observer(events: &Events, subject: usize) -> Option<String> {
     let Events { scope, parsed } = *events;
-    let word = &parsed.words[if parsed.words[subject].inflects(CALL_NOUNS) {
+    let noun = if parsed.words[subject].inflects(calls::NOUNS) {
         parsed.child(subject, "nmod")?
     } else {
         subject
-    }];
+    };
+    let word = &parsed.words[noun];
     let name = match &word.meaning {
         Meaning::Method(method)
             if method
@@ -95,7 +111,8 @@ fn observer(events: &Events, subject: usize) -> Option<String> {
             &method.name
         }
         Meaning::Plain
-            if word.is("size length") && parsed.child(subject, "nmod compound amod").is_none() =>
+            if word.is(values::LENGTHS)
+                && parsed.child(subject, "nmod compound amod").is_none() =>
         {
             &word.text
         }
@@ -114,20 +131,18 @@ fn observer(events: &Events, subject: usize) -> Option<String> {
 fn of_observer(events: &Events, clause: &Clause, observer: &str) -> Option<Claim> {
     let parsed = events.parsed;
     let verb = clause.verb();
-    let at = if parsed.words[verb].inflects("return yield report be") {
+    let at = if parsed.words[verb].inflects(calls::YIELDING) {
         parsed.child(verb, "obj xcomp advmod")?.max(verb + 1)
     } else {
         verb
     };
-    let (word, term) = (
-        &parsed.words[at],
-        Term::observer(Term::Receiver, observer, Vec::new()),
-    );
-    if !parsed.is_at(at + 1, ". , ; after afterwards once when and from") {
+    let word = &parsed.words[at];
+    let term = Term::observer(Term::Receiver, observer, Vec::new());
+    if !parsed.is_at(at + 1, boundaries::AFTER_STATED_VALUE) {
         return None;
     }
     let property = match (&word.meaning, events.scope.sort(&term)) {
-        (_, Sort::Boolean) if word.is("true false holds") => {
+        (_, Sort::Boolean) if word.is(values::TRUTH_VALUES) => {
             return Some(ensures(
                 observer,
                 Vec::new(),
@@ -144,39 +159,36 @@ fn of_observer(events: &Events, clause: &Clause, observer: &str) -> Option<Claim
     };
     Some(Claim::Promises {
         guard: Condition::Always,
-        property: if clause.is_negated {
-            property.negated()
-        } else {
-            property
-        },
+        property: property.negated_if(clause.is_negated),
     })
 }
 
 /// "will be empty", "is no longer valid", "remains invalid".
 fn of_state(events: &Events, at: usize, is_negated: bool) -> Option<Claim> {
     let parsed = events.parsed;
-    let at = if parsed.words[at].inflects("remain become") {
+    let at = if parsed.words[at].inflects(states::LINKING_VERBS) {
         parsed.child(at, "xcomp")?
     } else {
         at
     };
-    let (state, family) = (&parsed.words[at].text, events.scope.family);
-    let opposite = || {
-        ["in", "un", "non-"]
-            .iter()
-            .find_map(|prefix| family.observer_of(state.strip_prefix(prefix)?))
+    let state = &parsed.words[at].text;
+    let family = events.scope.family;
+    let (name, is_opposite) = match family.observer_of(state) {
+        Some(name) => (name, false),
+        None => {
+            let mut opposites = grammar::NEGATING_PREFIXES
+                .iter()
+                .filter_map(|prefix| state.strip_prefix(prefix));
+            (opposites.find_map(|state| family.observer_of(state))?, true)
+        }
     };
-    let (name, is_opposite) = family
-        .observer_of(state)
-        .map(|name| (name, false))
-        .or_else(|| Some((opposite()?, true)))?;
     (events.scope.member?.name != name)
         .then(|| ensures(name, Vec::new(), is_negated != is_opposite))
 }
 
 /// "will not contain the element": an observer that takes the member's one argument.
 fn of_possession(events: &Events, clause: &Clause) -> Option<Claim> {
-    let (parsed, scope) = (events.parsed, events.scope);
+    let Events { scope, parsed } = *events;
     let object = clause.object(parsed)?;
     let mut nouns = parsed
         .tree

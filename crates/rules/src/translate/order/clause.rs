@@ -1,18 +1,9 @@
 //! Takes propositions from the tree: each clause's verb, subject, polarity and modality, and its
 //! links in time.
 
+use crate::lexicon::{Vocabulary, Words, grammar, hedges, modality, time};
 use crate::translate::parsed::Parsed;
-use crate::translate::words::Meaning;
-
-/// Words that pass their force on to the clause under them: "is required to call", "is an error to
-/// call".
-const OBLIGING: &str = "need have require ought sure remember necessary important essential mandatory responsibility \
-    responsible ensure obligated crucial critical imperative careful";
-const ADVISING: &str = "recommend advise encourage expect suppose intend advisable meant";
-const ALLOWING: &str = "allow permit able possible legal safe valid permissible ok";
-const FORBIDDING: &str =
-    "illegal error forbidden prohibit invalid impossible unsafe disallow late avoid";
-const NEUTRAL: &str = "attempt try start begin want going make guarantee continue wish";
+use crate::translate::words::Word;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Modal {
@@ -67,22 +58,8 @@ impl Clause {
         while let Some(at) = next {
             clause.absorb(parsed, at);
             next = complement(parsed, at);
-            let word = &parsed.words[at];
-            if next.is_some() && word.inflects(OBLIGING) {
-                // "Need not" and "is not required to" lift a duty, and forbid nothing.
-                clause.modal = if clause.is_negated && !word.is("sure careful") {
-                    Modal::May
-                } else if clause.modal == Modal::Should {
-                    Modal::Should
-                } else {
-                    Modal::Must
-                };
-                clause.is_negated &= clause.modal != Modal::May;
-            } else if next.is_some() && word.inflects(ADVISING) {
-                clause.modal = Modal::Should;
-            } else if next.is_some() && (word.inflects(ALLOWING) || word.inflects(FORBIDDING)) {
-                clause.modal = Modal::May;
-                clause.is_negated ^= word.inflects(FORBIDDING);
+            if next.is_some() {
+                clause.take_force(&parsed.words[at]);
             }
         }
         let is_command = parsed.tree.tag(top) == "VB"
@@ -92,6 +69,26 @@ impl Clause {
             clause.modal = Modal::Must;
         }
         clause
+    }
+
+    /// Takes over the force of a word that has a clause under it: "is required to".
+    fn take_force(&mut self, word: &Word) {
+        if word.inflects(modality::OBLIGING) {
+            if self.is_negated && !word.is(modality::TAKING_CARE) {
+                // "Need not" and "is not required to" lift a duty, and forbid nothing.
+                self.modal = Modal::May;
+                self.is_negated = false;
+            } else if self.modal != Modal::Should {
+                self.modal = Modal::Must;
+            }
+        } else if word.inflects(modality::ADVISING) {
+            self.modal = Modal::Should;
+        } else if word.inflects(modality::FORBIDDING) {
+            self.modal = Modal::May;
+            self.is_negated = !self.is_negated;
+        } else if word.inflects(modality::ALLOWING) {
+            self.modal = Modal::May;
+        }
     }
 
     /// A conjunct shares the subject of the one before it, and its auxiliaries unless it has its
@@ -112,8 +109,9 @@ impl Clause {
             if parsed.child(top, "aux cop").is_none()
                 && !matches!(parsed.tree.tag(top), "VBZ" | "VBP")
             {
-                let shares_negation = parsed.has_child_word(top, "or nor");
-                (self.modal, self.is_passive) = (previous.modal, previous.is_passive);
+                let shares_negation = parsed.has_child_word(top, grammar::NEGATION_CARRIERS);
+                self.modal = previous.modal;
+                self.is_passive = previous.is_passive;
                 self.is_negated = previous.is_negated && shares_negation;
             }
         }
@@ -128,35 +126,21 @@ impl Clause {
                 || parsed.child(at, "cop").is_none()
         });
         self.subject = subject.or(self.subject);
-        let is_denied = |noun: usize| {
-            parsed.has_child_word(noun, "no neither")
-                || parsed.is_at(noun, "none nothing nobody")
-                || parsed.tree.children(noun).any(|c| {
-                    parsed.is_at(c, "further more other") && parsed.has_child_word(c, "no")
-                })
-        };
-        let is_no_longer = parsed
-            .tree
-            .children(at)
-            .any(|child| parsed.is_at(child, "longer") && parsed.follows(child, "no"));
-        let own = parsed.tree.children(at).any(|child| {
-            parsed.is_at(child, "not never neither")
-                && !parsed.is_at(child + 1, "only afterwards after before")
-        });
-        self.is_negated ^= own || is_no_longer || subject.is_some_and(is_denied);
+        self.is_negated ^=
+            is_denied_verb(parsed, at) || subject.is_some_and(|noun| is_denied_noun(parsed, noun));
         let has_auxiliary = parsed.child(at, "aux cop").is_some();
-        let has_be = parsed.has_child_word(at, "be been is are was were being get gets");
+        let has_be = parsed.has_child_word(at, grammar::PASSIVE_AUXILIARIES);
         let is_participle = matches!(parsed.tree.tag(at), "VBN" | "VBD" | "JJ");
         self.is_passive = is_participle
             && (has_be
                 || parsed.child(at, "obj").is_none()
-                    && !parsed.has_child_word(at, "has have had having")
+                    && !parsed.has_child_word(at, grammar::HAVE)
                     && (self.subject.is_none() || has_auxiliary || self.is_passive));
         for (list, modal) in [
-            ("will would", Modal::Will),
-            ("may can could might", Modal::May),
-            ("should", Modal::Should),
-            ("must shall", Modal::Must),
+            (modality::WILL, Modal::Will),
+            (modality::MAY, Modal::May),
+            (Words::one("should"), Modal::Should),
+            (modality::MUST, Modal::Must),
         ] {
             if parsed.has_child_word(at, list)
                 && (self.modal == Modal::Plain || modal != Modal::Will && modal != Modal::May)
@@ -181,7 +165,7 @@ impl Clause {
         let of_noun = self.subject.and_then(|noun| {
             parsed
                 .children(noun, "acl")
-                .find(|&verb| parsed.has_child_word(verb, "of to"))
+                .find(|&verb| parsed.has_child_word(verb, grammar::COMPLEMENT_PREPOSITIONS))
         });
         parsed
             .child(self.verb(), "csubj")
@@ -193,7 +177,7 @@ impl Clause {
     pub fn patient(&self, parsed: &Parsed) -> Option<usize> {
         let named = parsed
             .children(self.verb(), "xcomp")
-            .find(|&at| matches!(parsed.words[at].meaning, Meaning::Method(_)));
+            .find(|&at| parsed.words[at].is_method());
         if self.is_passive {
             self.subject
         } else {
@@ -209,7 +193,7 @@ impl Clause {
             if self.chain.contains(&at) {
                 return true;
             }
-            let is_means = parsed.has_child_word(at, "to by")
+            let is_means = parsed.has_child_word(at, grammar::PURPOSE_PREPOSITIONS)
                 || parsed.is_at(at, "using") && parsed.child(at, "mark").is_none();
             if parsed.is_predicate(at) && (!is_means || parsed.has_relation(at, "conj")) {
                 return false;
@@ -219,7 +203,7 @@ impl Clause {
     }
 
     /// Whether one of the words in `list` modifies this clause as an adverb.
-    pub fn has_adverb(&self, parsed: &Parsed, list: &str) -> bool {
+    pub fn has_adverb(&self, parsed: &Parsed, list: impl Vocabulary) -> bool {
         let is_adverb =
             |at: usize| link_at(parsed, at).is_none() && !parsed.has_relation(at, "amod");
         (0..parsed.words.len())
@@ -240,10 +224,10 @@ impl Clause {
     pub fn is_limited_to_once(&self, parsed: &Parsed) -> bool {
         let is_single = |at: usize| {
             parsed.is_at(at, "once") && !opens_clause(parsed, at)
-                || parsed.is_at(at, "one single") && parsed.is_at(at + 1, "time")
+                || parsed.is_at(at, time::SINGLE) && parsed.is_at(at + 1, "time")
         };
         let is_limit = |at: usize| {
-            parsed.follows(at, "only most exactly")
+            parsed.follows(at, time::AT_MOST)
                 || at > 2 && parsed.follows(at, "than") && parsed.is_at(at - 3, "no")
                 || parsed.is_at(at + 1, "only")
                 || self.has_adverb(parsed, "only") && !parsed.follows(at, "least")
@@ -257,23 +241,21 @@ impl Clause {
     pub fn is_repeated(&self, parsed: &Parsed) -> bool {
         let is_count = |at: usize| {
             parsed.is_at(at, "once") && parsed.follows(at, "than")
-                || parsed.is_at(at, "times time") && parsed.follows(at, "multiple several second")
+                || parsed.is_at(at, time::TIMES) && parsed.follows(at, time::SEVERAL)
         };
-        self.has_adverb(parsed, "again twice")
+        self.has_adverb(parsed, time::AGAIN)
             || (0..parsed.words.len()).any(|at| is_count(at) && self.governs(parsed, at))
     }
 
     pub fn links(&self, parsed: &Parsed) -> Vec<Link> {
         let top = self.chain[0];
         // A link that opens the sentence holds for each of its coordinated clauses.
-        let first = parsed
-            .tree
-            .head(top)
-            .filter(|_| parsed.has_relation(top, "conj") && parsed.child(top, "mark").is_none());
-        let is_shared = |link: &Link| {
-            first.is_some_and(|first| {
+        let is_conjunct = parsed.has_relation(top, "conj") && parsed.child(top, "mark").is_none();
+        let is_shared = |link: &Link| match parsed.tree.head(top) {
+            Some(first) if is_conjunct => {
                 link.head < first && parsed.tree.head(link.head) == Some(first)
-            })
+            }
+            _ => false,
         };
         let all = (0..parsed.words.len()).filter_map(|at| link_at(parsed, at));
         all.filter(|link| {
@@ -283,65 +265,100 @@ impl Clause {
     }
 }
 
+/// "Not", "never", "no longer".
+fn is_denied_verb(parsed: &Parsed, verb: usize) -> bool {
+    parsed.tree.children(verb).any(|child| {
+        parsed.is_at(child, grammar::NEGATIONS)
+            && !parsed.is_at(child + 1, grammar::NEGATION_CATCHERS)
+            || parsed.is_at(child, "longer") && parsed.follows(child, "no")
+    })
+}
+
+/// "No method", "nothing", "no further calls".
+fn is_denied_noun(parsed: &Parsed, noun: usize) -> bool {
+    let is_no_further =
+        |child| parsed.is_at(child, time::ADDITIONAL) && parsed.has_child_word(child, "no");
+    parsed.has_child_word(noun, grammar::NEGATING_DETERMINERS)
+        || parsed.is_at(noun, grammar::NEGATING_PRONOUNS)
+        || parsed.tree.children(noun).any(is_no_further)
+}
+
 /// The clause that `word` passes its force on to.
 fn complement(parsed: &Parsed, word: usize) -> Option<usize> {
-    let passes = [OBLIGING, ADVISING, ALLOWING, FORBIDDING, NEUTRAL]
-        .iter()
-        .any(|list| parsed.words[word].inflects(list));
-    let is_complement = |&child: &usize| {
-        let is_infinitive = parsed.has_child_word(child, "to")
-            && parsed.is_predicate(child)
-            && !parsed.has_child_word(child, "in prior order");
-        child > word
-            && (parsed.has_relation(child, "xcomp")
-                && (parsed.is_predicate(child) || parsed.is_at(child, "sure"))
-                || parsed.has_relation(child, "csubj acl advcl")
-                    && (is_infinitive
-                        || parsed.words[word].is("responsible")
-                            && parsed.has_child_word(child, "for"))
-                || parsed.has_relation(child, "ccomp csubj")
-                    && parsed.words[word]
-                        .inflects("sure ensure important essential recommend require expect"))
-    };
+    let passing = [
+        modality::OBLIGING,
+        modality::ADVISING,
+        modality::ALLOWING,
+        modality::FORBIDDING,
+        modality::NEUTRAL,
+    ];
+    if !passing
+        .into_iter()
+        .any(|list| parsed.words[word].inflects(list))
+    {
+        return None;
+    }
     parsed
         .tree
         .children(word)
-        .find(is_complement)
-        .filter(|_| passes)
+        .find(|&child| child > word && is_complement(parsed, word, child))
+}
+
+fn is_complement(parsed: &Parsed, word: usize, child: usize) -> bool {
+    let is_infinitive = parsed.has_child_word(child, "to")
+        && parsed.is_predicate(child)
+        && !parsed.has_child_word(child, grammar::NON_INFINITIVE_LEADS);
+    let is_task =
+        is_infinitive || parsed.is_at(word, "responsible") && parsed.has_child_word(child, "for");
+    let takes_that = parsed.words[word].inflects(modality::TAKING_THAT);
+    match parsed.tree.relation(child) {
+        "xcomp" => parsed.is_predicate(child) || parsed.is_at(child, "sure"),
+        "acl" | "advcl" => is_task,
+        "ccomp" => takes_that,
+        "csubj" => is_task || takes_that,
+        _ => false,
+    }
 }
 
 /// Tells "once the stream is closed" from "only once".
 fn opens_clause(parsed: &Parsed, once: usize) -> bool {
-    let is_count = parsed.follows(once, "than most least even exactly")
-        || parsed.is_at(
-            once + 1,
-            "per for after before and or during in on at to by with only . , ; :",
-        );
+    let is_count = parsed.follows(once, time::BEFORE_COUNTING_ONCE)
+        || parsed.is_at(once + 1, time::AFTER_COUNTING_ONCE);
     !is_count
 }
 
+fn marker_at(parsed: &Parsed, at: usize) -> Option<Marker> {
+    let word = &parsed.words[at];
+    let is_undone = word.is("once") && !opens_clause(parsed, at)
+        || word.is(time::CONCEDABLE) && parsed.follows(at, hedges::CONCESSIONS);
+    if is_undone {
+        None
+    } else if word.is(time::BEFORE) {
+        Some(Marker::Before)
+    } else if word.is(time::AFTER) || word.is("subsequent") && parsed.is_at(at + 1, "to") {
+        Some(Marker::After)
+    } else if word.is(time::UNTIL) {
+        Some(Marker::Until)
+    } else if word.is(time::WHILE) {
+        Some(Marker::If)
+    } else {
+        None
+    }
+}
+
 fn link_at(parsed: &Parsed, word: usize) -> Option<Link> {
-    let marker = match &*parsed.words[word].text {
-        _ if parsed.words[word].meaning != Meaning::Plain => return None,
-        "before" | "prior" => Marker::Before,
-        "once" if !opens_clause(parsed, word) => return None,
-        "subsequent" if parsed.is_at(word + 1, "to") => Marker::After,
-        "if" | "when" | "after" if parsed.follows(word, "as even") => return None,
-        "after" | "once" | "following" | "upon" | "per" => Marker::After,
-        "until" | "till" | "unless" | "without" => Marker::Until,
-        "if" | "when" | "whenever" | "while" => Marker::If,
-        _ => return None,
-    };
+    let marker = marker_at(parsed, word)?;
     let head = parsed.tree.head(word)?;
     // "Prior" is sometimes read as the head of its phrase.
-    let phrase = parsed
+    if let Some(head) = parsed
         .children(word, "obl advcl nmod")
-        .find(|&child| child > word);
+        .find(|&child| child > word)
+    {
+        return Some(Link { marker, word, head });
+    }
     let opens = head > word
         && parsed.has_relation(word, "mark case advmod")
         && !parsed.has_relation(head, "root")
-        && !parsed.follows(word, "has have be been");
-    phrase
-        .or(opens.then_some(head))
-        .map(|head| Link { marker, word, head })
+        && !parsed.follows(word, grammar::PARTICIPLE_AUXILIARIES);
+    opens.then_some(Link { marker, word, head })
 }

@@ -2,27 +2,20 @@
 //! events.
 
 use super::clause::{Clause, Link, Marker, Modal};
+use super::dependent::Dependent;
 use super::event::{Event, Events};
 use super::findings::Findings;
 use super::stance::{self, Proposition, Stance};
-use super::{describe, unlinked};
+use super::unlinked;
+use crate::lexicon::{boundaries, calls, grammar, hedges, time};
 use crate::spec::{Condition, Relation, Term};
 use crate::translate::english;
 use crate::translate::parsed::Parsed;
 use crate::translate::scope::Scope;
-use crate::translate::words::Meaning;
 
 pub struct Direction<'a> {
     pub events: Events<'a>,
     pub findings: Findings<'a>,
-}
-
-/// The far end of a link.
-struct Dependent {
-    event: Event,
-    /// `None` for a noun phrase.
-    clause: Option<Clause>,
-    link: Link,
 }
 
 impl<'a> Direction<'a> {
@@ -40,25 +33,23 @@ impl<'a> Direction<'a> {
         if unlinked::prerequisite(&self.events, clause, &mut self.findings) {
             return;
         }
-        let Some(Proposition { stance, event }) = Proposition::of(&self.events, clause) else {
+        let Some(proposition) = Proposition::of(&self.events, clause) else {
             return unlinked::refusal_of_new(&self.events, clause, &mut self.findings);
         };
+        let Proposition { stance, ref event } = proposition;
+        let verb = &parsed.words[clause.verb()];
         scope.note(|| {
-            format!(
-                "proposition at \"{}\": {stance:?}, {}",
-                parsed.words[clause.verb()].text,
-                describe(event.as_ref())
-            )
+            let event = event
+                .as_ref()
+                .map_or("no call".to_owned(), Event::to_string);
+            format!("proposition at \"{}\": {stance:?}, {event}", verb.text)
         });
-        let action = clause.action_in_subject(parsed);
-        let mut links: Vec<Link> = [clause]
-            .into_iter()
-            .chain(&action)
-            .flat_map(|clause| clause.links(parsed))
-            .collect();
+        let mut links = clause.links(parsed);
+        if let Some(action) = clause.action_in_subject(parsed) {
+            links.extend(action.links(parsed));
+        }
         if let Some(event) = event
-            .as_ref()
-            .filter(|event| self.forbids_repeat(stance, event, clause, &links))
+            && self.forbids_repeat(stance, event, clause, &links)
         {
             self.findings.once(event, None);
             if stance == Stance::Forbidden {
@@ -66,56 +57,61 @@ impl<'a> Direction<'a> {
             }
         }
         // "Is only invoked if ..." tells when a hook runs.
-        let is_hook = matches!(clause.modal, Modal::Will | Modal::Plain)
-            && parsed.words[clause.verb()].inflects("call invoke");
-        links.retain(|link| !(link.marker == Marker::If && stance == Stance::Confined && is_hook));
+        let is_hook =
+            matches!(clause.modal, Modal::Will | Modal::Plain) && verb.inflects(calls::INVOKING);
+        if is_hook && stance == Stance::Confined {
+            links.retain(|link| link.marker != Marker::If);
+        }
         // A rule that holds only under some other condition can explain a failure, but promises
         // nothing.
         self.findings.is_advice |= links.len() > 1
             && links.iter().any(|link| {
-                parsed.is_at(link.word, "if unless") && self.events.at(link.head).is_none()
+                parsed.is_at(link.word, hedges::IF_OR_UNLESS) && self.events.at(link.head).is_none()
             });
         let before = self.findings.found.len();
         for &link in &links {
-            let implied = self
-                .is_own_work(stance, clause, link)
-                .then_some(Event::This);
-            // "Only after `open`, and not after `close`".
-            let is_excepted =
-                parsed.follows(link.word, "not") && parsed.follows(link.word - 1, "and but ,");
-            self.linked(
-                if is_excepted {
-                    Stance::Forbidden
-                } else {
-                    stance
-                },
-                event.as_ref().or(implied.as_ref()),
-                link,
-                true,
-            );
-        }
-        // A `close` that lists the "further" calls which fail has listed what the object is for.
-        let lists_uses = matches!(&event, Some(Event::Calls(calls)) if calls.methods.len() >= 3)
-            && clause
-                .subject
-                .is_some_and(|noun| parsed.follows(noun, "further subsequent"));
-        if lists_uses
-            && stance == Stance::Forbidden
-            && scope.finishes()
-            && self.findings.found.len() > before
-        {
-            self.findings
-                .relate(&Event::AnyUse(None), Relation::Before, &Event::This);
+            self.follow(&proposition, clause, link);
         }
         if self.findings.found.len() == before {
             unlinked::conclude(
                 &self.events,
-                &Proposition { stance, event },
+                &proposition,
                 clause,
                 &links,
                 &mut self.findings,
             );
+        } else if self.lists_uses(&proposition, clause) {
+            self.findings
+                .relate(&Event::AnyUse(None), Relation::Before, &Event::This);
         }
+    }
+
+    /// Reads one link of a clause.
+    fn follow(&mut self, proposition: &Proposition, clause: &Clause, link: Link) {
+        let parsed = self.events.parsed;
+        let implied = self
+            .is_own_work(proposition.stance, clause, link)
+            .then_some(&Event::This);
+        // "Only after `open`, and not after `close`".
+        let is_excepted = parsed.follows(link.word, "not")
+            && parsed.follows(link.word - 1, boundaries::CONTRASTS);
+        let stance = if is_excepted {
+            Stance::Forbidden
+        } else {
+            proposition.stance
+        };
+        self.linked(stance, proposition.event.as_ref().or(implied), link, true);
+    }
+
+    /// A `close` that lists the "further" calls which fail has listed what the object is for.
+    fn lists_uses(&self, proposition: &Proposition, clause: &Clause) -> bool {
+        let Events { scope, parsed } = self.events;
+        proposition.stance == Stance::Forbidden
+            && scope.finishes()
+            && matches!(&proposition.event, Some(Event::Calls(calls)) if calls.methods.len() >= 3)
+            && clause
+                .subject
+                .is_some_and(|noun| parsed.follows(noun, time::FURTHER))
     }
 
     /// Reads one case of a `@throws` tag, whose clauses say when the call is refused.
@@ -123,16 +119,12 @@ impl<'a> Direction<'a> {
         let head = self.events.parsed.tree.root();
         if self.events.parsed.child(head, "nsubj expl").is_some() {
             let marker = if is_unless { Marker::Until } else { Marker::If };
-            self.linked(
-                Stance::Forbidden,
-                Some(&Event::This),
-                Link {
-                    marker,
-                    word: head,
-                    head,
-                },
-                false,
-            );
+            let link = Link {
+                marker,
+                word: head,
+                head,
+            };
+            self.linked(Stance::Forbidden, Some(&Event::This), link, false);
         }
     }
 
@@ -195,24 +187,19 @@ impl<'a> Direction<'a> {
     fn linked(&mut self, stance: Stance, event: Option<&Event>, link: Link, is_loose: bool) {
         let parsed = self.events.parsed;
         // "Before or after" allows both.
-        let is_paired = parsed.is_at(link.word + 1, "or and")
-            || parsed.follows(link.word, "or") && parsed.follows(link.word - 1, "before after");
+        let is_paired = parsed.is_at(link.word + 1, grammar::COORDINATORS)
+            || parsed.follows(link.word, "or")
+                && parsed.follows(link.word - 1, time::BEFORE_OR_AFTER);
         if link.word != link.head && is_paired {
             return;
         }
         // A list of names is one event, and a conjunct with its own marker is another link.
         let is_apart = |head: usize| {
-            let is_noun = !parsed.is_predicate(link.head)
-                && !matches!(parsed.words[head].meaning, Meaning::Method(_));
-            (parsed.is_clause(head) || is_noun)
-                && !parsed.has_child_word(
-                    head,
-                    if parsed.is_clause(head) {
-                        "before after until once"
-                    } else {
-                        "before after until not prior"
-                    },
-                )
+            if parsed.is_clause(head) {
+                return !parsed.has_child_word(head, time::CLAUSE_LINKS);
+            }
+            let is_noun = !parsed.is_predicate(link.head) && !parsed.words[head].is_method();
+            is_noun && !parsed.has_child_word(head, time::NOUN_LINKS)
         };
         let heads: Vec<usize> = parsed
             .conjuncts(link.head)
@@ -224,15 +211,20 @@ impl<'a> Direction<'a> {
         let first = self.findings.found.len();
         for (index, &head) in heads.iter().enumerate() {
             // A state that refuses the call only together with another is no rule by itself.
-            let is_joint = heads[index..]
-                .iter()
-                .take(2)
-                .any(|&at| at != link.head && parsed.has_child_word(at, "and but"));
-            if !(is_refusal && is_joint)
-                && let Some(dependent) = self.dependent(Link { head, ..link }, is_loose)
-                && !(is_refusal && self.refused_call(stance, &dependent))
-            {
-                event.inspect(|event| self.settle(stance, event, &dependent));
+            let is_joint = heads[index..].iter().take(2).any(|&at| {
+                at != link.head && parsed.has_child_word(at, grammar::ADDING_CONJUNCTIONS)
+            });
+            if is_refusal && is_joint {
+                continue;
+            }
+            let Some(dependent) = self.dependent(Link { head, ..link }, is_loose) else {
+                continue;
+            };
+            if is_refusal && self.refused_call(stance, &dependent) {
+                continue;
+            }
+            if let Some(event) = event {
+                self.settle(stance, event, &dependent);
             }
         }
         if !is_refusal
@@ -259,13 +251,7 @@ impl<'a> Direction<'a> {
                 .of_clause(clause, is_loose && link.marker != Marker::If)?,
             None => self.events.at(link.head)?.0,
         };
-        scope.note(|| {
-            format!(
-                "linked by \"{}\": {}",
-                parsed.words[link.word].text,
-                describe(Some(&event))
-            )
-        });
+        scope.note(|| format!("linked by \"{}\": {event}", parsed.words[link.word].text));
         Some(Dependent {
             event,
             clause,
@@ -276,7 +262,8 @@ impl<'a> Direction<'a> {
     /// "Fails if this method is called after `close`" forbids the call that its condition
     /// describes. Returns whether the condition was of that kind.
     fn refused_call(&mut self, stance: Stance, dependent: &Dependent) -> bool {
-        let (parsed, event) = (self.events.parsed, &dependent.event);
+        let parsed = self.events.parsed;
+        let event = &dependent.event;
         let Some(clause) = dependent
             .clause
             .as_ref()
@@ -289,7 +276,7 @@ impl<'a> Direction<'a> {
             return true;
         }
         let is_active = parsed.child(clause.verb(), "cop").is_none() && !clause.is_passive;
-        let is_call = parsed.words[clause.verb()].inflects("call invoke use set")
+        let is_call = parsed.words[clause.verb()].inflects(calls::PRESENT_CALL_VERBS)
             || *event == Event::This && is_active;
         if !is_call || dependent.is_past(parsed) {
             return false;
@@ -297,10 +284,9 @@ impl<'a> Direction<'a> {
         if let Some(state) = self.events.of_circumstance(clause) {
             self.findings.relate(event, Relation::Before, &state);
         }
-        clause
-            .links(parsed)
-            .into_iter()
-            .for_each(|inner| self.linked(stance, Some(event), inner, true));
+        for inner in clause.links(parsed) {
+            self.linked(stance, Some(event), inner, true);
+        }
         true
     }
 
@@ -324,12 +310,9 @@ impl<'a> Direction<'a> {
                 let observer = scope
                     .family
                     .observer_of(&parsed.words[dependent.link.head].text);
-                findings.once(
-                    event,
-                    observer.map(|name| {
-                        Condition::Holds(Term::observer(Term::Receiver, name, Vec::new())).negated()
-                    }),
-                );
+                let state =
+                    observer.map(|name| Condition::observed(Term::Receiver, name).negated());
+                findings.once(event, state);
             }
             _ if event == other => {}
             // "Once this method is called, `write` may be". Said of `close`, that lifts a ban.
@@ -371,80 +354,6 @@ impl<'a> Direction<'a> {
             (Required, After, Calls(_), This | Calls(_)) => findings.relate(other, Then, event),
             (Required, After, _, AnyUse(_)) => {}
             _ => findings.relate(event, relation, other),
-        }
-    }
-}
-
-impl Dependent {
-    /// Whether the clause reports an earlier call, and does not describe the present one.
-    fn is_past(&self, parsed: &Parsed) -> bool {
-        let Some(clause) = &self.clause else {
-            return false;
-        };
-        let verb = clause.verb();
-        let is_earlier = clause.has_adverb(parsed, "already previously earlier")
-            || parsed.is_at(verb + 1, "before") && parsed.is_at(verb + 2, ". , or");
-        let is_bare = parsed.child(verb, "obl advcl").is_none() || self.event != Event::This;
-        is_earlier
-            || parsed.is_at(verb, "was been")
-            || parsed.has_child_word(clause.chain[0], "been has have")
-            || is_bare && parsed.has_child_word(verb, "was were")
-    }
-
-    /// How the main event stands to this one.
-    fn relation(&self, parsed: &Parsed, stance: Stance) -> Option<Relation> {
-        use Marker::*;
-        use Stance::*;
-        let has = |list| {
-            self.clause
-                .as_ref()
-                .is_some_and(|clause| parsed.has_child_word(clause.verb(), list))
-        };
-        let is_under_way = parsed.is_at(self.link.word, "while") || has("being");
-        let is_state = self.is_past(parsed) || has("is are was were be");
-        match (
-            stance,
-            self.link.marker,
-            self.clause.as_ref().is_some_and(|clause| clause.is_negated),
-        ) {
-            (_, If, _) if is_under_way && (self.event.is_named() || self.event == Event::This) => {
-                None
-            }
-            // "If the action closes it" happens during the call, and not before it.
-            (Forbidden, If, _)
-                if !is_state && !self.clause.as_ref().is_some_and(|clause| clause.is_passive) =>
-            {
-                None
-            }
-            // "Must be open when this method is called".
-            (Required, If, false)
-                if self.event == Event::This
-                    && has("is")
-                    && parsed.is_at(self.link.word, "when") =>
-            {
-                Some(Relation::Before)
-            }
-            (Required, If, false) if !has("been") => None,
-            (_, Until, _)
-                if parsed.is_at(self.link.word, "unless")
-                    && !is_state
-                    && !self.event.is_named() =>
-            {
-                None
-            }
-            (Required | Confined, Before, false)
-            | (Confined, Until, false)
-            | (Confined, If, true) => Some(Relation::Before),
-            (Required | Confined, After | If, false) | (Enabled, After, false) => {
-                Some(Relation::After)
-            }
-            (Forbidden, After | If, false) | (Futile, After, false) | (Forbidden, Until, true) => {
-                Some(Relation::Before)
-            }
-            (Forbidden | Futile, Before | Until, false) | (Forbidden, If, true) => {
-                Some(Relation::After)
-            }
-            _ => None,
         }
     }
 }

@@ -1,16 +1,15 @@
 //! Finds the calls that a clause or a noun phrase speaks of.
 
-use java::javadoc::Member;
+use std::fmt;
 
-use super::clause::Clause;
+use super::clause::{Clause, Modal};
+use crate::lexicon::{calls, grammar, states, time, values};
 use crate::spec::{Condition, Other};
-use crate::translate::english::{self, CALL_NOUNS, CALL_VERBS, RETURN_VERBS, stems_of_name};
+use crate::translate::english::{self, stems_of_name};
 use crate::translate::parsed::Parsed;
 use crate::translate::referent::{self, Referent};
 use crate::translate::scope::Scope;
 use crate::translate::words::{Meaning, Word};
-
-const SETTING: &str = "set defined specified configured assigned";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -49,7 +48,27 @@ impl Event {
     }
 
     pub fn finishes(&self) -> bool {
-        matches!(self, Event::Calls(calls) if !calls.is_inverted && calls.methods.iter().all(|method| english::finishes(&method.name)))
+        let Event::Calls(calls) = self else {
+            return false;
+        };
+        !calls.is_inverted
+            && calls
+                .methods
+                .iter()
+                .all(|method| english::finishes(&method.name))
+    }
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Event::This => out.write_str("this member"),
+            Event::AnyUse(_) => out.write_str("any use"),
+            Event::Calls(calls) => {
+                let names: Vec<_> = calls.methods.iter().map(ToString::to_string).collect();
+                out.write_str(&names.join(if calls.are_all_meant { " and " } else { " or " }))
+            }
+        }
     }
 }
 
@@ -76,40 +95,17 @@ impl Events<'_> {
 
     /// `is_loose` lets a verb match a method whose argument its noun might be.
     pub fn of_clause(&self, clause: &Clause, is_loose: bool) -> Option<Event> {
-        let (parsed, verb) = (self.parsed, &self.parsed.words[clause.verb()]);
+        let parsed = self.parsed;
+        let verb = &parsed.words[clause.verb()];
         let patient = clause.patient(parsed);
         // A link may serve as the verb: "must `open` the valve".
-        if matches!(verb.meaning, Meaning::Method(_))
-            && parsed.child(clause.verb(), "cop").is_none()
-        {
+        if verb.is_method() && parsed.child(clause.verb(), "cop").is_none() {
             return self.of_noun(clause.verb());
         }
-        if verb.inflects(CALL_VERBS) && verb.link.is_none() {
-            let is_calling = verb.inflects("call invoke");
-            let is_unrestricted = parsed.children(clause.verb(), "obl").all(|at| {
-                !parsed.has_child_word(at, "another other multiple different")
-                    && (clause.is_negated || !parsed.has_child_word(at, "for"))
-            });
-            let named = match patient {
-                Some(noun) if !is_calling && !verb.inflects("do make") => {
-                    match self.used_object(noun, clause) {
-                        Some(of) => is_unrestricted.then_some(Event::AnyUse(of)),
-                        None => self.of_noun(noun),
-                    }
-                }
-                Some(noun) => self.of_noun(noun),
-                None if is_calling
-                    || clause.is_passive && clause.modal != super::clause::Modal::Plain =>
-                {
-                    Some(Event::This)
-                }
-                None if verb.inflects("use reuse") => {
-                    Some(Event::AnyUse(None)).filter(|_| is_unrestricted)
-                }
-                None => None,
-            };
-            if named.is_some() || is_calling {
-                return named;
+        if verb.inflects(calls::VERBS) && verb.link.is_none() {
+            let called = self.of_call_verb(clause);
+            if called.is_some() || verb.inflects(calls::INVOKING) {
+                return called;
             }
         }
         // "There was no call to `open`".
@@ -120,121 +116,146 @@ impl Events<'_> {
         if verb.inflects("return") && parsed.child(clause.verb(), "obj xcomp ccomp").is_some() {
             return None;
         }
-        if verb.inflects(RETURN_VERBS)
+        if verb.inflects(calls::RETURN_VERBS)
             && !clause.is_passive
-            && let Some(event) = clause
-                .subject
-                .filter(|&at| !parsed.is_at(at, "it"))
-                .and_then(|subject| self.of_noun(subject))
+            && let Some(subject) = clause.subject
+            && !parsed.is_at(subject, "it")
+            && let Some(event) = self.of_noun(subject)
         {
             return Some(event);
         }
-        let actor = patient.or(clause.subject.filter(|&subject| {
-            !parsed.is_at(subject, "you caller user client application we one")
-        }));
-        if verb.inflects("set change")
-            && patient.is_some_and(|noun| {
-                parsed.is_at(noun, "this")
-                    || parsed.is_at(noun, "it")
-                        && !self.has_antecedent(noun)
-                        && self
-                            .scope
-                            .member
-                            .is_some_and(|member| member.name.starts_with("set"))
-                    || parsed.has_child_word(noun, "this")
-                        && parsed.words[noun].inflects("property option value flag setting")
-            })
-        {
-            return Some(Event::This);
-        }
-        if verb.is(SETTING)
-            && let Some(noun) = patient
-        {
-            let is_own = |member: &&Member| {
-                stems_of_name(&member.name).contains(&parsed.words[noun].stem)
-                    && !member.name.starts_with("get")
-                    && !member.params.is_empty()
-            };
-            if matches!(parsed.words[noun].meaning, Meaning::Method(_)) {
+        if let Some(noun) = patient {
+            if verb.is(states::SET) && parsed.words[noun].is_method() {
                 return self.of_noun(noun);
-            } else if self.scope.member.filter(is_own).is_some()
-                && parsed.child(noun, "nmod").is_none()
-                && clause.has_adverb(parsed, "already previously")
-            {
+            }
+            if self.sets_own_property(clause, noun) || self.repeats_own_work(clause, noun) {
                 return Some(Event::This);
             }
         }
-        // "The iterator has already been returned", said of `iterator`.
-        let is_result = |noun: usize| {
-            self.scope.member.is_some_and(|member| {
-                stems_of_name(&member.name).last() == Some(&parsed.words[noun].stem)
-            })
-        };
-        if verb.is("returned obtained retrieved requested")
-            && clause.has_adverb(parsed, "already previously")
-            && patient.is_some_and(is_result)
-        {
-            return Some(Event::This);
-        }
-        // In "before any data is written", the noun says nothing about which method writes.
-        let is_stuff = |&noun: &usize| {
-            parsed.words[noun].is("data bytes content contents anything characters")
-                && parsed.child(noun, "compound").is_none()
-                && verb.inflects("read write")
-        };
-        let actor = actor.filter(|noun| !is_stuff(noun));
+        let actor = self.actor(clause);
         let referent = actor.map_or(Referent::Receiver, |noun| {
             referent::likeliest(self.scope, parsed, noun)
         });
-        let argument = if let Referent::Argument(index) = referent {
-            Some(index)
-        } else {
-            None
+        let argument = match referent {
+            Referent::Argument(index) => Some(index),
+            _ => None,
         };
         self.of_means(clause, argument)
             .or_else(|| self.of_state(clause, actor, referent, is_loose))
     }
 
-    /// The object whose every use is meant by "the stream may not be used".
-    fn used_object(&self, noun: usize, clause: &Clause) -> Option<Option<usize>> {
+    /// The event of a clause whose verb is one like "call" or "use".
+    fn of_call_verb(&self, clause: &Clause) -> Option<Event> {
+        let parsed = self.parsed;
+        let verb = &parsed.words[clause.verb()];
+        let is_calling = verb.inflects(calls::INVOKING);
+        let is_restricted = parsed.children(clause.verb(), "obl").any(|at| {
+            parsed.has_child_word(at, calls::OTHER_USERS)
+                || !clause.is_negated && parsed.has_child_word(at, "for")
+        });
+        let Some(noun) = clause.patient(parsed) else {
+            if is_calling || clause.is_passive && clause.modal != Modal::Plain {
+                return Some(Event::This);
+            }
+            return (verb.inflects(calls::USING) && !is_restricted).then_some(Event::AnyUse(None));
+        };
+        if !is_calling
+            && !verb.inflects(calls::LIGHT_VERBS)
+            && let Some(any_use) = self.use_of(noun, clause)
+        {
+            return (!is_restricted).then_some(any_use);
+        }
+        self.of_noun(noun)
+    }
+
+    /// "This property must be set before ...", said of its setter.
+    fn sets_own_property(&self, clause: &Clause, patient: usize) -> bool {
+        let parsed = self.parsed;
+        let word = &parsed.words[patient];
+        let is_setter = self
+            .scope
+            .member
+            .is_some_and(|member| member.name.starts_with("set"));
+        let is_own = word.is("this")
+            || word.is("it") && is_setter && !self.has_antecedent(patient)
+            || parsed.has_child_word(patient, "this") && word.inflects(values::SETTING_NOUNS);
+        is_own && parsed.words[clause.verb()].inflects(states::SETTING)
+    }
+
+    /// "The name has already been set", said of `setName`, and "the iterator has already been
+    /// returned", said of `iterator`.
+    fn repeats_own_work(&self, clause: &Clause, patient: usize) -> bool {
+        let parsed = self.parsed;
+        let Some(member) = self.scope.member else {
+            return false;
+        };
+        let verb = &parsed.words[clause.verb()];
+        let noun = &parsed.words[patient].stem;
+        let is_own = if verb.is(states::SET) {
+            let is_setter = !member.name.starts_with("get") && !member.params.is_empty();
+            is_setter
+                && stems_of_name(&member.name).contains(noun)
+                && parsed.child(patient, "nmod").is_none()
+        } else {
+            verb.is(calls::OBTAINED) && stems_of_name(&member.name).last() == Some(noun)
+        };
+        is_own && clause.has_adverb(parsed, time::ALREADY)
+    }
+
+    /// The noun that the clause says something happens to, if it helps to tell the method.
+    fn actor(&self, clause: &Clause) -> Option<usize> {
+        let parsed = self.parsed;
+        let subject = clause
+            .subject
+            .filter(|&subject| !parsed.is_at(subject, calls::CALLERS));
+        let noun = clause.patient(parsed).or(subject)?;
+        // In "before any data is written", the noun says nothing about which method writes.
+        let is_mere_data = parsed.is_at(noun, states::DATA)
+            && parsed.child(noun, "compound").is_none()
+            && parsed.words[clause.verb()].inflects(states::TRANSFERRING);
+        (!is_mere_data).then_some(noun)
+    }
+
+    /// Every use of the object, as in "the stream may not be used".
+    fn use_of(&self, noun: usize, clause: &Clause) -> Option<Event> {
         let word = &self.parsed.words[noun];
-        let is_pronoun_for_method = word.is("it this")
+        let is_pronoun_for_method = word.is(grammar::SINGULAR_PRONOUNS)
             && !self.scope.is_constructor()
             && clause.chain[0] == self.parsed.tree.root()
             && !self.has_antecedent(noun)
             && !self.scope.finishes();
+        if word.inflects(calls::NOUNS) || word.is_method() || is_pronoun_for_method {
+            return None;
+        }
         match referent::of(self.scope, self.parsed, noun) {
-            _ if word.inflects(CALL_NOUNS)
-                || is_pronoun_for_method
-                || matches!(word.meaning, Meaning::Method(_)) =>
-            {
-                None
-            }
-            Referent::Receiver => Some(None),
-            Referent::Argument(index) => Some(Some(index)),
+            Referent::Receiver => Some(Event::AnyUse(None)),
+            Referent::Argument(index) => Some(Event::AnyUse(Some(index))),
             Referent::Other => None,
         }
     }
 
+    /// The event that "this method" means. A class's comment has none.
+    pub fn this(&self) -> Option<Event> {
+        self.scope.member.and(Some(Event::This))
+    }
+
     pub fn has_antecedent(&self, pronoun: usize) -> bool {
         (0..pronoun).any(|at| {
-            self.parsed.tree.tag(at) == "NN" && !self.parsed.words[at].inflects(CALL_NOUNS)
+            self.parsed.tree.tag(at) == "NN" && !self.parsed.words[at].inflects(calls::NOUNS)
         })
     }
 
     /// "by calling `close`", "via `register`", "(as by the `sort` method)".
     fn of_means(&self, clause: &Clause, argument: Option<usize>) -> Option<Event> {
         let parsed = self.parsed;
-        let is_means = |word: &Word| word.is("by via through using with calling invoking");
+        let is_means = |word: &Word| word.is(calls::MEANS);
         let is_in_link = |at: usize| {
             clause
                 .links(parsed)
                 .iter()
                 .any(|link| parsed.tree.ancestors(at).any(|above| above == link.head))
         };
-        for at in (1..parsed.words.len())
-            .filter(|&at| matches!(parsed.words[at].meaning, Meaning::Method(_)))
-        {
+        for at in (1..parsed.words.len()).filter(|&at| parsed.words[at].is_method()) {
             let is_introduced = is_means(&parsed.words[at - 1])
                 || parsed.follows(at, "to")
                     && at > 3
@@ -247,22 +268,17 @@ impl Events<'_> {
         }
         let asides = (clause.verb()..parsed.words.len())
             .filter(|&at| at == clause.verb() || clause.governs(parsed, at) && !is_in_link(at));
-        let pairs = asides.flat_map(|at| parsed.words[at].aside.windows(2));
-        let in_aside = pairs.filter(|pair| is_means(&pair[0])).find_map(|pair| {
-            if let Meaning::Method(method) = &pair[1].meaning {
-                Some(method)
-            } else {
-                None
-            }
-        });
-        let by_name = in_aside.and_then(|reference| self.resolve(reference, argument));
-        by_name.and_then(|(other, argument)| {
-            self.calls(Calls {
-                methods: vec![other],
-                argument,
-                are_named: true,
-                ..Calls::default()
-            })
+        let mut pairs = asides.flat_map(|at| parsed.words[at].aside.windows(2));
+        let reference = pairs.find_map(|pair| match &pair[1].meaning {
+            Meaning::Method(method) if is_means(&pair[0]) => Some(method),
+            _ => None,
+        })?;
+        let (other, argument) = self.resolve(reference, argument)?;
+        self.calls(Calls {
+            methods: vec![other],
+            argument,
+            are_named: true,
+            ..Calls::default()
         })
     }
 

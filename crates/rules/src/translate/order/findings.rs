@@ -31,14 +31,9 @@ impl<'a> Findings<'a> {
             // "If it is unconnected" is refused until `connect`.
             (_, Before | After, Calls(calls)) if calls.is_inverted => {
                 let opposite = if relation == Before { After } else { Before };
-                self.relate(
-                    first,
-                    opposite,
-                    &Calls(super::event::Calls {
-                        is_inverted: false,
-                        ..calls.clone()
-                    }),
-                );
+                let mut calls = calls.clone();
+                calls.is_inverted = false;
+                self.relate(first, opposite, &Calls(calls));
             }
             (This, Before, This) => self.once(first, None),
             (AnyUse(argument), Before, This) => self.add(
@@ -99,39 +94,32 @@ impl<'a> Findings<'a> {
             _ => return,
         };
         if order.argument.is_none() {
-            let reopens = |member: &Other| {
-                order
-                    .other
-                    .iter()
-                    .any(|other| english::opener(&member.name).as_ref() == Some(&other.name))
+            let names: Vec<&String> = match &members {
+                Some(members) if is_reopening(members, &order) => return,
+                Some(members) => members.iter().map(|member| &member.name).collect(),
+                None => {
+                    if !self.fit_to_member(&mut order) {
+                        return;
+                    }
+                    self.scope
+                        .member
+                        .iter()
+                        .map(|member| &member.name)
+                        .collect()
+                }
             };
-            if order.relation == Relation::Then && members.iter().flatten().any(reopens)
-                || members.is_none() && !self.fits_member(&mut order)
-            {
-                return;
-            }
-            let own_name = self
-                .scope
-                .member
-                .filter(|_| members.is_none())
-                .map(|member| &member.name);
-            let names: Vec<&String> = members
-                .iter()
-                .flatten()
-                .map(|member| &member.name)
-                .chain(own_name)
-                .collect();
+            let is_own = |other: &Other| names.contains(&&other.name);
             // "Not after `remove` or `add`", said of `remove`, is two rules.
-            if order.relation == Relation::Before
-                && members.is_none()
-                && order.other.iter().any(|other| names.contains(&&other.name))
+            if members.is_none()
+                && order.relation == Relation::Before
+                && order.other.iter().any(is_own)
             {
                 self.once(subject, None);
             }
-            order.other.retain(|other| {
-                !names.contains(&&other.name)
-                    && (other.name != "<init>" || order.relation == Relation::After)
-            });
+            let may_name_constructor = order.relation == Relation::After;
+            order
+                .other
+                .retain(|other| !is_own(other) && (other.name != "<init>" || may_name_constructor));
         }
         if !order.other.is_empty() || matches!(order.relation, Relation::Once | Relation::Last) {
             self.found.push(Finding {
@@ -143,8 +131,8 @@ impl<'a> Findings<'a> {
     }
 
     /// Nothing comes before a constructor or a static method on its own object. What a factory's
-    /// object needs is due after it.
-    fn fits_member(&self, order: &mut Order) -> bool {
+    /// object needs is due after it. Returns whether the order can stand.
+    fn fit_to_member(&self, order: &mut Order) -> bool {
         let family = self.scope.family;
         let is_on_instance = |other: &Other| {
             family
@@ -158,7 +146,8 @@ impl<'a> Findings<'a> {
             Some(member) if member.is_static && order.other.iter().any(is_on_instance) => {
                 let is_due =
                     order.relation != Relation::Before && family.is_named(&member.result.name);
-                (order.relation, order.state) = (Relation::Then, None);
+                order.relation = Relation::Then;
+                order.state = None;
                 is_due
             }
             _ => true,
@@ -172,23 +161,28 @@ impl<'a> Findings<'a> {
             let is_like = |earlier: &&mut Finding| {
                 earlier.members == next.members && earlier.claim.kind() == next.claim.kind()
             };
-            match (
-                self.found[first..]
-                    .iter_mut()
-                    .find(is_like)
-                    .map(|earlier| &mut earlier.claim),
-                &next.claim,
-            ) {
-                (Some(Claim::Order(order)), Claim::Order(more))
-                    if order.relation != Relation::Before && order.argument == more.argument =>
-                {
-                    order.other.extend(more.other.iter().cloned());
-                    order.state = None;
-                }
-                _ => self.found.push(next),
+            if let Some(earlier) = self.found[first..].iter_mut().find(is_like)
+                && let Claim::Order(order) = &mut earlier.claim
+                && let Claim::Order(more) = &next.claim
+                && order.relation != Relation::Before
+                && order.argument == more.argument
+            {
+                order.other.extend(more.other.iter().cloned());
+                order.state = None;
+            } else {
+                self.found.push(next);
             }
         }
     }
+}
+
+/// Whether the order would make `open` due after `close`.
+fn is_reopening(members: &[Other], order: &Order) -> bool {
+    let mut openers = members
+        .iter()
+        .filter_map(|member| english::opener(&member.name));
+    order.relation == Relation::Then
+        && openers.any(|opener| order.other.iter().any(|other| other.name == opener))
 }
 
 /// One rule for alternatives, and one each for calls that are all meant.

@@ -1,42 +1,19 @@
 //! Matches a predicate and its nouns to a method's name, by stems, edit distance and word
 //! embeddings.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-
 use java::javadoc::{Comment, Member, Visibility, simple_name};
 
+use crate::lexicon::states;
 use crate::nlp;
-use crate::translate::english::{self, FINISHERS, is_in, split_name, stems_of_name};
-use crate::translate::scope::{Family, Method, Scope};
+use crate::translate::action::{Action, Candidates};
+use crate::translate::english::{self, split_name, stems_of_name};
+use crate::translate::family::{Family, Method};
+use crate::translate::scope::Scope;
 
 /// A candidate further away than this is no match.
 const MAX_DISTANCE: f32 = 0.5;
 /// The cosine from which two verbs are taken to mean the same, if they work in the same direction.
 const SYNONYM: f32 = 0.6;
-
-/// Something that happens to an object: "the entry is closed", "writing any data".
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Action {
-    /// With its particle: "shut down".
-    pub verb: String,
-    /// The stems of the nouns and modifiers around the verb.
-    pub nouns: Vec<String>,
-    /// The stem of the noun that undergoes the action, unless that is the object itself.
-    pub patient: Option<String>,
-    /// Whether the patient may be what the method takes: "no objects can be tracked".
-    pub patient_may_be_argument: bool,
-    /// Whether the patient is written as the name of a class.
-    pub patient_is_type: bool,
-}
-
-/// The candidates for each action, among the public methods or among all. A large class says the
-/// same over and over, and each search goes through all of its methods.
-#[derive(Default)]
-pub struct Matches(RefCell<HashMap<(Action, bool), Candidates>>);
-
-/// Names of methods, each with its distance.
-type Candidates = Vec<(f32, String)>;
 
 /// The methods that bring the action about. Several are returned only where they are equally near.
 pub fn methods<'a>(scope: &Scope, family: &'a Family, action: &Action) -> Vec<&'a str> {
@@ -53,15 +30,12 @@ pub fn methods<'a>(scope: &Scope, family: &'a Family, action: &Action) -> Vec<&'
             .take(4)
             .map(|(distance, name)| format!("{name} {distance:.2}"))
             .collect();
-        format!(
-            "candidates for \"{}\": {}",
-            action.verb,
-            if shown.is_empty() {
-                "none".to_owned()
-            } else {
-                shown.join(", ")
-            }
-        )
+        let shown = if shown.is_empty() {
+            "none".to_owned()
+        } else {
+            shown.join(", ")
+        };
+        format!("candidates for \"{}\": {shown}", action.verb)
     });
     let best = candidates
         .first()
@@ -113,135 +87,213 @@ pub fn by_name<'a>(scope: &Scope, family: &'a Family, written: &str) -> Option<&
 fn distance(family: &Family, method: &Method, action: &Action) -> Option<f32> {
     let (verb, particle) = action.verb.split_once(' ').unwrap_or((&action.verb, ""));
     let (head, rest) = method.stems.split_first()?;
-    let stem = english::stem(verb);
-    let is_mentioned = |word: &String| action.nouns.contains(word) || word == particle;
-    let has_patient = action
-        .patient
-        .as_ref()
-        .is_some_and(|patient| rest.contains(patient));
-    let missing = rest
-        .iter()
-        .filter(|word| {
-            !is_mentioned(word) && (action.patient.is_some() || !family.nouns().contains(word))
-        })
-        .count();
     let overloads = family.overloads(&method.name);
-    let takes_patient = action.patient.as_ref().is_some_and(|patient| {
-        let mut params = overloads.iter().flat_map(|member| &member.params);
-        params.any(|param| stems_of_name(simple_name(&param.of_type.name)).last() == Some(patient))
-    });
-    // "No mark has been set" names `mark`.
-    if rest.is_empty()
-        && action.patient.as_ref() == Some(head)
-        && is_in(&stem, "set make perform attempt do establish")
-    {
-        return Some(0.2);
-    }
-    // "The maximum size was set" names a builder's `maximumSize`.
-    if stem == "set"
-        && !rest.is_empty()
-        && rest.last() == action.patient.as_ref()
-        && method.stems.iter().all(is_mentioned)
-        && overloads.iter().any(|member| !member.params.is_empty())
-    {
-        return Some(0.2);
-    }
-    // An object that is "initialized" has had one of its `init...` methods called.
-    if head == "init" && stem == "initi" && action.patient.is_none() && !rest.is_empty() {
-        return Some(0.25);
-    }
-    let is_argument = rest.is_empty()
-        && !is_in(&split_name(&method.name)[0], FINISHERS)
-        && overloads.iter().any(|member| !member.params.is_empty());
-    let patient_cost = match action.patient {
-        None if stem == "set" && rest.is_empty() => 1.0,
-        None => 0.0,
-        Some(_) if has_patient => 0.0,
-        Some(_) if is_argument && (takes_patient && action.patient_may_be_argument) => 0.0,
-        Some(_) if is_argument && action.patient_may_be_argument && stem != "set" => 0.2,
-        Some(_) => 1.0,
+    let pair = Pair {
+        family,
+        method,
+        overloads,
+        head,
+        rest,
+        action,
+        verb,
+        particle,
+        stem: english::stem(verb),
     };
-    let verb_cost = if *head == stem
-        && (particle.is_empty() || rest.iter().any(|word| word == particle))
-        || *head == english::stem(&format!("{verb}{particle}"))
-    {
-        0.0
-    } else if *head == stem
-        || is_in(head, "init config auth alloc exec") && stem.starts_with(head)
-        || stem.len() >= 6 && strsim::normalized_damerau_levenshtein(head, &stem) > 0.87
-    {
-        0.1
-    } else if opens_with(&overloads.first()?.doc, &stem, action, family) {
-        return Some(0.3);
-    } else if missing > 0 || patient_cost > 0.0 {
-        return None;
-    } else if has_patient
-        && is_in(head, "set configur")
-        && is_in(
-            &stem,
-            "specifi provid suppli configur assign defin give chang",
-        )
-    {
-        0.2
-    } else {
-        let own = &split_name(&method.name)[0];
-        // Opposites lie as near as synonyms, so a verb that ends something matches only another
-        // such.
-        let is_finisher = |word: &str| {
-            FINISHERS
-                .split(' ')
-                .any(|finisher| english::stem(finisher) == english::stem(word))
-        };
-        // The more the nouns fit, the less has to rest on the verb.
-        let needed = match (
-            takes_patient && action.patient_is_type,
-            takes_patient || has_patient,
-        ) {
-            (true, _) => 0.1,
-            (_, true) => SYNONYM - 0.15,
-            _ => SYNONYM,
-        };
-        let similarity = nlp::similarity(own, verb).max(nlp::similarity(own, &stem));
-        if is_finisher(own) != is_finisher(verb) || similarity < needed / 2.0 {
-            return None;
-        }
-        MAX_DISTANCE + (needed - similarity) / 4.0
-    };
-    // Of `close` and `closeEntry`, the first is what "the stream is closed" means.
-    let unsaid = rest
-        .iter()
-        .filter(|word| action.patient.is_none() && !is_mentioned(word))
-        .count();
-    Some(
-        verb_cost
-            + patient_cost
-            + missing as f32 * if has_patient { 0.4 } else { 0.6 }
-            + unsaid as f32 / 100.0,
-    )
+    pair.by_convention().or_else(|| pair.by_words())
 }
 
-/// Whether a method's own comment says that it does this to the object: "Lights the lamp".
-fn opens_with(
-    doc: &Option<java::javadoc::Doc>,
-    verb: &str,
-    action: &Action,
-    family: &Family,
-) -> bool {
-    let Some(doc) = doc.as_ref().filter(|_| action.patient.is_none()) else {
-        return false;
-    };
-    if doc
-        .text()
-        .split_whitespace()
-        .next()
-        .is_none_or(|first| english::stem(&first.to_lowercase()) != verb)
-    {
-        return false;
+/// A method, and an action that it may bring about.
+struct Pair<'a> {
+    family: &'a Family,
+    method: &'a Method,
+    overloads: Vec<&'a Member>,
+    /// The stem of the first word of the method's name.
+    head: &'a String,
+    /// The stems of its other words.
+    rest: &'a [String],
+    action: &'a Action,
+    /// The action's verb without its particle.
+    verb: &'a str,
+    particle: &'a str,
+    /// The stem of `verb`.
+    stem: String,
+}
+
+impl Pair<'_> {
+    /// The distance of a method whose name does not start with the action's verb, as is usual.
+    fn by_convention(&self) -> Option<f32> {
+        let Pair {
+            head,
+            rest,
+            ref stem,
+            ..
+        } = *self;
+        let patient = self.action.patient.as_ref();
+        // "No mark has been set" names `mark`.
+        if rest.is_empty() && patient == Some(head) && states::LIGHT_VERB_STEMS.has(stem) {
+            return Some(0.2);
+        }
+        // "The maximum size was set" names a builder's `maximumSize`.
+        if stem == "set"
+            && !rest.is_empty()
+            && rest.last() == patient
+            && self.method.stems.iter().all(|word| self.is_mentioned(word))
+            && self.takes_arguments()
+        {
+            return Some(0.2);
+        }
+        // An object that is "initialized" has had one of its `init...` methods called.
+        if head == "init" && stem == "initi" && patient.is_none() && !rest.is_empty() {
+            return Some(0.25);
+        }
+        None
     }
-    let summary = Comment::read(doc)
-        .description
-        .sentences
-        .first()
-        .map(|summary| stems_of_name(&summary.text));
-    matches!(summary.as_deref(), Some([_, article, noun, ..]) if article == "this" || article == "the" && (family.nouns().contains(noun) || action.nouns.contains(noun)))
+
+    fn by_words(&self) -> Option<f32> {
+        let is_of_object = self.action.patient.is_none();
+        let unmentioned = || self.rest.iter().filter(|word| !self.is_mentioned(word));
+        let is_the_object = |word: &String| is_of_object && self.family.nouns().contains(word);
+        let missing = unmentioned().filter(|word| !is_the_object(word)).count();
+        let patient_cost = self.patient_cost();
+        let verb_cost = if let Some(cost) = self.spelling_cost() {
+            cost
+        } else if self.is_in_summary() {
+            return Some(0.3);
+        } else if missing > 0 || patient_cost > 0.0 {
+            return None;
+        } else {
+            self.synonym_cost()?
+        };
+        let missing_cost = missing as f32 * if self.names_patient() { 0.4 } else { 0.6 };
+        // Of `close` and `closeEntry`, the first is what "the stream is closed" means.
+        let unsaid = if is_of_object {
+            unmentioned().count()
+        } else {
+            0
+        };
+        Some(verb_cost + patient_cost + missing_cost + unsaid as f32 / 100.0)
+    }
+
+    fn patient_cost(&self) -> f32 {
+        let is_set = self.stem == "set";
+        if self.action.patient.is_none() {
+            return if is_set && self.rest.is_empty() {
+                1.0
+            } else {
+                0.0
+            };
+        }
+        let may_be_argument = self.action.patient_may_be_argument
+            && self.rest.is_empty()
+            && !english::finishes(&self.method.name)
+            && self.takes_arguments();
+        if self.names_patient() || may_be_argument && self.takes_patient() {
+            0.0
+        } else if may_be_argument && !is_set {
+            0.2
+        } else {
+            1.0
+        }
+    }
+
+    /// The cost of the verb, if the method's name starts with it or nearly so.
+    fn spelling_cost(&self) -> Option<f32> {
+        let Pair {
+            head,
+            rest,
+            verb,
+            particle,
+            ref stem,
+            ..
+        } = *self;
+        let has_particle = particle.is_empty() || rest.iter().any(|word| word == particle);
+        if head == stem && has_particle || *head == english::stem(&format!("{verb}{particle}")) {
+            return Some(0.0);
+        }
+        let is_near = head == stem
+            || states::CLIPPED_STEMS.has(head) && stem.starts_with(head)
+            || stem.len() >= 6 && strsim::normalized_damerau_levenshtein(head, stem) > 0.87;
+        is_near.then_some(0.1)
+    }
+
+    /// The cost of the verb, if the method's name starts with one that means the same.
+    fn synonym_cost(&self) -> Option<f32> {
+        if self.names_patient()
+            && states::SETTER_STEMS.has(self.head)
+            && states::SUPPLYING_STEMS.has(&self.stem)
+        {
+            return Some(0.2);
+        }
+        // Opposites lie as near as synonyms, so a verb that ends something matches only another
+        // such.
+        if english::is_finisher_stem(self.head) != english::is_finisher_stem(&self.stem) {
+            return None;
+        }
+        // The more the nouns fit, the less has to rest on the verb.
+        let takes_patient = self.takes_patient();
+        let needed = if takes_patient && self.action.patient_is_type {
+            0.1
+        } else if takes_patient || self.names_patient() {
+            SYNONYM - 0.15
+        } else {
+            SYNONYM
+        };
+        let own = &split_name(&self.method.name)[0];
+        let similarity = nlp::similarity(own, self.verb).max(nlp::similarity(own, &self.stem));
+        if similarity < needed / 2.0 {
+            return None;
+        }
+        Some(MAX_DISTANCE + (needed - similarity) / 4.0)
+    }
+
+    /// Whether the method's own comment says that it does this to the object: "Lights the lamp".
+    fn is_in_summary(&self) -> bool {
+        let Some(doc) = self
+            .overloads
+            .first()
+            .and_then(|member| member.doc.as_ref())
+        else {
+            return false;
+        };
+        let opening = doc.text().split_whitespace().next();
+        let is_the_verb = |word: &str| english::stem(&word.to_lowercase()) == self.stem;
+        if self.action.patient.is_some() || !opening.is_some_and(is_the_verb) {
+            return false;
+        }
+        let comment = Comment::read(doc);
+        let Some(summary) = comment.description.sentences.first() else {
+            return false;
+        };
+        let [_verb, article, noun, ..] = &stems_of_name(&summary.text)[..] else {
+            return false;
+        };
+        let is_the_object = self.family.nouns().contains(noun) || self.action.nouns.contains(noun);
+        article == "this" || article == "the" && is_the_object
+    }
+
+    fn is_mentioned(&self, stem: &String) -> bool {
+        self.action.nouns.contains(stem) || stem == self.particle
+    }
+
+    fn names_patient(&self) -> bool {
+        self.action
+            .patient
+            .as_ref()
+            .is_some_and(|patient| self.rest.contains(patient))
+    }
+
+    /// Whether the name of a parameter's type ends in the patient.
+    fn takes_patient(&self) -> bool {
+        let Some(patient) = &self.action.patient else {
+            return false;
+        };
+        let mut params = self.overloads.iter().flat_map(|member| &member.params);
+        params.any(|param| stems_of_name(simple_name(&param.of_type.name)).last() == Some(patient))
+    }
+
+    fn takes_arguments(&self) -> bool {
+        self.overloads
+            .iter()
+            .any(|member| !member.params.is_empty())
+    }
 }

@@ -5,132 +5,151 @@ use java::javadoc::simple_name;
 
 use super::clause::Clause;
 use super::event::{Calls, Event, Events};
-use super::matcher::{self, Action};
+use super::matcher;
+use crate::lexicon::{boundaries, calls, grammar, time};
 use crate::spec::Other;
 use crate::spec::signature::same_params;
-use crate::translate::english::CALL_NOUNS;
+use crate::translate::action::Action;
 use crate::translate::referent::{self, Referent};
-use crate::translate::words::{Meaning, Reference};
+use crate::translate::words::{Meaning, Reference, Word};
 
 impl Events<'_> {
     /// "`close`", "this method", "a call to `next` or `previous`", "all other methods".
     pub fn of_noun(&self, noun: usize) -> Option<Event> {
-        let (parsed, word) = (self.parsed, &self.parsed.words[noun]);
-        if matches!(word.meaning, Meaning::Method(_)) {
+        let parsed = self.parsed;
+        let word = &parsed.words[noun];
+        if word.is_method() {
             return self.of_names(noun, None);
         }
-        if word.is("nothing")
-            || word.is("use")
-                && parsed.has_child_word(noun, "any further subsequent")
-                && parsed
-                    .children(noun, "nmod")
-                    .all(|of| referent::of(self.scope, parsed, of) == Referent::Receiver)
-        {
+        if word.is("nothing") || self.is_any_use(noun) {
             return Some(Event::AnyUse(None));
         }
         if word.is("one") && parsed.has_child_word(noun, "this")
             || word.is("which") && parsed.follows(noun, "after")
         {
-            return self.scope.member.map(|_| Event::This);
+            return self.this();
         }
-        if word.is("this it that which") {
-            let antecedent = parsed
-                .tree
-                .head(noun)
-                .filter(|&verb| parsed.has_relation(verb, "acl"))
-                .and_then(|verb| parsed.tree.head(verb));
-            return match antecedent {
-                Some(antecedent) if !word.is("this it") => self.of_noun(antecedent),
-                _ if word.is("it")
-                    && self.has_antecedent(noun)
-                    && !parsed
-                        .tree
-                        .head(noun)
-                        .is_some_and(|verb| parsed.words[verb].inflects("call invoke")) =>
-                {
-                    None
-                }
-                _ => self.scope.member.map(|_| Event::This),
-            };
+        if word.is(grammar::THING_PRONOUNS) {
+            return self.of_pronoun(noun);
         }
-        let inner = parsed
-            .children(noun, "nmod compound appos flat acl obl dep")
-            .find(|&child| {
-                let is_call = matches!(parsed.words[child].meaning, Meaning::Method(_))
-                    || parsed.words[child].inflects(CALL_NOUNS);
-                is_call
-                    && (parsed.child(child, "case mark").is_none()
-                        || parsed.has_child_word(child, "to of"))
-            });
-        if let Some(inner) = inner.filter(|_| {
-            word.inflects(CALL_NOUNS) || word.is("one any none either all use execution completion")
-        }) {
-            return match self.of_noun(inner)? {
-                // "One of `a` and `b`".
-                Event::Calls(calls) if word.is("one any either") => Some(Event::Calls(Calls {
-                    are_all_meant: false,
-                    ..calls
-                })),
-                event => Some(event),
-            };
+        let is_call_noun = word.inflects(calls::NOUNS);
+        if (is_call_noun || word.is(calls::STANDING_FOR_CALLS))
+            && let Some(inner) = self.call_under(noun)
+        {
+            let mut event = self.of_noun(inner)?;
+            // "One of `a` and `b`".
+            if word.is(grammar::ONE_OF)
+                && let Event::Calls(calls) = &mut event
+            {
+                calls.are_all_meant = false;
+            }
+            return Some(event);
         }
-        if !word.inflects(CALL_NOUNS) {
+        if is_call_noun {
+            self.of_call_noun(noun)
+        } else {
+            None
+        }
+    }
+
+    /// "Any further use of this stream".
+    fn is_any_use(&self, noun: usize) -> bool {
+        let Events { scope, parsed } = *self;
+        parsed.is_at(noun, "use")
+            && parsed.has_child_word(noun, time::ANY_FURTHER)
+            && parsed
+                .children(noun, "nmod")
+                .all(|of| referent::of(scope, parsed, of) == Referent::Receiver)
+    }
+
+    fn of_pronoun(&self, pronoun: usize) -> Option<Event> {
+        let parsed = self.parsed;
+        let verb = parsed.tree.head(pronoun);
+        if parsed.is_at(pronoun, grammar::RELATIVE_PRONOUNS)
+            && let Some(verb) = verb
+            && parsed.has_relation(verb, "acl")
+            && let Some(antecedent) = parsed.tree.head(verb)
+        {
+            return self.of_noun(antecedent);
+        }
+        let is_called = verb.is_some_and(|verb| parsed.words[verb].inflects(calls::INVOKING));
+        if parsed.is_at(pronoun, "it") && self.has_antecedent(pronoun) && !is_called {
             return None;
         }
+        self.this()
+    }
+
+    /// The "`next`" of "a call to `next`".
+    fn call_under(&self, noun: usize) -> Option<usize> {
+        let parsed = self.parsed;
+        parsed
+            .children(noun, "nmod compound appos flat acl obl dep")
+            .find(|&child| {
+                let word = &parsed.words[child];
+                let is_attached = parsed.child(child, "case mark").is_none()
+                    || parsed.has_child_word(child, grammar::COMPLEMENT_PREPOSITIONS);
+                is_attached && (word.is_method() || word.inflects(calls::NOUNS))
+            })
+    }
+
+    /// "Method", "call" or the like, with no method's name under it.
+    fn of_call_noun(&self, noun: usize) -> Option<Event> {
+        let Events { scope, parsed } = *self;
+        let word = &parsed.words[noun];
         if let Some(action) = parsed
             .children(noun, "acl")
             .find(|&child| parsed.has_child_word(child, "to"))
         {
             return self.of_clause(&Clause::at(parsed, action), true);
         }
-        let modifiers = parsed.modifiers(noun);
-        let is_general = |&at: &usize| {
-            parsed.is_at(at, "other further subsequent more future later additional public instance method most second")
-        };
-        let is_every = parsed.has_child_word(noun, "any all no every other further")
-            || word.text.ends_with('s') && !parsed.has_child_word(noun, "these those");
-        if word.is("constructor") && !self.scope.is_constructor() {
-            Some(Event::named("<init>"))
-        } else if !(modifiers.iter().all(is_general)
-            || word.inflects("operation")
-                && parsed.has_child_word(noun, "any all an")
-                && modifiers
-                    .iter()
-                    .all(|&at| parsed.is_at(at, "i / o further other")))
-        {
-            let verbs = modifiers
-                .iter()
-                .filter(|at| !is_general(at))
-                .flat_map(|&at| self.scope.family.method(&parsed.words[at].text));
-            self.calls(Calls {
-                methods: verbs.map(|method| Other::named(&method.name)).collect(),
-                ..Calls::default()
-            })
-        } else if is_every
-            && (!word.inflects("call invocation attempt")
-                || parsed.has_child_word(noun, "other method no any all"))
-            || parsed.has_child_word(noun, "an") && word.is("operation")
-        {
-            Some(Event::AnyUse(None))
-        } else {
-            self.scope
-                .member
-                .filter(|_| !parsed.has_child_word(noun, "that"))
-                .filter(|_| {
-                    !parsed.has_child_word(noun, "a an some previous")
-                        || word.is("call") && !self.scope.family.nouns().contains(&word.stem)
-                })
-                .map(|_| Event::This)
+        if word.is("constructor") && !scope.is_constructor() {
+            return Some(Event::named("<init>"));
         }
+        let mut modifiers = parsed.modifiers(noun);
+        let is_any_io = word.inflects("operation")
+            && parsed.has_child_word(noun, grammar::GENERIC_DETERMINERS)
+            && modifiers
+                .iter()
+                .all(|&at| parsed.is_at(at, calls::IO_MODIFIERS));
+        modifiers.retain(|&at| !parsed.is_at(at, calls::GENERAL_MODIFIERS));
+        if !modifiers.is_empty() && !is_any_io {
+            // "A read operation".
+            let named = modifiers
+                .iter()
+                .filter_map(|&at| scope.family.method(&parsed.words[at].text));
+            let methods = named.map(|method| Other::named(&method.name)).collect();
+            return self.calls(Calls {
+                methods,
+                ..Calls::default()
+            });
+        }
+        if self.means_every_method(noun) {
+            return Some(Event::AnyUse(None));
+        }
+        let is_plain_call = word.is("call") && !scope.family.nouns().contains(&word.stem);
+        let is_another = parsed.has_child_word(noun, "that")
+            || parsed.has_child_word(noun, grammar::PARTICULAR_DETERMINERS) && !is_plain_call;
+        if is_another { None } else { self.this() }
+    }
+
+    fn means_every_method(&self, noun: usize) -> bool {
+        let parsed = self.parsed;
+        let word = &parsed.words[noun];
+        let is_every = parsed.has_child_word(noun, grammar::UNIVERSAL_DETERMINERS)
+            || word.text.ends_with('s')
+                && !parsed.has_child_word(noun, grammar::PLURAL_DEMONSTRATIVES);
+        let is_of_methods = !word.inflects(calls::SINGLE_CALL_NOUNS)
+            || parsed.has_child_word(noun, calls::EVERY_METHOD);
+        is_every && is_of_methods || word.is("operation") && parsed.has_child_word(noun, "an")
     }
 
     /// "before use", "after construction", "prior to initialization".
     pub fn of_action_noun(&self, noun: usize) -> Option<Event> {
         let word = &self.parsed.words[noun];
-        if word.is("use usage") {
+        if word.is(calls::USE_NOUNS) {
             return Some(Event::AnyUse(None));
         }
-        if word.is("construction creation instantiation") {
+        if word.is(calls::CONSTRUCTION) {
             return Some(Event::named("<init>"));
         }
         if word.meaning != Meaning::Plain
@@ -139,13 +158,7 @@ impl Events<'_> {
         {
             return None;
         }
-        let action = Action {
-            verb: word.text.clone(),
-            nouns: Vec::new(),
-            patient: None,
-            patient_may_be_argument: false,
-            patient_is_type: false,
-        };
+        let action = Action::bare(&word.text);
         let methods = matcher::methods(self.scope, self.scope.family, &action);
         self.calls(Calls {
             methods: methods.into_iter().map(Other::named).collect(),
@@ -157,18 +170,14 @@ impl Events<'_> {
     /// if not the receiver.
     pub fn of_names(&self, first: usize, argument: Option<usize>) -> Option<Event> {
         let words = &self.parsed.words;
-        let is_method = |at: usize| {
-            words
-                .get(at)
-                .is_some_and(|word| matches!(word.meaning, Meaning::Method(_)))
-        };
+        let is_method = |at: usize| words.get(at).is_some_and(Word::is_method);
         // The parser often cuts a long list short, so the list goes on as long as names and commas
         // alternate.
         let mut names = vec![first];
         let mut last = first;
-        while let Some(next) = (last + 2..=last + 3)
-            .find(|&at| is_method(at) && (last + 1..at).all(|gap| words[gap].is(", or and nor /")))
-        {
+        while let Some(next) = (last + 2..=last + 3).find(|&at| {
+            is_method(at) && (last + 1..at).all(|gap| words[gap].is(boundaries::NAME_SEPARATORS))
+        }) {
             if self.parsed.has_relation(next, "nsubj")
                 && self.parsed.tree.head(next) != self.parsed.tree.head(first)
             {
@@ -188,7 +197,7 @@ impl Events<'_> {
                 && self.parsed.child(at, "nsubj cop").is_none()
                 && !self
                     .parsed
-                    .has_child_word(at, "not but before after until prior")
+                    .has_child_word(at, boundaries::NAME_LIST_BREAKERS)
         }));
         for name in names {
             if let Meaning::Method(reference) = &words[name].meaning
@@ -236,6 +245,6 @@ impl Events<'_> {
             params: meant.map(|member| member.param_types()),
             ..Other::named(name)
         };
-        Some((other, subject.filter(|_| is_static)))
+        Some((other, if is_static { subject } else { None }))
     }
 }

@@ -2,20 +2,8 @@
 
 use super::clause::{Clause, Marker, Modal};
 use super::event::{Event, Events};
-use crate::translate::english::CALL_NOUNS;
+use crate::lexicon::{calls, grammar, modality, time};
 use crate::translate::referent::{self, Referent};
-use crate::translate::words::Meaning;
-
-/// Predicates that say that a call works.
-const WORKING: &str = "valid available meaningful defined specified accessible usable reusable legal allowed permitted \
-    supported effective possible safe accurate reliable";
-const BROKEN: &str = "undefined unspecified unpredictable illegal forbidden prohibited unusable disallowed meaningless";
-/// Nouns for what comes of a call of the documented member.
-const OUTCOMES: &str =
-    "behavior behaviour result value outcome information setting option property";
-/// Those who act inside a method, and not around it.
-const INSIDERS: &str =
-    "implementation implementor implementer subclass method override provider invocation call";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stance {
@@ -63,7 +51,10 @@ impl Proposition {
                 event: Some(Event::AnyUse(None)),
             });
         }
-        let stance = by_modality(events, clause).filter(|_| !is_inside(events, clause))?;
+        if is_inside(events, clause) {
+            return None;
+        }
+        let stance = by_modality(events, clause)?;
         Some(Proposition {
             stance,
             event: events.of_clause(clause, stance != Stance::Required),
@@ -74,28 +65,29 @@ impl Proposition {
 /// "You will normally ...".
 pub fn is_advice(events: &Events, clause: &Clause) -> bool {
     let parsed = events.parsed;
-    clause.has_adverb(parsed, "normally typically usually generally ideally")
+    clause.has_adverb(parsed, modality::USUALLY)
         || clause
             .chain
             .iter()
-            .any(|&at| parsed.words[at].inflects("recommend advise encourage"))
+            .any(|&at| parsed.words[at].inflects(modality::RECOMMENDING))
 }
 
 fn is_trouble(events: &Events, noun: usize) -> bool {
     let word = &events.parsed.words[noun];
-    word.form == "exception"
-        || word.inflects("exception error failure")
-        || events.parsed.has_child_word(noun, BROKEN)
+    word.is_exception()
+        || word.inflects(modality::FAILURES)
+        || events.parsed.has_child_word(noun, modality::BROKEN)
 }
 
 /// "Throws", "is undefined", "has no effect", "will not function", "is only valid".
 fn by_consequence(events: &Events, clause: &Clause) -> Option<Stance> {
-    let (parsed, at) = (events.parsed, clause.verb());
+    let parsed = events.parsed;
+    let at = clause.verb();
     let verb = &parsed.words[at];
-    let effect = clause
-        .object(parsed)
-        .filter(|&noun| verb.inflects("have take") && parsed.is_at(noun, "effect effects"));
-    let causes_trouble = verb.inflects("cause result yield lead produce generate trigger give")
+    let effect = clause.object(parsed).filter(|&noun| {
+        verb.inflects(modality::HAVING_EFFECT) && parsed.is_at(noun, modality::EFFECTS)
+    });
+    let causes_trouble = verb.inflects(modality::CAUSING)
         && parsed
             .tree
             .subtree(at)
@@ -103,10 +95,12 @@ fn by_consequence(events: &Events, clause: &Clause) -> Option<Stance> {
         && parsed
             .child(at, "nsubj csubj")
             .is_some_and(|subject| !parsed.is_at(subject, "method"));
-    let fails =
-        verb.inflects("throw fail raise") || verb.is(BROKEN) || verb.is("error") || causes_trouble;
-    let works = verb.is(WORKING)
-        || verb.inflects("work function")
+    let fails = verb.inflects(modality::FAILING)
+        || verb.is(modality::BROKEN)
+        || verb.is("error")
+        || causes_trouble;
+    let works = verb.is(modality::WORKING)
+        || verb.inflects(modality::WORKING_VERBS)
         || clause
             .object(parsed)
             .is_some_and(|noun| parsed.is_at(noun, "sense"));
@@ -123,9 +117,13 @@ fn by_consequence(events: &Events, clause: &Clause) -> Option<Stance> {
 
 /// The event that has the consequence.
 fn affected(events: &Events, clause: &Clause, stance: Stance) -> Option<Event> {
-    let (parsed, scope) = (events.parsed, events.scope);
-    let this = scope.member.map(|_| Event::This);
+    let Events { scope, parsed } = *events;
     let action = clause.action_in_subject(parsed);
+    let this = if action.is_none() {
+        events.this()
+    } else {
+        None
+    };
     if let Some(event) = action
         .as_ref()
         .and_then(|action| events.of_clause(action, true))
@@ -133,29 +131,32 @@ fn affected(events: &Events, clause: &Clause, stance: Stance) -> Option<Event> {
         return Some(event);
     }
     let Some(subject) = clause.subject else {
-        return this.filter(|_| action.is_none());
+        return this;
     };
     let verb = &parsed.words[clause.verb()];
-    let is_about_working =
-        stance != Stance::Futile && (verb.is(WORKING) || verb.inflects("work function unusable"));
+    let is_about_working = stance != Stance::Futile
+        && (verb.is(modality::WORKING) || verb.inflects(modality::USABILITY));
     let is_receiver = |noun: usize| {
-        let is_call = parsed.words[noun].inflects(CALL_NOUNS)
-            || parsed.is_at(noun, "it this") && events.of_noun(noun).is_some();
+        let is_call = parsed.words[noun].inflects(calls::NOUNS)
+            || parsed.is_at(noun, grammar::SINGULAR_PRONOUNS) && events.of_noun(noun).is_some();
         !is_call && referent::of(scope, parsed, noun) == Referent::Receiver
     };
     // "The behaviour of the iterator is undefined".
-    let owner = parsed
-        .children(subject, "nmod")
-        .find(|_| parsed.words[subject].inflects("behavior behaviour result"));
+    let owner = if parsed.words[subject].inflects(calls::BEHAVIOUR) {
+        parsed.child(subject, "nmod")
+    } else {
+        None
+    };
     if is_about_working && is_receiver(subject) || owner.is_some_and(is_receiver) {
         return Some(Event::AnyUse(None));
     }
     let is_own_result = is_trouble(events, subject)
-        || parsed.words[subject].inflects(OUTCOMES)
+        || parsed.words[subject].inflects(calls::OUTCOMES)
         || is_about_working && scope.summary_stems().contains(&parsed.words[subject].stem);
-    events
-        .of_noun(owner.unwrap_or(subject))
-        .or(this.filter(|_| is_own_result && action.is_none()))
+    match events.of_noun(owner.unwrap_or(subject)) {
+        None if is_own_result => this,
+        event => event,
+    }
 }
 
 /// "Is ready for calls to `write`".
@@ -164,16 +165,15 @@ fn awaited(events: &Events, clause: &Clause) -> Option<Event> {
     let noun = parsed
         .children(clause.verb(), "obl")
         .find(|&noun| parsed.has_child_word(noun, "for"))?;
-    events
-        .of_noun(noun)
-        .filter(|_| parsed.is_at(clause.verb(), "ready") && !clause.is_negated)
+    let event = events.of_noun(noun)?;
+    (parsed.is_at(clause.verb(), "ready") && !clause.is_negated).then_some(event)
 }
 
 fn by_modality(events: &Events, clause: &Clause) -> Option<Stance> {
     let parsed = events.parsed;
     let is_modal = matches!(clause.modal, Modal::Must | Modal::Should | Modal::May);
     // "Is never called after ..." has no modal, but binds whoever drives the object.
-    let is_called = parsed.words[clause.verb()].inflects("call invoke") && clause.is_passive;
+    let is_called = parsed.words[clause.verb()].inflects(calls::INVOKING) && clause.is_passive;
     let is_guaranteed = is_called
         && (clause.has_adverb(parsed, "always") || parsed.is_at(clause.chain[0], "guaranteed"))
         && clause
@@ -191,7 +191,10 @@ fn by_modality(events: &Events, clause: &Clause) -> Option<Stance> {
         }
         Modal::Must | Modal::Should => Some(Stance::Required),
         _ if is_guaranteed || is_advised => Some(Stance::Required),
-        Modal::May if !clause.is_repeated(parsed) && !clause.has_adverb(parsed, "still also") => {
+        Modal::May
+            if !clause.is_repeated(parsed)
+                && !clause.has_adverb(parsed, modality::STILL_ALLOWED) =>
+        {
             Some(Stance::Enabled)
         }
         _ => None,
@@ -201,19 +204,20 @@ fn by_modality(events: &Events, clause: &Clause) -> Option<Stance> {
 /// What an implementation has to do inside the method is no rule for its callers.
 fn is_inside(events: &Events, clause: &Clause) -> bool {
     let parsed = events.parsed;
-    let agent = match clause.is_passive {
-        true => parsed
+    let agent = if clause.is_passive {
+        parsed
             .children(clause.verb(), "obl")
-            .find(|&noun| parsed.has_child_word(noun, "by")),
-        false => clause.subject,
+            .find(|&noun| parsed.has_child_word(noun, "by"))
+    } else {
+        clause.subject
     };
     let verb = &parsed.words[clause.verb()];
-    let is_call = parsed.child(clause.verb(), "cop").is_some() && verb.inflects(CALL_NOUNS);
+    let is_call = parsed.child(clause.verb(), "cop").is_some() && verb.inflects(calls::NOUNS);
     !is_call
-        && !verb.inflects("follow precede come run happen occur")
+        && !verb.inflects(time::OCCURRING)
         && agent.map(|noun| &parsed.words[noun]).is_some_and(|word| {
-            word.inflects(INSIDERS)
-                || word.is("it this they")
-                || matches!(word.meaning, Meaning::Method(_)) && !clause.is_passive
+            word.inflects(calls::INSIDERS)
+                || word.is(grammar::THIRD_PERSON_PRONOUNS)
+                || word.is_method() && !clause.is_passive
         })
 }

@@ -5,12 +5,14 @@
 use java::javadoc::simple_name;
 
 use super::clause::{Clause, Link, Marker, Modal};
-use super::event::{Calls, Event, Events};
+use super::demand::{Demand, is_state_of_object};
+use super::event::{Event, Events};
 use super::findings::Findings;
 use super::stance::{Proposition, Stance};
+use crate::lexicon::{calls, grammar, hedges, modality, time};
 use crate::spec::Relation;
-use crate::translate::english::{self, CALL_NOUNS, CALL_VERBS, stems_of_name};
-use crate::translate::referent::{self, Referent};
+use crate::translate::english::{self, stems_of_name};
+use crate::translate::words::WordSlice;
 
 /// `links` are those of the clause, which led to no call.
 pub fn conclude(
@@ -23,26 +25,23 @@ pub fn conclude(
     let parsed = events.parsed;
     let verb = &parsed.words[clause.verb()];
     match (proposition.stance, &proposition.event) {
-        (Stance::Required | Stance::Forbidden, _) if verb.inflects("follow precede") => {
+        (Stance::Required | Stance::Forbidden, _) if verb.inflects(time::SEQUENCE_VERBS) => {
             sequence(events, clause, findings)
         }
         (Stance::Required, _)
-            if verb.inflects(CALL_NOUNS)
-                && parsed.has_child_word(clause.verb(), "first last")
+            if verb.inflects(calls::NOUNS)
+                && parsed.has_child_word(clause.verb(), time::FIRST_OR_LAST)
                 && clause
                     .subject
                     .is_some_and(|noun| events.of_noun(noun) == Some(Event::This)) =>
         {
             let is_last = parsed.has_child_word(clause.verb(), "last");
-            findings.relate(
-                &Event::AnyUse(None),
-                if is_last {
-                    Relation::Before
-                } else {
-                    Relation::After
-                },
-                &Event::This,
-            );
+            let relation = if is_last {
+                Relation::Before
+            } else {
+                Relation::After
+            };
+            findings.relate(&Event::AnyUse(None), relation, &Event::This);
         }
         (Stance::Forbidden, _) if verb.is("repeated") && links.is_empty() => {
             findings.once(&Event::This, None)
@@ -63,21 +62,22 @@ fn in_state(
     clause: &Clause,
     findings: &mut Findings,
 ) -> bool {
-    let (stance, Some(event)) = (proposition.stance, &proposition.event) else {
+    let Proposition {
+        stance,
+        event: Some(ref event),
+    } = *proposition
+    else {
         return false;
     };
     if matches!(stance, Stance::Confined | Stance::Forbidden)
         && let Some(state) = events.of_circumstance(clause)
     {
-        findings.relate(
-            event,
-            if stance == Stance::Confined {
-                Relation::After
-            } else {
-                Relation::Before
-            },
-            &state,
-        );
+        let relation = if stance == Stance::Confined {
+            Relation::After
+        } else {
+            Relation::Before
+        };
+        findings.relate(event, relation, &state);
         return true;
     }
     if matches!(stance, Stance::Confined | Stance::Required)
@@ -101,16 +101,18 @@ fn by_stance(
     let verb = &parsed.words[clause.verb()];
     match (proposition.stance, &proposition.event) {
         (Stance::Required, Some(Event::This)) => pairing(events, clause, findings),
-        (Stance::Required, Some(event @ Event::Calls(calls))) => Duty {
-            events,
-            clause,
-            links,
-            event,
-            calls,
+        (Stance::Required, Some(event @ Event::Calls(calls))) => {
+            let demand = Demand {
+                events,
+                clause,
+                links,
+                event,
+                calls,
+            };
+            demand.conclude(findings);
         }
-        .conclude(findings),
         // "This method should no longer be used" deprecates it.
-        (Stance::Forbidden, Some(Event::This)) if verb.inflects("use call") => {}
+        (Stance::Forbidden, Some(Event::This)) if verb.inflects(calls::DEPRECATING) => {}
         (Stance::Forbidden, Some(event)) if links.is_empty() && is_from_now_on(events, clause) => {
             findings.relate(event, Relation::Before, &Event::This);
         }
@@ -129,15 +131,16 @@ fn by_stance(
 /// "Requires a prior call to `open`", "assumes that the stream is open". Returns whether the clause
 /// is of this kind.
 pub fn prerequisite(events: &Events, clause: &Clause, findings: &mut Findings) -> bool {
-    let (Events { scope, parsed }, verb) = (*events, clause.chain[0]);
-    let Some(subject) = parsed
-        .child(verb, "nsubj")
-        .filter(|_| parsed.is_at(verb, "requires needs assumes expects require"))
-    else {
+    let Events { scope, parsed } = *events;
+    let verb = clause.chain[0];
+    if !parsed.is_at(verb, modality::REQUIRING) {
+        return false;
+    }
+    let Some(subject) = parsed.child(verb, "nsubj") else {
         return false;
     };
-    let is_made = scope.is_constructor() && parsed.is_at(subject, "that which");
-    let is_a_call = |complement: usize| parsed.words[complement].inflects("call invoke run");
+    let is_made = scope.is_constructor() && parsed.is_at(subject, grammar::RELATIVE_PRONOUNS);
+    let is_a_call = |complement: usize| parsed.words[complement].inflects(calls::NEEDED_CALL_VERBS);
     let needed = match (parsed.child(verb, "obj"), parsed.child(verb, "ccomp")) {
         (Some(object), _) if parsed.child(verb, "xcomp").is_none_or(is_a_call) => events
             .of_noun(object)
@@ -161,15 +164,12 @@ pub fn prerequisite(events: &Events, clause: &Clause, findings: &mut Findings) -
             .links(parsed)
             .iter()
             .all(|link| link.marker == Marker::Before);
-    if let (Some(dependent), Some((needed, is_negated))) = (dependent.filter(|_| is_plain), needed)
+    if is_plain
+        && let Some(dependent) = dependent
+        && let Some((needed, is_negated)) = needed
     {
         // "Requires that `close` be called" looks ahead.
-        let is_due = needed.finishes()
-            && !is_negated
-            && !parsed
-                .words
-                .iter()
-                .any(|word| word.is("been prior earlier previous first"));
+        let is_due = needed.finishes() && !is_negated && !parsed.words.has_word(time::PAST_SIGNS);
         let relation = if is_negated {
             Relation::Before
         } else if is_due {
@@ -187,12 +187,10 @@ pub fn refusal_of_new(events: &Events, clause: &Clause, findings: &mut Findings)
     let Events { scope, parsed } = *events;
     let is_refused =
         parsed.words[clause.verb()].inflects("accept") && clause.is_negated && clause.is_passive;
-    let Some(noun) = clause
-        .subject
-        .filter(|_| is_refused && is_from_now_on(events, clause))
-    else {
+    let Some(noun) = clause.subject else { return };
+    if !is_refused || !is_from_now_on(events, clause) {
         return;
-    };
+    }
     let is_the_noun = |name: &str| stems_of_name(name).last() == Some(&parsed.words[noun].stem);
     let takers = scope.family.methods().filter(|method| {
         let mut params = scope
@@ -215,34 +213,23 @@ pub fn refusal_of_new(events: &Events, clause: &Clause, findings: &mut Findings)
 fn is_from_now_on(events: &Events, clause: &Clause) -> bool {
     let Events { scope, parsed } = *events;
     let is_further = |noun: usize| {
-        parsed.has_child_word(noun, "subsequent further later")
-            || parsed.has_child_word(noun, "no") && parsed.has_child_word(noun, "new more")
+        parsed.has_child_word(noun, time::LATER_ONES)
+            || parsed.has_child_word(noun, "no") && parsed.has_child_word(noun, time::NO_MORE)
     };
-    let is_later = clause.has_adverb(
-        parsed,
-        "afterwards afterward thereafter subsequently anymore longer",
-    ) || clause
-        .subject
-        .into_iter()
-        .chain(clause.object(parsed))
-        .any(is_further)
+    let is_later = clause.has_adverb(parsed, time::FROM_NOW_ON)
+        || clause
+            .subject
+            .into_iter()
+            .chain(clause.object(parsed))
+            .any(is_further)
         || parsed
             .words
             .windows(3)
-            .any(|words| words[0].is("from") && words[1].is("then now") && words[2].is("on"));
+            .any(|words| words[0].is("from") && words[1].is(time::THEN) && words[2].is("on"));
     let root = parsed.tree.root();
     let is_conditional = parsed.child(root, "advcl").is_some_and(|at| at < root)
-        || parsed.words.iter().any(|word| word.is("if unless"));
+        || parsed.words.has_word(hedges::IF_OR_UNLESS);
     is_later && !is_conditional && scope.has_receiver()
-}
-
-/// "The lamp must be lit".
-fn is_state_of_object(events: &Events, clause: &Clause) -> bool {
-    let Events { scope, parsed } = *events;
-    let is_object = |noun| referent::of(scope, parsed, noun) != Referent::Other;
-    clause.is_passive
-        && !parsed.words[clause.verb()].inflects(CALL_VERBS)
-        && clause.subject.is_some_and(is_object)
 }
 
 /// "Must follow `sign`", "must be preceded by a call to `next`".
@@ -254,16 +241,20 @@ fn sequence(events: &Events, clause: &Clause, findings: &mut Findings) {
     let object = parsed
         .child(clause.verb(), "obj obl")
         .and_then(|noun| events.of_noun(noun));
-    let relation = match (
-        parsed.words[clause.verb()].inflects("follow"),
-        clause.is_passive,
-    ) {
-        (true, false) if clause.is_negated => Relation::Before,
-        (false, false) if clause.is_negated => Relation::After,
-        _ if clause.is_negated => return,
-        (true, false) | (false, true) => Relation::After,
-        (true, true) => Relation::Then,
-        (false, false) => Relation::Before,
+    let follows = parsed.words[clause.verb()].inflects("follow");
+    let relation = if clause.is_passive {
+        if clause.is_negated {
+            return;
+        }
+        if follows {
+            Relation::Then
+        } else {
+            Relation::After
+        }
+    } else if follows != clause.is_negated {
+        Relation::After
+    } else {
+        Relation::Before
     };
     match (subject, object) {
         (Some(earlier @ Event::Calls(_)), Some(Event::This))
@@ -280,7 +271,7 @@ fn sequence(events: &Events, clause: &Clause, findings: &mut Findings) {
 fn pairing(events: &Events, clause: &Clause, findings: &mut Findings) {
     let parsed = events.parsed;
     let is_pairing = |&at: &usize| {
-        parsed.is_at(at, "tandem conjunction pairs")
+        parsed.is_at(at, time::PAIRINGS)
             && parsed.is_at(at + 1, "with")
             && clause.governs(parsed, at)
     };
@@ -289,143 +280,5 @@ fn pairing(events: &Events, clause: &Clause, findings: &mut Findings) {
         .and_then(|at| events.of_noun(at + 2));
     if let Some(partner) = partner.filter(Event::finishes) {
         findings.relate(&Event::This, Relation::Then, &partner);
-    }
-}
-
-/// A call of other methods that the clause demands.
-struct Duty<'a> {
-    events: &'a Events<'a>,
-    clause: &'a Clause,
-    links: &'a [Link],
-    event: &'a Event,
-    calls: &'a Calls,
-}
-
-impl Duty<'_> {
-    fn conclude(&self, findings: &mut Findings) {
-        if let Some(earlier) = self.previous_step() {
-            findings.relate(&earlier, Relation::Then, self.event);
-        } else if self.events.scope.member.is_none() {
-            self.starter()
-                .inspect(|starter| findings.relate(starter, Relation::Then, self.event));
-        } else if let Some(relation) = self.relation_to_member() {
-            findings.relate(&Event::This, relation, self.event);
-        }
-    }
-
-    fn has_adverb(&self, list: &str) -> bool {
-        self.clause.has_adverb(self.events.parsed, list)
-    }
-
-    fn is_command(&self) -> bool {
-        let clause = self.clause;
-        clause.subject.is_none()
-            && !clause.is_passive
-            && clause.chain.len() == 1
-            && !self
-                .events
-                .parsed
-                .has_child_word(clause.verb(), "must should")
-    }
-
-    /// "When it is no longer needed".
-    fn is_at_the_end(&self, link: &Link) -> bool {
-        let parsed = self.events.parsed;
-        parsed
-            .tree
-            .subtree(link.head)
-            .any(|at| parsed.words[at].inflects("done finish need use longer complete"))
-    }
-
-    /// In a class comment's "call `grow`, and then call `add`", the call before this one.
-    fn previous_step(&self) -> Option<Event> {
-        let (parsed, top) = (self.events.parsed, self.clause.chain[0]);
-        let is_next = self.events.scope.member.is_none()
-            && parsed.has_relation(top, "conj")
-            && parsed.has_child_word(top, "then")
-            && self.calls.are_named;
-        let first = parsed
-            .tree
-            .head(top)
-            .filter(|_| is_next && !self.event.finishes())?;
-        let previous = parsed.conjuncts(first).into_iter().rfind(|&at| at < top)?;
-        self.events
-            .of_clause(&Clause::at(parsed, previous), false)
-            .filter(Event::is_named)
-    }
-
-    /// For a class comment's "must be closed", the call after which that is due.
-    fn starter(&self) -> Option<Event> {
-        let is_firm = (self.clause.modal == Modal::Must || self.calls.are_named)
-            && !self.is_command()
-            && !self.has_adverb("instead rather directly");
-        let is_due = self.event.finishes()
-            && is_firm
-            && self.links.iter().all(|link| self.is_at_the_end(link));
-        let is_declared = |name: &String| {
-            self.events
-                .scope
-                .family
-                .overloads(name)
-                .iter()
-                .any(|member| !member.is_static)
-        };
-        let opener = self
-            .calls
-            .methods
-            .iter()
-            .filter_map(|method| english::opener(&method.name))
-            .find(is_declared);
-        is_due.then(|| Event::named(opener.as_deref().unwrap_or("<init>")))
-    }
-
-    fn relation_to_member(&self) -> Option<Relation> {
-        let (Events { scope, parsed }, clause) = (*self.events, self.clause);
-        let member = scope.member?;
-        let creates = member.is_constructor()
-            || member.is_static && scope.family.is_named(&member.result.name);
-        let finishes = self.event.finishes();
-        let is_earlier = parsed.has_child_word(clause.verb(), "have has")
-            || self.has_adverb("first before beforehand previously prior already earlier");
-        let is_later = self
-            .has_adverb("then afterwards afterward subsequently later eventually finally")
-            || self.links.iter().any(|link| link.marker == Marker::After);
-        let is_state = is_state_of_object(self.events, clause);
-
-        // "Use `clear` to empty it" points to another method, and demands nothing.
-        // Nor does "to read it again, call `reset` first".
-        let has_purpose = parsed
-            .children(clause.verb(), "advcl")
-            .any(|at| at < clause.verb() && parsed.has_child_word(at, "to"));
-        let is_pointer = self.has_adverb("instead rather directly")
-            || self.is_command() && has_purpose
-            || self.is_command() && !(is_earlier || is_later || finishes && !self.links.is_empty());
-        let is_condition = |link: &Link| {
-            parsed.is_at(link.word, "if unless")
-                || parsed.is_at(link.word, "when whenever") && !self.is_at_the_end(link)
-        };
-        let is_conditional = self.links.iter().any(is_condition)
-            || parsed.words[..clause.verb()]
-                .iter()
-                .any(|word| word.is("else"));
-        let is_about_result = clause
-            .patient(parsed)
-            .is_some_and(|noun| parsed.has_child_word(noun, "returned resulting"));
-        if is_pointer || is_about_result && !creates || is_conditional && !(creates && finishes) {
-            None
-        } else if self.calls.argument.is_some() {
-            (!finishes && (is_earlier || is_state)).then_some(Relation::After)
-        } else if creates || member.is_static {
-            creates.then_some(Relation::Then)
-        } else if is_earlier {
-            Some(Relation::After)
-        } else if self.calls.are_named && (is_later || finishes && !scope.finishes())
-            || self.has_adverb("then")
-        {
-            Some(Relation::Then)
-        } else {
-            (is_state && !finishes && clause.modal == Modal::Must && self.links.is_empty())
-                .then_some(Relation::After)
-        }
     }
 }

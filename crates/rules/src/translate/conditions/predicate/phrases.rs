@@ -1,12 +1,12 @@
 //! Finds the values that the noun phrases of a clause mean.
 
 use super::{Subject, Translator};
+use crate::lexicon::{grammar, values};
 use crate::spec::Term;
 use crate::spec::expression::Names;
-use crate::translate::english::GIVEN;
 use crate::translate::referent::{self, Referent};
 use crate::translate::scope::Sort;
-use crate::translate::words::Meaning;
+use crate::translate::words::{Meaning, Reference};
 
 impl Translator<'_> {
     pub(super) fn subject(&mut self, noun: usize) -> Option<Subject> {
@@ -14,46 +14,39 @@ impl Translator<'_> {
         let nouns = parsed.conjuncts(noun);
         let is_denied = self.take_children(noun, "neither") > 0;
         let is_each = is_denied
-            || self.take_children(noun, "both all") > 0
+            || self.take_children(noun, grammar::EACH) > 0
             || nouns.iter().any(|&at| parsed.has_child_word(at, "and"));
         let is_any =
-            self.take_children(noun, "any either") > 0 || parsed.is_at(noun, "any either one");
+            self.take_children(noun, grammar::ANY) > 0 || parsed.is_at(noun, grammar::ONE_OF);
         // "Any of the arguments", "any element of `items`".
-        let whole = parsed
-            .child(noun, "nmod")
-            .filter(|&whole| parsed.has_child_word(whole, "of in") && nouns.len() == 1);
-        if let Some(whole) = whole.filter(|&whole| {
-            parsed.words[noun].inflects("element entry item")
-                || is_any && parsed.has_child_word(whole, "in")
-                || parsed.is_at(noun, "any either one")
-        }) {
-            self.take(noun);
-            self.take_children(whole, "of in");
-            return match parsed.is_at(noun, "any either one") {
-                true => self.several(whole, false).or_else(|| {
-                    self.subject(whole)
-                        .filter(|inner| inner.terms.len() > 1)
-                        .map(|inner| Subject {
-                            is_each: false,
-                            ..inner
-                        })
-                }),
-                false => Some(Subject {
-                    is_elements: true,
+        if nouns.len() == 1
+            && let Some(whole) = parsed.child(noun, "nmod")
+            && parsed.has_child_word(whole, grammar::PART_PREPOSITIONS)
+        {
+            let is_choice = parsed.is_at(noun, grammar::ONE_OF);
+            let is_elements = parsed.words[noun].inflects(values::ELEMENTS)
+                || is_any && parsed.has_child_word(whole, "in");
+            if is_choice || is_elements {
+                self.take(noun);
+                self.take_children(whole, grammar::PART_PREPOSITIONS);
+            }
+            if is_choice {
+                return self.one_of(whole);
+            }
+            if is_elements {
+                return Some(Subject {
+                    is_elements,
                     is_each,
                     ..Subject::one(self.value(whole)?)
-                }),
-            };
+                });
+            }
         }
-        if nouns.len() == 1
-            && (is_any
-                || is_each
-                || parsed.has_child_word(noun, "an a")
-                    && parsed.words[noun].inflects("argument parameter"))
-        {
-            return self.several(noun, is_each).map(|subject| Subject {
+        let is_some_argument = parsed.has_child_word(noun, grammar::INDEFINITE_ARTICLES)
+            && parsed.words[noun].inflects(values::ARGUMENT_NOUNS);
+        if nouns.len() == 1 && (is_any || is_each || is_some_argument) {
+            return Some(Subject {
                 is_denied,
-                ..subject
+                ..self.several(noun, is_each)?
             });
         }
         let terms = nouns
@@ -66,6 +59,18 @@ impl Translator<'_> {
             is_each: is_each || self.is_demand,
             is_denied,
             is_elements: false,
+        })
+    }
+
+    /// What follows "any of": "the arrays", or "`a` and `b`".
+    fn one_of(&mut self, whole: usize) -> Option<Subject> {
+        if let Some(subject) = self.several(whole, false) {
+            return Some(subject);
+        }
+        let listed = self.subject(whole)?;
+        (listed.terms.len() > 1).then_some(Subject {
+            is_each: false,
+            ..listed
         })
     }
 
@@ -83,7 +88,7 @@ impl Translator<'_> {
         {
             indices = numbers;
         }
-        let is_generic = self.parsed.words[noun].inflects("argument parameter");
+        let is_generic = self.parsed.words[noun].inflects(values::ARGUMENT_NOUNS);
         // "Any of the keys", of two lists of keys, means their elements.
         let holds_such = |&index: &usize| {
             let of_type = self.scope.params()[index].of_type.name.to_lowercase();
@@ -92,11 +97,12 @@ impl Translator<'_> {
             is_plural
                 && !is_generic
                 && !of_type.contains(&self.parsed.words[noun].stem)
-                && !self.parsed.words[noun].inflects("array collection")
+                && !self.parsed.words[noun].inflects(values::GENERIC_CONTAINERS)
         };
-        if indices.iter().any(holds_such)
+        let least = if is_generic { 1 } else { 2 };
+        if indices.len() < least
+            || indices.iter().any(holds_such)
             || self.parsed.conjuncts(noun).len() > 1
-            || indices.len() < if is_generic { 1 } else { 2 }
         {
             return None;
         }
@@ -118,95 +124,119 @@ impl Translator<'_> {
 
     /// The one value that a noun phrase means.
     pub(super) fn value(&mut self, noun: usize) -> Option<Term> {
-        let (parsed, scope) = (self.parsed, self.scope);
-        let word = &parsed.words[noun];
+        let parsed = self.parsed;
         self.take(noun);
-        match &word.meaning {
+        match &parsed.words[noun].meaning {
             Meaning::Value(term) => {
                 // "The array `a`" names the kind of its parameter.
-                let kind = parsed.child(noun, "compound nmod").filter(|&at| {
-                    at + 1 == noun && parsed.is_at(at, "array string index value list collection")
-                });
-                kind.map(|at| (self.take(at), self.take_children(noun, GIVEN)));
-                return Some(term.clone());
+                if let Some(kind) = parsed.child(noun, "compound nmod")
+                    && kind + 1 == noun
+                    && parsed.is_at(kind, values::KINDS_BEFORE_NAME)
+                {
+                    self.take(kind);
+                    self.take_children(noun, values::GIVEN);
+                }
+                Some(term.clone())
             }
-            Meaning::Method(method) => {
-                let target = method
-                    .owner
-                    .as_ref()
-                    .map_or(Some(Term::Receiver), |owner| {
-                        scope
-                            .variable(owner)
-                            .or(scope.family.is_named(owner).then_some(Term::Receiver))
-                    })?;
-                let is_observer = method.params.as_ref().is_none_or(Vec::is_empty)
-                    && scope.allows_call(&target, &method.name, 0);
-                return is_observer.then(|| Term::observer(target, &method.name, Vec::new()));
-            }
-            Meaning::Plain | Meaning::Type(_) => {}
-            _ => return None,
+            Meaning::Method(method) => self.observer(method),
+            Meaning::Plain | Meaning::Type(_) => self.described_value(noun),
+            _ => None,
         }
+    }
+
+    /// "`size()`", "`buffer.remaining()`".
+    fn observer(&self, method: &Reference) -> Option<Term> {
+        let scope = self.scope;
+        let target = match &method.owner {
+            None => Term::Receiver,
+            Some(owner) => match scope.variable(owner) {
+                Some(argument) => argument,
+                None if scope.family.is_named(owner) => Term::Receiver,
+                None => return None,
+            },
+        };
+        let is_observer = method.params.as_ref().is_none_or(Vec::is_empty)
+            && scope.allows_call(&target, &method.name, 0);
+        is_observer.then(|| Term::observer(target, &method.name, Vec::new()))
+    }
+
+    /// The value of a phrase whose head is an English noun or a class.
+    fn described_value(&mut self, noun: usize) -> Option<Term> {
+        let Translator { parsed, scope, .. } = *self;
+        let word = &parsed.words[noun];
         if word.is("it") {
             return self.topic.clone();
         }
-        if let Some(name) = parsed.child(noun, "appos").filter(|&at| {
-            at == noun + 1 && matches!(parsed.words[at].meaning, Meaning::Value(Term::Argument(_)))
-        }) {
-            self.take_children(noun, GIVEN);
-            return self.value(name).filter(|_| !word.is("length size"));
+        let is_length = word.is(values::LENGTHS);
+        let name = noun + 1;
+        if parsed.child(noun, "appos") == Some(name)
+            && matches!(
+                parsed.words[name].meaning,
+                Meaning::Value(Term::Argument(_))
+            )
+        {
+            self.take_children(noun, values::GIVEN);
+            let argument = self.value(name)?;
+            return (!is_length).then_some(argument);
         }
         let referent = referent::of(scope, parsed, noun);
-        if word.is("length size")
-            && !(matches!(referent, Referent::Argument(_)) && parsed.child(noun, "nmod").is_none())
-        {
-            let owner = parsed.child(noun, "nmod compound")?;
-            self.take_children(owner, "of");
-            let owner = if parsed.is_at(owner, "its") && self.take(owner) {
-                self.topic.clone()?
-            } else {
-                self.value(owner)?
-            };
-            return self.length(&owner);
+        let owner = parsed.child(noun, "nmod");
+        let is_argument = matches!(referent, Referent::Argument(_)) && owner.is_none();
+        if is_length && !is_argument {
+            return self.length_of_owner(noun);
         }
         if word.is("value")
-            && let Some(owner) = parsed
-                .child(noun, "nmod")
-                .filter(|&owner| matches!(parsed.words[owner].meaning, Meaning::Value(_)))
+            && let Some(owner) = owner
+            && matches!(parsed.words[owner].meaning, Meaning::Value(_))
         {
             self.take_children(owner, "of");
             return self
                 .value(owner)
                 .filter(|term| scope.sort(term) == Sort::Number);
         }
-        let term = match referent {
-            Referent::Argument(index)
-                if !parsed.has_child_word(noun, "a an")
-                    || scope.params().len() == 1
-                        && !word.text.ends_with('s')
-                        && scope.sort(&Term::Argument(index)) != Sort::Container =>
-            {
-                Term::Argument(index)
-            }
-            // A member with one parameter can only have been given that one.
-            Referent::Other
-                if scope.params().len() == 1
-                    && parsed.has_child_word(noun, GIVEN)
-                    && parsed.tree.tag(noun) == "NN"
-                    && (scope.sort(&Term::Argument(0)) != Sort::Container
-                        || word.is("array collection list map set")) =>
-            {
-                Term::Argument(0)
-            }
-            Referent::Receiver
-                if scope.has_receiver()
-                    && (parsed.has_child_word(noun, "this")
-                        || referent::arguments(scope, parsed, noun).is_empty()) =>
-            {
-                Term::Receiver
-            }
-            _ => return None,
-        };
+        let term = self.term_of(referent, noun)?;
         self.take_phrase(noun);
         Some(term)
+    }
+
+    /// "The length of `name`", "its size".
+    fn length_of_owner(&mut self, noun: usize) -> Option<Term> {
+        let owner = self.parsed.child(noun, "nmod compound")?;
+        self.take_children(owner, "of");
+        let owner = if self.parsed.is_at(owner, "its") {
+            self.take(owner);
+            self.topic.clone()?
+        } else {
+            self.value(owner)?
+        };
+        self.length(&owner)
+    }
+
+    /// The referent of a noun as a term, if it is sure enough for a condition.
+    fn term_of(&self, referent: Referent, noun: usize) -> Option<Term> {
+        let Translator { parsed, scope, .. } = *self;
+        let word = &parsed.words[noun];
+        let has_one_param = scope.params().len() == 1;
+        let is_container = |index| scope.sort(&Term::Argument(index)) == Sort::Container;
+        match referent {
+            Referent::Argument(index) => {
+                let is_definite = !parsed.has_child_word(noun, grammar::INDEFINITE_ARTICLES);
+                let is_the_only =
+                    has_one_param && !word.text.ends_with('s') && !is_container(index);
+                (is_definite || is_the_only).then_some(Term::Argument(index))
+            }
+            // A member with one parameter can only have been given that one.
+            Referent::Other => {
+                let is_given =
+                    parsed.has_child_word(noun, values::GIVEN) && parsed.tree.tag(noun) == "NN";
+                let is_whole = !is_container(0) || word.is(values::CONTAINERS);
+                (has_one_param && is_given && is_whole).then_some(Term::Argument(0))
+            }
+            Referent::Receiver => {
+                let is_sure = parsed.has_child_word(noun, "this")
+                    || referent::arguments(scope, parsed, noun).is_empty();
+                (scope.has_receiver() && is_sure).then_some(Term::Receiver)
+            }
+        }
     }
 }

@@ -1,0 +1,102 @@
+//! Reads the code in a sentence: comparisons in symbols, arithmetic and literals.
+
+use super::lexer::{Token, closing};
+use super::scope::{Scope, Sort};
+use super::words::{Meaning, Word};
+use crate::lexicon::ranges;
+use crate::spec::expression::{self, Names};
+use crate::spec::{Comparison, Condition};
+
+/// How many tokens at the start are operands joined by operators.
+pub fn length(scope: &Scope, tokens: &[Token]) -> usize {
+    let Some(first) = operand_length(scope, tokens) else {
+        return 0;
+    };
+    let mut end = first;
+    while tokens.get(end).is_some_and(is_operator)
+        && let Some(length) = operand_length(scope, &tokens[end + 1..])
+    {
+        end += 1 + length;
+    }
+    // `1-12` is a range.
+    let is_range =
+        end == 3 && tokens[1].text == "-" && expression::number(&tokens[0].text).is_some();
+    if end == first || is_range { 0 } else { end }
+}
+
+fn is_operator(token: &Token) -> bool {
+    ranges::OPERATORS.has(&token.text)
+}
+
+/// How many tokens at the start are one operand.
+fn operand_length(scope: &Scope, tokens: &[Token]) -> Option<usize> {
+    let token = tokens.first()?;
+    if token.text == "(" {
+        let end = closing(tokens)?;
+        let is_code = |inner: &Token| is_operator(inner) || inner.is_code && end == 2;
+        return tokens[..end].iter().any(is_code).then_some(end + 1);
+    }
+    if is_operator(token) {
+        return None;
+    }
+    let is_name = token.text.contains(['.', '(']) && token.text.len() > 3
+        || token.text == "null"
+        || scope.variable(&token.text).is_some();
+    (token.is_code || is_name || expression::number(&token.text).is_some()).then_some(1)
+}
+
+/// A comparison reads as "Mary is valid", and any other code as "Mary".
+pub fn words(scope: &Scope, text: &str) -> Vec<Word> {
+    let is_generic_type = text.starts_with(char::is_uppercase) && text.ends_with('>');
+    if is_generic_type
+        || text.starts_with('"')
+        || !ranges::COMPARISONS
+            .iter()
+            .any(|symbol| text.contains(symbol))
+    {
+        return vec![term_word(scope, text)];
+    }
+    let java = text.replace(" or ", " || ").replace(" and ", " && ");
+    let condition = well_typed(scope, expression::parse_leniently(&java, scope));
+    // The left side is the subject of what may follow: "n < 0 or > 9".
+    let subject = match &condition {
+        Condition::Compare(left, ..) | Condition::IsNull(left) => Word::value(left.clone()),
+        _ => Word::standing_for(text, "Mary", Meaning::Code),
+    };
+    vec![
+        subject,
+        Word::plain("is"),
+        Word::standing_for(text, "valid", Meaning::Test(condition)),
+    ]
+}
+
+/// Comments write `divisor == 0` of a `BigDecimal` too, which is no test that Java can make.
+fn well_typed(scope: &Scope, condition: Condition) -> Condition {
+    let each = |parts: Vec<Condition>| parts.into_iter().map(|part| well_typed(scope, part));
+    let is_typed = match &condition {
+        Condition::Compare(left, comparison, right) => {
+            match (scope.sort(left), scope.sort(right)) {
+                (Sort::Number, Sort::Number) => true,
+                (Sort::Boolean, Sort::Boolean) => {
+                    matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+                }
+                _ => false,
+            }
+        }
+        Condition::IsNull(term) => scope.can_be_null(term),
+        _ => true,
+    };
+    match condition {
+        Condition::And(parts) => Condition::all(each(parts)),
+        Condition::Or(parts) => Condition::any(each(parts)),
+        Condition::Not(inner) => well_typed(scope, *inner).negated(),
+        atom if is_typed => atom,
+        _ => Condition::Unknown,
+    }
+}
+
+pub fn term_word(scope: &Scope, text: &str) -> Word {
+    let term = expression::number(&text.replace(',', ""))
+        .or_else(|| expression::parse_term(&text.replace('#', "."), scope));
+    Word::standing_for(text, "Mary", term.map_or(Meaning::Code, Meaning::Value))
+}
