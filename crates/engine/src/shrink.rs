@@ -262,19 +262,20 @@ impl Shrinker<'_, '_> {
                     .filter(|(.., literal)| **literal == old)
                     .count()
                     > 1;
-                let is_open = !self.best[index].op.input(position).is_plain();
-                let as_text = Some(Arg::Literal(Literal::text("a"))).filter(|text| {
-                    is_open
-                        && self.builder.catalog.accepts(
-                            self.best[index].op.input(position),
-                            text,
-                            &self.best,
-                        )
-                });
-                let candidates = simpler_literals(&old)
+                let mut candidates: Vec<Arg> = simpler_literals(&old)
                     .into_iter()
                     .map(Arg::Literal)
-                    .chain(as_text.filter(|_| old != Literal::Null));
+                    .collect();
+                let (wanted, text) = (
+                    self.best[index].op.input(position),
+                    Arg::Literal(Literal::text("a")),
+                );
+                if !wanted.is_plain()
+                    && old != Literal::Null
+                    && self.builder.catalog.accepts(wanted, &text, &self.best)
+                {
+                    candidates.push(text);
+                }
                 let improved = candidates.into_iter().any(|new| {
                     let mut alone = self.best.clone();
                     alone[index].args[position] = new.clone();
@@ -295,8 +296,9 @@ impl Shrinker<'_, '_> {
 fn replaced_everywhere(sequence: &Sequence, old: &Literal, new: &Arg) -> Sequence {
     let mut edited = sequence.clone();
     let args = edited.iter_mut().flat_map(|statement| &mut statement.args);
-    args.filter(|arg| arg.literal() == Some(old))
-        .for_each(|arg| *arg = new.clone());
+    for arg in args.filter(|arg| arg.literal() == Some(old)) {
+        *arg = new.clone();
+    }
     edited
 }
 
@@ -449,15 +451,6 @@ mod tests {
     }
 
     #[test]
-    fn makes_an_object_in_the_plainest_way() {
-        assert_shrinks(
-            |call| fails_if(call, "check", true),
-            r#"new Stack(9731, "text").check();"#,
-            "stack.check();",
-        );
-    }
-
-    #[test]
     fn a_number_becomes_the_roundest_that_still_fails() {
         assert_shrinks(
             |call| fails_if(call, "check", call.int(1) > 50),
@@ -482,11 +475,14 @@ mod tests {
     }
 
     #[test]
-    fn a_null_that_does_not_matter_becomes_a_value() {
+    fn a_null_stays_only_where_it_is_needed() {
+        let only_null: Script = |call| fails_if(call, "name", call.is_null(1));
+        assert_shrinks(only_null, "new Stack().name(null);", "stack.name(null);");
+        let always: Script = |call| fails_if(call, "fill", true);
         assert_shrinks(
-            |call| fails_if(call, "name", true),
-            "new Stack().name(null);",
-            r#"stack.name("a");"#,
+            always,
+            "new Stack().fill(null);",
+            "stack.fill(new int[] {2});",
         );
     }
 

@@ -189,7 +189,9 @@ impl GivenLiterals {
             ) => Some(Literal::decimal(primitive, *value)),
             _ => None,
         };
-        (!self.0.is_empty() && rng.u8(..4) == 0).then_some(())?;
+        if self.0.is_empty() || rng.u8(..4) != 0 {
+            return None;
+        }
         rng.choice(self.0.iter().filter_map(as_kind).collect::<Vec<_>>())
     }
 }

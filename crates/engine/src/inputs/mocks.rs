@@ -49,8 +49,12 @@ impl Builder<'_> {
         at: Use,
     ) -> Option<usize> {
         let is_subjects = matches!(at.op.action, Action::Call { member, .. } | Action::WriteField(member) if member.owner == self.subject.name);
-        (is_subjects && self.catalog.may_be_mocked(wanted, self.subject.name) && self.percent(50))
-            .then_some(())?;
+        if !(is_subjects
+            && self.catalog.may_be_mocked(wanted, self.subject.name)
+            && self.percent(50))
+        {
+            return None;
+        }
         let op = self.catalog.mock(
             self.catalog
                 .concrete(wanted)

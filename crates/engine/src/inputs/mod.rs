@@ -174,9 +174,9 @@ impl<'a> Builder<'a> {
             let wanted = op.inputs[position];
             let twin =
                 (0..position).rfind(|earlier| op.inputs[*earlier] == wanted && wanted.is_plain());
-            let arg = match twin.filter(|_| self.percent(6)) {
-                Some(twin) => Some(args[twin].clone()),
-                None => self.value(
+            let arg = match twin {
+                Some(twin) if self.percent(6) => Some(args[twin].clone()),
+                _ => self.value(
                     sequence,
                     wanted,
                     Use {
@@ -186,11 +186,11 @@ impl<'a> Builder<'a> {
                     },
                 ),
             };
-            let Some(arg) = arg.filter(|_| sequence.len() < LONGEST_SEQUENCE) else {
+            if arg.is_none() || sequence.len() >= LONGEST_SEQUENCE {
                 sequence.truncate(start);
                 return None;
-            };
-            args.push(arg);
+            }
+            args.extend(arg);
         }
         // Only the subject is to call a mock.
         if op.has_receiver() && args[0].var().is_some_and(|var| sequence[var].op.is_mock()) {
@@ -206,10 +206,9 @@ impl<'a> Builder<'a> {
             .catalog
             .constrained_input(at.op, at.position)
             .filter(|constrained| constrained.is_injected() || self.keeps_constraints());
-        if let Some(literal) = constrained
-            .as_ref()
-            .filter(|_| wanted.is_plain())
-            .and_then(|constrained| self.valid_literal(sequence, wanted, constrained, at))
+        if let Some(constrained) = &constrained
+            && wanted.is_plain()
+            && let Some(literal) = self.valid_literal(sequence, wanted, constrained, at)
         {
             return Some(Arg::Literal(literal));
         }
@@ -290,12 +289,14 @@ impl<'a> Builder<'a> {
         wanted: Type,
         depth: usize,
     ) -> Option<usize> {
-        let factories = self
-            .producers
-            .factories_of(wanted)
-            .filter(|_| depth <= DEEPEST_FREE_CHOICE)?;
+        let factories = self.producers.factories_of(wanted)?;
+        if depth > DEEPEST_FREE_CHOICE {
+            return None;
+        }
         let is_open = wanted.is_plain() || wanted.is(OBJECT);
-        self.percent(if is_open { 10 } else { 40 }).then_some(())?;
+        if !self.percent(if is_open { 10 } else { 40 }) {
+            return None;
+        }
         let op = self.rng.choice(factories.iter())?;
         self.call_at(sequence, op, None, depth + 1)
     }
@@ -325,10 +326,12 @@ impl<'a> Builder<'a> {
                 return earlier.clone();
             }
         }
-        let member = at
-            .op
-            .member()
-            .filter(|_| kind.is_none() && self.constants.is_some() && self.percent(30));
+        let member = match at.op.member() {
+            Some(member) if kind.is_none() && self.constants.is_some() && self.percent(30) => {
+                Some(member)
+            }
+            _ => None,
+        };
         let position = at.position.wrapping_sub(usize::from(at.op.has_receiver()));
         let mut literals = self.literals(at.op);
         member
@@ -351,16 +354,16 @@ impl<'a> Builder<'a> {
                 &literals.local.types
             })
             .copied();
-        let candidate = match tested.filter(|_| self.percent(65)) {
-            Some(tested) => tested,
-            None if at.op.has_receiver() && self.percent(60) => at.op.inputs[0],
-            None if self.percent(50) => Type::named(&self.subject.name),
-            None => Type::from(Primitive::ALL[self.rng.usize(..8)]).array(),
+        let candidate = match tested {
+            Some(tested) if self.percent(65) => tested,
+            _ if at.op.has_receiver() && self.percent(60) => at.op.inputs[0],
+            _ if self.percent(50) => Type::named(&self.subject.name),
+            _ => Type::from(Primitive::ALL[self.rng.usize(..8)]).array(),
         };
         let fits = |ty: &Type| {
             !ty.is_plain() && self.catalog.can_name(*ty) && self.catalog.is_assignable(*ty, wanted)
         };
-        Some(candidate).filter(fits).unwrap_or(wanted)
+        if fits(&candidate) { candidate } else { wanted }
     }
 
     fn object(&mut self, sequence: &mut Sequence, wanted: Type, at: Use) -> Option<usize> {
@@ -401,7 +404,9 @@ impl<'a> Builder<'a> {
     }
 
     fn produce(&mut self, sequence: &mut Sequence, wanted: Type, depth: usize) -> Option<usize> {
-        self.can_build(wanted).then_some(())?;
+        if !self.can_build(wanted) {
+            return None;
+        }
         let producers = self.producers.of(wanted);
         let weight_of = |producer: &producers::Producer| {
             let Record { returned, failed } = self
@@ -528,10 +533,12 @@ impl<'a> Builder<'a> {
         };
         let mut elements = Args::new();
         for _ in 0..length {
-            let element = match component.component().filter(|_| self.percent(95)) {
-                Some(inner) => self.array(sequence, inner, row_length, at).map(Arg::Var),
+            let element = match component.component() {
+                Some(inner) if self.percent(95) => {
+                    self.array(sequence, inner, row_length, at).map(Arg::Var)
+                }
                 // The call that takes the array knows best which constants matter.
-                None if component.is_plain()
+                _ if component.is_plain()
                     && (component.primitive().is_some() || self.percent(97)) =>
                 {
                     Some(Arg::Literal(self.literal(
@@ -540,7 +547,7 @@ impl<'a> Builder<'a> {
                         at,
                     )))
                 }
-                None => self.value(
+                _ => self.value(
                     sequence,
                     component,
                     Use {

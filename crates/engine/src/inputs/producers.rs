@@ -100,7 +100,9 @@ impl<'a> Producers<'a> {
 
     /// The calls of the user's factories that give a `wanted`, if there are any.
     pub fn factories_of(&mut self, wanted: Type) -> Option<Rc<[Op]>> {
-        (!self.factories.is_empty()).then_some(())?;
+        if self.factories.is_empty() {
+            return None;
+        }
         let calls = || {
             self.factories
                 .iter()
@@ -119,10 +121,10 @@ impl<'a> Producers<'a> {
         let mut queue = VecDeque::from([start]);
         let mut visited = vec![start];
         for _ in 0..MOST_EXPANSIONS {
-            let Some(node) = queue
-                .pop_front()
-                .filter(|_| self.graph[start].depth == UNBUILDABLE)
-            else {
+            if self.graph[start].depth != UNBUILDABLE {
+                break;
+            }
+            let Some(node) = queue.pop_front() else {
                 break;
             };
             self.expand(node, self.graph[node].ty.expect("only types are queued"));
@@ -252,10 +254,9 @@ impl<'a> Producers<'a> {
                     .filter_map(|(member, _)| offer(member, 4.0))
                     .take(MOST_PRODUCERS / 4),
             );
-            found
-                .iter_mut()
-                .enumerate()
-                .for_each(|(rank, producer)| producer.appeal /= 1.0 + rank as f32 / 4.0);
+            for (rank, producer) in found.iter_mut().enumerate() {
+                producer.appeal /= 1.0 + rank as f32 / 4.0;
+            }
         }
         if MARKERS.contains(&class.name.as_str()) {
             return found;

@@ -52,7 +52,9 @@ fn design(catalog: &Catalog, wanted: Type, style: Style) -> Option<(Stub, Vec<Ty
                 && member.type_parameters.is_empty()
         });
         let simplest = callable.min_by_key(|member| member.parameters.len())?;
-        (!matches!(class.nesting, java::api::Nesting::Inner(_))).then_some(())?;
+        if matches!(class.nesting, java::api::Nesting::Inner(_)) {
+            return None;
+        }
         inputs.extend(
             simplest
                 .parameters
@@ -73,9 +75,11 @@ fn design(catalog: &Catalog, wanted: Type, style: Style) -> Option<(Stub, Vec<Ty
         if !member.is_abstract || is_objects {
             continue;
         }
-        (member.type_parameters.is_empty()
+        if !(member.type_parameters.is_empty()
             && (catalog.scope.can_call(member) || member.visibility == Visibility::Protected))
-            .then_some(())?;
+        {
+            return None;
+        }
         let method = StubMethod::for_member(api, found);
         methods.push(StubMethod {
             answer: answer(

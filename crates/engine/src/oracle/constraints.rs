@@ -60,7 +60,7 @@ pub fn unmet(
         .objects()
         .filter(|(var, _)| *var < last && !sequence[*var].op.has_receiver())
     {
-        let Some(class) = ty.class_name().filter(|_| outcome.object(object).is_some()) else {
+        let (Some(class), Some(_)) = (ty.class_name(), outcome.object(object)) else {
             continue;
         };
         let is_on_object = |at: usize| {
@@ -121,7 +121,10 @@ pub fn unmet(
 }
 
 fn measured(catalog: &Catalog, probing: &mut Sequence, value: &Arg) -> Option<usize> {
-    let ty: Type = Some(probing[value.var()?].op.output).filter(|ty| !ty.is_plain())?;
+    let ty: Type = probing[value.var()?].op.output;
+    if ty.is_plain() {
+        return None;
+    }
     let op = ["size", "doubleValue"]
         .iter()
         .find_map(|name| catalog.method(ty, name, &[], probing))?;

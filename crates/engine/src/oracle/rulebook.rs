@@ -98,12 +98,11 @@ impl<'a> Rulebook<'a> {
             .receiver()
             .and_then(|receiver| outcome.object(receiver))
             .map(|object| object.class);
-        let declared = statement
-            .op
-            .inputs
-            .first()
-            .filter(|_| statement.op.has_receiver())
-            .and_then(|ty| ty.class_name());
+        let declared = if statement.op.has_receiver() {
+            statement.op.inputs[0].class_name()
+        } else {
+            None
+        };
         let known = seen.filter(|class| self.catalog.api.class(*class).is_some());
         known.or(declared).or(Some(statement.op.member()?.owner))
     }
@@ -142,15 +141,10 @@ impl<'a> Rulebook<'a> {
 
     /// The declarations of a method in a class's hierarchy, the one that runs first.
     pub fn declarations(&self, class: Name, member: &'static Member) -> Vec<&'static Member> {
-        let own_type = self
-            .catalog
-            .api
-            .class(class)
-            .filter(|_| member.has_receiver())
-            .map(|class| class.own_type());
-        let members = own_type
-            .map(|ty| self.catalog.members(ty))
-            .unwrap_or_default();
+        let members = match self.catalog.api.class(class) {
+            Some(class) if member.has_receiver() => self.catalog.members(class.own_type()),
+            _ => return vec![member],
+        };
         let chains = members
             .iter()
             .filter(|found| found.member.name == member.name);
@@ -165,9 +159,10 @@ impl<'a> Rulebook<'a> {
     /// those above it can still explain an exception.
     fn bind(&self, class: Name, member: &'static Member) -> Vec<Bound> {
         let declarations = self.declarations(class, member);
-        let hierarchy = match member.has_receiver() {
-            true => self.catalog.api.supertypes(Type::named(&class)),
-            false => vec![Type::named(&member.owner)],
+        let hierarchy = if member.has_receiver() {
+            self.catalog.api.supertypes(Type::named(&class))
+        } else {
+            vec![Type::named(&member.owner)]
         };
         let mut bound = Vec::new();
         let (mut is_replaced, mut is_complete) = (false, false);

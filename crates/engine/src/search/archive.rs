@@ -79,12 +79,10 @@ impl Archive {
     /// Makes the code of these classes all that deserves a test, if there are any.
     pub fn aim_at(&mut self, classes: &[Name]) {
         self.is_aimed = !classes.is_empty();
-        for (slot, goal) in self
-            .slots
-            .iter_mut()
-            .zip(&self.goals)
-            .filter(|_| self.is_aimed)
-        {
+        if !self.is_aimed {
+            return;
+        }
+        for (slot, goal) in self.slots.iter_mut().zip(&self.goals) {
             slot.deserves_test = classes.iter().any(|class| is_within(&goal.class, class));
         }
     }

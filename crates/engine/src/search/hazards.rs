@@ -59,9 +59,9 @@ impl Hazards {
             .unwrap_or(0);
         self.standings
             .resize(self.standings.len().max(highest + 1), Standing::default());
-        sequence[..=index]
-            .iter()
-            .for_each(|statement| self.standings[statement.op.id].involved += u32::from(ran_out));
+        for statement in &sequence[..=index] {
+            self.standings[statement.op.id].involved += u32::from(ran_out);
+        }
     }
 
     pub fn note(&mut self, sequence: &Sequence, index: usize, hazard: Hazard, detail: &str) {
@@ -73,9 +73,9 @@ impl Hazards {
             .filter(|statement| hazard.is_exhaustion() && has_huge_number(&statement.args))
             .map(|statement| statement.op.id)
             .collect();
-        overfed
-            .iter()
-            .for_each(|id| self.standings[*id].overfed += weight);
+        for id in &overfed {
+            self.standings[*id].overfed += weight;
+        }
         let standing = &mut self.standings[sequence[index].op.id];
         standing.strikes += if overfed.is_empty() { weight } else { 0 };
         standing.costly += u32::from(is_costly) * if overfed.is_empty() { 2 } else { 1 };

@@ -61,6 +61,9 @@ impl Proposer<'_, '_> {
         let mut var = self.subject_var(&sequence)?;
         let is_cursor = |ty: Type| catalog.is_any(ty, &["java.util.Iterator"]);
         for _ in 0..3 {
+            if is_cursor(sequence[var].op.output) {
+                break;
+            }
             let methods = catalog.methods(sequence[var].op.output);
             let gives_view = |op: &&Op| {
                 catalog.is_any(op.output, VIEWS)
@@ -68,19 +71,16 @@ impl Proposer<'_, '_> {
                         .member()
                         .is_some_and(|member| member.visibility == Visibility::Public)
             };
-            let views: Vec<&Op> = methods
-                .iter()
-                .filter(gives_view)
-                .filter(|_| !is_cursor(sequence[var].op.output))
-                .collect();
+            let views: Vec<&Op> = methods.iter().filter(gives_view).collect();
             let Some(op) = self.builder.rng.choice(views) else {
                 break;
             };
             var = self.builder.call(&mut sequence, op, Some(var))?;
         }
-        let next = catalog
-            .method(sequence[var].op.output, "next", &[], &sequence)
-            .filter(|_| is_cursor(sequence[var].op.output))?;
+        let next = catalog.method(sequence[var].op.output, "next", &[], &sequence)?;
+        if !is_cursor(sequence[var].op.output) {
+            return None;
+        }
         for _ in 0..1 + self.builder.rng.u8(..6) / 2 {
             sequence.add(&next, [Arg::Var(var)]);
         }
@@ -133,11 +133,10 @@ impl Proposer<'_, '_> {
             .into_iter()
             .filter_map(method)
             .collect();
-        let op = self
-            .builder
-            .rng
-            .choice(&comparisons)
-            .filter(|_| family.len() < LONGEST_SEQUENCE)?;
+        let op = self.builder.rng.choice(&comparisons)?;
+        if family.len() >= LONGEST_SEQUENCE {
+            return None;
+        }
         family.add(op, [Arg::Var(first), other[0].clone()]);
         Some(family)
     }
@@ -187,11 +186,14 @@ impl Proposer<'_, '_> {
 
     pub fn mutated(&mut self, lead: &Lead) -> Option<Sequence> {
         let mut sequence = Sequence::clone(&lead.sequence);
-        if let Some(operands) = lead.operands.as_ref().filter(|_| self.builder.percent(30)) {
-            let fed = self
-                .literal_place(&sequence, |literal| values::feeds(literal, operands))
-                .filter(|_| self.builder.percent(80));
-            let (index, position) = fed.or_else(|| self.literal_place(&sequence, |_| true))?;
+        if let Some(operands) = &lead.operands
+            && self.builder.percent(30)
+        {
+            let fed = self.literal_place(&sequence, |literal| values::feeds(literal, operands));
+            let (index, position) = match fed {
+                Some(place) if self.builder.percent(80) => place,
+                _ => self.literal_place(&sequence, |_| true)?,
+            };
             let op = sequence[index].op.clone();
             let steered = values::steered(
                 sequence[index].args[position].literal()?,
@@ -278,9 +280,9 @@ impl Proposer<'_, '_> {
                 .rng
                 .choice(head.objects().collect::<Vec<_>>())?;
             let setters = self.builder.changers(&head[var].op);
-            match self.reliable(&setters).filter(|_| self.builder.percent(75)) {
-                Some(op) => self.builder.call(head, op, Some(var)),
-                None => self.call_on_subject(head),
+            match self.reliable(&setters) {
+                Some(op) if self.builder.percent(75) => self.builder.call(head, op, Some(var)),
+                _ => self.call_on_subject(head),
             }
         })?;
         Some(changed)
@@ -303,9 +305,10 @@ impl Proposer<'_, '_> {
         let mut changed = sequence.clone();
         changed.insert_at(index, |head| {
             for _ in 0..1 + self.builder.rng.usize(..4) * self.builder.rng.usize(..5) {
-                match is_verbatim {
-                    true => head.push(statement.clone()),
-                    false => drop(self.builder.call(head, &statement.op, statement.receiver())),
+                if is_verbatim {
+                    head.push(statement.clone());
+                } else {
+                    self.builder.call(head, &statement.op, statement.receiver());
                 }
             }
         });

@@ -69,8 +69,14 @@ impl Targets {
             .family(subject.name)
             .skip(1)
             .filter_map(|name| catalog.api.class(name));
-        let classes = std::iter::once(subject).chain(nested.filter(|_| only.is_empty()));
-        for class in classes.filter(|class| catalog.scope.can_name_class(catalog.api, class)) {
+        let mut classes = vec![subject];
+        if only.is_empty() {
+            classes.extend(nested);
+        }
+        for class in classes
+            .into_iter()
+            .filter(|class| catalog.scope.can_name_class(catalog.api, class))
+        {
             let is_wanted = |member: &'static Member| {
                 let is_constant = member.kind == MemberKind::Field
                     && (member.is_static || member.visibility < Visibility::Public);
@@ -87,17 +93,17 @@ impl Targets {
             for op in operations_of(catalog, class) {
                 let Some(member) = op.member() else { continue };
                 if !is_wanted(member) {
-                    targets
-                        .set_up
-                        .extend(Some(member.key()).filter(|_| !only.is_empty()));
+                    if !only.is_empty() {
+                        targets.set_up.insert(member.key());
+                    }
                     continue;
                 }
-                let provenance = match () {
-                    _ if is_within(&member.owner, &subject.name) => Provenance::Own,
-                    _ if catalog.api.is_jdk(member.owner) && !subject.is_jdk => {
-                        Provenance::InheritedFromJdk
-                    }
-                    _ => Provenance::Inherited,
+                let provenance = if is_within(&member.owner, &subject.name) {
+                    Provenance::Own
+                } else if catalog.api.is_jdk(member.owner) && !subject.is_jdk {
+                    Provenance::InheritedFromJdk
+                } else {
+                    Provenance::Inherited
                 };
                 // Null can stand in for an argument, but not for the receiver.
                 match op

@@ -49,10 +49,18 @@ fn edited(units: &[u16], draw: &mut Literals) -> Vec<u16> {
             .len()
             .min(start + 1 + draw.rng.usize(..4) * draw.rng.usize(..3));
         match draw.rng.u8(..10) {
-            0..4 => drop(text.splice(start..start, draw.token().iter().copied())),
-            4..6 => drop(text.splice(start..end, draw.token().iter().copied())),
-            6 => drop(text.splice(start..text.len().min(start + 1), [draw.character()])),
-            7 => drop(text.drain(start..end)),
+            0..4 => {
+                text.splice(start..start, draw.token().iter().copied());
+            }
+            4..6 => {
+                text.splice(start..end, draw.token().iter().copied());
+            }
+            6 => {
+                text.splice(start..text.len().min(start + 1), [draw.character()]);
+            }
+            7 => {
+                text.drain(start..end);
+            }
             8 => text.truncate(start),
             _ => {
                 let repeated = text[start..end].repeat(draw.rng.usize(1..9));
@@ -137,7 +145,7 @@ pub fn steered(
         let length = (text.len() as i64).saturating_add(wanted.saturating_sub(seen));
         match (draw.rng.choice(places), u16::try_from(wanted)) {
             (Some(at), Ok(unit)) => {
-                drop(text.splice(at..at + usize::from(draw.rng.u8(..4) > 0), [unit]))
+                text.splice(at..at + usize::from(draw.rng.u8(..4) > 0), [unit]);
             }
             _ if draw.rng.bool() && (0..=LONGEST_TEXT as i64).contains(&length) => {
                 text.resize(length as usize, text.last().copied().unwrap_or(b'a'.into()))

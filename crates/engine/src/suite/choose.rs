@@ -2,14 +2,20 @@
 //! do with.
 
 use java::api::Type;
-use model::exec::{Content, Outcome, Taint, Value};
-use model::sequence::{Action, Assertion, Catalog, Expected, Expr, Literal, TestCase};
+use model::exec::{Content, Object, Outcome, Taint, Value};
+use model::sequence::{Action, Assertion, Catalog, Expected, Expr, Literal, Sequence, TestCase};
 
 use super::observe::{Observed, is_question};
 use super::settle::{Settled, Steadiness};
 
 /// As many calls of mocks are verified besides.
 const MOST_OBSERVATIONS: usize = 3;
+/// The scores of an observer that the call has changed, and of one on its result, before its
+/// [`interest`] is added.
+const CHANGED: i32 = 20;
+const OF_RESULT: i32 = 10;
+/// From this score on, an observation is worth its line.
+const NEEDED: i32 = 12;
 /// Longer values are more noise than help in an observer.
 const LONGEST_OBSERVED_TEXT: usize = 90;
 
@@ -21,153 +27,36 @@ pub fn assertions(
     settled: &Settled,
     before: &Outcome,
 ) -> TestCase {
-    let sequence = &observed.after;
-    let expected = |index: usize| {
-        let value = settled.outcome.value(index).filter(|_| {
-            !sequence[index].op.output.is_void() && sequence[index].op.name() != "hashCode"
-        })?;
-        match (settled.of(index), value) {
-            (Steadiness::Steady, _) => expectation(catalog, value, sequence[index].op.output),
-            (Steadiness::ButForLineEnds, Value::Literal(text)) => {
-                Some(Expected::Lines(text.as_text()?.to_vec()))
-            }
-            _ => None,
-        }
+    let chooser = Chooser {
+        catalog,
+        observed: &observed,
+        sequence: &observed.after,
+        act,
+        settled,
+        before,
     };
-    let is_used = |var: usize| {
-        sequence[..=act]
-            .iter()
-            .any(|statement| statement.vars().any(|used| used == var))
-    };
-    // What the earlier calls return costs no line to assert.
-    let earlier =
-        (0..act).filter(|index| sequence[*index].op.member().is_some() && !is_used(*index));
-    let is_telling = |expected: &Expected| matches!(expected, Expected::Literal(literal) if *literal != Literal::Null);
-    let is_subjects = |index: &usize| {
-        sequence[*index].receiver().is_none_or(|receiver| {
-            settled
-                .outcome
-                .object(receiver)
-                .is_some_and(|object| !object.class.starts_with("java."))
-        })
-    };
-    let mut assertions: Vec<Assertion> = earlier
-        .filter(is_subjects)
-        .filter_map(|index| Some(Assertion::Is(index, expected(index).filter(is_telling)?)))
-        .collect();
-
+    let mut assertions = chooser.of_earlier_calls();
+    let mut has_effect = false;
     if let Some(thrown) = settled.outcome.thrown(act) {
         assertions.push(Assertion::Throws(
             act,
             catalog.declarable(Type::named(&thrown.class)),
         ));
-        return TestCase {
-            sequence: observed.after,
-            act,
-            assertions,
-            ..TestCase::default()
-        }
-        .without_unused_observers();
-    }
-    if let Some(first) = (0..act).find(|index| {
-        sequence[act].op.name() == "hashCode" && sequence[*index].op.id == sequence[act].op.id
-    }) {
-        let agree = Expr::var(act).equals(Expr::var(first));
+    } else {
+        assertions.extend(chooser.of_equal_hashes());
+        let result = chooser.result();
+        let observations = chooser.best_of(chooser.observations(result.as_ref()), result.is_some());
+        let result = result.or_else(|| chooser.mere_presence(&observations));
+        assertions.extend(result.map(|expected| Assertion::Is(act, expected)));
+        has_effect = observations
+            .iter()
+            .any(|observation| observation.score >= CHANGED);
         assertions.extend(
-            (settled.outcome.holds(&agree) == Some(true) && !settled.outcome.is_tainted(u8::MAX))
-                .then_some(Assertion::Holds(agree)),
+            observations
+                .into_iter()
+                .map(|one| Assertion::Is(one.index, one.expected)),
         );
     }
-    let twin = settled
-        .outcome
-        .object(act)
-        .and_then(|object| object.twin)
-        .filter(|_| settled.of(act) == Steadiness::Steady);
-    let result = expected(act).or(twin.map(Expected::SameAs));
-    let tells_all = result
-        .as_ref()
-        .is_some_and(|result| !matches!(result, Expected::SameAs(_)));
-
-    // What is in such a result is no more to be trusted than the result.
-    let reads_environment = settled
-        .outcome
-        .steps
-        .get(act)
-        .is_some_and(|step| step.taint.has(Taint::ENVIRONMENT));
-    let mut scored: Vec<(i32, usize, Expected)> = (act + 1..sequence.len())
-        .filter_map(|index| {
-            let expected = expected(index)?;
-            let counterpart = observed.counterparts[index];
-            let has_changed = counterpart.is_some_and(|counterpart| {
-                before.value(counterpart) != settled.outcome.value(index)
-            });
-            let is_of_result = counterpart.is_none();
-            let relevance = match () {
-                // That a mock was asked a question is how the code works, and not what it does.
-                _ if has_changed && sequence[index].op.mocked_member().is_some_and(is_question) => {
-                    1
-                }
-                _ if has_changed => 20,
-                _ if is_of_result && (tells_all || reads_environment) => return None,
-                _ if is_of_result => 10,
-                // That an input is as it was says little, unless it is the object under test.
-                _ if sequence[index].vars().next() != sequence[act].vars().next() => return None,
-                _ => 0,
-            };
-            Some((
-                relevance + interest(&sequence[index].op, &expected)?,
-                index,
-                expected,
-            ))
-        })
-        .collect();
-    scored.sort_by_key(|(score, index, _)| (-score, *index));
-    let mut chosen: Vec<(i32, usize, Expected)> = Vec::new();
-    for (score, index, expected) in scored {
-        let is_repeat = chosen.iter().any(|(_, other, known)| {
-            let is_of_same_object = sequence[*other].args.first() == sequence[index].args.first();
-            let restates = matches!(
-                sequence[index].op.name(),
-                "isEmpty" | "toArray" | "toString" | "size"
-            ) && (matches!(known, Expected::Elements(_))
-                || sequence[*other].op.name() == "size" && sequence[index].op.name() == "isEmpty");
-            is_of_same_object
-                && (restates
-                    || (*known == expected
-                        && matches!(
-                            known,
-                            Expected::Elements(_) | Expected::Literal(Literal::Text(_))
-                        )))
-        });
-        // An observer that has not changed is asserted only if there is nothing else to say.
-        let is_needed = score >= 12
-            || (chosen.is_empty() && result.is_none() && sequence[act].op.name() != "hashCode");
-        let is_on_mock = |index: usize| sequence[index].op.mocked_member().is_some();
-        let alike = chosen
-            .iter()
-            .filter(|(_, other, _)| is_on_mock(*other) == is_on_mock(index))
-            .count();
-        if is_needed && !is_repeat && alike < MOST_OBSERVATIONS {
-            chosen.push((score, index, expected));
-        }
-    }
-    let has_result = !sequence[act].op.output.is_void()
-        && !sequence[act].op.is_constructor()
-        && sequence[act].op.output.is_reference();
-    let is_steadily_there =
-        settled.of(act) == Steadiness::Steady && settled.outcome.object(act).is_some();
-    let is_observed = chosen
-        .iter()
-        .any(|(_, index, _)| sequence[*index].vars().any(|var| var == act));
-    let result =
-        result.or((has_result && is_steadily_there && !is_observed).then_some(Expected::NotNull));
-    assertions.extend(result.map(|expected| Assertion::Is(act, expected)));
-    let has_effect = chosen.iter().any(|(score, ..)| *score >= 20);
-    assertions.extend(
-        chosen
-            .into_iter()
-            .map(|(_, index, expected)| Assertion::Is(index, expected)),
-    );
     TestCase {
         sequence: observed.after,
         act,
@@ -176,6 +65,183 @@ pub fn assertions(
         has_timeout: false,
     }
     .without_unused_observers()
+}
+
+struct Observation {
+    score: i32,
+    index: usize,
+    expected: Expected,
+}
+
+struct Chooser<'c> {
+    catalog: &'c Catalog<'c>,
+    observed: &'c Observed,
+    sequence: &'c Sequence,
+    act: usize,
+    settled: &'c Settled,
+    before: &'c Outcome,
+}
+
+impl Chooser<'_> {
+    /// What may be asserted of a statement's result.
+    fn expected(&self, index: usize) -> Option<Expected> {
+        let op = &self.sequence[index].op;
+        if op.output.is_void() || op.name() == "hashCode" {
+            return None;
+        }
+        match (self.settled.of(index), self.settled.outcome.value(index)?) {
+            (Steadiness::Steady, value) => expectation(self.catalog, value, op.output),
+            (Steadiness::ButForLineEnds, Value::Literal(text)) => {
+                Some(Expected::Lines(text.as_text()?.to_vec()))
+            }
+            _ => None,
+        }
+    }
+
+    /// What the earlier calls return costs no line to assert.
+    fn of_earlier_calls(&self) -> Vec<Assertion> {
+        let mut assertions = Vec::new();
+        for (index, statement) in self.sequence[..self.act].iter().enumerate() {
+            let is_used = self.sequence[..=self.act]
+                .iter()
+                .any(|later| later.vars().any(|var| var == index));
+            let is_subjects = statement.receiver().is_none_or(|receiver| {
+                self.settled
+                    .outcome
+                    .object(receiver)
+                    .is_some_and(|object| !object.class.starts_with("java."))
+            });
+            if statement.op.member().is_none() || is_used || !is_subjects {
+                continue;
+            }
+            if let Some(Expected::Literal(literal)) = self.expected(index)
+                && literal != Literal::Null
+            {
+                assertions.push(Assertion::Is(index, Expected::Literal(literal)));
+            }
+        }
+        assertions
+    }
+
+    /// Objects that were made alike share their hash code.
+    fn of_equal_hashes(&self) -> Option<Assertion> {
+        let (op, outcome) = (&self.sequence[self.act].op, &self.settled.outcome);
+        if op.name() != "hashCode" || outcome.is_tainted(u8::MAX) {
+            return None;
+        }
+        let first = (0..self.act).find(|index| self.sequence[*index].op.id == op.id)?;
+        let agree = Expr::var(self.act).equals(Expr::var(first));
+        (outcome.holds(&agree) == Some(true)).then_some(Assertion::Holds(agree))
+    }
+
+    fn steady_object(&self) -> Option<&Object> {
+        if self.settled.of(self.act) == Steadiness::Steady {
+            self.settled.outcome.object(self.act)
+        } else {
+            None
+        }
+    }
+
+    fn result(&self) -> Option<Expected> {
+        self.expected(self.act)
+            .or_else(|| self.steady_object()?.twin.map(Expected::SameAs))
+    }
+
+    /// The last resort for a result that nothing else is said about.
+    fn mere_presence(&self, observations: &[Observation]) -> Option<Expected> {
+        let op = &self.sequence[self.act].op;
+        let is_observed = observations
+            .iter()
+            .any(|one| self.sequence[one.index].vars().any(|var| var == self.act));
+        if op.is_constructor() || !op.output.is_reference() || is_observed {
+            return None;
+        }
+        self.steady_object().and(Some(Expected::NotNull))
+    }
+
+    /// All that could be asserted of the observers, the best first.
+    fn observations(&self, result: Option<&Expected>) -> Vec<Observation> {
+        let tells_all = result.is_some_and(|result| !matches!(result, Expected::SameAs(_)));
+        // What is in such a result is no more to be trusted than the result.
+        let reads_environment = self
+            .settled
+            .outcome
+            .steps
+            .get(self.act)
+            .is_some_and(|step| step.taint.has(Taint::ENVIRONMENT));
+        let observation = |index: usize| {
+            let expected = self.expected(index)?;
+            let relevance = self.relevance(index, !tells_all && !reads_environment)?;
+            Some(Observation {
+                score: relevance + interest(&self.sequence[index].op, &expected)?,
+                index,
+                expected,
+            })
+        };
+        let mut all: Vec<Observation> = (self.act + 1..self.sequence.len())
+            .filter_map(observation)
+            .collect();
+        all.sort_by_key(|one| (-one.score, one.index));
+        all
+    }
+
+    /// How much an observer has to do with the last call.
+    fn relevance(&self, index: usize, looks_into_result: bool) -> Option<i32> {
+        let Some(counterpart) = self.observed.counterparts[index] else {
+            return looks_into_result.then_some(OF_RESULT);
+        };
+        let observer = &self.sequence[index];
+        if self.before.value(counterpart) != self.settled.outcome.value(index) {
+            // That a mock was asked a question is how the code works, and not what it does.
+            return Some(if observer.op.mocked_member().is_some_and(is_question) {
+                1
+            } else {
+                CHANGED
+            });
+        }
+        // That an input is as it was says little, unless it is the object under test.
+        (observer.vars().next() == self.sequence[self.act].vars().next()).then_some(0)
+    }
+
+    fn best_of(&self, observations: Vec<Observation>, has_result: bool) -> Vec<Observation> {
+        let is_on_mock = |one: &Observation| self.sequence[one.index].op.mocked_member().is_some();
+        let says_nothing_else = !has_result && self.sequence[self.act].op.name() != "hashCode";
+        let mut chosen: Vec<Observation> = Vec::new();
+        for one in observations {
+            // An observer that has not changed is asserted only if there is nothing else to say.
+            let is_needed = one.score >= NEEDED || (chosen.is_empty() && says_nothing_else);
+            let is_repeat = chosen.iter().any(|known| self.repeats(&one, known));
+            let alike = chosen
+                .iter()
+                .filter(|known| is_on_mock(known) == is_on_mock(&one))
+                .count();
+            if is_needed && !is_repeat && alike < MOST_OBSERVATIONS {
+                chosen.push(one);
+            }
+        }
+        chosen
+    }
+
+    fn repeats(&self, new: &Observation, known: &Observation) -> bool {
+        let (new_call, known_call) = (&self.sequence[new.index], &self.sequence[known.index]);
+        if new_call.args.first() != known_call.args.first() {
+            return false;
+        }
+        let (name, known_name) = (new_call.op.name(), known_call.op.name());
+        match &known.expected {
+            Expected::Elements(_)
+                if matches!(name, "isEmpty" | "toArray" | "toString" | "size") =>
+            {
+                true
+            }
+            Expected::Elements(_) | Expected::Literal(Literal::Text(_))
+                if known.expected == new.expected =>
+            {
+                true
+            }
+            _ => known_name == "size" && name == "isEmpty",
+        }
+    }
 }
 
 /// How likely the observation is to catch a fault, from 0 to 8. A default value is what faulty code
@@ -239,5 +305,8 @@ pub fn expectation(catalog: &Catalog, value: &Value, ty: Type) -> Option<Expecte
         }
         _ => None,
     };
-    spelled.or(object.length.filter(|_| has_length).map(Expected::Length))
+    if spelled.is_none() && has_length {
+        return object.length.map(Expected::Length);
+    }
+    spelled
 }

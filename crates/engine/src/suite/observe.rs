@@ -175,19 +175,19 @@ fn observers_of(rules: &Rulebook, ty: Type) -> Vec<Op> {
     let is_observer = |op: &&Op| {
         op.member().is_some_and(|member| {
             let is_jdks = catalog.api.is_jdk(member.owner) && !rules.is_examined(member.owner);
-            let is_telling = match is_jdks {
+            let is_telling = if is_jdks {
                 // `Object.toString` may be overridden by the class behind an interface.
-                true => {
-                    JDK_OBSERVERS.contains(&member.name.as_str())
-                        && (!is_all_text || member.name == "toString")
-                        && (member.owner != OBJECT
-                            || !is_examined
-                            || catalog
-                                .api
-                                .class_of(ty)
-                                .is_some_and(|class| class.is_abstract))
-                }
-                false => member.only_reads && !matches!(member.name.as_str(), "hashCode" | "clone"),
+
+                JDK_OBSERVERS.contains(&member.name.as_str())
+                    && (!is_all_text || member.name == "toString")
+                    && (member.owner != OBJECT
+                        || !is_examined
+                        || catalog
+                            .api
+                            .class_of(ty)
+                            .is_some_and(|class| class.is_abstract))
+            } else {
+                member.only_reads && !matches!(member.name.as_str(), "hashCode" | "clone")
             };
             let is_field = member.kind == MemberKind::Field;
             is_telling

@@ -55,10 +55,9 @@ fn run_all(
 pub fn settle(executor: &mut dyn Executor, sequences: &[&Sequence]) -> Vec<Settled> {
     let used = run_all(executor, sequences, Variation::PLAIN);
     let mut settled = in_fresh_loader(executor, sequences, &used);
-    settled
-        .iter_mut()
-        .zip(&used)
-        .for_each(|(test, other)| test.compare(other));
+    for (test, other) in settled.iter_mut().zip(&used) {
+        test.compare(other);
+    }
     // What an initialiser has drawn stays for the life of its loader.
     let has_drawn_once = settled
         .iter()
@@ -171,10 +170,9 @@ pub fn sweep(executor: &mut dyn Executor, sequence: &Sequence) -> Settled {
                 variation,
             })
             .collect();
-        executor
-            .run(&trials, Mode::DETAILED)
-            .iter()
-            .for_each(|other| settled.compare(other));
+        for other in &executor.run(&trials, Mode::DETAILED) {
+            settled.compare(other);
+        }
     }
     settled
 }

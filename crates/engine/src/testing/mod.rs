@@ -165,10 +165,15 @@ pub fn condition(text: &str) -> Condition {
 }
 
 /// Reads Java statements.
-pub fn sequence(catalog: &Catalog, code: &str) -> Sequence {
-    let (mut readings, skips) = read_loosely(catalog, code);
+pub fn sequence(catalog: &Catalog, statements: &str) -> Sequence {
+    let (mut readings, skips) = read_loosely(catalog, &format!("void test() {{ {statements} }}"));
     assert!(skips.is_empty(), "{skips:?}");
-    readings.remove(0).sequence
+    let mut sequence = readings.remove(0).sequence;
+    // The printer would take over the names of the variables.
+    for statement in sequence.iter_mut() {
+        statement.author = None;
+    }
+    sequence
 }
 
 /// The Java statements of a test, on one line.

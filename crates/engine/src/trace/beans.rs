@@ -34,11 +34,10 @@ impl Draft<'_> {
         wanted: Type,
     ) -> Outcome<usize> {
         let operations = self.operations;
-        let class = operations
-            .api()
-            .class_of(object.ty)
-            .filter(|_| operations.catalog.can_name(object.ty));
-        let class = class.ok_or_else(|| format!("a test cannot name {}", object.ty))?;
+        let class = match operations.api().class_of(object.ty) {
+            Some(class) if operations.catalog.can_name(object.ty) => class,
+            _ => return Err(format!("a test cannot name {}", object.ty)),
+        };
         let callable = || {
             class
                 .members

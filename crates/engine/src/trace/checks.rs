@@ -203,10 +203,9 @@ impl<'w> Walker<'w> {
             (Some(var), _) => self.checked.checks.push((act, Expected::SameAs(var))),
             (None, Some(result)) => {
                 self.walk(act, result, None, MOST_CHECKS);
-                result
-                    .object()
-                    .into_iter()
-                    .for_each(|object| self.summarise(act, object.ty));
+                if let Some(object) = result.object() {
+                    self.summarise(act, object.ty);
+                }
             }
             (None, None) => {}
         }
@@ -217,8 +216,8 @@ impl<'w> Walker<'w> {
                 }
             }
             let receiver = var_at(0).zip(call.receiver.as_ref().and_then(Value::ty));
-            if let Some((var, class)) =
-                receiver.filter(|_| call.result.is_none() || same_input.is_some())
+            if let Some((var, class)) = receiver
+                && (call.result.is_none() || same_input.is_some())
             {
                 self.summarise(var, class);
             }
@@ -245,12 +244,12 @@ impl<'w> Walker<'w> {
         let to_string = self.method(class, "toString", &[]);
         let is_telling = to_string
             .is_some_and(|method| !self.operations.api().is_jdk(method.owner) || is_sink(class));
-        let seen = self
-            .operations
-            .find(OBJECT, "toString", "()")
-            .filter(|_| is_telling);
-        let summary = seen.and_then(|method| self.ask(method, var, None));
-        self.checked.summaries.extend(summary);
+        if let Some(method) = self.operations.find(OBJECT, "toString", "()")
+            && is_telling
+        {
+            let summary = self.ask(method, var, None);
+            self.checked.summaries.extend(summary);
+        }
     }
 
     fn method(&self, ty: Type, name: &str, parameters: &[Type]) -> Option<&'static Member> {
@@ -268,7 +267,9 @@ impl<'w> Walker<'w> {
     }
 
     fn ask(&mut self, member: &'static Member, var: usize, key: Option<Literal>) -> Option<usize> {
-        self.has_room().then_some(())?;
+        if !self.has_room() {
+            return None;
+        }
         let inputs = [Arg::Var(var)]
             .into_iter()
             .chain(key.map(Arg::Literal))
@@ -364,7 +365,9 @@ impl<'w> Walker<'w> {
         if is_enough {
             return Some(var);
         }
-        self.has_room().then_some(())?;
+        if !self.has_room() {
+            return None;
+        }
         let cast = self.operations.cast(var, ty, &mut self.checked.sequence);
         self.checked.sequence[cast].may_throw = true;
         Some(cast)
@@ -466,7 +469,9 @@ impl<'w> Walker<'w> {
                 .operations
                 .registry
                 .look(self.checked.sequence[var].op.output);
-            self.has_room().then_some(())?;
+            if !self.has_room() {
+                return None;
+            }
             self.checked.checks.push((
                 self.checked.sequence.attempt(&look, [Arg::Var(var)]),
                 expected,
@@ -544,7 +549,9 @@ impl<'w> Walker<'w> {
         }
         let count = elements.len().min(MOST_WALKED_ELEMENTS).min(budget - 1);
         for (position, element) in (0..).zip(&elements[..count]) {
-            self.has_room().then_some(())?;
+            if !self.has_room() {
+                return None;
+            }
             let read =
                 self.operations
                     .element(var, Literal::Int(position), &mut self.checked.sequence);

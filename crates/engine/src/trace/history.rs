@@ -101,10 +101,9 @@ impl<'t> History<'t> {
                 call.member(api).is_some_and(|member| member.only_reads),
             );
         }
-        history
-            .origins
-            .values_mut()
-            .for_each(|calls| calls.sort_by_key(|call| trace.calls[*call].depth));
+        for calls in history.origins.values_mut() {
+            calls.sort_by_key(|call| trace.calls[*call].depth);
+        }
         history
     }
 
@@ -123,13 +122,13 @@ impl<'t> History<'t> {
             self.roots.entry(id).or_insert(root);
         }
         if !only_reads {
-            receiver
-                .into_iter()
-                .for_each(|id| self.changes.entry(id).or_default().push(index));
+            if let Some(id) = receiver {
+                self.changes.entry(id).or_default().push(index);
+            }
             let roots: BTreeSet<Id> = inputs.iter().map(|id| self.root(*id)).collect();
-            roots
-                .into_iter()
-                .for_each(|root| self.family_changes.entry(root).or_default().push(index));
+            for root in roots {
+                self.family_changes.entry(root).or_default().push(index);
+            }
         }
     }
 
@@ -185,7 +184,9 @@ struct Planner<'p> {
 impl Planner<'_> {
     fn take(&mut self, index: usize) -> Option<()> {
         if self.plan.calls.insert(index) && self.reach != Reach::Fields {
-            (self.plan.calls.len() <= MOST_CALLS).then_some(())?;
+            if self.plan.calls.len() > MOST_CALLS {
+                return None;
+            }
             let call = &self.history.calls[index];
             call.inputs()
                 .try_for_each(|input| self.provide(input, call))?;

@@ -136,7 +136,9 @@ impl Draft<'_> {
         if ty.is("java.io.StringWriter") {
             return self.jdk("java.io.StringWriter", "<init>", "()", Vec::new());
         }
-        if let Some(millis) = spelled.parse().ok().filter(|_| ty.is("java.util.Date")) {
+        if ty.is("java.util.Date")
+            && let Ok(millis) = spelled.parse()
+        {
             return self.jdk(
                 "java.util.Date",
                 "<init>",
@@ -219,14 +221,16 @@ impl Draft<'_> {
             "java.io.BufferedWriter",
         ];
         let wrapper = wrappers.into_iter().find(|wrapper| wanted.is(wrapper));
-        let (base, descriptor) = match self.is(ty, "java.io.OutputStream") {
-            true => ("java.io.ByteArrayOutputStream", "(Ljava/io/OutputStream;)"),
-            false => (
-                "java.io.StringWriter",
-                is_text.then_some("(Ljava/io/Writer;)")?,
-            ),
+        let (base, descriptor) = if self.is(ty, "java.io.OutputStream") {
+            ("java.io.ByteArrayOutputStream", "(Ljava/io/OutputStream;)")
+        } else if is_text {
+            ("java.io.StringWriter", "(Ljava/io/Writer;)")
+        } else {
+            return None;
         };
-        (wrapper.is_some() || self.fits(base, wanted)).then_some(())?;
+        if wrapper.is_none() && !self.fits(base, wanted) {
+            return None;
+        }
         let sink = self.jdk(base, "<init>", "()", Vec::new()).ok()?;
         wrapper.map_or(Some(sink), |wrapper| {
             self.buffered(sink, wrapper, descriptor, wanted).ok()
@@ -241,12 +245,13 @@ impl Draft<'_> {
         values: impl Iterator<Item = &'v Value>,
     ) -> Type {
         let catalog = self.operations.catalog;
-        let asked = wanted.arguments().get(position).map(|ty| {
-            ty.parts()
-                .first()
-                .filter(|_| ty.is_wildcard())
-                .unwrap_or(ty)
-        });
+        let asked = wanted
+            .arguments()
+            .get(position)
+            .map(|ty| match ty.parts().first() {
+                Some(bound) if ty.is_wildcard() => bound,
+                _ => ty,
+            });
         let is_open =
             |ty: &Type| ty.has_variables() || wanted.arguments()[position] == Type::wildcard();
         if let Some(asked) = asked.filter(|ty| !is_open(ty) && catalog.can_name(**ty)) {
@@ -350,35 +355,32 @@ impl Draft<'_> {
     pub(super) fn element(&mut self, container: usize, key: &Value) -> Outcome<usize> {
         let ty = self.sequence[container].op.output;
         let whole = vec![Arg::Var(container)];
-        let list = match () {
-            _ if ty.is("java.util.Optional") => {
-                return self.jdk("java.util.Optional", "get", "", whole);
-            }
-            _ if self.is(ty, "java.util.Map") => {
-                return self.invoke(
-                    self.jdk_member("java.util.Map", "get", "")?,
-                    Some(container),
-                    &[key],
-                    None,
-                );
-            }
-            _ if self.is(ty, "java.util.List") => container,
-            _ if ty.component().is_some() => {
-                let position = key
-                    .literal()
-                    .ok_or("the trace does not have the element's position")?;
-                return Ok(self
-                    .operations
-                    .element(container, position, &mut self.sequence));
-            }
-            _ if self.is(ty, "java.util.Collection") => {
-                self.jdk("java.util.ArrayList", "<init>", OF_COLLECTION, whole)?
-            }
-            _ => return Err(format!("the {} has no elements", ty.simple_name())),
+        if ty.is("java.util.Optional") {
+            return self.jdk("java.util.Optional", "get", "", whole);
+        }
+        if ty.component().is_some() {
+            let position = key
+                .literal()
+                .ok_or("the trace does not have the element's position")?;
+            return Ok(self
+                .operations
+                .element(container, position, &mut self.sequence));
+        }
+        let (owner, holder) = if self.is(ty, "java.util.Map") {
+            ("java.util.Map", container)
+        } else if self.is(ty, "java.util.List") {
+            ("java.util.List", container)
+        } else if self.is(ty, "java.util.Collection") {
+            (
+                "java.util.List",
+                self.jdk("java.util.ArrayList", "<init>", OF_COLLECTION, whole)?,
+            )
+        } else {
+            return Err(format!("the {} has no elements", ty.simple_name()));
         };
         self.invoke(
-            self.jdk_member("java.util.List", "get", "")?,
-            Some(list),
+            self.jdk_member(owner, "get", "")?,
+            Some(holder),
             &[key],
             None,
         )

@@ -109,14 +109,16 @@ impl<'a> Operations<'a> {
         wanted: Option<Type>,
     ) -> Op {
         let api = self.api();
-        let receiver = given
-            .first()
-            .copied()
-            .flatten()
-            .filter(|_| member.has_receiver());
-        let made = api
-            .class(member.owner)
-            .filter(|_| member.kind == MemberKind::Constructor);
+        let receiver = if member.has_receiver() {
+            given.first().copied().flatten()
+        } else {
+            None
+        };
+        let made = if member.kind == MemberKind::Constructor {
+            api.class(member.owner)
+        } else {
+            None
+        };
         let result = made.map_or(member.result, |class| class.own_type());
         let mut bindings = self.of_receiver(member, receiver);
         if let Some(wanted) = wanted.filter(|wanted| !wanted.has_variables()) {

@@ -37,11 +37,8 @@ pub fn read(input: Decoded) -> Result<Trace, String> {
         .filter(|(_, line)| !line.trim().is_empty());
     for (position, (number, line)) in lines.enumerate() {
         let json = parse(line, input.has_stray_bytes);
-        match json
-            .as_ref()
-            .ok()
-            .and_then(|json| json["format"].as_u64().filter(|_| json["jvm"].is_string()))
-        {
+        let header = json.as_ref().ok().filter(|json| json["jvm"].is_string());
+        match header.and_then(|header| header["format"].as_u64()) {
             Some(format) if format > FORMAT => {
                 return Err(format!(
                     "it has format {format}, and this callmemaybe reads format {FORMAT}; upgrade it"

@@ -302,19 +302,21 @@ impl<'d> Draft<'d> {
             _ => Vec::new(),
         };
         for (key, element) in keyed {
-            element
-                .id()
-                .into_iter()
-                .for_each(|id| _ = self.offered.entry(id).or_insert((var, key.clone())));
+            if let Some(id) = element.id() {
+                self.offered.entry(id).or_insert((var, key.clone()));
+            }
         }
     }
 
     /// An argument that fits the type.
     pub fn value(&mut self, value: &Value, wanted: Type) -> Outcome<Arg> {
         let catalog = self.operations.catalog;
-        let nameable = |ty: Type| match catalog.can_name(ty) {
-            true => Ok(ty),
-            false => Err(format!("a test cannot name {ty}")),
+        let nameable = |ty: Type| {
+            if catalog.can_name(ty) {
+                Ok(ty)
+            } else {
+                Err(format!("a test cannot name {ty}"))
+            }
         };
         let arg = match value {
             Value::Redacted if catalog.is_assignable(Type::named(STRING), wanted.erased()) => {
@@ -354,10 +356,11 @@ impl<'d> Draft<'d> {
             (Some(ty), Some(var))
                 if value.ty().is_none_or(fits) && !self.sequence[var].op.is_constructor() =>
             {
-                let exact = value
-                    .ty()
-                    .filter(|_| !ty.is(java::api::OBJECT))
-                    .map(|ty| catalog.declarable(ty));
+                let exact = if ty.is(java::api::OBJECT) {
+                    None
+                } else {
+                    value.ty().map(|ty| catalog.declarable(ty))
+                };
                 let target = nameable(exact.filter(|ty| fits(*ty)).unwrap_or(wanted.erased()))?;
                 Ok(Arg::Var(self.narrowed(var, value, target)))
             }

@@ -120,8 +120,9 @@ impl<'a> Replayer<'a> {
     pub fn replay_all(&mut self) -> Vec<Candidate> {
         let calls = self.history.calls;
         let mut by_depth = BTreeMap::<u32, Vec<usize>>::new();
-        (0..calls.len())
-            .for_each(|index| by_depth.entry(calls[index].depth).or_default().push(index));
+        for (index, call) in calls.iter().enumerate() {
+            by_depth.entry(call.depth).or_default().push(index);
+        }
         let mut tried = FxHashMap::<(Name, Name, Name), usize>::default();
         let mut candidates = Vec::new();
         for mut targets in by_depth.into_values() {
@@ -210,7 +211,9 @@ impl<'a> Replayer<'a> {
                     match result {
                         Ok(candidate) => found.push(candidate),
                         Err(Failure::Earlier) => pending.push(call),
-                        Err(Failure::Own(why)) => _ = self.failures.entry(call).or_insert(why),
+                        Err(Failure::Own(why)) => {
+                            self.failures.entry(call).or_insert(why);
+                        }
                     }
                 }
             }
@@ -304,7 +307,11 @@ impl<'a> Replayer<'a> {
     ) -> Result<(), Failure> {
         let (target, act) = rebuilt.calls[rebuilt.calls.len() - 1];
         let at = outcome.returned().min(act);
-        let recorded = self.history.calls[target].threw.filter(|_| at == act);
+        let recorded = if at == act {
+            self.history.calls[target].threw
+        } else {
+            None
+        };
         let why = match outcome.ending(at) {
             Ending::Returned(_) if recorded.is_none() => return Ok(()),
             Ending::Threw(thrown) if recorded == Some(thrown.class) => {

@@ -182,9 +182,9 @@ fn cover(left: &mut Vec<Entry>, mut covered: FxHashSet<Aim>) -> Vec<Entry> {
 
 fn tally<'e>(entries: impl Iterator<Item = &'e Entry>) -> FxHashMap<Aim, usize> {
     let mut counts = FxHashMap::default();
-    entries
-        .flat_map(Entry::achieved)
-        .for_each(|aim| *counts.entry(aim).or_default() += 1);
+    for aim in entries.flat_map(Entry::achieved) {
+        *counts.entry(aim).or_default() += 1;
+    }
     counts
 }
 
@@ -212,12 +212,12 @@ fn shorten(replayer: &mut Replayer, chosen: &mut [Entry], kept: &[Entry]) {
                         .all(|aim| counts[&aim] > 1 || aims.contains(&aim))
             };
             if let Some(shorter) = shorter.filter(loses_nothing) {
-                current
-                    .achieved()
-                    .for_each(|aim| *counts.entry(aim).or_default() -= 1);
-                shorter
-                    .achieved()
-                    .for_each(|aim| *counts.entry(aim).or_default() += 1);
+                for aim in current.achieved() {
+                    *counts.entry(aim).or_default() -= 1;
+                }
+                for aim in shorter.achieved() {
+                    *counts.entry(aim).or_default() += 1;
+                }
                 (*current, without) = (shorter, fewer);
             } else if part.len() > 1 {
                 let (first, second) = part.split_at(part.len() / 2);
