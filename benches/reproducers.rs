@@ -1,7 +1,9 @@
 //! Judges the calls of each reproducer in `corpus/bugs`, with no search, and counts those that get
 //! the verdict `bug`.
 
-#[path = "../tests/support/mod.rs"]
+// The benchmark uses only a part of it.
+#[allow(dead_code)]
+#[path = "../tests/cli/support.rs"]
 mod support;
 
 use support::{Project, corpus, maven_jar};

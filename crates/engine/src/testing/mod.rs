@@ -91,6 +91,12 @@ impl Subject {
         self.with_rule(member, Claim::Order(order))
     }
 
+    /// Gives the last rule this sentence.
+    pub fn worded(mut self, sentence: &str) -> Self {
+        self.rules.last_mut().unwrap().sentence = sentence.into();
+        self
+    }
+
     pub fn with_parts<T>(&self, work: impl FnOnce(Parts) -> T) -> T {
         let policy = Policy::default();
         let catalog = Catalog::new(

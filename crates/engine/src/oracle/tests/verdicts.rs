@@ -250,6 +250,16 @@ fn of_two_broken_rules_the_missing_set_up_is_quoted() {
 }
 
 #[test]
+fn a_rule_that_only_forbids_a_late_call_does_not_demand_an_early_one() {
+    let verdict = |sentence| {
+        let subject = desk(needs_light).with_order("light", Relation::Before, "dim");
+        finding(&subject.worded(sentence), "new Desk().dim();").verdict
+    };
+    assert_eq!(verdict("This must be called before dim."), FalseAlarm);
+    assert_eq!(verdict("This must not be called after dim."), Bug);
+}
+
+#[test]
 fn a_failure_of_a_member_that_is_not_public_is_unclear() {
     let found = finding(&desk(needs_light), "new Desk().peek();");
     assert!(

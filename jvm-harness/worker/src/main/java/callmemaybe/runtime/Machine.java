@@ -130,7 +130,7 @@ public final class Machine {
 
   /** Filters a yes or no that {@code File} gives about itself. */
   public static boolean fileFact(boolean real, File file) {
-    return real && !isMissing(file);
+    return !isMissing(file) && real;
   }
 
   /** Filters a size or a time that {@code File} gives. */

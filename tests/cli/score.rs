@@ -1,11 +1,10 @@
 //! `score`, on subjects so small that each figure can be counted by eye.
 
-mod support;
-
 use std::process::Command;
 
 use serde_json::{Value, json};
-use support::{Project, assert_has};
+
+use crate::support::{Project, assert_has};
 
 /// 6 lines with the constructor's, 4 branches and 7 of PIT's mutants.
 const GATE: &str = "public class Gate {
@@ -142,7 +141,7 @@ fn tests_that_fail_exit_or_hang_add_nothing_to_a_figure() {
         ["p.Gate", "3/6", "50.0%", "2/4", "50.0%", "1/7", "14.2%"]
     );
 
-    let mut sample: Value = serde_json::from_str(include_str!("samples/score-1.json")).unwrap();
+    let mut sample: Value = serde_json::from_str(include_str!("../samples/score-1.json")).unwrap();
     sample["tools"] = json!({});
     assert!(keeps(&scored.data, &sample), "{:#}", scored.data);
 

@@ -1,11 +1,9 @@
 //! `update`, and earlier findings: installed tests follow the code, and nothing is pinned in
 //! silence.
 
-mod support;
-
 use std::path::PathBuf;
 
-use support::{Project, assert_has, files_under};
+use crate::support::{Project, assert_has, files_under};
 
 const DIAL: &str = "src/main/java/p/Dial.java";
 const TESTS: &str = "src/test/java/p/DialRegressionTest.java";
@@ -210,7 +208,7 @@ fn a_mended_bug_is_reported_as_fixed_and_guarded_and_its_decision_is_listed() {
         .as_str()
         .unwrap()
         .to_owned();
-    support::succeed(&mut project.command([
+    crate::support::succeed(&mut project.command([
         "audit", "--known", &id, "--ticket", "D-1", "--reason", "later",
     ]));
     project.edit(DIAL, "12 / n", "n == 0 ? 0 : 12 / n");
@@ -340,7 +338,7 @@ fn a_narrowed_run_leaves_all_else_due() {
     }
     project.write("callmemaybe.toml", "sequences = 200\njunit = 4\n");
     for narrowed in ["--class=p.Bell", "--method=p.Dial#up"] {
-        support::succeed(&mut project.command(["gen", "--install", narrowed]));
+        crate::support::succeed(&mut project.command(["gen", "--install", narrowed]));
     }
     let lock = project.read(LOCK);
     assert!(

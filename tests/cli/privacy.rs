@@ -1,8 +1,6 @@
 //! Nothing that belongs to the machine reaches a file, by whatever way it goes through the subject.
 
-mod support;
-
-use support::{Project, files_under};
+use crate::support::{Project, files_under};
 
 const PLAIN: &str = "public int plain(int n) { return n > 3 ? 3 : n; }";
 
@@ -143,7 +141,7 @@ fn no_path_version_or_order_of_this_jvm_is_asserted() {
         .tests_of("About");
 
     assert!(!tests.contains("!\""), "{tests}");
-    support::assert_has(
+    crate::support::assert_has(
         &tests,
         &[
             "assertEquals(202, about.magic());",

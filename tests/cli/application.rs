@@ -1,8 +1,6 @@
 //! Code with injected fields, constraints, Lombok, and interfaces that nothing implements.
 
-mod support;
-
-use support::{Project, Run, assert_has};
+use crate::support::{Project, Run, assert_has};
 
 const MOCKITO: &str = "<dependency><groupId>org.mockito</groupId><artifactId>mockito-core</artifactId>\
     <version>5.20.0</version><scope>test</scope></dependency></dependencies>";

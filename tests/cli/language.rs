@@ -1,10 +1,8 @@
 //! Shapes of Java and of class paths that are hard to write a compiling test for.
 
-mod support;
+use crate::support::{Project, jdk_release, jdk_tool, maven_jar, succeed};
 
-use support::{Project, jdk_release, jdk_tool, maven_jar, succeed};
-
-fn assert_all_tested(run: &support::Run, classes: &[&str]) {
+fn assert_all_tested(run: &crate::support::Run, classes: &[&str]) {
     for name in classes {
         let class = run.class(name);
         assert_eq!(class["dropped"]["reasons"], serde_json::json!({}), "{name}");

@@ -1,8 +1,6 @@
 //! `audit`, the decisions in `callmemaybe.toml`, and the reports that show them.
 
-#[path = "audit/page.rs"]
 mod page;
-#[path = "audit/project.rs"]
 mod project;
 
 use std::fs;
@@ -11,7 +9,7 @@ use project::{Project, TOML};
 use serde_json::{Value, json};
 
 /// Files like this one are in users' repositories, so every later version has to read it.
-const STORED: &str = include_str!("audit/decisions.toml");
+const STORED: &str = include_str!("decisions.toml");
 
 fn stored_for(project: &Project) -> String {
     [

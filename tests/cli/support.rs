@@ -1,9 +1,6 @@
 //! What the tests of `gen` share: a scratch project, the binary, and plain JUnit as the independent
 //! judge.
 
-// Each test file uses its own part of this.
-#![allow(dead_code)]
-
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};

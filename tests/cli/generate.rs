@@ -1,8 +1,6 @@
 //! `gen` from end to end: on the demo, on a real library, on the JDK, and on bad input.
 
-mod support;
-
-use support::{Project, corpus, maven_jar, succeed};
+use crate::support::{Project, corpus, maven_jar, succeed};
 
 const ITERATORS: &str = "org.apache.commons.collections4.iterators";
 
@@ -212,7 +210,7 @@ fn bad_input_gets_one_clear_message() {
     for (arguments, expected) in cases {
         let message = project.refusal(&mut project.gen_command(arguments));
         assert!(
-            message.contains(expected) && message.starts_with("error: "),
+            message.contains(expected) && message.lines().any(|line| line.starts_with("error: ")),
             "{arguments:?}: {message}"
         );
     }

@@ -1,15 +1,14 @@
 //! Hints from a language model, played by a scripted server.
 
-#[path = "hints/server.rs"]
 mod server;
-mod support;
 
 use std::process::Command;
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 use server::{Act, MODEL, Server, TOKENS_PER_ANSWER, fails, says};
-use support::{Project, Run, corpus, files_under};
+
+use crate::support::{Project, Run, corpus, files_under};
 
 const KEY: &str = "sk-test-0123456789abcdef";
 /// Its assertion is wrong.

@@ -1,8 +1,6 @@
 //! `gen --changed` in a git repository: a pull request fails only for the bugs that it brings in.
 
-mod support;
-
-use support::{Project, Run, assert_has};
+use crate::support::{Project, Run, assert_has};
 
 const TAB: &str = "src/main/java/p/Tab.java";
 

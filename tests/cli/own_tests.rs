@@ -1,9 +1,7 @@
 //! The commands that read tests which others have written: `amplify`, `audit FILE`, and `gen` in a
 //! project with tests.
 
-mod support;
-
-use support::{Project, assert_has, maven_jar};
+use crate::support::{Project, assert_has, maven_jar};
 
 const FARE: &str = r#"package p;
 public class Fare {

@@ -1,10 +1,8 @@
 //! Subjects that do harm, never return, or give other values each time.
 
-mod support;
-
 use std::net::TcpListener;
 
-use support::{Project, corpus, files_under};
+use crate::support::{Project, corpus, files_under};
 
 const PLAIN: &str = "public int plain(int n) { return n > 3 ? 3 : n; }";
 

@@ -1,8 +1,7 @@
-//! The table of verdicts, row by row, on sequences that are given and not searched for.
+//! Verdicts on real comments and the real JVM's exceptions. The engine's unit tests go through the
+//! table row by row.
 
-mod support;
-
-use support::Project;
+use crate::support::Project;
 
 const SUBJECT: &str = r#"import java.util.*;
 public class Desk {
@@ -48,7 +47,7 @@ const TOKEN: &str = r#"public class Token implements Comparable<Token>, java.io.
   @Override public Token clone() { return new Token(id + 1); }
 }"#;
 
-fn judge(project: &Project, class: &str, make: &str, calls: &[&str]) -> support::Run {
+fn judge(project: &Project, class: &str, make: &str, calls: &[&str]) -> crate::support::Run {
     let sequences: Vec<String> = calls
         .iter()
         .map(|calls| format!("--judge=var it = {make}; {calls};"))
@@ -192,54 +191,4 @@ fn what_the_test_brought_along_is_not_held_against_the_subject() {
     );
 
     assert_eq!(run.members("bug"), ["Press#greet", "Press#label"]);
-}
-
-const REEL: &str = r#"public class Reel {
-  private int[] film;
-  /** Makes a reel that will not function until {@link #load} is called. */
-  public Reel() {}
-  public void load() { film = new int[2]; }
-  public void advance() { film[0]++; }
-  /** Cuts a frame. You must call {@link #advance} before calling this method. */
-  public int cut() { return film[0]; }
-}"#;
-
-#[test]
-fn of_two_broken_rules_the_missing_set_up_is_quoted() {
-    let project = Project::new();
-    let run = judge(
-        project.class("Reel", REEL),
-        "p.Reel",
-        "new p.Reel()",
-        &["it.cut()"],
-    );
-
-    let sentence = run.finding("false-alarm", "Reel#cut")["sentence"]
-        .as_str()
-        .unwrap();
-    assert!(sentence.contains("will not function until"), "{sentence}");
-}
-
-const PUMP: &str = r#"public class Pump {
-  private int[] water, oil;
-  /** Fills the pipe. This method must be called before {@link #start}. */
-  public void prime() { water = new int[1]; }
-  public int start() { return water[0]; }
-  /** Oils the shaft. This method must not be called after {@link #spin}. */
-  public void grease() { oil = new int[1]; }
-  public int spin() { return oil[0]; }
-}"#;
-
-#[test]
-fn a_rule_that_only_forbids_a_late_call_does_not_demand_an_early_one() {
-    let project = Project::new();
-    let run = judge(
-        project.class("Pump", PUMP),
-        "p.Pump",
-        "new p.Pump()",
-        &["it.start()", "it.spin()"],
-    );
-
-    assert_eq!(run.members("false-alarm"), ["Pump#start"]);
-    assert_eq!(run.members("bug"), ["Pump#spin"]);
 }

@@ -1,10 +1,8 @@
 //! Maven and Gradle projects with no flags, judged by the build tools themselves.
 
-mod support;
-
 use std::process::Command;
 
-use support::{Project, QUICK_BUILDS, Run, assert_has, files_under, succeed};
+use crate::support::{Project, QUICK_BUILDS, Run, assert_has, files_under, succeed};
 
 const SHELF_TESTS: &str = "stock/src/test/java/shop/stock/ShelfRegressionTest.java";
 const TILL_TESTS: &str = "till/src/test/java/shop/till/TillRegressionTests.java";
@@ -258,7 +256,10 @@ fn tests_for_java_8_use_nothing_newer() {
         run.class("Names")
     );
     project.javac("src", "classes", &["--release", "8"]);
-    let class_path = format!("classes:{}", support::maven_jar("junit:junit:4.13.2"));
+    let class_path = format!(
+        "classes:{}",
+        crate::support::maven_jar("junit:junit:4.13.2")
+    );
     project.javac(
         "out/regression",
         "tests",

@@ -1,10 +1,8 @@
 //! `gentests`, started as Randoop's users start Randoop.
 
-mod support;
-
 use std::process::Output;
 
-use support::{Project, files_under, jdk_tool, maven_jar, succeed};
+use crate::support::{Project, files_under, jdk_tool, maven_jar, succeed};
 
 const CART: &str = "public class Cart {
     @randoop.TestValue private static String[] codes = {\"open\".concat(\"-sesame\")};

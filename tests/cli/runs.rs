@@ -1,14 +1,12 @@
 //! The run itself: signals, repeatability, odd paths, and the output folder.
 
-mod support;
-
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use support::{Project, corpus, files_under};
+use crate::support::{Project, corpus, files_under};
 
 fn compiled_demo() -> Project {
     let project = Project::new();
@@ -128,7 +126,7 @@ fn a_run_on_part_of_a_class_keeps_the_rest_and_a_deleted_class_leaves() {
 
     let narrowed = generate(&["--method", "p.Till#fee"]);
     let tests = narrowed.tests_of("Till");
-    support::assert_has(
+    crate::support::assert_has(
         &tests,
         &[
             "assertEquals(6, till.fee())",
@@ -427,7 +425,9 @@ mod signals {
     #[test]
     fn a_signal_ends_a_command_that_waits_for_no_child() {
         let project = Project::new();
-        support::succeed(std::process::Command::new("mkfifo").arg(project.root.join("rules.json")));
+        crate::support::succeed(
+            std::process::Command::new("mkfifo").arg(project.root.join("rules.json")),
+        );
         project.class("A", "public class A { public int one() { return 1; } }");
         let child = in_own_temporary_folder(
             &project,

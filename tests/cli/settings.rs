@@ -1,11 +1,10 @@
 //! `callmemaybe.toml`, `--changed`, and shards.
 
-mod support;
-
 use std::fs;
 
 use serde_json::Value;
-use support::{Project, corpus, files_under};
+
+use crate::support::{Project, corpus, files_under};
 
 const SAFE: &str = "public class Safe {
     public boolean opens(String code) { return code.hashCode() == 1516298; }
@@ -29,7 +28,7 @@ fn the_file_holds_the_settings_and_a_flag_wins() {
     project.class("Keys", "public class Keys { @SuppressWarnings(\"unchecked\") public static <K extends Key> K good() { Key key = (Key) Key.cut(); key.teeth = 7; return (K) key; } }");
     project.write(
         "src/callmemaybe.toml",
-        include_str!("samples/settings-1.toml"),
+        include_str!("../samples/settings-1.toml"),
     );
     let run = project.finished(
         project
@@ -80,7 +79,7 @@ fn the_files_above_a_folder_give_it_their_settings_rules_and_decisions() {
     );
 
     let id = run.finding("bug", "Store#share")["id"].as_str().unwrap();
-    support::succeed(&mut in_package(&[
+    crate::support::succeed(&mut in_package(&[
         "audit",
         "--not-a-bug",
         id,
@@ -121,7 +120,7 @@ fn without_a_build_no_setting_starts_a_program_or_writes_elsewhere() {
         project.command(["gen"]).output().unwrap(),
         "callmemaybe-out",
     );
-    support::assert_has(
+    crate::support::assert_has(
         &run.messages,
         &[
             "--formatter",
@@ -239,7 +238,7 @@ fn merged_shards_are_one_run_and_a_wrong_set_is_named() {
         merged.report["stats"]["sequences"],
         whole.report["stats"]["sequences"]
     );
-    let sources = |run: &support::Run| -> Vec<_> {
+    let sources = |run: &crate::support::Run| -> Vec<_> {
         let files = files_under(&run.out)
             .into_iter()
             .filter(|file| file.extension().is_some_and(|end| end == "java"));

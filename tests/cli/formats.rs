@@ -4,13 +4,12 @@
 //!
 //! `record.rs` opens its trace, and `score.rs` holds `score.json` to its keys.
 
-mod support;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use support::{Project, assert_has, files_under, succeed};
+
+use crate::support::{Project, assert_has, files_under, succeed};
 
 fn sample(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))

@@ -1,14 +1,13 @@
 //! `record` and `gen --trace`: real runs of small programs, with plain JUnit as the judge of the
 //! tests.
 
-mod support;
-
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
-use support::{Project, Run, assert_has, corpus, files_under, jdk_tool, maven_jar, succeed};
+
+use crate::support::{Project, Run, assert_has, corpus, files_under, jdk_tool, maven_jar, succeed};
 
 const TRACE: &str = "out/trace.jsonl";
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/trace-1.jsonl");
@@ -350,7 +349,7 @@ fn a_secret_is_found_in_a_text_of_any_format() {
            Subject.size(text.replace("hidden", "hidden-d").getBytes("UTF-16LE"));
          }"#,
     );
-    let texts = include_str!("fixtures/secrets.txt");
+    let texts = include_str!("../fixtures/secrets.txt");
     // Each secret is a new one, so that none is known from an earlier text.
     let numbered = texts
         .split("hidden")

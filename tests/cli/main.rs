@@ -1,0 +1,22 @@
+//! Runs the real binary on small Java projects. One program, so that it is linked once and keeps
+//! all cores busy.
+
+mod application;
+mod audit;
+mod changed;
+mod formats;
+mod generate;
+mod hazards;
+mod hints;
+mod language;
+mod own_tests;
+mod privacy;
+mod projects;
+mod randoop;
+mod record;
+mod runs;
+mod score;
+mod settings;
+mod support;
+mod update;
+mod verdicts;
