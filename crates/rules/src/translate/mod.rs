@@ -12,6 +12,7 @@ mod inherit;
 mod lexer;
 mod order;
 mod parsed;
+pub mod question;
 mod referent;
 mod scope;
 mod segments;
