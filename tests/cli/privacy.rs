@@ -18,6 +18,10 @@ fn assert_nowhere(project: &Project, pieces: &[&str]) {
 fn no_secret_comes_out_whole_in_parts_or_encoded() {
     let project = Project::new();
     let key_file = project.write("home/key", "hushFile").root.join("home/key");
+    let key_jar = project
+        .write("home/key.jar", "hushFile")
+        .root
+        .join("home/key.jar");
     let vault = format!(
         r#"import java.nio.file.*;
            import java.util.*;
@@ -34,6 +38,8 @@ fn no_secret_comes_out_whole_in_parts_or_encoded() {
              public Vault() {{
                try {{ lines.addAll(Files.readAllLines(Path.of({key_file:?}))); }} catch (Exception e) {{ }}
              }}
+             public String inJar() throws Exception {{ return Files.readString(Path.of({key_jar:?})); }}
+             public String separator() {{ return System.getProperty("acme.separator"); }}
              public String header() {{ return "Basic " + BASIC; }}
              public String shout() {{ return password.toUpperCase(); }}
              public char[] letters() {{ return password.toCharArray(); }}
@@ -67,6 +73,7 @@ fn no_secret_comes_out_whole_in_parts_or_encoded() {
     let flags = [
         "src",
         "--jvm-option=-Dacme.pin=4711815",
+        "--jvm-option=-Dacme.separator=hushProperty",
         "--jvm-option=-Dacme.password=hushProperty",
     ];
     let variables = [

@@ -141,6 +141,8 @@ struct Found {
     verified: Vec<SubjectResult>,
     unverified: Vec<SubjectResult>,
     stats: Stats,
+    /// The last failure of a job that has ended after too many in a row.
+    given_up: Option<Unfinished>,
 }
 
 /// What the jobs of one module share.
@@ -161,10 +163,9 @@ impl Jobs<'_> {
             all.verified.extend(found.verified);
             all.unverified.extend(found.unverified);
             all.stats = all.stats.beside(found.stats);
+            all.given_up = all.given_up.or(found.given_up);
         }
-        let mut results = all.verified.iter().chain(&all.unverified);
-        let failed = results.find(|result| result.class.failure().is_some());
-        if let Some(unfinished) = failed.and_then(|result| result.class.unfinished.clone())
+        if let Some(unfinished) = all.given_up.take()
             && !process::is_interrupted()
         {
             for subject in schedule.into_waiting() {
@@ -203,6 +204,9 @@ impl Jobs<'_> {
                 failures += 1;
             } else {
                 failures = 0;
+            }
+            if failures == MOST_FAILURES_IN_A_ROW {
+                found.given_up = result.class.unfinished.clone();
             }
             if executor.has_threads() {
                 // In a JVM that they share, its threads could make the tests of other classes fail.

@@ -145,15 +145,18 @@ fn verify_together(
         tests: candidate.dropped_tests,
         assertions: candidate.dropped_assertions,
     };
+    // They are in the order in which the candidates were added.
     let losses: Vec<Loss> = candidates.into_iter().map(loss).collect();
-    let mut rest = &losses[..];
+    let mut losses = losses.into_iter();
     for result in results {
-        let own;
-        (own, rest) = rest.split_at(2 + usize::from(result.regression.is_some()));
-        if result.regression.is_some() {
-            count_loss(result, &own[0]);
+        let of_regression = result.regression.as_ref().and_then(|_| losses.next());
+        let of_errors = losses.next();
+        let of_false_alarms = losses.next();
+        if let Some(loss) = &of_regression {
+            count_loss(result, loss);
         }
-        demote_findings(result, own);
+        let own = [of_regression, of_errors, of_false_alarms];
+        demote_findings(result, &own.into_iter().flatten().collect::<Vec<_>>());
     }
     Ok(())
 }

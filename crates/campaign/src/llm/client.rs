@@ -229,9 +229,9 @@ impl Shared {
         }
         match self.server.complete(&greeting, 1, timeout) {
             Ok(_) => self.state().has_answered = true,
-            Err(fault) if fault.kind == FaultKind::Setup => {
+            Err(fault) if matches!(fault.kind, FaultKind::Key | FaultKind::Model) => {
                 let offer = match &models[..models.len().min(MOST_MODELS_LISTED)] {
-                    some @ [_, ..] if fault.text.contains("--llm-model") => {
+                    some @ [_, ..] if fault.kind == FaultKind::Model => {
                         format!("; it offers {}", some.join(", "))
                     }
                     _ => String::new(),
@@ -353,7 +353,7 @@ impl Shared {
         let usual_pause = FIRST_PAUSE * 2u32.pow(tries - 1);
         match fault.kind {
             // A key that expires in the middle of a run must not cost the work so far.
-            FaultKind::Setup if !state.has_answered => {
+            FaultKind::Key | FaultKind::Model if !state.has_answered => {
                 return Err(Error::Input(self.describe(fault)));
             }
             FaultKind::Passing(pause) => state.pause(pause.unwrap_or(usual_pause)),
@@ -364,7 +364,7 @@ impl Shared {
             return Ok(true);
         }
         state.strikes += match fault.kind {
-            FaultKind::Setup => STRIKES,
+            FaultKind::Key | FaultKind::Model => STRIKES,
             FaultKind::TimedOut | FaultKind::Unreachable => 2,
             _ => 1,
         };

@@ -26,8 +26,10 @@ pub struct Fault {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum FaultKind {
-    /// The key, the model or the address is wrong.
-    Setup,
+    /// The key is wrong or missing.
+    Key,
+    /// The model, or perhaps the address, is wrong.
+    Model,
     /// Worth another try, after the time that the server has named, if any.
     Passing(Option<Duration>),
     /// The server may have done the work, but its answer has not arrived whole.
@@ -224,11 +226,11 @@ impl Server {
         let (kind, text) = match status.as_u16() {
             // Such a complaint often quotes a part of the key.
             _ if is_about_key && self.key.is_some() => (
-                FaultKind::Setup,
+                FaultKind::Key,
                 format!("refuses the key in {VARIABLE} ({status})"),
             ),
             _ if is_about_key => (
-                FaultKind::Setup,
+                FaultKind::Key,
                 format!("wants a key ({status}); put it in {VARIABLE}"),
             ),
             400 if says(&[NEWER_LIMIT])
@@ -241,13 +243,13 @@ impl Server {
             }
             400 | 404 | 422 if is_about_model => match &self.model {
                 Some(model) => (
-                    FaultKind::Setup,
+                    FaultKind::Model,
                     format!("has no model `{model}` for --llm-model{complaint}"),
                 ),
-                None => (FaultKind::Setup, format!("needs --llm-model{complaint}")),
+                None => (FaultKind::Model, format!("needs --llm-model{complaint}")),
             },
             300..400 | 404 | 405 => (
-                FaultKind::Setup,
+                FaultKind::Model,
                 format!("has answered {status}, so --llm-url or --llm-model is wrong{complaint}"),
             ),
             408 | 429 | 500.. => (

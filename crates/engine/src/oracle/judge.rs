@@ -71,8 +71,8 @@ impl<'a> Judge<'a> {
             .any(|finding| finding.verdict() == Verdict::Bug)
     }
 
-    /// Takes in another judge's findings. Of two for one cause, the other's stays only if it
-    /// `prevails`.
+    /// Takes in another judge's findings. Of two for one cause, the graver verdict stays, and of
+    /// equal ones the other's if it `prevails`.
     pub fn adopt(&mut self, other: Self, prevails: bool) {
         for (cause, finding) in other.findings {
             let is_better = |own: &Finding| {

@@ -17,6 +17,10 @@ const STRIKES_OF_COSTLY: u32 = 12;
 /// A call that is often stopped and sometimes returns is tried in one of so many sequences.
 const THROTTLE: u32 = 8;
 
+/// "Often" is more than once for so many returns.
+const RETURNS_PER_STRIKE: u32 = 25;
+/// A costly stop counts 2, or 1 if a huge number may be to blame. At this count the call is given up.
+const MOST_COSTLY: u32 = 4;
 const MOST_WASTED_RETRIES: i32 = 6;
 
 pub struct Incident {
@@ -27,7 +31,7 @@ pub struct Incident {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Standing {
+struct Record {
     strikes: u32,
     costly: u32,
     /// Times that something ran out after it was given a huge number.
@@ -39,7 +43,7 @@ struct Standing {
 
 #[derive(Default)]
 pub struct Hazards {
-    standings: Vec<Standing>,
+    records: Vec<Record>,
     /// By operation: how often more fuel was wasted on it, less how often it helped.
     wasted_fuel: FxHashMap<usize, i32>,
     incidents: BTreeMap<(String, Hazard), Incident>,
@@ -57,10 +61,10 @@ impl Hazards {
             .map(|statement| statement.op.id)
             .max()
             .unwrap_or(0);
-        self.standings
-            .resize(self.standings.len().max(highest + 1), Standing::default());
+        self.records
+            .resize(self.records.len().max(highest + 1), Record::default());
         for statement in &sequence[..=index] {
-            self.standings[statement.op.id].involved += u32::from(ran_out);
+            self.records[statement.op.id].involved += u32::from(ran_out);
         }
     }
 
@@ -74,11 +78,11 @@ impl Hazards {
             .map(|statement| statement.op.id)
             .collect();
         for id in &overfed {
-            self.standings[*id].overfed += weight;
+            self.records[*id].overfed += weight;
         }
-        let standing = &mut self.standings[sequence[index].op.id];
-        standing.strikes += if overfed.is_empty() { weight } else { 0 };
-        standing.costly += u32::from(is_costly) * if overfed.is_empty() { 2 } else { 1 };
+        let record = &mut self.records[sequence[index].op.id];
+        record.strikes += if overfed.is_empty() { weight } else { 0 };
+        record.costly += u32::from(is_costly) * if overfed.is_empty() { 2 } else { 1 };
         if let Some(member) = sequence[index].op.member() {
             let incident = || Incident {
                 member,
@@ -107,15 +111,16 @@ impl Hazards {
 
     pub fn admits(&self, sequence: &Sequence, builder: &mut Builder) -> bool {
         sequence.iter().all(|statement| {
-            let Some(standing) = self.standings.get(statement.op.id) else {
+            let Some(record) = self.records.get(statement.op.id) else {
                 return true;
             };
             let returned = builder.record(&statement.op).returned;
-            let is_banned = standing.costly >= 4 || (standing.strikes >= STRIKES && returned == 0);
-            let trouble = standing.strikes.max(standing.involved);
-            let is_throttled = trouble >= STRIKES && 25 * trouble > returned;
+            let is_banned =
+                record.costly >= MOST_COSTLY || (record.strikes >= STRIKES && returned == 0);
+            let trouble = record.strikes.max(record.involved);
+            let is_throttled = trouble >= STRIKES && RETURNS_PER_STRIKE * trouble > returned;
             let is_overfed =
-                standing.overfed >= STRIKES_OF_COSTLY && has_huge_number(&statement.args);
+                record.overfed >= STRIKES_OF_COSTLY && has_huge_number(&statement.args);
             !is_banned && !is_overfed && (!is_throttled || builder.rng.u32(..THROTTLE) == 0)
         })
     }

@@ -42,6 +42,9 @@ const SEQUENCES_PER_SAMPLE: u64 = 200;
 /// Contracts and promises are checked on this share of the sequences, and on all that reach a new
 /// goal.
 const PERCENT_SCREENED: u8 = 12;
+/// Of the objects from sequences that reach nothing new, this share goes into the pool.
+const PERCENT_POOLED: u8 = 6;
+const PERCENT_POOLED_WITH_NULL: u8 = 10;
 
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
@@ -330,11 +333,14 @@ impl<'s, 'a> Search<'s, 'a> {
         let Some(var) = objects_made(sequence, outcome).nth(chosen) else {
             return;
         };
-        if !is_novel && !builder.pool.lacks(sequence[var].op.output) && !builder.percent(6) {
+        if !is_novel
+            && !builder.pool.lacks(sequence[var].op.output)
+            && !builder.percent(PERCENT_POOLED)
+        {
             return;
         }
         // A null that was stored away would make every later failure look like the test's fault.
-        if sequence.has_null() && !builder.percent(10) {
+        if sequence.has_null() && !builder.percent(PERCENT_POOLED_WITH_NULL) {
             return;
         }
         let prefix = sequence.through(outcome.returned() - 1);
@@ -352,7 +358,7 @@ fn has_ended(outcome: &Outcome, index: usize) -> bool {
     )
 }
 
-/// The variables that hold an object when the first statement fails.
+/// The variables that hold an object, up to the first statement that fails.
 fn objects_made(sequence: &Sequence, outcome: &Outcome) -> impl Iterator<Item = usize> {
     let returned = outcome.returned();
     sequence

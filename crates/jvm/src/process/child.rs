@@ -4,6 +4,8 @@ use std::io::{self, Read, Seek};
 use std::process::{Child, Command, ExitStatus, Output, Stdio};
 use std::time::{Duration, Instant};
 
+use tracing::debug;
+
 use super::{group, interrupt};
 
 const POLL: Duration = Duration::from_millis(5);
@@ -31,6 +33,8 @@ pub fn output(command: &mut Command, limit: Duration) -> io::Result<Output> {
         .stdout(out.try_clone()?)
         .stderr(err.try_clone()?);
     group::detach(command);
+    // Its arguments may hold the build's secrets.
+    debug!("running {}", command.get_program().display());
     let mut child = command.spawn()?;
     let status = wait(&mut child, limit).inspect_err(|_| end(&mut child))?;
     Ok(Output {

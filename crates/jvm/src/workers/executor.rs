@@ -62,7 +62,7 @@ pub struct JvmExecutor<'a> {
     class_path: Vec<PathBuf>,
     worker: Option<Worker>,
     subjects: usize,
-    subject: Subject,
+    subject: SubjectState,
     goals: Vec<Goal>,
     /// Whether the worker has turned to the subject.
     is_open: bool,
@@ -73,7 +73,7 @@ pub struct JvmExecutor<'a> {
 
 /// What lasts for one subject, through all its workers.
 #[derive(Default)]
-struct Subject {
+struct SubjectState {
     probed: Vec<Name>,
     has_mutants: bool,
     watches_static_state: bool,
@@ -146,7 +146,7 @@ impl<'a> JvmExecutor<'a> {
             class_path,
             worker: Some(Self::new_worker(launcher)?),
             subjects: 0,
-            subject: Subject::default(),
+            subject: SubjectState::default(),
             goals: Vec::new(),
             is_open: false,
             opened: Instant::now(),
@@ -170,9 +170,9 @@ impl<'a> JvmExecutor<'a> {
         if self.subjects.is_multiple_of(MOST_SUBJECTS) || self.background_threads() > 0 {
             self.worker = None;
         }
-        self.subject = Subject {
+        self.subject = SubjectState {
             probed,
-            ..Subject::default()
+            ..SubjectState::default()
         };
         self.is_open = false;
         self.ready()?;
@@ -243,6 +243,7 @@ impl<'a> JvmExecutor<'a> {
     }
 
     fn attempt(&mut self, trials: &[Trial], mode: Mode) -> Result<Reply> {
+        // A new worker knows no operation, so it has to be there before the request is written.
         self.ready()?;
         let request = self.known.run_request(trials, mode);
         Ok(self.ready()?.ask(&request, PATIENCE).and_then(|reply| {

@@ -1,4 +1,4 @@
-//! Every list of words that the tool knows. Other modules hold none of their own.
+//! The words by which comments and the names of members are read.
 //!
 //! [`names`] serves the search. The other files serve the reading of comments, one topic each.
 

@@ -7,24 +7,24 @@ use super::{Call, Contract, Law};
 
 /// A method that steps, with the one that tells whether it can.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Step {
+pub struct Direction {
     class: &'static str,
     method: &'static str,
     pub test: &'static str,
 }
 
-const STEPS: &[Step] = &[
-    Step {
+const DIRECTIONS: &[Direction] = &[
+    Direction {
         class: "java.util.Iterator",
         method: "next",
         test: "hasNext",
     },
-    Step {
+    Direction {
         class: "java.util.ListIterator",
         method: "previous",
         test: "hasPrevious",
     },
-    Step {
+    Direction {
         class: "java.util.Enumeration",
         method: "nextElement",
         test: "hasMoreElements",
@@ -35,7 +35,7 @@ const STEPS: &[Step] = &[
 #[derive(Default)]
 pub struct Stepping {
     /// With the place of the test's answer.
-    tested: Option<(Step, usize)>,
+    tested: Option<(Direction, usize)>,
 }
 
 impl Contract for Stepping {
@@ -43,8 +43,9 @@ impl Contract for Stepping {
         let Some(receiver) = call.receiver() else {
             return;
         };
-        let is_called = |step: &&Step| step.method == call.name() && call.is(receiver, step.class);
-        if let Some(step) = STEPS.iter().find(is_called)
+        let is_called =
+            |step: &&Direction| step.method == call.name() && call.is(receiver, step.class);
+        if let Some(step) = DIRECTIONS.iter().find(is_called)
             && call.statement().arguments().is_empty()
         {
             self.tested = call

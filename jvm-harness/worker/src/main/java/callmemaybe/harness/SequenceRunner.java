@@ -153,7 +153,7 @@ final class SequenceRunner {
     Throwable cause = thrown;
     for (int depth = 0; cause != null && depth < 4; depth++) {
       if (cause instanceof OutOfMemoryError) {
-        Guard.mark(Hazard.MEMORY, "OutOfMemoryError");
+        Guard.mark(Hazard.MEMORY, Hazard.OUT_OF_MEMORY);
       } else if (cause instanceof LinkageError) {
         Guard.mark(Hazard.LINKAGE, FailureWriter.describe(cause));
       }

@@ -98,7 +98,7 @@ final class Watchdog implements Runnable {
       boolean isWaiting = state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
       waits = isWaiting ? waits + 1 : 0;
       if (waits > 1) {
-        Guard.mark(Hazard.WAIT, "a blocking call");
+        Guard.mark(Hazard.WAIT, Hazard.BLOCKED);
         runner.interrupt();
       }
       if (waited >= 4 * PERIOD_MILLIS) {

@@ -48,6 +48,20 @@ public final class Frames {
     return false;
   }
 
+  /** Whether the JDK opens a jar for a class loader, or for the URL of a resource. */
+  static boolean isReadingClassPath() {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (!isOurs(frame) && !isJdk(frame)) {
+        return false;
+      }
+      String name = frame.getClassName();
+      if (name.startsWith("jdk.internal.loader.") || name.endsWith(".JarURLConnection")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public static boolean isReflection(StackTraceElement frame) {
     String name = frame.getClassName();
     return name.startsWith("jdk.internal.reflect.")

@@ -19,8 +19,13 @@ public enum Hazard {
   MEMORY,
   LINKAGE;
 
+  /** Details that the supervisor knows by these words: see {@code crates/model/src/exec}. */
+  public static final String OUT_OF_MEMORY = "OutOfMemoryError";
+
+  public static final String BLOCKED = "a blocking call";
+
   /** Whether the call would reach outside the JVM, or end it. */
   boolean escapes() {
-    return compareTo(EXIT) <= 0;
+    return this == WRITE || this == CONNECT || this == SPAWN || this == EXIT;
   }
 }

@@ -20,6 +20,10 @@ public final class Machine {
   private static final String JAVA_HOME = System.getProperty("java.home");
   private static final String WORKING_FOLDER = System.getProperty("user.dir");
 
+  /** The tests that depend on these are checked in other ways, and they hold no secret. */
+  private static final List<String> SEPARATORS =
+      List.of("file.separator", "path.separator", "line.separator");
+
   /** The resources that the subject has been shown under another path, by that path. */
   private static final Map<String, String> MOVED = new HashMap<>();
 
@@ -68,7 +72,7 @@ public final class Machine {
   /** Filters {@code System.getProperty}, however it is called. The JDK needs the truth. */
   public static String property(String real, String key, String fallback) {
     // Only the fallback itself shows that the property is not set. An equal text may be set.
-    if (!Guard.armed || real == null || real == fallback || key.endsWith(".separator")) {
+    if (!Guard.armed || real == null || real == fallback || SEPARATORS.contains(key)) {
       return real;
     }
     if (!Frames.isAskedBySubject() || !read()) {
@@ -101,7 +105,7 @@ public final class Machine {
       return path;
     }
     String name = String.valueOf(path);
-    if (name.startsWith(JAVA_HOME) || name.endsWith(".jar")) {
+    if (isBelow(JAVA_HOME, name) || isJarOfClassPath(name)) {
       return path;
     }
     Sources.taint(Sources.ENVIRONMENT);
@@ -115,13 +119,21 @@ public final class Machine {
     return path instanceof Path ? ((Path) path).getFileSystem().getPath(other) : other;
   }
 
+  private static boolean isBelow(String folder, String name) {
+    return name.startsWith(folder + File.separator) && !name.contains("..");
+  }
+
+  private static boolean isJarOfClassPath(String name) {
+    return name.endsWith(".jar") && (classPath.contains(name) || Frames.isReadingClassPath());
+  }
+
   /** The working folder is empty, so a relative path has to leave it to find anything. */
   private static boolean isPrivate(String name) {
     if (!new File(name).isAbsolute() && !name.contains("..")) {
       return false;
     }
     for (String entry : classPath) {
-      if (name.startsWith(entry + File.separator) && !name.contains("..")) {
+      if (isBelow(entry, name)) {
         return false;
       }
     }

@@ -8,8 +8,8 @@ import java.net.URLStreamHandler;
 import java.util.Map;
 
 /**
- * What another machine has in the place of each of this one's values. It shares no letter or digit
- * with ours, but has the same form, so that the code which parses it gets as far.
+ * What another machine has in the place of each of this one's values. Each letter and digit is
+ * replaced by another, but the form stays, so that the code which parses it gets as far.
  */
 final class Stranger {
   static final String FOLDER = "/elsewhere";

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
 
-/** One imagined machine at one imagined moment. The numbers are those of {@code src/exec}. */
+/** One imagined machine at one imagined moment. The numbers are those of {@code model::exec}. */
 public final class Variation {
   /** What the search runs in. It is the same on every real machine. */
   public static final Variation PLAIN = new Variation(0);
