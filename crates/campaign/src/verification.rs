@@ -8,7 +8,7 @@ use junit::emit::Junit;
 use jvm::process;
 use jvm::verify::{Candidate, Must, Verifier};
 use jvm::workers::{Launcher, TestPlatform};
-use model::verdict::Verdict;
+use model::verdict::{Grounds, Verdict};
 use project::build::Module;
 use project::report::{SubjectResult, Unfinished};
 use tracing::debug;
@@ -194,6 +194,7 @@ fn demote_findings(result: &mut SubjectResult, losses: &[Loss]) {
         finding.reason += &format!("; it has no test, because {reason}");
         finding.test = None;
         finding.verdict = Verdict::Unclear;
+        finding.cause = Some(Grounds::NotRepeated);
         true
     });
 }

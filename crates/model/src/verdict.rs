@@ -11,3 +11,25 @@ pub enum Verdict {
     Unclear,
     Expected,
 }
+
+/// What a verdict rests on: the `cause` of `report.json`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Grounds {
+    Accident,
+    Hang,
+    BrokenContract,
+    BrokenPromise,
+    Misuse,
+    UndocumentedOrder,
+    NoRepair,
+    NotPublished,
+    InDependency,
+    HugeArgument,
+    InsideJdk,
+    OnlyRecommended,
+    Unbacked,
+    NotRepeated,
+    Documented,
+    OnPurpose,
+}

@@ -2,5 +2,6 @@
 
 pub mod lexicon;
 pub mod nlp;
+pub mod publication;
 pub mod spec;
 pub mod translate;

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use base::error::{Error, Result};
 use base::text::printable;
 use engine::search::Search;
-use java::api::{Name, local_name};
+use java::api::{Name, Visibility, local_name};
 use junit::reader::{Skip, TestMethod, TestSources, read_whole_test};
 use model::sequence::{Catalog, Policy, Scope, Sequence};
 use project::build::{Module, Project, Subject};
@@ -149,6 +149,10 @@ impl SeedSource for Failing<'_> {
     fn seed(&self, module: &Module, search: &mut Search) -> Result<()> {
         let subject = search.builder.subject.name;
         search.judge.is_thorough = true;
+        // Another tool's test of a class does not make it published.
+        if search.builder.subject.visibility == Visibility::Public {
+            search.judge.named = None;
+        }
         let mut tests_by_file = BTreeMap::<usize, Vec<TestMethod>>::new();
         for test in &self.tests {
             if test.module != module.name || test.subject != subject {

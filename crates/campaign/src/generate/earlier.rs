@@ -116,13 +116,13 @@ pub fn recall<'r>(
     rules: &'r Rulebook<'r>,
     executor: &mut dyn Executor,
     mut builder: Builder,
-    trusted: Option<Name>,
+    named: Option<Name>,
     printer: &mut Printer,
     earlier: &[Earlier],
 ) -> Recalled<'r> {
     let mut recalled = Recalled {
-        judge: Judge::new(rules, trusted),
-        regressions: Judge::new(rules, trusted),
+        judge: Judge::new(rules, named),
+        regressions: Judge::new(rules, named),
         mended: Vec::new(),
         differences: Vec::new(),
     };

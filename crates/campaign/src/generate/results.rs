@@ -9,10 +9,10 @@ use junit::emit;
 use junit::emit::{Printer, TestFile, TestMethod, quote};
 use model::exec::Thrown;
 use model::sequence::TestCase;
-use model::verdict::Verdict;
+use model::verdict::{Grounds, Verdict};
 use project::install::free_class_name;
 use project::report::{
-    ClassReport, Count, Finding, Fixed, HazardNote, Place, RuleNote, SubjectResult,
+    ClassReport, Count, Finding, Fixed, GapNote, HazardNote, Place, RuleNote, SubjectResult,
 };
 use rules::spec::{Claim, Rule};
 use rustc_hash::FxHashSet;
@@ -198,12 +198,13 @@ impl<'a> ResultWriter<'a> {
             },
         }
         .id();
-        let why = if draft.explained_by.is_some() {
-            "as its comment says"
+        let (cause, why) = if draft.explained_by.is_some() {
+            (Grounds::Documented, "as its comment says")
         } else {
-            "on purpose"
+            (Grounds::OnPurpose, "on purpose")
         };
         let finding = Finding {
+            cause: Some(cause),
             exception: Some(exception.to_string()),
             reason: format!(
                 "{} throws {}, {why}",
@@ -235,6 +236,7 @@ impl<'a> ResultWriter<'a> {
         Finding {
             id,
             verdict,
+            cause: None,
             class: class.to_string(),
             member: member.to_owned(),
             exception: None,
@@ -250,6 +252,9 @@ impl<'a> ResultWriter<'a> {
             message: None,
             place: None,
             rule: rule.map(note_of),
+            gap: None,
+            kin: None,
+            also: Vec::new(),
             judged: Vec::new(),
             is_old: false,
         }
@@ -273,6 +278,9 @@ impl<'a> ResultWriter<'a> {
         }
         let finding = Finding {
             exception: fault.thrown.as_ref().map(|thrown| thrown.class.to_string()),
+            cause: Some(finding.grounds()),
+            gap: gap_of(finding),
+            kin: oracle::kin_of(self.rules, fault),
             reason: finding.reason(),
             headline: finding.is_misuse().then(|| finding.headline()),
             test,
@@ -365,6 +373,16 @@ fn test_name(finding: &oracle::Finding, subject: &Name) -> String {
         _ if fault.rule.is_some() => stem + "ShouldDoAsDocumented",
         _ => stem + "ShouldKeepItsContract",
     }
+}
+
+fn gap_of(finding: &oracle::Finding) -> Option<GapNote> {
+    let gap = finding.gap()?;
+    Some(GapNote {
+        class: gap.call.owner.to_string(),
+        member: gap.call.name.to_string(),
+        field: gap.field.to_string(),
+        sentence: finding.sentence_to_add()?,
+    })
 }
 
 fn note_of(rule: &Rule) -> RuleNote {

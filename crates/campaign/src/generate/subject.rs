@@ -8,7 +8,7 @@ use engine::inputs::Builder;
 use engine::oracle::{Judge, Rulebook};
 use engine::search::{Search, Targets, Technique, probed_classes};
 use engine::suite;
-use java::api::{Member, Name, Visibility};
+use java::api::{Member, Name};
 use junit::emit::Printer;
 use junit::reader;
 use jvm::process;
@@ -46,7 +46,7 @@ impl Tester for ModuleSearch<'_> {
         let targets = Targets::new(&mut builder, subject.class, &subject.members, &blocks);
 
         let recalled = self.recall(subject, &rules, executor);
-        let mut judge = Judge::new(&rules, trusted(subject));
+        let mut judge = Judge::new(&rules, named(subject));
         for sequence in self.given_sequences(&catalog)? {
             judge.judge(executor, &mut builder, sequence);
         }
@@ -62,6 +62,10 @@ impl Tester for ModuleSearch<'_> {
         let is_cut_short = process::is_interrupted();
         if let (Some(folder), Some(sample)) = (&self.settings.sample_folder, search.sample.take()) {
             self.write_sample(&catalog, name, sample, folder)?;
+        }
+
+        if !is_cut_short {
+            search.judge.drop_unrepeatable(search.executor);
         }
 
         debug!("choosing and shrinking the tests of {name}");
@@ -81,10 +85,8 @@ impl Tester for ModuleSearch<'_> {
     }
 }
 
-/// The subject, if the user has named it although it is not public.
-fn trusted(subject: &Subject) -> Option<Name> {
-    let is_trusted = subject.is_named && subject.class.visibility < Visibility::Public;
-    is_trusted.then_some(subject.class.name)
+fn named(subject: &Subject) -> Option<Name> {
+    subject.is_named.then_some(subject.class.name)
 }
 
 fn warn_of_undecided(rules: &Rulebook) {
@@ -157,7 +159,7 @@ impl ModuleSearch<'_> {
             rules,
             executor,
             builder,
-            trusted(subject),
+            named(subject),
             &mut printer,
             earlier,
         )

@@ -11,12 +11,12 @@ use rules::spec::Rule;
 use super::case::Case;
 use super::cause::{Cause, Method};
 use super::checks::inspect;
-use super::exceptions::{NULL_POINTER, OUT_OF_BOUNDS, cause_of, is_from_jdk};
+use super::exceptions::{NULL_POINTER, cause_of};
 use super::fault::{Fault, Symptom};
 use super::protocol::{self, Broken};
 use super::rulebook::Rulebook;
 use super::violations::violations;
-use super::{constraints, excuses};
+use super::{constraints, excuses, rank};
 
 pub struct Assessment {
     pub standing: Standing,
@@ -212,7 +212,7 @@ fn after_stop(case: &Case, hazard: Hazard) -> Standing {
         member: case.member.name,
         thrown: None,
         rule: None,
-        confidence: 70,
+        confidence: rank::HANG,
         test: TestCase {
             has_timeout: true,
             ..TestCase::of(case.sequence.clone())
@@ -228,16 +228,19 @@ fn exception(case: &Case, thrown: &Thrown) -> Fault {
     };
     let (class, member) = culprit(case);
     let (symptom, confidence) = match allowing {
-        None => (Symptom::Throws(thrown.class), confidence_in(case, thrown)),
+        None => (
+            Symptom::Throws(thrown.class),
+            rank::of_accident(case.rules, case.sequence, thrown),
+        ),
         Some(_)
             if case
                 .nulls()
                 .any(|(index, _)| index == case.sequence.last_index()) =>
         {
-            (Symptom::RefusesAllowedNull, 80)
+            (Symptom::RefusesAllowedNull, rank::OWN_COMMENT)
         }
         // A null that an earlier call allowed may only mean "not yet".
-        Some(_) => (Symptom::RefusesAllowedNull, 50),
+        Some(_) => (Symptom::RefusesAllowedNull, rank::DISTANT_COMMENT),
     };
     Fault {
         symptom,
@@ -263,18 +266,5 @@ fn culprit(case: &Case) -> (Name, Name) {
     match case.failing_argument() {
         Some((class, Some(member))) if case.rules.is_examined(class) => (class, member.name),
         _ => (case.class, case.member.name),
-    }
-}
-
-fn confidence_in(case: &Case, thrown: &Thrown) -> u8 {
-    let catalog = case.rules.catalog;
-    if catalog.is_subclass(thrown.class, "java.lang.AssertionError") {
-        80
-    } else if excuses::names_passed_value(catalog, case.sequence, thrown) {
-        20
-    } else if is_from_jdk(thrown) && !catalog.is_subclass(thrown.class, OUT_OF_BOUNDS) {
-        40
-    } else {
-        65
     }
 }

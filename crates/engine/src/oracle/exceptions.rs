@@ -9,6 +9,7 @@ use super::rulebook::Rulebook;
 pub const NULL_POINTER: &str = "java.lang.NullPointerException";
 pub const STACK_OVERFLOW: &str = "java.lang.StackOverflowError";
 pub const OUT_OF_BOUNDS: &str = "java.lang.IndexOutOfBoundsException";
+pub const ASSERTION: &str = "java.lang.AssertionError";
 pub const BAD_FORMAT: &str = "java.util.IllegalFormatException";
 
 /// Which subclass of these is thrown depends on the input, and not on the cause.
@@ -73,6 +74,15 @@ pub fn cause_of(rules: &Rulebook, thrown: &Thrown, called: Method) -> Cause {
         class: family.map_or(thrown.class, |family| (*family).into()),
         site,
     }
+}
+
+/// Such as the index and the length in "Index 5 out of bounds for length 2".
+pub fn numbers_in(thrown: &Thrown) -> Vec<i64> {
+    let message = thrown.message.as_deref().unwrap_or("");
+    message
+        .split(|letter: char| !letter.is_ascii_digit() && letter != '-')
+        .filter_map(|word| word.parse().ok())
+        .collect()
 }
 
 pub fn is_from_jdk(thrown: &Thrown) -> bool {

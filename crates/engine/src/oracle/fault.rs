@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use java::api::Name;
+use java::api::{Member, Name};
 use model::exec::{Hazard, Thrown};
 use model::sequence::{Sequence, TestCase};
-use model::verdict::Verdict;
+use model::verdict::{Grounds, Verdict};
 use rules::spec::Rule;
 
 use super::cause::Cause;
@@ -16,6 +16,8 @@ pub enum Symptom {
     Throws(Name),
     /// A `NullPointerException` for a null that a comment allows.
     RefusesAllowedNull,
+    /// An accident for want of a call that a comment says is not needed.
+    NeedsOptionalCall(Name),
     /// Fuel, time or memory ran out.
     Exhausts(Hazard),
     /// A contract or a promise, with what the call threw. No broken rule excuses it.
@@ -26,7 +28,10 @@ pub enum Symptom {
 
 impl Symptom {
     pub fn is_exception(self) -> bool {
-        matches!(self, Self::Throws(_) | Self::RefusesAllowedNull)
+        matches!(
+            self,
+            Self::Throws(_) | Self::RefusesAllowedNull | Self::NeedsOptionalCall(_)
+        )
     }
 
     pub fn is_violation(self) -> bool {
@@ -34,8 +39,24 @@ impl Symptom {
     }
 }
 
-/// Why a fault is not called a bug.
+/// What an object is to the failing call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Whose {
+    Receiver,
+    Argument(usize),
+    Other,
+}
+
+/// A call that has to come first, since it sets a field.
+#[derive(Clone, Copy, Debug)]
+pub struct Gap {
+    pub call: &'static Member,
+    pub field: Name,
+    pub on: Whose,
+}
+
+/// Why a fault is not called a bug.
+#[derive(Clone, Copy, Debug)]
 pub enum Doubt {
     /// It breaks a rule, and the failure goes away when the rule is obeyed.
     CuredByRepair,
@@ -43,7 +64,13 @@ pub enum Doubt {
     NoRepair,
     /// The shrunk sequence still has a huge argument.
     NeedsHugeArgument,
-    NotPublic,
+    /// It needs a call first, and no comment says either way.
+    Undocumented(Gap),
+    NotPublished,
+    /// It fails deep inside another's jar.
+    InDependency,
+    /// The JDK only recommends what it breaks.
+    OnlyRecommended,
     /// It ran out for a huge argument, and that is too costly to repeat.
     GivenHugeArgument,
     /// It ran out where no fuel is counted.
@@ -70,6 +97,7 @@ pub struct Fault {
 pub struct Finding {
     pub fault: Fault,
     pub doubt: Option<Doubt>,
+    /// It has run, and has passed.
     pub repaired: Option<Sequence>,
 }
 
@@ -77,6 +105,35 @@ impl Finding {
     /// Whether its sequence breaks a documented rule.
     pub fn is_misuse(&self) -> bool {
         matches!(self.doubt, Some(Doubt::CuredByRepair | Doubt::NoRepair))
+    }
+
+    pub fn gap(&self) -> Option<Gap> {
+        match self.doubt {
+            Some(Doubt::Undocumented(gap)) => Some(gap),
+            _ => None,
+        }
+    }
+
+    pub fn grounds(&self) -> Grounds {
+        let Some(doubt) = self.doubt else {
+            return match self.fault.symptom {
+                Symptom::Exhausts(_) => Grounds::Hang,
+                Symptom::Throws(_) => Grounds::Accident,
+                _ if self.fault.rule.is_some() => Grounds::BrokenPromise,
+                _ => Grounds::BrokenContract,
+            };
+        };
+        match doubt {
+            Doubt::CuredByRepair => Grounds::Misuse,
+            Doubt::NoRepair => Grounds::NoRepair,
+            Doubt::NeedsHugeArgument | Doubt::GivenHugeArgument => Grounds::HugeArgument,
+            Doubt::Undocumented(_) => Grounds::UndocumentedOrder,
+            Doubt::NotPublished => Grounds::NotPublished,
+            Doubt::InDependency => Grounds::InDependency,
+            Doubt::OnlyRecommended => Grounds::OnlyRecommended,
+            Doubt::InsideJdk => Grounds::InsideJdk,
+            Doubt::Unbacked => Grounds::Unbacked,
+        }
     }
 
     pub fn verdict(&self) -> Verdict {

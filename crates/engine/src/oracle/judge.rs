@@ -1,25 +1,29 @@
-//! Collects the findings of one subject: one for each cause, shrunk, and repaired where a rule is
-//! broken.
+//! Collects the findings of one subject: one for each cause, shrunk, and repaired where it can be.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, Hash};
+use std::rc::Rc;
 
-use java::api::{Class, Name, Visibility, is_within};
+use java::api::Name;
 use model::exec::{
     Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Thrown, Trial, Variation,
 };
-use model::sequence::{Arg, Literal, Sequence, Statement, TestCase, Treatment};
+use model::sequence::{Arg, Literal, Sequence, TestCase, Treatment};
 use model::verdict::Verdict;
-use rules::lexicon::names::FRAMEWORK_ROLES;
+
 use rules::spec::Rule;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::assess::{Assessment, Standing, assess};
 use super::cause::{Cause, Method};
 use super::checks::{Inspection, inspect};
+use super::doubts::doubt_of;
 use super::exceptions::{STACK_OVERFLOW, site_of};
+use super::excuses::{Lab, is_excused_by_experiment};
+use super::explain::{Explanation, Failure, explain};
 use super::fault::{Doubt, Fault, Finding, Symptom};
+use super::lift;
 use super::protocol::{self, broken_order};
 use super::rank::{self, penalty};
 use super::repair::{self, Repair, repair};
@@ -31,29 +35,33 @@ use crate::shrink::{shrink, without_nulls};
 const SHRINK_EFFORT: usize = 400;
 /// Each run of a call that hangs burns all its fuel.
 const HANG_SHRINK_EFFORT: usize = 80;
-/// Stack or memory that runs out for a number beyond this is no sign of a missing base case.
-const LARGE_FOR_SPACE: f64 = 200.0;
-/// Nor is a call that is slow for a number beyond this a hang.
-const LARGE_FOR_TIME: f64 = 999.0;
+/// So many sequences from the published API are judged for one failure in the internals.
+const MOST_LIFTED: usize = 3;
 
 pub struct Judge<'a> {
     rules: &'a Rulebook<'a>,
-    /// A class that is not public, but that the user asked for by name.
-    trusted: Option<Name>,
+    /// The class that the user has asked for by name. It counts as published.
+    pub named: Option<Name>,
     /// How often each kind of failure has come up.
     sightings: FxHashMap<u64, u32>,
     /// The causes of calls that have been run with much more fuel, which is too slow to do twice.
     patiently_run: BTreeSet<Cause>,
+    /// The causes for which a way from the published API was sought, and whether one was found.
+    lifted: BTreeMap<Cause, bool>,
     findings: BTreeMap<Cause, Finding>,
+    /// For each bug, the sequence without the observers that its test has.
+    witnesses: BTreeMap<Cause, Sequence>,
     /// A sequence that breaks a rule is repaired even if it fails as a known bug does.
     pub is_thorough: bool,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(rules: &'a Rulebook<'a>, trusted: Option<Name>) -> Self {
+    pub fn new(rules: &'a Rulebook<'a>, named: Option<Name>) -> Self {
         Self {
             rules,
-            trusted,
+            named,
+            lifted: BTreeMap::new(),
+            witnesses: BTreeMap::new(),
             sightings: FxHashMap::default(),
             patiently_run: BTreeSet::new(),
             findings: BTreeMap::new(),
@@ -80,7 +88,25 @@ impl<'a> Judge<'a> {
                     || (prevails && finding.verdict() == own.verdict())
             };
             if self.findings.get(&cause).is_none_or(is_better) {
+                self.witnesses.remove(&cause);
                 self.findings.insert(cause, finding);
+            }
+        }
+    }
+
+    /// Drops the bugs that do not show in freshly loaded classes, and so need the static state that
+    /// another sequence has left.
+    pub fn drop_unrepeatable(&mut self, executor: &mut dyn Executor) {
+        for (cause, sequence) in std::mem::take(&mut self.witnesses) {
+            let Some(finding) = self.findings.get(&cause) else {
+                continue;
+            };
+            executor.renew(false);
+            let assessment = assess(self.rules, executor, &sequence);
+            let class_of = |fault: &Fault| fault.thrown.as_ref().map(|thrown| thrown.class);
+            let is_same = |fault: &Fault| class_of(fault) == class_of(&finding.fault);
+            if !assessment.faults().iter().any(is_same) {
+                self.findings.remove(&cause);
             }
         }
     }
@@ -277,8 +303,10 @@ impl<'a> Judge<'a> {
             }
         }
         let is_as_convincing = |known: &Finding| {
-            known.verdict() == Verdict::Bug
-                && penalty(self.rules, &known.fault.test.sequence) <= penalty(self.rules, sequence)
+            let is_lifted = self.lifted.get(&fault.cause) == Some(&true);
+            let is_as_plain =
+                penalty(self.rules, &known.fault.test.sequence) <= penalty(self.rules, sequence);
+            known.verdict() == Verdict::Bug && (is_lifted || is_as_plain)
         };
         let wants_repair = self.is_thorough && !assessment.broken.is_empty();
         let is_settled = self
@@ -357,21 +385,134 @@ impl<'a> Judge<'a> {
         );
         let broken = match protocol::most_basic(&assessment.broken) {
             Some(broken) if !fault.symptom.is_violation() => broken,
-            _ => return Some(self.note_bug(fault, &sequence)),
+            _ => return self.weigh(executor, builder, fault, &sequence, &assessment.outcome),
         };
         let (doubt, repaired) =
             match repair(rules, executor, builder, &sequence, &assessment.broken) {
                 Repair::StillFails(repaired) => return self.judge(executor, builder, repaired),
                 Repair::Cures(repaired) => (Doubt::CuredByRepair, Some(repaired)),
+                Repair::EndsInRefusal => (Doubt::CuredByRepair, None),
                 Repair::NotFound => (Doubt::NoRepair, None),
             };
-        fault.cause = misuse_cause(&fault, &broken.rule);
-        fault.rule = Some(broken.rule.clone());
-        Some(self.note(Finding {
+        Some(self.note_misuse(fault, broken.rule.clone(), doubt, repaired))
+    }
+
+    /// Goes down the rest of the table, for a shrunk sequence that breaks no known rule.
+    fn weigh(
+        &mut self,
+        executor: &mut dyn Executor,
+        builder: &mut Builder,
+        mut fault: Fault,
+        sequence: &Sequence,
+        outcome: &Outcome,
+    ) -> Option<Cause> {
+        let rules = self.rules;
+        let doubt = doubt_of(rules, self.named, &fault, sequence);
+        let explanation = match (fault.symptom, &fault.thrown) {
+            (Symptom::Throws(class), Some(thrown)) if class != STACK_OVERFLOW => explain(
+                rules,
+                executor,
+                builder,
+                &Failure {
+                    sequence,
+                    outcome,
+                    thrown,
+                },
+            ),
+            _ => Explanation::None,
+        };
+        match explanation {
+            Explanation::Demanded(rule, repaired) => {
+                let doubt = if repaired.is_some() {
+                    Doubt::CuredByRepair
+                } else {
+                    Doubt::NoRepair
+                };
+                return Some(self.note_misuse(fault, rule, doubt, repaired));
+            }
+            // An order that only the library itself has to keep needs no comment.
+            Explanation::Undocumented(gap, repaired) => {
+                let finding = match doubt {
+                    Some(Doubt::NotPublished) => Finding {
+                        fault,
+                        doubt,
+                        repaired: None,
+                    },
+                    _ => Finding {
+                        fault,
+                        doubt: Some(Doubt::Undocumented(gap)),
+                        repaired,
+                    },
+                };
+                return Some(self.note(finding));
+            }
+            Explanation::Waived(rule) => rank::back_by_waiver(&mut fault, rule),
+            Explanation::None => {}
+        }
+        let mut lab = Lab {
+            rules,
+            executor,
+            builder,
+            sequence,
+        };
+        if is_excused_by_experiment(&mut lab, &fault) {
+            return None;
+        }
+        if let Some(cause) = self.lift(executor, builder, &fault, sequence, doubt) {
+            return Some(cause);
+        }
+        Some(self.note_bug(fault, sequence, doubt))
+    }
+
+    /// Tries once for each cause to show the failure from further outside. A published method is
+    /// lifted only to one of its own name, which hands a part of its text down to it.
+    fn lift(
+        &mut self,
+        executor: &mut dyn Executor,
+        builder: &mut Builder,
+        fault: &Fault,
+        sequence: &Sequence,
+        doubt: Option<Doubt>,
+    ) -> Option<Cause> {
+        let thrown = fault.thrown.as_ref()?;
+        let member = sequence[sequence.last_index()].op.member()?;
+        let is_internal = matches!(doubt, Some(Doubt::NotPublished));
+        let is_inner_parser = doubt.is_none() && self.named.is_none() && rank::needs_text(sequence);
+        if !(is_internal || is_inner_parser) || self.lifted.contains_key(&fault.cause) {
+            return None;
+        }
+        self.lifted.insert(fault.cause.clone(), false);
+        let mut entries = lift::entries_to(self.rules, member);
+        entries.retain(|entry| is_internal || entry.name == member.name);
+        let lifted = lift::lifted(self.rules, executor, builder, &entries, sequence, thrown);
+        for outer in lifted.into_iter().take(MOST_LIFTED) {
+            if let Some(cause) = self.judge(executor, builder, outer)
+                && self
+                    .findings
+                    .get(&cause)
+                    .is_some_and(|found| found.doubt.is_none())
+            {
+                self.lifted.insert(fault.cause.clone(), true);
+                return Some(cause);
+            }
+        }
+        None
+    }
+
+    fn note_misuse(
+        &mut self,
+        mut fault: Fault,
+        rule: Rc<Rule>,
+        doubt: Doubt,
+        repaired: Option<Sequence>,
+    ) -> Cause {
+        fault.cause = misuse_cause(&fault, &rule);
+        fault.rule = Some(rule);
+        self.note(Finding {
             fault,
             doubt: Some(doubt),
             repaired,
-        }))
+        })
     }
 
     /// Gives the call much more fuel. `None` if it was only slow; else the cause, by the method
@@ -432,14 +573,7 @@ impl<'a> Judge<'a> {
         });
     }
 
-    fn note_bug(&mut self, mut fault: Fault, sequence: &Sequence) -> Cause {
-        let doubt = if needs_huge_argument(&fault, sequence) {
-            Some(Doubt::NeedsHugeArgument)
-        } else if sequence.iter().any(|statement| self.is_internal(statement)) {
-            Some(Doubt::NotPublic)
-        } else {
-            None
-        };
+    fn note_bug(&mut self, mut fault: Fault, sequence: &Sequence, doubt: Option<Doubt>) -> Cause {
         // The sequence is shrunk, so the failure needs that call. One check for it would mend them
         // all.
         if fault.symptom.is_exception()
@@ -450,49 +584,28 @@ impl<'a> Judge<'a> {
                 name: finisher.name,
             });
         }
-        fault.confidence = fault
-            .confidence
-            .saturating_sub(penalty(self.rules, sequence))
-            .max(1);
-        self.note(Finding {
+        fault.confidence = rank::confidence(self.rules, &fault, sequence);
+        let finding = Finding {
             fault,
             doubt,
             repaired: None,
-        })
+        };
+        if doubt.is_none() && self.is_better(&finding) {
+            self.witnesses
+                .insert(finding.fault.cause.clone(), sequence.clone());
+        }
+        self.note(finding)
     }
 
-    /// Code that is not public may count on its callers, without saying so.
-    fn is_internal(&self, statement: &Statement) -> bool {
-        let op = &statement.op;
-        let Some(member) = op.member() else {
-            return false;
-        };
-        let name = if op.has_receiver() {
-            op.inputs[0].class_name()
-        } else {
-            Some(member.owner)
-        };
-        let Some(class) = name.and_then(|name| self.rules.catalog.api.class(name)) else {
-            return false;
-        };
-        let is_trusted = self
-            .trusted
-            .is_some_and(|trusted| is_within(&class.name, &trusted));
-        if is_trusted || is_called_by_framework(class) || op.injects() {
-            return false;
-        }
-        class.visibility.min(member.visibility) < Visibility::Public
-            || class.package().contains(".internal")
+    fn is_better(&self, finding: &Finding) -> bool {
+        let rank = |finding: &Finding| (finding.verdict(), Reverse(finding.fault.confidence));
+        let known = self.findings.get(&finding.fault.cause);
+        known.is_none_or(|known| rank(finding) < rank(known))
     }
 
     fn note(&mut self, finding: Finding) -> Cause {
         let cause = finding.fault.cause.clone();
-        let rank = |finding: &Finding| (finding.verdict(), Reverse(finding.fault.confidence));
-        if self
-            .findings
-            .get(&cause)
-            .is_none_or(|known| rank(&finding) < rank(known))
-        {
+        if self.is_better(&finding) {
             self.findings.insert(cause.clone(), finding);
         }
         cause
@@ -533,25 +646,6 @@ fn shrunk(
     )
 }
 
-fn needs_huge_argument(fault: &Fault, sequence: &Sequence) -> bool {
-    let limit = match fault.symptom {
-        Symptom::Exhausts(Hazard::Memory) => LARGE_FOR_SPACE,
-        Symptom::Exhausts(_) => LARGE_FOR_TIME,
-        _ if fault
-            .thrown
-            .as_ref()
-            .is_some_and(|thrown| thrown.class == STACK_OVERFLOW) =>
-        {
-            LARGE_FOR_SPACE
-        }
-        _ => return false,
-    };
-    sequence.literals().any(|(.., literal)| {
-        let is_large = literal.as_number().is_some_and(|value| value.abs() > limit);
-        literal.is_huge() || (is_large && !matches!(literal, Literal::Char(_)))
-    })
-}
-
 fn misuse_cause(fault: &Fault, rule: &Rule) -> Cause {
     let class = rule.inherited_from.as_ref().unwrap_or(&rule.class);
     let rule_of = Method {
@@ -562,9 +656,4 @@ fn misuse_cause(fault: &Fault, rule: &Rule) -> Cause {
         rule_of,
         failure: Box::new(fault.cause.clone()),
     }
-}
-
-/// Such a class need not be public for any input to reach it.
-fn is_called_by_framework(class: &Class) -> bool {
-    FRAMEWORK_ROLES.iter().any(|role| class.is_annotated(role))
 }

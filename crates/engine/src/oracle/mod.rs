@@ -1,23 +1,28 @@
 //! Tells a bug from misuse. `docs/verdicts.md` has the table that this module follows.
 //!
 //! The search shows the [`Judge`] all that it runs. Failures that look new are assessed, shrunk
-//! and, if they break a rule, repaired. What is left is one [`Finding`] for each cause.
+//! and repaired. What is left is one [`Finding`] for each cause.
 
 mod assess;
 mod case;
 mod cause;
 mod checks;
 mod constraints;
+mod cures;
+mod doubts;
 mod exceptions;
 mod excuses;
+mod explain;
 mod fault;
 mod judge;
+mod lift;
 mod protocol;
 mod rank;
 mod repair;
 mod rulebook;
 #[cfg(test)]
 mod tests;
+mod unset;
 mod violations;
 mod wording;
 
@@ -25,9 +30,10 @@ pub use assess::{Assessment, Standing, assess};
 pub use cause::{Cause, Method};
 pub use checks::{Law, OrderLaw};
 pub use exceptions::{STACK_OVERFLOW, site_of};
-pub use fault::{Doubt, Fault, Finding, Symptom};
+pub use fault::{Doubt, Fault, Finding, Gap, Symptom};
 pub use judge::Judge;
 pub use protocol::broken_order;
+pub use rank::kin_of;
 pub use repair::{mend, validated};
 pub use rulebook::{RuleSource, Rulebook, takes};
 pub use wording::label;

@@ -1,11 +1,137 @@
-//! Weighs what makes a reviewer less ready to believe a failing sequence.
+//! Puts first what a maintainer would mend first.
 
-use model::sequence::{Action, Literal, Sequence, Statement};
+use std::rc::Rc;
+
+use java::api::{Name, Type};
+use model::exec::Thrown;
+use model::sequence::{Action, Arg, Literal, Sequence, Statement};
+use rules::spec::Rule;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fault::Fault;
+use super::cause::{Cause, Method};
+use super::checks::Law;
+use super::exceptions::{ASSERTION, NULL_POINTER, OUT_OF_BOUNDS, is_from_jdk};
+use super::excuses::names_passed_value;
+use super::fault::{Fault, Symptom};
 use super::protocol;
 use super::rulebook::Rulebook;
+
+const CRASH_ON_TEXT: u8 = 95;
+pub const OWN_COMMENT: u8 = 80;
+/// The code has thrown an error of its own, to say that this cannot happen.
+const IMPOSSIBLE_CASE: u8 = 80;
+const OWN_INDEX: u8 = 75;
+pub const HANG: u8 = 70;
+const OWN_CODE: u8 = 65;
+/// An inherited one, or that of an earlier call.
+pub const DISTANT_COMMENT: u8 = 50;
+/// Users run without `-ea`.
+const FAILED_ASSERT: u8 = 50;
+const INSIDE_JDK: u8 = 40;
+/// To accept a null against the comment harms nobody.
+const LENIENT_WITH_NULL: u8 = 30;
+const PASSED_VALUE: u8 = 20;
+
+/// The weight of an exception that no contract and no promise speaks of.
+pub fn of_accident(rules: &Rulebook, sequence: &Sequence, thrown: &Thrown) -> u8 {
+    let catalog = rules.catalog;
+    if catalog.is_subclass(thrown.class, ASSERTION) {
+        let class = thrown
+            .frames
+            .first()
+            .and_then(|site| catalog.api.class(site.class));
+        let mut members = class.into_iter().flat_map(|class| &class.members);
+        let has_asserts = members.any(|member| member.name == "$assertionsDisabled");
+        return if has_asserts {
+            FAILED_ASSERT
+        } else {
+            IMPOSSIBLE_CASE
+        };
+    }
+    if names_passed_value(catalog, sequence, thrown) {
+        PASSED_VALUE
+    } else if needs_text(sequence) {
+        CRASH_ON_TEXT
+    } else if catalog.is_subclass(thrown.class, OUT_OF_BOUNDS) {
+        OWN_INDEX
+    } else if is_from_jdk(thrown) {
+        INSIDE_JDK
+    } else {
+        OWN_CODE
+    }
+}
+
+/// Whether the last call of a shrunk sequence takes a text that a user could type. Had any text done,
+/// the shrinker would have left a plain word.
+pub fn needs_text(sequence: &Sequence) -> bool {
+    let call = &sequence[sequence.last_index()];
+    let arrays = call.vars().filter(|var| sequence[*var].op.is_array());
+    let inputs = call
+        .args
+        .iter()
+        .chain(arrays.flat_map(|var| &sequence[var].args));
+    let mut texts = inputs.filter_map(Arg::literal).filter_map(Literal::as_text);
+    texts.any(|units| {
+        let text = String::from_utf16_lossy(units);
+        let is_typed = text
+            .chars()
+            .all(|letter| !letter.is_control() || letter.is_whitespace());
+        is_typed && !text.chars().all(|letter| letter.is_ascii_lowercase())
+    })
+}
+
+/// Makes an accident the breach of a sentence that allows its order of calls.
+pub fn back_by_waiver(fault: &mut Fault, rule: Rc<Rule>) {
+    if let Symptom::Throws(class) = fault.symptom {
+        fault.symptom = Symptom::NeedsOptionalCall(class);
+    }
+    fault.confidence = fault.confidence.max(OWN_COMMENT);
+    fault.rule = Some(rule);
+}
+
+/// From 1 to 100, for a shrunk sequence.
+pub fn confidence(rules: &Rulebook, fault: &Fault, sequence: &Sequence) -> u8 {
+    let weight = match fault.symptom {
+        Symptom::Breaks(Law::Throws(wanted), None) if NULL_POINTER.ends_with(wanted.as_str()) => {
+            LENIENT_WITH_NULL
+        }
+        _ => fault.confidence,
+    };
+    weight.saturating_sub(penalty(rules, sequence)).max(1)
+}
+
+/// The same for bugs with different causes that one change would mend: one exception in the overrides
+/// of one method, or the `@throws` tags that one method does not honour.
+pub fn kin_of(rules: &Rulebook, fault: &Fault) -> Option<String> {
+    match &fault.cause {
+        Cause::Exception { class, site } => Some(format!(
+            "{class} {}.{}",
+            first_declarer(rules, *site)?,
+            site.name
+        )),
+        Cause::Broken {
+            law: Law::Throws(_),
+            by,
+        } => Some(format!("throws {by}")),
+        _ => None,
+    }
+}
+
+/// The library's own supertype that declares this method as abstract.
+fn first_declarer(rules: &Rulebook, method: Method) -> Option<Name> {
+    let api = rules.catalog.api;
+    let supertypes = api.supertypes(Type::named(&method.class)).into_iter();
+    let mut own = supertypes
+        .filter_map(|ty| api.class_of(ty))
+        .filter(|class| !class.is_jdk && !class.is_interface);
+    let declarer = own.rfind(|class| {
+        class
+            .members
+            .iter()
+            .any(|member| member.name == method.name && member.is_abstract)
+    })?;
+    Some(declarer.name)
+}
 
 /// What is taken off a finding's confidence.
 pub fn penalty(rules: &Rulebook, sequence: &Sequence) -> u8 {

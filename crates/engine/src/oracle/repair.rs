@@ -18,8 +18,10 @@ const MOST_EDITS: usize = 6;
 const SHRINK_EFFORT: usize = 60;
 
 pub enum Repair {
-    /// The failure has gone.
+    /// The call returns.
     Cures(Sequence),
+    /// The accident has gone, but the call was refused on purpose in all repairs.
+    EndsInRefusal,
     /// The call fails though no rule is broken.
     StillFails(Sequence),
     NotFound,
@@ -34,8 +36,8 @@ pub fn repair<'a>(
     broken: &[Broken],
 ) -> Repair {
     let was_plain = std::mem::replace(&mut builder.is_plain, true);
-    let (mut refused, mut still_fails) = (None, None);
-    let mut cured = None;
+    let (mut cured, mut returns, mut still_fails) = (None, None, None);
+    let mut is_refused = false;
     for _ in 0..ATTEMPTS {
         let Some((candidate, assessment)) = attempt(rules, executor, builder, failing, broken)
         else {
@@ -54,19 +56,18 @@ pub fn repair<'a>(
                 cured = Some(candidate);
                 break;
             }
-            Standing::Expected { .. } if !finishes_more(&candidate, failing) => {
-                simplest(&mut refused)
-            }
+            Standing::Expected { .. } if !finishes_more(&candidate, failing) => is_refused = true,
             Standing::Faulty(_) if assessment.outcome.value(candidate.last_index()).is_some() => {
-                simplest(&mut refused)
+                simplest(&mut returns)
             }
             Standing::Faulty(_) => simplest(&mut still_fails),
             _ => {}
         }
     }
     builder.is_plain = was_plain;
-    match (cured.or(refused), still_fails) {
+    match (cured.or(returns), still_fails) {
         (Some(repaired), _) => Repair::Cures(tidied(rules, executor, builder, repaired, failing)),
+        _ if is_refused => Repair::EndsInRefusal,
         (None, Some(sequence)) => Repair::StillFails(sequence),
         (None, None) => Repair::NotFound,
     }
@@ -153,7 +154,7 @@ fn finishes_more(repaired: &Sequence, failing: &Sequence) -> bool {
 }
 
 /// Shrinks what the repair added, and leaves the calls that were there.
-fn tidied(
+pub fn tidied(
     rules: &Rulebook,
     executor: &mut dyn Executor,
     builder: &mut Builder,
@@ -171,7 +172,9 @@ fn tidied(
     shrink(repaired, builder, SHRINK_EFFORT, &mut |candidate, _| {
         shared(candidate) >= kept && {
             let assessment = assess(rules, executor, candidate);
-            assessment.broken.is_empty() && std::mem::discriminant(&assessment.standing) == standing
+            assessment.broken.is_empty()
+                && assessment.outcome.returned() == candidate.len()
+                && std::mem::discriminant(&assessment.standing) == standing
         }
     })
 }
@@ -279,7 +282,7 @@ fn named_call(
         .cloned()
 }
 
-fn with_call(
+pub fn with_call(
     builder: &mut Builder,
     sequence: &Sequence,
     at: usize,
@@ -294,7 +297,7 @@ fn with_call(
     Some(edited)
 }
 
-fn without(sequence: &Sequence, dropped: usize) -> Option<Sequence> {
+pub fn without(sequence: &Sequence, dropped: usize) -> Option<Sequence> {
     let (edited, places) = sequence.filtered(|index| index != dropped);
     places[sequence.last_index()].map(|_| edited)
 }

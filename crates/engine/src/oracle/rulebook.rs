@@ -3,15 +3,25 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use java::api::{Member, MemberKind, Name, Type};
+use java::api::{Class, Member, MemberKind, Name, Type};
 use model::exec::Outcome;
 use model::sequence::{Catalog, Sequence};
 use rules::spec::{Claim, Rule};
+use rules::translate::question::{Answer, Question};
 use rustc_hash::FxHashMap;
 
 /// Where rules come from: Javadoc, rule files and the user's settings.
 pub trait RuleSource: Sync {
     fn rules_of(&self, class: &str) -> Vec<Rule>;
+
+    /// Whether a sentence asks for an edit that makes a failure vanish.
+    fn ask(&self, question: Question) -> Answer;
+
+    /// Whether a library offers this public member of the class to its users.
+    fn is_published(&self, class: &Class, member: &Member) -> bool;
+
+    /// Whether the class is from a jar, and not compiled by the project's build.
+    fn is_third_party(&self, class: Name) -> bool;
 
     /// Whether the user has switched off a rule that comes from elsewhere.
     fn is_switched_off(&self, rule: &Rule) -> bool;
@@ -53,6 +63,24 @@ impl<'a> Rulebook<'a> {
 
     pub(super) fn is_in_force(&self, rule: &Rule) -> bool {
         !self.source.is_switched_off(rule)
+    }
+
+    pub(super) fn ask(&self, question: Question) -> Answer {
+        match self.source.ask(question) {
+            Answer::Demanded(rule) | Answer::Waived(rule) if !self.is_in_force(&rule) => {
+                Answer::Silent
+            }
+            answer => answer,
+        }
+    }
+
+    pub(super) fn is_published(&self, class: &Class, member: &Member) -> bool {
+        self.source.is_published(class, member)
+    }
+
+    /// Whether the class is from another jar than the subject's.
+    pub(super) fn is_third_party(&self, class: Name) -> bool {
+        self.catalog.api.is_dependency(class, self.subject) && self.source.is_third_party(class)
     }
 
     /// The methods of a mock of this type that the subject calls.

@@ -3,7 +3,7 @@
 use java::api::simple_name;
 use model::exec::Hazard;
 
-use super::fault::{Doubt, Finding, Symptom};
+use super::fault::{Doubt, Finding, Symptom, Whose};
 
 /// How a sentence names a member.
 pub fn label(member: &str) -> String {
@@ -29,11 +29,17 @@ impl Finding {
             }
             (Symptom::Exhausts(Hazard::Memory), _) => "runs out of memory".into(),
             (Symptom::Exhausts(_), _) => "does not return".into(),
-            (Symptom::Throws(class), _) if self.is_misuse() => {
+            (Symptom::Throws(class), _) if self.is_misuse() || self.gap().is_some() => {
                 format!("throws {}", simple_name(&class))
             }
             (Symptom::Throws(class), _) => {
                 format!("throws {}, which nothing documents", simple_name(&class))
+            }
+            (Symptom::NeedsOptionalCall(class), _) => {
+                format!(
+                    "throws {} for an order of calls that a comment allows",
+                    simple_name(&class)
+                )
             }
             (Symptom::RefusesAllowedNull, _) => {
                 "throws NullPointerException for a null that its comment allows".into()
@@ -47,11 +53,42 @@ impl Finding {
             }
         };
         let doubt = match self.doubt {
-            Some(Doubt::NeedsHugeArgument) => "; it needs a huge argument",
-            Some(Doubt::NotPublic) => "; it was seen only through members that are not public",
-            _ => "",
+            Some(Doubt::NeedsHugeArgument) => "; it needs a huge argument".into(),
+            Some(Doubt::NotPublished) => {
+                "; it was seen only through members that are not published".into()
+            }
+            Some(Doubt::InDependency) => "; it fails deep inside a dependency".into(),
+            Some(Doubt::OnlyRecommended) => "; that is only recommended".into(),
+            Some(Doubt::Undocumented(gap)) => format!(
+                " unless {} is called first, which no comment says",
+                label(&gap.call.name)
+            ),
+            _ => String::new(),
         };
         format!("{} {what}{doubt}", label(&self.fault.member))
+    }
+
+    /// For a gap in the docs: what the comment of the failing member should say.
+    pub fn sentence_to_add(&self) -> Option<String> {
+        let gap = self.gap()?;
+        let (class, method) = (simple_name(&gap.call.owner), gap.call.name);
+        let test = &self.fault.test;
+        let failing = test.sequence[test.act].op.member()?;
+        let object = match gap.on {
+            Whose::Receiver => {
+                return Some(format!(
+                    "{{@link #{method}}} must be called before this method."
+                ));
+            }
+            Whose::Argument(index) => failing.parameter_names.get(index),
+            Whose::Other => None,
+        };
+        let object = object.map_or(format!("the {{@code {class}}}"), |name| {
+            format!("{{@code {name}}}")
+        });
+        Some(format!(
+            "{{@link {class}#{method}}} must have been called on {object}."
+        ))
     }
 
     /// One sentence.

@@ -3,11 +3,13 @@
 
 mod executor;
 
-use java::api::{Api, Class};
+use java::api::{Api, Class, Member, Name};
 use junit::emit::{Junit, Printer, Style};
 use junit::reader::read_loosely;
 use model::sequence::{Catalog, Policy, Scope, Sequence, TestCase};
 use rules::spec::{Access, Claim, Condition, Order, Origin, Other, Relation, Rule};
+
+use rules::translate::question::{Answer, Edit, Question};
 
 pub use self::executor::{Call, FakeExecutor, Script, int, nothing, text, truth};
 use crate::inputs::{Builder, Dictionary};
@@ -151,9 +153,32 @@ impl Subject {
 impl RuleSource for Vec<Rule> {
     fn rules_of(&self, class: &str) -> Vec<Rule> {
         self.iter()
-            .filter(|rule| rule.class == class)
+            .filter(|rule| rule.class == class && !rule.sentence.starts_with('?'))
             .cloned()
             .collect()
+    }
+
+    /// A rule whose sentence starts with `?` is known only to a question, and with `?!` it waives.
+    fn ask(&self, question: Question) -> Answer {
+        let (Edit::CallFirst(method) | Edit::Prepare { method, .. } | Edit::LeaveOut(method)) =
+            question.edit;
+        let is_about = |rule: &&Rule| {
+            rule.member == question.call
+                && matches!(&rule.claim, Claim::Order(order) if order.other[0].name == method)
+        };
+        match self.iter().find(is_about) {
+            Some(rule) if rule.sentence.starts_with("?!") => Answer::Waived(rule.clone()),
+            Some(rule) if rule.sentence.starts_with('?') => Answer::Demanded(rule.clone()),
+            _ => Answer::Silent,
+        }
+    }
+
+    fn is_published(&self, class: &Class, _member: &Member) -> bool {
+        !class.is_annotated("Internal")
+    }
+
+    fn is_third_party(&self, _class: Name) -> bool {
+        false
     }
 
     fn is_switched_off(&self, _rule: &Rule) -> bool {

@@ -1,6 +1,6 @@
 //! What the instructions of a method show: its constants, its calls, and whether it only reads.
 
-use cafebabe::attributes::CodeData;
+use cafebabe::attributes::{AttributeData, CodeData};
 use cafebabe::bytecode::Opcode;
 use cafebabe::constant_pool::{LiteralConstant, Loadable, ObjectArrayType};
 
@@ -47,6 +47,65 @@ pub fn interface_call(opcode: &Opcode) -> Option<[Name; 3]> {
         call.name_and_type.name.as_ref().into(),
         call.name_and_type.descriptor.as_ref().into(),
     ])
+}
+
+/// The class and the name of the method that is called, unless it is in `java.*`.
+pub fn own_call(opcode: &Opcode) -> Option<[Name; 2]> {
+    use Opcode::*;
+    let (Invokevirtual(call) | Invokeinterface(call, _) | Invokespecial(call) | Invokestatic(call)) =
+        opcode
+    else {
+        return None;
+    };
+    if call.class_name.starts_with("java/") {
+        return None;
+    }
+    Some([
+        binary_name(&call.class_name),
+        call.name_and_type.name.as_ref().into(),
+    ])
+}
+
+/// The lines of the `assert` statements at the start of the code that look at an argument.
+pub fn precondition_lines(code: &CodeData, is_static: bool) -> Vec<u16> {
+    use Opcode::*;
+    let Some(bytecode) = &code.bytecode else {
+        return Vec::new();
+    };
+    let is_guard = |opcode: &Opcode| matches!(opcode, Getstatic(field) if field.name_and_type.name == "$assertionsDisabled");
+    let loads_argument = |opcode: &Opcode| {
+        matches!(opcode, Aload(slot) | Iload(slot) | Lload(slot) | Fload(slot) | Dload(slot)
+            if is_static || *slot > 0)
+    };
+    let mut rest = match &bytecode.opcodes[..] {
+        // A constructor has to call another first.
+        [(_, Aload(0)), (_, Invokespecial(_)), rest @ ..] | rest => rest,
+    };
+    let mut lines = Vec::new();
+    while let [(start, guard), (at, Ifne(jump)), after @ ..] = rest
+        && is_guard(guard)
+    {
+        let end = at.saturating_add_signed(*jump as isize);
+        let statement;
+        (statement, rest) = after.split_at(after.partition_point(|(offset, _)| *offset < end));
+        if statement.iter().any(|(_, opcode)| loads_argument(opcode)) {
+            lines.extend(lines_of(code, *start..end));
+        }
+    }
+    lines
+}
+
+fn lines_of(code: &CodeData, offsets: std::ops::Range<usize>) -> Vec<u16> {
+    let mut lines = Vec::new();
+    for attribute in &code.attributes {
+        if let AttributeData::LineNumberTable(table) = &attribute.data {
+            let inside = table
+                .iter()
+                .filter(|entry| offsets.contains(&usize::from(entry.start_pc)));
+            lines.extend(inside.map(|entry| entry.line_number));
+        }
+    }
+    lines
 }
 
 /// The type with this internal name, unless it is an array.

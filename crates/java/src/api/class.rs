@@ -142,7 +142,7 @@ pub enum Constant {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Annotation {
     pub class: Name,
-    /// Those that are numbers or strings, where they differ from their defaults.
+    /// Those that are numbers, strings or the names of enum constants, where they differ from their defaults.
     pub values: Vec<(Name, Constant)>,
 }
 
@@ -187,6 +187,10 @@ pub struct Member {
     pub constants: Vec<Constant>,
     /// The interface, the name and the descriptor of each such call in its code.
     pub interface_calls: Vec<[Name; 3]>,
+    /// The class and the name of each method outside `java.*` that its code calls.
+    pub calls: Vec<[Name; 2]>,
+    /// The lines of the `assert` statements about its arguments with which it starts.
+    pub precondition_lines: Vec<u16>,
 }
 
 impl Member {

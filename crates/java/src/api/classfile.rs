@@ -5,7 +5,10 @@ use cafebabe::attributes::{
 };
 use cafebabe::{ClassFile, FieldInfo, MethodInfo, ParseOptions};
 
-use super::bytecode::{constants_of, interface_call, is_accessor, literal, only_reads, opcodes};
+use super::bytecode::{
+    constants_of, interface_call, is_accessor, literal, only_reads, opcodes, own_call,
+    precondition_lines,
+};
 use super::signature::binary_name;
 use super::{
     Annotation, Class, Constant, Member, MemberKind, Name, Nesting, Primitive, Type, Visibility,
@@ -156,6 +159,9 @@ fn annotation(found: &cafebabe::attributes::Annotation) -> Option<Annotation> {
             AnnotationElementValue::LongConstant(value) => Constant::Integer(*value),
             AnnotationElementValue::BooleanConstant(value) => Constant::Integer((*value).into()),
             AnnotationElementValue::StringConstant(text) => Constant::Text(text.to_string()),
+            AnnotationElementValue::EnumConstant { const_name, .. } => {
+                Constant::Text(const_name.to_string())
+            }
             _ => return None,
         };
         Some((element.name.as_ref().into(), value))
@@ -199,6 +205,8 @@ fn member(
         throws: Vec::new(),
         constants: Vec::new(),
         interface_calls: Vec::new(),
+        calls: Vec::new(),
+        precondition_lines: Vec::new(),
     }
 }
 
@@ -263,6 +271,10 @@ fn method_of(owner: Name, method: &MethodInfo) -> Option<Member> {
         },
         constants: opcodes(code).flat_map(constants_of).collect(),
         interface_calls: opcodes(code).filter_map(interface_call).collect(),
+        calls: opcodes(code).filter_map(own_call).collect(),
+        precondition_lines: code
+            .map(|code| precondition_lines(code, flags & STATIC != 0))
+            .unwrap_or_default(),
         erased_parameters: erased.parameters.clone(),
         ..member(owner, &method.name, &descriptor, flags, &method.attributes)
     })

@@ -1,6 +1,7 @@
 //! The types and members of the class path and the JDK, as plain data. Nothing here does I/O.
 
 mod bytecode;
+mod callers;
 mod class;
 mod classfile;
 mod hierarchy;
@@ -9,7 +10,7 @@ mod signature;
 mod switches;
 mod types;
 
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, Mutex, RwLock};
 
 pub use class::*;
 pub use hierarchy::Inherited;
@@ -53,6 +54,11 @@ pub trait ClassFiles: Send + Sync {
     /// JDK's.
     fn names(&self) -> Vec<Name>;
 
+    /// The classes of the same jar or folder as this one.
+    fn names_beside(&self, _class: Name) -> Vec<Name> {
+        self.names()
+    }
+
     /// Notes where the class is from, and takes away what tests cannot use, though the class file
     /// has it.
     fn restrict(&self, class: &mut Class);
@@ -62,6 +68,8 @@ pub trait ClassFiles: Send + Sync {
 pub struct Api {
     files: Arc<dyn ClassFiles>,
     classes: RwLock<FxHashMap<Name, Option<&'static Class>>>,
+    /// By the position of a jar or folder on the class path.
+    calls: Mutex<FxHashMap<Option<usize>, Arc<callers::Calls>>>,
     pub index: Index,
 }
 
@@ -71,6 +79,7 @@ impl Api {
             index: Index::new(files.clone()),
             files,
             classes: RwLock::default(),
+            calls: Mutex::default(),
         }
     }
 

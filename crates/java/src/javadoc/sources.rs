@@ -184,6 +184,16 @@ impl Sources {
         self.named(stem(&class.unit.file)).find(declares)
     }
 
+    /// The comment in the `package-info.java` beside `class`, with its markup.
+    pub fn package_comment(&self, class: &Class) -> Option<String> {
+        let own = self.file_of(class)?;
+        let mut files = self.named("package-info");
+        let file = files.find(|file| file.root == own.root && file.folder() == own.folder())?;
+        let text = base::text::decode(&file.place.bytes().ok()?, file.encoding);
+        let (comment, _) = text.rsplit_once("/**")?.1.split_once("*/")?;
+        Some(comment.to_owned())
+    }
+
     /// The annotations on the package of `class`, and then those on its module.
     pub fn surrounding_annotations(&self, class: &Class) -> [&[String]; 2] {
         let Some(own) = self.file_of(class) else {

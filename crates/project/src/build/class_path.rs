@@ -270,6 +270,11 @@ impl ClassFiles for ClassPath {
             .collect()
     }
 
+    fn names_beside(&self, class: Name) -> Vec<Name> {
+        let entry = self.entry_of(class);
+        entry.map(|entry| entry.classes.clone()).unwrap_or_default()
+    }
+
     fn restrict(&self, class: &mut Class) {
         if class.is_jdk {
             class.entry = None;

@@ -77,6 +77,13 @@ impl ModulePath {
     }
 }
 
+/// The packages that a jar or a folder exports to all, if it has a `module-info`.
+pub fn exported_packages(entry: &Path) -> Option<Vec<String>> {
+    let exports = descriptor(entry)?.exports?.into_iter();
+    let open = exports.filter(|(_, to)| to.is_empty());
+    Some(open.map(|(package, _)| package).collect())
+}
+
 fn name_in_source(file: &Path) -> Option<String> {
     let source = base::text::decode(&fs::read(file).ok()?, None);
     let tree = java::javadoc::java_parser().parse(&source, None)?;

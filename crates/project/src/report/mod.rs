@@ -6,6 +6,7 @@
 pub mod carry_over;
 
 pub mod drift;
+mod fold;
 mod folder;
 mod hints;
 mod html;
@@ -20,12 +21,11 @@ mod state;
 mod summary;
 mod unfinished;
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use junit::emit::TestFile;
 use model::exec::Hazard;
-use model::verdict::Verdict;
+use model::verdict::{Grounds, Verdict};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -81,6 +81,9 @@ impl Stats {
 pub struct Finding {
     pub id: String,
     pub verdict: Verdict,
+    /// Findings that an earlier version has stored have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Grounds>,
     pub class: String,
     pub member: String,
     pub exception: Option<String>,
@@ -99,18 +102,54 @@ pub struct Finding {
     pub confidence: u8,
     /// The statements of the test.
     pub code: String,
-    /// For a false alarm: the statements that obey the rule, and do not fail.
+    /// For a false alarm or a gap in the docs: statements that have run, and have passed.
     pub repaired: Option<String>,
     pub message: Option<String>,
     /// Where the exception was thrown.
     pub place: Option<Place>,
     pub rule: Option<RuleNote>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gap: Option<GapNote>,
+    /// The same for bugs that one change would mend, though their ids differ.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kin: Option<String>,
+    /// The other bugs of this cause, which are not listed themselves.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<Sibling>,
     /// The tests that `audit` was given, and has traced to this cause.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub judged: Vec<String>,
     /// Under `--changed`: the merge base has this bug too.
     #[serde(default, rename = "old", skip_serializing_if = "std::ops::Not::not")]
     pub is_old: bool,
+}
+
+/// An order of calls that the code needs, and that no comment states.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GapNote {
+    /// The call that is missing, and the field that it sets.
+    pub class: String,
+    pub member: String,
+    pub field: String,
+    /// For the Javadoc of the member that fails.
+    pub sentence: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sibling {
+    pub id: String,
+    pub class: String,
+    pub member: String,
+}
+
+impl Sibling {
+    fn of(finding: &Finding) -> Self {
+        Self {
+            id: finding.id.clone(),
+            class: finding.class.clone(),
+            member: finding.member.clone(),
+        }
+    }
 }
 
 /// A bug of an earlier run that has gone.
@@ -273,29 +312,8 @@ impl Report {
         stats: Stats,
         decisions: Decisions,
     ) -> Self {
-        let rank = |finding: &Finding| {
-            (
-                finding.verdict,
-                finding.is_old,
-                Reverse(finding.confidence),
-                finding.code.len(),
-                finding.subject.clone(),
-            )
-        };
-        let mut by_id = BTreeMap::<&str, &Finding>::new();
-        for finding in results.clone().flat_map(|result| &result.findings) {
-            let known = by_id.entry(&finding.id).or_insert(finding);
-            *known = std::cmp::min_by_key(*known, finding, |finding| rank(finding));
-        }
-        let mut findings: Vec<Finding> = by_id.into_values().cloned().collect();
-        findings.sort_by_cached_key(|finding| {
-            (
-                finding.verdict,
-                Reverse(finding.confidence),
-                finding.class.clone(),
-                finding.member.clone(),
-            )
-        });
+        let all = results.clone().flat_map(|result| &result.findings);
+        let findings = fold::one_for_each_cause(all, &decisions);
         let classes = results.map(|result| result.class.clone()).collect();
         Self {
             format: FORMAT,

@@ -60,7 +60,10 @@ impl Published {
         self.report
             .findings
             .iter()
-            .filter(|finding| self.ids.contains(&finding.id))
+            .filter(|finding| {
+                let mut siblings = finding.also.iter();
+                self.ids.contains(&finding.id) || siblings.any(|other| self.ids.contains(&other.id))
+            })
             .collect()
     }
 

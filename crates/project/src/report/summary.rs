@@ -1,8 +1,10 @@
 //! The few lines that end a run: bugs first, then false alarms, then the tests and where they are.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use base::text::{count, printable};
+use engine::oracle::label;
 use java::api::local_name;
 use model::verdict::Verdict;
 
@@ -42,6 +44,7 @@ pub fn render(
     summary.add_new_bugs();
     summary.add_unverified();
     summary.add_settled_bugs();
+    summary.add_gaps();
     summary.add_misuse();
     summary.add_fixed_bugs();
     summary.add_idle_decisions();
@@ -100,6 +103,33 @@ impl<'a> Summary<'a> {
         self.section(&count(known.len(), "known bug"), &known, MOST_LISTED);
         let heading = count(dismissed.len(), "bug") + " dismissed in review";
         self.section(&heading, &dismissed, 0);
+    }
+
+    /// One line for each missing call, however many members need it.
+    fn add_gaps(&mut self) {
+        let mut by_call = BTreeMap::<_, BTreeSet<String>>::new();
+        for finding in self.with(Verdict::Unclear) {
+            if let Some(gap) = &finding.gap
+                && self
+                    .report
+                    .status(finding)
+                    .is_none_or(|status| !status.dismisses())
+            {
+                let call = format!("{}.{}()", local_name(&gap.class), gap.member);
+                by_call
+                    .entry(call)
+                    .or_default()
+                    .insert(label(&finding.member));
+            }
+        }
+        let mut items = Vec::new();
+        for (call, members) in by_call {
+            let members: Vec<String> = members.into_iter().collect();
+            items.push(format!("{call} has to come before {}", members.join(", ")));
+        }
+        let heading = count(items.len(), "gap")
+            + " in the docs: calls that are needed first, though no comment says so";
+        self.list(&heading, &items, MOST_LISTED / 2);
     }
 
     fn add_misuse(&mut self) {
@@ -180,8 +210,10 @@ impl<'a> Summary<'a> {
     }
 
     fn add_report(&mut self) {
+        let mut unclear = self.with(Verdict::Unclear);
+        unclear.retain(|finding| finding.gap.is_none());
         let rest = [
-            (self.with(Verdict::Unclear).len(), "unclear finding"),
+            (unclear.len(), "unclear finding"),
             (self.sum(|class| class.hazards.len()), "stopped call"),
             (self.sum(|class| class.untested.len()), "untested member"),
         ];
@@ -288,6 +320,27 @@ mod tests {
             text.contains("\n  Cart: size is wrong in a sequence\n"),
             "{text}"
         );
+    }
+
+    #[test]
+    fn gaps_in_the_docs_are_listed_by_the_missing_call() {
+        let gap = |member: &str| Finding {
+            member: member.into(),
+            gap: Some(crate::report::GapNote {
+                class: "shop.Cart".into(),
+                member: "open".into(),
+                field: "items".into(),
+                sentence: String::new(),
+            }),
+            ..finding(Verdict::Unclear, "")
+        };
+        let text = summary_of(&[gap("add"), gap("total")]);
+        assert!(text.contains("\n1 gap in the docs"), "{text}");
+        assert!(
+            text.contains("\n  Cart.open() has to come before add(), total()\n"),
+            "{text}"
+        );
+        assert!(!text.contains("unclear"), "{text}");
     }
 
     #[test]

@@ -11,12 +11,13 @@ use std::time::{Duration, Instant};
 use base::error::Result;
 use engine::inputs::Dictionary;
 use engine::oracle::RuleSource;
-use java::api::{Constant, Name};
+use java::api::{Class, Constant, Member, Name};
 use java::javadoc::Sources;
 use rules::spec::{Rule, read_rules};
 use rules::translate::Reader;
+use rules::translate::question::{Answer, Question};
 
-use crate::build::{ConfigFiles, Module, Project};
+use crate::build::{ConfigFiles, Module, Project, Publication};
 use crate::config::Config;
 use crate::rule_sources::conditions::Conditions;
 
@@ -54,6 +55,8 @@ pub struct Rules<'a> {
     reader: Reader,
     reads_javadoc: bool,
     files: &'a RuleFiles,
+    module: &'a Module,
+    publication: Publication<'a>,
     pub missing: Vec<MissingSources>,
 }
 
@@ -81,7 +84,7 @@ impl fmt::Display for MissingSources {
 
 impl<'a> Rules<'a> {
     pub fn open(
-        module: &Module,
+        module: &'a Module,
         project: &Project,
         reads_javadoc: bool,
         files: &'a RuleFiles,
@@ -104,6 +107,8 @@ impl<'a> Rules<'a> {
             reader: Reader::open(sources, &fallback)?.with_encoding(encoding),
             reads_javadoc,
             files,
+            module,
+            publication: Publication::of(module),
             missing,
         })
     }
@@ -148,15 +153,20 @@ impl SearchClock {
     }
 }
 
+fn off_the_clock<T>(read: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = read();
+    READING.set(READING.get() + start.elapsed());
+    result
+}
+
 impl RuleSource for Rules<'_> {
     fn rules_of(&self, class: &str) -> Vec<Rule> {
-        let start = Instant::now();
         let mut rules = if self.reads_javadoc {
-            self.reader.rules_of(class)
+            off_the_clock(|| self.reader.rules_of(class))
         } else {
             Vec::new()
         };
-        READING.set(READING.get() + start.elapsed());
         let from_files = self.files.by_class.get(&class.replace('$', "."));
         for rule in from_files.into_iter().flatten() {
             if !rules.contains(rule) {
@@ -167,6 +177,23 @@ impl RuleSource for Rules<'_> {
             }
         }
         self.files.config.apply(class, rules)
+    }
+
+    fn ask(&self, question: Question) -> Answer {
+        if !self.reads_javadoc {
+            return Answer::Silent;
+        }
+        off_the_clock(|| self.reader.ask(question))
+    }
+
+    fn is_published(&self, class: &Class, member: &Member) -> bool {
+        let sources = self.reads_javadoc.then(|| self.sources());
+        self.publication.includes(class, member, sources)
+    }
+
+    fn is_third_party(&self, class: Name) -> bool {
+        let entry = self.module.class_path.entry_of(class);
+        entry.is_some_and(|entry| entry.path.is_file())
     }
 
     fn is_switched_off(&self, rule: &Rule) -> bool {

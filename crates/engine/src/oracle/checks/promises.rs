@@ -8,6 +8,7 @@ use super::Law;
 use super::inspection::{Check, Demand, Documented, Inspection, Precondition};
 use super::terms::CallTerms;
 use crate::oracle::protocol::order_of;
+use crate::oracle::rank;
 use crate::oracle::rulebook::Bound;
 
 /// Evaluates what the rules demand of the caller before the statement `at`.
@@ -102,9 +103,9 @@ fn ensured(call: &CallTerms, order: &Order, sequence: &mut Sequence) -> Expr {
 fn promised(bound: &Bound, check: Check) -> Check {
     // A subclass often means to depart from a comment that it only inherits.
     let confidence = if bound.rule.inherited_from.is_some() {
-        50
+        rank::DISTANT_COMMENT
     } else {
-        80
+        rank::OWN_COMMENT
     };
     Check {
         rule: Some(bound.rule.clone()),

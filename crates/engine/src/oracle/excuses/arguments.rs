@@ -7,7 +7,7 @@ use rules::lexicon::names::PATTERN_PARAMETERS;
 
 use super::{Excuse, is_refusal_of_state};
 use crate::oracle::case::Case;
-use crate::oracle::exceptions::{BAD_FORMAT, NULL_POINTER, OUT_OF_BOUNDS, is_from_jdk};
+use crate::oracle::exceptions::{BAD_FORMAT, NULL_POINTER, OUT_OF_BOUNDS, is_from_jdk, numbers_in};
 
 const ILLEGAL_ARGUMENT: &str = "java.lang.IllegalArgumentException";
 
@@ -153,10 +153,7 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
         return false;
     }
     let message = thrown.message.as_deref().unwrap_or("");
-    let numbers: Vec<i64> = message
-        .split(|letter: char| !letter.is_ascii_digit() && letter != '-')
-        .filter_map(|word| word.parse().ok())
-        .collect();
+    let numbers = numbers_in(thrown);
     let is_bounds = catalog.is_subclass(thrown.class, OUT_OF_BOUNDS);
     // Code that copies a range may have worked it out itself, so there the message has to name the
     // caller's.

@@ -2,13 +2,17 @@
 
 mod arguments;
 mod doubles;
+mod experiments;
 mod refusals;
 mod tangles;
 
 use model::exec::Thrown;
 
 pub use self::arguments::{is_bad_template, names_passed_value};
+use self::experiments::Experiment;
+pub use self::experiments::Lab;
 use super::case::Case;
+use super::fault::Fault;
 
 pub trait Excuse {
     /// Whether it explains this exception of the last call.
@@ -25,6 +29,7 @@ pub trait Excuse {
 const OWN_FAULTS: &[&dyn Excuse] = &[
     &arguments::WrongType,
     &tangles::Cycle,
+    &tangles::InsideItself,
     &tangles::EndlessSource,
     &tangles::ConcurrentChange,
     &arguments::OwnException,
@@ -41,14 +46,35 @@ const RIGHT_ANSWERS: &[&dyn Excuse] = &[
     &refusals::Checked,
     &refusals::OnPurpose,
     &refusals::DocumentedByArgument,
+    &refusals::NothingLeft,
 ];
 
 /// It is an accident, but not one that a maintainer would mend.
 const BLAMELESS: &[&dyn Excuse] = &[
     &arguments::RefusedByJdk,
     &arguments::RefusedByOwnObject,
+    &refusals::AssertedPrecondition,
     &refusals::DependsOnMachine,
 ];
+
+/// These take more runs, so they are tried only on a shrunk sequence that is about to become a bug.
+const EXPERIMENTS: &[&dyn Experiment] = &[
+    &experiments::CallersIndex,
+    &experiments::ShortArray,
+    &experiments::SecondFault,
+];
+
+pub fn is_excused_by_experiment(lab: &mut Lab, fault: &Fault) -> bool {
+    let Some(thrown) = &fault.thrown else {
+        return false;
+    };
+    let was_plain = std::mem::replace(&mut lab.builder.is_plain, true);
+    let is_excused = EXPERIMENTS
+        .iter()
+        .any(|experiment| experiment.excuses(lab, fault, thrown));
+    lab.builder.is_plain = was_plain;
+    is_excused
+}
 
 /// Without `thrown`, for a hang or a wrong value.
 pub fn is_own_fault(case: &Case, thrown: Option<&Thrown>) -> bool {

@@ -1,11 +1,11 @@
 //! Exceptions that the code means to throw.
 
-use model::exec::{Taint, Thrown};
+use model::exec::{Frame, Taint, Thrown};
 use rules::spec::Claim;
 
 use super::{Excuse, is_refusal_of_state};
 use crate::oracle::case::Case;
-use crate::oracle::exceptions::{NULL_POINTER, entry_into_jdk, is_named, is_on_purpose};
+use crate::oracle::exceptions::{ASSERTION, NULL_POINTER, entry_into_jdk, is_named, is_on_purpose};
 
 /// A `@throws` tag of the call may apply.
 pub struct Documented;
@@ -59,6 +59,51 @@ impl Excuse for DocumentedByArgument {
                 .of_call(class, member)
                 .iter()
                 .any(|bound| lists_it(&bound.rule.claim))
+    }
+}
+
+/// A call without arguments asks for an element, and a container of the JDK gives the usual answer
+/// that it has none.
+pub struct NothingLeft;
+
+impl Excuse for NothingLeft {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        let is_usual = matches!(
+            thrown.class.as_str(),
+            "java.util.NoSuchElementException" | "java.util.EmptyStackException"
+        );
+        let own_frames = thrown.frames.iter().filter(|frame| !frame.is_jdk).count();
+        let is_container = |frame: &Frame| !frame.class.starts_with("java.util.Optional");
+        is_usual
+            && case.member.parameters.is_empty()
+            && own_frames == 1
+            && entry_into_jdk(thrown).is_some_and(is_container)
+    }
+}
+
+/// The method starts with an `assert` on its arguments, which is its way to refuse them. No test pins
+/// that, since it needs `-ea`.
+pub struct AssertedPrecondition;
+
+impl Excuse for AssertedPrecondition {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        let Some(site) = thrown.frames.first() else {
+            return false;
+        };
+        // An overload only hands the arguments on. Any other caller has broken the precondition itself.
+        let is_direct = thrown
+            .frames
+            .iter()
+            .all(|frame| frame.method == site.method);
+        let Some(class) = case.rules.catalog.api.class(site.class) else {
+            return false;
+        };
+        let lines = class
+            .members
+            .iter()
+            .filter(|member| member.name == site.method);
+        let mut lines = lines.flat_map(|member| &member.precondition_lines);
+        thrown.class == ASSERTION && is_direct && lines.any(|line| i32::from(*line) == site.line)
     }
 }
 

@@ -62,6 +62,27 @@ fn closes_cycle(case: &Case, index: usize) -> bool {
     })
 }
 
+/// An earlier call has made an object a part of itself, such as a node its own child.
+pub struct InsideItself;
+
+impl Excuse for InsideItself {
+    fn covers(&self, case: &Case, _thrown: &Thrown) -> bool {
+        let is_stored_in_itself = |statement: &Statement| {
+            let identity = |var| case.outcome.identity(var);
+            let mut arguments = statement
+                .arguments()
+                .iter()
+                .filter_map(Arg::var)
+                .map(identity);
+            let receiver = statement.receiver().map(identity);
+            !statement.op.only_reads() && arguments.any(|argument| Some(argument) == receiver)
+        };
+        case.sequence[..case.sequence.last_index()]
+            .iter()
+            .any(is_stored_in_itself)
+    }
+}
+
 /// The test has made a stream or an iterator without end.
 pub struct EndlessSource;
 

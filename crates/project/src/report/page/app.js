@@ -11,7 +11,7 @@ let firstRow = null;
 
 function showHeadline() {
   const inGroup = (group) => report.findings.filter((finding) => groupOf(finding) === group).length;
-  const [bugs, known, unclear] = ["bug", "known", "unclear"].map(inGroup);
+  const [bugs, known, gaps, unclear] = ["bug", "known", "gap", "unclear"].map(inGroup);
   const headline = [
     count(bugs, known > 0 ? "new bug" : "bug").replace(/^0 /, "No "),
     ` in ${count(report.classes.length, "class", "classes")}`,
@@ -21,6 +21,7 @@ function showHeadline() {
   const [covered, total] = ["covered", "total"].map((key) => sum(report.classes, (subject) => subject.branches[key]));
   byId("totals").textContent = [
     known > 0 && count(known, "known bug"),
+    gaps > 0 && `${count(gaps, "gap")} in the docs`,
     count(inGroup("false-alarm"), "false alarm"),
     unclear > 0 && `${unclear} unclear`,
     count(sum(report.classes, (subject) => subject.tests), "regression test"),

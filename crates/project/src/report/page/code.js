@@ -39,10 +39,10 @@ function commonLines(left, right) {
   return common;
 }
 
-function sideBySide(brokenCode, repairedCode) {
+function sideBySide(brokenCode, repairedCode, heading) {
   const [broken, repaired] = [brokenCode, repairedCode].map((code) => code.split("\n").filter((line) => line.trim()));
   const [keptLeft, keptRight] = commonLines(broken, repaired);
   return html("div", { class: "pair" },
-    section("Breaks the rule, and fails", listing(broken, (index) => (keptLeft.has(index) ? "span" : "del"))),
+    section(heading, listing(broken, (index) => (keptLeft.has(index) ? "span" : "del"))),
     section("Repaired: the failure is gone", listing(repaired, (index) => (keptRight.has(index) ? "span" : "ins"))));
 }

@@ -4,14 +4,15 @@ const VERDICTS = { bug: "bug", "false-alarm": "false alarm", unclear: "unclear",
 const GROUPS = {
   bug: "Bugs",
   known: "Known",
+  gap: "Gaps in the docs",
   "false-alarm": "False alarms",
   unclear: "Unclear",
   expected: "Expected",
   dismissed: "Dismissed",
 };
 
-function groupOf({ verdict, decision }) {
-  if (!decision) return verdict;
+function groupOf({ verdict, decision, gap }) {
+  if (!decision) return gap ? "gap" : verdict;
   // A reviewer who says that misuse is no bug only agrees with the verdict.
   const agrees = decision.status === "not-a-bug" && (verdict === "false-alarm" || verdict === "expected");
   return agrees ? verdict : STATUSES[decision.status].tone;
@@ -42,6 +43,15 @@ function exceptionSection({ exception, message, place }) {
       source && html("pre", { class: "java source" }, html("span", { class: "number" }, place.line), tokens(source))));
 }
 
+const gapSection = (gap) =>
+  section("A sentence to add to the Javadoc",
+    html("pre", { class: "java" }, gap.sentence),
+    quiet("It sets the field ", mono(gap.field), ". If the call is meant to be optional, this is a bug."));
+
+const siblingsSection = (siblings) =>
+  section("The same cause shows in",
+    html("ul", {}, siblings.map((one) => html("li", {}, mono(`${localName(one.class)}.${one.member}`), " ", mono(one.id)))));
+
 function findingDetail(finding) {
   const subject = [finding.class, finding.subject].find((name) => classesByName.has(name));
   const circumstances = finding.reason.slice(headlineOf(finding).length);
@@ -54,12 +64,14 @@ function findingDetail(finding) {
       quiet(subject === finding.class ? classLink(subject) : [finding.class, subject && [", reached from ", classLink(subject)]])),
     finding.decision && decisionNote(finding.decision),
     finding.repaired
-      ? sideBySide(finding.code, finding.repaired)
+      ? sideBySide(finding.code, finding.repaired, finding.gap ? "Fails" : "Breaks the rule, and fails")
       : section(finding.test ? "Test" : "Calls", listing(finding.code.split("\n"))),
     finding.test && html("p", { class: "quiet caption" },
       mono(finding.test.split("#").pop()), finding.file && [" in ", fileLink(finding.file)]),
     finding.exception && exceptionSection(finding),
     finding.rule && section("What the documentation says", quotation(finding.rule)),
+    finding.gap && gapSection(finding.gap),
+    finding.also && siblingsSection(finding.also),
     section("Your decision", decisionForm(finding)),
   ];
 }
@@ -70,13 +82,14 @@ const findingsView = {
   placeholder: "Search by class, member, exception, sentence or id",
   nothing: "No findings: no call failed, and none broke a promise.",
   filters: [
-    ...Object.entries(GROUPS).map(([group, label]) => ({ label, tone: group, test: (one) => groupOf(one) === group })),
+    ...Object.entries(GROUPS).map(([group, label]) => ({ label, tone: group === "gap" ? "unclear" : group, test: (one) => groupOf(one) === group })),
     { label: "Undecided", test: (finding) => !finding.decision && finding.verdict !== "expected" },
   ],
   keyOf: (finding) => finding.id,
   wordsOf: (finding) => [
     finding.id, `${finding.class}#${finding.member}`, `${finding.class}.${finding.member}`, finding.reason,
     finding.exception, finding.message, finding.sentence, finding.code, finding.decision?.reason, finding.decision?.ticket,
+    ...(finding.also ?? []).map((one) => `${one.id} ${one.class}.${one.member}`),
   ],
   row: (finding) => [
     html("span", { class: "title" }, html("strong", {}, localName(finding.class)), badgesOf(finding)),

@@ -1,0 +1,215 @@
+//! Searches for the edits to the order of calls that make an accident vanish, whether or not a rule
+//! is known. What such a cure means is for [`super::explain`] to say.
+
+use java::api::{MemberKind, Type, Visibility};
+use model::exec::{Executor, Frame, Mode, Outcome, Thrown, Trial, Variation};
+use model::sequence::{Op, Sequence};
+
+use super::exceptions::{is_on_purpose, site_of};
+use super::protocol::is_finisher;
+use super::repair::{with_call, without};
+use super::rulebook::Rulebook;
+use crate::inputs::Builder;
+
+/// How often the arguments of an added call are drawn.
+const DRAWS: usize = 3;
+const MOST_CANDIDATES: usize = 400;
+/// An object may need so many more calls before it works.
+const MOST_FURTHER_CALLS: usize = 6;
+
+#[derive(Clone)]
+pub enum Change {
+    /// A call on the variable `object` is added before the statement `before`.
+    Added {
+        object: usize,
+        before: usize,
+        op: Op,
+    },
+    /// This statement is left out.
+    Dropped(usize),
+}
+
+/// One change after which the last call no longer fails in the same way.
+pub struct Cure {
+    pub change: Change,
+    pub edited: Sequence,
+    /// What the last call throws now, if it does not return.
+    pub next_failure: Option<Thrown>,
+}
+
+/// At most one for each change. Those after which the call returns come first.
+pub fn cures(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    builder: &mut Builder,
+    failing: &Sequence,
+    thrown: &Thrown,
+) -> Vec<Cure> {
+    let mut candidates = omissions(failing);
+    candidates.extend(additions(rules, builder, failing));
+    let mut cures = tried(executor, candidates, thrown);
+    cures.sort_by_key(|cure| (cure.next_failure.is_some(), cure.edited.complexity()));
+    let mut distinct: Vec<Cure> = Vec::new();
+    for cure in cures {
+        if !distinct.iter().any(|known| known.change.is(&cure.change)) {
+            distinct.push(cure);
+        }
+    }
+    distinct
+}
+
+/// The edited sequence, with whatever other calls it takes for the last one to return.
+pub fn completed(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    builder: &mut Builder,
+    cure: &Cure,
+) -> Option<Sequence> {
+    let mut sequence = cure.edited.clone();
+    let mut failures: Vec<Thrown> = cure.next_failure.iter().cloned().collect();
+    if failures.is_empty() {
+        return Some(sequence);
+    }
+    while failures.len() <= MOST_FURTHER_CALLS {
+        let candidates = additions(rules, builder, &sequence);
+        let is_new = |next: &Thrown| failures.iter().all(|old| !is_same_failure(old, next));
+        let rank = |cure: &Cure| {
+            let is_refused = |next| is_on_purpose(rules, next);
+            let failure = cure.next_failure.as_ref();
+            (failure.map(is_refused), cure.edited.complexity())
+        };
+        let best = tried(executor, candidates, failures.last()?)
+            .into_iter()
+            .filter(|cure| cure.next_failure.as_ref().is_none_or(is_new))
+            .min_by_key(rank)?;
+        sequence = best.edited;
+        match best.next_failure {
+            Some(next) => failures.push(next),
+            None => return Some(sequence),
+        }
+    }
+    None
+}
+
+impl Change {
+    fn is(&self, other: &Change) -> bool {
+        match (self, other) {
+            (Change::Dropped(left), Change::Dropped(right)) => left == right,
+            (
+                Change::Added { object, op, .. },
+                Change::Added {
+                    object: other_object,
+                    op: other_op,
+                    ..
+                },
+            ) => object == other_object && op.name() == other_op.name(),
+            _ => false,
+        }
+    }
+}
+
+fn omissions(failing: &Sequence) -> Vec<(Change, Sequence)> {
+    let mut candidates = Vec::new();
+    for (index, statement) in failing[..failing.last_index()].iter().enumerate() {
+        if statement.receiver().is_some()
+            && let Some(edited) = without(failing, index)
+        {
+            candidates.push((Change::Dropped(index), edited));
+        }
+    }
+    candidates
+}
+
+/// Each call that may change an object, just before the last use of that object.
+fn additions(
+    rules: &Rulebook,
+    builder: &mut Builder,
+    failing: &Sequence,
+) -> Vec<(Change, Sequence)> {
+    let was_plain = std::mem::replace(&mut builder.is_plain, true);
+    let mut candidates = Vec::new();
+    let objects: Vec<(usize, Type)> = failing.objects().collect();
+    for (object, ty) in objects.into_iter().rev() {
+        let last_use = failing
+            .iter()
+            .rposition(|statement| statement.vars().any(|var| var == object));
+        let Some(before) = last_use else { continue };
+        for op in preparations(rules, ty) {
+            let draws = if op.parameters().is_empty() { 1 } else { DRAWS };
+            for _ in 0..draws.min(MOST_CANDIDATES - candidates.len()) {
+                if let Some(edited) = with_call(builder, failing, before, object, &op) {
+                    let op = op.clone();
+                    candidates.push((Change::Added { object, before, op }, edited));
+                }
+            }
+        }
+    }
+    builder.is_plain = was_plain;
+    candidates
+}
+
+/// The public methods that may get an object of the library ready. A failure that goes away after
+/// an added `close` shows nothing.
+fn preparations(rules: &Rulebook, ty: Type) -> Vec<Op> {
+    let may_prepare = |op: &&Op| {
+        op.member().is_some_and(|member| {
+            member.kind == MemberKind::Method
+                && member.visibility == Visibility::Public
+                && rules.is_examined(member.owner)
+                && !member.only_reads
+                && !is_finisher(&member.name)
+        })
+    };
+    if !ty
+        .class_name()
+        .is_some_and(|class| rules.is_examined(class))
+    {
+        return Vec::new();
+    }
+    let methods = rules.catalog.methods(ty);
+    methods.iter().filter(may_prepare).cloned().collect()
+}
+
+/// Runs the candidates in one batch, and keeps those that get to the last call and past the failure.
+fn tried(
+    executor: &mut dyn Executor,
+    candidates: Vec<(Change, Sequence)>,
+    failure: &Thrown,
+) -> Vec<Cure> {
+    let trials: Vec<Trial> = candidates
+        .iter()
+        .map(|(_, sequence)| Trial {
+            sequence,
+            variation: Variation::PLAIN,
+        })
+        .collect();
+    if trials.is_empty() {
+        return Vec::new();
+    }
+    let outcomes: Vec<Outcome> = executor.run(&trials, Mode::DETAILED);
+    let mut cures = Vec::new();
+    for ((change, edited), outcome) in candidates.into_iter().zip(outcomes) {
+        let last = edited.last_index();
+        let next_failure = match outcome.thrown(last) {
+            Some(next) if !is_same_failure(next, failure) => Some(next.clone()),
+            None if outcome.value(last).is_some() => None,
+            _ => continue,
+        };
+        cures.push(Cure {
+            change,
+            edited,
+            next_failure,
+        });
+    }
+    cures
+}
+
+/// One line can fail on two nulls, which only the message tells apart. Its numbers are the input's.
+fn is_same_failure(left: &Thrown, right: &Thrown) -> bool {
+    fn key(thrown: &Thrown) -> (&str, Option<&Frame>, String) {
+        let message = thrown.message.as_deref().unwrap_or_default();
+        let words = message.replace(|letter: char| !letter.is_alphabetic(), "");
+        (&thrown.class, site_of(thrown), words)
+    }
+    key(left) == key(right)
+}

@@ -1,0 +1,107 @@
+//! What keeps a shrunk failure that nothing excuses from being called a bug.
+
+use java::api::{Class, Name, Visibility, is_within};
+use model::exec::{Hazard, Thrown};
+use model::sequence::{Literal, Sequence, Statement};
+use rules::lexicon::names::FRAMEWORK_ROLES;
+
+use super::checks::{Law, OrderLaw};
+use super::exceptions::{STACK_OVERFLOW, is_on_purpose};
+use super::fault::{Doubt, Fault, Symptom};
+use super::rulebook::Rulebook;
+
+/// Stack or memory that runs out for a number beyond this is no sign of a missing base case.
+const LARGE_FOR_SPACE: f64 = 200.0;
+/// Nor is a call that is slow for a number beyond this a hang.
+const LARGE_FOR_TIME: f64 = 999.0;
+
+/// `named` is the class that the user has asked for by name.
+pub fn doubt_of(
+    rules: &Rulebook,
+    named: Option<Name>,
+    fault: &Fault,
+    sequence: &Sequence,
+) -> Option<Doubt> {
+    if needs_huge_argument(fault, sequence) {
+        return Some(Doubt::NeedsHugeArgument);
+    }
+    if sequence.iter().any(|call| is_internal(rules, named, call)) {
+        return Some(Doubt::NotPublished);
+    }
+    match (fault.symptom, &fault.thrown) {
+        (Symptom::Breaks(Law::Order(OrderLaw::EqualIfZero), _), _) => Some(Doubt::OnlyRecommended),
+        (Symptom::Throws(_), Some(thrown)) if is_dependencys_own(rules, thrown) => {
+            Some(Doubt::InDependency)
+        }
+        _ => None,
+    }
+}
+
+fn needs_huge_argument(fault: &Fault, sequence: &Sequence) -> bool {
+    let overflows = |thrown: &Thrown| thrown.class == STACK_OVERFLOW;
+    let limit = match fault.symptom {
+        Symptom::Exhausts(Hazard::Memory) => LARGE_FOR_SPACE,
+        Symptom::Exhausts(_) => LARGE_FOR_TIME,
+        _ if fault.thrown.as_ref().is_some_and(overflows) => LARGE_FOR_SPACE,
+        // A method may well be passed `MAX_VALUE`, but an object that is built of it is not plausible.
+        Symptom::Throws(_) => {
+            let mut literals = sequence.literals();
+            return literals.any(|(index, _, value)| {
+                value.is_huge()
+                    && sequence[index].op.is_constructor()
+                    && index < sequence.last_index()
+            });
+        }
+        _ => return false,
+    };
+    sequence.literals().any(|(.., literal)| {
+        let is_large = literal.as_number().is_some_and(|value| value.abs() > limit);
+        literal.is_huge() || (is_large && !matches!(literal, Literal::Char(_)))
+    })
+}
+
+/// Code that is not published may count on its callers, without saying so.
+fn is_internal(rules: &Rulebook, named: Option<Name>, statement: &Statement) -> bool {
+    let op = &statement.op;
+    let Some(member) = op.member() else {
+        return false;
+    };
+    let name = op
+        .receiver_type()
+        .map_or(Some(member.owner), |ty| ty.class_name());
+    let Some(class) = name.and_then(|name| rules.catalog.api.class(name)) else {
+        return false;
+    };
+    if is_called_by_framework(class) || op.injects() {
+        return false;
+    }
+    let is_public = class.visibility.min(member.visibility) == Visibility::Public;
+    match named.filter(|named| is_within(&class.name, named)) {
+        // To name a class that is not public is to ask for its members, which are not either.
+        Some(named) => {
+            let named = rules.catalog.api.class(named);
+            !is_public && named.is_some_and(|named| named.visibility == Visibility::Public)
+        }
+        None => !is_public || !rules.is_published(class, member),
+    }
+}
+
+/// Such a class need not be public for any input to reach it.
+fn is_called_by_framework(class: &Class) -> bool {
+    FRAMEWORK_ROLES.iter().any(|role| class.is_annotated(role))
+}
+
+/// Whether the failure is deep in another's jar. The project has misused that jar if the very method
+/// that it calls there trips over its arguments, or refuses them.
+fn is_dependencys_own(rules: &Rulebook, thrown: &Thrown) -> bool {
+    let outside_jdk = thrown.frames.iter().filter(|frame| !frame.is_jdk);
+    let mut foreign = outside_jdk.take_while(|frame| rules.is_third_party(frame.class));
+    let Some(site) = foreign.next() else {
+        return false;
+    };
+    // An overload only hands the arguments on.
+    let is_entry = foreign.all(|frame| (frame.class, frame.method) == (site.class, site.method));
+    let message = thrown.message.as_deref().unwrap_or_default();
+    let trips_over_arguments = is_entry && !message.contains("\"this.");
+    !trips_over_arguments && !is_on_purpose(rules, thrown)
+}

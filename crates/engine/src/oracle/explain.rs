@@ -1,0 +1,172 @@
+//! Asks the comments about each cure of an accident: do they demand it, waive it, or say nothing?
+
+use std::rc::Rc;
+
+use java::api::Name;
+use model::exec::{Executor, Outcome, Thrown};
+use model::sequence::Sequence;
+use rules::spec::{Claim, Condition, Rule};
+use rules::translate::question::{Answer, Edit, Question};
+
+use super::cures::{Change, Cure, completed, cures};
+use super::fault::{Gap, Whose};
+use super::repair::tidied;
+use super::rulebook::Rulebook;
+use super::unset::field_set_by;
+use crate::inputs::Builder;
+
+/// Each costs a question to the model, and a look at the fields.
+const MOST_CURES: usize = 12;
+
+pub enum Explanation {
+    /// A sentence asks for an edit that makes the failure vanish.
+    Demanded(Rc<Rule>, Option<Sequence>),
+    /// A sentence promises that the caller need not make it.
+    Waived(Rc<Rule>),
+    /// It sets a field that was never set, and no sentence says either way.
+    Undocumented(Gap, Option<Sequence>),
+    None,
+}
+
+pub struct Failure<'f> {
+    pub sequence: &'f Sequence,
+    pub outcome: &'f Outcome,
+    pub thrown: &'f Thrown,
+}
+
+pub fn explain(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    builder: &mut Builder,
+    failure: &Failure,
+) -> Explanation {
+    let mut cures = cures(rules, executor, builder, failure.sequence, failure.thrown);
+    cures.truncate(MOST_CURES);
+    let mut waiver = None;
+    for cure in &cures {
+        match ask(rules, failure, &cure.change) {
+            Answer::Demanded(rule) => {
+                let repaired = repaired(rules, executor, builder, failure, cure);
+                if repaired.is_some() || gap(rules, executor, failure, cure).is_some() {
+                    return Explanation::Demanded(Rc::new(rule), repaired);
+                }
+            }
+            Answer::Waived(rule) => waiver = waiver.or(Some(rule)),
+            Answer::Silent => {}
+        }
+    }
+    if let Some(rule) = waiver {
+        return Explanation::Waived(Rc::new(as_promise(rule)));
+    }
+    for cure in &cures {
+        if let Some(gap) = gap(rules, executor, failure, cure) {
+            let repaired = repaired(rules, executor, builder, failure, cure);
+            return Explanation::Undocumented(gap, repaired);
+        }
+    }
+    Explanation::None
+}
+
+/// Only a sequence that has passed.
+fn repaired(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    builder: &mut Builder,
+    failure: &Failure,
+    cure: &Cure,
+) -> Option<Sequence> {
+    let passing = completed(rules, executor, builder, cure)?;
+    Some(tidied(rules, executor, builder, passing, failure.sequence))
+}
+
+fn ask(rules: &Rulebook, failure: &Failure, change: &Change) -> Answer {
+    let (sequence, last) = (failure.sequence, failure.sequence.last_index());
+    let Some(class) = rules.class_at(sequence, failure.outcome, last) else {
+        return Answer::Silent;
+    };
+    let (object, method) = match change {
+        Change::Added { object, op, .. } => (Some(*object), op.name()),
+        Change::Dropped(index) => (sequence[*index].receiver(), sequence[*index].op.name()),
+    };
+    let Some(object) = object else {
+        return Answer::Silent;
+    };
+    let edit = match (change, failure.whose(object)) {
+        (Change::Dropped(_), Whose::Receiver) => Edit::LeaveOut(method),
+        (Change::Dropped(_), _) | (_, Whose::Other) => return Answer::Silent,
+        // The caller has done what such a sentence asks for.
+        _ if failure.has_called(object, method) => return Answer::Silent,
+        (_, Whose::Receiver) => Edit::CallFirst(method),
+        (_, Whose::Argument(argument)) => Edit::Prepare {
+            argument,
+            class: failure.class_of(object).as_str(),
+            method,
+        },
+    };
+    rules.ask(Question {
+        class: &class,
+        call: sequence[last].op.name(),
+        edit,
+    })
+}
+
+fn gap(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    failure: &Failure,
+    cure: &Cure,
+) -> Option<Gap> {
+    let Change::Added { object, op, .. } = &cure.change else {
+        return None;
+    };
+    let class = failure.class_of(*object);
+    let field = field_set_by(
+        rules,
+        executor,
+        failure.sequence,
+        failure.thrown,
+        cure,
+        class,
+    )?;
+    Some(Gap {
+        call: op.member()?,
+        field,
+        on: failure.whose(*object),
+    })
+}
+
+/// "Optional" is a promise, and not the order that it waives.
+fn as_promise(rule: Rule) -> Rule {
+    let claim = Claim::Promises {
+        guard: Condition::Always,
+        property: Condition::Unknown,
+    };
+    Rule { claim, ..rule }
+}
+
+impl Failure<'_> {
+    fn is_same(&self, var: Option<usize>, object: usize) -> bool {
+        var.is_some_and(|var| self.outcome.identity(var) == self.outcome.identity(object))
+    }
+
+    fn whose(&self, object: usize) -> Whose {
+        let call = &self.sequence[self.sequence.last_index()];
+        if self.is_same(call.receiver(), object) {
+            return Whose::Receiver;
+        }
+        let mut arguments = call.arguments().iter();
+        arguments
+            .position(|arg| self.is_same(arg.var(), object))
+            .map_or(Whose::Other, Whose::Argument)
+    }
+
+    fn class_of(&self, object: usize) -> Name {
+        let object = self.outcome.object(object);
+        object.map(|object| object.class).unwrap_or_default()
+    }
+
+    fn has_called(&self, object: usize, method: &str) -> bool {
+        let mut earlier = self.sequence[..self.sequence.last_index()].iter();
+        earlier.any(|call| call.op.name() == method && self.is_same(call.receiver(), object))
+    }
+}
