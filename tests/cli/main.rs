@@ -4,6 +4,7 @@
 mod application;
 mod audit;
 mod changed;
+mod evidence;
 mod formats;
 mod generate;
 mod hazards;

@@ -24,14 +24,14 @@ public class Desk {
   public String owner() { return owner.isEmpty() ? null : owner; }
   public int length(String text) { return text.length(); }
   public int lengths(String[] texts) { return texts[0].length(); }
-  public int ignores(String text) { return lamp.length; }
+  public int ignores(String text) { return notes.get(0).length(); }
   public void refuse() { throw new IllegalStateException("no"); }
   public void reserve(int size) { new ArrayList<String>(size); }
   public String initial(String name) { return name.substring(0, 1); }
   public int sort(Object first, Object second) { return new TreeSet<>(List.of(first, second)).size(); }
   public int count(int step) { int n = 0; for (int at = 0; at != 10; at += step * step) n++; return n; }
   public long slow(int n) { long sum = 0; for (int i = 0; i < 100_000; i++) sum += n; return sum; }
-  public void check(int n) { assert n != 2; }
+  public void check(int n) { int left = n - 2; assert left != 0; }
 }"#;
 
 const TOKEN: &str = r#"public class Token implements Comparable<Token>, java.io.Serializable, Cloneable {

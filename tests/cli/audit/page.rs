@@ -141,6 +141,7 @@ fn text_from_the_subject_stays_text() {
             .unwrap();
         for field in [
             "/reason",
+            "/headline",
             "/code",
             "/repaired",
             "/message",

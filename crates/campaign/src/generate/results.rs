@@ -253,7 +253,7 @@ impl<'a> ResultWriter<'a> {
             place: None,
             rule: rule.map(note_of),
             gap: None,
-            kin: None,
+            kin: Vec::new(),
             also: Vec::new(),
             judged: Vec::new(),
             is_old: false,

@@ -3,9 +3,9 @@
 
 use java::api::{MemberKind, Type, Visibility};
 use model::exec::{Executor, Frame, Mode, Outcome, Thrown, Trial, Variation};
-use model::sequence::{Op, Sequence};
+use model::sequence::{Op, Sequence, Statement};
 
-use super::exceptions::{is_on_purpose, site_of};
+use super::exceptions::{NULL_POINTER, is_on_purpose, site_of};
 use super::protocol::is_finisher;
 use super::repair::{with_call, without};
 use super::rulebook::Rulebook;
@@ -13,6 +13,8 @@ use crate::inputs::Builder;
 
 /// How often the arguments of an added call are drawn.
 const DRAWS: usize = 3;
+/// If that has cured nothing: a call that sets an object up often wants arguments that are hard to get.
+const PATIENT_DRAWS: usize = 30;
 const MOST_CANDIDATES: usize = 400;
 /// An object may need so many more calls before it works.
 const MOST_FURTHER_CALLS: usize = 6;
@@ -46,8 +48,12 @@ pub fn cures(
     thrown: &Thrown,
 ) -> Vec<Cure> {
     let mut candidates = omissions(failing);
-    candidates.extend(additions(rules, builder, failing));
+    candidates.extend(additions(rules, builder, failing, DRAWS));
     let mut cures = tried(executor, candidates, thrown);
+    if thrown.class == NULL_POINTER && cures.iter().all(|cure| cure.next_failure.is_some()) {
+        let candidates = additions(rules, builder, failing, PATIENT_DRAWS);
+        cures.extend(tried(executor, candidates, thrown));
+    }
     cures.sort_by_key(|cure| (cure.next_failure.is_some(), cure.edited.complexity()));
     let mut distinct: Vec<Cure> = Vec::new();
     for cure in cures {
@@ -71,7 +77,7 @@ pub fn completed(
         return Some(sequence);
     }
     while failures.len() <= MOST_FURTHER_CALLS {
-        let candidates = additions(rules, builder, &sequence);
+        let candidates = additions(rules, builder, &sequence, DRAWS);
         let is_new = |next: &Thrown| failures.iter().all(|old| !is_same_failure(old, next));
         let rank = |cure: &Cure| {
             let is_refused = |next| is_on_purpose(rules, next);
@@ -125,23 +131,45 @@ fn additions(
     rules: &Rulebook,
     builder: &mut Builder,
     failing: &Sequence,
+    draws: usize,
 ) -> Vec<(Change, Sequence)> {
+    let mut calls = Vec::new();
+    for (object, ty) in failing.objects() {
+        let uses_it = |statement: &Statement| statement.vars().any(|var| var == object);
+        if let Some(before) = failing.iter().rposition(uses_it) {
+            calls.extend(
+                preparations(rules, ty)
+                    .into_iter()
+                    .map(|op| (object, before, op)),
+            );
+        }
+    }
     let was_plain = std::mem::replace(&mut builder.is_plain, true);
     let mut candidates = Vec::new();
-    let objects: Vec<(usize, Type)> = failing.objects().collect();
-    for (object, ty) in objects.into_iter().rev() {
-        let last_use = failing
-            .iter()
-            .rposition(|statement| statement.vars().any(|var| var == object));
-        let Some(before) = last_use else { continue };
-        for op in preparations(rules, ty) {
-            let draws = if op.parameters().is_empty() { 1 } else { DRAWS };
-            for _ in 0..draws.min(MOST_CANDIDATES - candidates.len()) {
-                if let Some(edited) = with_call(builder, failing, before, object, &op) {
-                    let op = op.clone();
-                    candidates.push((Change::Added { object, before, op }, edited));
-                }
+    for draw in 0..draws {
+        for (object, before, op) in calls.iter().rev().cloned() {
+            if candidates.len() == MOST_CANDIDATES {
+                break;
             }
+            let edited = match draw {
+                // The missing call may itself need one before it.
+                DRAWS.. if draw % 2 == 1 => {
+                    let others = calls.iter().filter(|(other, ..)| *other == object);
+                    let (.., first) = builder
+                        .rng
+                        .choice(others.collect::<Vec<_>>())
+                        .expect("it is one of them");
+                    let prepared = with_call(builder, failing, before, object, first);
+                    prepared.and_then(|prepared| {
+                        let before = before + prepared.len() - failing.len();
+                        with_call(builder, &prepared, before, object, &op)
+                    })
+                }
+                1.. if op.parameters().is_empty() => None,
+                _ => with_call(builder, failing, before, object, &op),
+            };
+            let change = Change::Added { object, before, op };
+            candidates.extend(edited.map(|edited| (change, edited)));
         }
     }
     builder.is_plain = was_plain;

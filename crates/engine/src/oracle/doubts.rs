@@ -6,7 +6,7 @@ use model::sequence::{Literal, Sequence, Statement};
 use rules::lexicon::names::FRAMEWORK_ROLES;
 
 use super::checks::{Law, OrderLaw};
-use super::exceptions::{STACK_OVERFLOW, is_on_purpose};
+use super::exceptions::{NULL_POINTER, OUT_OF_BOUNDS, STACK_OVERFLOW, is_on_purpose};
 use super::fault::{Doubt, Fault, Symptom};
 use super::rulebook::Rulebook;
 
@@ -29,7 +29,15 @@ pub fn doubt_of(
         return Some(Doubt::NotPublished);
     }
     match (fault.symptom, &fault.thrown) {
-        (Symptom::Breaks(Law::Order(OrderLaw::EqualIfZero), _), _) => Some(Doubt::OnlyRecommended),
+        (Symptom::Breaks(Law::Order(OrderLaw::EqualIfZero), _), _) => Some(Doubt::Customary),
+        (Symptom::Breaks(Law::Throws(wanted), None), _)
+            if is_jdks_word_on_null(rules, fault, wanted) =>
+        {
+            Some(Doubt::Customary)
+        }
+        (Symptom::Throws(class), _) if is_built_absurdly(rules, class, sequence) => {
+            Some(Doubt::ImplausibleObject)
+        }
         (Symptom::Throws(_), Some(thrown)) if is_dependencys_own(rules, thrown) => {
             Some(Doubt::InDependency)
         }
@@ -43,20 +51,32 @@ fn needs_huge_argument(fault: &Fault, sequence: &Sequence) -> bool {
         Symptom::Exhausts(Hazard::Memory) => LARGE_FOR_SPACE,
         Symptom::Exhausts(_) => LARGE_FOR_TIME,
         _ if fault.thrown.as_ref().is_some_and(overflows) => LARGE_FOR_SPACE,
-        // A method may well be passed `MAX_VALUE`, but an object that is built of it is not plausible.
-        Symptom::Throws(_) => {
-            let mut literals = sequence.literals();
-            return literals.any(|(index, _, value)| {
-                value.is_huge()
-                    && sequence[index].op.is_constructor()
-                    && index < sequence.last_index()
-            });
-        }
         _ => return false,
     };
     sequence.literals().any(|(.., literal)| {
         let is_large = literal.as_number().is_some_and(|value| value.abs() > limit);
         literal.is_huge() || (is_large && !matches!(literal, Literal::Char(_)))
+    })
+}
+
+/// An interface of the JDK says that a null is refused, and the subject takes it all the same.
+fn is_jdks_word_on_null(rules: &Rulebook, fault: &Fault, exception: Name) -> bool {
+    let author = fault
+        .rule
+        .as_ref()
+        .map(|rule| rule.inherited_from.as_ref().unwrap_or(&rule.class));
+    NULL_POINTER.ends_with(exception.as_str())
+        && author.is_some_and(|class| !rules.is_examined(class.as_str().into()))
+}
+
+/// A method may well be passed `MAX_VALUE` or -1. An object that is built of such a size or position,
+/// and fails later, is not plausible. The shrinker has left only the numbers that are needed.
+fn is_built_absurdly(rules: &Rulebook, exception: Name, sequence: &Sequence) -> bool {
+    let is_position = rules.catalog.is_subclass(exception, OUT_OF_BOUNDS);
+    sequence.literals().any(|(index, _, value)| {
+        let is_negative = value.as_number().is_some_and(|number| number < 0.0);
+        let builds = index < sequence.last_index() && sequence[index].op.is_constructor();
+        builds && (value.is_huge() || (is_position && is_negative))
     })
 }
 

@@ -69,8 +69,10 @@ pub enum Doubt {
     NotPublished,
     /// It fails deep inside another's jar.
     InDependency,
-    /// The JDK only recommends what it breaks.
-    OnlyRecommended,
+    /// It needs an object that is built of a huge or a negative number.
+    ImplausibleObject,
+    /// It departs from the JDK where many classes do, and no caller is harmed.
+    Customary,
     /// It ran out for a huge argument, and that is too costly to repeat.
     GivenHugeArgument,
     /// It ran out where no fuel is counted.
@@ -130,7 +132,8 @@ impl Finding {
             Doubt::Undocumented(_) => Grounds::UndocumentedOrder,
             Doubt::NotPublished => Grounds::NotPublished,
             Doubt::InDependency => Grounds::InDependency,
-            Doubt::OnlyRecommended => Grounds::OnlyRecommended,
+            Doubt::Customary => Grounds::Customary,
+            Doubt::ImplausibleObject => Grounds::ImplausibleObject,
             Doubt::InsideJdk => Grounds::InsideJdk,
             Doubt::Unbacked => Grounds::Unbacked,
         }

@@ -46,8 +46,10 @@ pub struct Judge<'a> {
     sightings: FxHashMap<u64, u32>,
     /// The causes of calls that have been run with much more fuel, which is too slow to do twice.
     patiently_run: BTreeSet<Cause>,
-    /// The causes for which a way from the published API was sought, and whether one was found.
-    lifted: BTreeMap<Cause, bool>,
+    /// Each cause and the member from which a way further out has been sought.
+    tried_to_lift: BTreeSet<(Cause, usize)>,
+    /// The causes that are shown from further out than they were found.
+    lifted: BTreeSet<Cause>,
     findings: BTreeMap<Cause, Finding>,
     /// For each bug, the sequence without the observers that its test has.
     witnesses: BTreeMap<Cause, Sequence>,
@@ -60,7 +62,8 @@ impl<'a> Judge<'a> {
         Self {
             rules,
             named,
-            lifted: BTreeMap::new(),
+            tried_to_lift: BTreeSet::new(),
+            lifted: BTreeSet::new(),
             witnesses: BTreeMap::new(),
             sightings: FxHashMap::default(),
             patiently_run: BTreeSet::new(),
@@ -303,7 +306,7 @@ impl<'a> Judge<'a> {
             }
         }
         let is_as_convincing = |known: &Finding| {
-            let is_lifted = self.lifted.get(&fault.cause) == Some(&true);
+            let is_lifted = self.lifted.contains(&fault.cause);
             let is_as_plain =
                 penalty(self.rules, &known.fault.test.sequence) <= penalty(self.rules, sequence);
             known.verdict() == Verdict::Bug && (is_lifted || is_as_plain)
@@ -464,7 +467,7 @@ impl<'a> Judge<'a> {
         Some(self.note_bug(fault, sequence, doubt))
     }
 
-    /// Tries once for each cause to show the failure from further outside. A published method is
+    /// Tries to show the failure from further outside. A published method is
     /// lifted only to one of its own name, which hands a part of its text down to it.
     fn lift(
         &mut self,
@@ -478,10 +481,13 @@ impl<'a> Judge<'a> {
         let member = sequence[sequence.last_index()].op.member()?;
         let is_internal = matches!(doubt, Some(Doubt::NotPublished));
         let is_inner_parser = doubt.is_none() && self.named.is_none() && rank::needs_text(sequence);
-        if !(is_internal || is_inner_parser) || self.lifted.contains_key(&fault.cause) {
+        if !(is_internal || is_inner_parser)
+            || !self
+                .tried_to_lift
+                .insert((fault.cause.clone(), member.key()))
+        {
             return None;
         }
-        self.lifted.insert(fault.cause.clone(), false);
         let mut entries = lift::entries_to(self.rules, member);
         entries.retain(|entry| is_internal || entry.name == member.name);
         let lifted = lift::lifted(self.rules, executor, builder, &entries, sequence, thrown);
@@ -492,7 +498,7 @@ impl<'a> Judge<'a> {
                     .get(&cause)
                     .is_some_and(|found| found.doubt.is_none())
             {
-                self.lifted.insert(fault.cause.clone(), true);
+                self.lifted.insert(fault.cause.clone());
                 return Some(cause);
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use java::api::{Member, Name, Visibility};
+use java::api::{Member, Visibility};
 use model::exec::{Executor, Mode, Thrown, Trial, Variation};
 use model::sequence::{Arg, Literal, Sequence};
 
@@ -31,7 +31,8 @@ pub fn entries_to(rules: &Rulebook, member: &'static Member) -> Vec<&'static Mem
                 continue;
             }
             seen.push(caller.key());
-            if caller.owner != member.owner && is_entry(rules, caller.owner, caller) {
+            let is_overload = (caller.owner, caller.name) == (member.owner, member.name);
+            if !is_overload && is_entry(rules, caller) {
                 entries.push(caller);
             } else {
                 waiting.push_back(caller);
@@ -42,8 +43,8 @@ pub fn entries_to(rules: &Rulebook, member: &'static Member) -> Vec<&'static Mem
     entries
 }
 
-fn is_entry(rules: &Rulebook, class: Name, member: &Member) -> bool {
-    let class = rules.catalog.api.class(class);
+fn is_entry(rules: &Rulebook, member: &Member) -> bool {
+    let class = rules.catalog.api.class(member.owner);
     class.is_some_and(|class| {
         class.visibility.min(member.visibility) == Visibility::Public
             && rules.is_published(class, member)

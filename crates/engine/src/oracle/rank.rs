@@ -100,21 +100,47 @@ pub fn confidence(rules: &Rulebook, fault: &Fault, sequence: &Sequence) -> u8 {
     weight.saturating_sub(penalty(rules, sequence)).max(1)
 }
 
-/// The same for bugs with different causes that one change would mend: one exception in the overrides
-/// of one method, or the `@throws` tags that one method does not honour.
-pub fn kin_of(rules: &Rulebook, fault: &Fault) -> Option<String> {
+/// Bugs with different causes that share one of these keys are mended by one change: one exception in
+/// the overrides of one method, or the `@throws` tags that a method and its callers do not honour.
+pub fn kin_of(rules: &Rulebook, fault: &Fault) -> Vec<String> {
     match &fault.cause {
-        Cause::Exception { class, site } => Some(format!(
-            "{class} {}.{}",
-            first_declarer(rules, *site)?,
-            site.name
-        )),
+        Cause::Exception { class, site } => {
+            let declarer = first_declarer(rules, *site);
+            Vec::from_iter(declarer.map(|declarer| format!("{class} {declarer}.{}", site.name)))
+        }
         Cause::Broken {
             law: Law::Throws(_),
             by,
-        } => Some(format!("throws {by}")),
-        _ => None,
+        } => {
+            let class = rules.catalog.api.class(by.class);
+            let overloads = class
+                .into_iter()
+                .flat_map(|class| &class.members)
+                .filter(|member| member.name == by.name);
+            let callees = overloads
+                .flat_map(|member| &member.calls)
+                .filter(|[owner, _]| *owner == by.class);
+            let mut keys = vec![format!("throws {by}")];
+            keys.extend(
+                callees
+                    .filter(|[_, name]| is_documented_to_throw(rules, by.class, *name, fault))
+                    .map(|[owner, name]| format!("throws {owner}.{name}")),
+            );
+            keys
+        }
+        _ => Vec::new(),
     }
+}
+
+/// Whether the method of this name has the very tag that the fault is about.
+fn is_documented_to_throw(rules: &Rulebook, class: Name, name: Name, fault: &Fault) -> bool {
+    let Some(broken) = &fault.rule else {
+        return false;
+    };
+    let of_class = rules.of_class(class);
+    of_class
+        .iter()
+        .any(|rule| rule.member == *name && rule.claim == broken.claim)
 }
 
 /// The library's own supertype that declares this method as abstract.

@@ -17,7 +17,12 @@ pub fn field_set_by(
     cure: &Cure,
     class: Name,
 ) -> Option<Name> {
-    let Change::Added { object, before, .. } = cure.change else {
+    let Change::Added {
+        object,
+        before,
+        ref op,
+    } = cure.change
+    else {
         return None;
     };
     let mut fields = fields_of(rules, class);
@@ -47,9 +52,13 @@ pub fn field_set_by(
         .map(|index| fields[index].name)
         .collect();
     let named = set.iter().find(|field| is_named_in(thrown, field));
-    // A call that only leads to another failure may have nothing to do with this one.
-    let any = set.first().filter(|_| cure.next_failure.is_none());
-    named.or(any).copied()
+    // A call that does more than to set a field, and only leads to another failure, may have
+    // nothing to do with this one.
+    let is_setter = op.member().is_some_and(|member| member.is_accessor);
+    if named.is_none() && cure.next_failure.is_some() && !is_setter {
+        return None;
+    }
+    named.or(set.first()).copied()
 }
 
 fn fields_of(rules: &Rulebook, class: Name) -> Vec<&'static Member> {

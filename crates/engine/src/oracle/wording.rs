@@ -58,7 +58,10 @@ impl Finding {
                 "; it was seen only through members that are not published".into()
             }
             Some(Doubt::InDependency) => "; it fails deep inside a dependency".into(),
-            Some(Doubt::OnlyRecommended) => "; that is only recommended".into(),
+            Some(Doubt::Customary) => "; many classes depart from the JDK in this way".into(),
+            Some(Doubt::ImplausibleObject) => {
+                "; it needs an object built of a huge or negative number".into()
+            }
             Some(Doubt::Undocumented(gap)) => format!(
                 " unless {} is called first, which no comment says",
                 label(&gap.call.name)

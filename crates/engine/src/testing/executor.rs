@@ -303,6 +303,13 @@ impl Call<'_> {
         Ending::Threw(Box::new(self.thrown(class)))
     }
 
+    pub fn fails_with(&self, class: &str, message: &str) -> Ending {
+        Ending::Threw(Box::new(Thrown {
+            message: Some(message.into()),
+            ..self.thrown(class)
+        }))
+    }
+
     /// A `throw` statement.
     pub fn refuses(&self, class: &str) -> Ending {
         Ending::Threw(Box::new(Thrown {

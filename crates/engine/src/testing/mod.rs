@@ -173,8 +173,8 @@ impl RuleSource for Vec<Rule> {
         }
     }
 
-    fn is_published(&self, class: &Class, _member: &Member) -> bool {
-        !class.is_annotated("Internal")
+    fn is_published(&self, _class: &Class, member: &Member) -> bool {
+        !member.is_annotated("Internal")
     }
 
     fn is_third_party(&self, _class: Name) -> bool {

@@ -177,6 +177,8 @@ impl Printer<'_> {
                 .collect(),
             constants: Vec::new(),
             interface_calls: Vec::new(),
+            calls: Vec::new(),
+            precondition_lines: Vec::new(),
         }));
         self.catalog.define(
             Action::Call {

@@ -82,7 +82,7 @@ mod tests {
     fn bug(id: &str, class: &str, line: u32, kin: Option<&str>, confidence: u8) -> Finding {
         let stored = json!({
             "id": id, "verdict": "bug", "class": class, "member": "undo", "reason": "",
-            "subject": class, "confidence": confidence, "code": "", "exception": "E", "kin": kin,
+            "subject": class, "confidence": confidence, "code": "", "exception": "E", "kin": Vec::from_iter(kin),
             "place": { "class": class, "method": "undo", "line": line },
         });
         serde_json::from_value(stored).unwrap()

@@ -110,9 +110,9 @@ pub struct Finding {
     pub rule: Option<RuleNote>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gap: Option<GapNote>,
-    /// The same for bugs that one change would mend, though their ids differ.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub kin: Option<String>,
+    /// Bugs that share one of these keys are mended by one change, though their ids differ.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kin: Vec<String>,
     /// The other bugs of this cause, which are not listed themselves.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also: Vec<Sibling>,

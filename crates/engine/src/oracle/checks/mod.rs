@@ -18,7 +18,7 @@ use model::sequence::{Arg, Sequence};
 
 use self::call::Call;
 pub use self::inspection::{Check, Demand, Documented, Inspection};
-use self::iteration::Step;
+use self::iteration::Direction;
 pub use self::ordering::OrderLaw;
 use self::terms::CallTerms;
 use super::rulebook::Rulebook;
@@ -34,8 +34,8 @@ pub enum Law {
     Throws(Name),
     /// Anything else that a comment promises.
     Promise,
-    StepsWhileItCan(Step),
-    StopsAtTheEnd(Step),
+    StepsWhileItCan(Direction),
+    StopsAtTheEnd(Direction),
     RemovesAfterNext,
     ClearEmpties,
     AddKeeps,
@@ -64,10 +64,10 @@ impl Law {
     pub fn key(self) -> String {
         let fixed = match self {
             Law::Throws(exception) => return format!("does not throw the documented {exception}"),
-            Law::StepsWhileItCan(Step { test, .. }) => {
+            Law::StepsWhileItCan(Direction { test, .. }) => {
                 return format!("fails though {test}() was true");
             }
-            Law::StopsAtTheEnd(Step { test, .. }) => {
+            Law::StopsAtTheEnd(Direction { test, .. }) => {
                 return format!("does not throw NoSuchElementException though {test}() was false");
             }
             Law::Invariant(method) => method,
@@ -96,10 +96,10 @@ impl Law {
     pub fn breach(self) -> String {
         let fixed = match self {
             Law::Throws(exception) => return format!("does not throw the documented {exception}"),
-            Law::StepsWhileItCan(Step { test, .. }) => {
+            Law::StepsWhileItCan(Direction { test, .. }) => {
                 return format!("fails though {test}() was true");
             }
-            Law::StopsAtTheEnd(Step { test, .. }) => {
+            Law::StopsAtTheEnd(Direction { test, .. }) => {
                 return format!("does not throw NoSuchElementException though {test}() was false");
             }
             Law::Invariant(method) => return format!("breaks the invariant {method}()"),

@@ -2,13 +2,16 @@
 
 use java::api::{Name, OBJECT, Shape, Type};
 use model::exec::Thrown;
-use model::sequence::{Arg, Catalog, Literal, Sequence};
+use model::sequence::{Arg, Catalog, Literal, Sequence, Statement};
 use rules::lexicon::names::PATTERN_PARAMETERS;
 
 use super::{Excuse, is_refusal_of_state};
 use crate::oracle::case::Case;
-use crate::oracle::exceptions::{BAD_FORMAT, NULL_POINTER, OUT_OF_BOUNDS, is_from_jdk, numbers_in};
+use crate::oracle::exceptions::{
+    BAD_FORMAT, NULL_POINTER, OUT_OF_BOUNDS, entry_into_jdk, is_from_jdk, numbers_in,
+};
 
+const BAD_DATE: &str = "java.time.DateTimeException";
 const ILLEGAL_ARGUMENT: &str = "java.lang.IllegalArgumentException";
 
 /// An argument of the wrong type went where the compiler checks nothing, or was not comparable.
@@ -77,6 +80,50 @@ impl Excuse for RefusedByJdk {
     }
 }
 
+/// The JDK gives the usual answer to a bad argument, and the call has arguments. A number in the
+/// message is one that the code has worked out, unless [`RefusedByJdk`] finds it to be the caller's.
+pub struct UsualRefusal;
+
+impl Excuse for UsualRefusal {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        let is_usual = thrown.class == ILLEGAL_ARGUMENT
+            || case.rules.catalog.is_subclass(thrown.class, BAD_DATE);
+        is_usual
+            && is_from_jdk(thrown)
+            && case.broken.is_empty()
+            && !case.member.parameters.is_empty()
+            && numbers_in(thrown).is_empty()
+    }
+}
+
+/// A call whose job is to change a container is given one that is read-only, or of a fixed size.
+pub struct ReadOnlyArgument;
+
+impl Excuse for ReadOnlyArgument {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        let Some(entry) = entry_into_jdk(thrown) else {
+            return false;
+        };
+        let mut passed = case
+            .sequence
+            .iter()
+            .flat_map(Statement::arguments)
+            .filter_map(Arg::var);
+        let has_refused = |var: usize| {
+            let object = case.outcome.object(var);
+            object.is_some_and(|object| {
+                case.rules
+                    .catalog
+                    .api
+                    .is_subclass(object.class, &entry.class)
+            })
+        };
+        thrown.class == "java.lang.UnsupportedOperationException"
+            && !case.member.only_reads
+            && passed.any(has_refused)
+    }
+}
+
 /// One of the JDK's objects that the test has made says no: to a change, a null, or an index.
 pub struct RefusedByOwnObject;
 
@@ -132,12 +179,10 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
             .any(|class| catalog.is_subclass(thrown.class, class))
     };
     // Such messages often name no value, or only the character at fault.
-    let is_unparsable = is_any(&[
-        "java.lang.NumberFormatException",
-        "java.time.DateTimeException",
-    ]) && any_literal(|literal| {
-        literal.as_text().is_some() || matches!(literal, Literal::Char(_)) || literal.is_huge()
-    });
+    let is_unparsable = is_any(&["java.lang.NumberFormatException", BAD_DATE])
+        && any_literal(|literal| {
+            literal.as_text().is_some() || matches!(literal, Literal::Char(_)) || literal.is_huge()
+        });
     let is_too_large = is_from_jdk(thrown)
         && is_any(&["java.lang.ArithmeticException"])
         && any_literal(Literal::is_huge);
@@ -148,7 +193,7 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
         ILLEGAL_ARGUMENT,
         OUT_OF_BOUNDS,
         "java.lang.NegativeArraySizeException",
-        "java.time.DateTimeException",
+        BAD_DATE,
     ]) {
         return false;
     }

@@ -65,7 +65,8 @@ impl Experiment for CallersIndex {
             }
             let mut far = lab.sequence.clone();
             far[last].args[position] = Arg::Literal(Literal::Int(FAR_OUTSIDE));
-            let follows = |number: &i64| (number - i64::from(FAR_OUTSIDE)).abs() <= MOST_OFFSET;
+            let follows =
+                |number: &i64| (number.abs() - i64::from(FAR_OUTSIDE)).abs() <= MOST_OFFSET;
             if let Some(other) = lab.thrown_by(&far)
                 && lab.is_index_accident(fault, &other)
                 && numbers_in(&other).iter().any(follows)

@@ -32,6 +32,7 @@ const OWN_FAULTS: &[&dyn Excuse] = &[
     &tangles::InsideItself,
     &tangles::EndlessSource,
     &tangles::ConcurrentChange,
+    &arguments::ReadOnlyArgument,
     &arguments::OwnException,
     &arguments::OutgrownBuffer,
     &arguments::ClosedModule,
@@ -52,6 +53,7 @@ const RIGHT_ANSWERS: &[&dyn Excuse] = &[
 /// It is an accident, but not one that a maintainer would mend.
 const BLAMELESS: &[&dyn Excuse] = &[
     &arguments::RefusedByJdk,
+    &arguments::UsualRefusal,
     &arguments::RefusedByOwnObject,
     &refusals::AssertedPrecondition,
     &refusals::DependsOnMachine,

@@ -1,6 +1,7 @@
 //! The table of verdicts and the contracts, on sequences that are given and not searched for.
 
 mod contracts;
+mod evidence;
 mod verdicts;
 
 use model::sequence::TestCase;

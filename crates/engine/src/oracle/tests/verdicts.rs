@@ -263,7 +263,7 @@ fn a_rule_that_only_forbids_a_late_call_does_not_demand_an_early_one() {
 fn a_failure_of_a_member_that_is_not_public_is_unclear() {
     let found = finding(&desk(needs_light), "new Desk().peek();");
     assert!(
-        found.verdict == Unclear && found.reason.ends_with("members that are not public"),
+        found.verdict == Unclear && found.reason.ends_with("members that are not published"),
         "{found:?}"
     );
 }

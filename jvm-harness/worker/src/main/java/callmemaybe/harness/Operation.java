@@ -1,5 +1,6 @@
 package callmemaybe.harness;
 
+import callmemaybe.runtime.Sources;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -157,6 +158,10 @@ final class Operation {
     }
     if (kind == Kind.SERIAL_COPY) {
       return serialCopy(inputs[0], (ClassLoader) target);
+    }
+    // A real identity hash differs from run to run, and would be taken to come from the machine.
+    if (kind == Kind.INSTANCE_METHOD && name.equals("hashCode") && descriptor.equals("()I")) {
+      return Sources.hashOf(inputs[0]);
     }
     try {
       return reflect(inputs);
