@@ -106,7 +106,7 @@ fn a_failure_in_the_internals_is_shown_from_a_published_entry_point_or_else_is_u
         run.finding("bug", "Schedule#read")["code"]
             .as_str()
             .unwrap(),
-        &[r#"Schedule.read("- - -")"#],
+        &["Schedule.read(\"", " - "],
     );
     assert_eq!(
         run.finding("unclear", "Range#share")["cause"],

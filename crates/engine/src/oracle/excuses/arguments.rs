@@ -88,7 +88,13 @@ impl Excuse for UsualRefusal {
     fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
         let is_usual = thrown.class == ILLEGAL_ARGUMENT
             || case.rules.catalog.is_subclass(thrown.class, BAD_DATE);
+        // Code that takes the caller's plain text for a template has forgotten to quote it.
+        let is_template = thrown
+            .frames
+            .iter()
+            .any(|frame| frame.class.starts_with("java.util.regex."));
         is_usual
+            && !is_template
             && is_from_jdk(thrown)
             && case.broken.is_empty()
             && !case.member.parameters.is_empty()

@@ -241,7 +241,7 @@ fn an_order_is_zero_exactly_for_equal_objects() {
         token,
         flat,
         statements,
-        "compareTo() is zero for objects that are not equal",
+        "compareTo() is zero for objects that are not equal; many classes depart from the JDK in this way",
     );
     let by_parity: Script = |call| {
         token_but(

@@ -49,11 +49,9 @@ fn the_cure_may_be_a_call_on_an_argument() {
         .worded("?");
     let found = finding(&subject, "new Pump().feed(new Pump());");
     assert_eq!(found.verdict, FalseAlarm);
-    assert!(
-        found
-            .repaired
-            .unwrap()
-            .ends_with("pump2.prime(); pump.feed(pump2);")
+    assert_eq!(
+        found.repaired.unwrap(),
+        "Pump pump = new Pump(); Pump other = new Pump(); other.prime(); pump.feed(other);"
     );
 }
 

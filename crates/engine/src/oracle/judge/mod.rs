@@ -1,0 +1,236 @@
+//! Collects the findings of one subject: one for each cause, shrunk, and repaired where it can be.
+
+mod pursuit;
+mod sightings;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use java::api::Name;
+use model::exec::{Executor, Outcome};
+use model::sequence::{Sequence, TestCase};
+use model::verdict::Verdict;
+use rules::spec::Rule;
+use rustc_hash::FxHashMap;
+
+use super::assess::{Assessment, Standing, assess};
+use super::cause::{Cause, Method};
+use super::fault::{Doubt, Fault, Finding, Symptom};
+use super::rank::{self, penalty};
+use super::rulebook::Rulebook;
+use crate::inputs::Builder;
+use crate::shrink::without_nulls;
+
+pub struct Judge<'a> {
+    rules: &'a Rulebook<'a>,
+    /// The class that the user has asked for by name. It counts as published.
+    pub named: Option<Name>,
+    /// How often each kind of failure has come up.
+    sightings: FxHashMap<u64, u32>,
+    /// The causes of calls that have been run with much more fuel, which is too slow to do twice.
+    patiently_run: BTreeSet<Cause>,
+    /// Each cause and the member from which a way further out has been sought.
+    tried_to_lift: BTreeSet<(Cause, usize)>,
+    /// The causes that are shown from further out than they were found.
+    lifted: BTreeSet<Cause>,
+    findings: BTreeMap<Cause, Finding>,
+    /// For each bug, the sequence without the observers that its test has.
+    witnesses: BTreeMap<Cause, Sequence>,
+    /// A sequence that breaks a rule is repaired even if it fails as a known bug does.
+    pub is_thorough: bool,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(rules: &'a Rulebook<'a>, named: Option<Name>) -> Self {
+        Self {
+            rules,
+            named,
+            tried_to_lift: BTreeSet::new(),
+            lifted: BTreeSet::new(),
+            witnesses: BTreeMap::new(),
+            sightings: FxHashMap::default(),
+            patiently_run: BTreeSet::new(),
+            findings: BTreeMap::new(),
+            is_thorough: false,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.findings.len()
+    }
+
+    pub fn has_bug(&self) -> bool {
+        self.findings
+            .values()
+            .any(|finding| finding.verdict() == Verdict::Bug)
+    }
+
+    /// Takes in another judge's findings. Of two for one cause, the graver verdict stays, and of
+    /// equal ones the other's if it `prevails`.
+    pub fn adopt(&mut self, other: Self, prevails: bool) {
+        for (cause, finding) in other.findings {
+            let is_better = |own: &Finding| {
+                finding.verdict() < own.verdict()
+                    || (prevails && finding.verdict() == own.verdict())
+            };
+            if self.findings.get(&cause).is_none_or(is_better) {
+                self.witnesses.remove(&cause);
+                self.findings.insert(cause, finding);
+            }
+        }
+    }
+
+    /// Drops the bugs that do not show in freshly loaded classes, and so need the static state that
+    /// another sequence has left.
+    pub fn drop_unrepeatable(&mut self, executor: &mut dyn Executor) {
+        for (cause, sequence) in std::mem::take(&mut self.witnesses) {
+            let Some(finding) = self.findings.get(&cause) else {
+                continue;
+            };
+            executor.renew(false);
+            let assessment = assess(self.rules, executor, &sequence);
+            let class_of = |fault: &Fault| fault.thrown.as_ref().map(|thrown| thrown.class);
+            let is_same = |fault: &Fault| class_of(fault) == class_of(&finding.fault);
+            if !assessment.faults().iter().any(is_same) {
+                self.findings.remove(&cause);
+            }
+        }
+    }
+
+    /// In the order of their causes.
+    pub fn take_findings(&mut self) -> Vec<Finding> {
+        let mut findings: Vec<Finding> = std::mem::take(&mut self.findings).into_values().collect();
+        let bugs = findings
+            .iter_mut()
+            .filter(|finding| finding.verdict() == Verdict::Bug);
+        rank::discount_repeats(bugs.map(|finding| &mut finding.fault));
+        findings
+    }
+
+    /// Returns the cause of the finding that the sequence belongs to, if it does to any.
+    pub fn judge(
+        &mut self,
+        executor: &mut dyn Executor,
+        builder: &mut Builder,
+        sequence: Sequence,
+    ) -> Option<Cause> {
+        let assessment = assess(self.rules, executor, &sequence);
+        // A null excuses nothing that still fails when it is replaced.
+        if matches!(
+            assessment.standing,
+            Standing::Expected {
+                is_intended: false,
+                ..
+            } | Standing::Blameless
+        ) && sequence.has_null()
+            && let Some(replaced) = without_nulls(&sequence, builder)
+        {
+            return self.judge(executor, builder, replaced);
+        }
+        let mut first_cause = None;
+        for fault in assessment.faults() {
+            let cause = match self.known_cause(fault, &assessment, &sequence) {
+                Some(known) => Some(known),
+                None => self.pursue(
+                    executor,
+                    builder,
+                    sequence.clone(),
+                    &fault.cause,
+                    assessment.broken.is_empty(),
+                ),
+            };
+            first_cause = first_cause.or(cause);
+        }
+        first_cause
+    }
+
+    /// `None` if there may be more to learn from this fault.
+    fn known_cause(
+        &self,
+        fault: &Fault,
+        assessment: &Assessment,
+        sequence: &Sequence,
+    ) -> Option<Cause> {
+        if !fault.symptom.is_violation() {
+            let mut misuses = assessment
+                .broken
+                .iter()
+                .map(|broken| misuse_cause(fault, &broken.rule));
+            if let Some(known) = misuses.find(|cause| self.findings.contains_key(cause)) {
+                return Some(known);
+            }
+        }
+        let is_as_convincing = |known: &Finding| {
+            let is_lifted = self.lifted.contains(&fault.cause);
+            let is_as_plain =
+                penalty(self.rules, &known.fault.test.sequence) <= penalty(self.rules, sequence);
+            known.verdict() == Verdict::Bug && (is_lifted || is_as_plain)
+        };
+        let wants_repair = self.is_thorough && !assessment.broken.is_empty();
+        let is_settled = self
+            .findings
+            .get(&fault.cause)
+            .is_some_and(is_as_convincing)
+            && !wants_repair;
+        if is_settled || self.patiently_run.contains(&fault.cause) {
+            return Some(fault.cause.clone());
+        }
+        None
+    }
+
+    /// For a test whose own assertion fails, though the code keeps all promises that are known.
+    pub fn note_unbacked(&mut self, test: TestCase, outcome: &Outcome) -> Cause {
+        let act = (0..=test.act)
+            .rfind(|index| test.sequence[*index].op.member().is_some())
+            .unwrap_or(test.act);
+        let class = self
+            .rules
+            .class_at(&test.sequence, outcome, act)
+            .unwrap_or_default();
+        let member = test.sequence[act].op.name().into();
+        let fault = Fault {
+            symptom: Symptom::FailsAssertion,
+            cause: Cause::Assertion(Method {
+                class,
+                name: member,
+            }),
+            class,
+            member,
+            thrown: None,
+            rule: None,
+            confidence: 40,
+            test,
+        };
+        self.note(Finding {
+            fault,
+            doubt: Some(Doubt::Unbacked),
+            repaired: None,
+        })
+    }
+
+    fn is_better(&self, finding: &Finding) -> bool {
+        let rank = |finding: &Finding| (finding.verdict(), Reverse(finding.fault.confidence));
+        let known = self.findings.get(&finding.fault.cause);
+        known.is_none_or(|known| rank(finding) < rank(known))
+    }
+
+    fn note(&mut self, finding: Finding) -> Cause {
+        let cause = finding.fault.cause.clone();
+        if self.is_better(&finding) {
+            self.findings.insert(cause.clone(), finding);
+        }
+        cause
+    }
+}
+
+fn misuse_cause(fault: &Fault, rule: &Rule) -> Cause {
+    let class = rule.inherited_from.as_ref().unwrap_or(&rule.class);
+    let rule_of = Method {
+        class: class.as_str().into(),
+        name: rule.member.as_str().into(),
+    };
+    Cause::Misuse {
+        rule_of,
+        failure: Box::new(fault.cause.clone()),
+    }
+}

@@ -1,0 +1,281 @@
+//! Takes one fault to its verdict: shrinks it, repairs it, and looks for the evidence that a bug needs.
+
+use std::rc::Rc;
+
+use model::exec::{Ending, Executor, Hazard, Mode, Outcome};
+use model::sequence::Sequence;
+use rules::spec::Rule;
+
+use super::{Judge, misuse_cause};
+use crate::inputs::Builder;
+use crate::oracle::assess::assess;
+use crate::oracle::cause::{Cause, Method};
+use crate::oracle::doubts::doubt_of;
+use crate::oracle::exceptions::STACK_OVERFLOW;
+use crate::oracle::excuses::{Lab, is_excused_by_experiment};
+use crate::oracle::explain::{Explanation, Failure, explain};
+use crate::oracle::fault::{Doubt, Fault, Finding, Symptom};
+use crate::oracle::repair::{self, Repair, repair};
+use crate::oracle::rulebook::Rulebook;
+use crate::oracle::{lift, protocol, rank};
+use crate::shrink::shrink;
+
+const SHRINK_EFFORT: usize = 400;
+/// Each run of a call that hangs burns all its fuel.
+const HANG_SHRINK_EFFORT: usize = 80;
+/// So many sequences from the published API are judged for one failure in the internals.
+const MOST_LIFTED: usize = 3;
+
+impl Judge<'_> {
+    pub(super) fn pursue(
+        &mut self,
+        executor: &mut dyn Executor,
+        builder: &mut Builder,
+        sequence: Sequence,
+        cause: &Cause,
+        obeys_rules: bool,
+    ) -> Option<Cause> {
+        let rules = self.rules;
+        let sequence = shrunk(rules, executor, builder, sequence, cause, obeys_rules);
+        let mut assessment = assess(rules, executor, &sequence);
+        let mut fault = assessment
+            .faults()
+            .iter()
+            .find(|fault| fault.cause == *cause)?
+            .clone();
+        let is_huge = sequence.literals().any(|(.., literal)| literal.is_huge());
+        if matches!(fault.symptom, Symptom::Exhausts(_)) && !is_huge {
+            fault.cause = self.confirm_hang(
+                executor,
+                &sequence,
+                fault.cause,
+                assessment.broken.is_empty(),
+            )?;
+        }
+        repair::narrow_to_culprit(
+            rules,
+            executor,
+            builder,
+            &sequence,
+            &mut assessment.broken,
+            cause,
+        );
+        let broken = match protocol::most_basic(&assessment.broken) {
+            Some(broken) if !fault.symptom.is_violation() => broken,
+            _ => return self.weigh(executor, builder, fault, &sequence, &assessment.outcome),
+        };
+        let (doubt, repaired) =
+            match repair(rules, executor, builder, &sequence, &assessment.broken) {
+                Repair::StillFails(repaired) => return self.judge(executor, builder, repaired),
+                Repair::Cures(repaired) => (Doubt::CuredByRepair, Some(repaired)),
+                Repair::EndsInRefusal => (Doubt::CuredByRepair, None),
+                Repair::NotFound => (Doubt::NoRepair, None),
+            };
+        Some(self.note_misuse(fault, broken.rule.clone(), doubt, repaired))
+    }
+
+    /// Goes down the rest of the table, for a shrunk sequence that breaks no known rule.
+    fn weigh(
+        &mut self,
+        executor: &mut dyn Executor,
+        builder: &mut Builder,
+        mut fault: Fault,
+        sequence: &Sequence,
+        outcome: &Outcome,
+    ) -> Option<Cause> {
+        let rules = self.rules;
+        let doubt = doubt_of(rules, self.named, &fault, sequence);
+        let explanation = match (fault.symptom, &fault.thrown) {
+            (Symptom::Throws(class), Some(thrown)) if class != STACK_OVERFLOW => explain(
+                rules,
+                executor,
+                builder,
+                &Failure {
+                    sequence,
+                    outcome,
+                    thrown,
+                },
+            ),
+            _ => Explanation::None,
+        };
+        match explanation {
+            Explanation::Demanded(rule, repaired) => {
+                let doubt = if repaired.is_some() {
+                    Doubt::CuredByRepair
+                } else {
+                    Doubt::NoRepair
+                };
+                return Some(self.note_misuse(fault, rule, doubt, repaired));
+            }
+            // An order that only the library itself has to keep needs no comment.
+            Explanation::Undocumented(gap, repaired) => {
+                let finding = match doubt {
+                    Some(Doubt::NotPublished) => Finding {
+                        fault,
+                        doubt,
+                        repaired: None,
+                    },
+                    _ => Finding {
+                        fault,
+                        doubt: Some(Doubt::Undocumented(gap)),
+                        repaired,
+                    },
+                };
+                return Some(self.note(finding));
+            }
+            Explanation::Waived(rule) => rank::back_by_waiver(&mut fault, rule),
+            Explanation::None => {}
+        }
+        let mut lab = Lab {
+            rules,
+            executor,
+            builder,
+            sequence,
+        };
+        if is_excused_by_experiment(&mut lab, &fault) {
+            return None;
+        }
+        if let Some(cause) = self.lift(executor, builder, &fault, sequence, doubt) {
+            return Some(cause);
+        }
+        Some(self.note_bug(fault, sequence, doubt))
+    }
+
+    /// Tries to show the failure from further outside. A published method is
+    /// lifted only to one of its own name, which hands a part of its text down to it.
+    fn lift(
+        &mut self,
+        executor: &mut dyn Executor,
+        builder: &mut Builder,
+        fault: &Fault,
+        sequence: &Sequence,
+        doubt: Option<Doubt>,
+    ) -> Option<Cause> {
+        let thrown = fault.thrown.as_ref()?;
+        let member = sequence[sequence.last_index()].op.member()?;
+        let is_internal = matches!(doubt, Some(Doubt::NotPublished));
+        let is_inner_parser = doubt.is_none() && self.named.is_none() && rank::needs_text(sequence);
+        if !(is_internal || is_inner_parser)
+            || !self
+                .tried_to_lift
+                .insert((fault.cause.clone(), member.key()))
+        {
+            return None;
+        }
+        let mut entries = lift::entries_to(self.rules, member);
+        entries.retain(|entry| is_internal || entry.name == member.name);
+        let lifted = lift::lifted(self.rules, executor, builder, &entries, sequence, thrown);
+        for outer in lifted.into_iter().take(MOST_LIFTED) {
+            if let Some(cause) = self.judge(executor, builder, outer)
+                && self
+                    .findings
+                    .get(&cause)
+                    .is_some_and(|found| found.doubt.is_none())
+            {
+                self.lifted.insert(fault.cause.clone());
+                return Some(cause);
+            }
+        }
+        None
+    }
+
+    fn note_misuse(
+        &mut self,
+        mut fault: Fault,
+        rule: Rc<Rule>,
+        doubt: Doubt,
+        repaired: Option<Sequence>,
+    ) -> Cause {
+        fault.cause = misuse_cause(&fault, &rule);
+        fault.rule = Some(rule);
+        self.note(Finding {
+            fault,
+            doubt: Some(doubt),
+            repaired,
+        })
+    }
+
+    /// Gives the call much more fuel. `None` if it was only slow; else the cause, by the method
+    /// that holds the loop.
+    fn confirm_hang(
+        &mut self,
+        executor: &mut dyn Executor,
+        sequence: &Sequence,
+        cause: Cause,
+        obeys_rules: bool,
+    ) -> Option<Cause> {
+        let patient = executor.run_one(sequence, Mode::PATIENT);
+        if patient.returned() < sequence.len() && obeys_rules {
+            self.patiently_run.insert(cause.clone());
+        }
+        let Ending::Stopped(hazard, detail) = &patient.steps.last()?.ending else {
+            return None;
+        };
+        match detail.rsplit_once('.') {
+            Some((class, name)) if *hazard == Hazard::Fuel => Some(Cause::Hang(Method {
+                class: class.into(),
+                name: name.into(),
+            })),
+            _ if hazard.is_exhaustion() => Some(cause),
+            _ => None,
+        }
+    }
+
+    fn note_bug(&mut self, mut fault: Fault, sequence: &Sequence, doubt: Option<Doubt>) -> Cause {
+        // The sequence is shrunk, so the failure needs that call. One check for it would mend them
+        // all.
+        if fault.symptom.is_exception()
+            && let Some(finisher) = protocol::earlier_finisher(sequence)
+        {
+            fault.cause = Cause::UseAfter(Method {
+                class: finisher.owner,
+                name: finisher.name,
+            });
+        }
+        fault.confidence = rank::confidence(self.rules, &fault, sequence);
+        let finding = Finding {
+            fault,
+            doubt,
+            repaired: None,
+        };
+        if doubt.is_none() && self.is_better(&finding) {
+            self.witnesses
+                .insert(finding.fault.cause.clone(), sequence.clone());
+        }
+        self.note(finding)
+    }
+}
+
+/// The simplest sequence that fails for the same cause.
+fn shrunk(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    builder: &mut Builder,
+    sequence: Sequence,
+    cause: &Cause,
+    obeys_rules: bool,
+) -> Sequence {
+    let mut shows = |candidate: &Sequence| {
+        let assessment = assess(rules, executor, candidate);
+        (!obeys_rules || assessment.broken.is_empty())
+            && assessment
+                .faults()
+                .iter()
+                .any(|fault| fault.cause == *cause)
+    };
+    // A broken state shows after every later call too, and the first is the one that broke it.
+    let first = (0..sequence.last_index())
+        .map(|last| sequence.leading_to(last))
+        .find(&mut shows);
+    let effort = if matches!(cause, Cause::Hang(_)) {
+        HANG_SHRINK_EFFORT
+    } else {
+        SHRINK_EFFORT
+    };
+    shrink(
+        first.unwrap_or(sequence),
+        builder,
+        effort,
+        &mut |candidate, _| shows(candidate),
+    )
+}

@@ -1,0 +1,180 @@
+//! Picks, from all that the search runs, the few sequences that are worth judging.
+
+use std::hash::{BuildHasher, Hash};
+
+use model::exec::{
+    Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Thrown, Trial, Variation,
+};
+use model::sequence::{Arg, Literal, Sequence, TestCase, Treatment};
+use rustc_hash::FxBuildHasher;
+
+use super::Judge;
+use crate::inputs::Builder;
+use crate::oracle::cause::{Cause, Method};
+use crate::oracle::checks::{Inspection, inspect};
+use crate::oracle::exceptions::site_of;
+use crate::oracle::fault::{Doubt, Fault, Finding, Symptom};
+use crate::oracle::protocol::broken_order;
+use crate::oracle::violations::is_violated;
+
+impl Judge<'_> {
+    /// True ever more rarely for the same thing, but never for the last time: the same symptom can
+    /// have another cause.
+    fn is_due(&mut self, what: impl Hash, at_first: u32) -> bool {
+        let count = self
+            .sightings
+            .entry(FxBuildHasher.hash_one(what))
+            .or_default();
+        *count += 1;
+        *count <= at_first || (count.is_power_of_two() && *count >= 8 * at_first)
+    }
+
+    /// Looks into a failure of the statement at `index`, unless it has seen enough like it.
+    pub fn notice(
+        &mut self,
+        executor: &mut dyn Executor,
+        builder: &mut Builder,
+        sequence: &Sequence,
+        outcome: &Outcome,
+        index: usize,
+    ) {
+        let Some(member) = sequence[index].op.member() else {
+            return;
+        };
+        let exception = match outcome.ending(index) {
+            Ending::Threw(thrown) if self.is_plain_refusal(thrown, sequence) => return,
+            Ending::Threw(thrown) => Some((thrown.class, site_of(thrown).copied())),
+            Ending::Stopped(hazard, _) if hazard.is_exhaustion() => None,
+            _ => return,
+        };
+        let inputs = sequence[..=index]
+            .iter()
+            .flat_map(|statement| &statement.args);
+        let is_huge = inputs.filter_map(Arg::literal).any(Literal::is_huge);
+        let breaks_order = exception.is_some()
+            && !broken_order(self.rules, &sequence.through(index), outcome).is_empty();
+        let has_null = (sequence.has_null(), outcome.has_unanswered_mock());
+        let kind = (
+            member.owner,
+            member.name,
+            exception,
+            has_null,
+            is_huge,
+            breaks_order,
+        );
+        if !self.is_due(
+            kind,
+            if exception.is_some() && !is_huge {
+                3
+            } else {
+                1
+            },
+        ) {
+            return;
+        }
+        match outcome.ending(index) {
+            // Running it again would cost another JVM, or a heap full of garbage.
+            Ending::Stopped(hazard, detail)
+                if *hazard == Hazard::Timeout || (is_huge && detail == OUT_OF_MEMORY) =>
+            {
+                self.note_exhaustion(sequence.leading_to(index), *hazard, is_huge);
+            }
+            _ => {
+                self.judge(executor, builder, sequence.leading_to(index));
+            }
+        }
+    }
+
+    fn is_plain_refusal(&self, thrown: &Thrown, sequence: &Sequence) -> bool {
+        let counts_as_error =
+            self.rules.catalog.treatment(thrown.class, sequence) == Some(Treatment::Error);
+        thrown.deliberate && !thrown.class.ends_with("Error") && !counts_as_error
+    }
+
+    /// Checks contracts and promises on the last call of each sequence, in one batch.
+    pub fn screen(
+        &mut self,
+        executor: &mut dyn Executor,
+        builder: &mut Builder,
+        runs: &[(Sequence, &Outcome)],
+    ) {
+        let mut inspections = Vec::new();
+        for (sequence, outcome) in runs {
+            let inspection = inspect(self.rules, sequence, outcome);
+            if inspection.is_worth_running() {
+                inspections.push((sequence, inspection));
+            }
+        }
+        if inspections.is_empty() {
+            return;
+        }
+        let trials: Vec<Trial> = (inspections.iter())
+            .map(|(_, inspection)| Trial {
+                sequence: &inspection.sequence,
+                variation: Variation::PLAIN,
+            })
+            .collect();
+        for ((sequence, inspection), run) in inspections
+            .iter()
+            .zip(executor.run(&trials, Mode::DETAILED))
+        {
+            if self.shows_anything_new(sequence, inspection, &run) {
+                self.judge(
+                    executor,
+                    builder,
+                    sequence.leading_to(sequence.last_index()),
+                );
+            }
+        }
+    }
+
+    fn shows_anything_new(
+        &mut self,
+        sequence: &Sequence,
+        inspection: &Inspection,
+        run: &Outcome,
+    ) -> bool {
+        let mut is_new = false;
+        for check in &inspection.checks {
+            if is_violated(self.rules, inspection, check, run) {
+                let is_about_call = check.blames.is_none() && check.state_of.is_none();
+                let call = is_about_call.then_some(sequence[sequence.last_index()].op.id);
+                let shape = (sequence.has_null(), sequence.objects().count().min(4));
+                is_new |= self.is_due((check.law, check.blames, call, shape), 2);
+            }
+        }
+        is_new
+    }
+
+    fn note_exhaustion(&mut self, sequence: Sequence, hazard: Hazard, is_huge: bool) {
+        let Some(member) = sequence[sequence.last_index()].op.member() else {
+            return;
+        };
+        let (doubt, confidence) = if is_huge {
+            (Doubt::GivenHugeArgument, 5)
+        } else {
+            (Doubt::InsideJdk, 30)
+        };
+        let fault = Fault {
+            symptom: Symptom::Exhausts(hazard),
+            cause: Cause::Hang(Method {
+                class: member.owner,
+                name: member.name,
+            }),
+            class: member.owner,
+            member: member.name,
+            thrown: None,
+            rule: None,
+            confidence,
+            test: TestCase {
+                has_timeout: true,
+                ..TestCase::of(sequence)
+            },
+        };
+        self.note(Finding {
+            fault,
+            doubt: Some(doubt),
+            repaired: None,
+        });
+    }
+}
