@@ -50,7 +50,26 @@ impl Comment {
                 _ => {}
             }
         }
+        if comment.result.sentences.is_empty() {
+            let inline = std::mem::take(&mut comment.description.inline_result);
+            comment.result.sentences = inline;
+        }
+        if let Some(record) = &doc.of_record {
+            comment.complete_from(Comment::read(record));
+        }
         comment
+    }
+
+    /// Takes over the tags of a record that its canonical constructor does not have itself.
+    fn complete_from(&mut self, record: Comment) {
+        for (name, tag) in record.params {
+            if self.params.iter().all(|(own, _)| *own != name) {
+                self.params.push((name, tag));
+            }
+        }
+        if self.throws.is_empty() {
+            self.throws = record.throws;
+        }
     }
 
     /// The string literals and the pieces of code that the comment shows.
@@ -160,6 +179,7 @@ mod tests {
             text: text.into(),
             line: 10,
             is_markdown,
+            of_record: None,
         })
     }
 
@@ -185,6 +205,19 @@ mod tests {
         assert_eq!(sentences(&comment.params[0].1), [(16, "the size")]);
         assert!(comment.throws[0].1.inherits);
         assert_eq!(comment.examples(), ["b()", "in"]);
+    }
+
+    #[test]
+    fn an_inline_return_is_both_the_summary_and_the_tag() {
+        let comment = read(" {@return the {@code size}, never 0} It is cached.", false);
+        assert_eq!(
+            sentences(&comment.description),
+            [(10, "Returns the size, never 0"), (10, "It is cached.")]
+        );
+        assert_eq!(
+            sentences(&comment.result),
+            [(10, "Returns the size, never 0")]
+        );
     }
 
     #[test]

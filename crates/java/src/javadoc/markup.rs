@@ -41,6 +41,8 @@ pub struct Section {
     pub code: Vec<String>,
     /// Whether it holds `{@inheritDoc}`.
     pub inherits: bool,
+    /// Those of its sentences that stand in `{@return ...}`.
+    pub(super) inline_result: Vec<Sentence>,
 }
 
 impl Section {
@@ -56,6 +58,8 @@ struct Reader {
     line: u32,
     /// The elements of which the rest of the text is known to have no end tag.
     never_closed: Vec<String>,
+    /// Inside `{@return ...}`: how many sentences came before it, and how many bytes follow it.
+    open_return: Option<(usize, usize)>,
 }
 
 /// Reads the text of a description or a tag, which starts on `line`.
@@ -69,12 +73,14 @@ pub fn read(text: &str, line: u32) -> Section {
         sentence: Sentence::default(),
         line,
         never_closed: Vec::new(),
+        open_return: None,
     };
     let mut rest = text;
     while !rest.is_empty() {
         let after = reader.step(rest);
         reader.line += rest[..rest.len() - after.len()].matches('\n').count() as u32;
         rest = after;
+        reader.close_return(rest);
     }
     reader.end_sentence();
     reader.section
@@ -119,6 +125,16 @@ impl Reader {
         rest
     }
 
+    /// Ends the sentence of an open `{@return ...}`, if only `rest` is left to read.
+    fn close_return(&mut self, rest: &str) {
+        let is_past = |(_, following): &mut (usize, usize)| rest.len() <= *following;
+        if let Some((first, _)) = self.open_return.take_if(is_past) {
+            self.end_sentence();
+            let inside = &self.section.sentences[first..];
+            self.section.inline_result.extend_from_slice(inside);
+        }
+    }
+
     fn is_at_full_stop(&self, rest: &str) -> bool {
         let text = self.sentence.text.trim_end_matches([')', '"']);
         let Some(before) = text.strip_suffix(['.', '!', '?']) else {
@@ -137,6 +153,10 @@ impl Reader {
     fn inline_tag<'a>(&mut self, inside: &'a str) -> &'a str {
         let name_end = inside.find(|c: char| !c.is_alphabetic());
         let (name, text) = inside.split_at(name_end.unwrap_or(inside.len()));
+        if name == "return" && self.open_return.is_none() {
+            let (_, rest) = until_closing_brace(text);
+            self.open_return = Some((self.section.sentences.len(), rest.len()));
+        }
         if matches!(name, "return" | "summary") {
             self.push_text(if name == "return" { "Returns" } else { "" });
             return text;

@@ -44,6 +44,8 @@ pub struct Class {
     pub doc: Option<Doc>,
     /// The methods and constructors that are not private.
     pub members: Vec<Member>,
+    /// The static final numbers, each with the text that it is set to.
+    pub constants: Vec<(String, String)>,
 }
 
 #[derive(Debug)]
@@ -91,11 +93,13 @@ pub enum Visibility {
 }
 
 /// A documentation comment, without its delimiters and margins. [`Comment::read`] takes it apart.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Doc {
     text: String,
     line: u32,
     is_markdown: bool,
+    /// For a canonical constructor: the comment of its record, which documents the components.
+    of_record: Option<Box<Doc>>,
 }
 
 impl Doc {

@@ -1,5 +1,7 @@
 //! The classes and members that one source file declares, read with tree-sitter.
 
+mod constants;
+mod records;
 mod signatures;
 
 use std::sync::Arc;
@@ -178,6 +180,7 @@ impl<'a> Walk<'a> {
                     text: format!("{rest}\n"),
                     line: line(node),
                     is_markdown: true,
+                    of_record: None,
                 });
             }
         } else if let Some(inside) = text
@@ -192,6 +195,7 @@ impl<'a> Walk<'a> {
                 text: lines.collect::<Vec<_>>().join("\n"),
                 line: line(node),
                 is_markdown: false,
+                of_record: None,
             });
         }
     }
@@ -209,9 +213,13 @@ impl<'a> Walk<'a> {
             components: self.params(node),
         };
         let position = self.found.classes.len();
-        let members = node
-            .child_by_field_name("body")
-            .map(|body| self.body(body, Some(&owner), depth + 1));
+        let body = node.child_by_field_name("body");
+        let mut members = body
+            .map(|body| self.body(body, Some(&owner), depth + 1))
+            .unwrap_or_default();
+        if node.kind() == "record_declaration" {
+            self.add_canonical_constructor(node, doc.as_ref(), &owner, outer, &mut members);
+        }
         let class = Class {
             name: owner.name,
             unit: self.found.unit.clone(),
@@ -219,7 +227,8 @@ impl<'a> Walk<'a> {
             type_variables: self.type_variables(node),
             annotations: self.annotations_before(node),
             doc,
-            members: members.unwrap_or_default(),
+            members,
+            constants: body.map(|body| self.constants(body)).unwrap_or_default(),
         };
         self.found.classes.insert(position, Arc::new(class));
     }
@@ -243,19 +252,7 @@ impl<'a> Walk<'a> {
     }
 
     fn member(&self, node: Node, doc: Option<Doc>, owner: &Owner) -> Option<Member> {
-        let has = |keyword| {
-            modifiers(node).is_some_and(|list| children(list).any(|word| word.kind() == keyword))
-        };
-        if has("private") {
-            return None;
-        }
-        let visibility = if has("public") || owner.is_interface {
-            Visibility::Public
-        } else if has("protected") {
-            Visibility::Protected
-        } else {
-            Visibility::Package
-        };
+        let visibility = visibility(node, owner.is_interface)?;
         let is_compact = node.kind() == "compact_constructor_declaration";
         let thrown = children(node)
             .filter(|child| child.kind() == "throws")
@@ -274,7 +271,7 @@ impl<'a> Walk<'a> {
             },
             result: self.declared_type(node, node.child_by_field_name("type"), ""),
             visibility,
-            is_static: has("static"),
+            is_static: has_modifier(node, "static"),
             type_variables: self.type_variables(node),
             exceptions: thrown.map(|node| self.erased(node, 0)).collect(),
             annotations: self.annotations_before(node),
@@ -298,13 +295,30 @@ fn modifiers(node: Node) -> Option<Node> {
     node.child(0).filter(|first| first.kind() == "modifiers")
 }
 
+fn has_modifier(node: Node, keyword: &str) -> bool {
+    modifiers(node).is_some_and(|list| children(list).any(|word| word.kind() == keyword))
+}
+
+/// `None` for what is private.
+fn visibility(node: Node, is_in_interface: bool) -> Option<Visibility> {
+    if has_modifier(node, "private") {
+        None
+    } else if has_modifier(node, "public") || is_in_interface {
+        Some(Visibility::Public)
+    } else if has_modifier(node, "protected") {
+        Some(Visibility::Protected)
+    } else {
+        Some(Visibility::Package)
+    }
+}
+
 fn line(node: Node) -> u32 {
     node.start_position().row as u32 + 1
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Comment, text};
+    use super::super::{Comment, Doc, text};
 
     #[test]
     fn mutated_sources_give_tidy_sentences_on_their_own_lines() {
@@ -340,7 +354,12 @@ mod tests {
                     .flatten()
                 {
                     let comment = Comment::read(doc);
-                    let lines = doc.line..=doc.line + 1 + doc.text.matches('\n').count() as u32;
+                    // A canonical constructor has tags from the comment of its record.
+                    let sources: Vec<&Doc> =
+                        [doc].into_iter().chain(doc.of_record.as_deref()).collect();
+                    let lines =
+                        |doc: &Doc| doc.line..=doc.line + 1 + doc.text.matches('\n').count() as u32;
+                    let length: usize = sources.iter().map(|doc| doc.text.len()).sum();
                     let tags = comment
                         .params
                         .iter()
@@ -350,7 +369,12 @@ mod tests {
                         .chain([&comment.description, &comment.result])
                         .flat_map(|part| &part.sentences)
                     {
-                        assert!(lines.contains(&sentence.line), "{sentence:?}");
+                        assert!(
+                            sources
+                                .iter()
+                                .any(|doc| lines(doc).contains(&sentence.line)),
+                            "{sentence:?}"
+                        );
                         assert!(
                             !sentence.text.contains('\n') && sentence.text == sentence.text.trim(),
                             "{sentence:?}"
@@ -361,7 +385,7 @@ mod tests {
                         comment
                             .examples()
                             .iter()
-                            .all(|example| example.len() <= 4 * doc.text.len())
+                            .all(|example| example.len() <= 4 * length)
                     );
                 }
                 has_sentence
