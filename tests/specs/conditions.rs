@@ -171,3 +171,251 @@ fn only_a_final_state_tells_that_something_has_never_happened() {
         @throws IllegalStateException if this run has not been started => time throws !(receiver.isStarted() || unknown)",
     );
 }
+
+#[test]
+fn parameters_that_are_named_in_english() {
+    let class =
+        "class Oven { DOC void f(int maxTemp, int numTrays, double p, char first, char last) {} }";
+    check(class, &["--all"], "
+        @throws E if the maximum temperature is negative => f throws args[0] < 0
+        @throws E if the number of trays exceeds the maximum temperature => f throws args[1] > args[0]
+        @param p the share of steam in the air \\n@throws E if the share of steam is not in (0, 1] => f throws !(args[2] > 0 && args[2] <= 1)
+        @param p the `double` to scale by \\n@throws E if the factor to scale by is zero => f throws args[2] == 0
+        @throws E if `first` is greater than `last` => f throws args[3] > args[4]
+        @throws E if `first` is not between 0 and 9 => f throws unknown
+        @throws E if the number of doors is negative => f throws unknown");
+}
+
+#[test]
+fn subjects_that_agree_or_differ() {
+    let class = "class Plot { DOC void f(double[] x, double[] y, int n, int m) {} }";
+    check(class, &["--all"], "
+        @throws E if `x` and `y` have different sizes => f throws length(args[0]) != length(args[1])
+        @throws E if x and y do not have the same length => f throws length(args[0]) != length(args[1])
+        @throws E if the two arrays differ in length => f throws length(args[0]) != length(args[1])
+        @throws E if the arrays are not of equal length => f throws length(args[0]) != length(args[1])
+        @throws E if the lengths of `x` and `y` do not match => f throws length(args[0]) != length(args[1])
+        @throws E if the array lengths are not equal => f throws length(args[0]) != length(args[1])
+        @throws E if the length of `x` is different from the length of `y` => f throws length(args[0]) != length(args[1])
+        @throws E if `x` does not have the same number of elements as `y` => f throws length(args[0]) != length(args[1])
+        @throws E if `n` and `m` are equal => f throws args[2] == args[3]
+        @throws E if `n` is not the same as `m` => f throws args[2] != args[3]
+        @param y the heights; must have the same length as `x` => f requires length(args[1]) == length(args[0])
+        @throws E if `x` and `y` have different signs => f throws unknown
+        @throws E if `x` and `y` are different => f throws unknown");
+}
+
+#[test]
+fn quantifiers_and_counts() {
+    let class = "class Plot { DOC void f(Object[] x, Object[] y, int n) {} }";
+    check(class, &["--all"], "
+        @throws E if either array has zero length => f throws length(args[0]) == 0 || length(args[1]) == 0
+        @throws E if any one of the arguments is null => f throws args[0] == null || args[1] == null
+        @throws E if both arrays are empty => f throws length(args[0]) == 0 && length(args[1]) == 0
+        @throws E if the arrays are null => f throws args[0] == null || args[1] == null
+        @throws E if the length of `x` or `y` is less than 2 => f throws length(args[0]) < 2 || length(args[1]) < 2
+        @throws E if `x` does not have exactly 4 elements => f throws length(args[0]) != 4
+        @throws E if `x` has a length of 1 => f throws length(args[0]) == 1
+        @throws E if `x` is not of length `n` => f throws length(args[0]) != args[2]
+        @throws E if `x` or one of its elements is null => f throws args[0] == null || containsNull(args[0])
+        @throws E if neither array is null or empty => f throws args[0] != null && args[1] != null && length(args[0]) != 0 && length(args[1]) != 0
+        @throws E if the `x` array is null => f throws args[0] == null
+        @throws E if `y` does not contain any elements => f throws length(args[1]) == 0
+        @throws E if all elements of `x` are null => f throws unknown
+        @throws E if a negative `n` is given => f throws args[2] < 0");
+}
+
+#[test]
+fn words_are_matched_to_the_members_that_the_types_have() {
+    let class = "class Net { static final int MOST = 64;
+        DOC void f(Net other, Knot knot, double slack, Object tag) {}
+        double getWeight() {} int getKnotCount() {} boolean containsKnot(Knot knot) {}
+        boolean overlaps(Net net) {} boolean isTiedTo(Net net) {} int getAndAddMesh() {} }
+        class Knot { boolean isLoose() {} }";
+    check(class, &["--all"], "
+        @throws E if the weight of `other` is zero => f throws args[0].getWeight() == 0
+        @throws E if `other` has a negative weight => f throws args[0].getWeight() < 0
+        @throws E if the number of knots in this net is greater than #MOST => f throws receiver.getKnotCount() > 64
+        @throws E if `other.getWeight() > getWeight()` => f throws args[0].getWeight() > receiver.getWeight()
+        @throws E if this net does not contain the knot => f throws !receiver.containsKnot(args[1])
+        @throws E if `knot` is not found in `other` => f throws !args[0].containsKnot(args[1])
+        @throws E if the knot is not in this net => f throws !receiver.containsKnot(args[1])
+        @throws E if `other` overlaps this net => f throws args[0].overlaps(receiver)
+        @throws E if this net is not tied to `other` => f throws !receiver.isTiedTo(args[0])
+        @throws E if `knot` is loose => f throws args[1].isLoose()
+        @throws E if `slack` is infinite or NaN => f throws Double.isInfinite(args[2]) || Double.isNaN(args[2])
+        @throws E if `tag` is not an instance of `String` => f throws !(args[3] instanceof java.lang.String)
+        @throws E if `getAndAddMesh() > 0` => f throws unknown
+        @throws E if the colour of `other` is null => f throws unknown
+        @throws E if the weight is negative => f throws unknown");
+}
+
+#[test]
+fn qualities_in_the_noun_phrase_of_a_tag() {
+    on_method(
+        "
+        @param n a nonnegative integer => f requires args[0] >= 0
+        @param n a strictly positive count of slots => f requires args[0] > 0
+        @param name a non-null, non-empty name => f requires args[2] != null && length(args[2]) != 0
+        @param n the step (must be positive even when counting down) => f requires args[0] > 0
+        @param n the positive end of the scale =>
+        @param n positive moves it left =>
+        @return the label, guaranteed not to be null => f promises result != null",
+    );
+}
+
+#[test]
+fn results_by_cases() {
+    check("class Pick { DOC int f(int a, int b) {} }", &["--all"], "
+        @return a if a is greater than b, b otherwise => f promises result == args[0] if args[0] > args[1]; f promises result == args[1] if !(args[0] > args[1])
+        @return 1 if `a` is positive; otherwise 0 => f promises result == 1 if args[0] > 0; f promises result == 0 if !(args[0] > 0)
+        @return a negative number if `a < b` => f promises result < 0 if args[0] < args[1]
+        @return 1 if `a` is prime, 0 otherwise =>
+        @return the greater of `a` and `b` if `a` is positive =>
+        @return the product `a * b` => f promises result == args[0] * args[1]
+        @return a value less than 0 if `a < b` => f promises result < 0 if args[0] < args[1]
+        @return the value `0-15` =>
+        @return b =>");
+    check("class Heap { DOC boolean empty() {} /** The number of items. */ int size() {} }", &["--all"], "
+        @return true if the heap is currently empty => empty promises result if receiver.size() == 0
+        Tells it. \\n@return whether or not this heap is empty => empty promises result if receiver.size() == 0; empty promises !result if receiver.size() != 0
+        Tells it. \\n@return true if this heap is empty => empty promises result if receiver.size() == 0; empty promises !result if receiver.size() != 0
+        Drains it. \\n@return true if this heap is empty =>
+        @return always false => empty promises !result
+        @return true on success =>");
+    check(
+        "class Pile { DOC static Pile of(Object top) {} boolean isEmpty() {} boolean contains(Object o) {} }",
+        &["--all"],
+        "
+        @return a new, empty pile => of promises result.isEmpty()
+        @return a pile containing `top` => of promises result.contains(args[0])
+        @return an empty pile or the shared one =>",
+    );
+}
+
+#[test]
+fn what_holds_on_return() {
+    on_method("
+        Drains it. On return, #size() is 0. => f promises receiver.size() == 0
+        Trims it. After this method returns, the size of this box will be at most `max`. => f promises receiver.size() <= args[1]
+        Drains it. On return, #size() is 0 unless it is sealed. =>");
+}
+
+#[test]
+fn a_fixed_result_is_not_inherited() {
+    let sources = folder(&[(
+        "Base.java",
+        "class Base { /** @return false */ boolean isLazy() {} }
+        class Lazy extends Base { boolean isLazy() {} }",
+    )]);
+    let rules = rules(sources.path(), &[".", "--all"]);
+    let classes: Vec<_> = rules.iter().map(|rule| &rule["class"]).collect();
+    assert_eq!(classes, ["Base"]);
+}
+
+#[test]
+fn a_claim_in_both_the_description_and_a_tag_is_the_tags() {
+    let sources = folder(&[(
+        "Bin.java",
+        "class Bin { /** {@return the count, at least 1} It is cached. */ int count() {}
+        /** Returns the name, never null.\n@return the name, never null */ String name() {} }",
+    )]);
+    let args = [".", "--all"];
+    assert_eq!(
+        briefs(sources.path(), &args),
+        ["count promises result >= 1", "name promises result != null"]
+    );
+    assert!(
+        rules(sources.path(), &args)
+            .iter()
+            .all(|rule| rule["origin"] == "return")
+    );
+}
+
+#[test]
+fn the_comment_of_a_record_documents_its_canonical_constructor() {
+    let table = "@param low the start, must not be negative => <init> requires !(args[0] < 0)";
+    check("DOC record Span(int low, int high) {}", &["--all"], table);
+    check(
+        "DOC record Span(int low, int high) { Span(int low) {} /** Checks it. */ Span {} }",
+        &["--all"],
+        table,
+    );
+}
+
+#[test]
+fn an_observer_that_may_mean_something_else_is_not_used() {
+    let class =
+        "class Gate { DOC boolean admits(Pass pass) {} /** The number of bits of room for values. */ int size() {} }
+        class Pass { boolean isValid() {} boolean isComplete() {} }";
+    check(
+        class,
+        &["--all"],
+        "
+        @return true if `pass` is complete =>
+        @throws E if `pass` is not valid => admits throws unknown
+        @throws E if this gate is empty => admits throws unknown
+        @throws E if this pass is longer than 3 => admits throws unknown",
+    );
+    check(
+        "class Near { DOC boolean f(double a, double b, double slack) {} }",
+        &["--all"],
+        "@return true if `a` and `b` are equal, false otherwise => f promises result if args[0] == args[1]",
+    );
+}
+
+#[test]
+fn terse_and_roundabout_wordings() {
+    on_method("
+        @throws E if the item array is empty => f throws length(args[3]) == 0
+        @throws E if `name` or `n` is null => f throws args[2] == null
+        @throws E if `name` null => f throws args[2] == null
+        @throws E if `items` holds one or more null things => f throws unknown
+        @throws E if `items` contains one or more null things => f throws containsNull(args[3])
+        @throws E if the sum of `n` and `max` exceeds the length of `items` => f throws args[0] + args[1] > length(args[3])
+        @throws E if the slot is out of range: `n < 0` => f throws args[0] < 0
+        @param n how often; a positive integer => f requires args[0] > 0
+        @param n a number greater than 2 => f requires args[0] > 2
+        @param n the count of values greater than 2 =>");
+    let class = "class Row { DOC int f(Row other, int leastStepCount, int rowNumber) {}
+        /** Returns the size of this row. */ int getWidth() {} }";
+    check(class, &["--all"], "
+        @throws E if `other` is not the same size as `this` row => f throws args[0].getWidth() != receiver.getWidth()
+        @throws E if the widths do not match => f throws args[0].getWidth() != receiver.getWidth()
+        @throws E if the least number of steps is negative => f throws args[1] < 0
+        @throws E if the number of rows is negative => f throws unknown
+        @return the largest square less than `rowNumber` => f promises result < args[2]");
+    check(
+        "class Tray { DOC Object top() {} boolean isEmpty() {} }",
+        &["--all"],
+        "@return the top, or null if there are no elements => top promises result == null if receiver.isEmpty()",
+    );
+}
+
+#[test]
+fn an_argument_as_the_result() {
+    check("class Or { DOC static String f(String text, String spare, int n) {} }", &["--all"], "
+        @return `text` itself if it is non-null; otherwise `spare` => f promises result == args[0] if args[0] != null; f promises result == args[1] if args[0] == null
+        @return the padding (the empty string if `n` is 0) => f promises length(result) == 0 if args[2] == 0
+        @return `text` if it is nonempty; null if it is null or empty => f promises result == args[0] if length(args[0]) != 0; f promises result == null if args[0] == null || length(args[0]) == 0
+        @return null if `text` is null, or `spare` if `n` is 0 => f promises result == null if args[0] == null && args[2] != 0; f promises result == args[1] if args[2] == 0 && args[0] != null
+        @return text =>");
+    check(
+        "class Tap { DOC static <S> S f(S sink) {} }",
+        &["--all"],
+        "
+        @return sink => f promises result == args[0]
+        @return the sink that was there before =>",
+    );
+}
+
+#[test]
+fn a_template_and_an_item_under_a_case_promise_nothing() {
+    on_method(
+        r#"
+        @return "box" => f promises result == "box"
+        @return "name(n)" =>
+        Fills it. These rules apply: <ul><li>`n` must be positive.</li></ul> => f requires args[0] > 0
+        If it is sealed, these rules apply: <ul><li>`n` must be positive.</li></ul> =>"#,
+    );
+}

@@ -48,4 +48,4 @@ pub const NAME_SEPARATORS: Words = Words(", or and nor /");
 /// A method with one of these belongs to no list before it.
 pub const NAME_LIST_BREAKERS: Words = Words("not but before after until prior");
 /// They open an aside that says the same again.
-pub const RESTATEMENTS: Words = Words("i.e . , that is");
+pub const RESTATEMENTS: Words = Words("i.e . , : that is");

@@ -64,3 +64,15 @@ pub const OPENERS: &[(&str, &str)] = &[
 ];
 /// The conventional names of type variables, each with what it stands for.
 pub const TYPE_VARIABLES: &[(&str, &str)] = &[("E", "element"), ("K", "key"), ("V", "value")];
+/// How the comment of a method starts that only tells something.
+pub const REPORTING_VERBS: Words = Words(
+    "returns return gets get tests test checks check determines tells indicates computes compares",
+);
+/// In that comment's first sentence, they show that the method does more, or answers anew each time.
+pub const SIGNS_OF_CHANGE: Words = Words("and next random pseudorandom new");
+/// The parts of a name that say "number of": `numRows`, `getRowCount`.
+pub const COUNTING_STEMS: Words = Words("n nb num number count");
+/// The methods that tell how much an object holds, the likeliest first.
+pub const SIZE_OBSERVERS: Words = Words("size length getSize");
+/// The types whose values may be NaN or infinite.
+pub const DECIMAL_TYPES: Words = Words("float double Float Double");

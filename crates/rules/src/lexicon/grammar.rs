@@ -16,10 +16,6 @@ pub const CLAUSE_STARTS: Words = Words("that the");
 pub const PLURAL_DEMONSTRATIVES: Words = Words("these those");
 /// They pick out some call, which need not be this one.
 pub const PARTICULAR_DETERMINERS: Words = Words("a an some previous");
-/// The clause holds for every one of its subjects.
-pub const EACH: Words = Words("both all");
-/// The clause holds for at least one of its subjects.
-pub const ANY: Words = Words("any either");
 /// Pronouns that pick from a list: "either of the arrays".
 pub const ONE_OF: Words = Words("any either one");
 /// They make a noun mean all of its kind: "any other method".
@@ -121,7 +117,7 @@ pub const UNCHANGING_VERBS: Words = Words("set read shut put run reset split cut
 /// Words that are read as English even in code font.
 pub const NEVER_NAMES: Words = Words("null true false e.g i.e 's");
 /// They show that the "a" before them is a variable, and no article.
-pub const AFTER_VARIABLE_A: Words = Words("is or and ,");
+pub const AFTER_VARIABLE_A: Words = Words("is or and , . ; if otherwise has does must");
 /// Prefixes that turn a state into its opposite.
 pub const NEGATING_PREFIXES: Words = Words("in un non-");
 

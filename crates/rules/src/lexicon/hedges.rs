@@ -62,3 +62,7 @@ pub const UNCONDITIONALLY: Words = Words("always unconditionally");
 pub const UNCONDITIONAL_TAG: Words = Words("always thrown unconditionally .");
 /// What may precede the "if" of a `@throws` tag without restricting it.
 pub const THROWS_FILLERS: Words = Words("thrown throws is will be raised an exception this method");
+/// After "even", they open a case that makes no difference.
+pub const AFTER_EVEN: Words = Words("if when for in with though");
+/// Anywhere in the comment of an observer, they show that it may be true in more cases than one.
+pub const OF_DEFINITIONS: Words = Words("or also may");

@@ -11,7 +11,7 @@ pub const ARITHMETIC: Words = Words("- / + *");
 /// Adjectives for a lower bound.
 pub const GREATER: Words = Words("greater larger bigger higher more longer");
 /// Adjectives for an upper bound.
-pub const LESS: Words = Words("less smaller lower fewer shorter");
+pub const LESS: Words = Words("less lesser smaller lower fewer shorter");
 /// Adjectives that compare a length.
 pub const OF_LENGTH: Words = Words("longer shorter");
 /// Prepositions for a lower bound.
@@ -22,8 +22,6 @@ pub const BELOW: Words = Words("below under");
 pub const TO_OR_THAN: Words = Words("to than");
 /// The last word of "greater than or equal".
 pub const EQUAL: Words = Words("equal equals");
-/// Verbs whose object is a limit.
-pub const COMPARING_VERBS: Words = Words("exceed equal");
 /// What the length of a string or an array counts.
 pub const UNITS: Words = Words("character char element entry item");
 /// The verbs of "has at least one element".
@@ -41,7 +39,7 @@ pub const OUTSIDE: Words = Words("outside out");
 /// The first word of "in the valid range of".
 pub const INSIDE: Words = Words("in within");
 /// The adjective of that phrase.
-pub const ADJECTIVES: Words = Words("valid closed inclusive");
+pub const ADJECTIVES: Words = Words("valid allowed permitted legal supported closed inclusive");
 /// The noun of that phrase.
 pub const NOUNS: Words = Words("range interval");
 /// The word before the lower end.
@@ -54,6 +52,10 @@ pub const JOINS_IN_BRACKETS: Words = Words(", .. ... -");
 pub const JOINS_IF_ANNOUNCED: Words = Words("to and through .. ... - ~");
 /// What parts the ends of a bare "0..9".
 pub const JOINS: Words = Words(".. - ~ to");
+/// What may precede the lower end of a range in brackets. The second leaves it out.
+pub const OPENING_BRACKETS: Words = Words("[ ]");
+/// After these, "(0, 1)" is a range and no aside.
+pub const BEFORE_INTERVAL: Words = Words("in within outside range interval");
 /// After the upper end, they leave it out.
 pub const OPEN_BRACKETS: Words = Words(") [");
 /// What may follow the upper end of a range in brackets.
@@ -67,4 +69,15 @@ pub const END_REMARKS: Words = Words("inclusive exclusive both included excluded
 /// In parentheses, they leave an end out.
 pub const EXCLUDING: Words = Words("exclusive excluded");
 /// The numbers that are written as words, from 0 upwards.
-pub const NUMBERS: Words = Words("zero one two");
+pub const NUMBERS: Words = Words("zero one two three four");
+/// They say that their subjects agree.
+pub const AGREEING: Words = Words("equal equals same identical match matches matching agree");
+/// They say that their subjects disagree.
+pub const DISAGREEING: Words =
+    Words("different differ differs differing unequal mismatch mismatched");
+/// They lead from such a word to the other side: "the same as".
+pub const COMPARING_PREPOSITIONS: Words = Words("as from to than with");
+/// "Than", and a common slip for it.
+pub const THAN: Words = Words("than then");
+/// They pick one value from those within a bound: "the smallest prime above `n`".
+pub const EXTREMES: Words = Words("smallest largest least greatest lowest highest");

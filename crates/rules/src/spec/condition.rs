@@ -65,7 +65,12 @@ impl Condition {
     /// Every term in the condition, with those inside other terms.
     pub fn terms(&self) -> Vec<&Term> {
         let outer = self.atoms().into_iter().flat_map(|atom| match atom {
-            Condition::IsNull(term) | Condition::Holds(term) | Condition::ContainsNull(term) => {
+            Condition::IsNull(term)
+            | Condition::Holds(term)
+            | Condition::ContainsNull(term)
+            | Condition::IsNaN(term)
+            | Condition::IsInfinite(term)
+            | Condition::InstanceOf(term, _) => {
                 vec![term]
             }
             Condition::Compare(left, _, right) => vec![left, right],
@@ -110,12 +115,18 @@ impl Condition {
             Condition::Unknown | Condition::ContainsNull(_) => return None,
             Condition::IsNull(of) => format!("{} == null", term(of)?),
             Condition::Holds(of) => term(of)?,
+            Condition::IsNaN(of) => format!("Double.isNaN({})", term(of)?),
+            Condition::IsInfinite(of) => format!("Double.isInfinite({})", term(of)?),
+            Condition::InstanceOf(of, class) => format!("{} instanceof {class}", term(of)?),
             Condition::Compare(left, comparison, right) => {
                 format!("{} {comparison} {}", term(left)?, term(right)?)
             }
             Condition::Not(inner) => match &**inner {
                 Condition::IsNull(of) => format!("{} != null", term(of)?),
-                Condition::Holds(_) | Condition::ContainsNull(_) => {
+                Condition::Holds(_)
+                | Condition::ContainsNull(_)
+                | Condition::IsNaN(_)
+                | Condition::IsInfinite(_) => {
                     format!("!{}", inner.render(term, special)?)
                 }
                 _ => format!("!({})", inner.render(term, special)?),
@@ -152,11 +163,13 @@ impl Term {
         }
     }
 
-    fn with_parts(&self) -> Vec<&Term> {
+    pub(crate) fn with_parts(&self) -> Vec<&Term> {
         let parts: Vec<&Term> = match self {
             Term::Length(of) => vec![of],
             Term::Observer { target, args, .. } => args.iter().chain([&**target]).collect(),
-            Term::Sum(left, right) | Term::Difference(left, right) => vec![left, right],
+            Term::Sum(left, right) | Term::Difference(left, right) | Term::Product(left, right) => {
+                vec![left, right]
+            }
             _ => Vec::new(),
         };
         parts
@@ -169,7 +182,9 @@ impl Term {
     /// The term as text. `special` writes the terms that have no fixed form: arguments and lengths.
     pub(super) fn render(&self, special: &dyn Fn(&Term) -> Option<String>) -> Option<String> {
         let operand = |term: &Term| match term {
-            Term::Sum(..) | Term::Difference(..) => Some(format!("({})", term.render(special)?)),
+            Term::Sum(..) | Term::Difference(..) | Term::Product(..) => {
+                Some(format!("({})", term.render(special)?))
+            }
             _ => term.render(special),
         };
         Some(match self {
@@ -190,6 +205,7 @@ impl Term {
                 format!("{}.{name}({})", operand(target)?, args.join(", "))
             }
             Term::Sum(left, right) => format!("{} + {}", left.render(special)?, operand(right)?),
+            Term::Product(left, right) => format!("{} * {}", operand(left)?, operand(right)?),
             Term::Difference(left, right) => {
                 format!("{} - {}", left.render(special)?, operand(right)?)
             }
@@ -205,6 +221,23 @@ impl Claim {
             Claim::Requires(condition) | Claim::Throws { condition, .. } => vec![condition],
             Claim::Promises { guard, property } => vec![guard, property],
         }
+    }
+
+    /// Whether it promises one and the same result for every call: "always false", "an empty list".
+    pub(crate) fn fixes_result(&self) -> bool {
+        let Claim::Promises {
+            guard: Condition::Always,
+            property,
+        } = self
+        else {
+            return false;
+        };
+        let is_fixed = match property {
+            Condition::Not(inner) => matches!(**inner, Condition::Holds(_)),
+            Condition::Compare(_, comparison, _) => *comparison == Comparison::Equal,
+            other => matches!(other, Condition::Holds(_) | Condition::IsNull(_)),
+        };
+        is_fixed && property.terms().contains(&&Term::Result)
     }
 
     pub fn snippets(&self) -> impl Iterator<Item = &Snippet> {

@@ -15,6 +15,16 @@ const MAX_ATOMS_IN_CHOICE: usize = 100;
 pub trait Names {
     fn variable(&self, name: &str) -> Option<Term>;
 
+    /// The value of a named number: `LIMIT`, `Page.LIMIT`.
+    fn constant(&self, _name: &str) -> Option<Term> {
+        None
+    }
+
+    /// The binary name of the class after `instanceof`.
+    fn class(&self, _written: &str) -> Option<String> {
+        None
+    }
+
     /// Whether a condition may call this method.
     fn allows_call(&self, _target: &Term, _name: &str, _arguments: usize) -> bool {
         true
@@ -29,6 +39,10 @@ impl Names for Standard {
         [Term::Receiver, Term::Result]
             .into_iter()
             .find(|term| term.to_string() == name)
+    }
+
+    fn class(&self, written: &str) -> Option<String> {
+        Some(written.to_owned())
     }
 }
 
@@ -148,6 +162,20 @@ impl<'a> Reader<'a> {
             {
                 Condition::ContainsNull(self.term(child("arguments")?.named_child(0)?)?)
             }
+            ("method_invocation", _)
+                if matches!(self.field(node, "object"), "Double" | "Float") =>
+            {
+                let tested = self.term(child("arguments")?.named_child(0)?)?;
+                match self.field(node, "name") {
+                    "isNaN" => Condition::IsNaN(tested),
+                    "isInfinite" => Condition::IsInfinite(tested),
+                    _ => return None,
+                }
+            }
+            ("instanceof_expression", _) => Condition::InstanceOf(
+                self.term(child("left")?)?,
+                self.names.class(self.field(node, "right"))?,
+            ),
             ("identifier" | "array_access" | "method_invocation", _) => {
                 Condition::Holds(self.term(node)?)
             }
@@ -203,7 +231,10 @@ impl<'a> Reader<'a> {
         let text = self.text(node);
         match (node.kind(), self.field(node, "operator")) {
             ("parenthesized_expression", _) => self.term(node.named_child(0)?),
-            ("identifier", _) => self.names.variable(text),
+            ("identifier", _) => self
+                .names
+                .variable(text)
+                .or_else(|| self.names.constant(text)),
             ("this", _) => Some(Term::Receiver),
             ("true" | "false", _) => Some(Term::Boolean(text == "true")),
             // A letter that could not be decoded would make the condition false for the very text
@@ -212,6 +243,7 @@ impl<'a> Reader<'a> {
             ("string_literal", _) => serde_json::from_str(text).ok().map(Term::Text),
             ("binary_expression", "+") => Some(Term::Sum(term("left")?, term("right")?)),
             ("binary_expression", "-") => Some(Term::Difference(term("left")?, term("right")?)),
+            ("binary_expression", "*") => Some(Term::Product(term("left")?, term("right")?)),
             ("array_access", _) if self.field(node, "array") == "args" => {
                 self.field(node, "index").parse().ok().map(Term::Argument)
             }
@@ -219,7 +251,7 @@ impl<'a> Reader<'a> {
                 Some(Term::Length(term("object")?))
             }
             ("method_invocation", _) => self.call(node),
-            _ => number(text),
+            _ => number(text).or_else(|| self.names.constant(text)),
         }
     }
 
@@ -298,7 +330,7 @@ mod tests {
 
     fn term(random: &mut Rng, depth: u32) -> Term {
         let inner = |random: &mut Rng| Box::new(term(random, depth - 1));
-        match random.u32(..if depth == 0 { 6 } else { 10 }) {
+        match random.u32(..if depth == 0 { 6 } else { 11 }) {
             0 => Term::Receiver,
             1 => Term::Result,
             2 => Term::Argument(random.usize(..3)),
@@ -312,6 +344,7 @@ mod tests {
             6 => Term::Length(inner(random)),
             7 => Term::Sum(inner(random), inner(random)),
             8 => Term::Difference(inner(random), inner(random)),
+            9 => Term::Product(inner(random), inner(random)),
             _ => Term::observer(
                 Term::Argument(0),
                 "has",
@@ -323,14 +356,17 @@ mod tests {
     fn condition(random: &mut Rng, depth: u32) -> Condition {
         let comparison =
             Comparison::from_symbol(["<", "<=", "==", "!=", ">=", ">"][random.usize(..6)]).unwrap();
-        match random.u32(..if depth == 0 { 5 } else { 8 }) {
+        match random.u32(..if depth == 0 { 8 } else { 11 }) {
             0 => Condition::Unknown,
             1 => Condition::IsNull(term(random, 1)),
             2 => Condition::ContainsNull(term(random, 0)),
             3 => Condition::Holds(Term::observer(Term::Receiver, "isOpen", Vec::new())),
             4 => Condition::Compare(term(random, 2), comparison, term(random, 2)),
-            5 => condition(random, depth - 1).negated(),
-            6 => Condition::all([condition(random, depth - 1), condition(random, depth - 1)]),
+            5 => Condition::IsNaN(term(random, 1)),
+            6 => Condition::IsInfinite(term(random, 1)),
+            7 => Condition::InstanceOf(Term::Argument(0), "a.Map$Entry".to_owned()),
+            8 => condition(random, depth - 1).negated(),
+            9 => Condition::all([condition(random, depth - 1), condition(random, depth - 1)]),
             _ => Condition::any([condition(random, depth - 1), condition(random, depth - 1)]),
         }
     }

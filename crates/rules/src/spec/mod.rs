@@ -128,6 +128,10 @@ pub enum Condition {
     Compare(Term, Comparison, Term),
     /// An array or a collection has a null element.
     ContainsNull(Term),
+    IsNaN(Term),
+    IsInfinite(Term),
+    /// A value is an instance of the class with this binary name. Of null, that is unknown.
+    InstanceOf(Term, String),
     Not(Box<Condition>),
     And(Vec<Condition>),
     Or(Vec<Condition>),
@@ -163,6 +167,7 @@ pub enum Term {
     },
     Sum(Box<Term>, Box<Term>),
     Difference(Box<Term>, Box<Term>),
+    Product(Box<Term>, Box<Term>),
     Java(Box<Snippet>),
 }
 

@@ -5,7 +5,7 @@ use super::scope::{Scope, Sort};
 use super::words::{Meaning, Word};
 use crate::lexicon::ranges;
 use crate::spec::expression::{self, Names};
-use crate::spec::{Comparison, Condition};
+use crate::spec::{Comparison, Condition, Term};
 
 /// How many tokens at the start are operands joined by operators.
 pub fn length(scope: &Scope, tokens: &[Token]) -> usize {
@@ -41,7 +41,8 @@ fn operand_length(scope: &Scope, tokens: &[Token]) -> Option<usize> {
     }
     let is_name = token.text.contains(['.', '(']) && token.text.len() > 3
         || token.text == "null"
-        || scope.variable(&token.text).is_some();
+        || scope.variable(&token.text).is_some()
+        || scope.constant(&token.text).is_some();
     (token.is_code || is_name || expression::number(&token.text).is_some()).then_some(1)
 }
 
@@ -75,13 +76,9 @@ fn well_typed(scope: &Scope, condition: Condition) -> Condition {
     let each = |parts: Vec<Condition>| parts.into_iter().map(|part| well_typed(scope, part));
     let is_typed = match &condition {
         Condition::Compare(left, comparison, right) => {
-            match (scope.sort(left), scope.sort(right)) {
-                (Sort::Number, Sort::Number) => true,
-                (Sort::Boolean, Sort::Boolean) => {
-                    matches!(comparison, Comparison::Equal | Comparison::NotEqual)
-                }
-                _ => false,
-            }
+            let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+            let is_boolean = |term| scope.sort(term) == Sort::Boolean;
+            are_ordered(scope, left, right) || is_equality && is_boolean(left) && is_boolean(right)
         }
         Condition::IsNull(term) => scope.can_be_null(term),
         _ => true,
@@ -95,8 +92,15 @@ fn well_typed(scope: &Scope, condition: Condition) -> Condition {
     }
 }
 
+/// Whether Java's `<` compares the two. A `char` is no number here: "between 0 and 9" means digits.
+pub fn are_ordered(scope: &Scope, left: &Term, right: &Term) -> bool {
+    let sides = [left, right];
+    sides.iter().all(|term| scope.sort(term) == Sort::Number)
+        || sides.iter().all(|term| scope.type_of(term) == Some("char"))
+}
+
 pub fn term_word(scope: &Scope, text: &str) -> Word {
     let term = expression::number(&text.replace(',', ""))
-        .or_else(|| expression::parse_term(&text.replace('#', "."), scope));
+        .or_else(|| expression::parse_term(&text.trim_start_matches('#').replace('#', "."), scope));
     Word::standing_for(text, "Mary", term.map_or(Meaning::Code, Meaning::Value))
 }

@@ -3,7 +3,7 @@
 
 use super::scope::Scope;
 use super::words::{Meaning, Word, WordSlice};
-use crate::lexicon::{Words, boundaries, ranges, time};
+use crate::lexicon::{Words, boundaries, ranges, time, values};
 use crate::spec::expression::Names;
 use crate::spec::{Comparison, Term};
 
@@ -107,6 +107,9 @@ fn compound(words: &[Word]) -> (usize, Word) {
         [non, dash, quality, ..] if non.is("non") && dash.is("-") => {
             (3, Word::plain(&format!("non-{}", quality.text)))
         }
+        [non, quality, ..] if non.is("non") && quality.is(values::TESTS) => {
+            (2, Word::plain(&format!("non-{}", quality.text)))
+        }
         [zero, ..] if zero.is("zero") => {
             let aside = zero.aside.clone();
             (
@@ -145,7 +148,8 @@ fn bound(words: &[Word]) -> Option<(usize, Comparison)> {
             .get(at)
             .is_some_and(|word| matches!(word.meaning, Meaning::Value(_)) || word.is("zero"))
     };
-    let [than, or, equal, to] = ["than", "or", "equal", "to"].map(Words::one);
+    let [or, equal, to] = ["or", "equal", "to"].map(Words::one);
+    let than = ranges::THAN;
     for (adjectives, preposition, extreme, strict, loose) in [
         (
             ranges::GREATER,
@@ -162,7 +166,7 @@ fn bound(words: &[Word]) -> Option<(usize, Comparison)> {
             (&[adjectives, or, equal, ranges::TO_OR_THAN], loose),
             (&[adjectives, than, or, ranges::EQUAL], loose),
             (&[equal, or, adjectives, than], loose),
-            (&[adjectives, or, equal], loose),
+            (&[adjectives, or, ranges::EQUAL], loose),
             (&[adjectives, than], strict),
         ];
         for (phrase, comparison) in phrases {
@@ -226,10 +230,10 @@ fn range(scope: &Scope, words: &[Word]) -> Option<Range> {
 fn interval(scope: &Scope, words: &[Word]) -> Option<Range> {
     let mut at = introduction_length(words);
     let is_announced = words[..at].has_word(ranges::ANNOUNCEMENTS);
-    let is_bracketed = at > 0 && words.is_at(at - 1, "[");
+    let is_bracketed = at > 0 && words.is_at(at - 1, ranges::OPENING_BRACKETS);
 
     let low = end_at(scope, words, at)?;
-    let mut low_open = excludes(&words[at].aside);
+    let mut low_open = excludes(&words[at].aside) || is_bracketed && words[at - 1].is("]");
     at += 1;
     if let Some(kind) = end_kind_at(words, at, ranges::END_KINDS) {
         low_open = words.is_at(kind, "exclusive");
@@ -260,6 +264,8 @@ fn interval(scope: &Scope, words: &[Word]) -> Option<Range> {
     let mut high_open = excludes(&words[at + 1].aside)
         || is_bracketed && words.is_at(at + 2, ranges::OPEN_BRACKETS);
     at += 2 + usize::from(is_bracketed && words.is_at(at + 2, ranges::CLOSING_BRACKETS));
+    // "In the [0, 1] range".
+    at += usize::from(is_bracketed && words.is_at(at, ranges::NOUNS));
     if let Some(kind) = end_kind_at(words, at, ranges::LAST_END_KINDS) {
         high_open = words.is_at(kind, "exclusive");
         at = kind + 1;
@@ -293,7 +299,7 @@ fn introduction_length(words: &[Word]) -> usize {
         ranges::ADJECTIVES,
         ranges::NOUNS,
         ranges::STARTS,
-        Words::one("["),
+        ranges::OPENING_BRACKETS,
     ] {
         at += usize::from(words.is_at(at, list));
     }

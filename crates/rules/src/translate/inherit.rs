@@ -60,6 +60,10 @@ fn comment_of(member: &Member) -> Option<Comment> {
 }
 
 fn is_left_open(rule: &Rule, member: &Member, comment: &Option<Comment>) -> bool {
+    // "Always false" tells what this implementation does, which is why it is overridden.
+    if rule.claim.fixes_result() {
+        return false;
+    }
     // Annotations are not inherited.
     let Some(comment) = comment else {
         return rule.origin != Origin::Annotation;

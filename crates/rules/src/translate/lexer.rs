@@ -41,6 +41,7 @@ pub fn tokens(sentence: &Sentence) -> Vec<Token> {
 /// `>= 0`, `[0, 9]` and `0..9` are parts of the sentence, though in code font.
 fn is_bound_or_range(code: &str) -> bool {
     code.starts_with(['<', '>', '=', '!', '[', '≤', '≥'])
+        || code.starts_with('(') && code.contains(',') && code.matches('(').count() == 1
         || code.contains("..") && !code.contains("...")
 }
 
@@ -107,6 +108,10 @@ fn parts<'a>(word: &'a str, lower: &'a str) -> Vec<&'a str> {
         return whole.split(' ').collect();
     }
     if let Some(verb) = lower.strip_suffix("n't") {
+        return vec![verb, "not"];
+    }
+    // A common slip: "must'nt", "does'nt".
+    if let Some(verb) = lower.strip_suffix("'nt") {
         return vec![verb, "not"];
     }
     match word.strip_suffix("'s") {

@@ -2,12 +2,12 @@
 
 use java::javadoc::{Param, simple_name};
 
-use super::english::{split_name, stems_of_name};
+use super::english::{self, split_name, stems_of_name};
 use super::family::Method;
 use super::parsed::Parsed;
-use super::scope::Scope;
-use super::words::Meaning;
-use crate::lexicon::{calls, code, grammar, states, values};
+use super::scope::{Scope, Sort};
+use super::words::{Meaning, Word};
+use crate::lexicon::{calls, code, grammar, ranges, states, values};
 use crate::nlp;
 use crate::spec::Term;
 
@@ -153,7 +153,7 @@ pub fn arguments(scope: &Scope, parsed: &Parsed, noun: usize) -> Vec<usize> {
     phrase.sort_unstable();
     phrase.retain(|&at| {
         at == noun
-            || !parsed.is_at(at, values::GIVEN)
+            || !parsed.is_at(at, values::GIVEN) && !is_count(parsed, at, noun)
             || params
                 .iter()
                 .any(|param| param.name == parsed.words[at].text)
@@ -173,6 +173,9 @@ pub fn arguments(scope: &Scope, parsed: &Parsed, noun: usize) -> Vec<usize> {
         let is_kind = |&at: &usize| {
             parsed.words[at].inflects(values::GENERIC_NOUNS)
                 || type_stems(&params[index].of_type.name).ends_with(&parsed.words[at].stems())
+                || scope.sort(&Term::Argument(index)) != Sort::Container
+                    && description_stems(scope, &params[index].name).last()
+                        == Some(&parsed.words[at].stem)
         };
         return if phrase[1..].iter().all(is_kind) {
             vec![index]
@@ -194,6 +197,20 @@ pub fn arguments(scope: &Scope, parsed: &Parsed, noun: usize) -> Vec<usize> {
     (0..params.len())
         .filter(|&index| fits[index] == Some(best))
         .collect()
+}
+
+/// The "two" of "the two arrays".
+fn is_count(parsed: &Parsed, word: usize, noun: usize) -> bool {
+    parsed.is_at(word, ranges::NUMBERS) && parsed.words[noun].text.ends_with('s')
+}
+
+/// Whether a word only repeats what the type or the tag of a parameter says of it.
+pub fn describes(scope: &Scope, word: &Word, index: usize) -> bool {
+    let param = &scope.params()[index];
+    let mut known = description_stems(scope, &param.name);
+    known.extend(type_stems(&param.of_type.name));
+    let stems = word.stems();
+    !stems.is_empty() && stems.iter().all(|stem| known.contains(stem))
 }
 
 /// How well a noun phrase fits a parameter, the worse first.
@@ -244,11 +261,24 @@ fn description_stems(scope: &Scope, name: &str) -> Vec<String> {
         .split([',', ';', '('])
         .next()
         .unwrap_or_default();
-    stems_of_name(opening)
-        .into_iter()
-        .skip_while(|stem| grammar::ARTICLES.has(stem))
-        .take_while(|stem| !values::DESCRIPTION_END_STEMS.has(stem))
-        .collect()
+    let words = split_name(opening);
+    let phrase = words.iter().skip_while(|word| grammar::ARTICLES.has(word));
+    let mut stems = Vec::new();
+    for (word, next) in phrase.clone().zip(phrase.map(Some).skip(1).chain([None])) {
+        let stem = english::stem(word);
+        // "The point lying on the line", "the key used by it".
+        let is_participle = stem != *word && (word.ends_with("ing") || word.ends_with("ed"));
+        let opens_phrase = next.is_some_and(|next| {
+            grammar::ARTICLES.has(next) || values::DESCRIPTION_END_STEMS.has(next)
+        });
+        if values::DESCRIPTION_END_STEMS.has(&stem)
+            || is_participle && opens_phrase && stems.len() > 1
+        {
+            break;
+        }
+        stems.push(stem);
+    }
+    stems
 }
 
 fn type_stems(name: &str) -> Vec<String> {

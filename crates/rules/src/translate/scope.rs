@@ -5,6 +5,7 @@ use std::cell::RefCell;
 
 use java::javadoc::{Comment, Member, Param, Sources, is_primitive, simple_name};
 
+use super::conditions::members;
 use super::english::{self, stems_of_name};
 use super::family::Family;
 use super::parsed::Parsed;
@@ -101,6 +102,19 @@ impl Scope<'_> {
         }
     }
 
+    /// Like [`Scope::type_of`], but also for what an observer of an argument returns.
+    pub fn type_name(&self, term: &Term) -> Option<String> {
+        if let Term::Observer { target, name, args } = term
+            && **target != Term::Receiver
+        {
+            let family = self.family_of(target)?;
+            let mut overloads = family.overloads(name).into_iter();
+            let observer = overloads.find(|member| member.params.len() == args.len())?;
+            return Some(observer.result.name.clone());
+        }
+        self.type_of(term).map(str::to_owned)
+    }
+
     /// The family of an argument's class, if its source is at hand.
     pub fn family_of(&self, term: &Term) -> Option<Family> {
         let class = self
@@ -110,13 +124,14 @@ impl Scope<'_> {
     }
 
     pub fn can_be_null(&self, term: &Term) -> bool {
-        self.type_of(term).is_some_and(|name| !is_primitive(name))
+        self.type_name(term)
+            .is_some_and(|name| !is_primitive(&name))
     }
 
     pub fn sort(&self, term: &Term) -> Sort {
         match term {
             Term::Integer(_) | Term::Decimal(_) | Term::Length(_) => return Sort::Number,
-            Term::Sum(left, right) | Term::Difference(left, right) => {
+            Term::Sum(left, right) | Term::Difference(left, right) | Term::Product(left, right) => {
                 let is_numeric =
                     self.sort(left) == Sort::Number && self.sort(right) == Sort::Number;
                 return if is_numeric {
@@ -134,7 +149,7 @@ impl Scope<'_> {
             Term::Text(_) => return Sort::Text,
             _ => {}
         }
-        match self.type_of(term).map_or("", simple_name) {
+        match simple_name(&self.type_name(term).unwrap_or_default()) {
             name if code::NUMBER_TYPES.has(name) => Sort::Number,
             "boolean" | "Boolean" => Sort::Boolean,
             name if code::TEXT_TYPES.has(name) => Sort::Text,
@@ -163,15 +178,20 @@ impl Names for Scope<'_> {
             .map(Term::Argument)
     }
 
+    fn constant(&self, name: &str) -> Option<Term> {
+        members::constant(self, name)
+    }
+
+    fn class(&self, written: &str) -> Option<String> {
+        self.sources.qualify(self.family.class(), written)
+    }
+
     fn allows_call(&self, target: &Term, name: &str, arguments: usize) -> bool {
-        if !english::starts_with_verb(name, code::OBSERVER_VERBS) {
-            return false;
-        }
         let declares = |family: &Family| {
             family
                 .overloads(name)
                 .iter()
-                .any(|member| member.params.len() == arguments && !member.is_static)
+                .any(|member| member.params.len() == arguments && members::only_asks(member))
         };
         let is_array = self
             .type_of(target)

@@ -28,6 +28,7 @@ pub fn words(scope: &Scope, sentence: &Sentence) -> Vec<Word> {
         tokens.remove(end);
         tokens.remove(0);
     }
+    mark_open_intervals(&mut tokens);
     let mut words = words_of(scope, &tokens, 0);
     let opening = words
         .iter()
@@ -35,6 +36,21 @@ pub fn words(scope: &Scope, sentence: &Sentence) -> Vec<Word> {
         .count();
     words.drain(..opening);
     words
+}
+
+/// Rewrites "in (0, 1)" as "in ]0, 1[", so that it is not set aside.
+fn mark_open_intervals(tokens: &mut [Token]) {
+    for at in 1..tokens.len() {
+        let [before, open, _, comma, _, close, ..] = &mut tokens[at - 1..] else {
+            break;
+        };
+        let is_announced = ranges::BEFORE_INTERVAL.has(&before.text);
+        let is_closed = close.text == "]" || close.text == ")" && is_announced;
+        if open.text == "(" && comma.text == "," && is_closed {
+            open.text = "]".to_owned();
+            close.text = close.text.replace(')', "[");
+        }
+    }
 }
 
 fn words_of(scope: &Scope, tokens: &[Token], depth: usize) -> Vec<Word> {
@@ -85,7 +101,7 @@ fn word(scope: &Scope, tokens: &[Token], at: usize) -> Word {
         && !token.is_code
         && tokens
             .get(at + 1)
-            .is_none_or(|next| !grammar::AFTER_VARIABLE_A.has(&next.text));
+            .is_some_and(|next| !grammar::AFTER_VARIABLE_A.has(&next.text));
     if is_symbol || is_article || grammar::NEVER_NAMES.has(&text.to_lowercase()) {
         return Word::plain(text);
     }
@@ -101,6 +117,9 @@ fn word(scope: &Scope, tokens: &[Token], at: usize) -> Word {
         return Word::standing_for(text, "John", Meaning::Method(method));
     }
     let simple = text.rsplit('.').next().unwrap_or_default();
+    if simple == "NaN" || text.ends_with("#NaN") {
+        return Word::plain("NaN");
+    }
     let is_class = simple.starts_with(char::is_uppercase)
         && simple.contains(char::is_lowercase)
         && !text.contains(['#', '(']);

@@ -1,6 +1,8 @@
 //! The conditions of rules, as expressions over the values of one call.
 
-use java::api::{STRING, Type};
+use std::slice;
+
+use java::api::{Member, STRING, Type};
 use model::sequence::{Arg, Catalog, Expr, Literal, MOST_STATEMENTS, Sequence};
 use rules::spec::{Comparison, Condition, Term};
 
@@ -24,6 +26,21 @@ impl CallTerms<'_> {
                 term(tested).compare(Comparison::Equal, Literal::Null.into())
             }
             Condition::Holds(tested) => term(tested),
+            // A result that "is `a + b`" may wrap around, which no comment means to rule out.
+            Condition::Compare(
+                Term::Result,
+                Comparison::Equal,
+                right @ (Term::Sum(..) | Term::Difference(..)),
+            ) => term(&Term::Result).equals(self.exactly(right, sequence).unwrap_or(Expr::Unknown)),
+            Condition::IsNaN(tested) => self
+                .of_decimal("isNaN", tested, sequence)
+                .unwrap_or(Expr::Unknown),
+            Condition::IsInfinite(tested) => self
+                .of_decimal("isInfinite", tested, sequence)
+                .unwrap_or(Expr::Unknown),
+            Condition::InstanceOf(tested, class) => self
+                .is_instance(tested, class, sequence)
+                .unwrap_or(Expr::Unknown),
             Condition::Compare(left, comparison, right) => {
                 term(left).compare(*comparison, term(right))
             }
@@ -105,6 +122,7 @@ impl CallTerms<'_> {
                 }
                 Expr::var(sequence.attempt(&self.catalog.as_declared(member), args))
             }
+            Term::Product(..) => self.exactly(term, sequence)?,
             Term::Sum(left, right) => Expr::Sum(
                 self.term(left, sequence)?.into(),
                 self.term(right, sequence)?.into(),
@@ -114,6 +132,70 @@ impl CallTerms<'_> {
                 self.term(right, sequence)?.into(),
             ),
         })
+    }
+
+    /// Arithmetic on two whole numbers of one type, which has no value if it overflows.
+    fn exactly(&self, term: &Term, sequence: &mut Sequence) -> Option<Expr> {
+        let (name, left, right) = match term {
+            Term::Sum(left, right) => ("addExact", left, right),
+            Term::Difference(left, right) => ("subtractExact", left, right),
+            Term::Product(left, right) => ("multiplyExact", left, right),
+            _ => return None,
+        };
+        let args = [self.value(left, sequence)?, self.value(right, sequence)?];
+        self.call_static("java.lang.Math", name, &args, sequence)
+    }
+
+    /// Asks a test that `Double` and `Float` have both as a static and as an instance method.
+    fn of_decimal(&self, name: &str, term: &Term, sequence: &mut Sequence) -> Option<Expr> {
+        let args = [self.value(term, sequence)?];
+        ["java.lang.Double", "java.lang.Float"]
+            .iter()
+            .find_map(|class| self.call_static(class, name, &args, sequence))
+            .or_else(|| observe(self.catalog, sequence, &args[0], name, &[]).map(Expr::var))
+    }
+
+    fn is_instance(&self, term: &Term, class: &str, sequence: &mut Sequence) -> Option<Expr> {
+        let value = self.value(term, sequence)?;
+        let ty = Type::named(self.catalog.api.class(class.into())?.name.as_str());
+        if !self.catalog.can_name(ty) || sequence.len() >= MOST_STATEMENTS - 2 {
+            return None;
+        }
+        let class = Arg::Var(sequence.attempt(&self.catalog.class_literal(ty), []));
+        let answer = observe(
+            self.catalog,
+            sequence,
+            &class,
+            "isInstance",
+            slice::from_ref(&value),
+        )?;
+        // "If it is not a `Path`" says nothing about null, which passes every cast.
+        let is_null = Expr::Value(value).equals(Literal::Null.into());
+        Some(Expr::Or(vec![
+            Expr::var(answer),
+            Expr::And(vec![is_null, Expr::Unknown]),
+        ]))
+    }
+
+    fn call_static(
+        &self,
+        class: &str,
+        name: &str,
+        args: &[Arg],
+        sequence: &mut Sequence,
+    ) -> Option<Expr> {
+        let takes_args = |member: &Member| {
+            let mut pairs = member.parameters.iter().zip(args);
+            member.parameters.len() == args.len()
+                && pairs.all(|(wanted, arg)| self.catalog.accepts(*wanted, arg, sequence))
+        };
+        let mut members = self.catalog.api.class(class.into())?.members.iter();
+        let member = members.find(|member| member.name == *name && takes_args(member))?;
+        if sequence.len() >= MOST_STATEMENTS - 1 {
+            return None;
+        }
+        let call = self.catalog.as_declared(member);
+        Some(Expr::var(sequence.attempt(&call, args.iter().cloned())))
     }
 
     fn value(&self, term: &Term, sequence: &mut Sequence) -> Option<Arg> {
@@ -132,5 +214,53 @@ impl CallTerms<'_> {
             answer = observe(self.catalog, sequence, receiver, name, &self.arguments);
         }
         answer.map(Expr::var)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Subject, condition, nothing, sequence};
+
+    /// The methods that are called to evaluate a condition on the last call of `statements`.
+    fn calls(statements: &str, text: &str) -> Vec<String> {
+        let subject = Subject::new(
+            &["class Desk { Desk(); int f(int, double, Object); }"],
+            |_| nothing(),
+        );
+        subject.with_parts(|parts| {
+            let mut sequence = sequence(parts.rules.catalog, statements);
+            let last = sequence.last_index();
+            let terms = CallTerms {
+                catalog: parts.rules.catalog,
+                receiver: None,
+                arguments: sequence[last].args[1..].to_vec(),
+                result: Some(Arg::Var(last)),
+            };
+            terms.condition(&condition(text), &mut sequence);
+            let added = sequence.iter().skip(last + 1);
+            added
+                .filter_map(|statement| Some(statement.op.member()?.name.to_string()))
+                .collect()
+        })
+    }
+
+    const CALL: &str = "new Desk().f(2, 0.5, \"a\");";
+
+    #[test]
+    fn a_result_is_compared_with_arithmetic_that_cannot_wrap_around() {
+        assert_eq!(calls(CALL, "result == args[0] + 1"), ["addExact"]);
+        assert_eq!(calls(CALL, "result > args[0] * args[0]"), ["multiplyExact"]);
+        assert_eq!(calls(CALL, "result == args[1] * args[0]"), [""; 0]);
+    }
+
+    #[test]
+    fn the_jdk_tells_what_is_nan_and_what_is_an_instance() {
+        assert_eq!(calls(CALL, "Double.isNaN(args[1])"), ["isNaN"]);
+        assert_eq!(
+            calls(CALL, "args[2] instanceof java.lang.String"),
+            ["isInstance"]
+        );
+        assert_eq!(calls(CALL, "args[2] instanceof no.Such"), [""; 0]);
     }
 }

@@ -86,9 +86,15 @@ impl Declaration {
                 self.term(text)?,
                 self.term(left)?
             )),
-            Condition::Compare(..) | Condition::Holds(_) => {
-                atom.render(&|term| self.term(term), &|_| None)
-            }
+            Condition::InstanceOf(of, class) => Some(format!(
+                "{} instanceof {}",
+                self.term(of)?,
+                class.replace('$', ".")
+            )),
+            Condition::Compare(..)
+            | Condition::Holds(_)
+            | Condition::IsNaN(_)
+            | Condition::IsInfinite(_) => atom.render(&|term| self.term(term), &|_| None),
             _ => None,
         }
     }

@@ -2,24 +2,33 @@
 //! annotations.
 
 mod annotations;
+pub(super) mod members;
+mod mentions;
 mod nullable;
 mod predicate;
 mod remarks;
 mod returns;
 mod unmodifiable;
+mod wording;
 
 pub use annotations::annotated;
 use java::javadoc::{Section, Sentence};
 pub use returns::in_return;
 pub(super) use unmodifiable::in_class_comment;
 
+use predicate::Mood;
+
 use super::english::{self, mentions};
+use super::referent;
 use super::scope::Scope;
 use super::segments::{self, Case};
 use super::tagger;
 use super::words::{Meaning, Word, WordSlice};
-use crate::lexicon::{boundaries, calls, grammar, hedges, modality, values};
+use crate::lexicon::{boundaries, calls, grammar, hedges, modality, ranges, values};
 use crate::spec::{Claim, Condition, Term};
+
+/// The most words, with the full stop, of "the given node does not exist in this tree".
+const SHORT_CLAUSE: usize = 10;
 
 /// When the exception of a `@throws` tag is thrown.
 pub fn in_throws(scope: &Scope, tag: &Section) -> Condition {
@@ -35,7 +44,7 @@ pub fn in_throws(scope: &Scope, tag: &Section) -> Condition {
     let condition = Condition::any(
         segments::cases(&words)
             .into_iter()
-            .map(|case| of_case(scope, case)),
+            .map(|case| of_case(scope, case, None, Mood::Fault)),
     );
     let is_hedged = |sentence: &Sentence| {
         mentions(&sentence.text, hedges::OF_THROWS) || mentions(&sentence.text, hedges::RETRACTIONS)
@@ -50,11 +59,17 @@ pub fn in_throws(scope: &Scope, tag: &Section) -> Condition {
     }
 }
 
-fn of_case(scope: &Scope, case: Case) -> Condition {
+/// `topic` is what "it" means, where the words before the case tell.
+fn of_case(scope: &Scope, case: Case, topic: Option<&Term>, mood: Mood) -> Condition {
     let is_hedged = case.is_qualified || has_hedge(&case.words);
     let condition = match restatement(&case.words) {
-        Some(formula) => formula.clone(),
-        None => of_clause(scope, case.words),
+        Some((word, formula)) if word.is(values::OUT_OF_RANGE) => formula.clone(),
+        Some((_, formula)) => match of_clause(scope, &case.words, topic, mood) {
+            // The formula may be just one way to meet the words.
+            Condition::Unknown => Condition::any([formula.clone(), Condition::Unknown]),
+            understood => understood,
+        },
+        None => of_clause(scope, &case.words, topic, mood),
     };
     let condition = condition.negated_if(case.is_unless);
     if is_hedged {
@@ -75,26 +90,39 @@ fn has_hedge(words: &[Word]) -> bool {
         || words.has_aside_word(hedges::OF_CASE_ASIDES)
 }
 
-/// "If the index is out of range (`index < 0`)" says it again, exactly.
-fn restatement(words: &[Word]) -> Option<&Condition> {
-    let last = words.iter().rfind(|word| !word.is(boundaries::CASE_ENDS))?;
+/// "If the index is out of range (`index < 0`)" says it again. Returns the last word, and the
+/// formula after it.
+fn restatement(words: &[Word]) -> Option<(&Word, &Condition)> {
+    // The formula may follow without parentheses.
+    let out_of_range = words.iter().position(|word| word.is(values::OUT_OF_RANGE));
+    let end = words
+        .iter()
+        .rposition(|word| !word.is(boundaries::CASE_ENDS))?;
+    let (words, formula) = match out_of_range {
+        Some(at) if at < end => (&words[..=at], &words[at + 1..=end]),
+        _ => (&words[..=end], &words[end].aside[..]),
+    };
     let is_one_clause = !words.has_word(grammar::ADDING_CONJUNCTIONS)
         && words
             .iter()
             .filter(|word| word.is(grammar::PRESENT_BE))
             .count()
             <= 1;
-    if !is_one_clause || !last.is(values::OUT_OF_RANGE) {
+    if !is_one_clause {
         return None;
     }
-    last.aside.skip(boundaries::RESTATEMENTS).as_test()
+    let formula = formula.skip(boundaries::RESTATEMENTS).as_test()?;
+    Some((words.last()?, formula))
 }
 
-/// The condition that the words after "if" state.
-fn of_clause(scope: &Scope, words: Vec<Word>) -> Condition {
-    let is_testable = |word: &Word| match word.meaning {
+/// Whether the word is one that conditions are made of. This cheap test keeps most clauses from the
+/// parser.
+fn is_testable(scope: &Scope, word: &Word) -> bool {
+    match word.meaning {
         Meaning::Plain => {
             word.is(values::TESTS)
+                || word.is(ranges::AGREEING)
+                || word.is(ranges::DISAGREEING)
                 || scope.family.observer_of(&word.text).is_some()
                 || word.is("down") && scope.family.observer_of("shutdown").is_some()
         }
@@ -103,8 +131,22 @@ fn of_clause(scope: &Scope, words: Vec<Word>) -> Condition {
         }
         Meaning::Test(_) | Meaning::Bound(_) | Meaning::Range(_) => true,
         _ => false,
+    }
+}
+
+/// The condition that the words after "if" state.
+fn of_clause(scope: &Scope, words: &[Word], topic: Option<&Term>, mood: Mood) -> Condition {
+    let words = &wording::completed(scope, words);
+    // What a short clause says of an argument may be any test that its class has.
+    let names_argument = |word: &Word| match word.meaning {
+        Meaning::Value(Term::Argument(_)) => true,
+        _ => (0..scope.params().len()).any(|index| {
+            word.is(scope.params()[index].name.as_str()) || referent::describes(scope, word, index)
+        }),
     };
-    if !words.iter().any(is_testable) {
+    let is_promising = words.iter().any(|word| is_testable(scope, word))
+        || words.len() <= SHORT_CLAUSE && words.iter().any(names_argument);
+    if !is_promising {
         scope.note(|| "not understood: it names no test that can be evaluated".to_owned());
         return Condition::Unknown;
     }
@@ -112,11 +154,12 @@ fn of_clause(scope: &Scope, words: Vec<Word>) -> Condition {
     let is_about_argument = words.is_at(2, values::ARGUMENT_QUALITIES)
         || words.is_at(2, "empty") && scope.family.observer_of("empty").is_none();
     let topic = match scope.params().len() {
+        _ if topic.is_some() => topic.cloned(),
         0 if scope.has_receiver() => Some(Term::Receiver),
         1 if is_about_argument => Some(Term::Argument(0)),
         _ => None,
     };
-    predicate::condition(scope, words, topic, false)
+    predicate::condition(scope, words, topic, mood)
 }
 
 /// What a `@param` tag demands of its argument, and whether it allows null.
@@ -137,6 +180,51 @@ pub fn in_param(scope: &Scope, index: usize, sentence: &Sentence, is_first: bool
 
 /// What a sentence of the description demands of the arguments, or promises of the result.
 pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Claim> {
+    if is_listed_under_case(scope, sentence) {
+        return Vec::new();
+    }
+    let mut claims = of_sentence(scope, sentence);
+    // A tag is the better place to cite, and is inherited by itself.
+    if !claims.is_empty() {
+        let tagged = in_tags(scope);
+        claims.retain(|claim| !tagged.contains(claim));
+    }
+    claims
+}
+
+/// What follows "If it is open, the following applies:" holds only in that case.
+fn is_listed_under_case(scope: &Scope, sentence: &Sentence) -> bool {
+    let sentences = scope.comment.description.sentences.iter();
+    let earlier = sentences.take_while(|other| *other != sentence);
+    let lead = earlier.filter(|other| other.text.ends_with(':')).last();
+    lead.is_some_and(|lead| mentions(&lead.text, hedges::CASE_WORDS))
+}
+
+/// What the member's `@param` and `@return` tags claim.
+fn in_tags(scope: &Scope) -> Vec<Claim> {
+    let scope = &Scope {
+        trace: None,
+        ..*scope
+    };
+    let mut claims = Vec::new();
+    for (name, tag) in &scope.comment.params {
+        let Some(index) = scope.params().iter().position(|param| param.name == *name) else {
+            continue;
+        };
+        for (position, sentence) in tag.sentences.iter().enumerate() {
+            claims.extend(in_param(scope, index, sentence, position == 0));
+        }
+    }
+    for (position, sentence) in scope.comment.result.sentences.iter().enumerate() {
+        claims.extend(in_return(scope, sentence, position == 0));
+    }
+    claims
+}
+
+fn of_sentence(scope: &Scope, sentence: &Sentence) -> Vec<Claim> {
+    if let Some(promise) = on_return(scope, sentence) {
+        return vec![promise];
+    }
     if sentence.text.starts_with("Returns ") {
         return in_return(scope, sentence, false);
     }
@@ -149,6 +237,35 @@ pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Claim> {
         .collect()
 }
 
+/// "On return, `size()` is 0".
+fn on_return(scope: &Scope, sentence: &Sentence) -> Option<Claim> {
+    let opening = sentence.text.split(' ').next()?.to_lowercase();
+    if !scope.has_receiver() || !values::BEFORE_RETURN.has(&opening) {
+        return None;
+    }
+    let words = tagger::words(scope, sentence);
+    let time = words.get(1..)?.skip(values::OF_RETURN);
+    if !time.is_at(0, values::RETURN_WORDS) {
+        return None;
+    }
+    let clause = time[1..].skip(",");
+    if clause.has_word(hedges::OF_POSTCONDITIONS)
+        || clause.iter().any(|word| !word.aside.is_empty())
+    {
+        return None;
+    }
+    let property = remarks::known_part(predicate::condition(scope, clause, None, Mood::Outcome))?;
+    // The reader of call order has the states that an observer tells, as `ensures`.
+    let is_state = |atom: &&Condition| matches!(atom, Condition::Holds(_));
+    if property.atoms().iter().all(is_state) || !property.terms().contains(&&Term::Receiver) {
+        return None;
+    }
+    Some(Claim::Promises {
+        guard: Condition::Always,
+        property,
+    })
+}
+
 /// "The size must be positive".
 fn demand(scope: &Scope, sentence: &Sentence) -> Option<Condition> {
     if scope.member.is_none() || !mentions(&sentence.text, modality::VALUE_DEMAND_CUES) {
@@ -158,15 +275,10 @@ fn demand(scope: &Scope, sentence: &Sentence) -> Option<Condition> {
     let is_simple = words.len() < 25
         && !words.has_word(hedges::CASE_WORDS)
         && words.iter().all(|word| word.aside.is_empty());
-    let is_testable = |word: &Word| {
-        word.is(values::TESTS)
-            || scope.family.observer_of(&word.text).is_some()
-            || matches!(word.meaning, Meaning::Bound(_) | Meaning::Range(_))
-    };
-    if !is_simple || !words.iter().any(is_testable) {
+    if !is_simple || !words.iter().any(|word| is_testable(scope, word)) {
         return None;
     }
-    let demand = remarks::known_part(predicate::condition(scope, words, None, true))?;
+    let demand = remarks::known_part(predicate::condition(scope, &words, None, Mood::Demand))?;
     if demand.terms().into_iter().any(is_due_later) {
         return None;
     }

@@ -3,8 +3,8 @@
 
 use std::slice;
 
-use super::predicate;
-use crate::lexicon::{boundaries, grammar, hedges, modality, values};
+use super::predicate::{self, Mood};
+use crate::lexicon::{boundaries, code, grammar, hedges, modality, ranges, values};
 use crate::spec::{Comparison, Condition, Term};
 use crate::translate::scope::{Scope, Sort};
 use crate::translate::words::{Meaning, Word, WordSlice, phrase};
@@ -46,17 +46,21 @@ pub fn demands(scope: &Scope, words: &[Word], topic: &Term, is_first: bool) -> V
         let mut demand = None;
         if !follows_case
             && !piece.has_aside_word(hedges::RESTRICTIONS)
-            && let Some(sentence) = sentence(piece, topic)
+            && let Some(sentence) = sentence(scope, piece, topic)
         {
             demand = known_part(predicate::condition(
                 scope,
-                sentence,
+                &sentence,
                 Some(topic.clone()),
-                true,
+                Mood::Demand,
             ));
         }
-        if demand.is_none() && index == 0 && may_open_with_quality {
-            demand = quality(scope, piece, topic);
+        if demand.is_none() && may_open_with_quality {
+            if index == 0 {
+                demand = qualities(scope, words, topic);
+            } else if is_second_name(piece) {
+                demand = qualities(scope, piece, topic);
+            }
         }
         let is_bare_bound = scope.sort(topic) == Sort::Number
             && !piece.has_word(modality::REMARK_MODALS)
@@ -64,16 +68,22 @@ pub fn demands(scope: &Scope, words: &[Word], topic: &Term, is_first: bool) -> V
         if is_bare_bound && (has_other_values(words) || !is_first || is_inner_aside(words, piece)) {
             continue;
         }
-        found.extend(demand.filter(|demand| !is_equality(demand)));
+        found.extend(demand.filter(|demand| !is_equality(demand, topic)));
     }
     found
+}
+
+/// "The count; a positive integer" says once more what the value is.
+fn is_second_name(piece: &[Word]) -> bool {
+    piece.is_at(0, grammar::INDEFINITE_ARTICLES)
+        && piece.is_at(piece.len() - 1, values::KINDS_AFTER_QUALITY)
 }
 
 fn is_testable(word: &Word) -> bool {
     match word.meaning {
         Meaning::Bound(_) | Meaning::Range(_) | Meaning::Test(_) => true,
         Meaning::Value(Term::Integer(_)) => true,
-        _ => word.is(values::TESTS),
+        _ => word.is(values::TESTS) || word.is(ranges::AGREEING),
     }
 }
 
@@ -100,15 +110,20 @@ fn is_inner_aside(words: &[Word], piece: &[Word]) -> bool {
 }
 
 /// "Must be 512" is rare, and "0" alone is usually a default or an example.
-fn is_equality(condition: &Condition) -> bool {
-    matches!(
-        condition,
-        Condition::Compare(_, Comparison::Equal, _) | Condition::IsNull(_) | Condition::Holds(_)
-    )
+fn is_equality(condition: &Condition, topic: &Term) -> bool {
+    match condition {
+        Condition::Compare(left, Comparison::Equal, _) => left == topic,
+        other => matches!(other, Condition::IsNull(_) | Condition::Holds(_)),
+    }
 }
 
 /// The piece as a sentence about `topic`, if it reads as a demand.
-fn sentence(piece: &[Word], topic: &Term) -> Option<Vec<Word>> {
+fn sentence(scope: &Scope, whole: &[Word], topic: &Term) -> Option<Vec<Word>> {
+    // "Must be positive even when reversed" holds all the more otherwise.
+    let piece = whole.split(|word| word.is("even")).next()?;
+    if piece.len() < whole.len() && !whole.is_at(piece.len() + 1, hedges::AFTER_EVEN) {
+        return None;
+    }
     let subject = [Word::value(topic.clone())];
     let topic_is = |verb: &str, rest: &[Word]| Some([&subject, &phrase(verb)[..], rest].concat());
     // "Negative values are not allowed".
@@ -128,6 +143,13 @@ fn sentence(piece: &[Word], topic: &Term) -> Option<Vec<Word>> {
         return with_modal(piece, modal, &subject);
     }
     let rest = piece.skip(values::REMARK_FILLERS);
+    // "Guaranteed to be positive", "guaranteed not to be null".
+    if let Some(to) = rest.iter().take(2).position(|word| word.is("to"))
+        && piece.has_word("guaranteed")
+        && rest.is_at(to + 1, "be")
+    {
+        return topic_is("is", &[&rest[..to], &rest[to + 2..]].concat());
+    }
     let first = rest.first()?;
     if first.is("never") && rest.is_at(1, "returns") {
         return topic_is("is never", &rest[2..]);
@@ -142,6 +164,22 @@ fn sentence(piece: &[Word], topic: &Term) -> Option<Vec<Word>> {
     }
     if piece.as_test().is_some() {
         return Some(piece.to_vec());
+    }
+    // "The smallest prime greater than `n`", "a value less than 1". No `double` exceeds infinity.
+    let is_decimal = scope
+        .type_of(topic)
+        .is_some_and(|name| code::DECIMAL_TYPES.has(name));
+    if let [article, quality @ .., noun, range] = piece
+        && article.is(grammar::ARTICLES)
+        && matches!(range.meaning, Meaning::Range(_))
+        && quality.len() <= 2
+        && !(is_decimal && quality.is_at(0, ranges::EXTREMES))
+        && quality
+            .iter()
+            .all(|word| word.meaning == Meaning::Plain && !word.is(values::DESCRIPTION_END_STEMS))
+        && (noun.is(values::KINDS_AFTER_QUALITY) || quality.is_at(0, ranges::EXTREMES))
+    {
+        return topic_is("is", slice::from_ref(range));
     }
     // "An index between 0 and 7".
     if let [article, _, range] | [article, _, _, range] = piece
@@ -171,18 +209,31 @@ fn with_modal(piece: &[Word], modal: usize, subject: &[Word]) -> Option<Vec<Word
     Some([subject, rest].concat())
 }
 
-/// "A non-null name", "the non-negative offset".
-fn quality(scope: &Scope, piece: &[Word], topic: &Term) -> Option<Condition> {
-    let [adjective, noun, ..] = &piece[usize::from(piece[0].is(grammar::ARTICLES))..] else {
+/// "A non-null name", "the non-negative offset", "a finite, strictly positive number".
+fn qualities(scope: &Scope, words: &[Word], topic: &Term) -> Option<Condition> {
+    let has_article = words[0].is(grammar::ARTICLES) || words[0].is("any");
+    let phrase = &words[usize::from(has_article)..];
+    let is_quality = |word: &Word| {
+        word.is(values::TESTS) && word.text.starts_with("non") || word.is(values::PLAIN_QUALITIES)
+    };
+    let count = phrase
+        .iter()
+        .take_while(|word| is_quality(word) || word.is(values::BETWEEN_QUALITIES))
+        .count();
+    let (adjectives, [noun, ..]) = phrase.split_at(count) else {
         return None;
     };
     let is_of_elements = noun.text.ends_with('s') && scope.sort(topic) == Sort::Container;
-    let is_quality = adjective.meaning == Meaning::Plain
-        && (adjective.text.starts_with("non") || adjective.is("positive") && piece[0].is("a"));
-    if !is_quality || is_of_elements {
+    if is_of_elements || !adjectives.last().is_some_and(is_quality) {
         return None;
     }
-    predicate::adjective(scope, &adjective.text, topic)
+    // "The positive limit" may be the one for positive values, and "positive moves it left" a case.
+    let is_sure = words[0].is(grammar::INDEFINITE_ARTICLES) || noun.is(values::KINDS_AFTER_QUALITY);
+    let tests = adjectives
+        .iter()
+        .filter(|word| is_quality(word) && (is_sure || word.text.starts_with("non")))
+        .filter_map(|word| predicate::adjective(scope, &word.text, topic));
+    known_part(Condition::all(tests))
 }
 
 /// What is sure of a demand: the parts of a conjunction that were understood.

@@ -3,46 +3,50 @@
 //! A wrong condition becomes a false bug report, so every word of a clause has to be accounted for.
 //! A clause with a word left over is `Unknown`.
 
+mod agreement;
 mod coordination;
 mod phrases;
+mod possession;
 mod properties;
+mod subjects;
 
 use coordination::{Joint, Part};
 pub use properties::adjective;
+use subjects::{Item, Subject};
 
-use crate::lexicon::{Vocabulary, boundaries, grammar, modality};
+use super::{mentions, wording};
+use crate::lexicon::{Vocabulary, boundaries, grammar, modality, time, values};
 use crate::spec::{Condition, Term};
+use crate::translate::english::stems_of_name;
 use crate::translate::parsed::Parsed;
 use crate::translate::scope::{Scope, Sort};
 use crate::translate::words::{Meaning, Word, WordSlice};
+
+/// What a clause is there for, which settles what a bare plural means.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mood {
+    /// A reason to throw: "if the arrays are empty" holds for any of them.
+    Fault,
+    /// What is so before the call.
+    Fact,
+    /// What is or "will be" so after it.
+    Outcome,
+    /// "Must be positive".
+    Demand,
+}
 
 struct Translator<'a> {
     scope: &'a Scope<'a>,
     parsed: &'a Parsed,
     /// What "it" means, and a clause without a subject.
     topic: Option<Term>,
-    /// Whether the clause makes a demand ("must be positive"), and does not state a case.
-    is_demand: bool,
+    mood: Mood,
+    /// Whether the subject at hand is tested for null, and so cannot be the receiver.
+    is_null_test: bool,
     used: Vec<bool>,
 }
 
-/// The values that a clause is about.
-#[derive(Clone)]
-struct Subject {
-    terms: Vec<Term>,
-    /// The clause holds for all of them, and not just for one.
-    is_each: bool,
-    is_denied: bool,
-    /// The clause is about the elements of the terms.
-    is_elements: bool,
-}
-
-pub fn condition(
-    scope: &Scope,
-    words: Vec<Word>,
-    topic: Option<Term>,
-    is_demand: bool,
-) -> Condition {
+pub fn condition(scope: &Scope, words: &[Word], topic: Option<Term>, mood: Mood) -> Condition {
     // A bare comparison needs no tree.
     if let Some((start, rest)) = words.split_at_checked(3)
         && let Some(test) = start.as_test()
@@ -51,14 +55,18 @@ pub fn condition(
     {
         return test.clone();
     }
-    let Some(parsed) = scope.parse(words) else {
+    let Some(parsed) = scope.parse(wording::with_arithmetic(
+        scope,
+        mentions::resolve(scope, words),
+    )) else {
         return Condition::Unknown;
     };
     Translator {
         scope,
         parsed: &parsed,
         topic,
-        is_demand,
+        mood,
+        is_null_test: false,
         used: vec![false; parsed.words.len()],
     }
     .sentence()
@@ -81,11 +89,7 @@ impl Translator<'_> {
                 .note(|| format!("not understood: {}", words.join(" ")));
         }
         for at in left_over {
-            let owner = parsed
-                .tree
-                .ancestors(at)
-                .find_map(|above| heads.iter().position(|&head| head == above))
-                .unwrap_or(0);
+            let owner = self.clause_of(at, &heads);
             // What trails the last clause but hangs on an earlier one may restrict them all.
             if heads
                 .last()
@@ -108,6 +112,16 @@ impl Translator<'_> {
         coordination::combine(parts)
     }
 
+    /// Which of the clauses with these heads a word belongs to.
+    fn clause_of(&self, word: usize, heads: &[usize]) -> usize {
+        let heads_clause = |above: usize| {
+            let governs = |&head: &usize| head == above || self.limit_of(head) == Some(above);
+            heads.iter().position(governs)
+        };
+        let mut ancestors = self.parsed.tree.ancestors(word);
+        ancestors.find_map(heads_clause).unwrap_or(0)
+    }
+
     fn parts(&mut self, heads: &[usize]) -> Vec<Part> {
         let parsed = self.parsed;
         let mut subject = self.topic.clone().map(Subject::one);
@@ -120,7 +134,9 @@ impl Translator<'_> {
                 if !is_first && parsed.is_at(noun, "it") {
                     self.take(noun);
                 } else {
+                    self.is_null_test = parsed.is_at(head, "null");
                     subject = self.subject(noun);
+                    self.is_null_test = false;
                     has_subject = true;
                 }
             }
@@ -143,7 +159,13 @@ impl Translator<'_> {
             if shares_negation {
                 joint = Some(Joint::And);
             }
-            let condition = self.clause(head, subject.as_ref(), is_negated);
+            let mut condition = self.clause(head, subject.as_ref(), is_negated);
+            if !has_subject
+                && let Some(subject) = &subject
+                && subject.is_several()
+            {
+                (joint, condition) = subject.shared_by(joint, condition);
+            }
             let follows_comma = parsed
                 .tree
                 .children(head)
@@ -170,12 +192,29 @@ impl Translator<'_> {
         let word = &self.parsed.words[at];
         word.is(grammar::FUNCTION_WORDS)
             && (!word.is(grammar::AUXILIARIES_OR_VERBS) || self.parsed.has_relation(at, "aux"))
-            || self.is_demand && word.is(modality::DEMAND_WORDS)
+            || self.mood == Mood::Demand && word.is(modality::DEMAND_WORDS)
+            || self.mood == Mood::Outcome && word.is("will")
     }
 
     /// Marks a word as accounted for.
     fn take(&mut self, at: usize) {
         self.used[at] = true;
+    }
+
+    /// Tries one reading. If it fails, the words that it took are free again.
+    fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let before = self.used.clone();
+        let found = read(self);
+        if found.is_none() {
+            self.used = before;
+        }
+        found
+    }
+
+    /// The noun that the preposition at `at` leads to. The parser may hang that noun on the wrong
+    /// word, but seldom the preposition.
+    fn noun_after(&self, at: usize) -> Option<usize> {
+        self.parsed.tree.head(at).filter(|&noun| noun > at)
     }
 
     /// Takes the children that are in `list`, and returns their number.
@@ -206,7 +245,7 @@ impl Translator<'_> {
             return (!is_negated).then(|| test.clone());
         }
         // "Has to be positive".
-        if self.is_demand
+        if self.mood == Mood::Demand
             && !is_negated
             && parsed.words[head].inflects(modality::HAVING_TO)
             && let Some(inner) = parsed.child(head, "xcomp")
@@ -215,21 +254,34 @@ impl Translator<'_> {
             self.take_children(inner, "to");
             head = inner;
         }
+        self.take_children(head, time::AT_PRESENT);
+        if !is_negated && let Some(test) = self.attempt(|this| this.faulty_argument(head)) {
+            return Some(test);
+        }
         let subject = subject?;
-        let is_negated = is_negated != subject.is_denied;
+        if let Some(test) = self.attempt(|this| this.agreement(head, subject)) {
+            return Some(test.negated_if(is_negated));
+        }
+        self.for_each(head, subject, is_negated != subject.is_denied)
+    }
+
+    /// Applies the predicate at `head` to each of the subject's values.
+    fn for_each(&mut self, head: usize, subject: &Subject, is_negated: bool) -> Option<Condition> {
         let mut tests = Vec::new();
-        for term in &subject.terms {
-            let test = if subject.is_elements {
-                self.of_elements(head, term, subject, is_negated)
-            } else {
-                self.test(head, term)
+        for item in &subject.items {
+            let (test, term) = match item {
+                Item::Value(term) => (self.test(head, term), term),
+                Item::Elements(of) => (self.of_elements(head, of, subject, is_negated), of),
             };
             // "Any argument is null" passes over those that cannot be.
-            let may_apply = subject.terms.len() > 1 && !parsed.is_at(head, "null");
-            if let Some(test) = test {
-                tests.push(test.negated_if(is_negated));
-            } else if may_apply && self.scope.sort(term) == Sort::Other {
-                tests.push(Condition::Unknown);
+            let is_other_sort = subject.is_open && self.scope.sort(term) != Sort::Other;
+            let is_primitive =
+                self.parsed.is_at(head, "null") && self.scope.type_of(term).is_some();
+            let cannot_apply = matches!(item, Item::Value(_)) && (is_other_sort || is_primitive);
+            match test {
+                Some(test) => tests.push(test.negated_if(is_negated)),
+                None if cannot_apply => {}
+                None => tests.push(Condition::Unknown),
             }
         }
         match tests.len() {
@@ -239,7 +291,7 @@ impl Translator<'_> {
         }
     }
 
-    /// Of elements, only "some are null" can be said, and the demand that none is.
+    /// Of elements, only "some are null" can be said, and that none is.
     fn of_elements(
         &self,
         head: usize,
@@ -247,25 +299,61 @@ impl Translator<'_> {
         subject: &Subject,
         is_negated: bool,
     ) -> Option<Condition> {
-        let is_expressible = if self.is_demand {
+        let is_expressible = if self.mood == Mood::Demand {
             is_negated
         } else {
-            !is_negated && !subject.is_each
+            is_negated == subject.is_each
         };
         if !is_expressible || !self.parsed.is_at(head, "null") {
             return None;
         }
         self.contains_null(of)
     }
-}
 
-impl Subject {
-    fn one(term: Term) -> Subject {
-        Subject {
-            terms: vec![term],
-            is_each: false,
-            is_denied: false,
-            is_elements: false,
+    /// "A negative size is given", "null is passed", and for `add`, "a null value is added".
+    fn faulty_argument(&mut self, verb: usize) -> Option<Condition> {
+        let Translator { parsed, scope, .. } = *self;
+        let own_verbs = [scope.summary_stems(), stems_of_name(&scope.member?.name)];
+        let is_own_verb = own_verbs
+            .iter()
+            .any(|stems| stems.first() == Some(&parsed.words[verb].stem));
+        let is_passing =
+            parsed.is_at(verb, values::GIVEN) || parsed.is_at(verb, values::STORED) || is_own_verb;
+        if !is_passing || parsed.child(verb, "aux cop").is_none() || self.mood != Mood::Fault {
+            return None;
         }
+        let noun = parsed.child(verb, "nsubj")?;
+        let quality = if parsed.is_at(noun, "null") {
+            noun
+        } else {
+            noun.checked_sub(1)?
+        };
+        if !parsed.is_at(quality, values::FAULTS) || parsed.conjuncts(noun).len() > 1 {
+            return None;
+        }
+        let word = &parsed.words[noun];
+        let is_any = noun == quality
+            || word.is(values::KINDS_AFTER_QUALITY)
+            || word.is(values::ARGUMENT_NOUNS);
+        let mut params = scope.params().iter();
+        let argument = match (
+            &word.meaning,
+            params.position(|param| word.is(param.name.as_str())),
+        ) {
+            (Meaning::Value(argument @ Term::Argument(_)), _) => argument.clone(),
+            (_, Some(index)) => Term::Argument(index),
+            _ if is_any && scope.params().len() == 1 => Term::Argument(0),
+            _ => return None,
+        };
+        // "A null value is added" may mean one of several.
+        if word.is("value") && scope.sort(&argument) == Sort::Container {
+            return None;
+        }
+        self.take(noun);
+        self.take(quality);
+        if parsed.is_at(verb + 1, "in") && parsed.is_at(verb + 2, ".") {
+            self.take(verb + 1);
+        }
+        adjective(scope, &parsed.words[quality].text, &argument)
     }
 }

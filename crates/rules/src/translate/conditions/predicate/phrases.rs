@@ -1,121 +1,16 @@
-//! Finds the values that the noun phrases of a clause mean.
+//! Finds the one value that a noun phrase means.
 
-use super::{Subject, Translator};
+use super::Translator;
 use crate::lexicon::{grammar, values};
 use crate::spec::Term;
 use crate::spec::expression::Names;
+use crate::translate::conditions::members;
 use crate::translate::referent::{self, Referent};
 use crate::translate::scope::Sort;
 use crate::translate::words::{Meaning, Reference};
 
 impl Translator<'_> {
-    pub(super) fn subject(&mut self, noun: usize) -> Option<Subject> {
-        let parsed = self.parsed;
-        let nouns = parsed.conjuncts(noun);
-        let is_denied = self.take_children(noun, "neither") > 0;
-        let is_each = is_denied
-            || self.take_children(noun, grammar::EACH) > 0
-            || nouns.iter().any(|&at| parsed.has_child_word(at, "and"));
-        let is_any =
-            self.take_children(noun, grammar::ANY) > 0 || parsed.is_at(noun, grammar::ONE_OF);
-        // "Any of the arguments", "any element of `items`".
-        if nouns.len() == 1
-            && let Some(whole) = parsed.child(noun, "nmod")
-            && parsed.has_child_word(whole, grammar::PART_PREPOSITIONS)
-        {
-            let is_choice = parsed.is_at(noun, grammar::ONE_OF);
-            let is_elements = parsed.words[noun].inflects(values::ELEMENTS)
-                || is_any && parsed.has_child_word(whole, "in");
-            if is_choice || is_elements {
-                self.take(noun);
-                self.take_children(whole, grammar::PART_PREPOSITIONS);
-            }
-            if is_choice {
-                return self.one_of(whole);
-            }
-            if is_elements {
-                return Some(Subject {
-                    is_elements,
-                    is_each,
-                    ..Subject::one(self.value(whole)?)
-                });
-            }
-        }
-        let is_some_argument = parsed.has_child_word(noun, grammar::INDEFINITE_ARTICLES)
-            && parsed.words[noun].inflects(values::ARGUMENT_NOUNS);
-        if nouns.len() == 1 && (is_any || is_each || is_some_argument) {
-            return Some(Subject {
-                is_denied,
-                ..self.several(noun, is_each)?
-            });
-        }
-        let terms = nouns
-            .iter()
-            .map(|&at| self.value(at))
-            .collect::<Option<Vec<_>>>()?;
-        // "A or B must not be null" means both.
-        Some(Subject {
-            terms,
-            is_each: is_each || self.is_demand,
-            is_denied,
-            is_elements: false,
-        })
-    }
-
-    /// What follows "any of": "the arrays", or "`a` and `b`".
-    fn one_of(&mut self, whole: usize) -> Option<Subject> {
-        if let Some(subject) = self.several(whole, false) {
-            return Some(subject);
-        }
-        let listed = self.subject(whole)?;
-        (listed.terms.len() > 1).then_some(Subject {
-            is_each: false,
-            ..listed
-        })
-    }
-
-    /// All the parameters that a noun fits: "either array".
-    fn several(&mut self, noun: usize, is_each: bool) -> Option<Subject> {
-        let mut indices = referent::arguments(self.scope, self.parsed, noun);
-        // "Either side", where there are just two numbers.
-        let numbers: Vec<usize> = (0..self.scope.params().len())
-            .filter(|&index| self.scope.sort(&Term::Argument(index)) == Sort::Number)
-            .collect();
-        if indices.is_empty()
-            && numbers.len() == 2
-            && self.scope.params().len() == 2
-            && self.parsed.has_child_word(noun, "either")
-        {
-            indices = numbers;
-        }
-        let is_generic = self.parsed.words[noun].inflects(values::ARGUMENT_NOUNS);
-        // "Any of the keys", of two lists of keys, means their elements.
-        let holds_such = |&index: &usize| {
-            let of_type = self.scope.params()[index].of_type.name.to_lowercase();
-            let is_plural = self.scope.sort(&Term::Argument(index)) == Sort::Container
-                || of_type.starts_with("itera");
-            is_plural
-                && !is_generic
-                && !of_type.contains(&self.parsed.words[noun].stem)
-                && !self.parsed.words[noun].inflects(values::GENERIC_CONTAINERS)
-        };
-        let least = if is_generic { 1 } else { 2 };
-        if indices.len() < least
-            || indices.iter().any(holds_such)
-            || self.parsed.conjuncts(noun).len() > 1
-        {
-            return None;
-        }
-        self.take_phrase(noun);
-        Some(Subject {
-            terms: indices.into_iter().map(Term::Argument).collect(),
-            is_each,
-            is_denied: false,
-            is_elements: false,
-        })
-    }
-
-    fn take_phrase(&mut self, noun: usize) {
+    pub(super) fn take_phrase(&mut self, noun: usize) {
         for at in self.parsed.modifiers(noun).into_iter().chain([noun]) {
             self.take(at);
         }
@@ -128,19 +23,28 @@ impl Translator<'_> {
         self.take(noun);
         match &parsed.words[noun].meaning {
             Meaning::Value(term) => {
-                // "The array `a`" names the kind of its parameter.
-                if let Some(kind) = parsed.child(noun, "compound nmod")
-                    && kind + 1 == noun
-                    && parsed.is_at(kind, values::KINDS_BEFORE_NAME)
-                {
-                    self.take(kind);
-                    self.take_children(noun, values::GIVEN);
+                if let Term::Argument(index) = term {
+                    self.take_kind(noun, *index);
                 }
                 Some(term.clone())
             }
             Meaning::Method(method) => self.observer(method),
             Meaning::Plain | Meaning::Type(_) => self.described_value(noun),
             _ => None,
+        }
+    }
+
+    /// "The array `a`" and "the element `mapper`" name the kind of their parameter.
+    fn take_kind(&mut self, name: usize, index: usize) {
+        let Translator { parsed, scope, .. } = *self;
+        for at in parsed.children(name, "compound nmod amod") {
+            let word = &parsed.words[at];
+            let is_kind = word.is(values::KINDS_BEFORE_NAME)
+                || word.is(values::GIVEN)
+                || referent::describes(scope, word, index) && !word.is(values::TESTS);
+            if at < name && is_kind && !matches!(word.meaning, Meaning::Value(_)) {
+                self.take(at);
+            }
         }
     }
 
@@ -181,10 +85,6 @@ impl Translator<'_> {
         }
         let referent = referent::of(scope, parsed, noun);
         let owner = parsed.child(noun, "nmod");
-        let is_argument = matches!(referent, Referent::Argument(_)) && owner.is_none();
-        if is_length && !is_argument {
-            return self.length_of_owner(noun);
-        }
         if word.is("value")
             && let Some(owner) = owner
             && matches!(parsed.words[owner].meaning, Meaning::Value(_))
@@ -194,22 +94,87 @@ impl Translator<'_> {
                 .value(owner)
                 .filter(|term| scope.sort(term) == Sort::Number);
         }
+        let is_argument = matches!(referent, Referent::Argument(_)) && owner.is_none();
+        if !is_argument && let Some(property) = self.attempt(|this| this.property(noun)) {
+            return Some(property);
+        }
+        if is_length && !is_argument {
+            return None;
+        }
         let term = self.term_of(referent, noun)?;
         self.take_phrase(noun);
         Some(term)
     }
 
-    /// "The length of `name`", "its size".
-    fn length_of_owner(&mut self, noun: usize) -> Option<Term> {
-        let owner = self.parsed.child(noun, "nmod compound")?;
-        self.take_children(owner, "of");
-        let owner = if self.parsed.is_at(owner, "its") {
-            self.take(owner);
-            self.topic.clone()?
-        } else {
-            self.value(owner)?
-        };
-        self.length(&owner)
+    /// "The length of `name`", "its norm", and where no parameter could be meant, "the norm".
+    fn property(&mut self, noun: usize) -> Option<Term> {
+        let Translator { parsed, scope, .. } = *self;
+        if let Some((said, owner)) = self.attempt(|this| this.owned_property(noun)) {
+            if parsed.conjuncts(owner).len() > 1 {
+                return None;
+            }
+            let owner = if parsed.is_at(owner, "its") {
+                self.take(owner);
+                self.topic.clone()?
+            } else {
+                self.value(owner)?
+            };
+            return members::property(scope, &owner, &said);
+        }
+        if !scope.params().is_empty() || !parsed.has_child_word(noun, "the") {
+            return None;
+        }
+        let (said, _) = self.property_name(noun);
+        let property = members::property(scope, &Term::Receiver, &said)?;
+        (scope.sort(&property) == Sort::Number).then_some(property)
+    }
+
+    /// The stems that name a property, and the noun for its owner.
+    pub(super) fn owned_property(&mut self, noun: usize) -> Option<(Vec<String>, usize)> {
+        let parsed = self.parsed;
+        let (said, last) = self.property_name(noun);
+        let is_owner = |&at: &usize| at != last;
+        let mut owners = parsed
+            .children(noun, "nmod")
+            .chain(parsed.children(last, "nmod"));
+        if let Some(owner) = owners.find(is_owner) {
+            let preposition = parsed.child(owner, "case").filter(|&at| at < owner);
+            if preposition.is_some() && self.take_children(owner, grammar::PART_PREPOSITIONS) == 0 {
+                return None;
+            }
+            return Some((said, owner));
+        }
+        // "The array length".
+        let owner = parsed.children(noun, "compound").last()?;
+        for at in parsed.modifiers(noun) {
+            self.used[at] = false;
+        }
+        self.take_children(noun, values::GIVEN);
+        Some((parsed.words[noun].stems(), owner))
+    }
+
+    /// The stems of "row dimension" or "number of rows", and where the last of them stands.
+    pub(super) fn property_name(&mut self, noun: usize) -> (Vec<String>, usize) {
+        let parsed = self.parsed;
+        let mut words = parsed.modifiers(noun);
+        words.retain(|&at| at < noun);
+        words.push(noun);
+        let mut last = noun;
+        if parsed.is_at(noun, "number")
+            && parsed.is_at(noun + 1, "of")
+            && let Some(things) = self.noun_after(noun + 1)
+        {
+            self.take(noun + 1);
+            words.extend(parsed.modifiers(things));
+            words.push(things);
+            last = things;
+        }
+        let mut said = Vec::new();
+        for at in words {
+            self.take(at);
+            said.extend(parsed.words[at].stems());
+        }
+        (said, last)
     }
 
     /// The referent of a noun as a term, if it is sure enough for a condition.
@@ -218,6 +183,13 @@ impl Translator<'_> {
         let word = &parsed.words[noun];
         let has_one_param = scope.params().len() == 1;
         let is_container = |index| scope.sort(&Term::Argument(index)) == Sort::Container;
+        // "If the object is null", where there is one object to speak of.
+        let is_any_object = word.is(values::ANY_OBJECT)
+            && parsed.has_child_word(noun, "the")
+            && parsed.modifiers(noun).is_empty();
+        if self.is_null_test && is_any_object && has_one_param && !is_container(0) {
+            return Some(Term::Argument(0));
+        }
         match referent {
             Referent::Argument(index) => {
                 let is_definite = !parsed.has_child_word(noun, grammar::INDEFINITE_ARTICLES);
@@ -230,11 +202,24 @@ impl Translator<'_> {
                 let is_given =
                     parsed.has_child_word(noun, values::GIVEN) && parsed.tree.tag(noun) == "NN";
                 let is_whole = !is_container(0) || word.is(values::CONTAINERS);
-                (has_one_param && is_given && is_whole).then_some(Term::Argument(0))
+                let is_the_container = is_container(0)
+                    && word.is(values::GENERIC_CONTAINERS)
+                    && parsed.has_child_word(noun, "the")
+                    && parsed.modifiers(noun).is_empty();
+                (has_one_param && (is_given && is_whole || is_the_container))
+                    .then_some(Term::Argument(0))
             }
             Referent::Receiver => {
-                let is_sure = parsed.has_child_word(noun, "this")
-                    || referent::arguments(scope, parsed, noun).is_empty();
+                let arguments = referent::arguments(scope, parsed, noun);
+                let is_this = parsed.has_child_word(noun, "this");
+                if let [index] = arguments[..]
+                    && self.is_null_test
+                    && !is_this
+                {
+                    return Some(Term::Argument(index));
+                }
+                let is_sure =
+                    (is_this || arguments.is_empty()) && !members::is_other_class(scope, word);
                 (scope.has_receiver() && is_sure).then_some(Term::Receiver)
             }
         }

@@ -3,21 +3,31 @@
 use java::javadoc::is_primitive;
 
 use super::Translator;
-use crate::lexicon::{nulls, ranges, time, values};
-use crate::spec::expression::Names;
+use crate::lexicon::{code, ranges, values};
 use crate::spec::{Comparison, Condition, Term};
-use crate::translate::english;
+use crate::translate::conditions::members;
 use crate::translate::scope::{Scope, Sort};
 use crate::translate::words::Meaning;
+use crate::translate::{english, formula};
 
 impl Translator<'_> {
     /// What the predicate at `head` says about `term`.
     pub(super) fn test(&mut self, head: usize, term: &Term) -> Option<Condition> {
         let parsed = self.parsed;
+        let is_placed =
+            parsed.has_child_word(head, "in") || parsed.words[head].inflects(values::MEMBERSHIP);
+        if is_placed && let Some(test) = self.attempt(|this| this.membership(head, term)) {
+            return Some(test);
+        }
         match &parsed.words[head].meaning {
             Meaning::Bound(comparison) => self.bound(head, term, *comparison),
             Meaning::Range(bounds) => self.range(head, term, bounds),
-            Meaning::Value(value) => self.compare(term, Comparison::Equal, value),
+            Meaning::Value(value) => self
+                .compare(term, Comparison::Equal, value)
+                .or_else(|| self.is_of_measure(head, term)),
+            Meaning::Type(class) if !parsed.has_child_word(head, "the") => {
+                members::instance_of(self.scope, term, class)
+            }
             Meaning::Plain => self.in_words(head, term),
             _ => None,
         }
@@ -25,11 +35,24 @@ impl Translator<'_> {
 
     fn bound(&mut self, head: usize, term: &Term, comparison: Comparison) -> Option<Condition> {
         self.take_children(head, "strictly");
-        // The parser may hang the limit on an earlier conjunct, so it is found through its "than".
-        let than = head + 1;
-        let noun = self.parsed.tree.head(than).filter(|&noun| noun > than)?;
-        let limit = self.value(noun)?;
+        let limit = self.value(self.limit_of(head)?)?;
         self.compare(&self.measured(head, term)?, comparison, &limit)
+    }
+
+    /// The noun after "greater than", if that is what stands at `head`.
+    pub(super) fn limit_of(&self, head: usize) -> Option<usize> {
+        match self.parsed.words[head].meaning {
+            Meaning::Bound(_) => self.noun_after(head + 1),
+            _ => None,
+        }
+    }
+
+    /// "Is of length 3", "is of zero size".
+    fn is_of_measure(&mut self, head: usize, term: &Term) -> Option<Condition> {
+        if self.take_children(head, "of") == 0 {
+            return None;
+        }
+        self.measure(head, term)
     }
 
     fn range(
@@ -53,7 +76,7 @@ impl Translator<'_> {
     fn measured(&self, head: usize, term: &Term) -> Option<Term> {
         let is_of_length = ranges::OF_LENGTH.has(&self.parsed.words[head].text);
         if is_of_length && self.scope.sort(term) != Sort::Number {
-            self.length(term)
+            members::size(self.scope, term)
         } else {
             Some(term.clone())
         }
@@ -66,16 +89,18 @@ impl Translator<'_> {
             self.take_children(head, "strictly");
             return Some(test);
         }
-        if word.inflects(ranges::COMPARING_VERBS)
-            && let Some(object) = parsed.child(head, "obj")
-        {
-            let limit = self.value(object)?;
-            let comparison = if word.inflects("exceed") {
-                Comparison::Greater
-            } else {
-                Comparison::Equal
+        if word.inflects("exceed") {
+            let limit = self.value(parsed.child(head, "obj")?)?;
+            return self.compare(term, Comparison::Greater, &limit);
+        }
+        if word.inflects(values::INSTANCES) && parsed.is_at(head + 1, "of") {
+            let class = self.noun_after(head + 1)?;
+            let Meaning::Type(name) = &parsed.words[class].meaning else {
+                return None;
             };
-            return self.compare(term, comparison, &limit);
+            self.take(head + 1);
+            self.take(class);
+            return members::instance_of(scope, term, name);
         }
         if word.is("outside") {
             let is_range =
@@ -103,49 +128,53 @@ impl Translator<'_> {
             self.take(quality);
             return adjective(scope, &parsed.words[quality].text, term);
         }
-        self.state(head, term)
+        self.attempt(|this| this.is_of_measure(head, term))
+            .or_else(|| self.attempt(|this| this.relation(head, term)))
+            .or_else(|| self.state(head, term))
+    }
+
+    /// "Overlaps `other`", "is compatible with `other`": a relation that a method tells.
+    fn relation(&mut self, head: usize, term: &Term) -> Option<Condition> {
+        let parsed = self.parsed;
+        let stem = &parsed.words[head].stem;
+        let (object, names) = if let Some(object) = parsed.child(head, "obj") {
+            (object, vec![vec![stem.clone()]])
+        } else {
+            let preposition = head + 1;
+            if preposition == parsed.words.len() || !parsed.has_relation(preposition, "case") {
+                return None;
+            }
+            self.take(preposition);
+            let short = vec![english::stem("is"), stem.clone()];
+            let long = [&short[..], &[parsed.words[preposition].stem.clone()]].concat();
+            (self.noun_after(preposition)?, vec![long, short])
+        };
+        let object = self.value(object)?;
+        members::relation(self.scope, term, &names, &object)
     }
 
     /// "Is closed", "has been shut down": a state that an observer tells.
     fn state(&mut self, head: usize, term: &Term) -> Option<Condition> {
         let Translator { parsed, scope, .. } = *self;
         let word = &parsed.words[head];
-        self.take_children(head, time::AT_PRESENT);
         let mut state = word.text.clone();
         let particle = head + 1;
         if parsed.child(head, "compound") == Some(particle) {
             self.take(particle);
             state += &parsed.words[particle].text;
         }
-        let observer = match term {
-            Term::Receiver => scope.family.observer_of(&state)?.to_owned(),
-            _ => scope.family_of(term)?.observer_of(&state)?.to_owned(),
-        };
         if parsed.child(head, "cop aux").is_none() && !parsed.has_relation(head, "conj") {
             return None;
         }
-        let holds = Condition::observed(term.clone(), &observer);
+        let holds = members::state(scope, term, &state).or_else(|| {
+            let opposite = members::state(scope, term, state.strip_prefix("non-")?)?;
+            Some(opposite.negated())
+        })?;
         // What "has been started" may have been stopped since. What has been closed stays closed.
         if parsed.has_child_word(head, "been") && !english::is_finisher_stem(&word.stem) {
             return Some(Condition::any([holds, Condition::Unknown]));
         }
         Some(holds)
-    }
-
-    /// "Contains a null element", "has no elements".
-    fn possession(&mut self, object: usize, term: &Term) -> Option<Condition> {
-        let word = &self.parsed.words[object];
-        self.take(object);
-        let is_elements = word.inflects(values::ELEMENTS_OR_VALUES);
-        let is_denied = self.take_children(object, "no") > 0;
-        self.take_children(object, "any");
-        if word.is(nulls::NOUNS) || is_elements && self.take_children(object, "null") > 0 {
-            Some(self.contains_null(term)?.negated_if(is_denied))
-        } else if is_denied && word.is(values::CONTENTS) {
-            adjective(self.scope, "empty", term)
-        } else {
-            None
-        }
     }
 
     pub(super) fn contains_null(&self, of: &Term) -> Option<Condition> {
@@ -156,26 +185,39 @@ impl Translator<'_> {
             .then(|| Condition::ContainsNull(of.clone()))
     }
 
-    fn compare(&self, left: &Term, comparison: Comparison, right: &Term) -> Option<Condition> {
-        let fits = match (self.scope.sort(left), self.scope.sort(right)) {
-            (Sort::Number, Sort::Number) => true,
-            (Sort::Text, Sort::Text) => {
-                comparison == Comparison::Equal && matches!(right, Term::Text(_))
-            }
-            _ => false,
-        };
-        (fits && left != right).then(|| Condition::Compare(left.clone(), comparison, right.clone()))
-    }
-
-    pub(super) fn length(&self, of: &Term) -> Option<Term> {
-        if *of == Term::Receiver {
-            let name = values::LENGTHS
-                .iter()
-                .find(|name| self.scope.allows_call(of, name, 0))?;
-            return Some(Term::observer(Term::Receiver, name, Vec::new()));
+    pub(super) fn compare(
+        &self,
+        left: &Term,
+        comparison: Comparison,
+        right: &Term,
+    ) -> Option<Condition> {
+        let scope = self.scope;
+        if left == right {
+            return None;
         }
-        matches!(self.scope.sort(of), Sort::Text | Sort::Container)
-            .then(|| Term::Length(Box::new(of.clone())))
+        let is_text = |term| scope.sort(term) == Sort::Text;
+        let is_same_text =
+            comparison == Comparison::Equal && is_text(left) && matches!(right, Term::Text(_));
+        if is_same_text || formula::are_ordered(scope, left, right) {
+            return Some(Condition::Compare(left.clone(), comparison, right.clone()));
+        }
+        // Objects that `equals` tells apart may still be equal in the comment's sense.
+        let is_object = |term| {
+            matches!(term, &Term::Argument(_))
+                && matches!(scope.sort(term), Sort::Other | Sort::Text)
+                && scope.can_be_null(term)
+        };
+        if comparison != Comparison::Equal
+            || !is_object(left)
+            || !is_object(right)
+            || scope.type_of(left) != scope.type_of(right)
+        {
+            return None;
+        }
+        let equals = Term::observer(left.clone(), "equals", vec![right.clone()]);
+        let is_present = Condition::IsNull(left.clone()).negated();
+        let are_equal = Condition::all([is_present, Condition::Holds(equals)]);
+        Some(Condition::any([are_equal, Condition::Unknown]))
     }
 }
 
@@ -183,7 +225,11 @@ impl Translator<'_> {
 pub fn adjective(scope: &Scope, word: &str, term: &Term) -> Option<Condition> {
     let zero =
         |term: &Term, comparison| Condition::Compare(term.clone(), comparison, Term::Integer(0));
-    let is_empty = || zero(&Term::Length(Box::new(term.clone())), Comparison::Equal);
+    let is_decimal = || {
+        scope
+            .type_name(term)
+            .is_some_and(|name| code::DECIMAL_TYPES.has(&name))
+    };
     Some(match (word.replace('-', "").as_str(), scope.sort(term)) {
         ("null", _) if scope.can_be_null(term) => Condition::IsNull(term.clone()),
         ("negative", Sort::Number) => zero(term, Comparison::Less),
@@ -191,17 +237,24 @@ pub fn adjective(scope: &Scope, word: &str, term: &Term) -> Option<Condition> {
         ("nonnegative", Sort::Number) => zero(term, Comparison::GreaterOrEqual),
         ("nonpositive", Sort::Number) => zero(term, Comparison::LessOrEqual),
         ("nonzero", Sort::Number) => zero(term, Comparison::NotEqual),
-        ("nonnull" | "nonempty", _) => {
+        ("nan", _) if is_decimal() => Condition::IsNaN(term.clone()),
+        ("infinite", _) if is_decimal() => Condition::IsInfinite(term.clone()),
+        ("finite", _) if is_decimal() => Condition::all([
+            Condition::IsNaN(term.clone()).negated(),
+            Condition::IsInfinite(term.clone()).negated(),
+        ]),
+        ("nonnull" | "nonempty" | "nonfinite", _) => {
             adjective(scope, word[3..].trim_start_matches('-'), term)?.negated()
         }
         ("true", Sort::Boolean) => Condition::Holds(term.clone()),
         ("false", Sort::Boolean) => Condition::Holds(term.clone()).negated(),
-        ("empty", Sort::Text | Sort::Container) => is_empty(),
-        ("empty", _) if *term == Term::Receiver => {
-            Condition::observed(Term::Receiver, scope.family.observer_of("empty")?)
+        ("empty", _) | ("zerolength", Sort::Text | Sort::Container) => {
+            members::emptiness(scope, term)?
         }
         // An empty string is blank, and so are others that cannot be told here.
-        ("blank", Sort::Text) => Condition::any([is_empty(), Condition::Unknown]),
+        ("blank", Sort::Text) => {
+            Condition::any([members::emptiness(scope, term)?, Condition::Unknown])
+        }
         _ => return None,
     })
 }
