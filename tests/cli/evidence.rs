@@ -22,6 +22,11 @@ const KILN: &str = r#"public class Kiln {
   private int degrees, fired;
   public void load() { shelves = new int[2]; }
   public void heat() { degrees = 900; }
+  private String owner;
+  /** @param name the owner, or null if the kiln has none */
+  public void assign(String name) { owner = name; }
+  public String sign() { return owner.trim(); }
+  @Override public int hashCode() { return shelves.length; }
   public void fire() { fired++; }
   /** Counts the shelves. */
   public int shelves() { return shelves.length; }
@@ -33,14 +38,15 @@ const KILN: &str = r#"public class Kiln {
 #[test]
 fn a_field_that_was_never_set_is_a_gap_in_the_docs_which_the_offered_sentence_closes() {
     let project = Project::new();
-    let calls = ["shelves()", "hours()", "mean()"].map(|call| format!("new p.Kiln().{call}"));
+    let calls =
+        ["shelves()", "hours()", "mean()", "hashCode()"].map(|call| format!("new p.Kiln().{call}"));
     let calls = calls.each_ref().map(String::as_str);
     let run = judge(project.class("Kiln", KILN), &["src"], &calls);
 
     assert_eq!(run.members("unclear"), ["Kiln#hours", "Kiln#shelves"]);
     assert_eq!(
         run.members("bug"),
-        ["Kiln#mean"],
+        ["Kiln#hashCode", "Kiln#mean"],
         "a count of zero is a state like any other"
     );
     let found = run.finding("unclear", "Kiln#shelves");
@@ -60,6 +66,22 @@ fn a_field_that_was_never_set_is_a_gap_in_the_docs_which_the_offered_sentence_cl
     assert_eq!(
         judge(&project, &["src"], &calls).members("false-alarm"),
         ["Kiln#shelves"]
+    );
+}
+
+#[test]
+fn a_field_whose_setter_may_be_given_null_need_not_be_set() {
+    let project = Project::new();
+    let run = judge(
+        project.class("Kiln", KILN),
+        &["src"],
+        &["new p.Kiln().sign()"],
+    );
+    assert_has(
+        run.finding("bug", "Kiln#sign")["sentence"]
+            .as_str()
+            .unwrap(),
+        &["or null if"],
     );
 }
 

@@ -58,8 +58,14 @@ pub fn explain(
     if let Some(rule) = waiver {
         return Explanation::Waived(Rc::new(as_promise(rule)));
     }
+    if failure.is_of_object_method() {
+        return Explanation::None;
+    }
     for cure in &cures {
         if let Some(gap) = gap(rules, executor, failure, cure) {
+            if let Some(rule) = allowing_null(rules, failure, gap) {
+                return Explanation::Waived(rule);
+            }
             let repaired = repaired(rules, executor, builder, failure, cure);
             return Explanation::Undocumented(gap, repaired);
         }
@@ -135,6 +141,23 @@ fn gap(
     })
 }
 
+/// If the object's own setter may be given null, to be without that field is a documented state.
+fn allowing_null(rules: &Rulebook, failure: &Failure, gap: Gap) -> Option<Rc<Rule>> {
+    if gap.on != Whose::Receiver || gap.call.parameters.len() != 1 {
+        return None;
+    }
+    let class = rules.class_at(
+        failure.sequence,
+        failure.outcome,
+        failure.sequence.last_index(),
+    )?;
+    let of_setter = rules.of_call(class, gap.call);
+    let allows = of_setter
+        .iter()
+        .find(|bound| bound.is_promise && bound.rule.claim == Claim::AllowsNull(0))?;
+    Some(allows.rule.clone())
+}
+
 /// "Optional" is a promise, and not the order that it waives.
 fn as_promise(rule: Rule) -> Rule {
     let claim = Claim::Promises {
@@ -145,6 +168,15 @@ fn as_promise(rule: Rule) -> Rule {
 }
 
 impl Failure<'_> {
+    /// Collections and debuggers call these on any object, at any time.
+    fn is_of_object_method(&self) -> bool {
+        let op = &self.sequence[self.sequence.last_index()].op;
+        matches!(
+            (op.name(), op.parameters().len()),
+            ("equals", 1) | ("hashCode" | "toString", 0)
+        )
+    }
+
     fn is_same(&self, var: Option<usize>, object: usize) -> bool {
         var.is_some_and(|var| self.outcome.identity(var) == self.outcome.identity(object))
     }

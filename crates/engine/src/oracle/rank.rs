@@ -5,7 +5,7 @@ use std::rc::Rc;
 use java::api::{Name, Type};
 use model::exec::Thrown;
 use model::sequence::{Action, Arg, Literal, Sequence, Statement};
-use rules::spec::Rule;
+use rules::spec::{Claim, Rule};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cause::{Cause, Method};
@@ -80,12 +80,14 @@ pub fn needs_text(sequence: &Sequence) -> bool {
     })
 }
 
-/// Makes an accident the breach of a sentence that allows its order of calls.
+/// Makes an accident the breach of a sentence that allows its order of calls, or its null.
 pub fn back_by_waiver(fault: &mut Fault, rule: Rc<Rule>) {
-    if let Symptom::Throws(class) = fault.symptom {
+    if matches!(rule.claim, Claim::AllowsNull(_)) {
+        fault.symptom = Symptom::RefusesAllowedNull;
+    } else if let Symptom::Throws(class) = fault.symptom {
         fault.symptom = Symptom::NeedsOptionalCall(class);
+        fault.confidence = fault.confidence.max(OWN_COMMENT);
     }
-    fault.confidence = fault.confidence.max(OWN_COMMENT);
     fault.rule = Some(rule);
 }
 

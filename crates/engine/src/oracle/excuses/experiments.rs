@@ -64,6 +64,12 @@ impl Experiment for CallersIndex {
                 continue;
             }
             let mut far = lab.sequence.clone();
+            // Two huge numbers can overflow in a method that clamps each of them.
+            for other in &mut far[last].args {
+                if matches!(other, Arg::Literal(value @ Literal::Int(_)) if value.is_huge()) {
+                    *other = Arg::Literal(Literal::Int(1));
+                }
+            }
             far[last].args[position] = Arg::Literal(Literal::Int(FAR_OUTSIDE));
             let follows =
                 |number: &i64| (number.abs() - i64::from(FAR_OUTSIDE)).abs() <= MOST_OFFSET;
@@ -109,6 +115,16 @@ impl Experiment for ShortArray {
         }
         match lab.thrown_by(&longer) {
             None => true,
+            // A method that checks the length has accepted the shorter one.
+            Some(other)
+                if other.deliberate
+                    && lab
+                        .rules
+                        .catalog
+                        .is_subclass(other.class, "java.lang.RuntimeException") =>
+            {
+                false
+            }
             // It may go on to the caller's own offset or length, which is beyond any array.
             Some(other) => site_of(&other) != site_of(thrown) || has_long_range(lab.sequence),
         }

@@ -163,6 +163,12 @@ fn an_array_that_is_too_short_is_no_finding_but_one_that_is_always_overrun_is() 
         _ => nothing(),
     });
     assert_eq!(finding(&off_by_one, statements).verdict, Bug);
+    let checks_the_length = pump(|call| match call.name() {
+        "head" if call.length(1) > 4 => call.refuses("IllegalArgumentException"),
+        "head" => indexes(call, 3, call.length(1)),
+        _ => nothing(),
+    });
+    assert_eq!(finding(&checks_the_length, statements).verdict, Bug);
 }
 
 #[test]
