@@ -29,6 +29,7 @@ pub enum Grounds {
     InsideJdk,
     ImplausibleObject,
     Customary,
+    Misread,
     Unbacked,
     NotRepeated,
     Documented,

@@ -67,6 +67,8 @@ pub enum Doubt {
     /// It needs a call first, and no comment says either way.
     Undocumented(Gap),
     NotPublished,
+    /// The code breaks this promise on nearly every input.
+    Misread,
     /// It fails deep inside another's jar.
     InDependency,
     /// It needs an object that is built of a huge or a negative number.
@@ -134,6 +136,7 @@ impl Finding {
             Doubt::InDependency => Grounds::InDependency,
             Doubt::Customary => Grounds::Customary,
             Doubt::ImplausibleObject => Grounds::ImplausibleObject,
+            Doubt::Misread => Grounds::Misread,
             Doubt::InsideJdk => Grounds::InsideJdk,
             Doubt::Unbacked => Grounds::Unbacked,
         }

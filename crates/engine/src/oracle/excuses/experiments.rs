@@ -125,16 +125,9 @@ impl Experiment for ShortArray {
             {
                 false
             }
-            // It may go on to the caller's own offset or length, which is beyond any array.
-            Some(other) => site_of(&other) != site_of(thrown) || has_long_range(lab.sequence),
+            Some(other) => site_of(&other) != site_of(thrown),
         }
     }
-}
-
-fn has_long_range(sequence: &Sequence) -> bool {
-    let arguments = sequence[sequence.last_index()].arguments().iter();
-    let mut numbers = arguments.filter_map(|arg| arg.literal()?.as_integer());
-    numbers.any(|number| number >= LONG_ENOUGH as i64)
 }
 
 /// The call has a second fault: it is refused in the very same way where the `@throws` tag does not

@@ -1,5 +1,6 @@
 //! Collects the findings of one subject: one for each cause, shrunk, and repaired where it can be.
 
+mod misreadings;
 mod pursuit;
 mod sightings;
 
@@ -13,6 +14,7 @@ use model::verdict::Verdict;
 use rules::spec::Rule;
 use rustc_hash::FxHashMap;
 
+use self::misreadings::Misreadings;
 use super::assess::{Assessment, Standing, assess};
 use super::cause::{Cause, Method};
 use super::fault::{Doubt, Fault, Finding, Symptom};
@@ -33,6 +35,7 @@ pub struct Judge<'a> {
     tried_to_lift: BTreeSet<(Cause, usize)>,
     /// The causes that are shown from further out than they were found.
     lifted: BTreeSet<Cause>,
+    misreadings: Misreadings,
     findings: BTreeMap<Cause, Finding>,
     /// For each bug, the sequence without the observers that its test has.
     witnesses: BTreeMap<Cause, Sequence>,
@@ -50,6 +53,7 @@ impl<'a> Judge<'a> {
             witnesses: BTreeMap::new(),
             sightings: FxHashMap::default(),
             patiently_run: BTreeSet::new(),
+            misreadings: Misreadings::default(),
             findings: BTreeMap::new(),
             is_thorough: false,
         }
@@ -100,6 +104,19 @@ impl<'a> Judge<'a> {
     /// In the order of their causes.
     pub fn take_findings(&mut self) -> Vec<Finding> {
         let mut findings: Vec<Finding> = std::mem::take(&mut self.findings).into_values().collect();
+        for finding in findings
+            .iter_mut()
+            .filter(|finding| finding.doubt.is_none())
+        {
+            if finding
+                .fault
+                .rule
+                .as_ref()
+                .is_some_and(|rule| self.misreadings.includes(rule))
+            {
+                finding.doubt = Some(Doubt::Misread);
+            }
+        }
         let bugs = findings
             .iter_mut()
             .filter(|finding| finding.verdict() == Verdict::Bug);

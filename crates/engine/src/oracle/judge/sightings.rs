@@ -136,7 +136,13 @@ impl Judge<'_> {
     ) -> bool {
         let mut is_new = false;
         for check in &inspection.checks {
-            if is_violated(self.rules, inspection, check, run) {
+            let is_broken = is_violated(self.rules, inspection, check, run);
+            if let Some(rule) = &check.rule
+                && run.value(inspection.call()).is_some()
+            {
+                self.misreadings.count(rule, !is_broken);
+            }
+            if is_broken {
                 let is_about_call = check.blames.is_none() && check.state_of.is_none();
                 let call = is_about_call.then_some(sequence[sequence.last_index()].op.id);
                 let shape = (sequence.has_null(), sequence.objects().count().min(4));

@@ -2,10 +2,11 @@
 //! experiments. Fields and the call graph need real classes, and are in `tests/cli/evidence.rs`.
 
 use model::verdict::Verdict::{Bug, FalseAlarm, Unclear};
-use rules::spec::{Claim, Relation};
+use rules::spec::{Claim, Condition, Relation};
 
 use super::{finding, findings, standing};
 use crate::oracle::Judge;
+use crate::search::Strategy;
 use crate::testing::{Call, Parts, Script, Subject, condition, int, nothing, sequence};
 
 const PUMP: &str =
@@ -244,5 +245,26 @@ fn a_bug_that_needs_the_static_state_of_another_sequence_is_dropped() {
                 .collect();
             assert_eq!(members, ["at"]);
         },
+    );
+}
+
+#[test]
+fn a_promise_that_is_broken_on_every_input_has_been_misread() {
+    let verdict = |property| {
+        let promise = Claim::Promises {
+            guard: Condition::Always,
+            property: condition(property),
+        };
+        let script: Script = |call| int(call.int(1) % 2);
+        let subject = Subject::new(&["class Pump { Pump(); int at(int); }"], script);
+        subject
+            .with_rule("at", promise)
+            .searched(Strategy::Guided, 20, |search| {
+                search.judge.take_findings()[0].verdict()
+            })
+    };
+    assert_eq!(
+        (verdict("result > 0"), verdict("result > 5")),
+        (Bug, Unclear)
     );
 }
