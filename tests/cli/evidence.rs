@@ -100,6 +100,90 @@ fn an_assert_on_arguments_at_the_start_is_a_precondition_and_a_later_one_is_not(
     );
 }
 
+#[test]
+fn a_call_that_no_repair_can_make_is_still_named_and_parts_chosen_by_hand_are_doubted() {
+    let project = Project::new();
+    let door = r#"import java.util.*; public class Door {
+      private int[] bolts;
+      private final List<Door> others;
+      public Door(List<Door> others) { this.others = others; }
+      public static Door pair() { return new Door(List.of(new Door(List.of()))); }
+      public void unlock(String key) { if (key.hashCode() * 31L != 4711 * 31L) throw new IllegalArgumentException(); fit(); }
+      private void fit() { bolts = new int[1]; }
+      public int open() { return bolts.length; }
+      public int next() { return others.stream().findFirst().orElse(null).hashCode(); } }"#;
+    let calls = [
+        "p.Door.pair().open()",
+        "new p.Door(new java.util.ArrayList<p.Door>()).next()",
+    ];
+    let run = judge(project.class("Door", door), &["src"], &calls);
+
+    let gap = run.finding("unclear", "Door#open");
+    assert!(
+        gap["gap"]["member"] == "unlock" && gap["repaired"].is_null(),
+        "{gap}"
+    );
+    assert_eq!(
+        run.finding("unclear", "Door#next")["cause"],
+        "implausible-object"
+    );
+}
+
+const TALLY: &str = r#"import java.time.*; import java.util.*;
+public class Tally {
+  private static Map<String, String> names;
+  private final List<String> fixed = Arrays.asList("x");
+  private int[] cells = new int[2];
+  private int count, sum, most, at = -1;
+  public Tally() {}
+  public Tally(int size) { assert size > 0; }
+  public static void setUp() { names = new HashMap<>(); }
+  public static int names() { return names.size(); }
+  public void rewind() { at = 0; }
+  public int current() { return cells[at]; }
+  public void add(int value) { count++; sum += value; most = Math.max(most, value); }
+  public int mean() { return sum / count; }
+  public void addEach(ArrayList<String> more) { for (String one : more) fixed.add(one); }
+  public void fill(List<String> into) { into.add("a"); }
+  public int pairs(int[] values) { int all = 0; for (int i = 0; i < values.length; i += 2) all += values[i + 1]; return all; }
+  public void put(int index) { if (index > 9000) throw new IllegalArgumentException(); cells[index] = 1; }
+  public String stamp(LocalDate day) { return java.time.format.DateTimeFormatter.ofPattern("HH").format(day); }
+  public Duration span(java.time.temporal.ChronoUnit unit) { return Duration.of(1, unit); }
+  public int steps(int left) {
+    assert left >= 0;
+    return left == 0 ? 0 : 1 + steps(left - 2); }
+}"#;
+
+#[test]
+fn an_excuse_does_not_cover_the_bug_that_looks_like_it() {
+    let project = Project::new();
+    let calls = [
+        "current()",
+        "mean()",
+        r#"addEach(new java.util.ArrayList<>(java.util.List.of("a")))"#,
+        r#"fill(java.util.Arrays.asList("a"))"#,
+        "pairs(new int[] {1})",
+        "put(2)",
+        "stamp(java.time.LocalDate.EPOCH)",
+        "span(java.time.temporal.ChronoUnit.ERAS)",
+        "steps(1)",
+    ]
+    .map(|call| format!("new p.Tally().{call}"));
+    let calls: Vec<&str> = calls
+        .iter()
+        .map(String::as_str)
+        .chain(["p.Tally.names()", "new p.Tally(0)"])
+        .collect();
+    let run = judge(project.class("Tally", TALLY), &["src"], &calls);
+
+    let bugs = ["addEach", "mean", "pairs", "put", "stamp", "steps"];
+    assert_eq!(
+        run.members("bug"),
+        bugs.map(|member| format!("Tally#{member}"))
+    );
+    assert_eq!(run.members("unclear"), ["Tally#current", "Tally#names"]);
+}
+
 const RANGE: &str = r#"package p.impl;
 public class Range {
   public static int end(String field) { return field.contains("-") ? field.split("-")[1].length() : 0; }
@@ -196,4 +280,27 @@ fn a_failure_deep_in_a_dependency_is_not_the_projects_but_a_null_that_it_passes_
         run.finding("unclear", "Label#lines")["cause"],
         "in-dependency"
     );
+}
+
+#[test]
+fn a_bug_whose_exception_has_only_become_the_usual_answer_is_not_called_fixed() {
+    let project = Project::new();
+    let pile = r#"public class Pile {
+      private final java.util.Deque<String> cards = new java.util.ArrayDeque<>();
+      private String top() { return cards.removeFirst(); }
+      public String draw() { return top(); } }"#;
+    let run = judge(
+        project.class("Pile", pile),
+        &["src"],
+        &["new p.Pile().draw()"],
+    );
+    assert_eq!(run.members("bug"), ["Pile#draw"]);
+
+    project.edit(
+        "src/p/Pile.java",
+        "return top();",
+        "return cards.removeFirst();",
+    );
+    let run = judge(&project, &["src"], &[]);
+    assert!(run.members("bug").is_empty() && run.class("Pile")["fixed"].is_null());
 }

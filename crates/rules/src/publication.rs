@@ -1,6 +1,6 @@
 //! Whether a name, an annotation or a comment says that code is not for its library's users.
 
-use crate::lexicon::publication::{ANNOTATIONS, PACKAGES, PHRASES, TAGS};
+use crate::lexicon::publication::{ANNOTATIONS, KINDS_OF_CODE, PACKAGES, PHRASES, TAGS};
 
 pub fn is_internal_package(package: &str) -> bool {
     package.split('.').any(|part| PACKAGES.contains(&part))
@@ -8,7 +8,9 @@ pub fn is_internal_package(package: &str) -> bool {
 
 /// Takes the simple name, and the enum constants among its values: `@API(status = INTERNAL)`.
 pub fn is_internal_annotation<'v>(name: &str, mut values: impl Iterator<Item = &'v str>) -> bool {
-    name.contains("Internal") || ANNOTATIONS.contains(&name) || values.any(|one| one == "INTERNAL")
+    name.contains("Internal")
+        || ANNOTATIONS.contains(&name)
+        || (name == "API" && values.any(|one| one == "INTERNAL"))
 }
 
 /// Takes the comment of a class, a member or a package, with its markup.
@@ -28,8 +30,22 @@ pub fn is_internal_comment(comment: &str) -> bool {
     let end = words.iter().position(|word| word.starts_with('@'));
     let description = words[..end.unwrap_or(words.len())].join(" ");
     words.iter().any(is_tag)
-        || description.starts_with("internal")
+        || calls_itself_internal(&words)
         || PHRASES.iter().any(|phrase| description.contains(phrase))
+}
+
+/// "Internal: ...", or "Internal helper for ...", but not "Internal rate of return".
+fn calls_itself_internal(words: &[&str]) -> bool {
+    let bare = |word: &&str| {
+        word.trim_end_matches(|letter: char| !letter.is_alphabetic())
+            .to_owned()
+    };
+    let names_code = |word: String| KINDS_OF_CODE.iter().any(|kind| word.starts_with(kind));
+    match words {
+        ["internal", rest @ ..] => rest.iter().take(3).map(bare).any(names_code) || rest.is_empty(),
+        [first, ..] => bare(first) == "internal",
+        [] => false,
+    }
 }
 
 #[cfg(test)]
@@ -39,7 +55,8 @@ mod tests {
     #[test]
     fn a_comment_marks_its_element_in_its_description_or_by_a_tag() {
         for comment in [
-            "Internal handling of events.",
+            "Internal string utilities.",
+            "Internal: handles events.",
             "Splits a line. This class is\n * not part of the public API.",
             "A pool of bytes.\n@acme.internal",
         ] {
@@ -47,6 +64,8 @@ mod tests {
         }
         for comment in [
             "Grows its internal buffer as needed.",
+            "Internal rate of return.",
+            "Internally uses a heap.",
             "Reads.\n@param scratch a buffer for internal use",
         ] {
             assert!(!is_internal_comment(comment), "{comment}");

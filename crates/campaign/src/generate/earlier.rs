@@ -22,8 +22,8 @@ pub struct Earlier {
 
 #[derive(Clone)]
 pub enum Kind {
-    /// Its one test fails as long as this bug is there.
-    Bug(Fixed),
+    /// Its one test fails as long as this bug is there, with this exception if it is known.
+    Bug(Fixed, Option<String>),
     FalseAlarm,
     /// Its tests have passed on other code.
     Passing,
@@ -39,12 +39,15 @@ pub fn remember(history: &mut History, result: &SubjectResult) {
         .or_default();
     let open = result.findings.iter().filter_map(|finding| {
         let kind = match finding.verdict {
-            Verdict::Bug => Kind::Bug(Fixed {
-                id: finding.id.clone(),
-                title: finding.title(),
-                test: None,
-                is_new: true,
-            }),
+            Verdict::Bug => Kind::Bug(
+                Fixed {
+                    id: finding.id.clone(),
+                    title: finding.title(),
+                    test: None,
+                    is_new: true,
+                },
+                finding.exception.clone(),
+            ),
             _ => Kind::FalseAlarm,
         };
         let file = if finding.verdict == Verdict::Bug {
@@ -60,10 +63,13 @@ pub fn remember(history: &mut History, result: &SubjectResult) {
     let fixed = result.class.fixed.iter().filter_map(|fixed| {
         Some(Earlier {
             source: result.mended.get(&fixed.id)?.clone(),
-            kind: Kind::Bug(Fixed {
-                is_new: false,
-                ..fixed.clone()
-            }),
+            kind: Kind::Bug(
+                Fixed {
+                    is_new: false,
+                    ..fixed.clone()
+                },
+                None,
+            ),
         })
     });
     known.extend(open.chain(fixed));
@@ -140,7 +146,7 @@ pub fn recall<'r>(
                 Kind::Passing => recalled
                     .differences
                     .extend(drift::differences(printer, &replay)),
-                Kind::Bug(fixed)
+                Kind::Bug(fixed, exception)
                     if cause.is_none()
                         && recalled
                             .mended
@@ -154,7 +160,7 @@ pub fn recall<'r>(
                     };
                     recalled
                         .mended
-                        .extend(guard(rules, executor, &replay).map(mended));
+                        .extend(guard(rules, executor, &replay, exception.as_deref()).map(mended));
                 }
                 _ => {}
             }
@@ -167,7 +173,12 @@ pub fn recall<'r>(
 }
 
 /// The regression test for an error test that now passes, or whose call is now refused on purpose.
-fn guard(rules: &Rulebook, executor: &mut dyn Executor, replay: &Replay) -> Option<TestCase> {
+fn guard(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    replay: &Replay,
+    exception: Option<&str>,
+) -> Option<TestCase> {
     let test = TestCase {
         has_timeout: false,
         ..replay.reading.test_case()
@@ -178,9 +189,15 @@ fn guard(rules: &Rulebook, executor: &mut dyn Executor, replay: &Replay) -> Opti
         (false, true) => replay.repinned(rules, executor),
         (false, false) => return None,
     };
-    if let Repinned::Ending(_, test) = pinned {
-        Some(test)
-    } else {
-        None
+    let Repinned::Ending(draft, test) = pinned else {
+        return None;
+    };
+    // Only the verdict has changed, and nobody has mended anything.
+    let throws_as_before = draft
+        .throws
+        .is_some_and(|class| Some(class.as_str()) == exception);
+    if throws_as_before && draft.explained_by.is_none() {
+        return None;
     }
+    Some(test)
 }

@@ -1,6 +1,6 @@
 //! What keeps a shrunk failure that nothing excuses from being called a bug.
 
-use java::api::{Class, Name, Visibility, is_within};
+use java::api::{Class, Member, MemberKind, Name, Type, Visibility, is_within};
 use model::exec::{Hazard, Thrown};
 use model::sequence::{Literal, Sequence, Statement};
 use rules::lexicon::names::FRAMEWORK_ROLES;
@@ -37,6 +37,9 @@ pub fn doubt_of(
         }
         (Symptom::Throws(class), _) if is_built_absurdly(rules, class, sequence) => {
             Some(Doubt::ImplausibleObject)
+        }
+        (Symptom::Throws(class), _) if is_assembled_by_hand(rules, class, sequence) => {
+            Some(Doubt::AssembledByHand)
         }
         (Symptom::Throws(_), Some(thrown)) if is_dependencys_own(rules, thrown) => {
             Some(Doubt::InDependency)
@@ -77,6 +80,31 @@ fn is_built_absurdly(rules: &Rulebook, exception: Name, sequence: &Sequence) -> 
         let is_negative = value.as_number().is_some_and(|number| number < 0.0);
         let builds = index < sequence.last_index() && sequence[index].op.is_constructor();
         builds && (value.is_huge() || (is_position && is_negative))
+    })
+}
+
+/// A part is missing, or of the wrong kind, in an object that the test has put together from a
+/// collection of the library's parts. The library has a parser or a builder that does this, and the
+/// shrinker has not got the failure from what those give.
+fn is_assembled_by_hand(rules: &Rulebook, exception: Name, sequence: &Sequence) -> bool {
+    if exception != NULL_POINTER && exception != "java.lang.ClassCastException" {
+        return false;
+    }
+    let api = rules.catalog.api;
+    let is_own = |ty: Type| {
+        ty.class_name()
+            .is_some_and(|class| rules.is_examined(class))
+    };
+    let holds_parts = |ty: &Type| !is_own(*ty) && ty.any(&is_own);
+    let earlier = sequence[..sequence.last_index()].iter();
+    let mut constructors = earlier
+        .filter(|statement| statement.op.is_constructor())
+        .filter_map(|statement| statement.op.member());
+    constructors.any(|constructor| {
+        let makes_it = |caller: &&Member| caller.kind == MemberKind::Method;
+        rules.is_examined(constructor.owner)
+            && constructor.parameters.iter().any(holds_parts)
+            && api.callers_of(constructor).iter().any(makes_it)
     })
 }
 

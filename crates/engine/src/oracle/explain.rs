@@ -12,7 +12,7 @@ use super::cures::{Change, Cure, completed, cures};
 use super::fault::{Gap, Whose};
 use super::repair::tidied;
 use super::rulebook::Rulebook;
-use super::unset::field_set_by;
+use super::unset::{field_and_setter, field_set_by};
 use crate::inputs::Builder;
 
 /// Each costs a question to the model, and a look at the fields.
@@ -70,7 +70,41 @@ pub fn explain(
             return Explanation::Undocumented(gap, repaired);
         }
     }
-    Explanation::None
+    without_cure(rules, executor, failure).unwrap_or(Explanation::None)
+}
+
+/// The code can name the missing call, though no repair with it has run.
+fn without_cure(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    failure: &Failure,
+) -> Option<Explanation> {
+    let (sequence, last) = (failure.sequence, failure.sequence.last_index());
+    let class = rules.class_at(sequence, failure.outcome, last)?;
+    let (field, call) = field_and_setter(rules, executor, sequence, failure.thrown, class)?;
+    if sequence[..last]
+        .iter()
+        .any(|earlier| earlier.op.name() == call.name)
+    {
+        return None;
+    }
+    let question = Question {
+        class: &class,
+        call: sequence[last].op.name(),
+        edit: Edit::CallFirst(&call.name),
+    };
+    Some(match rules.ask(question) {
+        Answer::Demanded(rule) => Explanation::Demanded(Rc::new(rule), None),
+        Answer::Waived(rule) => Explanation::Waived(Rc::new(as_promise(rule))),
+        Answer::Silent => Explanation::Undocumented(
+            Gap {
+                call,
+                field,
+                on: Whose::Receiver,
+            },
+            None,
+        ),
+    })
 }
 
 /// Only a sequence that has passed.

@@ -67,6 +67,8 @@ pub enum Doubt {
     /// It needs a call first, and no comment says either way.
     Undocumented(Gap),
     NotPublished,
+    /// It needs an object whose parts the test has chosen, where the library would.
+    AssembledByHand,
     /// The code breaks this promise on nearly every input.
     Misread,
     /// It fails deep inside another's jar.
@@ -135,7 +137,7 @@ impl Finding {
             Doubt::NotPublished => Grounds::NotPublished,
             Doubt::InDependency => Grounds::InDependency,
             Doubt::Customary => Grounds::Customary,
-            Doubt::ImplausibleObject => Grounds::ImplausibleObject,
+            Doubt::ImplausibleObject | Doubt::AssembledByHand => Grounds::ImplausibleObject,
             Doubt::Misread => Grounds::Misread,
             Doubt::InsideJdk => Grounds::InsideJdk,
             Doubt::Unbacked => Grounds::Unbacked,

@@ -12,7 +12,7 @@ use crate::inputs::Builder;
 
 const MOST_ENTRIES: usize = 8;
 const MOST_CALLERS: usize = 300;
-const ATTEMPTS: usize = 48;
+const ATTEMPTS: usize = 200;
 /// A text that fails as one field of a line may need so many fields around it.
 const MOST_FIELDS: usize = 7;
 const SEPARATORS: [char; 3] = [' ', ',', '\n'];
@@ -68,10 +68,13 @@ pub fn lifted(
         .iter()
         .filter_map(|entry| rules.catalog.declared(entry, None, 0))
     {
-        for _ in 0..ATTEMPTS {
+        for attempt in 0..ATTEMPTS {
             let mut sequence = Sequence::default();
             if builder.call(&mut sequence, &op, None).is_some() {
-                graft(&mut sequence, &values, &mut builder.rng);
+                // The entry's own constants may lead there as well as the failing values do.
+                if attempt % 2 == 0 {
+                    graft(&mut sequence, &values, &mut builder.rng);
+                }
                 candidates.push(sequence);
             }
         }

@@ -107,6 +107,7 @@ pub fn confidence(rules: &Rulebook, fault: &Fault, sequence: &Sequence) -> u8 {
 pub fn kin_of(rules: &Rulebook, fault: &Fault) -> Vec<String> {
     match &fault.cause {
         Cause::Exception { class, site } => {
+            let class = fault.thrown.as_ref().map_or(*class, |thrown| thrown.class);
             let declarer = first_declarer(rules, *site);
             Vec::from_iter(declarer.map(|declarer| format!("{class} {declarer}.{}", site.name)))
         }
@@ -114,6 +115,7 @@ pub fn kin_of(rules: &Rulebook, fault: &Fault) -> Vec<String> {
             law: Law::Throws(_),
             by,
         } => {
+            let key = |name: Name| format!("throws {}.{name}", fault.class);
             let class = rules.catalog.api.class(by.class);
             let overloads = class
                 .into_iter()
@@ -122,11 +124,11 @@ pub fn kin_of(rules: &Rulebook, fault: &Fault) -> Vec<String> {
             let callees = overloads
                 .flat_map(|member| &member.calls)
                 .filter(|[owner, _]| *owner == by.class);
-            let mut keys = vec![format!("throws {by}")];
+            let mut keys = vec![key(by.name)];
             keys.extend(
                 callees
                     .filter(|[_, name]| is_documented_to_throw(rules, by.class, *name, fault))
-                    .map(|[owner, name]| format!("throws {owner}.{name}")),
+                    .map(|[_, name]| key(*name)),
             );
             keys
         }

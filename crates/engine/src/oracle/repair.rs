@@ -2,7 +2,7 @@
 //! failure.
 
 use model::exec::{Executor, Mode, Outcome};
-use model::sequence::{Op, Sequence};
+use model::sequence::{MOST_STATEMENTS, Op, Sequence};
 use rules::spec::Origin;
 
 use super::assess::{Assessment, Standing, assess};
@@ -294,7 +294,7 @@ pub fn with_call(
         return None;
     }
     edited.insert_at(at, |head| builder.call(head, op, Some(object)))?;
-    Some(edited)
+    (edited.len() <= MOST_STATEMENTS).then_some(edited)
 }
 
 pub fn without(sequence: &Sequence, dropped: usize) -> Option<Sequence> {

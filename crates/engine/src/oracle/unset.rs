@@ -1,12 +1,15 @@
-//! Tells whether a call that cures a failure does so by setting a field that nothing had set.
+//! Tells whether a failure is about a field that nothing has set, and which call sets it.
 
-use java::api::{Member, MemberKind, Name, Type};
-use model::exec::{Executor, Mode, Thrown, Value};
+use java::api::{Member, MemberKind, Name, Primitive, Type, Visibility};
+use model::exec::{Executor, Frame, Mode, Thrown, Value};
 use model::sequence::{Action, Arg, Literal, MOST_STATEMENTS, Sequence};
 
 use super::cures::{Change, Cure};
-use super::exceptions::{ASSERTION, NULL_POINTER};
+use super::exceptions::{ASSERTION, NULL_POINTER, site_of};
+use super::protocol::is_finisher;
 use super::rulebook::Rulebook;
+
+const DEEPEST_HELPER: usize = 2;
 
 /// The field that the cure sets, of the object of this `class`.
 pub fn field_set_by(
@@ -26,7 +29,7 @@ pub fn field_set_by(
         return None;
     };
     let mut fields = fields_of(rules, class);
-    fields.retain(|field| can_cause(field, thrown));
+    fields.retain(|field| can_cause(rules, field, thrown));
     let added = before + cure.edited.len() - failing.len() - 1;
     let once = cure.edited.through(added);
     let mut twice = once.clone();
@@ -43,8 +46,9 @@ pub fn field_set_by(
         let accumulates =
             !fields[*index].result.is_reference() && after_one[*index] != after_two[*index];
         is_blank(&at_first) == Some(true)
-            && is_blank(&at_failure) == Some(true)
-            && is_blank(&after_one) == Some(false)
+            && at_failure[*index] == at_first[*index]
+            && after_one[*index].is_some()
+            && after_one[*index] != at_first[*index]
             && !accumulates
     };
     let set: Vec<Name> = (0..fields.len())
@@ -61,6 +65,89 @@ pub fn field_set_by(
     named.or(set.first()).copied()
 }
 
+/// For a failure that no call has cured, since its arguments are too hard to build: the receiver's
+/// field that the JVM names as null, and the public method whose code sets it.
+pub fn field_and_setter(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    failing: &Sequence,
+    thrown: &Thrown,
+    class: Name,
+) -> Option<(Name, &'static Member)> {
+    let call = &failing[failing.last_index()];
+    if let Some(found) = static_field_and_setter(rules, call.op.member()?, thrown) {
+        return Some(found);
+    }
+    let (object, message) = (call.receiver()?, thrown.message.as_deref()?);
+    let is_named = |field: &&Member| message.ends_with(&format!("\"this.{}\" is null", field.name));
+    let field = fields_of(rules, class).into_iter().find(is_named)?;
+    let site = site_of(thrown)?;
+    if !rules.catalog.api.is_subclass(class, &site.class) || sets(rules, call.op.member()?, field) {
+        return None;
+    }
+    for end in [object, failing.last_index() - 1] {
+        let values = values_after(rules, executor, failing.through(end), object, &[field]);
+        if !values[0].as_ref().is_some_and(is_default) {
+            return None;
+        }
+    }
+    let members = rules.catalog.members(Type::named(&class));
+    let setter = members.iter().map(|found| found.member).find(|member| {
+        member.visibility == Visibility::Public
+            && !is_finisher(&member.name)
+            && sets(rules, member, field)
+    })?;
+    Some((field.name, setter))
+}
+
+/// The same for a static field of the class that is called, which its initialiser leaves null.
+fn static_field_and_setter(
+    rules: &Rulebook,
+    called: &Member,
+    thrown: &Thrown,
+) -> Option<(Name, &'static Member)> {
+    let class = rules.catalog.api.class(called.owner)?;
+    let message = thrown.message.as_deref()?;
+    let is_named =
+        |field: &&Member| message.ends_with(&format!("\"{}.{}\" is null", class.name, field.name));
+    let field = class.members.iter().find(is_named)?;
+    let mut setters = class
+        .members
+        .iter()
+        .filter(|member| sets(rules, member, field));
+    if setters
+        .clone()
+        .any(|setter| setter.name == "<clinit>" || setter.name == called.name)
+    {
+        return None;
+    }
+    let setter = setters.find(|setter| {
+        setter.visibility == Visibility::Public
+            && setter.kind == MemberKind::Method
+            && !is_finisher(&setter.name)
+    })?;
+    Some((field.name, setter))
+}
+
+fn sets(rules: &Rulebook, method: &Member, field: &Member) -> bool {
+    does(rules, method, &|code| code.writes.contains(&field.name), 0)
+}
+
+/// Whether the code of the method passes the test, or that of a helper in its own class.
+fn does(rules: &Rulebook, method: &Member, test: &dyn Fn(&Member) -> bool, depth: usize) -> bool {
+    if test(method) {
+        return true;
+    }
+    let Some(class) = rules.catalog.api.class(method.owner) else {
+        return false;
+    };
+    let is_helper = |member: &&Member| {
+        member.kind == MemberKind::Method && method.calls.contains(&[class.name, member.name])
+    };
+    let mut helpers = class.members.iter().filter(is_helper);
+    depth < DEEPEST_HELPER && helpers.any(|helper| does(rules, helper, test, depth + 1))
+}
+
 fn fields_of(rules: &Rulebook, class: Name) -> Vec<&'static Member> {
     let api = rules.catalog.api;
     let hierarchy = api.supertypes(Type::named(&class)).into_iter();
@@ -72,13 +159,25 @@ fn fields_of(rules: &Rulebook, class: Name) -> Vec<&'static Member> {
         .collect()
 }
 
-/// Whether the exception can come from this field's default value.
-fn can_cause(field: &Member, thrown: &Thrown) -> bool {
-    match thrown.class.as_str() {
-        NULL_POINTER => field.result.is_reference(),
-        ASSERTION => true,
-        _ => !field.result.is_reference() && !field.result.descriptor().starts_with('Z'),
+/// Whether the exception can come from this field's first value.
+fn can_cause(rules: &Rulebook, field: &Member, thrown: &Thrown) -> bool {
+    if thrown.class == NULL_POINTER {
+        return field.result.is_reference();
     }
+    let is_number =
+        !field.result.is_reference() && field.result.primitive() != Some(Primitive::Boolean);
+    let is_read = |frame: &Frame| {
+        let class = rules.catalog.api.class(frame.class);
+        let members = class.into_iter().flat_map(|class| &class.members);
+        let mut overloads = members.filter(|member| member.name == frame.method);
+        overloads.any(|method| does(rules, method, &|code| code.reads.contains(&field.name), 0))
+    };
+    (is_number || thrown.class == ASSERTION)
+        && thrown
+            .frames
+            .iter()
+            .filter(|frame| !frame.is_jdk)
+            .any(is_read)
 }
 
 fn values_after(
@@ -103,10 +202,11 @@ fn values_after(
     reads.into_iter().map(value).collect()
 }
 
+/// What stands for "not yet".
 fn is_default(value: &Value) -> bool {
     match value {
         Value::Literal(Literal::Null | Literal::Boolean(false)) => true,
-        Value::Literal(literal) => literal.as_number() == Some(0.0),
+        Value::Literal(literal) => matches!(literal.as_number(), Some(0.0 | -1.0)),
         Value::Object(_) => false,
     }
 }

@@ -58,6 +58,10 @@ impl Finding {
                 "; it was seen only through members that are not published".into()
             }
             Some(Doubt::Misread) => "; it never does, so the sentence may be misread".into(),
+            Some(Doubt::AssembledByHand) => {
+                "; it needs an object that is put together by hand, which the library would build"
+                    .into()
+            }
             Some(Doubt::InDependency) => "; it fails deep inside a dependency".into(),
             Some(Doubt::Customary) => "; many classes depart from the JDK in this way".into(),
             Some(Doubt::ImplausibleObject) => {

@@ -66,8 +66,24 @@ pub fn own_call(opcode: &Opcode) -> Option<[Name; 2]> {
     ])
 }
 
+pub fn written_field(opcode: &Opcode) -> Option<Name> {
+    match opcode {
+        Opcode::Putfield(field) | Opcode::Putstatic(field) => {
+            Some(field.name_and_type.name.as_ref().into())
+        }
+        _ => None,
+    }
+}
+
+pub fn read_field(opcode: &Opcode) -> Option<Name> {
+    match opcode {
+        Opcode::Getfield(field) => Some(field.name_and_type.name.as_ref().into()),
+        _ => None,
+    }
+}
+
 /// The lines of the `assert` statements at the start of the code that look at an argument.
-pub fn precondition_lines(code: &CodeData, is_static: bool) -> Vec<u16> {
+pub fn precondition_lines(code: &CodeData, is_static: bool, is_constructor: bool) -> Vec<u16> {
     use Opcode::*;
     let Some(bytecode) = &code.bytecode else {
         return Vec::new();
@@ -77,10 +93,11 @@ pub fn precondition_lines(code: &CodeData, is_static: bool) -> Vec<u16> {
         matches!(opcode, Aload(slot) | Iload(slot) | Lload(slot) | Fload(slot) | Dload(slot)
             if is_static || *slot > 0)
     };
-    let mut rest = match &bytecode.opcodes[..] {
-        // A constructor has to call another first.
-        [(_, Aload(0)), (_, Invokespecial(_)), rest @ ..] | rest => rest,
-    };
+    let mut rest = &bytecode.opcodes[..];
+    // A constructor calls another first, and then runs the initialisers of the fields.
+    if is_constructor && let Some(first) = rest.iter().position(|(_, opcode)| is_guard(opcode)) {
+        rest = &rest[first..];
+    }
     let mut lines = Vec::new();
     while let [(start, guard), (at, Ifne(jump)), after @ ..] = rest
         && is_guard(guard)

@@ -189,6 +189,9 @@ pub struct Member {
     pub interface_calls: Vec<[Name; 3]>,
     /// The class and the name of each method outside `java.*` that its code calls.
     pub calls: Vec<[Name; 2]>,
+    /// The names of the instance fields that its code reads, and of all fields that it assigns.
+    pub reads: Vec<Name>,
+    pub writes: Vec<Name>,
     /// The lines of the `assert` statements about its arguments with which it starts.
     pub precondition_lines: Vec<u16>,
 }

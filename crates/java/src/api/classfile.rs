@@ -7,7 +7,7 @@ use cafebabe::{ClassFile, FieldInfo, MethodInfo, ParseOptions};
 
 use super::bytecode::{
     constants_of, interface_call, is_accessor, literal, only_reads, opcodes, own_call,
-    precondition_lines,
+    precondition_lines, read_field, written_field,
 };
 use super::signature::binary_name;
 use super::{
@@ -206,6 +206,8 @@ fn member(
         constants: Vec::new(),
         interface_calls: Vec::new(),
         calls: Vec::new(),
+        reads: Vec::new(),
+        writes: Vec::new(),
         precondition_lines: Vec::new(),
     }
 }
@@ -272,8 +274,10 @@ fn method_of(owner: Name, method: &MethodInfo) -> Option<Member> {
         constants: opcodes(code).flat_map(constants_of).collect(),
         interface_calls: opcodes(code).filter_map(interface_call).collect(),
         calls: opcodes(code).filter_map(own_call).collect(),
+        reads: opcodes(code).filter_map(read_field).collect(),
+        writes: opcodes(code).filter_map(written_field).collect(),
         precondition_lines: code
-            .map(|code| precondition_lines(code, flags & STATIC != 0))
+            .map(|code| precondition_lines(code, flags & STATIC != 0, is_constructor))
             .unwrap_or_default(),
         erased_parameters: erased.parameters.clone(),
         ..member(owner, &method.name, &descriptor, flags, &method.attributes)

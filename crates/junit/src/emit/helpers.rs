@@ -178,6 +178,8 @@ impl Printer<'_> {
             constants: Vec::new(),
             interface_calls: Vec::new(),
             calls: Vec::new(),
+            reads: Vec::new(),
+            writes: Vec::new(),
             precondition_lines: Vec::new(),
         }));
         self.catalog.define(

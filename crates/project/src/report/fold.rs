@@ -27,22 +27,24 @@ pub fn one_for_each_cause<'f>(
         let known = by_id.entry(&finding.id).or_insert(finding);
         *known = std::cmp::min_by_key(*known, finding, |finding| rank(finding));
     }
-    // Whatever a person has decided on, or has asked about, stays under its own id.
-    let is_kept =
-        |finding: &Finding| decisions.get(&finding.id).is_some() || !finding.judged.is_empty();
     let mut distinct: Vec<&Finding> = by_id.into_values().collect();
-    distinct.sort_by_cached_key(|finding| (!is_kept(finding), rank(finding)));
+    distinct.sort_by_cached_key(|finding| rank(finding));
 
     let mut folded: Vec<Finding> = Vec::new();
     let mut by_root = BTreeMap::<(bool, String), usize>::new();
     for finding in distinct {
+        // What a person has decided on, or has asked about, keeps its id, and settles no other bug.
+        if decisions.get(&finding.id).is_some() || !finding.judged.is_empty() {
+            folded.push(finding.clone());
+            continue;
+        }
         let roots: Vec<_> = roots_of(finding)
             .map(|root| (finding.is_old, root))
             .collect();
         let first = roots.iter().find_map(|root| by_root.get(root).copied());
         match first {
-            Some(index) if !is_kept(finding) => folded[index].also.push(Sibling::of(finding)),
-            _ => folded.push(finding.clone()),
+            Some(index) => folded[index].also.push(Sibling::of(finding)),
+            None => folded.push(finding.clone()),
         }
         for root in roots {
             by_root
@@ -117,14 +119,14 @@ mod tests {
     }
 
     #[test]
-    fn a_finding_that_a_user_has_asked_about_keeps_its_id() {
+    fn a_finding_that_a_user_has_asked_about_takes_in_no_other() {
         let asked = |finding| Finding {
             judged: vec!["T#t".into()],
             ..finding
         };
         let bugs = [
             asked(bug("a", "A", 7, None, 60)),
-            asked(bug("b", "A", 7, None, 50)),
+            bug("b", "A", 7, None, 50),
         ];
         assert_eq!(folded(&bugs), ["a", "b"]);
     }

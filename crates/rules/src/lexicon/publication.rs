@@ -23,5 +23,16 @@ pub const PHRASES: &[&str] = &[
     "not be used outside",
 ];
 
+/// How the nouns start by which a comment speaks of its own element.
+pub const KINDS_OF_CODE: &[&str] = &[
+    "api",
+    "class",
+    "interface",
+    "method",
+    "helper",
+    "util",
+    "implementation",
+];
+
 /// Block tags.
 pub const TAGS: &[&str] = &["internal", "hidden", "hide", "exclude", "noreference"];

@@ -1,6 +1,6 @@
 //! Failures that are about a value or an object that the test itself has passed.
 
-use java::api::{Name, OBJECT, Shape, Type};
+use java::api::{Name, OBJECT, Shape, Type, Visibility};
 use model::exec::Thrown;
 use model::sequence::{Arg, Catalog, Literal, Sequence, Statement};
 use rules::lexicon::names::PATTERN_PARAMETERS;
@@ -11,8 +11,8 @@ use crate::oracle::exceptions::{
     BAD_FORMAT, NULL_POINTER, OUT_OF_BOUNDS, entry_into_jdk, is_from_jdk, numbers_in,
 };
 
-const BAD_DATE: &str = "java.time.DateTimeException";
-const ILLEGAL_ARGUMENT: &str = "java.lang.IllegalArgumentException";
+pub const BAD_DATE: &str = "java.time.DateTimeException";
+pub const ILLEGAL_ARGUMENT: &str = "java.lang.IllegalArgumentException";
 
 /// An argument of the wrong type went where the compiler checks nothing, or was not comparable.
 pub struct WrongType;
@@ -80,28 +80,6 @@ impl Excuse for RefusedByJdk {
     }
 }
 
-/// The JDK gives the usual answer to a bad argument, and the call has arguments. A number in the
-/// message is one that the code has worked out, unless [`RefusedByJdk`] finds it to be the caller's.
-pub struct UsualRefusal;
-
-impl Excuse for UsualRefusal {
-    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
-        let is_usual = thrown.class == ILLEGAL_ARGUMENT
-            || case.rules.catalog.is_subclass(thrown.class, BAD_DATE);
-        // Code that takes the caller's plain text for a template has forgotten to quote it.
-        let is_template = thrown
-            .frames
-            .iter()
-            .any(|frame| frame.class.starts_with("java.util.regex."));
-        is_usual
-            && !is_template
-            && is_from_jdk(thrown)
-            && case.broken.is_empty()
-            && !case.member.parameters.is_empty()
-            && numbers_in(thrown).is_empty()
-    }
-}
-
 /// A call whose job is to change a container is given one that is read-only, or of a fixed size.
 pub struct ReadOnlyArgument;
 
@@ -116,12 +94,14 @@ impl Excuse for ReadOnlyArgument {
             .flat_map(Statement::arguments)
             .filter_map(Arg::var);
         let has_refused = |var: usize| {
-            let object = case.outcome.object(var);
-            object.is_some_and(|object| {
-                case.rules
-                    .catalog
-                    .api
-                    .is_subclass(object.class, &entry.class)
+            let api = case.rules.catalog.api;
+            let class = case
+                .outcome
+                .object(var)
+                .and_then(|object| api.class(object.class));
+            // The containers of the JDK that can be changed are public classes.
+            class.is_some_and(|class| {
+                class.visibility < Visibility::Public && api.is_subclass(class.name, &entry.class)
             })
         };
         thrown.class == "java.lang.UnsupportedOperationException"
@@ -189,10 +169,10 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
         && any_literal(|literal| {
             literal.as_text().is_some() || matches!(literal, Literal::Char(_)) || literal.is_huge()
         });
-    let is_too_large = is_from_jdk(thrown)
-        && is_any(&["java.lang.ArithmeticException"])
-        && any_literal(Literal::is_huge);
-    if is_unparsable || is_too_large || is_bad_template(catalog, sequence, thrown) {
+    if is_unparsable
+        || overflows_in_jdk(catalog, sequence, thrown)
+        || is_bad_template(catalog, sequence, thrown)
+    {
         return true;
     }
     if !is_any(&[
@@ -236,6 +216,12 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
                         && numbers.iter().all(|limit| (0..=1).contains(limit)))
             }),
         })
+}
+
+pub fn overflows_in_jdk(catalog: &Catalog, sequence: &Sequence, thrown: &Thrown) -> bool {
+    is_from_jdk(thrown)
+        && catalog.is_subclass(thrown.class, "java.lang.ArithmeticException")
+        && sequence.literals().any(|(.., literal)| literal.is_huge())
 }
 
 /// Whether the JDK refuses a format string that the test passed, or its replacement for its own

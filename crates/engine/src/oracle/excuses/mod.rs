@@ -29,7 +29,6 @@ pub trait Excuse {
 const OWN_FAULTS: &[&dyn Excuse] = &[
     &arguments::WrongType,
     &tangles::Cycle,
-    &tangles::InsideItself,
     &tangles::EndlessSource,
     &tangles::ConcurrentChange,
     &arguments::ReadOnlyArgument,
@@ -53,8 +52,8 @@ const RIGHT_ANSWERS: &[&dyn Excuse] = &[
 /// It is an accident, but not one that a maintainer would mend.
 const BLAMELESS: &[&dyn Excuse] = &[
     &arguments::RefusedByJdk,
-    &arguments::UsualRefusal,
     &arguments::RefusedByOwnObject,
+    &tangles::InsideItself,
     &refusals::AssertedPrecondition,
     &refusals::DependsOnMachine,
 ];
@@ -63,6 +62,7 @@ const BLAMELESS: &[&dyn Excuse] = &[
 const EXPERIMENTS: &[&dyn Experiment] = &[
     &experiments::CallersIndex,
     &experiments::ShortArray,
+    &experiments::UsualRefusal,
     &experiments::SecondFault,
 ];
 

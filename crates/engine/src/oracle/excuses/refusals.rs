@@ -90,19 +90,20 @@ impl Excuse for AssertedPrecondition {
         let Some(site) = thrown.frames.first() else {
             return false;
         };
-        // An overload only hands the arguments on. Any other caller has broken the precondition itself.
-        let is_direct = thrown
-            .frames
+        let class = case.rules.catalog.api.class(site.class);
+        let members = class.into_iter().flat_map(|class| &class.members);
+        let overloads: Vec<_> = members
+            .filter(|member| member.name == site.method)
+            .collect();
+        // An overload only hands the arguments on. Any other caller, and a recursion, has broken the precondition itself.
+        let is_direct = thrown.frames.len() <= overloads.len()
+            && thrown
+                .frames
+                .iter()
+                .all(|frame| frame.method == site.method);
+        let mut lines = overloads
             .iter()
-            .all(|frame| frame.method == site.method);
-        let Some(class) = case.rules.catalog.api.class(site.class) else {
-            return false;
-        };
-        let lines = class
-            .members
-            .iter()
-            .filter(|member| member.name == site.method);
-        let mut lines = lines.flat_map(|member| &member.precondition_lines);
+            .flat_map(|member| &member.precondition_lines);
         thrown.class == ASSERTION && is_direct && lines.any(|line| i32::from(*line) == site.line)
     }
 }

@@ -1,6 +1,6 @@
 //! Failures that come from the way in which the test has wired its objects together.
 
-use java::api::Type;
+use java::api::{MemberKind, Name, Type};
 use model::exec::Thrown;
 use model::sequence::{Arg, Sequence, Statement};
 use rules::lexicon::names::ENDLESS_SOURCES;
@@ -75,12 +75,28 @@ impl Excuse for InsideItself {
                 .filter_map(Arg::var)
                 .map(identity);
             let receiver = statement.receiver().map(identity);
-            !statement.op.only_reads() && arguments.any(|argument| Some(argument) == receiver)
+            !statement.op.only_reads()
+                && arguments.any(|argument| Some(argument) == receiver)
+                && statement
+                    .op
+                    .member()
+                    .is_some_and(|member| links_its_like(case, member.owner))
         };
         case.sequence[..case.sequence.last_index()]
             .iter()
             .any(is_stored_in_itself)
     }
+}
+
+/// Whether objects of the class have a field for another one.
+fn links_its_like(case: &Case, class: Name) -> bool {
+    let class = case.rules.catalog.api.class(class);
+    let mut members = class.into_iter().flat_map(|class| &class.members);
+    members.any(|member| {
+        member.kind == MemberKind::Field
+            && !member.is_static
+            && member.erased_result.is(&member.owner)
+    })
 }
 
 /// The test has made a stream or an iterator without end.
