@@ -11,6 +11,7 @@ use crate::oracle::exceptions::{
     BAD_FORMAT, NULL_POINTER, OUT_OF_BOUNDS, entry_into_jdk, is_from_jdk, numbers_in,
 };
 
+const UNSUPPORTED: &str = "java.lang.UnsupportedOperationException";
 pub const BAD_DATE: &str = "java.time.DateTimeException";
 pub const ILLEGAL_ARGUMENT: &str = "java.lang.IllegalArgumentException";
 
@@ -104,9 +105,7 @@ impl Excuse for ReadOnlyArgument {
                 class.visibility < Visibility::Public && api.is_subclass(class.name, &entry.class)
             })
         };
-        thrown.class == "java.lang.UnsupportedOperationException"
-            && !case.member.only_reads
-            && passed.any(has_refused)
+        thrown.class == UNSUPPORTED && !case.member.only_reads && passed.any(has_refused)
     }
 }
 
@@ -115,10 +114,19 @@ pub struct RefusedByOwnObject;
 
 impl Excuse for RefusedByOwnObject {
     fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
-        if case
-            .failing_argument()
-            .is_none_or(|(class, _)| case.rules.is_examined(class))
-        {
+        let Some((class, entered)) = case.failing_argument() else {
+            return false;
+        };
+        // The frame of a superclass is another object's, if this one's class overrides that method.
+        let is_overridden = entered
+            .zip(entry_into_jdk(thrown))
+            .is_some_and(|(member, frame)| {
+                member.name == frame.method
+                    && member.owner == class
+                    && frame.class != class
+                    && thrown.class == UNSUPPORTED
+            });
+        if case.rules.is_examined(class) || is_overridden {
             return false;
         }
         let arguments = case.sequence[case.sequence.last_index()].arguments();
