@@ -107,6 +107,7 @@ impl<'a> Summary<'a> {
 
     /// One line for each missing call, however many members need it.
     fn add_gaps(&mut self) {
+        let mut gaps = 0;
         let mut by_call = BTreeMap::<_, BTreeSet<String>>::new();
         for finding in self.with(Verdict::Unclear) {
             if let Some(gap) = &finding.gap
@@ -115,6 +116,7 @@ impl<'a> Summary<'a> {
                     .status(finding)
                     .is_none_or(|status| !status.dismisses())
             {
+                gaps += 1;
                 let call = format!("{}.{}()", local_name(&gap.class), gap.member);
                 by_call
                     .entry(call)
@@ -127,7 +129,7 @@ impl<'a> Summary<'a> {
             let members: Vec<String> = members.into_iter().collect();
             items.push(format!("{call} has to come before {}", members.join(", ")));
         }
-        let heading = count(items.len(), "gap")
+        let heading = count(gaps, "gap")
             + " in the docs: calls that are needed first, though no comment says so";
         self.list(&heading, &items, MOST_LISTED / 2);
     }
@@ -335,7 +337,7 @@ mod tests {
             ..finding(Verdict::Unclear, "")
         };
         let text = summary_of(&[gap("add"), gap("total")]);
-        assert!(text.contains("\n1 gap in the docs"), "{text}");
+        assert!(text.contains("\n2 gaps in the docs"), "{text}");
         assert!(
             text.contains("\n  Cart.open() has to come before add(), total()\n"),
             "{text}"

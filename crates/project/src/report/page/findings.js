@@ -45,8 +45,8 @@ function exceptionSection({ exception, message, place }) {
 
 const gapSection = (gap) =>
   section("A sentence to add to the Javadoc",
-    html("pre", { class: "java" }, gap.sentence),
-    quiet("It sets the field ", mono(gap.field), ". If the call is meant to be optional, this is a bug."));
+    listing([gap.sentence]),
+    quiet("The missing call sets the field ", mono(gap.field), ". If the call is meant to be optional, this is a bug."));
 
 const siblingsSection = (siblings) =>
   section("The same cause shows in",
