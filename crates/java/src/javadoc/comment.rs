@@ -42,11 +42,7 @@ impl Comment {
                         comment.throws.push((name.to_owned(), named()));
                     }
                 }
-                "@apiNote" | "@implSpec" => {
-                    let note = section(text, line);
-                    comment.description.sentences.extend(note.sentences);
-                    comment.description.code.extend(note.code);
-                }
+                "@apiNote" | "@implSpec" => comment.description.append(section(text, line)),
                 _ => {}
             }
         }
@@ -95,7 +91,7 @@ impl Comment {
                 section
                     .code
                     .iter()
-                    .flat_map(|code| code.lines())
+                    .flat_map(|code| code.text.lines())
                     .flat_map(quoted),
             );
         }
@@ -235,6 +231,17 @@ mod tests {
             classic.description.sentences
         );
         assert_eq!(markdown.result.sentences, classic.result.sentences);
+    }
+
+    #[test]
+    fn lists_and_samples_know_their_place_among_the_sentences() {
+        let classic = " Hi.\n@apiNote Do:<ol><li>One.<ul><li>Two.</ul></ol>\n<pre>f();</pre>";
+        let markdown = " Hi. Do:\n 1. One.\n    - Two.\n\n ```\n f();\n ```";
+        for comment in [read(classic, false), read(markdown, true)] {
+            let Section { lists, code, .. } = comment.description;
+            assert_eq!((lists.len(), lists[0].is_numbered), (1, true));
+            assert_eq!((lists[0].sentences.clone(), code[0].position), (2..4, 4));
+        }
     }
 
     #[test]

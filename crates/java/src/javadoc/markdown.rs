@@ -56,6 +56,10 @@ pub fn to_classic(text: &str) -> String {
                 }) => {}
             Event::Start(Tag::CodeBlock(_)) => classic.push_str("<pre>"),
             Event::End(TagEnd::CodeBlock) => classic.push_str("</pre>"),
+            Event::Start(Tag::List(Some(_))) => classic.push_str("<ol>"),
+            Event::Start(Tag::List(None)) => classic.push_str("<ul>"),
+            Event::End(TagEnd::List(true)) => classic.push_str("</ol>"),
+            Event::End(TagEnd::List(false)) => classic.push_str("</ul>"),
             Event::Start(Tag::Item) => classic.push_str("<li>"),
             Event::Start(Tag::Paragraph | Tag::Heading { .. } | Tag::TableCell) => {
                 classic.push_str("<p>")

@@ -1,5 +1,7 @@
 //! Javadoc's HTML and inline tags to sentences, in which code and links stay marked.
 
+use std::ops::Range;
+
 /// Elements that end a sentence, with or without a full stop.
 const BLOCKS: &str =
     "p li ul ol dl dt dd table tr td th h1 h2 h3 h4 h5 h6 blockquote div hr caption";
@@ -37,15 +39,45 @@ pub struct Sentence {
 pub struct Section {
     pub line: u32,
     pub sentences: Vec<Sentence>,
-    /// The text of its `<pre>` blocks and snippets.
-    pub code: Vec<String>,
+    /// Its `<pre>` blocks and snippets.
+    pub code: Vec<Sample>,
+    /// A list inside another is a part of that one.
+    pub lists: Vec<List>,
     /// Whether it holds `{@inheritDoc}`.
     pub inherits: bool,
     /// Those of its sentences that stand in `{@return ...}`.
     pub(super) inline_result: Vec<Sentence>,
 }
 
+#[derive(Debug)]
+pub struct Sample {
+    pub text: String,
+    pub line: u32,
+    /// How many of the section's sentences stand before it.
+    pub position: usize,
+}
+
+#[derive(Debug)]
+pub struct List {
+    pub is_numbered: bool,
+    /// The positions of its sentences among those of the section.
+    pub sentences: Range<usize>,
+}
+
 impl Section {
+    pub(super) fn append(&mut self, mut more: Section) {
+        let offset = self.sentences.len();
+        for sample in &mut more.code {
+            sample.position += offset;
+        }
+        for List { sentences, .. } in &mut more.lists {
+            *sentences = sentences.start + offset..sentences.end + offset;
+        }
+        self.sentences.extend(more.sentences);
+        self.code.extend(more.code);
+        self.lists.extend(more.lists);
+    }
+
     /// Whether Javadoc would fill this section from an overridden method.
     pub fn is_open(&self) -> bool {
         self.inherits || self.sentences.is_empty()
@@ -60,6 +92,8 @@ struct Reader {
     never_closed: Vec<String>,
     /// Inside `{@return ...}`: how many sentences came before it, and how many bytes follow it.
     open_return: Option<(usize, usize)>,
+    /// Where each list that is still open starts among the sentences.
+    open_lists: Vec<usize>,
 }
 
 /// Reads the text of a description or a tag, which starts on `line`.
@@ -74,6 +108,7 @@ pub fn read(text: &str, line: u32) -> Section {
         line,
         never_closed: Vec::new(),
         open_return: None,
+        open_lists: Vec::new(),
     };
     let mut rest = text;
     while !rest.is_empty() {
@@ -210,7 +245,23 @@ impl Reader {
             "sup" if tag.len() == inside.len() => self.push_text("^"),
             _ => {}
         }
+        if is("ul ol") && tag.len() == inside.len() {
+            self.open_lists.push(self.section.sentences.len());
+        } else if is("ul ol") {
+            self.end_list(name == "ol");
+        }
         Some(rest)
+    }
+
+    fn end_list(&mut self, is_numbered: bool) {
+        if let Some(start) = self.open_lists.pop()
+            && self.open_lists.is_empty()
+        {
+            self.section.lists.push(List {
+                is_numbered,
+                sentences: start..self.section.sentences.len(),
+            });
+        }
     }
 
     /// Consumes the content and the end tag of a `pre`, `code` or `tt`.
@@ -282,7 +333,11 @@ impl Reader {
 
     fn push_example(&mut self, code: &str) {
         self.end_sentence();
-        self.section.code.push(code.to_owned());
+        self.section.code.push(Sample {
+            text: code.to_owned(),
+            line: self.line,
+            position: self.section.sentences.len(),
+        });
     }
 
     fn push_text(&mut self, text: &str) {

@@ -13,7 +13,7 @@ mod types;
 use std::sync::Arc;
 
 pub use comment::Comment;
-pub use markup::{Section, Sentence, Span};
+pub use markup::{List, Sample, Section, Sentence, Span};
 pub use sources::Sources;
 pub use syntax::{TooCostly, java_parser, parse_java};
 pub use text::{undecodable_line, unquote};
@@ -29,6 +29,8 @@ pub struct Unit {
     pub imports: Vec<String>,
     /// The annotations of a `package-info.java` or a `module-info.java`.
     pub annotations: Vec<String>,
+    /// The comment that opens the file, which in a `package-info.java` is the package's.
+    pub doc: Option<Doc>,
 }
 
 #[derive(Debug)]
@@ -116,8 +118,14 @@ impl Class {
 
     /// The class's own comment, and then those of its members.
     pub fn docs(&self) -> impl Iterator<Item = &Doc> {
-        let of_members = self.members.iter().flat_map(|member| &member.doc);
-        self.doc.iter().chain(of_members)
+        self.comments().map(|(_, doc)| doc)
+    }
+
+    /// Like [`Class::docs`], each with the member that it documents.
+    pub fn comments(&self) -> impl Iterator<Item = (Option<&Member>, &Doc)> {
+        let members = self.members.iter();
+        let of_members = members.filter_map(|member| Some((Some(member), member.doc.as_ref()?)));
+        self.doc.iter().map(|doc| (None, doc)).chain(of_members)
     }
 }
 

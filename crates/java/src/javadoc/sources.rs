@@ -13,7 +13,7 @@ use tracing::{debug, warn};
 
 use super::declarations::{self, Declarations};
 use super::files::{self, Place};
-use super::{Class, text};
+use super::{Class, Unit, text};
 
 struct SourceFile {
     /// The path from the folder or archive that holds it.
@@ -186,12 +186,15 @@ impl Sources {
 
     /// The comment in the `package-info.java` beside `class`, with its markup.
     pub fn package_comment(&self, class: &Class) -> Option<String> {
+        Some(self.package_of(class)?.doc.as_ref()?.text.clone())
+    }
+
+    /// The `package-info.java` beside `class`.
+    pub fn package_of(&self, class: &Class) -> Option<&Unit> {
         let own = self.file_of(class)?;
         let mut files = self.named("package-info");
         let file = files.find(|file| file.root == own.root && file.folder() == own.folder())?;
-        let text = base::text::decode(&file.place.bytes().ok()?, file.encoding);
-        let (comment, _) = text.rsplit_once("/**")?.1.split_once("*/")?;
-        Some(comment.to_owned())
+        Some(&file.read().unit)
     }
 
     /// The annotations on the package of `class`, and then those on its module.
@@ -199,16 +202,17 @@ impl Sources {
         let Some(own) = self.file_of(class) else {
             return [&[], &[]];
         };
-        let package = self
-            .named("package-info")
-            .find(|file| file.root == own.root && file.folder() == own.folder());
         let modules = self
             .named("module-info")
             .filter(|file| file.root == own.root);
         let module = modules
             .filter(|file| Path::new(&own.name).starts_with(file.folder()))
             .max_by_key(|f| f.name.len());
-        [package, module].map(|file| file.map_or(&[][..], |file| &file.read().unit.annotations))
+        let units = [
+            self.package_of(class),
+            module.map(|file| &*file.read().unit),
+        ];
+        units.map(|unit| unit.map_or(&[][..], |unit| &unit.annotations))
     }
 }
 

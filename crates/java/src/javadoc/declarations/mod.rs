@@ -87,11 +87,15 @@ impl<'a> Walk<'a> {
         self.found.problem = Some((line(node), problem.to_owned()));
     }
 
-    fn unit(&self, file: &str, root: Node) -> Unit {
+    fn unit(&mut self, file: &str, root: Node) -> Unit {
         let mut unit = Unit {
             file: file.to_owned(),
             ..Unit::default()
         };
+        let mut above = None;
+        for node in children(root).take_while(Node::is_extra) {
+            self.comment(node, above.replace(node), &mut unit.doc);
+        }
         for node in children(root) {
             let parts = children(node).filter(|part| {
                 matches!(part.kind(), "identifier" | "scoped_identifier" | "asterisk")
