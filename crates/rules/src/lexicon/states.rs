@@ -62,6 +62,14 @@ pub const SUPPLYING_STEMS: Words = Words("specifi provid suppli configur assign 
 pub const CLIPPED_STEMS: Words = Words("init config auth alloc exec");
 /// Adjectives for an object that has been started.
 pub const STARTED: Words = Words("running active alive");
+/// Words that do not tell one method or state from another.
+pub const UNSPECIFIC: Words = Words(
+    "a an the this that these those it its is are was were be been being has have had do does \
+     not no if when or and of to in on at by for from with as will would can may must should \
+     any all which there you we method call called invoked return returns get given specified",
+);
+/// First words of a name that say less about the method than the words after them.
+pub const ACCESSOR_VERBS: Words = Words("set get is has with use do");
 
 /// Pieces of text that announce a state after the call: "on return", "when this returns".
 pub const RESULT_PHRASES: &[&str] = &["so that", "n return", "hen this"];

@@ -1,8 +1,9 @@
-//! Trees of sentences seen before, in memory and in one append-only file for each model.
+//! What a model has made of inputs seen before, in memory and in one append-only file for each
+//! model.
 //!
-//! A record is a 16-byte hash of the words, their count, three bytes a word, and a 4-byte checksum.
-//! The cache only saves time: what cannot be read is parsed again, and what cannot be written is
-//! not kept.
+//! A record is a 16-byte hash of the input, a count, that many items of three bytes, and a 4-byte
+//! checksum. The cache only saves time: what cannot be read is computed again, and what cannot be
+//! written is not kept.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -10,9 +11,10 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::RwLock;
 
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::tree::{Node, Tree};
+/// A word's node in a items, or three scores.
+pub type Item = [u8; 3];
 
 /// Raise this when the records, the tokeniser or the decoder change.
 const FORMAT: u32 = 1;
@@ -20,18 +22,18 @@ const FORMAT: u32 = 1;
 const MAX_BYTES: usize = 32 << 20;
 
 pub struct Cache {
-    trees: RwLock<HashMap<u128, Tree>>,
+    known: RwLock<HashMap<u128, Vec<Item>>>,
     file: Option<File>,
 }
 
 impl Cache {
-    pub fn open(folder: Option<&Path>, weights: &[u8]) -> Cache {
-        let mut trees = HashMap::new();
+    pub fn open(folder: Option<&Path>, name: &str, weights: &[u8]) -> Cache {
+        let mut known = HashMap::new();
         let file = folder.and_then(|folder| {
-            let path = folder.join(format!("parses-{FORMAT}-{:016x}", xxh3_64(weights)));
+            let path = folder.join(format!("{name}-{FORMAT}-{:016x}", xxh3_64(weights)));
             let bytes = fs::read(&path).unwrap_or_default();
             let mut rest = &bytes[..];
-            trees.extend(std::iter::from_fn(|| read_record(&mut rest)));
+            known.extend(std::iter::from_fn(|| read_record(&mut rest)));
             fs::create_dir_all(folder).ok()?;
             let file = File::options().create(true).append(true).open(path).ok()?;
             // Records behind a torn one could never be found.
@@ -46,81 +48,56 @@ impl Cache {
             Some(file)
         });
         Cache {
-            trees: RwLock::new(trees),
+            known: RwLock::new(known),
             file,
         }
     }
 
-    /// No lock is held while `parse` runs, so two threads may now and then parse the same sentence.
-    pub fn get_or_insert(&self, words: &[impl AsRef<str>], parse: impl FnOnce() -> Tree) -> Tree {
-        let mut hasher = Xxh3::new();
-        for word in words {
-            hasher.update(word.as_ref().to_lowercase().as_bytes());
-            hasher.update(b"\n");
+    /// No lock is held while `compute` runs, so two threads may now and then do the same work.
+    pub fn get_or_insert(&self, key: u128, compute: impl FnOnce() -> Vec<Item>) -> Vec<Item> {
+        if let Some(items) = self.known.read().expect("no holder panics").get(&key) {
+            return items.clone();
         }
-        let key = hasher.digest128();
-        if let Some(tree) = self.trees.read().expect("no holder panics").get(&key) {
-            return tree.clone();
-        }
-        let tree = parse();
+        let items = compute();
         if let Some(mut file) = self.file.as_ref() {
             // One write for each record keeps the records of concurrent runs apart.
-            if let Err(error) = file.write_all(&record(key, &tree)) {
-                tracing::debug!("cannot cache a parsed sentence: {error}");
+            if let Err(error) = file.write_all(&record(key, &items)) {
+                tracing::debug!("cannot cache a model's result: {error}");
             }
         }
-        self.trees
+        self.known
             .write()
             .expect("no holder panics")
-            .insert(key, tree.clone());
-        tree
+            .insert(key, items.clone());
+        items
     }
 }
 
-fn record(key: u128, tree: &Tree) -> Vec<u8> {
+fn record(key: u128, items: &[Item]) -> Vec<u8> {
     let mut bytes = key.to_le_bytes().to_vec();
-    bytes.push(tree.0.len() as u8);
-    bytes.extend(
-        tree.0
-            .iter()
-            .flat_map(|node| [node.head, node.tag, node.relation]),
-    );
+    bytes.push(items.len() as u8);
+    bytes.extend(items.as_flattened());
     bytes.extend((xxh3_64(&bytes) as u32).to_le_bytes());
     bytes
 }
 
-fn read_record(bytes: &mut &[u8]) -> Option<(u128, Tree)> {
+fn read_record(bytes: &mut &[u8]) -> Option<(u128, Vec<Item>)> {
     let (body, rest) = bytes.split_at_checked(17 + 3 * usize::from(*bytes.get(16)?))?;
     let (checksum, rest) = rest.split_first_chunk()?;
     if u32::from_le_bytes(*checksum) != xxh3_64(body) as u32 {
         return None;
     }
     *bytes = rest;
-    let nodes = body[17..]
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&[head, tag, relation]| Node {
-            head,
-            tag,
-            relation,
-        });
-    Some((
-        u128::from_le_bytes(*body.first_chunk()?),
-        Tree(nodes.collect()),
-    ))
+    let items = body[17..].as_chunks().0.to_vec();
+    Some((u128::from_le_bytes(*body.first_chunk()?), items))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn tree(tag: u8) -> Tree {
-        Tree(vec![Node {
-            head: 0,
-            tag,
-            relation: 2,
-        }])
+    fn tree(tag: u8) -> Vec<Item> {
+        vec![[0, tag, 2]]
     }
 
     #[test]
@@ -133,17 +110,17 @@ mod tests {
     }
 
     #[test]
-    fn keeps_trees_between_runs_and_survives_a_torn_record() {
+    fn keeps_known_between_runs_and_survives_a_torn_record() {
         let folder = tempfile::tempdir().unwrap();
-        let open = || Cache::open(Some(folder.path()), b"model");
+        let open = || Cache::open(Some(folder.path()), "parses", b"model");
         let first = open();
-        first.get_or_insert(&["go"], || tree(1));
+        first.get_or_insert(1, || tree(1));
         first.file.unwrap().write_all(b"half a record").unwrap();
-        open().get_or_insert(&["stop"], || tree(2));
-        assert_eq!(open().get_or_insert(&["go"], || tree(9)), tree(1));
-        assert_eq!(open().get_or_insert(&["stop"], || tree(9)), tree(2));
+        open().get_or_insert(2, || tree(2));
+        assert_eq!(open().get_or_insert(1, || tree(9)), tree(1));
+        assert_eq!(open().get_or_insert(2, || tree(9)), tree(2));
         assert_eq!(
-            Cache::open(Some(folder.path()), b"other").get_or_insert(&["go"], || tree(9)),
+            Cache::open(Some(folder.path()), "parses", b"other").get_or_insert(1, || tree(9)),
             tree(9)
         );
     }

@@ -108,6 +108,14 @@ impl Weights {
 }
 
 impl Table {
+    pub fn rows(&self, rows: &[u32]) -> Vec<f32> {
+        let mut values = vec![0.0; rows.len() * self.width];
+        for (values, &row) in values.chunks_mut(self.width).zip(rows) {
+            self.add_row(row as usize, values);
+        }
+        values
+    }
+
     pub fn add_row(&self, row: usize, sum: &mut [f32]) {
         for (sum, &byte) in sum.iter_mut().zip(&self.values[row * self.width..]) {
             *sum += f32::from(byte as i8) * self.scales[row];
@@ -188,6 +196,10 @@ impl LayerNorm {
             }
         }
     }
+}
+
+pub fn matrix(values: &[f32], rows: usize) -> Matrix<'_> {
+    Matrix::from_data([rows, values.len() / rows], values)
 }
 
 /// `scale` times the product of two matrices.

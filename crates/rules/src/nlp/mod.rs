@@ -1,7 +1,10 @@
-//! English sentences to dependency trees, with the model in `models/`. Knows nothing about Java.
+//! Runs the models in `models/`: English sentences to dependency trees, and marked sentences to
+//! scores. Knows nothing about Java.
 
 mod cache;
+pub(crate) mod classifier;
 mod decode;
+mod encoder;
 mod layers;
 mod network;
 mod tree;
@@ -10,17 +13,21 @@ mod wordpiece;
 use std::path::Path;
 use std::sync::{LazyLock, OnceLock};
 
-use cache::Cache;
-use network::{Embeddings, Network};
+use cache::{Cache, Item};
+use layers::{Table, Weights};
+use network::Network;
+use tree::Node;
 pub use tree::Tree;
 use wordpiece::Vocabulary;
+use xxhash_rust::xxh3::Xxh3;
 
 /// The longest sentence that fits the encoder, however its words are split.
 pub const MAX_WORDS: usize = 100;
 
 static WEIGHTS: &[u8] = weights::PARSER;
 static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::new(weights::VOCABULARY));
-static EMBEDDINGS: LazyLock<Embeddings> = LazyLock::new(|| Embeddings::load(WEIGHTS));
+static EMBEDDINGS: LazyLock<Table> =
+    LazyLock::new(|| Weights::new(WEIGHTS).table("embeddings.word_embeddings"));
 static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::load(WEIGHTS));
 
 thread_local! {
@@ -55,20 +62,71 @@ impl Parser {
         );
         let cache = self
             .cache
-            .get_or_init(|| Cache::open(self.folder.as_deref(), WEIGHTS));
-        cache.get_or_insert(words, || {
+            .get_or_init(|| Cache::open(self.folder.as_deref(), "parses", WEIGHTS));
+        let mut hasher = Xxh3::new();
+        for word in words {
+            hasher.update(word.as_ref().to_lowercase().as_bytes());
+            hasher.update(b"\n");
+        }
+        let items = cache.get_or_insert(hasher.digest128(), || {
             let pieces = VOCABULARY.encode(words);
-            let parse = || NETWORK.parse(&EMBEDDINGS, &pieces);
-            ONE_THREAD.with(|pool| pool.as_ref().map_or_else(parse, |pool| pool.install(parse)))
-        })
+            let Tree(nodes) = on_one_thread(|| NETWORK.parse(&EMBEDDINGS, &pieces));
+            let item = |node: &Node| [node.head, node.tag, node.relation];
+            nodes.iter().map(item).collect()
+        });
+        let node = |[head, tag, relation]: Item| Node {
+            head,
+            tag,
+            relation,
+        };
+        Tree(items.into_iter().map(node).collect())
     }
 }
 
-/// The cosine of two words' embeddings. Opposites score as high as synonyms.
+fn on_one_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    ONE_THREAD.with(|pool| match pool {
+        Some(pool) => pool.install(work),
+        None => work(),
+    })
+}
+
+/// A word's embedding, of length 1.
+pub(crate) struct Embedding(Vec<f32>);
+
+impl Embedding {
+    pub fn of(word: &str) -> Embedding {
+        let mut sum = vec![0.0; EMBEDDINGS.width];
+        for id in VOCABULARY.word(word) {
+            EMBEDDINGS.add_row(id as usize, &mut sum);
+        }
+        let length = dot(&sum, &sum).sqrt();
+        Embedding(sum.iter().map(|value| value / length).collect())
+    }
+
+    /// The cosine. Opposites score as high as synonyms.
+    pub fn similarity(&self, other: &Embedding) -> f32 {
+        dot(&self.0, &other.0)
+    }
+}
+
+/// Sixteen sums side by side vectorise, which a single one may not.
+fn dot(first: &[f32], second: &[f32]) -> f32 {
+    let mut sums = [0.0; 16];
+    for (first, second) in first
+        .as_chunks::<16>()
+        .0
+        .iter()
+        .zip(second.as_chunks::<16>().0)
+    {
+        for lane in 0..16 {
+            sums[lane] += first[lane] * second[lane];
+        }
+    }
+    sums.iter().sum()
+}
+
 pub(crate) fn similarity(first: &str, second: &str) -> f32 {
-    let [first, second] = [first, second].map(|word| EMBEDDINGS.of_word(&VOCABULARY.word(word)));
-    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(x, y)| x * y).sum::<f32>();
-    dot(&first, &second) / (dot(&first, &first) * dot(&second, &second)).sqrt()
+    Embedding::of(first).similarity(&Embedding::of(second))
 }
 
 #[cfg(test)]

@@ -27,14 +27,19 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub fn encode(&self, words: &[impl AsRef<str>]) -> Pieces {
-        let mut ids = vec![self.ids["[CLS]"]];
+        let mut ids = vec![self.id("[CLS]")];
         let mut starts = vec![0];
         for word in words {
             starts.push(ids.len());
             ids.extend(self.word(word.as_ref()));
         }
-        ids.push(self.ids["[SEP]"]);
+        ids.push(self.id("[SEP]"));
         Pieces { ids, starts }
+    }
+
+    /// The id of a piece that is known to exist, such as `[SEP]`.
+    pub fn id(&self, piece: &str) -> u32 {
+        self.ids[piece]
     }
 
     /// The pieces of one word: at least one, and longest match first.

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use java::javadoc::{Comment, Member, Section, Sentence, Sources, Visibility};
 
 use super::family::Family;
+use super::relations::{Form, Place, Relations};
 use super::scope::Scope;
 use super::{Depth, Finding, conditions, order};
 use crate::nlp::Parser;
@@ -16,6 +17,7 @@ pub struct ClassReader<'a> {
     pub sources: &'a Sources,
     pub parser: &'a Parser,
     pub family: &'a Family,
+    pub relations: Relations<'a>,
     pub depth: Depth,
     pub trace: Option<&'a RefCell<String>>,
 }
@@ -66,21 +68,26 @@ impl ClassReader<'_> {
     }
 
     fn of_description(&self, scope: &Scope) -> Vec<Rule> {
-        let origin = if scope.member.is_some() {
-            Origin::Description
-        } else {
-            Origin::Class
-        };
+        let place = Place::description(scope.member, scope.comment);
         let mut rules = Vec::new();
-        for sentence in &scope.comment.description.sentences {
+        for (position, sentence) in place.section.sentences.iter().enumerate() {
             self.quote(scope, sentence);
             let mut findings = order::in_description(scope, sentence);
+            self.relations
+                .complete(scope, &place.sentence(position), &mut findings);
             if self.depth == Depth::All {
                 let claims = conditions::in_description(scope, sentence);
                 findings.extend(claims.into_iter().map(Finding::from));
                 findings.extend(conditions::in_class_comment(scope, sentence));
             }
-            rules.extend(self.of_findings(scope, sentence, origin, findings));
+            rules.extend(self.of_findings(scope, sentence, place.origin, findings));
+        }
+        for list in place.lists().filter(|list| list.form == Form::Steps) {
+            let quoted = list.quote();
+            self.quote(scope, &quoted);
+            let mut findings = Vec::new();
+            self.relations.complete(scope, &list, &mut findings);
+            rules.extend(self.of_findings(scope, &quoted, place.origin, findings));
         }
         rules
     }
@@ -94,6 +101,9 @@ impl ClassReader<'_> {
             for (position, sentence) in tag.sentences.iter().enumerate() {
                 self.quote(scope, sentence);
                 let mut findings = order::in_param(scope, index, sentence);
+                let place = Place::tag(scope.member, Origin::Param, name, tag);
+                self.relations
+                    .complete(scope, &place.sentence(position), &mut findings);
                 if self.depth == Depth::All {
                     let claims = conditions::in_param(scope, index, sentence, position == 0);
                     findings.extend(claims.into_iter().map(Finding::from));
@@ -105,14 +115,17 @@ impl ClassReader<'_> {
     }
 
     fn of_return(&self, scope: &Scope) -> Vec<Rule> {
-        if self.depth != Depth::All {
-            return Vec::new();
-        }
+        let place = Place::tag(scope.member, Origin::Return, "", &scope.comment.result);
         let mut rules = Vec::new();
         for (position, sentence) in scope.comment.result.sentences.iter().enumerate() {
             self.quote(scope, sentence);
-            let claims = conditions::in_return(scope, sentence, position == 0);
-            let findings = claims.into_iter().map(Finding::from).collect();
+            let mut findings = Vec::new();
+            self.relations
+                .complete(scope, &place.sentence(position), &mut findings);
+            if self.depth == Depth::All {
+                let claims = conditions::in_return(scope, sentence, position == 0);
+                findings.extend(claims.into_iter().map(Finding::from));
+            }
             rules.extend(self.of_findings(scope, sentence, Origin::Return, findings));
         }
         rules
@@ -132,8 +145,12 @@ impl ClassReader<'_> {
                 exception: self.exception(member, name),
                 condition: conditions::in_throws(scope, tag),
             });
-            for sentence in tag.sentences.iter().take(2) {
-                findings.extend(order::in_throws(scope, name, sentence));
+            let place = Place::tag(scope.member, Origin::Throws, name, tag);
+            for (position, sentence) in tag.sentences.iter().enumerate().take(2) {
+                let mut found = order::in_throws(scope, name, sentence);
+                self.relations
+                    .complete(scope, &place.sentence(position), &mut found);
+                findings.extend(found);
             }
             findings.extend(throws.map(Finding::from));
             rules.extend(self.of_findings(scope, &quoted, Origin::Throws, findings));

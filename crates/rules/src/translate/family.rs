@@ -112,6 +112,15 @@ impl Family {
         self.by_name().get(name)
     }
 
+    /// Like [`Family::overloads`], with those that are overridden.
+    pub fn declarations(&self, name: &str) -> impl Iterator<Item = &Member> {
+        let places = self
+            .method(name)
+            .into_iter()
+            .flat_map(|method| &method.overloads);
+        places.map(|&(owner, index)| &self.classes[owner].members[index])
+    }
+
     /// The declarations of a method, the class's own first. An override hides what it overrides.
     pub fn overloads(&self, name: &str) -> Vec<&Member> {
         let Some(method) = self.method(name) else {

@@ -14,6 +14,7 @@ mod order;
 mod parsed;
 pub mod question;
 mod referent;
+mod relations;
 mod scope;
 mod segments;
 mod tagger;
@@ -30,9 +31,12 @@ use base::text::{ENCODING_ADVICE, count};
 use class::ClassReader;
 use family::Family;
 use java::javadoc::{Class, Comment, Sources};
+use relations::Relations;
+pub use relations::examples;
 use tracing::{debug, info};
 
 use crate::nlp::Parser;
+use crate::nlp::classifier::Classifier;
 use crate::spec::{Claim, Other, Rule};
 
 /// Which rules to look for. Leaving conditions out saves most of the parsing.
@@ -63,6 +67,7 @@ impl From<Claim> for Finding {
 pub struct Reader {
     sources: Sources,
     parser: Parser,
+    classifier: Classifier,
     depth: Depth,
     /// The rules that each class states itself. No lock is held while a class is read.
     stated: Mutex<HashMap<String, Arc<Vec<Rule>>>>,
@@ -76,6 +81,7 @@ impl Reader {
         Ok(Reader {
             sources: Sources::open(paths, fallback)?,
             parser: Parser::new(cache.as_deref()),
+            classifier: Classifier::new(cache.as_deref()),
             depth: Depth::All,
             stated: Mutex::default(),
         })
@@ -185,6 +191,7 @@ impl Reader {
             sources: &self.sources,
             parser: &self.parser,
             family: &family,
+            relations: Relations::new(&self.classifier, &family),
             depth: self.depth,
             trace,
         }

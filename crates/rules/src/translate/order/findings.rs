@@ -83,7 +83,7 @@ impl<'a> Findings<'a> {
         );
     }
 
-    fn add(&mut self, subject: &Event, mut order: Order) {
+    pub fn add(&mut self, subject: &Event, mut order: Order) {
         let members = match subject {
             Event::This if self.scope.member.is_some() => None,
             Event::Calls(calls)

@@ -18,6 +18,8 @@ mod unlinked;
 
 use clause::Clause;
 use direction::Direction;
+use event::Event;
+use findings::Findings;
 use java::javadoc::{Sentence, simple_name};
 
 use super::english::{self, mentions};
@@ -26,7 +28,7 @@ use super::scope::Scope;
 use super::words::{Meaning, Word, WordSlice};
 use super::{Finding, segments, tagger};
 use crate::lexicon::{boundaries, calls, code, grammar, hedges, modality, states, time};
-use crate::spec::{Claim, Term};
+use crate::spec::{Claim, Order, Term};
 
 /// The rules in a sentence of a description or a class comment.
 pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Finding> {
@@ -63,6 +65,20 @@ pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Finding> {
         }
     }
     direction.findings.found
+}
+
+/// The finding that `member` is bound by `order`, unless that makes no sense.
+pub fn checked(scope: &Scope, member: &str, order: Order, is_advice: bool) -> Vec<Finding> {
+    let is_own = scope.member.is_some_and(|own| own.name == member);
+    let subject = if is_own {
+        Event::This
+    } else {
+        Event::named(member)
+    };
+    let mut findings = Findings::new(scope);
+    findings.is_advice = is_advice;
+    findings.add(&subject, order);
+    findings.found
 }
 
 /// The sentence's words, if it may state an order. Parsing costs far more than this test.

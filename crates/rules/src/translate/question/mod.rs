@@ -1,0 +1,177 @@
+//! Closed questions to a class's comments. A run has found an edit that makes a failure vanish, so
+//! all that is left to read is whether some sentence asks for that edit.
+
+mod pair;
+#[cfg(test)]
+mod tests;
+
+use java::javadoc::{Comment, Doc, Member, Sentence};
+use pair::{Pair, Source, members_named};
+
+use super::Reader;
+use super::class::access;
+use super::family::Family;
+use super::relations::{Party, Relations};
+use crate::spec::{Access, Claim, Order, Other, Relation, Rule};
+
+/// A run has shown that the edit matters, so less is asked of a sentence here than in `specs`.
+const DEMANDED: f32 = 0.4;
+/// A waiver makes a bug report.
+const WAIVED: f32 = 0.6;
+/// What a rule counts for that `specs` has found. Only a plain waiver outweighs it.
+const STATED: f32 = 0.8;
+
+/// Members go by their simple names, or `<init>`.
+#[derive(Clone, Copy, Debug)]
+pub struct Question<'a> {
+    /// The binary name of the class of the object on which the call fails.
+    pub class: &'a str,
+    pub call: &'a str,
+    pub edit: Edit<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Edit<'a> {
+    /// This method is called on the same object first.
+    CallFirst(&'a str),
+    /// A method is first called on the argument at this index, which is an object of `class`.
+    Prepare {
+        argument: usize,
+        class: &'a str,
+        method: &'a str,
+    },
+    /// An earlier call of this method on the same object is left out. It may be the failing method.
+    LeaveOut(&'a str),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    /// The rule that asks for the edit.
+    Demanded(Rule),
+    /// The sentence says that the caller need not: "optional", "defaults to", "may be called at any
+    /// time". The rule's claim is the order that it waives.
+    Waived(Rule),
+    Silent,
+}
+
+impl Reader {
+    /// Whether a comment of the class, of its supertypes or of its package asks for the edit, or
+    /// says that it is not needed.
+    pub fn ask(&self, question: Question) -> Answer {
+        let Some(class) = self.sources.class(question.class) else {
+            return Answer::Silent;
+        };
+        let family = Family::of(class, &self.sources);
+        let pair = self.pair(&family, question);
+        let rule = |sentence: Sentence, origin, file: &str, holder: &str| {
+            let member = pair.member(&family);
+            let mut order = Order::new(pair.relation, Vec::new());
+            order.argument = pair.argument;
+            if pair.relation != Relation::Once {
+                order.other.push(Other::named(pair.other.name()));
+            }
+            Rule {
+                class: question.class.to_owned(),
+                member: question.call.to_owned(),
+                params: member.map(Member::param_types).unwrap_or_default(),
+                access: member.map_or(Access::Public, access),
+                claim: Claim::Order(order),
+                sentence: sentence.text,
+                origin,
+                file: file.to_owned(),
+                line: sentence.line,
+                inherited_from: (holder != question.class).then(|| holder.to_owned()),
+                advice: false,
+            }
+        };
+
+        let mut best = (0.0, Answer::Silent);
+        if let Some(stated) = pair.stated_in(&self.rules_of(question.class)) {
+            let sentence = Sentence {
+                text: stated.sentence.clone(),
+                line: stated.line,
+                spans: Vec::new(),
+            };
+            let holder = stated.inherited_from.as_deref().unwrap_or(question.class);
+            let rule = rule(sentence, stated.origin, &stated.file, holder);
+            best = (STATED, Answer::Demanded(rule));
+        }
+        let sources = self.sources_of(&family);
+        for (source, passage) in pair.passages(&sources) {
+            let [demand, waiver] = pair.read(&passage);
+            let quoted = || {
+                rule(
+                    passage.quote(),
+                    passage.place.origin,
+                    source.file,
+                    source.holder,
+                )
+            };
+            if demand >= DEMANDED && demand > best.0 {
+                best = (demand, Answer::Demanded(quoted()));
+            }
+            if waiver >= WAIVED && waiver > best.0 {
+                best = (waiver, Answer::Waived(quoted()));
+            }
+        }
+        best.1
+    }
+
+    fn pair<'a>(&'a self, family: &'a Family, question: Question) -> Pair<'a> {
+        let relations = Relations::new(&self.classifier, family);
+        let call = relations.party(question.call);
+        let (other, relation, argument) = match question.edit {
+            Edit::CallFirst(method) => (relations.party(method), Relation::After, None),
+            Edit::LeaveOut(method) if method == question.call => (Party::Any, Relation::Once, None),
+            Edit::LeaveOut(method) => (relations.party(method), Relation::Before, None),
+            Edit::Prepare {
+                argument,
+                class,
+                method,
+            } => {
+                let mut members = members_named(family, question.call);
+                let param = members.find_map(|member| member.params.get(argument));
+                let class = self.sources.class(class);
+                let of = class.map(|class| Family::of(class, &self.sources));
+                let other = Party::of_argument(param, of.as_ref(), method);
+                (other, Relation::After, Some(argument))
+            }
+        };
+        Pair {
+            relations,
+            call,
+            other,
+            relation,
+            argument,
+        }
+    }
+
+    /// The class's own comments come first. What `Object` says is about no class in particular.
+    fn sources_of<'a>(&'a self, family: &'a Family) -> Vec<Source<'a>> {
+        let source = |holder, file, owner, doc: &Doc| Source {
+            holder,
+            file,
+            owner,
+            comment: Comment::read(doc),
+        };
+        let mut sources = Vec::new();
+        for class in family
+            .classes
+            .iter()
+            .filter(|it| it.name != "java.lang.Object")
+        {
+            let comments = class.comments();
+            sources.extend(
+                comments.map(|(owner, doc)| source(&class.name, &class.unit.file, owner, doc)),
+            );
+        }
+        // A package's comment may speak of any of its classes.
+        if let Some(unit) = self.sources.package_of(family.class())
+            && let Some(doc) = &unit.doc
+            && doc.text().contains(family.class().simple_name())
+        {
+            sources.push(source(&unit.package, &unit.file, None, doc));
+        }
+        sources
+    }
+}

@@ -1,0 +1,196 @@
+//! The two calls that a question is about, and what rules and passages say of them.
+
+use java::javadoc::{Comment, Member};
+
+use super::DEMANDED;
+use crate::nlp::classifier;
+use crate::spec::{Claim, Other, Relation, Rule};
+use crate::translate::english;
+use crate::translate::family::Family;
+use crate::translate::relations::{Form, Label, Party, Passage, Relations, Text};
+
+/// Bounds the time of a question. The filter chooses which passages these are.
+const MAX_PASSAGES: usize = 24;
+
+/// A comment that may speak of the class.
+pub struct Source<'a> {
+    /// The class or the package whose comment it is.
+    pub holder: &'a str,
+    pub file: &'a str,
+    pub owner: Option<&'a Member>,
+    pub comment: Comment,
+}
+
+/// The two calls that a question is about.
+pub struct Pair<'a> {
+    pub relations: Relations<'a>,
+    pub call: Party,
+    pub other: Party,
+    /// `After`, `Before` or `Once`.
+    pub relation: Relation,
+    pub argument: Option<usize>,
+}
+
+pub fn members_named<'a>(family: &'a Family, name: &str) -> impl Iterator<Item = &'a Member> {
+    let members = family.classes.iter().flat_map(|class| &class.members);
+    members.filter(move |member| member.name == name)
+}
+
+impl Pair<'_> {
+    pub fn member<'a>(&self, family: &'a Family) -> Option<&'a Member> {
+        let has_argument =
+            |member: &&Member| self.argument.is_none_or(|at| at < member.params.len());
+        members_named(family, self.call.name()).find(has_argument)
+    }
+
+    /// The rule of the class that asks for the edit, by itself or as the start of a chain.
+    pub fn stated_in<'a>(&self, rules: &'a [Rule]) -> Option<&'a Rule> {
+        let find = |member: &str, relation, argument, other: Option<&str>| {
+            rules.iter().find(|rule| {
+                orders(rule, member, relation, argument).is_some_and(|others| {
+                    other.is_none_or(|name| others.iter().any(|it| it.name == name))
+                })
+            })
+        };
+        let (call, other) = (self.call.name(), self.other.name());
+        match (self.relation, self.argument) {
+            (Relation::Once, _) => find(call, Relation::Once, None, None),
+            (Relation::Before, _) => find(call, Relation::Before, None, Some(other))
+                .or_else(|| find(other, Relation::Last, None, None)),
+            (_, Some(_)) => find(call, Relation::After, self.argument, Some(other)),
+            (_, None) => {
+                let mut needed = vec![call];
+                let mut next = 0;
+                while let Some(&member) = needed.get(next) {
+                    if let Some(rule) = find(member, Relation::After, None, Some(other)) {
+                        return Some(rule);
+                    }
+                    let earlier = rules
+                        .iter()
+                        .filter_map(|rule| orders(rule, member, Relation::After, None));
+                    for step in earlier.flatten() {
+                        if !needed.contains(&&*step.name) {
+                            needed.push(&step.name);
+                        }
+                    }
+                    next += 1;
+                }
+                None
+            }
+        }
+    }
+
+    /// The passages that have to do with the pair, in the order of `sources`.
+    pub fn passages<'a>(&self, sources: &'a [Source]) -> Vec<(&'a Source<'a>, Passage<'a>)> {
+        let mut found = Vec::new();
+        for source in sources {
+            let passages = Passage::all(source.owner, &source.comment).into_iter();
+            let relevant =
+                passages.filter(|passage| self.is_concerned_by(&self.relations.text(passage)));
+            found.extend(relevant.map(|passage| (source, passage)));
+        }
+        if found.len() > MAX_PASSAGES {
+            let promise = |passage: &Passage| {
+                let text = self.relations.text(passage);
+                let named = [&self.call, &self.other]
+                    .into_iter()
+                    .filter(|party| text.names(party));
+                named.count() as f32 / 2.0 + classifier::promise(&passage.features())
+            };
+            let mut ranked: Vec<_> = found.into_iter().map(|it| (promise(&it.1), it)).collect();
+            ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+            found = ranked
+                .into_iter()
+                .take(MAX_PASSAGES)
+                .map(|(_, it)| it)
+                .collect();
+        }
+        found
+    }
+
+    fn is_concerned_by(&self, text: &Text) -> bool {
+        let (call, other) = (&self.call, &self.other);
+        let is_named = |party| matches!(party, &Party::Any) || text.names(party);
+        if self.argument.is_some() {
+            return text.is_owned_by(call);
+        }
+        if text.is_owned_by(call) || text.is_owned_by(other) {
+            return true;
+        }
+        match text.passage.owner() {
+            _ if text.passage.form == Form::Sample => is_named(call) && is_named(other),
+            None | Some("<init>") => text.hints_at(call) || text.hints_at(other),
+            Some(_) => text.names(call) && is_named(other),
+        }
+    }
+
+    /// How surely a passage demands the edit, and how surely it waives it.
+    pub fn read(&self, passage: &Passage) -> [f32; 2] {
+        let text = self.relations.text(passage);
+        let scores = |subject, other| self.relations.scores(&text, subject, other);
+        let (call, other, any) = (&self.call, &self.other, &Party::Any);
+        let (demand, waiver) = match self.relation {
+            Relation::Once => {
+                let alone = scores(call, any);
+                return [alone.once(), alone.repeatable()];
+            }
+            Relation::Before => (Label::Before, Label::Despite),
+            _ => (Label::After, Label::Without),
+        };
+        let both = scores(call, other);
+        let mut found = [both.of(demand), both.of(waiver)];
+        if self.argument.is_some() || passage.form == Form::Sample {
+            return found;
+        }
+        let mut raise = |side: usize, score: f32| found[side] = found[side].max(score);
+        let is_general = passage.owner().is_none();
+        // "Before any other method", "nothing may be used afterwards", "optional".
+        if text.is_owned_by(other) || is_general && text.hints_at(other) {
+            let of_any = scores(any, other);
+            raise(0, of_any.of(demand));
+            raise(1, of_any.of(waiver));
+        }
+        // "May be called at any time".
+        if text.is_owned_by(call) || is_general && text.names(call) {
+            raise(1, scores(call, any).of(waiver));
+        }
+        let constructor = self.relations.party("<init>");
+        // What ends an object is due too, but no call waits for it.
+        let may_be_due = demand == Label::After && !english::finishes(other.name());
+        if may_be_due && (text.is_owned_by(&constructor) || is_general) && text.hints_at(other) {
+            let due = scores(&constructor, other).of(Label::Then);
+            if due >= DEMANDED && !self.is_for_another_call(&text) {
+                raise(0, due);
+            }
+        }
+        found
+    }
+
+    /// Whether the passage names some other method as the one that needs the edit.
+    fn is_for_another_call(&self, text: &Text) -> bool {
+        let named = text.terms.iter().filter_map(|term| term.own_method());
+        let mut others =
+            named.filter(|&name| name != self.call.name() && name != self.other.name());
+        others.any(|name| {
+            let user = self.relations.party(name);
+            self.relations
+                .scores(text, &user, &self.other)
+                .of(Label::After)
+                >= DEMANDED
+        })
+    }
+}
+
+/// The other methods of a rule, if it is one of this kind.
+fn orders<'a>(
+    rule: &'a Rule,
+    member: &str,
+    relation: Relation,
+    argument: Option<usize>,
+) -> Option<&'a [Other]> {
+    let Claim::Order(order) = &rule.claim else {
+        return None;
+    };
+    let fits = rule.member == member && (order.relation, order.argument) == (relation, argument);
+    fits.then_some(&order.other)
+}
