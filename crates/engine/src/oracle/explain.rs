@@ -132,10 +132,12 @@ fn ask(rules: &Rulebook, failure: &Failure, change: &Change) -> Answer {
         return Answer::Silent;
     };
     let edit = match (change, failure.whose(object)) {
+        // If the call passes after one such call and fails after two, it is not their order that matters.
+        (Change::Dropped(_), _) if failure.calls_of(object, method) > 1 => return Answer::Silent,
         (Change::Dropped(_), Whose::Receiver) => Edit::LeaveOut(method),
         (Change::Dropped(_), _) | (_, Whose::Other) => return Answer::Silent,
         // The caller has done what such a sentence asks for.
-        _ if failure.has_called(object, method) => return Answer::Silent,
+        _ if failure.calls_of(object, method) > 0 => return Answer::Silent,
         (_, Whose::Receiver) => Edit::CallFirst(method),
         (_, Whose::Argument(argument)) => Edit::Prepare {
             argument,
@@ -231,8 +233,11 @@ impl Failure<'_> {
         object.map(|object| object.class).unwrap_or_default()
     }
 
-    fn has_called(&self, object: usize, method: &str) -> bool {
-        let mut earlier = self.sequence[..self.sequence.last_index()].iter();
-        earlier.any(|call| call.op.name() == method && self.is_same(call.receiver(), object))
+    /// How often the method is called on the object before the last call.
+    fn calls_of(&self, object: usize, method: &str) -> usize {
+        let earlier = self.sequence[..self.sequence.last_index()].iter();
+        earlier
+            .filter(|call| call.op.name() == method && self.is_same(call.receiver(), object))
+            .count()
     }
 }

@@ -75,6 +75,26 @@ fn the_cure_may_be_to_leave_a_call_out() {
 }
 
 #[test]
+fn a_failure_that_takes_two_calls_is_not_about_their_order() {
+    let subject = pump(|call| match call.name() {
+        "drain" => call.add("dry", 1),
+        "pour" if call.get("dry") == 2 => call.fails("ArithmeticException"),
+        _ => int(1),
+    });
+    let subject = subject
+        .with_order("pour", Relation::Before, "drain")
+        .worded("?");
+    assert_eq!(
+        finding(
+            &subject,
+            "Pump p = new Pump(); p.drain(); p.drain(); p.pour();"
+        )
+        .verdict,
+        Bug
+    );
+}
+
+#[test]
 fn a_repair_goes_on_until_the_call_returns() {
     let subject = pump(|call| match call.name() {
         "prime" => call.set("primed", 1),
