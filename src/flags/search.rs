@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use base::error::{Context, Result};
 use campaign::settings::{Reach, Settings};
-use engine::search::{Strategy, Technique};
+use engine::search::Strategy;
 use java::api::Constant;
 use junit::emit::Junit;
 use model::sequence::Policy;
@@ -61,9 +61,7 @@ pub struct SearchArgs {
     /// How to search
     #[arg(long, default_value = "guided")]
     strategy: Strategy,
-    /// A technique to leave out of the search; for the benchmark of what each adds
-    #[arg(long, hide = true)]
-    without: Vec<Technique>,
+
     /// Java statements to judge before the search; for tests and benchmarks of the verdicts
     #[arg(long, hide = true)]
     judge: Vec<String>,
@@ -105,7 +103,7 @@ impl SearchArgs {
             given_sequences: self.judge,
             sample_folder: self.sample,
             seed: self.seed as u64,
-            techniques: self.strategy.techniques(&self.without),
+            strategy: self.strategy,
             jobs: jobs(self.jobs),
             junit: self.junit,
             ..Settings::default()

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use base::error::{Context, Result};
-use engine::search::Technique;
+use engine::search::Strategy;
 use java::api::{Constant, is_within, package_of};
 use junit::emit::Junit;
 use model::sequence::Policy;
@@ -38,7 +38,7 @@ pub struct Settings {
     pub given_sequences: Vec<String>,
     pub sample_folder: Option<PathBuf>,
     pub seed: u64,
-    pub techniques: Vec<Technique>,
+    pub strategy: Strategy,
     pub hints: Option<Client>,
     pub jobs: usize,
     pub junit: Option<Junit>,
@@ -112,7 +112,7 @@ impl Settings {
                 rules,
                 self.reads_javadoc,
                 self.tests_all_members,
-                &self.techniques,
+                self.strategy,
                 self.junit
             )
         );

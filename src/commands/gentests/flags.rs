@@ -304,7 +304,7 @@ impl Args {
             counts_all_time: true,
             stops_at_first_bug: self.stop_on_error_test == Some(true),
             seed: self.randomseed as u64,
-            techniques: Strategy::Guided.techniques(&[]),
+            strategy: Strategy::Guided,
             jobs: jobs(self.jobs),
             junit: Some(Junit::Four),
             avoids_assert_throws: true,

@@ -72,8 +72,8 @@ impl Tester for ModuleAmplifier<'_> {
         let targets = Targets::new(&mut builder, subject.class, &subject.members, &[]);
         let seeds = self.seeds(&catalog, originals);
         let judge = Judge::new(&rules, None);
-        let techniques = &self.settings.techniques;
-        let mut search = Search::new(&mut builder, executor, &rules, targets, judge, techniques);
+        let strategy = self.settings.strategy;
+        let mut search = Search::new(&mut builder, executor, &rules, targets, judge, strategy);
         let mut amplifier = Amplifier::new(&rules, alive.into_iter());
         let start = SearchClock::start();
         let runs = search.start_from(seeds);

@@ -6,7 +6,7 @@ use base::error::{Context, Error, Result};
 use base::text::printable;
 use engine::inputs::Builder;
 use engine::oracle::{Judge, Rulebook};
-use engine::search::{Search, Targets, Technique, probed_classes};
+use engine::search::{Search, Strategy, Targets, probed_classes};
 use engine::suite;
 use java::api::{Member, Name};
 use junit::emit::Printer;
@@ -50,8 +50,8 @@ impl Tester for ModuleSearch<'_> {
         for sequence in self.given_sequences(&catalog)? {
             judge.judge(executor, &mut builder, sequence);
         }
-        let techniques = &self.settings.techniques;
-        let mut search = Search::new(&mut builder, executor, &rules, targets, judge, techniques);
+        let strategy = self.settings.strategy;
+        let mut search = Search::new(&mut builder, executor, &rules, targets, judge, strategy);
         search.archive.aim_at(&subject.aims);
         search.archive.pass_over(&blocks);
         search.sample = self.settings.sample_folder.as_ref().map(|_| Vec::new());
@@ -118,11 +118,8 @@ impl ModuleSearch<'_> {
             .flat_map(|aim| catalog.api.index.family(*aim));
         let more: Vec<Name> = aims.filter(|class| !probed.contains(class)).collect();
         probed.extend(more);
-        let constants = self
-            .settings
-            .techniques
-            .contains(&Technique::Constants)
-            .then(|| constants(self.module, self.rules, name, &probed));
+        let is_guided = self.settings.strategy == Strategy::Guided;
+        let constants = is_guided.then(|| constants(self.module, self.rules, name, &probed));
         let seed = self.settings.seed_for(&name);
         let builder = Builder::new(catalog, subject.class, constants, seed);
         executor.open(probed)?;

@@ -24,7 +24,7 @@ pub use archive::Archive;
 pub use hazards::Incident;
 use model::exec::{Ending, Executor, Outcome, Value};
 use model::sequence::{Literal, MOST_STATEMENTS, Sequence};
-pub use strategy::{Strategy, Technique};
+pub use strategy::Strategy;
 pub use targets::{Provenance, Targets, probed_classes};
 
 use self::plan::Planner;
@@ -71,13 +71,13 @@ pub struct Search<'s, 'a> {
     pub pinned: Vec<Sequence>,
     /// Sequences that deserve more mutations than their goals would get them.
     pub focus: Vec<Rc<Sequence>>,
-    plan: Plan<'s>,
+    plan: Plan,
     runner: Runner,
 }
 
 /// What decides the next sequence, beside the archive.
-struct Plan<'s> {
-    techniques: &'s [Technique],
+struct Plan {
+    is_guided: bool,
     views: Views,
     /// If there are any, all new sequences descend from these, and nothing is judged.
     ancestors: Vec<Rc<Sequence>>,
@@ -90,19 +90,18 @@ impl<'s, 'a> Search<'s, 'a> {
         rules: &'s Rulebook<'s>,
         targets: Targets,
         judge: Judge<'s>,
-        techniques: &'s [Technique],
+        strategy: Strategy,
     ) -> Self {
-        let steers =
-            techniques.contains(&Technique::Archive) && techniques.contains(&Technique::Distances);
+        let is_guided = strategy == Strategy::Guided;
         Self {
             archive: Archive::new(executor.goals(), builder.subject.name),
             plan: Plan {
-                techniques,
+                is_guided,
                 views: Views::new(builder.catalog, builder.subject),
                 ancestors: Vec::new(),
             },
             runner: Runner {
-                steers,
+                steers: is_guided,
                 ..Runner::default()
             },
             builder,
@@ -121,8 +120,8 @@ impl<'s, 'a> Search<'s, 'a> {
         std::mem::take(&mut self.runner.hazards).into_incidents()
     }
 
-    pub fn uses(&self, technique: Technique) -> bool {
-        self.plan.techniques.contains(&technique)
+    pub fn is_guided(&self) -> bool {
+        self.plan.is_guided
     }
 
     /// Runs one batch, of at most `most` sequences.
@@ -184,7 +183,7 @@ impl<'s, 'a> Search<'s, 'a> {
 
     fn propose(&mut self) -> Option<Sequence> {
         let Plan {
-            techniques,
+            is_guided,
             views,
             ancestors,
         } = &mut self.plan;
@@ -196,7 +195,7 @@ impl<'s, 'a> Search<'s, 'a> {
             },
             archive: &mut self.archive,
             rules: self.rules,
-            techniques,
+            is_guided: *is_guided,
             focus: &self.focus,
         };
         if ancestors.is_empty() {
@@ -248,11 +247,7 @@ impl<'s, 'a> Search<'s, 'a> {
         if !pioneers.is_empty() {
             self.tally.last_gain = self.tally.attempts;
         }
-        self.stock_pool(
-            sequence,
-            outcome,
-            !pioneers.is_empty() && self.uses(Technique::Archive),
-        );
+        self.stock_pool(sequence, outcome, !pioneers.is_empty() && self.is_guided());
         if outcome.returned() <= last {
             self.learn_from_failure(sequence, outcome, last);
         }

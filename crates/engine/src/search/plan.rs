@@ -7,7 +7,7 @@ use model::sequence::{Author, Sequence};
 
 use super::archive::{Archive, Lead};
 use super::propose::Proposer;
-use super::strategy::Technique;
+
 use crate::oracle::{Rulebook, broken_order, mend};
 
 /// The numbers here are percentages of all proposals.
@@ -15,27 +15,18 @@ pub struct Planner<'p, 'a> {
     pub proposer: Proposer<'p, 'a>,
     pub archive: &'p mut Archive,
     pub rules: &'p Rulebook<'p>,
-    pub techniques: &'p [Technique],
+    pub is_guided: bool,
     /// Sequences that deserve more mutations than their goals would get them.
     pub focus: &'p [Rc<Sequence>],
 }
 
 impl Planner<'_, '_> {
-    fn uses(&self, technique: Technique) -> bool {
-        self.techniques.contains(&technique)
-    }
-
     fn rng(&mut self) -> &mut fastrand::Rng {
         &mut self.proposer.builder.rng
     }
 
     pub fn next(&mut self) -> Option<Sequence> {
-        let swarms = self.uses(Technique::Swarms);
-        let choices = if self.uses(Technique::Archive) {
-            100
-        } else {
-            34
-        };
+        let choices = if self.is_guided { 100 } else { 34 };
         let choice = self.rng().u8(0..choices);
         let lead = match choice {
             0..34 => None,
@@ -50,21 +41,17 @@ impl Planner<'_, '_> {
             return match choice {
                 83..86 => proposer.walked(Sequence::clone(&lead.sequence)),
                 86..96 => proposer.extended(Sequence::clone(&lead.sequence)),
-                96.. if swarms => proposer.swarm(Sequence::clone(&lead.sequence)),
+                96.. => proposer.swarm(Sequence::clone(&lead.sequence)),
                 _ => proposer.mutated(&lead),
             };
         }
         let fresh = proposer.fresh()?;
-        let sequence = match choice {
-            0..18 => fresh,
-            18..28 => proposer.extended(fresh)?,
-            28..31 if swarms => proposer.swarm(fresh)?,
-            _ => proposer.siblings(&fresh)?,
-        };
-        if self.uses(Technique::Rules) && choice < 31 {
-            return Some(self.steered_by_rules(sequence));
+        match choice {
+            0..18 => Some(fresh),
+            18..28 => proposer.extended(fresh),
+            28..31 if self.is_guided => proposer.swarm(fresh),
+            _ => proposer.siblings(&fresh),
         }
-        Some(sequence)
     }
 
     /// A variation of an ancestor, or of one of its descendants. It keeps the name of the test that
@@ -114,19 +101,14 @@ impl Planner<'_, '_> {
     }
 
     fn closest_to_open_goal(&mut self) -> Option<Lead> {
-        if !self.uses(Technique::Distances) {
+        if !self.is_guided {
             return None;
         }
-        let mut lead = self
-            .archive
-            .closest_to_open_goal(&mut self.proposer.builder.rng)?;
-        if !self.uses(Technique::Operands) {
-            lead.operands = None;
-        }
-        Some(lead)
+        self.archive
+            .closest_to_open_goal(&mut self.proposer.builder.rng)
     }
 
-    /// Most new sequences are made to obey the rules on order, which gets them into deep states.
+    /// A variation that breaks a rule on order could not become a test, so most are mended.
     fn steered_by_rules(&mut self, mut sequence: Sequence) -> Sequence {
         let builder = &mut *self.proposer.builder;
         while builder.percent(75) {

@@ -28,7 +28,7 @@ pub use self::replay::{Behaviour, Departure, Repinned, Replay, pin};
 use self::settle::{Settled, Steadiness};
 pub use self::steady::{Rejection, steady};
 use crate::oracle::Rulebook;
-use crate::search::{Search, Technique};
+use crate::search::Search;
 
 /// A sequence that is to become a test.
 pub struct Draft {
@@ -57,8 +57,7 @@ pub struct Suite {
 pub fn assemble(search: &mut Search, rules: &Rulebook) -> Suite {
     let drafts = select::select(search, rules);
     let mut suite = tests_for(rules, search.executor, drafts);
-    if search.uses(Technique::Mutants) && !suite.tests.is_empty() && !search.builder.subject.is_jdk
-    {
+    if search.is_guided() && !suite.tests.is_empty() && !search.builder.subject.is_jdk {
         sharpen::sharpen(
             rules,
             search.executor,

@@ -132,14 +132,14 @@ impl Subject {
                  executor,
              }| {
                 let targets = Targets::new(builder, self.class, &[], &[]);
-                let techniques = strategy.techniques(&[]);
+
                 let mut search = Search::new(
                     builder,
                     executor,
                     rules,
                     targets,
                     Judge::new(rules, None),
-                    &techniques,
+                    strategy,
                 );
                 for _ in 0..batches {
                     search.step(u64::MAX);
