@@ -318,3 +318,30 @@ fn a_bug_whose_exception_has_only_become_the_usual_answer_is_not_called_fixed() 
     let run = judge(&project, &["src"], &["new p.Pile().draw()"]);
     assert!(run.members("bug").is_empty() && run.class("Pile")["fixed"].is_null());
 }
+
+#[test]
+fn failures_after_one_accepted_zero_or_on_one_null_field_are_one_bug_each() {
+    let project = Project::new();
+    let grid = r#"public class Grid {
+      private final int step;
+      private Grid parent;
+      public Grid(int step) { this.step = step; }
+      public int cells() { return 60 / step; }
+      public int rest() { return 60 % step; }
+      public int up() { return parent.step; }
+      public int top() { return parent.step + 1; } }"#;
+    let calls = ["(0).cells()", "(0).rest()", "(1).up()", "(1).top()"]
+        .map(|call| format!("new p.Grid{call}"));
+    let run = judge(
+        project.class("Grid", grid),
+        &["src"],
+        &calls.each_ref().map(String::as_str),
+    );
+
+    let siblings: Vec<_> = run
+        .findings("bug")
+        .iter()
+        .map(|bug| bug["also"].as_array().map(Vec::len))
+        .collect();
+    assert_eq!(siblings, [Some(1), Some(1)]);
+}

@@ -79,7 +79,11 @@ fn is_built_absurdly(rules: &Rulebook, exception: Name, sequence: &Sequence) -> 
     sequence.literals().any(|(index, _, value)| {
         let is_negative = value.as_number().is_some_and(|number| number < 0.0);
         let builds = index < sequence.last_index() && sequence[index].op.is_constructor();
-        builds && (value.is_huge() || (is_position && is_negative))
+        let is_invisible = value
+            .as_text()
+            .is_some_and(|units| !units.is_empty() && units.iter().all(|unit| *unit < 0x09));
+        (builds && (value.is_huge() || (is_position && is_negative)))
+            || (index < sequence.last_index() && is_invisible)
     })
 }
 

@@ -9,6 +9,7 @@ use rules::spec::{Claim, Condition, Rule};
 use rules::translate::question::{Answer, Edit, Question};
 
 use super::cures::{Change, Cure, completed, cures};
+use super::exceptions::site_of;
 use super::fault::{Gap, Whose};
 use super::repair::tidied;
 use super::rulebook::Rulebook;
@@ -80,30 +81,37 @@ fn without_cure(
     failure: &Failure,
 ) -> Option<Explanation> {
     let (sequence, last) = (failure.sequence, failure.sequence.last_index());
-    let class = rules.class_at(sequence, failure.outcome, last)?;
-    let (field, call) = field_and_setter(rules, executor, sequence, failure.thrown, class)?;
+    let site = site_of(failure.thrown)?;
+    let mut inputs = sequence[last]
+        .vars()
+        .map(|var| (var, failure.class_of(var)));
+    let object = inputs.find(|(_, class)| rules.catalog.api.is_subclass(*class, &site.class));
+    let (field, call) = field_and_setter(rules, executor, sequence, failure.thrown, object)?;
     if sequence[..last]
         .iter()
         .any(|earlier| earlier.op.name() == call.name)
     {
         return None;
     }
+    let on = object.map_or(Whose::Receiver, |(var, _)| failure.whose(var));
+    let edit = match (on, object) {
+        (Whose::Argument(argument), Some((_, class))) => Edit::Prepare {
+            argument,
+            class: class.as_str(),
+            method: &call.name,
+        },
+        _ => Edit::CallFirst(&call.name),
+    };
+    let class = rules.class_at(sequence, failure.outcome, last)?;
     let question = Question {
         class: &class,
         call: sequence[last].op.name(),
-        edit: Edit::CallFirst(&call.name),
+        edit,
     };
     Some(match rules.ask(question) {
         Answer::Demanded(rule) => Explanation::Demanded(Rc::new(rule), None),
         Answer::Waived(rule) => Explanation::Waived(Rc::new(as_promise(rule))),
-        Answer::Silent => Explanation::Undocumented(
-            Gap {
-                call,
-                field,
-                on: Whose::Receiver,
-            },
-            None,
-        ),
+        Answer::Silent => Explanation::Undocumented(Gap { call, field, on }, None),
     })
 }
 

@@ -73,7 +73,7 @@ pub enum Doubt {
     Misread,
     /// It fails deep inside another's jar.
     InDependency,
-    /// It needs an object that is built of a huge or a negative number.
+    /// It needs an object that is built of a huge or a negative number, or of control characters.
     ImplausibleObject,
     /// It departs from the JDK where many classes do, and no caller is harmed.
     Customary,

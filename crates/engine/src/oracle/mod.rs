@@ -15,6 +15,7 @@ mod excuses;
 mod explain;
 mod fault;
 mod judge;
+mod kin;
 mod lift;
 mod protocol;
 mod rank;
@@ -32,8 +33,9 @@ pub use checks::{Law, OrderLaw};
 pub use exceptions::{STACK_OVERFLOW, site_of};
 pub use fault::{Doubt, Fault, Finding, Gap, Symptom};
 pub use judge::Judge;
+pub use kin::kin_of;
 pub use protocol::broken_order;
-pub use rank::kin_of;
+
 pub use repair::{mend, validated};
 pub use rulebook::{RuleSource, Rulebook, takes};
 pub use wording::label;

@@ -2,17 +2,16 @@
 
 use std::rc::Rc;
 
-use java::api::{Name, Type};
 use model::exec::Thrown;
 use model::sequence::{Action, Arg, Literal, Sequence, Statement};
 use rules::spec::{Claim, Rule};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cause::{Cause, Method};
 use super::checks::Law;
 use super::exceptions::{ASSERTION, NULL_POINTER, OUT_OF_BOUNDS, is_from_jdk};
 use super::excuses::names_passed_value;
 use super::fault::{Fault, Symptom};
+use super::kin::accepts_nothing;
 use super::protocol;
 use super::rulebook::Rulebook;
 
@@ -102,67 +101,6 @@ pub fn confidence(rules: &Rulebook, fault: &Fault, sequence: &Sequence) -> u8 {
     weight.saturating_sub(penalty(rules, sequence)).max(1)
 }
 
-/// Bugs with different causes that share one of these keys are mended by one change: one exception in
-/// the overrides of one method, or the `@throws` tags that a method and its callers do not honour.
-pub fn kin_of(rules: &Rulebook, fault: &Fault) -> Vec<String> {
-    match &fault.cause {
-        Cause::Exception { class, site } => {
-            let class = fault.thrown.as_ref().map_or(*class, |thrown| thrown.class);
-            let declarer = first_declarer(rules, *site);
-            Vec::from_iter(declarer.map(|declarer| format!("{class} {declarer}.{}", site.name)))
-        }
-        Cause::Broken {
-            law: Law::Throws(_),
-            by,
-        } => {
-            let key = |name: Name| format!("throws {}.{name}", fault.class);
-            let class = rules.catalog.api.class(by.class);
-            let overloads = class
-                .into_iter()
-                .flat_map(|class| &class.members)
-                .filter(|member| member.name == by.name);
-            let callees = overloads
-                .flat_map(|member| &member.calls)
-                .filter(|[owner, _]| *owner == by.class);
-            let mut keys = vec![key(by.name)];
-            keys.extend(
-                callees
-                    .filter(|[_, name]| is_documented_to_throw(rules, by.class, *name, fault))
-                    .map(|[_, name]| key(*name)),
-            );
-            keys
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// Whether the method of this name has the very tag that the fault is about.
-fn is_documented_to_throw(rules: &Rulebook, class: Name, name: Name, fault: &Fault) -> bool {
-    let Some(broken) = &fault.rule else {
-        return false;
-    };
-    let of_class = rules.of_class(class);
-    of_class
-        .iter()
-        .any(|rule| rule.member == *name && rule.claim == broken.claim)
-}
-
-/// The library's own supertype that declares this method as abstract.
-fn first_declarer(rules: &Rulebook, method: Method) -> Option<Name> {
-    let api = rules.catalog.api;
-    let supertypes = api.supertypes(Type::named(&method.class)).into_iter();
-    let mut own = supertypes
-        .filter_map(|ty| api.class_of(ty))
-        .filter(|class| !class.is_jdk && !class.is_interface);
-    let declarer = own.rfind(|class| {
-        class
-            .members
-            .iter()
-            .any(|member| member.name == method.name && member.is_abstract)
-    })?;
-    Some(declarer.name)
-}
-
 /// What is taken off a finding's confidence.
 pub fn penalty(rules: &Rulebook, sequence: &Sequence) -> u8 {
     let any_literal =
@@ -196,6 +134,7 @@ pub fn penalty(rules: &Rulebook, sequence: &Sequence) -> u8 {
             15,
         ),
         (needs_other_classes(rules, sequence), 10),
+        (accepts_nothing(rules, sequence).is_some(), 10),
         (protocol::earlier_finisher(sequence).is_some(), 25),
         (
             !last

@@ -5,7 +5,7 @@ use model::exec::{Executor, Frame, Mode, Thrown, Value};
 use model::sequence::{Action, Arg, Literal, MOST_STATEMENTS, Sequence};
 
 use super::cures::{Change, Cure};
-use super::exceptions::{ASSERTION, NULL_POINTER, site_of};
+use super::exceptions::{ASSERTION, NULL_POINTER};
 use super::protocol::is_finisher;
 use super::rulebook::Rulebook;
 
@@ -65,24 +65,25 @@ pub fn field_set_by(
     named.or(set.first()).copied()
 }
 
-/// For a failure that no call has cured, since its arguments are too hard to build: the receiver's
-/// field that the JVM names as null, and the public method whose code sets it.
+/// For a failure that no call has cured, since its arguments are too hard to build: the field
+/// that the JVM names as null, and the public method whose code sets it. `object` is the variable in whose
+/// code the failure is, with its class.
 pub fn field_and_setter(
     rules: &Rulebook,
     executor: &mut dyn Executor,
     failing: &Sequence,
     thrown: &Thrown,
-    class: Name,
+    object: Option<(usize, Name)>,
 ) -> Option<(Name, &'static Member)> {
     let call = &failing[failing.last_index()];
     if let Some(found) = static_field_and_setter(rules, call.op.member()?, thrown) {
         return Some(found);
     }
-    let (object, message) = (call.receiver()?, thrown.message.as_deref()?);
+    let message = thrown.message.as_deref()?;
+    let (object, class) = object?;
     let is_named = |field: &&Member| message.ends_with(&format!("\"this.{}\" is null", field.name));
     let field = fields_of(rules, class).into_iter().find(is_named)?;
-    let site = site_of(thrown)?;
-    if !rules.catalog.api.is_subclass(class, &site.class) || sets(rules, call.op.member()?, field) {
+    if sets(rules, call.op.member()?, field) {
         return None;
     }
     for end in [object, failing.last_index() - 1] {

@@ -65,7 +65,7 @@ impl Finding {
             Some(Doubt::InDependency) => "; it fails deep inside a dependency".into(),
             Some(Doubt::Customary) => "; many classes depart from the JDK in this way".into(),
             Some(Doubt::ImplausibleObject) => {
-                "; it needs an object built of a huge or negative number".into()
+                "; it needs an object built of an absurd value".into()
             }
             Some(Doubt::Undocumented(gap)) => format!(
                 " unless {} is called first, which no comment says",

@@ -2,7 +2,7 @@
 
 use java::api::{Name, Primitive};
 use model::exec::Thrown;
-use model::sequence::{Action, Literal, Operation, Stub};
+use model::sequence::{Action, Answer, Literal, Operation, Stub};
 
 use super::Excuse;
 use crate::oracle::case::Case;
@@ -19,6 +19,14 @@ impl Excuse for UnfaithfulStub {
                 || thrown.class == STACK_OVERFLOW
                 || op.output.is("java.util.Comparator")
             {
+                return true;
+            }
+            // The library expects a new object of a factory, and may change what it gets.
+            let method = &stub.methods[0];
+            let product = case.rules.catalog.api.class_of(method.result);
+            let is_factory =
+                product.is_some_and(|class| case.rules.is_examined(class.name) && !class.is_enum);
+            if is_factory && matches!(method.answer, Answer::Input(_)) {
                 return true;
             }
             let may_give_index = stub.methods[0].result.primitive() == Some(Primitive::Int);

@@ -1,6 +1,6 @@
 //! Reasons that one run cannot show. Each changes an input of the shrunk sequence, and runs it again.
 
-use model::exec::{Ending, Executor, Mode, Thrown};
+use model::exec::{Ending, Executor, Hazard, Mode, Thrown};
 use model::sequence::{Arg, Literal, MOST_STATEMENTS, Sequence};
 
 use rules::spec::{Claim, Term};
@@ -106,6 +106,10 @@ impl Experiment for CallersIndex {
             if given >= 0 && numbers.last().is_some_and(|length| given < *length) {
                 continue;
             }
+            // Code seldom works out such a number by chance, as it does -1.
+            if given < -1 && numbers.first() == Some(&given) {
+                return true;
+            }
             let follows =
                 |number: &i64| (number.abs() - i64::from(FAR_OUTSIDE)).abs() <= MOST_OFFSET;
             if let Some(far) = lab.thrown_for_index(position, FAR_OUTSIDE)
@@ -203,8 +207,12 @@ impl Experiment for UsualRefusal {
         {
             return false;
         }
+        // The work that follows may take more fuel than a run has.
+        let is_taken = |ending: &Ending| {
+            is_past(ending, thrown) || matches!(ending, Ending::Stopped(Hazard::Fuel, _))
+        };
         let count = lab.sequence[lab.sequence.last_index()].arguments().len();
-        (0..count).any(|argument| lab.some_other_value(argument, |ending| is_past(ending, thrown)))
+        (0..count).any(|argument| lab.some_other_value(argument, is_taken))
     }
 }
 
