@@ -229,3 +229,30 @@ fn a_use_that_ends_the_object_or_may_not_recur() {
         It is not legal to call #lock after that method returns. =>",
     );
 }
+
+#[test]
+fn the_model_reads_wordings_that_the_tree_does_not() {
+    on(
+        "pour",
+        "
+        Lets water out. Depends on an earlier #open. => pour after open
+        Lets water out. If you skip #open, this crashes. => pour after open
+        Lets water out. Works even if #open was never called. =>",
+    );
+    on(
+        "open",
+        "Lets water in. Without this call, #pour fails. => pour after open",
+    );
+}
+
+#[test]
+fn a_state_is_joined_to_the_sentence_that_brings_it_about() {
+    let press = "public class Press { DOC public void stamp() {}
+        /** Heats the plate. The press is then ready. */ public void warmUp() {}
+        /** Wipes the plate. */ public void wipe() {} }";
+    check(
+        press,
+        &[],
+        "@throws IllegalStateException if the press is not ready => stamp after warmUp",
+    );
+}

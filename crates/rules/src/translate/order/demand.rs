@@ -20,9 +20,7 @@ pub struct Demand<'a> {
 
 impl Demand<'_> {
     pub fn conclude(&self, findings: &mut Findings) {
-        if let Some(earlier) = self.previous_step() {
-            findings.relate(&earlier, Relation::Then, self.event);
-        } else if self.events.scope.member.is_none() {
+        if self.events.scope.member.is_none() {
             if let Some(starter) = self.starter() {
                 findings.relate(&starter, Relation::Then, self.event);
             }
@@ -53,24 +51,6 @@ impl Demand<'_> {
             .tree
             .subtree(link.head)
             .any(|at| parsed.words[at].inflects(time::END_OF_USE))
-    }
-
-    /// In a class comment's "call `grow`, and then call `add`", the call before this one.
-    fn previous_step(&self) -> Option<Event> {
-        let parsed = self.events.parsed;
-        let top = self.clause.chain[0];
-        let is_next = self.events.scope.member.is_none()
-            && parsed.has_relation(top, "conj")
-            && parsed.has_child_word(top, "then")
-            && self.calls.are_named;
-        if !is_next || self.event.finishes() {
-            return None;
-        }
-        let first = parsed.tree.head(top)?;
-        let previous = parsed.conjuncts(first).into_iter().rfind(|&at| at < top)?;
-        self.events
-            .of_clause(&Clause::at(parsed, previous), false)
-            .filter(Event::is_named)
     }
 
     /// For a class comment's "must be closed", the call after which that is due.

@@ -70,7 +70,7 @@ impl<'a> Direction<'a> {
             });
         let before = self.findings.found.len();
         for &link in &links {
-            self.follow(&proposition, clause, link);
+            self.follow(&proposition, link);
         }
         if self.findings.found.len() == before {
             unlinked::conclude(
@@ -87,11 +87,8 @@ impl<'a> Direction<'a> {
     }
 
     /// Reads one link of a clause.
-    fn follow(&mut self, proposition: &Proposition, clause: &Clause, link: Link) {
+    fn follow(&mut self, proposition: &Proposition, link: Link) {
         let parsed = self.events.parsed;
-        let implied = self
-            .is_own_work(proposition.stance, clause, link)
-            .then_some(&Event::This);
         // "Only after `open`, and not after `close`".
         let is_excepted = parsed.follows(link.word, "not")
             && parsed.follows(link.word - 1, boundaries::CONTRASTS);
@@ -100,7 +97,7 @@ impl<'a> Direction<'a> {
         } else {
             proposition.stance
         };
-        self.linked(stance, proposition.event.as_ref().or(implied), link, true);
+        self.linked(stance, proposition.event.as_ref(), link, true);
     }
 
     /// A `close` that lists the "further" calls which fail has listed what the object is for.
@@ -165,22 +162,6 @@ impl<'a> Direction<'a> {
                 }
                 _ => false,
             }
-    }
-
-    /// "The items have to be entered before `sign`" speaks of the method whose summary is about
-    /// items.
-    fn is_own_work(&self, stance: Stance, clause: &Clause, link: Link) -> bool {
-        let Events { scope, parsed } = self.events;
-        let mut words = clause.patient(parsed).into_iter().chain([clause.verb()]);
-        (stance == Stance::Required
-            && link.marker == Marker::Before
-            && clause.is_passive
-            && scope.has_receiver())
-            && words.any(|at| scope.summary_stems().contains(&parsed.words[at].stem))
-            && self
-                .events
-                .at(link.head)
-                .is_some_and(|(event, _)| event.is_named())
     }
 
     /// Relates `event` to each of the events at the end of `link`.

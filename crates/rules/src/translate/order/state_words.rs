@@ -4,7 +4,7 @@ use super::clause::Clause;
 use super::event::{Calls, Event, Events};
 use super::matcher;
 use crate::lexicon::{grammar, states, time};
-use crate::spec::{Condition, Other, Term};
+use crate::spec::{Condition, Term};
 use crate::translate::action::Action;
 use crate::translate::english::{self, stems_of_name};
 use crate::translate::family::Family;
@@ -12,27 +12,6 @@ use crate::translate::referent::{self, Referent};
 use crate::translate::words::Meaning;
 
 impl Events<'_> {
-    /// "Between `open` and `close`".
-    pub fn of_interval(&self, clause: &Clause) -> Option<[Event; 2]> {
-        let noun = self
-            .parsed
-            .children(clause.verb(), "obl")
-            .find(|&noun| self.parsed.has_child_word(noun, "between"))?;
-        let Event::Calls(calls) = self.of_noun(noun)? else {
-            return None;
-        };
-        if !calls.are_all_meant {
-            return None;
-        }
-        let ends: [Other; 2] = calls.methods.clone().try_into().ok()?;
-        Some(ends.map(|end| {
-            Event::Calls(Calls {
-                methods: vec![end],
-                ..calls.clone()
-            })
-        }))
-    }
-
     /// "On a closed connection": the state in which a call finds its object.
     pub fn of_circumstance(&self, clause: &Clause) -> Option<Event> {
         let parsed = self.parsed;

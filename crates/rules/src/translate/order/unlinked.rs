@@ -54,8 +54,7 @@ pub fn conclude(
     }
 }
 
-/// "Only while it is open", "between `begin` and `end`". Returns whether the clause names such a
-/// time.
+/// "Only on an open valve". Returns whether the clause names such a state.
 fn in_state(
     events: &Events,
     proposition: &Proposition,
@@ -78,13 +77,6 @@ fn in_state(
             Relation::Before
         };
         findings.relate(event, relation, &state);
-        return true;
-    }
-    if matches!(stance, Stance::Confined | Stance::Required)
-        && let Some([first, last]) = events.of_interval(clause)
-    {
-        findings.relate(event, Relation::After, &first);
-        findings.relate(event, Relation::Before, &last);
         return true;
     }
     false

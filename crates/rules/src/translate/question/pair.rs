@@ -4,13 +4,17 @@ use java::javadoc::{Comment, Member};
 
 use super::DEMANDED;
 use crate::nlp::classifier;
-use crate::spec::{Claim, Other, Relation, Rule};
+use crate::spec::{Claim, Origin, Other, Relation, Rule};
 use crate::translate::english;
 use crate::translate::family::Family;
 use crate::translate::relations::{Form, Label, Party, Passage, Relations, Text};
 
 /// Bounds the time of a question. The filter chooses which passages these are.
 const MAX_PASSAGES: usize = 24;
+/// Below this, the filter sees no sign of a rule.
+const PROMISING: f32 = 0.3;
+/// The score that a summary needs without such a sign.
+const PLAIN: f32 = 0.95;
 
 /// A comment that may speak of the class.
 pub struct Source<'a> {
@@ -127,7 +131,24 @@ impl Pair<'_> {
     /// How surely a passage demands the edit, and how surely it waives it.
     pub fn read(&self, passage: &Passage) -> [f32; 2] {
         let text = self.relations.text(passage);
-        let scores = |subject, other| self.relations.scores(&text, subject, other);
+        let scores = self.scores(&text);
+        // A summary tells what its method does. The model may read an order into its verb alone.
+        let is_plain_summary = passage.place.origin == Origin::Description
+            && passage.lead.is_none()
+            && text.terms.iter().all(|term| term.mention.is_none())
+            && classifier::promise(&passage.features()) < PROMISING;
+        scores.map(|score| {
+            if is_plain_summary && score < PLAIN {
+                0.0
+            } else {
+                score
+            }
+        })
+    }
+
+    fn scores(&self, text: &Text) -> [f32; 2] {
+        let passage = text.passage;
+        let scores = |subject, other| self.relations.scores(text, subject, other);
         let (call, other, any) = (&self.call, &self.other, &Party::Any);
         let (demand, waiver) = match self.relation {
             Relation::Once => {
@@ -159,7 +180,7 @@ impl Pair<'_> {
         let may_be_due = demand == Label::After && !english::finishes(other.name());
         if may_be_due && (text.is_owned_by(&constructor) || is_general) && text.hints_at(other) {
             let due = scores(&constructor, other).of(Label::Then);
-            if due >= DEMANDED && !self.is_for_another_call(&text) {
+            if due >= DEMANDED && !self.is_for_another_call(text) {
                 raise(0, due);
             }
         }

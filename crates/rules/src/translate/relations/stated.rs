@@ -6,19 +6,20 @@ use std::fmt;
 use super::{Label, Party, Passage, Relations, Scores, Text};
 use crate::lexicon::{grammar, modality};
 use crate::nlp::classifier;
-use crate::spec::{Claim, Order, Other, Relation};
+use crate::spec::{Claim, Order, Origin, Other, Relation};
 use crate::translate::scope::Scope;
 use crate::translate::{Finding, english, order};
 
 /// What the filter has to give a passage for the encoder to read it.
-const FILTER: f32 = 0.3;
+const FILTER: f32 = 0.4;
 /// How likely a passage has to state some order for its pairs to be tried.
 const SCREEN: f32 = 0.5;
-/// The score for a rule on methods that the passage names, and on one that it only describes.
-const NAMED: f32 = 0.95;
-const DESCRIBED: f32 = 0.9;
+/// The score for a rule on methods that the passage names, and on one that it only describes. The
+/// model is surer of names, also where it is wrong.
+const NAMED: f32 = 0.97;
+const DESCRIBED: f32 = 0.95;
 /// Methods whose scores differ by less fit a description equally well.
-const MARGIN: f32 = 0.02;
+const MARGIN: f32 = 0.005;
 /// Below this, the model overrules the tree.
 const VETO: f32 = 0.05;
 
@@ -41,9 +42,7 @@ impl Relations<'_> {
         let alone = self.scores(&text, &owner, &any);
         scope.note(|| format!("model: some order {:.2}", alone.any_order()));
         if alone.any_order() < VETO {
-            // The model has learnt next to nothing about advice and about static methods.
-            let is_static = scope.member.is_some_and(|member| member.is_static);
-            findings.retain(|it| it.is_advice || is_static || self.support(&text, it) >= VETO);
+            findings.retain(|it| !is_doubtful(passage, it) || self.support(&text, it) >= VETO);
         }
         if alone.any_order() < SCREEN {
             return;
@@ -82,7 +81,12 @@ impl Relations<'_> {
                 && !text.is_owned_by(&first)
                 && !text.is_owned_by(&second);
             let is_described = !is_told(text, &first) || !is_told(text, &second);
-            if is_aside || is_described && !tries_described || text.coordinates(&first, &second) {
+            let is_guess = !is_told(text, &first) && !is_told(text, &second);
+            if is_aside
+                || is_guess
+                || is_described && !tries_described
+                || text.coordinates(&first, &second)
+            {
                 continue;
             }
             edges.extend(edges_of(
@@ -175,6 +179,14 @@ fn edges_of(first: &Party, second: &Party, scores: Scores) -> Vec<Edge> {
     edges
 }
 
+/// The tree takes any state in a `@throws` tag for a refusal, and any "first" for a rule on all use.
+fn is_doubtful(passage: &Passage, finding: &Finding) -> bool {
+    let Claim::Order(order) = &finding.claim else {
+        return false;
+    };
+    passage.place.origin == Origin::Throws || order.other.iter().any(|other| other.name == "*")
+}
+
 /// Whether there is no doubt which method is meant.
 fn is_told(text: &Text, party: &Party) -> bool {
     matches!(party.name(), "*" | "<init>") || text.is_owned_by(party) || text.names(party)
@@ -215,17 +227,18 @@ impl Edge {
         if !self.makes_sense() {
             return false;
         }
-        // "Call this when you are done" is due after `begin`, where there is one.
-        let is_for_opener = |edge: &Edge| {
+        // "Call this after reading" may be due after the constructor or after some other call. Where
+        // the model finds both, it cannot tell.
+        let is_due = |edge: &Edge| edge.subject.name() == "<init>";
+        let is_at_odds = |edge: &Edge| {
             edge.score >= 0.5
-                && edge.later().name() == self.other.name()
-                && edge.subject.name() != "<init>"
+                && edge.makes_sense()
                 && !matches!(edge.subject, Party::Any)
+                && edge.later().name() == self.later().name()
+                && is_due(edge) != is_due(self)
         };
-        if self.subject.name() == "<init>"
-            && text.is_owned_by(&self.other)
-            && all.iter().any(is_for_opener)
-        {
+        let is_vague = is_due(self) || !is_told(&self.subject) || !is_told(&self.other);
+        if is_vague && text.is_owned_by(self.later()) && all.iter().any(is_at_odds) {
             return false;
         }
         if is_told(&self.subject) && is_told(&self.other) {
