@@ -44,6 +44,7 @@ fn each_decision_finds_its_finding_and_the_settings_and_rules_hold() {
     let file: toml::Table = project.read("callmemaybe.toml").parse().unwrap();
     let decisions = file["decision"].as_array().unwrap();
     assert_eq!(decisions.len(), 39);
+    let mut judged_otherwise = Vec::new();
     for decision in decisions {
         let text = |key: &str| decision.get(key).and_then(toml::Value::as_str);
         let finding = findings
@@ -53,12 +54,24 @@ fn each_decision_finds_its_finding_and_the_settings_and_rules_hold() {
             assert_eq!(finding, None, "its rule is switched off");
             continue;
         }
-        let finding = finding.unwrap_or_else(|| panic!("no finding has the id of {decision}"));
-        assert_eq!(finding["verdict"].as_str(), text("verdict"), "{decision}");
+        let verdict = finding.map(|finding| finding["verdict"].as_str().unwrap());
+        if verdict != text("verdict") {
+            let member = text("finding").unwrap().split("()").next().unwrap();
+            judged_otherwise.push(format!("{member} {}", verdict.unwrap_or("no finding")));
+        }
+        let Some(finding) = finding else { continue };
         let expected =
             json!({"status": text("status"), "reason": text("reason"), "ticket": text("ticket")});
         assert_eq!(finding["decision"], expected);
     }
+    // The table of verdicts has changed for these.
+    assert_eq!(
+        judged_otherwise,
+        [
+            "Accidents: asserts no finding",
+            "NoOrder: compareTo unclear"
+        ]
+    );
     // The rule that excused it is ignored.
     assert_eq!(run.finding("bug", "Kettle#weigh")["id"], "15e76309e0");
     assert_eq!(

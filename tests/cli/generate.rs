@@ -75,10 +75,13 @@ fn rules_from_a_file_give_the_same_verdicts_as_the_javadoc() {
 }
 
 #[test]
-fn without_rules_misuse_is_a_bug_and_callmemaybes_own_form_explains_it() {
+fn without_rules_misuse_is_unclear_and_callmemaybes_own_form_explains_it() {
     let project = Project::new();
     let arguments = [&corpus("demo"), "--no-javadoc", "--class", "cafe.Kettle"];
-    assert_eq!(project.generate(&arguments).members("bug"), ["Kettle#boil"]);
+    assert_eq!(
+        project.generate(&arguments).members("unclear"),
+        ["Kettle#boil"]
+    );
 
     let rule = r#"[{"operationSignature": "cafe.Kettle", "isConstructor": true, "mustPrecede": "fill(int)",
                     "mustFollow": "", "comment": "Fill it first."}]"#;

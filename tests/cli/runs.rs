@@ -77,7 +77,8 @@ fn two_runs_on_one_folder_keep_each_others_classes_and_a_rerun_replaces_only_its
         .into_iter()
         .next()
         .unwrap();
-    assert_eq!(run.members("bug"), ["Kettle#boil", "Tab#averagePrice"]);
+    assert_eq!(run.members("bug"), ["Tab#averagePrice"]);
+    assert_eq!(run.members("unclear"), ["Kettle#boil"]);
     let tab_tests = run.tests_of("Tab");
 
     let rerun = project.generate(&[
@@ -214,11 +215,11 @@ fn a_file_that_a_person_wrote_or_edited_is_never_replaced() {
         .write("errors/notes.txt", "mine");
     let run = project.generate(&arguments);
     assert!(run.tests_of("Tab").contains("class TabRegression2Test"));
-    let edited = project.read("errors/cafe/KettleErrorTest.java") + "// mine";
+    let edited = project.read("errors/cafe/TabErrorTest.java") + "// mine";
     project
-        .write("errors/cafe/KettleErrorTest.java", &edited)
+        .write("errors/cafe/TabErrorTest.java", &edited)
         .generate(&[&arguments[..], &["--source", &corpus("demo")]].concat());
-    assert_eq!(project.read("errors/cafe/KettleErrorTest.java"), edited);
+    assert_eq!(project.read("errors/cafe/TabErrorTest.java"), edited);
     assert_eq!(
         project.read("regression/cafe/TabRegressionTest.java"),
         "mine"

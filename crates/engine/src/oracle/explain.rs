@@ -46,6 +46,8 @@ pub fn explain(
     let mut waiver = None;
     for cure in &cures {
         match ask(rules, failure, &cure.change) {
+            // The user has said that the order is not needed, so it is no gap either.
+            Answer::Demanded(rule) if !rules.is_in_force(&rule) => return Explanation::None,
             Answer::Demanded(rule) => {
                 let repaired = repaired(rules, executor, builder, failure, cure);
                 if repaired.is_some() || gap(rules, executor, failure, cure).is_some() {
@@ -109,6 +111,7 @@ fn without_cure(
         edit,
     };
     Some(match rules.ask(question) {
+        Answer::Demanded(rule) if !rules.is_in_force(&rule) => Explanation::None,
         Answer::Demanded(rule) => Explanation::Demanded(Rc::new(rule), None),
         Answer::Waived(rule) => Explanation::Waived(Rc::new(as_promise(rule))),
         Answer::Silent => Explanation::Undocumented(Gap { call, field, on }, None),

@@ -67,9 +67,7 @@ impl<'a> Rulebook<'a> {
 
     pub(super) fn ask(&self, question: Question) -> Answer {
         match self.source.ask(question) {
-            Answer::Demanded(rule) | Answer::Waived(rule) if !self.is_in_force(&rule) => {
-                Answer::Silent
-            }
+            Answer::Waived(rule) if !self.is_in_force(&rule) => Answer::Silent,
             answer => answer,
         }
     }
