@@ -5,8 +5,8 @@ use java::api::{MemberKind, Type, Visibility};
 use model::exec::{Executor, Frame, Mode, Outcome, Thrown, Trial, Variation};
 use model::sequence::{Op, Sequence, Statement};
 
-use super::exceptions::{NULL_POINTER, is_on_purpose, site_of};
-use super::protocol::is_finisher;
+use super::exceptions::{is_on_purpose, site_of};
+
 use super::repair::{with_call, without};
 use super::rulebook::Rulebook;
 use crate::inputs::Builder;
@@ -26,6 +26,8 @@ pub enum Change {
         object: usize,
         before: usize,
         op: Op,
+        /// Another call that is added before it.
+        after: Option<Op>,
     },
     /// This statement is left out.
     Dropped(usize),
@@ -50,10 +52,11 @@ pub fn cures(
     let mut candidates = omissions(failing);
     candidates.extend(additions(rules, builder, failing, DRAWS));
     let mut cures = tried(executor, candidates, thrown);
-    if thrown.class == NULL_POINTER && cures.iter().all(|cure| cure.next_failure.is_some()) {
+    if cures.iter().all(|cure| cure.next_failure.is_some()) {
         let candidates = additions(rules, builder, failing, PATIENT_DRAWS);
         cures.extend(tried(executor, candidates, thrown));
     }
+    drop_needless_pairs(executor, failing, thrown, &mut cures);
     cures.sort_by_key(|cure| (cure.next_failure.is_some(), cure.edited.complexity()));
     let mut distinct: Vec<Cure> = Vec::new();
     for cure in cures {
@@ -114,6 +117,49 @@ impl Change {
     }
 }
 
+/// Of two added calls, the first may have done all the work. It is then the cure.
+fn drop_needless_pairs(
+    executor: &mut dyn Executor,
+    failing: &Sequence,
+    thrown: &Thrown,
+    cures: &mut Vec<Cure>,
+) {
+    let mut firsts = Vec::new();
+    let mut needless = Vec::new();
+    for cure in cures.iter() {
+        let mut alone = Vec::new();
+        if let Change::Added {
+            object,
+            before,
+            after: Some(first),
+            ..
+        } = &cure.change
+        {
+            let added = *before..before + cure.edited.len() - failing.len();
+            let is_first = |index: &usize| {
+                cure.edited[*index].op.id == first.id
+                    && cure.edited[*index].receiver() == Some(*object)
+            };
+            let end = added.clone().find(is_first).unwrap_or(*before);
+            let (edited, _) = cure
+                .edited
+                .filtered(|index| index <= end || !added.contains(&index));
+            let change = Change::Added {
+                object: *object,
+                before: *before,
+                op: first.clone(),
+                after: None,
+            };
+            alone = tried(executor, vec![(change, edited)], thrown);
+        }
+        needless.push(!alone.is_empty());
+        firsts.extend(alone);
+    }
+    let mut needless = needless.into_iter();
+    cures.retain(|_| needless.next() != Some(true));
+    cures.extend(firsts);
+}
+
 fn omissions(failing: &Sequence) -> Vec<(Change, Sequence)> {
     let mut candidates = Vec::new();
     for (index, statement) in failing[..failing.last_index()].iter().enumerate() {
@@ -151,6 +197,7 @@ fn additions(
             if candidates.len() == MOST_CANDIDATES {
                 break;
             }
+            let mut after = None;
             let edited = match draw {
                 // The missing call may itself need one before it.
                 DRAWS.. if draw % 2 == 1 => {
@@ -159,6 +206,7 @@ fn additions(
                         .rng
                         .choice(others.collect::<Vec<_>>())
                         .expect("it is one of them");
+                    after = Some(first.clone());
                     let prepared = with_call(builder, failing, before, object, first);
                     prepared.and_then(|prepared| {
                         let before = before + prepared.len() - failing.len();
@@ -168,7 +216,12 @@ fn additions(
                 1.. if op.parameters().is_empty() => None,
                 _ => with_call(builder, failing, before, object, &op),
             };
-            let change = Change::Added { object, before, op };
+            let change = Change::Added {
+                object,
+                before,
+                op,
+                after,
+            };
             candidates.extend(edited.map(|edited| (change, edited)));
         }
     }
@@ -176,8 +229,7 @@ fn additions(
     candidates
 }
 
-/// The public methods that may get an object of the library ready. A failure that goes away after
-/// an added `close` shows nothing.
+/// The public methods that may get an object of the library ready.
 fn preparations(rules: &Rulebook, ty: Type) -> Vec<Op> {
     let may_prepare = |op: &&Op| {
         op.member().is_some_and(|member| {
@@ -185,7 +237,6 @@ fn preparations(rules: &Rulebook, ty: Type) -> Vec<Op> {
                 && member.visibility == Visibility::Public
                 && rules.is_examined(member.owner)
                 && !member.only_reads
-                && !is_finisher(&member.name)
         })
     };
     if !ty

@@ -9,8 +9,9 @@ use rules::spec::{Claim, Condition, Rule};
 use rules::translate::question::{Answer, Edit, Question};
 
 use super::cures::{Change, Cure, completed, cures};
-use super::exceptions::site_of;
+use super::exceptions::{NULL_POINTER, site_of};
 use super::fault::{Gap, Whose};
+use super::protocol::is_finisher;
 use super::repair::tidied;
 use super::rulebook::Rulebook;
 use super::unset::{field_and_setter, field_set_by};
@@ -44,19 +45,22 @@ pub fn explain(
     let mut cures = cures(rules, executor, builder, failure.sequence, failure.thrown);
     cures.truncate(MOST_CURES);
     let mut waiver = None;
+    let mut first_gap = None;
     for cure in &cures {
-        match ask(rules, failure, &cure.change) {
+        let gap = gap(rules, executor, failure, cure);
+        match ask(rules, failure, cure, gap.is_some()) {
             // The user has said that the order is not needed, so it is no gap either.
             Answer::Demanded(rule) if !rules.is_in_force(&rule) => return Explanation::None,
             Answer::Demanded(rule) => {
                 let repaired = repaired(rules, executor, builder, failure, cure);
-                if repaired.is_some() || gap(rules, executor, failure, cure).is_some() {
+                if repaired.is_some() || gap.is_some() {
                     return Explanation::Demanded(Rc::new(rule), repaired);
                 }
             }
             Answer::Waived(rule) => waiver = waiver.or(Some(rule)),
             Answer::Silent => {}
         }
+        first_gap = first_gap.or(gap.map(|gap| (gap, cure)));
     }
     if let Some(rule) = waiver {
         return Explanation::Waived(Rc::new(as_promise(rule)));
@@ -64,14 +68,12 @@ pub fn explain(
     if failure.is_of_object_method() {
         return Explanation::None;
     }
-    for cure in &cures {
-        if let Some(gap) = gap(rules, executor, failure, cure) {
-            if let Some(rule) = allowing_null(rules, failure, gap) {
-                return Explanation::Waived(rule);
-            }
-            let repaired = repaired(rules, executor, builder, failure, cure);
-            return Explanation::Undocumented(gap, repaired);
+    if let Some((gap, cure)) = first_gap {
+        if let Some(rule) = allowing_null(rules, failure, gap) {
+            return Explanation::Waived(rule);
         }
+        let repaired = repaired(rules, executor, builder, failure, cure);
+        return Explanation::Undocumented(gap, repaired);
     }
     without_cure(rules, executor, failure).unwrap_or(Explanation::None)
 }
@@ -109,6 +111,7 @@ fn without_cure(
         class: &class,
         call: sequence[last].op.name(),
         edit,
+        is_about_field: true,
     };
     Some(match rules.ask(question) {
         Answer::Demanded(rule) if !rules.is_in_force(&rule) => Explanation::None,
@@ -130,7 +133,8 @@ fn repaired(
     Some(tidied(rules, executor, builder, passing, failure.sequence))
 }
 
-fn ask(rules: &Rulebook, failure: &Failure, change: &Change) -> Answer {
+fn ask(rules: &Rulebook, failure: &Failure, cure: &Cure, sets_field: bool) -> Answer {
+    let change = &cure.change;
     let (sequence, last) = (failure.sequence, failure.sequence.last_index());
     let Some(class) = rules.class_at(sequence, failure.outcome, last) else {
         return Answer::Silent;
@@ -149,6 +153,7 @@ fn ask(rules: &Rulebook, failure: &Failure, change: &Change) -> Answer {
         (Change::Dropped(_), _) | (_, Whose::Other) => return Answer::Silent,
         // The caller has done what such a sentence asks for.
         _ if failure.calls_of(object, method) > 0 => return Answer::Silent,
+        (_, Whose::Receiver) if method == sequence[last].op.name() => return Answer::Silent,
         (_, Whose::Receiver) => Edit::CallFirst(method),
         (_, Whose::Argument(argument)) => Edit::Prepare {
             argument,
@@ -156,10 +161,13 @@ fn ask(rules: &Rulebook, failure: &Failure, change: &Change) -> Answer {
             method,
         },
     };
+    // A null that goes away with an earlier call is one that this call has left.
+    let clears_field = matches!(edit, Edit::LeaveOut(_)) && failure.thrown.class == NULL_POINTER;
     rules.ask(Question {
         class: &class,
         call: sequence[last].op.name(),
         edit,
+        is_about_field: sets_field || clears_field,
     })
 }
 
@@ -172,6 +180,10 @@ fn gap(
     let Change::Added { object, op, .. } = &cure.change else {
         return None;
     };
+    // Without a sentence, a failure that goes away after an added `close` shows nothing.
+    if is_finisher(op.name()) {
+        return None;
+    }
     let class = failure.class_of(*object);
     let field = field_set_by(
         rules,

@@ -24,6 +24,7 @@ pub fn field_set_by(
         object,
         before,
         ref op,
+        ..
     } = cure.change
     else {
         return None;

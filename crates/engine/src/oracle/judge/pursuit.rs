@@ -15,6 +15,7 @@ use crate::oracle::exceptions::STACK_OVERFLOW;
 use crate::oracle::excuses::{Lab, is_excused_by_experiment};
 use crate::oracle::explain::{Explanation, Failure, explain};
 use crate::oracle::fault::{Doubt, Fault, Finding, Symptom};
+use crate::oracle::protocol::order_of;
 use crate::oracle::repair::{self, Repair, repair};
 use crate::oracle::rulebook::Rulebook;
 use crate::oracle::{lift, protocol, rank};
@@ -69,9 +70,46 @@ impl Judge<'_> {
                 Repair::StillFails(repaired) => return self.judge(executor, builder, repaired),
                 Repair::Cures(repaired) => (Doubt::CuredByRepair, Some(repaired)),
                 Repair::EndsInRefusal => (Doubt::CuredByRepair, None),
-                Repair::NotFound => (Doubt::NoRepair, None),
+                // The rule that was read may be beside the point, and another sentence explain the failure.
+                Repair::NotFound => {
+                    match self.explained(executor, builder, &fault, &sequence, &assessment.outcome)
+                    {
+                        Explanation::Demanded(rule, repaired @ Some(_)) => {
+                            return Some(self.note_misuse(
+                                fault,
+                                rule,
+                                Doubt::CuredByRepair,
+                                repaired,
+                            ));
+                        }
+                        _ => (Doubt::NoRepair, None),
+                    }
+                }
             };
         Some(self.note_misuse(fault, broken.rule.clone(), doubt, repaired))
+    }
+
+    fn explained(
+        &self,
+        executor: &mut dyn Executor,
+        builder: &mut Builder,
+        fault: &Fault,
+        sequence: &Sequence,
+        outcome: &Outcome,
+    ) -> Explanation {
+        match (fault.symptom, &fault.thrown) {
+            (Symptom::Throws(class), Some(thrown)) if class != STACK_OVERFLOW => explain(
+                self.rules,
+                executor,
+                builder,
+                &Failure {
+                    sequence,
+                    outcome,
+                    thrown,
+                },
+            ),
+            _ => Explanation::None,
+        }
     }
 
     /// Goes down the rest of the table, for a shrunk sequence that breaks no known rule.
@@ -85,20 +123,7 @@ impl Judge<'_> {
     ) -> Option<Cause> {
         let rules = self.rules;
         let doubt = doubt_of(rules, self.named, &fault, sequence);
-        let explanation = match (fault.symptom, &fault.thrown) {
-            (Symptom::Throws(class), Some(thrown)) if class != STACK_OVERFLOW => explain(
-                rules,
-                executor,
-                builder,
-                &Failure {
-                    sequence,
-                    outcome,
-                    thrown,
-                },
-            ),
-            _ => Explanation::None,
-        };
-        match explanation {
+        match self.explained(executor, builder, &fault, sequence, outcome) {
             Explanation::Demanded(rule, repaired) => {
                 let doubt = if repaired.is_some() {
                     Doubt::CuredByRepair
@@ -186,6 +211,10 @@ impl Judge<'_> {
         doubt: Doubt,
         repaired: Option<Sequence>,
     ) -> Cause {
+        // The misuse is that of the call whose comment asks for a prepared argument.
+        if order_of(&rule).is_some_and(|order| order.argument.is_some()) {
+            (fault.class, fault.member) = (rule.class.as_str().into(), rule.member.as_str().into());
+        }
         fault.cause = misuse_cause(&fault, &rule);
         fault.rule = Some(rule);
         self.note(Finding {

@@ -95,6 +95,24 @@ fn a_failure_that_takes_two_calls_is_not_about_their_order() {
 }
 
 #[test]
+fn the_missing_call_may_need_another_before_it() {
+    let subject = pump(|call| match call.name() {
+        "fuel" => call.set("fuelled", 1),
+        "prime" => call.set("primed", call.get("fuelled")),
+        "pour" if call.get("primed") == 0 => call.fails("ArithmeticException"),
+        _ => int(1),
+    });
+    let subject = subject
+        .with_order("pour", Relation::After, "prime")
+        .worded("?");
+    let repaired = finding(&subject, "new Pump().pour();").repaired.unwrap();
+    assert_eq!(
+        repaired,
+        "Pump pump = new Pump(); pump.fuel(); pump.prime(); pump.pour();"
+    );
+}
+
+#[test]
 fn a_repair_goes_on_until_the_call_returns() {
     let subject = pump(|call| match call.name() {
         "prime" => call.set("primed", 1),

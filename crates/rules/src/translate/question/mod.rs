@@ -28,6 +28,8 @@ pub struct Question<'a> {
     pub class: &'a str,
     pub call: &'a str,
     pub edit: Edit<'a>,
+    /// The run has shown that the call fails on a field which only the edit gives a value.
+    pub is_about_field: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +54,16 @@ pub enum Answer {
     /// time". The rule's claim is the order that it waives.
     Waived(Rule),
     Silent,
+}
+
+/// Each piece of evidence from outside the model lowers what is asked of it: that the sentence names
+/// the one method in the other's comment, and that the run has found the field between them.
+fn least_demand(is_linked: bool, is_about_field: bool) -> f32 {
+    match (is_linked, is_about_field) {
+        (true, true) => 0.003,
+        (true, false) | (false, true) => 0.05,
+        (false, false) => DEMANDED,
+    }
 }
 
 impl Reader {
@@ -107,7 +119,10 @@ impl Reader {
                     source.holder,
                 )
             };
-            if demand >= DEMANDED && demand > best.0 {
+            let least = least_demand(pair.is_linked_by(&passage), question.is_about_field);
+            // A sentence that leans both ways is no evidence.
+            let is_demanded = demand >= least && demand > 2.0 * waiver;
+            if is_demanded && demand > best.0 {
                 best = (demand, Answer::Demanded(quoted()));
             }
             if waiver >= WAIVED && waiver > best.0 {

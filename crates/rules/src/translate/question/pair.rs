@@ -128,6 +128,19 @@ impl Pair<'_> {
         }
     }
 
+    /// Whether the passage names one method in the comment of the other, or both in the class's.
+    pub fn is_linked_by(&self, passage: &Passage) -> bool {
+        let text = self.relations.text(passage);
+        let (call, other) = (&self.call, &self.other);
+        match passage.owner() {
+            None | Some("<init>") => text.names(call) && text.names(other),
+            Some(_) => {
+                (text.is_owned_by(call) && text.names(other))
+                    || (text.is_owned_by(other) && text.names(call))
+            }
+        }
+    }
+
     /// How surely a passage demands the edit, and how surely it waives it.
     pub fn read(&self, passage: &Passage) -> [f32; 2] {
         let text = self.relations.text(passage);

@@ -26,6 +26,7 @@ fn ask(comments: &[(&str, &str)], edit: Edit) -> Answer {
         class: "farm.Mill",
         call: "grind",
         edit,
+        is_about_field: false,
     })
 }
 
