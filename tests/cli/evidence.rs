@@ -345,3 +345,17 @@ fn failures_after_one_accepted_zero_or_on_one_null_field_are_one_bug_each() {
         .collect();
     assert_eq!(siblings, [Some(1), Some(1)]);
 }
+
+#[test]
+fn a_field_that_only_a_factory_sets_is_a_gap_too() {
+    let project = Project::new();
+    project.class("Sink", "public class Sink { private StringBuilder out; protected StringBuilder out() { return out; } protected void use(StringBuilder to) { out = to; } }");
+    let pen = r#"public class Pen extends Sink {
+      public static Pen on(StringBuilder out) { Pen pen = new Pen(); pen.use(out); return pen; }
+      public void dot() { out().append('.'); } }"#;
+    let run = judge(project.class("Pen", pen), &["src"], &["new p.Pen().dot()"]);
+    assert_eq!(
+        run.finding("unclear", "Pen#dot")["gap"]["sentence"],
+        "The {@code Pen} must have been made by {@link Pen#on}."
+    );
+}

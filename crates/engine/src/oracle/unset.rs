@@ -82,7 +82,15 @@ pub fn field_and_setter(
     }
     let message = thrown.message.as_deref()?;
     let (object, class) = object?;
-    let is_named = |field: &&Member| message.ends_with(&format!("\"this.{}\" is null", field.name));
+    let members = rules.catalog.members(Type::named(&class));
+    let is_getter = |member: &&Member| {
+        member.is_accessor && message.ends_with(&format!(".{}()\" is null", member.name))
+    };
+    let getter = members.iter().map(|found| found.member).find(is_getter);
+    let is_named = |field: &&Member| {
+        message.ends_with(&format!("\"this.{}\" is null", field.name))
+            || getter.is_some_and(|getter| getter.reads.contains(&field.name))
+    };
     let field = fields_of(rules, class).into_iter().find(is_named)?;
     if sets(rules, call.op.member()?, field) {
         return None;
@@ -93,12 +101,17 @@ pub fn field_and_setter(
             return None;
         }
     }
-    let members = rules.catalog.members(Type::named(&class));
-    let setter = members.iter().map(|found| found.member).find(|member| {
-        member.visibility == Visibility::Public
-            && !is_finisher(&member.name)
-            && sets(rules, member, field)
-    })?;
+    let own = rules.catalog.api.class(class)?.members.iter();
+    let factories = own.filter(|member| member.is_static && member.erased_result.is(&class));
+    let setter = members
+        .iter()
+        .map(|found| found.member)
+        .chain(factories)
+        .find(|member| {
+            member.visibility == Visibility::Public
+                && !is_finisher(&member.name)
+                && sets(rules, member, field)
+        })?;
     Some((field.name, setter))
 }
 
@@ -135,7 +148,7 @@ fn sets(rules: &Rulebook, method: &Member, field: &Member) -> bool {
     does(rules, method, &|code| code.writes.contains(&field.name), 0)
 }
 
-/// Whether the code of the method passes the test, or that of a helper in its own class.
+/// Whether the code of the method passes the test, or that of a helper that its class declares or inherits.
 fn does(rules: &Rulebook, method: &Member, test: &dyn Fn(&Member) -> bool, depth: usize) -> bool {
     if test(method) {
         return true;
@@ -146,7 +159,12 @@ fn does(rules: &Rulebook, method: &Member, test: &dyn Fn(&Member) -> bool, depth
     let is_helper = |member: &&Member| {
         member.kind == MemberKind::Method && method.calls.contains(&[class.name, member.name])
     };
-    let mut helpers = class.members.iter().filter(is_helper);
+    let api = rules.catalog.api;
+    let hierarchy = api
+        .supertypes(class.own_type())
+        .into_iter()
+        .filter_map(|ty| api.class_of(ty));
+    let mut helpers = hierarchy.flat_map(|class| &class.members).filter(is_helper);
     depth < DEEPEST_HELPER && helpers.any(|helper| does(rules, helper, test, depth + 1))
 }
 

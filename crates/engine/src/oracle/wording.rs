@@ -82,6 +82,11 @@ impl Finding {
         let (class, method) = (simple_name(&gap.call.owner), gap.call.name);
         let test = &self.fault.test;
         let failing = test.sequence[test.act].op.member()?;
+        if gap.call.is_static && gap.call.erased_result.is(&gap.call.owner) {
+            return Some(format!(
+                "The {{@code {class}}} must have been made by {{@link {class}#{method}}}."
+            ));
+        }
         let object = match gap.on {
             Whose::Receiver => {
                 return Some(format!(

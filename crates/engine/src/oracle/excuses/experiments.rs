@@ -173,12 +173,12 @@ fn lengthened(sequence: &Sequence, arrays: &[usize], length: usize) -> Sequence 
     let mut longer = sequence.clone();
     for var in arrays {
         let array = &mut longer[*var];
-        let zero = array
+        let one = array
             .op
             .input(0)
             .primitive()
-            .map(|primitive| Arg::Literal(Literal::integer(primitive, 0)));
-        if let Some(filler) = array.args.last().cloned().or(zero) {
+            .map(|primitive| Arg::Literal(Literal::integer(primitive, 1)));
+        if let Some(filler) = array.args.last().cloned().or(one) {
             array.args.resize(length.max(array.args.len()), filler);
         }
     }
