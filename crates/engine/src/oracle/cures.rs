@@ -201,11 +201,8 @@ fn additions(
             let edited = match draw {
                 // The missing call may itself need one before it.
                 DRAWS.. if draw % 2 == 1 => {
-                    let others = calls.iter().filter(|(other, ..)| *other == object);
-                    let (.., first) = builder
-                        .rng
-                        .choice(others.collect::<Vec<_>>())
-                        .expect("it is one of them");
+                    let mut others = calls.iter().filter(|(other, ..)| *other == object).cycle();
+                    let (.., first) = others.nth((draw - DRAWS) / 2).expect("it is one of them");
                     after = Some(first.clone());
                     let prepared = with_call(builder, failing, before, object, first);
                     prepared.and_then(|prepared| {
