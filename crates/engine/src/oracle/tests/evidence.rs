@@ -127,7 +127,7 @@ fn a_repair_goes_on_until_the_call_returns() {
     let repaired = finding(&subject, "new Pump().pour();").repaired.unwrap();
     assert_eq!(
         repaired,
-        "Pump pump = new Pump(); pump.prime(); pump.fuel(); pump.pour();"
+        "Pump pump = new Pump(); pump.fuel(); pump.prime(); pump.pour();"
     );
 }
 
