@@ -2,7 +2,7 @@
 //! is known. What such a cure means is for [`super::explain`] to say.
 
 use java::api::{MemberKind, Type, Visibility};
-use model::exec::{Executor, Frame, Mode, Outcome, Thrown, Trial, Variation};
+use model::exec::{Executor, Frame, Mode, Outcome, Thrown, Trial};
 use model::sequence::{Op, Sequence, Statement};
 
 use super::exceptions::{is_on_purpose, site_of};
@@ -254,10 +254,7 @@ fn tried(
 ) -> Vec<Cure> {
     let trials: Vec<Trial> = candidates
         .iter()
-        .map(|(_, sequence)| Trial {
-            sequence,
-            variation: Variation::PLAIN,
-        })
+        .map(|(_, sequence)| Trial::plain(sequence))
         .collect();
     if trials.is_empty() {
         return Vec::new();

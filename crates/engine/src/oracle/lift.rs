@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use java::api::{Member, Visibility};
-use model::exec::{Executor, Mode, Thrown, Trial, Variation};
+use model::exec::{Executor, Mode, Thrown, Trial};
 use model::sequence::{Arg, Literal, Sequence};
 
 use super::exceptions::site_of;
@@ -83,13 +83,7 @@ pub fn lifted(
     if candidates.is_empty() {
         return candidates;
     }
-    let trials: Vec<Trial> = candidates
-        .iter()
-        .map(|sequence| Trial {
-            sequence,
-            variation: Variation::PLAIN,
-        })
-        .collect();
+    let trials: Vec<Trial> = candidates.iter().map(Trial::plain).collect();
     let outcomes = executor.run(&trials, Mode::BRIEF);
     let mut hits = Vec::new();
     for (sequence, outcome) in candidates.into_iter().zip(outcomes) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use model::exec::{Ending, Executor, Mode, Outcome, Trial, Variation};
+use model::exec::{Ending, Executor, Mode, Outcome, Trial};
 use model::sequence::Sequence;
 use rules::spec::Origin;
 
@@ -24,10 +24,7 @@ pub fn select(search: &mut Search, rules: &Rulebook) -> Vec<Draft> {
     let sequences = search.archive.candidates();
     let trials: Vec<Trial> = sequences
         .iter()
-        .map(|sequence| Trial {
-            sequence,
-            variation: Variation::PLAIN,
-        })
+        .map(|sequence| Trial::plain(sequence))
         .collect();
     let outcomes = search.executor.run(&trials, Mode::BRIEF);
     let candidates = sequences

@@ -184,11 +184,6 @@ impl Sources {
         self.named(stem(&class.unit.file)).find(declares)
     }
 
-    /// The comment in the `package-info.java` beside `class`, with its markup.
-    pub fn package_comment(&self, class: &Class) -> Option<String> {
-        Some(self.package_of(class)?.doc.as_ref()?.text.clone())
-    }
-
     /// The `package-info.java` beside `class`.
     pub fn package_of(&self, class: &Class) -> Option<&Unit> {
         let own = self.file_of(class)?;

@@ -25,14 +25,7 @@ pub trait Executor {
     fn add_mutants(&mut self);
 
     fn run_one(&mut self, sequence: &Sequence, mode: Mode) -> Outcome {
-        self.run(
-            &[Trial {
-                sequence,
-                variation: Variation::PLAIN,
-            }],
-            mode,
-        )
-        .remove(0)
+        self.run(&[Trial::plain(sequence)], mode).remove(0)
     }
 
     /// A worker passes no null that came from a call. A written test may, so such a null is spelled
@@ -62,6 +55,15 @@ pub trait Executor {
 pub struct Trial<'a> {
     pub sequence: &'a Sequence,
     pub variation: Variation,
+}
+
+impl<'a> Trial<'a> {
+    pub fn plain(sequence: &'a Sequence) -> Self {
+        Self {
+            sequence,
+            variation: Variation::PLAIN,
+        }
+    }
 }
 
 /// An imagined machine and moment: clock, random numbers, hashes, zone, locale and environment.

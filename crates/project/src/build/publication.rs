@@ -139,14 +139,12 @@ fn is_commented(sources: &Sources, class: &Class, member: &Member) -> bool {
         declared.name == *member.name && engine::oracle::takes(member, &declared.param_types())
     };
     let of_member = source.members.iter().filter(is_it).flat_map(|it| &it.doc);
-    let [of_package, _] = sources.surrounding_annotations(&source);
+    let package = sources.package_of(&source);
+    let of_package = package.and_then(|unit| unit.doc.as_ref());
     let is_marker = |name: &String| is_internal_annotation(name, std::iter::empty());
-    let mut comments = source.doc.iter().chain(of_member);
+    let mut comments = source.doc.iter().chain(of_member).chain(of_package);
     comments.any(|doc| is_internal_comment(doc.text()))
-        || of_package.iter().any(is_marker)
-        || sources
-            .package_comment(&source)
-            .is_some_and(|text| is_internal_comment(&text))
+        || package.is_some_and(|unit| unit.annotations.iter().any(is_marker))
 }
 
 #[cfg(test)]

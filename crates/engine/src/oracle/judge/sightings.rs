@@ -2,9 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use model::exec::{
-    Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Thrown, Trial, Variation,
-};
+use model::exec::{Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Thrown, Trial};
 use model::sequence::{Arg, Literal, Sequence, TestCase, Treatment};
 use rustc_hash::FxBuildHasher;
 
@@ -109,10 +107,7 @@ impl Judge<'_> {
             return;
         }
         let trials: Vec<Trial> = (inspections.iter())
-            .map(|(_, inspection)| Trial {
-                sequence: &inspection.sequence,
-                variation: Variation::PLAIN,
-            })
+            .map(|(_, inspection)| Trial::plain(&inspection.sequence))
             .collect();
         for ((sequence, inspection), run) in inspections
             .iter()
