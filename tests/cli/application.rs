@@ -45,7 +45,7 @@ fn install(project: &Project) -> (Run, String) {
 fn without_mockito_a_collaborator_is_a_shared_stub_and_an_unset_field_a_false_alarm() {
     let project = Project::from_corpus("projects/lombok");
     let (run, tests) = install(&project);
-    assert_has(&tests, &["stub(LoanRepository.class)", "stubReturns("]);
+    assert_has(&tests, &["fake(LoanRepository.class)", "fakeReturns("]);
     assert_eq!(
         tests.matches("Proxy.newProxyInstance").count(),
         1,

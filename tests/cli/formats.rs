@@ -202,7 +202,9 @@ fn a_cached_hint_is_used_without_a_request() {
         "--llm-requests",
         "0",
     ];
-    let run = project.generate(&[&["src", "--llm-cache", "cache"], &server[..]].concat());
+    // The guided search would find the label by itself.
+    let own = ["src", "--llm-cache", "cache", "--strategy", "random"];
+    let run = project.generate(&[&own[..], &server[..]].concat());
     let hints = &run.class("Label")["hints"];
     assert_eq!(
         [&hints["cached"], &hints["usable"], &hints["requests"]],

@@ -344,14 +344,20 @@ fn no_test_leaves_static_state_changed() {
     );
     let run = project.class("Settings", &source).generate(&["src"]);
     let tests = run.tests_of("Settings");
+    assert_eq!(tests.matches("Settings.setEncoding(").count(), 1);
     assert_eq!(
-        run.notes("hazards", "Settings#setEncoding", "hazard"),
-        ["static-state"]
+        tests
+            .matches(r#"restoreLater(Settings.class, "encoding");"#)
+            .count(),
+        1
+    );
+    assert_eq!(
+        tests.matches(", Settings.getEncoding());").count(),
+        2,
+        "{tests}"
     );
     assert!(
-        !tests.contains("setEncoding(")
-            && !tests.contains("register(")
-            && !tests.contains(".serial()"),
+        !tests.contains("register(") && !tests.contains(".serial()"),
         "{tests}"
     );
     assert!(

@@ -8,7 +8,7 @@ public final class Customs {
   }
 
   private int rate(String tariff) {
-    if (tariff.matches("[0-9]{4}[.][0-9]{2}[.][0-9]{2}")) {
+    if (java.util.regex.Pattern.compile("[0-9]{4}[.][0-9]{2}[.][0-9]{2}").asMatchPredicate().test(tariff)) {
       return 4;
     }
     return 20;

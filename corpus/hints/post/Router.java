@@ -2,7 +2,7 @@ package post;
 
 import java.util.regex.Pattern;
 
-/** Chooses how a parcel travels. No search guesses a label, since a regular expression gives no distance. */
+/** Chooses how a parcel travels. No search guesses a label, since a predicate of the JDK tells nothing. */
 public final class Router {
   private static final Pattern LABEL = Pattern.compile("PKG-[0-9]{4}-[A-Z]{2}");
 
@@ -12,7 +12,7 @@ public final class Router {
    * @throws IllegalArgumentException if the label is malformed
    */
   public String route(String label, int grams) {
-    if (!LABEL.matcher(label).matches()) {
+    if (!LABEL.asMatchPredicate().test(label)) {
       throw new IllegalArgumentException("malformed label: " + label);
     }
     if (grams == 31500) {

@@ -15,6 +15,7 @@ use project::build::Subject;
 // Stalls are counted in attempts since the last gain, so that they do not depend on the machine.
 /// Ends a search when there is no time limit.
 const STALL: u64 = 40_000;
+const TRIVIAL_STALL: u64 = 2_000;
 /// In a class with thousands of members, some pair of them is always new, and the search would
 /// never stall.
 const MOST_ATTEMPTS: u64 = 1_000_000;
@@ -147,13 +148,18 @@ impl Allowance<'_> {
 
     /// How many more sequences the search may run now. `None` ends it.
     pub fn grant(&self, tally: &Tally, members: usize, elapsed: Duration) -> Option<u64> {
-        let stall = tally.attempts - tally.last_gain;
-        let has_stalled = stall >= STALL.max(tally.last_gain);
+        let stall = tally.effort - tally.last_gain;
+        let patience = if tally.is_trivial {
+            TRIVIAL_STALL
+        } else {
+            STALL
+        };
+        let has_stalled = stall >= patience.max(tally.last_gain);
         let goes_on = match self.time {
             _ if self.is_interrupted() || members == 0 => false,
             // A subject with few possible sequences never gets to the number.
             None if self.sequences.is_some() => tally.attempts < STALL + 4 * tally.sequences,
-            None => !has_stalled && tally.attempts < MOST_ATTEMPTS,
+            None => !has_stalled && tally.effort < MOST_ATTEMPTS,
             Some(_) if tally.attempts < LEAST_ATTEMPTS_PER_MEMBER * members as u64 => true,
             Some((share, left)) if elapsed >= share => {
                 stall < GAINING && elapsed < left.min(share * MOST_OVERDRAFT)

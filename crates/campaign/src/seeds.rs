@@ -6,12 +6,13 @@ use java::api::{Name, Type, simple_name};
 use junit::reader::{TestSources, Unit, read_test};
 use model::sequence::{Action, Sequence};
 use project::build::{Module, Project};
-use project::own_tests::of_module;
+use project::own_tests::{of_module, resources};
 
 /// A class that most tests use is started from those that are about it, and from a few of the
 /// others.
 const MOST_FILES_FOR_SEEDS: usize = 12;
 const MOST_SEEDS: usize = 2000;
+const MOST_EXAMPLES: usize = 100;
 
 /// Has something to run before the search for a subject starts.
 pub trait SeedSource: Sync {
@@ -41,14 +42,15 @@ pub fn needs_only(sequence: &Sequence, allows: impl Fn(Name) -> bool) -> bool {
 }
 
 /// Starts the search for each class from the project's own tests of it.
-pub struct OwnTestSeeds(Vec<(String, TestSources)>);
+/// It has each module's name, tests and test resources.
+pub struct OwnTestSeeds(Vec<(String, TestSources, Vec<String>)>);
 
 impl OwnTestSeeds {
     pub fn read(project: &Project) -> Result<Self> {
         project
             .modules
             .iter()
-            .map(|module| Ok((module.name.clone(), of_module(module)?)))
+            .map(|module| Ok((module.name.clone(), of_module(module)?, resources(module))))
             .collect::<Result<_>>()
             .map(Self)
     }
@@ -56,7 +58,8 @@ impl OwnTestSeeds {
 
 impl SeedSource for OwnTestSeeds {
     fn seed(&self, module: &Module, search: &mut Search) -> Result<()> {
-        let Some((_, sources)) = self.0.iter().find(|(name, _)| *name == module.name) else {
+        let Some((_, sources, resources)) = self.0.iter().find(|(name, ..)| *name == module.name)
+        else {
             return Ok(());
         };
         let catalog = search.builder.catalog;
@@ -72,10 +75,15 @@ impl SeedSource for OwnTestSeeds {
                 unit.text.matches(subject).count(),
             ))
         });
-        let tests = units
-            .into_iter()
-            .take(MOST_FILES_FOR_SEEDS)
-            .flat_map(Unit::tests);
+        units.truncate(MOST_FILES_FOR_SEEDS);
+        search.builder.take_examples(
+            units
+                .iter()
+                .flat_map(|unit| unit.strings())
+                .take(MOST_EXAMPLES),
+        );
+        search.builder.resources.clone_from(resources);
+        let tests = units.into_iter().flat_map(Unit::tests);
         let readings = tests.filter_map(|method| read_test(catalog, sources, method).ok());
         let slices = readings.flat_map(|reading| {
             reading.slices(|index| {

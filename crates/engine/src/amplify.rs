@@ -126,7 +126,7 @@ impl<'a> Amplifier<'a> {
                 self.alive.remove(&reached.goal);
             }
         }
-        search.tally.last_gain = search.tally.attempts;
+        search.tally.last_gain = search.tally.effort;
         let mutant = search.executor.goals()[mutant].clone();
         self.found.push(Amplified {
             test,

@@ -5,7 +5,7 @@
 //! is about.
 
 use java::api::Primitive;
-use model::sequence::{Arg, Literal, Sequence};
+use model::sequence::{Action, Arg, Literal, Reply, Sequence, Statement};
 
 use crate::inputs::Builder;
 
@@ -43,6 +43,7 @@ pub fn shrink<'a>(
         let before = shrinker.best.complexity();
         shrinker.bypass_variables();
         shrinker.drop_elements();
+        shrinker.drop_turns();
         if !std::mem::replace(&mut rebuilt, true) {
             shrinker.rebuild_inputs();
         }
@@ -222,6 +223,35 @@ impl Shrinker<'_, '_> {
                     self.try_simpler(candidate);
                 }
             }
+        }
+    }
+
+    /// Lets a mock that answers in turn always give its first answer.
+    fn drop_turns(&mut self) {
+        for index in (0..self.best.len()).rev() {
+            let Some(Statement { op, args, .. }) = self.best.get(index).cloned() else {
+                continue;
+            };
+            let Action::Answer(call, Reply::Returns(2)) = &op.action else {
+                continue;
+            };
+            let value = op.inputs[op.inputs.len() - 1];
+            let Some(once) = self.builder.catalog.answer(
+                op.inputs[0],
+                call.member,
+                call.keys,
+                Reply::Returns(1),
+                value,
+            ) else {
+                continue;
+            };
+            let mut candidate = self.best.clone();
+            candidate[index].op = once;
+            candidate[index].args.pop();
+            let later = args.last().and_then(Arg::var);
+            self.try_simpler(
+                later.map_or(candidate.clone(), |var| without_orphan(&candidate, var)),
+            );
         }
     }
 

@@ -15,6 +15,9 @@ use tracing::warn;
 
 use crate::build::{Compiled, LooseSources, Module, TestNames, files_under};
 
+const LARGEST_RESOURCE: u64 = 32 * 1024;
+const MOST_RESOURCES: usize = 200;
+
 /// The `.java` files that the paths name or hold. It is an error if there is none.
 pub fn java_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
@@ -81,6 +84,32 @@ pub fn of_module(module: &Module) -> Result<TestSources> {
         &files,
         module.layout.encoding.as_deref(),
     )?))
+}
+
+/// The names of the small files in the module's `resources` folders for tests.
+pub fn resources(module: &Module) -> Vec<String> {
+    let mut names = Vec::new();
+    for sources in &module.layout.test_sources {
+        let root = sources.with_file_name("resources");
+        for entry in walkdir::WalkDir::new(&root)
+            .sort_by_file_name()
+            .into_iter()
+            .flatten()
+        {
+            let is_small = entry
+                .metadata()
+                .is_ok_and(|file| file.is_file() && file.len() <= LARGEST_RESOURCE);
+            let name = entry
+                .path()
+                .strip_prefix(&root)
+                .ok()
+                .and_then(Path::to_str)
+                .filter(|_| is_small);
+            names.extend(name.map(|name| name.replace('\\', "/")));
+        }
+    }
+    names.truncate(MOST_RESOURCES);
+    names
 }
 
 /// Compiles tests that no build knows, with the helpers that they need from beside them.

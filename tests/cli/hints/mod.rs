@@ -450,12 +450,10 @@ fn a_hint_can_neither_change_a_file_nor_send_one_to_the_server() {
     let server = Server::playing(acts.map(Act::Says).into());
     let run = generate(&project, &server.url(), &[]);
     let problems = problems(&run);
+    let is_refused =
+        |problem: &&str| problem.ends_with("uses a path outside the test's own folder");
     assert!(
-        problems[0].ends_with("threw java.lang.IllegalArgumentException"),
-        "{problems:?}"
-    );
-    assert!(
-        problems[1].contains("changes files")
+        problems[..2].iter().all(is_refused)
             && problems[2].contains("may not use java.lang.reflect"),
         "{problems:?}"
     );

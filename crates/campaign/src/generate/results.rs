@@ -1,12 +1,14 @@
 //! Turns a finished search into printed tests and the report's plain data.
 
+use std::collections::BTreeMap;
+
 use engine::oracle;
 use engine::oracle::{Cause, Method, Rulebook, Symptom, site_of};
 use engine::search::{Incident, Search};
 use engine::suite::{Draft, Suite};
 use java::api::{Name, local_name, simple_name};
 use junit::emit;
-use junit::emit::{Printer, TestFile, TestMethod, quote};
+use junit::emit::{Printer, RouteTest, TestFile, TestMethod, quote};
 use model::exec::Thrown;
 use model::sequence::TestCase;
 use model::verdict::{Grounds, Verdict};
@@ -83,8 +85,17 @@ impl<'a> ResultWriter<'a> {
         );
 
         sort_tests(&mut suite, &search);
+        let mut routes = BTreeMap::new();
         for (draft, test) in &suite.tests {
             self.regression_test(draft, test, &mut regression);
+            // The tests of a method get longer, and so get further.
+            if let Some(RouteTest { method, name }) = self.printer.route_test(test) {
+                let retells = regression.tests.last().map(|direct| direct.name.clone());
+                routes.insert(name, TestMethod { retells, ..method });
+            }
+        }
+        for (name, method) in routes {
+            regression.add(method, &[name]);
         }
         let incidents = search.take_incidents();
         let findings = search.judge.take_findings();

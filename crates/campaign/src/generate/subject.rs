@@ -54,6 +54,7 @@ impl Tester for ModuleSearch<'_> {
         let mut search = Search::new(&mut builder, executor, &rules, targets, judge, strategy);
         search.archive.aim_at(&subject.aims);
         search.archive.pass_over(&blocks);
+        search.size_up();
         search.sample = self.settings.sample_folder.as_ref().map(|_| Vec::new());
         for source in self.seed_sources {
             source.seed(self.module, &mut search)?;

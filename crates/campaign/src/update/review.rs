@@ -8,7 +8,7 @@ use engine::oracle::Rulebook;
 use engine::suite::{Repinned, Replay};
 use java::api::{local_name, package_of};
 use junit::emit::{self, Printer, TestFile};
-use junit::reader::{TestSources, read_test};
+use junit::reader::{TestSources, read_mended_test};
 use jvm::workers::JvmExecutor;
 use model::sequence::{Catalog, Scope, TestCase};
 use project::build::Project;
@@ -218,6 +218,10 @@ impl FileReview<'_, '_, '_> {
         if lines.is_empty() {
             lines.push(match &replay {
                 _ if failing.compiles => format!("fails with {}", failing.complaint),
+                Ok(Some(_)) if failing.own_test.is_some() => format!(
+                    "no longer compiles, and can be written anew: {}",
+                    failing.complaint
+                ),
                 Err(reason) if failing.own_test.is_some() => {
                     format!("no longer compiles: {reason}")
                 }
@@ -258,7 +262,8 @@ impl FileReview<'_, '_, '_> {
         let mut tests = self.sources.units().iter().flat_map(|unit| unit.tests());
         let method = tests.find(|method| method.class.name == *class && method.name() == name);
         let method = method.ok_or("it cannot be found")?;
-        let reading = read_test(catalog, self.sources, method).map_err(|skip| skip.reason)?;
+        let reading =
+            read_mended_test(catalog, self.sources, method).map_err(|skip| skip.reason)?;
         Ok(Replay::of(catalog, self.executor, reading))
     }
 

@@ -133,11 +133,22 @@ pub struct Dictionary {
     texts: Vec<Text>,
     characters: Vec<u16>,
     pub types: Vec<Type>,
+    /// Names of files, endings with their dot, and folders with their slash.
+    pub file_names: Vec<String>,
 }
 
 impl Dictionary {
     pub fn new<'a>(constants: impl IntoIterator<Item = &'a Constant>) -> Self {
         let mut dictionary = Self::default();
+        dictionary.extend(constants);
+        dictionary
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = String> {
+        self.texts.iter().map(|text| String::from_utf16_lossy(text))
+    }
+
+    pub fn extend<'a>(&mut self, constants: impl IntoIterator<Item = &'a Constant>) {
         let mut seen = FxHashSet::default();
         for constant in constants
             .into_iter()
@@ -145,21 +156,23 @@ impl Dictionary {
         {
             match constant {
                 Constant::Integer(value) => {
-                    dictionary.integers.push(*value);
+                    self.integers.push(*value);
                     let is_character =
                         |unit: &u16| matches!(unit, 9..=13 | 32..=126 | 0x2000..=0x2fff | 0xfeff);
-                    dictionary
-                        .characters
+                    self.characters
                         .extend(u16::try_from(*value).ok().filter(is_character));
                 }
-                Constant::Decimal(value) => dictionary.decimals.push(*value),
+                Constant::Decimal(value) => self.decimals.push(*value),
                 // What reads like a sentence is a message, not an input.
                 Constant::Text(text) if text.len() > LONGEST_CONSTANT || is_prose(text) => {}
-                Constant::Text(text) => dictionary.texts.push(text.encode_utf16().collect()),
-                Constant::Type(ty) => dictionary.types.push(*ty),
+                Constant::Text(text) => {
+                    self.texts.push(text.encode_utf16().collect());
+                    self.file_names
+                        .extend(is_of_file_name(text).then(|| text.clone()));
+                }
+                Constant::Type(ty) => self.types.push(*ty),
             }
         }
-        dictionary
     }
 }
 
@@ -194,6 +207,18 @@ impl GivenLiterals {
         }
         rng.choice(self.0.iter().filter_map(as_kind).collect::<Vec<_>>())
     }
+}
+
+/// As `notes.txt`, `.jar` or `META-INF/`, and not as a key or a class is written.
+fn is_of_file_name(text: &str) -> bool {
+    let is_portable = text
+        .chars()
+        .all(|letter| letter.is_ascii_alphanumeric() || "._-/".contains(letter))
+        && !text.starts_with(['/', '-']);
+    let has_ending = text.rsplit_once('.').is_some_and(|(stem, ending)| {
+        !stem.contains('.') && (2..=5).contains(&ending.len()) && !ending.contains('/')
+    });
+    is_portable && (has_ending || text.ends_with('/'))
 }
 
 fn is_prose(text: &str) -> bool {

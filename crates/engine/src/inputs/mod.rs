@@ -1,7 +1,14 @@
 //! Builds any argument on demand: from literals, from the pool, or through producers.
 
+mod arrays;
+mod classes;
+mod documents;
+mod files;
+mod lazy;
+mod lessons;
 mod literals;
 mod mocks;
+mod patterns;
 mod pool;
 mod producers;
 mod stubs;
@@ -10,7 +17,10 @@ mod valid;
 use std::rc::Rc;
 
 use fastrand::Rng;
-use java::api::{Class, Constant, Member, MemberKind, OBJECT, Primitive, STRING, Type, Visibility};
+pub use files::is_file_name;
+use java::api::{Class, Constant, Member, MemberKind, OBJECT, Primitive, Type, Visibility};
+pub use lazy::{consume, is_lazy, is_wait};
+pub use lessons::{Form, Lessons, Setting, has_setting};
 pub use literals::{Dictionary, LONGEST_TEXT, Literals};
 use model::sequence::{Action, Arg, Args, Catalog, Literal, Op, Sequence};
 pub use pool::Pool;
@@ -22,16 +32,11 @@ use self::producers::Producers;
 /// Below this depth, only producers that are sure to end are chosen.
 const DEEPEST_FREE_CHOICE: usize = 2;
 const DEEPEST: usize = 7;
+
+/// A bean may be of no use until all its properties are set.
+const MOST_PROPERTIES: usize = 12;
 /// Building stops here, well below what the wire format can carry.
 pub const LONGEST_SEQUENCE: usize = 60;
-
-const USUAL_CLASSES: &[&str] = &[
-    STRING,
-    "java.lang.Integer",
-    OBJECT,
-    "java.util.ArrayList",
-    "java.util.List",
-];
 
 /// How an operation has fared.
 #[derive(Clone, Copy, Default)]
@@ -55,6 +60,9 @@ pub struct Builder<'a> {
     /// On while a sequence is shrunk or repaired: no nulls, and the most natural producers.
     pub is_plain: bool,
     pub subject: &'static Class,
+    pub lessons: Lessons,
+    /// The names of the files among the project's test resources.
+    pub resources: Vec<String>,
     producers: Producers<'a>,
     /// `None` ignores the code's constants altogether.
     constants: Option<Dictionary>,
@@ -64,6 +72,11 @@ pub struct Builder<'a> {
     kinds: FxHashMap<Type, Rc<[Kind]>>,
     setters: FxHashMap<Type, Rc<[Op]>>,
     answers: FxHashMap<Type, Rc<[Op]>>,
+    /// By regular expression, the constants that it matches.
+    matches: FxHashMap<String, Vec<String>>,
+    /// The annotations that the subject reads, and the classes that have one.
+    annotations: Option<Vec<&'static Class>>,
+    annotated: Option<Vec<Type>>,
     records: Vec<Record>,
 }
 
@@ -88,6 +101,11 @@ impl<'a> Builder<'a> {
             kinds: FxHashMap::default(),
             setters: FxHashMap::default(),
             answers: FxHashMap::default(),
+            lessons: Lessons::default(),
+            resources: Vec::new(),
+            matches: FxHashMap::default(),
+            annotations: None,
+            annotated: None,
             records: Vec::new(),
         }
     }
@@ -96,6 +114,19 @@ impl<'a> Builder<'a> {
     pub fn take_inputs(&mut self, factories: &[&'static Member], literals: Vec<Constant>) {
         self.producers.factories = factories.to_vec();
         self.given = GivenLiterals(literals);
+    }
+
+    /// Adds strings that the project's own tests use to the subject's constants.
+    pub fn take_examples(&mut self, texts: impl IntoIterator<Item = String>) {
+        if let Some(constants) = &mut self.constants {
+            constants.extend(
+                texts
+                    .into_iter()
+                    .map(Constant::Text)
+                    .collect::<Vec<_>>()
+                    .iter(),
+            );
+        }
     }
 
     pub fn record(&mut self, op: &Op) -> &mut Record {
@@ -193,14 +224,31 @@ impl<'a> Builder<'a> {
             args.extend(arg);
         }
         // Only the subject is to call a mock.
-        if op.has_receiver() && args[0].var().is_some_and(|var| sequence[var].op.is_mock()) {
+        let calls_mock =
+            op.has_receiver() && args[0].var().is_some_and(|var| sequence[var].op.is_mock());
+        if calls_mock
+            || args
+                .first()
+                .is_some_and(|mock| mocks::is_answered_twice(sequence, op, mock))
+        {
             sequence.truncate(start);
             return None;
         }
-        (sequence.len() < LONGEST_SEQUENCE).then(|| sequence.add(op, args))
+        self.prepare_for(sequence, op);
+        if sequence.len() >= LONGEST_SEQUENCE {
+            sequence.truncate(start);
+            return None;
+        }
+        Some(sequence.add(op, args))
     }
 
     fn value(&mut self, sequence: &mut Sequence, wanted: Type, at: Use) -> Option<Arg> {
+        if is_file_name(at.op, at.position) {
+            return Some(Arg::Literal(Literal::text(&self.file_name())));
+        }
+        if let Some(learnt) = self.learnt_value(sequence, at) {
+            return Some(learnt);
+        }
         let is_receiver = at.position == 0 && at.op.has_receiver();
         let constrained = self
             .catalog
@@ -214,8 +262,10 @@ impl<'a> Builder<'a> {
         }
         // A stub that returns null, or a null that only the JDK sees, tells nothing about the
         // subject.
-        let is_ours = matches!(at.op.action, Action::Stub(_) | Action::Answer(_))
-            || constrained.is_some()
+        let is_ours = matches!(
+            at.op.action,
+            Action::Stub(_) | Action::Answer(..) | Action::Fixture(_)
+        ) || constrained.is_some()
             || at.op.member().is_some_and(|member| {
                 member.owner != self.subject.name
                     && member.owner.starts_with("java.")
@@ -236,6 +286,12 @@ impl<'a> Builder<'a> {
             })
         {
             return Some(Arg::NULL);
+        }
+        if wanted.is(OBJECT)
+            && !is_receiver
+            && let Some(sample) = self.sample(sequence, wanted, at)
+        {
+            return Some(Arg::Var(sample));
         }
         let kinds = self.kinds_for(wanted);
         if let Some(var) = self.made_by_factory(sequence, wanted, at.depth) {
@@ -370,7 +426,15 @@ impl<'a> Builder<'a> {
         if at.depth > DEEPEST {
             return None;
         }
+        if let Some(path) = self.temporary(sequence, wanted, at) {
+            return Some(path);
+        }
         if let Some(component) = wanted.component() {
+            if component.primitive() == Some(Primitive::Byte)
+                && let Some(bytes) = self.whole_bytes(sequence, at)
+            {
+                return Some(bytes);
+            }
             let length = self.array_length(sequence, component);
             return self.array(sequence, component, length, at);
         }
@@ -449,7 +513,20 @@ impl<'a> Builder<'a> {
             .member()
             .is_some_and(|member| member.kind == MemberKind::Field);
         let setters = self.setters(made_by.output);
-        if setters.is_empty() || is_constant || depth > DEEPEST_FREE_CHOICE || self.percent(45) {
+        if setters.is_empty() || is_constant || depth > DEEPEST_FREE_CHOICE {
+            return;
+        }
+        let is_property = |op: &&Op| op.member().is_some_and(|member| member.is_accessor);
+        let is_bean = made_by.is_constructor()
+            && made_by.inputs.is_empty()
+            && setters.iter().filter(is_property).count() > 1;
+        if is_bean && self.percent(if depth == 0 { 35 } else { 20 }) {
+            for op in setters.iter().filter(is_property).take(MOST_PROPERTIES) {
+                self.call_at(sequence, op, Some(var), depth + 1);
+            }
+            return;
+        }
+        if self.percent(45) {
             return;
         }
         for _ in 0..self.rng.usize(1..4) {
@@ -474,8 +551,8 @@ impl<'a> Builder<'a> {
             .class_name()
             .is_none_or(|name| catalog.api.is_jdk(name) && name != self.subject.name);
         let changes = |op: &&Op| {
-            let is_public = op.member().is_some_and(|member| {
-                member.visibility == Visibility::Public
+            let is_offered = op.member().is_some_and(|member| {
+                (member.visibility == Visibility::Public || member.is_accessor)
                     && !member.is_deprecated
                     && !member.checks_invariant()
             });
@@ -488,7 +565,7 @@ impl<'a> Builder<'a> {
             let is_jdk_member = op
                 .member()
                 .is_some_and(|member| member.owner.starts_with("java.") && !member.is_abstract);
-            is_public && !op.only_reads() && (fills || !(is_jdk || is_jdk_member))
+            is_offered && !op.only_reads() && (fills || !(is_jdk || is_jdk_member))
         };
         self.setters
             .entry(ty)
@@ -501,97 +578,6 @@ impl<'a> Builder<'a> {
                     .collect()
             })
             .clone()
-    }
-
-    fn array_length(&mut self, sequence: &Sequence, component: Type) -> usize {
-        // Arrays that are passed together often have to be equally long.
-        let earlier = sequence
-            .iter()
-            .rfind(|statement| statement.op.is_array())
-            .map(|statement| statement.args.len());
-        match (earlier, self.rng.u8(..100)) {
-            (Some(length), 0..35) => length,
-            (_, 0..85) => self.rng.usize(1..4),
-            (_, 85..92) => 0,
-            _ if component.is_plain() => self.rng.choice([4, 4, 5, 6, 8, 16]).unwrap_or(4),
-            _ => 4,
-        }
-    }
-
-    fn array(
-        &mut self,
-        sequence: &mut Sequence,
-        component: Type,
-        length: usize,
-        at: Use,
-    ) -> Option<usize> {
-        let op = self.catalog.array(component);
-        let row_length = if self.percent(60) {
-            length
-        } else {
-            self.rng.usize(1..4)
-        };
-        let mut elements = Args::new();
-        for _ in 0..length {
-            let element = match component.component() {
-                Some(inner) if self.percent(95) => {
-                    self.array(sequence, inner, row_length, at).map(Arg::Var)
-                }
-                // The call that takes the array knows best which constants matter.
-                _ if component.is_plain()
-                    && (component.primitive().is_some() || self.percent(97)) =>
-                {
-                    Some(Arg::Literal(self.literal(
-                        sequence,
-                        component.unboxed(),
-                        at,
-                    )))
-                }
-                _ => self.value(
-                    sequence,
-                    component,
-                    Use {
-                        op: &op,
-                        position: 0,
-                        depth: at.depth + 1,
-                    },
-                ),
-            };
-            elements.extend(element);
-        }
-        (sequence.len() < LONGEST_SEQUENCE).then(|| sequence.add(&op, elements))
-    }
-
-    fn class_literal(&mut self, sequence: &mut Sequence, wanted: Type, at: Use) -> Option<usize> {
-        let literals = self.literals(at.op);
-        let mut candidates: Vec<Type> =
-            [&literals.local.types[..], &literals.subject.types[..]].concat();
-        candidates.extend(USUAL_CLASSES.iter().map(|name| Type::named(name)));
-        candidates.extend([
-            Type::named(&self.subject.name),
-            Type::named(STRING).array(),
-            Primitive::Int.into(),
-        ]);
-        if let Some(bound) = wanted
-            .arguments()
-            .first()
-            .and_then(|argument| argument.upper_bound().class_name())
-        {
-            let subtypes = self
-                .catalog
-                .api
-                .index
-                .subtypes(bound, if bound == OBJECT { 1 } else { 6 });
-            candidates.extend(subtypes.iter().map(|name| Type::named(name)));
-        }
-        self.rng.shuffle(&mut candidates);
-        let nameable = candidates
-            .into_iter()
-            .filter(|ty| self.catalog.can_name(ty.erased()));
-        let op = nameable
-            .map(|ty| self.catalog.class_literal(ty))
-            .find(|op| self.catalog.is_assignable(op.output, wanted))?;
-        Some(sequence.add(&op, []))
     }
 }
 

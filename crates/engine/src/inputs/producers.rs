@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use java::api::{Class, Member, MemberKind, Name, OBJECT, Type, Visibility, is_within, package_of};
-use model::sequence::{Catalog, Op};
+use model::sequence::{Catalog, Fixture, Op};
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
@@ -48,7 +48,8 @@ struct Node {
 pub struct Producers<'a> {
     catalog: &'a Catalog<'a>,
     subject: &'static Class,
-    jdk: Vec<(&'static Member, Name)>,
+    /// Each with the class that it makes, and whether it serves for that alone.
+    jdk: Vec<(&'static Member, Name, bool)>,
     /// The user's own.
     pub factories: Vec<&'static Member>,
     by_factory: FxHashMap<Type, Rc<[Op]>>,
@@ -61,7 +62,7 @@ pub struct Producers<'a> {
 impl<'a> Producers<'a> {
     pub fn new(catalog: &'a Catalog<'a>, subject: &'static Class) -> Self {
         let listed = |line: &str| {
-            let mut words = line.split(' ');
+            let mut words = line.trim_start_matches('=').split(' ');
             let class = catalog.api.class(words.next()?.into())?;
             let (name, descriptor) = (words.next()?, words.next().unwrap_or(""));
             let member = class.members.iter().find(|member| {
@@ -74,7 +75,7 @@ impl<'a> Producers<'a> {
             } else {
                 member.erased_result.class_name()?
             };
-            Some((member, made))
+            Some((member, made, line.starts_with('=')))
         };
         let jdk = JDK_PRODUCERS
             .lines()
@@ -217,18 +218,18 @@ impl<'a> Producers<'a> {
         let Some(class) = self.catalog.api.class_of(wanted) else {
             return Vec::new();
         };
-        if self.catalog.is_mocked(wanted, self.subject.name) {
+        let mock = |appeal: f32| {
             let ty = self
                 .catalog
                 .concrete(wanted)
-                .filter(|ty| self.catalog.can_name(*ty));
-            return ty
-                .map(|ty| Producer {
-                    op: self.catalog.mock(ty),
-                    appeal: 1.0,
-                })
-                .into_iter()
-                .collect();
+                .filter(|ty| self.catalog.can_name(*ty))?;
+            Some(Producer {
+                op: self.catalog.mock(ty),
+                appeal,
+            })
+        };
+        if self.catalog.is_mocked(wanted, self.subject.name) {
+            return mock(1.0).into_iter().collect();
         }
         let offer = |member: &'static Member, appeal: f32| {
             let op = self.catalog.declared(member, Some(wanted), 0)?;
@@ -244,20 +245,25 @@ impl<'a> Producers<'a> {
         };
         let mut found = Vec::new();
         if class.is_jdk && class.name != self.subject.name {
-            let listed = self
-                .jdk
-                .iter()
-                .filter(|(_, made)| self.catalog.api.is_subclass(*made, &class.name));
+            let listed = self.jdk.iter().filter(|(_, made, is_exact)| {
+                *made == class.name
+                    || (!is_exact && self.catalog.api.is_subclass(*made, &class.name))
+            });
             // The first lines of the list are the plainest.
             found.extend(
                 listed
-                    .filter_map(|(member, _)| offer(member, 4.0))
+                    .filter_map(|(member, ..)| offer(member, 4.0))
                     .take(MOST_PRODUCERS / 4),
             );
             for (rank, producer) in found.iter_mut().enumerate() {
                 producer.appeal /= 1.0 + rank as f32 / 4.0;
             }
         }
+        let executor = [Fixture::DirectExecutor, Fixture::DirectExecutorService]
+            .map(|direct| self.catalog.fixture(direct))
+            .into_iter()
+            .find(|op| op.output == wanted && self.catalog.has_fixtures());
+        found.extend(executor.map(|op| Producer { op, appeal: 16.0 }));
         if MARKERS.contains(&class.name.as_str()) {
             return found;
         }
@@ -296,7 +302,7 @@ impl<'a> Producers<'a> {
         if !is_listed {
             let has_others = !found.is_empty();
             found.extend(
-                stubs::of(self.catalog, wanted)
+                stubs::of(self.catalog, wanted, self.subject.name)
                     .into_iter()
                     .map(|(op, is_lambda)| Producer {
                         op,
@@ -309,6 +315,10 @@ impl<'a> Producers<'a> {
                         },
                     }),
             );
+        }
+        // Whatever else there is may need what cannot be built.
+        if !class.is_interface && self.catalog.may_be_mocked(wanted, self.subject.name) {
+            found.extend(mock(0.05));
         }
         found
     }

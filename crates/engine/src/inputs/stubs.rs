@@ -1,18 +1,18 @@
 //! Lambdas and anonymous subclasses, for interfaces and abstract classes.
 
-use java::api::{Inherited, MemberKind, Primitive, Type, Visibility};
+use java::api::{Inherited, MemberKind, Name, Primitive, Type, Visibility};
 use model::sequence::{Action, Answer, Catalog, Op, Stub, StubMethod};
 
 /// A larger stub would swamp its test.
 const MOST_METHODS: usize = 12;
 
 /// The stubs for a type, each with whether it is a lambda.
-pub fn of(catalog: &Catalog, wanted: Type) -> Vec<(Op, bool)> {
+pub fn of(catalog: &Catalog, wanted: Type, subject: Name) -> Vec<(Op, bool)> {
     let styles = [Style::Constant, Style::Echo, Style::Compare];
     let mut found: Vec<(Op, Vec<Answer>)> = Vec::new();
     for (stub, inputs, ty) in styles
         .into_iter()
-        .filter_map(|style| design(catalog, wanted, style))
+        .filter_map(|style| design(catalog, wanted, subject, style))
     {
         let answers: Vec<Answer> = stub.methods.iter().map(|method| method.answer).collect();
         if found.iter().all(|(_, known)| *known != answers) {
@@ -33,7 +33,12 @@ enum Style {
     Compare,
 }
 
-fn design(catalog: &Catalog, wanted: Type, style: Style) -> Option<(Stub, Vec<Type>, Type)> {
+fn design(
+    catalog: &Catalog,
+    wanted: Type,
+    subject: Name,
+    style: Style,
+) -> Option<(Stub, Vec<Type>, Type)> {
     let api = catalog.api;
     let class = api
         .class_of(wanted)
@@ -81,11 +86,14 @@ fn design(catalog: &Catalog, wanted: Type, style: Style) -> Option<(Stub, Vec<Ty
             return None;
         }
         let method = StubMethod::for_member(api, found);
+        let mut casts = catalog.casts_of(subject, ty, member).into_iter();
+        let result = casts
+            .find(|cast| style == Style::Constant && catalog.is_assignable(*cast, method.result));
         methods.push(StubMethod {
             answer: answer(
                 catalog,
                 &method.parameters,
-                method.result,
+                result.unwrap_or(method.result),
                 style,
                 &mut inputs,
             ),

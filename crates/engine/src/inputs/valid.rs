@@ -4,8 +4,8 @@
 use fastrand::Rng;
 use java::api::{Primitive, Type};
 use model::sequence::{Arg, Constrained, Limit, Literal, Op, Sequence};
-use regex_syntax::hir::{Class, Hir, HirKind};
 
+use super::patterns::text_matching;
 use super::{Builder, DEEPEST_FREE_CHOICE, Use};
 
 const DRAWS: usize = 6;
@@ -136,42 +136,9 @@ fn example(limit: &Limit, kind: Option<Primitive>, rng: &mut Rng) -> Option<Lite
         (Limit::Size(least, _), None) => {
             Literal::text(&"a".repeat(least.clamp(1.0, super::LONGEST_TEXT as f64) as usize))
         }
-        (Limit::Matches(pattern), None) => {
-            let parser = regex_syntax::ParserBuilder::new()
-                .unicode(false)
-                .utf8(false)
-                .build()
-                .parse(pattern);
-            Literal::text(&String::from_utf8_lossy(&matching(&parser.ok()?, rng)))
-        }
+        (Limit::Matches(pattern), None) => Literal::text(&text_matching(pattern, rng)?),
         _ => return None,
     })
-}
-
-/// A short text that the pattern matches, in letters and digits where it allows them.
-fn matching(pattern: &Hir, rng: &mut Rng) -> Vec<u8> {
-    match pattern.kind() {
-        HirKind::Literal(literal) => literal.0.to_vec(),
-        HirKind::Class(Class::Bytes(class)) => {
-            let all = || class.iter().flat_map(|range| range.start()..=range.end());
-            let plain = rng.choice(all().filter(u8::is_ascii_alphanumeric).collect::<Vec<_>>());
-            plain
-                .or_else(|| all().find(u8::is_ascii_graphic))
-                .or_else(|| all().next())
-                .into_iter()
-                .collect()
-        }
-        HirKind::Repetition(repeated) => {
-            let times = repeated.min.min(super::LONGEST_TEXT as u32);
-            (0..times)
-                .flat_map(|_| matching(&repeated.sub, rng))
-                .collect()
-        }
-        HirKind::Capture(group) => matching(&group.sub, rng),
-        HirKind::Concat(parts) => parts.iter().flat_map(|part| matching(part, rng)).collect(),
-        HirKind::Alternation(choices) => matching(&choices[rng.usize(..choices.len())], rng),
-        _ => Vec::new(),
-    }
 }
 
 #[cfg(test)]

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use java::api::Member;
 use model::exec::{BLOCKED, Hazard, OUT_OF_MEMORY};
-use model::sequence::{Arg, Literal, Sequence};
+use model::sequence::{Arg, Literal, Op, Sequence};
 use rustc_hash::FxHashMap;
 
-use crate::inputs::Builder;
+use crate::inputs::{Builder, is_wait};
 
 /// A call that has been stopped this often, and has never returned, is given up.
 const STRIKES: u32 = 24;
@@ -69,6 +69,10 @@ impl Hazards {
     }
 
     pub fn note(&mut self, sequence: &Sequence, index: usize, hazard: Hazard, detail: &str) {
+        // The test is at fault, and another will do better.
+        if hazard == Hazard::GivenPath || is_wait(&sequence[index].op) {
+            return;
+        }
         self.note_involvement(sequence, index, hazard.is_exhaustion());
         let is_costly = matches!(hazard, Hazard::Timeout | Hazard::Crash)
             || [OUT_OF_MEMORY, BLOCKED].contains(&detail);
@@ -83,7 +87,10 @@ impl Hazards {
         let record = &mut self.records[sequence[index].op.id];
         record.strikes += if overfed.is_empty() { weight } else { 0 };
         record.costly += u32::from(is_costly) * if overfed.is_empty() { 2 } else { 1 };
-        if let Some(member) = sequence[index].op.member() {
+        // A mock that always says yes keeps a loop going.
+        let is_own_fault =
+            hazard.is_exhaustion() && sequence.iter().any(|statement| statement.op.is_mock());
+        if let Some(member) = sequence[index].op.member().filter(|_| !is_own_fault) {
             let incident = || Incident {
                 member,
                 hazard,
@@ -93,6 +100,26 @@ impl Hazards {
             self.incidents
                 .entry((format!("{}.{member}", member.owner), hazard))
                 .or_insert_with(incident);
+        }
+    }
+
+    /// Takes a call that has returned with the global state set up that it had been refused for.
+    pub fn forgive(&mut self, op: &Op) {
+        let Some((member, record)) = op
+            .member()
+            .zip(self.records.get_mut(op.id))
+            .filter(|(_, record)| record.strikes > 0)
+        else {
+            return;
+        };
+        for hazard in [Hazard::GlobalState, Hazard::StaticState] {
+            if self
+                .incidents
+                .remove(&(format!("{}.{member}", member.owner), hazard))
+                .is_some()
+            {
+                record.strikes = 0;
+            }
         }
     }
 

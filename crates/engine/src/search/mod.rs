@@ -6,7 +6,9 @@
 //! and mutates them.
 
 mod archive;
+mod grants;
 mod hazards;
+mod listener;
 mod plan;
 mod propose;
 mod runner;
@@ -22,11 +24,13 @@ use std::rc::Rc;
 
 pub use archive::Archive;
 pub use hazards::Incident;
-use model::exec::{Ending, Executor, Outcome, Value};
-use model::sequence::{Literal, MOST_STATEMENTS, Sequence};
+use java::api::{Name, is_within};
+use model::exec::{Ending, Executor, Outcome, Taint, Value};
+use model::sequence::{Fixture, Literal, MOST_STATEMENTS, Sequence};
 pub use strategy::Strategy;
 pub use targets::{Provenance, Targets, probed_classes};
 
+use self::listener::Listener;
 use self::plan::Planner;
 use self::propose::Proposer;
 use self::runner::Runner;
@@ -39,6 +43,10 @@ const BATCH: usize = 96;
 /// A subject with few possible sequences soon has no new one to offer.
 const PROPOSALS_PER_SLOT: usize = 6;
 const SEQUENCES_PER_SAMPLE: u64 = 200;
+
+// A sequence with threads or files takes far longer, so fewer of them make a stall.
+const EFFORT_OF_THREADS: u64 = 15;
+const EFFORT_OF_FILES: u64 = 6;
 /// Contracts and promises are checked on this share of the sequences, and on all that reach a new
 /// goal.
 const PERCENT_SCREENED: u8 = 12;
@@ -53,8 +61,12 @@ pub struct Tally {
     pub calls: u64,
     /// Slots of batches, whether or not a new sequence was found for them.
     pub attempts: u64,
-    /// The attempts so far at the last new goal or finding.
+    /// The attempts, of which those that take long count several times.
+    pub effort: u64,
+    /// The effort so far at the last new goal or finding.
     pub last_gain: u64,
+    /// The subject neither branches nor calls other classes, so all is soon seen.
+    pub is_trivial: bool,
 }
 
 pub struct Search<'s, 'a> {
@@ -73,6 +85,7 @@ pub struct Search<'s, 'a> {
     pub focus: Vec<Rc<Sequence>>,
     plan: Plan,
     runner: Runner,
+    listener: Listener,
 }
 
 /// What decides the next sequence, beside the archive.
@@ -113,33 +126,65 @@ impl<'s, 'a> Search<'s, 'a> {
             sample: None,
             pinned: Vec::new(),
             focus: Vec::new(),
+            listener: Listener::default(),
         }
     }
 
     pub fn take_incidents(&mut self) -> Vec<Incident> {
-        std::mem::take(&mut self.runner.hazards).into_incidents()
+        let mut incidents = std::mem::take(&mut self.runner.hazards).into_incidents();
+        // A dependency's call that was tried for an input is nothing that the user could mend.
+        let (api, subject) = (self.builder.catalog.api, self.builder.subject.name);
+        incidents.retain(|incident| {
+            let owner = incident.member.owner;
+            !api.is_dependency(owner, subject)
+                || self.builder.catalog.is_subclass(subject, owner.as_str())
+        });
+        incidents
     }
 
     pub fn is_guided(&self) -> bool {
         self.plan.is_guided
     }
 
+    /// Call it when it is settled which goals deserve a test.
+    pub fn size_up(&mut self) {
+        let (catalog, subject) = (self.builder.catalog, self.builder.subject.name);
+        let is_own = |[class, _]: &[Name; 2]| {
+            is_within(class, &subject) || catalog.is_subclass(subject, class.as_str())
+        };
+        let mut members = self.targets.all.iter().map(|target| target.member);
+        self.tally.is_trivial = self.archive.own_branches().next().is_none()
+            && !self.builder.subject.is_jdk
+            && members.all(|member| member.calls.iter().all(is_own));
+    }
+
     /// Runs one batch, of at most `most` sequences.
     pub fn step(&mut self, most: u64) -> Vec<(Sequence, Outcome)> {
         let size = BATCH.min(usize::try_from(most).unwrap_or(BATCH));
-        let mut batch = Vec::with_capacity(size);
+        let mut is_new = |sequence: &Sequence| {
+            self.builder.catalog.policy.admits(sequence) && self.runner.seen.insert(sequence)
+        };
+        let mut batch: Vec<Sequence> =
+            std::iter::from_fn(|| self.listener.next_granted(&mut is_new))
+                .take(size / 4)
+                .collect();
         for _ in 0..size * PROPOSALS_PER_SLOT {
+            if batch.len() == size {
+                break;
+            }
             if let Some(sequence) = self.propose()
                 && self.runner.admits(&sequence, self.builder)
             {
                 batch.push(sequence);
             }
-            if batch.len() == size {
-                break;
-            }
         }
         self.tally.attempts += BATCH as u64;
+        self.tally.effort += BATCH as u64;
         let outcomes = self.try_out(&batch);
+        if self.listens() {
+            self.listener
+                .after_batch(self.executor, self.builder, &batch, &outcomes);
+        }
         batch.into_iter().zip(outcomes).collect()
     }
 
@@ -175,6 +220,10 @@ impl<'s, 'a> Search<'s, 'a> {
             outcomes.extend(self.runner.run(self.executor, batch));
         }
         ancestors.into_iter().zip(outcomes).collect()
+    }
+
+    fn listens(&self) -> bool {
+        self.is_guided() && self.judges()
     }
 
     fn judges(&self) -> bool {
@@ -222,7 +271,7 @@ impl<'s, 'a> Search<'s, 'a> {
             self.judge.screen(self.executor, self.builder, &screened);
         }
         if self.judge.count() > findings {
-            self.tally.last_gain = self.tally.attempts;
+            self.tally.last_gain = self.tally.effort;
         }
         outcomes
     }
@@ -232,6 +281,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let last = outcome.steps.len() - 1;
         self.tally.sequences += 1;
         self.tally.calls += outcome.steps.len() as u64;
+        self.tally.effort += surcharge(sequence, outcome);
         if let Some(sample) = &mut self.sample
             && self.tally.sequences.is_multiple_of(SEQUENCES_PER_SAMPLE)
             && has_ended(outcome, last)
@@ -245,7 +295,10 @@ impl<'s, 'a> Search<'s, 'a> {
             .archive
             .learn(&self.targets, sequence, outcome, &mut self.builder.rng);
         if !pioneers.is_empty() {
-            self.tally.last_gain = self.tally.attempts;
+            self.tally.last_gain = self.tally.effort;
+            if self.listens() {
+                self.listener.hear_later(sequence);
+            }
         }
         self.stock_pool(sequence, outcome, !pioneers.is_empty() && self.is_guided());
         if outcome.returned() <= last {
@@ -258,6 +311,9 @@ impl<'s, 'a> Search<'s, 'a> {
         let op = &sequence[index].op;
         let gives_null =
             outcome.value(index) == Some(&Value::Literal(Literal::Null)) && !op.output.is_void();
+        if self.builder.lessons.changes_globals(op) {
+            self.runner.hazards.forgive(op);
+        }
         let record = self.builder.record(op);
         if gives_null && !op.has_receiver() {
             record.failed += 1;
@@ -344,6 +400,14 @@ impl<'s, 'a> Search<'s, 'a> {
         }
         builder.pool.add(&prefix, var, &mut builder.rng);
     }
+}
+
+fn surcharge(sequence: &Sequence, outcome: &Outcome) -> u64 {
+    let has_files = sequence
+        .iter()
+        .any(|statement| statement.op.fixture() == Some(Fixture::NewFolder));
+    u64::from(outcome.is_tainted(Taint::THREADS)) * EFFORT_OF_THREADS
+        + u64::from(has_files) * EFFORT_OF_FILES
 }
 
 fn has_ended(outcome: &Outcome, index: usize) -> bool {

@@ -1,13 +1,13 @@
 //! Makes the next sequence to try: a new one, a longer one, or a mutation of one from the archive.
 
 use java::api::{Type, Visibility};
-use model::sequence::{Arg, Literal, Op, Sequence};
+use model::sequence::{Arg, Fixture, Literal, Op, Sequence};
 
 use super::archive::Lead;
 use super::targets::Targets;
 use super::values;
 use super::views::{VIEWS, Views};
-use crate::inputs::{Builder, LONGEST_SEQUENCE};
+use crate::inputs::{Builder, LONGEST_SEQUENCE, consume, is_lazy};
 use crate::shrink::with_input;
 
 const MOST_ELEMENTS: usize = 24;
@@ -23,8 +23,16 @@ impl Proposer<'_, '_> {
     pub fn fresh(&mut self) -> Option<Sequence> {
         let op = self.targets.pick(&mut self.builder.rng)?;
         let mut sequence = Sequence::default();
-        self.builder.call(&mut sequence, op, None)?;
+        self.builder.maybe_set_globals(&mut sequence);
+        let result = self.builder.call(&mut sequence, op, None)?;
+        self.maybe_consume(&mut sequence, result);
         Some(sequence)
+    }
+
+    fn maybe_consume(&mut self, sequence: &mut Sequence, result: usize) {
+        if is_lazy(self.builder.catalog, sequence[result].op.output) && self.builder.percent(60) {
+            consume(self.builder.catalog, sequence, result);
+        }
     }
 
     /// A few more calls on the objects of the sequence.
@@ -33,7 +41,12 @@ impl Proposer<'_, '_> {
         for _ in 0..1 + self.builder.rng.u8(..8) / 3 {
             self.call_on_subject(&mut sequence);
         }
-        (sequence.len() > before).then_some(sequence)
+        if sequence.len() == before {
+            return None;
+        }
+        let last = sequence.last_index();
+        self.maybe_consume(&mut sequence, last);
+        Some(sequence)
     }
 
     /// Many calls of a few methods. Leaving most methods out gets deeper than a mix of all, which
@@ -279,6 +292,10 @@ impl Proposer<'_, '_> {
                 .builder
                 .rng
                 .choice(head.objects().collect::<Vec<_>>())?;
+            if head[var].op.fixture() == Some(Fixture::NewFolder) {
+                let name = self.builder.file_name();
+                return self.builder.write_file(head, var, &name);
+            }
             let setters = self.builder.changers(&head[var].op);
             match self.reliable(&setters) {
                 Some(op) if self.builder.percent(75) => self.builder.call(head, op, Some(var)),

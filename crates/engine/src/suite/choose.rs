@@ -5,10 +5,11 @@ use java::api::Type;
 use model::exec::{Content, Object, Outcome, Taint, Value};
 use model::sequence::{Action, Assertion, Catalog, Expected, Expr, Literal, Sequence, TestCase};
 
-use super::observe::{Observed, is_question};
+use super::collaborators::Collaborators;
+use super::observe::{Observed, source_of, unwraps};
 use super::settle::{Settled, Steadiness};
 
-/// As many calls of mocks are verified besides.
+/// The calls of mocks are verified besides.
 const MOST_OBSERVATIONS: usize = 3;
 /// The scores of an observer that the call has changed, and of one on its result, before its
 /// [`interest`] is added.
@@ -37,6 +38,7 @@ pub fn assertions(
     };
     let mut assertions = chooser.of_earlier_calls();
     let mut has_effect = false;
+    let mut sequence = observed.after.clone();
     if let Some(thrown) = settled.outcome.thrown(act) {
         assertions.push(Assertion::Throws(
             act,
@@ -45,20 +47,33 @@ pub fn assertions(
     } else {
         assertions.extend(chooser.of_equal_hashes());
         let result = chooser.result();
-        let observations = chooser.best_of(chooser.observations(result.as_ref()), result.is_some());
+        let collaborators = Collaborators {
+            catalog,
+            observed: &observed,
+            act,
+            settled,
+            before,
+        };
+        let verified = collaborators.assertions(&mut sequence);
+        let observations = chooser.best_of(
+            chooser.observations(result.as_ref()),
+            result.is_some() || !verified.is_empty(),
+        );
         let result = result.or_else(|| chooser.mere_presence(&observations));
         assertions.extend(result.map(|expected| Assertion::Is(act, expected)));
-        has_effect = observations
-            .iter()
-            .any(|observation| observation.score >= CHANGED);
+        has_effect = !verified.is_empty()
+            || observations
+                .iter()
+                .any(|observation| observation.score >= CHANGED);
         assertions.extend(
             observations
                 .into_iter()
                 .map(|one| Assertion::Is(one.index, one.expected)),
         );
+        assertions.extend(verified);
     }
     TestCase {
-        sequence: observed.after,
+        sequence,
         act,
         assertions,
         has_effect,
@@ -126,7 +141,7 @@ impl Chooser<'_> {
     /// Objects that were made alike share their hash code.
     fn of_equal_hashes(&self) -> Option<Assertion> {
         let (op, outcome) = (&self.sequence[self.act].op, &self.settled.outcome);
-        if op.name() != "hashCode" || outcome.is_tainted(u8::MAX) {
+        if op.name() != "hashCode" || outcome.is_tainted(Taint::ANY) {
             return None;
         }
         let first = (0..self.act).find(|index| self.sequence[*index].op.id == op.id)?;
@@ -150,9 +165,11 @@ impl Chooser<'_> {
     /// The last resort for a result that nothing else is said about.
     fn mere_presence(&self, observations: &[Observation]) -> Option<Expected> {
         let op = &self.sequence[self.act].op;
-        let is_observed = observations
-            .iter()
-            .any(|one| self.sequence[one.index].vars().any(|var| var == self.act));
+        let is_observed = observations.iter().any(|one| {
+            self.sequence[source_of(self.sequence, self.act, one.index)]
+                .vars()
+                .any(|var| var == self.act)
+        });
         if op.is_constructor() || !op.output.is_reference() || is_observed {
             return None;
         }
@@ -170,7 +187,7 @@ impl Chooser<'_> {
             .get(self.act)
             .is_some_and(|step| step.taint.has(Taint::ENVIRONMENT));
         let observation = |index: usize| {
-            let expected = self.expected(index)?;
+            let expected = self.expected(index).or_else(|| self.carried_twin(index))?;
             let relevance = self.relevance(index, !tells_all && !reads_environment)?;
             Some(Observation {
                 score: relevance + interest(&self.sequence[index].op, &expected)?,
@@ -185,15 +202,39 @@ impl Chooser<'_> {
         all
     }
 
+    /// That a result carries an object which the test knows.
+    fn carried_twin(&self, index: usize) -> Option<Expected> {
+        let is_carried =
+            unwraps(&self.sequence[index].op) && self.observed.counterparts[index].is_none();
+        let twin = self
+            .settled
+            .outcome
+            .object(index)?
+            .twin
+            .filter(|twin| *twin < self.act)?;
+        (is_carried && self.settled.of(index) == Steadiness::Steady)
+            .then_some(Expected::SameAs(twin))
+    }
+
     /// How much an observer has to do with the last call.
     fn relevance(&self, index: usize, looks_into_result: bool) -> Option<i32> {
+        let source = &self.sequence[source_of(self.sequence, self.act, index)];
+        // A constant only serves another observer, and arguments go with the calls that they are of.
+        let is_constant = source
+            .op
+            .member()
+            .is_some_and(|member| member.kind == java::api::MemberKind::Field)
+            && source.args.is_empty();
+        if is_constant || matches!(source.op.action, Action::Argument(..)) {
+            return None;
+        }
         let Some(counterpart) = self.observed.counterparts[index] else {
             return looks_into_result.then_some(OF_RESULT);
         };
         let observer = &self.sequence[index];
         if self.before.value(counterpart) != self.settled.outcome.value(index) {
-            // That a mock was asked a question is how the code works, and not what it does.
-            return Some(if observer.op.mocked_member().is_some_and(is_question) {
+            // The calls that matter are verified already. A question only shows how the code works.
+            return Some(if observer.op.mocked_member().is_some() {
                 1
             } else {
                 CHANGED
@@ -204,18 +245,13 @@ impl Chooser<'_> {
     }
 
     fn best_of(&self, observations: Vec<Observation>, has_result: bool) -> Vec<Observation> {
-        let is_on_mock = |one: &Observation| self.sequence[one.index].op.mocked_member().is_some();
         let says_nothing_else = !has_result && self.sequence[self.act].op.name() != "hashCode";
         let mut chosen: Vec<Observation> = Vec::new();
         for one in observations {
             // An observer that has not changed is asserted only if there is nothing else to say.
             let is_needed = one.score >= NEEDED || (chosen.is_empty() && says_nothing_else);
             let is_repeat = chosen.iter().any(|known| self.repeats(&one, known));
-            let alike = chosen
-                .iter()
-                .filter(|known| is_on_mock(known) == is_on_mock(&one))
-                .count();
-            if is_needed && !is_repeat && alike < MOST_OBSERVATIONS {
+            if is_needed && !is_repeat && chosen.len() < MOST_OBSERVATIONS {
                 chosen.push(one);
             }
         }
@@ -227,7 +263,14 @@ impl Chooser<'_> {
         if new_call.args.first() != known_call.args.first() {
             return false;
         }
+        if (new_call.op.id, &new_call.args) == (known_call.op.id, &known_call.args) {
+            return true;
+        }
         let (name, known_name) = (new_call.op.name(), known_call.op.name());
+        // As `getStatusCodeValue` after `getStatusCode`.
+        if matches!(known.expected, Expected::EnumConstant(..)) && name.starts_with(known_name) {
+            return true;
+        }
         match &known.expected {
             Expected::Elements(_)
                 if matches!(name, "isEmpty" | "toArray" | "toString" | "size") =>
@@ -248,7 +291,12 @@ impl Chooser<'_> {
 /// gives too.
 fn interest(op: &model::sequence::Op, expected: &Expected) -> Option<i32> {
     Some(match expected {
-        _ if op.mocked_member().is_some_and(is_question) => 0,
+        _ if op.mocked_member().is_some() => 0,
+        Expected::Literal(Literal::Text(text))
+            if op.fixture().is_some() && text.iter().any(|unit| matches!(unit, 0..9 | 0xFFFD)) =>
+        {
+            return None;
+        }
         Expected::Elements(elements)
             if matches!(op.action, Action::Look) || !elements.is_empty() =>
         {
@@ -274,6 +322,11 @@ fn interest(op: &model::sequence::Op, expected: &Expected) -> Option<i32> {
         _ if op.name() == "toString" || op.inputs.len() > 1 => 4,
         _ => 5,
     })
+}
+
+/// Whether faulty code would be unlikely to give the same.
+pub fn is_telling(op: &model::sequence::Op, expected: &Expected) -> bool {
+    interest(op, expected).is_some_and(|interest| interest > 1)
 }
 
 /// How source can spell the value, for a variable of this type.

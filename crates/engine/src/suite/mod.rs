@@ -2,7 +2,9 @@
 //! assertions.
 
 mod choose;
+mod collaborators;
 pub mod cover;
+mod deepen;
 mod kill;
 mod observe;
 mod replay;
@@ -18,7 +20,7 @@ use std::rc::Rc;
 
 use java::api::Name;
 use model::exec::{Ending, Executor, Mode, Outcome, Taint};
-use model::sequence::{Sequence, TestCase};
+use model::sequence::{Fixture, Sequence, TestCase};
 use rules::spec::Rule;
 use rustc_hash::FxHashSet;
 
@@ -27,6 +29,7 @@ use self::observe::Observed;
 pub use self::replay::{Behaviour, Departure, Repinned, Replay, pin};
 use self::settle::{Settled, Steadiness};
 pub use self::steady::{Rejection, steady};
+use crate::inputs::is_wait;
 use crate::oracle::Rulebook;
 use crate::search::Search;
 
@@ -55,8 +58,22 @@ pub struct Suite {
 }
 
 pub fn assemble(search: &mut Search, rules: &Rulebook) -> Suite {
-    let drafts = select::select(search, rules);
+    let mut tried = BTreeSet::new();
+    let drafts = select::select(search, rules, BTreeSet::new(), &mut tried);
     let mut suite = tests_for(rules, search.executor, drafts);
+    // Other sequences may reach what the rejected ones were chosen for.
+    if !suite.rejected.is_empty() {
+        let covered = suite
+            .tests
+            .iter()
+            .flat_map(|(draft, _)| &draft.goals)
+            .copied()
+            .collect();
+        let reserves = select::select(search, rules, covered, &mut tried);
+        suite
+            .tests
+            .extend(tests_for(rules, search.executor, reserves).tests);
+    }
     if search.is_guided() && !suite.tests.is_empty() && !search.builder.subject.is_jdk {
         sharpen::sharpen(
             rules,
@@ -128,19 +145,47 @@ fn safely_observed(
     banned: &mut FxHashSet<usize>,
 ) -> Observed {
     let outcome = executor.run_one(sequence, Mode::BRIEF);
+    let act = sequence.last_index();
+    let mut after = observe::observed(rules, sequence, &outcome, banned);
+    let mut looked_into = sequence.len();
+    let mut has_waited = !outcome.is_tainted(Taint::THREADS) || outcome.value(act).is_none();
     loop {
-        let observed = observe::observed(rules, sequence, &outcome, banned);
-        let run = executor.run_one(&observed.after, Mode::BRIEF);
-        match run
+        let run = executor.run_one(&after, Mode::DETAILED);
+        let stopped = run
             .steps
             .iter()
-            .position(|step| matches!(step.ending, Ending::Stopped(..)))
-        {
-            Some(index)
-                if index >= sequence.len() && banned.insert(observed.after[index].op.id) => {}
-            _ => return observed,
+            .position(|step| matches!(step.ending, Ending::Stopped(..)));
+        match stopped {
+            Some(index) if index > act => {
+                // Another future may well be done.
+                if !is_wait(&after[index].op) {
+                    banned.insert(after[index].op.id);
+                }
+                let is_kept =
+                    |other: usize| other <= act || after[other].op.id != after[index].op.id;
+                let (kept, places) = after.filtered(is_kept);
+                looked_into = places[..looked_into].iter().flatten().count();
+                after = kept;
+                continue;
+            }
+            Some(_) => break,
+            None => {}
         }
+        let length = after.len();
+        deepen::look_into(rules, &mut after, act, looked_into, &run, banned);
+        if after.len() == length && !std::mem::replace(&mut has_waited, true) {
+            deepen::ask_again_later(rules.catalog, &mut after, act);
+        }
+        if after.len() == length {
+            break;
+        }
+        looked_into = if after[length].op.fixture() == Some(Fixture::AwaitThreads) {
+            after.len()
+        } else {
+            length
+        };
     }
+    Observed::of(after, act)
 }
 
 fn is_worth_keeping(test: &TestCase, settled: &Settled) -> bool {

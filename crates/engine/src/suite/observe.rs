@@ -1,11 +1,12 @@
 //! Appends to a test every observer that might tell something about its last call.
 
-use java::api::{Member, MemberKind, OBJECT, Primitive, Type, Visibility};
+use java::api::{Member, MemberKind, OBJECT, Primitive, Shape, Type, Visibility};
 use model::exec::Outcome;
-use model::sequence::{Arg, Catalog, Literal, Op, Sequence};
+use model::sequence::{Arg, Catalog, Fixture, Literal, MOST_STATEMENTS, Op, Sequence};
 use rules::lexicon::names::{LOOKUPS, QUESTIONS, STEPS};
 use rustc_hash::FxHashSet;
 
+use crate::inputs::consume;
 use crate::oracle::Rulebook;
 
 const MOST_OBSERVERS: usize = 20;
@@ -24,6 +25,7 @@ const JDK_OBSERVERS: &[&str] = &[
     "getValue",
     "getMessage",
     "isPresent",
+    "isCompletedExceptionally",
     "toByteArray",
     "available",
     "getTime",
@@ -57,69 +59,143 @@ pub struct Observed {
     pub counterparts: Vec<Option<usize>>,
 }
 
-/// `banned` holds the observers that have been stopped for a hazard.
+impl Observed {
+    pub fn of(after: Sequence, act: usize) -> Self {
+        let (before, counterparts) = after.filtered(|index| index != act);
+        Self {
+            after,
+            before,
+            counterparts,
+        }
+    }
+}
+
+/// The first of the observers that lead to this one.
+pub fn source_of(after: &Sequence, act: usize, index: usize) -> usize {
+    match after[index].vars().next() {
+        Some(input) if input > act => source_of(after, act, input),
+        _ => index,
+    }
+}
+
+/// The sequence with observers. `banned` holds those that have been stopped for a hazard.
 pub fn observed(
     rules: &Rulebook,
     sequence: &Sequence,
     outcome: &Outcome,
     banned: &FxHashSet<usize>,
-) -> Observed {
-    let act = sequence.last_index();
+) -> Sequence {
+    let (catalog, act) = (rules.catalog, sequence.last_index());
     let mut after = sequence.clone();
-    if outcome.value(act).is_some() {
-        for var in objects_of_interest(sequence, outcome) {
-            let ty = sequence[var].op.output;
-            let has_telling_text = outcome.object(var).is_some_and(|object| {
-                rules.is_examined(object.class)
-                    || object.class.starts_with("java.time.")
-                    || TELLING_TEXT
-                        .iter()
-                        .any(|class| rules.catalog.is_subclass(object.class, class))
-            });
-            let observers = observers_of(rules, ty).into_iter().filter(|op| {
-                !banned.contains(&op.id) && (has_telling_text || op.name() != "toString")
-            });
-            // Asking again what the last call has just asked tells nothing.
-            let is_act =
-                |op: &Op| op.id == sequence[act].op.id && sequence[act].receiver() == Some(var);
-            for (op, args) in lookups(rules, sequence, var)
-                .into_iter()
-                .filter(|(op, _)| !banned.contains(&op.id))
+    if outcome.value(act).is_none() {
+        return after;
+    }
+    for var in objects_of_interest(sequence, outcome) {
+        observe_object(rules, &mut after, act, var, outcome, banned);
+    }
+    for (var, ty) in sequence.objects() {
+        if sequence[var].op.is_mock() {
+            let mut called = rules.called_on(ty).to_vec();
+            // Where there are too many, those count most that are handed something.
+            called.sort_by_key(|member| member.parameters.is_empty() && !member.result.is_void());
+            for op in called
+                .iter()
+                .filter_map(|member| catalog.calls(ty, member, 0))
+                .take(MOST_OBSERVERS)
             {
-                after.attempt(&op, args);
-            }
-            for op in observers.filter(|op| !is_act(op)).take(MOST_OBSERVERS) {
                 after.attempt(&op, [Arg::Var(var)]);
             }
+        } else if sequence[var].op.fixture() == Some(Fixture::NewFolder) {
+            after.attempt(&catalog.fixture(Fixture::NamesIn), [Arg::Var(var)]);
         }
     }
-    for (mock, ty) in sequence
-        .objects()
-        .filter(|(var, _)| sequence[*var].op.is_mock() && outcome.value(act).is_some())
+    if sequence
+        .iter()
+        .any(|statement| statement.op.fixture() == Some(Fixture::RestoreLater))
     {
-        // That a question was asked shows in the result already.
-        let is_answered = |member: &&'static Member| {
-            sequence.iter().any(|statement| {
-                statement
-                    .op
-                    .mocked_member()
-                    .is_some_and(|answered| answered.key() == member.key())
-            })
-        };
-        let called = rules.called_on(ty);
-        let commands = called
-            .iter()
-            .filter(|member| !is_question(member) || !is_answered(member));
-        for member in commands.take(MOST_OBSERVERS) {
-            after.attempt(&rules.catalog.calls(ty, member), [Arg::Var(mock)]);
+        for op in static_observers(catalog, &sequence[act].op)
+            .filter(|op| !banned.contains(&op.id))
+            .take(MOST_OBSERVERS)
+        {
+            after.attempt(&op, []);
         }
     }
-    let (before, counterparts) = after.filtered(|index| index != act);
-    Observed {
-        after,
-        before,
-        counterparts,
+    after.truncate(MOST_STATEMENTS.max(sequence.len()));
+    after
+}
+
+/// The getters of the static state that this call may set.
+fn static_observers<'c>(catalog: &'c Catalog, act: &'c Op) -> impl Iterator<Item = Op> + 'c {
+    let class = act
+        .member()
+        .and_then(|member| catalog.api.class(member.owner));
+    let is_getter = |member: &&Member| {
+        member.is_static
+            && member.only_reads
+            && member.kind == MemberKind::Method
+            && member.parameters.is_empty()
+    };
+    let getters = class
+        .into_iter()
+        .flat_map(|class| &class.members)
+        .filter(is_getter);
+    getters
+        .filter_map(|member| catalog.declared(member, None, 0))
+        .filter(move |op| op.id != act.id && is_reportable(catalog, op.output))
+}
+
+/// Appends the observers of one variable, which the run has a value for.
+pub fn observe_object(
+    rules: &Rulebook,
+    after: &mut Sequence,
+    act: usize,
+    var: usize,
+    run: &Outcome,
+    banned: &FxHashSet<usize>,
+) {
+    let has_telling_text = run.object(var).is_some_and(|object| {
+        rules.is_examined(object.class)
+            || object.class.starts_with("java.time.")
+            || TELLING_TEXT
+                .iter()
+                .any(|class| rules.catalog.is_subclass(object.class, class))
+    });
+    let mut observers = observers_of(rules, after[var].op.output);
+    // Asking again what the last call has just asked tells nothing.
+    let is_act = |op: &Op| op.id == after[act].op.id && after[act].receiver() == Some(var);
+    observers.retain(|op| {
+        !banned.contains(&op.id) && !is_act(op) && (has_telling_text || op.name() != "toString")
+    });
+    if var <= act {
+        for (op, args) in lookups(rules, &after.through(act), var) {
+            if !banned.contains(&op.id) {
+                after.attempt(&op, args);
+            }
+        }
     }
+    for op in observers.iter().take(MOST_OBSERVERS) {
+        after.attempt(op, [Arg::Var(var)]);
+    }
+    let length = after.len();
+    if var == act {
+        consume(rules.catalog, after, var);
+    }
+    if after[length..]
+        .iter()
+        .any(|statement| banned.contains(&statement.op.id))
+    {
+        after.truncate(length);
+    }
+    for statement in &mut after[length..] {
+        statement.may_throw = true;
+    }
+}
+
+/// Whether it gives what its receiver only carries, as an `Optional` or a response does.
+pub fn unwraps(op: &Op) -> bool {
+    op.member()
+        .is_some_and(|member| matches!(member.result.shape(), Shape::Variable(_)))
+        && op.has_receiver()
 }
 
 pub fn is_question(member: &Member) -> bool {
@@ -149,6 +225,7 @@ fn objects_of_interest(sequence: &Sequence, outcome: &Outcome) -> Vec<usize> {
         outcome.object(*var).is_some()
             && !sequence[*var].op.output.is_plain()
             && !made.is_mock()
+            && !made.output.is(model::sequence::PATH)
             && seen.insert(outcome.identity(*var))
     });
     vars.iter()
@@ -178,7 +255,8 @@ fn observers_of(rules: &Rulebook, ty: Type) -> Vec<Op> {
             let is_telling = if is_jdks {
                 // `Object.toString` may be overridden by the class behind an interface.
 
-                JDK_OBSERVERS.contains(&member.name.as_str())
+                (JDK_OBSERVERS.contains(&member.name.as_str())
+                    || (member.owner == "java.util.Optional" && member.name == "get"))
                     && (!is_all_text || member.name == "toString")
                     && (member.owner != OBJECT
                         || !is_examined
@@ -195,7 +273,7 @@ fn observers_of(rules: &Rulebook, ty: Type) -> Vec<Op> {
                 && member.visibility == Visibility::Public
                 && !member.is_deprecated
                 && !member.checks_invariant()
-                && (is_field || is_reportable(catalog, op.output))
+                && (is_field || unwraps(op) || is_reportable(catalog, op.output))
         })
     };
     let look = has_elements.then(|| catalog.look(ty));
@@ -222,7 +300,19 @@ fn observers_of(rules: &Rulebook, ty: Type) -> Vec<Op> {
 
 /// Whether the harness can tell a value of this type, or may be able to.
 fn is_reportable(catalog: &Catalog, ty: Type) -> bool {
-    ty.is_plain()
+    // Such as a status, of which an enum has the usual ones.
+    let may_be_constant = |class: &java::api::Class| {
+        class.is_interface
+            && !class.is_jdk
+            && catalog
+                .api
+                .index
+                .subtypes(class.name, 4)
+                .into_iter()
+                .any(|name| catalog.api.class(name).is_some_and(|class| class.is_enum))
+    };
+    catalog.api.class_of(ty).is_some_and(may_be_constant)
+        || ty.is_plain()
         || ty.is(OBJECT)
         || ty.component().is_some()
         || catalog.is_any(

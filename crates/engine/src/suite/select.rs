@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use model::exec::{Ending, Executor, Mode, Outcome, Trial};
+use model::exec::{Ending, Executor, Mode, Outcome, Taint, Trial};
 use model::sequence::Sequence;
 use rules::spec::Origin;
 
@@ -15,12 +15,20 @@ use crate::shrink::shrink;
 const SHRINK_EFFORT: usize = 120;
 
 struct Candidate {
+    /// Its place among the archive's, or none for a pinned one.
+    place: Option<usize>,
     sequence: Sequence,
     goals: BTreeSet<usize>,
     throws: bool,
 }
 
-pub fn select(search: &mut Search, rules: &Rulebook) -> Vec<Draft> {
+/// The drafts add to what is `covered`. `tried` holds the candidates that have had their turn.
+pub fn select(
+    search: &mut Search,
+    rules: &Rulebook,
+    mut covered: BTreeSet<usize>,
+    tried: &mut BTreeSet<usize>,
+) -> Vec<Draft> {
     let sequences = search.archive.candidates();
     let trials: Vec<Trial> = sequences
         .iter()
@@ -30,7 +38,10 @@ pub fn select(search: &mut Search, rules: &Rulebook) -> Vec<Draft> {
     let candidates = sequences
         .iter()
         .zip(&outcomes)
-        .map(|(sequence, outcome)| Candidate {
+        .enumerate()
+        .filter(|(place, _)| !tried.contains(place))
+        .map(|(place, (sequence, outcome))| Candidate {
+            place: Some(place),
             goals: search
                 .archive
                 .worthy_goals(&search.targets, sequence, outcome),
@@ -40,13 +51,13 @@ pub fn select(search: &mut Search, rules: &Rulebook) -> Vec<Draft> {
     // Coverage tools give no credit for the code before an exception, so normal calls go first.
     let (throwing, returning): (Vec<_>, Vec<_>) =
         candidates.partition(|candidate| candidate.throws);
-    let mut covered = BTreeSet::new();
     let mut drafts = Vec::new();
     for candidates in [returning, throwing] {
         let mut candidates = Cover::new(candidates);
         let covered_before = covered.clone();
         let mut chosen = Vec::new();
         while let Some(candidate) = take_best(&mut candidates, &covered) {
+            tried.extend(candidate.place);
             if let Some(draft) = refine(search, rules, candidate, Some(&covered)) {
                 covered.extend(&draft.goals);
                 chosen.push(draft);
@@ -63,6 +74,7 @@ pub fn select(search: &mut Search, rules: &Rulebook) -> Vec<Draft> {
             search,
             rules,
             Candidate {
+                place: None,
                 sequence,
                 goals: BTreeSet::new(),
                 throws: true,
@@ -127,7 +139,9 @@ fn refine(
         last_ending(other, outcome) == Some(ending)
             && (covered.is_some() || rules.class_at(other, outcome, other.last_index()) == class)
             && rules.catalog.policy.admits(other)
-            && (original.is_tainted(u8::MAX) || !outcome.is_tainted(u8::MAX))
+            && [Taint::ANY, Taint::ZONE, Taint::ENVIRONMENT]
+                .into_iter()
+                .all(|source| original.is_tainted(source) || !outcome.is_tainted(source))
             && archive
                 .worthy_goals(targets, other, outcome)
                 .is_superset(&candidate.goals)

@@ -16,6 +16,9 @@ const MACHINES_IF_TAINTED: u32 = 16;
 const MACHINES_WITH_NEW_LOADER: u32 = 1;
 const MOST_RENEWALS: usize = 40;
 
+/// Such a run takes a hundred times as long.
+const DAYS_PER_RUN_WITH_THREADS: usize = 5;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Steadiness {
     Steady,
@@ -73,7 +76,9 @@ pub fn settle(executor: &mut dyn Executor, sequences: &[&Sequence]) -> Vec<Settl
         let is_due = |test: &Settled| match variation {
             Variation::WINDOWS_LINES => (0..test.steadiness.len())
                 .any(|index| text_at(&test.outcome, index).is_some_and(|text| text.contains(&10))),
-            _ => variation.0 <= MACHINES.max(with_new_loader) || test.outcome.is_tainted(u8::MAX),
+            _ => {
+                variation.0 <= MACHINES.max(with_new_loader) || test.outcome.is_tainted(Taint::ANY)
+            }
         };
         let due: Vec<usize> = (0..sequences.len())
             .filter(|index| is_due(&settled[*index]))
@@ -164,7 +169,13 @@ fn in_fresh_loader(
 pub fn sweep(executor: &mut dyn Executor, sequence: &Sequence) -> Settled {
     let mut settled = Settled::new(executor.run_one(sequence, Mode::DETAILED), false);
     if settled.outcome.depends_on_chance() {
+        let step = if settled.outcome.is_tainted(Taint::THREADS) {
+            DAYS_PER_RUN_WITH_THREADS
+        } else {
+            1
+        };
         let trials: Vec<Trial> = Variation::days()
+            .step_by(step)
             .map(|variation| Trial {
                 sequence,
                 variation,

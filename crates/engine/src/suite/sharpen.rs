@@ -113,14 +113,18 @@ fn joined(test: &TestCase, other: TestCase) -> Option<TestCase> {
         return None;
     }
     let mut joined = test.clone();
-    if *var > test.act {
-        joined.sequence.push(other.sequence[*var].clone());
-    }
-    let var = if *var > test.act {
-        joined.sequence.last_index()
-    } else {
-        *var
-    };
-    joined.assertions.push(Assertion::Is(var, expected.clone()));
+    // What follows the act is the observer, with those that it needs.
+    let added = test.sequence.last_index() - test.act;
+    let moved = |var: usize| if var > test.act { var + added } else { var };
+    joined.sequence.extend(
+        other
+            .sequence
+            .iter()
+            .skip(test.act + 1)
+            .map(|observer| observer.renumbered(moved)),
+    );
+    let mut assertion = other.assertions[0].clone();
+    assertion.visit_vars(&mut |var| *var = moved(*var));
+    joined.assertions.push(assertion);
     Some(joined)
 }

@@ -102,7 +102,25 @@ fn a_value_that_differs_on_another_machine_is_not_asserted() {
 }
 
 #[test]
-fn nor_is_one_that_differs_on_a_single_day_of_the_year() {
+fn a_branch_of_a_rejected_test_is_reached_by_another() {
+    let dial = "class Dial { Dial(); int zone(int, int, int); String label(int); }";
+    let (tests, _) = suite(dial, 4, |call| match call.name() {
+        "zone" => {
+            call.compares(0, 3, 3);
+            call.compares(1, 3, 3);
+            int(call.variation.0.into())
+        }
+        "label" if call.compares(0, call.int(1), 3) => text("off"),
+        _ => text("on"),
+    });
+    assert!(
+        tests.iter().any(|test| test.contains("\"off\"")),
+        "{tests:?}"
+    );
+}
+
+#[test]
+fn a_value_that_differs_on_a_single_day_of_the_year_is_not_asserted() {
     let (_, rejected) = suite("class Dial { Dial(); String greet(); }", 0, |call| {
         call.taint = Taint(if call.name() == "greet" {
             Taint::CLOCK

@@ -13,7 +13,7 @@ use crate::suite::Rejection;
 
 /// Real inputs take far more than made-up ones.
 const FUEL: u64 = 20_000_000;
-const VARYING: u8 = Taint::CLOCK | Taint::RANDOM | Taint::ENVIRONMENT;
+const VARYING: u16 = Taint::CLOCK | Taint::RANDOM | Taint::ENVIRONMENT;
 const BATCH: usize = 24;
 /// Of a method's calls from the chosen classes, which the tests of their callers repeat anyway.
 const MOST_NESTED_TRIED: usize = 3;

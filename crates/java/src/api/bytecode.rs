@@ -5,7 +5,7 @@ use cafebabe::bytecode::Opcode;
 use cafebabe::constant_pool::{LiteralConstant, Loadable, ObjectArrayType};
 
 use super::signature::{self, binary_name};
-use super::{Constant, Name, Type, is_observer_name};
+use super::{Constant, Name, Site, Type, is_observer_name};
 
 pub fn opcodes<'a>(code: Option<&'a CodeData<'a>>) -> impl Iterator<Item = &'a Opcode<'a>> {
     code.and_then(|code| code.bytecode.as_ref())
@@ -38,15 +38,68 @@ fn is_pure_class(internal_name: &str) -> bool {
         || ["java/lang/Math", "java/util/Objects"].contains(&internal_name)
 }
 
-pub fn interface_call(opcode: &Opcode) -> Option<[Name; 3]> {
-    let Opcode::Invokeinterface(call, _) = opcode else {
-        return None;
+pub fn sites(code: Option<&CodeData>) -> Vec<Site> {
+    let site = |(opcode, next): (&Opcode, &Opcode)| {
+        let call = match opcode {
+            Opcode::Invokeinterface(call, _) => call,
+            Opcode::Invokevirtual(call)
+                if !call.class_name.starts_with("java/")
+                    || call.class_name == "java/lang/Thread" =>
+            {
+                call
+            }
+            _ => return None,
+        };
+        let cast = match next {
+            Opcode::Checkcast(ObjectArrayType::BinaryName(name)) => class_type(name),
+            _ => None,
+        };
+        Some(Site {
+            class: binary_name(&call.class_name),
+            name: call.name_and_type.name.as_ref().into(),
+            descriptor: call.name_and_type.descriptor.as_ref().into(),
+            cast,
+        })
     };
-    Some([
-        binary_name(&call.class_name),
-        call.name_and_type.name.as_ref().into(),
-        call.name_and_type.descriptor.as_ref().into(),
-    ])
+    opcodes(code)
+        .zip(opcodes(code).skip(1))
+        .filter_map(site)
+        .collect()
+}
+
+pub fn caught(code: &CodeData) -> Vec<Type> {
+    let mut types: Vec<Type> = code
+        .exception_table
+        .iter()
+        .filter_map(|handler| class_type(handler.catch_type.as_ref()?))
+        .collect();
+    types.dedup();
+    types
+}
+
+pub fn is_branch(opcode: &&Opcode) -> bool {
+    use Opcode::*;
+    matches!(
+        opcode,
+        Ifeq(_)
+            | Ifne(_)
+            | Iflt(_)
+            | Ifge(_)
+            | Ifgt(_)
+            | Ifle(_)
+            | IfIcmpeq(_)
+            | IfIcmpne(_)
+            | IfIcmplt(_)
+            | IfIcmpge(_)
+            | IfIcmpgt(_)
+            | IfIcmple(_)
+            | IfAcmpeq(_)
+            | IfAcmpne(_)
+            | Ifnull(_)
+            | Ifnonnull(_)
+            | Tableswitch(_)
+            | Lookupswitch(_)
+    )
 }
 
 /// The class and the name of the method that is called, unless it is in `java.*`.

@@ -143,6 +143,7 @@ pub enum Constant {
 pub struct Annotation {
     pub class: Name,
     /// Those that are numbers, strings or the names of enum constants, where they differ from their defaults.
+    /// An array has an entry for each element.
     pub values: Vec<(Name, Constant)>,
 }
 
@@ -151,6 +152,16 @@ fn has_annotation(annotations: &[Annotation], name: &str) -> bool {
     annotations
         .iter()
         .any(|annotation| super::simple_name(&annotation.class) == name)
+}
+
+/// A call of an instance method.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub class: Name,
+    pub name: Name,
+    pub descriptor: Name,
+    /// What the result is cast to at once.
+    pub cast: Option<Type>,
 }
 
 #[derive(Debug)]
@@ -165,6 +176,8 @@ pub struct Member {
     pub is_abstract: bool,
     pub is_final: bool,
     pub is_varargs: bool,
+    /// Of an annotation's element.
+    pub has_default: bool,
     pub is_deprecated: bool,
     /// Made by the compiler: only its constants matter.
     pub is_synthetic: bool,
@@ -185,8 +198,12 @@ pub struct Member {
     pub erased_result: Type,
     pub throws: Vec<Type>,
     pub constants: Vec<Constant>,
-    /// The interface, the name and the descriptor of each such call in its code.
-    pub interface_calls: Vec<[Name; 3]>,
+    /// The calls in its code that a mock could take, and those on a thread.
+    pub sites: Vec<Site>,
+    /// How many conditional jumps its code has.
+    pub branches: usize,
+    /// The exceptions that its code catches.
+    pub catches: Vec<Type>,
     /// The class and the name of each method outside `java.*` that its code calls.
     pub calls: Vec<[Name; 2]>,
     /// The names of the instance fields that its code reads, and of all fields that it assigns.

@@ -6,8 +6,8 @@ use cafebabe::attributes::{
 use cafebabe::{ClassFile, FieldInfo, MethodInfo, ParseOptions};
 
 use super::bytecode::{
-    constants_of, interface_call, is_accessor, literal, only_reads, opcodes, own_call,
-    precondition_lines, read_field, written_field,
+    caught, constants_of, is_accessor, is_branch, literal, only_reads, opcodes, own_call,
+    precondition_lines, read_field, sites, written_field,
 };
 use super::signature::binary_name;
 use super::{
@@ -153,8 +153,8 @@ fn annotations(attributes: &[AttributeInfo]) -> Vec<Annotation> {
 }
 
 fn annotation(found: &cafebabe::attributes::Annotation) -> Option<Annotation> {
-    let value = |element: &AnnotationElement| {
-        let value = match &element.value {
+    let constant = |value: &AnnotationElementValue| {
+        Some(match value {
             AnnotationElementValue::IntConstant(value) => Constant::Integer((*value).into()),
             AnnotationElementValue::LongConstant(value) => Constant::Integer(*value),
             AnnotationElementValue::BooleanConstant(value) => Constant::Integer((*value).into()),
@@ -163,13 +163,23 @@ fn annotation(found: &cafebabe::attributes::Annotation) -> Option<Annotation> {
                 Constant::Text(const_name.to_string())
             }
             _ => return None,
+        })
+    };
+    let entries = |element: &AnnotationElement| {
+        let values = match &element.value {
+            AnnotationElementValue::ArrayValue(values) => &values[..],
+            only => std::slice::from_ref(only),
         };
-        Some((element.name.as_ref().into(), value))
+        values
+            .iter()
+            .filter_map(constant)
+            .map(|value| (element.name.as_ref().into(), value))
+            .collect::<Vec<_>>()
     };
     let class = signature::field(&found.type_descriptor.to_string())?.class_name()?;
     Some(Annotation {
         class,
-        values: found.elements.iter().filter_map(value).collect(),
+        values: found.elements.iter().flat_map(entries).collect(),
     })
 }
 
@@ -190,6 +200,7 @@ fn member(
         is_abstract: flags & ABSTRACT != 0,
         is_final: flags & FINAL != 0,
         is_varargs: false,
+        has_default: attribute!(attributes, AnnotationDefault).is_some(),
         is_deprecated: is_deprecated(attributes),
         is_synthetic: flags & SYNTHETIC != 0 || name == "<clinit>",
         annotations: annotations(attributes),
@@ -204,7 +215,9 @@ fn member(
         erased_result: Type::void(),
         throws: Vec::new(),
         constants: Vec::new(),
-        interface_calls: Vec::new(),
+        sites: Vec::new(),
+        branches: 0,
+        catches: Vec::new(),
         calls: Vec::new(),
         reads: Vec::new(),
         writes: Vec::new(),
@@ -272,7 +285,9 @@ fn method_of(owner: Name, method: &MethodInfo) -> Option<Member> {
             generic.throws.clone()
         },
         constants: opcodes(code).flat_map(constants_of).collect(),
-        interface_calls: opcodes(code).filter_map(interface_call).collect(),
+        sites: sites(code),
+        catches: code.map(caught).unwrap_or_default(),
+        branches: opcodes(code).filter(is_branch).count(),
         calls: opcodes(code).filter_map(own_call).collect(),
         reads: opcodes(code).filter_map(read_field).collect(),
         writes: opcodes(code).filter_map(written_field).collect(),

@@ -1,7 +1,7 @@
 //! Spells assertions with JUnit's methods.
 
 use java::api::{OBJECT, Primitive, STRING, Type};
-use model::sequence::{Arg, Assertion, Expected, Expr, Literal};
+use model::sequence::{Arg, Assertion, Expected, Expr, Fixture, Literal, Sequence};
 use rules::spec::Comparison;
 
 use super::Style;
@@ -9,6 +9,14 @@ use super::calls::{Context, Speller};
 
 pub fn assertion(speller: &mut Speller, assertion: &Assertion, style: Style) -> String {
     match assertion {
+        Assertion::Is(
+            var,
+            expected @ (Expected::Literal(_) | Expected::EnumConstant(..) | Expected::Lines(_)),
+        ) if is_after_wait(speller.sequence, *var) => {
+            let expected = spelled(speller, expected, Type::object());
+            let actual = speller.arg(&Arg::Var(*var), Context::Free);
+            speller.awaited(&expected, &actual)
+        }
         Assertion::Is(var, expected) => is(speller, &Arg::Var(*var), expected),
         Assertion::Holds(expr) => holds(speller, expr),
         Assertion::Throws(index, exception) => {
@@ -23,6 +31,12 @@ pub fn assertion(speller: &mut Speller, assertion: &Assertion, style: Style) -> 
             )
         }
     }
+}
+
+fn is_after_wait(sequence: &Sequence, var: usize) -> bool {
+    sequence[..var]
+        .iter()
+        .any(|statement| statement.op.fixture() == Some(Fixture::AwaitThreads))
 }
 
 pub fn claim(speller: &mut Speller, assertion: &Assertion) -> String {

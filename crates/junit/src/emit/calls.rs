@@ -105,7 +105,10 @@ impl Speller<'_, '_> {
                     format!("{element} = {}", self.arg(value, Context::Typed))
                 })
             }
-            Action::Mock | Action::Answer(_) | Action::Calls(_) => self.mocking(statement),
+            Action::Mock | Action::Answer(..) | Action::Calls(_) | Action::Argument(..) => {
+                self.mocking(statement)
+            }
+            Action::Fixture(fixture) => self.fixture(statement, *fixture),
             Action::SerialCopy => format!(
                 "{SERIAL_COPY}({})",
                 self.arg(&statement.args[0], Context::Free)

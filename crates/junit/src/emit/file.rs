@@ -110,6 +110,9 @@ pub struct TestMethod {
     /// It is worth keeping whether or not it adds coverage.
     #[serde(skip)]
     pub guards_a_fix: bool,
+    /// The test that it retells, and that it is kept with.
+    #[serde(skip)]
+    pub retells: Option<String>,
 }
 
 impl TestMethod {
@@ -267,13 +270,19 @@ impl TestFile {
             }
         }
         let (words, helpers) = self.needs(&self.tests);
-        for helper in helpers {
-            body.extend(
-                format!("\n{helper}")
-                    .lines()
-                    .map(|line| (layout.indented(1, line), None)),
-            );
-        }
+        let (fields, methods): (Vec<String>, Vec<String>) = helpers
+            .into_iter()
+            .partition(|helper| helper.ends_with(';'));
+        let laid_out = |members: Vec<String>| {
+            let lines = members
+                .iter()
+                .flat_map(|member| std::iter::once("").chain(member.lines()));
+            lines
+                .map(|line| (layout.indented(1, line), None))
+                .collect::<Vec<_>>()
+        };
+        body.splice(0..0, laid_out(fields));
+        body.extend(laid_out(methods));
         let mut head = self.preamble(&words);
         let purpose = comment(&self.purpose);
         if layout.has_javadoc {

@@ -148,7 +148,13 @@ impl Printer<'_> {
     }
 
     /// A static method of the test class, which is called by its bare name.
-    fn own_method(&self, name: &str, parameters: Vec<Type>, result: Type, throws: bool) -> Op {
+    pub(super) fn own_method(
+        &self,
+        name: &str,
+        parameters: Vec<Type>,
+        result: Type,
+        throws: bool,
+    ) -> Op {
         let member = Box::leak(Box::new(Member {
             owner: SNIPPET_HOLDER.into(),
             name: name.into(),
@@ -159,6 +165,7 @@ impl Printer<'_> {
             is_abstract: false,
             is_final: false,
             is_varargs: false,
+            has_default: false,
             is_deprecated: false,
             is_synthetic: false,
             annotations: Vec::new(),
@@ -176,7 +183,9 @@ impl Printer<'_> {
                 .into_iter()
                 .collect(),
             constants: Vec::new(),
-            interface_calls: Vec::new(),
+            sites: Vec::new(),
+            branches: 0,
+            catches: Vec::new(),
             calls: Vec::new(),
             reads: Vec::new(),
             writes: Vec::new(),

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use java::api::{Api, Name, Nesting, OBJECT, Shape, Type, package_of, simple_name};
 use model::sequence::Catalog;
 
-use super::Style;
+use super::{Junit, Style};
 
 pub struct Imports<'a> {
     api: &'a Api,
@@ -15,6 +15,7 @@ pub struct Imports<'a> {
     meanings: BTreeMap<String, String>,
     /// The Java release that the tests are for.
     pub release: u16,
+    pub junit: Junit,
     statics: BTreeSet<String>,
     /// The source of members that the test class needs beside its tests, by name.
     pub helpers: BTreeMap<String, String>,
@@ -29,6 +30,7 @@ impl<'a> Imports<'a> {
             package: catalog.scope.package,
             meanings: BTreeMap::new(),
             release: style.release,
+            junit: style.junit,
             statics: BTreeSet::new(),
             helpers: BTreeMap::new(),
             longest_inline_text: usize::MAX,
@@ -104,12 +106,20 @@ impl<'a> Imports<'a> {
     /// Offers a helper to the test class. In its source, `{java.util.List}` stands for that class's
     /// name.
     pub fn helper(&mut self, name: &str, source: &str) {
-        let mut pieces = source.split("{java.");
+        let is_class = |name: &str| name.contains('.') && !name.contains(char::is_whitespace);
+        let mut pieces = source.split('{');
         let mut text = pieces.next().unwrap_or_default().to_owned();
-        for (class, rest) in pieces.filter_map(|piece| piece.split_once('}')) {
-            text += &(self.class(&format!("java.{class}")) + rest);
+        for piece in pieces {
+            text += &match piece.split_once('}').filter(|(class, _)| is_class(class)) {
+                Some((class, rest)) => self.class(class) + rest,
+                None => format!("{{{piece}"),
+            };
         }
         self.helpers.insert(name.to_owned(), text);
+    }
+
+    pub fn exists(&self, class: &str) -> bool {
+        self.api.class(class.into()).is_some()
     }
 
     pub fn ty(&mut self, ty: Type) -> String {

@@ -37,6 +37,27 @@ pub fn identifiers(text: &str) -> Vec<String> {
         .collect()
 }
 
+/// The code with those names replaced for which there is another. Comments stay as they are.
+pub fn with_names(code: &str, mut other: impl FnMut(&str) -> Option<String>) -> String {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '.';
+    let mut renamed = String::new();
+    for line in code.split_inclusive('\n') {
+        if line.trim_start().starts_with("//") {
+            renamed += line;
+            continue;
+        }
+        for piece in line.split_inclusive(|letter| !is_in_name(letter)) {
+            let end = piece
+                .find(|letter: char| !letter.is_alphanumeric())
+                .unwrap_or(piece.len());
+            let (word, rest) = piece.split_at(end);
+            renamed += other(word).as_deref().unwrap_or(word);
+            renamed += rest;
+        }
+    }
+    renamed
+}
+
 pub fn comment_lines(text: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in comment(text).split(' ') {

@@ -1,7 +1,9 @@
 //! Lays out one test: decides what gets a variable, and separates arrange, act and assert.
 
 use java::api::{MemberKind, Type};
-use model::sequence::{Action, Assertion, Catalog, Expected, Statement, TestCase};
+use model::sequence::{
+    Action, Assertion, Catalog, Expected, Fixture, Literal, Statement, TestCase,
+};
 
 use super::calls::{Context, Speller};
 use super::file::{Line, TestMethod};
@@ -46,12 +48,44 @@ pub fn method<'a>(
     }
 }
 
+/// The test's arrangement, and then the lines that `ending` makes in the place of its act.
+pub fn with_other_act<'a>(
+    catalog: &'a Catalog<'a>,
+    imports: &mut Imports<'a>,
+    test: &TestCase,
+    style: Style,
+    ending: impl FnOnce(&mut Speller) -> Option<Vec<Line>>,
+) -> Option<TestMethod> {
+    let sequence = &test.sequence;
+    let mut speller = Speller {
+        catalog,
+        imports,
+        sequence,
+        variables: vec![None; sequence.len()],
+    };
+    let mut lines = body(&mut speller, test, style);
+    lines.pop();
+    lines.pop_if(|line| line.text.is_empty());
+    lines.extend(ending(&mut speller)?);
+    let throws = thrown_type(catalog, test).map(|class| speller.imports.class(class));
+    Some(TestMethod {
+        annotations: vec![format!("@{}", test_marker(speller.imports, style.junit))],
+        throws,
+        lines,
+        ..TestMethod::default()
+    })
+}
+
 /// The statements, each followed by the assertions that it is the last input of.
 fn body(speller: &mut Speller, test: &TestCase, style: Style) -> Vec<Line> {
     let mut variables = Variables::new(&speller.catalog.scope.package);
     let mut lines = Vec::new();
     let mut is_separated = false;
+    let merged = merged_counts(speller.catalog, test);
     for (index, statement) in test.sequence.iter().enumerate() {
+        if merged.iter().any(|one| one.count == index) {
+            continue;
+        }
         let due: Vec<&Assertion> = test
             .assertions
             .iter()
@@ -65,13 +99,29 @@ fn body(speller: &mut Speller, test: &TestCase, style: Style) -> Vec<Line> {
         let kind = statement.op.member().map(|member| member.kind);
         // Java takes no other expression as a statement.
         let can_stand_alone = matches!(kind, Some(MemberKind::Method | MemberKind::Constructor))
-            || statement.op.output.is_void();
+            || statement.op.output.is_void()
+            || statement.op.fixture().is_some();
         match placement {
             Placement::InPlace => {}
-            Placement::Alone if can_stand_alone => lines.push(Line::code(call(speller, index))),
+            Placement::Alone if can_stand_alone => {
+                let text = call(speller, index);
+                lines.push(with_tear_down(speller, test, index, text));
+            }
             Placement::Alone | Placement::Declared => {
                 let name = variables.name(test, index);
-                lines.push(Line::code(declaration(speller, index, name)));
+                let text = match statement.op.action {
+                    Action::Argument(_, position) if speller.catalog.has_mockito() => {
+                        let counted = merged.iter().find(|one| one.argument == index);
+                        speller.capture(
+                            index,
+                            position,
+                            &name,
+                            counted.map(|one| (one.count, one.times)),
+                        )
+                    }
+                    _ => declaration(speller, index, name),
+                };
+                lines.push(with_tear_down(speller, test, index, text));
             }
         }
         let observes_next = index == test.act
@@ -99,6 +149,52 @@ fn body(speller: &mut Speller, test: &TestCase, style: Style) -> Vec<Line> {
     lines
 }
 
+/// One `verify` both counts some calls and captures an argument of them.
+struct MergedCount {
+    count: usize,
+    times: i64,
+    argument: usize,
+}
+
+fn merged_counts(catalog: &Catalog, test: &TestCase) -> Vec<MergedCount> {
+    let sequence = &test.sequence;
+    let merged = |assertion: &Assertion| {
+        let Assertion::Is(count, Expected::Literal(times)) = assertion else {
+            return None;
+        };
+        let Action::Calls(counted) = &sequence[*count].op.action else {
+            return None;
+        };
+        let captures = |statement: &Statement| {
+            matches!(&statement.op.action, Action::Argument(call, position) if call.member.key() == counted.member.key() && counted.input_for(*position).is_none())
+                && statement.args[0] == sequence[*count].args[0]
+        };
+        let argument = (test.act..sequence.len()).find(|index| captures(&sequence[*index]))?;
+        // Any key that has a name has to have it by then.
+        let has_keys = sequence[*count]
+            .vars()
+            .all(|var| var < argument || sequence[var].args.is_empty());
+        (catalog.has_mockito() && has_keys).then_some(MergedCount {
+            count: *count,
+            times: times.as_integer()?,
+            argument,
+        })
+    };
+    test.assertions.iter().filter_map(merged).collect()
+}
+
+fn has_tear_down(test: &TestCase, index: usize) -> bool {
+    let gives_nothing = |assertion: &Assertion| matches!(assertion, Assertion::Throws(at, _) | Assertion::Is(at, Expected::Literal(Literal::Null)) if *at == index);
+    test.sequence[index].op.tear_down.is_some() && !test.assertions.iter().any(gives_nothing)
+}
+
+fn with_tear_down(speller: &mut Speller, test: &TestCase, index: usize, text: String) -> Line {
+    let step = has_tear_down(test, index)
+        .then(|| speller.tear_down(index))
+        .flatten();
+    Line::code(step.map_or(text.clone(), |step| format!("{text}\n{step}")))
+}
+
 fn call(speller: &mut Speller, index: usize) -> String {
     format!("{};", speller.expression(index, Context::Typed))
 }
@@ -117,11 +213,15 @@ fn declaration(speller: &mut Speller, index: usize, name: String) -> String {
     text
 }
 
-fn annotation(imports: &mut Imports, test: &TestCase, junit: Junit) -> String {
-    let marker = imports.class(match junit {
+fn test_marker(imports: &mut Imports, junit: Junit) -> String {
+    imports.class(match junit {
         Junit::Four => "org.junit.Test",
         Junit::Five => "org.junit.jupiter.api.Test",
-    });
+    })
+}
+
+fn annotation(imports: &mut Imports, test: &TestCase, junit: Junit) -> String {
+    let marker = test_marker(imports, junit);
     match junit {
         Junit::Four if test.has_timeout => {
             format!("@{marker}(timeout = {})", 1000 * TIMEOUT_SECONDS)
@@ -136,7 +236,10 @@ fn annotation(imports: &mut Imports, test: &TestCase, junit: Junit) -> String {
 fn wrap_last(lines: &mut [Line], start: &str) {
     if let Some(last) = lines.last_mut() {
         last.text = if last.is_declaration() {
-            format!("{start}() -> {{\n    {}\n}});", last.text)
+            format!(
+                "{start}() -> {{\n    {}\n}});",
+                last.text.replace('\n', "\n    ")
+            )
         } else {
             format!("{start}() -> {});", last.text.trim_end_matches(';'))
         };
@@ -178,6 +281,20 @@ fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement 
         .is_some_and(|author| author.variable.is_some());
     match (&users[..], &mentions[..]) {
         _ if matches!(statement.op.action, Action::Look | Action::Calls(_)) => Placement::InPlace,
+        _ if statement.op.fixture() == Some(Fixture::AwaitThreads) => Placement::InPlace,
+        // A captor needs a name, and so does a value for which javac would pick the wrong assertion.
+        _ if matches!(statement.op.action, Action::Argument(..)) => {
+            let is_safe = ["java.lang.String", "java.lang.Integer", "java.lang.Long"]
+                .iter()
+                .any(|class| statement.op.output.is(class));
+            if is_safe && users.is_empty() && mentions.len() == 1 && !speller.catalog.has_mockito()
+            {
+                Placement::InPlace
+            } else {
+                Placement::Declared
+            }
+        }
+        _ if has_tear_down(test, index) && !statement.op.output.is_void() => Placement::Declared,
         ([], []) => Placement::Alone,
         ([_, ..], _) if is_named_by_author => Placement::Declared,
         // The elements of a result are all that is asserted.
@@ -194,7 +311,7 @@ fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement 
         ([], [Assertion::Is(var, expected)])
             if *var == index
                 && (statement.op.member().is_some()
-                    || matches!(statement.op.action, Action::Element)) =>
+                    || matches!(statement.op.action, Action::Element | Action::Fixture(_))) =>
         {
             // A call that changes something is the act, and deserves its own line if more follows.
             let is_followed = index == test.act
@@ -252,6 +369,10 @@ fn can_inline(speller: &mut Speller, test: &TestCase, index: usize, user: usize)
     }
     let is_helper = match statement.op.action {
         Action::Array | Action::ClassLiteral(_) => true,
+        // A file has to be there for the statements in between too.
+        Action::Fixture(fixture) => {
+            !is_thrown_from && (!fixture.writes_file() || user == index + 1)
+        }
         // Mockito allows no new mock in the middle of a stubbing.
         Action::Mock => !is_receiver && user_statement.op.mocked_member().is_none(),
         Action::Call { .. } if is_receiver => {
@@ -295,6 +416,9 @@ fn thrown_type(catalog: &Catalog, test: &TestCase) -> Option<&'static str> {
     {
         match &statement.op.action {
             Action::SerialCopy => checked.push(Type::named("java.lang.Exception")),
+            Action::Fixture(fixture) if fixture.throws_checked() => {
+                checked.push(Type::named("java.lang.Exception"))
+            }
             Action::Stub(stub) => checked.extend(
                 stub.constructor
                     .into_iter()

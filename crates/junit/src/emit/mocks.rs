@@ -1,254 +1,194 @@
-//! Spells mocks and injections: in the words of Mockito and Spring where the project has them, and
-//! else through helpers.
+//! Spells mocks: in Mockito's words where the project has it, and else through [`super::fakes`].
 
-use java::api::{Member, Type};
+use java::api::Type;
 use model::sequence::{
-    Action, Arg, DefaultAnswer, FIELD_SETTER, STUB_CALLS, STUB_MAKER, STUB_RETURNS, Statement,
-    default_answers,
+    Action, Arg, FAKE_ARGUMENT, FAKE_CALLS, FAKE_ECHOES, FAKE_MAKER, FAKE_RETURNS, FAKE_THROWS,
+    MockCall, Reply, Statement,
 };
 
 use super::calls::{Context, Speller};
-use super::literal::literal;
+use super::fakes;
 
-const STUB_CLASS: &str = "StubHandler";
-const STUB_DEFAULT: &str = "stubDefault";
+const MOCKITO: &str = "org.mockito.Mockito";
+const MATCHERS: &str = "org.mockito.ArgumentMatchers";
 
-/// `{a.B}` stands for a class's name as the file spells it.
-const STUB: [(&str, &str); 4] = [
-    (
-        STUB_MAKER,
-        "private static <T> T stub({java.lang.Class}<T> type) {
-    return type.cast({java.lang.reflect.Proxy}.newProxyInstance(
-            type.getClassLoader(), new {java.lang.Class}<?>[] {type}, new StubHandler()));
-}",
-    ),
-    (
-        STUB_RETURNS,
-        "private static void stubReturns({java.lang.Object} stub, {java.lang.String} method, {java.lang.Object} answer) {
-    ((StubHandler) {java.lang.reflect.Proxy}.getInvocationHandler(stub)).answers.put(method, answer);
-}",
-    ),
-    (
-        STUB_CALLS,
-        "private static int stubCalls({java.lang.Object} stub, {java.lang.String} method) {
-    StubHandler handler = (StubHandler) {java.lang.reflect.Proxy}.getInvocationHandler(stub);
-    return {java.util.Collections}.frequency(handler.calls, method);
-}",
-    ),
-    (
-        STUB_CLASS,
-        "// Notes each call, and returns what the test has said, or else something empty.
-private static final class StubHandler implements {java.lang.reflect.InvocationHandler} {
-    private final {java.util.Map}<{java.lang.String}, {java.lang.Object}> answers = new {java.util.HashMap}<>();
-    private final {java.util.List}<{java.lang.String}> calls = new {java.util.ArrayList}<>();
-
-    @{java.lang.Override}
-    public {java.lang.Object} invoke({java.lang.Object} stub, {java.lang.reflect.Method} method, {java.lang.Object}[] args) {
-        if (method.getDeclaringClass() == {java.lang.Object}.class) {
-            switch (method.getName()) {
-                case \"equals\": return stub == args[0];
-                case \"hashCode\": return {java.lang.System}.identityHashCode(stub);
-                default: return \"mock\";
-            }
-        }
-        calls.add(method.getName());
-        {java.lang.Class}<?> type = method.getReturnType();
-        if (answers.containsKey(method.getName()) || type == void.class) {
-            return answers.get(method.getName());
-        }
-        if (type.isPrimitive()) {
-            return {java.lang.reflect.Array}.get({java.lang.reflect.Array}.newInstance(type, 1), 0);
-        }
-        return stubDefault(type);
-    }
-}",
-    ),
-];
-
-/// A helper that gives the [`default_answers`]. Its classes have their full names, so that they
-/// take no simple name from the tests.
-fn stub_default() -> String {
-    let mut cases = String::new();
-    for (ty, answer) in default_answers() {
-        let value = match answer {
-            DefaultAnswer::Literal(zero) => literal(&zero, &mut str::to_owned),
-            DefaultAnswer::New(class) => format!("new {class}<>()"),
-            DefaultAnswer::Factory(method) => format!("{ty}.{method}()"),
-            DefaultAnswer::Constant(field) => format!("{ty}.{field}"),
-        };
-        cases += &format!("        case \"{ty}\": return {value};\n");
-    }
-    format!(
-        "private static {{java.lang.Object}} {STUB_DEFAULT}({{java.lang.Class}}<?> type) {{
-    switch (type.getName()) {{
-{cases}        default: return null;
-    }}
-}}"
-    )
-}
-
-const SPRING_FIELDS: &str = "org.springframework.test.util.ReflectionTestUtils";
-
-const SET_FIELD: &str = "// Sets a field as the framework would.
-private static void setField({java.lang.Object} target, {java.lang.String} name, {java.lang.Object} value) {
-    for ({java.lang.Class}<?> type = target.getClass(); type != null; type = type.getSuperclass()) {
-        try {
-            {java.lang.reflect.Field} field = type.getDeclaredField(name);
-            field.setAccessible(true);
-            field.set(target, value);
-            return;
-        } catch ({java.lang.ReflectiveOperationException} inherited) {
-            // It may be a superclass's.
-        }
-    }
-    throw new {java.lang.IllegalArgumentException}(name);
-}";
+/// The position of an argument, and the name of the captor that takes it.
+type Captor<'c> = (usize, &'c str);
 
 impl Speller<'_, '_> {
-    /// The write of a field that the test cannot assign to.
-    pub fn injection(&mut self, statement: &Statement, field: &Member) -> String {
-        if self.catalog.api.class(SPRING_FIELDS.into()).is_some() {
-            self.imports.member(SPRING_FIELDS, FIELD_SETTER);
-        } else {
-            self.imports.helper(FIELD_SETTER, SET_FIELD);
-        }
-        let [target, value] =
-            [0, 1].map(|position| self.arg(&statement.args[position], Context::Free));
-        format!("{FIELD_SETTER}({target}, \"{}\", {value})", field.name)
-    }
-
-    /// Takes a statement that makes a mock, gives it an answer, or counts its calls.
+    /// Takes a statement that makes a mock, or is about one.
     pub fn mocking(&mut self, statement: &Statement) -> String {
-        let uses_mockito = self.catalog.has_mockito();
-        if !uses_mockito {
-            for (name, source) in STUB {
-                self.imports.helper(name, source);
-            }
-            self.imports.helper(STUB_DEFAULT, &stub_default());
+        if !self.catalog.has_mockito() {
+            return self.faking(statement);
         }
-        let mock = statement
-            .args
-            .first()
-            .map(|mock| self.arg(mock, Context::Free))
-            .unwrap_or_default();
         match &statement.op.action {
-            Action::Answer(member) if uses_mockito => {
-                let when = self.imports.member("org.mockito.Mockito", "when");
-                let call = self.any_call(statement, member);
-                format!(
-                    "{when}({mock}.{call}).thenReturn({})",
-                    self.arg(&statement.args[1], Context::Typed)
-                )
-            }
-            Action::Answer(member) => {
-                format!(
-                    "{STUB_RETURNS}({mock}, \"{}\", {})",
-                    member.name,
-                    self.arg(&statement.args[1], Context::Free)
-                )
-            }
-            Action::Calls(member) => format!("{STUB_CALLS}({mock}, \"{}\")", member.name),
-            _ => {
-                let maker = if uses_mockito {
-                    self.imports.member("org.mockito.Mockito", "mock")
-                } else {
-                    STUB_MAKER
-                };
+            Action::Answer(call, reply) => self.stubbing(statement, call, *reply),
+            Action::Mock => {
+                let maker = self.imports.member(MOCKITO, "mock");
                 format!(
                     "{maker}({}.class)",
                     self.imports.ty(statement.op.output.erased())
                 )
             }
+            // Mockito has no expression for these, so this serves only in a message.
+            _ => self.faking(statement),
         }
+    }
+
+    fn faking(&mut self, statement: &Statement) -> String {
+        fakes::offer(self.imports);
+        let (helper, position) = match &statement.op.action {
+            Action::Answer(_, Reply::Returns(_)) => (FAKE_RETURNS, None),
+            Action::Answer(_, Reply::Throws) => (FAKE_THROWS, None),
+            Action::Answer(_, Reply::Echoes(position)) => (FAKE_ECHOES, Some(position)),
+            Action::Argument(_, position) => (FAKE_ARGUMENT, Some(position)),
+            Action::Calls(_) => (FAKE_CALLS, None),
+            _ => {
+                return format!(
+                    "{FAKE_MAKER}({}.class)",
+                    self.imports.ty(statement.op.output.erased())
+                );
+            }
+        };
+        let mut args: Vec<String> = statement
+            .args
+            .iter()
+            .map(|arg| self.arg(arg, Context::Free))
+            .collect();
+        let method = statement
+            .op
+            .mocked_member()
+            .map(|member| format!("\"{}\"", member.name));
+        args.splice(
+            1..1,
+            method.into_iter().chain(position.map(usize::to_string)),
+        );
+        format!("{helper}({})", args.join(", "))
+    }
+
+    fn stubbing(&mut self, statement: &Statement, call: &MockCall, reply: Reply) -> String {
+        let mock = self.arg(&statement.args[0], Context::Free);
+        let invocation = self.matched_call(statement, call, None);
+        let values = statement.args[1 + call.key_count()..].iter();
+        let values = values
+            .map(|value| self.arg(value, Context::Typed))
+            .collect::<Vec<_>>()
+            .join(", ");
+        let answer = match reply {
+            // This form serves for a method without a result too.
+            Reply::Throws => {
+                let start = self.imports.member(MOCKITO, "doThrow");
+                return format!("{start}({values}).when({mock}).{invocation}");
+            }
+            Reply::Returns(_) => format!("thenReturn({values})"),
+            Reply::Echoes(position) => format!("thenAnswer(x -> x.getArgument({position}))"),
+        };
+        format!(
+            "{}({mock}.{invocation}).{answer}",
+            self.imports.member(MOCKITO, "when")
+        )
     }
 
     /// Mockito's `verify`, if the argument counts the calls of one of its mocks.
     pub fn verification(&mut self, count: &Arg, expected: i64) -> Option<String> {
         let statement = &self.sequence[count.var()?];
-        let Action::Calls(member) = statement.op.action else {
-            return None;
-        };
-        if !self.catalog.has_mockito() {
-            return None;
-        }
-        let mode = match expected {
-            1 => String::new(),
-            0 => format!(
-                ", {}()",
-                self.imports.member("org.mockito.Mockito", "never")
-            ),
-            _ => format!(
-                ", {}({expected})",
-                self.imports.member("org.mockito.Mockito", "times")
-            ),
-        };
-        let verify = self.imports.member("org.mockito.Mockito", "verify");
-        let mock = self.arg(&statement.args[0], Context::Free);
-        Some(format!(
-            "{verify}({mock}{mode}).{};",
-            self.any_call(statement, member)
-        ))
+        let is_verified =
+            matches!(statement.op.action, Action::Calls(_)) && self.catalog.has_mockito();
+        is_verified.then(|| self.verify(statement, Some(expected), None))
     }
 
-    /// The call with a matcher for each argument. Only an overload needs them to name their types.
-    fn any_call(&mut self, statement: &Statement, member: &'static Member) -> String {
-        let members = self.catalog.members(statement.op.inputs[0]);
+    /// Declares a captor for an argument, and has it take one. `counted` is a statement that counts
+    /// such calls, with the number that it is to give.
+    pub fn capture(
+        &mut self,
+        index: usize,
+        position: usize,
+        name: &str,
+        counted: Option<(usize, i64)>,
+    ) -> String {
+        let ty = self.sequence[index].op.output;
+        let captor = self.imports.class("org.mockito.ArgumentCaptor");
+        let (generic, erased) = (self.imports.ty(ty), self.imports.ty(ty.erased()));
+        let statement = &self.sequence[counted.map_or(index, |(count, _)| count)];
+        let verification = self.verify(
+            statement,
+            counted.map(|(_, times)| times),
+            Some((position, name)),
+        );
+        self.variables[index] = Some(format!("{name}.getValue()"));
+        format!("{captor}<{generic}> {name} = {captor}.forClass({erased}.class);\n{verification}")
+    }
+
+    fn verify(
+        &mut self,
+        statement: &Statement,
+        times: Option<i64>,
+        captor: Option<Captor>,
+    ) -> String {
+        let mut mode = |name| self.imports.member(MOCKITO, name);
+        let mode = match times {
+            None => format!(", {}()", mode("atLeastOnce")),
+            Some(0) => format!(", {}()", mode("never")),
+            Some(1) => String::new(),
+            Some(count) => format!(", {}({count})", mode("times")),
+        };
+        let verify = self.imports.member(MOCKITO, "verify");
+        let mock = self.arg(&statement.args[0], Context::Free);
+        let call = statement.op.mock_call().expect("it is about a mock");
+        format!(
+            "{verify}({mock}{mode}).{};",
+            self.matched_call(statement, call, captor)
+        )
+    }
+
+    /// The call with its keys, and matchers for the other arguments. Mockito takes no mix of
+    /// matchers and plain values.
+    fn matched_call(
+        &mut self,
+        statement: &Statement,
+        call: &MockCall,
+        captor: Option<Captor>,
+    ) -> String {
+        let (mock, member) = (statement.op.inputs[0], call.member);
+        let members = self.catalog.members(mock);
         let namesakes = members.iter().filter(|found| {
             (found.member.name, found.member.parameters.len())
                 == (member.name, member.parameters.len())
         });
         let is_overloaded = namesakes.count() > 1;
-        let seen = self
-            .catalog
-            .methods(statement.op.inputs[0])
-            .iter()
-            .find(|op| op.member().is_some_and(|own| own.key() == member.key()))
-            .cloned();
-        let matcher = |ty: &Type| {
-            let name = match ty.primitive().map(|primitive| primitive.keyword()) {
-                Some(keyword) => format!("any{}{}", keyword[..1].to_uppercase(), &keyword[1..]),
-                None => if is_overloaded { "nullable" } else { "any" }.into(),
-            };
-            let class = if name == "nullable" {
-                format!("{}.class", self.imports.ty(ty.erased()))
-            } else {
-                String::new()
-            };
-            format!(
-                "{}({class})",
-                self.imports.member("org.mockito.ArgumentMatchers", &name)
-            )
-        };
+        let seen = self.catalog.mocked_method(mock, member);
         let parameters = seen
             .as_ref()
             .map_or(&member.erased_parameters[..], |op| op.parameters());
-        format!(
-            "{}({})",
-            member.name,
-            parameters
-                .iter()
-                .map(matcher)
-                .collect::<Vec<_>>()
-                .join(", ")
-        )
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_stub_has_a_case_for_each_default_answer() {
-        let source = stub_default();
-        assert_eq!(source.matches("case ").count(), default_answers().len());
-        for case in [
-            r#""java.lang.Long": return 0L;"#,
-            r#""java.util.SortedSet": return new java.util.TreeSet<>();"#,
-            r#""java.util.Optional": return java.util.Optional.empty();"#,
-            r#""java.time.Duration": return java.time.Duration.ZERO;"#,
-        ] {
-            assert!(source.contains(case), "{source}");
+        let is_plain = captor.is_none() && call.key_count() == parameters.len();
+        let mut args = Vec::new();
+        for (position, ty) in parameters.iter().enumerate() {
+            let key = call
+                .input_for(position)
+                .map(|input| self.arg(&statement.args[input], Context::Free));
+            args.push(match (captor, key) {
+                (Some((captured, name)), _) if captured == position => format!("{name}.capture()"),
+                (_, Some(key)) if is_plain => key,
+                (_, Some(key)) => format!("{}({key})", self.imports.member(MATCHERS, "eq")),
+                (_, None) => self.any(*ty, is_overloaded),
+            });
         }
+        format!("{}({})", member.name, args.join(", "))
+    }
+
+    /// Only an overload needs a matcher to name its type.
+    fn any(&mut self, ty: Type, is_overloaded: bool) -> String {
+        let (name, class) = match ty.primitive().map(|primitive| primitive.keyword()) {
+            Some(keyword) => (
+                format!("any{}", super::words::capitalised(keyword)),
+                String::new(),
+            ),
+            None if is_overloaded => (
+                "nullable".into(),
+                format!("{}.class", self.imports.ty(ty.erased())),
+            ),
+            None => ("any".into(), String::new()),
+        };
+        format!("{}({class})", self.imports.member(MATCHERS, &name))
     }
 }

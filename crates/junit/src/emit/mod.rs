@@ -2,9 +2,12 @@
 
 mod asserts;
 mod calls;
+mod fakes;
 mod file;
+mod fixtures;
 mod helpers;
 mod imports;
+mod injection;
 mod lines;
 mod literal;
 mod method;
@@ -12,6 +15,8 @@ mod mocks;
 mod names;
 mod overloads;
 mod parse;
+mod routes;
+mod samples;
 mod variables;
 mod words;
 
@@ -20,6 +25,7 @@ use java::api::simple_name;
 pub use lines::identifiers;
 use model::sequence::{Assertion, Catalog, Sequence, TestCase};
 pub use names::{effect, regression_names, stem};
+pub use routes::RouteTest;
 use rules::spec::{Claim, Origin, Rule};
 use serde::{Deserialize, Serialize};
 

@@ -120,8 +120,20 @@ fn throwing(test: &TestCase, exception: Type) -> String {
 
 /// What the act does to the state that a later statement observes.
 fn observed_effect(test: &TestCase, observer: &Statement) -> String {
-    if let Some(member) = observer.op.mocked_member() {
+    let source = observer
+        .receiver()
+        .filter(|var| *var > test.act)
+        .map_or(observer, |var| &test.sequence[var]);
+    if let Some(member) = source.op.mocked_member() {
         return format!("Calls{}", capitalised(&member.name));
+    }
+    if observer.op.fixture().is_some() {
+        return if test.has_effect {
+            "ChangesFiles"
+        } else {
+            "KeepsFiles"
+        }
+        .into();
     }
     let op = &test.sequence[test.act].op;
     let verb = if op.is_constructor() {

@@ -18,9 +18,8 @@ impl TestFile {
             .take_while(|line| *line != "}")
             .map(unindented)
             .collect();
-        for member in body.split_inclusive(|line| *line == "}") {
-            let start = member.iter().position(|line| !line.is_empty())?;
-            file.read_member(&member[start..])?;
+        for member in members(&body) {
+            file.read_member(member)?;
         }
         Some(file)
     }
@@ -56,9 +55,15 @@ impl TestFile {
         let head = lines
             .iter()
             .position(|line| !line.starts_with(['/', '@']))?;
-        let (declared, rest) = lines[head].split_once('(')?;
-        let name = declared.rsplit(' ').next()?.to_owned();
-        if declared.starts_with("private ") {
+        let name = member_name(lines)?.to_owned();
+        let is_tear_down = lines[..head]
+            .iter()
+            .any(|line| line.ends_with("After") || line.ends_with("AfterEach"));
+        if is_tear_down
+            || !lines[head]
+                .trim_start_matches("public ")
+                .starts_with("void ")
+        {
             if name != SERIAL_COPY {
                 self.helpers.insert(name, lines.join("\n"));
             }
@@ -76,7 +81,10 @@ impl TestFile {
                 .filter(|line| line.starts_with('@'))
                 .map(|&line| line.into())
                 .collect(),
-            throws: between(rest, ") throws ", " {").map(str::to_owned),
+            throws: lines[head]
+                .split_once(") throws ")
+                .and_then(|(_, rest)| rest.strip_suffix(" {"))
+                .map(str::to_owned),
             lines: statements
                 .iter()
                 .map(|line| Line::code(unindented(line).into()))
@@ -85,6 +93,34 @@ impl TestFile {
         });
         Some(())
     }
+}
+
+/// Splits the lines of a class's body, from which one step of indentation has been taken.
+pub fn members<'l, 't>(lines: &'l [&'t str]) -> Vec<&'l [&'t str]> {
+    let mut members = Vec::new();
+    let (mut start, mut has_body) = (0, false);
+    for (index, line) in lines.iter().enumerate() {
+        has_body |= line.ends_with('{') && !line.starts_with('/');
+        let ends_field = !has_body && line.ends_with(';') && !line.starts_with('/');
+        if line.is_empty() && index == start {
+            start += 1;
+        } else if *line == "}" || ends_field {
+            members.push(&lines[start..=index]);
+            (start, has_body) = (index + 1, false);
+        }
+    }
+    members
+}
+
+pub fn member_name<'t>(lines: &[&'t str]) -> Option<&'t str> {
+    let head = lines.iter().find(|line| !line.starts_with(['/', '@']))?;
+    if let Some((_, rest)) = head.split_once(" class ") {
+        return rest.split(' ').next();
+    }
+    head.split(['(', '=', ';'])
+        .next()?
+        .split_whitespace()
+        .last()
 }
 
 fn unindented(line: &str) -> &str {
@@ -116,6 +152,13 @@ mod tests {
                 "cart".into(),
                 "private static List cart() {\n    return mock(List.class);\n}".into(),
             );
+            file.helpers
+                .insert("folder".into(), "@TempDir\nPath folder;".into());
+            file.helpers.insert(
+                "Fake".into(),
+                "private static final class Fake {\n    int calls;\n\n    void call() {\n    }\n}"
+                    .into(),
+            );
             let long = format!(
                 "assertEquals(\"{0}\", List.of(\"{0}\", \"}}\"));",
                 "x".repeat(70)
@@ -124,7 +167,7 @@ mod tests {
                 "try {\n    cart();\n} finally {\n}".into(),
                 String::new(),
                 long,
-                format!("{SERIAL_COPY}(1);"),
+                format!("{SERIAL_COPY}(folder, new Fake());"),
             ];
             let test = TestMethod {
                 comments: vec![format!("C:\\users {}", "and so on ".repeat(20))],

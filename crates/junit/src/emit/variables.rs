@@ -1,9 +1,9 @@
 //! Names for variables, after their types and roles.
 
 use java::api::{MemberKind, Type};
-use model::sequence::{Action, Arg, Sequence, Statement, TestCase};
+use model::sequence::{Action, Arg, Fixture, Sequence, Statement, TestCase};
 
-use super::words::{decapitalised, property};
+use super::words::{capitalised, decapitalised, property};
 
 /// Keywords, and the first parts of package names, which a variable would hide.
 const RESERVED: &str = "abstract assert boolean break byte case catch char class const continue \
@@ -73,6 +73,9 @@ impl Variables {
         if let Some(given) = statement.author.as_ref().and_then(|author| author.variable) {
             return self.fresh(&given);
         }
+        if let Some(wish) = by_purpose(statement) {
+            return self.fresh(&wish);
+        }
         let ty = statement.op.output;
         let by_type = after_type(ty);
         let is_call = statement
@@ -122,6 +125,24 @@ impl Variables {
             _ => by_type,
         };
         self.fresh(&wish)
+    }
+}
+
+fn by_purpose(statement: &Statement) -> Option<String> {
+    match &statement.op.action {
+        Action::Fixture(Fixture::NewFolder) => Some("folder".into()),
+        Action::Fixture(fixture) if fixture.writes_file() => Some("file".into()),
+        Action::Argument(call, position) => {
+            let ty = statement.op.output;
+            let parameter = call
+                .member
+                .parameter_names
+                .get(*position)
+                .filter(|_| ty.is_plain());
+            let what = parameter.map_or(after_type(ty), |name| name.to_string());
+            Some(format!("passed{}", capitalised(&what)))
+        }
+        _ => None,
     }
 }
 

@@ -148,6 +148,15 @@ impl<'s> Interpreter<'_, 's> {
         self.call_function(&function, Vec::new())
     }
 
+    /// The code is to give the expected value sooner or later.
+    pub fn eventually(&mut self, at: Node<'s>, expected: Node<'s>, code: Node<'s>) -> Read<()> {
+        let expected = self.spelled(expected).ok_or_else(|| self.unknown(at))?;
+        let actual = self.run(code)?;
+        let assertion = self.is(at, actual, expected)?;
+        self.check(assertion, 0.0);
+        Ok(())
+    }
+
     fn throwing(&mut self, code: Node<'s>, exception: Type) -> Read<()> {
         let start = self.reading.sequence.len();
         self.run(code)?;

@@ -51,6 +51,9 @@ impl<'s> Interpreter<'_, 's> {
         if let Some(value) = self.fluent(node)? {
             return Ok(value);
         }
+        if let Some(value) = self.mocking(node)? {
+            return Ok(value);
+        }
         let start = links.split_off(links.len() - LONGEST_IDIOM)[0];
         let mut value = self.call(start)?;
         for link in links.into_iter().rev() {
@@ -69,9 +72,15 @@ impl<'s> Interpreter<'_, 's> {
                 .attempt(|reader| reader.arguments(node))
                 .map_or(Value::Opaque, |_| Value::Opaque));
         }
+        if name == "standaloneSetup" {
+            return Err(self.skip(node, "MockMvc runs only under JUnit".into()));
+        }
         let declares = |class: &TestClass| class.has_method(name);
         let is_own = object.is_none() && self.scopes(self.frame.class).iter().any(declares);
         if let Some(value) = self.mocking(node)? {
+            return Ok(value);
+        }
+        if let Some(value) = self.fixture(node, is_own)? {
             return Ok(value);
         }
         if !is_own && let Some(value) = self.assertion(node)? {
@@ -470,10 +479,16 @@ impl<'s> Interpreter<'_, 's> {
             .class(class)
             .filter(|class| !class.is_abstract)
             .map_or(&[][..], |class| &class.members);
-        let constructors = members
+        let constructors: Vec<_> = members
             .iter()
             .filter(|member| member.kind == MemberKind::Constructor)
             .collect();
+        if self.mends
+            && self.resolve(&constructors, None, &arguments).is_none()
+            && let Some(value) = self.construct_with_more(at, &constructors, &arguments)
+        {
+            return Ok(value);
+        }
         self.call_among(at, class, "<init>", constructors, None, arguments)
     }
 }

@@ -24,6 +24,9 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     fn evaluate(&mut self, node: Node<'s>) -> Read<Value<'s>> {
+        if let Some(sample) = self.sample(node)? {
+            return Ok(sample);
+        }
         match node.kind() {
             "identifier" => self.variable(node)?.ok_or_else(|| {
                 self.skip(node, format!("there is no variable {}", self.quote(node)))

@@ -54,6 +54,10 @@ pub struct Interpreter<'c, 's> {
     pub passed_over: Option<Vec<Skip>>,
     /// Whether a long loop ends after its first rounds.
     pub cuts_loops: bool,
+    /// Whether a constructor may have gained parameters.
+    pub mends: bool,
+    /// What Mockito's captors have taken, by their names.
+    pub captured: FxHashMap<&'s str, Value<'s>>,
     pub usage: Usage,
     author: Rc<Author>,
     depth: usize,
@@ -119,6 +123,8 @@ impl<'c, 's> Interpreter<'c, 's> {
                 variable: None,
             }),
             cuts_loops: true,
+            mends: false,
+            captured: FxHashMap::default(),
             usage: Usage::default(),
             depth: 0,
         }
@@ -365,6 +371,8 @@ impl<'c, 's> Interpreter<'c, 's> {
     pub fn rewind(&mut self, Mark(statements, checks, frame, fields, is_guarded): Mark<'s>) {
         self.reading.sequence.truncate(statements);
         self.reading.checks.truncate(checks);
+        self.captured
+            .retain(|_, value| matches!(value, Value::Var(var, _) if *var < statements));
         self.frame = frame;
         self.fields = fields;
         self.is_guarded = is_guarded;

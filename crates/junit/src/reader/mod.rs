@@ -10,10 +10,12 @@ mod assertions;
 mod calls;
 mod constants;
 mod expressions;
+mod fixtures;
 mod generics;
 mod interpreter;
 mod limits;
 mod members;
+mod mending;
 mod metering;
 mod mocks;
 mod names;
@@ -81,6 +83,19 @@ pub fn read_test<'s>(
     method: TestMethod<'s>,
 ) -> Result<Reading, Skip> {
     let mut interpreter = Interpreter::new(catalog, sources, method, false);
+    interpreter.test(method)?;
+    Ok(interpreter.finish().0)
+}
+
+/// Like [`read_test`], for a test that no longer compiles: a constructor gets the arguments that it
+/// has gained.
+pub fn read_mended_test<'s>(
+    catalog: &Catalog,
+    sources: &'s TestSources,
+    method: TestMethod<'s>,
+) -> Result<Reading, Skip> {
+    let mut interpreter = Interpreter::new(catalog, sources, method, false);
+    interpreter.mends = true;
     interpreter.test(method)?;
     Ok(interpreter.finish().0)
 }

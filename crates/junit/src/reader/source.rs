@@ -137,6 +137,26 @@ impl Unit {
             .filter(TestMethod::is_test)
     }
 
+    /// The values of its string literals, in order.
+    pub fn strings(&self) -> Vec<String> {
+        let mut strings = Vec::new();
+        let mut pending = vec![self.tree.root_node()];
+        while let Some(node) = pending.pop() {
+            if node.kind() != "string_literal" {
+                pending.extend(parts(node).into_iter().rev());
+                continue;
+            }
+            let literal = super::constants::literal(node.kind(), self.text_of(node));
+            strings.extend(
+                literal
+                    .as_ref()
+                    .and_then(|literal| literal.as_text())
+                    .map(String::from_utf16_lossy),
+            );
+        }
+        strings
+    }
+
     /// Whether a comment above its class says that this tool has written it.
     pub fn is_generated(&self) -> bool {
         let top = self.tree.root_node();

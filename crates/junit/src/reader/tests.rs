@@ -138,6 +138,6 @@ fn a_stub_is_read_by_its_calls_whatever_its_helpers_do() {
         private static <T> T stub(Class<T> type) { return unknown(); }
         private static void stubReturns(Object stub, String method, Object answer) { unknown(); }"#;
     let tests = read(class);
-    assert!(tests[0].contains("stub(Iterator.class)"), "{tests:?}");
+    assert!(tests[0].contains("fake(Iterator.class)"), "{tests:?}");
     assert!(tests[0].contains(r#""hasNext", true)"#), "{tests:?}");
 }

@@ -130,6 +130,7 @@ impl Known {
         request.u32(self.defined - defined_before);
         request.0.extend(definitions.0);
         request.u8(mode.steers);
+        request.u8(mode.listens);
         request.u8(mode.detailed);
         request.u64(mode.fuel);
         request.u32(mode.mutant.map_or(u32::MAX, |goal| goal as u32));
@@ -375,6 +376,9 @@ fn without_strays(mut outcome: Outcome) -> Outcome {
     outcome
         .near_misses
         .retain(|miss| miss.at.statement < outcome.steps.len());
+    outcome
+        .wishes
+        .retain(|wish| wish.statement < outcome.steps.len());
     outcome
 }
 

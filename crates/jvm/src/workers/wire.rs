@@ -8,9 +8,11 @@ use base::error::Error;
 use java::api::{MemberKind, Name, Primitive, Type};
 use model::exec::{
     Content, Ending, Frame, Goal, GoalKind, Hazard, NearMiss, Object, Outcome, Reached, Step,
-    Taint, Thrown, Value,
+    Taint, Thrown, Value, Wish, WishKind,
 };
-use model::sequence::{Action, Answer, Arg, DefaultAnswer, Literal, Operation, default_answers};
+use model::sequence::{
+    Action, Answer, Arg, DefaultAnswer, Literal, MockCall, Operation, Reply, default_answers,
+};
 
 pub const SUCCEEDED: u8 = 0;
 pub const FAILED: u8 = 1;
@@ -42,7 +44,7 @@ const LARGEST_FRAME: usize = 1 << 28;
 /// The harness describes arrays of arrays, and no more.
 const DEEPEST_VALUE: usize = 4;
 
-const HAZARDS: [Hazard; 14] = {
+const HAZARDS: [Hazard; 15] = {
     use Hazard::*;
     [
         Write,
@@ -59,6 +61,7 @@ const HAZARDS: [Hazard; 14] = {
         Fuel,
         Memory,
         Linkage,
+        GivenPath,
     ]
 };
 
@@ -172,8 +175,10 @@ impl Writer {
             Action::Cast => (10, op.output),
             Action::Element => (11, op.inputs[0]),
             Action::Mock => (12, op.output),
-            Action::Answer(_) => (13, op.inputs[0]),
+            Action::Answer(..) => (13, op.inputs[0]),
             Action::Calls(_) => (14, op.inputs[0]),
+            Action::Argument(..) => (15, op.inputs[0]),
+            Action::Fixture(_) => (16, op.output),
         };
         let stub = if let Action::Stub(stub) = &op.action {
             Some(stub)
@@ -183,7 +188,8 @@ impl Writer {
         self.u8(kind);
         self.text(&owner.descriptor());
         let member = op.member().or(op.mocked_member());
-        self.text(member.map_or("", |member| member.name.as_str()));
+        let fixture = op.fixture().map_or("", |fixture| fixture.name());
+        self.text(member.map_or(fixture, |member| member.name.as_str()));
         self.text(
             member
                 .or_else(|| stub?.constructor)
@@ -209,9 +215,30 @@ impl Writer {
                 Answer::Compare { parameter, input } => [parameter as u8, input as u8],
             });
         }
-        if op.is_mock() {
-            self.default_answers();
+        self.text(op.tear_down.map_or("", |step| step.name.as_str()));
+        match &op.action {
+            Action::Mock => self.default_answers(),
+            Action::Answer(call, Reply::Returns(_)) | Action::Calls(call) => {
+                self.mock_call(call, 0, 0)
+            }
+            Action::Answer(call, Reply::Throws) => self.mock_call(call, 1, 0),
+            Action::Answer(call, Reply::Echoes(position)) | Action::Argument(call, position) => {
+                self.mock_call(call, 2, *position)
+            }
+            _ => {}
         }
+    }
+
+    /// The harness's `MockCall` reads it.
+    fn mock_call(&mut self, call: &MockCall, reply: u8, position: usize) {
+        let descriptors: Vec<&str> = call
+            .declarations
+            .iter()
+            .map(|member| member.descriptor.as_str())
+            .collect();
+        self.texts(&descriptors);
+        self.u32(call.keys);
+        self.0.extend([reply, position as u8]);
     }
 
     /// The harness's `DefaultAnswers` reads them.
@@ -321,24 +348,46 @@ impl<'a> Reader<'a> {
             steps.push(match self.u8()? {
                 END => break,
                 SKIPPED => Ending::Skipped.into(),
-                STOPPED => {
-                    Ending::Stopped(*HAZARDS.get(usize::from(self.u8()?))?, self.text()?).into()
-                }
+                STOPPED => self.stop()?,
                 tag => Step {
                     ending: match tag {
                         THREW => Ending::Threw(Box::new(self.thrown()?)),
                         _ => Ending::Returned(self.value(tag, 0)?),
                     },
-                    taint: Taint(self.u8()?),
+                    taint: self.taint()?,
                     trace: self.i32()? as u32,
                 },
             });
+        }
+        // That a statement leaves something behind shows only after the last.
+        let culprit = self.u8()?;
+        if culprit != NONE {
+            steps.truncate(culprit.into());
+            steps.push(self.stop()?);
         }
         Some(Outcome {
             steps,
             reached: self.list(Self::reached)?,
             near_misses: self.list(Self::near_miss)?,
-            remembered: Taint(self.u8()?),
+            wishes: self.list(Self::wish)?,
+            remembered: self.taint()?,
+        })
+    }
+
+    fn stop(&mut self) -> Option<Step> {
+        Some(Ending::Stopped(*HAZARDS.get(usize::from(self.u8()?))?, self.text()?).into())
+    }
+
+    fn taint(&mut self) -> Option<Taint> {
+        self.take().map(u16::from_be_bytes).map(Taint)
+    }
+
+    fn wish(&mut self) -> Option<Wish> {
+        Some(Wish {
+            statement: self.u8()?.into(),
+            kind: *WishKind::ALL.get(usize::from(self.u8()?))?,
+            seen: self.text()?,
+            wanted: self.text()?,
         })
     }
 
@@ -473,9 +522,10 @@ mod tests {
             let mut writer = Writer(Vec::new());
             for _ in 0..rng.usize(..5) {
                 writer.arg(&Arg::Literal(any_literal(&mut rng)));
-                writer.0.extend([0; 5]);
+                writer.0.extend([0; 6]);
             }
-            writer.0.extend([END, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+            writer.0.extend([END, NONE]);
+            writer.0.extend([0; 14]);
             let read = |bytes: &[u8]| Reader::new(bytes, &mut Vec::new()).outcome();
             assert!(read(&writer.0).is_some());
             assert!(read(&writer.0[..rng.usize(..writer.0.len())]).is_none());
@@ -492,20 +542,23 @@ mod tests {
         reply.text("[I");
         reply.0.extend([NONE, 0, 0, 0, 1, 2]);
         reply.arg(&Arg::Literal(Literal::Int(7)));
-        reply.0.extend([0, 0, 0, 0, 0, THREW, 0, 0, 0, 0, 1, 1]);
+        reply.0.extend([0, 0, 0, 0, 0, 0, THREW, 0, 0, 0, 0, 1, 1]);
         reply.text("message");
         reply.0.extend([
-            1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, STOPPED, 3,
+            1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, 0, STOPPED, 3,
         ]);
         reply.text("detail");
-        reply
-            .0
-            .extend([SKIPPED, END, 0, 0, 0, 1, 0, 0, 2, 1, 0, 0, 0, 1, 0, 0, 3, 0]);
+        reply.0.extend([
+            SKIPPED, END, NONE, 0, 0, 0, 1, 0, 0, 2, 1, 0, 0, 0, 1, 0, 0, 3, 0,
+        ]);
         reply.u64(1f64.to_bits());
         reply.u8(3);
         reply.text("left");
         reply.text("right");
-        reply.u8(0);
+        reply.0.extend([0, 0, 0, 1, 0, 1]);
+        reply.text("seen");
+        reply.text("wanted");
+        reply.0.extend([0, 0]);
         reply.0
     }
 
@@ -535,6 +588,20 @@ mod tests {
             Reader::new(reply, &mut Vec::new()).list(Reader::goal);
             Reader::new(reply, &mut Vec::new()).outcome().is_some()
         });
+    }
+
+    #[test]
+    fn a_statement_that_leaves_a_thread_behind_ends_the_sequence() {
+        let mut reply = Writer([NULL, 0, 0, 0, 0, 0, 0].repeat(3));
+        reply.0.extend([END, 1, 4]);
+        reply.text("Thread.start");
+        reply.0.extend([0; 14]);
+        let outcome = Reader::new(&reply.0, &mut Vec::new()).outcome().unwrap();
+        assert_eq!(outcome.steps.len(), 2);
+        assert_eq!(
+            *outcome.ending(1),
+            Ending::Stopped(Hazard::Thread, "Thread.start".into())
+        );
     }
 
     #[test]

@@ -281,11 +281,10 @@ fn command(
         .arg("worker")
         .arg(std::process::id().to_string())
         .arg(launcher.jdk.library());
-    command
-        .arg(folder.join(PROGRESS_FILE))
-        .arg(&scratch)
-        .arg(format!("-Djava.io.tmpdir={}", scratch.display()));
+    command.arg(folder.join(PROGRESS_FILE)).arg(&scratch);
     command.args(launcher.options(options));
+    // It goes last, since the one that the user's tests have is out of a worker's reach.
+    command.arg(format!("-Djava.io.tmpdir={}", scratch.display()));
     command.current_dir(if surroundings == Surroundings::InModule {
         &launcher.module_folder
     } else {

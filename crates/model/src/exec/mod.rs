@@ -3,11 +3,13 @@
 mod assertions;
 mod evaluate;
 mod privacy;
+mod wish;
 
 use java::api::Name;
 use serde::{Deserialize, Serialize};
 
 pub use self::privacy::Privacy;
+pub use self::wish::{Wish, WishKind};
 use crate::sequence::{Arg, Literal, Sequence};
 
 /// Runs sequences for one subject. It survives whatever they do: a dead worker is an outcome too.
@@ -95,6 +97,8 @@ impl Variation {
 pub struct Mode {
     /// Report near misses, and remember them as the distances to beat.
     pub steers: bool,
+    /// Report wishes.
+    pub listens: bool,
     /// Report strings, elements, messages and whole stack traces.
     pub detailed: bool,
     /// How many method calls and loop rounds a statement may take.
@@ -106,6 +110,7 @@ pub struct Mode {
 impl Mode {
     pub const BRIEF: Self = Self {
         steers: false,
+        listens: false,
         detailed: false,
         fuel: 60_000,
         mutant: None,
@@ -117,6 +122,10 @@ impl Mode {
     };
     pub const DETAILED: Self = Self {
         detailed: true,
+        ..Self::BRIEF
+    };
+    pub const LISTENING: Self = Self {
+        listens: true,
         ..Self::BRIEF
     };
     /// Tells a hang from a slow call.
@@ -212,6 +221,8 @@ pub enum Hazard {
     Fuel,
     Memory,
     Linkage,
+    /// A path that the test spells out. The search tries a temporary one, so no report lists it.
+    GivenPath,
     Timeout,
     Crash,
 }
@@ -242,6 +253,7 @@ impl Hazard {
             Self::Fuel | Self::Timeout => "runs too long",
             Self::Memory => "needs too much memory",
             Self::Linkage => "needs a class that cannot be loaded",
+            Self::GivenPath => "uses a path outside the test's own folder",
             Self::Crash => "crashes the JVM",
         }
     }
@@ -249,20 +261,25 @@ impl Hazard {
 
 /// What a call read that differs between runs. The bits are those of the harness's `Sources`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Taint(pub u8);
+pub struct Taint(pub u16);
 
 impl Taint {
-    pub const CLOCK: u8 = 1;
-    pub const RANDOM: u8 = 2;
-    pub const IDENTITY: u8 = 4;
-    pub const ENVIRONMENT: u8 = 8;
-    pub const CHANGED_STATIC_STATE: u8 = 16;
+    pub const CLOCK: u16 = 1;
+    pub const RANDOM: u16 = 2;
+    pub const IDENTITY: u16 = 4;
+    pub const ENVIRONMENT: u16 = 8;
+    pub const CHANGED_STATIC_STATE: u16 = 16;
     /// A mock has returned null for want of an answer. That is the same in every run.
-    pub const UNANSWERED: u8 = 32;
+    pub const UNANSWERED: u16 = 32;
     /// The order of `Set.of` and its kin, which each JVM draws anew.
-    pub const ORDER: u8 = 64;
+    pub const ORDER: u16 = 64;
+    /// Threads that the sequence has started are there.
+    pub const THREADS: u16 = 128;
+    /// The default time zone.
+    pub const ZONE: u16 = 256;
+    pub const ANY: u16 = u16::MAX;
 
-    pub fn has(self, sources: u8) -> bool {
+    pub fn has(self, sources: u16) -> bool {
         self.0 & sources != 0
     }
 }
@@ -316,6 +333,7 @@ pub struct Outcome {
     pub steps: Vec<Step>,
     pub reached: Vec<Reached>,
     pub near_misses: Vec<NearMiss>,
+    pub wishes: Vec<Wish>,
     /// What the subject may have kept so far: the machine if any call has read it, and what static
     /// initialisers have read.
     pub remembered: Taint,
@@ -366,7 +384,7 @@ impl Outcome {
 
     /// Whether any statement read one of these sources. The JDK reads the order of sets for its own
     /// ends too, in whichever call comes first, so that must not steer the search.
-    pub fn is_tainted(&self, sources: u8) -> bool {
+    pub fn is_tainted(&self, sources: u16) -> bool {
         self.steps
             .iter()
             .any(|step| step.taint.has(sources & !Taint::UNANSWERED & !Taint::ORDER))
@@ -374,9 +392,10 @@ impl Outcome {
 
     /// Whether a value may be the same in most runs, and yet not in all.
     pub fn depends_on_chance(&self) -> bool {
-        self.steps
-            .iter()
-            .any(|step| step.taint.has(Taint::CLOCK | Taint::RANDOM | Taint::ORDER))
+        self.steps.iter().any(|step| {
+            step.taint
+                .has(Taint::CLOCK | Taint::RANDOM | Taint::ORDER | Taint::THREADS)
+        })
     }
 
     /// Whether a mock has returned a null that the real thing might never give.

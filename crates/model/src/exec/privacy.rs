@@ -83,11 +83,12 @@ impl Privacy {
         outcomes
     }
 
-    /// Of a brief run, only the operands go on into tests: the search takes them for inputs.
+    /// Of a brief run, only the operands and the wishes go on into tests: the search takes them for inputs.
     fn needs_stranger(&self, outcome: &Outcome, mode: Mode) -> bool {
         let is_new = |made: Comparison| !self.is_public.contains_key(&made);
         outcome.remembered.has(Taint::ENVIRONMENT)
             && (mode.detailed
+                || !outcome.wishes.is_empty()
                 || outcome
                     .near_misses
                     .iter()
@@ -107,6 +108,13 @@ impl Privacy {
                 .is_some_and(|miss| miss.operands.as_ref() == Some(&operands));
             self.is_public.insert((goal, operands), is_shared);
         }
+        // Only what is wanted goes on into tests.
+        outcome.wishes.retain(|wish| {
+            other
+                .wishes
+                .iter()
+                .any(|theirs| theirs.wanted == wish.wanted)
+        });
         if mode.detailed {
             for (index, step) in outcome.steps.iter_mut().enumerate() {
                 if !ends_alike(&step.ending, other.ending(index)) {

@@ -2,7 +2,7 @@
 
 use java::api::{Name, Type};
 
-use super::{Expr, Literal, Sequence};
+use super::{Expr, Fixture, Literal, Sequence};
 
 #[derive(Clone, Debug, Default)]
 pub struct TestCase {
@@ -123,7 +123,10 @@ impl TestCase {
         for var in self.assertions.iter().flat_map(Assertion::vars) {
             needed[var] = true;
         }
+        let mut is_followed = false;
         for (index, statement) in self.sequence.iter().enumerate().rev() {
+            needed[index] |= is_followed && statement.op.fixture() == Some(Fixture::AwaitThreads);
+            is_followed |= needed[index];
             if needed[index] {
                 for var in statement.vars() {
                     needed[var] = true;

@@ -1,17 +1,18 @@
 //! Makes operations from members, once each, for one subject's tests.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::hash::Hash;
+use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
 
 use java::api::{
-    Api, Bindings, Class, Inherited, Member, MemberKind, Name, Nesting, OBJECT, Shape, Type,
+    Api, Bindings, Class, Inherited, Member, MemberKind, Name, Nesting, OBJECT, Shape, Site, Type,
 };
 use rustc_hash::FxHashMap;
 
 use super::constraint::{Constrained, ConstrainedInputs};
 use super::instantiate::Instantiator;
-use super::{Action, Arg, Literal, Op, Operation, Policy, Scope, Sequence};
+use super::{Action, Arg, Literal, Op, Operation, Policy, Reply, Scope, Sequence};
 
 /// Keeps `List<List<List<...>>>` from growing without end.
 const DEEPEST_TYPE: usize = 3;
@@ -21,8 +22,8 @@ const NEVER_CALLED: &[&str] = &["wait", "notify", "notifyAll", "getClass", "fina
 
 type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 
-/// Tells operations apart: the member or a kind of action, the inputs, and the output.
-type Key = (usize, Vec<Type>, Type);
+/// Tells operations apart: the kind of action, what it is about, the inputs, and the output.
+type Key = (Discriminant<Action>, [usize; 3], Vec<Type>, Type);
 
 pub struct Catalog<'a> {
     pub api: &'a Api,
@@ -37,6 +38,10 @@ pub struct Catalog<'a> {
     assignable: Cache<(Type, Type), bool>,
     subclasses: Cache<(Name, &'static str), bool>,
     pub(super) mocked: Cache<Name, bool>,
+    pub(super) mockable: Cache<Name, bool>,
+    pub(super) sites: Cache<Name, Rc<[&'static Site]>>,
+    pub(super) stoppers: Cache<Type, Option<&'static Member>>,
+    pub(super) has_fixtures: OnceCell<bool>,
     pub(super) called: Cache<Type, Rc<[&'static Member]>>,
     pub(super) constrained_fields: Cache<Name, Rc<[Rc<Constrained>]>>,
     pub(super) constrained_inputs: Cache<usize, ConstrainedInputs>,
@@ -71,6 +76,10 @@ impl<'a> Catalog<'a> {
             assignable: Cache::default(),
             subclasses: Cache::default(),
             mocked: Cache::default(),
+            mockable: Cache::default(),
+            sites: Cache::default(),
+            stoppers: Cache::default(),
+            has_fixtures: OnceCell::new(),
             called: Cache::default(),
             constrained_fields: Cache::default(),
             constrained_inputs: Cache::default(),
@@ -153,7 +162,12 @@ impl<'a> Catalog<'a> {
 
     /// A new operation, even if there is one like it.
     pub fn define(&self, action: Action, inputs: Vec<Type>, output: Type) -> Op {
+        let tear_down = match action {
+            Action::Call { member, .. } => self.tear_down_of(member, output),
+            _ => None,
+        };
         Rc::new(Operation {
+            tear_down,
             id: self.count.replace(self.count.get() + 1),
             action,
             inputs,
@@ -162,22 +176,26 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn intern(&self, action: Action, inputs: Vec<Type>, output: Type) -> Op {
-        let what = match &action {
-            Action::Call { member, .. } => member.key(),
-            Action::WriteField(member) => member.key() + 1,
-            Action::Array => 0,
+        let about = match &action {
+            Action::Call { member, .. } | Action::WriteField(member) => [member.key(), 0, 0],
             // `int.class` and `Integer.class` have one type.
-            Action::ClassLiteral(of) => 3 + usize::from(of.is_reference()),
-            Action::Look => 1,
-            Action::SerialCopy => 2,
-            Action::Cast => 5,
-            Action::Element => 6,
-            Action::Mock => 7,
-            Action::Answer(member) => member.key() + 2,
-            Action::Calls(member) => member.key() + 3,
+            Action::ClassLiteral(of) => [usize::from(of.is_reference()), 0, 0],
+            Action::Answer(call, reply) => {
+                let reply = match reply {
+                    Reply::Returns(_) => 0,
+                    Reply::Throws => 1,
+                    Reply::Echoes(position) => 2 + position,
+                };
+                [call.member.key(), call.keys as usize, reply]
+            }
+            Action::Calls(call) => [call.member.key(), call.keys as usize, 0],
+            Action::Argument(call, position) => [call.member.key(), 0, *position],
+            Action::Fixture(fixture) => [*fixture as usize, 0, 0],
             Action::Stub(_) => return self.define(action, inputs, output),
+            _ => [0; 3],
         };
-        cached(&self.operations, (what, inputs.clone(), output), || {
+        let key = (discriminant(&action), about, inputs.clone(), output);
+        cached(&self.operations, key, || {
             self.define(action, inputs, output)
         })
     }
@@ -330,6 +348,17 @@ impl<'a> Catalog<'a> {
             Rc::new(by_name)
         });
         by_name.get(name)?.iter().find(takes_args).cloned()
+    }
+
+    /// The static method or the constructor of a class, by its name and the start of its descriptor.
+    pub fn member_of(&self, class: &str, name: &str, descriptor: &str) -> Option<Op> {
+        let is_it =
+            |member: &&Member| member.name == name && member.descriptor.starts_with(descriptor);
+        self.declared(
+            self.api.class(class.into())?.members.iter().find(is_it)?,
+            None,
+            0,
+        )
     }
 
     /// The `@CheckRep` methods of a receiver of this type.

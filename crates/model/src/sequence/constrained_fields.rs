@@ -63,7 +63,7 @@ impl Catalog<'_> {
         })
     }
 
-    fn own_hierarchy(&self, class: Name) -> impl Iterator<Item = &'static Class> {
+    pub(super) fn own_hierarchy(&self, class: Name) -> impl Iterator<Item = &'static Class> {
         let above = self.api.supertypes(Type::named(&class)).into_iter();
         above
             .filter_map(|ty| self.api.class_of(ty))

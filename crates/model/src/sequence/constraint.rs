@@ -39,6 +39,8 @@ pub enum Limit {
     Size(f64, f64),
     Matches(String),
     Is(bool),
+    /// An object whose own fields are validated.
+    Valid,
 }
 
 impl Constraint {
@@ -79,6 +81,7 @@ impl Constraint {
                 (false, Limit::Setting(inline.or(text("defaultValue"))))
             }
             _ if is_injected => (false, Limit::None),
+            "Valid" if class == "validation.Valid" => (true, Limit::Valid),
             _ if ![
                 "validation.constraints",
                 "org.hibernate.validator.constraints",
@@ -206,10 +209,9 @@ impl Constrained {
     /// Whether a new object that leaves the field alone is likely to be invalid.
     pub fn needs_value(&self) -> bool {
         self.ty.primitive().is_some()
-            || self
-                .constraints
-                .iter()
-                .any(|constraint| !constraint.allows_null)
+            || self.constraints.iter().any(|constraint| {
+                !constraint.allows_null || matches!(constraint.limit, Limit::Valid)
+            })
     }
 }
 

@@ -6,12 +6,14 @@ mod constrained_fields;
 mod constraint;
 mod default_answers;
 mod expr;
+mod fixture;
 mod instantiate;
 mod literal;
 mod mocks;
 mod operation;
 mod policy;
 mod scope;
+mod tear_down;
 
 use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
@@ -23,13 +25,17 @@ pub use constrained_fields::FIELD_SETTER;
 pub use constraint::{Constrained, Constraint, Limit};
 pub use default_answers::{DefaultAnswer, default_answers};
 pub use expr::Expr;
+pub use fixture::{AFTER_TEST, AWAIT_EQUALS, Fixture, PATH, SAMPLE_SUFFIX};
 use java::api::{Name, Type, Visibility};
 pub use literal::Literal;
-pub use mocks::{STUB_CALLS, STUB_MAKER, STUB_RETURNS};
+pub use mocks::{
+    FAKE_ARGUMENT, FAKE_CALLS, FAKE_ECHOES, FAKE_MAKER, FAKE_RETURNS, FAKE_THROWS, MockCall, Reply,
+};
 pub use operation::{Action, Answer, Op, Operation, SERIAL_COPY, Stub, StubMethod};
 pub use policy::{Policy, Treatment, Treatments, signature};
 pub use scope::Scope;
 use smallvec::SmallVec;
+pub use tear_down::LOGIN;
 
 /// The wire format numbers statements with one byte.
 pub const MOST_STATEMENTS: usize = 250;
@@ -200,11 +206,16 @@ impl Sequence {
         (kept, places)
     }
 
-    /// For each of the first `count` statements, the first statement that it shares objects with.
+    /// For each of the first `count` statements, the first statement that it shares objects or global state with.
     pub fn groups(&self, count: usize) -> Vec<usize> {
         let mut groups: Vec<usize> = (0..count).collect();
+        let mut global = None;
         for (index, statement) in self[..count].iter().enumerate() {
-            for var in statement.vars() {
+            let shared = statement.vars().chain(global);
+            if statement.op.is_global() {
+                global = Some(index);
+            }
+            for var in shared {
                 let low = groups[var].min(groups[index]);
                 let high = groups[var].max(groups[index]);
                 for group in &mut groups[..=index] {
@@ -299,8 +310,11 @@ impl Sequence {
                 }
                 Action::Stub(stub) if !stub.is_lambda() => 40 + 10 * stub.methods.len() as u32,
                 Action::Array => 2,
+                Action::Fixture(Fixture::AnnotatedClass | Fixture::AnnotatedObject) => 30,
+                Action::Fixture(_) => 6,
                 // A real object that is as easy to make shows more.
                 Action::Mock => 18,
+                Action::Answer(_, Reply::Throws | Reply::Echoes(_)) => 14,
                 _ => 10,
             };
             // A fluent call often returns its receiver, which then needs no second name.

@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use java::api::{Api, Inherited, Member, MemberKind, Type};
 
+use super::{Fixture, MockCall, Reply};
+
 /// The name of the helper method that copies an object by serialisation.
 pub const SERIAL_COPY: &str = "serialCopy";
 
@@ -18,6 +20,8 @@ pub struct Operation {
     /// inputs.
     pub inputs: Vec<Type>,
     pub output: Type,
+    /// What undoes it after the test: a method of its result, or else a static one.
+    pub tear_down: Option<&'static Member>,
 }
 
 #[derive(Debug)]
@@ -42,10 +46,13 @@ pub enum Action {
     Element,
     /// Makes a mock of the output's type.
     Mock,
-    /// Takes a mock, and what this method of it is to return from now on.
-    Answer(&'static Member),
-    /// Takes a mock, and gives how often this method of it has been called.
-    Calls(&'static Member),
+    /// Takes a mock, and says what it is to do for these calls from now on.
+    Answer(MockCall, Reply),
+    /// Takes a mock, and gives how many such calls it has had.
+    Calls(MockCall),
+    /// Takes a mock, and gives the argument at this position of the last such call.
+    Argument(MockCall, usize),
+    Fixture(Fixture),
 }
 
 #[derive(Debug)]
@@ -130,11 +137,28 @@ impl Operation {
         }
     }
 
-    pub fn mocked_member(&self) -> Option<&'static Member> {
-        match self.action {
-            Action::Answer(member) | Action::Calls(member) => Some(member),
+    pub fn mock_call(&self) -> Option<&MockCall> {
+        match &self.action {
+            Action::Answer(call, _) | Action::Calls(call) | Action::Argument(call, _) => Some(call),
             _ => None,
         }
+    }
+
+    pub fn mocked_member(&self) -> Option<&'static Member> {
+        self.mock_call().map(|call| call.member)
+    }
+
+    pub fn fixture(&self) -> Option<Fixture> {
+        match self.action {
+            Action::Fixture(fixture) => Some(fixture),
+            _ => None,
+        }
+    }
+
+    /// Whether it sets state that any later statement may read.
+    pub fn is_global(&self) -> bool {
+        self.fixture().is_some_and(Fixture::is_global)
+            || self.tear_down.is_some_and(|step| step.is_static)
     }
 
     /// The member's name, or an empty string.
@@ -189,7 +213,8 @@ impl Operation {
     pub fn only_reads(&self) -> bool {
         match self.action {
             Action::Call { member, .. } => member.only_reads,
-            Action::WriteField(_) | Action::Answer(_) => false,
+            Action::WriteField(_) | Action::Answer(..) => false,
+            Action::Fixture(fixture) => !self.output.is_void() && !fixture.writes_file(),
             Action::Element => !self.output.is_void(),
             _ => true,
         }

@@ -52,7 +52,7 @@ impl Module {
                 is_not_ours
                     || member.is_annotated(GENERATED)
                     || (member.is_accessor && !makes_promise(member))
-                    || is_main(member)
+                    || only_launches(member)
                     || (has_lombok && !member.is_synthetic && is_unwritten(class, member, sources))
             };
             blocks.extend(
@@ -67,8 +67,12 @@ impl Module {
     }
 }
 
-fn is_main(member: &Member) -> bool {
-    member.name == "main" && member.is_static && member.descriptor == "([Ljava/lang/String;)V"
+/// A `main` that decides nothing.
+fn only_launches(member: &Member) -> bool {
+    member.name == "main"
+        && member.is_static
+        && member.descriptor == "([Ljava/lang/String;)V"
+        && member.branches == 0
 }
 
 /// Whether the class file has a member that the source lacks.

@@ -66,8 +66,14 @@ pub fn keep_gainful(
     let mut idle = 0;
     for ((_, file), class) in offers.iter_mut().zip(names) {
         let before = file.tests.len();
-        file.tests
-            .retain(|test| test.guards_a_fix || choice.keeps(class, &test.name));
+        file.tests.retain(|test| {
+            test.guards_a_fix
+                || test
+                    .retells
+                    .iter()
+                    .chain([&test.name])
+                    .any(|name| choice.keeps(class, name))
+        });
         idle += before - file.tests.len();
     }
     Ok(Some(Gain {

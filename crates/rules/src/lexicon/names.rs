@@ -5,6 +5,19 @@ pub const FINISHERS: &[&str] = &[
     "close", "dispose", "release", "destroy", "shutdown", "free", "end", "stop", "unlock", "finish",
 ];
 
+/// The methods that end an object's threads, the most thorough first.
+pub const STOPPERS: &[&str] = &[
+    "shutdownNow",
+    "close",
+    "shutdown",
+    "stop",
+    "dispose",
+    "destroy",
+    "terminate",
+    "cancel",
+    "interrupt",
+];
+
 /// The methods that give a stream or an iterator without end.
 pub const ENDLESS_SOURCES: &[&str] = &["iterate", "generate", "cycle", "ints", "longs", "doubles"];
 
@@ -23,6 +36,7 @@ pub const STEPS: &[&str] = &["next", "nextElement", "read"];
 pub const FRAMEWORK_ROLES: &[&str] = &[
     "Component",
     "Service",
+    "Repository",
     "Controller",
     "RestController",
     "Named",

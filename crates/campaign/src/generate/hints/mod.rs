@@ -103,7 +103,7 @@ impl<'a> Hinter<'a> {
                 return Ok(most);
             };
             let patience = match (self.allowance.longest_wait(clock.elapsed()), most) {
-                (None, Some(_)) if search.tally.attempts < request.due => None,
+                (None, Some(_)) if search.tally.effort < request.due => None,
                 (None, _) => Some(Duration::MAX),
                 (Some(_), Some(_)) => Some(Duration::ZERO),
                 (Some(left), None) => Some(left),
@@ -137,7 +137,7 @@ impl<'a> Hinter<'a> {
     }
 
     fn has_stalled(&self, search: &Search, is_ending: bool) -> bool {
-        let stall = search.tally.attempts - search.tally.last_gain.max(self.last_hint);
+        let stall = search.tally.effort - search.tally.last_gain.max(self.last_hint);
         self.misses < MOST_MISSES
             && (stall >= self.stall << self.misses || (is_ending && self.misses == 0))
     }
@@ -159,7 +159,7 @@ impl<'a> Hinter<'a> {
         match self.questions.next(search) {
             Some((topic, messages)) => self.send(topic, messages, false, search, clock),
             None => {
-                self.last_hint = search.tally.attempts;
+                self.last_hint = search.tally.effort;
                 self.misses += 1;
             }
         }
@@ -182,7 +182,7 @@ impl<'a> Hinter<'a> {
             messages,
             is_follow_up,
             pending,
-            due: search.tally.attempts + self.stall / 2,
+            due: search.tally.effort + self.stall / 2,
         });
     }
 
@@ -204,7 +204,7 @@ impl<'a> Hinter<'a> {
         clock: &SearchClock,
     ) {
         self.record(&request, &reply);
-        self.last_hint = search.tally.attempts;
+        self.last_hint = search.tally.effort;
         self.misses += u32::from(!request.is_follow_up);
         let (Reply::Fresh(answer) | Reply::Cached(answer)) = reply else {
             return;

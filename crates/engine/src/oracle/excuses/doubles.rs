@@ -2,7 +2,7 @@
 
 use java::api::{Name, Primitive};
 use model::exec::Thrown;
-use model::sequence::{Action, Answer, Literal, Operation, Stub};
+use model::sequence::{Action, Answer, Arg, Literal, Operation, Stub};
 
 use super::Excuse;
 use crate::oracle::case::Case;
@@ -27,6 +27,11 @@ impl Excuse for UnfaithfulStub {
             let is_factory =
                 product.is_some_and(|class| case.rules.is_examined(class.name) && !class.is_enum);
             if is_factory && matches!(method.answer, Answer::Input(_)) {
+                return true;
+            }
+            // The code may know more of a result than its type says.
+            if thrown.class == "java.lang.ClassCastException" && method.result.is(java::api::OBJECT)
+            {
                 return true;
             }
             let may_give_index = stub.methods[0].result.primitive() == Some(Primitive::Int);
@@ -60,11 +65,15 @@ impl Excuse for UnfaithfulMock {
         let has_contract = |op: &Operation| {
             op.is_mock() && !case.rules.catalog.is_mocked(op.output, Name::default())
         };
+        let may_be_cast = |op: &Operation| {
+            thrown.class == "java.lang.ClassCastException"
+                && matches!(op.action, Action::Answer(..))
+        };
         has_odd_answer(case)
             || case
                 .sequence
                 .iter()
-                .any(|statement| has_contract(&statement.op))
+                .any(|statement| has_contract(&statement.op) || may_be_cast(&statement.op))
     }
 
     fn covers_silent_failure(&self, case: &Case) -> bool {
@@ -78,10 +87,13 @@ fn has_odd_answer(case: &Case) -> bool {
             || answer.is_huge()
             || answer.as_number().is_some_and(|number| number < 0.0)
     };
-    let mut answers = case
+    let answers = case
         .sequence
         .iter()
-        .filter(|statement| matches!(statement.op.action, Action::Answer(_)));
+        .filter(|statement| matches!(statement.op.action, Action::Answer(..)));
     case.outcome.has_unanswered_mock()
-        || answers.any(|statement| statement.args[1].literal().is_some_and(is_odd))
+        || answers
+            .flat_map(|statement| &statement.args)
+            .filter_map(Arg::literal)
+            .any(is_odd)
 }

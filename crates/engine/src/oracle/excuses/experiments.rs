@@ -40,7 +40,7 @@ impl Lab<'_, '_> {
     }
 
     /// How the last call of this sequence ends.
-    fn ending_of(&mut self, sequence: &Sequence) -> Ending {
+    pub(super) fn ending_of(&mut self, sequence: &Sequence) -> Ending {
         let outcome = self.executor.run_one(sequence, Mode::DETAILED);
         outcome.ending(sequence.last_index()).clone()
     }
@@ -78,7 +78,7 @@ impl Lab<'_, '_> {
 }
 
 /// Whether a call has got past the place where it failed.
-fn is_past(ending: &Ending, failure: &Thrown) -> bool {
+pub(super) fn is_past(ending: &Ending, failure: &Thrown) -> bool {
     match ending {
         Ending::Returned(_) => true,
         Ending::Threw(other) => site_of(other) != site_of(failure),

@@ -4,6 +4,7 @@ mod arguments;
 mod doubles;
 mod experiments;
 mod refusals;
+mod set_up;
 mod tangles;
 
 use model::exec::Thrown;
@@ -47,6 +48,7 @@ const RIGHT_ANSWERS: &[&dyn Excuse] = &[
     &refusals::OnPurpose,
     &refusals::DocumentedByArgument,
     &refusals::NothingLeft,
+    &set_up::AfterShutdown,
 ];
 
 /// It is an accident, but not one that a maintainer would mend.
@@ -60,6 +62,7 @@ const BLAMELESS: &[&dyn Excuse] = &[
 
 /// These take more runs, so they are tried only on a shrunk sequence that is about to become a bug.
 const EXPERIMENTS: &[&dyn Experiment] = &[
+    &set_up::MissingSetUp,
     &experiments::CallersIndex,
     &experiments::ShortArray,
     &experiments::UsualRefusal,

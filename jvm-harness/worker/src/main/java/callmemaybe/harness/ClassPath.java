@@ -16,11 +16,13 @@ import java.util.Map;
 final class ClassPath {
   private final List<String> entries;
   private final URLClassLoader files;
+  private final URLClassLoader logging;
   private final Map<String, byte[]> metered = new HashMap<>();
 
   ClassPath(List<String> entries) throws MalformedURLException {
     this.entries = entries;
     this.files = new URLClassLoader(urls(entries), null);
+    this.logging = new URLClassLoader(urls(entries), ClassLoader.getPlatformClassLoader());
   }
 
   static URL[] urls(List<String> paths) throws MalformedURLException {
@@ -33,6 +35,11 @@ final class ClassPath {
 
   List<String> entries() {
     return entries;
+  }
+
+  /** Has the logging frameworks as they are, once for all subjects. */
+  URLClassLoader logging() {
+    return logging;
   }
 
   URLClassLoader files() {

@@ -5,6 +5,7 @@ import callmemaybe.runtime.Fuel;
 import callmemaybe.runtime.Guard;
 import callmemaybe.runtime.Probes;
 import callmemaybe.runtime.Sources;
+import callmemaybe.runtime.TestFolder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -41,6 +42,7 @@ final class FailureWriter {
     out.flag(deliberate);
     out.flag(message != null);
     if (message != null) {
+      message = TestFolder.without(message);
       out.text(message.substring(0, Math.min(message.length(), LONGEST_MESSAGE)));
     }
     List<StackTraceElement> frames = framesOfCall(trace, detailed || thrown instanceof Error);

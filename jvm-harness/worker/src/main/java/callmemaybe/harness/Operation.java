@@ -1,5 +1,7 @@
 package callmemaybe.harness;
 
+import callmemaybe.runtime.Guard;
+import callmemaybe.runtime.Logging;
 import callmemaybe.runtime.Sources;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -37,7 +39,9 @@ final class Operation {
     ELEMENT,
     MOCK,
     ANSWER,
-    CALLS
+    CALLS,
+    ARGUMENT,
+    FIXTURE
   }
 
   /** The arguments do not fit the member, which is no fault of the subject's. */
@@ -60,6 +64,15 @@ final class Operation {
   /** Null unless it makes a mock. */
   private final DefaultAnswers defaults;
 
+  /** Null unless it is about a call of a mock. */
+  private final MockCall mockCall;
+
+  /** The method that undoes it after the test, or the empty string. */
+  private final String tearDown;
+
+  /** It calls a logging framework, as for a logger to hand over. */
+  private final boolean logs;
+
   private SubjectLoader boundTo;
   private Object target;
 
@@ -71,7 +84,15 @@ final class Operation {
     for (int left = in.i32(); left > 0; left--) {
       answers.add(new StubClass.Answer(in));
     }
+    tearDown = in.text();
     defaults = kind == Kind.MOCK ? new DefaultAnswers(in) : null;
+    boolean isOnMock = kind == Kind.ANSWER || kind == Kind.CALLS || kind == Kind.ARGUMENT;
+    mockCall = isOnMock ? new MockCall(name, in) : null;
+    logs =
+        kind != Kind.CONSTRUCTOR
+            && owner.length() > 1
+            && Logging.isShared(owner.substring(1).replace('/', '.'))
+            && !owner.startsWith("Ljava/");
   }
 
   /** Lets go of the last loader, so that its classes can be collected. */
@@ -90,7 +111,7 @@ final class Operation {
   }
 
   private Object resolve(SubjectLoader loader) throws ReflectiveOperationException {
-    if (kind == Kind.LOOK || kind == Kind.SERIAL_COPY) {
+    if (kind == Kind.LOOK || kind == Kind.SERIAL_COPY || kind == Kind.FIXTURE) {
       return loader;
     }
     Class<?> type = methodType("()" + owner, loader).returnType();
@@ -108,7 +129,12 @@ final class Operation {
         return StubClass.define(loader, type, descriptor, answers);
       case ANSWER:
       case CALLS:
-        return Mock.key(name, methodType(descriptor, loader).parameterCount());
+      case ARGUMENT:
+        try {
+          return mockCall.resolve(loader);
+        } catch (TypeNotPresentException missing) {
+          throw new ClassNotFoundException(missing.typeName(), missing);
+        }
       default:
         return type;
     }
@@ -150,6 +176,42 @@ final class Operation {
 
   /** Runs the operation, receiver first, and throws whatever the subject throws. */
   Object apply(Object[] inputs) throws Throwable {
+    if (logs) {
+      Guard.beginExemption();
+    }
+    Object result = perform(inputs);
+    if (logs) {
+      Guard.endExemption();
+    }
+    try {
+      if (!tearDown.isEmpty()) {
+        arrangeTearDown(result);
+      }
+    } catch (ReflectiveOperationException missing) {
+      throw new Misfit();
+    }
+    return result;
+  }
+
+  /** A call without a result is undone by a static method of its class. */
+  private void arrangeTearDown(Object result) throws ReflectiveOperationException {
+    boolean isStatic = descriptor.endsWith(")V") && kind != Kind.CONSTRUCTOR;
+    if (!isStatic && result == null) {
+      return;
+    }
+    String type = isStatic || kind == Kind.CONSTRUCTOR ? "()" + owner : descriptor;
+    Class<?> declared = methodType(type, boundTo).returnType();
+    // A generic method declares less than the test knows.
+    Method step =
+        (isStatic || declared != Object.class ? declared : result.getClass()).getMethod(tearDown);
+    step.trySetAccessible();
+    FixtureRunner.afterTest(() -> step.invoke(result));
+  }
+
+  private Object perform(Object[] inputs) throws Throwable {
+    if (kind == Kind.FIXTURE) {
+      return FixtureRunner.run(name, inputs);
+    }
     if (target instanceof MethodHandle) {
       return ((MethodHandle) target).invokeWithArguments(inputs);
     }
@@ -204,10 +266,9 @@ final class Operation {
       case MOCK:
         return Mock.of((Class<?>) target, defaults);
       case ANSWER:
-        Mock.behind(inputs[0]).answer((String) target, inputs[1]);
-        return null;
       case CALLS:
-        return Mock.behind(inputs[0]).calls((String) target);
+      case ARGUMENT:
+        return mockCall.apply(kind, (List<?>) target, inputs);
       default:
         return target;
     }

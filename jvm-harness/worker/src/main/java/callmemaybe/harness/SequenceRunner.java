@@ -1,6 +1,7 @@
 package callmemaybe.harness;
 
 import callmemaybe.runtime.Fuel;
+import callmemaybe.runtime.Globals;
 import callmemaybe.runtime.Guard;
 import callmemaybe.runtime.Hazard;
 import callmemaybe.runtime.Mutants;
@@ -8,12 +9,18 @@ import callmemaybe.runtime.Probes;
 import callmemaybe.runtime.Sources;
 import callmemaybe.runtime.StandardStreams;
 import callmemaybe.runtime.StaticState;
+import callmemaybe.runtime.Stop;
+import callmemaybe.runtime.TestFolder;
+import callmemaybe.runtime.Threads;
 import callmemaybe.runtime.Variation;
+import callmemaybe.runtime.Wishes;
 import java.util.Arrays;
 
 /** Runs batches of sequences, and reports what each statement did. */
 final class SequenceRunner {
   private static final int MOST_STATEMENTS = 256;
+  private static final int NO_STATEMENT = 255;
+  private static final long LEAST_FUEL_TO_UNDO = 60_000;
 
   /** A taint bit beside those of {@link Sources}. */
   private static final int CHANGED_STATIC_STATE = 16;
@@ -41,6 +48,7 @@ final class SequenceRunner {
 
   void runBatch(WireReader in, WireWriter out) {
     boolean steers = in.flag();
+    boolean listens = in.flag();
     detailed = in.flag();
     fuel = in.i64();
     Mutants.activate(in.i32(), Long.MAX_VALUE);
@@ -52,15 +60,20 @@ final class SequenceRunner {
       Sources.beginSequence(variation);
       operations.enter(variation);
       Probes.beginSequence(steers);
-      runSequence(in, out);
+      Wishes.beginSequence(listens);
+      int last = runSequence(in, out);
+      tearDown(last, out);
       writeGoals(out);
-      out.u8(Sources.remembered());
+      writeWishes(out);
+      out.u16(Sources.remembered());
     }
     watchdog.rest();
   }
 
-  private void runSequence(WireReader in, WireWriter out) {
+  /** Returns the last statement that has run. */
+  private int runSequence(WireReader in, WireWriter out) {
     int length = in.u8();
+    int last = 0;
     boolean going = true;
     for (int index = 0; index < length; index++) {
       Operation operation = operations.get(in.i32());
@@ -72,17 +85,82 @@ final class SequenceRunner {
         inputs[i] = tag == Tags.VARIABLE ? variables[in.u8()] : in.literal(tag);
         // A null that no literal spells out would pass for the subject's own.
         ready &= tag != Tags.VARIABLE || inputs[i] != null;
+        if (tag == Tags.STRING) {
+          Wishes.give((String) inputs[i]);
+        }
       }
       variables[index] = null;
       if (going && !ready) {
         out.u8(Tags.SKIPPED);
         going = mayThrow;
       } else if (going) {
+        last = index;
         going = runStatement(index, operation, inputs, out) || (mayThrow && Guard.hazard() == null);
       }
     }
     out.u8(Tags.END);
     Arrays.fill(variables, 0, length, null);
+    return last;
+  }
+
+  /** Writes the statement that is to blame if the sequence leaves something behind. */
+  private void tearDown(int last, WireWriter out) {
+    Guard.clear();
+    int culprit = last;
+    if (FixtureRunner.hasTearDowns() || Threads.exist()) {
+      undo();
+      int starter = Threads.firstAlive();
+      if (starter >= 0) {
+        Guard.clear();
+        Guard.mark(Hazard.THREAD, "Thread.start");
+        culprit = starter;
+      }
+    }
+    boolean hadFields = Globals.hasFields();
+    Threads.endSequence();
+    Globals.endSequence();
+    TestFolder.delete();
+    if (hadFields && StaticState.changed()) {
+      Guard.mark(Hazard.STATIC_STATE, "one that is not put back");
+    }
+    out.u8(Guard.hazard() == null ? NO_STATEMENT : culprit);
+    if (Guard.hazard() != null) {
+      writeHazard(out);
+    }
+  }
+
+  private void undo() {
+
+    Fuel.fill(Math.max(fuel, LEAST_FUEL_TO_UNDO));
+    Guard.setTearingDown(true);
+    Guard.arm(true);
+    if (FixtureRunner.tearDown() != null) {
+      Guard.mark(Hazard.GLOBAL_STATE, "what cannot be put back");
+    }
+    try {
+      Threads.awaitEnd();
+    } catch (Stop marked) {
+      // The threads are still alive then.
+    }
+    Guard.arm(false);
+    Guard.setTearingDown(false);
+    Sources.endCall();
+    restoreThread();
+  }
+
+  private static void writeHazard(WireWriter out) {
+    out.u8(Guard.hazard().ordinal());
+    out.text(Guard.detail());
+  }
+
+  private static void writeWishes(WireWriter out) {
+    out.i32(Wishes.made().size());
+    for (Wishes.Wish wish : Wishes.made()) {
+      out.u8(wish.statement);
+      out.u8(wish.kind.ordinal());
+      out.text(wish.seen);
+      out.text(wish.wanted);
+    }
   }
 
   /** Returns whether the statement ended normally. */
@@ -103,20 +181,25 @@ final class SequenceRunner {
       Guard.arm(true);
       try {
         result = operation.apply(inputs);
+        Threads.afterStatement();
       } catch (Throwable anything) {
         thrown = anything;
       }
       Guard.arm(false);
     }
-    int taint = Sources.endCall() | (StaticState.changed() ? CHANGED_STATIC_STATE : 0);
+    // Fields that will be put back are looked at when they have been.
+    boolean hasChanged = !Globals.hasFields() && StaticState.changed();
+    int taint =
+        Sources.endCall()
+            | (hasChanged ? CHANGED_STATIC_STATE : 0)
+            | (Threads.exist() ? Sources.THREADS : 0);
     restoreThread();
     if (thrown != null) {
       markIfHazard(thrown);
     }
     if (Guard.hazard() != null) {
       out.u8(Tags.STOPPED);
-      out.u8(Guard.hazard().ordinal());
-      out.text(Guard.detail());
+      writeHazard(out);
       return false;
     }
     if (thrown instanceof Operation.Misfit) {
@@ -130,7 +213,7 @@ final class SequenceRunner {
     } else {
       failures.write(thrown, detailed, fuel, out);
     }
-    out.u8(taint);
+    out.u16(taint);
     out.i32(trace);
     return thrown == null;
   }

@@ -1,7 +1,9 @@
 package callmemaybe.harness;
 
 import callmemaybe.instrument.Goals;
+import callmemaybe.runtime.Globals;
 import callmemaybe.runtime.Guard;
+import callmemaybe.runtime.Logging;
 import callmemaybe.runtime.Machine;
 import callmemaybe.runtime.Sources;
 import callmemaybe.runtime.StandardStreams;
@@ -34,7 +36,11 @@ final class Session {
     Machine.beginSubject(entries);
     Sources.beginSubject();
     Goals goals = new Goals(in.flag());
-    for (String name : in.texts()) {
+    List<String> classes = in.texts();
+    Globals.beginSubject();
+    // The subject comes first, and then what it inherits from.
+    Logging.beginSubject(!classes.isEmpty() && Logging.isFramework(classes.get(0)));
+    for (String name : classes) {
       probed.put(name, classPath.withProbes(name, goals));
     }
     Names names = new Names();

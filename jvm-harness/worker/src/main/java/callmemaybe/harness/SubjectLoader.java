@@ -2,6 +2,7 @@ package callmemaybe.harness;
 
 import callmemaybe.runtime.Guard;
 import callmemaybe.runtime.Hazard;
+import callmemaybe.runtime.Logging;
 import callmemaybe.runtime.Machine;
 import java.io.IOException;
 import java.net.URL;
@@ -17,6 +18,9 @@ final class SubjectLoader extends ClassLoader {
   /** What each operation has found its member to be in this loader. */
   final Map<Operation, Object> targets = new IdentityHashMap<>();
 
+  /** The subclass for each mocked class, and the sample for each annotation. */
+  final Map<Class<?>, Class<?>> madeClasses = new IdentityHashMap<>();
+
   private final ClassPath classPath;
   private final Map<String, byte[]> probed;
 
@@ -29,8 +33,11 @@ final class SubjectLoader extends ClassLoader {
 
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
-    boolean wasArmed = Guard.arm(false);
+    Guard.beginExemption();
     try {
+      if (Logging.isShared(name)) {
+        return classPath.logging().loadClass(name);
+      }
       byte[] bytes = probed.containsKey(name) ? probed.get(name) : classPath.withoutProbes(name);
       if (bytes == null) {
         throw new ClassNotFoundException(name);
@@ -39,7 +46,7 @@ final class SubjectLoader extends ClassLoader {
     } catch (IOException unreadable) {
       throw new ClassNotFoundException(name, unreadable);
     } finally {
-      Guard.arm(wasArmed);
+      Guard.endExemption();
     }
   }
 
@@ -50,12 +57,12 @@ final class SubjectLoader extends ClassLoader {
   @Override
   protected URL findResource(String name) {
     refuseFolder(name);
-    boolean wasArmed = Guard.arm(false);
+    Guard.beginExemption();
     URL found;
     try {
       found = classPath.files().findResource(name);
     } finally {
-      Guard.arm(wasArmed);
+      Guard.endExemption();
     }
     return Machine.resource(found, name);
   }
@@ -64,7 +71,14 @@ final class SubjectLoader extends ClassLoader {
   protected Enumeration<URL> findResources(String name) throws IOException {
     refuseFolder(name);
     List<URL> all = new ArrayList<>();
-    for (URL found : Collections.list(classPath.files().findResources(name))) {
+    List<URL> real;
+    Guard.beginExemption();
+    try {
+      real = Collections.list(classPath.files().findResources(name));
+    } finally {
+      Guard.endExemption();
+    }
+    for (URL found : real) {
       all.add(Machine.resource(found, name));
     }
     return Collections.enumeration(all);

@@ -2,6 +2,7 @@ package callmemaybe.harness;
 
 import callmemaybe.runtime.Guard;
 import callmemaybe.runtime.Hazard;
+import callmemaybe.runtime.Threads;
 import java.lang.management.ManagementFactory;
 
 /**
@@ -64,7 +65,13 @@ final class Watchdog implements Runnable {
   }
 
   private void countThreads() {
-    progress.noteThreads(runner.getThreadGroup().activeCount() - threadsAtStart);
+    // Those that a sequence starts end with it.
+    int beat = progress.beat();
+    boolean isQuiet = !Threads.exist();
+    int count = runner.getThreadGroup().activeCount() - threadsAtStart;
+    if (isQuiet && !Threads.exist() && beat == progress.beat()) {
+      progress.noteThreads(count);
+    }
   }
 
   @Override
@@ -96,7 +103,7 @@ final class Watchdog implements Runnable {
       countThreads();
       Thread.State state = runner.getState();
       boolean isWaiting = state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
-      waits = isWaiting ? waits + 1 : 0;
+      waits = isWaiting && !Threads.isDispatching() ? waits + 1 : 0;
       if (waits > 1) {
         Guard.mark(Hazard.WAIT, Hazard.BLOCKED);
         runner.interrupt();
@@ -132,6 +139,9 @@ final class Watchdog implements Runnable {
   }
 
   private boolean isInitialising() {
+    if (Guard.isRunnerExempt()) {
+      return true;
+    }
     for (StackTraceElement frame : runner.getStackTrace()) {
       if (frame.getMethodName().equals("<clinit>") || frame.getMethodName().equals("loadClass")) {
         return true;

@@ -12,6 +12,11 @@ final class WireWriter {
     bytes[size++] = (byte) value;
   }
 
+  void u16(int value) {
+    u8(value >> 8);
+    u8(value);
+  }
+
   void flag(boolean value) {
     u8(value ? 1 : 0);
   }

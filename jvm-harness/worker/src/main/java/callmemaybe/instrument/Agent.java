@@ -19,6 +19,7 @@ public final class Agent implements ClassFileTransformer {
   public static void premain(String options, Instrumentation instrumentation)
       throws UnmodifiableClassException {
     openJavaBase(instrumentation);
+    startRuntime();
     List<Class<?>> loaded = new ArrayList<>();
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       if (type.getClassLoader() == null && JdkHooks.covers(type.getName().replace('.', '/'))) {
@@ -31,6 +32,17 @@ public final class Agent implements ClassFileTransformer {
     if (agent.failure != null) {
       // The JVM ignores a transformer's exceptions, and would run on without guards.
       throw new IllegalStateException("cannot put the guards into this JDK", agent.failure);
+    }
+  }
+
+  /** A hook must not be what first needs a class, whose start could lead into another hook. */
+  private static void startRuntime() {
+    for (String name : "Guard Threads Timers Globals Wishes TestFolder Logging".split(" ")) {
+      try {
+        Class.forName("callmemaybe.runtime." + name);
+      } catch (ClassNotFoundException missing) {
+        throw new IllegalStateException(missing);
+      }
     }
   }
 

@@ -1,6 +1,5 @@
 package callmemaybe.instrument;
 
-import static callmemaybe.instrument.Code.GUARD;
 import static callmemaybe.instrument.Code.MACHINE;
 import static callmemaybe.instrument.Code.PROBES;
 import static callmemaybe.instrument.Code.SOURCES;
@@ -8,25 +7,26 @@ import static callmemaybe.instrument.Code.call;
 import static callmemaybe.instrument.Code.op;
 import static callmemaybe.instrument.Code.push;
 
-import callmemaybe.runtime.Hazard;
+import callmemaybe.runtime.Logging;
 import callmemaybe.runtime.Sources;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
-import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Rewrites the subject's calls of JDK methods that are native, or that the JDK needs unhooked. */
 final class CallSites implements Opcodes {
+  private static final String LOGGING = "callmemaybe/runtime/Logging";
   private static final String HASH = "(Ljava/lang/Object;)I";
 
   /** Static methods that have a stand-in with the same name and descriptor, and its class. */
@@ -45,7 +45,16 @@ final class CallSites implements Opcodes {
         }) {
       STAND_INS.put("java/lang/System." + method, SOURCES);
     }
-    STAND_INS.put("java/lang/Thread.sleep(J)V", GUARD);
+    String key = "(Ljava/lang/String;";
+    STAND_INS.put("java/lang/Boolean.getBoolean" + key + ")Z", SOURCES);
+    for (String fallback : new String[] {"", "I", "Ljava/lang/Integer;"}) {
+      STAND_INS.put(
+          "java/lang/Integer.getInteger" + key + fallback + ")Ljava/lang/Integer;", SOURCES);
+    }
+    for (String fallback : new String[] {"", "J", "Ljava/lang/Long;"}) {
+      STAND_INS.put("java/lang/Long.getLong" + key + fallback + ")Ljava/lang/Long;", SOURCES);
+    }
+    STAND_INS.put("java/lang/Thread.sleep(J)V", Code.TIMERS);
   }
 
   /** Methods whose answer depends on the machine or the process. */
@@ -57,9 +66,6 @@ final class CallSites implements Opcodes {
           "java/lang/Runtime.totalMemory",
           "java/lang/Runtime.maxMemory",
           "java/lang/Runtime.version",
-          "java/lang/Integer.getInteger",
-          "java/lang/Long.getLong",
-          "java/lang/Boolean.getBoolean",
           "java/lang/ClassLoader.getSystemResource",
           "java/lang/ClassLoader.getSystemResources",
           "java/lang/ClassLoader.getSystemResourceAsStream",
@@ -72,11 +78,23 @@ final class CallSites implements Opcodes {
           "java/lang/Thread.getThreadGroup",
           "java/lang/Throwable.getStackTrace",
           "java/lang/Throwable.printStackTrace",
-          "java/nio/file/Path.toAbsolutePath",
-          "java/nio/file/Path.toRealPath",
-          "java/nio/file/Path.toUri",
+          "java/nio/file/Files.getLastModifiedTime",
+          "java/nio/file/Files.getOwner",
+          "java/nio/file/Files.getPosixFilePermissions",
+          "java/nio/file/Files.getAttribute",
+          "java/nio/file/Files.probeContentType",
+          "java/nio/file/attribute/BasicFileAttributes.lastModifiedTime",
+          "java/nio/file/attribute/BasicFileAttributes.lastAccessTime",
+          "java/nio/file/attribute/BasicFileAttributes.creationTime",
           "java/nio/charset/Charset.availableCharsets",
           "java/nio/ByteOrder.nativeOrder");
+
+  /** Their answers depend on the machine, unless the path is in the test's own folder. */
+  private static final Set<String> PLACES =
+      Set.of(
+          "java/nio/file/Path.toAbsolutePath",
+          "java/nio/file/Path.toRealPath",
+          "java/nio/file/Path.toUri");
 
   /** All methods of the types whose names start like this do. */
   private static final List<String> ABOUT_ENVIRONMENT =
@@ -88,13 +106,24 @@ final class CallSites implements Opcodes {
           "java/net/NetworkInterface",
           "java/nio/file/FileStore");
 
+  /** The calls that may start or wake another thread. */
+  private static final Pattern HAND_OVER =
+      Pattern.compile(
+          "java/(lang/Thread|util/Timer|util/concurrent/(?!atomic|Concurrent|TimeUnit).*)\\..*"
+              + "|.*\\.(execute|submit|notify|notifyAll)");
+
   private CallSites() {}
 
   static void redirect(MethodNode method) {
     InsnList code = method.instructions;
     for (AbstractInsnNode instruction : code.toArray()) {
       if (instruction instanceof MethodInsnNode) {
-        redirect(code, (MethodInsnNode) instruction);
+        MethodInsnNode site = (MethodInsnNode) instruction;
+        code.insertBefore(site, WishSites.before(site));
+        if (HAND_OVER.matcher(site.owner + "." + site.name).matches()) {
+          code.insert(site, call(Code.THREADS, "handedOver", "()V"));
+        }
+        redirect(code, site);
       } else if (instruction instanceof InvokeDynamicInsnNode) {
         redirectMethodReferences(((InvokeDynamicInsnNode) instruction).bsmArgs);
       } else if (instruction.getOpcode() == ATHROW && throwsWhatItMade(instruction)) {
@@ -114,7 +143,12 @@ final class CallSites implements Opcodes {
       return;
     }
     if (site.name.equals("wait") && site.desc.matches("\\((JI?)?\\)V")) {
-      code.insertBefore(site, refuse(Hazard.WAIT, "Object.wait"));
+      code.set(site, call(Code.TIMERS, "waitOn", site.desc.replace("(", "(Ljava/lang/Object;")));
+      return;
+    }
+    if (isLogging(site)) {
+      code.insertBefore(site, call(LOGGING, "enter", "()V"));
+      code.insert(site, call(LOGGING, "leave", "()V"));
       return;
     }
     if (!site.owner.startsWith("java/") && !site.owner.startsWith("com/sun/")) {
@@ -127,10 +161,29 @@ final class CallSites implements Opcodes {
       code.set(site, call(SOURCES, "hashOfNullable", HASH));
     } else if (method.equals("java/lang/Runtime.availableProcessors")) {
       code.set(site, call(SOURCES, site.name, "(Ljava/lang/Runtime;)I"));
+    } else if (method.equals("java/util/concurrent/TimeUnit.sleep")) {
+      code.set(site, call(Code.TIMERS, "sleep", "(Ljava/util/concurrent/TimeUnit;J)V"));
+    } else if (PLACES.contains(method)) {
+      code.insert(site, filter("place", Type.getReturnType(site.desc)));
     } else if (ENVIRONMENT.contains(method) || isAboutEnvironment(site.owner)) {
       code.insertBefore(site, Code.of(push(Sources.ENVIRONMENT), call(SOURCES, "taint", "(I)V")));
       code.insert(site, filterFact(Type.getReturnType(site.desc)));
     }
+  }
+
+  private static InsnList filter(String name, Type type) {
+    return Code.of(
+        call(MACHINE, name, "(Ljava/lang/Object;)Ljava/lang/Object;"),
+        new TypeInsnNode(CHECKCAST, type.getInternalName()));
+  }
+
+  /** A handler or an appender that the subject makes itself is its own doing. */
+  static boolean isLogging(MethodInsnNode site) {
+    boolean printsTrace = site.name.equals("printStackTrace") && site.desc.equals("()V");
+    boolean getsLogger = site.owner.equals("java/lang/System") && site.name.equals("getLogger");
+    return printsTrace
+        || getsLogger
+        || (Logging.isFramework(site.owner.replace('/', '.')) && !site.name.equals("<init>"));
   }
 
   private static boolean isAboutEnvironment(String owner) {
@@ -149,9 +202,7 @@ final class CallSites implements Opcodes {
         return Code.of(call(MACHINE, "fact", Type.getMethodDescriptor(type, type)));
       case Type.OBJECT:
       case Type.ARRAY:
-        return Code.of(
-            call(MACHINE, "fact", "(Ljava/lang/Object;)Ljava/lang/Object;"),
-            new TypeInsnNode(CHECKCAST, type.getInternalName()));
+        return filter("fact", type);
       default:
         return Code.of();
     }
@@ -177,12 +228,5 @@ final class CallSites implements Opcodes {
       before = before.getPrevious();
     }
     return before instanceof MethodInsnNode;
-  }
-
-  static InsnList refuse(Hazard hazard, String what) {
-    return Code.of(
-        push(hazard.ordinal()),
-        new LdcInsnNode(what),
-        call(GUARD, "refuse", "(ILjava/lang/String;)V"));
   }
 }

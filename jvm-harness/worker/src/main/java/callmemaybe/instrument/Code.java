@@ -13,6 +13,10 @@ import org.objectweb.asm.tree.MethodInsnNode;
 final class Code implements Opcodes {
   static final String FUEL = "callmemaybe/runtime/Fuel";
   static final String GUARD = "callmemaybe/runtime/Guard";
+  static final String GLOBALS = "callmemaybe/runtime/Globals";
+  static final String PATHS = "callmemaybe/runtime/Paths";
+  static final String THREADS = "callmemaybe/runtime/Threads";
+  static final String TIMERS = "callmemaybe/runtime/Timers";
   static final String MACHINE = "callmemaybe/runtime/Machine";
   static final String PROBES = "callmemaybe/runtime/Probes";
   static final String SOURCES = "callmemaybe/runtime/Sources";

@@ -35,9 +35,6 @@ final class MutantSwitches implements Opcodes {
   /** In the order of their opcodes. */
   private static final String NUMBERS = "IJFD";
 
-  private static final List<String> LOGGERS =
-      List.of("java/util/logging/", "org/slf4j/", "org/apache/log", "org/apache/commons/logging/");
-
   private final ClassNode type;
   private final MethodNode method;
   private final InsnList code;
@@ -195,7 +192,7 @@ final class MutantSwitches implements Opcodes {
     if (!site.desc.endsWith(")V")
         || site.name.equals("<init>")
         || site.owner.startsWith("callmemaybe/")
-        || LOGGERS.stream().anyMatch(site.owner::startsWith)) {
+        || CallSites.isLogging(site)) {
       return;
     }
     List<Type> inputs = new ArrayList<>(Arrays.asList(Type.getArgumentTypes(site.desc)));

@@ -1,6 +1,5 @@
 package callmemaybe.instrument;
 
-import callmemaybe.runtime.Hazard;
 import java.util.HashSet;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
@@ -8,12 +7,13 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
- * Refuses the writes to static fields that change a setting, since a test would leave it changed
- * for the project's other tests. Counters, caches and lazy initialisation read the field first, or
+ * Refuses the writes to static fields that change a setting, unless the test will put it back for
+ * the project's other tests. Counters, caches and lazy initialisation read the field first, or
  * stand in a private helper or a constructor, and are let through.
  */
 final class StaticWrites implements Opcodes {
@@ -31,7 +31,11 @@ final class StaticWrites implements Opcodes {
         if (field.getOpcode() == GETSTATIC) {
           read.add(name);
         } else if (read.contains(name) ? storesSetting(method, field) : !isFill(type, read)) {
-          method.instructions.insertBefore(field, CallSites.refuse(Hazard.STATIC_STATE, name));
+          method.instructions.insertBefore(
+              field,
+              Code.of(
+                  new LdcInsnNode(name),
+                  Code.call(Code.GLOBALS, "changeField", "(Ljava/lang/String;)V")));
         }
       }
     }

@@ -35,6 +35,16 @@ public final class Frames {
     return false;
   }
 
+  /** Whether JUnit asks, as it does to make and to delete a temporary folder. */
+  static boolean isAskedByJunit() {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (!isOurs(frame) && !isJdk(frame)) {
+        return frame.getClassName().startsWith("org.junit.");
+      }
+    }
+    return false;
+  }
+
   /** Whether a part of the JDK is setting itself up, for whichever call needs it first. */
   static boolean isJdkStarting() {
     for (StackTraceElement frame : new Throwable().getStackTrace()) {

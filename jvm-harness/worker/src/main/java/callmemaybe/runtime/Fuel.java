@@ -32,8 +32,12 @@ public final class Fuel {
    * Called at each method entry and backward jump. Other threads must not spend the call's fuel.
    */
   public static void burn() {
-    if (Thread.currentThread() == Guard.runner && --left < 0) {
+    if (Thread.currentThread() != Guard.runner) {
+      Threads.step();
+    } else if (--left < 0) {
       runOut(Hazard.FUEL);
+    } else if (Threads.any) {
+      Threads.preempt();
     }
   }
 
@@ -53,15 +57,18 @@ public final class Fuel {
 
   /** Called by JDK methods whose time grows faster than their argument. */
   public static void work(int size) {
-    if (size > FREE_WORK && Guard.watching()) {
+    if (size > FREE_WORK && Guard.watching() && Thread.currentThread() == Guard.runner) {
       left -= (long) size * size / FREE_WORK;
       burn();
     }
   }
 
   private static void runOut(Hazard kind) {
-    if (!Guard.watching()) {
+    if (!Guard.armed) {
       return;
+    }
+    if (Threads.any && kind == Hazard.FUEL) {
+      throw Guard.stop(Hazard.WAIT, "a loop that may wait for a thread");
     }
     if (partsLeft > 0 && Guard.initialising == 0 && -left <= part * partsLeft) {
       noteFrames();

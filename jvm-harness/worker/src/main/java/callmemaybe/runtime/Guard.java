@@ -1,25 +1,25 @@
 package callmemaybe.runtime;
 
-import java.nio.file.OpenOption;
-import java.nio.file.StandardOpenOption;
-import java.util.Set;
-
 /** Refuses the calls that a generated test must not make, and marks the call in flight. */
 public final class Guard {
-  private static final int READ_ONLY = 1;
-  private static final long LONGEST_SKIPPED_SLEEP = 20;
 
   /** The thread that runs sequences, or null in a worker that runs JUnit. */
   static Thread runner;
 
   /** True while the subject's code runs, as opposed to the harness's or its class loader's. */
-  static boolean armed;
+  static volatile boolean armed;
 
   /** How many of the subject's static initialisers are running. */
   static int initialising;
 
+  /** The thread that runs them. */
+  static Thread initialiser;
+
+  /** True from a sequence's last statement to its end. */
+  private static boolean isTearingDown;
+
+  private static int exemptions;
   private static Thread halting;
-  private static long slept;
   private static Hazard hazard;
   private static String detail;
 
@@ -40,7 +40,37 @@ public final class Guard {
   public static void clear() {
     hazard = null;
     initialising = 0;
-    slept = 0;
+    initialiser = null;
+    exemptions = 0;
+    Timers.beginCall();
+  }
+
+  /** What this thread does until {@link #endExemption} is not the subject's doing. */
+  public static void beginExemption() {
+    exempt(1);
+  }
+
+  public static void endExemption() {
+    exempt(-1);
+  }
+
+  private static void exempt(int change) {
+    if (Thread.currentThread() == runner) {
+      exemptions += change;
+      return;
+    }
+    Strand strand = Threads.current();
+    if (strand != null) {
+      strand.exemptions += change;
+    }
+  }
+
+  public static boolean isRunnerExempt() {
+    return exemptions > 0;
+  }
+
+  public static void setTearingDown(boolean on) {
+    isTearingDown = on;
   }
 
   /** The first hazard since {@link #clear}, or null. */
@@ -65,14 +95,33 @@ public final class Guard {
   }
 
   /**
-   * Whether what runs now is no part of the sequence: an initialiser, or a thread of its making.
+   * Whether what runs now is no part of the sequence: an initialiser, a thread of its making, or a
+   * tear-down. A thread of the sequence's own waits here for its turn.
    */
   static boolean isBackground() {
-    return initialising > 0 || (runner != null && Thread.currentThread() != runner);
+    if (initialising > 0 || isTearingDown) {
+      return true;
+    }
+    return runner != null && Thread.currentThread() != runner && !Threads.step();
   }
 
+  /**
+   * Whether the subject's code runs for the sequence, on the runner or a thread that it started.
+   */
   static boolean watching() {
-    return armed && Thread.currentThread() == runner;
+    if (!armed) {
+      return false;
+    }
+    if (Thread.currentThread() == runner) {
+      return exemptions == 0;
+    }
+    Strand strand = Threads.current();
+    return strand != null && strand.exemptions == 0 && !strand.isAbandoned;
+  }
+
+  /** As {@link #watching}, but with the threads of initialisers too. */
+  static boolean isSubjects() {
+    return Thread.currentThread() == runner || Threads.current() != null ? watching() : armed;
   }
 
   /** The hook at the start of a forbidden method. */
@@ -81,6 +130,12 @@ public final class Guard {
       return;
     }
     Hazard kind = Hazard.values()[ordinal];
+    if (kind.escapes() && !watching()) {
+      Logging.turnAway(kind);
+      if (kind == Hazard.WRITE && runner == null && Frames.isAskedByJunit()) {
+        return;
+      }
+    }
     // Any test of a class runs its initialiser, so only real harm is refused there.
     if (kind.escapes() || (watching() && initialising == 0 && !isJdkHousekeeping(kind))) {
       throw stop(kind, what);
@@ -88,7 +143,7 @@ public final class Guard {
   }
 
   /** The JDK sets properties and starts threads as it wakes up, and breaks if that fails. */
-  private static boolean isJdkHousekeeping(Hazard kind) {
+  static boolean isJdkHousekeeping(Hazard kind) {
     StackTraceElement[] frames = new Throwable().getStackTrace();
     int hooked = 0;
     while (Frames.isOurs(frames[hooked])) {
@@ -119,35 +174,9 @@ public final class Guard {
     Runtime.getRuntime().halt(1);
   }
 
-  /** The hook of {@code RandomAccessFile.open}. Returns the path to open. */
-  public static Object open(String path, int mode) {
-    if ((mode & READ_ONLY) == 0) {
-      refuse(Hazard.WRITE.ordinal(), "RandomAccessFile");
-    }
-    return Machine.file(path);
-  }
-
-  /** The hook of the file system providers' channels. Returns the path to open. */
-  public static Object open(Object path, Set<? extends OpenOption> options) {
-    if (options.contains(StandardOpenOption.WRITE)
-        || options.contains(StandardOpenOption.APPEND)
-        || options.contains(StandardOpenOption.DELETE_ON_CLOSE)) {
-      refuse(Hazard.WRITE.ordinal(), "a file channel");
-    }
-    return Machine.file(path);
-  }
-
-  /** Stands for {@code Thread.sleep}. A short nap is skipped, as it would slow the search. */
-  public static void sleep(long millis) throws InterruptedException {
-    if (!watching() || millis < 0 || Thread.currentThread().isInterrupted()) {
-      Thread.sleep(millis);
-    } else if (millis > LONGEST_SKIPPED_SLEEP || (slept += millis + 1) > LONGEST_SKIPPED_SLEEP) {
-      throw stop(Hazard.WAIT, "Thread.sleep");
-    }
-  }
-
   public static void enterInitialiser() {
     if (initialising++ == 0) {
+      initialiser = Thread.currentThread();
       Fuel.suspend();
     }
   }
@@ -163,6 +192,7 @@ public final class Guard {
 
   public static void abandonInitialiser() {
     if (initialising > 0 && --initialising == 0) {
+      initialiser = null;
       Fuel.resume();
     }
   }

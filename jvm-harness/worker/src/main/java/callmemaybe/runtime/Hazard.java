@@ -17,7 +17,8 @@ public enum Hazard {
   LIST_FOLDER,
   FUEL,
   MEMORY,
-  LINKAGE;
+  LINKAGE,
+  GIVEN_PATH;
 
   /** Details that the supervisor knows by these words: see {@code crates/model/src/exec}. */
   public static final String OUT_OF_MEMORY = "OutOfMemoryError";

@@ -18,7 +18,7 @@ import java.util.Properties;
  */
 public final class Machine {
   private static final String JAVA_HOME = System.getProperty("java.home");
-  private static final String WORKING_FOLDER = System.getProperty("user.dir");
+  static final String WORKING_FOLDER = System.getProperty("user.dir");
 
   /** The tests that depend on these are checked in other ways, and they hold no secret. */
   private static final List<String> SEPARATORS =
@@ -39,7 +39,7 @@ public final class Machine {
 
   /** Notes the read, and tells whether it has to get a stranger's answer. */
   private static boolean read() {
-    if (!Guard.armed) {
+    if (!Guard.isSubjects()) {
       return false;
     }
     Sources.remember(Sources.ENVIRONMENT);
@@ -75,7 +75,7 @@ public final class Machine {
     if (!Guard.armed || real == null || real == fallback || SEPARATORS.contains(key)) {
       return real;
     }
-    if (!Frames.isAskedBySubject() || !read()) {
+    if (Globals.hasProperty(key) || !Guard.isSubjects() || !Frames.isAskedBySubject() || !read()) {
       return real;
     }
     String other = Stranger.property(key, real, Sources.variation().isBare());
@@ -106,6 +106,11 @@ public final class Machine {
     }
     String name = String.valueOf(path);
     if (isBelow(JAVA_HOME, name) || isJarOfClassPath(name)) {
+      return path;
+    }
+    Paths.refuseIfGiven(name);
+    if (TestFolder.contains(name)) {
+      TestFolder.read(name);
       return path;
     }
     Sources.taint(Sources.ENVIRONMENT);
@@ -147,7 +152,14 @@ public final class Machine {
 
   /** Filters a size or a time that {@code File} gives. */
   public static long fileFact(long real, File file) {
+    Sources.taint(Sources.ENVIRONMENT);
     return isMissing(file) ? 0 : real;
+  }
+
+  /** Filters the length of a file. That of a folder depends on the file system. */
+  public static long fileLength(long real, File file) {
+    boolean isOwn = Guard.watching() && TestFolder.contains(file) && !file.isDirectory();
+    return isOwn ? real : fileFact(real, file);
   }
 
   private static boolean isMissing(File file) {
@@ -157,7 +169,25 @@ public final class Machine {
   /** Filters the absolute path that {@code File} gives. */
   public static String fileFact(String real, File file) {
     file(file.getPath());
-    return Guard.watching() ? relocated(real) : real;
+    if (!Guard.watching()) {
+      return real;
+    }
+    return TestFolder.contains(real) ? TestFolder.shown(real) : relocated(real);
+  }
+
+  /** Filters an absolute {@code Path} or its URI. */
+  public static Object place(Object real) {
+    if (!Guard.watching()) {
+      return real;
+    }
+    if (real instanceof URI && TestFolder.contains(((URI) real).getPath())) {
+      return real;
+    }
+    if (real instanceof Path && TestFolder.contains(real)) {
+      return Path.of(TestFolder.shown(real.toString()));
+    }
+    Sources.taint(Sources.ENVIRONMENT);
+    return fact(real);
   }
 
   private static String relocated(String path) {

@@ -101,13 +101,18 @@ public final class Probes {
     deliberate = null;
   }
 
+  static int statement() {
+    return statement;
+  }
+
   /** A hash of all that the statement compared. If it varies, an equal result was luck. */
   public static int trace() {
     return trace;
   }
 
   public static void reach(int goal) {
-    if (reachedInRound[goal] != round && !Guard.isBackground()) {
+    // A thread may have waited for its turn in between.
+    if (reachedInRound[goal] != round && !Guard.isBackground() && reachedInRound[goal] != round) {
       reachedInRound[goal] = round;
       reached[reachedCount++] = goal << 8 | statement;
       if (steering && closest == closestEver) {
@@ -215,8 +220,8 @@ public final class Probes {
   }
 
   private static String shortText(Object value) {
-    boolean isShort = value instanceof String && ((String) value).length() <= LONGEST_TEXT;
-    return isShort ? (String) value : null;
+    String text = value instanceof String ? TestFolder.without((String) value) : null;
+    return text != null && text.length() <= LONGEST_TEXT ? text : null;
   }
 
   /** One of the keys that a look-up in a JDK map or set would have found. */

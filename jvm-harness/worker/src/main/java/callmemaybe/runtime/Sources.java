@@ -23,6 +23,8 @@ public final class Sources {
   public static final int ENVIRONMENT = 8;
   public static final int UNANSWERED = 32;
   public static final int ORDER = 64;
+  public static final int THREADS = 128;
+  public static final int ZONE = 256;
 
   /** Rejection sampling would spin for ever on an extreme that never changes. */
   private static final int EXTREME_DRAWS = 4;
@@ -115,8 +117,16 @@ public final class Sources {
     if (Guard.initialising == 0) {
       taint |= source;
     } else {
-      remember(source & ~ENVIRONMENT);
+      remember(source & ~ENVIRONMENT & ~ZONE);
     }
+  }
+
+  static int taintSoFar() {
+    return taint;
+  }
+
+  static void untaint(int sources) {
+    taint &= ~sources;
   }
 
   public static long currentTimeMillis() {
@@ -124,7 +134,7 @@ public final class Sources {
       return System.currentTimeMillis();
     }
     taint(CLOCK);
-    return variation.millis(Guard.initialising == 0 ? clockReads++ : 0);
+    return variation.millis(Guard.initialising == 0 ? clockReads++ : 0) + Timers.millisInSequence();
   }
 
   public static long nanoTime() {
@@ -206,10 +216,49 @@ public final class Sources {
   }
 
   public static String getProperty(String key) {
-    if (!"line.separator".equals(key)) {
+    return isOwn(key) ? System.getProperty(key) : variation.property(key, System.getProperty(key));
+  }
+
+  /** Notes the read of a property, and returns whether the test has set it. */
+  private static boolean isOwn(String key) {
+    boolean isOwn = Globals.readProperty(key);
+    if (!isOwn && !"line.separator".equals(key)) {
       taint(ENVIRONMENT);
     }
-    return variation.property(key, System.getProperty(key));
+    return isOwn;
+  }
+
+  private static String noted(String key) {
+    isOwn(key);
+    return key;
+  }
+
+  public static boolean getBoolean(String key) {
+    return Boolean.getBoolean(noted(key));
+  }
+
+  public static Integer getInteger(String key) {
+    return Integer.getInteger(noted(key));
+  }
+
+  public static Integer getInteger(String key, int fallback) {
+    return Integer.getInteger(noted(key), fallback);
+  }
+
+  public static Integer getInteger(String key, Integer fallback) {
+    return Integer.getInteger(noted(key), fallback);
+  }
+
+  public static Long getLong(String key) {
+    return Long.getLong(noted(key));
+  }
+
+  public static Long getLong(String key, long fallback) {
+    return Long.getLong(noted(key), fallback);
+  }
+
+  public static Long getLong(String key, Long fallback) {
+    return Long.getLong(noted(key), fallback);
   }
 
   public static String getProperty(String key, String fallback) {

@@ -65,7 +65,7 @@ public final class StandardStreams {
 
     /** Marks without throwing, which would leave the stream's buffers half flushed. */
     private static void count(int bytes) {
-      if ((written += bytes) > MOST_BYTES_IN_A_CALL && Guard.watching()) {
+      if (Guard.watching() && (written += bytes) > MOST_BYTES_IN_A_CALL) {
         Guard.mark(Hazard.FLOOD, "standard output");
         Fuel.fill(0);
       }

@@ -2,6 +2,8 @@ package callmemaybe.runtime;
 
 import java.io.File;
 import java.lang.reflect.Field;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
@@ -93,6 +95,34 @@ public final class Variation {
 
   public boolean isBare() {
     return number == BARE;
+  }
+
+  /** What sets the names of this machine's temporary folders apart, also in length. */
+  String mark() {
+    return isOtherMachine() ? "-" + number : "";
+  }
+
+  void shuffle(List<?> entries) {
+    if (isOtherMachine()) {
+      Collections.rotate(entries, number / 2);
+      if (number % 2 == 1) {
+        Collections.reverse(entries);
+      }
+    }
+  }
+
+  boolean variesSchedule() {
+    return isOtherMachine() || number >= FIRST_DAY;
+  }
+
+  /** On this machine, a thread runs only when the test waits for it. */
+  boolean isSlowToStartThreads() {
+    return number == 1;
+  }
+
+  /** A number below the bound, which is this machine's answer to the numbered question. */
+  int choice(int question, int bound) {
+    return Math.floorMod(mix(-3 - question), bound);
   }
 
   long setStart() {

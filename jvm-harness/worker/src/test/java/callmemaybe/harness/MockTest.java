@@ -26,7 +26,15 @@ class MockTest {
     String name();
   }
 
-  private final Repository mock = (Repository) Mock.of(Repository.class, defaults());
+  private final Repository mock;
+
+  MockTest() throws ReflectiveOperationException {
+    mock = (Repository) Mock.of(Repository.class, defaults());
+  }
+
+  private static MockCall.Matcher named(String name) {
+    return (method, args) -> method.getName().equals(name);
+  }
 
   private static DefaultAnswers defaults() {
     WireWriter out = new WireWriter();
@@ -57,11 +65,17 @@ class MockTest {
   }
 
   @Test
-  void anAnswerWinsEvenIfItIsNull() {
-    Mock.behind(mock).answer(Mock.key("size", 0), 3);
-    Mock.behind(mock).answer(Mock.key("count", 0), null);
+  void anAnswerWinsEvenIfItIsNull() throws ReflectiveOperationException {
+    Mock.behind(mock).answer(named("size"), Mock.Reply.RETURNS, 3);
+    Mock.behind(mock).answer(named("count"), Mock.Reply.RETURNS, (Object) null);
     assertEquals(3, mock.size());
     assertNull(mock.count());
-    assertEquals(1, Mock.behind(mock).calls(Mock.key("count", 0)));
+    assertEquals(1, Mock.behind(mock).calls(named("count")).size());
+  }
+
+  @Test
+  void theLastOfSeveralAnswersStays() throws ReflectiveOperationException {
+    Mock.behind(mock).answer(named("size"), Mock.Reply.RETURNS, 1, 2);
+    assertEquals(List.of(1, 2, 2), List.of(mock.size(), mock.size(), mock.size()));
   }
 }

@@ -1,0 +1,149 @@
+//! Class literals as arguments, for code that reflects.
+
+use java::api::{Annotation, Class, OBJECT, Primitive, STRING, Type};
+use model::sequence::{Arg, Fixture, Sequence};
+
+use super::{Builder, Use};
+
+const USUAL_CLASSES: &[&str] = &[
+    STRING,
+    "java.lang.Integer",
+    OBJECT,
+    "java.util.ArrayList",
+    "java.util.List",
+];
+
+/// So many of the library's classes are looked at for annotations, the nearest first.
+const MOST_READ: usize = 300;
+const MOST_ANNOTATED: usize = 12;
+
+impl Builder<'_> {
+    pub(super) fn class_literal(
+        &mut self,
+        sequence: &mut Sequence,
+        wanted: Type,
+        at: Use,
+    ) -> Option<usize> {
+        if let Some(sample) = self.sample(sequence, wanted, at) {
+            return Some(sample);
+        }
+        let literals = self.literals(at.op);
+        let mut candidates: Vec<Type> =
+            [&literals.local.types[..], &literals.subject.types[..]].concat();
+        candidates.extend(USUAL_CLASSES.iter().map(|name| Type::named(name)));
+        candidates.extend([
+            Type::named(&self.subject.name),
+            Type::named(STRING).array(),
+            Primitive::Int.into(),
+        ]);
+        if let Some(bound) = wanted
+            .arguments()
+            .first()
+            .and_then(|argument| argument.upper_bound().class_name())
+        {
+            let subtypes = self
+                .catalog
+                .api
+                .index
+                .subtypes(bound, if bound == OBJECT { 1 } else { 6 });
+            candidates.extend(subtypes.iter().map(|name| Type::named(name)));
+        }
+        self.rng.shuffle(&mut candidates);
+        if self.annotated.is_none() {
+            self.annotated = Some(self.annotated_classes());
+        }
+        let annotated = self.annotated.iter().flatten().copied();
+        if let Some(first) = self
+            .rng
+            .choice(annotated.collect::<Vec<_>>())
+            .filter(|_| self.percent(50))
+        {
+            candidates.insert(0, first);
+        }
+        let nameable = candidates
+            .into_iter()
+            .filter(|ty| self.catalog.can_name(ty.erased()));
+        let op = nameable
+            .map(|ty| self.catalog.class_literal(ty))
+            .find(|op| self.catalog.is_assignable(op.output, wanted))?;
+        Some(sequence.add(&op, []))
+    }
+
+    /// Now and then, a class of the test's own with an annotation that the subject reads, or an object of that.
+    pub(super) fn sample(
+        &mut self,
+        sequence: &mut Sequence,
+        wanted: Type,
+        at: Use,
+    ) -> Option<usize> {
+        let fixture = if wanted.is(OBJECT) {
+            Fixture::AnnotatedObject
+        } else {
+            Fixture::AnnotatedClass
+        };
+        let catalog = self.catalog;
+        let annotations = self.read_annotations();
+        let annotation = self.rng.choice(annotations)?;
+        let op = catalog.fixture(fixture);
+        let is_for_subject = at
+            .op
+            .member()
+            .is_some_and(|member| !catalog.api.is_jdk(member.owner));
+        if !is_for_subject || !catalog.is_assignable(op.output, wanted) || !self.percent(35) {
+            return None;
+        }
+        let literal = sequence.add(&catalog.class_literal(Type::named(&annotation.name)), []);
+        Some(sequence.add(&op, [Arg::Var(literal)]))
+    }
+
+    /// The annotations that the subject's code mentions.
+    fn read_annotations(&mut self) -> Vec<&'static Class> {
+        let (catalog, types) = (
+            self.catalog,
+            self.constants.iter().flat_map(|constants| &constants.types),
+        );
+        let is_usable = |class: &&Class| {
+            class.is_annotation && catalog.scope.can_name_class(catalog.api, class)
+        };
+        self.annotations
+            .get_or_insert_with(|| {
+                types
+                    .filter_map(|ty| catalog.api.class_of(*ty))
+                    .filter(is_usable)
+                    .collect()
+            })
+            .clone()
+    }
+
+    /// Those of the subject's library that have such an annotation anywhere.
+    fn annotated_classes(&mut self) -> Vec<Type> {
+        let (api, subject, read) = (self.catalog.api, self.subject.name, self.read_annotations());
+        if read.is_empty() {
+            return Vec::new();
+        }
+        let is_read = |found: &Annotation| read.iter().any(|class| class.name == found.class);
+        let has_one = |class: &&Class| {
+            let on_members = class.members.iter().flat_map(|member| {
+                member
+                    .parameter_annotations
+                    .iter()
+                    .flatten()
+                    .chain(&member.annotations)
+            });
+            !class.is_annotation && on_members.chain(&class.annotations).any(is_read)
+        };
+        let names = api.index.classes();
+        let own = names.partition_point(|name| *name < subject);
+        let mut near: Vec<usize> = (own.saturating_sub(MOST_READ / 2)..names.len())
+            .take(MOST_READ)
+            .collect();
+        near.sort_by_key(|index| index.abs_diff(own));
+        near.into_iter()
+            .filter_map(|index| api.class(names[index]))
+            .filter(|class| !api.is_dependency(class.name, subject))
+            .filter(has_one)
+            .take(MOST_ANNOTATED)
+            .map(|class| Type::named(&class.name))
+            .collect()
+    }
+}

@@ -1,0 +1,138 @@
+package callmemaybe.runtime;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** A strand's sleep or timed wait ends only when the runner moves the clocks ahead. */
+public final class Timers {
+  /** A test may wait so long for a timer. */
+  static final long MOMENT = TimeUnit.MILLISECONDS.toNanos(20);
+
+  /** A busy machine may hold a test up for so long, while timers go off. */
+  static final long STALL = TimeUnit.SECONDS.toNanos(30);
+
+  /** How far the clocks have been moved ahead, in all and before this sequence. */
+  private static volatile long ahead;
+
+  private static long aheadBefore;
+  private static long slept;
+
+  private Timers() {}
+
+  /** The clock of the JDK's timers. */
+  public static long nanoTime() {
+    return System.nanoTime() + ahead;
+  }
+
+  public static long currentTimeMillis() {
+    return System.currentTimeMillis() + TimeUnit.NANOSECONDS.toMillis(ahead);
+  }
+
+  static long millisInSequence() {
+    return TimeUnit.NANOSECONDS.toMillis(ahead - aheadBefore);
+  }
+
+  static void beginCall() {
+    slept = 0;
+  }
+
+  static void endSequence() {
+    aheadBefore = ahead;
+  }
+
+  static void beginWait(Strand strand, long nanos) {
+    strand.deadline = nanos <= 0 || nanos > STALL ? Strand.NEVER : ahead + nanos;
+  }
+
+  static void endWait(Strand strand) {
+    strand.deadline = Strand.NEVER;
+    strand.isDue = false;
+    strand.monitor = null;
+  }
+
+  /** Ends the earliest wait, if it is no further off than the horizon. */
+  static boolean fireNext(long horizon) {
+    Strand first = null;
+    long deadline = Strand.NEVER;
+    for (Strand strand : Threads.all()) {
+      if (strand.deadline < deadline) {
+        deadline = strand.deadline;
+        first = strand;
+      }
+    }
+    if (first == null || deadline - ahead > horizon) {
+      return false;
+    }
+    ahead = Math.max(ahead, deadline);
+    first.deadline = Strand.NEVER;
+    first.isDue = true;
+    Object monitor = first.monitor;
+    if (monitor == null) {
+      LockSupport.unpark(first.thread);
+    } else {
+      synchronized (monitor) {
+        monitor.notifyAll();
+      }
+    }
+    return true;
+  }
+
+  /** Stands for {@code Thread.sleep}. The runner skips a short nap, which would slow the search. */
+  public static void sleep(long millis) throws InterruptedException {
+    long nanos = TimeUnit.MILLISECONDS.toNanos(millis);
+    if (millis < 0 || Thread.currentThread().isInterrupted()) {
+      Thread.sleep(millis);
+    } else if (Threads.current() != null) {
+      sleepOnStrand(nanos);
+    } else if (!Guard.watching()) {
+      Thread.sleep(millis);
+    } else if (nanos > MOMENT || (slept += nanos + 1_000_000) > MOMENT) {
+      throw Guard.stop(Hazard.WAIT, "Thread.sleep");
+    } else {
+      Threads.afterStatement();
+    }
+  }
+
+  /** Stands for {@code TimeUnit.sleep}. */
+  public static void sleep(TimeUnit unit, long time) throws InterruptedException {
+    sleep(Math.max(0, unit.toMillis(time)));
+  }
+
+  private static void sleepOnStrand(long nanos) throws InterruptedException {
+    for (long start = ahead; ahead - start < nanos; ) {
+      LockSupport.parkNanos(nanos - (ahead - start));
+      if (Thread.interrupted()) {
+        throw new InterruptedException("sleep interrupted");
+      }
+    }
+  }
+
+  /** Stands for {@code Object.wait}, as do its overloads. */
+  public static void waitOn(Object monitor, long millis) throws InterruptedException {
+    Strand self = Threads.current();
+    if (self == null || millis < 0) {
+      Guard.refuse(Hazard.WAIT.ordinal(), "Object.wait");
+      monitor.wait(millis);
+      return;
+    }
+    Threads.step();
+    self.monitor = monitor;
+    beginWait(self, TimeUnit.MILLISECONDS.toNanos(millis));
+    self.place = Strand.Place.ON_MONITOR;
+    try {
+      monitor.wait();
+    } finally {
+      self.place = Strand.Place.RUNNING;
+      endWait(self);
+      Threads.step();
+    }
+  }
+
+  public static void waitOn(Object monitor) throws InterruptedException {
+    waitOn(monitor, 0);
+  }
+
+  public static void waitOn(Object monitor, long millis, int nanos) throws InterruptedException {
+    waitOn(monitor, nanos > 0 && millis < Long.MAX_VALUE ? millis + 1 : millis);
+  }
+}
