@@ -4,6 +4,8 @@
 mod application;
 mod audit;
 mod changed;
+mod collaborators;
+mod effects;
 mod evidence;
 mod formats;
 mod generate;

@@ -1,0 +1,3 @@
+package notes;
+
+public record Note(String author, String code, String text) {}

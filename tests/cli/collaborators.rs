@@ -1,0 +1,192 @@
+//! Mocks, what is handed to them, and Spring's controllers.
+
+use serde_json::json;
+
+use crate::support::{Project, assert_has, maven_jar};
+
+fn mockito() -> String {
+    [
+        "org.mockito:mockito-core:5.20.0",
+        "net.bytebuddy:byte-buddy:1.17.7",
+        "net.bytebuddy:byte-buddy-agent:1.17.7",
+        "org.objenesis:objenesis:3.3",
+    ]
+    .map(maven_jar)
+    .join(":")
+}
+
+/// Each method shows one thing that a mock does, so that a test is dropped if the worker's stand-in
+/// and the emitted mock disagree about it.
+fn mirror() -> Project {
+    let types = [
+        "boolean",
+        "char",
+        "long",
+        "double",
+        "Boolean",
+        "Character",
+        "Integer",
+        "Float",
+        "String",
+        "int[]",
+        "List<String>",
+        "Set<String>",
+        "Map<String, String>",
+        "Collection<String>",
+        "Iterable<String>",
+        "SortedSet<String>",
+        "LinkedList<String>",
+        "TreeMap<String, String>",
+        "Optional<String>",
+        "OptionalInt",
+        "java.time.Duration",
+    ];
+    let (mut answers, mut shows) = (String::new(), String::new());
+    for (n, ty) in types.iter().enumerate() {
+        answers += &format!("{ty} answer{n}();\n");
+        shows += &format!(
+            "public String show{n}() {{ return Arrays.deepToString(new Object[] {{oracle.answer{n}()}}); }}\n"
+        );
+    }
+    let project = Project::new();
+    project.class(
+        "Oracle",
+        &format!("import java.util.*;\npublic interface Oracle {{ {answers} boolean next(); int getRate(String key); String echo(String text); void ring() throws java.io.IOException; }}"),
+    );
+    project.class(
+        "Mirror",
+        &format!(
+            r#"import java.util.*;
+            public class Mirror {{
+              private final Oracle oracle;
+              public Mirror(Oracle oracle) {{ this.oracle = Objects.requireNonNull(oracle); }}
+              {shows}
+              public int turns() {{ return oracle.next() && !oracle.next() ? 1 : 0; }}
+              public int keyed() {{ return oracle.getRate("gold") > 0 ? 1 : 0; }}
+              public boolean isAnswered() {{ try {{ oracle.ring(); return true; }} catch (java.io.IOException e) {{ return false; }} }}
+            }}"#
+        ),
+    );
+    project
+}
+
+fn tests_of_mirror(libraries: &str) -> String {
+    let project = mirror();
+    project.javac("src", "classes", &[]);
+    let class_path = format!("classes{libraries}");
+    let run = project.generate(&[
+        "--classpath",
+        &class_path,
+        "--class",
+        "p.Mirror",
+        "--sequences",
+        "6000",
+    ]);
+    let class = run.class("Mirror");
+    assert_eq!(class["dropped"]["reasons"], json!({}));
+    assert_eq!(class["branches"]["covered"], class["branches"]["total"]);
+    let tests = run.tests_of("Mirror");
+    assert_eq!(
+        (0..21).find(|n| !tests.contains(&format!(".show{n}()"))),
+        None
+    );
+    project.assert_suite_passes(&class_path, &[]);
+    tests
+}
+
+#[test]
+fn the_stand_in_does_what_mockito_does() {
+    assert_has(
+        &tests_of_mirror(&format!(":{}", mockito())),
+        &[
+            "when(oracle.getRate(\"gold\"))",
+            "doThrow(",
+            "thenReturn(true, false)",
+        ],
+    );
+}
+
+#[test]
+fn the_stand_in_does_what_the_emitted_proxy_does() {
+    assert_has(&tests_of_mirror(""), &["fakeReturns(", "fakeThrows("]);
+}
+
+const ORDERS: &str = "src/main/java/p/Orders.java";
+
+fn orders() -> Project {
+    let project = Project::new();
+    project.write(
+        ORDERS,
+        r#"package p;
+        public class Orders {
+          public static class Order { int total; public int getTotal() { return total; } }
+          public interface Store { void save(Order order); }
+          private final Store store;
+          public Orders(Store store) { this.store = store; }
+          public boolean place(int count) {
+            if (count <= 0) return false;
+            Order order = new Order();
+            order.total = count * 7;
+            store.save(order);
+            return true;
+          }
+        }"#,
+    );
+    project.write("callmemaybe.toml", "sequences = 1500\njunit = 4\n");
+    let done = project.command(["gen", "--install"]).output().unwrap();
+    project.finished(done, "callmemaybe-out");
+    project
+}
+
+#[test]
+fn what_is_saved_is_a_result_and_a_new_collaborator_costs_no_test() {
+    let project = orders();
+    let calls = || {
+        let tests = project.read("src/test/java/p/OrdersRegressionTest.java");
+        tests.matches(".place(").count()
+    };
+    let before = calls();
+    project.edit(
+        ORDERS,
+        "Orders(Store store)",
+        "Orders(Store store, Runnable bell)",
+    );
+    let done = project.command(["update", "--accept"]).output().unwrap();
+    assert_eq!((done.status.code(), calls()), (Some(0), before));
+
+    project.edit(ORDERS, "count * 7", "count * -7");
+    let done = project.command(["update"]).output().unwrap();
+    assert_eq!(done.status.code(), Some(1));
+    let said = String::from_utf8([done.stdout, done.stderr].concat()).unwrap();
+    assert_has(&said, &["getTotal()", "now: -"]);
+}
+
+#[test]
+fn a_controller_is_tested_by_its_routes_and_a_service_with_a_login() {
+    let project = Project::from_corpus("projects/spring");
+    let done = project
+        .command(["gen", "--install", "--sequences=4000"])
+        .output();
+    let run = project.finished(done.unwrap(), "target/callmemaybe");
+
+    assert_eq!(run.members("bug"), [""; 0]);
+    assert_has(
+        &project.read("src/test/java/notes/NoteControllerRegressionTest.java"),
+        &[
+            "standaloneSetup(",
+            "get(\"/notes/{id}\"",
+            "status().isNotFound()",
+            "post(\"/notes\")",
+            "status().isCreated()",
+        ],
+    );
+    assert_has(
+        &project.read("src/test/java/notes/NoteServiceRegressionTest.java"),
+        &[
+            "SecurityContextHolder.setContext(",
+            "SecurityContextHolder::clearContext",
+            "verify(",
+            ".author()",
+        ],
+    );
+}
