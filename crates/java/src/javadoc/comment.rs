@@ -245,6 +245,13 @@ mod tests {
     }
 
     #[test]
+    fn a_table_knows_the_sentences_of_each_cell() {
+        let text = " Hi.<table><tr><th>Call<th>Needs<tr><td>One. Two.</td><td></td></table>Bye.";
+        let tables = read(text, false).description.tables;
+        assert_eq!(tables[0].rows, [[1..2, 2..3], [3..5, 5..5]]);
+    }
+
+    #[test]
     fn any_markup_gives_tidy_sentences_on_lines_of_the_comment() {
         let parts = "{@code |{@link |{@return |{@literal |}|{|<pre>|</pre>|<code>|</code>|<p>|<a href=\"|>|<|<!--|&lt;|&|\n| |\
                      . |é|Word|#m(|)|\"|\\|`|```|[|]|*|\n@param |\n@throws |\n@return ";

@@ -43,6 +43,7 @@ pub struct Section {
     pub code: Vec<Sample>,
     /// A list inside another is a part of that one.
     pub lists: Vec<List>,
+    pub tables: Vec<Table>,
     /// Whether it holds `{@inheritDoc}`.
     pub inherits: bool,
     /// Those of its sentences that stand in `{@return ...}`.
@@ -64,18 +65,27 @@ pub struct List {
     pub sentences: Range<usize>,
 }
 
+#[derive(Debug, Default)]
+pub struct Table {
+    /// For each cell, the positions of its sentences among those of the section.
+    pub rows: Vec<Vec<Range<usize>>>,
+}
+
 impl Section {
     pub(super) fn append(&mut self, mut more: Section) {
         let offset = self.sentences.len();
         for sample in &mut more.code {
             sample.position += offset;
         }
-        for List { sentences, .. } in &mut more.lists {
+        let lists = more.lists.iter_mut().map(|list| &mut list.sentences);
+        let rows = more.tables.iter_mut().flat_map(|table| &mut table.rows);
+        for sentences in lists.chain(rows.flatten()) {
             *sentences = sentences.start + offset..sentences.end + offset;
         }
         self.sentences.extend(more.sentences);
         self.code.extend(more.code);
         self.lists.extend(more.lists);
+        self.tables.extend(more.tables);
     }
 
     /// Whether Javadoc would fill this section from an overridden method.
@@ -94,6 +104,8 @@ struct Reader {
     open_return: Option<(usize, usize)>,
     /// Where each list that is still open starts among the sentences.
     open_lists: Vec<usize>,
+    /// Where the open cell of a table starts among them.
+    open_cell: Option<usize>,
 }
 
 /// Reads the text of a description or a tag, which starts on `line`.
@@ -109,6 +121,7 @@ pub fn read(text: &str, line: u32) -> Section {
         never_closed: Vec::new(),
         open_return: None,
         open_lists: Vec::new(),
+        open_cell: None,
     };
     let mut rest = text;
     while !rest.is_empty() {
@@ -249,8 +262,27 @@ impl Reader {
             self.open_lists.push(self.section.sentences.len());
         } else if is("ul ol") {
             self.end_list(name == "ol");
+        } else if is("table tr td th") {
+            self.table_tag(&name, tag.len() == inside.len());
         }
         Some(rest)
+    }
+
+    /// Any tag of a table ends the open cell, since a cell's end tag may be left out.
+    fn table_tag(&mut self, name: &str, is_opening: bool) {
+        let Section {
+            sentences, tables, ..
+        } = &mut self.section;
+        let row = tables.last_mut().and_then(|table| table.rows.last_mut());
+        if let (Some(start), Some(row)) = (self.open_cell.take(), row) {
+            row.push(start..sentences.len());
+        }
+        match (name, tables.last_mut()) {
+            _ if !is_opening => {}
+            ("table", _) => tables.push(Table::default()),
+            ("tr", Some(table)) => table.rows.push(Vec::new()),
+            _ => self.open_cell = Some(sentences.len()),
+        }
     }
 
     fn end_list(&mut self, is_numbered: bool) {
