@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import labels
-from paraphrases import DATA, Frame, Writer
+from frames import DATA, Paraphrase
 
 # A sentence with none of these is taken to state no order, without a label.
 SUGGESTIVE = re.compile(
@@ -55,7 +55,7 @@ class Inputs:
 
 
 def wanted_pairs(rules: list[labels.Rule]) -> list[list[str]]:
-    return [[rule.subject, rule.other] for rule in rules]
+    return [[rule.subject, rule.other] for rule in rules if rule.other != labels.UNKNOWN]
 
 
 def sources_jar(artifact: str, folder: Path) -> Path:
@@ -98,9 +98,8 @@ def library(inputs: Inputs, jar: Path, classes: dict[str, dict[str, list[labels.
     return found
 
 
-def paraphrases(inputs: Inputs, writer: Writer, frames: list[Frame]) -> list[Passage]:
-    """One passage for each of `frames`."""
-    written = [writer.write(frame, f"p{number}") for number, frame in enumerate(frames)]
+def paraphrases(inputs: Inputs, written: list[Paraphrase]) -> list[Passage]:
+    """The labelled passage of each class."""
     passages = []
     # A class is looked up by its file's name, and few names recur here, so the jars are kept small.
     for start in range(0, len(written), 200):

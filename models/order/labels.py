@@ -5,8 +5,14 @@ from dataclasses import dataclass
 # Each has one score for each direction, in the order of `Label` in crates/rules/src/translate/relations.
 DIRECTED = ["after", "before", "then", "without", "despite", "precedes"]
 DEMANDS = ["after", "before", "then", "once"]
-# The directed scores, and then: once, repeatable, any order at all.
-COUNT = 2 * len(DIRECTED) + 3
+# The scores of a pair: the directed ones, once and repeatable.
+OF_PAIR = 2 * len(DIRECTED) + 2
+# After them: any order at all, and the first three relations between the first method and some call, in each direction.
+COUNT = OF_PAIR + 1 + 6
+# Stands for a call that the passage needs or forbids, where the label does not say which.
+UNKNOWN = "_"
+# The target for a score from which nothing is learnt.
+IGNORED = -1.0
 # The target for a rule on which a careful reader could go either way.
 UNSURE = 0.55
 
@@ -27,7 +33,8 @@ def parse(text: str) -> list[Rule]:
         subjects, relation, others = [*part.removesuffix(" ?").split(" "), "*"][:3]
         if relation == "last":
             subjects, relation, others = "*", "before", subjects
-        if relation not in [*DIRECTED, "once", "repeatable"]:
+        # Nothing proposes an argument's method, so `unrelated` is there to ask for the pair.
+        if relation not in [*DIRECTED, "once", "repeatable", "unrelated"]:
             raise ValueError(f"unknown relation in `{part}`")
         rules += [Rule(one, relation, other, target) for one in subjects.split("|") for other in others.split("|")]
     return rules
@@ -36,23 +43,33 @@ def parse(text: str) -> list[Rule]:
 def targets(rules: list[Rule], first: str, second: str) -> list[float]:
     def target(subject: str, relation: str, other: str) -> float:
         if relation == "precedes":
-            reasons = [(other, "after", subject), (subject, "before", other), (subject, "then", other)]
-            return max(target(*reason) for reason in reasons)
-        fitting = (rule for rule in rules if (rule.subject, rule.relation, rule.other) == (subject, relation, other))
-        return max((rule.target for rule in fitting), default=0.0)
+            reasons = [
+                target(other, "after", subject),
+                target(subject, "before", other),
+                target(subject, "then", other),
+            ]
+            return max(reasons) or min(reasons)
+        stated = [rule for rule in rules if rule.relation == relation]
+        if exact := [rule.target for rule in stated if (rule.subject, rule.other) == (subject, other)]:
+            return max(exact)
+        # What is said of any method, or of some method, is neither said nor denied of one in particular.
+        is_open = any(covers(rule.subject, subject) and covers(rule.other, other) for rule in stated)
+        return IGNORED if is_open and relation in DIRECTED else 0.0
 
     scores = []
     for relation in DIRECTED:
         scores += [target(first, relation, second), target(second, relation, first)]
-    return [*scores, target(first, "once", second), target(first, "repeatable", second), any_order(rules)]
+    scores += [target(first, "once", second), target(first, "repeatable", second), any_order(rules)]
+    for relation in DEMANDS[:3]:
+        stated = [rule for rule in rules if rule.relation == relation and first != "*"]
+        scores.append(max((rule.target for rule in stated if rule.subject == first), default=0.0))
+        scores.append(max((rule.target for rule in stated if rule.other == first), default=0.0))
+    return scores
+
+
+def covers(labelled: str, name: str) -> bool:
+    return labelled == name or labelled in ("*", UNKNOWN) and name not in ("*", "<init>")
 
 
 def any_order(rules: list[Rule]) -> float:
     return max((rule.target for rule in rules if rule.relation in DEMANDS), default=0.0)
-
-
-def is_covered_by_wildcard(rules: list[Rule], first: str, second: str) -> bool:
-    """What is said of any other method is neither said nor denied of one in particular."""
-    general = [rule for rule in rules if rule.relation not in ("once", "repeatable")]
-    wild = {name for rule in general if "*" in (rule.subject, rule.other) for name in (rule.subject, rule.other)}
-    return "*" not in (first, second) and bool(wild & {first, second})

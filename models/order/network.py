@@ -63,6 +63,15 @@ class Network(nn.Module):
         nn.init.normal_(self.marks.weight, std=0.015)
         nn.init.constant_(self.labels.bias, -3.0)
 
+    def start_near(self, trained: dict[str, Tensor]) -> None:
+        """Takes most of the way from the pretrained weights to those of an earlier training, which saves steps."""
+        for name, own in self.state_dict().items():
+            earlier = trained[name].float()
+            if earlier.dim() == 2:
+                earlier *= trained[f"{name}.scale"][:, None]
+            is_added = name.startswith(("marks", "labels"))
+            own[: len(earlier)].lerp_(earlier, 1.0 if is_added else 0.8)
+
     def forward(self, pieces: Tensor, marks: Tensor) -> Tensor:
         """The logits for a batch. Piece 0 is padding."""
         mask = pieces != 0

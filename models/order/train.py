@@ -4,8 +4,8 @@ import argparse
 import random
 import time
 import zlib
-from dataclasses import dataclass
-from itertools import accumulate
+from collections.abc import Iterator
+from itertools import accumulate, count
 from pathlib import Path
 
 import torch
@@ -14,63 +14,28 @@ from torch import Tensor
 from torch.nn import functional
 
 import corpus
+import frames
 import labels
+import prose
 from corpus import Passage
 from network import Network
-from paraphrases import Frame, Writer
+from sampling import BATCH_PIECES, Example, Pairs, batches
 
 MODELS = Path(__file__).resolve().parent.parent
-BATCH_PIECES = 900
 BUCKETS = 1 << 16
-# How often each frame is filled in for one epoch.
-FILLINGS = 7
 # The share of pieces that are hidden behind [MASK], so that no single word is relied on.
-MASKED, MASK = 0.04, 103
+MASKED, MASK = 0.05, 103
 
 
-@dataclass
-class Example:
-    pieces: list[int]
-    marks: list[int]
-    targets: list[float]
-
-
-def examples(passage: Passage, chance: random.Random, negatives: int, first_pair: float = 1.0) -> list[Example]:
-    """The related pairs of a passage, and some of the others. Those that `specs` tries first are the likelier."""
-    related, unrelated = [], []
-    for position, pair in enumerate(passage.pairs):
-        example = Example(pair["pieces"], pair["marks"], labels.targets(passage.rules, *pair["names"]))
-        if any(example.targets[:-1]) or not pair["is_proposed"]:
-            related.append(example)
-        elif position == 0:
-            related += [example] if chance.random() < first_pair else []
-        elif not labels.is_covered_by_wildcard(passage.rules, *pair["names"]):
-            weight = 1 if all(pair["are_named"]) else 1 / (position + 1)
-            unrelated.append((chance.expovariate(weight), example))
-    unrelated.sort(key=lambda drawn: drawn[0])
-    return chance.sample(related, min(4, len(related))) + [example for _, example in unrelated[:negatives]]
-
-
-def epoch(real: list[Passage], plain: list[Passage], written: list[Passage], chance: random.Random) -> list[Example]:
-    drawn = []
-    for passage in real:
-        drawn += examples(passage, chance, 2 if passage.rules else 1, first_pair=0.7)
-    for passage in chance.sample(plain, min(len(plain), 600)):
-        drawn += examples(passage, chance, 1, first_pair=0.4)
-    for passage in written:
-        drawn += examples(passage, chance, 1 + (chance.random() < 0.3), first_pair=0.4)
-    return drawn
-
-
-def batches(drawn: list[Example], chance: random.Random) -> list[list[Example]]:
-    """Examples of like length go together, which saves padding."""
-    found: list[list[Example]] = [[]]
-    for example in sorted(drawn, key=lambda example: len(example.pieces) + 4 * chance.random()):
-        if len(example.pieces) * (len(found[-1]) + 1) > BATCH_PIECES:
-            found.append([])
-        found[-1].append(example)
-    chance.shuffle(found)
-    return found
+def stream(kept: list[Pairs], inputs: corpus.Inputs, chance: random.Random) -> Iterator[list[Example]]:
+    """Epoch after epoch, each with the frames filled in afresh."""
+    writer = frames.Writer(0)
+    for epoch in count(1):
+        filled = [writer.write(frame, f"p{number}") for number, frame in enumerate(writer.frames)]
+        passages = kept + [Pairs(passage) for passage in corpus.paraphrases(inputs, filled)]
+        drawn = [example for passage in passages for example in passage.draw(chance)]
+        print(f"epoch {epoch}: {len(drawn)} examples", flush=True)
+        yield from batches(drawn, chance)
 
 
 def tensors(batch: list[Example]) -> tuple[Tensor, Tensor, Tensor]:
@@ -80,41 +45,43 @@ def tensors(batch: list[Example]) -> tuple[Tensor, Tensor, Tensor]:
     return pieces, marks, torch.tensor([it.targets for it in batch])
 
 
-def train(network: Network, steps: list[list[Example]]) -> None:
+def train(network: Network, source: Iterator[list[Example]], steps: int) -> None:
     added = [*network.marks.parameters(), *network.labels.parameters()]
     pretrained = [*network.embeddings.parameters(), *network.encoder.parameters()]
-    groups = [{"params": pretrained, "lr": 2e-4}, {"params": added, "lr": 2e-3}]
+    groups = [{"params": pretrained, "lr": 1.7e-4}, {"params": added, "lr": 2e-3}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min((step + 1) / 60, 1 - step / len(steps)))
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min((step + 1) / 60, 1 - step / steps))
     losses = []
-    for step, batch in enumerate(steps, 1):
+    for step, batch in zip(range(1, steps + 1), source, strict=False):
         pieces, marks, targets = tensors(batch)
         pieces = pieces.masked_fill((torch.rand(pieces.shape) < MASKED) & (pieces > MASK), MASK)
-        loss = functional.binary_cross_entropy_with_logits(network(pieces, marks), targets, reduction="sum")
+        logits, counts = network(pieces, marks), (targets != labels.IGNORED).float()
+        loss = functional.binary_cross_entropy_with_logits(logits, targets.clamp(min=0), counts, reduction="sum")
         optimizer.zero_grad()
-        torch.autograd.backward(loss / len(batch))
+        # Every example weighs the same, whether its batch holds many short ones or a few long ones.
+        torch.autograd.backward(loss * 40 / BATCH_PIECES)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
         optimizer.step()
         schedule.step()
+        errors = ((logits.detach().sigmoid() - targets).abs() * counts).amax(1)
+        for example, error in zip(batch, errors.tolist(), strict=True):
+            example.error = error
         losses.append(loss.item() / len(batch))
         if step % 50 == 0:
-            print(
-                f"step {step} of {len(steps)}: loss {sum(losses[-50:]) / 50:.3f}, {time.process_time():.0f} s",
-                flush=True,
-            )
+            print(f"step {step}: loss {sum(losses[-50:]) / 50:.3f}, {time.process_time():.0f} s", flush=True)
 
 
 def report(network: Network, drawn: list[Example]) -> None:
-    """Precision and recall of the single scores. Unsure labels count neither way."""
+    """Precision and recall of the single scores of pairs. Unsure labels count neither way."""
     with torch.no_grad():
         inputs = [tensors(batch) for batch in batches(drawn, random.Random(0))]
-        scores = torch.cat([network(pieces, marks).sigmoid() for pieces, marks, _ in inputs])[:, :-1]
-    targets = torch.cat([targets for _, _, targets in inputs])[:, :-1]
+        scores = torch.cat([network(pieces, marks).sigmoid() for pieces, marks, _ in inputs])[:, : labels.OF_PAIR]
+    targets = torch.cat([targets for _, _, targets in inputs])[:, : labels.OF_PAIR]
     for threshold in (0.3, 0.5, 0.8):
         right = int(((scores > threshold) & (targets == 1)).sum())
         wrong = int(((scores > threshold) & (targets == 0)).sum())
         precision, recall = right / max(1, right + wrong), right / int((targets == 1).sum())
-        print(f"held-out wordings at {threshold}: precision {precision:.1%}, recall {recall:.1%}")
+        print(f"held-out classes at {threshold}: precision {precision:.1%}, recall {recall:.1%}")
 
 
 def train_filter(real: list[Passage], written: list[Passage], unlabelled: list[list[int]]) -> Tensor:
@@ -140,8 +107,15 @@ def train_filter(real: list[Passage], written: list[Passage], unlabelled: list[l
     return weights.detach()[:, 0].contiguous()
 
 
-def is_held_out(frame: Frame) -> bool:
-    return zlib.crc32(frame.text.encode()) % 14 == 0
+def read_prose(inputs: corpus.Inputs, chance: random.Random) -> tuple[list[Passage], list[Passage]]:
+    """The passages to train on, and those of the classes that are held out."""
+    subjects = prose.read()
+    trained: list[frames.Paraphrase] = []
+    held_out: list[frames.Paraphrase] = []
+    for name, subject in subjects.items():
+        is_held_out = zlib.crc32(name.encode()) % 16 == 0
+        (held_out if is_held_out else trained).extend(prose.write(subject, subjects, chance))
+    return corpus.paraphrases(inputs, trained), corpus.paraphrases(inputs, held_out)
 
 
 def main() -> None:
@@ -149,30 +123,31 @@ def main() -> None:
     parser.add_argument("--encoder", type=Path, required=True, help="model.safetensors of all-MiniLM-L6-v2")
     parser.add_argument("--inputs", type=Path, required=True, help="the built example order_inputs")
     parser.add_argument("--jars", type=Path, required=True, help="where the sources jars are kept")
-    parser.add_argument("--epochs", type=int, default=9)
+    parser.add_argument("--start", type=Path, help="the weights of an earlier training, to go on from")
+    parser.add_argument("--steps", type=int, default=3900)
     parser.add_argument("--out", type=Path, default=MODELS / "order.safetensors")
     args = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    chance, writer, inputs = random.Random(0), Writer(0), corpus.Inputs(args.inputs)
+    chance, inputs = random.Random(0), corpus.Inputs(args.inputs)
 
     libraries = [
         corpus.library(inputs, corpus.sources_jar(artifact, args.jars), classes)
         for artifact, classes in corpus.read_labels().items()
     ]
     real = [passage for library in libraries for passage in library.labelled]
-    plain = [passage for library in libraries for passage in library.plain]
-    frames = [frame for frame in writer.frames if not is_held_out(frame)]
-    written = [corpus.paraphrases(inputs, writer, frames * FILLINGS) for _ in range(args.epochs)]
-    held_out = corpus.paraphrases(inputs, writer, [frame for frame in writer.frames if is_held_out(frame)] * 10)
-    print(f"{len(real)} labelled passages, {len(frames)} frames, {len(held_out) // 10} frames held out", flush=True)
+    plain = chance.sample([passage for library in libraries for passage in library.plain], 1200)
+    written, held_out = read_prose(inputs, chance)
+    print(f"{len(real)} labelled passages, {len(written)} written ones, {len(held_out)} held out", flush=True)
 
     unlabelled = [features for library in libraries for features in library.unlabelled]
-    weights_of_filter = train_filter(real, written[0], unlabelled)
+    weights_of_filter = train_filter(real, written, unlabelled)
     network = Network(load_file(args.encoder), load_file(MODELS / "parser.safetensors"))
-    train(network, [batch for fresh in written for batch in batches(epoch(real, plain, fresh, chance), chance)])
+    if args.start:
+        network.start_near(load_file(args.start))
+    train(network, stream([Pairs(passage) for passage in real + plain + written], inputs, chance), args.steps)
     save_file(network.quantised() | {"filter": weights_of_filter}, args.out)
-    report(network, [example for passage in held_out for example in examples(passage, chance, 3)])
+    report(network, [example for passage in held_out for example in Pairs(passage).all()])
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ pub enum Grounds {
     Misuse,
     UndocumentedOrder,
     NoRepair,
+    PossibleMisuse,
     NotPublished,
     InDependency,
     HugeArgument,

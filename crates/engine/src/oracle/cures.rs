@@ -14,20 +14,19 @@ use crate::inputs::Builder;
 /// How often the arguments of an added call are drawn.
 const DRAWS: usize = 3;
 /// If that has cured nothing: a call that sets an object up often wants arguments that are hard to get.
-const PATIENT_DRAWS: usize = 30;
+const PATIENT_DRAWS: usize = 14;
 const MOST_CANDIDATES: usize = 400;
 /// An object may need so many more calls before it works.
 const MOST_FURTHER_CALLS: usize = 6;
 
 #[derive(Clone)]
 pub enum Change {
-    /// A call on the variable `object` is added before the statement `before`.
+    /// A call on the variable `object` is added before the statement `before`, perhaps with
+    /// another that it needs.
     Added {
         object: usize,
         before: usize,
         op: Op,
-        /// Another call that is added before it.
-        after: Option<Op>,
     },
     /// This statement is left out.
     Dropped(usize),
@@ -41,6 +40,19 @@ pub struct Cure {
     pub next_failure: Option<Thrown>,
 }
 
+type Candidate = (Change, Sequence);
+
+/// A call that may be added: the object, the statement before which it goes, and the method.
+type Addition = (usize, usize, Op);
+
+/// What has come of a batch of candidates.
+#[derive(Default)]
+struct Tried {
+    cures: Vec<Cure>,
+    /// They get to the last call, which fails as before.
+    harmless: Vec<Candidate>,
+}
+
 /// At most one for each change. Those after which the call returns come first.
 pub fn cures(
     rules: &Rulebook,
@@ -49,14 +61,17 @@ pub fn cures(
     failing: &Sequence,
     thrown: &Thrown,
 ) -> Vec<Cure> {
+    let additions = additions(rules, failing);
     let mut candidates = omissions(failing);
-    candidates.extend(additions(rules, builder, failing, DRAWS));
-    let mut cures = tried(executor, candidates, thrown);
+    candidates.extend(singles(builder, failing, &additions, DRAWS));
+    let mut cures = tried(executor, candidates, thrown).cures;
     if cures.iter().all(|cure| cure.next_failure.is_some()) {
-        let candidates = additions(rules, builder, failing, PATIENT_DRAWS);
-        cures.extend(tried(executor, candidates, thrown));
+        let candidates = singles(builder, failing, &additions, PATIENT_DRAWS);
+        let patient = tried(executor, candidates, thrown);
+        cures.extend(patient.cures);
+        let candidates = pairs(builder, failing, &additions, patient.harmless);
+        cures.extend(tried(executor, candidates, thrown).cures);
     }
-    drop_needless_pairs(executor, failing, thrown, &mut cures);
     cures.sort_by_key(|cure| (cure.next_failure.is_some(), cure.edited.complexity()));
     let mut distinct: Vec<Cure> = Vec::new();
     for cure in cures {
@@ -80,7 +95,7 @@ pub fn completed(
         return Some(sequence);
     }
     while failures.len() <= MOST_FURTHER_CALLS {
-        let candidates = additions(rules, builder, &sequence, DRAWS);
+        let candidates = singles(builder, &sequence, &additions(rules, &sequence), DRAWS);
         let is_new = |next: &Thrown| failures.iter().all(|old| !is_same_failure(old, next));
         let rank = |cure: &Cure| {
             let is_refused = |next| is_on_purpose(rules, next);
@@ -88,6 +103,7 @@ pub fn completed(
             (failure.map(is_refused), cure.edited.complexity())
         };
         let best = tried(executor, candidates, failures.last()?)
+            .cures
             .into_iter()
             .filter(|cure| cure.next_failure.as_ref().is_none_or(is_new))
             .min_by_key(rank)?;
@@ -117,50 +133,7 @@ impl Change {
     }
 }
 
-/// Of two added calls, the first may have done all the work. It is then the cure.
-fn drop_needless_pairs(
-    executor: &mut dyn Executor,
-    failing: &Sequence,
-    thrown: &Thrown,
-    cures: &mut Vec<Cure>,
-) {
-    let mut firsts = Vec::new();
-    let mut needless = Vec::new();
-    for cure in cures.iter() {
-        let mut alone = Vec::new();
-        if let Change::Added {
-            object,
-            before,
-            after: Some(first),
-            ..
-        } = &cure.change
-        {
-            let added = *before..before + cure.edited.len() - failing.len();
-            let is_first = |index: &usize| {
-                cure.edited[*index].op.id == first.id
-                    && cure.edited[*index].receiver() == Some(*object)
-            };
-            let end = added.clone().find(is_first).unwrap_or(*before);
-            let (edited, _) = cure
-                .edited
-                .filtered(|index| index <= end || !added.contains(&index));
-            let change = Change::Added {
-                object: *object,
-                before: *before,
-                op: first.clone(),
-                after: None,
-            };
-            alone = tried(executor, vec![(change, edited)], thrown);
-        }
-        needless.push(!alone.is_empty());
-        firsts.extend(alone);
-    }
-    let mut needless = needless.into_iter();
-    cures.retain(|_| needless.next() != Some(true));
-    cures.extend(firsts);
-}
-
-fn omissions(failing: &Sequence) -> Vec<(Change, Sequence)> {
+fn omissions(failing: &Sequence) -> Vec<Candidate> {
     let mut candidates = Vec::new();
     for (index, statement) in failing[..failing.last_index()].iter().enumerate() {
         if statement.receiver().is_some()
@@ -172,58 +145,87 @@ fn omissions(failing: &Sequence) -> Vec<(Change, Sequence)> {
     candidates
 }
 
-/// Each call that may change an object, just before the last use of that object.
-fn additions(
-    rules: &Rulebook,
+pub fn last_use(sequence: &Sequence, object: usize) -> Option<usize> {
+    sequence.iter().rposition(|call| uses(call, object))
+}
+
+fn uses(statement: &Statement, object: usize) -> bool {
+    statement.vars().any(|var| var == object)
+}
+
+/// Each call that may change an object, before the last use of that object. Then the same before its
+/// first use, since an earlier call may have needed it to succeed. Later objects come first.
+fn additions(rules: &Rulebook, failing: &Sequence) -> Vec<Addition> {
+    let (mut late, mut early) = (Vec::new(), Vec::new());
+    for (object, ty) in failing.objects() {
+        let first_use = failing.iter().position(|call| uses(call, object));
+        let Some((first, last)) = first_use.zip(last_use(failing, object)) else {
+            continue;
+        };
+        for op in preparations(rules, ty) {
+            early.extend((first < last).then(|| (object, first, op.clone())));
+            late.push((object, last, op));
+        }
+    }
+    early.into_iter().chain(late).rev().collect()
+}
+
+/// Each addition with plain arguments, which are drawn so often.
+fn singles(
     builder: &mut Builder,
     failing: &Sequence,
+    additions: &[Addition],
     draws: usize,
-) -> Vec<(Change, Sequence)> {
-    let mut calls = Vec::new();
-    for (object, ty) in failing.objects() {
-        let uses_it = |statement: &Statement| statement.vars().any(|var| var == object);
-        if let Some(before) = failing.iter().rposition(uses_it) {
-            calls.extend(
-                preparations(rules, ty)
-                    .into_iter()
-                    .map(|op| (object, before, op)),
-            );
-        }
-    }
-    let was_plain = std::mem::replace(&mut builder.is_plain, true);
+) -> Vec<Candidate> {
+    let drawn = (0..draws).flat_map(|draw| {
+        let varies = move |(.., op): &&Addition| draw == 0 || !op.parameters().is_empty();
+        additions.iter().filter(varies)
+    });
+    let candidates = drawn.filter_map(|addition| added(builder, failing, 0, addition));
+    candidates.take(MOST_CANDIDATES).collect()
+}
+
+/// The missing call may itself need one before it, which is among those that have done no harm.
+fn pairs(
+    builder: &mut Builder,
+    failing: &Sequence,
+    additions: &[Addition],
+    mut harmless: Vec<Candidate>,
+) -> Vec<Candidate> {
+    let mut firsts = Vec::new();
+    harmless.retain(|(change, _)| {
+        let is_new = !firsts.iter().any(|first| change.is(first));
+        firsts.extend(is_new.then(|| change.clone()));
+        is_new
+    });
     let mut candidates = Vec::new();
-    for draw in 0..draws {
-        for (object, before, op) in calls.iter().rev().cloned() {
-            if candidates.len() == MOST_CANDIDATES {
-                break;
-            }
-            let mut after = None;
-            let edited = match draw {
-                // The missing call may itself need one before it.
-                DRAWS.. if draw % 2 == 1 => {
-                    let mut others = calls.iter().filter(|(other, ..)| *other == object).cycle();
-                    let (.., first) = others.nth((draw - DRAWS) / 2).expect("it is one of them");
-                    after = Some(first.clone());
-                    let prepared = with_call(builder, failing, before, object, first);
-                    prepared.and_then(|prepared| {
-                        let before = before + prepared.len() - failing.len();
-                        with_call(builder, &prepared, before, object, &op)
-                    })
-                }
-                1.. if op.parameters().is_empty() => None,
-                _ => with_call(builder, failing, before, object, &op),
-            };
-            let change = Change::Added {
-                object,
-                before,
-                op,
-                after,
-            };
-            candidates.extend(edited.map(|edited| (change, edited)));
-        }
+    for (first, prepared) in harmless.iter().cycle().take(DRAWS * harmless.len()) {
+        let Change::Added { object, before, .. } = *first else {
+            continue;
+        };
+        let shift = prepared.len() - failing.len();
+        let seconds = additions
+            .iter()
+            .filter(|it| (it.0, it.1) == (object, before));
+        let room = MOST_CANDIDATES - candidates.len();
+        let drawn = seconds.filter_map(|second| added(builder, prepared, shift, second));
+        candidates.extend(drawn.take(room));
     }
-    builder.is_plain = was_plain;
     candidates
+}
+
+/// `shift` is how many statements `sequence` has had added at that place already.
+fn added(
+    builder: &mut Builder,
+    sequence: &Sequence,
+    shift: usize,
+    addition: &Addition,
+) -> Option<Candidate> {
+    let (object, before, op) = addition.clone();
+    let was_plain = std::mem::replace(&mut builder.is_plain, true);
+    let edited = with_call(builder, sequence, before + shift, object, &op);
+    builder.is_plain = was_plain;
+    Some((Change::Added { object, before, op }, edited?))
 }
 
 /// The public methods that may get an object of the library ready.
@@ -246,35 +248,35 @@ fn preparations(rules: &Rulebook, ty: Type) -> Vec<Op> {
     methods.iter().filter(may_prepare).cloned().collect()
 }
 
-/// Runs the candidates in one batch, and keeps those that get to the last call and past the failure.
-fn tried(
-    executor: &mut dyn Executor,
-    candidates: Vec<(Change, Sequence)>,
-    failure: &Thrown,
-) -> Vec<Cure> {
+/// Runs the candidates in one batch. A cure gets to the last call and past the failure.
+fn tried(executor: &mut dyn Executor, candidates: Vec<Candidate>, failure: &Thrown) -> Tried {
     let trials: Vec<Trial> = candidates
         .iter()
         .map(|(_, sequence)| Trial::plain(sequence))
         .collect();
+    let mut tried = Tried::default();
     if trials.is_empty() {
-        return Vec::new();
+        return tried;
     }
     let outcomes: Vec<Outcome> = executor.run(&trials, Mode::DETAILED);
-    let mut cures = Vec::new();
     for ((change, edited), outcome) in candidates.into_iter().zip(outcomes) {
         let last = edited.last_index();
         let next_failure = match outcome.thrown(last) {
-            Some(next) if !is_same_failure(next, failure) => Some(next.clone()),
+            Some(next) if is_same_failure(next, failure) => {
+                tried.harmless.push((change, edited));
+                continue;
+            }
+            Some(next) => Some(next.clone()),
             None if outcome.value(last).is_some() => None,
-            _ => continue,
+            None => continue,
         };
-        cures.push(Cure {
+        tried.cures.push(Cure {
             change,
             edited,
             next_failure,
         });
     }
-    cures
+    tried
 }
 
 /// One line can fail on two nulls, which only the message tells apart. Its numbers are the input's.

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use java::api::Name;
-use model::exec::{Executor, Outcome, Thrown};
-use model::sequence::Sequence;
+use model::exec::{Executor, Outcome, Thrown, Value};
+use model::sequence::{Literal, Sequence};
 use rules::spec::{Claim, Condition, Rule};
-use rules::translate::question::{Answer, Edit, Question};
+use rules::translate::question::{Answer, Edit, Question, asks_for_more_than};
 
 use super::cures::{Change, Cure, completed, cures};
 use super::exceptions::{NULL_POINTER, site_of};
@@ -14,7 +14,8 @@ use super::fault::{Gap, Whose};
 use super::protocol::is_finisher;
 use super::repair::tidied;
 use super::rulebook::Rulebook;
-use super::unset::{field_and_setter, field_set_by};
+use super::setters::field_and_setter;
+use super::unset::field_set_by;
 use crate::inputs::Builder;
 
 /// Each costs a question to the model, and a look at the fields.
@@ -27,6 +28,8 @@ pub enum Explanation {
     Waived(Rc<Rule>),
     /// It sets a field that was never set, and no sentence says either way.
     Undocumented(Gap, Option<Sequence>),
+    /// A sentence may ask for such an edit, but the reader is not sure.
+    Unsure(Rc<Rule>),
     None,
 }
 
@@ -44,11 +47,10 @@ pub fn explain(
 ) -> Explanation {
     let mut cures = cures(rules, executor, builder, failure.sequence, failure.thrown);
     cures.truncate(MOST_CURES);
-    let mut waiver = None;
-    let mut first_gap = None;
+    let (mut waiver, mut hint, mut first_gap) = (None, None, None);
     for cure in &cures {
         let gap = gap(rules, executor, failure, cure);
-        match ask(rules, failure, cure, gap.is_some()) {
+        match answer_for(rules, failure, &cure.change, gap.is_some()) {
             // The user has said that the order is not needed, so it is no gap either.
             Answer::Demanded(rule) if !rules.is_in_force(&rule) => return Explanation::None,
             Answer::Demanded(rule) => {
@@ -58,7 +60,8 @@ pub fn explain(
                 }
             }
             Answer::Waived(rule) => waiver = waiver.or(Some(rule)),
-            Answer::Silent => {}
+            Answer::Unsure(rule) if cure.next_failure.is_none() => hint = hint.or(Some(rule)),
+            Answer::Unsure(_) | Answer::Silent => {}
         }
         first_gap = first_gap.or(gap.map(|gap| (gap, cure)));
     }
@@ -75,7 +78,9 @@ pub fn explain(
         let repaired = repaired(rules, executor, builder, failure, cure);
         return Explanation::Undocumented(gap, repaired);
     }
-    without_cure(rules, executor, failure).unwrap_or(Explanation::None)
+    let unsure = hint.map(|rule| Explanation::Unsure(Rc::new(rule)));
+    let by_code = without_cure(rules, executor, failure);
+    by_code.or(unsure).unwrap_or(Explanation::None)
 }
 
 /// The code can name the missing call, though no repair with it has run.
@@ -98,26 +103,15 @@ fn without_cure(
         return None;
     }
     let on = object.map_or(Whose::Receiver, |(var, _)| failure.whose(var));
-    let edit = match (on, object) {
-        (Whose::Argument(argument), Some((_, class))) => Edit::Prepare {
-            argument,
-            class: class.as_str(),
-            method: &call.name,
-        },
-        _ => Edit::CallFirst(&call.name),
-    };
-    let class = rules.class_at(sequence, failure.outcome, last)?;
-    let question = Question {
-        class: &class,
-        call: sequence[last].op.name(),
-        edit,
-        is_about_field: true,
-    };
-    Some(match rules.ask(question) {
+    let edit = object.and_then(|(var, _)| failure.edit_for(var, &call.name));
+    let edit = edit.unwrap_or(Edit::CallFirst(&call.name));
+    Some(match failure.ask(rules, edit, true) {
         Answer::Demanded(rule) if !rules.is_in_force(&rule) => Explanation::None,
         Answer::Demanded(rule) => Explanation::Demanded(Rc::new(rule), None),
         Answer::Waived(rule) => Explanation::Waived(Rc::new(as_promise(rule))),
-        Answer::Silent => Explanation::Undocumented(Gap { call, field, on }, None),
+        Answer::Unsure(_) | Answer::Silent => {
+            Explanation::Undocumented(Gap { call, field, on }, None)
+        }
     })
 }
 
@@ -133,42 +127,47 @@ fn repaired(
     Some(tidied(rules, executor, builder, passing, failure.sequence))
 }
 
-fn ask(rules: &Rulebook, failure: &Failure, cure: &Cure, sets_field: bool) -> Answer {
-    let change = &cure.change;
-    let (sequence, last) = (failure.sequence, failure.sequence.last_index());
-    let Some(class) = rules.class_at(sequence, failure.outcome, last) else {
+/// What the comments say of a change.
+fn answer_for(rules: &Rulebook, failure: &Failure, change: &Change, sets_field: bool) -> Answer {
+    let (object, before, method) = match change {
+        Change::Dropped(index) => return answer_for_omission(rules, failure, *index),
+        Change::Added { object, before, op } => (*object, *before, op.name()),
+    };
+    // The added call may only have let a later one succeed: "after `advance` has returned true".
+    let later = before..failure.sequence.last_index();
+    for index in later.filter(|index| failure.is_call_on(*index, object)) {
+        let edit = failure.edit_for(object, failure.sequence[index].op.name());
+        if failure.has_said_no(index)
+            && let Some(edit) = edit
+            && let demand @ Answer::Demanded(_) = failure.ask(rules, edit, sets_field)
+        {
+            return demand;
+        }
+    }
+    let Some(edit) = failure.edit_for(object, method) else {
         return Answer::Silent;
     };
-    let (object, method) = match change {
-        Change::Added { object, op, .. } => (Some(*object), op.name()),
-        Change::Dropped(index) => (sequence[*index].receiver(), sequence[*index].op.name()),
-    };
-    let Some(object) = object else {
+    let answer = failure.ask(rules, edit, sets_field);
+    match (failure.calls_of(object, method), &answer) {
+        (0, _) => answer,
+        (made, Answer::Demanded(rule)) if asks_for_more_than(&rule.sentence, made) => answer,
+        // The caller has done what the sentence asks for.
+        _ => Answer::Silent,
+    }
+}
+
+fn answer_for_omission(rules: &Rulebook, failure: &Failure, index: usize) -> Answer {
+    let dropped = &failure.sequence[index];
+    // If the call passes after one such call and fails after two, it is not their order that matters.
+    let is_about_order = dropped.receiver().is_some_and(|object| {
+        failure.whose(object) == Whose::Receiver && failure.calls_of(object, dropped.op.name()) <= 1
+    });
+    if !is_about_order {
         return Answer::Silent;
-    };
-    let edit = match (change, failure.whose(object)) {
-        // If the call passes after one such call and fails after two, it is not their order that matters.
-        (Change::Dropped(_), _) if failure.calls_of(object, method) > 1 => return Answer::Silent,
-        (Change::Dropped(_), Whose::Receiver) => Edit::LeaveOut(method),
-        (Change::Dropped(_), _) | (_, Whose::Other) => return Answer::Silent,
-        // The caller has done what such a sentence asks for.
-        _ if failure.calls_of(object, method) > 0 => return Answer::Silent,
-        (_, Whose::Receiver) if method == sequence[last].op.name() => return Answer::Silent,
-        (_, Whose::Receiver) => Edit::CallFirst(method),
-        (_, Whose::Argument(argument)) => Edit::Prepare {
-            argument,
-            class: failure.class_of(object).as_str(),
-            method,
-        },
-    };
+    }
     // A null that goes away with an earlier call is one that this call has left.
-    let clears_field = matches!(edit, Edit::LeaveOut(_)) && failure.thrown.class == NULL_POINTER;
-    rules.ask(Question {
-        class: &class,
-        call: sequence[last].op.name(),
-        edit,
-        is_about_field: sets_field || clears_field,
-    })
+    let clears_field = failure.thrown.class == NULL_POINTER;
+    failure.ask(rules, Edit::LeaveOut(dropped.op.name()), clears_field)
 }
 
 fn gap(
@@ -227,6 +226,42 @@ fn as_promise(rule: Rule) -> Rule {
 }
 
 impl Failure<'_> {
+    fn ask(&self, rules: &Rulebook, edit: Edit, is_about_field: bool) -> Answer {
+        let last = self.sequence.last_index();
+        let Some(class) = rules.class_at(self.sequence, self.outcome, last) else {
+            return Answer::Silent;
+        };
+        let is_on_input = |index: &usize| {
+            let receiver = self.sequence[*index].receiver();
+            receiver.is_some_and(|object| self.whose(object) != Whose::Other)
+        };
+        let earlier = (0..last).filter(|index| is_on_input(index) && !self.has_said_no(*index));
+        let called: Vec<&str> = earlier
+            .map(|index| self.sequence[index].op.name())
+            .collect();
+        rules.ask(Question {
+            called: &called,
+            class: &class,
+            call: self.sequence[last].op.name(),
+            edit,
+            is_about_field,
+        })
+    }
+
+    /// What an earlier call of `method` on the object is to the failing call, if a comment can ask for it.
+    fn edit_for<'m>(&self, object: usize, method: &'m str) -> Option<Edit<'m>> {
+        match self.whose(object) {
+            Whose::Receiver if method == self.sequence.last()?.op.name() => None,
+            Whose::Receiver => Some(Edit::CallFirst(method)),
+            Whose::Argument(argument) => Some(Edit::Prepare {
+                argument,
+                class: self.class_of(object).as_str(),
+                method,
+            }),
+            Whose::Other => None,
+        }
+    }
+
     /// Collections and debuggers call these on any object, at any time.
     fn is_of_object_method(&self) -> bool {
         let op = &self.sequence[self.sequence.last_index()].op;
@@ -256,11 +291,19 @@ impl Failure<'_> {
         object.map(|object| object.class).unwrap_or_default()
     }
 
-    /// How often the method is called on the object before the last call.
+    fn is_call_on(&self, index: usize, object: usize) -> bool {
+        self.is_same(self.sequence[index].receiver(), object)
+    }
+
+    fn has_said_no(&self, index: usize) -> bool {
+        self.outcome.value(index) == Some(&Value::Literal(Literal::Boolean(false)))
+    }
+
+    /// How often the method is called on the object before the last call, and does not return false.
     fn calls_of(&self, object: usize, method: &str) -> usize {
-        let earlier = self.sequence[..self.sequence.last_index()].iter();
-        earlier
-            .filter(|call| call.op.name() == method && self.is_same(call.receiver(), object))
+        (0..self.sequence.last_index())
+            .filter(|index| self.sequence[*index].op.name() == method)
+            .filter(|index| self.is_call_on(*index, object) && !self.has_said_no(*index))
             .count()
     }
 }

@@ -62,6 +62,8 @@ pub enum Doubt {
     CuredByRepair,
     /// It breaks a rule, and no sequence that obeys it could be built.
     NoRepair,
+    /// It goes away with another order of calls, for which a sentence may ask.
+    PossibleMisuse,
     /// The shrunk sequence still has a huge argument.
     NeedsHugeArgument,
     /// It needs a call first, and no comment says either way.
@@ -132,6 +134,7 @@ impl Finding {
         match doubt {
             Doubt::CuredByRepair => Grounds::Misuse,
             Doubt::NoRepair => Grounds::NoRepair,
+            Doubt::PossibleMisuse => Grounds::PossibleMisuse,
             Doubt::NeedsHugeArgument | Doubt::GivenHugeArgument => Grounds::HugeArgument,
             Doubt::Undocumented(_) => Grounds::UndocumentedOrder,
             Doubt::NotPublished => Grounds::NotPublished,

@@ -17,10 +17,12 @@ mod fault;
 mod judge;
 mod kin;
 mod lift;
+mod null_source;
 mod protocol;
 mod rank;
 mod repair;
 mod rulebook;
+mod setters;
 #[cfg(test)]
 mod tests;
 mod unset;

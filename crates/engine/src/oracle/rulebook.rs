@@ -67,7 +67,9 @@ impl<'a> Rulebook<'a> {
 
     pub(super) fn ask(&self, question: Question) -> Answer {
         match self.source.ask(question) {
-            Answer::Waived(rule) if !self.is_in_force(&rule) => Answer::Silent,
+            Answer::Waived(rule) | Answer::Unsure(rule) if !self.is_in_force(&rule) => {
+                Answer::Silent
+            }
             answer => answer,
         }
     }

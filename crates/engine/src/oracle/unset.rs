@@ -1,15 +1,14 @@
-//! Tells whether a failure is about a field that nothing has set, and which call sets it.
+//! Reads an object's fields in a run, to tell whether a failure is about one that nothing has set.
 
-use java::api::{Member, MemberKind, Name, Primitive, Type, Visibility};
+use java::api::{Member, MemberKind, Name, Primitive, Type};
 use model::exec::{Executor, Frame, Mode, Thrown, Value};
 use model::sequence::{Action, Arg, Literal, MOST_STATEMENTS, Sequence};
 
-use super::cures::{Change, Cure};
+use super::cures::{Change, Cure, last_use};
 use super::exceptions::{ASSERTION, NULL_POINTER};
-use super::protocol::is_finisher;
+use super::null_source::NullSource;
 use super::rulebook::Rulebook;
-
-const DEEPEST_HELPER: usize = 2;
+use super::setters::does;
 
 /// The field that the cure sets, of the object of this `class`.
 pub fn field_set_by(
@@ -31,6 +30,9 @@ pub fn field_set_by(
     };
     let mut fields = fields_of(rules, class);
     fields.retain(|field| can_cause(rules, field, thrown));
+    if fields.is_empty() {
+        return None;
+    }
     let added = before + cure.edited.len() - failing.len() - 1;
     let once = cure.edited.through(added);
     let mut twice = once.clone();
@@ -39,7 +41,7 @@ pub fn field_set_by(
 
     let mut read = |sequence| values_after(rules, executor, sequence, object, &fields);
     let at_first = read(failing.through(object));
-    let at_failure = read(failing.through(before - 1));
+    let at_failure = read(failing.through(last_use(failing, object)? - 1));
     let (after_one, after_two) = (read(once), read(twice));
     let is_set = |index: &usize| {
         let is_blank = |values: &[Option<Value>]| values[*index].as_ref().map(is_default);
@@ -66,109 +68,21 @@ pub fn field_set_by(
     named.or(set.first()).copied()
 }
 
-/// For a failure that no call has cured, since its arguments are too hard to build: the field
-/// that the JVM names as null, and the public method whose code sets it. `object` is the variable in whose
-/// code the failure is, with its class.
-pub fn field_and_setter(
+/// Whether the field has had its first value all along, up to the last call.
+pub fn was_never_set(
     rules: &Rulebook,
     executor: &mut dyn Executor,
     failing: &Sequence,
-    thrown: &Thrown,
-    object: Option<(usize, Name)>,
-) -> Option<(Name, &'static Member)> {
-    let call = &failing[failing.last_index()];
-    if let Some(found) = static_field_and_setter(rules, call.op.member()?, thrown) {
-        return Some(found);
-    }
-    let message = thrown.message.as_deref()?;
-    let (object, class) = object?;
-    let members = rules.catalog.members(Type::named(&class));
-    let is_getter = |member: &&Member| {
-        member.is_accessor && message.ends_with(&format!(".{}()\" is null", member.name))
-    };
-    let getter = members.iter().map(|found| found.member).find(is_getter);
-    let is_named = |field: &&Member| {
-        message.ends_with(&format!("\"this.{}\" is null", field.name))
-            || getter.is_some_and(|getter| getter.reads.contains(&field.name))
-    };
-    let field = fields_of(rules, class).into_iter().find(is_named)?;
-    if sets(rules, call.op.member()?, field) {
-        return None;
-    }
-    for end in [object, failing.last_index() - 1] {
+    object: usize,
+    field: &'static Member,
+) -> bool {
+    [object, failing.last_index() - 1].into_iter().all(|end| {
         let values = values_after(rules, executor, failing.through(end), object, &[field]);
-        if !values[0].as_ref().is_some_and(is_default) {
-            return None;
-        }
-    }
-    let own = rules.catalog.api.class(class)?.members.iter();
-    let factories = own.filter(|member| member.is_static && member.erased_result.is(&class));
-    let setter = members
-        .iter()
-        .map(|found| found.member)
-        .chain(factories)
-        .find(|member| {
-            member.visibility == Visibility::Public
-                && !is_finisher(&member.name)
-                && sets(rules, member, field)
-        })?;
-    Some((field.name, setter))
+        values[0].as_ref().is_some_and(is_default)
+    })
 }
 
-/// The same for a static field of the class that is called, which its initialiser leaves null.
-fn static_field_and_setter(
-    rules: &Rulebook,
-    called: &Member,
-    thrown: &Thrown,
-) -> Option<(Name, &'static Member)> {
-    let class = rules.catalog.api.class(called.owner)?;
-    let message = thrown.message.as_deref()?;
-    let is_named =
-        |field: &&Member| message.ends_with(&format!("\"{}.{}\" is null", class.name, field.name));
-    let field = class.members.iter().find(is_named)?;
-    let mut setters = class
-        .members
-        .iter()
-        .filter(|member| sets(rules, member, field));
-    if setters
-        .clone()
-        .any(|setter| setter.name == "<clinit>" || setter.name == called.name)
-    {
-        return None;
-    }
-    let setter = setters.find(|setter| {
-        setter.visibility == Visibility::Public
-            && setter.kind == MemberKind::Method
-            && !is_finisher(&setter.name)
-    })?;
-    Some((field.name, setter))
-}
-
-fn sets(rules: &Rulebook, method: &Member, field: &Member) -> bool {
-    does(rules, method, &|code| code.writes.contains(&field.name), 0)
-}
-
-/// Whether the code of the method passes the test, or that of a helper that its class declares or inherits.
-fn does(rules: &Rulebook, method: &Member, test: &dyn Fn(&Member) -> bool, depth: usize) -> bool {
-    if test(method) {
-        return true;
-    }
-    let Some(class) = rules.catalog.api.class(method.owner) else {
-        return false;
-    };
-    let is_helper = |member: &&Member| {
-        member.kind == MemberKind::Method && method.calls.contains(&[class.name, member.name])
-    };
-    let api = rules.catalog.api;
-    let hierarchy = api
-        .supertypes(class.own_type())
-        .into_iter()
-        .filter_map(|ty| api.class_of(ty));
-    let mut helpers = hierarchy.flat_map(|class| &class.members).filter(is_helper);
-    depth < DEEPEST_HELPER && helpers.any(|helper| does(rules, helper, test, depth + 1))
-}
-
-fn fields_of(rules: &Rulebook, class: Name) -> Vec<&'static Member> {
+pub fn fields_of(rules: &Rulebook, class: Name) -> Vec<&'static Member> {
     let api = rules.catalog.api;
     let hierarchy = api.supertypes(Type::named(&class)).into_iter();
     hierarchy
@@ -231,10 +145,11 @@ fn is_default(value: &Value) -> bool {
     }
 }
 
-/// The JVM says `because "this.text" is null`, or `the return value of "Node.getText()"`.
+/// Whether the JVM names the field, or its getter.
 fn is_named_in(thrown: &Thrown, field: &str) -> bool {
-    let message = thrown.message.as_deref().unwrap_or_default();
-    let (_, culprit) = message.split_once("because").unwrap_or_default();
-    let (culprit, field) = (culprit.to_lowercase(), field.to_lowercase());
-    culprit.contains(&format!(".{field}\"")) || culprit.contains(&format!("{field}()\""))
+    match NullSource::of(thrown) {
+        Some(NullSource::Field { name, .. }) => name == field,
+        Some(NullSource::Result(getter)) => getter.to_lowercase().ends_with(&field.to_lowercase()),
+        None => false,
+    }
 }

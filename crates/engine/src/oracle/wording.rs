@@ -29,7 +29,7 @@ impl Finding {
             }
             (Symptom::Exhausts(Hazard::Memory), _) => "runs out of memory".into(),
             (Symptom::Exhausts(_), _) => "does not return".into(),
-            (Symptom::Throws(class), _) if self.is_misuse() || self.gap().is_some() => {
+            (Symptom::Throws(class), _) if self.fault.rule.is_some() || self.gap().is_some() => {
                 format!("throws {}", simple_name(&class))
             }
             (Symptom::Throws(class), _) => {
@@ -56,6 +56,9 @@ impl Finding {
             Some(Doubt::NeedsHugeArgument) => "; it needs a huge argument".into(),
             Some(Doubt::NotPublished) => {
                 "; it was seen only through members that are not published".into()
+            }
+            Some(Doubt::PossibleMisuse) => {
+                "; it goes away with another order of calls, for which a comment may ask".into()
             }
             Some(Doubt::Misread) => "; it never does, so the sentence may be misread".into(),
             Some(Doubt::AssembledByHand) => {

@@ -158,16 +158,21 @@ impl RuleSource for Vec<Rule> {
             .collect()
     }
 
-    /// A rule whose sentence starts with `?` is known only to a question, and with `?!` it waives.
+    /// A rule whose sentence starts with `?` is known only to a question, with `?!` it waives, and
+    /// with `??` the reader is unsure.
     fn ask(&self, question: Question) -> Answer {
         let (Edit::CallFirst(method) | Edit::Prepare { method, .. } | Edit::LeaveOut(method)) =
             question.edit;
         let is_about = |rule: &&Rule| {
+            let is_ban =
+                matches!(&rule.claim, Claim::Order(order) if order.relation == Relation::Before);
             rule.member == question.call
+                && is_ban == matches!(question.edit, Edit::LeaveOut(_))
                 && matches!(&rule.claim, Claim::Order(order) if order.other[0].name == method)
         };
         match self.iter().find(is_about) {
             Some(rule) if rule.sentence.starts_with("?!") => Answer::Waived(rule.clone()),
+            Some(rule) if rule.sentence.starts_with("??") => Answer::Unsure(rule.clone()),
             Some(rule) if rule.sentence.starts_with('?') => Answer::Demanded(rule.clone()),
             _ => Answer::Silent,
         }

@@ -62,6 +62,8 @@ pub const END_OF_USE: Words = Words("done finish need use longer complete");
 pub const RETURN_NOUNS: Words = Words("return completion");
 /// After a comparison, they count calls and bound no value.
 pub const COUNTS: Words = Words("once twice");
+/// They count two calls or more, and are no numerals.
+pub const TWO: Words = Words("twice couple several");
 /// Adverbs for a repeated call.
 pub const AGAIN: Words = Words("again twice");
 /// The nouns of "several times" and "a second time".

@@ -13,7 +13,7 @@ use super::layers::{Linear, Table, Weights};
 use super::{EMBEDDINGS, VOCABULARY, on_one_thread};
 
 /// How many scores an input gets.
-pub const LABELS: usize = 15;
+pub const LABELS: usize = 21;
 /// How many weights the filter has.
 const BUCKETS: u64 = 1 << 16;
 /// What goes beyond is not read.

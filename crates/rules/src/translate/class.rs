@@ -82,11 +82,12 @@ impl ClassReader<'_> {
             }
             rules.extend(self.of_findings(scope, sentence, place.origin, findings));
         }
-        for list in place.lists().filter(|list| list.form == Form::Steps) {
-            let quoted = list.quote();
+        let steps = place.lists().filter(|list| list.form == Form::Steps);
+        for passage in steps.chain(place.rows()) {
+            let quoted = passage.quote();
             self.quote(scope, &quoted);
             let mut findings = Vec::new();
-            self.relations.complete(scope, &list, &mut findings);
+            self.relations.complete(scope, &passage, &mut findings);
             rules.extend(self.of_findings(scope, &quoted, place.origin, findings));
         }
         rules

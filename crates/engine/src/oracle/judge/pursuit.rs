@@ -122,7 +122,7 @@ impl Judge<'_> {
         outcome: &Outcome,
     ) -> Option<Cause> {
         let rules = self.rules;
-        let doubt = doubt_of(rules, self.named, &fault, sequence);
+        let mut doubt = doubt_of(rules, self.named, &fault, sequence);
         match self.explained(executor, builder, &fault, sequence, outcome) {
             Explanation::Demanded(rule, repaired) => {
                 let doubt = if repaired.is_some() {
@@ -149,7 +149,10 @@ impl Judge<'_> {
                 return Some(self.note(finding));
             }
             Explanation::Waived(rule) => rank::back_by_waiver(&mut fault, rule),
-            Explanation::None => {}
+            Explanation::Unsure(rule) if doubt.is_none() => {
+                (doubt, fault.rule) = (Some(Doubt::PossibleMisuse), Some(rule));
+            }
+            Explanation::Unsure(_) | Explanation::None => {}
         }
         let mut lab = Lab {
             rules,

@@ -7,7 +7,7 @@ use rules::spec::{Claim, Condition, Relation};
 use super::{finding, findings, standing};
 use crate::oracle::Judge;
 use crate::search::Strategy;
-use crate::testing::{Call, Parts, Script, Subject, condition, int, nothing, sequence};
+use crate::testing::{Call, Parts, Script, Subject, condition, int, nothing, sequence, truth};
 
 const PUMP: &str =
     "class Pump { Pump(); void prime(); void fuel(); void drain(); int pour(); int at(int);
@@ -109,6 +109,61 @@ fn the_missing_call_may_need_another_before_it() {
     assert_eq!(
         repaired,
         "Pump pump = new Pump(); pump.fuel(); pump.prime(); pump.pour();"
+    );
+}
+
+#[test]
+fn a_call_that_has_returned_false_is_not_the_one_that_a_sentence_asks_for() {
+    let declared = "class Tap { Tap(); void fuel(); boolean prime(); int pour(); }";
+    let subject = Subject::new(&[declared], |call| match call.name() {
+        "fuel" => call.set("fuelled", 1),
+        "prime" => {
+            call.set("primed", call.get("fuelled"));
+            truth(call.get("primed") == 1)
+        }
+        "pour" if call.get("primed") == 0 => call.fails("ArithmeticException"),
+        _ => int(1),
+    });
+    // The known rule keeps `prime` in the shrunk sequence, and the question finds the other.
+    let subject = subject
+        .with_order("pour", Relation::After, "prime")
+        .worded("?")
+        .with_order("pour", Relation::After, "prime");
+    let found = finding(&subject, "Tap t = new Tap(); t.prime(); t.pour();");
+    assert_eq!(
+        (found.verdict, found.repaired.unwrap().as_str()),
+        (
+            FalseAlarm,
+            "Tap tap = new Tap(); tap.fuel(); tap.prime(); tap.pour();"
+        )
+    );
+}
+
+#[test]
+fn a_call_that_was_made_is_missing_if_the_sentence_counts_more() {
+    let verdict = |sentence| {
+        let subject = pump(|call| match call.name() {
+            "fuel" => call.add("cans", 1),
+            "pour" if call.get("cans") == 1 => call.fails("ArithmeticException"),
+            _ => int(1),
+        });
+        let subject = subject.with_order("pour", Relation::After, "fuel");
+        let statements = "Pump p = new Pump(); p.fuel(); p.pour();";
+        finding(&subject.worded(sentence), statements).verdict
+    };
+    assert_eq!(verdict("?Takes two cans."), FalseAlarm);
+    assert_eq!(verdict("?Takes one can."), Bug);
+}
+
+#[test]
+fn a_cure_that_a_sentence_may_demand_is_unclear() {
+    let subject = pump(needs_priming)
+        .with_order("pour", Relation::After, "prime")
+        .worded("??Best when wet.");
+    let found = finding(&subject, "new Pump().pour();");
+    assert_eq!(
+        (found.verdict, found.sentence.as_deref()),
+        (Unclear, Some("??Best when wet."))
     );
 }
 

@@ -12,12 +12,15 @@ use super::Reader;
 use super::class::access;
 use super::family::Family;
 use super::relations::{Party, Relations};
+use crate::lexicon::{ranges, time};
 use crate::spec::{Access, Claim, Order, Other, Relation, Rule};
 
 /// A run has shown that the edit matters, so less is asked of a sentence here than in `specs`.
-const DEMANDED: f32 = 0.4;
+const DEMANDED: f32 = 0.3;
+/// Below this, a sentence does not even cast doubt on a bug.
+const UNSURE: f32 = 0.1;
 /// A waiver makes a bug report.
-const WAIVED: f32 = 0.6;
+const WAIVED: f32 = 0.5;
 /// What a rule counts for that `specs` has found. Only a plain waiver outweighs it.
 const STATED: f32 = 0.8;
 
@@ -30,6 +33,8 @@ pub struct Question<'a> {
     pub edit: Edit<'a>,
     /// The run has shown that the call fails on a field which only the edit gives a value.
     pub is_about_field: bool,
+    /// The methods that have been called already, and have not returned false.
+    pub called: &'a [&'a str],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,16 +58,56 @@ pub enum Answer {
     /// The sentence says that the caller need not: "optional", "defaults to", "may be called at any
     /// time". The rule's claim is the order that it waives.
     Waived(Rule),
+    /// The sentence may ask for the edit. That is too little for a false alarm, and too much for a bug.
+    Unsure(Rule),
     Silent,
 }
 
-/// Each piece of evidence from outside the model lowers what is asked of it: that the sentence names
-/// the one method in the other's comment, and that the run has found the field between them.
+/// Whether a sentence that demands a call counts more of them than were `made`: "two readings".
+pub fn asks_for_more_than(sentence: &str, made: usize) -> bool {
+    let words = sentence.split(|letter: char| !letter.is_alphanumeric());
+    words.map(str::to_lowercase).any(|word| {
+        let number = ranges::NUMBERS.iter().position(|number| number == word);
+        let number = number.or(time::TWO.has(&word).then_some(2));
+        number.is_some_and(|number| number > made)
+    })
+}
+
+/// Evidence from outside the model lowers what is asked of it: that the sentence names the one method
+/// in the other's comment, or that the run has found the field between them.
 fn least_demand(is_linked: bool, is_about_field: bool) -> f32 {
     match (is_linked, is_about_field) {
-        (true, true) => 0.003,
-        (true, false) | (false, true) => 0.05,
+        (true, true) => 0.02,
+        (true, false) | (false, true) => 0.1,
         (false, false) => DEMANDED,
+    }
+}
+
+/// The sentences that bear on a question, with their scores.
+#[derive(Default)]
+struct Evidence {
+    demands: Vec<(f32, Rule)>,
+    /// Those in the failing member's comment, which are the ones to quote.
+    own_demands: Vec<(f32, Rule)>,
+    waivers: Vec<(f32, Rule)>,
+    hints: Vec<(f32, Rule)>,
+}
+
+impl Evidence {
+    fn answer(self) -> Answer {
+        // Of equal ones, the first is taken.
+        let best = |all: Vec<(f32, Rule)>| all.into_iter().min_by(|a, b| b.0.total_cmp(&a.0));
+        let waiver = best(self.waivers);
+        let outweighs =
+            |(demand, _): &(f32, Rule)| waiver.as_ref().is_none_or(|it| *demand >= it.0);
+        if let Some(demand) = best(self.demands).filter(outweighs) {
+            return Answer::Demanded(best(self.own_demands).unwrap_or(demand).1);
+        }
+        match (waiver, best(self.hints)) {
+            (Some((_, rule)), _) => Answer::Waived(rule),
+            (None, Some((_, rule))) => Answer::Unsure(rule),
+            (None, None) => Answer::Silent,
+        }
     }
 }
 
@@ -97,7 +142,7 @@ impl Reader {
             }
         };
 
-        let mut best = (0.0, Answer::Silent);
+        let mut evidence = Evidence::default();
         if let Some(stated) = pair.stated_in(&self.rules_of(question.class)) {
             let sentence = Sentence {
                 text: stated.sentence.clone(),
@@ -106,30 +151,27 @@ impl Reader {
             };
             let holder = stated.inherited_from.as_deref().unwrap_or(question.class);
             let rule = rule(sentence, stated.origin, &stated.file, holder);
-            best = (STATED, Answer::Demanded(rule));
+            evidence.demands.push((STATED, rule));
         }
         let sources = self.sources_of(&family);
         for (source, passage) in pair.passages(&sources) {
             let [demand, waiver] = pair.read(&passage);
-            let quoted = || {
-                rule(
-                    passage.quote(),
-                    passage.place.origin,
-                    source.file,
-                    source.holder,
-                )
-            };
+            let origin = passage.place.origin;
+            let quoted = || rule(passage.quote(), origin, source.file, source.holder);
             let least = least_demand(pair.is_linked_by(&passage), question.is_about_field);
-            // A sentence that leans both ways is no evidence.
-            let is_demanded = demand >= least && demand > 2.0 * waiver;
-            if is_demanded && demand > best.0 {
-                best = (demand, Answer::Demanded(quoted()));
-            }
-            if waiver >= WAIVED && waiver > best.0 {
-                best = (waiver, Answer::Waived(quoted()));
+            // A sentence that leans both ways demands nothing.
+            if demand >= least && demand > 2.0 * waiver {
+                evidence.demands.push((demand, quoted()));
+                if demand >= DEMANDED && passage.owner() == Some(question.call) {
+                    evidence.own_demands.push((demand, quoted()));
+                }
+            } else if waiver >= WAIVED {
+                evidence.waivers.push((waiver, quoted()));
+            } else if demand >= UNSURE {
+                evidence.hints.push((demand, quoted()));
             }
         }
-        best.1
+        evidence.answer()
     }
 
     fn pair<'a>(&'a self, family: &'a Family, question: Question) -> Pair<'a> {
@@ -158,6 +200,11 @@ impl Reader {
             other,
             relation,
             argument,
+            called: question
+                .called
+                .iter()
+                .map(|&name| name.to_owned())
+                .collect(),
         }
     }
 

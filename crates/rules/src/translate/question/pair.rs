@@ -7,14 +7,18 @@ use crate::nlp::classifier;
 use crate::spec::{Claim, Origin, Other, Relation, Rule};
 use crate::translate::english;
 use crate::translate::family::Family;
-use crate::translate::relations::{Form, Label, Party, Passage, Relations, Text};
+use crate::translate::relations::{Form, Label, Party, Passage, Relations, Scores, Text};
 
 /// Bounds the time of a question. The filter chooses which passages these are.
 const MAX_PASSAGES: usize = 24;
 /// Below this, the filter sees no sign of a rule.
-const PROMISING: f32 = 0.3;
+const PROMISING: f32 = 0.5;
 /// The score that a summary needs without such a sign.
 const PLAIN: f32 = 0.95;
+/// The score for "it needs some call" from which that call is looked for.
+const SOME_CALL: f32 = 0.5;
+/// What a demand counts for that is inferred with the run's help, so that a plain waiver outweighs it.
+const INFERRED: f32 = 0.6;
 
 /// A comment that may speak of the class.
 pub struct Source<'a> {
@@ -33,6 +37,7 @@ pub struct Pair<'a> {
     /// `After`, `Before` or `Once`.
     pub relation: Relation,
     pub argument: Option<usize>,
+    pub called: Vec<String>,
 }
 
 pub fn members_named<'a>(family: &'a Family, name: &str) -> impl Iterator<Item = &'a Member> {
@@ -146,17 +151,15 @@ impl Pair<'_> {
         let text = self.relations.text(passage);
         let scores = self.scores(&text);
         // A summary tells what its method does. The model may read an order into its verb alone.
-        let is_plain_summary = passage.place.origin == Origin::Description
+        let is_summary = passage.place.origin == Origin::Description
             && passage.lead.is_none()
-            && text.terms.iter().all(|term| term.mention.is_none())
-            && classifier::promise(&passage.features()) < PROMISING;
-        scores.map(|score| {
-            if is_plain_summary && score < PLAIN {
-                0.0
-            } else {
-                score
-            }
-        })
+            && text.terms.iter().all(|term| term.mention.is_none());
+        if !is_summary {
+            return scores;
+        }
+        let is_plain = classifier::promise(&passage.features()) < PROMISING;
+        let least = if is_plain { PLAIN } else { DEMANDED };
+        scores.map(|score| if score < least { 0.0 } else { score })
     }
 
     fn scores(&self, text: &Text) -> [f32; 2] {
@@ -173,6 +176,8 @@ impl Pair<'_> {
         };
         let both = scores(call, other);
         let mut found = [both.of(demand), both.of(waiver)];
+        let inferred = self.inferred(text, both, demand);
+        found[0] = found[0].max(INFERRED * inferred);
         if self.argument.is_some() || passage.form == Form::Sample {
             return found;
         }
@@ -198,6 +203,85 @@ impl Pair<'_> {
             }
         }
         found
+    }
+
+    /// What the model's other scores say for the demand, given what the run has shown.
+    fn inferred(&self, text: &Text, both: Scores, label: Label) -> f32 {
+        let mut best = 0.0_f32;
+        // An added `close` or a dropped `open` gets past a failure by leaving the call nothing to do.
+        let idles = match label {
+            Label::After => english::finishes(self.other.name()),
+            _ => english::sets_up(self.other.name()),
+        };
+        if idles {
+            return best;
+        }
+        // "Has to come before" may be read as a ban on the other order.
+        if label == Label::After {
+            best = both.reversed().of(Label::Precedes);
+        }
+        if text.passage.form != Form::Sentence {
+            return best;
+        }
+        // The model may tie a state to the right method, and mistake whether that begins or ends it.
+        if text.is_owned_by(&self.call) && !text.names(&self.other) {
+            best = best.max(both.of(Label::After)).max(both.of(Label::Before));
+        }
+        best.max(self.by_elimination(text, label, both.of(label)))
+    }
+
+    /// How surely the passage demands an order with some method, where none but the one that the run
+    /// has found is left to be meant. `fit` is the score for the pair.
+    fn by_elimination(&self, text: &Text, label: Label, fit: f32) -> f32 {
+        let (call, other) = (&self.call, &self.other);
+        if (text.passage.place.origin == Origin::Param) != self.argument.is_some() {
+            return 0.0;
+        }
+        let is_general = matches!(text.passage.owner(), None | Some("<init>"));
+        let is_of_other = text.is_owned_by(other);
+        let alone = |party| self.relations.scores(text, party, &Party::Any);
+        let demand = if is_of_other {
+            alone(other).reversed().of_some_call(label)
+        } else if text.is_owned_by(call) || is_general && text.hints_at(call) {
+            alone(call).of_some_call(label)
+        } else {
+            0.0
+        };
+        let fits_better = |rival: &Party| {
+            let [subject, other] = if is_of_other {
+                [rival, other]
+            } else {
+                [call, rival]
+            };
+            self.relations.scores(text, subject, other).of(label) > fit.max(DEMANDED)
+        };
+        if demand < SOME_CALL || self.rivals(text, label).iter().any(fits_better) {
+            return 0.0;
+        }
+        demand
+    }
+
+    /// The other methods that the passage may mean.
+    fn rivals(&self, text: &Text, label: Label) -> Vec<Party> {
+        let named = text.terms.iter().filter_map(|term| term.own_method());
+        let party = |name| self.relations.party(name);
+        let mut rivals: Vec<Party> = if label == Label::After && !text.is_owned_by(&self.other) {
+            // If it describes another call that is missing too, the sequence is misuse anyway. An
+            // observer that it names only tells whether the state is there.
+            let called = self.called.iter().map(String::as_str);
+            named
+                .filter(|name| english::acts(name))
+                .chain(called)
+                .map(party)
+                .collect()
+        } else {
+            named
+                .map(party)
+                .chain(self.relations.described_by(text))
+                .collect()
+        };
+        rivals.retain(|rival| ![self.call.name(), self.other.name()].contains(&rival.name()));
+        rivals
     }
 
     /// Whether the passage names some other method as the one that needs the edit.

@@ -27,6 +27,7 @@ fn ask(comments: &[(&str, &str)], edit: Edit) -> Answer {
         call: "grind",
         edit,
         is_about_field: false,
+        called: &[],
     })
 }
 
@@ -40,6 +41,7 @@ fn check(edit: Edit, table: &str) {
         let actual = match ask(&[comment.split_once(": ").unwrap()], edit) {
             Answer::Demanded(_) => "demanded",
             Answer::Waived(_) => "waived",
+            Answer::Unsure(_) => "unsure",
             Answer::Silent => "silent",
         };
         if actual != expected {
@@ -77,6 +79,38 @@ fn lists_chains_and_samples_give_an_order() {
         class: Usage: <pre>\nmill.engage(); // optional\nmill.grind(sack);</pre> => waived
         class: {@link #oil} requires {@link #engage}. {@link #grind} requires {@link #oil}. => demanded",
     );
+}
+
+#[test]
+fn a_row_of_a_table_is_read_with_its_headings_and_an_answer_with_its_question() {
+    check(
+        CallFirst("engage"),
+        "
+        class: <table><tr><th>Call<th>Needs<tr><td>grind()<td>engage()</table> => demanded
+        class: <table><tr><th>Call<th>Needs<tr><td>grind()<td>oil()</table> => silent
+        class: Why does {@link #grind} fail? You have to {@link #engage} first. => demanded",
+    );
+}
+
+#[test]
+fn a_need_that_is_only_described_is_put_down_to_the_call_that_the_run_has_found() {
+    check(
+        CallFirst("engage"),
+        "
+        grind: Makes flour. The sails must have been turned into the wind. => demanded
+        engage: Lets the stones turn. Required. => demanded
+        grind: Makes flour. The sack must not be torn. => silent",
+    );
+    let closed = r"grind: Makes flour.\n@throws IOException if the mill is closed => silent";
+    check(CallFirst("close"), closed);
+}
+
+#[test]
+fn a_sentence_may_count_the_calls_that_it_asks_for() {
+    assert!(asks_for_more_than("Two readings are needed.", 1));
+    assert!(asks_for_more_than("Take a couple first.", 1));
+    assert!(!asks_for_more_than("Two readings are needed.", 2));
+    assert!(!asks_for_more_than("At least one reading, up to 40.", 1));
 }
 
 #[test]

@@ -14,6 +14,13 @@ impl Relations<'_> {
         [self.party(text.passage.owner().unwrap_or("*")), Party::Any]
     }
 
+    /// The methods that the passage is likeliest to describe, other than the documented one.
+    pub fn described_by(&self, text: &Text) -> Vec<Party> {
+        let described = self.profiles.described_by(&text.terms).into_iter();
+        let others = described.filter(|profile| Some(&*profile.name) != text.passage.owner());
+        others.take(MAX_DESCRIBED).map(Party::Method).collect()
+    }
+
     /// The other pairs, the likeliest first.
     pub(super) fn pairs(&self, text: &Text) -> Vec<[Party; 2]> {
         let owner = text.passage.owner();
@@ -34,12 +41,8 @@ impl Relations<'_> {
                 add(name);
             }
         }
-        let described = self.profiles.described_by(&text.terms);
-        let others = described
-            .iter()
-            .filter(|profile| Some(&*profile.name) != owner);
-        for profile in others.take(MAX_DESCRIBED) {
-            add(&profile.name);
+        for party in self.described_by(text) {
+            add(party.name());
         }
 
         let mut pairs: Vec<[&str; 2]> = Vec::new();

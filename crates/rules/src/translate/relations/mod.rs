@@ -37,10 +37,13 @@ pub enum Label {
     Precedes,
 }
 
+/// Where the scores start that take no second party.
+const ONCE: usize = 12;
+
 /// The model's scores for one passage and two parties.
 #[derive(Clone, Copy)]
 pub struct Scores {
-    /// Each [`Label`] in both directions, and then the three that take no second party.
+    /// Each [`Label`] in both directions, and then those that take no second party.
     values: [f32; LABELS],
     is_reversed: bool,
 }
@@ -60,17 +63,23 @@ impl Scores {
 
     /// For a method and [`Party::Any`]: the method may not be repeated.
     pub fn once(self) -> f32 {
-        self.values[LABELS - 3]
+        self.values[ONCE]
     }
 
     /// For a method and [`Party::Any`]: the method may be repeated.
     pub fn repeatable(self) -> f32 {
-        self.values[LABELS - 2]
+        self.values[ONCE + 1]
     }
 
     /// The passage demands some order, of whichever methods.
     fn any_order(self) -> f32 {
-        self.values[LABELS - 1]
+        self.values[ONCE + 2]
+    }
+
+    /// For a method and [`Party::Any`]: it stands in `After`, `Before` or `Then` to some call,
+    /// whichever that is. This is easier to see than which call is meant.
+    pub fn of_some_call(self, label: Label) -> f32 {
+        self.values[ONCE + 3 + 2 * label as usize + usize::from(self.is_reversed)]
     }
 }
 

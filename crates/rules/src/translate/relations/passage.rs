@@ -1,6 +1,8 @@
-//! The pieces of a comment that the relation model reads: sentences, lists and code samples.
+//! The pieces of a comment that the relation model reads: sentences, lists, the rows of tables
+//! and code samples.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use java::javadoc::{Comment, List, Member, Sample, Section, Sentence, Span};
 
@@ -82,6 +84,18 @@ impl<'a> Place<'a> {
         lists.filter(|list| list.parts.len() > 1)
     }
 
+    /// Each row of a table as one sentence, in which the headings stand before their cells.
+    pub fn rows(self) -> impl Iterator<Item = Passage<'a>> {
+        let tables = self.section.tables.iter();
+        let rows = tables.filter_map(|table| table.rows.split_first());
+        rows.flat_map(move |(headings, rows)| {
+            rows.iter().take(MAX_STEPS).filter_map(move |row| {
+                let sentence = row_as_sentence(&self.section.sentences, headings, row)?;
+                Some(self.passage(Form::Sentence, 0, vec![sentence].into()))
+            })
+        })
+    }
+
     fn samples(self) -> impl Iterator<Item = Passage<'a>> {
         let passage = move |sample: &Sample| {
             self.passage(Form::Sample, sample.position, lines(sample).into())
@@ -116,6 +130,7 @@ impl<'a> Passage<'a> {
             passages.extend((0..place.section.sentences.len()).map(|at| place.sentence(at)));
         }
         passages.extend(description.lists().chain(description.samples()));
+        passages.extend(description.rows());
         passages
     }
 
@@ -124,9 +139,10 @@ impl<'a> Passage<'a> {
         self.place.owner.map(|member| &*member.name)
     }
 
-    /// The sentence that introduces a list or a sample.
+    /// The sentence that introduces a list or a sample, or the question that a sentence answers.
     pub fn introduction(&self) -> Option<&'a Sentence> {
-        self.lead.filter(|_| self.form != Form::Sentence)
+        self.lead
+            .filter(|lead| self.form != Form::Sentence || lead.text.ends_with('?'))
     }
 
     /// The passage as a rule quotes it.
@@ -175,6 +191,29 @@ fn plain_words(text: &str) -> impl Iterator<Item = &str> {
             word.trim_matches(['(', ')'])
         }
     })
+}
+
+fn row_as_sentence(
+    sentences: &[Sentence],
+    headings: &[Range<usize>],
+    row: &[Range<usize>],
+) -> Option<Sentence> {
+    let first = sentences[row.first()?.clone()].first()?;
+    let mut whole = Sentence {
+        line: first.line,
+        ..Sentence::default()
+    };
+    for (column, (heading, cell)) in headings.iter().zip(row).enumerate() {
+        for (joint, part) in [(if column == 0 { "" } else { "; " }, heading), (": ", cell)] {
+            whole.text += joint;
+            whole.spans.push(Span::Text(joint.to_owned()));
+            if let Some(sentence) = sentences[part.clone()].first() {
+                whole.text += &sentence.text;
+                whole.spans.extend_from_slice(&sentence.spans);
+            }
+        }
+    }
+    Some(whole)
 }
 
 /// A sample's lines, each cut down to its calls and its comment. A line with neither is prose, or

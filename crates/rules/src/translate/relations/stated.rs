@@ -11,7 +11,7 @@ use crate::translate::scope::Scope;
 use crate::translate::{Finding, english, order};
 
 /// What the filter has to give a passage for the encoder to read it.
-const FILTER: f32 = 0.4;
+const FILTER: f32 = 0.5;
 /// How likely a passage has to state some order for its pairs to be tried.
 const SCREEN: f32 = 0.5;
 /// The score for a rule on methods that the passage names, and on one that it only describes. The

@@ -87,12 +87,18 @@ impl<'a> Text<'a> {
     pub fn new(family: &'a Family, passage: &'a Passage<'a>) -> Text<'a> {
         let terms_of = |sentence| terms::of_sentence(family, passage.place.owner, sentence);
         let parts: Vec<_> = passage.parts.iter().map(terms_of).collect();
+        let lead = passage.lead.map(terms_of).unwrap_or_default();
+        let mut terms = parts.concat();
+        // An answer makes no sense without its question.
+        if passage.form == Form::Sentence && passage.introduction().is_some() {
+            terms.splice(..0, lead.iter().cloned());
+        }
         Text {
             passage,
             family,
-            terms: parts.concat(),
+            terms,
             parts,
-            lead: passage.lead.map(terms_of).unwrap_or_default(),
+            lead,
         }
     }
 

@@ -201,8 +201,7 @@ class Writer:
         first = before.count("\n") + 1
         names = {part: ("0." if part == "P" else "") + method.name for part, method in parts.items()}
         rules = re.sub(r"\b[A-Z]\b", lambda found: names[found[0]], frame.rules)
-        # Nothing proposes an argument's method. No target is read from `precedes`, so this only asks for the pair.
         if argument and rules == "-":
-            rules = f"{names['U']} precedes {names['P']}"
+            rules = f"{names['U']} unrelated {names['P']}"
         lines_of_frame = range(first, first + passage.count("\n") + 1)
         return Paraphrase(f"{package}.{subject.name}", before + passage + after, lines_of_frame, rules)
