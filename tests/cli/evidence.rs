@@ -198,6 +198,65 @@ fn an_excuse_does_not_cover_the_bug_that_looks_like_it() {
     assert_eq!(run.members("unclear"), ["Tally#current", "Tally#names"]);
 }
 
+const TAPE: &str = r#"import java.io.*; import java.time.*; import java.util.*;
+public class Tape {
+  private int at;
+  public boolean hasNext() { return at < 0; }
+  public char nextSign() { return "".toCharArray()[at++]; }
+  public char lastSign() { return "".toCharArray()[at]; }
+  public static class Mark { private final int at; private Mark(int at) { this.at = at; } }
+  public static Mark mark(List<String> words) { return new Mark(Math.max(0, words.size() - 1)); }
+  public static String pick(List<String> words, Mark mark) { return mark.at == 0 ? "" : words.toArray(new String[0])[mark.at]; }
+  public static long days(LocalDate from, LocalDate to) {
+    long count = 0;
+    for (long hour = from.toEpochDay() * 24; hour < to.toEpochDay() * 24; hour++) count++;
+    return count / 24; }
+  public static int sum(Mark... marks) { return marks[0].at + marks[1].at; }
+  public static class Counter extends OutputStream {
+    private final OutputStream out;
+    public Counter(OutputStream out) { this.out = out; }
+    @Override public void write(int sign) throws IOException { out.write(sign); }
+    /** @throws IndexOutOfBoundsException if from is negative */
+    @Override public void write(byte[] signs, int from, int count) throws IOException { out.write(signs, from, count); }
+    @Override public void close() throws IOException { out.close(); }
+  }
+}"#;
+
+#[test]
+fn what_a_caller_is_known_to_owe_is_no_bug() {
+    let project = Project::new();
+    let calls = [
+        "new p.Tape().nextSign()",
+        "new p.Tape().lastSign()",
+        r#"p.Tape.pick(java.util.List.of("a"), p.Tape.mark(java.util.List.of("b", "c")))"#,
+        "p.Tape.sum(new p.Tape.Mark[] {})",
+        "p.Tape.days(java.time.LocalDate.of(1, 1, 1), java.time.LocalDate.EPOCH)",
+        "p.Tape.Counter c = new p.Tape.Counter(new java.io.PrintStream(new java.io.ByteArrayOutputStream())); \
+         c.close(); c.write(new byte[] {1}, -1, 1)",
+    ];
+    let run = judge(project.class("Tape", TAPE), &["src"], &calls);
+    assert_eq!(run.members("bug"), ["Tape#lastSign"]);
+    assert_eq!(
+        run.finding("unclear", "Tape#days")["cause"],
+        "huge-argument"
+    );
+}
+
+#[test]
+fn the_same_failure_behind_one_interface_is_listed_once() {
+    let project = Project::new();
+    let unit = "public interface Unit { int per(int parts);
+      class Foot implements Unit { public int per(int parts) { return 12 / parts; } }
+      class Yard implements Unit { public int per(int parts) { return 36 / parts; } } }";
+    let calls = ["new p.Unit.Foot().per(0)", "new p.Unit.Yard().per(0)"];
+    let run = judge(project.class("Unit", unit), &["src"], &calls);
+    let bugs = run.findings("bug");
+    assert_eq!(
+        (bugs.len(), bugs[0]["also"].as_array().unwrap().len()),
+        (1, 1)
+    );
+}
+
 const RANGE: &str = r#"package p.impl;
 public class Range {
   public static int end(String field) { return field.contains("-") ? field.split("-")[1].length() : 0; }

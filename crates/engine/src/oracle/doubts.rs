@@ -8,12 +8,18 @@ use rules::lexicon::names::FRAMEWORK_ROLES;
 use super::checks::{Law, OrderLaw};
 use super::exceptions::{NULL_POINTER, OUT_OF_BOUNDS, STACK_OVERFLOW, is_on_purpose};
 use super::fault::{Doubt, Fault, Symptom};
+use super::null_source::is_own_state;
 use super::rulebook::Rulebook;
 
 /// Stack or memory that runs out for a number beyond this is no sign of a missing base case.
 const LARGE_FOR_SPACE: f64 = 200.0;
 /// Nor is a call that is slow for a number beyond this a hang.
 const LARGE_FOR_TIME: f64 = 999.0;
+const DATES: &[&str] = &[
+    "java.time.temporal.Temporal",
+    "java.util.Date",
+    "java.util.Calendar",
+];
 
 /// `named` is the class that the user has asked for by name.
 pub fn doubt_of(
@@ -22,7 +28,7 @@ pub fn doubt_of(
     fault: &Fault,
     sequence: &Sequence,
 ) -> Option<Doubt> {
-    if needs_huge_argument(fault, sequence) {
+    if needs_huge_argument(fault, sequence) || spans_time(rules, fault, sequence) {
         return Some(Doubt::NeedsHugeArgument);
     }
     if sequence.iter().any(|call| is_internal(rules, named, call)) {
@@ -62,6 +68,15 @@ fn needs_huge_argument(fault: &Fault, sequence: &Sequence) -> bool {
     })
 }
 
+/// Small numbers make dates that are centuries apart, and a call that walks from one to the other is
+/// only slow.
+fn spans_time(rules: &Rulebook, fault: &Fault, sequence: &Sequence) -> bool {
+    let is_date = |var: &usize| rules.catalog.is_any(sequence[*var].op.output, DATES);
+    let mut dates = sequence[sequence.last_index()].vars().filter(is_date);
+    let first = dates.next();
+    matches!(fault.symptom, Symptom::Exhausts(_)) && dates.any(|other| Some(other) != first)
+}
+
 /// An interface of the JDK says that a null is refused, and the subject takes it all the same.
 fn is_jdks_word_on_null(rules: &Rulebook, fault: &Fault, exception: Name) -> bool {
     let author = fault
@@ -75,7 +90,8 @@ fn is_jdks_word_on_null(rules: &Rulebook, fault: &Fault, exception: Name) -> boo
 /// A method may well be passed `MAX_VALUE` or -1. An object that is built of such a size or position,
 /// and fails later, is not plausible. The shrinker has left only the numbers that are needed.
 fn is_built_absurdly(rules: &Rulebook, exception: Name, sequence: &Sequence) -> bool {
-    let is_position = rules.catalog.is_subclass(exception, OUT_OF_BOUNDS);
+    let is_position = rules.catalog.is_subclass(exception, OUT_OF_BOUNDS)
+        || exception == "java.lang.NegativeArraySizeException";
     sequence.literals().any(|(index, _, value)| {
         let is_negative = value.as_number().is_some_and(|number| number < 0.0);
         let builds = index < sequence.last_index() && sequence[index].op.is_constructor();
@@ -153,7 +169,6 @@ fn is_dependencys_own(rules: &Rulebook, thrown: &Thrown) -> bool {
     };
     // An overload only hands the arguments on.
     let is_entry = foreign.all(|frame| (frame.class, frame.method) == (site.class, site.method));
-    let message = thrown.message.as_deref().unwrap_or_default();
-    let trips_over_arguments = is_entry && !message.contains("\"this.");
+    let trips_over_arguments = is_entry && !is_own_state(thrown);
     !trips_over_arguments && !is_on_purpose(rules, thrown)
 }

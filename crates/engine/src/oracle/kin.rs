@@ -8,13 +8,13 @@ use super::cause::{Cause, Method};
 use super::checks::Law;
 use super::exceptions::site_of;
 use super::fault::Fault;
+use super::null_source::NullSource;
 use super::rulebook::Rulebook;
 
 pub fn kin_of(rules: &Rulebook, fault: &Fault) -> Vec<String> {
     match (&fault.cause, &fault.thrown) {
         (Cause::Exception { site, .. }, Some(thrown)) => {
-            let overridden =
-                first_declarer(rules, *site).map(|class| format!("{class}.{}", site.name));
+            let overridden = overridden(rules, *site, thrown);
             let calls = fault.test.sequence.through(fault.test.act);
             let accepting = accepts_nothing(rules, &calls)
                 .map(|member| format!("after {}.{}", member.owner, member.name));
@@ -65,12 +65,25 @@ pub fn accepts_nothing(rules: &Rulebook, sequence: &Sequence) -> Option<&'static
     own.next().is_none().then_some(first)
 }
 
-/// The JVM says `because "node.parent" is null`.
+/// The abstract method that the failing one implements. The classes behind an interface have less in
+/// common than subclasses, so there the failure has to read the same too.
+fn overridden(rules: &Rulebook, site: Method, thrown: &Thrown) -> Option<String> {
+    if let Some(class) = first_declarer(rules, site, false) {
+        return Some(format!("{class}.{}", site.name));
+    }
+    let interface = first_declarer(rules, site, true)?;
+    let complaint = match NullSource::of(thrown) {
+        Some(NullSource::Result(method)) => method.to_owned(),
+        _ => thrown.message.as_deref()?.replace(char::is_numeric, ""),
+    };
+    Some(format!("{interface}.{} {complaint}", site.name))
+}
+
 fn null_field(thrown: &Thrown) -> Option<String> {
-    let path = thrown.message.as_deref()?.strip_suffix("\" is null")?;
-    let (_, field) = path.rsplit_once('"')?.1.rsplit_once('.')?;
-    let is_name = field.chars().all(char::is_alphanumeric);
-    is_name.then_some(format!("field {}.{field}", site_of(thrown)?.class))
+    let NullSource::Field { name, .. } = NullSource::of(thrown)? else {
+        return None;
+    };
+    Some(format!("field {}.{name}", site_of(thrown)?.class))
 }
 
 /// The `@throws` tag that the method ignores, and the same tag of the methods that it calls.
@@ -102,12 +115,12 @@ fn has_same_tag(rules: &Rulebook, class: Name, name: Name, fault: &Fault) -> boo
 }
 
 /// The library's own supertype that declares this method as abstract.
-fn first_declarer(rules: &Rulebook, method: Method) -> Option<Name> {
+fn first_declarer(rules: &Rulebook, method: Method, is_interface: bool) -> Option<Name> {
     let api = rules.catalog.api;
     let supertypes = api.supertypes(Type::named(&method.class)).into_iter();
     let mut own = supertypes
         .filter_map(|ty| api.class_of(ty))
-        .filter(|class| !class.is_jdk && !class.is_interface);
+        .filter(|class| !class.is_jdk && class.is_interface == is_interface);
     let declarer = own.rfind(|class| {
         class
             .members

@@ -46,3 +46,15 @@ pub const FRAMEWORK_ROLES: &[&str] = &[
 
 /// What the name of a parameter has in it that takes a regular expression, in lower case.
 pub const PATTERN_PARAMETERS: &[&str] = &["regex", "pattern"];
+
+/// Whether the names say that `guard` tells if `call` has something to give: `hasNext` and
+/// `nextToken`, `hasMoreRows` and `nextRow`, `hasOwner` and `getOwner`.
+pub fn guards(guard: &str, call: &str) -> bool {
+    let Some(thing) = guard.strip_prefix("has").filter(|thing| !thing.is_empty()) else {
+        return false;
+    };
+    if thing.starts_with("Next") || thing.starts_with("More") {
+        return call.starts_with("next") || call.starts_with("getNext");
+    }
+    call.strip_prefix("get") == Some(thing)
+}

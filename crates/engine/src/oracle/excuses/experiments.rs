@@ -9,7 +9,9 @@ use super::arguments::{BAD_DATE, ILLEGAL_ARGUMENT, overflows_in_jdk};
 use crate::inputs::Builder;
 
 use crate::oracle::cause::Cause;
-use crate::oracle::exceptions::{OUT_OF_BOUNDS, is_from_jdk, is_named, numbers_in, site_of};
+use crate::oracle::exceptions::{
+    NULL_POINTER, OUT_OF_BOUNDS, is_from_jdk, is_named, numbers_in, site_of,
+};
 use crate::oracle::fault::{Fault, Symptom};
 use crate::oracle::rulebook::Rulebook;
 use crate::shrink::with_input;
@@ -34,7 +36,7 @@ pub trait Experiment {
 }
 
 impl Lab<'_, '_> {
-    fn is_index_accident(&self, fault: &Fault, thrown: &Thrown) -> bool {
+    pub(super) fn is_index_accident(&self, fault: &Fault, thrown: &Thrown) -> bool {
         matches!(fault.symptom, Symptom::Throws(_))
             && self.rules.catalog.is_subclass(thrown.class, OUT_OF_BOUNDS)
     }
@@ -137,7 +139,11 @@ impl Experiment for ShortArray {
         let sequence = lab.sequence;
         // An array of texts is input to be parsed, such as a command line.
         let is_plain_array = |var: &usize| {
-            sequence[*var].op.is_array() && sequence[*var].op.input(0).primitive().is_some()
+            let op = &sequence[*var].op;
+            let is_own = |class| lab.rules.is_examined(class);
+            op.is_array()
+                && (op.input(0).primitive().is_some()
+                    || op.input(0).class_name().is_some_and(is_own))
         };
         let arrays: Vec<usize> = sequence[sequence.last_index()]
             .vars()
@@ -163,6 +169,8 @@ impl Experiment for ShortArray {
                 {
                     false
                 }
+                // An empty array of objects has been filled with nulls.
+                Ending::Threw(other) if other.class == NULL_POINTER => true,
                 ending => is_past(&ending, thrown),
             }
         })
@@ -173,14 +181,10 @@ fn lengthened(sequence: &Sequence, arrays: &[usize], length: usize) -> Sequence 
     let mut longer = sequence.clone();
     for var in arrays {
         let array = &mut longer[*var];
-        let one = array
-            .op
-            .input(0)
-            .primitive()
-            .map(|primitive| Arg::Literal(Literal::integer(primitive, 1)));
-        if let Some(filler) = array.args.last().cloned().or(one) {
-            array.args.resize(length.max(array.args.len()), filler);
-        }
+        let primitive = array.op.input(0).primitive();
+        let plain = primitive.map_or(Literal::Null, |primitive| Literal::integer(primitive, 1));
+        let filler = array.args.last().cloned().unwrap_or(Arg::Literal(plain));
+        array.args.resize(length.max(array.args.len()), filler);
     }
     longer
 }

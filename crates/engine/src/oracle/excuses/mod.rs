@@ -3,6 +3,7 @@
 mod arguments;
 mod doubles;
 mod experiments;
+mod premises;
 mod refusals;
 mod set_up;
 mod tangles;
@@ -39,6 +40,7 @@ const OWN_FAULTS: &[&dyn Excuse] = &[
     &doubles::UnfaithfulStub,
     &doubles::UnfaithfulMock,
     &tangles::ChangeBehindView,
+    &tangles::ClosedDelegate,
 ];
 
 /// The exception is the right answer, and so is worth a regression test.
@@ -67,6 +69,8 @@ const EXPERIMENTS: &[&dyn Experiment] = &[
     &experiments::ShortArray,
     &experiments::UsualRefusal,
     &experiments::SecondFault,
+    &premises::PastTheEnd,
+    &premises::MismatchedArguments,
 ];
 
 pub fn is_excused_by_experiment(lab: &mut Lab, fault: &Fault) -> bool {

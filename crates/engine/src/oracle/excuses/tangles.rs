@@ -125,6 +125,35 @@ impl Excuse for ConcurrentChange {
     }
 }
 
+/// The object passes its calls on to a stream of the JDK that the test has made, and has closed. What
+/// a closed stream answers is not the subject's doing.
+pub struct ClosedDelegate;
+
+impl Excuse for ClosedDelegate {
+    fn covers(&self, _case: &Case, _thrown: &Thrown) -> bool {
+        false
+    }
+
+    fn covers_silent_failure(&self, case: &Case) -> bool {
+        let (sequence, last) = (case.sequence, case.sequence.last_index());
+        let Some(wrapper) = sequence[last].receiver() else {
+            return false;
+        };
+        let is_jdk_stream = |var: &usize| {
+            let ty = sequence[*var].op.output;
+            let is_examined = |class| case.rules.is_examined(class);
+            case.rules.catalog.is_any(ty, &["java.io.Closeable"])
+                && !ty.class_name().is_some_and(is_examined)
+        };
+        let is_closed = |object: usize| {
+            let mut earlier = sequence[..last].iter();
+            earlier.any(|call| call.op.name() == "close" && call.receiver() == Some(object))
+        };
+        let mut streams = sequence[wrapper].vars().filter(is_jdk_stream);
+        streams.any(|stream| is_closed(stream) || is_closed(wrapper))
+    }
+}
+
 /// The test changes a container after it has lent it to, or taken a view of it for, the failing
 /// object.
 pub struct ChangeBehindView;
