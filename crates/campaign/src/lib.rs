@@ -9,6 +9,7 @@ pub mod audit;
 pub mod destination;
 pub mod generate;
 mod jobs;
+mod library;
 pub mod llm;
 pub mod progress;
 pub mod record;

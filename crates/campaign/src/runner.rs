@@ -14,7 +14,7 @@ use tracing::debug;
 
 use crate::jobs::in_parallel;
 use crate::progress;
-use crate::schedule::{Allowance, Limits, Schedule, weight};
+use crate::schedule::{Allowance, Claim, Limits, Schedule, by_size, weight};
 use crate::settings::Settings;
 use crate::verification::verify;
 
@@ -35,6 +35,11 @@ pub trait Tester: Sync {
         executor: &mut JvmExecutor,
         stats: &mut Stats,
     ) -> Result<SubjectResult>;
+
+    /// The subjects in the order in which they have to be started, if that matters.
+    fn queue(&self) -> Option<Vec<Claim>> {
+        None
+    }
 }
 
 /// One module's turn in a run.
@@ -156,7 +161,9 @@ struct Jobs<'a> {
 impl Jobs<'_> {
     fn run(&self, subjects: Vec<Subject>, limits: Limits) -> Result<Found> {
         let count = self.settings.jobs.min(subjects.len());
-        let schedule = Schedule::new(subjects, &self.module.api, limits, count);
+        let queue = self.tester.queue();
+        let queue = queue.unwrap_or_else(|| by_size(subjects, &self.module.api, limits));
+        let schedule = Schedule::new(queue, limits, count);
         let job = |_| self.job(&schedule).inspect_err(|_| schedule.end());
         let mut all = Found::default();
         for found in in_parallel(0..count, job)? {
@@ -188,10 +195,6 @@ impl Jobs<'_> {
             && let Some((subject, allowance)) =
                 schedule.next(time_spent(self.settings, start, &found.stats))
         {
-            if last_verified.elapsed() > LONGEST_UNVERIFIED && !self.settings.counts_all_time {
-                self.verify(&mut found, 1)?;
-                last_verified = Instant::now();
-            }
             let result = self.test(&subject, &allowance, &mut executor, &mut found.stats)?;
             let has_bug = result
                 .findings
@@ -216,6 +219,13 @@ impl Jobs<'_> {
                 found.verified.extend(alone);
             } else {
                 found.unverified.push(result);
+            }
+            if last_verified.elapsed() > LONGEST_UNVERIFIED
+                && !self.settings.counts_all_time
+                && schedule.has_long_to_go(time_spent(self.settings, start, &found.stats))
+            {
+                self.verify(&mut found, 1)?;
+                last_verified = Instant::now();
             }
         }
         Ok(found)

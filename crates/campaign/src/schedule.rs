@@ -1,6 +1,6 @@
 //! Shares the time among the subjects, and decides when a subject's search ends.
 //!
-//! Small subjects go first. What one leaves of its share, because it has stopped gaining, goes to
+//! What one leaves of its share, because it has stopped gaining, goes to
 //! those after it.
 
 use std::sync::Mutex;
@@ -15,10 +15,16 @@ use project::build::Subject;
 // Stalls are counted in attempts since the last gain, so that they do not depend on the machine.
 /// Ends a search when there is no time limit.
 const STALL: u64 = 40_000;
+/// With nothing open, only bugs are left to find.
+const STALL_WHEN_COVERED: u64 = 8_000;
+const STALL_PER_OPEN_GOAL: u64 = 2_000;
 const TRIVIAL_STALL: u64 = 2_000;
 /// In a class with thousands of members, some pair of them is always new, and the search would
 /// never stall.
-const MOST_ATTEMPTS: u64 = 1_000_000;
+const MOST_EFFORT: u64 = 1_000_000;
+const LEAST_EFFORT: u64 = 10_000;
+const PROJECT_EFFORT: f64 = 1_500_000.0;
+const EFFORT_PER_WEIGHT: f64 = 800.0;
 /// Ends one that has time left, which nobody else needs.
 const LONG_STALL: u64 = 1_000_000;
 /// Up to this, a subject still counts as gaining, and may overdraw its share.
@@ -26,6 +32,7 @@ const GAINING: u64 = 3_000;
 /// However short the time is, each member gets a few tries.
 const LEAST_ATTEMPTS_PER_MEMBER: u64 = 8;
 const MOST_OVERDRAFT: u32 = 2;
+const NEAR_END: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -33,9 +40,15 @@ pub struct Limits {
     pub sequences: Option<u64>,
 }
 
+pub struct Claim {
+    pub subject: Subject,
+    pub weight: f64,
+}
+
 pub struct Schedule {
-    /// The next is last. Each has its weight.
-    waiting: Mutex<Vec<(Subject, f64)>>,
+    /// The next is last.
+    waiting: Mutex<Vec<Claim>>,
+    total_weight: f64,
     limits: Limits,
     jobs: usize,
     has_ended: AtomicBool,
@@ -46,6 +59,8 @@ pub struct Allowance<'a> {
     /// Its fair share, and all the time that its job has left.
     time: Option<(Duration, Duration)>,
     sequences: Option<u64>,
+    /// With no limit of the user's.
+    most_effort: u64,
     others_wait: bool,
     schedule: &'a Schedule,
 }
@@ -63,19 +78,27 @@ pub fn weight(subject: &Subject, api: &Api) -> f64 {
     (members as f64 + 4.0).sqrt()
 }
 
+/// The order for subjects that stand alone.
+pub fn by_size(subjects: Vec<Subject>, api: &Api, limits: Limits) -> Vec<Claim> {
+    let claim = |subject| Claim {
+        weight: weight(&subject, api),
+        subject,
+    };
+    let mut queue: Vec<Claim> = subjects.into_iter().map(claim).collect();
+    queue.sort_by(|left, right| right.weight.total_cmp(&left.weight));
+    // With no time to hand on, the longest go first, so that the jobs end together.
+    if limits.time.is_some() {
+        queue.reverse();
+    }
+    queue
+}
+
 impl Schedule {
-    pub fn new(subjects: Vec<Subject>, api: &Api, limits: Limits, jobs: usize) -> Self {
-        let mut waiting: Vec<_> = subjects
-            .into_iter()
-            .map(|subject| (subject.clone(), weight(&subject, api)))
-            .collect();
-        waiting.sort_by(|left, right| right.1.total_cmp(&left.1));
-        if limits.time.is_none() {
-            // With no time to hand on, the longest go first, so that the jobs end together.
-            waiting.reverse();
-        }
+    pub fn new(mut queue: Vec<Claim>, limits: Limits, jobs: usize) -> Self {
+        queue.reverse();
         Self {
-            waiting: Mutex::new(waiting),
+            total_weight: queue.iter().map(|claim| claim.weight).sum(),
+            waiting: Mutex::new(queue),
             limits,
             jobs,
             has_ended: AtomicBool::new(false),
@@ -91,13 +114,23 @@ impl Schedule {
         self.has_ended.load(Ordering::Relaxed) || process::is_interrupted()
     }
 
+    /// Whether the end is too far off to leave all verifying until then.
+    pub fn has_long_to_go(&self, spent: Duration) -> bool {
+        let waiting = self
+            .waiting
+            .lock()
+            .unwrap_or_else(std::sync::PoisonError::into_inner);
+        let is_far = |limit: Duration| limit.saturating_sub(spent) > NEAR_END;
+        !waiting.is_empty() && self.limits.time.is_none_or(is_far)
+    }
+
     /// The subjects that no job has taken.
     pub fn into_waiting(self) -> Vec<Subject> {
         let waiting = self
             .waiting
             .into_inner()
             .unwrap_or_else(std::sync::PoisonError::into_inner);
-        waiting.into_iter().map(|(subject, _)| subject).collect()
+        waiting.into_iter().map(|claim| claim.subject).collect()
     }
 
     /// The next subject for a job that has searched for `spent` so far.
@@ -109,8 +142,8 @@ impl Schedule {
             .waiting
             .lock()
             .unwrap_or_else(std::sync::PoisonError::into_inner);
-        let (subject, weight) = waiting.pop()?;
-        let total = weight + waiting.iter().map(|(_, weight)| weight).sum::<f64>();
+        let Claim { subject, weight } = waiting.pop()?;
+        let total = weight + waiting.iter().map(|claim| claim.weight).sum::<f64>();
         let time = self.limits.time.map(|limit| {
             let left = limit.saturating_sub(spent);
             (
@@ -123,11 +156,26 @@ impl Schedule {
             Allowance {
                 time,
                 sequences: self.limits.sequences,
+                most_effort: most_effort(weight, self.total_weight),
                 others_wait: !waiting.is_empty(),
                 schedule: self,
             },
         ))
     }
+}
+
+/// A small project shares one budget. In a large one, each class gets what its size asks for.
+fn most_effort(weight: f64, total: f64) -> u64 {
+    let effort = (PROJECT_EFFORT * weight / total).max(EFFORT_PER_WEIGHT * weight);
+    (effort as u64).clamp(LEAST_EFFORT, MOST_EFFORT)
+}
+
+/// How long a search goes on without a gain.
+fn patience(tally: &Tally) -> u64 {
+    if tally.is_trivial {
+        return TRIVIAL_STALL;
+    }
+    STALL.min(STALL_WHEN_COVERED + STALL_PER_OPEN_GOAL * tally.open as u64)
 }
 
 impl Allowance<'_> {
@@ -149,25 +197,24 @@ impl Allowance<'_> {
     /// How many more sequences the search may run now. `None` ends it.
     pub fn grant(&self, tally: &Tally, members: usize, elapsed: Duration) -> Option<u64> {
         let stall = tally.effort - tally.last_gain;
-        let patience = if tally.is_trivial {
-            TRIVIAL_STALL
-        } else {
-            STALL
-        };
-        let has_stalled = stall >= patience.max(tally.last_gain);
+        let has_stalled = stall >= patience(tally).max(tally.last_gain);
         let goes_on = match self.time {
             _ if self.is_interrupted() || members == 0 => false,
             // A subject with few possible sequences never gets to the number.
             None if self.sequences.is_some() => tally.attempts < STALL + 4 * tally.sequences,
-            None => !has_stalled && tally.effort < MOST_ATTEMPTS,
+            None => !has_stalled && tally.effort < self.most_effort,
             Some(_) if tally.attempts < LEAST_ATTEMPTS_PER_MEMBER * members as u64 => true,
             Some((share, left)) if elapsed >= share => {
                 stall < GAINING && elapsed < left.min(share * MOST_OVERDRAFT)
             }
             Some((share, _)) => {
+                let may_yield = match tally.open {
+                    0 => stall >= GAINING && elapsed >= share / 4,
+                    _ => has_stalled && elapsed >= share / 2,
+                };
                 stall < LONG_STALL
                     && tally.attempts < STALL + 20 * tally.sequences
-                    && !(self.others_wait && has_stalled && elapsed >= share / 2)
+                    && !(self.others_wait && may_yield)
             }
         };
         let left = self

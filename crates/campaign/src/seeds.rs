@@ -4,7 +4,7 @@ use base::error::Result;
 use engine::search::Search;
 use java::api::{Name, Type, simple_name};
 use junit::reader::{TestSources, Unit, read_test};
-use model::sequence::{Action, Sequence};
+use model::sequence::{Action, Sample, Sequence};
 use project::build::{Module, Project};
 use project::own_tests::{of_module, resources};
 
@@ -34,6 +34,7 @@ pub fn needs_only(sequence: &Sequence, allows: impl Fn(Name) -> bool) -> bool {
             .copied()
             .chain([op.output])
             .chain(literal)
+            .chain(op.sample().into_iter().flat_map(Sample::types))
             .chain(op.member().map(|member| Type::named(&member.owner)));
         !types
             .into_iter()

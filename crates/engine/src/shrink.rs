@@ -44,6 +44,7 @@ pub fn shrink<'a>(
         shrinker.bypass_variables();
         shrinker.drop_elements();
         shrinker.drop_turns();
+        shrinker.simplify_samples();
         if !std::mem::replace(&mut rebuilt, true) {
             shrinker.rebuild_inputs();
         }
@@ -221,6 +222,24 @@ impl Shrinker<'_, '_> {
                     let mut candidate = self.best.clone();
                     candidate[index].args.remove(position);
                     self.try_simpler(candidate);
+                }
+            }
+        }
+    }
+
+    fn simplify_samples(&mut self) {
+        for index in 0..self.best.len() {
+            while let Some(sample) = self.best[index].op.sample() {
+                let is_object = self.best[index].op.output.is(java::api::OBJECT);
+                let catalog = self.builder.catalog;
+                let simpler = sample.simpler().into_iter();
+                let mut ops = simpler.filter_map(|one| catalog.sample(one, is_object));
+                if !ops.any(|op| {
+                    let mut candidate = self.best.clone();
+                    candidate[index].op = op;
+                    self.try_simpler(candidate)
+                }) {
+                    break;
                 }
             }
         }

@@ -10,6 +10,7 @@ use tracing::info;
 use super::earlier::History;
 use super::inputs::Inputs;
 use super::module_search::ModuleSearch;
+use crate::library::Library;
 use crate::runner::{self, Turn};
 use crate::seeds::SeedSource;
 use crate::settings::Settings;
@@ -89,7 +90,9 @@ impl<'a> Campaign<'a> {
             }
         }
         let style = module.style(settings.junit);
+        let library = Library::of(module, &turn.subjects, &rules, settings);
         let module_search = ModuleSearch {
+            library: library.as_ref(),
             module,
             rules: &rules,
             helpers: &conditions.sources,
@@ -102,7 +105,11 @@ impl<'a> Campaign<'a> {
                 ..style
             },
         };
-        turn.test(module, &module_search)
+        let (mut results, stats) = turn.test(module, &module_search)?;
+        if let Some(library) = &library {
+            library.credit(&mut results);
+        }
+        Ok((results, stats))
     }
 }
 

@@ -8,6 +8,7 @@ use project::rule_sources::Rules;
 
 use super::earlier::History;
 use super::inputs::Inputs;
+use crate::library::Library;
 use crate::seeds::SeedSource;
 use crate::settings::Settings;
 
@@ -21,4 +22,5 @@ pub struct ModuleSearch<'a> {
     pub history: &'a History,
     pub settings: &'a Settings,
     pub style: Style,
+    pub library: Option<&'a Library<'a>>,
 }

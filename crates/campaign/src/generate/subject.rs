@@ -23,9 +23,11 @@ use super::earlier::{self, Recalled};
 use super::hints::Hinter;
 use super::module_search::ModuleSearch;
 use super::results::ResultWriter;
+use super::untested::label;
+use crate::library::{Library, Part};
 use crate::progress;
 use crate::runner::Tester;
-use crate::schedule::Allowance;
+use crate::schedule::{Allowance, Claim};
 
 impl Tester for ModuleSearch<'_> {
     fn test(
@@ -36,9 +38,10 @@ impl Tester for ModuleSearch<'_> {
         stats: &mut Stats,
     ) -> Result<SubjectResult> {
         let name = subject.class.name;
+        let part = self.library.map(|library| library.enter(subject));
         let catalog = Catalog::new(&self.module.api, subject.scope, &self.settings.policy);
         let rules = Rulebook::new(&catalog, self.rules, name);
-        let mut builder = self.open(subject, &catalog, executor)?;
+        let mut builder = self.open(subject, part.as_ref(), &catalog, executor)?;
         let health = executor.health();
         let literals = self.inputs.literals(name, &catalog, executor);
         builder.take_inputs(&self.inputs.factories, literals);
@@ -54,6 +57,9 @@ impl Tester for ModuleSearch<'_> {
         let mut search = Search::new(&mut builder, executor, &rules, targets, judge, strategy);
         search.archive.aim_at(&subject.aims);
         search.archive.pass_over(&blocks);
+        if let Some(part) = &part {
+            part.equip(&mut search);
+        }
         search.size_up();
         search.sample = self.settings.sample_folder.as_ref().map(|_| Vec::new());
         for source in self.seed_sources {
@@ -71,6 +77,9 @@ impl Tester for ModuleSearch<'_> {
 
         debug!("choosing and shrinking the tests of {name}");
         let suite = suite::assemble(&mut search, &rules);
+        if let Some(part) = part.filter(|_| !health.has_failed()) {
+            part.finish(&search, &suite, label);
+        }
         search.judge.adopt(recalled.judge, false);
         search.judge.adopt(recalled.regressions, true);
         let mut result =
@@ -83,6 +92,10 @@ impl Tester for ModuleSearch<'_> {
             result.class.unfinished = Some(Unfinished::interrupted());
         }
         Ok(result)
+    }
+
+    fn queue(&self) -> Option<Vec<Claim>> {
+        self.library.map(Library::queue)
     }
 }
 
@@ -108,6 +121,7 @@ impl ModuleSearch<'_> {
     fn open<'c>(
         &self,
         subject: &Subject,
+        part: Option<&Part>,
         catalog: &'c Catalog<'c>,
         executor: &mut JvmExecutor,
     ) -> Result<Builder<'c>> {
@@ -120,10 +134,12 @@ impl ModuleSearch<'_> {
         let more: Vec<Name> = aims.filter(|class| !probed.contains(class)).collect();
         probed.extend(more);
         let is_guided = self.settings.strategy == Strategy::Guided;
-        let constants = is_guided.then(|| constants(self.module, self.rules, name, &probed));
+        let beyond = part.map_or(Vec::new(), |part| part.beyond(&probed));
+        let all = [&probed[..], &beyond].concat();
+        let constants = is_guided.then(|| constants(self.module, self.rules, name, &all));
         let seed = self.settings.seed_for(&name);
         let builder = Builder::new(catalog, subject.class, constants, seed);
-        executor.open(probed)?;
+        executor.open_with(probed, beyond)?;
         Ok(builder)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use engine::oracle;
-use engine::search::{Incident, Provenance, Search};
+use engine::search::{Incident, Provenance, Search, method_of};
 use engine::suite::{Rejection, Suite};
 use java::api::{Member, Name, local_name};
 use model::exec::Hazard;
@@ -20,8 +20,7 @@ pub fn untested(
 ) -> Vec<Untested> {
     let entered = entered_methods(search, suite);
     let is_tested = |member: &'static Member| {
-        let method = format!("{}{}", member.name, member.descriptor);
-        entered.contains(&(member.owner, method.as_str().into()))
+        entered.contains(&method_of(member))
             || suite
                 .tests
                 .iter()

@@ -1,7 +1,7 @@
 //! Class literals as arguments, for code that reflects.
 
-use java::api::{Annotation, Class, OBJECT, Primitive, STRING, Type};
-use model::sequence::{Arg, Fixture, Sequence};
+use java::api::{Annotation, Class, Constant, OBJECT, Primitive, STRING, Type};
+use model::sequence::Sequence;
 
 use super::{Builder, Use};
 
@@ -16,6 +16,7 @@ const USUAL_CLASSES: &[&str] = &[
 /// So many of the library's classes are looked at for annotations, the nearest first.
 const MOST_READ: usize = 300;
 const MOST_ANNOTATED: usize = 12;
+const MOST_CALLED: usize = 60;
 
 impl Builder<'_> {
     pub(super) fn class_literal(
@@ -69,55 +70,40 @@ impl Builder<'_> {
         Some(sequence.add(&op, []))
     }
 
-    /// Now and then, a class of the test's own with an annotation that the subject reads, or an object of that.
-    pub(super) fn sample(
-        &mut self,
-        sequence: &mut Sequence,
-        wanted: Type,
-        at: Use,
-    ) -> Option<usize> {
-        let fixture = if wanted.is(OBJECT) {
-            Fixture::AnnotatedObject
-        } else {
-            Fixture::AnnotatedClass
+    /// The annotations that the subject's code mentions, or the code that it calls.
+    pub(super) fn read_annotations(&mut self) -> &[&'static Class] {
+        let (catalog, api, subject) = (self.catalog, self.catalog.api, self.subject);
+        let find = || {
+            let reached = api.classes_reached(subject).into_iter().take(MOST_CALLED);
+            let classes = std::iter::once(subject.name)
+                .chain(reached)
+                .flat_map(|name| api.index.family(name))
+                .filter_map(|name| api.class(name));
+            let members = classes.flat_map(|class| &class.members);
+            let mut found: Vec<&'static Class> = Vec::new();
+            for constant in members.flat_map(|member| &member.constants) {
+                if let Constant::Type(ty) = constant
+                    && let Some(class) = api.class_of(*ty).filter(|class| class.is_annotation)
+                    && catalog.scope.can_name_class(api, class)
+                    && found.iter().all(|known| known.name != class.name)
+                {
+                    found.push(class);
+                }
+            }
+            found
         };
-        let catalog = self.catalog;
-        let annotations = self.read_annotations();
-        let annotation = self.rng.choice(annotations)?;
-        let op = catalog.fixture(fixture);
-        let is_for_subject = at
-            .op
-            .member()
-            .is_some_and(|member| !catalog.api.is_jdk(member.owner));
-        if !is_for_subject || !catalog.is_assignable(op.output, wanted) || !self.percent(35) {
-            return None;
-        }
-        let literal = sequence.add(&catalog.class_literal(Type::named(&annotation.name)), []);
-        Some(sequence.add(&op, [Arg::Var(literal)]))
-    }
-
-    /// The annotations that the subject's code mentions.
-    fn read_annotations(&mut self) -> Vec<&'static Class> {
-        let (catalog, types) = (
-            self.catalog,
-            self.constants.iter().flat_map(|constants| &constants.types),
-        );
-        let is_usable = |class: &&Class| {
-            class.is_annotation && catalog.scope.can_name_class(catalog.api, class)
-        };
+        let is_guided = self.constants.is_some();
         self.annotations
-            .get_or_insert_with(|| {
-                types
-                    .filter_map(|ty| catalog.api.class_of(*ty))
-                    .filter(is_usable)
-                    .collect()
-            })
-            .clone()
+            .get_or_insert_with(|| if is_guided { find() } else { Vec::new() })
     }
 
     /// Those of the subject's library that have such an annotation anywhere.
     fn annotated_classes(&mut self) -> Vec<Type> {
-        let (api, subject, read) = (self.catalog.api, self.subject.name, self.read_annotations());
+        let (api, subject, read) = (
+            self.catalog.api,
+            self.subject.name,
+            self.read_annotations().to_vec(),
+        );
         if read.is_empty() {
             return Vec::new();
         }

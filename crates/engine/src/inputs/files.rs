@@ -128,7 +128,8 @@ impl Builder<'_> {
         folder: usize,
         name: &str,
     ) -> Option<usize> {
-        let (fixture, contents) = match self.special_bytes(sequence, 0) {
+        let written = self.written_bytes(sequence, 15);
+        let (fixture, contents) = match written.or_else(|| self.special_bytes(sequence, 0)) {
             Some(bytes) => (Fixture::WriteBytes, Arg::Var(bytes)),
             None => {
                 let op = self.catalog.fixture(Fixture::WriteFile);
@@ -143,6 +144,11 @@ impl Builder<'_> {
 
     /// Now and then, bytes that are not spelled out one by one.
     pub(super) fn whole_bytes(&mut self, sequence: &mut Sequence, at: Use) -> Option<usize> {
+        // A call that gives nothing back is more likely to write its bytes than to read them.
+        let chance = if at.op.output.is_void() { 4 } else { 50 };
+        if let Some(written) = self.written_bytes(sequence, chance) {
+            return Some(written);
+        }
         if !self.catalog.has_fixtures() || self.constants.is_none() {
             return None;
         }

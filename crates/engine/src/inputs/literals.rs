@@ -1,20 +1,22 @@
 //! Chooses numbers and strings: mostly plain ones, and often those that the subject itself
 //! mentions.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use java::api::{Constant, Member, Primitive, STRING, Type};
 use model::sequence::{Catalog, Literal};
 use rustc_hash::FxHashSet;
 
-pub type Text = Rc<[u16]>;
+use super::corpus::Corpus;
+
+pub type Text = Arc<[u16]>;
 
 /// A primitive type, or `None` for a string.
 pub type Kind = Option<Primitive>;
 
-const LONGEST_CONSTANT: usize = 48;
-pub const LONGEST_TEXT: usize = 160;
+const LONGEST_CONSTANT: usize = 200;
+pub const LONGEST_TEXT: usize = 1000;
 
 const WORDS: &[&str] = &[
     "a",
@@ -233,6 +235,7 @@ fn is_prose(text: &str) -> bool {
 pub struct Literals<'a> {
     pub local: &'a Dictionary,
     pub subject: &'a Dictionary,
+    pub corpus: &'a Corpus,
     pub rng: &'a mut Rng,
 }
 
@@ -333,6 +336,11 @@ impl<'a> Literals<'a> {
 
     /// A piece that a string may be made of.
     pub fn token(&mut self) -> Text {
+        if self.rng.u8(..10) == 0
+            && let Some(piece) = self.corpus.piece(self.rng)
+        {
+            return piece.into();
+        }
         let plain = match self.rng.u8(..100) {
             0..30 => match self.known(|from| &from.texts) {
                 Some(known) => return known.clone(),
@@ -347,6 +355,11 @@ impl<'a> Literals<'a> {
     }
 
     pub fn text(&mut self) -> Text {
+        if self.rng.u8(..8) == 0
+            && let Some(known) = self.corpus.text(self.rng)
+        {
+            return known.clone();
+        }
         match self.rng.u8(..100) {
             0..22 => self.any(WORDS).encode_utf16().collect(),
             22..40 => [self.rng.lowercase() as u16].into(),

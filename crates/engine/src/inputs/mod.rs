@@ -1,7 +1,9 @@
 //! Builds any argument on demand: from literals, from the pool, or through producers.
 
 mod arrays;
+mod bytes;
 mod classes;
+mod corpus;
 mod documents;
 mod files;
 mod lazy;
@@ -11,17 +13,19 @@ mod mocks;
 mod patterns;
 mod pool;
 mod producers;
+mod samples;
 mod stubs;
 mod valid;
 
 use std::rc::Rc;
 
+pub use corpus::{Corpus, boundary, token_in};
 use fastrand::Rng;
 pub use files::is_file_name;
 use java::api::{Class, Constant, Member, MemberKind, OBJECT, Primitive, Type, Visibility};
 pub use lazy::{consume, is_lazy, is_wait};
 pub use lessons::{Form, Lessons, Setting, has_setting};
-pub use literals::{Dictionary, LONGEST_TEXT, Literals};
+pub use literals::{Dictionary, LONGEST_TEXT, Literals, Text};
 use model::sequence::{Action, Arg, Args, Catalog, Literal, Op, Sequence};
 pub use pool::Pool;
 use rustc_hash::FxHashMap;
@@ -57,6 +61,9 @@ pub struct Builder<'a> {
     pub catalog: &'a Catalog<'a>,
     pub rng: Rng,
     pub pool: Pool,
+    /// Arrays of bytes that the library has written.
+    pub written: Pool,
+    pub corpus: Corpus,
     /// On while a sequence is shrunk or repaired: no nulls, and the most natural producers.
     pub is_plain: bool,
     pub subject: &'static Class,
@@ -77,6 +84,8 @@ pub struct Builder<'a> {
     /// The annotations that the subject reads, and the classes that have one.
     annotations: Option<Vec<&'static Class>>,
     annotated: Option<Vec<Type>>,
+    /// The annotated classes that have been made up so far.
+    samples: Vec<Op>,
     records: Vec<Record>,
 }
 
@@ -91,6 +100,9 @@ impl<'a> Builder<'a> {
             catalog,
             rng: Rng::with_seed(seed),
             pool: Pool::default(),
+            written: Pool::default(),
+            corpus: Corpus::default(),
+            samples: Vec::new(),
             is_plain: false,
             subject,
             producers: Producers::new(catalog, subject),
@@ -150,6 +162,7 @@ impl<'a> Builder<'a> {
             return Literals {
                 local: &self.no_constants,
                 subject: &self.no_constants,
+                corpus: &self.corpus,
                 rng: &mut self.rng,
             };
         };
@@ -164,6 +177,7 @@ impl<'a> Builder<'a> {
         Literals {
             local,
             subject,
+            corpus: &self.corpus,
             rng: &mut self.rng,
         }
     }
@@ -367,6 +381,11 @@ impl<'a> Builder<'a> {
     fn literal(&mut self, sequence: &Sequence, kind: Kind, at: Use) -> Literal {
         if let Some(given) = self.given.draw(kind, &mut self.rng) {
             return given;
+        }
+        if kind.is_none()
+            && let Some(name) = self.name_in_sample(sequence)
+        {
+            return name;
         }
         // A key is of use only if it comes up again.
         if self.percent(if kind.is_none() { 30 } else { 12 }) {

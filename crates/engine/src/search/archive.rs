@@ -6,8 +6,8 @@ use std::rc::Rc;
 use fastrand::Rng;
 use java::api::{Member, Name, Visibility, is_within};
 use model::exec::{Ending, Goal, GoalKind, NearMiss, Outcome, Reached, Taint, Value};
-use model::sequence::{Literal, Sequence};
-use rustc_hash::FxHashMap;
+use model::sequence::{Literal, Op, Sequence};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::targets::{Provenance, Targets};
 
@@ -36,6 +36,8 @@ struct Slot {
     /// Mutations since the last progress.
     tries: u32,
     deserves_test: bool,
+    /// It counts towards the subject's own coverage.
+    is_own: bool,
 }
 
 /// Where a mutation starts.
@@ -54,6 +56,8 @@ pub struct Archive {
     subject: Name,
     /// Other classes than the subject are what the tests are for.
     is_aimed: bool,
+    /// The methods that the tests of other classes run.
+    ceded: FxHashSet<(Name, Name)>,
 }
 
 impl Archive {
@@ -62,6 +66,7 @@ impl Archive {
             .iter()
             .map(|goal| Slot {
                 deserves_test: is_within(&goal.class, &subject),
+                is_own: is_within(&goal.class, &subject),
                 ..Slot::default()
             })
             .collect();
@@ -73,6 +78,7 @@ impl Archive {
             reached: Vec::new(),
             subject,
             is_aimed: false,
+            ceded: FxHashSet::default(),
         }
     }
 
@@ -83,26 +89,50 @@ impl Archive {
             return;
         }
         for (slot, goal) in self.slots.iter_mut().zip(&self.goals) {
-            slot.deserves_test = classes.iter().any(|class| is_within(&goal.class, class));
+            slot.is_own = classes.iter().any(|class| is_within(&goal.class, class));
+            slot.deserves_test = slot.is_own;
         }
     }
 
     /// No test is to be kept for the code of these members.
     pub fn pass_over(&mut self, members: &[&Member]) {
-        let methods: Vec<(Name, String)> = members
-            .iter()
-            .map(|member| {
-                (
-                    member.owner,
-                    format!("{}{}", member.name, member.descriptor),
-                )
-            })
-            .collect();
+        let methods: Vec<_> = members.iter().map(|member| method_of(member)).collect();
         for (slot, goal) in self.slots.iter_mut().zip(&self.goals) {
-            slot.deserves_test &= !methods
-                .iter()
-                .any(|(class, method)| *class == goal.class && *method == *goal.method);
+            slot.is_own &= !methods.contains(&(goal.class, goal.method));
+            slot.deserves_test &= slot.is_own;
         }
+    }
+
+    /// Makes a goal of another class one that the subject's tests are to reach.
+    pub fn adopt(&mut self, goal: usize) {
+        self.slots[goal].deserves_test = true;
+    }
+
+    /// Leaves one of the subject's own goals to the tests of another class, which reach it.
+    pub fn cede(&mut self, goal: usize) {
+        self.slots[goal].deserves_test = false;
+        let Goal {
+            kind,
+            class,
+            method,
+            ..
+        } = self.goals[goal];
+        if kind == GoalKind::Method {
+            self.ceded.insert((class, method));
+        }
+    }
+
+    /// Whether the tests of another class run this member.
+    pub fn has_ceded(&self, member: &Member) -> bool {
+        !self.ceded.is_empty() && self.ceded.contains(&method_of(member))
+    }
+
+    /// How many methods and branches that deserve a test no sequence has reached.
+    pub fn open_count(&self) -> usize {
+        let is_open = |(slot, goal): &(&Slot, &Goal)| {
+            slot.deserves_test && slot.reaching.is_none() && goal.kind != GoalKind::Boundary
+        };
+        self.slots.iter().zip(&self.goals).filter(is_open).count()
     }
 
     /// The goals that a run has reached: branches of the code, and endings of calls.
@@ -125,34 +155,43 @@ impl Archive {
                 _ => continue,
             };
             for ending in endings.into_iter().flatten() {
-                let deserves_test = member.name != "hashCode"
-                    && !self.is_aimed
-                    && match provenance {
-                        Provenance::Own => {
-                            member.visibility == Visibility::Public
-                                || !matches!(ending, CallEnding::Throws(_))
-                        }
-                        Provenance::Inherited => {
-                            ending == CallEnding::Returns
-                                && member.visibility == Visibility::Public
-                                && op.inputs[0].class_name() == Some(self.subject)
-                        }
-                        Provenance::InheritedFromJdk => false,
-                    };
-                let goal = *self
-                    .endings
-                    .entry((member.key(), ending))
-                    .or_insert_with(|| {
-                        self.slots.push(Slot {
-                            deserves_test,
-                            ..Slot::default()
-                        });
-                        self.slots.len() - 1
-                    });
+                let goal = match self.endings.get(&(member.key(), ending)) {
+                    Some(known) => *known,
+                    None => self.add_ending(op, member, provenance, ending),
+                };
                 achieved.push(Reached { goal, statement });
             }
         }
         achieved
+    }
+
+    fn add_ending(
+        &mut self,
+        op: &Op,
+        member: &'static Member,
+        provenance: Provenance,
+        ending: CallEnding,
+    ) -> usize {
+        let is_public = member.visibility == Visibility::Public;
+        let deserves_test = member.name != "hashCode"
+            && !self.is_aimed
+            && !self.has_ceded(member)
+            && match provenance {
+                Provenance::Own => is_public || !matches!(ending, CallEnding::Throws(_)),
+                Provenance::Inherited => {
+                    ending == CallEnding::Returns
+                        && is_public
+                        && op.inputs[0].class_name() == Some(self.subject)
+                }
+                Provenance::InheritedFromJdk => false,
+            };
+        self.endings
+            .insert((member.key(), ending), self.slots.len());
+        self.slots.push(Slot {
+            deserves_test,
+            ..Slot::default()
+        });
+        self.slots.len() - 1
     }
 
     /// Takes in a run, and returns the statements that reached a goal for the first time.
@@ -297,7 +336,7 @@ impl Archive {
 
     /// The simplest sequence for each goal that deserves a test, each sequence once.
     pub fn candidates(&self) -> Vec<Rc<Sequence>> {
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         let reaching = self
             .slots
             .iter()
@@ -311,7 +350,7 @@ impl Archive {
 
     /// The goals in the subject's own code, by number.
     pub fn own_goals(&self) -> impl Iterator<Item = usize> {
-        (0..self.goals.len()).filter(|goal| self.slots[*goal].deserves_test)
+        (0..self.goals.len()).filter(|goal| self.slots[*goal].is_own)
     }
 
     pub fn own_branches(&self) -> impl Iterator<Item = usize> {
@@ -324,9 +363,19 @@ impl Archive {
         Some(&self.slots.get(goal)?.reaching.as_ref()?.0)
     }
 
+    pub fn goals(&self) -> &[Goal] {
+        &self.goals
+    }
+
     pub fn goal(&self, number: usize) -> Option<&Goal> {
         self.goals.get(number)
     }
+}
+
+/// As a goal names it.
+pub fn method_of(member: &Member) -> (Name, Name) {
+    let method = format!("{}{}", member.name, member.descriptor);
+    (member.owner, method.as_str().into())
 }
 
 fn quality_of(value: &Value) -> Option<CallEnding> {

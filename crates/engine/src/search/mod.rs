@@ -6,10 +6,13 @@
 //! and mutates them.
 
 mod archive;
+mod gifts;
 mod grants;
 mod hazards;
 mod listener;
+mod packed;
 mod plan;
+mod products;
 mod propose;
 mod runner;
 mod seen;
@@ -22,7 +25,8 @@ mod views;
 
 use std::rc::Rc;
 
-pub use archive::Archive;
+pub use archive::{Archive, method_of};
+pub use gifts::Gifts;
 pub use hazards::Incident;
 use java::api::{Name, is_within};
 use model::exec::{Ending, Executor, Outcome, Taint, Value};
@@ -32,6 +36,7 @@ pub use targets::{Provenance, Targets, probed_classes};
 
 use self::listener::Listener;
 use self::plan::Planner;
+use self::products::Products;
 use self::propose::Proposer;
 use self::runner::Runner;
 use self::seen::Seen;
@@ -67,6 +72,8 @@ pub struct Tally {
     pub last_gain: u64,
     /// The subject neither branches nor calls other classes, so all is soon seen.
     pub is_trivial: bool,
+    /// The methods and branches that deserve a test, and have not been reached.
+    pub open: usize,
 }
 
 pub struct Search<'s, 'a> {
@@ -86,6 +93,7 @@ pub struct Search<'s, 'a> {
     plan: Plan,
     runner: Runner,
     listener: Listener,
+    products: Products,
 }
 
 /// What decides the next sequence, beside the archive.
@@ -127,6 +135,7 @@ impl<'s, 'a> Search<'s, 'a> {
             pinned: Vec::new(),
             focus: Vec::new(),
             listener: Listener::default(),
+            products: Products::default(),
         }
     }
 
@@ -153,6 +162,7 @@ impl<'s, 'a> Search<'s, 'a> {
             is_within(class, &subject) || catalog.is_subclass(subject, class.as_str())
         };
         let mut members = self.targets.all.iter().map(|target| target.member);
+        self.tally.open = self.archive.open_count();
         self.tally.is_trivial = self.archive.own_branches().next().is_none()
             && !self.builder.subject.is_jdk
             && members.all(|member| member.calls.iter().all(is_own));
@@ -184,7 +194,9 @@ impl<'s, 'a> Search<'s, 'a> {
         if self.listens() {
             self.listener
                 .after_batch(self.executor, self.builder, &batch, &outcomes);
+            self.products.collect(self.executor, self.builder);
         }
+        self.tally.open = self.archive.open_count();
         batch.into_iter().zip(outcomes).collect()
     }
 
@@ -300,11 +312,27 @@ impl<'s, 'a> Search<'s, 'a> {
                 self.listener.hear_later(sequence);
             }
         }
+        let returned = pioneers.iter().filter(|at| **at < outcome.returned());
+        if let Some(pioneer) = returned.max().filter(|_| self.is_guided()) {
+            self.learn_inputs(sequence.leading_to(*pioneer));
+        }
         self.stock_pool(sequence, outcome, !pioneers.is_empty() && self.is_guided());
         if outcome.returned() <= last {
             self.learn_from_failure(sequence, outcome, last);
         }
         pioneers
+    }
+
+    /// Takes the calls that have got somewhere new.
+    fn learn_inputs(&mut self, sequence: Sequence) {
+        for (.., literal) in sequence.literals() {
+            if let Literal::Text(text) = literal {
+                self.builder.corpus.add(text, &mut self.builder.rng);
+            }
+        }
+        if self.listens() {
+            self.products.notice(self.builder.catalog, sequence);
+        }
     }
 
     fn learn_from_return(&mut self, sequence: &Sequence, outcome: &Outcome, index: usize) {

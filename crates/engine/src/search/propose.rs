@@ -1,16 +1,17 @@
 //! Makes the next sequence to try: a new one, a longer one, or a mutation of one from the archive.
 
-use java::api::{Type, Visibility};
+use java::api::{Primitive, Type, Visibility};
 use model::sequence::{Arg, Fixture, Literal, Op, Sequence};
 
 use super::archive::Lead;
 use super::targets::Targets;
-use super::values;
 use super::views::{VIEWS, Views};
+use super::{packed, values};
 use crate::inputs::{Builder, LONGEST_SEQUENCE, consume, is_lazy};
 use crate::shrink::with_input;
 
 const MOST_ELEMENTS: usize = 24;
+const MOST_BYTES: usize = 96;
 
 pub struct Proposer<'p, 'a> {
     pub builder: &'p mut Builder<'a>,
@@ -167,7 +168,7 @@ impl Proposer<'_, '_> {
             (Some(number), _) => self
                 .builder
                 .rng
-                .choice(java::api::Primitive::ALL)
+                .choice(Primitive::ALL)
                 .map(|kind| Literal::decimal(kind, number)),
             (_, Some(text)) => Some(Literal::text(
                 &String::from_utf16_lossy(text).to_uppercase(),
@@ -202,6 +203,11 @@ impl Proposer<'_, '_> {
         if let Some(operands) = &lead.operands
             && self.builder.percent(30)
         {
+            if let Some(changed) = packed::steered(&sequence, operands, &mut self.builder.rng)
+                && self.builder.percent(70)
+            {
+                return Some(changed);
+            }
             let fed = self.literal_place(&sequence, |literal| values::feeds(literal, operands));
             let (index, position) = match fed {
                 Some(place) if self.builder.percent(80) => place,
@@ -218,6 +224,11 @@ impl Proposer<'_, '_> {
         }
         for _ in 0..1 + self.builder.rng.u8(..8) / 3 {
             let changed = match self.builder.rng.u8(..100) {
+                _ if sequence.iter().any(|one| one.op.sample().is_some())
+                    && self.builder.percent(12) =>
+                {
+                    self.change_sample(&sequence)
+                }
                 0..38 => self.change_literal(&sequence),
                 38..54 => self.change_input(&sequence),
                 54..70 => self.insert_call(&sequence),
@@ -264,6 +275,14 @@ impl Proposer<'_, '_> {
         );
         let mut changed = sequence.clone();
         changed[index].args[position] = Arg::Literal(new);
+        Some(changed)
+    }
+
+    fn change_sample(&mut self, sequence: &Sequence) -> Option<Sequence> {
+        let samples = (0..sequence.len()).filter(|index| sequence[*index].op.sample().is_some());
+        let index = self.builder.rng.choice(samples.collect::<Vec<_>>())?;
+        let mut changed = sequence.clone();
+        changed[index].op = self.builder.varied_sample(&sequence[index].op)?;
         Some(changed)
     }
 
@@ -339,6 +358,14 @@ impl Proposer<'_, '_> {
         let index = self.builder.rng.choice(arrays)?;
         let length = sequence[index].args.len();
         let mut changed = sequence.clone();
+        let has_bytes = sequence[index].op.inputs[0].primitive() == Some(Primitive::Byte);
+        // A reader of bytes wants a whole field or record more.
+        if has_bytes && length < MOST_BYTES && self.builder.percent(50) {
+            let rng = &mut self.builder.rng;
+            let more = (0..rng.usize(1..=16)).map(|_| Literal::Byte(rng.i8(..) >> rng.u8(..8)));
+            changed[index].args.extend(more.map(Arg::Literal));
+            return Some(changed);
+        }
         if length > 0 && (length >= MOST_ELEMENTS || self.builder.percent(35)) {
             changed[index].args.remove(self.builder.rng.usize(..length));
             return Some(changed);

@@ -3,7 +3,7 @@
 use java::api::Primitive;
 use model::sequence::Literal;
 
-use crate::inputs::{LONGEST_TEXT, Literals};
+use crate::inputs::{LONGEST_TEXT, Literals, Text, boundary, token_in};
 
 pub fn nudged(literal: &Literal, draw: &mut Literals) -> Literal {
     let kind = literal.primitive();
@@ -48,7 +48,8 @@ fn edited(units: &[u16], draw: &mut Literals) -> Vec<u16> {
         let end = text
             .len()
             .min(start + 1 + draw.rng.usize(..4) * draw.rng.usize(..3));
-        match draw.rng.u8(..10) {
+        match draw.rng.u8(..15) {
+            10.. => restructure(&mut text, draw),
             0..4 => {
                 text.splice(start..start, draw.token().iter().copied());
             }
@@ -70,6 +71,45 @@ fn edited(units: &[u16], draw: &mut Literals) -> Vec<u16> {
     }
     text.truncate(LONGEST_TEXT);
     text
+}
+
+/// Edits by whole tokens and lines, which leaves more of a valid text valid.
+fn restructure(text: &mut Vec<u16>, draw: &mut Literals) {
+    let token = token_in(text, draw.rng);
+    let own: Text = text[..].into();
+    let other = draw.corpus.text(draw.rng).unwrap_or(&own).clone();
+    match draw.rng.u8(..10) {
+        0..3 => drop(text.splice(token, draw.token().iter().copied())),
+        3..5 => {
+            let replacement = &other[token_in(&other, draw.rng)];
+            text.splice(token, replacement.iter().copied());
+        }
+        5 => {
+            text.truncate(token.start);
+            text.extend(&other[boundary(&other, draw.rng)..]);
+        }
+        6 => drop(text.splice(token.start..token.start, other.iter().copied())),
+        // Most languages nest what stands between two signs.
+        7 => {
+            let end = token.start.max(boundary(text, draw.rng));
+            let opening = draw.token();
+            text.splice(end..end, closing(&opening));
+            text.splice(token.start..token.start, opening.iter().copied());
+        }
+        _ => {
+            text.extend(["\n", "\n", "\n\n", " ", ","][draw.rng.usize(..5)].encode_utf16());
+            text.extend(other.iter());
+        }
+    }
+}
+
+fn closing(opening: &[u16]) -> Vec<u16> {
+    let mirrored = |unit: &u16| match u8::try_from(*unit) {
+        Ok(b'(') => unit + 1,
+        Ok(b'[' | b'{' | b'<') => unit + 2,
+        _ => *unit,
+    };
+    opening.iter().rev().map(mirrored).collect()
 }
 
 /// Whether one side of the comparison may have come straight from this literal.

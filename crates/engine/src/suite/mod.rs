@@ -27,6 +27,7 @@ use rustc_hash::FxHashSet;
 pub use self::kill::{Killer, kills};
 use self::observe::Observed;
 pub use self::replay::{Behaviour, Departure, Repinned, Replay, pin};
+pub(crate) use self::settle::shows_identity_hash;
 use self::settle::{Settled, Steadiness};
 pub use self::steady::{Rejection, steady};
 use crate::inputs::is_wait;
@@ -39,6 +40,8 @@ pub struct Draft {
     /// The class of the last call's receiver, or of its member.
     pub class: Name,
     pub goals: BTreeSet<usize>,
+    /// All the code's goals that it reaches, whether or not they deserve a test.
+    pub reached: Vec<usize>,
     /// The exception that its last call is expected to throw, and the rule that says so.
     pub throws: Option<Name>,
     pub explained_by: Option<Rc<Rule>>,

@@ -204,6 +204,7 @@ pub fn draft(
             sequence,
             class,
             goals: BTreeSet::new(),
+            reached: outcome.reached.iter().map(|one| one.goal).collect(),
             throws,
             explained_by,
         },

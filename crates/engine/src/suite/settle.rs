@@ -293,7 +293,7 @@ fn is_luck(step: &Step) -> bool {
 }
 
 /// As in `Cart@1b6d3586`.
-fn shows_identity_hash(text: &[u16]) -> bool {
+pub fn shows_identity_hash(text: &[u16]) -> bool {
     let is_hex = |unit: &&u16| {
         u8::try_from(**unit).is_ok_and(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
     };

@@ -6,6 +6,7 @@ mod class;
 mod classfile;
 mod hierarchy;
 mod index;
+mod reach;
 mod signature;
 mod switches;
 mod types;
@@ -70,6 +71,7 @@ pub struct Api {
     classes: RwLock<FxHashMap<Name, Option<&'static Class>>>,
     /// By the position of a jar or folder on the class path.
     calls: Mutex<FxHashMap<Option<usize>, Arc<callers::Calls>>>,
+    callees: RwLock<FxHashMap<[Name; 2], reach::Callees>>,
     pub index: Index,
 }
 
@@ -80,6 +82,7 @@ impl Api {
             files,
             classes: RwLock::default(),
             calls: Mutex::default(),
+            callees: RwLock::default(),
         }
     }
 

@@ -109,6 +109,7 @@ impl Speller<'_, '_> {
                 self.mocking(statement)
             }
             Action::Fixture(fixture) => self.fixture(statement, *fixture),
+            Action::Sample(sample) => self.sample(sample, op.output == Type::object()),
             Action::SerialCopy => format!(
                 "{SERIAL_COPY}({})",
                 self.arg(&statement.args[0], Context::Free)

@@ -1,7 +1,7 @@
 //! Spells fixtures, and gives the test class the helpers that they call.
 
 use java::api::local_name;
-use model::sequence::{AFTER_TEST, AWAIT_EQUALS, Action, Fixture, Statement};
+use model::sequence::{AFTER_TEST, AWAIT_EQUALS, Fixture, Statement};
 
 use super::Junit;
 use super::calls::{Context, Speller};
@@ -117,21 +117,6 @@ impl Imports<'_> {
 
 impl Speller<'_, '_> {
     pub fn fixture(&mut self, statement: &Statement, fixture: Fixture) -> String {
-        let given = statement
-            .vars()
-            .next()
-            .map(|var| &self.sequence[var].op.action);
-        if let (Fixture::AnnotatedClass | Fixture::AnnotatedObject, Some(Action::ClassLiteral(ty))) =
-            (fixture, given)
-            && let Some(annotation) = self.catalog.api.class_of(*ty)
-        {
-            let sample = self.sample_class(annotation);
-            return if fixture == Fixture::AnnotatedClass {
-                format!("{sample}.class")
-            } else {
-                format!("new {sample}()")
-            };
-        }
         self.imports.fixture_helper(fixture.name());
         let args: Vec<String> = statement
             .args
@@ -170,15 +155,7 @@ mod tests {
             .into_iter()
             .filter(|fixture| !names.iter().any(|name| name == fixture.name()))
             .collect();
-        assert_eq!(
-            lacking,
-            [
-                Fixture::NewFolder,
-                Fixture::AnnotatedClass,
-                Fixture::AnnotatedObject,
-                Fixture::AwaitThreads
-            ]
-        );
+        assert_eq!(lacking, [Fixture::NewFolder, Fixture::AwaitThreads]);
         assert_eq!(names[..3], ["tearDowns", AFTER_TEST, TEAR_DOWN]);
     }
 }

@@ -16,7 +16,7 @@ const TEXT_PER_LINE: usize = 90;
 const FEWEST_HELPER_LINES: usize = 5;
 
 /// Adds a member under `stem` and a number, unless there is one like it. `source` takes the name.
-fn declare(
+pub fn declare(
     imports: &mut Imports,
     stem: &str,
     separator: &str,

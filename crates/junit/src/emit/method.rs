@@ -368,7 +368,7 @@ fn can_inline(speller: &mut Speller, test: &TestCase, index: usize, user: usize)
         return false;
     }
     let is_helper = match statement.op.action {
-        Action::Array | Action::ClassLiteral(_) => true,
+        Action::Array | Action::ClassLiteral(_) | Action::Sample(_) => true,
         // A file has to be there for the statements in between too.
         Action::Fixture(fixture) => {
             !is_thrown_from && (!fixture.writes_file() || user == index + 1)

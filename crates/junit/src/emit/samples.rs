@@ -1,85 +1,94 @@
-//! A small class that has one annotation wherever that may stand. The harness's `SampleClass` makes
-//! the same.
+//! Prints an annotated class of the test's own. The harness's `SampleClass` makes the same.
 
-use java::api::{Class, Constant, Member, MemberKind, Primitive, STRING, simple_name};
-use model::sequence::SAMPLE_SUFFIX;
+use java::api::simple_name;
+use model::sequence::{Element, Mark, Place, Property, SAMPLE_SUFFIX, Sample, Start};
 
 use super::calls::Speller;
+use super::helpers::declare;
+use super::literal;
 
 impl Speller<'_, '_> {
-    /// Offers the class as a helper, and returns its name.
-    pub fn sample_class(&mut self, annotation: &Class) -> String {
-        let name = format!("{}{SAMPLE_SUFFIX}", simple_name(&annotation.name));
-        let text = self.imports.class(STRING);
-        let mut mark = |place: &str, has_texts: bool, margin: &str| {
-            self.annotation(annotation, place, has_texts)
-                .map_or(String::new(), |written| format!("{margin}{written}\n"))
-        };
-        let source = [
-            mark("TYPE", true, ""),
-            format!("public static class {name} {{\n"),
-            mark("FIELD", true, "    "),
-            format!("    public {text} name = \"b\";\n"),
-            mark("FIELD", false, "    "),
-            format!("    public int count;\n    public {text} note;\n\n"),
-            mark("METHOD", true, "    "),
-            format!("    public {text} getName() {{\n        return name;\n    }}\n}}"),
-        ];
-        self.imports.helpers.insert(name.clone(), source.concat());
-        name
-    }
-
-    fn annotation(&mut self, annotation: &Class, place: &str, has_texts: bool) -> Option<String> {
-        let target = annotation
-            .annotations
+    /// Offers the class as a helper, and returns the expression for it or for an object of it.
+    pub fn sample(&mut self, sample: &Sample, is_object: bool) -> String {
+        let first = sample.all_marks().next();
+        let stem = first.map_or("", |mark| simple_name(&mark.annotation));
+        let head: String = sample
+            .marks
             .iter()
-            .find(|own| own.class == "java.lang.annotation.Target");
-        let is_place =
-            |(_, value): &(_, Constant)| matches!(value, Constant::Text(own) if own == place);
-        if target.is_some_and(|target| !target.values.iter().any(is_place)) {
-            return None;
+            .map(|one| self.mark(one) + "\n")
+            .collect();
+        let mut body = String::new();
+        for property in &sample.properties {
+            body += &self.field(property);
         }
-        let is_given = |element: &&Member| {
-            element.is_abstract
-                && (!element.has_default || (has_texts && element.result.is(STRING)))
-        };
-        let elements: Vec<&Member> = annotation.members.iter().filter(is_given).collect();
-        let mut values = Vec::new();
-        for element in &elements {
-            let value = self.element_value(element);
-            let stands_alone = elements.len() == 1 && element.name == "value";
-            values.push(if stands_alone {
-                value
-            } else {
-                format!("{} = {value}", element.name)
-            });
+        for property in &sample.properties {
+            body += &self.accessor(property);
         }
-        let name = self.imports.class(&annotation.name);
-        Some(if values.is_empty() {
-            format!("@{name}")
+        let source = |name: &str| format!("{head}public static class {name} {{\n{body}}}");
+        let name = declare(self.imports, &format!("{stem}{SAMPLE_SUFFIX}"), "", source);
+        if is_object {
+            format!("new {name}()")
         } else {
-            format!("@{name}({})", values.join(", "))
-        })
+            format!("{name}.class")
+        }
     }
 
-    fn element_value(&mut self, element: &Member) -> String {
-        let ty = element.erased_result;
-        let members = self
-            .catalog
-            .api
-            .class_of(ty)
-            .filter(|class| class.is_enum)
-            .map(|class| &class.members);
-        let constant = members
-            .into_iter()
-            .flatten()
-            .find(|member| member.kind == MemberKind::Field && member.result == ty);
-        match (constant, ty.primitive()) {
-            (Some(constant), _) => format!("{}.{}", self.imports.ty(ty), constant.name),
-            (_, Some(Primitive::Boolean)) => "true".into(),
-            (_, Some(_)) => "1".into(),
-            _ if ty.component().is_some() => "{}".into(),
-            _ => "\"a\"".into(),
+    fn field(&mut self, property: &Property) -> String {
+        let mark = match &property.mark {
+            Some((Place::Field, mark)) => format!("    {}\n", self.mark(mark)),
+            _ => String::new(),
+        };
+        let start = match &property.start {
+            Start::Default => String::new(),
+            Start::Literal(value) => format!(" = {}", self.literal(value)),
+            Start::New(class) => format!(" = new {}<>()", self.imports.class(class)),
+        };
+        let ty = self.imports.ty(property.ty);
+        format!("{mark}    public {ty} {}{start};\n", property.name)
+    }
+
+    fn accessor(&mut self, property: &Property) -> String {
+        let (ty, name) = (self.imports.ty(property.ty), property.name);
+        let (mark, head, body) = match &property.mark {
+            Some((Place::Getter, mark)) => {
+                let head = format!("{ty} {}()", property.accessor("get"));
+                (mark, head, format!("return {name};"))
+            }
+            Some((Place::Setter, mark)) => {
+                let head = format!("void {}({ty} {name})", property.accessor("set"));
+                (mark, head, format!("this.{name} = {name};"))
+            }
+            _ => return String::new(),
+        };
+        let mark = self.mark(mark);
+        format!("\n    {mark}\n    public {head} {{\n        {body}\n    }}\n")
+    }
+
+    fn mark(&mut self, mark: &Mark) -> String {
+        let name = self.imports.class(&mark.annotation);
+        match &mark.elements[..] {
+            [] => format!("@{name}"),
+            [(key, only)] if key == "value" => format!("@{name}({})", self.element(only)),
+            elements => {
+                let pairs = elements.iter();
+                let pairs = pairs.map(|(key, value)| format!("{key} = {}", self.element(value)));
+                format!("@{name}({})", pairs.collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+
+    fn element(&mut self, element: &Element) -> String {
+        match element {
+            Element::Literal(value) => {
+                literal::literal(value, &mut |class| self.imports.class(class))
+            }
+            Element::Constant(ty, name) => format!("{}.{name}", self.imports.ty(*ty)),
+            Element::Class(ty) => format!("{}.class", self.imports.ty(*ty)),
+            Element::List(items) if items.len() == 1 => self.element(&items[0]),
+            Element::List(items) => {
+                let items: Vec<String> = items.iter().map(|item| self.element(item)).collect();
+                format!("{{{}}}", items.join(", "))
+            }
         }
     }
 }

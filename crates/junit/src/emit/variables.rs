@@ -131,6 +131,7 @@ impl Variables {
 fn by_purpose(statement: &Statement) -> Option<String> {
     match &statement.op.action {
         Action::Fixture(Fixture::NewFolder) => Some("folder".into()),
+        Action::Sample(_) => Some("sample".into()),
         Action::Fixture(fixture) if fixture.writes_file() => Some("file".into()),
         Action::Argument(call, position) => {
             let ty = statement.op.output;

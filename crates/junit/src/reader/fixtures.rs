@@ -1,51 +1,12 @@
 //! Reads the calls of the helpers for fixtures, whatever their copies in the test class say.
 
-use java::api::{Type, local_name};
-use model::sequence::{AFTER_TEST, AWAIT_EQUALS, Fixture, SAMPLE_SUFFIX};
+use model::sequence::{AFTER_TEST, AWAIT_EQUALS, Fixture};
 use tree_sitter::Node;
 
 use super::interpreter::{Interpreter, Read, Value};
 use super::syntax::parts_of;
 
 impl<'s> Interpreter<'_, 's> {
-    /// `None` unless the node makes or names an annotated class of the tool's own.
-    pub fn sample(&mut self, node: Node<'s>) -> Read<Option<Value<'s>>> {
-        let (fixture, written) = match node.kind() {
-            "class_literal" => (
-                Fixture::AnnotatedClass,
-                self.text(node).trim_end_matches(".class"),
-            ),
-            "object_creation_expression" => {
-                (Fixture::AnnotatedObject, self.field_text(node, "type"))
-            }
-            _ => return Ok(None),
-        };
-        let is_own = || {
-            self.sources.has_class(
-                format!("{}${written}", self.frame.class.name)
-                    .as_str()
-                    .into(),
-            ) && self.frame.class.unit.is_generated()
-        };
-        let Some(simple) = written.strip_suffix(SAMPLE_SUFFIX).filter(|_| is_own()) else {
-            return Ok(None);
-        };
-        let words = self
-            .frame
-            .class
-            .unit
-            .text
-            .split('@')
-            .filter_map(|rest| rest.split(['(', '\n', '\r', ' ']).next());
-        let annotation = words
-            .filter(|word| local_name(word) == simple)
-            .find_map(|word| self.class_named(word));
-        let annotation = Type::named(&annotation.ok_or_else(|| self.unsupported(node))?);
-        let literal = self.add(node, &self.catalog.class_literal(annotation), [])?;
-        self.add_with(node, &self.catalog.fixture(fixture), vec![literal])
-            .map(Some)
-    }
-
     /// `None` if the call is none of those. A person's own helper may have the same name.
     pub fn fixture(&mut self, call: Node<'s>, is_declared: bool) -> Read<Option<Value<'s>>> {
         let name = self.field_text(call, "name");

@@ -22,6 +22,7 @@ mod names;
 mod operators;
 mod outline;
 mod overloads;
+mod samples;
 mod source;
 mod statements;
 mod stubs;

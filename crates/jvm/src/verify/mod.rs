@@ -21,10 +21,13 @@ use crate::workers::{
     Diagnostic, Launcher, Surroundings, TestJvm, TestPlatform, TestResult, keep_mockito_in_process,
 };
 
-const COMPILER: &[&str] = &["-Xmx2g", "-Xmn128m"];
-const AS_IT_IS: &[&str] = &["-Xmx512m"];
+/// Most code runs only a few times here, so compiling it costs more than it saves.
+const COLD: &str = "-XX:CompileThresholdScaling=8";
+const COMPILER: &[&str] = &["-Xmx2g", "-Xmn128m", "-XX:CompileThresholdScaling=3"];
+const AS_IT_IS: &[&str] = &["-Xmx512m", COLD, COLD];
 const FAR_EAST: &[&str] = &[
     "-Xmx512m",
+    COLD,
     "-XX:+UnlockExperimentalVMOptions",
     "-XX:hashCode=2",
     "-XX:ActiveProcessorCount=3",
@@ -36,6 +39,7 @@ const FAR_EAST: &[&str] = &[
 ];
 const OLD_WINDOWS: &[&str] = &[
     "-Xmx512m",
+    COLD,
     "-Duser.timezone=America/Los_Angeles",
     "-Duser.language=de",
     "-Duser.country=DE",

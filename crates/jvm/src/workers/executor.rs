@@ -24,6 +24,10 @@ const OPTIONS: &[&str] = &[
     "-Xmx192m",
     "-Xmn24m",
     "-XX:MaxDirectMemorySize=64m",
+    // Each subject loads its classes many times, which would else set off full collections.
+    "-XX:MetaspaceSize=96m",
+    // Up to Java 17, reflection makes a class for each member after so many calls.
+    "-Dsun.reflect.inflationThreshold=400",
     "-XX:MaxJavaStackTraceDepth=64",
     // Parallel streams then run on the calling thread.
     "-Djava.util.concurrent.ForkJoinPool.common.parallelism=0",
@@ -75,6 +79,7 @@ pub struct JvmExecutor<'a> {
 #[derive(Default)]
 struct SubjectState {
     probed: Vec<Name>,
+    beyond: Vec<Name>,
     has_mutants: bool,
     watches_static_state: bool,
     privacy: Privacy,
@@ -167,12 +172,19 @@ impl<'a> JvmExecutor<'a> {
 
     /// Turns to a subject, whose goals are in the `probed` classes.
     pub fn open(&mut self, probed: Vec<Name>) -> Result<()> {
+        self.open_with(probed, Vec::new())
+    }
+
+    /// The classes `beyond` have goals too, which count only within calls of the probed ones. They
+    /// get no mutants, and their static state is not watched.
+    pub fn open_with(&mut self, probed: Vec<Name>, beyond: Vec<Name>) -> Result<()> {
         self.subjects += 1;
         if self.subjects.is_multiple_of(MOST_SUBJECTS) || self.background_threads() > 0 {
             self.worker = None;
         }
         self.subject = SubjectState {
             probed,
+            beyond,
             ..SubjectState::default()
         };
         self.is_open = false;
@@ -224,6 +236,7 @@ impl<'a> JvmExecutor<'a> {
             request.paths(&self.class_path);
             request.u8(self.subject.has_mutants);
             request.texts(&self.subject.probed);
+            request.texts(&self.subject.beyond);
             let reply = worker.ask(&request.0, PATIENCE).map_err(failed)?;
             self.known = Known::default();
             let goals = Reader::new(&reply, &mut self.known.names).list(Reader::goal);
@@ -411,6 +424,7 @@ impl Executor for JvmExecutor<'_> {
 
     fn add_mutants(&mut self) {
         self.subject.has_mutants = true;
+        self.subject.beyond.clear();
         self.subject.privacy = Privacy::default();
         self.is_open = false;
         if let Err(failure) = self.ready() {

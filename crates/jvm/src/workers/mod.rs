@@ -6,6 +6,7 @@ mod executor;
 mod host;
 mod junit;
 mod progress;
+mod samples;
 mod suite;
 mod wire;
 mod worker;

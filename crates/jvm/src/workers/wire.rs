@@ -138,7 +138,7 @@ impl Writer {
         }
     }
 
-    fn literal(&mut self, literal: &Literal) {
+    pub(super) fn literal(&mut self, literal: &Literal) {
         self.u8(match literal.primitive() {
             Some(primitive) => primitive as u8 + 1,
             None if *literal == Literal::Null => NULL,
@@ -179,6 +179,7 @@ impl Writer {
             Action::Calls(_) => (14, op.inputs[0]),
             Action::Argument(..) => (15, op.inputs[0]),
             Action::Fixture(_) => (16, op.output),
+            Action::Sample(_) => (17, op.output),
         };
         let stub = if let Action::Stub(stub) = &op.action {
             Some(stub)
@@ -218,6 +219,7 @@ impl Writer {
         self.text(op.tear_down.map_or("", |step| step.name.as_str()));
         match &op.action {
             Action::Mock => self.default_answers(),
+            Action::Sample(sample) => self.sample(sample),
             Action::Answer(call, Reply::Returns(_)) | Action::Calls(call) => {
                 self.mock_call(call, 0, 0)
             }

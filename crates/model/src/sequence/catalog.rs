@@ -191,6 +191,7 @@ impl<'a> Catalog<'a> {
             Action::Calls(call) => [call.member.key(), call.keys as usize, 0],
             Action::Argument(call, position) => [call.member.key(), 0, *position],
             Action::Fixture(fixture) => [*fixture as usize, 0, 0],
+            Action::Sample(sample) => [sample.digest() as usize, 0, 0],
             Action::Stub(_) => return self.define(action, inputs, output),
             _ => [0; 3],
         };

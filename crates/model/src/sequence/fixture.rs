@@ -14,9 +14,6 @@ pub const AFTER_TEST: &str = "afterTest";
 /// The helper that waits for a value to become what is expected.
 pub const AWAIT_EQUALS: &str = "awaitEquals";
 
-/// An annotated class is named after its annotation, and then this.
-pub const SAMPLE_SUFFIX: &str = "Sample";
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fixture {
     /// An empty temporary folder.
@@ -37,15 +34,12 @@ pub enum Fixture {
     RestoreLater,
     DirectExecutor,
     DirectExecutorService,
-    /// Takes an annotation, and gives a class of the test's own that has it, or an object of that.
-    AnnotatedClass,
-    AnnotatedObject,
     /// Lets other threads do their work. It has no text: the assertions after it wait instead.
     AwaitThreads,
 }
 
 impl Fixture {
-    pub const ALL: [Self; 16] = {
+    pub const ALL: [Self; 14] = {
         use Fixture::*;
         [
             NewFolder,
@@ -61,8 +55,6 @@ impl Fixture {
             RestoreLater,
             DirectExecutor,
             DirectExecutorService,
-            AnnotatedClass,
-            AnnotatedObject,
             AwaitThreads,
         ]
     };
@@ -83,8 +75,7 @@ impl Fixture {
             Self::RestoreLater => "restoreLater",
             Self::DirectExecutor => "directExecutor",
             Self::DirectExecutorService => "directExecutorService",
-            Self::AnnotatedClass => "annotatedClass",
-            Self::AnnotatedObject => "annotatedObject",
+
             Self::AwaitThreads => "awaitThreads",
         }
     }
@@ -105,8 +96,7 @@ impl Fixture {
             Self::SetProperty => (vec![text, text], void),
             Self::ClearProperty | Self::SetTimeZone => (vec![text], void),
             Self::RestoreLater => (vec![class, text], void),
-            Self::AnnotatedClass => (vec![class], class),
-            Self::AnnotatedObject => (vec![class], Type::object()),
+
             Self::DirectExecutor => (vec![], Type::named("java.util.concurrent.Executor")),
             Self::DirectExecutorService => {
                 (vec![], Type::named("java.util.concurrent.ExecutorService"))
@@ -132,13 +122,7 @@ impl Fixture {
         use Fixture::*;
         !matches!(
             self,
-            SetProperty
-                | ClearProperty
-                | SetTimeZone
-                | DirectExecutor
-                | DirectExecutorService
-                | AnnotatedClass
-                | AnnotatedObject
+            SetProperty | ClearProperty | SetTimeZone | DirectExecutor | DirectExecutorService
         )
     }
 }

@@ -1,6 +1,6 @@
 //! The values that a test spells out in its source.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use java::api::{Primitive, STRING, Type};
 
@@ -17,7 +17,7 @@ pub enum Literal {
     Float(u32),
     Double(u64),
     /// UTF-16, because a Java string may hold a lone surrogate.
-    Text(Rc<[u16]>),
+    Text(Arc<[u16]>),
 }
 
 /// Numbers beyond this are "huge": running out of time or memory for them is no bug.

@@ -12,6 +12,8 @@ mod literal;
 mod mocks;
 mod operation;
 mod policy;
+mod portable;
+mod sample;
 mod scope;
 mod tear_down;
 
@@ -25,7 +27,7 @@ pub use constrained_fields::FIELD_SETTER;
 pub use constraint::{Constrained, Constraint, Limit};
 pub use default_answers::{DefaultAnswer, default_answers};
 pub use expr::Expr;
-pub use fixture::{AFTER_TEST, AWAIT_EQUALS, Fixture, PATH, SAMPLE_SUFFIX};
+pub use fixture::{AFTER_TEST, AWAIT_EQUALS, Fixture, PATH};
 use java::api::{Name, Type, Visibility};
 pub use literal::Literal;
 pub use mocks::{
@@ -33,6 +35,8 @@ pub use mocks::{
 };
 pub use operation::{Action, Answer, Op, Operation, SERIAL_COPY, Stub, StubMethod};
 pub use policy::{Policy, Treatment, Treatments, signature};
+pub use portable::Recipe;
+pub use sample::{Element, Mark, Place, Property, SAMPLE_SUFFIX, Sample, Start};
 pub use scope::Scope;
 use smallvec::SmallVec;
 pub use tear_down::LOGIN;
@@ -310,7 +314,7 @@ impl Sequence {
                 }
                 Action::Stub(stub) if !stub.is_lambda() => 40 + 10 * stub.methods.len() as u32,
                 Action::Array => 2,
-                Action::Fixture(Fixture::AnnotatedClass | Fixture::AnnotatedObject) => 30,
+                Action::Sample(sample) => sample.complexity(),
                 Action::Fixture(_) => 6,
                 // A real object that is as easy to make shows more.
                 Action::Mock => 18,

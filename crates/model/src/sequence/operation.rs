@@ -1,10 +1,11 @@
 //! What one statement does, with every type variable resolved.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use java::api::{Api, Inherited, Member, MemberKind, Type};
 
-use super::{Fixture, MockCall, Reply};
+use super::{Fixture, MockCall, Reply, Sample};
 
 /// The name of the helper method that copies an object by serialisation.
 pub const SERIAL_COPY: &str = "serialCopy";
@@ -24,7 +25,7 @@ pub struct Operation {
     pub tear_down: Option<&'static Member>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Action {
     /// A constructor, a method, or the read of a field.
     Call {
@@ -53,16 +54,18 @@ pub enum Action {
     /// Takes a mock, and gives the argument at this position of the last such call.
     Argument(MockCall, usize),
     Fixture(Fixture),
+    /// An object of an annotated class, or that class if the output is a `Class`.
+    Sample(Arc<Sample>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Stub {
     /// The abstract class's constructor, which takes the first inputs.
     pub constructor: Option<&'static Member>,
     pub methods: Vec<StubMethod>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct StubMethod {
     /// The nearest declaration first. Each erasure needs a method in the class file.
     pub declarations: Vec<&'static Member>,
@@ -151,6 +154,13 @@ impl Operation {
     pub fn fixture(&self) -> Option<Fixture> {
         match self.action {
             Action::Fixture(fixture) => Some(fixture),
+            _ => None,
+        }
+    }
+
+    pub fn sample(&self) -> Option<&Sample> {
+        match &self.action {
+            Action::Sample(sample) => Some(sample),
             _ => None,
         }
     }

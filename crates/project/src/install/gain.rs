@@ -29,7 +29,7 @@ pub fn keep_gainful(
     offers: &mut [(&str, &mut TestFile)],
     work: &Path,
 ) -> Result<Option<Gain>> {
-    if offers.is_empty() {
+    if offers.iter().all(|(_, file)| file.tests.is_empty()) {
         return Ok(None);
     }
     let mut with_tests = None;
@@ -42,12 +42,15 @@ pub fn keep_gainful(
         return Ok(None);
     }
     info!("Running the project's own tests, to see what the new ones add");
-    let (classes, names) = compile(module, offers, work)?;
     let launcher = module.launcher(work)?;
     let subjects: Vec<Name> = offers
         .iter()
         .map(|(subject, _)| (*subject).into())
         .collect();
+    // A class without new tests may gain from those of another.
+    let mut offers: Vec<&mut TestFile> = offers.iter_mut().map(|(_, file)| &mut **file).collect();
+    offers.retain(|file| !file.tests.is_empty());
+    let (classes, names) = compile(module, &offers, work)?;
     let mut baseline = Baseline::start(&launcher, module, &subjects, &[classes])?;
     let old = baseline.add(&own_classes)?;
     if let Some(caveat) = baseline.caveat() {
@@ -64,7 +67,7 @@ pub fn keep_gainful(
     let branches = choice.keep_for_coverage();
     let mutants = choice.keep_for_mutants()?;
     let mut idle = 0;
-    for ((_, file), class) in offers.iter_mut().zip(names) {
+    for (file, class) in offers.iter_mut().zip(names) {
         let before = file.tests.len();
         file.tests.retain(|test| {
             test.guards_a_fix
@@ -154,14 +157,10 @@ impl Choice<'_> {
 }
 
 /// Under names of their own, since an earlier run may have installed a class with the real one.
-fn compile(
-    module: &Module,
-    offers: &[(&str, &mut TestFile)],
-    work: &Path,
-) -> Result<(PathBuf, Vec<Name>)> {
+fn compile(module: &Module, offers: &[&mut TestFile], work: &Path) -> Result<(PathBuf, Vec<Name>)> {
     let mut files = Vec::new();
     let mut names = Vec::new();
-    for (number, (_, file)) in offers.iter().enumerate() {
+    for (number, file) in offers.iter().enumerate() {
         let trial = TestFile {
             name: format!("CallmemaybeTrial{number}"),
             ..TestFile::clone(file)

@@ -152,7 +152,6 @@ impl Installer<'_> {
             for (subject, file) in &mut own {
                 known += test_folder.keep_new(subject, file);
             }
-            own.retain(|(_, file)| !file.tests.is_empty());
             if !self.options.keeps_all {
                 gains.extend(gain::keep_gainful(
                     test_folder.module,

@@ -46,10 +46,6 @@ final class FixtureRunner {
       if (name.equals("newFolder")) {
         return TestFolder.newFolder();
       }
-      if (name.startsWith("annotated")) {
-        Class<?> sample = SampleClass.of((Class<?>) inputs[0]);
-        return name.equals("annotatedClass") ? sample : sample.getConstructor().newInstance();
-      }
       if (!admits(name, inputs)) {
         throw new Operation.Misfit();
       }

@@ -20,6 +20,7 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.objectweb.asm.Type;
 
 /** What a statement does. It finds its member on first use, and again after a new loader. */
 final class Operation {
@@ -41,7 +42,8 @@ final class Operation {
     ANSWER,
     CALLS,
     ARGUMENT,
-    FIXTURE
+    FIXTURE,
+    SAMPLE
   }
 
   /** The arguments do not fit the member, which is no fault of the subject's. */
@@ -67,6 +69,12 @@ final class Operation {
   /** Null unless it is about a call of a mock. */
   private final MockCall mockCall;
 
+  /** Null unless it gives an annotated class, or an object of one. */
+  private final SampleClass sample;
+
+  /** The class that declares its member. */
+  final String className;
+
   /** The method that undoes it after the test, or the empty string. */
   private final String tearDown;
 
@@ -88,6 +96,8 @@ final class Operation {
     defaults = kind == Kind.MOCK ? new DefaultAnswers(in) : null;
     boolean isOnMock = kind == Kind.ANSWER || kind == Kind.CALLS || kind == Kind.ARGUMENT;
     mockCall = isOnMock ? new MockCall(name, in) : null;
+    sample = kind == Kind.SAMPLE ? new SampleClass(in) : null;
+    className = Type.getType(owner).getClassName();
     logs =
         kind != Kind.CONSTRUCTOR
             && owner.length() > 1
@@ -125,6 +135,9 @@ final class Operation {
         Field field = type.getDeclaredField(name);
         field.trySetAccessible();
         return field;
+      case SAMPLE:
+        Class<?> made = sample.define(loader);
+        return type == Class.class ? made : made.getConstructor();
       case STUB:
         return StubClass.define(loader, type, descriptor, answers);
       case ANSWER:
@@ -255,6 +268,8 @@ final class Operation {
         return array;
       case STUB:
         return ((Constructor<?>) target).newInstance((Object) inputs);
+      case SAMPLE:
+        return target instanceof Class ? target : ((Constructor<?>) target).newInstance();
       case CAST:
         return cast((Class<?>) target, inputs[0]);
       case ELEMENT:

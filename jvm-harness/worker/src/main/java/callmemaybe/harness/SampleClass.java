@@ -1,109 +1,188 @@
 package callmemaybe.harness;
 
-import java.lang.annotation.ElementType;
-import java.lang.annotation.Target;
-import java.lang.reflect.Method;
+import callmemaybe.runtime.Sources;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.objectweb.asm.AnnotationVisitor;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.FieldVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
+import org.objectweb.asm.commons.Method;
 
 /**
- * A small class that has one annotation wherever that may stand. {@code
- * crates/junit/src/emit/samples.rs} prints the same.
+ * A small annotated class of the test's own. {@code crates/jvm/src/workers/samples.rs} sends it,
+ * and {@code crates/junit/src/emit/samples.rs} prints the same.
  */
 final class SampleClass implements Opcodes {
-  private static final Type TEXT = Type.getType(String.class);
-
-  private final Class<?> annotation;
-  private final Type self;
-  private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-
-  private SampleClass(Class<?> annotation) {
-    this.annotation = annotation;
-    self = Type.getObjectType("samples/" + annotation.getSimpleName() + "Sample");
+  private enum Place {
+    FIELD,
+    GETTER,
+    SETTER
   }
 
-  static Class<?> of(Class<?> annotation) {
-    SubjectLoader loader = (SubjectLoader) Thread.currentThread().getContextClassLoader();
-    if (!annotation.isAnnotation()) {
-      throw new IllegalArgumentException("no annotation");
+  private static final Method CONSTRUCTOR = Method.getMethod("void <init>()");
+
+  private final long digest;
+  private final List<Mark> marks = new ArrayList<>();
+  private final List<Property> properties = new ArrayList<>();
+
+  SampleClass(WireReader in) {
+    digest = in.i64();
+    for (int left = in.i32(); left > 0; left--) {
+      marks.add(new Mark(in));
     }
-    if (!loader.madeClasses.containsKey(annotation)) {
-      SampleClass sample = new SampleClass(annotation);
-      loader.madeClasses.put(annotation, loader.define(sample.self.getClassName(), sample.write()));
+    for (int left = in.i32(); left > 0; left--) {
+      properties.add(new Property(in));
     }
-    return loader.madeClasses.get(annotation);
   }
 
-  private byte[] write() {
+  /** The test's class has another name. This one's varies, so that no text with it is asserted. */
+  Class<?> define(SubjectLoader loader) {
+    String name = "samples/Sample" + Long.toHexString(digest) + Sources.variation().mark();
+    Type self = Type.getObjectType(name);
+    return loader.samples.computeIfAbsent(
+        digest, unused -> loader.define(self.getClassName(), write(self)));
+  }
+
+  private byte[] write(Type self) {
+    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     writer.visit(V1_8, ACC_PUBLIC, self.getInternalName(), null, "java/lang/Object", null);
-    annotate(ElementType.TYPE, writer::visitAnnotation, true);
-    annotate(
-        ElementType.FIELD,
-        writer.visitField(ACC_PUBLIC, "name", TEXT.getDescriptor(), null, null)::visitAnnotation,
-        true);
-    annotate(
-        ElementType.FIELD,
-        writer.visitField(ACC_PUBLIC, "count", "I", null, null)::visitAnnotation,
-        false);
-    writer.visitField(ACC_PUBLIC, "note", TEXT.getDescriptor(), null, null);
-
-    GeneratorAdapter constructor = method("void <init>()");
+    for (Mark mark : marks) {
+      mark.write(writer::visitAnnotation);
+    }
+    GeneratorAdapter constructor =
+        new GeneratorAdapter(ACC_PUBLIC, CONSTRUCTOR, null, null, writer);
     constructor.loadThis();
-    constructor.visitMethodInsn(INVOKESPECIAL, "java/lang/Object", "<init>", "()V", false);
-    constructor.loadThis();
-    constructor.push("b");
-    constructor.putField(self, "name", TEXT);
+    constructor.invokeConstructor(Type.getType(Object.class), CONSTRUCTOR);
+    for (Property property : properties) {
+      property.write(self, writer, constructor);
+    }
     constructor.returnValue();
     constructor.endMethod();
-
-    GeneratorAdapter getter = method("String getName()");
-    annotate(ElementType.METHOD, getter::visitAnnotation, true);
-    getter.loadThis();
-    getter.getField(self, "name", TEXT);
-    getter.returnValue();
-    getter.endMethod();
     return writer.toByteArray();
   }
 
-  private GeneratorAdapter method(String declaration) {
-    return new GeneratorAdapter(
-        ACC_PUBLIC, org.objectweb.asm.commons.Method.getMethod(declaration), null, null, writer);
-  }
+  private static final class Property {
+    private final String name;
+    private final Type type;
+    private final String signature;
 
-  /** The elements without a default get a value, and with {@code hasTexts} all strings do. */
-  private void annotate(
-      ElementType place, BiFunction<String, Boolean, AnnotationVisitor> begin, boolean hasTexts) {
-    Target target = annotation.getAnnotation(Target.class);
-    if (target != null && !List.of(target.value()).contains(place)) {
-      return;
-    }
-    AnnotationVisitor values = begin.apply(Type.getDescriptor(annotation), true);
-    for (Method element : annotation.getDeclaredMethods()) {
-      if (element.getDefaultValue() == null
-          || (hasTexts && element.getReturnType() == String.class)) {
-        give(values, element.getName(), element.getReturnType());
+    /** Pushes the field's first value. Null leaves it the default. */
+    private final Consumer<GeneratorAdapter> start;
+
+    private Place place;
+    private Mark mark;
+
+    Property(WireReader in) {
+      name = in.text();
+      type = Type.getType(in.text());
+      signature = in.text();
+      start = start(in);
+      if (in.flag()) {
+        place = Place.values()[in.u8()];
+        mark = new Mark(in);
       }
     }
-    values.visitEnd();
+
+    private static Consumer<GeneratorAdapter> start(WireReader in) {
+      switch (in.u8()) {
+        case 0:
+          return null;
+        case 1:
+          Object value = in.literal(in.u8());
+          return code -> code.visitLdcInsn(value);
+        default:
+          Type made = Type.getType(in.text());
+          return code -> {
+            code.newInstance(made);
+            code.dup();
+            code.invokeConstructor(made, CONSTRUCTOR);
+          };
+      }
+    }
+
+    void write(Type self, ClassWriter writer, GeneratorAdapter constructor) {
+      FieldVisitor field =
+          writer.visitField(ACC_PUBLIC, name, type.getDescriptor(), signature, null);
+      if (start != null) {
+        constructor.loadThis();
+        start.accept(constructor);
+        constructor.putField(self, name, type);
+      }
+      if (place == Place.FIELD) {
+        mark.write(field::visitAnnotation);
+      } else if (place != null) {
+        writeAccessor(self, writer);
+      }
+    }
+
+    private void writeAccessor(Type self, ClassWriter writer) {
+      boolean gets = place == Place.GETTER;
+      String suffix = Character.toUpperCase(name.charAt(0)) + name.substring(1);
+      String shape = gets ? "()%s" : "(%s)V";
+      Method method = new Method((gets ? "get" : "set") + suffix, String.format(shape, type));
+      GeneratorAdapter code =
+          new GeneratorAdapter(ACC_PUBLIC, method, String.format(shape, signature), null, writer);
+      mark.write(code::visitAnnotation);
+      code.loadThis();
+      if (gets) {
+        code.getField(self, name, type);
+      } else {
+        code.loadArg(0);
+        code.putField(self, name, type);
+      }
+      code.returnValue();
+      code.endMethod();
+    }
   }
 
-  private static void give(AnnotationVisitor values, String name, Class<?> type) {
-    if (type.isArray()) {
-      values.visitArray(name).visitEnd();
-    } else if (type.isEnum()) {
-      values.visitEnum(
-          name, Type.getDescriptor(type), ((Enum<?>) type.getEnumConstants()[0]).name());
-    } else if (type == String.class || type == boolean.class) {
-      values.visit(name, type == String.class ? "a" : true);
-    } else if (type == int.class || type == long.class) {
-      values.visit(name, type == int.class ? (Object) 1 : (Object) 1L);
-    } else {
-      throw new IllegalArgumentException("no value is known for " + name);
+  private static final class Mark {
+    private final String descriptor;
+    private final List<Consumer<AnnotationVisitor>> elements = new ArrayList<>();
+
+    Mark(WireReader in) {
+      descriptor = in.text();
+      for (int left = in.i32(); left > 0; left--) {
+        String name = in.text();
+        BiConsumer<AnnotationVisitor, String> value = element(in);
+        elements.add(values -> value.accept(values, name));
+      }
+    }
+
+    private static BiConsumer<AnnotationVisitor, String> element(WireReader in) {
+      switch (in.u8()) {
+        case 0:
+          Object literal = in.literal(in.u8());
+          return (values, name) -> values.visit(name, literal);
+        case 1:
+          String owner = in.text();
+          String constant = in.text();
+          return (values, name) -> values.visitEnum(name, owner, constant);
+        case 2:
+          Type type = Type.getType(in.text());
+          return (values, name) -> values.visit(name, type);
+        default:
+          List<BiConsumer<AnnotationVisitor, String>> items = new ArrayList<>();
+          for (int left = in.i32(); left > 0; left--) {
+            items.add(element(in));
+          }
+          return (values, name) -> {
+            AnnotationVisitor array = values.visitArray(name);
+            items.forEach(item -> item.accept(array, null));
+            array.visitEnd();
+          };
+      }
+    }
+
+    void write(BiFunction<String, Boolean, AnnotationVisitor> begin) {
+      AnnotationVisitor values = begin.apply(descriptor, true);
+      elements.forEach(element -> element.accept(values));
+      values.visitEnd();
     }
   }
 }

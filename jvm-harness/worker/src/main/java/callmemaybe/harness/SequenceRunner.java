@@ -15,6 +15,7 @@ import callmemaybe.runtime.Threads;
 import callmemaybe.runtime.Variation;
 import callmemaybe.runtime.Wishes;
 import java.util.Arrays;
+import java.util.Set;
 
 /** Runs batches of sequences, and reports what each statement did. */
 final class SequenceRunner {
@@ -28,6 +29,7 @@ final class SequenceRunner {
   private final Progress progress;
   private final Watchdog watchdog;
   private final Operations operations;
+  private final Set<String> ownClasses;
   private final ValueWriter values;
   private final FailureWriter failures;
   private final Thread thread = Thread.currentThread();
@@ -38,7 +40,16 @@ final class SequenceRunner {
   private long fuel;
   private boolean detailed;
 
-  SequenceRunner(Progress progress, Watchdog watchdog, Operations operations, Names names) {
+  /** How many statements have returned, or zero if one was stopped and may be run again. */
+  private int returned;
+
+  SequenceRunner(
+      Progress progress,
+      Watchdog watchdog,
+      Operations operations,
+      Names names,
+      Set<String> ownClasses) {
+    this.ownClasses = ownClasses;
     this.progress = progress;
     this.watchdog = watchdog;
     this.operations = operations;
@@ -63,6 +74,7 @@ final class SequenceRunner {
       Wishes.beginSequence(listens);
       int last = runSequence(in, out);
       tearDown(last, out);
+      Probes.dropOldNews(returned);
       writeGoals(out);
       writeWishes(out);
       out.u16(Sources.remembered());
@@ -75,6 +87,7 @@ final class SequenceRunner {
     int length = in.u8();
     int last = 0;
     boolean going = true;
+    returned = 0;
     for (int index = 0; index < length; index++) {
       Operation operation = operations.get(in.i32());
       boolean mayThrow = in.flag();
@@ -125,6 +138,7 @@ final class SequenceRunner {
     }
     out.u8(Guard.hazard() == null ? NO_STATEMENT : culprit);
     if (Guard.hazard() != null) {
+      returned = 0;
       writeHazard(out);
     }
   }
@@ -167,7 +181,7 @@ final class SequenceRunner {
   private boolean runStatement(int index, Operation operation, Object[] inputs, WireWriter out) {
     progress.beginStatement(index);
     Guard.clear();
-    Probes.beginStatement(index);
+    Probes.beginStatement(index, isOwn(operation, inputs));
     StandardStreams.beginCall();
     Object result = null;
     Throwable thrown = null;
@@ -198,6 +212,7 @@ final class SequenceRunner {
       markIfHazard(thrown);
     }
     if (Guard.hazard() != null) {
+      returned = 0;
       out.u8(Tags.STOPPED);
       writeHazard(out);
       return false;
@@ -210,12 +225,20 @@ final class SequenceRunner {
     if (thrown == null) {
       values.write(result, index, detailed, out);
       variables[index] = result;
+      returned++;
     } else {
       failures.write(thrown, detailed, fuel, out);
     }
     out.u16(taint);
     out.i32(trace);
     return thrown == null;
+  }
+
+  private boolean isOwn(Operation operation, Object[] inputs) {
+    return ownClasses.contains(operation.className)
+        || (operation.kind == Operation.Kind.INSTANCE_METHOD
+            && inputs[0] != null
+            && ownClasses.contains(inputs[0].getClass().getName()));
   }
 
   private void restoreThread() {

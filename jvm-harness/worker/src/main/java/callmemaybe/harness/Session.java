@@ -23,6 +23,9 @@ final class Session {
   private final Operations operations = new Operations(() -> new SubjectLoader(classPath, probed));
   private final SequenceRunner runner;
 
+  /** The subject, and what it inherits from. The other probed classes lie beyond it. */
+  private final Set<String> own;
+
   Session(Progress progress, WireReader in, WireWriter out) throws IOException {
     List<String> entries = in.texts();
     if (classPath == null || !classPath.entries().equals(entries)) {
@@ -43,9 +46,14 @@ final class Session {
     for (String name : classes) {
       probed.put(name, classPath.withProbes(name, goals));
     }
+    own = Set.copyOf(probed.keySet());
+    goals.goBeyond();
+    for (String name : in.texts()) {
+      probed.put(name, classPath.withProbes(name, goals));
+    }
     Names names = new Names();
     writeGoals(goals.activate(), names, out);
-    runner = new SequenceRunner(progress, watchdog, operations, names);
+    runner = new SequenceRunner(progress, watchdog, operations, names, own);
     renew(false);
   }
 
@@ -64,7 +72,7 @@ final class Session {
   void renew(boolean watchStaticState) {
     operations.renew();
     Sources.forgetObjects();
-    StaticState.watch(operations.loader(), watchStaticState ? probed.keySet() : Set.of());
+    StaticState.watch(operations.loader(), watchStaticState ? own : Set.of());
   }
 
   void run(WireReader in, WireWriter out) {

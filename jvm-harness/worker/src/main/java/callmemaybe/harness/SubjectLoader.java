@@ -9,6 +9,7 @@ import java.net.URL;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,10 @@ final class SubjectLoader extends ClassLoader {
   /** What each operation has found its member to be in this loader. */
   final Map<Operation, Object> targets = new IdentityHashMap<>();
 
-  /** The subclass for each mocked class, and the sample for each annotation. */
+  /** The annotated classes, by their digests. */
+  final Map<Long, Class<?>> samples = new HashMap<>();
+
+  /** The subclass for each mocked class. */
   final Map<Class<?>, Class<?>> madeClasses = new IdentityHashMap<>();
 
   private final ClassPath classPath;

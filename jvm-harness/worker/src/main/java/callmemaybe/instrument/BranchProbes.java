@@ -15,6 +15,7 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -135,6 +136,29 @@ final class BranchProbes implements Opcodes {
     code.insertBefore(jump, copy);
   }
 
+  /**
+   * A switch on a string goes by its hash, and each case then compares it with a constant. Returns
+   * those, or null for any other switch.
+   */
+  private String[] holdText(AbstractInsnNode at, List<LabelNode> cases) {
+    AbstractInsnNode hash = Code.straightBefore(at);
+    if (!(hash instanceof MethodInsnNode) || !((MethodInsnNode) hash).name.equals("hashOf")) {
+      return null;
+    }
+    code.insertBefore(
+        hash, Code.of(op(DUP), op(DUP), call(PROBES, "hold", "(" + TWO_OBJECTS + ")V")));
+    String[] texts = new String[cases.size()];
+    for (int i = 0; i < texts.length; i++) {
+      AbstractInsnNode next = cases.get(i);
+      while (next.getOpcode() < 0 || next.getOpcode() == ALOAD) {
+        next = next.getNext();
+      }
+      Object constant = next instanceof LdcInsnNode ? ((LdcInsnNode) next).cst : null;
+      texts[i] = constant instanceof String ? (String) constant : null;
+    }
+    return texts;
+  }
+
   /** Cases that share their code share a goal. */
   private void select(AbstractInsnNode at, int[] keys, List<LabelNode> cases, LabelNode other) {
     Map<LabelNode, Integer> goalOfLabel = new HashMap<>();
@@ -146,7 +170,7 @@ final class BranchProbes implements Opcodes {
       }
       goalOfKey[i] = goalOfLabel.get(label);
     }
-    int table = goals.addSwitch(keys, goalOfKey);
+    int table = goals.addSwitch(keys, goalOfKey, holdText(at, cases));
     code.insertBefore(at, Code.of(op(DUP), push(table), call(PROBES, "select", "(II)V")));
   }
 }

@@ -49,6 +49,9 @@ public final class Goals {
   private final List<int[]> switchKeys = new ArrayList<>();
   private final List<int[]> switchGoals = new ArrayList<>();
 
+  private final List<String[]> switchTexts = new ArrayList<>();
+  private int firstBeyond = Integer.MAX_VALUE;
+
   public Goals(boolean hasMutants) {
     this.hasMutants = hasMutants;
   }
@@ -58,7 +61,14 @@ public final class Goals {
     return goals.size() - 1;
   }
 
-  int addSwitch(int[] keys, int[] goalsThenDefault) {
+  /** The goals from now on are in classes that the subject only calls. */
+  public void goBeyond() {
+    firstBeyond = size();
+  }
+
+  /** A switch on strings has the text of each key, and any other null. */
+  int addSwitch(int[] keys, int[] goalsThenDefault, String[] texts) {
+    switchTexts.add(texts);
     switchKeys.add(keys);
     switchGoals.add(goalsThenDefault);
     return switchKeys.size() - 1;
@@ -74,7 +84,11 @@ public final class Goals {
 
   /** Makes these the goals that the probes record, and returns them. */
   public List<Goal> activate() {
-    Probes.reset(size(), switchKeys.toArray(new int[0][]), switchGoals.toArray(new int[0][]));
+    Probes.reset(size(), firstBeyond);
+    Probes.setSwitches(
+        switchKeys.toArray(new int[0][]),
+        switchGoals.toArray(new int[0][]),
+        switchTexts.toArray(new String[0][]));
     return goals;
   }
 }

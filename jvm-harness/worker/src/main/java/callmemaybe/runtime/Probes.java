@@ -23,7 +23,10 @@ public final class Probes {
   public static final byte TEXTS = 3;
 
   private static final double REACHED = -1;
-  private static final int LONGEST_TEXT = 64;
+  private static final int LONGEST_TEXT = 200;
+
+  /** Beyond the subject, a miss that is no closer than the last is reported only this often. */
+  private static final int ROUNDS_PER_TIE = 8;
 
   /** A sequence that came at least as close to an open goal as any before it. */
   public static final class NearMiss {
@@ -49,6 +52,18 @@ public final class Probes {
   private static NearMiss[] closestForStranger = {};
   private static int[][] switchKeys = {};
   private static int[][] switchGoals = {};
+  private static String[][] switchTexts = {};
+
+  /** From here on, goals are in classes that the subject only calls. */
+  private static int firstBeyond;
+
+  /** From here on, goals do not count in this statement. */
+  private static int firstIgnored;
+
+  /**
+   * For each goal beyond: one more than the earliest statement that has reached it and returned.
+   */
+  private static int[] earliest = {};
 
   /** Each entry is a goal and, in the low byte, the statement that reached it first. */
   public static int[] reached = {};
@@ -65,16 +80,27 @@ public final class Probes {
 
   private Probes() {}
 
-  /** Starts on a new subject. Each switch has its sorted keys, and their goals then the default. */
-  public static void reset(int goals, int[][] keys, int[][] goalsOfKeys) {
+  /** Starts on a new subject. */
+  public static void reset(int goals, int beyond) {
+    round = 0;
+    firstBeyond = beyond;
+    firstIgnored = Integer.MAX_VALUE;
+    earliest = new int[goals];
     reachedInRound = new int[goals];
     reached = new int[goals];
     closestEver = farFrom(goals);
     closestForStranger = farFrom(goals);
     closest = closestEver;
     nearMisses = new NearMiss[goals];
+  }
+
+  /**
+   * Each switch has its sorted keys, their goals and then the default's, and their texts or null.
+   */
+  public static void setSwitches(int[][] keys, int[][] goalsOfKeys, String[][] textsOfKeys) {
     switchKeys = keys;
     switchGoals = goalsOfKeys;
+    switchTexts = textsOfKeys;
   }
 
   private static NearMiss[] farFrom(int goals) {
@@ -95,7 +121,29 @@ public final class Probes {
     steering = steers;
   }
 
-  public static void beginStatement(int index) {
+  /**
+   * A search reaches hundreds of goals beyond its subject in each run. It hears of one only if that
+   * has taken fewer statements than ever before.
+   */
+  public static void dropOldNews(int returned) {
+    if (!steering || closest != closestEver) {
+      return;
+    }
+    int kept = 0;
+    for (int i = 0; i < reachedCount; i++) {
+      int goal = reached[i] >>> 8;
+      int place = (reached[i] & 0xFF) + 1;
+      if (goal < firstBeyond || earliest[goal] == 0 || place < earliest[goal]) {
+        reached[kept++] = reached[i];
+        earliest[goal] = place <= returned ? place : earliest[goal];
+      }
+    }
+    reachedCount = kept;
+  }
+
+  /** Only a call of the subject counts for the goals beyond it. */
+  public static void beginStatement(int index, boolean callsSubject) {
+    firstIgnored = callsSubject ? Integer.MAX_VALUE : firstBeyond;
     statement = index;
     trace = 0;
     deliberate = null;
@@ -112,7 +160,10 @@ public final class Probes {
 
   public static void reach(int goal) {
     // A thread may have waited for its turn in between.
-    if (reachedInRound[goal] != round && !Guard.isBackground() && reachedInRound[goal] != round) {
+    if (reachedInRound[goal] != round
+        && goal < firstIgnored
+        && !Guard.isBackground()
+        && reachedInRound[goal] != round) {
       reachedInRound[goal] = round;
       reached[reachedCount++] = goal << 8 | statement;
       if (steering && closest == closestEver) {
@@ -122,10 +173,15 @@ public final class Probes {
   }
 
   private static void miss(int goal, double distance, byte operands, long left, long right) {
+    if (!steering || goal >= firstIgnored) {
+      return;
+    }
     NearMiss miss = closest[goal];
     // A stranger's run reports all its misses, to be compared with those of the plain one.
     boolean isFirst = closest == closestForStranger && miss.round != round;
-    if ((isFirst || distance <= miss.distance) && steering && !Guard.isBackground()) {
+    boolean takesTies = goal < firstBeyond || round % ROUNDS_PER_TIE == 0;
+    boolean isClose = distance < miss.distance || (takesTies && distance == miss.distance);
+    if ((isFirst || isClose) && !Guard.isBackground()) {
       if (miss.round != round) {
         miss.round = round;
         nearMisses[nearMissCount++] = miss;
@@ -245,12 +301,16 @@ public final class Probes {
       jump(goal, relation, Integer.signum(result), 2 * LONGEST_TEXT, NONE, result, 0);
       return;
     }
+    jump(goal, relation, Integer.signum(result), textGap(), TEXTS, result, heldLeftText.hashCode());
+  }
+
+  private static int textGap() {
     int shorter = Math.min(heldLeftText.length(), heldRightText.length());
     int gap = Math.max(heldLeftText.length(), heldRightText.length());
     for (int i = 0; i < shorter; i++) {
       gap -= heldLeftText.charAt(i) == heldRightText.charAt(i) ? 1 : 0;
     }
-    jump(goal, relation, Integer.signum(result), gap, TEXTS, result, heldLeftText.hashCode());
+    return gap;
   }
 
   public static void select(int value, int table) {
@@ -260,7 +320,11 @@ public final class Probes {
     trace = 31 * trace + (Guard.isBackground() ? 0 : value);
     reach(goals[found < 0 ? keys.length : found]);
     for (int i = 0; steering && i < keys.length; i++) {
-      miss(goals[i], Math.abs((double) value - keys[i]), INTEGERS, value, keys[i]);
+      if (switchTexts[table] == null) {
+        miss(goals[i], Math.abs((double) value - keys[i]), INTEGERS, value, keys[i]);
+      } else if (heldLeftText != null && (heldRightText = switchTexts[table][i]) != null) {
+        miss(goals[i], textGap(), TEXTS, 0, 0);
+      }
     }
     miss(goals[keys.length], 1, INTEGERS, value, value + 1L);
   }

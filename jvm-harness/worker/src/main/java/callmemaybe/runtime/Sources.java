@@ -74,7 +74,7 @@ public final class Sources {
     draws = 0;
   }
 
-  static Variation variation() {
+  public static Variation variation() {
     return variation;
   }
 

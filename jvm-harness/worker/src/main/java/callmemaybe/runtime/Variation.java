@@ -97,8 +97,8 @@ public final class Variation {
     return number == BARE;
   }
 
-  /** What sets the names of this machine's temporary folders apart, also in length. */
-  String mark() {
+  /** What sets the names that this machine makes up apart, also in length. */
+  public String mark() {
     return isOtherMachine() ? "-" + number : "";
   }
 

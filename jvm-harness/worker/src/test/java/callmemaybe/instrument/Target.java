@@ -62,7 +62,7 @@ final class Target extends ClassLoader {
     Sources.beginSequence(Variation.PLAIN);
     Mutants.activate(mutant, Long.MAX_VALUE);
     Probes.beginSequence(true);
-    Probes.beginStatement(0);
+    Probes.beginStatement(0, true);
     Fuel.fill(FUEL);
     Guard.arm(true);
     try {
