@@ -10,6 +10,10 @@ mod commands;
 mod console;
 mod flags;
 
+// The search makes and drops millions of small sequences, on which the system's allocator is slow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::run()
 }

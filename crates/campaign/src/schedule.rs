@@ -32,6 +32,8 @@ const GAINING: u64 = 3_000;
 /// However short the time is, each member gets a few tries.
 const LEAST_ATTEMPTS_PER_MEMBER: u64 = 8;
 const MOST_OVERDRAFT: u32 = 2;
+/// No overdraft leaves those that wait less than this part of what they were to get.
+const RESERVED: f64 = 0.9;
 const NEAR_END: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy)]
@@ -56,7 +58,7 @@ pub struct Schedule {
 
 /// What one subject may spend.
 pub struct Allowance<'a> {
-    /// Its fair share, and all the time that its job has left.
+    /// Its fair share, and the most that it may take.
     time: Option<(Duration, Duration)>,
     sequences: Option<u64>,
     /// With no limit of the user's.
@@ -146,9 +148,12 @@ impl Schedule {
         let total = weight + waiting.iter().map(|claim| claim.weight).sum::<f64>();
         let time = self.limits.time.map(|limit| {
             let left = limit.saturating_sub(spent);
+            let share = left.mul_f64((self.jobs as f64 * weight / total).min(1.0));
+            let reserve = limit.mul_f64(RESERVED * (total - weight) / self.total_weight);
             (
-                left.mul_f64((self.jobs as f64 * weight / total).min(1.0)),
-                left,
+                share,
+                left.saturating_sub(reserve)
+                    .clamp(share, share * MOST_OVERDRAFT),
             )
         });
         Some((
@@ -186,8 +191,7 @@ impl Allowance<'_> {
 
     /// How long the subject may wait for a hint: as long as one that still gains may search.
     pub fn longest_wait(&self, elapsed: Duration) -> Option<Duration> {
-        self.time
-            .map(|(share, left)| left.min(share * MOST_OVERDRAFT).saturating_sub(elapsed))
+        self.time.map(|(_, most)| most.saturating_sub(elapsed))
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -204,9 +208,7 @@ impl Allowance<'_> {
             None if self.sequences.is_some() => tally.attempts < STALL + 4 * tally.sequences,
             None => !has_stalled && tally.effort < self.most_effort,
             Some(_) if tally.attempts < LEAST_ATTEMPTS_PER_MEMBER * members as u64 => true,
-            Some((share, left)) if elapsed >= share => {
-                stall < GAINING && elapsed < left.min(share * MOST_OVERDRAFT)
-            }
+            Some((share, most)) if elapsed >= share => stall < GAINING && elapsed < most,
             Some((share, _)) => {
                 let may_yield = match tally.open {
                     0 => stall >= GAINING && elapsed >= share / 4,

@@ -1,6 +1,7 @@
 //! The search, the oracles, shrinking, and the choice of tests. Nothing here does I/O.
 
 pub mod amplify;
+mod cost;
 pub mod inputs;
 pub mod oracle;
 pub mod search;

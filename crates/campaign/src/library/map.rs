@@ -108,8 +108,10 @@ impl Map {
                 None => (1.0, SHARE_OF_PUBLISHED),
             };
             work[place] += own * node.size;
+            // Half goes to the widest facade, which gets to most of it.
             for caller in callers {
-                work[*caller] += shared * node.size / callers.len() as f64;
+                work[*caller] += shared * node.size / (2 * callers.len()) as f64;
+                work[callers[callers.len() - 1]] += shared * node.size / (2 * callers.len()) as f64;
             }
         }
         Self {

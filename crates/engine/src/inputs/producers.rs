@@ -304,15 +304,9 @@ impl<'a> Producers<'a> {
             found.extend(
                 stubs::of(self.catalog, wanted, self.subject.name)
                     .into_iter()
-                    .map(|(op, is_lambda)| Producer {
+                    .map(|op| Producer {
+                        appeal: stubs::appeal(&op, has_others),
                         op,
-                        appeal: if is_lambda {
-                            2.0
-                        } else if has_others {
-                            0.05
-                        } else {
-                            1.0
-                        },
                     }),
             );
         }

@@ -242,7 +242,12 @@ impl Builder<'_> {
             None => vec![STRING.into()],
         };
         let fits = |ty: &Type| {
-            catalog.can_name(*ty)
+            // A class literal of a generic class is raw, and fits less than the class does.
+            catalog
+                .api
+                .class_of(*ty)
+                .is_some_and(|class| class.type_parameters.is_empty())
+                && catalog.can_name(*ty)
                 && catalog.is_assignable(catalog.class_literal(*ty).output, wanted)
         };
         let all = names.iter().map(|name| Type::named(name)).filter(fits);

@@ -6,9 +6,9 @@ use model::sequence::{Action, Answer, Catalog, Op, Stub, StubMethod};
 /// A larger stub would swamp its test.
 const MOST_METHODS: usize = 12;
 
-/// The stubs for a type, each with whether it is a lambda.
-pub fn of(catalog: &Catalog, wanted: Type, subject: Name) -> Vec<(Op, bool)> {
-    let styles = [Style::Constant, Style::Echo, Style::Compare];
+/// The stubs for a type.
+pub fn of(catalog: &Catalog, wanted: Type, subject: Name) -> Vec<Op> {
+    let styles = [Style::Constant, Style::Echo, Style::Compare, Style::Throw];
     let mut found: Vec<(Op, Vec<Answer>)> = Vec::new();
     for (stub, inputs, ty) in styles
         .into_iter()
@@ -19,11 +19,17 @@ pub fn of(catalog: &Catalog, wanted: Type, subject: Name) -> Vec<(Op, bool)> {
             found.push((catalog.define(Action::Stub(stub), inputs, ty), answers));
         }
     }
-    let is_lambda = |op: &Op| matches!(&op.action, Action::Stub(stub) if stub.is_lambda());
-    found
-        .into_iter()
-        .map(|(op, _)| (op.clone(), is_lambda(&op)))
-        .collect()
+    found.into_iter().map(|(op, _)| op).collect()
+}
+
+/// How natural a choice a stub is.
+pub fn appeal(op: &Op, has_others: bool) -> f32 {
+    match &op.action {
+        Action::Stub(stub) if stub.throws() => 0.8,
+        Action::Stub(stub) if stub.is_lambda() => 2.0,
+        _ if has_others => 0.05,
+        _ => 1.0,
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +37,7 @@ enum Style {
     Constant,
     Echo,
     Compare,
+    Throw,
 }
 
 fn design(
@@ -105,14 +112,12 @@ fn design(
         .flat_map(|method| method.parameters.iter().chain([&method.result]));
     let is_writable =
         in_methods.chain(&inputs).all(|ty| catalog.can_name(*ty)) && methods.len() <= MOST_METHODS;
-    is_writable.then_some((
-        Stub {
-            constructor,
-            methods,
-        },
-        inputs,
-        ty,
-    ))
+    let stub = Stub {
+        constructor,
+        methods,
+    };
+    let may_throw = stub.is_lambda() && catalog.has_fixtures();
+    (is_writable && (style != Style::Throw || may_throw)).then_some((stub, inputs, ty))
 }
 
 fn answer(
@@ -132,6 +137,7 @@ fn answer(
         Some(Primitive::Int | Primitive::Long | Primitive::Double)
     );
     match (style, first) {
+        (Style::Throw, _) => Answer::Throws,
         _ if result.is_void() => Answer::Nothing,
         (Style::Compare, Some(first)) if subtracts && first == result => Answer::Compare {
             parameter: 0,

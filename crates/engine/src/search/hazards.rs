@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use java::api::Member;
-use model::exec::{BLOCKED, Hazard, OUT_OF_MEMORY};
+use model::exec::{BLOCKED, Hazard, OUT_OF_MEMORY, Outcome};
 use model::sequence::{Arg, Literal, Op, Sequence};
 use rustc_hash::FxHashMap;
 
@@ -21,6 +21,8 @@ const THROTTLE: u32 = 8;
 const RETURNS_PER_STRIKE: u32 = 25;
 /// A costly stop counts 2, or 1 if a huge number may be to blame. At this count the call is given up.
 const MOST_COSTLY: u32 = 4;
+/// A call that usually takes more is tried less often, in proportion.
+const CHEAP_FUEL: u32 = 6_000;
 const MOST_WASTED_RETRIES: i32 = 6;
 
 pub struct Incident {
@@ -39,6 +41,8 @@ struct Record {
     /// Times that something ran out in a sequence that had this call, such as one that makes an
     /// endless iterator.
     involved: u32,
+    /// What its recent calls have spent, on average.
+    fuel: u32,
 }
 
 #[derive(Default)]
@@ -54,15 +58,23 @@ fn has_huge_number(args: &[Arg]) -> bool {
 }
 
 impl Hazards {
+    fn make_room(&mut self, sequence: &Sequence) {
+        let highest = sequence.iter().map(|statement| statement.op.id).max();
+        let count = self.records.len().max(highest.map_or(0, |id| id + 1));
+        self.records.resize(count, Record::default());
+    }
+
+    pub fn note_fuel(&mut self, sequence: &Sequence, outcome: &Outcome) {
+        self.make_room(sequence);
+        for (statement, step) in sequence.iter().zip(&outcome.steps) {
+            let average = &mut self.records[statement.op.id].fuel;
+            *average = (7 * *average + step.fuel) / 8;
+        }
+    }
+
     /// `ran_out` is about fuel, memory, time or the stack.
     pub fn note_involvement(&mut self, sequence: &Sequence, index: usize, ran_out: bool) {
-        let highest = sequence
-            .iter()
-            .map(|statement| statement.op.id)
-            .max()
-            .unwrap_or(0);
-        self.records
-            .resize(self.records.len().max(highest + 1), Record::default());
+        self.make_room(sequence);
         for statement in &sequence[..=index] {
             self.records[statement.op.id].involved += u32::from(ran_out);
         }
@@ -148,7 +160,12 @@ impl Hazards {
             let is_throttled = trouble >= STRIKES && RETURNS_PER_STRIKE * trouble > returned;
             let is_overfed =
                 record.overfed >= STRIKES_OF_COSTLY && has_huge_number(&statement.args);
-            !is_banned && !is_overfed && (!is_throttled || builder.rng.u32(..THROTTLE) == 0)
+            let is_affordable =
+                record.fuel <= CHEAP_FUEL || builder.rng.u32(..record.fuel) < CHEAP_FUEL;
+            !is_banned
+                && !is_overfed
+                && is_affordable
+                && (!is_throttled || builder.rng.u32(..THROTTLE) == 0)
         })
     }
 

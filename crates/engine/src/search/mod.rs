@@ -16,6 +16,7 @@ mod products;
 mod propose;
 mod runner;
 mod seen;
+mod share;
 mod strategy;
 mod targets;
 #[cfg(test)]
@@ -29,8 +30,8 @@ pub use archive::{Archive, method_of};
 pub use gifts::Gifts;
 pub use hazards::Incident;
 use java::api::{Name, is_within};
-use model::exec::{Ending, Executor, Outcome, Taint, Value};
-use model::sequence::{Fixture, Literal, MOST_STATEMENTS, Sequence};
+use model::exec::{Ending, Executor, Outcome, Value};
+use model::sequence::{Literal, MOST_STATEMENTS, Sequence};
 pub use strategy::Strategy;
 pub use targets::{Provenance, Targets, probed_classes};
 
@@ -40,7 +41,9 @@ use self::products::Products;
 use self::propose::Proposer;
 use self::runner::Runner;
 use self::seen::Seen;
+use self::share::Share;
 use self::views::Views;
+use crate::cost::cost;
 use crate::inputs::{Builder, LONGEST_SEQUENCE};
 use crate::oracle::{Judge, Rulebook, STACK_OVERFLOW};
 
@@ -49,9 +52,6 @@ const BATCH: usize = 96;
 const PROPOSALS_PER_SLOT: usize = 6;
 const SEQUENCES_PER_SAMPLE: u64 = 200;
 
-// A sequence with threads or files takes far longer, so fewer of them make a stall.
-const EFFORT_OF_THREADS: u64 = 15;
-const EFFORT_OF_FILES: u64 = 6;
 /// Contracts and promises are checked on this share of the sequences, and on all that reach a new
 /// goal.
 const PERCENT_SCREENED: u8 = 12;
@@ -94,6 +94,8 @@ pub struct Search<'s, 'a> {
     runner: Runner,
     listener: Listener,
     products: Products,
+    /// Of the sequences that differ from their lead in one string only.
+    retyped: Share,
 }
 
 /// What decides the next sequence, beside the archive.
@@ -136,6 +138,7 @@ impl<'s, 'a> Search<'s, 'a> {
             focus: Vec::new(),
             listener: Listener::default(),
             products: Products::default(),
+            retyped: Share::default(),
         }
     }
 
@@ -178,19 +181,23 @@ impl<'s, 'a> Search<'s, 'a> {
             std::iter::from_fn(|| self.listener.next_granted(&mut is_new))
                 .take(size / 4)
                 .collect();
-        for _ in 0..size * PROPOSALS_PER_SLOT {
-            if batch.len() == size {
-                break;
-            }
-            if let Some(sequence) = self.propose()
-                && self.runner.admits(&sequence, self.builder)
-            {
-                batch.push(sequence);
-            }
+        let granted = batch.len();
+        if self.listens() {
+            let share = (size - granted) * usize::from(self.retyped.percent()) / 100;
+            self.fill(&mut batch, share, |planner, _| planner.retyped());
         }
+        let retyped = granted..batch.len();
+        let rest = size - batch.len();
+        self.fill(&mut batch, rest, |planner, ancestors| match ancestors {
+            [] => planner.next(),
+            _ => planner.next_from(ancestors),
+        });
         self.tally.attempts += BATCH as u64;
         self.tally.effort += BATCH as u64;
-        let outcomes = self.try_out(&batch);
+        let (outcomes, gains) = self.try_out(&batch);
+        for (index, has_gained) in gains.into_iter().enumerate() {
+            self.retyped.note(retyped.contains(&index), has_gained);
+        }
         if self.listens() {
             self.listener
                 .after_batch(self.executor, self.builder, &batch, &outcomes);
@@ -209,7 +216,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 && self.runner.seen.insert(sequence)
         });
         for batch in sequences.chunks(BATCH) {
-            for (sequence, outcome) in batch.iter().zip(self.try_out(batch)) {
+            for (sequence, outcome) in batch.iter().zip(self.try_out(batch).0) {
                 for var in objects_made(sequence, &outcome) {
                     let prefix = sequence.through(outcome.returned() - 1);
                     self.builder.pool.add(&prefix, var, &mut self.builder.rng);
@@ -242,39 +249,45 @@ impl<'s, 'a> Search<'s, 'a> {
         self.plan.ancestors.is_empty()
     }
 
-    fn propose(&mut self) -> Option<Sequence> {
-        let Plan {
-            is_guided,
-            views,
-            ancestors,
-        } = &mut self.plan;
+    /// Adds up to so many new sequences. `propose` takes the ancestors too.
+    fn fill(
+        &mut self,
+        batch: &mut Vec<Sequence>,
+        count: usize,
+        propose: impl Fn(&mut Planner, &[Rc<Sequence>]) -> Option<Sequence>,
+    ) {
         let mut planner = Planner {
             proposer: Proposer {
                 builder: self.builder,
                 targets: &self.targets,
-                views,
+                views: &mut self.plan.views,
             },
             archive: &mut self.archive,
             rules: self.rules,
-            is_guided: *is_guided,
+            is_guided: self.plan.is_guided,
             focus: &self.focus,
         };
-        if ancestors.is_empty() {
-            planner.next()
-        } else {
-            planner.next_from(ancestors)
-        }
+        let proposals = (0..count * PROPOSALS_PER_SLOT).filter_map(|_| {
+            let sequence = propose(&mut planner, &self.plan.ancestors)?;
+            self.runner
+                .admits(&sequence, planner.proposer.builder)
+                .then_some(sequence)
+        });
+        batch.extend(proposals.take(count));
     }
 
-    fn try_out(&mut self, batch: &[Sequence]) -> Vec<Outcome> {
+    /// Also returns whether each has reached a goal for the first time.
+    fn try_out(&mut self, batch: &[Sequence]) -> (Vec<Outcome>, Vec<bool>) {
         let outcomes = self.runner.run(self.executor, batch);
+        let mut gains = vec![false; batch.len()];
         let findings = self.judge.count();
         let mut screened = Vec::new();
-        for (sequence, outcome) in batch.iter().zip(&outcomes) {
+        for ((sequence, outcome), has_gained) in batch.iter().zip(&outcomes).zip(&mut gains) {
             if outcome.steps.is_empty() {
                 continue;
             }
             let pioneers = self.learn(sequence, outcome);
+            *has_gained = !pioneers.is_empty();
             for last in self.worth_screening(sequence, outcome, pioneers) {
                 screened.push((sequence.through(last), outcome));
             }
@@ -285,7 +298,7 @@ impl<'s, 'a> Search<'s, 'a> {
         if self.judge.count() > findings {
             self.tally.last_gain = self.tally.effort;
         }
-        outcomes
+        (outcomes, gains)
     }
 
     /// Takes in one run, and returns the statements that reached a goal for the first time.
@@ -293,7 +306,8 @@ impl<'s, 'a> Search<'s, 'a> {
         let last = outcome.steps.len() - 1;
         self.tally.sequences += 1;
         self.tally.calls += outcome.steps.len() as u64;
-        self.tally.effort += surcharge(sequence, outcome);
+        self.tally.effort += u64::from(cost(sequence, outcome) - 1);
+        self.runner.hazards.note_fuel(sequence, outcome);
         if let Some(sample) = &mut self.sample
             && self.tally.sequences.is_multiple_of(SEQUENCES_PER_SAMPLE)
             && has_ended(outcome, last)
@@ -428,14 +442,6 @@ impl<'s, 'a> Search<'s, 'a> {
         }
         builder.pool.add(&prefix, var, &mut builder.rng);
     }
-}
-
-fn surcharge(sequence: &Sequence, outcome: &Outcome) -> u64 {
-    let has_files = sequence
-        .iter()
-        .any(|statement| statement.op.fixture() == Some(Fixture::NewFolder));
-    u64::from(outcome.is_tainted(Taint::THREADS)) * EFFORT_OF_THREADS
-        + u64::from(has_files) * EFFORT_OF_FILES
 }
 
 fn has_ended(outcome: &Outcome, index: usize) -> bool {

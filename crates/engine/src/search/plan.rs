@@ -54,6 +54,13 @@ impl Planner<'_, '_> {
         }
     }
 
+    /// A sequence from the archive with one string changed, as a fuzzer would.
+    pub fn retyped(&mut self) -> Option<Sequence> {
+        let open = self.rng().bool().then(|| self.closest_to_open_goal());
+        let lead = open.flatten().or_else(|| self.reaching_some_goal())?;
+        self.proposer.retyped(&lead)
+    }
+
     /// A variation of an ancestor, or of one of its descendants. It keeps the name of the test that
     /// it comes from.
     pub fn next_from(&mut self, ancestors: &[Rc<Sequence>]) -> Option<Sequence> {

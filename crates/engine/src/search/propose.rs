@@ -244,6 +244,21 @@ impl Proposer<'_, '_> {
         Some(sequence)
     }
 
+    pub fn retyped(&mut self, lead: &Lead) -> Option<Sequence> {
+        let sequence = &*lead.sequence;
+        let mut place = || self.literal_place(sequence, |literal| literal.as_text().is_some());
+        // The later of two, since what is parsed comes after the set-up.
+        let (index, position) = place()?.max(place()?);
+        let old = sequence[index].args[position].literal()?;
+        let mut draw = self.builder.literals(&sequence[sequence.last_index()].op);
+        let operands = lead.operands.as_ref().filter(|_| draw.rng.bool());
+        let steered = operands.and_then(|operands| values::steered(old, operands, &mut draw));
+        let new = steered.unwrap_or_else(|| values::nudged(old, &mut draw));
+        let mut changed = sequence.clone();
+        changed[index].args[position] = Arg::Literal(new);
+        Some(changed)
+    }
+
     fn literal_place(
         &mut self,
         sequence: &Sequence,

@@ -187,6 +187,15 @@ pub fn steered(
             (Some(at), Ok(unit)) => {
                 text.splice(at..at + usize::from(draw.rng.u8(..4) > 0), [unit]);
             }
+            // The code may have counted the signs of a run.
+            _ if (1..=8).contains(&wanted.saturating_sub(seen))
+                && !text.is_empty()
+                && draw.rng.bool() =>
+            {
+                let at = draw.rng.usize(..text.len());
+                let run = vec![text[at]; (wanted - seen) as usize];
+                text.splice(at..at, run);
+            }
             _ if draw.rng.bool() && (0..=LONGEST_TEXT as i64).contains(&length) => {
                 text.resize(length as usize, text.last().copied().unwrap_or(b'a'.into()))
             }

@@ -8,11 +8,15 @@ use rules::spec::Origin;
 
 use super::Draft;
 use super::cover::{Cover, drop_redundant};
+use crate::cost::cost;
 use crate::oracle::{Assessment, Rulebook, Standing, assess, broken_order, validated};
 use crate::search::Search;
 use crate::shrink::shrink;
 
 const SHRINK_EFFORT: usize = 120;
+/// A costly sequence gets fewer tries, down to these.
+const LEAST_SHRINK_EFFORT: usize = 30;
+const SHRINK_BUDGET: usize = 600;
 
 struct Candidate {
     /// Its place among the archive's, or none for a pinned one.
@@ -135,6 +139,8 @@ fn refine(
         candidate.sequence.last_index(),
     );
     let misuses = broken_order(rules, &candidate.sequence, &original).len();
+    let effort = SHRINK_BUDGET / cost(&candidate.sequence, &original) as usize;
+    let effort = effort.clamp(LEAST_SHRINK_EFFORT, SHRINK_EFFORT);
     let mut serves = |other: &Sequence, outcome: &Outcome| {
         last_ending(other, outcome) == Some(ending)
             && (covered.is_some() || rules.class_at(other, outcome, other.last_index()) == class)
@@ -147,12 +153,9 @@ fn refine(
                 .is_superset(&candidate.goals)
             && broken_order(rules, other, outcome).len() <= misuses
     };
-    let shortest = shrink(
-        candidate.sequence,
-        builder,
-        SHRINK_EFFORT,
-        &mut |simpler, _| serves(simpler, &executor.run_one(simpler, Mode::BRIEF)),
-    );
+    let shortest = shrink(candidate.sequence, builder, effort, &mut |simpler, _| {
+        serves(simpler, &executor.run_one(simpler, Mode::BRIEF))
+    });
     let mut sequence = validated(rules, *executor, builder, shortest, &mut serves);
     // The value of a hash code is no behaviour to pin. That objects made alike share it, is.
     if sequence[sequence.last_index()].op.name() == "hashCode" && ending.is_none() {

@@ -8,6 +8,8 @@
 use model::exec::{Ending, Executor, Mode, Outcome, Step, Taint, Trial, Value, Variation};
 use model::sequence::{Literal, Sequence};
 
+use crate::cost::cost;
+
 /// Each has another zone and locale.
 const MACHINES: u32 = 4;
 /// A test that has read a varied source gets more.
@@ -16,8 +18,8 @@ const MACHINES_IF_TAINTED: u32 = 16;
 const MACHINES_WITH_NEW_LOADER: u32 = 1;
 const MOST_RENEWALS: usize = 40;
 
-/// Such a run takes a hundred times as long.
-const DAYS_PER_RUN_WITH_THREADS: usize = 5;
+/// A costly test skips days. No stride is a multiple of seven, so each weekday comes up.
+const LONGEST_STRIDE: usize = 13;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Steadiness {
@@ -169,10 +171,10 @@ fn in_fresh_loader(
 pub fn sweep(executor: &mut dyn Executor, sequence: &Sequence) -> Settled {
     let mut settled = Settled::new(executor.run_one(sequence, Mode::DETAILED), false);
     if settled.outcome.depends_on_chance() {
-        let step = if settled.outcome.is_tainted(Taint::THREADS) {
-            DAYS_PER_RUN_WITH_THREADS
-        } else {
-            1
+        let step = match cost(sequence, &settled.outcome) {
+            ..4 => 1,
+            4..24 => 5,
+            _ => LONGEST_STRIDE,
         };
         let trials: Vec<Trial> = Variation::days()
             .step_by(step)

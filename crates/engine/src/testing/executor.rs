@@ -75,6 +75,7 @@ impl FakeExecutor {
                     ending,
                     taint,
                     trace: 0,
+                    fuel: 0,
                 }
             } else {
                 Ending::Skipped.into()

@@ -3,7 +3,8 @@
 
 use java::api::{Member, MemberKind, Primitive, Shape, Type, simple_name};
 use model::sequence::{
-    Action, Answer, Arg, Catalog, Literal, SERIAL_COPY, Sequence, Statement, Stub, StubMethod,
+    Action, Answer, Arg, Catalog, Literal, SERIAL_COPY, STUB_EXCEPTION, Sequence, Statement, Stub,
+    StubMethod,
 };
 use rules::spec::Snippet;
 
@@ -397,6 +398,10 @@ impl Speller<'_, '_> {
     ) -> Option<String> {
         Some(match method.answer {
             Answer::Nothing => return None,
+            Answer::Throws => format!(
+                "{{\n    throw new {}();\n}}",
+                self.imports.class(STUB_EXCEPTION)
+            ),
             Answer::Input(input) => self.arg(&statement.args[input], Context::Typed),
             Answer::Parameter(parameter) => names[parameter].clone(),
             Answer::Compare { parameter, input } => {

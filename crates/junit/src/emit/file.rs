@@ -334,6 +334,18 @@ impl TestFile {
         (words, helpers)
     }
 
+    /// The positions of the tests that need a helper which has this line.
+    pub fn users_of(&self, line: &str) -> Vec<usize> {
+        let has_line = |helper: &String| helper.lines().any(|own| ascii(own.trim()) == line.trim());
+        let needs_it = |test: &usize| {
+            self.needs(&self.tests[*test..=*test])
+                .1
+                .iter()
+                .any(has_line)
+        };
+        (0..self.tests.len()).filter(needs_it).collect()
+    }
+
     /// Takes in a test of another file, unless a simple name means one class here and another
     /// there.
     pub fn absorb(&mut self, other: &TestFile, test: &TestMethod) -> bool {

@@ -2,7 +2,7 @@
 //! or a parameter.
 
 use java::api::{Inherited, MemberKind, OBJECT, Type};
-use model::sequence::{Action, Answer, Literal, Stub, StubMethod};
+use model::sequence::{Action, Answer, Literal, STUB_EXCEPTION, Stub, StubMethod};
 use tree_sitter::Node;
 
 use super::interpreter::{Interpreter, Read, Value};
@@ -218,6 +218,14 @@ impl<'s> Interpreter<'_, 's> {
         let body = self.child(function, "body")?;
         let result = match (body.kind(), &parts(body)[..]) {
             ("block", []) if method.result.is_void() => return Ok(method),
+            ("block", [only])
+                if function.kind() == "lambda_expression" && self.is_plain_throw(*only) =>
+            {
+                return Ok(StubMethod {
+                    answer: Answer::Throws,
+                    ..method
+                });
+            }
             ("block", [only]) if only.kind() == "return_statement" => parts(*only).pop(),
             ("block", _) => None,
             _ => Some(body),
@@ -260,6 +268,17 @@ impl<'s> Interpreter<'_, 's> {
             }
         };
         Ok(method)
+    }
+
+    fn is_plain_throw(&self, statement: Node<'s>) -> bool {
+        let thrown = parts(statement)
+            .pop()
+            .filter(|_| statement.kind() == "throw_statement");
+        thrown.is_some_and(|made| {
+            let class = self.class_named(self.field_text(made, "type"));
+            class.is_some_and(|class| class == STUB_EXCEPTION)
+                && parts_of(made, "arguments").is_empty()
+        })
     }
 
     /// The operands of `a == b`, `a - b`, `a + b` or `b.equals(a)`.

@@ -228,11 +228,15 @@ impl Rounds<'_, '_> {
             let is_in_a_test = |other: &Diagnostic| {
                 other.file == error.file && rendered.origin(other.line).is_some()
             };
+            let line = rendered.text.lines().nth(error.line.wrapping_sub(1));
+            let line = line.filter(|_| rendered.origin(error.line).is_none());
+            let users = line.map_or(Vec::new(), |line| self.candidates[file].file.users_of(line));
             let tests = match rendered.origin(error.line) {
-                Some((test, _)) => test..test + 1,
+                Some((test, _)) => vec![test],
+                None if !users.is_empty() => users,
                 // An error in an import shows in the tests that use it as well.
                 None if errors.iter().any(is_in_a_test) => continue,
-                None => 0..self.candidates[file].file.tests.len(),
+                None => (0..self.candidates[file].file.tests.len()).collect(),
             };
             let summary = error.message.lines().next().unwrap_or_default();
             for test in tests {

@@ -39,6 +39,7 @@ const STOPPED: u8 = 13;
 const SKIPPED: u8 = 14;
 const END: u8 = 15;
 const NONE: u8 = 255;
+const THROWS: u8 = 254;
 
 const LARGEST_FRAME: usize = 1 << 28;
 /// The harness describes arrays of arrays, and no more.
@@ -211,6 +212,7 @@ impl Writer {
             self.text(&member.descriptor);
             self.0.extend(match answer {
                 Answer::Nothing => [NONE, NONE],
+                Answer::Throws => [THROWS, NONE],
                 Answer::Input(input) => [NONE, input as u8],
                 Answer::Parameter(parameter) => [parameter as u8, NONE],
                 Answer::Compare { parameter, input } => [parameter as u8, input as u8],
@@ -358,6 +360,7 @@ impl<'a> Reader<'a> {
                     },
                     taint: self.taint()?,
                     trace: self.i32()? as u32,
+                    fuel: self.i32()? as u32,
                 },
             });
         }

@@ -112,7 +112,7 @@ impl Mode {
         steers: false,
         listens: false,
         detailed: false,
-        fuel: 60_000,
+        fuel: 200_000,
         mutant: None,
     };
     /// Enough for nearly every call, and cheap for one that never ends.
@@ -300,6 +300,8 @@ pub struct Step {
     pub taint: Taint,
     /// A hash of all that the call compared.
     pub trace: u32,
+    /// The method calls and loop rounds that it took.
+    pub fuel: u32,
 }
 
 impl From<Ending> for Step {
@@ -308,6 +310,7 @@ impl From<Ending> for Step {
             ending,
             taint: Taint::default(),
             trace: 0,
+            fuel: 0,
         }
     }
 }

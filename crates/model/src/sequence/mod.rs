@@ -33,7 +33,7 @@ pub use literal::Literal;
 pub use mocks::{
     FAKE_ARGUMENT, FAKE_CALLS, FAKE_ECHOES, FAKE_MAKER, FAKE_RETURNS, FAKE_THROWS, MockCall, Reply,
 };
-pub use operation::{Action, Answer, Op, Operation, SERIAL_COPY, Stub, StubMethod};
+pub use operation::{Action, Answer, Op, Operation, SERIAL_COPY, STUB_EXCEPTION, Stub, StubMethod};
 pub use policy::{Policy, Treatment, Treatments, signature};
 pub use portable::Recipe;
 pub use sample::{Element, Mark, Place, Property, SAMPLE_SUFFIX, Sample, Start};
@@ -313,6 +313,7 @@ impl Sequence {
                         + 15 * u32::from(member.is_deprecated)
                 }
                 Action::Stub(stub) if !stub.is_lambda() => 40 + 10 * stub.methods.len() as u32,
+                Action::Stub(stub) if stub.throws() => 24,
                 Action::Array => 2,
                 Action::Sample(sample) => sample.complexity(),
                 Action::Fixture(_) => 6,

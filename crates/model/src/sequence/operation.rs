@@ -10,6 +10,8 @@ use super::{Fixture, MockCall, Reply, Sample};
 /// The name of the helper method that copies an object by serialisation.
 pub const SERIAL_COPY: &str = "serialCopy";
 
+pub const STUB_EXCEPTION: &str = "java.lang.IllegalStateException";
+
 pub type Op = Rc<Operation>;
 
 #[derive(Debug)]
@@ -81,6 +83,8 @@ pub enum Answer {
     Nothing,
     Input(usize),
     Parameter(usize),
+    /// A new [`STUB_EXCEPTION`] is thrown. Only a lambda does this.
+    Throws,
     /// For a boolean result: whether the two are equal. For a number: the parameter less the input.
     Compare {
         parameter: usize,
@@ -123,6 +127,12 @@ impl StubMethod {
 }
 
 impl Stub {
+    pub fn throws(&self) -> bool {
+        self.methods
+            .iter()
+            .any(|method| method.answer == Answer::Throws)
+    }
+
     pub fn is_lambda(&self) -> bool {
         let [only] = &self.methods[..] else {
             return false;

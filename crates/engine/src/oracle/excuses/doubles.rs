@@ -16,6 +16,7 @@ impl Excuse for UnfaithfulStub {
     fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
         stubs(case).any(|(op, stub)| {
             if !stub.is_lambda()
+                || stub.throws()
                 || thrown.class == STACK_OVERFLOW
                 || op.output.is("java.util.Comparator")
             {

@@ -20,8 +20,11 @@ final class FailureWriter {
     this.names = names;
   }
 
-  /** Without {@code detailed}, there is no message, and the frames end at the subject's first. */
-  void write(Throwable thrown, boolean detailed, long fuel, WireWriter out) {
+  /**
+   * Without {@code detailed}, there is no message, and the frames end at the subject's first. A run
+   * that only {@code steers} gets none for an exception that was thrown on purpose.
+   */
+  void write(Throwable thrown, boolean detailed, boolean steers, long fuel, WireWriter out) {
     boolean deliberate = Probes.isDeliberate(thrown);
     String message = null;
     StackTraceElement[] trace = {};
@@ -29,7 +32,9 @@ final class FailureWriter {
     Fuel.fill(fuel);
     Guard.arm(true);
     try {
-      trace = thrown.getStackTrace().clone();
+      if (detailed || !steers || !deliberate || thrown instanceof Error) {
+        trace = thrown.getStackTrace().clone();
+      }
       message = detailed ? thrown.getMessage() : null;
     } catch (Throwable unreadable) {
       message = null;

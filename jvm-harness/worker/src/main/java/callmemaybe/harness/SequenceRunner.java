@@ -21,7 +21,7 @@ import java.util.Set;
 final class SequenceRunner {
   private static final int MOST_STATEMENTS = 256;
   private static final int NO_STATEMENT = 255;
-  private static final long LEAST_FUEL_TO_UNDO = 60_000;
+  private static final long LEAST_FUEL_TO_UNDO = 200_000;
 
   /** A taint bit beside those of {@link Sources}. */
   private static final int CHANGED_STATIC_STATE = 16;
@@ -38,6 +38,7 @@ final class SequenceRunner {
   private final Object[] variables = new Object[MOST_STATEMENTS];
 
   private long fuel;
+  private boolean steers;
   private boolean detailed;
 
   /** How many statements have returned, or zero if one was stopped and may be run again. */
@@ -58,7 +59,7 @@ final class SequenceRunner {
   }
 
   void runBatch(WireReader in, WireWriter out) {
-    boolean steers = in.flag();
+    steers = in.flag();
     boolean listens = in.flag();
     detailed = in.flag();
     fuel = in.i64();
@@ -222,15 +223,17 @@ final class SequenceRunner {
       return false;
     }
     int trace = Probes.trace();
+    int spent = Fuel.spent();
     if (thrown == null) {
       values.write(result, index, detailed, out);
       variables[index] = result;
       returned++;
     } else {
-      failures.write(thrown, detailed, fuel, out);
+      failures.write(thrown, detailed, steers, fuel, out);
     }
     out.u16(taint);
     out.i32(trace);
+    out.i32(spent);
     return thrown == null;
   }
 

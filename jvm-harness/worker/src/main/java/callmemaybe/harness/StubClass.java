@@ -14,11 +14,13 @@ final class StubClass implements Opcodes {
   private static final Type INPUTS = Type.getType(Object[].class);
   private static final int NONE = 255;
 
+  private static final int THROWS = 254;
+  private static final Type FAILURE = Type.getType(IllegalStateException.class);
   private static int serial;
 
   /**
    * What one abstract method returns: nothing, an input of the statement, one of its own
-   * parameters, or, given both, whether they are equal or else their difference.
+   * parameters, or, given both, whether they are equal or else their difference. Or it throws.
    */
   static final class Answer {
     final Method method;
@@ -84,6 +86,14 @@ final class StubClass implements Opcodes {
 
   private void implement(Answer answer) {
     GeneratorAdapter code = begin(answer.method);
+    if (answer.parameter == THROWS) {
+      code.newInstance(FAILURE);
+      code.dup();
+      code.invokeConstructor(FAILURE, Method.getMethod("void <init>()"));
+      code.throwException();
+      code.endMethod();
+      return;
+    }
     Type result = answer.method.getReturnType();
     if (answer.parameter != NONE) {
       code.loadArg(answer.parameter);

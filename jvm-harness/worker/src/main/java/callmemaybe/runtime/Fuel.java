@@ -41,6 +41,11 @@ public final class Fuel {
     }
   }
 
+  /** Since it was filled. Of a budget that is spent in parts, only the last part counts. */
+  public static int spent() {
+    return (int) (part - left);
+  }
+
   /** Called before an array is made. */
   public static void allocate(int length) {
     boolean counts = length > ELEMENTS_PER_UNIT && Thread.currentThread() == Guard.runner;
