@@ -6,6 +6,7 @@ use model::sequence::{Fixture, Sequence};
 const FUEL_PER_UNIT: u32 = 1_500;
 const OF_THREADS: u32 = 15;
 const OF_FILES: u32 = 6;
+const CHEAP: usize = 3;
 
 /// In runs of a plain, short sequence, and so at least one.
 pub fn cost(sequence: &Sequence, outcome: &Outcome) -> u32 {
@@ -15,4 +16,22 @@ pub fn cost(sequence: &Sequence, outcome: &Outcome) -> u32 {
     1 + fuel / FUEL_PER_UNIT
         + u32::from(outcome.is_tainted(Taint::THREADS)) * OF_THREADS
         + u32::from(has_files) * OF_FILES
+}
+
+/// How many tries a sequence of this cost gets, where a cheap one gets `usual`.
+pub fn affordable(usual: usize, cost: u32) -> usize {
+    (usual * CHEAP / cost as usize).clamp(usual / 8, usual)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_costly_sequence_gets_fewer_tries_but_always_some() {
+        assert_eq!(
+            [1, 3, 12, 500].map(|cost| affordable(400, cost)),
+            [400, 400, 100, 50]
+        );
+    }
 }

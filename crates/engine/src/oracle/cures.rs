@@ -9,11 +9,12 @@ use super::exceptions::{is_on_purpose, site_of};
 
 use super::repair::{with_call, without};
 use super::rulebook::Rulebook;
+use crate::cost::affordable;
 use crate::inputs::Builder;
 
 /// How often the arguments of an added call are drawn.
 const DRAWS: usize = 3;
-/// If that has cured nothing: a call that sets an object up often wants arguments that are hard to get.
+/// For a call that has been refused each time: one that sets an object up often wants arguments that are hard to get.
 const PATIENT_DRAWS: usize = 14;
 const MOST_CANDIDATES: usize = 400;
 /// An object may need so many more calls before it works.
@@ -60,17 +61,34 @@ pub fn cures(
     builder: &mut Builder,
     failing: &Sequence,
     thrown: &Thrown,
+    cost: u32,
 ) -> Vec<Cure> {
+    let mut tried = |mut candidates: Vec<Candidate>| {
+        candidates.truncate(affordable(candidates.len().max(MOST_CANDIDATES), cost));
+        tried(executor, candidates, thrown)
+    };
     let additions = additions(rules, failing);
     let mut candidates = omissions(failing);
     candidates.extend(singles(builder, failing, &additions, DRAWS));
-    let mut cures = tried(executor, candidates, thrown).cures;
+    let Tried {
+        mut cures,
+        mut harmless,
+    } = tried(candidates);
     if cures.iter().all(|cure| cure.next_failure.is_some()) {
-        let candidates = singles(builder, failing, &additions, PATIENT_DRAWS);
-        let patient = tried(executor, candidates, thrown);
+        let has_run = |(object, before, op): &Addition| {
+            harmless.iter().any(|(change, _)| {
+                matches!(change, Change::Added { object: on, before: at, op: call } if (on, at, call.id) == (object, before, op.id))
+            })
+        };
+        let refused: Vec<Addition> = additions
+            .iter()
+            .filter(|one| !has_run(one))
+            .cloned()
+            .collect();
+        let patient = tried(singles(builder, failing, &refused, PATIENT_DRAWS));
         cures.extend(patient.cures);
-        let candidates = pairs(builder, failing, &additions, patient.harmless);
-        cures.extend(tried(executor, candidates, thrown).cures);
+        harmless.extend(patient.harmless);
+        cures.extend(tried(pairs(builder, failing, &additions, harmless)).cures);
     }
     cures.sort_by_key(|cure| (cure.next_failure.is_some(), cure.edited.complexity()));
     let mut distinct: Vec<Cure> = Vec::new();

@@ -1,6 +1,6 @@
 //! What keeps a shrunk failure that nothing excuses from being called a bug.
 
-use java::api::{Class, Member, MemberKind, Name, Type, Visibility, is_within};
+use java::api::{Class, Member, MemberKind, Name, Primitive, Type, Visibility, is_within};
 use model::exec::{Hazard, Thrown};
 use model::sequence::{Literal, Sequence, Statement};
 use rules::lexicon::names::FRAMEWORK_ROLES;
@@ -44,6 +44,9 @@ pub fn doubt_of(
         (Symptom::Throws(class), _) if is_built_absurdly(rules, class, sequence) => {
             Some(Doubt::ImplausibleObject)
         }
+        (Symptom::Throws(_), _) if sequence.iter().any(|call| call.op.sample().is_some()) => {
+            Some(Doubt::MadeUpAnnotations)
+        }
         (Symptom::Throws(class), _) if is_assembled_by_hand(rules, class, sequence) => {
             Some(Doubt::AssembledByHand)
         }
@@ -60,6 +63,8 @@ fn needs_huge_argument(fault: &Fault, sequence: &Sequence) -> bool {
         Symptom::Exhausts(Hazard::Memory) => LARGE_FOR_SPACE,
         Symptom::Exhausts(_) => LARGE_FOR_TIME,
         _ if fault.thrown.as_ref().is_some_and(overflows) => LARGE_FOR_SPACE,
+        // The size has overflowed, and no heap would have held the array.
+        Symptom::Throws(class) if class == "java.lang.NegativeArraySizeException" => f64::MAX,
         _ => return false,
     };
     sequence.literals().any(|(.., literal)| {
@@ -104,10 +109,11 @@ fn is_built_absurdly(rules: &Rulebook, exception: Name, sequence: &Sequence) -> 
 }
 
 /// A part is missing, or of the wrong kind, in an object that the test has put together from a
-/// collection of the library's parts. The library has a parser or a builder that does this, and the
+/// collection of the library's parts, or from arrays and their sizes. The library has a parser or a builder that does this, and the
 /// shrinker has not got the failure from what those give.
 fn is_assembled_by_hand(rules: &Rulebook, exception: Name, sequence: &Sequence) -> bool {
-    if exception != NULL_POINTER && exception != "java.lang.ClassCastException" {
+    let is_position = rules.catalog.is_subclass(exception, OUT_OF_BOUNDS);
+    if !is_position && exception != NULL_POINTER && exception != "java.lang.ClassCastException" {
         return false;
     }
     let api = rules.catalog.api;
@@ -123,9 +129,20 @@ fn is_assembled_by_hand(rules: &Rulebook, exception: Name, sequence: &Sequence) 
     constructors.any(|constructor| {
         let makes_it = |caller: &&Member| caller.kind == MemberKind::Method;
         rules.is_examined(constructor.owner)
-            && constructor.parameters.iter().any(holds_parts)
+            && if is_position {
+                takes_arrays_and_sizes(constructor)
+            } else {
+                constructor.parameters.iter().any(holds_parts)
+            }
             && api.callers_of(constructor).iter().any(makes_it)
     })
+}
+
+/// They have to agree, as a count does with its array.
+fn takes_arrays_and_sizes(constructor: &Member) -> bool {
+    let count = |test: fn(&&Type) -> bool| constructor.parameters.iter().filter(test).count();
+    let arrays = count(|ty| ty.component().is_some());
+    arrays > 1 || (arrays == 1 && count(|ty| ty.primitive() == Some(Primitive::Int)) > 1)
 }
 
 /// Code that is not published may count on its callers, without saying so.

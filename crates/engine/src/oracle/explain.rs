@@ -45,7 +45,15 @@ pub fn explain(
     builder: &mut Builder,
     failure: &Failure,
 ) -> Explanation {
-    let mut cures = cures(rules, executor, builder, failure.sequence, failure.thrown);
+    let cost = crate::cost::cost(failure.sequence, failure.outcome);
+    let mut cures = cures(
+        rules,
+        executor,
+        builder,
+        failure.sequence,
+        failure.thrown,
+        cost,
+    );
     cures.truncate(MOST_CURES);
     let (mut waiver, mut hint, mut first_gap) = (None, None, None);
     for cure in &cures {

@@ -71,6 +71,8 @@ pub enum Doubt {
     NotPublished,
     /// It needs an object whose parts the test has chosen, where the library would.
     AssembledByHand,
+    /// It needs an annotated class of the test's own, whose annotations may make no sense.
+    MadeUpAnnotations,
     /// The code breaks this promise on nearly every input.
     Misread,
     /// It fails deep inside another's jar.
@@ -140,7 +142,9 @@ impl Finding {
             Doubt::NotPublished => Grounds::NotPublished,
             Doubt::InDependency => Grounds::InDependency,
             Doubt::Customary => Grounds::Customary,
-            Doubt::ImplausibleObject | Doubt::AssembledByHand => Grounds::ImplausibleObject,
+            Doubt::ImplausibleObject | Doubt::AssembledByHand | Doubt::MadeUpAnnotations => {
+                Grounds::ImplausibleObject
+            }
             Doubt::Misread => Grounds::Misread,
             Doubt::InsideJdk => Grounds::InsideJdk,
             Doubt::Unbacked => Grounds::Unbacked,

@@ -6,9 +6,9 @@ use model::sequence::{Arg, Sequence, Statement};
 
 use super::cause::{Cause, Method};
 use super::checks::Law;
-use super::exceptions::site_of;
+use super::exceptions::{NULL_POINTER, site_of};
 use super::fault::Fault;
-use super::null_source::NullSource;
+use super::null_source::{NullSource, is_own_state};
 use super::rulebook::Rulebook;
 
 pub fn kin_of(rules: &Rulebook, fault: &Fault) -> Vec<String> {
@@ -18,9 +18,14 @@ pub fn kin_of(rules: &Rulebook, fault: &Fault) -> Vec<String> {
             let calls = fault.test.sequence.through(fault.test.act);
             let accepting = accepts_nothing(rules, &calls)
                 .map(|member| format!("after {}.{}", member.owner, member.name));
-            let roots = [overridden, accepting, null_field(thrown)]
-                .into_iter()
-                .flatten();
+            let roots = [
+                overridden,
+                accepting,
+                null_field(thrown),
+                null_in_argument(rules, &calls, thrown),
+            ]
+            .into_iter()
+            .flatten();
             roots
                 .map(|root| format!("{} {root}", thrown.class))
                 .collect()
@@ -32,6 +37,16 @@ pub fn kin_of(rules: &Rulebook, fault: &Fault) -> Vec<String> {
             },
             _,
         ) => ignored_tags(rules, fault, *by),
+        // The classes below one of the library's own have copied the fault from each other.
+        (
+            Cause::Broken {
+                law: law @ Law::StopsAtTheEnd(_),
+                ..
+            },
+            _,
+        ) => {
+            Vec::from_iter(family_of(rules, fault.class).map(|family| format!("{law:?} {family}")))
+        }
         _ => Vec::new(),
     }
 }
@@ -77,6 +92,44 @@ fn overridden(rules: &Rulebook, site: Method, thrown: &Thrown) -> Option<String>
         _ => thrown.message.as_deref()?.replace(char::is_numeric, ""),
     };
     Some(format!("{interface}.{} {complaint}", site.name))
+}
+
+/// A null that comes out of the arguments of one interface's method. Its implementations all trust
+/// them, and one check in their caller would do.
+fn null_in_argument(rules: &Rulebook, sequence: &Sequence, thrown: &Thrown) -> Option<String> {
+    let called = sequence[sequence.last_index()].op.member()?;
+    let takes_own = |ty: &Type| {
+        ty.any(&|part| {
+            part.class_name()
+                .is_some_and(|name| rules.is_examined(name))
+        })
+    };
+    if thrown.class != NULL_POINTER
+        || is_own_state(thrown)
+        || !called.parameters.iter().any(takes_own)
+    {
+        return None;
+    }
+    let method = Method {
+        class: called.owner,
+        name: called.name,
+    };
+    Some(format!(
+        "through {}.{}",
+        first_declarer(rules, method, true)?,
+        called.name
+    ))
+}
+
+/// The highest of the library's own kinds of iterator that this one extends.
+fn family_of(rules: &Rulebook, class: Name) -> Option<Name> {
+    let api = rules.catalog.api;
+    let above = api.supertypes(Type::named(&class)).into_iter().skip(1);
+    let mut own = above
+        .filter_map(|ty| api.class_of(ty))
+        .filter(|one| rules.is_examined(one.name));
+    own.rfind(|one| api.is_subclass(one.name, "java.util.Iterator"))
+        .map(|one| one.name)
 }
 
 fn null_field(thrown: &Thrown) -> Option<String> {

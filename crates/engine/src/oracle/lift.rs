@@ -4,15 +4,19 @@ use std::collections::VecDeque;
 
 use java::api::{Member, Visibility};
 use model::exec::{Executor, Mode, Thrown, Trial};
-use model::sequence::{Arg, Literal, Sequence};
+use model::sequence::{Arg, Literal, Op, Sequence};
 
 use super::exceptions::site_of;
 use super::rulebook::Rulebook;
+use crate::cost::cost;
 use crate::inputs::Builder;
 
 const MOST_ENTRIES: usize = 8;
 const MOST_CALLERS: usize = 300;
 const ATTEMPTS: usize = 200;
+/// The attempts at an entry go in batches, and stop when they have cost as much as so many cheap runs.
+const BATCH: usize = 25;
+const BUDGET: u32 = 250;
 /// A text that fails as one field of a line may need so many fields around it.
 const MOST_FIELDS: usize = 7;
 const SEPARATORS: [char; 3] = [' ', ',', '\n'];
@@ -62,40 +66,47 @@ pub fn lifted(
     thrown: &Thrown,
 ) -> Vec<Sequence> {
     let values: Vec<&Literal> = failing.literals().map(|(.., literal)| literal).collect();
-    let was_plain = std::mem::replace(&mut builder.is_plain, true);
-    let mut candidates = Vec::new();
+    let is_same = |other: &Thrown| other.class == thrown.class && site_of(other) == site_of(thrown);
+    let mut hits = Vec::new();
     for op in entries
         .iter()
         .filter_map(|entry| rules.catalog.declared(entry, None, 0))
     {
-        for attempt in 0..ATTEMPTS {
-            let mut sequence = Sequence::default();
-            if builder.call(&mut sequence, &op, None).is_some() {
-                // The entry's own constants may lead there as well as the failing values do.
-                if attempt % 2 == 0 {
-                    graft(&mut sequence, &values, &mut builder.rng);
-                }
-                candidates.push(sequence);
+        let mut spent = 0;
+        for _ in 0..ATTEMPTS / BATCH {
+            let candidates = attempts(builder, &op, &values);
+            if candidates.is_empty() || spent > BUDGET {
+                break;
             }
-        }
-    }
-    builder.is_plain = was_plain;
-    if candidates.is_empty() {
-        return candidates;
-    }
-    let trials: Vec<Trial> = candidates.iter().map(Trial::plain).collect();
-    let outcomes = executor.run(&trials, Mode::BRIEF);
-    let mut hits = Vec::new();
-    for (sequence, outcome) in candidates.into_iter().zip(outcomes) {
-        let other = outcome.thrown(sequence.last_index());
-        if other
-            .is_some_and(|other| other.class == thrown.class && site_of(other) == site_of(thrown))
-        {
-            hits.push(sequence);
+            let trials: Vec<Trial> = candidates.iter().map(Trial::plain).collect();
+            let outcomes = executor.run(&trials, Mode::BRIEF);
+            for (sequence, outcome) in candidates.into_iter().zip(outcomes) {
+                spent += cost(&sequence, &outcome);
+                if outcome.thrown(sequence.last_index()).is_some_and(is_same) {
+                    hits.push(sequence);
+                }
+            }
         }
     }
     hits.sort_by_key(Sequence::complexity);
     hits
+}
+
+fn attempts(builder: &mut Builder, entry: &Op, values: &[&Literal]) -> Vec<Sequence> {
+    let was_plain = std::mem::replace(&mut builder.is_plain, true);
+    let mut candidates = Vec::new();
+    for attempt in 0..BATCH {
+        let mut sequence = Sequence::default();
+        if builder.call(&mut sequence, entry, None).is_some() {
+            // The entry's own constants may lead there as well as the failing values do.
+            if attempt % 2 == 0 {
+                graft(&mut sequence, values, &mut builder.rng);
+            }
+            candidates.push(sequence);
+        }
+    }
+    builder.is_plain = was_plain;
+    candidates
 }
 
 /// Puts the values where literals of their kinds stand: always in the last call, and now and then

@@ -61,6 +61,9 @@ impl Finding {
                 "; it goes away with another order of calls, for which a comment may ask".into()
             }
             Some(Doubt::Misread) => "; it never does, so the sentence may be misread".into(),
+            Some(Doubt::MadeUpAnnotations) => {
+                "; it needs a class whose annotations the test has made up".into()
+            }
             Some(Doubt::AssembledByHand) => {
                 "; it needs an object that is put together by hand, which the library would build"
                     .into()

@@ -43,7 +43,7 @@ use self::runner::Runner;
 use self::seen::Seen;
 use self::share::Share;
 use self::views::Views;
-use crate::cost::cost;
+use crate::cost::{affordable, cost};
 use crate::inputs::{Builder, LONGEST_SEQUENCE};
 use crate::oracle::{Judge, Rulebook, STACK_OVERFLOW};
 
@@ -400,11 +400,15 @@ impl<'s, 'a> Search<'s, 'a> {
         // A change through a view is rare, and is where containers most often go wrong.
         let is_through_view =
             sequence[last].op.name() == "remove" && sequence[last].arguments().is_empty();
-        if self.builder.percent(if is_through_view {
+        let usual = if is_through_view {
             4 * PERCENT_SCREENED
         } else {
             PERCENT_SCREENED
-        }) {
+        };
+        if self
+            .builder
+            .percent(affordable(usual.into(), cost(sequence, outcome)) as u8)
+        {
             statements.push(last);
         }
         statements.retain(|index| {

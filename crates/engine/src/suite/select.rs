@@ -8,15 +8,13 @@ use rules::spec::Origin;
 
 use super::Draft;
 use super::cover::{Cover, drop_redundant};
-use crate::cost::cost;
+use crate::cost::{affordable, cost};
 use crate::oracle::{Assessment, Rulebook, Standing, assess, broken_order, validated};
 use crate::search::Search;
 use crate::shrink::shrink;
 
 const SHRINK_EFFORT: usize = 120;
-/// A costly sequence gets fewer tries, down to these.
 const LEAST_SHRINK_EFFORT: usize = 30;
-const SHRINK_BUDGET: usize = 600;
 
 struct Candidate {
     /// Its place among the archive's, or none for a pinned one.
@@ -139,8 +137,8 @@ fn refine(
         candidate.sequence.last_index(),
     );
     let misuses = broken_order(rules, &candidate.sequence, &original).len();
-    let effort = SHRINK_BUDGET / cost(&candidate.sequence, &original) as usize;
-    let effort = effort.clamp(LEAST_SHRINK_EFFORT, SHRINK_EFFORT);
+    let effort =
+        affordable(SHRINK_EFFORT, cost(&candidate.sequence, &original)).max(LEAST_SHRINK_EFFORT);
     let mut serves = |other: &Sequence, outcome: &Outcome| {
         last_ending(other, outcome) == Some(ending)
             && (covered.is_some() || rules.class_at(other, outcome, other.last_index()) == class)

@@ -171,7 +171,11 @@ fn in_fresh_loader(
 pub fn sweep(executor: &mut dyn Executor, sequence: &Sequence) -> Settled {
     let mut settled = Settled::new(executor.run_one(sequence, Mode::DETAILED), false);
     if settled.outcome.depends_on_chance() {
+        let has_only_order = !settled
+            .outcome
+            .is_tainted(Taint::CLOCK | Taint::RANDOM | Taint::THREADS);
         let step = match cost(sequence, &settled.outcome) {
+            _ if has_only_order => LONGEST_STRIDE,
             ..4 => 1,
             4..24 => 5,
             _ => LONGEST_STRIDE,

@@ -32,6 +32,9 @@ pub const LOOKUPS: &[&str] = &["get", "has", "contains"];
 /// The methods that take the next element of an iterator or a stream.
 pub const STEPS: &[&str] = &["next", "nextElement", "read"];
 
+/// What the name of a method has in it whose result cannot be changed, in lower case.
+pub const READ_ONLY_MAKERS: &[&str] = &["unmodifiable", "immutable", "readonly"];
+
 /// The annotations of the classes that a framework calls.
 pub const FRAMEWORK_ROLES: &[&str] = &[
     "Component",

@@ -177,7 +177,18 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
         && any_literal(|literal| {
             literal.as_text().is_some() || matches!(literal, Literal::Char(_)) || literal.is_huge()
         });
+    // The size that is refused may have been worked out from the caller's.
+    let is_negative_size = is_any(&["java.lang.NegativeArraySizeException"])
+        && sequence[sequence.last_index()]
+            .arguments()
+            .iter()
+            .filter_map(Arg::literal)
+            .any(|size| {
+                size.as_integer()
+                    .is_some_and(|size| size < 0 && size > i64::from(i32::MIN) / 2)
+            });
     if is_unparsable
+        || is_negative_size
         || overflows_in_jdk(catalog, sequence, thrown)
         || is_bad_template(catalog, sequence, thrown)
     {

@@ -1,6 +1,7 @@
 //! The reasons for which a failure is no bug. Each is a small type in one of the lists here.
 
 mod arguments;
+mod bounds;
 mod doubles;
 mod experiments;
 mod premises;
@@ -60,16 +61,19 @@ const BLAMELESS: &[&dyn Excuse] = &[
     &tangles::InsideItself,
     &refusals::AssertedPrecondition,
     &refusals::DependsOnMachine,
+    &refusals::OtherTypeAsked,
+    &refusals::AskedToBeReadOnly,
 ];
 
 /// These take more runs, so they are tried only on a shrunk sequence that is about to become a bug.
 const EXPERIMENTS: &[&dyn Experiment] = &[
     &set_up::MissingSetUp,
-    &experiments::CallersIndex,
-    &experiments::ShortArray,
+    &bounds::CallersIndex,
+    &bounds::ShortArray,
     &experiments::UsualRefusal,
     &experiments::SecondFault,
     &premises::PastTheEnd,
+    &premises::BeforeTheStart,
     &premises::MismatchedArguments,
 ];
 

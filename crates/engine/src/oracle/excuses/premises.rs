@@ -2,7 +2,7 @@
 
 use java::api::Primitive;
 use model::exec::{Ending, Thrown, Value};
-use model::sequence::{Arg, Literal, MOST_STATEMENTS, Op, Sequence};
+use model::sequence::{Arg, Literal, MOST_STATEMENTS, Op, Sequence, Statement};
 use rules::lexicon::names::guards;
 
 use super::experiments::{Experiment, Lab};
@@ -30,6 +30,30 @@ impl Experiment for PastTheEnd {
             let no = Value::Literal(Literal::Boolean(false));
             matches!(lab.ending_of(&asking), Ending::Returned(answer) if answer == no)
         })
+    }
+}
+
+/// An iterator is asked about its current element before it has one.
+pub struct BeforeTheStart;
+
+impl Experiment for BeforeTheStart {
+    fn excuses(&self, lab: &mut Lab, fault: &Fault, _thrown: &Thrown) -> bool {
+        let (sequence, last) = (lab.sequence, lab.sequence.last_index());
+        let (Symptom::Throws(_), Some(object)) = (fault.symptom, sequence[last].receiver()) else {
+            return false;
+        };
+        let moves = |call: &Statement| {
+            call.receiver() == Some(object) && ["next", "hasNext"].contains(&call.op.name())
+        };
+        lab.rules
+            .catalog
+            .is_any(sequence[object].op.output, &["java.util.Iterator"])
+            && sequence[object].receiver().is_some()
+            && sequence[last].op.member().is_some_and(|member| {
+                let mut declarations = lab.rules.declarations(fault.class, member).into_iter();
+                declarations.all(|declared| lab.rules.is_examined(declared.owner))
+            })
+            && !sequence.iter().any(moves)
     }
 }
 

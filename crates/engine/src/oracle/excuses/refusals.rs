@@ -1,6 +1,8 @@
 //! Exceptions that the code means to throw.
 
+use java::api::Primitive;
 use model::exec::{Frame, Taint, Thrown};
+use rules::lexicon::names::{LOOKUPS, READ_ONLY_MAKERS};
 use rules::spec::Claim;
 
 use super::{Excuse, is_refusal_of_state};
@@ -114,5 +116,41 @@ pub struct DependsOnMachine;
 impl Excuse for DependsOnMachine {
     fn covers(&self, case: &Case, _thrown: &Thrown) -> bool {
         case.outcome.is_tainted(Taint::ENVIRONMENT)
+    }
+}
+
+/// A getter casts what it has looked up to the type that it is named after, and the caller has
+/// chosen the wrong getter.
+pub struct OtherTypeAsked;
+
+impl Excuse for OtherTypeAsked {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        let member = case.member;
+        let is_own_cast = thrown
+            .frames
+            .iter()
+            .all(|frame| frame.method == member.name);
+        let is_lookup = LOOKUPS.iter().any(|verb| member.name.starts_with(verb));
+        thrown.class == "java.lang.ClassCastException"
+            && is_own_cast
+            && is_lookup
+            && member.only_reads
+            && member.erased_result.primitive() != Some(Primitive::Boolean)
+            && !member.parameters.is_empty()
+    }
+}
+
+/// The test has asked for an object that cannot be changed, and then changes it.
+pub struct AskedToBeReadOnly;
+
+impl Excuse for AskedToBeReadOnly {
+    fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
+        let mut names = case
+            .sequence
+            .iter()
+            .map(|call| call.op.name().to_lowercase());
+        thrown.class == "java.lang.UnsupportedOperationException"
+            && !case.member.only_reads
+            && names.any(|name| READ_ONLY_MAKERS.iter().any(|word| name.contains(word)))
     }
 }

@@ -23,6 +23,8 @@ use super::rulebook::Rulebook;
 use crate::inputs::Builder;
 use crate::shrink::without_nulls;
 
+const SURE_PURSUITS: u32 = 4;
+
 pub struct Judge<'a> {
     rules: &'a Rulebook<'a>,
     /// The class that the user has asked for by name. It counts as published.
@@ -41,6 +43,8 @@ pub struct Judge<'a> {
     witnesses: BTreeMap<Cause, Sequence>,
     /// A sequence that breaks a rule is repaired even if it fails as a known bug does.
     pub is_thorough: bool,
+    /// The sequence in hand is one of many that a search has come upon.
+    is_searching: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -56,6 +60,7 @@ impl<'a> Judge<'a> {
             misreadings: Misreadings::default(),
             findings: BTreeMap::new(),
             is_thorough: false,
+            is_searching: false,
         }
     }
 
@@ -148,17 +153,24 @@ impl<'a> Judge<'a> {
         for fault in assessment.faults() {
             let cause = match self.known_cause(fault, &assessment, &sequence) {
                 Some(known) => Some(known),
+                None if self.is_worn_out(&fault.cause) => None,
                 None => self.pursue(
                     executor,
                     builder,
                     sequence.clone(),
                     &fault.cause,
-                    assessment.broken.is_empty(),
+                    &assessment,
                 ),
             };
             first_cause = first_cause.or(cause);
         }
         first_cause
+    }
+
+    /// Whether the search has brought this cause up so often that one more pursuit is unlikely to
+    /// end otherwise. It is never so for good.
+    fn is_worn_out(&mut self, cause: &Cause) -> bool {
+        self.is_searching && !self.is_due(cause.id(), SURE_PURSUITS)
     }
 
     /// `None` if there may be more to learn from this fault.

@@ -7,8 +7,9 @@ use model::sequence::Sequence;
 use rules::spec::Rule;
 
 use super::{Judge, misuse_cause};
+use crate::cost::{affordable, cost};
 use crate::inputs::Builder;
-use crate::oracle::assess::assess;
+use crate::oracle::assess::{Assessment, assess};
 use crate::oracle::cause::{Cause, Method};
 use crate::oracle::doubts::doubt_of;
 use crate::oracle::exceptions::STACK_OVERFLOW;
@@ -34,10 +35,10 @@ impl Judge<'_> {
         builder: &mut Builder,
         sequence: Sequence,
         cause: &Cause,
-        obeys_rules: bool,
+        first: &Assessment,
     ) -> Option<Cause> {
         let rules = self.rules;
-        let sequence = shrunk(rules, executor, builder, sequence, cause, obeys_rules);
+        let sequence = shrunk(rules, executor, builder, sequence, cause, first);
         let mut assessment = assess(rules, executor, &sequence);
         let mut fault = assessment
             .faults()
@@ -67,7 +68,10 @@ impl Judge<'_> {
         };
         let (doubt, repaired) =
             match repair(rules, executor, builder, &sequence, &assessment.broken) {
-                Repair::StillFails(repaired) => return self.judge(executor, builder, repaired),
+                Repair::StillFails(repaired) => {
+                    self.is_searching = false;
+                    return self.judge(executor, builder, repaired);
+                }
                 Repair::Cures(repaired) => (Doubt::CuredByRepair, Some(repaired)),
                 Repair::EndsInRefusal => (Doubt::CuredByRepair, None),
                 // The rule that was read may be beside the point, and another sentence explain the failure.
@@ -193,6 +197,8 @@ impl Judge<'_> {
         let mut entries = lift::entries_to(self.rules, member);
         entries.retain(|entry| is_internal || entry.name == member.name);
         let lifted = lift::lifted(self.rules, executor, builder, &entries, sequence, thrown);
+        // The way from outside has to be pursued, however often the one inside has been.
+        self.is_searching = false;
         for outer in lifted.into_iter().take(MOST_LIFTED) {
             if let Some(cause) = self.judge(executor, builder, outer)
                 && self
@@ -285,8 +291,9 @@ fn shrunk(
     builder: &mut Builder,
     sequence: Sequence,
     cause: &Cause,
-    obeys_rules: bool,
+    first: &Assessment,
 ) -> Sequence {
+    let (obeys_rules, cost) = (first.broken.is_empty(), cost(&sequence, &first.outcome));
     let mut shows = |candidate: &Sequence| {
         let assessment = assess(rules, executor, candidate);
         (!obeys_rules || assessment.broken.is_empty())
@@ -302,7 +309,7 @@ fn shrunk(
     let effort = if matches!(cause, Cause::Hang(_)) {
         HANG_SHRINK_EFFORT
     } else {
-        SHRINK_EFFORT
+        affordable(SHRINK_EFFORT, cost)
     };
     shrink(
         first.unwrap_or(sequence),

@@ -18,7 +18,7 @@ use crate::oracle::violations::is_violated;
 impl Judge<'_> {
     /// True ever more rarely for the same thing, but never for the last time: the same symptom can
     /// have another cause.
-    fn is_due(&mut self, what: impl Hash, at_first: u32) -> bool {
+    pub(super) fn is_due(&mut self, what: impl Hash, at_first: u32) -> bool {
         let count = self
             .sightings
             .entry(FxBuildHasher.hash_one(what))
@@ -78,7 +78,9 @@ impl Judge<'_> {
                 self.note_exhaustion(sequence.leading_to(index), *hazard, is_huge);
             }
             _ => {
+                self.is_searching = true;
                 self.judge(executor, builder, sequence.leading_to(index));
+                self.is_searching = false;
             }
         }
     }

@@ -168,7 +168,8 @@ public final class Threads {
         && Thread.currentThread() == Guard.runner
         && mayPreempt()
         && Sources.variation().choice(choices++, 2) == 0) {
-      run(USUAL_STEPS, NEVER_OVER);
+      // A short timer that has just been set may go off before the call has gone on.
+      runWithTimers(USUAL_STEPS, Timers.HICCUP, NEVER_OVER);
     }
   }
 

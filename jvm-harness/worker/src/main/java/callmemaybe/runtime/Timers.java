@@ -11,6 +11,9 @@ public final class Timers {
   /** A busy machine may hold a test up for so long, while timers go off. */
   static final long STALL = TimeUnit.SECONDS.toNanos(30);
 
+  /** So long it may hold up a single call. */
+  static final long HICCUP = TimeUnit.SECONDS.toNanos(1);
+
   /** How far the clocks have been moved ahead, in all and before this sequence. */
   private static volatile long ahead;
 

@@ -1,0 +1,208 @@
+//! Experiments for an index or an array of the caller's own that does not fit.
+
+use java::api::{Primitive, Type};
+use model::exec::{Ending, Mode, Thrown, Value};
+use model::sequence::{Arg, Literal, Op, Sequence};
+
+use super::experiments::{Experiment, Lab, is_past};
+use crate::oracle::exceptions::{NULL_POINTER, OUT_OF_BOUNDS, numbers_in};
+use crate::oracle::fault::{Fault, Symptom};
+use crate::shrink::with_input;
+
+/// An index that no small object has.
+const FAR_OUTSIDE: i32 = 5000;
+/// The index that is refused may be the caller's, or one a few bytes further.
+const MOST_OFFSET: i64 = 64;
+/// Longer than any block or key.
+const LONG_ENOUGH: usize = 128;
+const UNDERFLOW: &str = "java.nio.BufferUnderflowException";
+
+/// A statement, and a position among its inputs.
+type Place = (usize, usize);
+
+/// The index that is refused is the caller's own, and the method lets any index through unchecked.
+/// One that clamps or refuses others has promised more.
+pub struct CallersIndex;
+
+impl Experiment for CallersIndex {
+    fn excuses(&self, lab: &mut Lab, fault: &Fault, thrown: &Thrown) -> bool {
+        let (sequence, last) = (lab.sequence, lab.sequence.last_index());
+        let is_accident = lab.is_index_accident(fault, thrown);
+        // A view takes its index when it is made, and fails when it is used.
+        let view = sequence[last]
+            .receiver()
+            .filter(|var| sequence[*var].receiver().is_some());
+        let view = view.filter(|_| lab.rules.catalog.is_subclass(thrown.class, OUT_OF_BOUNDS));
+        let lists = sequence[last]
+            .vars()
+            .filter(|var| sequence[*var].op.is_array());
+        let own = std::iter::once(last).chain(lists).filter(|_| is_accident);
+        let calls: Vec<usize> = own.chain(view).collect();
+        sequence
+            .literals()
+            .any(|(index, position, literal)| match literal {
+                Literal::Int(given) if calls.contains(&index) => {
+                    lab.is_callers_index((index, position), *given, thrown)
+                }
+                _ => false,
+            })
+    }
+}
+
+impl Lab<'_, '_> {
+    fn is_callers_index(&mut self, place: Place, given: i32, thrown: &Thrown) -> bool {
+        let numbers = numbers_in(thrown);
+        // Code seldom works out such a number by chance, as it does -1.
+        if given < -1 && numbers.first() == Some(&given.into()) {
+            return true;
+        }
+        // An index that is in range, and fails all the same, is off by one.
+        let seems_in_range = given >= 0
+            && numbers
+                .last()
+                .is_some_and(|length| i64::from(given) < *length);
+        if seems_in_range && !self.is_past_own_size(place, given) {
+            return false;
+        }
+        let follows = |number: &i64| number.abs() >= i64::from(FAR_OUTSIDE) - MOST_OFFSET;
+        let Ending::Threw(far) = self.ending_for_index(place, FAR_OUTSIDE) else {
+            return false;
+        };
+        let is_refused = |ending| matches!(ending, Ending::Threw(other) if other.deliberate && !thrown.deliberate);
+        self.rules.catalog.is_subclass(far.class, OUT_OF_BOUNDS)
+            && numbers_in(&far).iter().any(follows)
+            && !is_refused(self.ending_for_index(place, i32::MAX))
+    }
+
+    /// Whether the object tells a size, the index is not below that, and the last one below works.
+    /// The length in a message is that of some array inside, which may be larger.
+    fn is_past_own_size(&mut self, place: Place, given: i32) -> bool {
+        let Some(object) = self.sequence[place.0].receiver() else {
+            return false;
+        };
+        let mut asking = self.sequence.through(place.0 - 1);
+        let is_size = |op: &&Op| {
+            op.inputs.len() == 1
+                && op.output == Type::from(Primitive::Int)
+                && op.only_reads()
+                && op.name() != "hashCode"
+        };
+        for size in self
+            .rules
+            .catalog
+            .methods(asking[object].op.output)
+            .iter()
+            .filter(is_size)
+            .take(16)
+        {
+            asking.attempt(size, [Arg::Var(object)]);
+        }
+        let outcome = self.executor.run_one(&asking, Mode::BRIEF);
+        (place.0..asking.len()).any(|index| match outcome.value(index) {
+            Some(Value::Literal(Literal::Int(size))) if (1..=given).contains(size) => {
+                matches!(self.ending_for_index(place, size - 1), Ending::Returned(_))
+            }
+            _ => false,
+        })
+    }
+
+    /// How the last call ends with this index in the place of the given one.
+    fn ending_for_index(&mut self, (statement, position): Place, index: i32) -> Ending {
+        let mut edited = self.sequence.clone();
+        let args = &mut edited[statement].args;
+        // Two huge numbers can overflow in a method that clamps each of them.
+        for other in args.iter_mut() {
+            if matches!(other, Arg::Literal(value @ Literal::Int(_)) if value.is_huge()) {
+                *other = Arg::Literal(Literal::Int(1));
+            }
+        }
+        args[position] = Arg::Literal(Literal::Int(index));
+        self.ending_of(&edited)
+    }
+}
+
+/// The call runs over the end of an array that the caller has passed, and not of a longer one.
+pub struct ShortArray;
+
+impl Experiment for ShortArray {
+    fn excuses(&self, lab: &mut Lab, fault: &Fault, thrown: &Thrown) -> bool {
+        let underflows = matches!(fault.symptom, Symptom::Throws(class) if class == UNDERFLOW);
+        if !lab.is_index_accident(fault, thrown) && !underflows {
+            return false;
+        }
+        let (sequence, last) = (lab.sequence, lab.sequence.last_index());
+        // An array of texts is input to be parsed, such as a command line.
+        let is_plain = |element: Type| {
+            let is_own = |class| lab.rules.is_examined(class);
+            element.primitive().is_some()
+                || element.component().is_some()
+                || element.class_name().is_some_and(is_own)
+        };
+        let is_plain_array =
+            |var: &usize| sequence[*var].op.output.component().is_some_and(is_plain);
+        let arrays: Vec<usize> = sequence[last].vars().filter(is_plain_array).collect();
+        if underflows {
+            return !arrays.is_empty();
+        }
+        let outcome = lab.executor.run_one(sequence, Mode::BRIEF);
+        let overrun = numbers_in(thrown)
+            .last()
+            .and_then(|length| usize::try_from(*length).ok());
+        let is_overrun = |var: &usize| {
+            outcome
+                .object(*var)
+                .is_some_and(|array| overrun.is_some() && array.length == overrun)
+        };
+        if !arrays.iter().any(is_overrun) {
+            return false;
+        }
+        // Code that takes two elements at a time may fail for any odd length.
+        [LONG_ENOUGH, LONG_ENOUGH + 1].into_iter().all(|length| {
+            match lengthened(lab, &arrays, length).map(|longer| lab.ending_of(&longer)) {
+                // A method that checks the length has accepted the shorter one.
+                Some(Ending::Threw(other))
+                    if other.deliberate
+                        && lab
+                            .rules
+                            .catalog
+                            .is_subclass(other.class, "java.lang.RuntimeException") =>
+                {
+                    false
+                }
+                // An empty array of objects has been filled with nulls.
+                Some(Ending::Threw(other)) if other.class == NULL_POINTER => true,
+                ending => ending.is_some_and(|ending| is_past(&ending, thrown)),
+            }
+        })
+    }
+}
+
+/// An array that is not spelled out is replaced by one that is.
+fn lengthened(lab: &Lab, arrays: &[usize], length: usize) -> Option<Sequence> {
+    let (original, mut longer) = (lab.sequence, lab.sequence.clone());
+    for (position, arg) in original[original.last_index()].args.iter().enumerate() {
+        if arg.var().is_none_or(|var| !arrays.contains(&var)) {
+            continue;
+        }
+        let last = longer.last_index();
+        let var = longer[last].args[position].var()?;
+        let element = longer[var].op.output.component()?;
+        let plain = element
+            .primitive()
+            .map_or(Literal::Null, |kind| Literal::integer(kind, 1));
+        let array = &mut longer[var];
+        if array.op.is_array() {
+            let filler = array.args.last().cloned().unwrap_or(Arg::Literal(plain));
+            array.args.resize(length.max(array.args.len()), filler);
+        } else {
+            let (op, filled) = (
+                lab.rules.catalog.array(element),
+                vec![Arg::Literal(plain); length],
+            );
+            longer = with_input(&longer, (last, position), |head| {
+                Some(Arg::Var(head.add(&op, filled)))
+            })?;
+        }
+    }
+    Some(longer)
+}
