@@ -34,6 +34,9 @@ const LEAST_ATTEMPTS_PER_MEMBER: u64 = 8;
 const MOST_OVERDRAFT: u32 = 2;
 /// No overdraft leaves those that wait less than this part of what they were to get.
 const RESERVED: f64 = 0.9;
+/// A library may fail in so many ways that its verdicts would leave no time for the search.
+const SHARE_OF_VERDICTS: f64 = 0.3;
+const LEAST_FOR_VERDICTS: Duration = Duration::from_secs(2);
 const NEAR_END: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy)]
@@ -51,8 +54,12 @@ pub struct Schedule {
     /// The next is last.
     waiting: Mutex<Vec<Claim>>,
     total_weight: f64,
+    /// There is more than one subject.
+    is_shared: bool,
     limits: Limits,
     jobs: usize,
+    /// The time that verdicts may still take, in seconds. It may be owed.
+    for_verdicts: Mutex<f64>,
     has_ended: AtomicBool,
 }
 
@@ -63,6 +70,8 @@ pub struct Allowance<'a> {
     sequences: Option<u64>,
     /// With no limit of the user's.
     most_effort: u64,
+    /// All the time that its job has left.
+    left: Duration,
     others_wait: bool,
     schedule: &'a Schedule,
 }
@@ -100,9 +109,11 @@ impl Schedule {
         queue.reverse();
         Self {
             total_weight: queue.iter().map(|claim| claim.weight).sum(),
+            is_shared: queue.len() > 1,
             waiting: Mutex::new(queue),
             limits,
             jobs,
+            for_verdicts: Mutex::new(LEAST_FOR_VERDICTS.as_secs_f64()),
             has_ended: AtomicBool::new(false),
         }
     }
@@ -114,6 +125,16 @@ impl Schedule {
 
     fn has_ended(&self) -> bool {
         self.has_ended.load(Ordering::Relaxed) || process::is_interrupted()
+    }
+
+    /// Returns what they have then.
+    fn add_for_verdicts(&self, seconds: f64) -> f64 {
+        let mut left = self
+            .for_verdicts
+            .lock()
+            .unwrap_or_else(std::sync::PoisonError::into_inner);
+        *left += seconds;
+        *left
     }
 
     /// Whether the end is too far off to leave all verifying until then.
@@ -156,12 +177,16 @@ impl Schedule {
                     .clamp(share, share * MOST_OVERDRAFT),
             )
         });
+        if let Some((share, _)) = time {
+            self.add_for_verdicts(SHARE_OF_VERDICTS * share.as_secs_f64());
+        }
         Some((
             subject,
             Allowance {
                 time,
                 sequences: self.limits.sequences,
                 most_effort: most_effort(weight, self.total_weight),
+                left: self.limits.time.unwrap_or_default().saturating_sub(spent),
                 others_wait: !waiting.is_empty(),
                 schedule: self,
             },
@@ -192,6 +217,19 @@ impl Allowance<'_> {
     /// How long the subject may wait for a hint: as long as one that still gains may search.
     pub fn longest_wait(&self, elapsed: Duration) -> Option<Duration> {
         self.time.map(|(_, most)| most.saturating_sub(elapsed))
+    }
+
+    /// Whether verdicts and search compete for time.
+    pub fn rations_verdicts(&self) -> bool {
+        self.time.is_some() && self.schedule.is_shared
+    }
+
+    pub fn allows_verdict(&self, elapsed: Duration) -> bool {
+        elapsed < self.left + LEAST_FOR_VERDICTS && self.schedule.add_for_verdicts(0.0) > 0.0
+    }
+
+    pub fn note_verdict(&self, took: Duration) {
+        self.schedule.add_for_verdicts(-took.as_secs_f64());
     }
 
     pub fn is_interrupted(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The work on one subject, from its class to its printed tests.
 
 use std::path::Path;
+use std::time::Duration;
 
 use base::error::{Context, Error, Result};
 use base::text::printable;
@@ -96,6 +97,21 @@ impl Tester for ModuleSearch<'_> {
 
     fn queue(&self) -> Option<Vec<Claim>> {
         self.library.map(Library::queue)
+    }
+}
+
+/// As far as the time for verdicts goes.
+fn judge_waiting(search: &mut Search, allowance: &Allowance, clock: &SearchClock, has_ended: bool) {
+    loop {
+        let before = clock.elapsed();
+        let has_spare_time = has_ended && allowance.share_left(before) > Some(Duration::ZERO);
+        let has_time = has_spare_time || allowance.allows_verdict(before);
+        if !has_time || allowance.is_interrupted() || !search.judge_next() {
+            return;
+        }
+        if !has_spare_time {
+            allowance.note_verdict(clock.elapsed().saturating_sub(before));
+        }
     }
 }
 
@@ -200,6 +216,7 @@ impl ModuleSearch<'_> {
         stats: &mut Stats,
     ) -> Result<Option<Hints>> {
         let start = SearchClock::start();
+        search.defers_verdicts = allowance.rations_verdicts();
         let client = self.settings.hints.as_ref();
         let mut hinter = client.map(|client| Hinter::new(client, self, allowance, search));
         loop {
@@ -210,6 +227,7 @@ impl ModuleSearch<'_> {
             let Some(most) = grant else { break };
             let before = search.tally.sequences;
             search.step(most);
+            judge_waiting(search, allowance, &start, false);
             progress::searching(
                 &search.builder.subject.name,
                 search.tally.sequences - before,
@@ -218,6 +236,7 @@ impl ModuleSearch<'_> {
                 break;
             }
         }
+        judge_waiting(search, allowance, &start, true);
         stats.seconds += start.elapsed().as_secs_f64();
         stats.sequences += search.tally.sequences;
         stats.calls += search.tally.calls;

@@ -146,7 +146,7 @@ fn takes_arrays_and_sizes(constructor: &Member) -> bool {
 }
 
 /// Code that is not published may count on its callers, without saying so.
-fn is_internal(rules: &Rulebook, named: Option<Name>, statement: &Statement) -> bool {
+pub fn is_internal(rules: &Rulebook, named: Option<Name>, statement: &Statement) -> bool {
     let op = &statement.op;
     let Some(member) = op.member() else {
         return false;

@@ -90,6 +90,8 @@ pub struct Search<'s, 'a> {
     pub pinned: Vec<Sequence>,
     /// Sequences that deserve more mutations than their goals would get them.
     pub focus: Vec<Rc<Sequence>>,
+    /// Failures wait for [`Self::judge_next`], and are not judged after each batch.
+    pub defers_verdicts: bool,
     plan: Plan,
     runner: Runner,
     listener: Listener,
@@ -136,6 +138,7 @@ impl<'s, 'a> Search<'s, 'a> {
             sample: None,
             pinned: Vec::new(),
             focus: Vec::new(),
+            defers_verdicts: false,
             listener: Listener::default(),
             products: Products::default(),
             retyped: Share::default(),
@@ -236,7 +239,7 @@ impl<'s, 'a> Search<'s, 'a> {
         self.seed(ancestors.clone());
         let mut outcomes = Vec::new();
         for batch in ancestors.chunks(BATCH) {
-            outcomes.extend(self.runner.run(self.executor, batch));
+            outcomes.extend(self.runner.run(self.executor, batch, |_| true));
         }
         ancestors.into_iter().zip(outcomes).collect()
     }
@@ -278,9 +281,9 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// Also returns whether each has reached a goal for the first time.
     fn try_out(&mut self, batch: &[Sequence]) -> (Vec<Outcome>, Vec<bool>) {
-        let outcomes = self.runner.run(self.executor, batch);
+        let is_open = |goal| self.archive.reaching(goal).is_none();
+let outcomes = self.runner.run(self.executor, batch, is_open);
         let mut gains = vec![false; batch.len()];
-        let findings = self.judge.count();
         let mut screened = Vec::new();
         for ((sequence, outcome), has_gained) in batch.iter().zip(&outcomes).zip(&mut gains) {
             if outcome.steps.is_empty() {
@@ -293,12 +296,20 @@ impl<'s, 'a> Search<'s, 'a> {
             }
         }
         if self.judges() {
-            self.judge.screen(self.executor, self.builder, &screened);
+            self.judge.screen(self.executor, &screened);
         }
+        while !self.defers_verdicts && self.judge_next() {}
+        (outcomes, gains)
+    }
+
+    /// Takes one failure to its verdict. Returns false if none is waiting.
+    pub fn judge_next(&mut self) -> bool {
+        let findings = self.judge.count();
+        let has_judged = self.judge.judge_next(self.executor, self.builder);
         if self.judge.count() > findings {
             self.tally.last_gain = self.tally.effort;
         }
-        (outcomes, gains)
+        has_judged
     }
 
     /// Takes in one run, and returns the statements that reached a goal for the first time.
@@ -383,8 +394,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 .views
                 .is_under_test(&self.targets, sequence, index)
         {
-            self.judge
-                .notice(self.executor, self.builder, sequence, outcome, index);
+            self.judge.notice(sequence, outcome, index);
         }
     }
 

@@ -5,7 +5,10 @@ use model::sequence::Sequence;
 
 use super::hazards::Hazards;
 use super::seen::Seen;
+use crate::cost::cost;
 use crate::inputs::Builder;
+
+const FIRST_PER_SECOND: u64 = 4;
 
 #[derive(Default)]
 pub struct Runner {
@@ -13,6 +16,8 @@ pub struct Runner {
     pub seen: Seen,
     /// Whether near misses are of use.
     pub steers: bool,
+    /// What the first runs have cost, and the runs with more fuel.
+    pub spent: (u64, u64),
 }
 
 impl Runner {
@@ -24,8 +29,8 @@ impl Runner {
     }
 
     /// With little fuel at first, and with more for the calls that have not shown it to be wasted
-    /// on them.
-    pub fn run(&mut self, executor: &mut dyn Executor, batch: &[Sequence]) -> Vec<Outcome> {
+    /// on them. Unless they have reached an open goal, that may take only a part of the search.
+    pub fn run(&mut self, executor: &mut dyn Executor, batch: &[Sequence], is_open: impl Fn(usize) -> bool) -> Vec<Outcome> {
         let steers = self.steers;
         let trials: Vec<Trial> = batch
             .iter()
@@ -42,7 +47,9 @@ impl Runner {
             },
         );
         for (sequence, outcome) in batch.iter().zip(&mut outcomes) {
-            if let Some(op) = starved(sequence, outcome)
+            self.spent.0 += u64::from(cost(sequence, outcome));
+if let Some(op) = starved(sequence, outcome)
+ && (FIRST_PER_SECOND * self.spent.1 < self.spent.0 || outcome.reached.iter().any(|one| is_open(one.goal)))
                 && self.hazards.deserves_more_fuel(op, sequence)
             {
                 *outcome = executor.run_one(
@@ -52,8 +59,9 @@ impl Runner {
                         ..Mode::BRIEF
                     },
                 );
-                self.hazards
-                    .note_more_fuel(op, starved(sequence, outcome) != Some(op));
+                let has_helped = starved(sequence, outcome) != Some(op);
+                self.hazards.note_more_fuel(op, has_helped);
+                self.spent.1 += u64::from(cost(sequence, outcome));
             }
         }
         outcomes

@@ -1,5 +1,6 @@
 //! Collects the findings of one subject: one for each cause, shrunk, and repaired where it can be.
 
+mod docket;
 mod misreadings;
 mod pursuit;
 mod sightings;
@@ -14,6 +15,7 @@ use model::verdict::Verdict;
 use rules::spec::Rule;
 use rustc_hash::FxHashMap;
 
+use self::docket::Docket;
 use self::misreadings::Misreadings;
 use super::assess::{Assessment, Standing, assess};
 use super::cause::{Cause, Method};
@@ -38,6 +40,7 @@ pub struct Judge<'a> {
     /// The causes that are shown from further out than they were found.
     lifted: BTreeSet<Cause>,
     misreadings: Misreadings,
+    docket: Docket,
     findings: BTreeMap<Cause, Finding>,
     /// For each bug, the sequence without the observers that its test has.
     witnesses: BTreeMap<Cause, Sequence>,
@@ -58,6 +61,7 @@ impl<'a> Judge<'a> {
             sightings: FxHashMap::default(),
             patiently_run: BTreeSet::new(),
             misreadings: Misreadings::default(),
+            docket: Docket::default(),
             findings: BTreeMap::new(),
             is_thorough: false,
             is_searching: false,

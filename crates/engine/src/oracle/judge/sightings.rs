@@ -27,15 +27,28 @@ impl Judge<'_> {
         *count <= at_first || (count.is_power_of_two() && *count >= 8 * at_first)
     }
 
-    /// Looks into a failure of the statement at `index`, unless it has seen enough like it.
-    pub fn notice(
-        &mut self,
-        executor: &mut dyn Executor,
-        builder: &mut Builder,
-        sequence: &Sequence,
-        outcome: &Outcome,
-        index: usize,
-    ) {
+    fn file(&mut self, sequence: Sequence, place: impl Hash) {
+        let filed = self
+            .sightings
+            .entry(FxBuildHasher.hash_one(("filed", place)))
+            .or_default();
+        self.docket.file(self.rules, self.named, sequence, *filed);
+        *filed += 1;
+    }
+
+    /// Judges the most promising of the sequences that wait. Returns false if none does.
+    pub fn judge_next(&mut self, executor: &mut dyn Executor, builder: &mut Builder) -> bool {
+        let Some(sequence) = self.docket.take() else {
+            return false;
+        };
+        self.is_searching = true;
+        self.judge(executor, builder, sequence);
+        self.is_searching = false;
+        true
+    }
+
+    /// Files a failure of the statement at `index`, unless it has seen enough like it.
+    pub fn notice(&mut self, sequence: &Sequence, outcome: &Outcome, index: usize) {
         let Some(member) = sequence[index].op.member() else {
             return;
         };
@@ -78,9 +91,8 @@ impl Judge<'_> {
                 self.note_exhaustion(sequence.leading_to(index), *hazard, is_huge);
             }
             _ => {
-                self.is_searching = true;
-                self.judge(executor, builder, sequence.leading_to(index));
-                self.is_searching = false;
+                let place = exception.ok_or((member.owner, member.name));
+                self.file(sequence.leading_to(index), place);
             }
         }
     }
@@ -92,12 +104,7 @@ impl Judge<'_> {
     }
 
     /// Checks contracts and promises on the last call of each sequence, in one batch.
-    pub fn screen(
-        &mut self,
-        executor: &mut dyn Executor,
-        builder: &mut Builder,
-        runs: &[(Sequence, &Outcome)],
-    ) {
+    pub fn screen(&mut self, executor: &mut dyn Executor, runs: &[(Sequence, &Outcome)]) {
         let mut inspections = Vec::new();
         for (sequence, outcome) in runs {
             let inspection = inspect(self.rules, sequence, outcome);
@@ -116,11 +123,8 @@ impl Judge<'_> {
             .zip(executor.run(&trials, Mode::DETAILED))
         {
             if self.shows_anything_new(sequence, inspection, &run) {
-                self.judge(
-                    executor,
-                    builder,
-                    sequence.leading_to(sequence.last_index()),
-                );
+                let last = sequence.last_index();
+                self.file(sequence.leading_to(last), sequence[last].op.name());
             }
         }
     }
