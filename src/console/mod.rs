@@ -57,7 +57,6 @@ fn write_to_stderr(text: &str) {
 
 struct Console<W> {
     verbosity: Verbosity,
-    has_bar: bool,
     bar: Mutex<Bar>,
     start: Instant,
     write: W,
@@ -67,8 +66,7 @@ impl<W> Console<W> {
     fn new(verbosity: Verbosity, has_bar: bool, write: W) -> Self {
         Self {
             verbosity,
-            has_bar,
-            bar: Mutex::default(),
+            bar: Mutex::new(Bar::new(has_bar)),
             start: Instant::now(),
             write,
         }
@@ -82,7 +80,7 @@ impl<W> Console<W> {
 impl<S: Subscriber, W: Fn(&str) + 'static> Layer<S> for Console<W> {
     fn enabled(&self, metadata: &Metadata, _context: Context<S>) -> bool {
         if metadata.target() == progress::TARGET {
-            return self.has_bar;
+            return self.verbosity != Verbosity::Quiet;
         }
         let finest = match self.verbosity {
             Verbosity::Quiet => Level::WARN,
@@ -94,7 +92,11 @@ impl<S: Subscriber, W: Fn(&str) + 'static> Layer<S> for Console<W> {
 
     fn on_event(&self, event: &Event, _context: Context<S>) {
         if event.metadata().target() == progress::TARGET {
-            event.record(&mut *self.bar());
+            let mut bar = self.bar();
+            event.record(&mut *bar);
+            if let Some(line) = bar.show(Instant::now()) {
+                (self.write)(&lines(Level::INFO, &line, self.start.elapsed()));
+            }
             return;
         }
         let mut message = Message::default();

@@ -53,6 +53,8 @@ pub struct Turn<'a> {
     spent: Stats,
     /// Of the time that is left.
     share: f64,
+    /// Of the whole run.
+    part: f64,
 }
 
 /// Hands `take` a turn for each module that has subjects. The results are sorted by module, and
@@ -86,6 +88,7 @@ pub fn run(
             settings,
             start_of_run,
             spent: run.stats,
+            part: weights[index] / weights.iter().sum::<f64>(),
             share: weights[index] / weights[index..].iter().sum::<f64>(),
         };
         let (results, stats) = match take(turn) {
@@ -120,6 +123,7 @@ impl Turn<'_> {
             launcher: module.launcher(self.project.work())?.with_grace(),
             settings,
             tester,
+            part: self.part,
         };
         let spent = time_spent(settings, self.start_of_run, &self.spent);
         let limits = Limits {
@@ -132,6 +136,7 @@ impl Turn<'_> {
         sort(&mut found.unverified);
         progress::verifying(found.unverified.iter().map(SubjectResult::test_count).sum());
         jobs.verify(&mut found, settings.jobs)?;
+        progress::advance(self.part * (1.0 - progress::SHARE_OF_SEARCH));
         sort(&mut found.verified);
         Ok((found.verified, found.stats))
     }
@@ -156,6 +161,8 @@ struct Jobs<'a> {
     launcher: Launcher,
     settings: &'a Settings,
     tester: &'a dyn Tester,
+    /// The module's, of the whole run.
+    part: f64,
 }
 
 impl Jobs<'_> {
@@ -257,6 +264,7 @@ impl Jobs<'_> {
             "done with {name}"
         );
         progress::subject_done();
+        progress::advance(self.part * allowance.part * progress::SHARE_OF_SEARCH);
         Ok(result)
     }
 

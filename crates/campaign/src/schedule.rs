@@ -73,6 +73,8 @@ pub struct Allowance<'a> {
     /// All the time that its job has left.
     left: Duration,
     others_wait: bool,
+    /// Its claim, as a share of all.
+    pub part: f64,
     schedule: &'a Schedule,
 }
 
@@ -187,6 +189,7 @@ impl Schedule {
                 sequences: self.limits.sequences,
                 most_effort: most_effort(weight, self.total_weight),
                 left: self.limits.time.unwrap_or_default().saturating_sub(spent),
+                part: weight / self.total_weight,
                 others_wait: !waiting.is_empty(),
                 schedule: self,
             },

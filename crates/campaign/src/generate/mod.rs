@@ -28,7 +28,7 @@ use self::merge_base::Base;
 use crate::destination::{self, Destination};
 use crate::seeds::OwnTestSeeds;
 use crate::settings::Settings;
-use crate::shards;
+use crate::{progress, shards};
 
 /// Opens the project, with its own tests if the run has a use for them.
 pub fn open_project(setup: &Setup, settings: &Settings, installs: bool) -> Result<Project> {
@@ -88,6 +88,7 @@ impl Generation<'_> {
         destination.take_inventory(project, all_subjects, self.asked);
         let stored = report::earlier_results(&destination.folder)?;
 
+        let bar = installer.is_some().then(progress::ends_in_installing);
         let mut run = self.search(campaign, subjects, history, &stored)?;
         run.shard = shard;
         let interrupted = run.stats.interrupted;
@@ -96,7 +97,9 @@ impl Generation<'_> {
         self.sum_up(&published, interrupted);
         process::check_interrupt()?;
         if let Some((installer, offers)) = offers {
+            progress::installing();
             let summary = installer.run(project, offers)?;
+            drop(bar);
             info!("{summary}");
         }
         destination::check_whole(project, &published)?;

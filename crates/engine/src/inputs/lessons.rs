@@ -129,7 +129,7 @@ impl Builder<'_> {
             .iter()
             .flat_map(|constants| constants.texts());
         let matches = self.matches.entry(pattern.to_owned()).or_insert_with(|| {
-            let check = patterns::whole(pattern);
+            let check = model::sequence::whole(pattern);
             texts
                 .filter(|text| {
                     check

@@ -1,6 +1,7 @@
 //! Texts that a regular expression of Java's matches.
 
 use fastrand::Rng;
+use model::sequence::whole;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::LONGEST_TEXT;
@@ -23,11 +24,6 @@ pub fn text_matching(pattern: &str, rng: &mut Rng) -> Option<String> {
         Some(check) => texts.find(|text| check.is_match(text).unwrap_or(false)),
         None => texts.next(),
     }
-}
-
-/// `None` for a pattern that only Java understands.
-pub fn whole(pattern: &str) -> Option<fancy_regex::Regex> {
-    fancy_regex::Regex::new(&format!("^(?:{pattern})$")).ok()
 }
 
 /// The pattern without what only Java has, and without the groups that start in one of these ways.

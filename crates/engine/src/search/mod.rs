@@ -282,7 +282,7 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Also returns whether each has reached a goal for the first time.
     fn try_out(&mut self, batch: &[Sequence]) -> (Vec<Outcome>, Vec<bool>) {
         let is_open = |goal| self.archive.reaching(goal).is_none();
-let outcomes = self.runner.run(self.executor, batch, is_open);
+        let outcomes = self.runner.run(self.executor, batch, is_open);
         let mut gains = vec![false; batch.len()];
         let mut screened = Vec::new();
         for ((sequence, outcome), has_gained) in batch.iter().zip(&outcomes).zip(&mut gains) {

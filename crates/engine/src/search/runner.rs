@@ -30,7 +30,12 @@ impl Runner {
 
     /// With little fuel at first, and with more for the calls that have not shown it to be wasted
     /// on them. Unless they have reached an open goal, that may take only a part of the search.
-    pub fn run(&mut self, executor: &mut dyn Executor, batch: &[Sequence], is_open: impl Fn(usize) -> bool) -> Vec<Outcome> {
+    pub fn run(
+        &mut self,
+        executor: &mut dyn Executor,
+        batch: &[Sequence],
+        is_open: impl Fn(usize) -> bool,
+    ) -> Vec<Outcome> {
         let steers = self.steers;
         let trials: Vec<Trial> = batch
             .iter()
@@ -48,8 +53,9 @@ impl Runner {
         );
         for (sequence, outcome) in batch.iter().zip(&mut outcomes) {
             self.spent.0 += u64::from(cost(sequence, outcome));
-if let Some(op) = starved(sequence, outcome)
- && (FIRST_PER_SECOND * self.spent.1 < self.spent.0 || outcome.reached.iter().any(|one| is_open(one.goal)))
+            if let Some(op) = starved(sequence, outcome)
+                && (FIRST_PER_SECOND * self.spent.1 < self.spent.0
+                    || outcome.reached.iter().any(|one| is_open(one.goal)))
                 && self.hazards.deserves_more_fuel(op, sequence)
             {
                 *outcome = executor.run_one(

@@ -10,20 +10,21 @@ mod rounds;
 #[cfg(test)]
 mod tests;
 
+use std::collections::VecDeque;
 use std::fs;
 use std::path::PathBuf;
 
 use base::error::{Context, Result};
 pub use rounds::{Candidate, Must};
-use rounds::{Machine, Toolchain};
+use rounds::{Machine, Run, Toolchain};
 
 use crate::workers::{
     Diagnostic, Launcher, Surroundings, TestJvm, TestPlatform, TestResult, keep_mockito_in_process,
 };
 
 /// Most code runs only a few times here, so compiling it costs more than it saves.
-const COLD: &str = "-XX:CompileThresholdScaling=8";
-const COMPILER: &[&str] = &["-Xmx2g", "-Xmn128m", "-XX:CompileThresholdScaling=3"];
+const COLD: &str = "-XX:CompileThresholdScaling=3";
+const COMPILER: &[&str] = &["-Xmx2g", "-Xmn128m", COLD];
 const AS_IT_IS: &[&str] = &["-Xmx512m", COLD, COLD];
 const FAR_EAST: &[&str] = &[
     "-Xmx512m",
@@ -102,9 +103,26 @@ impl Toolchain for Verifier<'_> {
         Ok(diagnostics)
     }
 
-    fn run(&mut self, machine: Machine, tests: &[String]) -> Result<Vec<TestResult>> {
+    /// The machines work side by side.
+    fn run(&mut self, runs: &[Run]) -> Result<Vec<Vec<TestResult>>> {
         let class_path = [std::slice::from_ref(&self.classes), &self.platform.run_path].concat();
-        self.runners[machine as usize].run(tests, &class_path, self.platform.junit)
+        let (class_path, junit) = (&class_path, self.platform.junit);
+        let mut results = std::thread::scope(|scope| {
+            let machines = self.runners.iter_mut().enumerate().map(|(number, jvm)| {
+                let own = runs
+                    .iter()
+                    .filter(move |(machine, _)| *machine as usize == number);
+                let results = own.map(move |(_, tests)| jvm.run(tests, class_path, junit));
+                scope.spawn(move || results.collect::<Result<VecDeque<_>>>())
+            });
+            let threads: Vec<_> = machines.collect();
+            let ended = threads.into_iter().map(|thread| thread.join());
+            ended
+                .map(|ended| ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect::<Result<Vec<_>>>()
+        })?;
+        let next = |(machine, _): &Run| results[*machine as usize].pop_front();
+        Ok(runs.iter().filter_map(next).collect())
     }
 
     fn restart(&mut self, machine: Machine) {

@@ -37,13 +37,16 @@ enum Order {
     Shuffled,
 }
 
+/// A machine, and `Class#method` names in the order in which they are to run there.
+pub type Run = (Machine, Vec<String>);
+
 /// javac and JUnit.
 pub trait Toolchain {
     /// Takes each file's path under the source root, and its text. A diagnostic has that path too.
     fn compile(&mut self, sources: &[(&PathBuf, &str)]) -> Result<Vec<Diagnostic>>;
 
-    /// Runs `Class#method` names in order, and has a result for each.
-    fn run(&mut self, machine: Machine, tests: &[String]) -> Result<Vec<TestResult>>;
+    /// Has a result for each test of each run. Those on one machine go in order.
+    fn run(&mut self, runs: &[Run]) -> Result<Vec<Vec<TestResult>>>;
 
     /// Ends all that tests have left running.
     fn restart(&mut self, machine: Machine);
@@ -74,8 +77,8 @@ impl<'f> Candidate<'f> {
         }
     }
 
-    /// Drops the lines at fault, or the test if it cannot do without one of them.
-    fn amend(&mut self, test: usize, fault: Fault) {
+    /// Drops the lines at fault, or the test if it cannot do without one of them. Returns whether the test stays.
+    fn amend(&mut self, test: usize, fault: Fault) -> bool {
         let method = &mut self.file.tests[test];
         for line in fault.lines.iter().rev() {
             let is_dropped = line.is_some_and(|line| method.drop_assertion(line));
@@ -83,10 +86,11 @@ impl<'f> Candidate<'f> {
                 let name = self.file.tests.remove(test).name;
                 debug!("dropping {}#{name}: {}", self.file.name, fault.reason);
                 self.dropped_tests.insert(name, fault.reason);
-                return;
+                return false;
             }
         }
         self.dropped_assertions += fault.lines.len();
+        true
     }
 }
 
@@ -116,13 +120,12 @@ impl Faults {
         fault.lines.insert(line);
     }
 
-    /// Returns the files that have changed.
-    fn amend(self, candidates: &mut [Candidate]) -> BTreeSet<usize> {
-        let mut changed = BTreeSet::new();
+    /// Returns the files that have changed, each with whether a test that stays has.
+    fn amend(self, candidates: &mut [Candidate]) -> BTreeMap<usize, bool> {
+        let mut changed = BTreeMap::new();
         // From the back, so that the positions of the other tests stay.
         for (id, fault) in self.0.into_iter().rev() {
-            candidates[id.file].amend(id.test, fault);
-            changed.insert(id.file);
+            *changed.entry(id.file).or_default() |= candidates[id.file].amend(id.test, fault);
         }
         changed
     }
@@ -144,7 +147,10 @@ pub fn verify(tools: &mut dyn Toolchain, candidates: &mut [Candidate]) -> Result
         );
         rounds.compile()?;
         let faults = rounds.run_passing(round < LENIENT_ROUNDS)?;
-        rounds.pending = faults.amend(rounds.candidates);
+        // The others have passed both before and after a test that goes, so they do not need it.
+        let mut changed = faults.amend(rounds.candidates);
+        changed.retain(|_, has_new_test| *has_new_test);
+        rounds.pending = changed.into_keys().collect();
         round += 1;
     }
     let faults = rounds.run_failing()?;
@@ -255,31 +261,32 @@ impl Rounds<'_, '_> {
         tests.retain(|id| self.pending.contains(&id.file));
         let mut faults = Faults::default();
         let mut rng = fastrand::Rng::with_seed(tests.len() as u64);
-        for (machine, order) in RUNS {
+        let runs = RUNS.map(|(machine, order)| {
             match order {
                 Order::AsWritten => {}
                 Order::Reversed => tests.reverse(),
                 Order::Shuffled => shuffle(&mut tests, &mut rng),
             }
-            for (id, result) in self.run(machine, &tests)? {
-                let TestResult::Failed {
-                    line,
-                    is_assertion,
-                    exception,
-                } = result
-                else {
-                    continue;
-                };
-                let assertion = match self.compiled[&id.file].origin(line) {
-                    Some((_, statement)) if is_assertion && is_lenient => statement,
-                    _ => None,
-                };
-                faults.add(
-                    id,
-                    assertion,
-                    format!("it does not pass in every JVM: {exception}"),
-                );
-            }
+            (machine, tests.clone())
+        });
+        for (id, result) in self.run(&runs)? {
+            let TestResult::Failed {
+                line,
+                is_assertion,
+                exception,
+            } = result
+            else {
+                continue;
+            };
+            let assertion = match self.compiled[&id.file].origin(line) {
+                Some((_, statement)) if is_assertion && is_lenient => statement,
+                _ => None,
+            };
+            faults.add(
+                id,
+                assertion,
+                format!("it does not pass in every JVM: {exception}"),
+            );
         }
         Ok(faults)
     }
@@ -290,9 +297,9 @@ impl Rounds<'_, '_> {
             .tests_that(Must::Fail)
             .into_iter()
             .partition(has_timeout);
-        let mut results = self.run(Machine::AsItIs, &others)?;
+        let mut results = self.run(&[(Machine::AsItIs, others)])?;
         for hang in hangs {
-            results.extend(self.run(Machine::AsItIs, &[hang])?);
+            results.extend(self.run(&[(Machine::AsItIs, vec![hang])])?);
             // It has left its thread spinning, which would slow all after it.
             self.tools.restart(Machine::AsItIs);
         }
@@ -315,14 +322,19 @@ impl Rounds<'_, '_> {
         tests
     }
 
-    fn run(&mut self, machine: Machine, tests: &[TestId]) -> Result<Vec<(TestId, TestResult)>> {
-        let mut names = Vec::new();
-        for id in tests {
+    fn run(&mut self, runs: &[(Machine, Vec<TestId>)]) -> Result<Vec<(TestId, TestResult)>> {
+        let name = |id: &TestId| {
             let file = &self.candidates[id.file].file;
-            names.push(format!("{}#{}", file.class(), file.tests[id.test].name));
-        }
-        let results = self.tools.run(machine, &names)?;
-        Ok(tests.iter().copied().zip(results).collect())
+            format!("{}#{}", file.class(), file.tests[id.test].name)
+        };
+        let named = |(machine, tests): &(Machine, Vec<TestId>)| {
+            (*machine, tests.iter().map(name).collect())
+        };
+        let results = self
+            .tools
+            .run(&runs.iter().map(named).collect::<Vec<_>>())?;
+        let ids = runs.iter().flat_map(|(_, tests)| tests).copied();
+        Ok(ids.zip(results.into_iter().flatten()).collect())
     }
 }
 

@@ -60,14 +60,16 @@ impl Toolchain for Scripted {
         Ok(diagnostics)
     }
 
-    fn run(&mut self, machine: Machine, tests: &[String]) -> Result<Vec<TestResult>> {
-        if !tests.is_empty() {
-            self.log.push(tests.join(" "));
+    fn run(&mut self, runs: &[Run]) -> Result<Vec<Vec<TestResult>>> {
+        let mut results = Vec::new();
+        for (machine, tests) in runs {
+            if !tests.is_empty() {
+                self.log.push(tests.join(" "));
+            }
+            let result = |test: &String| self.result(*machine, test, *test == tests[0]);
+            results.push(tests.iter().map(result).collect());
         }
-        Ok(tests
-            .iter()
-            .map(|test| self.result(machine, test, *test == tests[0]))
-            .collect())
+        Ok(results)
     }
 
     fn restart(&mut self, _: Machine) {
@@ -218,4 +220,18 @@ fn an_error_test_has_to_fail_and_a_hang_runs_alone() {
         ["t1: the failure does not repeat under JUnit"]
     );
     assert_eq!(done.log, ["p.T#t1 p.T#t2", "p.T#t0", "restart"]);
+}
+
+#[test]
+fn a_test_that_goes_whole_costs_no_second_round() {
+    let done = verified(&mut file(&["crash", "call"]), Must::Pass);
+    assert_eq!((done.kept, done.log.len()), (vec!["call".to_owned()], 5));
+}
+
+#[test]
+fn an_error_in_a_helper_costs_only_the_tests_that_use_it() {
+    let mut file = file(&["call", "helper()"]);
+    let source = "void helper() {\n    Absent.call();\n}";
+    file.helpers.insert("helper".into(), source.into());
+    assert_eq!(verified(&mut file, Must::Pass).kept, ["call"]);
 }

@@ -141,8 +141,7 @@ impl Constraint {
                 .is_none_or(|number| self.allows_measure(number)),
             // A pattern that only Java understands forbids nothing.
             (Limit::Matches(pattern), Some(text)) => {
-                fancy_regex::Regex::new(&format!("^(?:{pattern})$"))
-                    .map_or(true, |whole| whole.is_match(&text).unwrap_or(true))
+                super::whole(pattern).is_none_or(|whole| whole.is_match(&text).unwrap_or(true))
             }
             (Limit::Is(truth), _) => *value == Literal::Boolean(*truth),
             _ => true,

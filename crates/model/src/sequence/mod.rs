@@ -11,6 +11,7 @@ mod instantiate;
 mod literal;
 mod mocks;
 mod operation;
+mod patterns;
 mod policy;
 mod portable;
 mod sample;
@@ -34,6 +35,7 @@ pub use mocks::{
     FAKE_ARGUMENT, FAKE_CALLS, FAKE_ECHOES, FAKE_MAKER, FAKE_RETURNS, FAKE_THROWS, MockCall, Reply,
 };
 pub use operation::{Action, Answer, Op, Operation, SERIAL_COPY, STUB_EXCEPTION, Stub, StubMethod};
+pub use patterns::whole;
 pub use policy::{Policy, Treatment, Treatments, signature};
 pub use portable::Recipe;
 pub use sample::{Element, Mark, Place, Property, SAMPLE_SUFFIX, Sample, Start};
