@@ -418,3 +418,52 @@ fn a_field_that_only_a_factory_sets_is_a_gap_too() {
         "The {@code Pen} must have been made by {@link Pen#on}."
     );
 }
+
+#[test]
+fn an_index_at_a_size_that_the_object_tells_is_the_callers_and_one_below_is_a_bug() {
+    let project = Project::new();
+    let table = r#"public class Table {
+      private final int[] starts = new int[4];
+      public int columns() { return 3; }
+      public int width(int column) { return starts[column + 1] - starts[column]; }
+      public int gap(int column) { return starts[column + 2] - starts[column]; }
+      public int sum(byte[] bytes) { return bytes[0] + bytes[5]; }
+      public long number(byte[] bytes) { return java.nio.ByteBuffer.wrap(bytes).getLong(); }
+      public static int[] cells(int rows) { return new int[rows * 3]; } }"#;
+    let calls = [
+        "width(3)",
+        "gap(2)",
+        "sum(\"a\".getBytes())",
+        "number(new byte[] {1})",
+        "cells(-2)",
+    ]
+    .map(|call| format!("new p.Table().{call}"));
+    let run = judge(
+        project.class("Table", table),
+        &["src"],
+        &calls.each_ref().map(String::as_str),
+    );
+    assert_eq!(run.members("bug"), ["Table#gap"]);
+}
+
+#[test]
+fn the_wrong_getter_and_a_change_to_a_read_only_copy_are_no_bugs() {
+    let project = Project::new();
+    let settings = r#"import java.util.*;
+    public class Settings {
+      private Map<String, Object> values = new HashMap<>(Map.of("port", 80));
+      public static Settings unmodifiable() { Settings s = new Settings(); s.values = Collections.unmodifiableMap(s.values); return s; }
+      public static Settings defaults() { return unmodifiable(); }
+      public String getString(String key) { return (String) values.get(key); }
+      public int describe(String key) { return ((String) values.get(key)).length(); }
+      public void set(String key) { values.put(key, 1); }
+      public void drop(String key) { values.remove(key); } }"#;
+    let calls = [
+        r#"new p.Settings().getString("port")"#,
+        r#"new p.Settings().describe("port")"#,
+        r#"p.Settings.unmodifiable().set("a")"#,
+        r#"p.Settings.defaults().drop("a")"#,
+    ];
+    let run = judge(project.class("Settings", settings), &["src"], &calls);
+    assert_eq!(run.members("bug"), ["Settings#describe", "Settings#drop"]);
+}

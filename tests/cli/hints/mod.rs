@@ -127,6 +127,30 @@ fn a_good_hint_opens_branches_that_the_search_alone_does_not() {
 }
 
 #[test]
+fn a_model_that_writes_no_test_is_asked_for_values_in_a_form_that_the_server_may_refuse() {
+    let acts = vec![
+        says(PROSE),
+        says(PROSE),
+        fails(400, "response_format is not supported"),
+        says(r#"{"values": ["parcel", "PKG-1234-DE"]}"#),
+    ];
+    let (project, server) = (Project::new(), Server::playing(acts));
+    let run = generate(&project, &server.url(), &["--sequences", "4000"]);
+    assert_eq!(covered(&run), 4);
+    let requests = server.requests();
+    let forms: Vec<bool> = requests
+        .iter()
+        .map(|one| one.body["response_format"].is_object())
+        .collect();
+    assert_eq!(forms, [false, false, true, false]);
+    assert!(
+        requests[3]
+            .question()
+            .contains("List five different input values")
+    );
+}
+
+#[test]
 fn a_run_repeats_offline_from_the_cache_with_any_number_of_jobs() {
     let customs = "Declaration form = new Declaration();\nform.classify(\"8471.30.00\");\nform.sign(me);\n\
         new Customs().duty(form);";

@@ -23,6 +23,11 @@ impl Answer {
         }
     }
 
+    /// Whether it has the form that a question for values asks for.
+    pub fn lists_values(&self) -> bool {
+        self.said().contains("\"values\":")
+    }
+
     /// Its fenced blocks of Java, or else its lines from the first that looks like code to the
     /// last.
     pub fn code(&self) -> Vec<String> {

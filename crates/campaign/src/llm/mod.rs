@@ -12,6 +12,7 @@ mod excerpt;
 mod key;
 mod prompt;
 mod server;
+mod values;
 
 pub use answer::Answer;
 pub use client::{Client, Options, Pending, Reply};
@@ -19,3 +20,4 @@ pub use endpoint::Endpoint;
 pub use excerpt::{Excerpt, Outline};
 pub use key::Key;
 pub use prompt::{Message, OpenLine, Question, follow_up};
+pub use values::quoted_in;

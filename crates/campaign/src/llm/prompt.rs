@@ -15,6 +15,9 @@ const MOST_ANSWER: usize = 2000;
 const FORM: &str = "Answer with one Java code block that holds only the statements of the test. \
 Use literal values, and no loops, assertions, files, reflection or mocks.";
 
+const FORM_OF_VALUES: &str = "Do not write a test. List five different input values that would take \
+    the open branches, as JSON of this form: {\"values\": [\"first\", \"second\"]}";
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Message {
     pub role: String,
@@ -22,6 +25,10 @@ pub struct Message {
 }
 
 impl Message {
+    pub fn asks_for_values(&self) -> bool {
+        self.content.ends_with(FORM_OF_VALUES)
+    }
+
     pub fn new(role: &str, content: String) -> Self {
         Self {
             role: role.to_owned(),
@@ -53,6 +60,8 @@ pub struct Question<'a> {
     pub example: Option<String>,
     /// Hints for this method so far, which keeps the question from being the same one again.
     pub earlier: u32,
+    /// Values are to be put into the example.
+    pub wants_values: bool,
 }
 
 impl Question<'_> {
@@ -79,9 +88,11 @@ impl Question<'_> {
                 self.earlier + 1
             ));
         }
-        parts.push(format!(
-            "Write a different test, with inputs that take the open branches. {FORM}"
-        ));
+        parts.push(if self.wants_values {
+            FORM_OF_VALUES.into()
+        } else {
+            format!("Write a different test, with inputs that take the open branches. {FORM}")
+        });
         vec![Message::new("user", parts.join("\n\n"))]
     }
 
@@ -234,6 +245,7 @@ mod tests {
             signatures: Vec::new(),
             example: None,
             earlier: 0,
+            wants_values: false,
         };
         let text = question.messages().remove(0).content;
         assert!(text.len() < 2 * MOST_METHOD, "{text}");

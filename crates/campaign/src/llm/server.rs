@@ -11,7 +11,7 @@ use ureq::{Agent, Body, Proxy, RequestBuilder};
 
 use super::endpoint::COMPLETIONS;
 use super::key::VARIABLE;
-use super::{Answer, Endpoint, Key, Message};
+use super::{Answer, Endpoint, Key, Message, values};
 
 const MOST_BYTES: u64 = 4 << 20;
 const LONGEST_COMPLAINT: usize = 200;
@@ -47,6 +47,7 @@ pub struct Server {
     authorization: Option<String>,
     agent: Agent,
     wants_newer_limit: AtomicBool,
+    refuses_schemas: AtomicBool,
 }
 
 impl Server {
@@ -76,6 +77,7 @@ impl Server {
             authorization,
             agent: config.into(),
             wants_newer_limit: false.into(),
+            refuses_schemas: false.into(),
         })
     }
 
@@ -112,6 +114,10 @@ impl Server {
         }] = max_tokens.into();
         if let Some(model) = &self.model {
             request["model"] = model.as_str().into();
+        }
+        let asks_for_values = messages.last().is_some_and(Message::asks_for_values);
+        if asks_for_values && !self.refuses_schemas.load(Ordering::Relaxed) {
+            request["response_format"] = values::response_format();
         }
         let post = self.prepared(self.agent.post(self.endpoint.url(COMPLETIONS)), timeout);
         let reply = self.read(
@@ -211,6 +217,10 @@ impl Server {
                 .iter()
                 .any(|word| complaint.to_lowercase().contains(word))
         };
+        // The next try is sent in another form.
+        let teaches = |words: &[&str], lesson: &AtomicBool| {
+            says(words) && !lesson.swap(true, Ordering::Relaxed)
+        };
         let is_about_key = matches!(status.as_u16(), 401 | 403)
             || (status == 400 && says(&["api key", "api_key"]));
         let is_about_model = says(&["model"])
@@ -233,8 +243,8 @@ impl Server {
                 FaultKind::Key,
                 format!("wants a key ({status}); put it in {VARIABLE}"),
             ),
-            400 if says(&[NEWER_LIMIT])
-                && !self.wants_newer_limit.swap(true, Ordering::Relaxed) =>
+            400 if teaches(&[NEWER_LIMIT], &self.wants_newer_limit)
+                || teaches(&["response_format", "json_schema"], &self.refuses_schemas) =>
             {
                 (
                     FaultKind::Passing(Some(Duration::ZERO)),

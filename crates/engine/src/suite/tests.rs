@@ -49,7 +49,7 @@ fn each_branch_gets_one_short_test_which_asserts_the_result() {
         tests,
         [
             r#"assertEquals("off", dial.label(0));"#,
-            r#"assertEquals("on", dial.label(2));"#
+            r#"assertEquals("on", dial.label(7));"#
         ]
     );
 }

@@ -361,11 +361,11 @@ impl Speller<'_, '_> {
                 .zip(&names)
                 .map(|(ty, name)| format!("{} {name}", self.imports.ty(*ty)))
                 .collect();
-            let body = self
-                .answer(statement, method, &names)
-                .map_or("{}".into(), |value| {
-                    format!("{{\n        return {value};\n    }}")
-                });
+            let body = match self.answer(statement, method, &names) {
+                None => "{}".into(),
+                Some(block) if method.answer == Answer::Throws => block.replace('\n', "\n    "),
+                Some(value) => format!("{{\n        return {value};\n    }}"),
+            };
             let marker = self.imports.class("java.lang.Override");
             let result = self.imports.ty(method.result);
             text += &format!(

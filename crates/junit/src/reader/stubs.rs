@@ -218,9 +218,7 @@ impl<'s> Interpreter<'_, 's> {
         let body = self.child(function, "body")?;
         let result = match (body.kind(), &parts(body)[..]) {
             ("block", []) if method.result.is_void() => return Ok(method),
-            ("block", [only])
-                if function.kind() == "lambda_expression" && self.is_plain_throw(*only) =>
-            {
+            ("block", [only]) if self.is_plain_throw(*only) => {
                 return Ok(StubMethod {
                     answer: Answer::Throws,
                     ..method

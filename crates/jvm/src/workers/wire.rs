@@ -527,7 +527,7 @@ mod tests {
             let mut writer = Writer(Vec::new());
             for _ in 0..rng.usize(..5) {
                 writer.arg(&Arg::Literal(any_literal(&mut rng)));
-                writer.0.extend([0; 6]);
+                writer.0.extend([0; 10]);
             }
             writer.0.extend([END, NONE]);
             writer.0.extend([0; 14]);
@@ -547,10 +547,12 @@ mod tests {
         reply.text("[I");
         reply.0.extend([NONE, 0, 0, 0, 1, 2]);
         reply.arg(&Arg::Literal(Literal::Int(7)));
-        reply.0.extend([0, 0, 0, 0, 0, 0, THREW, 0, 0, 0, 0, 1, 1]);
+        reply
+            .0
+            .extend([0, 0, 0, 0, 0, 0, 0, 0, 0, 0, THREW, 0, 0, 0, 0, 1, 1]);
         reply.text("message");
         reply.0.extend([
-            1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, 0, STOPPED, 3,
+            1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, STOPPED, 3,
         ]);
         reply.text("detail");
         reply.0.extend([
@@ -597,7 +599,7 @@ mod tests {
 
     #[test]
     fn a_statement_that_leaves_a_thread_behind_ends_the_sequence() {
-        let mut reply = Writer([NULL, 0, 0, 0, 0, 0, 0].repeat(3));
+        let mut reply = Writer([NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0].repeat(3));
         reply.0.extend([END, 1, 4]);
         reply.text("Thread.start");
         reply.0.extend([0; 14]);

@@ -1,4 +1,4 @@
-//! Hands an answer to the search. Only its calls count, and they run as sequences like all others.
+//! Hands an answer to the search. Only its calls and its strings count, and they run as sequences like all others.
 
 use std::rc::Rc;
 
@@ -7,15 +7,16 @@ use java::api::{Member, Name};
 use junit::reader;
 use junit::reader::Reading;
 use model::exec::{Ending, Mode, Outcome, Taint};
-use model::sequence::{Author, MOST_STATEMENTS, Sequence};
+use model::sequence::{Arg, Author, MOST_STATEMENTS, Sequence};
 use project::build::Module;
 
-use crate::llm::Answer;
+use crate::llm::{Answer, quoted_in};
 use crate::seeds::needs_only;
 
 const MOST_SEQUENCES: usize = 64;
+const MOST_WITH_VALUES: usize = 36;
 /// The sequences that a hint can add to the search's count, with the batch that may run before it.
-pub const ROOM: u64 = MOST_SEQUENCES as u64 + 96;
+pub const ROOM: u64 = (MOST_SEQUENCES + MOST_WITH_VALUES) as u64 + 96;
 const MOST_PROBLEMS: usize = 3;
 const LONGEST_MESSAGE: usize = 200;
 
@@ -72,6 +73,42 @@ pub fn take_in(answer: &Answer, author: Name, module: &Module, search: &mut Sear
         has_run,
         problem: (!distinct.is_empty()).then(|| distinct.join("; ")),
     }
+}
+
+/// Puts each string of the answer in the places of the last strings of a sequence that gets into the
+/// method. Returns whether there were any.
+pub fn try_values(
+    answer: &Answer,
+    author: Name,
+    entrances: &[Rc<Sequence>],
+    search: &mut Search,
+) -> bool {
+    let author = Rc::new(Author {
+        test: author,
+        variable: None,
+    });
+    let places = entrances.iter().flat_map(|sequence| {
+        let texts = sequence
+            .literals()
+            .filter(|(.., old)| old.as_text().is_some());
+        let texts: Vec<_> = texts
+            .map(|(index, position, _)| (sequence, index, position))
+            .collect();
+        texts.into_iter().rev().take(2)
+    });
+    let values = quoted_in(answer.said());
+    let mut sequences = Vec::new();
+    for (entrance, index, position) in places {
+        for value in values.iter().take(MOST_WITH_VALUES - sequences.len()) {
+            let mut sequence = Sequence::clone(entrance);
+            sequence[index].args[position] = Arg::Literal(value.clone());
+            sequence[index].author = Some(author.clone());
+            sequences.push(sequence);
+        }
+    }
+    let has_any = !sequences.is_empty();
+    search.seed(sequences);
+    has_any
 }
 
 fn read(answer: &Answer, search: &Search, problems: &mut Vec<String>) -> Vec<Slice> {

@@ -16,6 +16,7 @@ use project::report::{HintNote, Hints, OpenedBranch};
 use project::rule_sources::SearchClock;
 use tracing::warn;
 
+use self::intake::Intake;
 use self::question::{Questions, Topic};
 use super::module_search::ModuleSearch;
 use crate::llm::{self, Answer, Client, Message, Pending, Reply};
@@ -209,9 +210,11 @@ impl<'a> Hinter<'a> {
         let (Reply::Fresh(answer) | Reply::Cached(answer)) = reply else {
             return;
         };
-        let problem = self.take_in(&answer, search);
-        let is_worth_it =
-            !request.is_follow_up && request.topic.is_open(search) && self.has_room(search, clock);
+        let problem = self.take_in(&request, &answer, search);
+        let is_worth_it = !answer.lists_values()
+            && !request.is_follow_up
+            && request.topic.is_open(search)
+            && self.has_room(search, clock);
         if is_worth_it && let Some(problem) = problem {
             self.send(
                 request.topic,
@@ -246,9 +249,28 @@ impl<'a> Hinter<'a> {
     }
 
     /// Runs the answer that was recorded last. Returns what was wrong with it.
-    fn take_in(&mut self, answer: &Answer, search: &mut Search) -> Option<String> {
+    fn take_in(
+        &mut self,
+        request: &Request,
+        answer: &Answer,
+        search: &mut Search,
+    ) -> Option<String> {
         let number = self.report.log.len() - 1;
-        let intake = intake::take_in(answer, author_of(number), self.module_search.module, search);
+        let author = author_of(number);
+        let entrances = request.topic.entrances(search);
+        let intake = if answer.lists_values() {
+            let has_run = intake::try_values(answer, author, &entrances, search);
+            Intake {
+                has_run,
+                problem: (!has_run).then(|| "the answer holds no value".into()),
+            }
+        } else {
+            let intake = intake::take_in(answer, author, self.module_search.module, search);
+            if !intake.has_run {
+                intake::try_values(answer, author, &entrances, search);
+            }
+            intake
+        };
         for goal in self.newly_reached(search) {
             self.credit(number, goal, false, search);
         }

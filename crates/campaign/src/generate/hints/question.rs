@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use engine::search::Search;
 use java::api::{Api, Member, MemberKind, Name, Type, Visibility, local_name, simple_name};
 use junit::emit::Printer;
 use model::exec::{Goal, GoalKind, Mode};
-use model::sequence::TestCase;
+use model::sequence::{Sequence, TestCase};
 use rules::spec::Claim;
 
 use crate::generate::module_search::ModuleSearch;
@@ -84,15 +85,19 @@ impl Topic {
             .collect()
     }
 
+    /// The sequences that get into the method, however they end, the deepest first.
+    pub fn entrances(&self, search: &Search) -> Vec<Rc<Sequence>> {
+        let goals = self.branches.iter().rev().chain([&self.entry]);
+        goals
+            .filter_map(|goal| search.archive.reaching(*goal))
+            .cloned()
+            .collect()
+    }
+
     /// A sequence that gets into the method and returns, or else any that returns.
     fn example(&self, search: &mut Search) -> Option<TestCase> {
-        let own = self
-            .branches
-            .iter()
-            .rev()
-            .chain([&self.entry])
-            .filter_map(|goal| search.archive.reaching(*goal));
-        let mut candidates: Vec<_> = own.take(MOST_EXAMPLES_TRIED).cloned().collect();
+        let mut candidates = self.entrances(search);
+        candidates.truncate(MOST_EXAMPLES_TRIED);
         candidates.extend(
             search
                 .archive
@@ -203,6 +208,11 @@ impl<'a> Questions<'a> {
                 .example(search)
                 .map(|test| Printer::new(catalog, self.module_search.style).calls(&test)),
             earlier,
+            wants_values: earlier % 2 == 1
+                && topic
+                    .entrances(search)
+                    .iter()
+                    .any(|one| one.literals().any(|(.., value)| value.as_text().is_some())),
         };
         question.messages()
     }

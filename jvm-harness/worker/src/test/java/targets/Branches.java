@@ -24,6 +24,15 @@ public final class Branches {
     return word.equals("hello") ? 1 : 0; // goals: BRANCH BRANCH
   }
 
+  public static int length(String unit) {
+    switch (unit) { // goals: BRANCH BRANCH BRANCH BRANCH
+      case "week":
+        return 7;
+      default:
+        return 1;
+    }
+  }
+
   public static int days(int month) {
     switch (month) { // goals: BRANCH BRANCH BRANCH
       case 2:

@@ -7,6 +7,7 @@ import static callmemaybe.instrument.Code.push;
 
 import callmemaybe.runtime.Probes;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,6 +44,10 @@ final class BranchProbes implements Opcodes {
   private final MethodNode method;
   private final InsnList code;
   private final Goals goals;
+
+  /** The jumps that only tell strings of one hash apart. */
+  private final Set<AbstractInsnNode> plumbing = new HashSet<>();
+
   private int line;
 
   BranchProbes(String className, MethodNode method, Goals goals) {
@@ -57,7 +62,7 @@ final class BranchProbes implements Opcodes {
       int opcode = instruction.getOpcode();
       if (instruction instanceof LineNumberNode) {
         line = ((LineNumberNode) instruction).line;
-      } else if (opcode >= IFEQ && opcode <= IFLE) {
+      } else if (opcode >= IFEQ && opcode <= IFLE && !plumbing.contains(instruction)) {
         againstZero(instruction, opcode - IFEQ);
       } else if (opcode >= IF_ICMPEQ && opcode <= IF_ICMPLE) {
         probe(instruction, Code.of(op(DUP2)), "ints", "II", opcode - IF_ICMPEQ);
@@ -154,7 +159,10 @@ final class BranchProbes implements Opcodes {
         next = next.getNext();
       }
       Object constant = next instanceof LdcInsnNode ? ((LdcInsnNode) next).cst : null;
-      texts[i] = constant instanceof String ? (String) constant : null;
+      if (constant instanceof String) {
+        texts[i] = (String) constant;
+        plumbing.add(next.getNext().getNext());
+      }
     }
     return texts;
   }

@@ -43,7 +43,7 @@ public final class Fuel {
 
   /** Since it was filled. Of a budget that is spent in parts, only the last part counts. */
   public static int spent() {
-    return (int) (part - left);
+    return (int) Math.max(0, Math.min(part, part - left));
   }
 
   /** Called before an array is made. */

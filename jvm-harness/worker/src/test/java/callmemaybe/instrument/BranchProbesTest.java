@@ -42,6 +42,14 @@ class BranchProbesTest {
   }
 
   @Test
+  void aSwitchOnStringsMissesATextAndNotItsHash() {
+    target.call("length", "weak");
+    Probes.NearMiss miss = Probes.nearMisses[0];
+    assertEquals(
+        List.of("weak", "week", 1.0), List.of(miss.leftText, miss.rightText, miss.distance));
+  }
+
+  @Test
   void casesThatShareTheirCodeShareAGoal() {
     assertEquals(branches("days", 4), branches("days", 6));
     assertEquals(branches("days", 1), branches("days", 5));
