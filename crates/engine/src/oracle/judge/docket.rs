@@ -1,10 +1,8 @@
 //! The failing sequences that wait for a verdict. A verdict takes hundreds of runs, so where time is
 //! short, those go first that are likeliest to be bugs.
 
-use java::api::Name;
 use model::sequence::Sequence;
 
-use crate::oracle::doubts::is_internal;
 use crate::oracle::rank::{needs_text, penalty};
 use crate::oracle::rulebook::Rulebook;
 
@@ -24,14 +22,7 @@ pub struct Docket {
 
 impl Docket {
     /// `repeats` is how often a failure in the same place has been filed before.
-    pub fn file(
-        &mut self,
-        rules: &Rulebook,
-        named: Option<Name>,
-        sequence: Sequence,
-        repeats: u32,
-    ) {
-        let is_inside = sequence.iter().any(|call| is_internal(rules, named, call));
+    pub fn file(&mut self, rules: &Rulebook, sequence: Sequence, is_inside: bool, repeats: u32) {
         let rank = sequence.complexity()
             + FOR_INTERNALS * u32::from(is_inside)
             + FOR_NULL * u32::from(sequence.has_null())

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use java::api::Name;
 use model::exec::{Executor, Outcome};
-use model::sequence::{Sequence, TestCase};
+use model::sequence::{Sequence, Statement, TestCase};
 use model::verdict::Verdict;
 use rules::spec::Rule;
 use rustc_hash::FxHashMap;
@@ -19,6 +19,7 @@ use self::docket::Docket;
 use self::misreadings::Misreadings;
 use super::assess::{Assessment, Standing, assess};
 use super::cause::{Cause, Method};
+use super::doubts::is_internal;
 use super::fault::{Doubt, Fault, Finding, Symptom};
 use super::rank::{self, penalty};
 use super::rulebook::Rulebook;
@@ -157,7 +158,7 @@ impl<'a> Judge<'a> {
         for fault in assessment.faults() {
             let cause = match self.known_cause(fault, &assessment, &sequence) {
                 Some(known) => Some(known),
-                None if self.is_worn_out(&fault.cause) => None,
+                None if self.is_worn_out(&fault.cause, &sequence) => None,
                 None => self.pursue(
                     executor,
                     builder,
@@ -173,8 +174,17 @@ impl<'a> Judge<'a> {
 
     /// Whether the search has brought this cause up so often that one more pursuit is unlikely to
     /// end otherwise. It is never so for good.
-    fn is_worn_out(&mut self, cause: &Cause) -> bool {
-        self.is_searching && !self.is_due(cause.id(), SURE_PURSUITS)
+    fn is_worn_out(&mut self, cause: &Cause, sequence: &Sequence) -> bool {
+        let way = (cause.id(), self.goes_inside(sequence));
+        self.is_searching && !self.is_due(way, SURE_PURSUITS)
+    }
+
+    /// Ways through the internals are counted apart: they are often the easier ones, and would
+    /// hide the published way to the same failure.
+    fn goes_inside(&self, calls: &[Statement]) -> bool {
+        calls
+            .iter()
+            .any(|call| is_internal(self.rules, self.named, call))
     }
 
     /// `None` if there may be more to learn from this fault.

@@ -18,7 +18,6 @@ use crate::oracle::explain::{Explanation, Failure, explain};
 use crate::oracle::fault::{Doubt, Fault, Finding, Symptom};
 use crate::oracle::protocol::order_of;
 use crate::oracle::repair::{self, Repair, repair};
-use crate::oracle::rulebook::Rulebook;
 use crate::oracle::{lift, protocol, rank};
 use crate::shrink::shrink;
 
@@ -38,7 +37,7 @@ impl Judge<'_> {
         first: &Assessment,
     ) -> Option<Cause> {
         let rules = self.rules;
-        let sequence = shrunk(rules, executor, builder, sequence, cause, first);
+        let sequence = shrunk(self, executor, builder, sequence, cause, first);
         let mut assessment = assess(rules, executor, &sequence);
         let mut fault = assessment
             .faults()
@@ -284,9 +283,9 @@ impl Judge<'_> {
     }
 }
 
-/// The simplest sequence that fails for the same cause.
+/// The simplest sequence that fails for the same cause, and is no less convincing.
 fn shrunk(
-    rules: &Rulebook,
+    judge: &Judge,
     executor: &mut dyn Executor,
     builder: &mut Builder,
     sequence: Sequence,
@@ -294,8 +293,12 @@ fn shrunk(
     first: &Assessment,
 ) -> Sequence {
     let (obeys_rules, cost) = (first.broken.is_empty(), cost(&sequence, &first.outcome));
+    let was_inside = judge.goes_inside(&sequence);
     let mut shows = |candidate: &Sequence| {
-        let assessment = assess(rules, executor, candidate);
+        if !was_inside && judge.goes_inside(candidate) {
+            return false;
+        }
+        let assessment = assess(judge.rules, executor, candidate);
         (!obeys_rules || assessment.broken.is_empty())
             && assessment
                 .faults()

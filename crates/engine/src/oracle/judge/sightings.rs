@@ -28,11 +28,12 @@ impl Judge<'_> {
     }
 
     fn file(&mut self, sequence: Sequence, place: impl Hash) {
+        let is_inside = self.goes_inside(&sequence);
         let filed = self
             .sightings
-            .entry(FxBuildHasher.hash_one(("filed", place)))
+            .entry(FxBuildHasher.hash_one(("filed", place, is_inside)))
             .or_default();
-        self.docket.file(self.rules, self.named, sequence, *filed);
+        self.docket.file(self.rules, sequence, is_inside, *filed);
         *filed += 1;
     }
 
@@ -72,6 +73,7 @@ impl Judge<'_> {
             has_null,
             is_huge,
             breaks_order,
+            self.goes_inside(&sequence[..=index]),
         );
         if !self.is_due(
             kind,
@@ -147,7 +149,8 @@ impl Judge<'_> {
                 let is_about_call = check.blames.is_none() && check.state_of.is_none();
                 let call = is_about_call.then_some(sequence[sequence.last_index()].op.id);
                 let shape = (sequence.has_null(), sequence.objects().count().min(4));
-                is_new |= self.is_due((check.law, check.blames, call, shape), 2);
+                let is_inside = self.goes_inside(sequence);
+                is_new |= self.is_due((check.law, check.blames, call, shape, is_inside), 2);
             }
         }
         is_new
