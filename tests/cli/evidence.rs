@@ -467,3 +467,71 @@ fn the_wrong_getter_and_a_change_to_a_read_only_copy_are_no_bugs() {
     let run = judge(project.class("Settings", settings), &["src"], &calls);
     assert_eq!(run.members("bug"), ["Settings#describe", "Settings#drop"]);
 }
+
+#[test]
+fn a_part_that_the_library_makes_for_itself_is_no_evidence_unless_its_comment_offers_it() {
+    let token = |comment: &str| {
+        format!(
+            "public class Token {{ final int[] marks; {comment} public Token(int marks) {{ this.marks = new int[Math.max(0, Math.min(marks, 9) - 2)]; }} }}"
+        )
+    };
+    let printer = r#"public class Printer {
+      /** Prints a word. */ public int word() { return first(new Token(3)); }
+      /** Prints a token. */ public int first(Token token) { return token.marks[0]; } }"#;
+    let calls = ["new p.Printer().first(new p.Token(2))"];
+    let project = Project::new();
+    project.class("Printer", printer).class("Token", &token(""));
+
+    let doubted = judge(&project, &["src"], &calls);
+    assert_eq!(
+        doubted.finding("unclear", "Printer#first")["cause"],
+        "not-published"
+    );
+    project.class("Token", &token("/** Makes a token. */"));
+    assert_eq!(
+        judge(&project, &["src"], &calls).members("bug"),
+        ["Printer#first"]
+    );
+}
+
+#[test]
+fn an_empty_span_that_was_taken_unchecked_is_a_bug_only_if_a_guard_or_a_comment_lets_it_in() {
+    let meter = |name: &str, comment: &str, guard: &str| {
+        format!(
+            "public class {name} {{ private final long period; {comment}
+              public {name}(java.time.Duration period) {{ {guard} this.period = period.toMillis(); }}
+              public long rate() {{ return 1000 / period; }} }}"
+        )
+    };
+    let guard = "if (period.isNegative()) throw new IllegalArgumentException();";
+    let project = Project::new();
+    project
+        .class("Lax", &meter("Lax", "", ""))
+        .class("Guarded", &meter("Guarded", "", guard))
+        .class("Told", &meter("Told", "/** Zero turns it off. */", ""));
+    let calls = ["Lax", "Guarded", "Told"]
+        .map(|name| format!("new p.{name}(java.time.Duration.ofMillis(0L)).rate()"));
+    let run = judge(&project, &["src"], &calls.each_ref().map(String::as_str));
+
+    assert_eq!(run.members("bug"), ["Guarded#rate", "Told#rate"]);
+    assert_eq!(
+        run.finding("unclear", "Lax#rate")["cause"],
+        "unchecked-argument"
+    );
+}
+
+#[test]
+fn an_easy_way_through_a_protected_member_does_not_hide_the_published_one() {
+    let gauge = r#"public class Gauge {
+      private int steps, scale = 1;
+      protected void reset() { scale = 0; }
+      public void step() { if (++steps == 4) scale = 0; }
+      public int read() { return 10 / scale; } }"#;
+    let project = Project::new();
+    let run = project
+        .class("Gauge", gauge)
+        .generate(&["src", "--sequences", "4000"]);
+
+    let code = run.finding("bug", "Gauge#read")["code"].to_string();
+    assert!(code.contains("step()") && !code.contains("reset"), "{code}");
+}

@@ -29,6 +29,7 @@ pub enum Grounds {
     HugeArgument,
     InsideJdk,
     ImplausibleObject,
+    UncheckedArgument,
     Customary,
     Misread,
     Unbacked,

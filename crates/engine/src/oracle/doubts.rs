@@ -1,14 +1,15 @@
 //! What keeps a shrunk failure that nothing excuses from being called a bug.
 
-use java::api::{Class, Member, MemberKind, Name, Primitive, Type, Visibility, is_within};
+use java::api::{Class, Name, Visibility, is_within};
 use model::exec::{Hazard, Thrown};
 use model::sequence::{Literal, Sequence, Statement};
 use rules::lexicon::names::FRAMEWORK_ROLES;
 
 use super::checks::{Law, OrderLaw};
-use super::exceptions::{NULL_POINTER, OUT_OF_BOUNDS, STACK_OVERFLOW, is_on_purpose};
+use super::exceptions::{NULL_POINTER, STACK_OVERFLOW, is_on_purpose};
 use super::fault::{Doubt, Fault, Symptom};
 use super::null_source::is_own_state;
+use super::plausibility::implausible;
 use super::rulebook::Rulebook;
 
 /// Stack or memory that runs out for a number beyond this is no sign of a missing base case.
@@ -41,19 +42,9 @@ pub fn doubt_of(
         {
             Some(Doubt::Customary)
         }
-        (Symptom::Throws(class), _) if is_built_absurdly(rules, class, sequence) => {
-            Some(Doubt::ImplausibleObject)
-        }
-        (Symptom::Throws(_), _) if sequence.iter().any(|call| call.op.sample().is_some()) => {
-            Some(Doubt::MadeUpAnnotations)
-        }
-        (Symptom::Throws(class), _) if is_assembled_by_hand(rules, class, sequence) => {
-            Some(Doubt::AssembledByHand)
-        }
-        (Symptom::Throws(_), Some(thrown)) if is_dependencys_own(rules, thrown) => {
-            Some(Doubt::InDependency)
-        }
-        _ => None,
+        (Symptom::Throws(_), Some(thrown)) => implausible(rules, named, fault, sequence)
+            .or_else(|| is_dependencys_own(rules, thrown).then_some(Doubt::InDependency)),
+        _ => implausible(rules, named, fault, sequence),
     }
 }
 
@@ -90,59 +81,6 @@ fn is_jdks_word_on_null(rules: &Rulebook, fault: &Fault, exception: Name) -> boo
         .map(|rule| rule.inherited_from.as_ref().unwrap_or(&rule.class));
     NULL_POINTER.ends_with(exception.as_str())
         && author.is_some_and(|class| !rules.is_examined(class.as_str().into()))
-}
-
-/// A method may well be passed `MAX_VALUE` or -1. An object that is built of such a size or position,
-/// and fails later, is not plausible. The shrinker has left only the numbers that are needed.
-fn is_built_absurdly(rules: &Rulebook, exception: Name, sequence: &Sequence) -> bool {
-    let is_position = rules.catalog.is_subclass(exception, OUT_OF_BOUNDS)
-        || exception == "java.lang.NegativeArraySizeException";
-    sequence.literals().any(|(index, _, value)| {
-        let is_negative = value.as_number().is_some_and(|number| number < 0.0);
-        let builds = index < sequence.last_index() && sequence[index].op.is_constructor();
-        let is_invisible = value
-            .as_text()
-            .is_some_and(|units| !units.is_empty() && units.iter().all(|unit| *unit < 0x09));
-        (builds && (value.is_huge() || (is_position && is_negative)))
-            || (index < sequence.last_index() && is_invisible)
-    })
-}
-
-/// A part is missing, or of the wrong kind, in an object that the test has put together from a
-/// collection of the library's parts, or from arrays and their sizes. The library has a parser or a builder that does this, and the
-/// shrinker has not got the failure from what those give.
-fn is_assembled_by_hand(rules: &Rulebook, exception: Name, sequence: &Sequence) -> bool {
-    let is_position = rules.catalog.is_subclass(exception, OUT_OF_BOUNDS);
-    if !is_position && exception != NULL_POINTER && exception != "java.lang.ClassCastException" {
-        return false;
-    }
-    let api = rules.catalog.api;
-    let is_own = |ty: Type| {
-        ty.class_name()
-            .is_some_and(|class| rules.is_examined(class))
-    };
-    let holds_parts = |ty: &Type| !is_own(*ty) && ty.any(&is_own);
-    let earlier = sequence[..sequence.last_index()].iter();
-    let mut constructors = earlier
-        .filter(|statement| statement.op.is_constructor())
-        .filter_map(|statement| statement.op.member());
-    constructors.any(|constructor| {
-        let makes_it = |caller: &&Member| caller.kind == MemberKind::Method;
-        rules.is_examined(constructor.owner)
-            && if is_position {
-                takes_arrays_and_sizes(constructor)
-            } else {
-                constructor.parameters.iter().any(holds_parts)
-            }
-            && api.callers_of(constructor).iter().any(makes_it)
-    })
-}
-
-/// They have to agree, as a count does with its array.
-fn takes_arrays_and_sizes(constructor: &Member) -> bool {
-    let count = |test: fn(&&Type) -> bool| constructor.parameters.iter().filter(test).count();
-    let arrays = count(|ty| ty.component().is_some());
-    arrays > 1 || (arrays == 1 && count(|ty| ty.primitive() == Some(Primitive::Int)) > 1)
 }
 
 /// Code that is not published may count on its callers, without saying so.

@@ -73,6 +73,10 @@ pub enum Doubt {
     AssembledByHand,
     /// It needs an annotated class of the test's own, whose annotations may make no sense.
     MadeUpAnnotations,
+    /// It needs an object that the library constructs for itself, and does not describe.
+    OwnPart,
+    /// An earlier call should have refused a negative number or an empty span of time.
+    UncheckedNumber,
     /// The code breaks this promise on nearly every input.
     Misread,
     /// It fails deep inside another's jar.
@@ -139,12 +143,13 @@ impl Finding {
             Doubt::PossibleMisuse => Grounds::PossibleMisuse,
             Doubt::NeedsHugeArgument | Doubt::GivenHugeArgument => Grounds::HugeArgument,
             Doubt::Undocumented(_) => Grounds::UndocumentedOrder,
-            Doubt::NotPublished => Grounds::NotPublished,
+            Doubt::NotPublished | Doubt::OwnPart => Grounds::NotPublished,
             Doubt::InDependency => Grounds::InDependency,
             Doubt::Customary => Grounds::Customary,
             Doubt::ImplausibleObject | Doubt::AssembledByHand | Doubt::MadeUpAnnotations => {
                 Grounds::ImplausibleObject
             }
+            Doubt::UncheckedNumber => Grounds::UncheckedArgument,
             Doubt::Misread => Grounds::Misread,
             Doubt::InsideJdk => Grounds::InsideJdk,
             Doubt::Unbacked => Grounds::Unbacked,

@@ -52,6 +52,7 @@ fn is_entry(rules: &Rulebook, member: &Member) -> bool {
     class.is_some_and(|class| {
         class.visibility.min(member.visibility) == Visibility::Public
             && rules.is_published(class, member)
+            && !class.members.iter().any(|other| rules.is_part(other))
     })
 }
 

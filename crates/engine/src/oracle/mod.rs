@@ -18,6 +18,7 @@ mod judge;
 mod kin;
 mod lift;
 mod null_source;
+mod plausibility;
 mod protocol;
 mod rank;
 mod repair;

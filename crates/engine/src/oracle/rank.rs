@@ -62,8 +62,8 @@ pub fn of_accident(rules: &Rulebook, sequence: &Sequence, thrown: &Thrown) -> u8
 
 /// Whether the last call of a shrunk sequence takes a text that a user could type. Had any text done,
 /// the shrinker would have left a plain word.
-pub fn needs_text(sequence: &Sequence) -> bool {
-    let call = &sequence[sequence.last_index()];
+pub fn needs_text(sequence: &[Statement]) -> bool {
+    let call = &sequence[sequence.len() - 1];
     let arrays = call.vars().filter(|var| sequence[*var].op.is_array());
     let inputs = call
         .args

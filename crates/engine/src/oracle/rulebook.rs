@@ -20,6 +20,12 @@ pub trait RuleSource: Sync {
     /// Whether a library offers this public member of the class to its users.
     fn is_published(&self, class: &Class, member: &Member) -> bool;
 
+    /// Whether it is a constructor that seems to be public only for the library's own sake.
+    fn is_part(&self, member: &'static Member) -> bool;
+
+    /// The member's comment and that of its class, with their markup.
+    fn comment_of(&self, member: &Member) -> String;
+
     /// Whether the class is from a jar, and not compiled by the project's build.
     fn is_third_party(&self, class: Name) -> bool;
 
@@ -45,6 +51,7 @@ pub struct Rulebook<'a> {
     subject: Name,
     by_class: Cache<Name, Rc<Rule>>,
     by_call: Cache<(Name, usize), Bound>,
+    parts: RefCell<FxHashMap<usize, bool>>,
     /// The user's own rules whose conditions have had no value for some call.
     pub(super) undecided: RefCell<Vec<Rc<Rule>>>,
 }
@@ -57,6 +64,7 @@ impl<'a> Rulebook<'a> {
             subject,
             by_class: RefCell::default(),
             by_call: RefCell::default(),
+            parts: RefCell::default(),
             undecided: RefCell::default(),
         }
     }
@@ -76,6 +84,16 @@ impl<'a> Rulebook<'a> {
 
     pub(super) fn is_published(&self, class: &Class, member: &Member) -> bool {
         self.source.is_published(class, member)
+    }
+
+    pub(super) fn is_part(&self, member: &'static Member) -> bool {
+        let read = || self.is_examined(member.owner) && self.source.is_part(member);
+        let mut known = self.parts.borrow_mut();
+        *known.entry(member.key()).or_insert_with(read)
+    }
+
+    pub(super) fn comment_of(&self, member: &Member) -> String {
+        self.source.comment_of(member)
     }
 
     /// Whether the class is from another jar than the subject's.

@@ -68,6 +68,14 @@ impl Finding {
                 "; it needs an object that is put together by hand, which the library would build"
                     .into()
             }
+            Some(Doubt::OwnPart) => {
+                "; it needs a constructor without a comment, which the library calls for itself"
+                    .into()
+            }
+            Some(Doubt::UncheckedNumber) => {
+                "; it needs a negative number or an empty span, which an earlier call takes unchecked"
+                    .into()
+            }
             Some(Doubt::InDependency) => "; it fails deep inside a dependency".into(),
             Some(Doubt::Customary) => "; many classes depart from the JDK in this way".into(),
             Some(Doubt::ImplausibleObject) => {

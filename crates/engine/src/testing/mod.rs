@@ -182,6 +182,14 @@ impl RuleSource for Vec<Rule> {
         !member.is_annotated("Internal")
     }
 
+    fn is_part(&self, _member: &'static Member) -> bool {
+        false
+    }
+
+    fn comment_of(&self, _member: &Member) -> String {
+        String::new()
+    }
+
     fn is_third_party(&self, _class: Name) -> bool {
         false
     }

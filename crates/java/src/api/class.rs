@@ -202,6 +202,8 @@ pub struct Member {
     pub sites: Vec<Site>,
     /// How many conditional jumps its code has.
     pub branches: usize,
+    /// Its code has a `throw`.
+    pub has_throw: bool,
     /// The exceptions that its code catches.
     pub catches: Vec<Type>,
     /// The class and the name of each method outside `java.*` that its code calls.

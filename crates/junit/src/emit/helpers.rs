@@ -187,6 +187,7 @@ impl Printer<'_> {
             branches: 0,
             catches: Vec::new(),
             calls: Vec::new(),
+            has_throw: false,
             reads: Vec::new(),
             writes: Vec::new(),
             precondition_lines: Vec::new(),

@@ -44,7 +44,7 @@ pub use self::layout::Layout;
 pub(crate) use self::loose_sources::{Compiled, LooseSources};
 pub(crate) use self::manifest::Manifest;
 pub use self::module::Module;
-pub(crate) use self::publication::Publication;
+pub(crate) use self::publication::{Publication, comments_of};
 pub use self::selection::{Selection, Shard};
 pub use self::subjects::Subject;
 pub(crate) use self::test_names::TestNames;

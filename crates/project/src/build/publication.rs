@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use java::api::{Annotation, Class, Constant, Member, package_of, simple_name};
-use java::javadoc::Sources;
+use java::api::{
+    Annotation, Class, Constant, Member, MemberKind, Visibility, package_of, simple_name, top_level,
+};
+use java::javadoc::{Doc, Sources};
 use rules::lexicon::names::FRAMEWORK_ROLES;
 use rules::publication::{is_internal_annotation, is_internal_comment, is_internal_package};
 
@@ -19,6 +21,7 @@ struct Offer {
     /// The packages that it exports, if it has chosen among them. A list of all was made by a tool.
     exports: Option<Vec<String>>,
     is_application: bool,
+    has_comments: OnceLock<bool>,
 }
 
 pub struct Publication<'m> {
@@ -47,6 +50,32 @@ impl<'m> Publication<'m> {
         let is_marked = self.is_annotated(class, member)
             || sources.is_some_and(|sources| is_commented(sources, class, member));
         offer.is_application || (is_exported && !is_marked)
+    }
+
+    /// A class has to be public for other packages to use it. So a constructor that another class
+    /// calls, and that has no comment in a library that has them, is likely not meant for users.
+    pub fn is_part(&self, member: &'static Member, sources: &Sources) -> bool {
+        let api = &self.module.api;
+        let is_public_constructor =
+            member.kind == MemberKind::Constructor && member.visibility == Visibility::Public;
+        let entry = self.module.class_path.entry_of(member.owner);
+        let Some(entry) = entry.filter(|_| is_public_constructor) else {
+            return false;
+        };
+        let offer = self.offer(entry);
+        let is_silent =
+            |source: Arc<java::javadoc::Class>| comments_of(&source, member).count() == 0;
+        // A subclass only calls it through `super`.
+        let is_stranger = |caller: &&Member| {
+            top_level(api, caller.owner) != top_level(api, member.owner)
+                && !api.is_subclass(caller.owner, &member.owner)
+        };
+        !offer.is_application
+            && sources.class(&member.owner).is_some_and(is_silent)
+            && api.callers_of(member).iter().any(is_stranger)
+            && *offer
+                .has_comments
+                .get_or_init(|| has_comments(entry, sources))
     }
 
     fn is_annotated(&self, class: &Class, member: &Member) -> bool {
@@ -78,6 +107,7 @@ impl<'m> Publication<'m> {
         Offer {
             exports: declared.filter(leaves_some_out),
             is_application,
+            has_comments: OnceLock::new(),
         }
     }
 
@@ -101,6 +131,18 @@ impl<'m> Publication<'m> {
 
 /// A damaged class file may name itself as its outer class.
 const MOST_NESTING: usize = 16;
+const CLASSES_SAMPLED: usize = 200;
+
+/// Whether one in ten of the public members of its first classes has a comment.
+fn has_comments(entry: &Entry, sources: &Sources) -> bool {
+    let classes = entry.classes.iter().filter_map(|name| sources.class(name));
+    let classes: Vec<_> = classes.take(CLASSES_SAMPLED).collect();
+    let members = classes.iter().flat_map(|class| &class.members);
+    let (with, without): (Vec<_>, Vec<_>) = members
+        .filter(|member| member.visibility == java::javadoc::Visibility::Public)
+        .partition(|member| member.doc.is_some());
+    9 * with.len() >= without.len()
+}
 
 fn manifest_of(entry: &Path) -> Option<Manifest> {
     let mut jar = zip::ZipArchive::new(File::open(entry).ok()?).ok()?;
@@ -131,14 +173,22 @@ fn marks_internal(annotation: &Annotation) -> bool {
     is_internal_annotation(simple_name(&annotation.class), texts)
 }
 
+/// There is more than one only if overloads cannot be told apart by their spelling.
+pub fn comments_of<'s>(
+    source: &'s java::javadoc::Class,
+    member: &Member,
+) -> impl Iterator<Item = &'s Doc> {
+    let is_it = |declared: &&java::javadoc::Member| {
+        declared.name == *member.name && engine::oracle::takes(member, &declared.param_types())
+    };
+    source.members.iter().filter(is_it).flat_map(|it| &it.doc)
+}
+
 fn is_commented(sources: &Sources, class: &Class, member: &Member) -> bool {
     let Some(source) = sources.class(&class.name) else {
         return false;
     };
-    let is_it = |declared: &&java::javadoc::Member| {
-        declared.name == *member.name && engine::oracle::takes(member, &declared.param_types())
-    };
-    let of_member = source.members.iter().filter(is_it).flat_map(|it| &it.doc);
+    let of_member = comments_of(&source, member);
     let package = sources.package_of(&source);
     let of_package = package.and_then(|unit| unit.doc.as_ref());
     let is_marker = |name: &String| is_internal_annotation(name, std::iter::empty());

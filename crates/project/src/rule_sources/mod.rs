@@ -12,12 +12,12 @@ use base::error::Result;
 use engine::inputs::Dictionary;
 use engine::oracle::RuleSource;
 use java::api::{Class, Constant, Member, Name};
-use java::javadoc::Sources;
+use java::javadoc::{Doc, Sources};
 use rules::spec::{Rule, read_rules};
 use rules::translate::Reader;
 use rules::translate::question::{Answer, Question};
 
-use crate::build::{ConfigFiles, Module, Project, Publication};
+use crate::build::{ConfigFiles, Module, Project, Publication, comments_of};
 use crate::config::Config;
 use crate::rule_sources::conditions::Conditions;
 
@@ -189,6 +189,21 @@ impl RuleSource for Rules<'_> {
     fn is_published(&self, class: &Class, member: &Member) -> bool {
         let sources = self.reads_javadoc.then(|| self.sources());
         self.publication.includes(class, member, sources)
+    }
+
+    fn is_part(&self, member: &'static Member) -> bool {
+        self.reads_javadoc && off_the_clock(|| self.publication.is_part(member, self.sources()))
+    }
+
+    fn comment_of(&self, member: &Member) -> String {
+        let source = self
+            .reads_javadoc
+            .then(|| self.sources().class(&member.owner));
+        let Some(source) = source.flatten() else {
+            return String::new();
+        };
+        let comments = source.doc.iter().chain(comments_of(&source, member));
+        comments.map(Doc::text).collect::<Vec<_>>().join(" ")
     }
 
     fn is_third_party(&self, class: Name) -> bool {

@@ -61,3 +61,6 @@ pub fn guards(guard: &str, call: &str) -> bool {
     }
     call.strip_prefix("get") == Some(thing)
 }
+
+/// A comment with one of these has thought of zero or of negative numbers.
+pub const EDGE_VALUES: &[&str] = &["0", "zero", "negative", "nonnegative", "empty", "none"];

@@ -2,7 +2,7 @@
 
 use java::api::{Name, OBJECT, Shape, Type, Visibility};
 use model::exec::Thrown;
-use model::sequence::{Arg, Catalog, Literal, Sequence, Statement};
+use model::sequence::{Action, Arg, Catalog, Literal, Sequence, Statement};
 use rules::lexicon::names::PATTERN_PARAMETERS;
 
 use super::{Excuse, is_refusal_of_state};
@@ -163,7 +163,7 @@ fn is_loosely_typed(catalog: &Catalog, sequence: &Sequence) -> bool {
     })
 }
 
-/// Whether the exception is about a number or a string that the test itself passed.
+/// Whether the exception is about a number, a string or a class that the test itself passed.
 pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Thrown) -> bool {
     let any_literal =
         |test: fn(&Literal) -> bool| sequence.literals().any(|(.., literal)| test(literal));
@@ -203,6 +203,10 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
         return false;
     }
     let message = thrown.message.as_deref().unwrap_or("");
+    let names_class = |statement: &Statement| matches!(statement.op.action, Action::ClassLiteral(ty) if ty.class_name().is_some_and(|name| message.contains(name.as_str())));
+    if is_from_jdk(thrown) && sequence.iter().any(names_class) {
+        return true;
+    }
     let numbers = numbers_in(thrown);
     let is_bounds = catalog.is_subclass(thrown.class, OUT_OF_BOUNDS);
     // Code that copies a range may have worked it out itself, so there the message has to name the

@@ -21,6 +21,7 @@ use super::assess::{Assessment, Standing, assess};
 use super::cause::{Cause, Method};
 use super::doubts::is_internal;
 use super::fault::{Doubt, Fault, Finding, Symptom};
+use super::plausibility::plays_the_library;
 use super::rank::{self, penalty};
 use super::rulebook::Rulebook;
 use crate::inputs::Builder;
@@ -45,6 +46,8 @@ pub struct Judge<'a> {
     findings: BTreeMap<Cause, Finding>,
     /// For each bug, the sequence without the observers that its test has.
     witnesses: BTreeMap<Cause, Sequence>,
+    /// The repaired sequences that the search has not taken up yet.
+    repairs: Vec<Sequence>,
     /// A sequence that breaks a rule is repaired even if it fails as a known bug does.
     pub is_thorough: bool,
     /// The sequence in hand is one of many that a search has come upon.
@@ -59,6 +62,7 @@ impl<'a> Judge<'a> {
             tried_to_lift: BTreeSet::new(),
             lifted: BTreeSet::new(),
             witnesses: BTreeMap::new(),
+            repairs: Vec::new(),
             sightings: FxHashMap::default(),
             patiently_run: BTreeSet::new(),
             misreadings: Misreadings::default(),
@@ -71,6 +75,11 @@ impl<'a> Judge<'a> {
 
     pub fn count(&self) -> usize {
         self.findings.len()
+    }
+
+    /// Each gets past a failure, and so may lead to code that nothing else has reached.
+    pub fn next_repair(&mut self) -> Option<Sequence> {
+        self.repairs.pop()
     }
 
     pub fn has_bug(&self) -> bool {
@@ -185,6 +194,7 @@ impl<'a> Judge<'a> {
         calls
             .iter()
             .any(|call| is_internal(self.rules, self.named, call))
+            || plays_the_library(self.rules, self.named, calls)
     }
 
     /// `None` if there may be more to learn from this fault.
@@ -259,6 +269,7 @@ impl<'a> Judge<'a> {
 
     fn note(&mut self, finding: Finding) -> Cause {
         let cause = finding.fault.cause.clone();
+        self.repairs.extend(finding.repaired.clone());
         if self.is_better(&finding) {
             self.findings.insert(cause.clone(), finding);
         }

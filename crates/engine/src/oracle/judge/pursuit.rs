@@ -135,6 +135,10 @@ impl Judge<'_> {
                 };
                 return Some(self.note_misuse(fault, rule, doubt, repaired));
             }
+            // The test has left another library's object half built.
+            Explanation::Undocumented(gap, _) if rules.is_third_party(gap.call.owner) => {
+                return None;
+            }
             // An order that only the library itself has to keep needs no comment.
             Explanation::Undocumented(gap, repaired) => {
                 let finding = match doubt {
@@ -184,7 +188,7 @@ impl Judge<'_> {
     ) -> Option<Cause> {
         let thrown = fault.thrown.as_ref()?;
         let member = sequence[sequence.last_index()].op.member()?;
-        let is_internal = matches!(doubt, Some(Doubt::NotPublished));
+        let is_internal = matches!(doubt, Some(Doubt::NotPublished | Doubt::OwnPart));
         let is_inner_parser = doubt.is_none() && self.named.is_none() && rank::needs_text(sequence);
         if !(is_internal || is_inner_parser)
             || !self
