@@ -57,8 +57,12 @@ pub fn string(units: &[u16]) -> String {
 /// as one.
 fn escaped(units: &[u16], quote: u8) -> String {
     let mut text = String::new();
-    for unit in units {
+    for (index, unit) in units.iter().enumerate() {
         match u8::try_from(*unit).unwrap_or(0) {
+            // Some versions of javac lose count of the backslashes after half a surrogate pair.
+            b'\\' if index > 0 && (0xD800..0xDC00).contains(&units[index - 1]) => {
+                text.push_str("\\134");
+            }
             b'\n' => text.push_str("\\n"),
             b'\r' => text.push_str("\\r"),
             b'\t' => text.push_str("\\t"),
@@ -130,6 +134,10 @@ mod tests {
                     (_, Some(b'r')) => 13,
                     (_, Some(b't')) => 9,
                     (_, Some(escaped @ (b'"' | b'\\'))) => escaped.into(),
+                    (_, Some(b'1')) => {
+                        assert!(inner.by_ref().take(2).eq("34".encode_utf16()));
+                        92
+                    }
                     (_, Some(other)) => panic!("\\{} in {source}", other as char),
                     (unit, None) => unit,
                 },
@@ -171,6 +179,11 @@ mod tests {
             assert!(source.is_ascii());
             assert_eq!(read_string(&source), units, "{source}");
         }
+    }
+
+    #[test]
+    fn a_backslash_after_half_a_pair_is_not_doubled() {
+        assert_eq!(string(&[0xD83D, 92, 0xDE00, 92]), r#""\ud83d\134\ude00\\""#);
     }
 
     #[test]
