@@ -182,7 +182,9 @@ fn dispatch(command: Command) -> Result<ExitCode> {
     }
     let _temporary_files = match command {
         Command::Worker(_) => None,
-        _ => process::listen_for_interrupt().or_failure(|| "cannot listen for Ctrl-C".into())?,
+        _ => {
+            Some(process::listen_for_interrupt().or_failure(|| "cannot listen for Ctrl-C".into())?)
+        }
     };
     let status = |has_fault: bool| ExitCode::from(u8::from(has_fault));
     let success = |()| ExitCode::SUCCESS;

@@ -3,7 +3,7 @@
 //! After a signal, each wait on a child ends that child and fails, and no new child starts. The
 //! command then returns by its usual way for errors. If it does not, because it computes or waits
 //! for input, a thread here ends the process. Either way the temporary files go, since they all lie
-//! in one folder.
+//! in the [`TemporaryFolders`].
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,8 @@ use std::time::{Duration, Instant};
 
 use base::error::{Error, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
-use tempfile::TempDir;
+
+use super::TemporaryFolders;
 
 const POLL: Duration = Duration::from_millis(20);
 /// How long a command has to return by itself.
@@ -32,24 +33,16 @@ static CTRL_C_COUNT: AtomicU32 = AtomicU32::new(0);
 static IGNORES_CTRL_C: AtomicBool = AtomicBool::new(false);
 static WINDS_UP: AtomicBool = AtomicBool::new(false);
 
-/// Call it once. The folder that it returns takes all temporary files from then on.
-pub fn listen_for_interrupt() -> io::Result<Option<TempDir>> {
+/// Call it once. The folders that it returns take all temporary files from then on.
+pub fn listen_for_interrupt() -> io::Result<TemporaryFolders> {
     for signal in signals() {
         // SAFETY: the handler only uses atomics.
         unsafe { signal_hook::low_level::register(signal, move || note(signal)) }?;
     }
-    // A command that needs no temporary file works without the folder. Any other fails later, and
-    // says why.
-    let folder = tempfile::Builder::new()
-        .prefix("callmemaybe-")
-        .tempdir()
-        .ok();
-    let path = folder.as_ref().map(|folder| folder.path().to_owned());
-    if let Some(path) = &path {
-        let _ = tempfile::env::override_temp_dir(path);
-    }
-    std::thread::Builder::new().spawn(move || end_in_time(path))?;
-    Ok(folder)
+    let folders = TemporaryFolders::make();
+    let paths = folders.paths();
+    std::thread::Builder::new().spawn(move || end_in_time(&paths))?;
+    Ok(folders)
 }
 
 #[cfg(unix)]
@@ -83,7 +76,7 @@ fn note(signal: i32) {
     let _ = SIGNAL.compare_exchange(0, signal, SeqCst, SeqCst);
 }
 
-fn end_in_time(temporary_folder: Option<PathBuf>) {
+fn end_in_time(temporary_folders: &[PathBuf]) {
     let status = loop {
         match interrupted_status() {
             Some(status) => break status,
@@ -110,8 +103,8 @@ fn end_in_time(temporary_folder: Option<PathBuf>) {
         }
         std::thread::sleep(POLL);
     }
-    if let Some(folder) = temporary_folder {
-        remove_busy_folder(&folder);
+    for folder in temporary_folders {
+        remove_busy_folder(folder);
     }
     signal_hook::low_level::exit(status.into());
 }

@@ -11,6 +11,7 @@ mod foreground;
 mod group;
 mod interrupt;
 mod panics;
+mod temporary;
 
 use std::fs::File;
 use std::io;
@@ -32,6 +33,8 @@ pub use group::{end_group, shield};
 pub(crate) use interrupt::{GRACE, interruption, is_past_grace, wind_up_on_interrupt};
 pub use interrupt::{check_interrupt, interrupted_status, is_interrupted, listen_for_interrupt};
 pub use panics::catching_panics;
+pub use temporary::TemporaryFolders;
+pub(crate) use temporary::{folder_in_memory, limit_files};
 use tracing::warn;
 
 #[cfg(not(target_os = "linux"))]

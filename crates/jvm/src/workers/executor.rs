@@ -165,7 +165,7 @@ impl<'a> JvmExecutor<'a> {
         Worker::start_with_grace(
             launcher,
             &options,
-            Surroundings::Usual,
+            Surroundings::InMemory,
             launcher.grace / PARTS_OF_GRACE,
         )
     }

@@ -40,6 +40,8 @@ pub enum DeathKind {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Surroundings {
     Usual,
+    /// With its files in memory, if the machine has room for that.
+    InMemory,
     /// Almost no environment variables, and a working folder whose path has another length.
     Foreign,
     /// In the folder where the build runs the tests, whose files it can read but not change.
@@ -104,9 +106,11 @@ impl Worker {
         } else {
             "worker-"
         };
+        let in_memory =
+            process::folder_in_memory().filter(|_| surroundings == Surroundings::InMemory);
         let folder = tempfile::Builder::new()
             .prefix(name)
-            .tempdir_in(launcher.workers.path())?;
+            .tempdir_in(in_memory.unwrap_or(launcher.workers.path()))?;
         fs::create_dir(scratch_in(folder.path()))?;
         let progress = Progress::open(&folder.path().join(PROGRESS_FILE))?;
         let mut command = command(launcher, options, surroundings, folder.path())?;
@@ -298,6 +302,9 @@ fn command(
         command.env_clear().envs(
             std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(process::is_vital)),
         );
+    }
+    if surroundings == Surroundings::InMemory {
+        process::limit_files(&mut command);
     }
     process::use_utf8_locale(&mut command);
     process::shield(&mut command);

@@ -28,6 +28,7 @@ public final class TestFolder {
   /** Below the scratch folder, and with a separator at its end. Null until a fixture needs it. */
   private static String name;
 
+  private static File first;
   private static int folders;
   private static int writes;
 
@@ -38,14 +39,22 @@ public final class TestFolder {
     String mark = Sources.variation().mark();
     if (name == null) {
       name = PREFIX + mark + File.separator;
-      Files.createDirectories(Path.of(SHOWN_SCRATCH + name));
+      first = new File(SCRATCH + name + 1 + mark);
     }
-    return Files.createDirectory(Path.of(SHOWN_SCRATCH + name + ++folders + mark));
+    Path folder = Path.of(SHOWN_SCRATCH + name + ++folders + mark);
+    return folders == 1 && first.isDirectory() ? folder : Files.createDirectories(folder);
   }
 
+  /** The first folder is only emptied, since to make and remove one costs more than most tests. */
   public static void delete() {
     if (name != null) {
-      delete(new File(SCRATCH + name));
+      for (File entry : entriesOf(first.getParentFile())) {
+        if (entry.equals(first) && entry.isDirectory()) {
+          entriesOf(entry).forEach(TestFolder::delete);
+        } else {
+          delete(entry);
+        }
+      }
       name = null;
       folders = 0;
       writes = 0;
@@ -54,13 +63,15 @@ public final class TestFolder {
 
   /** The subject cannot make links, so none leads out of the folder. */
   private static void delete(File file) {
-    File[] children = file.delete() ? null : file.listFiles();
-    if (children != null) {
-      for (File child : children) {
-        delete(child);
-      }
+    if (!file.delete()) {
+      entriesOf(file).forEach(TestFolder::delete);
       file.delete();
     }
+  }
+
+  private static List<File> entriesOf(File folder) {
+    File[] entries = folder.listFiles();
+    return entries == null ? List.of() : Arrays.asList(entries);
   }
 
   /** In a worker that runs JUnit, any folder of JUnit's counts. */
