@@ -162,6 +162,33 @@ fn what_is_saved_is_a_result_and_a_new_collaborator_costs_no_test() {
 }
 
 #[test]
+fn an_entity_that_a_mock_returns_has_its_owner_and_their_ids() {
+    let bean = |name: &str, ty: &str| {
+        format!(
+            "public class {name} {{ private Long id; private {ty} owner;
+              public Long getId() {{ return id; }} public void setId(Long id) {{ this.id = id; }}
+              public {ty} getOwner() {{ return owner; }} public void setOwner({ty} owner) {{ this.owner = owner; }} }}"
+        )
+    };
+    let desk = r#"public class Desk {
+      public interface Notes { java.util.Optional<Note> find(); }
+      private final Notes notes;
+      public Desk(Notes notes) { this.notes = notes; }
+      public String access(long user) {
+        Note note = notes.find().orElseThrow(IllegalStateException::new);
+        return note.getOwner().getId() == user && note.getId() > 0 ? "granted" : "denied";
+      } }"#;
+    let project = Project::new();
+    project
+        .class("Note", &bean("Note", "User"))
+        .class("User", &bean("User", "String"))
+        .class("Desk", desk);
+    let run = project.generate(&["src", "--class", "p.Desk", "--sequences", "1000"]);
+
+    assert_eq!(run.class("Desk")["branches"]["covered"], 4);
+}
+
+#[test]
 fn a_controller_is_tested_by_its_routes_and_a_service_with_a_login() {
     let project = Project::from_corpus("projects/spring");
     let done = project

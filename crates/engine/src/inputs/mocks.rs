@@ -9,6 +9,7 @@ use super::{Builder, Use};
 
 /// About as many of a new mock's methods get an answer. Mutations add more.
 const USUAL_ANSWERS: usize = 2;
+const PERCENT_FILLED: u8 = 40;
 
 /// It stands for any exception that need not be declared.
 const UNCHECKED: &str = "java.lang.IllegalStateException";
@@ -112,11 +113,14 @@ impl Builder<'_> {
                 _ if leads_on => self.percent(90),
                 _ => self.rng.usize(..methods.len() + 1) < USUAL_ANSWERS,
             };
+            let fills_beans = self.percent(PERCENT_FILLED);
+            let outer = std::mem::replace(&mut self.fills_beans, fills_beans);
             // What a mock answers is as much an input of the subject as an argument is, however
             // deep the mock lies.
             if is_due && let Some(answer) = self.call_at(sequence, op, Some(mock), 1) {
                 end_loops(&mut sequence[answer].args);
             }
+            self.fills_beans = outer;
         }
     }
 

@@ -70,6 +70,8 @@ pub struct Builder<'a> {
     pub lessons: Lessons,
     /// The names of the files among the project's test resources.
     pub resources: Vec<String>,
+    /// On while a mock's answer is built whose beans have all their properties, as stored ones do.
+    fills_beans: bool,
     producers: Producers<'a>,
     /// `None` ignores the code's constants altogether.
     constants: Option<Dictionary>,
@@ -104,6 +106,7 @@ impl<'a> Builder<'a> {
             corpus: Corpus::default(),
             samples: Vec::new(),
             is_plain: false,
+            fills_beans: false,
             subject,
             producers: Producers::new(catalog, subject),
             constants,
@@ -463,7 +466,9 @@ impl<'a> Builder<'a> {
         let is_jdk = wanted
             .class_name()
             .is_some_and(|name| name.starts_with("java.") && name != self.subject.name);
-        let reuses = self.percent(if !is_jdk {
+        let reuses = self.percent(if self.fills_beans {
+            0
+        } else if !is_jdk {
             55
         } else if self.is_plain {
             0
@@ -532,17 +537,26 @@ impl<'a> Builder<'a> {
             .member()
             .is_some_and(|member| member.kind == MemberKind::Field);
         let setters = self.setters(made_by.output);
-        if setters.is_empty() || is_constant || depth > DEEPEST_FREE_CHOICE {
-            return;
-        }
         let is_property = |op: &&Op| op.member().is_some_and(|member| member.is_accessor);
         let is_bean = made_by.is_constructor()
             && made_by.inputs.is_empty()
             && setters.iter().filter(is_property).count() > 1;
-        if is_bean && self.percent(if depth == 0 { 35 } else { 20 }) {
-            for op in setters.iter().filter(is_property).take(MOST_PROPERTIES) {
+        let is_deep = depth > DEEPEST_FREE_CHOICE;
+        if is_bean
+            && (self.fills_beans || (!is_deep && self.percent(if depth == 0 { 35 } else { 20 })))
+        {
+            let ends = |op: &&Op| !is_deep || op.parameters().iter().all(|ty| ty.is_plain());
+            for op in setters
+                .iter()
+                .filter(is_property)
+                .filter(ends)
+                .take(MOST_PROPERTIES)
+            {
                 self.call_at(sequence, op, Some(var), depth + 1);
             }
+            return;
+        }
+        if setters.is_empty() || is_constant || is_deep {
             return;
         }
         if self.percent(45) {
