@@ -2,6 +2,8 @@
 //!
 //! It does not know where the tests come from: that is a [`Tester`]'s part.
 
+use std::panic::resume_unwind;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use base::error::Result;
@@ -10,17 +12,15 @@ use jvm::workers::{JvmExecutor, Launcher};
 use model::verdict::Verdict;
 use project::build::{Module, Project, Subject};
 use project::report::{Run, Stats, SubjectResult, Unfinished};
+use project::rule_sources::SearchClock;
 use tracing::debug;
 
 use crate::jobs::in_parallel;
 use crate::progress;
-use crate::schedule::{Allowance, Claim, Limits, Schedule, by_size, weight};
+use crate::schedule::{Allowance, Claim, Limits, Schedule, Spent, by_size, weight};
 use crate::settings::Settings;
-use crate::verification::verify;
+use crate::verification::{Verification, verify};
 
-/// A job verifies what it has so often, since an interrupted run has time to verify only a few
-/// tests.
-const LONGEST_UNVERIFIED: Duration = Duration::from_secs(60);
 /// When the tool has failed on so many subjects in a row, the fault is not theirs, and the job
 /// ends.
 const MOST_FAILURES_IN_A_ROW: usize = 3;
@@ -49,8 +49,8 @@ pub struct Turn<'a> {
     project: &'a Project,
     settings: &'a Settings,
     start_of_run: Instant,
-    /// What the earlier modules have spent.
-    spent: Stats,
+    /// What the earlier modules have taken of the limit.
+    spent: Duration,
     /// Of the time that is left.
     share: f64,
     /// Of the whole run.
@@ -67,7 +67,7 @@ pub fn run(
     mut take: impl FnMut(Turn) -> Result<(Vec<SubjectResult>, Stats)>,
 ) -> Result<Run> {
     process::warn_if_unconfined();
-    let start_of_run = Instant::now();
+    let (start_of_run, clock) = (Instant::now(), SearchClock::start());
     let _progress = progress::start(subjects.iter().map(Vec::len).sum());
     let mut work: Vec<_> = project.modules.iter().zip(subjects).collect();
     work.retain(|(_, subjects)| !subjects.is_empty());
@@ -87,7 +87,12 @@ pub fn run(
             project,
             settings,
             start_of_run,
-            spent: run.stats,
+            spent: Spent {
+                search: Duration::from_secs_f64(run.stats.seconds),
+                in_all: clock.elapsed(),
+                ..Spent::default()
+            }
+            .charged(),
             part: weights[index] / weights.iter().sum::<f64>(),
             share: weights[index] / weights[index..].iter().sum::<f64>(),
         };
@@ -105,15 +110,6 @@ pub fn run(
     Ok(run)
 }
 
-/// The time that counts against the limit.
-fn time_spent(settings: &Settings, start: Instant, stats: &Stats) -> Duration {
-    if settings.counts_all_time {
-        start.elapsed()
-    } else {
-        Duration::from_secs_f64(stats.seconds)
-    }
-}
-
 impl Turn<'_> {
     /// `module` is the turn's own, or that with more on its class path.
     pub fn test(self, module: &Module, tester: &dyn Tester) -> Result<(Vec<SubjectResult>, Stats)> {
@@ -125,17 +121,26 @@ impl Turn<'_> {
             tester,
             part: self.part,
         };
-        let spent = time_spent(settings, self.start_of_run, &self.spent);
+        let spent = if settings.counts_all_time {
+            self.start_of_run.elapsed()
+        } else {
+            self.spent
+        };
         let limits = Limits {
             time: settings
                 .time_limit
                 .map(|limit| limit.saturating_sub(spent).mul_f64(self.share)),
             sequences: settings.sequences,
         };
-        let mut found = jobs.run(self.subjects, limits)?;
+        let mut verification = Verification::new(module, &jobs.launcher);
+        let mut found = jobs.run(self.subjects, limits, &mut verification)?;
         sort(&mut found.unverified);
         progress::verifying(found.unverified.iter().map(SubjectResult::test_count).sum());
-        jobs.verify(&mut found, settings.jobs)?;
+        verification.add(&mut found.unverified, settings.jobs)?;
+        found.verified.append(&mut found.unverified);
+        if !process::is_interrupted() {
+            verification.finish(&mut found.verified)?;
+        }
         progress::advance(self.part * (1.0 - progress::SHARE_OF_SEARCH));
         sort(&mut found.verified);
         Ok((found.verified, found.stats))
@@ -155,6 +160,24 @@ struct Found {
     given_up: Option<Unfinished>,
 }
 
+/// Verifies what the jobs hand over, until their searches end. All jobs can then help with the rest.
+fn verify_meanwhile(
+    verification: &mut Verification,
+    batches: Receiver<Vec<SubjectResult>>,
+    schedule: &Schedule,
+) -> Result<Found> {
+    let mut found = Found::default();
+    while let Ok(batch) = batches.recv() {
+        found.unverified.extend(batch);
+        found.unverified.extend(batches.try_iter().flatten());
+        if !schedule.has_ended() {
+            verification.add(&mut found.unverified, 1)?;
+            found.verified.append(&mut found.unverified);
+        }
+    }
+    Ok(found)
+}
+
 /// What the jobs of one module share.
 struct Jobs<'a> {
     module: &'a Module,
@@ -166,14 +189,32 @@ struct Jobs<'a> {
 }
 
 impl Jobs<'_> {
-    fn run(&self, subjects: Vec<Subject>, limits: Limits) -> Result<Found> {
+    fn run(
+        &self,
+        subjects: Vec<Subject>,
+        limits: Limits,
+        verification: &mut Verification,
+    ) -> Result<Found> {
         let count = self.settings.jobs.min(subjects.len());
         let queue = self.tester.queue();
         let queue = queue.unwrap_or_else(|| by_size(subjects, &self.module.api, limits));
         let schedule = Schedule::new(queue, limits, count);
-        let job = |_| self.job(&schedule).inspect_err(|_| schedule.end());
-        let mut all = Found::default();
-        for found in in_parallel(0..count, job)? {
+        let (sender, batches) = mpsc::channel();
+        let (searched, verified) = std::thread::scope(|scope| {
+            let verifier = scope.spawn(|| {
+                verify_meanwhile(verification, batches, &schedule).inspect_err(|_| schedule.end())
+            });
+            let job = |sender| self.job(&schedule, &sender).inspect_err(|_| schedule.end());
+            let searched = in_parallel(vec![sender; count], job);
+            schedule.end();
+            let verified = verifier.join();
+            (
+                searched,
+                verified.unwrap_or_else(|panic| resume_unwind(panic)),
+            )
+        });
+        let mut all = verified?;
+        for found in searched? {
             all.verified.extend(found.verified);
             all.unverified.extend(found.unverified);
             all.stats = all.stats.beside(found.stats);
@@ -191,18 +232,41 @@ impl Jobs<'_> {
     }
 
     /// Each job has a worker of its own, and takes one subject after another.
-    fn job(&self, schedule: &Schedule) -> Result<Found> {
-        let start = Instant::now();
+    fn job(&self, schedule: &Schedule, verifier: &Sender<Vec<SubjectResult>>) -> Result<Found> {
+        let (start, clock) = (Instant::now(), SearchClock::start());
+        let mut spent = Spent::default();
         let class_path = self.module.layout.test_run_path.clone();
         let mut executor = JvmExecutor::start(&self.launcher, class_path)?;
         let mut found = Found::default();
-        let mut last_verified = start;
+        let (mut handed_over, mut charged_by_then) = (start, Duration::ZERO);
         let mut failures = 0;
         while failures < MOST_FAILURES_IN_A_ROW
-            && let Some((subject, allowance)) =
-                schedule.next(time_spent(self.settings, start, &found.stats))
+            && let Some((subject, allowance)) = schedule.next(spent)
         {
+            let charged = spent.charged();
+            if allowance.is_time_to_verify(
+                handed_over.elapsed(),
+                charged.saturating_sub(charged_by_then),
+            ) {
+                // If nobody listens, the run ends with the verifier's error.
+                verifier.send(std::mem::take(&mut found.unverified)).ok();
+                (handed_over, charged_by_then) = (Instant::now(), charged);
+            }
             let result = self.test(&subject, &allowance, &mut executor, &mut found.stats)?;
+            let (search, in_all) = if self.settings.counts_all_time {
+                (start.elapsed(), start.elapsed())
+            } else {
+                (
+                    Duration::from_secs_f64(found.stats.seconds),
+                    clock.elapsed(),
+                )
+            };
+            spent = Spent {
+                search,
+                in_all,
+                subjects: spent.subjects + 1,
+                shares: spent.shares + allowance.share_left(Duration::ZERO).unwrap_or_default(),
+            };
             let has_bug = result
                 .findings
                 .iter()
@@ -226,13 +290,6 @@ impl Jobs<'_> {
                 found.verified.extend(alone);
             } else {
                 found.unverified.push(result);
-            }
-            if last_verified.elapsed() > LONGEST_UNVERIFIED
-                && !self.settings.counts_all_time
-                && schedule.has_long_to_go(time_spent(self.settings, start, &found.stats))
-            {
-                self.verify(&mut found, 1)?;
-                last_verified = Instant::now();
             }
         }
         Ok(found)
@@ -266,12 +323,6 @@ impl Jobs<'_> {
         progress::subject_done();
         progress::advance(self.part * allowance.part * progress::SHARE_OF_SEARCH);
         Ok(result)
-    }
-
-    fn verify(&self, found: &mut Found, jobs: usize) -> Result<()> {
-        verify(self.module, &self.launcher, &mut found.unverified, jobs)?;
-        found.verified.append(&mut found.unverified);
-        Ok(())
     }
 
     fn unfinished(&self, subject: &Subject, unfinished: Unfinished) -> SubjectResult {

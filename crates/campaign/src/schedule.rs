@@ -27,7 +27,7 @@ const PROJECT_EFFORT: f64 = 1_500_000.0;
 const EFFORT_PER_WEIGHT: f64 = 800.0;
 /// Ends one that has time left, which nobody else needs.
 const LONG_STALL: u64 = 1_000_000;
-/// Up to this, a subject still counts as gaining, and may overdraw its share.
+/// Up to this, and to half of its effort, a subject still counts as gaining, and may overdraw its share.
 const GAINING: u64 = 3_000;
 /// However short the time is, each member gets a few tries.
 const LEAST_ATTEMPTS_PER_MEMBER: u64 = 8;
@@ -37,12 +37,50 @@ const RESERVED: f64 = 0.9;
 /// A library may fail in so many ways that its verdicts would leave no time for the search.
 const SHARE_OF_VERDICTS: f64 = 0.3;
 const LEAST_FOR_VERDICTS: Duration = Duration::from_secs(2);
-const NEAR_END: Duration = Duration::from_secs(30);
+const SHARE_ON_TOP: f64 = 0.08;
+/// However others have overrun, a subject keeps this part of its share of the limit. Facades come last.
+const LEAST_OF_SHARE: f64 = 0.6;
+/// Under a shared limit, a batch takes about this part of a share. The first is small, as its cost is unknown.
+const BATCHES_PER_SHARE: f64 = 4.0;
+const FIRST_BATCH: u64 = 24;
+const LEAST_BATCH: u64 = 8;
+const LEAST_FOR_CHOOSING: Duration = Duration::from_millis(250);
+/// An interrupted run has time to verify only a few tests, so none waits longer than this.
+const LONGEST_UNVERIFIED: Duration = Duration::from_secs(60);
+/// Less search than this is not worth a batch of its own.
+const SHORTEST_BATCH: Duration = Duration::from_secs(8);
 
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub time: Option<Duration>,
     pub sequences: Option<u64>,
+}
+
+/// What a job has taken so far, without the time for reading comments.
+#[derive(Clone, Copy, Default)]
+pub struct Spent {
+    pub search: Duration,
+    /// It is what the user has waited.
+    pub in_all: Duration,
+    /// How many subjects it has finished, and the sum of their shares.
+    pub subjects: u32,
+    pub shares: Duration,
+}
+
+impl Spent {
+    /// What counts against the limit. A little of the work between two searches comes on top. More
+    /// of it takes the search's time, as it would if it ran beside it, but never more than half.
+    pub fn charged(self) -> Duration {
+        let excess = self
+            .in_all
+            .saturating_sub(self.search.mul_f64(1.0 + SHARE_ON_TOP));
+        self.search + excess.min(self.search)
+    }
+
+    /// Even the least search takes time, which the subjects that wait will need too.
+    fn usual_overrun(self) -> Duration {
+        self.charged().saturating_sub(self.shares) / (self.subjects + 1)
+    }
 }
 
 pub struct Claim {
@@ -72,6 +110,8 @@ pub struct Allowance<'a> {
     most_effort: u64,
     /// All the time that its job has left.
     left: Duration,
+    /// How long ago that has run out.
+    late: Duration,
     others_wait: bool,
     /// Its claim, as a share of all.
     pub part: f64,
@@ -125,7 +165,7 @@ impl Schedule {
         self.has_ended.store(true, Ordering::Relaxed);
     }
 
-    fn has_ended(&self) -> bool {
+    pub fn has_ended(&self) -> bool {
         self.has_ended.load(Ordering::Relaxed) || process::is_interrupted()
     }
 
@@ -139,16 +179,6 @@ impl Schedule {
         *left
     }
 
-    /// Whether the end is too far off to leave all verifying until then.
-    pub fn has_long_to_go(&self, spent: Duration) -> bool {
-        let waiting = self
-            .waiting
-            .lock()
-            .unwrap_or_else(std::sync::PoisonError::into_inner);
-        let is_far = |limit: Duration| limit.saturating_sub(spent) > NEAR_END;
-        !waiting.is_empty() && self.limits.time.is_none_or(is_far)
-    }
-
     /// The subjects that no job has taken.
     pub fn into_waiting(self) -> Vec<Subject> {
         let waiting = self
@@ -158,8 +188,8 @@ impl Schedule {
         waiting.into_iter().map(|claim| claim.subject).collect()
     }
 
-    /// The next subject for a job that has searched for `spent` so far.
-    pub fn next(&self, spent: Duration) -> Option<(Subject, Allowance<'_>)> {
+    /// The next subject for a job.
+    pub fn next(&self, spent: Spent) -> Option<(Subject, Allowance<'_>)> {
         if self.has_ended() {
             return None;
         }
@@ -170,8 +200,12 @@ impl Schedule {
         let Claim { subject, weight } = waiting.pop()?;
         let total = weight + waiting.iter().map(|claim| claim.weight).sum::<f64>();
         let time = self.limits.time.map(|limit| {
-            let left = limit.saturating_sub(spent);
-            let share = left.mul_f64((self.jobs as f64 * weight / total).min(1.0));
+            let left = limit.saturating_sub(spent.charged());
+            let for_overruns = spent.usual_overrun() * waiting.len() as u32 / self.jobs as u32;
+            let left = left.saturating_sub(for_overruns).max(left / 2);
+            let part_of = |total: f64| (self.jobs as f64 * weight / total).min(1.0);
+            let least = limit.mul_f64(LEAST_OF_SHARE * part_of(self.total_weight));
+            let share = left.mul_f64(part_of(total)).max(least);
             let reserve = limit.mul_f64(RESERVED * (total - weight) / self.total_weight);
             (
                 share,
@@ -188,7 +222,14 @@ impl Schedule {
                 time,
                 sequences: self.limits.sequences,
                 most_effort: most_effort(weight, self.total_weight),
-                left: self.limits.time.unwrap_or_default().saturating_sub(spent),
+                left: self
+                    .limits
+                    .time
+                    .unwrap_or_default()
+                    .saturating_sub(spent.charged()),
+                late: spent
+                    .charged()
+                    .saturating_sub(self.limits.time.unwrap_or_default()),
                 part: weight / self.total_weight,
                 others_wait: !waiting.is_empty(),
                 schedule: self,
@@ -222,13 +263,21 @@ impl Allowance<'_> {
         self.time.map(|(_, most)| most.saturating_sub(elapsed))
     }
 
+    /// Whether to verify the tests so far beside this search. They have `waited`, and stem from so
+    /// much `search`. Small batches take a little from every search, and leave little for the end.
+    pub fn is_time_to_verify(&self, waited: Duration, search: Duration) -> bool {
+        let is_due = self.time.is_some() && search >= SHORTEST_BATCH.max(self.left / 4);
+        waited > LONGEST_UNVERIFIED || is_due
+    }
+
     /// Whether verdicts and search compete for time.
     pub fn rations_verdicts(&self) -> bool {
         self.time.is_some() && self.schedule.is_shared
     }
 
     pub fn allows_verdict(&self, elapsed: Duration) -> bool {
-        elapsed < self.left + LEAST_FOR_VERDICTS && self.schedule.add_for_verdicts(0.0) > 0.0
+        elapsed + self.late < self.left + LEAST_FOR_VERDICTS
+            && self.schedule.add_for_verdicts(0.0) > 0.0
     }
 
     pub fn note_verdict(&self, took: Duration) {
@@ -239,17 +288,41 @@ impl Allowance<'_> {
         self.schedule.has_ended()
     }
 
+    /// Whether choosing the tests, which has taken so long, may still do all that makes them better.
+    pub fn allows_polish(&self, elapsed: Duration) -> bool {
+        match self.time {
+            _ if self.is_interrupted() => false,
+            Some((share, _)) if self.schedule.is_shared => elapsed < LEAST_FOR_CHOOSING + share / 2,
+            _ => true,
+        }
+    }
+
+    /// A whole batch of slow sequences would take several times a small share.
+    fn most_at_once(&self, tally: &Tally, elapsed: Duration) -> u64 {
+        match self.time.filter(|_| self.schedule.is_shared) {
+            None => u64::MAX,
+            Some(_) if tally.attempts == 0 => FIRST_BATCH,
+            Some((share, _)) => {
+                let in_share = tally.attempts as f64 * share.div_duration_f64(elapsed);
+                ((in_share / BATCHES_PER_SHARE) as u64).max(LEAST_BATCH)
+            }
+        }
+    }
+
     /// How many more sequences the search may run now. `None` ends it.
     pub fn grant(&self, tally: &Tally, members: usize, elapsed: Duration) -> Option<u64> {
         let stall = tally.effort - tally.last_gain;
         let has_stalled = stall >= patience(tally).max(tally.last_gain);
+        let is_gaining = stall < GAINING.min(tally.effort / 2);
         let goes_on = match self.time {
             _ if self.is_interrupted() || members == 0 => false,
             // A subject with few possible sequences never gets to the number.
             None if self.sequences.is_some() => tally.attempts < STALL + 4 * tally.sequences,
             None => !has_stalled && tally.effort < self.most_effort,
             Some(_) if tally.attempts < LEAST_ATTEMPTS_PER_MEMBER * members as u64 => true,
-            Some((share, most)) if elapsed >= share => stall < GAINING && elapsed < most,
+            Some((share, most)) if elapsed >= share => {
+                tally.open > 0 && is_gaining && elapsed < most
+            }
             Some((share, _)) => {
                 let may_yield = match tally.open {
                     0 => stall >= GAINING && elapsed >= share / 4,
@@ -263,6 +336,103 @@ impl Allowance<'_> {
         let left = self
             .sequences
             .map_or(u64::MAX, |most| most.saturating_sub(tally.sequences));
-        (goes_on && left > 0).then_some(left)
+        (goes_on && left > 0).then(|| left.min(self.most_at_once(tally, elapsed)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn costly_work_between_searches_takes_their_time_but_leaves_them_half() {
+        let charged = |search, in_all| {
+            let [search, in_all] = [search, in_all].map(Duration::from_secs);
+            Spent {
+                search,
+                in_all,
+                ..Spent::default()
+            }
+            .charged()
+            .as_secs_f64()
+            .round()
+        };
+        assert_eq!(charged(50, 53), 50.0);
+        assert_eq!(charged(50, 70), 66.0);
+        assert_eq!(charged(50, 500), 100.0);
+    }
+
+    fn of_a_second(schedule: &Schedule) -> Allowance<'_> {
+        Allowance {
+            time: Some((Duration::from_secs(1), Duration::from_secs(2))),
+            sequences: None,
+            most_effort: 0,
+            left: Duration::ZERO,
+            late: Duration::ZERO,
+            others_wait: true,
+            part: 1.0,
+            schedule,
+        }
+    }
+
+    fn shared() -> Schedule {
+        let limits = Limits {
+            time: None,
+            sequences: None,
+        };
+        Schedule {
+            is_shared: true,
+            ..Schedule::new(Vec::new(), limits, 1)
+        }
+    }
+
+    fn tally(attempts: u64, last_gain: u64, open: usize) -> Tally {
+        Tally {
+            attempts,
+            effort: attempts,
+            sequences: attempts,
+            last_gain,
+            open,
+            ..Tally::default()
+        }
+    }
+
+    #[test]
+    fn only_a_subject_with_open_goals_and_a_recent_gain_overdraws_its_share() {
+        let schedule = shared();
+        let goes_on = |tally| {
+            let late = Duration::from_millis(1_100);
+            of_a_second(&schedule).grant(&tally, 1, late).is_some()
+        };
+        assert!(goes_on(tally(1_000, 900, 3)));
+        assert!(!goes_on(tally(1_000, 900, 0)));
+        assert!(!goes_on(tally(1_000, 100, 3)));
+    }
+
+    #[test]
+    fn slow_sequences_come_in_small_batches() {
+        let schedule = shared();
+        let batch = |attempts| {
+            let half = Duration::from_millis(500);
+            of_a_second(&schedule).grant(&tally(attempts, attempts, 1), 1, half)
+        };
+        assert_eq!([0, 10, 40, 4_000].map(batch), [24, 8, 20, 2_000].map(Some));
+    }
+
+    #[test]
+    fn batches_shrink_towards_the_limit_and_none_waits_for_long() {
+        let schedule = shared();
+        let is_due = |left: Option<u64>, waited| {
+            let (usual, waited) = (of_a_second(&schedule), Duration::from_secs(waited));
+            let allowance = Allowance {
+                time: left.and(usual.time),
+                left: Duration::from_secs(left.unwrap_or(0)),
+                ..usual
+            };
+            allowance.is_time_to_verify(waited, waited)
+        };
+        assert!(!is_due(Some(100), 20) && is_due(Some(60), 20));
+        assert!(!is_due(Some(1), 2) && is_due(Some(3), 9));
+        assert!(!is_due(None, 50) && is_due(None, 61));
     }
 }

@@ -1,13 +1,13 @@
 //! Compiles and runs the tests of results, and keeps the report's data in step with what is
 //! dropped.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base::error::Result;
 use junit::emit::Junit;
 use jvm::process;
 use jvm::verify::{Candidate, Must, Verifier};
-use jvm::workers::{Launcher, TestPlatform};
+use jvm::workers::Launcher;
 use model::verdict::{Grounds, Verdict};
 use project::build::Module;
 use project::report::{SubjectResult, Unfinished};
@@ -30,24 +30,114 @@ pub fn verify(
     results: &mut [SubjectResult],
     jobs: usize,
 ) -> Result<()> {
-    for junit in [Junit::Four, Junit::Five] {
-        let due: Vec<_> = results
-            .iter_mut()
-            .filter(|result| result.errors.junit == junit && result.test_count() > 0)
-            .collect();
-        if due.is_empty() {
-            continue;
+    Verification::new(module, launcher).add(results, jobs)
+}
+
+/// Verifies one batch after another, on JVMs that stay warm.
+pub struct Verification<'a> {
+    module: &'a Module,
+    launcher: &'a Launcher,
+    warm: Option<Warm<'a>>,
+}
+
+struct Warm<'a> {
+    junit: Junit,
+    verifier: Verifier<'a>,
+    /// The subjects of each batch that it has compiled.
+    batches: Vec<Vec<String>>,
+}
+
+impl<'a> Verification<'a> {
+    pub fn new(module: &'a Module, launcher: &'a Launcher) -> Self {
+        Self {
+            module,
+            launcher,
+            warm: None,
         }
-        let platform = module.test_platform(junit);
-        let shares = share_out(due, |result| result.test_count(), jobs);
-        in_parallel(shares, |batches| {
-            for batch in batches {
-                verify_or_drop(launcher, &platform, batch)?;
-            }
-            Ok(())
-        })?;
     }
-    Ok(())
+
+    pub fn add(&mut self, results: &mut [SubjectResult], jobs: usize) -> Result<()> {
+        for junit in [Junit::Four, Junit::Five] {
+            let due: Vec<_> = results
+                .iter_mut()
+                .filter(|result| result.errors.junit == junit && result.test_count() > 0)
+                .collect();
+            let shares = share_out(due, |result| result.test_count(), jobs);
+            let mut others: Vec<Self> = (1..shares.len())
+                .map(|_| Self::new(self.module, self.launcher))
+                .collect();
+            let all = std::iter::once(&mut *self).chain(&mut others);
+            in_parallel(all.zip(shares), |(verification, batches)| {
+                let mut batches = batches.into_iter();
+                batches.try_for_each(|batch| verification.verify_or_drop(junit, batch))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Runs the tests of its batches together once, since those of one may disturb those of another.
+    pub fn finish(self, results: &mut [SubjectResult]) -> Result<()> {
+        let Some(mut warm) = self.warm.filter(|warm| warm.batches.len() > 1) else {
+            return Ok(());
+        };
+        let subjects: BTreeSet<String> = warm.batches.into_iter().flatten().collect();
+        let mut own: Vec<_> = results
+            .iter_mut()
+            .filter(|result| subjects.contains(&result.class.class))
+            .collect();
+        debug!(classes = own.len(), "running all tests together");
+        attempt(&mut own, |all| warm.verifier.run_together(all)).map(drop)
+    }
+
+    /// Verifies the results together, or else one by one, so that a failure on one class does not
+    /// cost the tests of others. One that cannot be verified loses its tests, and says why.
+    fn verify_or_drop(&mut self, junit: Junit, mut results: Vec<&mut SubjectResult>) -> Result<()> {
+        let Some(mut unfinished) = self.attempt(junit, &mut results)? else {
+            return Ok(());
+        };
+        let mut tries_left = if results.len() == 1 || process::is_interrupted() {
+            0
+        } else {
+            MOST_FAILURES_IN_A_ROW
+        };
+        for mut result in results {
+            if tries_left > 0 {
+                let Some(own) = self.attempt(junit, std::slice::from_mut(&mut result))? else {
+                    tries_left = MOST_FAILURES_IN_A_ROW;
+                    continue;
+                };
+                unfinished = own;
+                tries_left -= 1;
+            }
+            result.drop_unverified_tests(unfinished.clone());
+        }
+        Ok(())
+    }
+
+    /// The JVMs are kept only if all goes well.
+    fn attempt(
+        &mut self,
+        junit: Junit,
+        results: &mut [&mut SubjectResult],
+    ) -> Result<Option<Unfinished>> {
+        let tests: usize = results.iter().map(|result| result.test_count()).sum();
+        debug!(tests, classes = results.len(), "verifying");
+        let subjects = results.iter().map(|one| one.class.class.clone()).collect();
+        attempt(results, |candidates| {
+            let mut warm = match self.warm.take().filter(|warm| warm.junit == junit) {
+                Some(warm) => warm,
+                None => Warm {
+                    junit,
+                    verifier: Verifier::start(self.launcher, self.module.test_platform(junit))?,
+                    batches: Vec::new(),
+                },
+            };
+            warm.verifier.verify(candidates)?;
+            warm.batches.push(subjects);
+            self.warm = Some(warm);
+            Ok(())
+        })
+    }
 }
 
 /// The batches of each job. They have about as many tests each, and none is empty.
@@ -69,45 +159,13 @@ fn share_out<T>(results: Vec<T>, tests: impl Fn(&T) -> usize, jobs: usize) -> Ve
     shares
 }
 
-/// Verifies the results together, or else one by one, so that a failure on one class does not cost
-/// the tests of others. One that cannot be verified loses its tests, and says why.
-fn verify_or_drop(
-    launcher: &Launcher,
-    platform: &TestPlatform,
-    mut results: Vec<&mut SubjectResult>,
-) -> Result<()> {
-    let Some(mut unfinished) = attempt(launcher, platform, &mut results)? else {
-        return Ok(());
-    };
-    let mut tries_left = if results.len() == 1 || process::is_interrupted() {
-        0
-    } else {
-        MOST_FAILURES_IN_A_ROW
-    };
-    for mut result in results {
-        if tries_left > 0 {
-            let Some(own) = attempt(launcher, platform, std::slice::from_mut(&mut result))? else {
-                tries_left = MOST_FAILURES_IN_A_ROW;
-                continue;
-            };
-            unfinished = own;
-            tries_left -= 1;
-        }
-        result.drop_unverified_tests(unfinished.clone());
-    }
-    Ok(())
-}
-
 /// Returns what has gone wrong, if anything. The results are then as they were.
 fn attempt(
-    launcher: &Launcher,
-    platform: &TestPlatform,
     results: &mut [&mut SubjectResult],
+    check: impl FnOnce(&mut [Candidate]) -> Result<()>,
 ) -> Result<Option<Unfinished>> {
     let mut copies: Vec<SubjectResult> = results.iter().map(|result| (**result).clone()).collect();
-    let tests: usize = copies.iter().map(SubjectResult::test_count).sum();
-    debug!(tests, classes = copies.len(), "verifying");
-    if let Err(error) = verify_together(launcher, platform, &mut copies) {
+    if let Err(error) = amend(&mut copies, check) {
         debug!("the verification has failed: {error}");
         return Unfinished::after(error, false).map(Some);
     }
@@ -125,12 +183,10 @@ struct Loss {
     assertions: usize,
 }
 
-fn verify_together(
-    launcher: &Launcher,
-    platform: &TestPlatform,
+fn amend(
     results: &mut [SubjectResult],
+    check: impl FnOnce(&mut [Candidate]) -> Result<()>,
 ) -> Result<()> {
-    let verifier = Verifier::start(launcher, platform)?;
     let mut candidates = Vec::new();
     for result in results.iter_mut() {
         if let Some(file) = &mut result.regression {
@@ -139,7 +195,7 @@ fn verify_together(
         candidates.push(Candidate::new(&mut result.errors, Must::Fail));
         candidates.push(Candidate::new(&mut result.false_alarms, Must::Compile));
     }
-    verifier.verify(&mut candidates)?;
+    check(&mut candidates)?;
     let loss = |candidate: Candidate| Loss {
         class: candidate.file.class(),
         tests: candidate.dropped_tests,

@@ -77,7 +77,9 @@ impl Tester for ModuleSearch<'_> {
         }
 
         debug!("choosing and shrinking the tests of {name}");
-        let suite = suite::assemble(&mut search, &rules);
+        let clock = SearchClock::start();
+        let has_time = || allowance.allows_polish(clock.elapsed());
+        let suite = suite::assemble(&mut search, &rules, &has_time);
         if let Some(part) = part.filter(|_| !health.has_failed()) {
             part.finish(&search, &suite, label);
         }

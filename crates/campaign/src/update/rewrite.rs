@@ -97,7 +97,7 @@ pub fn verify(module: &Module, launcher: &Launcher, rewrites: &mut [Rewrite]) ->
         if candidates.is_empty() {
             continue;
         }
-        Verifier::start(launcher, &module.test_platform(junit))?.verify(&mut candidates)?;
+        Verifier::start(launcher, module.test_platform(junit))?.verify(&mut candidates)?;
         for (name, reason) in candidates.iter().flat_map(|one| &one.dropped_tests) {
             warn!("{name} goes, as {}", printable(reason));
         }

@@ -184,6 +184,10 @@ impl<'s, 'a> Search<'s, 'a> {
             std::iter::from_fn(|| self.listener.next_granted(&mut is_new))
                 .take(size / 4)
                 .collect();
+        if self.plan.is_guided {
+            let repairs = std::iter::from_fn(|| self.judge.next_repair());
+            batch.extend(repairs.filter(is_new).take(size / 4));
+        }
         let granted = batch.len();
         if self.listens() {
             let share = (size - granted) * usize::from(self.retyped.percent()) / 100;
@@ -195,8 +199,8 @@ impl<'s, 'a> Search<'s, 'a> {
             [] => planner.next(),
             _ => planner.next_from(ancestors),
         });
-        self.tally.attempts += BATCH as u64;
-        self.tally.effort += BATCH as u64;
+        self.tally.attempts += size as u64;
+        self.tally.effort += size as u64;
         let (outcomes, gains) = self.try_out(&batch);
         for (index, has_gained) in gains.into_iter().enumerate() {
             self.retyped.note(retyped.contains(&index), has_gained);

@@ -60,9 +60,10 @@ pub struct Suite {
     pub rejected: Vec<(Sequence, Rejection)>,
 }
 
-pub fn assemble(search: &mut Search, rules: &Rulebook) -> Suite {
+/// Once `has_time` is false, tests are shrunk less, and get no assertions for mutants.
+pub fn assemble(search: &mut Search, rules: &Rulebook, has_time: &dyn Fn() -> bool) -> Suite {
     let mut tried = BTreeSet::new();
-    let drafts = select::select(search, rules, BTreeSet::new(), &mut tried);
+    let drafts = select::select(search, rules, BTreeSet::new(), &mut tried, has_time);
     let mut suite = tests_for(rules, search.executor, drafts);
     // Other sequences may reach what the rejected ones were chosen for.
     if !suite.rejected.is_empty() {
@@ -72,17 +73,19 @@ pub fn assemble(search: &mut Search, rules: &Rulebook) -> Suite {
             .flat_map(|(draft, _)| &draft.goals)
             .copied()
             .collect();
-        let reserves = select::select(search, rules, covered, &mut tried);
+        let reserves = select::select(search, rules, covered, &mut tried, has_time);
         suite
             .tests
             .extend(tests_for(rules, search.executor, reserves).tests);
     }
-    if search.is_guided() && !suite.tests.is_empty() && !search.builder.subject.is_jdk {
+    if search.is_guided() && !suite.tests.is_empty() && !search.builder.subject.is_jdk && has_time()
+    {
         sharpen::sharpen(
             rules,
             search.executor,
             search.builder.subject.name,
             &mut suite,
+            has_time,
         );
     }
     suite

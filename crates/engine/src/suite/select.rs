@@ -30,6 +30,7 @@ pub fn select(
     rules: &Rulebook,
     mut covered: BTreeSet<usize>,
     tried: &mut BTreeSet<usize>,
+    has_time: &dyn Fn() -> bool,
 ) -> Vec<Draft> {
     let sequences = search.archive.candidates();
     let trials: Vec<Trial> = sequences
@@ -60,7 +61,7 @@ pub fn select(
         let mut chosen = Vec::new();
         while let Some(candidate) = take_best(&mut candidates, &covered) {
             tried.extend(candidate.place);
-            if let Some(draft) = refine(search, rules, candidate, Some(&covered)) {
+            if let Some(draft) = refine(search, rules, candidate, Some(&covered), has_time()) {
                 covered.extend(&draft.goals);
                 chosen.push(draft);
             }
@@ -82,6 +83,7 @@ pub fn select(
                 throws: true,
             },
             None,
+            has_time(),
         );
         let is_repeat = |new: &Draft| {
             drafts.iter().any(|old: &Draft| {
@@ -115,6 +117,7 @@ fn refine(
     rules: &Rulebook,
     candidate: Candidate,
     covered: Option<&BTreeSet<usize>>,
+    has_time: bool,
 ) -> Option<Draft> {
     let Search {
         builder,
@@ -137,8 +140,12 @@ fn refine(
         candidate.sequence.last_index(),
     );
     let misuses = broken_order(rules, &candidate.sequence, &original).len();
-    let effort =
-        affordable(SHRINK_EFFORT, cost(&candidate.sequence, &original)).max(LEAST_SHRINK_EFFORT);
+    let effort = affordable(SHRINK_EFFORT, cost(&candidate.sequence, &original));
+    let effort = if has_time {
+        effort.max(LEAST_SHRINK_EFFORT)
+    } else {
+        effort / 2
+    };
     let mut serves = |other: &Sequence, outcome: &Outcome| {
         last_ending(other, outcome) == Some(ending)
             && (covered.is_some() || rules.class_at(other, outcome, other.last_index()) == class)

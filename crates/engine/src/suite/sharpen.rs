@@ -17,7 +17,13 @@ const MOST_ADDED: usize = 2;
 const LONGEST_TEXT: usize = 200;
 
 /// The executor has mutants afterwards, and so other numbers for its goals.
-pub fn sharpen(rules: &Rulebook, executor: &mut dyn Executor, subject: Name, suite: &mut Suite) {
+pub fn sharpen(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    subject: Name,
+    suite: &mut Suite,
+    has_time: &dyn Fn() -> bool,
+) {
     executor.add_mutants();
     let is_own = |goal: &Goal| goal.kind == GoalKind::Mutant && is_within(&goal.class, &subject);
     let mut alive: BTreeSet<usize> = (0..executor.goals().len())
@@ -41,13 +47,14 @@ pub fn sharpen(rules: &Rulebook, executor: &mut dyn Executor, subject: Name, sui
         found
     };
     alive.retain(|mutant| {
-        !meeting(*mutant)
-            .into_iter()
-            .any(|test| kills(rules.catalog, executor, &tests[test], *mutant))
+        has_time()
+            && !meeting(*mutant)
+                .into_iter()
+                .any(|test| kills(rules.catalog, executor, &tests[test], *mutant))
     });
 
     let (mut killer, mut added) = (Killer::new(rules), vec![0; tests.len()]);
-    for mutant in alive {
+    for mutant in alive.into_iter().take_while(|_| has_time()) {
         let (amended, others): (Vec<usize>, Vec<usize>) = meeting(mutant)
             .into_iter()
             .partition(|test| added[*test] > 0);

@@ -16,7 +16,7 @@ fn suite(
         .with_branches(branches)
         .searched(Strategy::Guided, 4, |search| {
             let rules = search.rules;
-            let suite = assemble(search, rules);
+            let suite = assemble(search, rules, &|| true);
             let without_first = |code: String| {
                 code.split_once("; ")
                     .map_or(code.clone(), |(_, rest)| rest.to_owned())

@@ -53,13 +53,13 @@ pub struct Verifier<'a> {
     compiler: TestJvm<'a>,
     /// By [`Machine`].
     runners: [TestJvm<'a>; 3],
-    platform: &'a TestPlatform,
+    platform: TestPlatform,
     sources: PathBuf,
     classes: PathBuf,
 }
 
 impl<'a> Verifier<'a> {
-    pub fn start(launcher: &'a Launcher, platform: &'a TestPlatform) -> Result<Self> {
+    pub fn start(launcher: &'a Launcher, platform: TestPlatform) -> Result<Self> {
         let runners = [
             TestJvm::start(launcher, FAR_EAST, Surroundings::Foreign)?,
             TestJvm::start(launcher, OLD_WINDOWS, Surroundings::Usual)?,
@@ -76,9 +76,14 @@ impl<'a> Verifier<'a> {
         })
     }
 
-    pub fn verify(mut self, candidates: &mut [Candidate]) -> Result<()> {
+    pub fn verify(&mut self, candidates: &mut [Candidate]) -> Result<()> {
         keep_mockito_in_process(&self.classes)?;
-        rounds::verify(&mut self, candidates)
+        rounds::verify(self, candidates)
+    }
+
+    /// Runs tests that it has verified in several batches, now all in one class loader.
+    pub fn run_together(&mut self, candidates: &mut [Candidate]) -> Result<()> {
+        rounds::run_together(self, candidates)
     }
 }
 
@@ -94,7 +99,7 @@ impl Toolchain for Verifier<'_> {
         }
         let mut diagnostics =
             self.compiler
-                .compile(&paths, self.platform, &self.sources, &self.classes)?;
+                .compile(&paths, &self.platform, &self.sources, &self.classes)?;
         for diagnostic in &mut diagnostics {
             if let Ok(name) = diagnostic.file.strip_prefix(&self.sources) {
                 diagnostic.file = name.to_owned();

@@ -158,6 +158,28 @@ pub fn verify(tools: &mut dyn Toolchain, candidates: &mut [Candidate]) -> Result
     Ok(())
 }
 
+/// Drops the tests that fail when all run in one shuffled order. They are compiled already.
+pub fn run_together(tools: &mut dyn Toolchain, candidates: &mut [Candidate]) -> Result<()> {
+    let mut rounds = Rounds {
+        tools,
+        pending: BTreeSet::new(),
+        candidates,
+        compiled: BTreeMap::new(),
+    };
+    let mut tests = rounds.tests_that(Must::Pass);
+    let mut rng = fastrand::Rng::with_seed(tests.len() as u64);
+    shuffle(&mut tests, &mut rng);
+    let mut faults = Faults::default();
+    for (id, result) in rounds.run(&[(Machine::AsItIs, tests)])? {
+        if let TestResult::Failed { exception, .. } = result {
+            let reason = format!("it does not pass in every JVM: {exception}");
+            faults.add(id, None, reason);
+        }
+    }
+    faults.amend(rounds.candidates);
+    Ok(())
+}
+
 struct Rounds<'a, 'f> {
     tools: &'a mut dyn Toolchain,
     candidates: &'a mut [Candidate<'f>],

@@ -235,3 +235,17 @@ fn an_error_in_a_helper_costs_only_the_tests_that_use_it() {
     file.helpers.insert("helper".into(), source.into());
     assert_eq!(verified(&mut file, Must::Pass).kept, ["call"]);
 }
+
+#[test]
+fn a_test_that_fails_among_those_of_other_batches_goes_as_a_whole() {
+    let mut file = file(&["call assertFirst", "call assertFirst"]);
+    let mut tools = Scripted {
+        text: file.render().text,
+        log: Vec::new(),
+    };
+    let mut candidates = [Candidate::new(&mut file, Must::Pass)];
+    rounds::run_together(&mut tools, &mut candidates).unwrap();
+    assert_eq!(tools.log.len(), 1);
+    assert_eq!(candidates[0].dropped_tests.len(), 1);
+    assert_eq!(candidates[0].file.tests[0].body(), "call\nassertFirst");
+}
