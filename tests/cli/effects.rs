@@ -78,6 +78,27 @@ fn paths_point_into_a_temporary_folder_and_what_is_written_is_asserted() {
 }
 
 #[test]
+fn a_method_that_joins_its_own_thread_is_tested() {
+    let source = r#"public class Sweeper {
+      private volatile boolean isStopped;
+      private final Thread thread = new Thread(() -> {
+        while (!isStopped) try { Thread.sleep(60_000); } catch (InterruptedException woken) { }
+      });
+      public Sweeper() { thread.start(); }
+      public int shutdown() throws InterruptedException { isStopped = true; thread.interrupt(); thread.join(); return 7; }
+    }"#;
+    let project = Project::new();
+    let run = project
+        .class("Sweeper", source)
+        .generate(&["src", "--sequences", "20"]);
+
+    assert_has(
+        &run.tests_of("Sweeper"),
+        &["assertEquals(7, sweeper.shutdown());"],
+    );
+}
+
+#[test]
 fn threads_are_waited_for_and_stopped_and_a_race_is_not_asserted() {
     let project = Project::new();
     let source = r#"import java.util.concurrent.*;

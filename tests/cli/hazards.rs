@@ -324,6 +324,18 @@ fn a_folder_on_the_class_path_is_not_looked_up_but_a_file_is() {
 }
 
 #[test]
+fn no_test_changes_the_constant_of_another_class() {
+    let item = "public abstract class Item { private int tag; public void tag(int tag) { if (tag > 0) this.tag = tag; } public int getTag() { return tag; } }";
+    let nil = "public class Nil extends Item { public static final Nil NIL = new Nil(); private Nil() {} }";
+    let project = Project::new();
+    project.class("Item", item).class("Nil", nil);
+    let run = project.generate(&["src", "--class", "p.Item", "--sequences", "500"]);
+
+    let dropped = run.class("Item")["dropped"].to_string();
+    assert!(dropped.contains("changes static state"), "{dropped}");
+}
+
+#[test]
 fn no_test_leaves_static_state_changed() {
     let project = Project::new();
     let source = format!(

@@ -6,6 +6,7 @@ use model::sequence::{Fixture, Sequence};
 const FUEL_PER_UNIT: u32 = 1_500;
 const OF_THREADS: u32 = 15;
 const OF_FILES: u32 = 6;
+const OF_COSTLY_STOP: u32 = 2_000;
 const CHEAP: usize = 3;
 
 /// In runs of a plain, short sequence, and so at least one.
@@ -15,6 +16,7 @@ pub fn cost(sequence: &Sequence, outcome: &Outcome) -> u32 {
     let fuel: u32 = outcome.steps.iter().map(|step| step.fuel).sum();
     1 + fuel / FUEL_PER_UNIT
         + u32::from(outcome.is_tainted(Taint::THREADS)) * OF_THREADS
+        + u32::from(outcome.steps.iter().any(|step| step.ending.is_costly())) * OF_COSTLY_STOP
         + u32::from(has_files) * OF_FILES
 }
 

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use java::api::Member;
-use model::exec::{BLOCKED, Hazard, OUT_OF_MEMORY, Outcome};
+use model::exec::{Hazard, Outcome};
 use model::sequence::{Arg, Literal, Op, Sequence};
 use rustc_hash::FxHashMap;
 
@@ -86,8 +86,7 @@ impl Hazards {
             return;
         }
         self.note_involvement(sequence, index, hazard.is_exhaustion());
-        let is_costly = matches!(hazard, Hazard::Timeout | Hazard::Crash)
-            || [OUT_OF_MEMORY, BLOCKED].contains(&detail);
+        let is_costly = hazard.is_costly(detail);
         let weight = if is_costly { STRIKES_OF_COSTLY } else { 1 };
         let overfed: Vec<usize> = (sequence[..=index].iter())
             .filter(|statement| hazard.is_exhaustion() && has_huge_number(&statement.args))

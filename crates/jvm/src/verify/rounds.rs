@@ -12,6 +12,8 @@ use crate::workers::{Diagnostic, TestResult};
 
 /// After this many rounds, a failing assertion takes its test with it, so that the rounds end.
 const LENIENT_ROUNDS: usize = 2;
+/// To find one takes about ten runs.
+const MOST_POLLUTERS: usize = 3;
 
 /// The runs of one round. Each has a new class loader, and so new static state and new identity
 /// hashes for its enums.
@@ -166,17 +168,24 @@ pub fn run_together(tools: &mut dyn Toolchain, candidates: &mut [Candidate]) -> 
         candidates,
         compiled: BTreeMap::new(),
     };
-    let mut tests = rounds.tests_that(Must::Pass);
-    let mut rng = fastrand::Rng::with_seed(tests.len() as u64);
-    shuffle(&mut tests, &mut rng);
-    let mut faults = Faults::default();
-    for (id, result) in rounds.run(&[(Machine::AsItIs, tests)])? {
-        if let TestResult::Failed { exception, .. } = result {
-            let reason = format!("it does not pass in every JVM: {exception}");
-            faults.add(id, None, reason);
+    for _ in 0..MOST_POLLUTERS {
+        let mut tests = rounds.tests_that(Must::Pass);
+        let mut rng = fastrand::Rng::with_seed(tests.len() as u64);
+        shuffle(&mut tests, &mut rng);
+        let (mut faults, runs) = (Faults::default(), [(Machine::AsItIs, tests)]);
+        let results = rounds.run(&runs)?;
+        let has_polluter = rounds.blame_polluters(&runs, &results, &mut faults)?;
+        for (id, result) in results {
+            if let TestResult::Failed { exception, .. } = result {
+                let reason = format!("it does not pass in every JVM: {exception}");
+                faults.add(id, None, reason);
+            }
+        }
+        faults.amend(rounds.candidates);
+        if !has_polluter {
+            break;
         }
     }
-    faults.amend(rounds.candidates);
     Ok(())
 }
 
@@ -291,7 +300,9 @@ impl Rounds<'_, '_> {
             }
             (machine, tests.clone())
         });
-        for (id, result) in self.run(&runs)? {
+        let results = self.run(&runs)?;
+        self.blame_polluters(&runs, &results, &mut faults)?;
+        for (id, result) in results {
             let TestResult::Failed {
                 line,
                 is_assertion,
@@ -311,6 +322,56 @@ impl Rounds<'_, '_> {
             );
         }
         Ok(faults)
+    }
+
+    /// A test that makes another fail would do so to further ones in another order. Returns whether
+    /// there is one.
+    fn blame_polluters(
+        &mut self,
+        runs: &[(Machine, Vec<TestId>)],
+        results: &[(TestId, TestResult)],
+        faults: &mut Faults,
+    ) -> Result<bool> {
+        let starts = runs.iter().flat_map(|(machine, tests)| {
+            (1..=tests.len()).map(move |end| (*machine, &tests[..end]))
+        });
+        let failed = starts
+            .zip(results)
+            .filter(|(_, (_, result))| *result != TestResult::Passed);
+        let (mut victims, mut polluters) = (BTreeSet::new(), BTreeSet::new());
+        for ((machine, tests), (victim, _)) in failed {
+            let is_explained = tests.iter().any(|test| polluters.contains(test));
+            if !is_explained && victims.len() < 2 * MOST_POLLUTERS && victims.insert(*victim) {
+                polluters.extend(self.polluter(machine, &tests[..tests.len() - 1], *victim)?);
+            }
+        }
+        for polluter in &polluters {
+            faults.add(*polluter, None, "it makes a later test fail".into());
+        }
+        Ok(!polluters.is_empty())
+    }
+
+    /// The one among the `earlier` tests after which the victim fails, though it passes alone.
+    fn polluter(
+        &mut self,
+        machine: Machine,
+        mut earlier: &[TestId],
+        victim: TestId,
+    ) -> Result<Option<TestId>> {
+        let mut fails_after = |tests: &[TestId]| -> Result<bool> {
+            let results = self.run(&[(machine, [tests, &[victim]].concat())])?;
+            Ok(results
+                .last()
+                .is_some_and(|(_, result)| *result != TestResult::Passed))
+        };
+        if earlier.is_empty() || fails_after(&[])? {
+            return Ok(None);
+        }
+        while earlier.len() > 1 {
+            let (first, second) = earlier.split_at(earlier.len() / 2);
+            earlier = if fails_after(first)? { first } else { second };
+        }
+        Ok(fails_after(earlier)?.then_some(earlier[0]))
     }
 
     fn run_failing(&mut self) -> Result<Faults> {

@@ -14,7 +14,7 @@ struct Scripted {
 }
 
 impl Scripted {
-    fn result(&self, machine: Machine, test: &str, is_first: bool) -> TestResult {
+    fn result(&self, machine: Machine, test: &str, earlier: &[String]) -> TestResult {
         let head = format!("void {}()", test.split_once('#').unwrap().1);
         let body = (1..)
             .zip(self.text.lines())
@@ -23,7 +23,9 @@ impl Scripted {
         for (line, text) in body {
             let is_assertion = text.contains("assertWrong")
                 || (text.contains("assertLocal") && machine == Machine::FarEast)
-                || (text.contains("assertFirst") && !is_first);
+                || (text.contains("assertEarly") && earlier.len() > 1)
+                || (text.contains("assertClean")
+                    && earlier.iter().any(|test| test.ends_with("#t1")));
             if is_assertion || text.contains("crash") {
                 return TestResult::Failed {
                     line,
@@ -66,8 +68,8 @@ impl Toolchain for Scripted {
             if !tests.is_empty() {
                 self.log.push(tests.join(" "));
             }
-            let result = |test: &String| self.result(*machine, test, *test == tests[0]);
-            results.push(tests.iter().map(result).collect());
+            let result = |at: usize| self.result(*machine, &tests[at], &tests[..at]);
+            results.push((0..tests.len()).map(result).collect());
         }
         Ok(results)
     }
@@ -133,10 +135,10 @@ fn tests_that_pass_stay_after_one_round() {
 #[test]
 fn an_assertion_that_fails_on_one_machine_or_in_one_order_goes_alone() {
     let done = verified(
-        &mut file(&["assertFirst assertRight", "assertLocal assertRight"]),
+        &mut file(&["assertEarly assertRight", "assertLocal assertRight", "call"]),
         Must::Pass,
     );
-    assert_eq!(done.kept, ["assertRight", "assertRight"]);
+    assert_eq!(done.kept, ["assertRight", "assertRight", "call"]);
     assert_eq!(done.dropped_assertions, 2);
 }
 
@@ -238,14 +240,26 @@ fn an_error_in_a_helper_costs_only_the_tests_that_use_it() {
 
 #[test]
 fn a_test_that_fails_among_those_of_other_batches_goes_as_a_whole() {
-    let mut file = file(&["call assertFirst", "call assertFirst"]);
+    let mut file = file(&["call assertEarly"; 3]);
     let mut tools = Scripted {
         text: file.render().text,
         log: Vec::new(),
     };
     let mut candidates = [Candidate::new(&mut file, Must::Pass)];
     rounds::run_together(&mut tools, &mut candidates).unwrap();
-    assert_eq!(tools.log.len(), 1);
     assert_eq!(candidates[0].dropped_tests.len(), 1);
-    assert_eq!(candidates[0].file.tests[0].body(), "call\nassertFirst");
+    assert_eq!(candidates[0].file.tests[0].body(), "call\nassertEarly");
+}
+
+#[test]
+fn a_test_that_makes_another_fail_goes() {
+    let tests = [
+        "call",
+        "soil",
+        "call",
+        "call",
+        "call assertRight assertClean",
+    ];
+    let done = verified(&mut file(&tests), Must::Pass);
+    assert_eq!(done.dropped, ["t1: it makes a later test fail"]);
 }

@@ -236,6 +236,10 @@ impl Hazard {
         matches!(self, Self::Fuel | Self::Memory | Self::Timeout)
     }
 
+    pub fn is_costly(self, detail: &str) -> bool {
+        matches!(self, Self::Timeout | Self::Crash) || [OUT_OF_MEMORY, BLOCKED].contains(&detail)
+    }
+
     /// Completes "The call ...".
     pub fn describe(self) -> &'static str {
         match self {
@@ -292,6 +296,13 @@ pub enum Ending {
     Stopped(Hazard, String),
     /// An input was null or did not fit, or the worker died before it could tell.
     Skipped,
+}
+
+impl Ending {
+    /// Whether it has taken a new JVM, a full heap or a wait.
+    pub fn is_costly(&self) -> bool {
+        matches!(self, Self::Stopped(hazard, detail) if hazard.is_costly(detail))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -105,6 +105,12 @@ final class Operation {
             && !owner.startsWith("Ljava/");
   }
 
+  /** Whether it may give a constant or a singleton. */
+  boolean mayShare() {
+    return !logs
+        && (kind == Kind.READ_FIELD || (kind == Kind.STATIC_METHOD && descriptor.endsWith(owner)));
+  }
+
   /** Lets go of the last loader, so that its classes can be collected. */
   void unbind() {
     boundTo = null;

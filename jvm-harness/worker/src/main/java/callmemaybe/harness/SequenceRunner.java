@@ -202,6 +202,9 @@ final class SequenceRunner {
       }
       Guard.arm(false);
     }
+    if (result != null && operation.mayShare()) {
+      StaticState.handedOutBy(operation.className);
+    }
     // Fields that will be put back are looked at when they have been.
     boolean hasChanged = !Globals.hasFields() && StaticState.changed();
     int taint =

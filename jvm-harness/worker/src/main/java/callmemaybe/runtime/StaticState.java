@@ -35,13 +35,28 @@ public final class StaticState {
   }
 
   static void initialised(String className) {
-    if (!watchedClasses.contains(className) || Sources.variation().isStranger()) {
+    if (watchedClasses.contains(className)) {
+      remember(className);
+    }
+  }
+
+  /** An object that a test gets from another class may be one that all tests share. */
+  public static void handedOutBy(String className) {
+    if (!watchedClasses.isEmpty()) {
+      remember(className);
+    }
+  }
+
+  private static void remember(String className) {
+    if (Sources.variation().isStranger()) {
       return;
     }
     boolean wasArmed = Guard.arm(false);
     try {
       Class<?> type = Class.forName(className, false, watched);
-      FINGERPRINTS.put(type, new StaticState().ofStatics(type));
+      if (type.getClassLoader() == watched && !FINGERPRINTS.containsKey(type)) {
+        FINGERPRINTS.put(type, new StaticState().ofStatics(type));
+      }
     } catch (ClassNotFoundException ofAnEarlierLoader) {
       // Nothing can call it any more.
     } finally {

@@ -58,11 +58,16 @@ final class Strand {
     return hasPermit || isDue || isAbandoned || thread.isInterrupted();
   }
 
+  /** Before Java 19, {@code join} holds a lock that a thread needs in order to count as dead. */
+  static boolean hasEnded(Thread thread) {
+    return thread.getThreadGroup() == null;
+  }
+
   /** Whether it will do nothing until another thread does something. */
   boolean isResting(boolean hasTurn) {
     Place now = place;
     Thread.State state = thread.getState();
-    if (state == Thread.State.NEW || state == Thread.State.TERMINATED) {
+    if (state == Thread.State.NEW || hasEnded(thread)) {
       return true;
     }
     if (now == Place.AT_GATE) {

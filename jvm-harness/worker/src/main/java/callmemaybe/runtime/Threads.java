@@ -324,7 +324,8 @@ public final class Threads {
   /** The hook of {@code Thread.join}. */
   public static void joining(Thread thread, long millis) {
     if (Thread.currentThread() == Guard.runner) {
-      awaitOnRunner(TimeUnit.MILLISECONDS.toNanos(millis), () -> !thread.isAlive(), "Thread.join");
+      BooleanSupplier isOver = () -> !thread.isAlive() || Strand.hasEnded(thread);
+      awaitOnRunner(TimeUnit.MILLISECONDS.toNanos(millis), isOver, "Thread.join");
     }
   }
 
