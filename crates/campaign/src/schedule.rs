@@ -44,6 +44,9 @@ const LEAST_OF_SHARE: f64 = 0.6;
 const BATCHES_PER_SHARE: f64 = 4.0;
 const FIRST_BATCH: u64 = 24;
 const LEAST_BATCH: u64 = 8;
+/// Of a subject's share, for the search for tests that kill more mutants. Less if others share the limit.
+const SHARE_OF_HUNT: f64 = 0.3;
+const SHARE_OF_HUNT_IF_SHARED: f64 = 0.08;
 const LEAST_FOR_CHOOSING: Duration = Duration::from_millis(250);
 /// An interrupted run has time to verify only a few tests, so none waits longer than this.
 const LONGEST_UNVERIFIED: Duration = Duration::from_secs(60);
@@ -102,6 +105,7 @@ pub struct Schedule {
 }
 
 /// What one subject may spend.
+#[derive(Clone, Copy)]
 pub struct Allowance<'a> {
     /// Its fair share, and the most that it may take.
     time: Option<(Duration, Duration)>,
@@ -286,6 +290,24 @@ impl Allowance<'_> {
 
     pub fn is_interrupted(&self) -> bool {
         self.schedule.has_ended()
+    }
+
+    pub fn time_for_hunt(&self) -> Option<Duration> {
+        let part = if self.schedule.is_shared {
+            SHARE_OF_HUNT_IF_SHARED
+        } else {
+            SHARE_OF_HUNT
+        };
+        self.time.map(|(share, _)| share.mul_f64(part))
+    }
+
+    /// What is left for the search, if a hunt for mutants is to follow it or not.
+    pub fn for_search(self, hunts: bool) -> Self {
+        let hunt = self.time_for_hunt().filter(|_| hunts).unwrap_or_default();
+        Self {
+            time: self.time.map(|(share, most)| (share - hunt, most - hunt)),
+            ..self
+        }
     }
 
     /// Whether choosing the tests, which has taken so long, may still do all that makes them better.

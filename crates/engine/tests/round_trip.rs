@@ -72,6 +72,7 @@ fn meaning(test: &TestCase) -> (BTreeMap<String, usize>, Vec<String>, Vec<String
     let assertion = |assertion: &Assertion| match assertion {
         Assertion::Is(var, expected) => format!("{} is {expected:?}", tree(sequence, *var)),
         Assertion::Throws(var, exception) => format!("{} throws {exception}", tree(sequence, *var)),
+        Assertion::Says(var, message) => format!("{} says {message}", tree(sequence, *var)),
         Assertion::Holds(expr) => format!("{expr:?}"),
     };
     (

@@ -7,6 +7,7 @@ mod hints;
 mod inputs;
 mod merge_base;
 mod module_search;
+mod polish;
 mod results;
 mod subject;
 mod untested;

@@ -8,7 +8,7 @@ use engine::search::{Incident, Search};
 use engine::suite::{Draft, Suite};
 use java::api::{Name, local_name, simple_name};
 use junit::emit;
-use junit::emit::{Printer, RouteTest, TestFile, TestMethod, quote};
+use junit::emit::{Named, Printer, RouteTest, TestFile, TestMethod, quote};
 use model::exec::Thrown;
 use model::sequence::TestCase;
 use model::verdict::{Grounds, Verdict};
@@ -86,8 +86,17 @@ impl<'a> ResultWriter<'a> {
 
         sort_tests(&mut suite, &search);
         let mut routes = BTreeMap::new();
-        for (draft, test) in &suite.tests {
-            self.regression_test(draft, test, &mut regression);
+        let mut print = |(draft, test): &(Draft, TestCase)| {
+            let comments = Vec::from_iter(draft.explained_by.as_deref().map(quote));
+            TestMethod {
+                comments,
+                ..self.printer.test(test)
+            }
+        };
+        let printed: Vec<_> = suite.tests.iter().map(|one| (&one.1, print(one))).collect();
+        for named in emit::named(printed, &self.subject) {
+            let (draft, test) = &suite.tests[named.first];
+            self.regression_test(draft, test, named, &mut regression);
             // The tests of a method get longer, and so get further.
             if let Some(RouteTest { method, name }) = self.printer.route_test(test) {
                 let retells = regression.tests.last().map(|direct| direct.name.clone());
@@ -190,13 +199,15 @@ impl<'a> ResultWriter<'a> {
         }
     }
 
-    fn regression_test(&mut self, draft: &Draft, test: &TestCase, file: &mut TestFile) {
-        let mut method = self.printer.test(test);
-        method
-            .comments
-            .extend(draft.explained_by.as_deref().map(quote));
-        let code = method.body();
-        file.add(method, &emit::regression_names(test, &self.subject));
+    fn regression_test(
+        &mut self,
+        draft: &Draft,
+        test: &TestCase,
+        named: Named,
+        file: &mut TestFile,
+    ) {
+        let code = named.method.body();
+        file.add(named.method, &named.names);
         let Some(exception) = draft.throws else {
             return;
         };

@@ -23,6 +23,7 @@ use tracing::{debug, warn};
 use super::earlier::{self, Recalled};
 use super::hints::Hinter;
 use super::module_search::ModuleSearch;
+use super::polish::Polish;
 use super::results::ResultWriter;
 use super::untested::label;
 use crate::library::{Library, Part};
@@ -77,9 +78,11 @@ impl Tester for ModuleSearch<'_> {
         }
 
         debug!("choosing and shrinking the tests of {name}");
-        let clock = SearchClock::start();
-        let has_time = || allowance.allows_polish(clock.elapsed());
-        let suite = suite::assemble(&mut search, &rules, &has_time);
+        let polish = Polish::start(allowance, &search.tally);
+        let suite = suite::assemble(&mut search, &rules, &polish);
+        stats.seconds += polish.time_of_hunt().as_secs_f64();
+        stats.sequences += search.tally.sequences;
+        stats.calls += search.tally.calls;
         if let Some(part) = part.filter(|_| !health.has_failed()) {
             part.finish(&search, &suite, label);
         }
@@ -218,6 +221,8 @@ impl ModuleSearch<'_> {
         stats: &mut Stats,
     ) -> Result<Option<Hints>> {
         let start = SearchClock::start();
+        let hunts = search.is_guided() && !search.builder.subject.is_jdk;
+        let allowance = &allowance.for_search(hunts);
         search.defers_verdicts = allowance.rations_verdicts();
         let client = self.settings.hints.as_ref();
         let mut hinter = client.map(|client| Hinter::new(client, self, allowance, search));
@@ -240,8 +245,6 @@ impl ModuleSearch<'_> {
         }
         judge_waiting(search, allowance, &start, true);
         stats.seconds += start.elapsed().as_secs_f64();
-        stats.sequences += search.tally.sequences;
-        stats.calls += search.tally.calls;
         Ok(hinter.map(Hinter::into_report))
     }
 

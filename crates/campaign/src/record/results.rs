@@ -52,9 +52,10 @@ pub fn write(
             .filter(|test| test.subject == *subject)
             .collect();
         tests.sort_by_key(|test| test.test.sequence[test.test.act].op.name());
-        for Candidate { test, .. } in tests {
-            let method = printer.test_with_helpers(test);
-            file.add(method, &emit::regression_names(&in_brief(test), subject));
+        let briefs: Vec<TestCase> = tests.iter().map(|one| in_brief(&one.test)).collect();
+        let printed = tests.iter().map(|one| printer.test_with_helpers(&one.test));
+        for named in emit::named(briefs.iter().zip(printed), subject) {
+            file.add(named.method, &named.names);
         }
         printer.finish([&mut file]);
         let class = ClassReport {

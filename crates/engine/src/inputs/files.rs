@@ -33,7 +33,7 @@ impl Builder<'_> {
         wanted: Type,
         at: Use,
     ) -> Option<usize> {
-        if !(wanted.is(PATH) || wanted.is(FILE)) || !self.catalog.has_fixtures() {
+        if !(wanted.is(PATH) || wanted.is(FILE)) || !self.catalog.has_folders() {
             return None;
         }
         if at.op.fixture().is_some() {
@@ -78,7 +78,7 @@ impl Builder<'_> {
     }
 
     fn path(&mut self, sequence: &mut Sequence) -> Option<usize> {
-        if sequence.len() >= LONGEST_SEQUENCE || !self.catalog.has_fixtures() {
+        if sequence.len() >= LONGEST_SEQUENCE || !self.catalog.has_folders() {
             return None;
         }
         let folder = self.folder(sequence);
@@ -149,7 +149,7 @@ impl Builder<'_> {
         if let Some(written) = self.written_bytes(sequence, chance) {
             return Some(written);
         }
-        if !self.catalog.has_fixtures() || self.constants.is_none() {
+        if !self.catalog.has_folders() || self.constants.is_none() {
             return None;
         }
         let is_of_text = at.op.fixture().is_some() || self.percent(20);

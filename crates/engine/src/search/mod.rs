@@ -214,6 +214,35 @@ impl<'s, 'a> Search<'s, 'a> {
         batch.into_iter().zip(outcomes).collect()
     }
 
+    /// Runs one batch of variations, mostly of the `leads`. The archive learns nothing from them, so
+    /// the executor may have other goals by now.
+    pub fn vary(
+        &mut self,
+        leads: &[Rc<Sequence>],
+        others: &[Rc<Sequence>],
+    ) -> Vec<(Sequence, Outcome)> {
+        let mut batch = Vec::new();
+        self.fill(&mut batch, BATCH, |planner, _| {
+            planner.variation(leads, others)
+        });
+        self.runner.steers = false;
+        let outcomes = self.runner.run(self.executor, &batch, |_| false);
+        for (sequence, outcome) in batch.iter().zip(&outcomes) {
+            self.tally.sequences += 1;
+            self.tally.calls += outcome.steps.len() as u64;
+            self.tally.effort += u64::from(cost(sequence, outcome));
+            self.runner.hazards.note_fuel(sequence, outcome);
+            if let Some(Ending::Stopped(hazard, detail)) =
+                outcome.steps.last().map(|step| &step.ending)
+            {
+                self.runner
+                    .hazards
+                    .note(sequence, outcome.steps.len() - 1, *hazard, detail);
+            }
+        }
+        batch.into_iter().zip(outcomes).collect()
+    }
+
     /// Starts from sequences that come from outside, such as a test or a trace, and offers their
     /// objects as inputs.
     pub fn seed(&mut self, mut sequences: Vec<Sequence>) {

@@ -61,6 +61,24 @@ impl Planner<'_, '_> {
         self.proposer.retyped(&lead)
     }
 
+    pub fn variation(
+        &mut self,
+        leads: &[Rc<Sequence>],
+        others: &[Rc<Sequence>],
+    ) -> Option<Sequence> {
+        let lead = (self.rng().u8(..100) < 75).then(|| self.one_of(leads));
+        let lead = lead.flatten().or_else(|| self.one_of(others))?;
+        let start = || Sequence::clone(&lead.sequence);
+        match self.rng().u8(..100) {
+            0..50 => self.proposer.mutated(&lead),
+            50..58 => self.proposer.retyped(&lead),
+            58..85 => self.proposer.extended(start()),
+            85..92 => self.proposer.swarm(start()),
+            92..96 => self.proposer.walked(start()),
+            _ => self.proposer.fresh(),
+        }
+    }
+
     /// A variation of an ancestor, or of one of its descendants. It keeps the name of the test that
     /// it comes from.
     pub fn next_from(&mut self, ancestors: &[Rc<Sequence>]) -> Option<Sequence> {

@@ -78,6 +78,7 @@ pub fn assertions(
         assertions,
         has_effect,
         has_timeout: false,
+        message: super::messages::steady_message(settled, act),
     }
     .without_unused_observers()
 }
@@ -251,7 +252,9 @@ impl Chooser<'_> {
             // An observer that has not changed is asserted only if there is nothing else to say.
             let is_needed = one.score >= NEEDED || (chosen.is_empty() && says_nothing_else);
             let is_repeat = chosen.iter().any(|known| self.repeats(&one, known));
-            if is_needed && !is_repeat && chosen.len() < MOST_OBSERVATIONS {
+            // Getters say the same, and do not break with the wording.
+            let is_summary = self.sequence[one.index].op.name() == "toString" && chosen.len() > 1;
+            if is_needed && !is_repeat && !is_summary && chosen.len() < MOST_OBSERVATIONS {
                 chosen.push(one);
             }
         }

@@ -13,7 +13,7 @@ const MOST_FILES_READ: usize = 4;
 const MOST_ARGUMENTS: usize = 8;
 
 /// Leaves room for the observers of one more object, and for the assertions.
-const LONGEST: usize = MOST_STATEMENTS - 70;
+pub const LONGEST: usize = MOST_STATEMENTS - 70;
 
 /// Looks into the values of the observers from `first` on.
 pub fn look_into(

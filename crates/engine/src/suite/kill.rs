@@ -19,13 +19,6 @@ pub struct Killer<'k> {
     banned: FxHashSet<usize>,
 }
 
-fn under(mutant: usize) -> Mode {
-    Mode {
-        mutant: Some(mutant),
-        ..Mode::DETAILED
-    }
-}
-
 /// Whether the test, which passes as the code is, fails for the mutant.
 pub fn kills(
     catalog: &Catalog,
@@ -34,7 +27,7 @@ pub fn kills(
     mutant: usize,
 ) -> bool {
     executor
-        .run_one(&test.sequence, under(mutant))
+        .run_one(&test.sequence, Mode::under(mutant))
         .fails(catalog, test)
 }
 
@@ -63,7 +56,7 @@ impl<'k> Killer<'k> {
         if plain.returned() < act {
             return None;
         }
-        let mutated = executor.run_one(&observed, under(mutant));
+        let mutated = executor.run_one(&observed, Mode::under(mutant));
         let differing =
             (0..observed.len()).filter(|index| plain.ending(*index) != mutated.ending(*index));
         differing.take(4).find_map(|index| {
@@ -80,7 +73,7 @@ impl<'k> Killer<'k> {
                 act: act.min(index),
                 assertions,
                 has_effect: index > act,
-                has_timeout: false,
+                ..TestCase::default()
             };
             let test = test.without_unused_observers();
             let is_sound = !executor

@@ -5,15 +5,21 @@ mod choose;
 mod collaborators;
 pub mod cover;
 mod deepen;
+mod hunt;
 mod kill;
+mod messages;
 mod observe;
+mod parts;
+mod prune;
 mod replay;
+mod score;
 mod select;
 mod settle;
 mod sharpen;
 mod steady;
 #[cfg(test)]
 mod tests;
+mod values;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -27,6 +33,7 @@ use rustc_hash::FxHashSet;
 pub use self::kill::{Killer, kills};
 use self::observe::Observed;
 pub use self::replay::{Behaviour, Departure, Repinned, Replay, pin};
+use self::score::Score;
 pub(crate) use self::settle::shows_identity_hash;
 use self::settle::{Settled, Steadiness};
 pub use self::steady::{Rejection, steady};
@@ -60,8 +67,17 @@ pub struct Suite {
     pub rejected: Vec<(Sequence, Rejection)>,
 }
 
-/// Once `has_time` is false, tests are shrunk less, and get no assertions for mutants.
-pub fn assemble(search: &mut Search, rules: &Rulebook, has_time: &dyn Fn() -> bool) -> Suite {
+/// What the choice of tests may spend.
+pub trait Budget {
+    /// Once it is false, tests are shrunk less, and mutants are not tried.
+    fn has_time(&self) -> bool;
+
+    /// Whether to go on searching for tests that kill more mutants. A round is one batch.
+    fn may_hunt(&self, rounds: u32, last_kill: u32) -> bool;
+}
+
+pub fn assemble(search: &mut Search, rules: &Rulebook, budget: &dyn Budget) -> Suite {
+    let has_time = &|| budget.has_time();
     let mut tried = BTreeSet::new();
     let drafts = select::select(search, rules, BTreeSet::new(), &mut tried, has_time);
     let mut suite = tests_for(rules, search.executor, drafts);
@@ -80,15 +96,37 @@ pub fn assemble(search: &mut Search, rules: &Rulebook, has_time: &dyn Fn() -> bo
     }
     if search.is_guided() && !suite.tests.is_empty() && !search.builder.subject.is_jdk && has_time()
     {
-        sharpen::sharpen(
-            rules,
-            search.executor,
-            search.builder.subject.name,
-            &mut suite,
-            has_time,
-        );
+        strengthen(search, rules, &mut suite, budget);
     }
+    messages::tell_causes_apart(suite.tests.iter_mut().map(|(_, test)| test).collect());
     suite
+}
+
+/// Adds assertions and tests for the mutants that survive, and drops the tests that add nothing.
+fn strengthen(search: &mut Search, rules: &Rulebook, suite: &mut Suite, budget: &dyn Budget) {
+    messages::tell_causes_apart(suite.tests.iter_mut().map(|(_, test)| test).collect());
+    let mut score = Score::start(search.executor, search.builder.subject.name);
+    sharpen::sharpen(rules, search.executor, suite, &mut score, &|| {
+        budget.has_time()
+    });
+    if !score.is_complete {
+        return;
+    }
+    let tested = suite
+        .tests
+        .iter()
+        .map(|(draft, _)| draft.sequence.clone())
+        .collect();
+    let drafts = hunt::hunt(search, rules, &score, tested, &|rounds, last_kill| {
+        budget.may_hunt(rounds, last_kill)
+    });
+    if !drafts.is_empty() {
+        suite
+            .tests
+            .extend(tests_for(rules, search.executor, drafts).tests);
+        sharpen::sharpen(rules, search.executor, suite, &mut score, &|| true);
+    }
+    prune::prune(suite, &search.archive, &score);
 }
 
 fn tests_for(rules: &Rulebook, executor: &mut dyn Executor, drafts: Vec<Draft>) -> Suite {
@@ -155,6 +193,7 @@ fn safely_observed(
     let mut after = observe::observed(rules, sequence, &outcome, banned);
     let mut looked_into = sequence.len();
     let mut has_waited = !outcome.is_tainted(Taint::THREADS) || outcome.value(act).is_none();
+    let mut parts = parts::Parts::of(act);
     loop {
         let run = executor.run_one(&after, Mode::DETAILED);
         let stopped = run
@@ -171,6 +210,7 @@ fn safely_observed(
                     |other: usize| other <= act || after[other].op.id != after[index].op.id;
                 let (kept, places) = after.filtered(is_kept);
                 looked_into = places[..looked_into].iter().flatten().count();
+                parts.renumber(&places);
                 after = kept;
                 continue;
             }
@@ -181,6 +221,9 @@ fn safely_observed(
         deepen::look_into(rules, &mut after, act, looked_into, &run, banned);
         if after.len() == length && !std::mem::replace(&mut has_waited, true) {
             deepen::ask_again_later(rules.catalog, &mut after, act);
+        }
+        if after.len() == length && !outcome.is_tainted(Taint::THREADS) {
+            parts.look_further(rules, &mut after, &run, banned);
         }
         if after.len() == length {
             break;

@@ -105,7 +105,7 @@ pub fn observed(
             {
                 after.attempt(&op, [Arg::Var(var)]);
             }
-        } else if sequence[var].op.fixture() == Some(Fixture::NewFolder) {
+        } else if sequence[var].op.fixture() == Some(Fixture::NewFolder) && catalog.has_fixtures() {
             after.attempt(&catalog.fixture(Fixture::NamesIn), [Arg::Var(var)]);
         }
     }
@@ -204,7 +204,7 @@ pub fn is_question(member: &Member) -> bool {
 }
 
 /// The result, and whatever the call can have changed: its inputs, and what those were made from.
-fn objects_of_interest(sequence: &Sequence, outcome: &Outcome) -> Vec<usize> {
+pub fn objects_of_interest(sequence: &Sequence, outcome: &Outcome) -> Vec<usize> {
     let act = sequence.last_index();
     let mut vars = vec![act];
     let has_arguments = sequence[act]
@@ -299,7 +299,7 @@ fn observers_of(rules: &Rulebook, ty: Type) -> Vec<Op> {
 }
 
 /// Whether the harness can tell a value of this type, or may be able to.
-fn is_reportable(catalog: &Catalog, ty: Type) -> bool {
+pub fn is_reportable(catalog: &Catalog, ty: Type) -> bool {
     // Such as a status, of which an enum has the usual ones.
     let may_be_constant = |class: &java::api::Class| {
         class.is_interface

@@ -80,9 +80,13 @@ impl Replay {
                     Assertion::Holds(claim) if ends_at != Some(at) => {
                         Behaviour::Does(Assertion::Holds(claim.clone().negated()))
                     }
+                    Assertion::Says(..) => {
+                        let message = outcome.thrown(at).and_then(|thrown| thrown.message.clone());
+                        Behaviour::Does(Assertion::Says(at, message.unwrap_or_default()))
+                    }
                     _ => now(at),
                 };
-                if matches!(check.assertion, Assertion::Throws(..)) {
+                if matches!(check.assertion, Assertion::Throws(..) | Assertion::Says(..)) {
                     turns_at = Some(turns_at.map_or(at, |end| end.min(at)));
                 }
                 departures.push(Departure {
@@ -149,7 +153,15 @@ impl Replay {
             return Repinned::Bug(sequence);
         }
         if self.turns_at.is_some() {
-            return pin(rules, executor, sequence);
+            let mut repinned = pin(rules, executor, sequence);
+            if let (Repinned::Ending(_, new), Some(Assertion::Says(..))) =
+                (&mut repinned, old.assertions.last())
+            {
+                let message = new.message.clone();
+                new.assertions
+                    .extend(message.map(|text| Assertion::Says(new.act, text)));
+            }
+            return repinned;
         }
         let renewed = self.steady_new_values(executor, &old);
         let mut assertions = Vec::new();

@@ -161,6 +161,9 @@ fn refine(
     let shortest = shrink(candidate.sequence, builder, effort, &mut |simpler, _| {
         serves(simpler, &executor.run_one(simpler, Mode::BRIEF))
     });
+    let shortest = super::values::chosen(shortest, &mut |other| {
+        serves(other, &executor.run_one(other, Mode::BRIEF))
+    });
     let mut sequence = validated(rules, *executor, builder, shortest, &mut serves);
     // The value of a hash code is no behaviour to pin. That objects made alike share it, is.
     if sequence[sequence.last_index()].op.name() == "hashCode" && ending.is_none() {

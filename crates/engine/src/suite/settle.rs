@@ -38,6 +38,8 @@ pub struct Settled {
     pub steadiness: Vec<Steadiness>,
     /// The test would leave static state changed for other tests.
     pub pollutes: bool,
+    /// An exception has had another message in some run.
+    pub has_varying_message: bool,
 }
 
 fn run_all(
@@ -205,6 +207,7 @@ impl Settled {
             steadiness: outcome.steps.iter().map(at_first).collect(),
             outcome,
             pollutes,
+            has_varying_message: false,
         }
     }
 
@@ -217,6 +220,9 @@ impl Settled {
                 .get(index)
                 .cloned()
                 .unwrap_or(Ending::Skipped.into());
+            if let (Ending::Threw(first), Ending::Threw(second)) = (&step.ending, &other.ending) {
+                self.has_varying_message |= first.message != second.message;
+            }
             let ends_alike = match (&step.ending, &other.ending) {
                 (Ending::Returned(_), Ending::Returned(_)) => true,
                 _ => same_ending(step, &other),

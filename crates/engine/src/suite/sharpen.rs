@@ -1,72 +1,51 @@
 //! Adds to a suite's tests the assertions that it takes to catch the mutants which they run into.
 
-use std::collections::BTreeSet;
-
-use java::api::{Name, is_within};
-use model::exec::{Executor, Goal, GoalKind, Mode, Taint};
+use model::exec::{Executor, Mode, Taint};
 use model::sequence::{Assertion, Expected, TestCase};
 
 use super::Suite;
 use super::kill::{Killer, kills};
+use super::score::Score;
 use super::steady::steady;
 use crate::oracle::Rulebook;
 
 /// A mutant that so many tests cannot tell is likely to be harmless.
 const MOST_TRIES: usize = 6;
-const MOST_ADDED: usize = 2;
+const MOST_ADDED: usize = 3;
 const LONGEST_TEXT: usize = 200;
 
-/// The executor has mutants afterwards, and so other numbers for its goals.
+/// Takes the tests that the `score` does not know yet.
 pub fn sharpen(
     rules: &Rulebook,
     executor: &mut dyn Executor,
-    subject: Name,
     suite: &mut Suite,
+    score: &mut Score,
     has_time: &dyn Fn() -> bool,
 ) {
-    executor.add_mutants();
-    let is_own = |goal: &Goal| goal.kind == GoalKind::Mutant && is_within(&goal.class, &subject);
-    let mut alive: BTreeSet<usize> = (0..executor.goals().len())
-        .filter(|goal| is_own(&executor.goals()[*goal]))
-        .collect();
+    let first = score.runs.len();
     let mut tests: Vec<TestCase> = suite.tests.iter().map(|(_, test)| test.clone()).collect();
-    let runs: Vec<_> = tests
-        .iter()
-        .map(|test| executor.run_one(&test.sequence, Mode::BRIEF))
-        .collect();
-    let meeting = |mutant: usize| {
-        let mut found: Vec<usize> = (0..runs.len())
-            .filter(|test| {
-                runs[*test]
-                    .reached
-                    .iter()
-                    .any(|reached| reached.goal == mutant)
-            })
-            .collect();
-        found.sort_by_key(|test| runs[*test].reached.len());
-        found
-    };
-    alive.retain(|mutant| {
-        has_time()
-            && !meeting(*mutant)
-                .into_iter()
-                .any(|test| kills(rules.catalog, executor, &tests[test], *mutant))
-    });
+    score.enter(
+        rules.catalog,
+        executor,
+        &Vec::from_iter(&tests[first..]),
+        has_time,
+    );
 
     let (mut killer, mut added) = (Killer::new(rules), vec![0; tests.len()]);
-    for mutant in alive.into_iter().take_while(|_| has_time()) {
-        let (amended, others): (Vec<usize>, Vec<usize>) = meeting(mutant)
-            .into_iter()
-            .partition(|test| added[*test] > 0);
-        if amended
+    let mut gains = vec![Vec::new(); tests.len()];
+    for (mutant, meeting) in score.meetings(first).into_iter().take_while(|_| has_time()) {
+        let (amended, others): (Vec<usize>, Vec<usize>) =
+            meeting.into_iter().partition(|test| added[*test] > 0);
+        if let Some(test) = amended
             .iter()
-            .any(|test| kills(rules.catalog, executor, &tests[*test], mutant))
+            .find(|test| kills(rules.catalog, executor, &tests[**test], mutant))
         {
+            gains[*test].push(mutant);
             continue;
         }
         let has_room = |test: &usize| {
             added[*test] < MOST_ADDED
-                && !runs[*test].is_tainted(Taint::CLOCK | Taint::RANDOM | Taint::ENVIRONMENT)
+                && !score.runs[*test].is_tainted(Taint::CLOCK | Taint::RANDOM | Taint::ENVIRONMENT)
         };
         let sharper = others
             .into_iter()
@@ -87,6 +66,7 @@ pub fn sharpen(
             });
         if let Some((index, sharper)) = sharper {
             (tests[index], added[index]) = (sharper, added[index] + 1);
+            gains[index].push(mutant);
         }
     }
 
@@ -103,6 +83,8 @@ pub fn sharpen(
             && test.assertions.len() == tests[index].assertions.len()
         {
             suite.tests[index].1 = test;
+            score.alive.retain(|mutant| !gains[index].contains(mutant));
+            score.kills[index].extend(&gains[index]);
         }
     }
 }

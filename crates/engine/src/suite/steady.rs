@@ -13,6 +13,7 @@ pub enum Rejection {
     Pollutes,
     Erratic,
     NothingSteady,
+    NothingToCheck,
     /// It would pin a bug or an accident.
     Unpinnable,
 }
@@ -27,6 +28,7 @@ impl fmt::Display for Rejection {
             Self::NothingSteady => {
                 "its result depends on the machine, the time, chance or earlier tests"
             }
+            Self::NothingToCheck => "it does nothing that a test could check",
             Self::Unpinnable => "the call now fails in a way that is not worth pinning",
         })
     }
@@ -91,6 +93,7 @@ fn keep_steady(test: &mut TestCase, settled: &Settled) {
         // Two hash codes can agree on every machine, though neither is the same on any two.
         Assertion::Holds(_) => true,
         Assertion::Throws(at, _) => settled.of(*at) == Steadiness::Steady,
+        Assertion::Says(..) => !settled.has_varying_message,
         Assertion::Is(var, expected) => match (settled.of(*var), &*expected) {
             (Steadiness::Steady, _) | (Steadiness::ButForLineEnds, Expected::Lines(_)) => true,
             (Steadiness::ButForLineEnds, Expected::Literal(Literal::Text(text))) => {

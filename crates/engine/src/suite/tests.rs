@@ -2,9 +2,21 @@
 
 use model::exec::{Taint, Variation};
 
-use super::{Rejection, assemble};
+use super::{Budget, Rejection, assemble};
 use crate::search::Strategy;
 use crate::testing::{Script, Subject, code, int, nothing, text, truth};
+
+struct Ample;
+
+impl Budget for Ample {
+    fn has_time(&self) -> bool {
+        true
+    }
+
+    fn may_hunt(&self, rounds: u32, _: u32) -> bool {
+        rounds < 20
+    }
+}
 
 /// The code of each test without its first statement, and why each other method got none.
 fn suite(
@@ -12,27 +24,29 @@ fn suite(
     branches: usize,
     script: Script,
 ) -> (Vec<String>, Vec<(&'static str, Rejection)>) {
-    Subject::new(&[declaration], script)
-        .with_branches(branches)
-        .searched(Strategy::Guided, 4, |search| {
-            let rules = search.rules;
-            let suite = assemble(search, rules, &|| true);
-            let without_first = |code: String| {
-                code.split_once("; ")
-                    .map_or(code.clone(), |(_, rest)| rest.to_owned())
-            };
-            let mut tests: Vec<_> = suite
-                .tests
-                .iter()
-                .map(|(_, test)| without_first(code(rules.catalog, test)))
-                .collect();
-            tests.sort();
-            let rejected = suite
-                .rejected
-                .iter()
-                .map(|(sequence, why)| (sequence[sequence.last_index()].op.name(), *why));
-            (tests, rejected.collect())
-        })
+    suite_of(&Subject::new(&[declaration], script).with_branches(branches))
+}
+
+fn suite_of(subject: &Subject) -> (Vec<String>, Vec<(&'static str, Rejection)>) {
+    subject.searched(Strategy::Guided, 4, |search| {
+        let rules = search.rules;
+        let suite = assemble(search, rules, &Ample);
+        let without_first = |code: String| {
+            code.split_once("; ")
+                .map_or(code.clone(), |(_, rest)| rest.to_owned())
+        };
+        let mut tests: Vec<_> = suite
+            .tests
+            .iter()
+            .map(|(_, test)| without_first(code(rules.catalog, test)))
+            .collect();
+        tests.sort();
+        let rejected = suite
+            .rejected
+            .iter()
+            .map(|(sequence, why)| (sequence[sequence.last_index()].op.name(), *why));
+        (tests, rejected.collect())
+    })
 }
 
 #[test]
@@ -173,4 +187,39 @@ fn a_call_that_leaves_static_state_changed_gets_no_test() {
         nothing()
     });
     assert_eq!(rejected, [("register", Rejection::Pollutes)]);
+}
+
+#[test]
+fn a_mutant_that_the_shortest_test_cannot_tell_gets_a_test() {
+    let subject = Subject::new(&["class Dial { Dial(); int half(int); }"], |call| {
+        let value = call.int(1);
+        int(call.mutable(0, value / 2, value.max(0) / 2))
+    });
+    let halves_negative =
+        |(tests, _): (Vec<String>, _)| tests.iter().any(|test| test.starts_with("assertEquals(-"));
+    assert!(!halves_negative(suite_of(&subject)));
+    assert!(halves_negative(suite_of(&subject.with_mutants(1))));
+}
+
+#[test]
+fn a_message_is_asserted_only_where_it_tells_two_causes_apart() {
+    let dial = "class Dial { Dial(); void set(int); void stop(); }";
+    let (tests, _) = suite(dial, 2, |call| match call.name() {
+        "set" if call.compares(0, call.int(1), 0) => {
+            call.refuses_with("IllegalStateException", "off")
+        }
+        "set" => call.refuses_with("IllegalStateException", "stuck"),
+        "stop" => call.refuses_with("IllegalStateException", "stopped"),
+        _ => nothing(),
+    });
+    let says = |message: &str| {
+        tests
+            .iter()
+            .any(|test| test.contains(&format!("assertEquals(\"{message}\"")))
+    };
+    assert_eq!(
+        ["off", "stuck", "stopped"].map(says),
+        [true, true, false],
+        "{tests:?}"
+    );
 }

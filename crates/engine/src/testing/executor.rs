@@ -16,27 +16,35 @@ pub type Script = fn(&mut Call) -> Ending;
 type Fields = BTreeMap<&'static str, i64>;
 
 pub struct FakeExecutor {
+    subject: Name,
     script: Script,
     goals: Vec<Goal>,
+    /// How many it has, once they are added.
+    pub mutants: usize,
     statics: Fields,
     watches: bool,
     /// How many sequences it has run.
     pub runs: usize,
 }
 
+fn goal(kind: GoalKind, class: Name) -> Goal {
+    Goal {
+        kind,
+        class,
+        method: "".into(),
+        line: 0,
+        change: "".into(),
+    }
+}
+
 impl FakeExecutor {
     /// The subject has so many branches, of which the script reaches each by its number.
     pub fn new(subject: Name, branches: usize, script: Script) -> Self {
-        let goal = Goal {
-            kind: GoalKind::Branch,
-            class: subject,
-            method: "".into(),
-            line: 0,
-            change: "".into(),
-        };
         Self {
+            subject,
             script,
-            goals: vec![goal; branches],
+            goals: vec![goal(GoalKind::Branch, subject); branches],
+            mutants: 0,
             statics: Fields::new(),
             watches: false,
             runs: 0,
@@ -80,6 +88,9 @@ impl FakeExecutor {
             } else {
                 Ending::Skipped.into()
             };
+            outcome
+                .reached
+                .retain(|reached| reached.goal < self.goals.len());
             let goes_on = match step.ending {
                 Ending::Returned(_) => true,
                 Ending::Stopped(..) => false,
@@ -111,7 +122,10 @@ impl Executor for FakeExecutor {
         self.watches = watch;
     }
 
-    fn add_mutants(&mut self) {}
+    fn add_mutants(&mut self) {
+        self.goals
+            .extend(vec![goal(GoalKind::Mutant, self.subject); self.mutants]);
+    }
 }
 
 /// One call, as the script sees it. Inputs are counted with the receiver as the first.
@@ -250,6 +264,19 @@ impl Call<'_> {
         left == right
     }
 
+    /// The real value, unless the run is under this mutant. Mutants are numbered after the branches.
+    pub fn mutable(&mut self, goal: usize, real: i64, mutated: i64) -> i64 {
+        if real != mutated {
+            let statement = self.outcome.steps.len();
+            self.outcome.reached.push(Reached { goal, statement });
+        }
+        if self.mode.mutant == Some(goal) {
+            mutated
+        } else {
+            real
+        }
+    }
+
     pub fn makes(&self, class: &str) -> Ending {
         Ending::Returned(Value::Object(Object {
             class: class.into(),
@@ -315,6 +342,14 @@ impl Call<'_> {
     pub fn refuses(&self, class: &str) -> Ending {
         Ending::Threw(Box::new(Thrown {
             deliberate: true,
+            ..self.thrown(class)
+        }))
+    }
+
+    pub fn refuses_with(&self, class: &str, message: &str) -> Ending {
+        Ending::Threw(Box::new(Thrown {
+            deliberate: true,
+            message: Some(message.into()),
             ..self.thrown(class)
         }))
     }

@@ -22,6 +22,7 @@ pub struct Subject {
     class: &'static Class,
     rules: Vec<Rule>,
     branches: usize,
+    mutants: usize,
     script: Script,
 }
 
@@ -47,12 +48,17 @@ impl Subject {
             class,
             rules: Vec::new(),
             branches: 0,
+            mutants: 0,
             script,
         }
     }
 
     pub fn with_branches(self, branches: usize) -> Self {
         Self { branches, ..self }
+    }
+
+    pub fn with_mutants(self, mutants: usize) -> Self {
+        Self { mutants, ..self }
     }
 
     /// Adds a rule on the first member of this name. Its sentence is that name.
@@ -111,6 +117,7 @@ impl Subject {
         let rules = Rulebook::new(&catalog, &self.rules, self.class.name);
         let mut builder = Builder::new(&catalog, self.class, Some(Dictionary::default()), 0);
         let mut executor = FakeExecutor::new(self.class.name, self.branches, self.script);
+        executor.mutants = self.mutants;
         work(Parts {
             rules: &rules,
             builder: &mut builder,

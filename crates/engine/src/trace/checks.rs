@@ -148,7 +148,7 @@ impl Checked {
                 act,
                 assertions,
                 has_effect,
-                has_timeout: false,
+                ..TestCase::default()
             },
             matches,
             differences,

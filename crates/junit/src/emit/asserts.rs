@@ -7,6 +7,9 @@ use rules::spec::Comparison;
 use super::Style;
 use super::calls::{Context, Speller};
 
+/// The variable for an exception whose message is asserted.
+pub const THROWN: &str = "thrown";
+
 pub fn assertion(speller: &mut Speller, assertion: &Assertion, style: Style) -> String {
     match assertion {
         Assertion::Is(
@@ -19,6 +22,10 @@ pub fn assertion(speller: &mut Speller, assertion: &Assertion, style: Style) -> 
         }
         Assertion::Is(var, expected) => is(speller, &Arg::Var(*var), expected),
         Assertion::Holds(expr) => holds(speller, expr),
+        Assertion::Says(_, message) => {
+            let message = speller.literal(&Literal::text(message));
+            format!("assertEquals({message}, {THROWN}.getMessage());")
+        }
         Assertion::Throws(index, exception) => {
             let exception = speller.imports.ty(exception.erased());
             let call = speller.expression(*index, Context::Typed);
@@ -42,6 +49,7 @@ fn is_after_wait(sequence: &Sequence, var: usize) -> bool {
 pub fn claim(speller: &mut Speller, assertion: &Assertion) -> String {
     match assertion {
         Assertion::Throws(_, exception) => format!("throws {}", exception.simple_name()),
+        Assertion::Says(_, message) => format!("throws with the message {message:?}"),
         Assertion::Holds(expr) if expr.is_known() => infix(speller, expr),
         Assertion::Holds(_) => "something that cannot be read".into(),
         Assertion::Is(_, Expected::NotNull) => "not null".into(),

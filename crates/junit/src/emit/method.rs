@@ -28,7 +28,7 @@ pub fn method<'a>(
         variables: vec![None; sequence.len()],
     };
     let mut lines = body(&mut speller, test, style);
-    let throws = thrown_type(catalog, test).map(|class| speller.imports.class(class));
+    let throws = thrown_type(catalog, test, style).map(|class| speller.imports.class(class));
     let annotation = annotation(speller.imports, test, style.junit);
     if style.junit == Junit::Five && test.has_timeout {
         let duration = speller.imports.class("java.time.Duration");
@@ -67,7 +67,7 @@ pub fn with_other_act<'a>(
     lines.pop();
     lines.pop_if(|line| line.text.is_empty());
     lines.extend(ending(&mut speller)?);
-    let throws = thrown_type(catalog, test).map(|class| speller.imports.class(class));
+    let throws = thrown_type(catalog, test, style).map(|class| speller.imports.class(class));
     Some(TestMethod {
         annotations: vec![format!("@{}", test_marker(speller.imports, style.junit))],
         throws,
@@ -90,6 +90,7 @@ fn body(speller: &mut Speller, test: &TestCase, style: Style) -> Vec<Line> {
             .assertions
             .iter()
             .filter(|assertion| assertion.vars().iter().max() == Some(&index))
+            .filter(|assertion| style.has_assert_throws || !is_message(assertion))
             .collect();
         if index == test.act && lines.len() >= 2 {
             lines.push(Line::default());
@@ -133,20 +134,32 @@ fn body(speller: &mut Speller, test: &TestCase, style: Style) -> Vec<Line> {
         if observes_next && is_separated {
             lines.push(Line::default());
         }
+        let has_message = due.iter().copied().any(is_message);
         for assertion in due {
             // If the value turns out to vary, the call still has to be made.
             let keeps_call = placement == Placement::InPlace
                 && index <= test.act
                 && kind == Some(MemberKind::Method);
+            let mut text = asserts::assertion(speller, assertion, style);
+            if let Assertion::Throws(_, exception) = assertion
+                && has_message
+            {
+                let ty = speller.imports.ty(exception.erased());
+                text = format!("{ty} {} = {text}", asserts::THROWN);
+            }
             lines.push(Line {
                 is_assertion: true,
-                is_optional: matches!(assertion, Assertion::Is(..)),
-                fallback: keeps_call.then(|| call(speller, index)),
-                text: asserts::assertion(speller, assertion, style),
+                is_optional: matches!(assertion, Assertion::Is(..) | Assertion::Says(..)),
+                fallback: (keeps_call && !is_message(assertion)).then(|| call(speller, index)),
+                text,
             });
         }
     }
     lines
+}
+
+fn is_message(assertion: &Assertion) -> bool {
+    matches!(assertion, Assertion::Says(..))
 }
 
 /// One `verify` both counts some calls and captures an argument of them.
@@ -268,7 +281,7 @@ fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement 
         }
     }
     let mut mentions = Vec::new();
-    for assertion in &test.assertions {
+    for assertion in test.assertions.iter().filter(|one| !is_message(one)) {
         for var in assertion.vars() {
             if var == index {
                 mentions.push(assertion);
@@ -403,11 +416,14 @@ fn can_inline(speller: &mut Speller, test: &TestCase, index: usize, user: usize)
 }
 
 /// What the test method has to declare for the checked exceptions of its calls.
-fn thrown_type(catalog: &Catalog, test: &TestCase) -> Option<&'static str> {
+fn thrown_type(catalog: &Catalog, test: &TestCase, style: Style) -> Option<&'static str> {
+    // A `catch` takes only the expected one of them.
     let is_caught = |index: &usize| {
-        test.assertions
-            .iter()
-            .any(|assertion| matches!(assertion, Assertion::Throws(at, _) if at == index))
+        style.has_assert_throws
+            && test
+                .assertions
+                .iter()
+                .any(|assertion| matches!(assertion, Assertion::Throws(at, _) if at == index))
     };
     let mut checked: Vec<Type> = Vec::new();
     for statement in (0..test.sequence.len())
@@ -435,6 +451,15 @@ fn thrown_type(catalog: &Catalog, test: &TestCase) -> Option<&'static str> {
         }
     }
     checked.retain(|ty| !catalog.is_any(*ty, &["java.lang.RuntimeException", "java.lang.Error"]));
+    let caught = test.thrown().filter(|_| !style.has_assert_throws);
+    let is_only_of_act = |ty: &Type| {
+        let mut others = test.sequence[..test.act]
+            .iter()
+            .map(|statement| &statement.op);
+        others.all(|op| op.member().is_some_and(|member| member.throws.is_empty()))
+            && Some(*ty) == caught
+    };
+    checked.retain(|ty| !is_only_of_act(ty));
     let is_exception =
         |ty: &Type| ty.class_name().is_none() || catalog.is_any(*ty, &["java.lang.Exception"]);
     (!checked.is_empty()).then(|| {

@@ -17,6 +17,10 @@ mod overloads;
 mod parse;
 mod routes;
 mod samples;
+mod siblings;
+#[cfg(test)]
+mod tests;
+mod traits;
 mod variables;
 mod words;
 
@@ -28,6 +32,7 @@ pub use names::{effect, regression_names, stem};
 pub use routes::RouteTest;
 use rules::spec::{Claim, Origin, Rule};
 use serde::{Deserialize, Serialize};
+pub use siblings::{Named, named};
 
 use self::imports::Imports;
 

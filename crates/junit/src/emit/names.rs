@@ -3,6 +3,7 @@
 use java::api::{Constant, Type, Visibility, simple_name};
 use model::sequence::{Action, Arg, Assertion, Expected, Literal, Op, Statement, TestCase};
 
+use super::traits::{cause, traits_of};
 use super::variables::after_type;
 use super::words::{capitalised, decapitalised, property};
 
@@ -35,24 +36,19 @@ pub fn stem(test: &TestCase, subject: &str) -> String {
     }
 }
 
+/// The name of a regression test, unless another needs it too.
+pub fn plain_name(test: &TestCase, subject: &str) -> String {
+    let condition = [input(test), cause(test), history(test)]
+        .into_iter()
+        .find(|words| !words.is_empty());
+    stem(test, subject) + &effect(test) + &condition.unwrap_or_default()
+}
+
 /// Names for a regression test, from the shortest to the most specific.
 pub fn regression_names(test: &TestCase, subject: &str) -> Vec<String> {
-    let stem = stem(test, subject) + &effect(test);
-    let input = input(test);
-    let history = history(test);
-    let op = &test.sequence[test.act].op;
-    let overload: String = op
-        .parameters()
-        .iter()
-        .take(3)
-        .map(|ty| capitalised(&ty.simple_name()).replace("[]", "Array"))
-        .collect();
-    let mut names = vec![
-        format!("{stem}{}", if input.is_empty() { &history } else { &input }),
-        format!("{stem}{input}{history}"),
-    ];
-    names.extend((!overload.is_empty()).then(|| format!("{stem}{input}{history}With{overload}")));
-    names
+    let plain = plain_name(test, subject);
+    let longer = traits_of(test).into_iter().map(|one| one.after(&plain));
+    std::iter::once(plain.clone()).chain(longer).collect()
 }
 
 /// What a test's name says of the outcome, after the stem.
@@ -69,12 +65,8 @@ pub fn effect(test: &TestCase) -> String {
             }
         })
     };
-    if let Some(Assertion::Throws(_, exception)) = test
-        .assertions
-        .iter()
-        .find(|assertion| matches!(assertion, Assertion::Throws(..)))
-    {
-        return throwing(test, *exception);
+    if let Some(exception) = test.thrown() {
+        return throwing(test, exception);
     }
     if op.name() == "hashCode" {
         return "AgreesForObjectsMadeAlike".into();
@@ -112,7 +104,7 @@ fn throwing(test: &TestCase, exception: Type) -> String {
     let name = exception.simple_name();
     let is_usual = USUAL_EXCEPTIONS.iter().any(|usual| name.starts_with(usual));
     let is_explained = !input(test).is_empty() || !history(test).is_empty();
-    if is_usual && is_explained {
+    if (is_usual && is_explained) || (input(test).is_empty() && !cause(test).is_empty()) {
         return "Throws".into();
     }
     format!("Throws{}", name.strip_suffix("Exception").unwrap_or(&name))
@@ -193,11 +185,12 @@ fn describe(expected: &Expected, ty: Type) -> String {
         }
         .into(),
         Expected::SameAs(_) => "SameInstance".into(),
+        Expected::Class(_) => "Class".into(),
         _ => capitalised(&after_type(ty)),
     }
 }
 
-fn peculiarity(literal: &Literal) -> Option<&'static str> {
+pub fn peculiarity(literal: &Literal) -> Option<&'static str> {
     if matches!(literal, Literal::Char(_)) {
         return None;
     }

@@ -11,7 +11,7 @@ const RESERVED: &str = "abstract assert boolean break byte case catch char class
     implements import instanceof int interface long native new null package \
     private protected public return short static strictfp super switch \
     synchronized this throw throws transient true try var void volatile while \
-    yield record java javax org com net io";
+    yield record thrown java javax org com net io";
 
 const LONGEST_VARIABLE: usize = 16;
 

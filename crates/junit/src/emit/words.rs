@@ -10,6 +10,18 @@ pub fn capitalised(word: &str) -> String {
         .collect()
 }
 
+/// `MAX_SIZE` and `maxSize` give `MaxSize`.
+pub fn camel_case(name: &str) -> String {
+    let word = |word: &str| {
+        if word.contains(char::is_lowercase) {
+            capitalised(word)
+        } else {
+            capitalised(&word.to_lowercase())
+        }
+    };
+    name.split(['_', '$']).map(word).collect()
+}
+
 /// `URLParser` gives `urlParser`.
 pub fn decapitalised(word: &str) -> String {
     let capitals = word

@@ -53,7 +53,7 @@ impl<'s> Interpreter<'_, 's> {
                 let is_message_first = written.len() == 3 && written[1].kind() == "class_literal";
                 let operands = self.operands(call, &written[usize::from(is_message_first)..], 2)?;
                 let exception = self.exception_type(operands[0])?;
-                self.throwing(operands[1], exception)?;
+                value = self.throwing(operands[1], exception)?;
             }
             "assertThat" | "assertThatThrownBy" => return self.fluent(call),
             "assertTrue" | "assertFalse" | "assertNull" | "assertNotNull" => {
@@ -157,11 +157,12 @@ impl<'s> Interpreter<'_, 's> {
         Ok(())
     }
 
-    fn throwing(&mut self, code: Node<'s>, exception: Type) -> Read<()> {
+    fn throwing(&mut self, code: Node<'s>, exception: Type) -> Read<Value<'s>> {
         let start = self.reading.sequence.len();
         self.run(code)?;
         self.expect_throw(start, exception);
-        Ok(())
+        let last = (start..self.reading.sequence.len()).next_back();
+        Ok(last.map_or(Value::Opaque, Value::Thrown))
     }
 
     fn has_quality(&mut self, assertion: &str, actual: Value<'s>) {
@@ -325,6 +326,9 @@ impl<'s> Interpreter<'_, 's> {
             None
         };
         Ok(match (actual, expected) {
+            (Value::Message(statement), Expected::Literal(Literal::Text(text))) => {
+                Assertion::Says(statement, String::from_utf16_lossy(&text))
+            }
             (Value::Computed(Expr::Length(array)), _)
                 if length.is_some() && !array.vars().is_empty() =>
             {
@@ -394,7 +398,7 @@ impl<'s> Interpreter<'_, 's> {
                 .and_then(|class| self.class_literal_type(class).ok());
             return self
                 .throwing(code, class.unwrap_or(throwable))
-                .map(|()| Some(Value::Opaque));
+                .map(|_| Some(Value::Opaque));
         }
         // Hamcrest takes a reason, the value and a matcher.
         let subject = named("that")

@@ -217,6 +217,9 @@ impl<'s> Interpreter<'_, 's> {
         if let Value::Function(..) = receiver {
             return self.call_function(&receiver, arguments);
         }
+        if let (Value::Thrown(statement), "getMessage") = (&receiver, name) {
+            return Ok(Value::Message(*statement));
+        }
         let Some(ty) = receiver.ty() else {
             return Ok(Value::Opaque);
         };
@@ -417,7 +420,7 @@ impl<'s> Interpreter<'_, 's> {
             Value::Computed(expr) => self
                 .materialised(at, &expr)
                 .and_then(|value| self.passed(at, value, wanted)),
-            Value::Opaque => Err(self.skip(
+            Value::Opaque | Value::Thrown(_) | Value::Message(_) => Err(self.skip(
                 at,
                 format!("an input of {} is worked out at run time", self.quote(at)),
             )),

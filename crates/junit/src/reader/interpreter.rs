@@ -26,6 +26,9 @@ pub enum Value<'s> {
     Function(Node<'s>, Rc<Frame<'s>>),
     /// Worked out from values at run time.
     Computed(Expr),
+    /// The exception of this statement, and its message.
+    Thrown(usize),
+    Message(usize),
     /// Only an assertion can do without knowing it.
     Opaque,
 }
@@ -91,7 +94,7 @@ impl<'s> Value<'s> {
             Self::Literal(literal, _) => literal.clone().into(),
             Self::Var(var, _) => Expr::var(*var),
             Self::Computed(expr) => expr.clone(),
-            Self::Function(..) | Self::Opaque => Expr::Unknown,
+            Self::Function(..) | Self::Thrown(_) | Self::Message(_) | Self::Opaque => Expr::Unknown,
         }
     }
 }

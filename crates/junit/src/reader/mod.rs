@@ -169,7 +169,7 @@ impl Reading {
             act,
             assertions,
             has_timeout: self.has_timeout,
-            has_effect: false,
+            ..TestCase::default()
         }
     }
 

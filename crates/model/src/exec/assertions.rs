@@ -15,6 +15,11 @@ impl Outcome {
                 Ending::Returned(_) => Some(false),
                 _ => None,
             },
+            Assertion::Says(at, message) => match self.ending(*at) {
+                Ending::Threw(thrown) => Some(thrown.message.as_ref() == Some(message)),
+                Ending::Returned(_) => Some(false),
+                _ => None,
+            },
             Assertion::Is(var, _) if self.thrown(*var).is_some() => Some(false),
             Assertion::Is(var, Expected::SameAs(twin)) => self
                 .value(*var)

@@ -133,6 +133,13 @@ impl Mode {
         fuel: 5_000_000,
         ..Self::DETAILED
     };
+
+    pub fn under(mutant: usize) -> Self {
+        Self {
+            mutant: Some(mutant),
+            ..Self::DETAILED
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,6 +14,8 @@ pub struct TestCase {
     pub has_effect: bool,
     /// The test fails if it does not end soon.
     pub has_timeout: bool,
+    /// That of the act's exception, if the code has worded it, and it is the same anywhere.
+    pub message: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +23,8 @@ pub enum Assertion {
     Is(usize, Expected),
     Holds(Expr),
     Throws(usize, Type),
+    /// The message of the exception. It follows the `Throws` of its statement.
+    Says(usize, String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,7 +94,7 @@ impl Assertion {
                 }
             }
             Self::Holds(expr) => expr.visit_vars(visit),
-            Self::Throws(statement, _) => visit(statement),
+            Self::Throws(statement, _) | Self::Says(statement, _) => visit(statement),
         }
     }
 
@@ -109,6 +113,15 @@ impl TestCase {
             sequence,
             ..Self::default()
         }
+    }
+
+    pub fn thrown(&self) -> Option<Type> {
+        self.assertions
+            .iter()
+            .find_map(|assertion| match assertion {
+                Assertion::Throws(_, exception) => Some(*exception),
+                _ => None,
+            })
     }
 
     /// Drops the statements that only observe, which are those that may throw, unless an assertion

@@ -128,11 +128,18 @@ impl Fixture {
 }
 
 impl Catalog<'_> {
-    /// The helpers need Java 8, and a Jupiter that has temporary folders.
+    /// Most helpers need Java 8.
     pub fn has_fixtures(&self) -> bool {
-        *self.has_fixtures.get_or_init(|| {
+        *self
+            .has_fixtures
+            .get_or_init(|| self.can_name(Type::named("java.util.Optional")) && self.has_folders())
+    }
+
+    /// Those that make files need only Java 7, and a Jupiter that has temporary folders.
+    pub fn has_folders(&self) -> bool {
+        *self.has_folders.get_or_init(|| {
             let has = |class: &str| self.api.class(class.into()).is_some();
-            self.can_name(Type::named("java.util.Optional"))
+            self.can_name(Type::named(PATH))
                 && (!has("org.junit.jupiter.api.Test") || has("org.junit.jupiter.api.io.TempDir"))
         })
     }

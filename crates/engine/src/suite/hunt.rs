@@ -1,0 +1,290 @@
+//! Searches for calls that tell a surviving mutant from the real code.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use model::exec::{Ending, Executor, Mode, Outcome, Taint, Trial};
+use model::sequence::Sequence;
+use rustc_hash::FxHashSet;
+
+use super::score::Score;
+use super::{Draft, observe, select, values};
+use crate::oracle::{Rulebook, broken_order, validated};
+use crate::search::Search;
+use crate::shrink::shrink;
+
+/// A mutant gets so many sequences of a round, and after many rounds only some of the rounds: it
+/// may be one that nothing can kill.
+const TRIES_PER_ROUND: usize = 6;
+const EAGER_ROUNDS: u32 = 8;
+const MOST_LEADS: usize = 4;
+/// A mutant whose kills would all pin a bug or a misuse stays so.
+const MOST_REFUSALS: u32 = 4;
+const SHRINK_EFFORT: usize = 100;
+const CHANCE: u16 = Taint::CLOCK | Taint::RANDOM | Taint::ENVIRONMENT | Taint::THREADS;
+
+#[derive(Default)]
+struct Survivor {
+    rounds: u32,
+    refusals: u32,
+    /// Sequences in which it computes something else.
+    leads: Vec<Rc<Sequence>>,
+}
+
+struct Hunt<'h> {
+    rules: &'h Rulebook<'h>,
+    survivors: BTreeMap<usize, Survivor>,
+    /// The observers that have been stopped for a hazard.
+    banned: FxHashSet<usize>,
+}
+
+/// Starts from the `tested` sequences and from the archive. `goes_on` takes the rounds so far, and
+/// those up to the last kill.
+pub fn hunt(
+    search: &mut Search,
+    rules: &Rulebook,
+    score: &Score,
+    tested: Vec<Sequence>,
+    goes_on: &dyn Fn(u32, u32) -> bool,
+) -> Vec<Draft> {
+    let mut hunt = Hunt {
+        rules,
+        survivors: score
+            .alive
+            .iter()
+            .map(|mutant| (*mutant, Survivor::default()))
+            .collect(),
+        banned: FxHashSet::default(),
+    };
+    let mut known = search.archive.candidates();
+    known.extend(tested.into_iter().map(Rc::new));
+    let (mut drafts, mut round, mut last_kill) = (Vec::new(), 0, 0);
+    while !hunt.survivors.is_empty() && goes_on(round, last_kill) {
+        let runs = match round {
+            0 => run_all(
+                search.executor,
+                known.iter().map(|one| Sequence::clone(one)),
+            ),
+            _ => search.vary(&hunt.leads(), &known),
+        };
+        round += 1;
+        for (mutant, witness) in hunt.witnesses(search, &runs, false) {
+            if !hunt.survivors.contains_key(&mutant) || !goes_on(round, round) {
+                continue;
+            }
+            let Some(draft) = hunt.draft(search, score, witness, mutant) else {
+                hunt.refuse(mutant);
+                continue;
+            };
+            let own = run_all(search.executor, [draft.sequence.clone()]);
+            for (other, _) in hunt.witnesses(search, &own, true) {
+                hunt.survivors.remove(&other);
+            }
+            hunt.survivors.remove(&mutant);
+            drafts.push(draft);
+            last_kill = round;
+        }
+    }
+    drafts
+}
+
+fn run_all(
+    executor: &mut dyn Executor,
+    sequences: impl IntoIterator<Item = Sequence>,
+) -> Vec<(Sequence, Outcome)> {
+    let sequences: Vec<Sequence> = sequences.into_iter().collect();
+    let trials: Vec<Trial> = sequences.iter().map(Trial::plain).collect();
+    let outcomes = executor.run(&trials, Mode::BRIEF);
+    sequences.into_iter().zip(outcomes).collect()
+}
+
+/// The first statement at which an assertion could tell the two runs apart.
+fn first_difference(sequence: &Sequence, plain: &Outcome, mutated: &Outcome) -> Option<usize> {
+    (0..plain.steps.len().min(mutated.steps.len())).find(|index| {
+        match (plain.ending(*index), mutated.ending(*index)) {
+            (Ending::Threw(_), _) if sequence[*index].may_throw => false,
+            (Ending::Threw(real), Ending::Threw(other)) => real.class != other.class,
+            (Ending::Returned(_), Ending::Returned(_))
+                if sequence[*index].op.name() == "hashCode" =>
+            {
+                false
+            }
+            (Ending::Returned(_) | Ending::Threw(_), Ending::Stopped(hazard, _)) => {
+                hazard.is_exhaustion()
+            }
+            (real @ (Ending::Returned(_) | Ending::Threw(_)), other) => real != other,
+            _ => false,
+        }
+    })
+}
+
+impl Hunt<'_> {
+    fn leads(&self) -> Vec<Rc<Sequence>> {
+        let all = self.survivors.values().flat_map(|one| &one.leads);
+        all.cloned().collect()
+    }
+
+    fn refuse(&mut self, mutant: usize) {
+        let survivor = self.survivors.entry(mutant).or_default();
+        survivor.refusals += 1;
+        if survivor.refusals == MOST_REFUSALS {
+            self.survivors.remove(&mutant);
+        }
+    }
+
+    /// For each survivor that one of the runs shows up, the calls as far as the one that does.
+    fn witnesses(
+        &mut self,
+        search: &mut Search,
+        runs: &[(Sequence, Outcome)],
+        tries_all: bool,
+    ) -> Vec<(usize, Sequence)> {
+        let rng = &mut search.builder.rng;
+        let mut meetings = BTreeMap::<usize, Vec<usize>>::new();
+        for (index, (_, outcome)) in runs.iter().enumerate() {
+            let ends_fairly = match outcome.steps.last().map(|step| &step.ending) {
+                Some(Ending::Threw(thrown)) => thrown.deliberate,
+                ending => matches!(ending, Some(Ending::Returned(_))),
+            };
+            if ends_fairly && !outcome.is_tainted(CHANCE) {
+                for reached in outcome
+                    .reached
+                    .iter()
+                    .filter(|one| self.survivors.contains_key(&one.goal))
+                {
+                    meetings.entry(reached.goal).or_default().push(index);
+                }
+            }
+        }
+        meetings.retain(|mutant, meeting| {
+            let survivor = self.survivors.get_mut(mutant).expect("only survivors meet");
+            rng.shuffle(meeting);
+            meeting.truncate(TRIES_PER_ROUND);
+            let (lead, outcome) = &runs[meeting[0]];
+            if survivor.leads.len() == MOST_LEADS {
+                survivor.leads.swap_remove(rng.usize(..MOST_LEADS));
+            }
+            survivor
+                .leads
+                .push(Rc::new(lead.leading_to(outcome.steps.len() - 1)));
+            survivor.rounds += 1;
+            tries_all || rng.u32(..survivor.rounds.div_ceil(EAGER_ROUNDS).isqrt()) == 0
+        });
+        let observed = self.observed(search.executor, runs, meetings.values().flatten().copied());
+        let witness = |(mutant, meeting): (usize, Vec<usize>)| {
+            let trials: Vec<Trial> = meeting
+                .iter()
+                .map(|run| Trial::plain(&observed[run].0))
+                .collect();
+            let mutated = search.executor.run(&trials, Mode::under(mutant));
+            let shown = meeting.iter().zip(&mutated).filter_map(|(run, mutated)| {
+                let (sequence, plain) = &observed[run];
+                Some(observed_by(
+                    sequence,
+                    first_difference(sequence, plain, mutated)?,
+                ))
+            });
+            Some((mutant, shown.min_by_key(Sequence::complexity)?))
+        };
+        meetings.into_iter().filter_map(witness).collect()
+    }
+
+    /// Some of the runs again, with observers.
+    fn observed(
+        &mut self,
+        executor: &mut dyn Executor,
+        runs: &[(Sequence, Outcome)],
+        due: impl Iterator<Item = usize>,
+    ) -> BTreeMap<usize, (Sequence, Outcome)> {
+        let mut sequences = BTreeMap::new();
+        for index in due {
+            let (sequence, outcome) = &runs[index];
+            sequences.entry(index).or_insert_with(|| {
+                observe::observed(
+                    self.rules,
+                    &sequence.through(outcome.steps.len() - 1),
+                    outcome,
+                    &self.banned,
+                )
+            });
+        }
+        let trials: Vec<Trial> = sequences.values().map(Trial::plain).collect();
+        let outcomes = executor.run(&trials, Mode::DETAILED);
+        for (sequence, outcome) in sequences.values().zip(&outcomes) {
+            let mut steps = sequence.iter().zip(&outcome.steps);
+            let stopped = steps.find(|(_, step)| matches!(step.ending, Ending::Stopped(..)));
+            self.banned
+                .extend(stopped.map(|(statement, _)| statement.op.id));
+        }
+        let pairs = sequences.into_iter().zip(outcomes);
+        pairs
+            .map(|((index, sequence), outcome)| (index, (sequence, outcome)))
+            .collect()
+    }
+
+    /// `None` if the test would pin a bug or a misuse.
+    fn draft(
+        &self,
+        search: &mut Search,
+        score: &Score,
+        witness: Sequence,
+        mutant: usize,
+    ) -> Option<Draft> {
+        let (rules, executor) = (self.rules, &mut *search.executor);
+        let plain = executor.run_one(&witness, Mode::BRIEF);
+        let ending = |run: &Outcome, calls: &Sequence| {
+            let has_ended = run.returned() >= calls.last_index() && !run.is_tainted(CHANCE);
+            has_ended.then(|| run.thrown(calls.last_index()).map(|thrown| thrown.class))
+        };
+        let thrown = ending(&plain, &witness)?;
+        let is_fair = |calls: &Sequence, run: &Outcome| {
+            ending(run, calls) == Some(thrown)
+                && rules.catalog.policy.admits(calls)
+                && broken_order(rules, calls, run).is_empty()
+        };
+        let mut shows = |calls: &Sequence| {
+            let plain = executor.run_one(calls, Mode::DETAILED);
+            is_fair(calls, &plain)
+                && plain.reached.iter().any(|one| one.goal == mutant)
+                && first_difference(calls, &plain, &executor.run_one(calls, Mode::under(mutant)))
+                    == Some(calls.last_index())
+        };
+        if !shows(&witness) {
+            return None;
+        }
+        let shortest = shrink(witness, search.builder, SHRINK_EFFORT, &mut |simpler, _| {
+            shows(simpler)
+        });
+        let shortest = values::chosen(shortest, &mut shows);
+        let run = executor.run_one(&shortest, Mode::BRIEF);
+        let infected = run.reached.iter().find(|one| one.goal == mutant)?.statement;
+        let last_call = shortest.iter().rposition(|statement| !statement.may_throw);
+        let mut calls = shortest.through(last_call?.max(infected));
+        calls.iter_mut().for_each(|call| call.may_throw = false);
+        let calls = validated(rules, executor, search.builder, calls, &mut |calls, run| {
+            is_fair(calls, run) && run.reached.iter().any(|one| one.goal == mutant)
+        });
+        let (draft, run) = select::draft(rules, executor, calls)?;
+        let run = score.without_mutants(run);
+        Some(Draft {
+            goals: search
+                .archive
+                .worthy_goals(&search.targets, &draft.sequence, &run),
+            reached: run.reached.iter().map(|one| one.goal).collect(),
+            ..draft
+        })
+    }
+}
+
+/// The calls up to this statement, without the observers that it does not need.
+fn observed_by(observed: &Sequence, last: usize) -> Sequence {
+    let mut needed: Vec<bool> = observed[..=last].iter().map(|one| !one.may_throw).collect();
+    needed[last] = true;
+    for index in (0..=last).rev() {
+        for var in observed[index].vars() {
+            needed[var] |= needed[index];
+        }
+    }
+    let (calls, _) = observed.filtered(|index| index <= last && needed[index]);
+    calls.leading_to(calls.last_index())
+}

@@ -1,0 +1,38 @@
+//! Asserts the message of an exception where its class does not tell two causes apart.
+
+use model::exec::Taint;
+use model::sequence::{Assertion, TestCase};
+
+use super::settle::{Settled, shows_identity_hash};
+
+const LONGEST: usize = 100;
+
+/// The JDK's own messages change with its version.
+pub fn steady_message(settled: &Settled, act: usize) -> Option<String> {
+    let thrown = settled.outcome.thrown(act)?;
+    let message = thrown.message.as_ref()?;
+    let is_plain = (1..=LONGEST).contains(&message.len())
+        && message.bytes().all(|byte| (b' '..=b'~').contains(&byte))
+        && !message.contains("$$")
+        && !shows_identity_hash(&message.encode_utf16().collect::<Vec<_>>());
+    let is_steady = !settled.has_varying_message && !settled.outcome.is_tainted(Taint::ANY);
+    (thrown.deliberate && is_plain && is_steady).then(|| message.clone())
+}
+
+/// `tests` are all of one subject.
+pub fn tell_causes_apart(mut tests: Vec<&mut TestCase>) {
+    let refusal = |test: &TestCase| (test.sequence[test.act].op.name(), test.thrown());
+    let all: Vec<_> = tests
+        .iter()
+        .map(|test| (refusal(test), test.message.clone()))
+        .collect();
+    for test in &mut tests {
+        let has_sibling = all
+            .iter()
+            .any(|(other, message)| *other == refusal(test) && *message != test.message);
+        let is_asserted = matches!(test.assertions.last(), Some(Assertion::Says(..)));
+        if let Some(message) = test.message.clone().filter(|_| has_sibling && !is_asserted) {
+            test.assertions.push(Assertion::Says(test.act, message));
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The names and the shape of printed tests.
+
+use model::sequence::{Assertion, Catalog, Policy, Scope, TestCase};
+
+use super::{Junit, Printer, Style, TestMethod, named};
+use crate::reader::read_loosely;
+
+const STYLE: Style = Style {
+    junit: Junit::Four,
+    has_assert_throws: true,
+    release: 17,
+};
+const TILL: &str =
+    "class Till { Till(); static int count(String); int take(int); void open(); void lock(); }";
+
+fn with_tests<T>(bodies: &[&str], work: impl FnOnce(&Catalog, Vec<TestCase>) -> T) -> T {
+    let (api, policy) = (java::testing::api(&[TILL]), Policy::default());
+    let scope = Scope {
+        package: "p".into(),
+    };
+    let catalog = Catalog::new(&api, scope, &policy);
+    let read = |body: &&str| {
+        let (readings, skips) = read_loosely(&catalog, &format!("void test() {{ {body} }}"));
+        assert!(skips.is_empty(), "{skips:?}");
+        let mut test = readings[0].test_case();
+        if let Some(Assertion::Says(_, message)) = test.assertions.last() {
+            test.message = Some(message.clone());
+        }
+        test
+    };
+    work(&catalog, bodies.iter().map(read).collect())
+}
+
+/// Each method's best name, and the number of its assertions.
+fn methods(bodies: &[&str]) -> Vec<(String, usize)> {
+    with_tests(bodies, |catalog, tests| {
+        let mut printer = Printer::new(catalog, STYLE);
+        let printed = tests.iter().map(|test| (test, printer.test(test)));
+        let checks =
+            |method: &TestMethod| method.lines.iter().filter(|line| line.is_assertion).count();
+        let all = named(printed, "p.Till").into_iter();
+        all.map(|one| (one.names[0].clone(), checks(&one.method)))
+            .collect()
+    })
+}
+
+#[test]
+fn tests_that_differ_only_in_values_become_one() {
+    let bodies = [
+        r#"assertEquals(5, Till.count("ab"));"#,
+        r#"assertEquals(7, Till.count("a,b"));"#,
+    ];
+    assert_eq!(methods(&bodies), [("countReturnsValue".into(), 2)]);
+}
+
+#[test]
+fn calls_that_change_their_object_stay_apart_and_say_how_they_differ() {
+    let bodies = [
+        "Till t = new Till(); t.open(); assertEquals(5, t.take(5));",
+        "Till t = new Till(); t.lock(); t.open(); assertEquals(5, t.take(5));",
+    ];
+    assert_eq!(
+        methods(&bodies),
+        [
+            ("takeReturnsValueAfterOpen".into(), 1),
+            ("takeReturnsValueAfterOpenAndLock".into(), 1)
+        ]
+    );
+}
+
+#[test]
+fn a_call_that_is_repeated_is_named_once() {
+    let bodies = [
+        "Till t = new Till(); t.open(); assertEquals(5, t.take(5));",
+        "Till t = new Till(); t.open(); t.open(); assertEquals(5, t.take(5));",
+    ];
+    assert_eq!(methods(&bodies)[1].0, "takeReturnsValueAfterOpenTwoTimes");
+}
+
+fn refusal(message: &str) -> String {
+    format!(
+        "Till t = new Till(); Exception e = assertThrows(IllegalStateException.class, () -> t.take(9)); \
+         assertEquals(\"{message}\", e.getMessage());"
+    )
+}
+
+#[test]
+fn a_refusal_is_named_after_its_message() {
+    assert_eq!(
+        methods(&[
+            &refusal("The amount must be <= 0: 9"),
+            &refusal("Closed till")
+        ]),
+        [
+            ("takeThrowsBecauseAmountMustBeAtMostZero".into(), 2),
+            ("takeThrowsForClosedTill".into(), 2)
+        ]
+    );
+}
+
+#[test]
+fn a_message_is_asserted_on_the_exception_that_was_caught() {
+    let body = with_tests(&[&refusal("closed")], |catalog, tests| {
+        Printer::new(catalog, STYLE).test(&tests[0]).body()
+    });
+    assert!(
+        body.contains("IllegalStateException thrown = assertThrows("),
+        "{body}"
+    );
+    assert!(
+        body.ends_with(r#"assertEquals("closed", thrown.getMessage());"#),
+        "{body}"
+    );
+}
+
+#[test]
+fn a_catch_leaves_the_other_checked_exceptions_to_be_declared() {
+    let declared = |exception: &str, has_assert_throws| {
+        let body = format!("assertThrows({exception}.class, () -> new java.io.FileReader(\"a\"));");
+        with_tests(&[&body], |catalog, tests| {
+            let style = Style {
+                has_assert_throws,
+                ..STYLE
+            };
+            Printer::new(catalog, style).test(&tests[0]).throws
+        })
+    };
+    assert_eq!(
+        declared("IllegalStateException", false).as_deref(),
+        Some("Exception")
+    );
+    assert_eq!(declared("java.io.FileNotFoundException", false), None);
+    assert_eq!(declared("IllegalStateException", true), None);
+}

@@ -1,0 +1,345 @@
+//! What may set a test apart from its siblings, in words for its name.
+
+use java::api::{MemberKind, simple_name};
+use model::sequence::{Action, Arg, Assertion, Expected, Literal, Statement, TestCase};
+
+use super::names::peculiarity;
+use super::words::{camel_case, capitalised, property};
+
+const MOST_WORDS_OF_MESSAGE: usize = 7;
+const LONGEST_QUOTED: usize = 12;
+/// A message with one of these is a clause.
+const VERBS: &[&str] = &[
+    "are", "can", "cannot", "could", "does", "has", "is", "may", "must", "should", "was",
+];
+/// A name does not end with one of these.
+const JOINERS: &[&str] = &[
+    "a", "an", "and", "at", "be", "but", "for", "from", "in", "is", "of", "on", "or", "than",
+    "the", "to", "was", "with",
+];
+const SIGNS: &[(char, &str)] = &[
+    (' ', "Space"),
+    ('!', "Bang"),
+    ('"', "Quote"),
+    ('#', "Hash"),
+    ('$', "Dollar"),
+    ('%', "Percent"),
+    ('&', "Ampersand"),
+    ('\'', "Apostrophe"),
+    ('(', "Parenthesis"),
+    ('*', "Star"),
+    ('+', "Plus"),
+    (',', "Comma"),
+    ('-', "Dash"),
+    ('.', "Dot"),
+    ('/', "Slash"),
+    (':', "Colon"),
+    (';', "Semicolon"),
+    ('<', "AngleBracket"),
+    ('=', "EqualsSign"),
+    ('?', "QuestionMark"),
+    ('@', "AtSign"),
+    ('[', "Bracket"),
+    ('\\', "Backslash"),
+    ('_', "Underscore"),
+    ('`', "Backtick"),
+    ('{', "Brace"),
+    ('|', "Pipe"),
+    ('~', "Tilde"),
+    ('\n', "LineBreak"),
+    ('\r', "CarriageReturn"),
+    ('\t', "Tab"),
+];
+
+/// The most telling come first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Message,
+    OddInput,
+    Constant,
+    Class,
+    EarlierCall,
+    Overload,
+    /// From here on, tests differ only in values.
+    Flag,
+    Order,
+    Size,
+    Sign,
+    Observer,
+    Value,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Trait {
+    pub kind: Kind,
+    link: &'static str,
+    words: String,
+}
+
+impl Trait {
+    /// The name with this added, unless it says so already.
+    pub fn after(&self, name: &str) -> String {
+        let Self { link, words, .. } = self;
+        let last_link = ["After", "Because", "For", "With", "When"]
+            .into_iter()
+            .max_by_key(|link| name.rfind(link));
+        if name.ends_with(words) || name.contains(&format!("{link}{words}")) {
+            name.to_owned()
+        } else if let Some((start, said)) = name.rsplit_once(link)
+            && words.starts_with(said)
+        {
+            format!("{start}{link}{words}")
+        } else if last_link == Some(link) && name.contains(link) {
+            format!("{name}And{words}")
+        } else {
+            format!("{name}{link}{words}")
+        }
+    }
+}
+
+/// What the exception's message says, as in `BecauseSizeMustBePositive`.
+pub fn cause(test: &TestCase) -> String {
+    of_message(test).map_or(String::new(), |one| one.after(""))
+}
+
+fn of_message(test: &TestCase) -> Option<Trait> {
+    let is_input = |word: &str| {
+        test.sequence
+            .literals()
+            .any(|(.., one)| *one == Literal::text(word) && word.len() < 3)
+    };
+    let message = test.message.as_deref()?;
+    let unquoted: Vec<&str> = message.split(['"', '\'']).step_by(2).collect();
+    let unquoted = if message.contains("n't") {
+        message.replace("n't", "not")
+    } else {
+        unquoted.concat()
+    };
+    let spelled = unquoted
+        .replace(">=", " at least ")
+        .replace("<=", " at most ")
+        .replace('>', " above ")
+        .replace('<', " below ");
+    let clause = spelled
+        .split([':', '!', ';', ',', '(', '['])
+        .next()?
+        .split(". ")
+        .next()?;
+    let words = clause
+        .split([' ', '-'])
+        .map(|word| word.trim_end_matches('.'));
+    let words = words.map(|word| if word == "0" { "zero" } else { word });
+    let is_word =
+        |word: &&str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let mut words: Vec<&str> = words
+        .filter(is_word)
+        .filter(|word| !is_input(word))
+        .collect();
+    let is_among = |list: &[&str], word: &str| list.contains(&word.to_lowercase().as_str());
+    words.retain(|word| !is_among(&["a", "an", "the"], word));
+    words.truncate(MOST_WORDS_OF_MESSAGE);
+    while words.pop_if(|word| is_among(JOINERS, word)).is_some() {}
+    let is_clause = words.iter().any(|word| is_among(VERBS, word));
+    (words.len() > 1).then(|| Trait {
+        kind: Kind::Message,
+        link: if is_clause { "Because" } else { "For" },
+        words: words.into_iter().map(camel_case).collect(),
+    })
+}
+
+/// The most telling come first.
+pub fn traits_of(test: &TestCase) -> Vec<Trait> {
+    let mut traits = Traits(Vec::from_iter(of_message(test)));
+    let act = &test.sequence[test.act];
+    for (index, statement) in test.sequence[..=test.act].iter().enumerate().rev() {
+        traits.of_literals(statement, index == test.act);
+        if index < test.act {
+            traits.of_set_up(statement, &test.sequence[index..test.act]);
+        }
+    }
+    let types = act.op.parameters().iter().take(3);
+    let types: Vec<String> = types
+        .map(|ty| capitalised(&ty.simple_name()).replace("[]", "Array"))
+        .collect();
+    traits.add(Kind::Overload, "With", types.concat());
+    traits.of_order(act);
+    for assertion in &test.assertions {
+        match assertion {
+            Assertion::Is(var, _) if *var > test.act => {
+                traits.add(
+                    Kind::Observer,
+                    "And",
+                    capitalised(property(test.sequence[*var].op.name())),
+                );
+            }
+            Assertion::Is(_, Expected::Literal(result)) => {
+                traits.add(Kind::Value, "Of", spoken(result))
+            }
+            _ => {}
+        }
+    }
+    traits.0.sort_by_key(|one| one.kind);
+    traits.0
+}
+
+struct Traits(Vec<Trait>);
+
+impl Traits {
+    fn add(&mut self, kind: Kind, link: &'static str, words: String) {
+        let new = Trait { kind, link, words };
+        if !new.words.is_empty() && !self.0.contains(&new) {
+            self.0.push(new);
+        }
+    }
+
+    fn of_literals(&mut self, statement: &Statement, is_act: bool) {
+        for (position, arg) in statement.arguments().iter().enumerate() {
+            let Arg::Literal(literal) = arg else { continue };
+            let name = parameter(statement, position);
+            let odd = peculiarity(literal).or(literal.is_huge().then_some("Huge"));
+            if let Some(odd) = odd.filter(|_| is_act || !name.is_empty()) {
+                self.add(
+                    if is_act { Kind::OddInput } else { Kind::Flag },
+                    "For",
+                    format!("{odd}{name}"),
+                );
+            }
+            match literal {
+                Literal::Boolean(truth) if name.is_empty() => {
+                    self.add(Kind::Flag, "For", capitalised(&truth.to_string()))
+                }
+                Literal::Boolean(truth) => {
+                    self.add(Kind::Flag, if *truth { "With" } else { "Without" }, name)
+                }
+                Literal::Text(units) => {
+                    self.of_characters(units);
+                    self.add(Kind::Value, "For", spoken(literal));
+                }
+                Literal::Char(unit) => self.of_characters(&[*unit]),
+                _ if odd.is_none() => self.add(Kind::Value, "For", name + &spoken(literal)),
+                _ => {}
+            }
+        }
+    }
+
+    fn of_characters(&mut self, units: &[u16]) {
+        for letter in String::from_utf16_lossy(units).chars() {
+            let words = match SIGNS.iter().find(|(sign, _)| *sign == letter) {
+                Some((_, name)) => name,
+                None if letter.is_control() => "ControlCharacter",
+                None if !letter.is_ascii() => "NonAscii",
+                None if letter.is_ascii_digit() => "Digit",
+                None if letter.is_ascii_uppercase() => "UpperCase",
+                None if letter.is_ascii_lowercase() => "LowerCase",
+                None => continue,
+            };
+            self.add(Kind::Sign, "With", words.into());
+        }
+    }
+
+    /// `rest` is the set-up from this statement on.
+    fn of_set_up(&mut self, statement: &Statement, rest: &[Statement]) {
+        let op = &statement.op;
+        match &op.action {
+            Action::Call { member, .. } if member.kind == MemberKind::Field => {
+                self.add(Kind::Constant, "With", camel_case(&member.name))
+            }
+            Action::Call { member, .. } if op.is_constructor() => {
+                self.add(Kind::Class, "With", simple_name(&member.owner).into())
+            }
+            Action::Call { member, .. }
+                if member.owner.starts_with("java.") && member.is_static => {}
+            Action::Call { member, .. } | Action::WriteField(member) => {
+                let name = camel_case(&member.name);
+                let times = rest.iter().filter(|later| later.op.id == op.id).count();
+                let kind = if op.only_reads() {
+                    Kind::Observer
+                } else {
+                    Kind::EarlierCall
+                };
+                match times {
+                    1 => self.add(kind, "After", name),
+                    _ => self.add(
+                        Kind::Size,
+                        "After",
+                        format!("{name}{}Times", counted(times)),
+                    ),
+                }
+            }
+            Action::ClassLiteral(ty) => self.add(
+                Kind::Class,
+                "For",
+                capitalised(&ty.simple_name()).replace("[]", "Array"),
+            ),
+            Action::Answer(call, _) => self.add(
+                Kind::EarlierCall,
+                "With",
+                format!("{}Stubbed", camel_case(&call.member.name)),
+            ),
+            Action::Array => {
+                let plural = if statement.args.len() == 1 { "" } else { "s" };
+                self.add(
+                    Kind::Size,
+                    "For",
+                    format!("{}Element{plural}", counted(statement.args.len())),
+                );
+            }
+            Action::Stub(stub) if stub.throws() => {
+                self.add(Kind::Class, "With", "FailingCallback".into())
+            }
+            Action::Fixture(fixture) if fixture.writes_file() => {
+                self.add(Kind::Class, "With", "ExistingFile".into())
+            }
+            _ => {}
+        }
+    }
+
+    /// How two numbers that follow each other compare.
+    fn of_order(&mut self, act: &Statement) {
+        let number = |arg: &Arg| arg.literal().and_then(Literal::as_number);
+        for (position, pair) in act.arguments().windows(2).enumerate() {
+            let (first, second) = (parameter(act, position), parameter(act, position + 1));
+            let relation = match number(&pair[0]).zip(number(&pair[1])) {
+                _ if first.is_empty() || second.is_empty() => continue,
+                Some((left, right)) if left == right => "Equals",
+                Some((left, right)) if left > right => "Exceeds",
+                Some((left, right)) if left < right => "IsBelow",
+                _ => continue,
+            };
+            self.add(Kind::Order, "When", format!("{first}{relation}{second}"));
+        }
+    }
+}
+
+/// Empty if its name says nothing.
+fn parameter(statement: &Statement, position: usize) -> String {
+    let names = statement.op.member().map(|member| &member.parameter_names);
+    let name = names
+        .and_then(|names| names.get(position))
+        .filter(|name| name.len() > 2);
+    name.map_or(String::new(), |name| camel_case(name))
+}
+
+fn counted(number: usize) -> String {
+    let words = ["No", "One", "Two", "Three", "Four", "Five", "Six"];
+    words.get(number).copied().unwrap_or("Many").into()
+}
+
+/// Empty if a name cannot hold it.
+fn spoken(literal: &Literal) -> String {
+    let text = match (literal.as_text(), literal.as_number()) {
+        (Some(units), _) => String::from_utf16_lossy(units),
+        (_, Some(number)) if !literal.is_huge() => number
+            .to_string()
+            .replace('-', "Minus")
+            .replace('.', "Point"),
+        _ => return String::new(),
+    };
+    let fits =
+        text.len() <= LONGEST_QUOTED && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    if fits {
+        capitalised(&text)
+    } else {
+        String::new()
+    }
+}
