@@ -85,7 +85,7 @@ pub fn run(args: Args) -> Result<()> {
     let folder = destination.folder.join(report::REGRESSION);
     info!("{} in {}", count(tests, "new test"), folder.display());
     if let Some(installer) = installer {
-        let summary = installer.run(&project, offers)?;
+        let summary = installer.run(&project, offers, &destination.folder)?;
         info!("{summary}");
     }
     destination::check_whole(&project, &published)

@@ -50,6 +50,10 @@ fn a_maven_project_gets_tests_that_its_own_build_runs() {
         "the class needs the build's property, but its value is not asserted"
     );
 
+    let row = format!("| `shop.stock.Shelf` | {} | ", tests_in(&shelf));
+    let text = project.read("target/callmemaybe/pull-request.md");
+    assert!(text.contains(&row), "{text}");
+
     let built = project.maven(&["test"]);
     for (class, source) in [
         ("ShelfRegressionTest", &shelf),

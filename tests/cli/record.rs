@@ -315,8 +315,10 @@ fn secrets_are_left_out_wherever_they_are_named() {
         "public static String login(String user, char[] password) { return user + ':' + new String(password); }
          public static int load(java.util.Map<String, String> settings) { return settings.size(); }
          public static void set(String key, String value) {}
+         public static String currentToken() { return \"hidden-7\"; }
          public static String echo(String text) { return text; }",
-        r#"Subject.login("visible-user", "hidden-1".toCharArray());
+        r#"Subject.currentToken();
+         Subject.login("visible-user", "hidden-1".toCharArray());
          Subject.load(java.util.Map.of("API_KEY", "hidden-2", "colour", "visible-blue"));
          Subject.set("db.password", "hidden-3");
          Subject.echo("again: hidden-1");
@@ -546,6 +548,34 @@ fn a_real_library_gets_passing_tests_with_its_documents_as_constants() {
     assert_has(
         &run.tests_of("CSVParser"),
         &["private static final String TEXT =", r#"Item 1, \"large\""#],
+    );
+    project.assert_suite_passes(&library, &[]);
+}
+
+#[test]
+fn a_parser_gets_a_test_with_the_arguments_that_it_was_given() {
+    let (project, library) = (Project::new(), maven_jar("commons-cli:commons-cli:1.9.0"));
+    let source = r#"import org.apache.commons.cli.*;
+        class Main { public static void main(String[] args) throws Exception {
+            Options options = new Options().addOption("n", true, "how many")
+                .addOption(Option.builder("o").longOpt("output").hasArg().build());
+            new DefaultParser().parse(options, args).getOptionValue("output");
+        } }"#;
+    project
+        .write("src/Main.java", source)
+        .javac("src", "classes", &["-cp", &library]);
+    let classpath = format!("classes:{library}");
+    let java = ["-cp", &classpath, "Main", "--output", "out.txt", "in.txt"];
+    let done = record(&project, &["--class", "org.apache.commons.cli.*"], &java)
+        .output()
+        .unwrap();
+    assert_has(
+        &project.finished(done, "out").tests_of("DefaultParser"),
+        &[
+            r#"{"--output", "out.txt", "in.txt"}"#,
+            r#".longOpt("output")"#,
+            ".parse(",
+        ],
     );
     project.assert_suite_passes(&library, &[]);
 }

@@ -99,7 +99,7 @@ impl Generation<'_> {
         process::check_interrupt()?;
         if let Some((installer, offers)) = offers {
             progress::installing();
-            let summary = installer.run(project, offers)?;
+            let summary = installer.run(project, offers, &destination.folder)?;
             drop(bar);
             info!("{summary}");
         }

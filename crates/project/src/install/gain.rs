@@ -1,12 +1,12 @@
 //! Keeps only the new tests that add a method, a branch or a killed mutant to a project's own.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
 use engine::suite::cover::Cover;
-use java::api::Name;
+use java::api::{Name, is_within};
 use junit::emit::TestFile;
 use model::exec::GoalKind;
 use tracing::info;
@@ -15,12 +15,21 @@ use crate::baseline::Baseline;
 use crate::build::{Compiled, LooseSources, Module};
 use crate::own_tests;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Gain {
-    pub branches: usize,
-    pub mutants: usize,
+    pub by_subject: BTreeMap<String, Added>,
     /// The tests that were taken out.
     pub idle: usize,
+}
+
+/// What the new tests do for one class.
+#[derive(Clone, Copy, Default)]
+pub struct Added {
+    pub all_branches: usize,
+    /// Those that the project's own tests reach.
+    pub old_branches: usize,
+    pub branches: usize,
+    pub mutants: usize,
 }
 
 /// Takes each subject with its new tests. `None` if the module has no tests of its own.
@@ -66,6 +75,15 @@ pub fn keep_gainful(
     };
     let branches = choice.keep_for_coverage();
     let mutants = choice.keep_for_mutants()?;
+    let by_subject = subjects
+        .iter()
+        .map(|subject| {
+            (
+                subject.to_string(),
+                choice.added(subject, &branches, &mutants),
+            )
+        })
+        .collect();
     let mut idle = 0;
     for (file, class) in offers.iter_mut().zip(names) {
         let before = file.tests.len();
@@ -79,11 +97,7 @@ pub fn keep_gainful(
         });
         idle += before - file.tests.len();
     }
-    Ok(Some(Gain {
-        branches,
-        mutants,
-        idle,
-    }))
+    Ok(Some(Gain { by_subject, idle }))
 }
 
 /// Tests are named by their positions in the baseline.
@@ -95,8 +109,8 @@ struct Choice<'a> {
 }
 
 impl Choice<'_> {
-    /// Covers the methods and branches that no old test reaches. Returns how many branches.
-    fn keep_for_coverage(&mut self) -> usize {
+    /// Covers the methods and branches that no old test reaches. Returns those branches.
+    fn keep_for_coverage(&mut self) -> Vec<usize> {
         let baseline = &self.baseline;
         let mut open = BTreeSet::new();
         open.extend(baseline.of_kind(GoalKind::Branch));
@@ -109,12 +123,12 @@ impl Choice<'_> {
                 .filter(|goal| open.contains(goal))
                 .count()
         };
-        let mut branches = 0;
+        let mut branches = Vec::new();
         let mut candidates = Cover::new(self.new.clone());
         while let Some(best) = candidates.take_best(|test| adds(*test, &open)) {
             for goal in &baseline.tests[best].goals {
                 if open.remove(goal) && baseline.goals()[*goal].kind == GoalKind::Branch {
-                    branches += 1;
+                    branches.push(*goal);
                 }
             }
             self.kept.insert(best);
@@ -123,10 +137,10 @@ impl Choice<'_> {
     }
 
     /// Keeps a test for each mutant that only new ones kill, if possible one that is kept anyway.
-    /// Returns how many mutants.
-    fn keep_for_mutants(&mut self) -> Result<usize> {
+    /// Returns those mutants.
+    fn keep_for_mutants(&mut self) -> Result<Vec<usize>> {
         let baseline = &mut self.baseline;
-        let mut mutants = 0;
+        let mut mutants = Vec::new();
         for mutant in baseline.of_kind(GoalKind::Mutant) {
             let new = baseline.reaching(mutant, &self.new);
             let old = baseline.reaching(mutant, &self.old);
@@ -140,10 +154,22 @@ impl Choice<'_> {
             }
             if let Some(killer) = killer {
                 self.kept.insert(killer);
-                mutants += 1;
+                mutants.push(mutant);
             }
         }
         Ok(mutants)
+    }
+
+    fn added(&self, subject: &str, branches: &[usize], mutants: &[usize]) -> Added {
+        let is_own = |goal: &&usize| is_within(&self.baseline.goals()[**goal].class, subject);
+        let is_old = |goal: &&usize| !self.baseline.reaching(**goal, &self.old).is_empty();
+        let all = self.baseline.of_kind(GoalKind::Branch);
+        Added {
+            all_branches: all.iter().filter(is_own).count(),
+            old_branches: all.iter().filter(is_own).filter(is_old).count(),
+            branches: branches.iter().filter(is_own).count(),
+            mutants: mutants.iter().filter(is_own).count(),
+        }
     }
 
     fn keeps(&self, class: Name, method: &str) -> bool {

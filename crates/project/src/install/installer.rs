@@ -2,22 +2,23 @@
 //! of them.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use base::error::{Error, Result};
-use base::text::count;
 use java::api::Name;
 use junit::emit::{Junit, TestFile};
 use tracing::warn;
 
-use super::gain::{self, Gain};
 use super::lock_file::{LockFile, code_sum};
-use super::{Outcome, TestFolder, advice, change, trial};
+use super::tally::Tally;
+use super::{Outcome, TestFolder, advice, change, gain, trial};
 use crate::build::{Module, Project, Subject, TestNames};
-use crate::report::{ClassReport, SubjectResult};
+use crate::report::{self, ClassReport, Count, SubjectResult};
 
 /// Where a user saves a file that was to be extended, its new tests go into another, in the next
 /// round.
 const MOST_ROUNDS: usize = 3;
+const PULL_REQUEST: &str = "pull-request.md";
 
 #[derive(Clone, Default)]
 pub struct Installation {
@@ -55,6 +56,8 @@ pub struct Offer {
     module: String,
     subject: String,
     tests: TestFile,
+    /// The subject's, and how many of them all new tests reach.
+    branches: Count,
     /// They come from a search of `gen`.
     is_searched: bool,
 }
@@ -107,12 +110,17 @@ impl Installation {
     pub fn offers(results: &[SubjectResult]) -> Vec<Offer> {
         let offer = |result: &SubjectResult| {
             let ClassReport {
-                module, class, by, ..
+                module,
+                class,
+                by,
+                branches,
+                ..
             } = result.class.clone();
             Some(Offer {
                 module,
                 subject: class,
                 tests: result.regression.clone()?,
+                branches,
                 is_searched: by.is_empty(),
             })
         };
@@ -127,8 +135,8 @@ impl Offer {
 }
 
 impl Installer<'_> {
-    /// Returns the lines for the summary.
-    pub fn run(&self, project: &Project, mut offers: Vec<Offer>) -> Result<String> {
+    /// Returns the lines for the summary, and leaves a pull request's text in the output folder.
+    pub fn run(&self, project: &Project, mut offers: Vec<Offer>, out: &Path) -> Result<String> {
         offers.retain(|offer| {
             self.targets
                 .iter()
@@ -171,7 +179,21 @@ impl Installer<'_> {
         for (target, test_folder) in self.targets.iter().zip(&test_folders) {
             target.record(test_folder, &offers)?;
         }
-        Ok(summary(&total, known, &gains))
+        let reached = offers
+            .iter()
+            .map(|one| (one.subject.as_str(), one.branches));
+        let tally = Tally {
+            outcome: &total,
+            known,
+            gains: &gains,
+            reached: reached.collect(),
+        };
+        let mut summary = tally.summary();
+        if total.tests > 0 && report::add_file(out, PULL_REQUEST, tally.markdown())? {
+            let path = out.join(PULL_REQUEST);
+            summary += &format!("A text for the pull request is in {}\n", path.display());
+        }
+        Ok(summary)
     }
 
     /// Takes out the offers that could not be installed. Each later round reads the folders again.
@@ -206,6 +228,7 @@ impl Installer<'_> {
             total.tests += outcome.tests;
             total.rejected += outcome.rejected;
             total.files.extend(outcome.files);
+            total.by_subject.extend(outcome.by_subject);
         }
         for left in unfinished.iter().chain(&open) {
             warn!(
@@ -363,30 +386,4 @@ fn warn_if_not_run(module: &Module, tests: &TestFile) {
             tests.class()
         );
     }
-}
-
-fn summary(outcome: &Outcome, known: usize, gains: &[Gain]) -> String {
-    let mut text = format!(
-        "Installed {} in {}",
-        count(outcome.tests, "test"),
-        count(outcome.files.len(), "file")
-    );
-    let sum = |of: fn(&Gain) -> usize| gains.iter().map(of).sum::<usize>();
-    if !gains.is_empty() && outcome.tests > 0 {
-        let most = if outcome.rejected > 0 { "up to " } else { "" };
-        let branches = count(sum(|gain| gain.branches), "branch");
-        let mutants = count(sum(|gain| gain.mutants), "killed mutant");
-        text += &format!(", which add {most}{branches} and {mutants} to the project's own");
-    }
-    let reasons = [
-        (known, "installed before"),
-        (sum(|gain| gain.idle), "that add nothing"),
-        (outcome.rejected, "rejected by a check of the build"),
-    ];
-    for (number, why) in reasons {
-        if number > 0 {
-            text += &format!("; left out {number} {why}");
-        }
-    }
-    text + "\n"
 }

@@ -15,6 +15,7 @@ mod raw_text;
 mod scratch_copy;
 mod stranded;
 mod surefire;
+mod tally;
 mod tokens;
 mod trial;
 

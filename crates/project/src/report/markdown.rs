@@ -34,7 +34,7 @@ fn fence(text: &str, least: usize) -> String {
     "`".repeat(least.max(longest + 1))
 }
 
-fn span(text: &str) -> String {
+pub(crate) fn span(text: &str) -> String {
     let text = shortened(&printable(text), LONGEST_SPAN);
     let fence = fence(&text, 1);
     let pad = if text.contains('`') || text.is_empty() {

@@ -96,6 +96,17 @@ pub fn check_writable(out: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Adds a file that lasts until the next run. Returns false if one of the user's is in the way.
+pub(crate) fn add_file(out: &Path, path: &str, text: String) -> Result<bool> {
+    let (folder, state) = open(out)?;
+    let is_free = folder.may_replace(path, &state.files);
+    if is_free {
+        let files = [(path.to_owned(), text.into_bytes())].into();
+        commit(out, &folder, state, files, Vec::new())?;
+    }
+    Ok(is_free)
+}
+
 /// What `gen` has stored in the folder. Like [`check_writable`], it fails if nothing could be
 /// published there.
 pub fn earlier_results(out: &Path) -> Result<Vec<SubjectResult>> {

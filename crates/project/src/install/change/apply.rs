@@ -22,6 +22,8 @@ use crate::user_file::{self, Written};
 pub struct Outcome {
     pub tests: usize,
     pub files: Vec<PathBuf>,
+    /// The tests again, by their subjects.
+    pub by_subject: BTreeMap<String, usize>,
     /// Tests that a check of the project's own would not let through.
     pub rejected: usize,
     pub removed: usize,
@@ -71,6 +73,10 @@ pub fn apply(
         outcome.removed += old_tests.saturating_sub(change.after.tests().count());
         if change.test_count() > 0 {
             outcome.files.push(change.path.clone());
+            *outcome
+                .by_subject
+                .entry(change.subject.clone())
+                .or_default() += change.test_count();
         }
     }
     Ok(outcome)

@@ -21,6 +21,11 @@ final class SecretNames {
       Pattern.compile(
           "(?i:token)$|(?:(?:^|[^A-Za-z])(?i:pass|pwd|pw|pin|auth)|[a-z](?:Pass|Pwd|Pw|Pin))$");
 
+  /** A parser's place in its input. Neither the class nor the name says so alone. */
+  private static final Pattern CURSOR =
+      Pattern.compile(
+          "(parser|lexer|tokenizer|scanner)#(get|set)?(current|next|last|previous|peek)token$");
+
   private static final int LONGEST_KEY = 128;
   private static final int MOST_REMEMBERED = 10_000;
 
@@ -47,7 +52,8 @@ final class SecretNames {
 
   /** Takes the name of a field, a parameter or a method, and its class. */
   boolean isSecret(String owner, String name) {
-    return OF_A_TEXT.matcher(name).find() || isSure(owner, name);
+    return isSure(owner, name)
+        || (OF_A_TEXT.matcher(name).find() && !CURSOR.matcher(plain(owner + "#" + name)).find());
   }
 
   /** Whether this is a key of a map or a setting, or an option, and names a secret. */
