@@ -22,6 +22,7 @@ mod runs;
 mod score;
 mod settings;
 mod structures;
+mod styles;
 mod support;
 mod update;
 mod verdicts;

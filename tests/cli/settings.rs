@@ -11,7 +11,7 @@ const SAFE: &str = "public class Safe {
     public int weigh(Key key) { return key.teeth > 0 ? key.teeth : -1; }
     public int wipe() { return 0; }
     public String mode() { return Mode.NAME; }
-    static class Mode { static final String NAME = System.getProperty(\"safe.mode\").trim(); }
+    static class Mode { static final String NAME = System.getProperty(\"safe.mode\").trim(); int size() { return 2; } }
 }";
 
 #[test]

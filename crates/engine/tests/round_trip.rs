@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use callmemaybe_engine::inputs::Builder;
 use callmemaybe_engine::search::Targets;
 use java::api::{Primitive, Type};
-use junit::emit::{Junit, Printer, Style};
+use junit::emit::{Junit, Library, Printer, Style};
 use junit::reader::{TestSources, Unit, read_test};
 use model::sequence::{
     Action, Arg, Assertion, Catalog, Expected, Literal, Policy, Scope, Sequence, TestCase,
@@ -160,6 +160,7 @@ fn whatever_is_printed_reads_back_as_the_same_sequence() {
                 &catalog,
                 Style {
                     junit,
+                    library: Library::ALL[round / 8 % 4],
                     has_assert_throws: round % 4 != 1,
                     release: if round % 8 == 1 { 7 } else { 17 },
                 },
@@ -255,6 +256,7 @@ fn an_annotated_class_reads_back_as_the_same() {
         .unwrap();
     sequence.add(&show, [Arg::Var(object)]);
     let style = Style {
+        library: Library::Junit,
         junit: Junit::Five,
         has_assert_throws: true,
         release: 17,

@@ -18,17 +18,20 @@ const LEAST_PATIENCE: u32 = 60;
 pub struct Polish<'p> {
     allowance: &'p Allowance<'p>,
     most_rounds: u32,
+    /// The user has limited the sequences, so the rounds count under a time limit too.
+    is_counted_out: bool,
     clock: SearchClock,
     /// On the clock: when the hunt began, and when it last asked to go on.
     hunt: Cell<Option<(Duration, Duration)>>,
 }
 
 impl<'p> Polish<'p> {
-    pub fn start(allowance: &'p Allowance<'p>, search: &Tally) -> Self {
+    pub fn start(allowance: &'p Allowance<'p>, search: &Tally, is_counted_out: bool) -> Self {
         let rounds = search.sequences.pow(2) / search.effort.max(1) / SEQUENCES_PER_ROUND;
         Self {
             allowance,
             most_rounds: LEAST_ROUNDS + rounds as u32,
+            is_counted_out,
             clock: SearchClock::start(),
             hunt: Cell::new(None),
         }
@@ -51,9 +54,11 @@ impl Budget for Polish<'_> {
         let now = self.clock.elapsed();
         let start = self.hunt.get().map_or(now, |(start, _)| start).min(now);
         self.hunt.set(Some((start, now)));
+        let has_rounds =
+            rounds < self.most_rounds && rounds - last_kill < LEAST_PATIENCE.max(last_kill);
         let has_room = match self.allowance.time_for_hunt() {
-            Some(time) => self.time_of_hunt() < time,
-            None => rounds < self.most_rounds && rounds - last_kill < LEAST_PATIENCE.max(last_kill),
+            Some(time) => self.time_of_hunt() < time && (has_rounds || !self.is_counted_out),
+            None => has_rounds,
         };
         has_room && !self.allowance.is_interrupted()
     }

@@ -78,9 +78,15 @@ impl Tester for ModuleSearch<'_> {
         }
 
         debug!("choosing and shrinking the tests of {name}");
-        let polish = Polish::start(allowance, &search.tally);
+        let (searched, is_counted_out) = (search.tally, self.settings.sequences.is_some());
+        let polish = Polish::start(allowance, &searched, is_counted_out);
         let suite = suite::assemble(&mut search, &rules, &polish);
-        stats.seconds += polish.time_of_hunt().as_secs_f64();
+        if is_counted_out {
+            // The hunt for mutants comes on top of the sequences that the user has asked for.
+            search.tally = searched;
+        } else {
+            stats.seconds += polish.time_of_hunt().as_secs_f64();
+        }
         stats.sequences += search.tally.sequences;
         stats.calls += search.tally.calls;
         if let Some(part) = part.filter(|_| !health.has_failed()) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use engine::oracle;
 use engine::search::{Incident, Provenance, Search, method_of};
 use engine::suite::{Rejection, Suite};
-use java::api::{Member, Name, local_name};
+use java::api::{Member, MemberKind, Name, local_name};
 use model::exec::Hazard;
 use model::sequence::Sequence;
 use project::report::Untested;
@@ -34,7 +34,8 @@ pub fn untested(
     }
     for target in &search.targets.all {
         let member = target.member;
-        if target.provenance != Provenance::Own || is_tested(member) {
+        let has_code = member.kind != MemberKind::Field;
+        if target.provenance != Provenance::Own || !has_code || is_tested(member) {
             continue;
         }
         let record = *search.builder.record(&target.op);

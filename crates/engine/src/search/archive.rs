@@ -55,7 +55,7 @@ pub struct Archive {
     reached: Vec<usize>,
     subject: Name,
     /// Other classes than the subject are what the tests are for.
-    is_aimed: bool,
+    pub is_aimed: bool,
     /// The methods that the tests of other classes run.
     ceded: FxHashSet<(Name, Name)>,
 }

@@ -222,7 +222,7 @@ impl Hunt<'_> {
             .collect()
     }
 
-    /// `None` if the test would pin a bug or a misuse.
+    /// `None` if the test would pin a bug or a misuse, or be of a member that was not asked for.
     fn draft(
         &self,
         search: &mut Search,
@@ -260,6 +260,9 @@ impl Hunt<'_> {
         let infected = run.reached.iter().find(|one| one.goal == mutant)?.statement;
         let last_call = shortest.iter().rposition(|statement| !statement.may_throw);
         let mut calls = shortest.through(last_call?.max(infected));
+        if search.targets.only_sets_up(&calls[calls.last_index()].op) {
+            return None;
+        }
         calls.iter_mut().for_each(|call| call.may_throw = false);
         let calls = validated(rules, executor, search.builder, calls, &mut |calls, run| {
             is_fair(calls, run) && run.reached.iter().any(|one| one.goal == mutant)

@@ -109,7 +109,7 @@ fn strengthen(search: &mut Search, rules: &Rulebook, suite: &mut Suite, budget: 
     sharpen::sharpen(rules, search.executor, suite, &mut score, &|| {
         budget.has_time()
     });
-    if !score.is_complete {
+    if !score.is_complete || search.archive.is_aimed {
         return;
     }
     let tested = suite

@@ -49,6 +49,8 @@ fn suite_of(subject: &Subject) -> (Vec<String>, Vec<(&'static str, Rejection)>) 
     })
 }
 
+const IDLE_CONSTRUCTOR: (&str, Rejection) = ("<init>", Rejection::NothingToCheck);
+
 #[test]
 fn each_branch_gets_one_short_test_which_asserts_the_result() {
     let (tests, _) = suite(
@@ -112,7 +114,10 @@ fn a_value_that_differs_on_another_machine_is_not_asserted() {
         tests.iter().all(|test| !test.contains("assertEquals")),
         "{tests:?}"
     );
-    assert_eq!(rejected, [("zone", Rejection::NothingSteady)]);
+    assert_eq!(
+        rejected,
+        [("zone", Rejection::NothingSteady), IDLE_CONSTRUCTOR]
+    );
 }
 
 #[test]
@@ -147,7 +152,10 @@ fn a_value_that_differs_on_a_single_day_of_the_year_is_not_asserted() {
             "hello"
         })
     });
-    assert_eq!(rejected, [("greet", Rejection::NothingSteady)]);
+    assert_eq!(
+        rejected,
+        [("greet", Rejection::NothingSteady), IDLE_CONSTRUCTOR]
+    );
 }
 
 #[test]
@@ -160,7 +168,7 @@ fn a_call_that_throws_only_elsewhere_gets_no_test() {
             _ => truth(true),
         },
     );
-    assert_eq!(rejected, [("parse", Rejection::Erratic)]);
+    assert_eq!(rejected, [("parse", Rejection::Erratic), IDLE_CONSTRUCTOR]);
 }
 
 #[test]
@@ -186,7 +194,10 @@ fn a_call_that_leaves_static_state_changed_gets_no_test() {
         }
         nothing()
     });
-    assert_eq!(rejected, [("register", Rejection::Pollutes)]);
+    assert_eq!(
+        rejected,
+        [("register", Rejection::Pollutes), IDLE_CONSTRUCTOR]
+    );
 }
 
 #[test]

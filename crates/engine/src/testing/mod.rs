@@ -4,7 +4,7 @@
 mod executor;
 
 use java::api::{Api, Class, Member, Name};
-use junit::emit::{Junit, Printer, Style};
+use junit::emit::{Junit, Library, Printer, Style};
 use junit::reader::read_loosely;
 use model::sequence::{Catalog, Policy, Scope, Sequence, TestCase};
 use rules::spec::{Access, Claim, Condition, Order, Origin, Other, Relation, Rule};
@@ -230,6 +230,7 @@ pub fn sequence(catalog: &Catalog, statements: &str) -> Sequence {
 /// The Java statements of a test, on one line.
 pub fn code(catalog: &Catalog, test: &TestCase) -> String {
     let style = Style {
+        library: Library::Junit,
         junit: Junit::Five,
         has_assert_throws: true,
         release: 17,

@@ -4,8 +4,8 @@ use java::api::{OBJECT, Primitive, STRING, Type};
 use model::sequence::{Arg, Assertion, Expected, Expr, Fixture, Literal, Sequence};
 use rules::spec::Comparison;
 
-use super::Style;
 use super::calls::{Context, Speller};
+use super::{Style, fluent};
 
 /// The variable for an exception whose message is asserted.
 pub const THROWN: &str = "thrown";
@@ -30,7 +30,8 @@ pub fn assertion(speller: &mut Speller, assertion: &Assertion, style: Style) -> 
             let exception = speller.imports.ty(exception.erased());
             let call = speller.expression(*index, Context::Typed);
             if style.has_assert_throws {
-                return format!("assertThrows({exception}.class, () -> {call});");
+                return fluent::throws(speller, &call, &exception)
+                    .unwrap_or_else(|| format!("assertThrows({exception}.class, () -> {call});"));
             }
             format!(
                 "try {{\n    {call};\n    fail(\"expected {exception}\");\n\
@@ -72,6 +73,9 @@ fn is(speller: &mut Speller, actual: &Arg, expected: &Expected) -> String {
         && let Some(verification) = speller.verification(actual, (*count).into())
     {
         return verification;
+    }
+    if let Some(fluent) = fluent::is(speller, actual, expected) {
+        return fluent;
     }
     if let Expected::Length(length) = expected {
         return format!(
@@ -128,7 +132,7 @@ fn is(speller: &mut Speller, actual: &Arg, expected: &Expected) -> String {
     }
 }
 
-fn spelled(speller: &mut Speller, expected: &Expected, ty: Type) -> String {
+pub fn spelled(speller: &mut Speller, expected: &Expected, ty: Type) -> String {
     match expected {
         Expected::Literal(small @ (Literal::Byte(_) | Literal::Short(_)))
             if ty.primitive().is_some() =>
@@ -176,7 +180,7 @@ fn spelled(speller: &mut Speller, expected: &Expected, ty: Type) -> String {
     }
 }
 
-fn tolerance(expected: &Expected) -> String {
+pub fn tolerance(expected: &Expected) -> String {
     match expected.tolerance_exponent() {
         _ if *expected == Expected::Elements(Vec::new()) => "0".into(),
         (exponent, is_float) => format!("1e{exponent}{}", if is_float { "f" } else { "" }),

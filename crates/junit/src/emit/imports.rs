@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use java::api::{Api, Name, Nesting, OBJECT, Shape, Type, package_of, simple_name};
 use model::sequence::Catalog;
 
-use super::{Junit, Style};
+use super::{Junit, Library, Style};
 
 pub struct Imports<'a> {
     api: &'a Api,
@@ -16,6 +16,7 @@ pub struct Imports<'a> {
     /// The Java release that the tests are for.
     pub release: u16,
     pub junit: Junit,
+    pub library: Library,
     statics: BTreeSet<String>,
     /// The source of members that the test class needs beside its tests, by name.
     pub helpers: BTreeMap<String, String>,
@@ -31,6 +32,7 @@ impl<'a> Imports<'a> {
             meanings: BTreeMap::new(),
             release: style.release,
             junit: style.junit,
+            library: style.library,
             statics: BTreeSet::new(),
             helpers: BTreeMap::new(),
             longest_inline_text: usize::MAX,

@@ -72,8 +72,16 @@ pub fn comment_lines(text: &str, width: usize) -> Vec<String> {
     lines
 }
 
+/// Where the calls start that may go on a line of their own.
+fn links(masked: &str, is_fluent: bool) -> Vec<usize> {
+    let after_call = masked.match_indices(").").map(|(at, _)| at + 1);
+    after_call
+        .filter(|at| is_fluent || masked[*at..].starts_with(".thenReturn("))
+        .collect()
+}
+
 /// Breaks the long lines of a method's body after a comma, an arrow or an equals sign, or before a
-/// mock's answer, as far out in the expression as it can.
+/// link of an assertion or a mock's answer, as far out in the expression as it can.
 pub fn wrapped(text: &str, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for line in text.split('\n') {
@@ -96,12 +104,7 @@ pub fn wrapped(text: &str, width: usize) -> Vec<String> {
                         .match_indices(mark)
                         .map(move |(at, _)| at + mark.len())
                 })
-                .chain(
-                    masked
-                        .match_indices(".thenReturn(")
-                        .map(|(at, _)| at)
-                        .filter(|at| *at > 0),
-                );
+                .chain(links(&masked, line.starts_with("assertThat")));
             let is_good = |at: &usize| {
                 *at <= room + 1 && (*at > room / 3 || rest.len() - at <= room - 2 * INDENT.len())
             };

@@ -9,7 +9,7 @@ use super::calls::{Context, Speller};
 use super::file::{Line, TestMethod};
 use super::imports::Imports;
 use super::variables::Variables;
-use super::{Junit, Style, asserts};
+use super::{Junit, Library, Style, asserts, fluent};
 
 const LONGEST_INLINED: usize = 60;
 const TIMEOUT_SECONDS: u32 = 1;
@@ -135,7 +135,14 @@ fn body(speller: &mut Speller, test: &TestCase, style: Style) -> Vec<Line> {
             lines.push(Line::default());
         }
         let has_message = due.iter().copied().any(is_message);
+        let is_chained = style.library == Library::AssertJ;
         for assertion in due {
+            if let (Assertion::Says(_, message), Some(throws)) = (assertion, lines.last_mut())
+                && is_chained
+            {
+                throws.text = fluent::with_message(speller, &throws.text, message);
+                continue;
+            }
             // If the value turns out to vary, the call still has to be made.
             let keeps_call = placement == Placement::InPlace
                 && index <= test.act
@@ -143,6 +150,7 @@ fn body(speller: &mut Speller, test: &TestCase, style: Style) -> Vec<Line> {
             let mut text = asserts::assertion(speller, assertion, style);
             if let Assertion::Throws(_, exception) = assertion
                 && has_message
+                && !is_chained
             {
                 let ty = speller.imports.ty(exception.erased());
                 text = format!("{ty} {} = {text}", asserts::THROWN);

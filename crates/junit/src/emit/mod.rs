@@ -5,6 +5,7 @@ mod calls;
 mod fakes;
 mod file;
 mod fixtures;
+mod fluent;
 mod helpers;
 mod imports;
 mod injection;
@@ -46,9 +47,33 @@ pub enum Junit {
     Five,
 }
 
+/// What assertions are written with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Library {
+    Junit,
+    AssertJ,
+    Truth,
+    Hamcrest,
+}
+
+impl Library {
+    pub const ALL: [Self; 4] = [Self::Junit, Self::AssertJ, Self::Truth, Self::Hamcrest];
+
+    /// The one that has its `assertThat`.
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Junit => "org.junit.Assert",
+            Self::AssertJ => "org.assertj.core.api.Assertions",
+            Self::Truth => "com.google.common.truth.Truth",
+            Self::Hamcrest => "org.hamcrest.MatcherAssert",
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Style {
     pub junit: Junit,
+    pub library: Library,
     /// JUnit has had it since 4.13.
     pub has_assert_throws: bool,
     /// The Java release that the tests are compiled for.
@@ -80,6 +105,7 @@ impl<'a> Printer<'a> {
     pub fn calls(&mut self, test: &TestCase) -> String {
         let bare = Style {
             junit: Junit::Four,
+            library: Library::Junit,
             ..self.style
         };
         method::method(

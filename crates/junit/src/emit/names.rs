@@ -71,14 +71,13 @@ pub fn effect(test: &TestCase) -> String {
     if op.name() == "hashCode" {
         return "AgreesForObjectsMadeAlike".into();
     }
-    let observer = (test.act + 1..test.sequence.len())
-        .find(|index| expectation(*index).is_some())
-        .map(|index| &test.sequence[index]);
+    let observed = (test.act + 1..test.sequence.len()).find(|index| expectation(*index).is_some());
+    let observer = observed.map(|index| &test.sequence[index]);
     let changed = observer
         .filter(|observer| observer.vars().all(|var| var != test.act) || op.is_constructor());
     match (expectation(test.act), changed) {
         (None | Some(Expected::SameAs(_) | Expected::Literal(Literal::Null)), Some(observer)) => {
-            observed_effect(test, observer)
+            observed_effect(test, observer, observed.and_then(expectation))
         }
         (Some(expected), _) => format!(
             "Returns{}",
@@ -111,7 +110,7 @@ fn throwing(test: &TestCase, exception: Type) -> String {
 }
 
 /// What the act does to the state that a later statement observes.
-fn observed_effect(test: &TestCase, observer: &Statement) -> String {
+fn observed_effect(test: &TestCase, observer: &Statement, seen: Option<&Expected>) -> String {
     let source = observer
         .receiver()
         .filter(|var| *var > test.act)
@@ -138,7 +137,14 @@ fn observed_effect(test: &TestCase, observer: &Statement) -> String {
     match property(observer.op.name()) {
         "" | "String" | "Array" | "get" | "contains" => format!("{verb}Contents"),
         name if test.has_effect && op.name().ends_with(name) => "TakesEffect".into(),
-        name => format!("{verb}{}", capitalised(name)),
+        name => match seen {
+            Some(lack @ Expected::Literal(Literal::Boolean(false) | Literal::Null))
+                if !test.has_effect =>
+            {
+                format!("Leaves{}{}", capitalised(name), describe(lack, op.output))
+            }
+            _ => format!("{verb}{}", capitalised(name)),
+        },
     }
 }
 

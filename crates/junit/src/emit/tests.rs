@@ -2,16 +2,16 @@
 
 use model::sequence::{Assertion, Catalog, Policy, Scope, TestCase};
 
-use super::{Junit, Printer, Style, TestMethod, named};
+use super::{Junit, Library, Printer, Style, TestMethod, named};
 use crate::reader::read_loosely;
 
 const STYLE: Style = Style {
     junit: Junit::Four,
+    library: Library::Junit,
     has_assert_throws: true,
     release: 17,
 };
-const TILL: &str =
-    "class Till { Till(); static int count(String); int take(int); void open(); void lock(); }";
+const TILL: &str = "class Till { Till(); static int count(String); int take(int); void open(); void lock(); boolean isOpen(); }";
 
 fn with_tests<T>(bodies: &[&str], work: impl FnOnce(&Catalog, Vec<TestCase>) -> T) -> T {
     let (api, policy) = (java::testing::api(&[TILL]), Policy::default());
@@ -77,6 +77,18 @@ fn a_call_that_is_repeated_is_named_once() {
     assert_eq!(methods(&bodies)[1].0, "takeReturnsValueAfterOpenTwoTimes");
 }
 
+#[test]
+fn a_state_that_stays_false_is_not_said_to_be_kept() {
+    let body = "Till t = new Till(); t.lock(); assertFalse(t.isOpen());";
+    let name = with_tests(&[body], |_, tests| {
+        super::effect(&TestCase {
+            act: 1,
+            ..tests[0].clone()
+        })
+    });
+    assert_eq!(name, "LeavesOpenFalse");
+}
+
 fn refusal(message: &str) -> String {
     format!(
         "Till t = new Till(); Exception e = assertThrows(IllegalStateException.class, () -> t.take(9)); \
@@ -110,6 +122,28 @@ fn a_message_is_asserted_on_the_exception_that_was_caught() {
     assert!(
         body.ends_with(r#"assertEquals("closed", thrown.getMessage());"#),
         "{body}"
+    );
+}
+
+#[test]
+fn assertions_are_spelled_with_the_library_of_the_project() {
+    let last_line = |body: &str, library| {
+        let printed = with_tests(&[body], |catalog, tests| {
+            Printer::new(catalog, Style { library, ..STYLE }).test(&tests[0])
+        });
+        printed.lines.last().unwrap().text.clone()
+    };
+    let count = r#"assertEquals(5, Till.count("a"));"#;
+    assert_eq!(
+        [Library::Truth, Library::Hamcrest].map(|library| last_line(count, library)),
+        [
+            r#"assertThat(Till.count("a")).isEqualTo(5);"#,
+            r#"assertThat(Till.count("a"), is(5));"#
+        ]
+    );
+    assert_eq!(
+        last_line(&refusal("closed"), Library::AssertJ),
+        r#"assertThatThrownBy(() -> t.take(9)).isInstanceOf(IllegalStateException.class).hasMessage("closed");"#
     );
 }
 

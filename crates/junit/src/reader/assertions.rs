@@ -1,11 +1,9 @@
-//! Reads the assertions of JUnit, and as much of AssertJ, Truth and Hamcrest as it takes to keep
-//! their calls.
+//! Reads the assertions of JUnit.
 
 use java::api::{MemberKind, STRING, Type, local_name};
 use model::sequence::{Action, Arg, Assertion, Expected, Expr, LONGEST_SPELLED_TEXT, Literal};
 use tree_sitter::Node;
 
-use super::calls::chain;
 use super::constants;
 use super::interpreter::{Interpreter, Read, Value};
 use super::syntax::{parts, parts_of};
@@ -157,7 +155,7 @@ impl<'s> Interpreter<'_, 's> {
         Ok(())
     }
 
-    fn throwing(&mut self, code: Node<'s>, exception: Type) -> Read<Value<'s>> {
+    pub fn throwing(&mut self, code: Node<'s>, exception: Type) -> Read<Value<'s>> {
         let start = self.reading.sequence.len();
         self.run(code)?;
         self.expect_throw(start, exception);
@@ -165,7 +163,7 @@ impl<'s> Interpreter<'_, 's> {
         Ok(last.map_or(Value::Opaque, Value::Thrown))
     }
 
-    fn has_quality(&mut self, assertion: &str, actual: Value<'s>) {
+    pub fn has_quality(&mut self, assertion: &str, actual: Value<'s>) {
         let (literal, is_negated) = match assertion {
             "assertTrue" | "isTrue" => (Literal::Boolean(true), false),
             "assertFalse" | "isFalse" => (Literal::Boolean(false), false),
@@ -195,12 +193,7 @@ impl<'s> Interpreter<'_, 's> {
         written: Vec<Node<'s>>,
     ) -> Read<Value<'s>> {
         let operands = self.without_message(call, written, 2)?;
-        let tolerance = operands.get(2).and_then(|node| {
-            match self.attempt(|reader| reader.expression(*node)) {
-                Ok(Value::Literal(literal, _)) => literal.as_number(),
-                _ => None,
-            }
-        });
+        let tolerance = operands.get(2).and_then(|node| self.number(*node));
         if name == "assertInstanceOf" {
             let ty = self.class_literal_type(operands[0]);
             let actual = self.expression(operands[1])?;
@@ -241,6 +234,13 @@ impl<'s> Interpreter<'_, 's> {
         Ok(Value::Opaque)
     }
 
+    pub fn number(&mut self, node: Node<'s>) -> Option<f64> {
+        match self.attempt(|reader| reader.expression(node)) {
+            Ok(Value::Literal(literal, _)) => literal.as_number(),
+            _ => None,
+        }
+    }
+
     fn equality(
         &mut self,
         at: Node<'s>,
@@ -265,7 +265,7 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     /// The expected value, if the node only spells one. It leaves no statement behind.
-    fn spelled(&mut self, node: Node<'s>) -> Option<Expected> {
+    pub fn spelled(&mut self, node: Node<'s>) -> Option<Expected> {
         let mark = self.mark();
         let start = self.reading.sequence.len();
         let value = self.expression(node).ok().filter(|value| match value {
@@ -319,7 +319,7 @@ impl<'s> Interpreter<'_, 's> {
         }
     }
 
-    fn is(&mut self, at: Node<'s>, actual: Value<'s>, expected: Expected) -> Read<Assertion> {
+    pub fn is(&mut self, at: Node<'s>, actual: Value<'s>, expected: Expected) -> Read<Assertion> {
         let length = if let Expected::Literal(Literal::Int(length)) = expected {
             usize::try_from(length).ok()
         } else {
@@ -367,62 +367,6 @@ impl<'s> Interpreter<'_, 's> {
         }
         let call = &sequence[var];
         call.receiver().is_some() && call.op.name() == "length" && call.op.inputs[0].is(STRING)
-    }
-
-    /// A chain that starts with `assertThat` and the like.
-    pub fn fluent(&mut self, call: Node<'s>) -> Read<Option<Value<'s>>> {
-        let mut links = chain(call);
-        let arguments = |link: Node<'s>| parts_of(link, "arguments");
-        let Some(root) = links.pop().filter(|root| {
-            ["assertThat", "assertWithMessage"]
-                .iter()
-                .any(|start| self.field_text(*root, "name").starts_with(start))
-        }) else {
-            return Ok(None);
-        };
-        let throwable = Type::named("java.lang.Throwable");
-        let named = |name: &str| {
-            links
-                .iter()
-                .find(|link| self.field_text(**link, "name") == name)
-                .and_then(|link| arguments(*link).pop())
-        };
-        let written = arguments(root);
-        let mut code = named("isThrownBy");
-        if code.is_none() && self.field_text(root, "name").ends_with("ThrownBy") {
-            code = written.first().copied();
-        }
-        if let Some(code) = code {
-            let class = named("isInstanceOf")
-                .or(written.first().copied())
-                .and_then(|class| self.class_literal_type(class).ok());
-            return self
-                .throwing(code, class.unwrap_or(throwable))
-                .map(|_| Some(Value::Opaque));
-        }
-        // Hamcrest takes a reason, the value and a matcher.
-        let subject = named("that")
-            .or(written.get(usize::from(written.len() == 3)).copied())
-            .ok_or_else(|| self.unsupported(call))?;
-        let actual = self.expression(subject)?;
-        let first = links
-            .last()
-            .map(|link| (self.field_text(*link, "name"), arguments(*link)));
-        match first {
-            Some((name @ ("isTrue" | "isFalse" | "isNull" | "isNotNull"), _)) => {
-                self.has_quality(name, actual)
-            }
-            Some(("isEqualTo", expected)) if expected.len() == 1 => {
-                let expected = self.spelled(expected[0]);
-                let assertion = expected
-                    .map_or(Ok(Assertion::Holds(Expr::Unknown)), |expected| {
-                        self.is(call, actual, expected)
-                    })?;
-                self.check(assertion, 0.0);
-            }
-            _ => self.check(Assertion::Holds(Expr::Unknown), 0.0),
-        }
-        Ok(Some(Value::Opaque))
     }
 }
 

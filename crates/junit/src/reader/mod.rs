@@ -11,6 +11,7 @@ mod calls;
 mod constants;
 mod expressions;
 mod fixtures;
+mod fluent;
 mod generics;
 mod interpreter;
 mod limits;

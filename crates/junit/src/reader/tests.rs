@@ -3,7 +3,7 @@
 use model::sequence::{Policy, Scope};
 
 use super::*;
-use crate::emit::{Junit, Printer, Style};
+use crate::emit::{Junit, Library, Printer, Style};
 
 /// Each test's statements and assertions as the tool prints them, on one line, or why it was
 /// skipped.
@@ -25,6 +25,7 @@ fn read(members: &str) -> Vec<String> {
         test.assertions
             .retain(|assertion| !matches!(assertion, Assertion::Holds(expr) if !expr.is_known()));
         let style = Style {
+            library: Library::Junit,
             junit: Junit::Four,
             has_assert_throws: true,
             release: 17,

@@ -1,6 +1,7 @@
 //! What is to be tested: a project's modules, their class paths and sources, and the classes that
 //! the user names.
 
+mod assertion_library;
 mod build_tool;
 mod building_blocks;
 mod changes;

@@ -1,17 +1,17 @@
 //! One class path with its sources and its JDK.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use base::error::{Error, Result};
 use java::api::{Api, Name};
 use java::javadoc::Sources;
-use junit::emit::{Junit, Style};
+use junit::emit::{Junit, Library, Style};
 use jvm::jdk::Jdk;
 use jvm::workers::{Launcher, TestPlatform};
 
 use super::module_path::ModulePath;
-use super::{ClassPath, Layout};
+use super::{ClassPath, Layout, assertion_library};
 
 const FIRST_WITH_LAMBDAS: u16 = 8;
 
@@ -23,6 +23,7 @@ pub struct Module {
     pub class_path: Arc<ClassPath>,
     pub api: Api,
     module_path: Option<ModulePath>,
+    library: OnceLock<Library>,
 }
 
 impl Module {
@@ -46,6 +47,7 @@ impl Module {
             jdk,
             class_path,
             module_path,
+            library: OnceLock::new(),
         })
     }
 
@@ -135,8 +137,14 @@ impl Module {
                     .all(|member| member.name != "assertThrows")
             });
         let release = self.layout.release.unwrap_or(self.jdk.release);
+        // Before that, javac infers too little for `assertThat`.
+        let library = match release {
+            ..FIRST_WITH_LAMBDAS => Library::Junit,
+            _ => *self.library.get_or_init(|| assertion_library::usual(self)),
+        };
         Style {
             junit,
+            library,
             has_assert_throws: junit == Junit::Five
                 || (!lacks_assert_throws && release >= FIRST_WITH_LAMBDAS),
             release,

@@ -21,15 +21,15 @@ final class SecretNames {
       Pattern.compile(
           "(?i:token)$|(?:(?:^|[^A-Za-z])(?i:pass|pwd|pw|pin|auth)|[a-z](?:Pass|Pwd|Pw|Pin))$");
 
-  /** A parser's place in its input. Neither the class nor the name says so alone. */
+  private static final Pattern PARSER = Pattern.compile("(Parser|Lexer|Tokenizer|Scanner)$");
   private static final Pattern CURSOR =
-      Pattern.compile(
-          "(parser|lexer|tokenizer|scanner)#(get|set)?(current|next|last|previous|peek)token$");
+      Pattern.compile("(get|set)?(current|next|last|previous|peek)token");
 
   private static final int LONGEST_KEY = 128;
   private static final int MOST_REMEMBERED = 10_000;
 
   private final Set<String> listed = new HashSet<>();
+  private final Set<String> parsers = ConcurrentHashMap.newKeySet();
   private final Map<String, Boolean> verdicts = new ConcurrentHashMap<>();
 
   /** Takes further names, each alone or as {@code a.B#name}. */
@@ -50,10 +50,18 @@ final class SecretNames {
     return plain.toString();
   }
 
+  /** Only a parser that steps through tokens means a piece of its input by that word. */
+  void noteMember(String owner, String name) {
+    if (PARSER.matcher(owner).find() && CURSOR.matcher(plain(name)).matches()) {
+      parsers.add(owner);
+    }
+  }
+
   /** Takes the name of a field, a parameter or a method, and its class. */
   boolean isSecret(String owner, String name) {
-    return isSure(owner, name)
-        || (OF_A_TEXT.matcher(name).find() && !CURSOR.matcher(plain(owner + "#" + name)).find());
+    boolean isInput =
+        parsers.contains(owner) && (name.equals("token") || CURSOR.matcher(plain(name)).matches());
+    return (OF_A_TEXT.matcher(name).find() && !isInput) || isSure(owner, name);
   }
 
   /** Whether this is a key of a map or a setting, or an option, and names a secret. */

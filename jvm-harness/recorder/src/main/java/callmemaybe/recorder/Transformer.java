@@ -77,6 +77,9 @@ final class Transformer implements ClassFileTransformer {
       ClassNode type = new ClassNode();
       new ClassReader(bytes).accept(type, ClassReader.EXPAND_FRAMES);
       warnIfNameless(type);
+      String owner = type.name.replace('/', '.');
+      type.fields.forEach(field -> names.noteMember(owner, field.name));
+      type.methods.forEach(method -> names.noteMember(owner, method.name));
       for (MethodNode method : type.methods) {
         if ((type.access & Opcodes.ACC_SYNTHETIC) == 0
             && method.instructions.size() > 0
