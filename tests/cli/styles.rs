@@ -39,7 +39,7 @@ fn follows(jars: &[&str], imports: &[&str], assertion: &str, before: &[&str], af
         .write(GAUGE, SOURCE)
         .write("src/test/java/p/OwnTest.java", own);
     let command = |words: &[&str]| {
-        let flags = ["--sequences=1000", "--classpath", &classpath];
+        let flags = [".", "--sequences=1000", "--classpath", &classpath];
         project
             .command(words.iter().chain(&flags))
             .output()

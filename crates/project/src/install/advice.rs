@@ -49,7 +49,7 @@ struct Steps {
 pub fn obstacle(project: &Project, module: &Module, junit: Junit) -> Option<String> {
     if module.layout.test_sources.is_empty() {
         return Some(
-            "--install needs a Maven or Gradle project, or a folder with src/main/java".into(),
+            "--install needs a Maven or Gradle project, or a folder with src/main/java; name it, as in `callmemaybe gen . --install`".into(),
         );
     }
     let tool = project.build_tool.as_ref()?;
