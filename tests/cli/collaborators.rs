@@ -189,10 +189,33 @@ fn an_entity_that_a_mock_returns_has_its_owner_and_their_ids() {
 }
 
 #[test]
+fn a_failure_that_needs_two_made_up_rows_is_unclear_and_one_that_needs_none_is_a_bug() {
+    let project = Project::new();
+    project
+        .class("Row", "public record Row(int key) {}")
+        .class("RowRepository", "public interface RowRepository { java.util.List<Row> findAll(); }")
+        .class(
+            "Index",
+            r#"public class Index {
+              private final RowRepository rows;
+              public Index(RowRepository rows) { this.rows = java.util.Objects.requireNonNull(rows); }
+              public int keys() { return rows.findAll().stream().collect(java.util.stream.Collectors.toMap(Row::key, row -> row)).size(); }
+              public int share() { return 100 / rows.findAll().size(); }
+            }"#,
+        );
+    let run = project.generate(&["src", "--classpath", &mockito(), "--sequences", "4000"]);
+    assert_eq!(run.members("bug"), ["Index#share"]);
+    assert_eq!(
+        run.finding("unclear", "Index#keys")["cause"],
+        "implausible-object"
+    );
+}
+
+#[test]
 fn a_controller_is_tested_by_its_routes_and_a_service_with_a_login() {
     let project = Project::from_corpus("projects/spring");
     let done = project
-        .command(["gen", "--install", "--sequences=4000"])
+        .command(["gen", "--install", "--sequences", "4000"])
         .output();
     let run = project.finished(done.unwrap(), "target/callmemaybe");
 

@@ -1,12 +1,15 @@
 //! What keeps a shrunk failure that nothing excuses from being called a bug.
 
-use java::api::{Class, Name, Visibility, is_within};
+use java::api::{Class, Name, Visibility, is_within, simple_name};
 use model::exec::{Hazard, Thrown};
 use model::sequence::{Literal, Sequence, Statement};
 use rules::lexicon::names::FRAMEWORK_ROLES;
+use rules::spec::Claim;
 
 use super::checks::{Law, OrderLaw};
-use super::exceptions::{NULL_POINTER, STACK_OVERFLOW, is_on_purpose};
+use super::exceptions::{
+    NULL_POINTER, OUT_OF_BOUNDS, STACK_OVERFLOW, is_from_jdk, is_on_purpose, site_of,
+};
 use super::fault::{Doubt, Fault, Symptom};
 use super::null_source::is_own_state;
 use super::plausibility::implausible;
@@ -16,6 +19,8 @@ use super::rulebook::Rulebook;
 const LARGE_FOR_SPACE: f64 = 200.0;
 /// Nor is a call that is slow for a number beyond this a hang.
 const LARGE_FOR_TIME: f64 = 999.0;
+/// So many members have to document an exception to make it their class's way of refusing.
+const TAGS_FOR_A_CUSTOM: usize = 3;
 const DATES: &[&str] = &[
     "java.time.temporal.Temporal",
     "java.util.Date",
@@ -43,7 +48,8 @@ pub fn doubt_of(
             Some(Doubt::Customary)
         }
         (Symptom::Throws(_), Some(thrown)) => implausible(rules, named, fault, sequence)
-            .or_else(|| is_dependencys_own(rules, thrown).then_some(Doubt::InDependency)),
+            .or_else(|| is_dependencys_own(rules, thrown).then_some(Doubt::InDependency))
+            .or_else(|| is_usual_in_class(rules, thrown, sequence).then_some(Doubt::UsualInClass)),
         _ => implausible(rules, named, fault, sequence),
     }
 }
@@ -81,6 +87,30 @@ fn is_jdks_word_on_null(rules: &Rulebook, fault: &Fault, exception: Name) -> boo
         .map(|rule| rule.inherited_from.as_ref().unwrap_or(&rule.class));
     NULL_POINTER.ends_with(exception.as_str())
         && author.is_some_and(|class| !rules.is_examined(class.as_str().into()))
+}
+
+/// The JDK refuses what the call was given, with the very exception by which the failing class says no
+/// elsewhere. All that may be missing is one more `@throws` tag.
+fn is_usual_in_class(rules: &Rulebook, thrown: &Thrown, sequence: &Sequence) -> bool {
+    // These are accidents, however many tags name them.
+    let is_accident =
+        thrown.class == NULL_POINTER || rules.catalog.is_subclass(thrown.class, OUT_OF_BOUNDS);
+    let is_given_nothing = sequence[sequence.last_index()].arguments().is_empty();
+    if !is_from_jdk(thrown) || is_accident || is_given_nothing {
+        return false;
+    }
+    let Some(class) = site_of(thrown).and_then(|site| rules.catalog.api.class(site.class)) else {
+        return false;
+    };
+    let names_it = |claim: &Claim| match claim {
+        Claim::Throws { exception, .. } => simple_name(exception) == simple_name(&thrown.class),
+        _ => false,
+    };
+    let documenting = class.members.iter().filter(|member| {
+        let tags = rules.of_call(class.name, member);
+        tags.iter().any(|bound| names_it(&bound.rule.claim))
+    });
+    documenting.count() >= TAGS_FOR_A_CUSTOM
 }
 
 /// Code that is not published may count on its callers, without saying so.

@@ -73,6 +73,8 @@ pub enum Doubt {
     AssembledByHand,
     /// It needs an annotated class of the test's own, whose annotations may make no sense.
     MadeUpAnnotations,
+    /// It needs a mock to answer with several objects, which the real thing may never give together.
+    MadeUpRows,
     /// It needs an object that the library constructs for itself, and does not describe.
     OwnPart,
     /// An earlier call should have refused a negative number or an empty span of time.
@@ -85,6 +87,8 @@ pub enum Doubt {
     ImplausibleObject,
     /// It departs from the JDK where many classes do, and no caller is harmed.
     Customary,
+    /// The JDK refuses with an exception that the class's other members document.
+    UsualInClass,
     /// It ran out for a huge argument, and that is too costly to repeat.
     GivenHugeArgument,
     /// It ran out where no fuel is counted.
@@ -145,10 +149,11 @@ impl Finding {
             Doubt::Undocumented(_) => Grounds::UndocumentedOrder,
             Doubt::NotPublished | Doubt::OwnPart => Grounds::NotPublished,
             Doubt::InDependency => Grounds::InDependency,
-            Doubt::Customary => Grounds::Customary,
-            Doubt::ImplausibleObject | Doubt::AssembledByHand | Doubt::MadeUpAnnotations => {
-                Grounds::ImplausibleObject
-            }
+            Doubt::Customary | Doubt::UsualInClass => Grounds::Customary,
+            Doubt::ImplausibleObject
+            | Doubt::AssembledByHand
+            | Doubt::MadeUpAnnotations
+            | Doubt::MadeUpRows => Grounds::ImplausibleObject,
             Doubt::UncheckedNumber => Grounds::UncheckedArgument,
             Doubt::Misread => Grounds::Misread,
             Doubt::InsideJdk => Grounds::InsideJdk,

@@ -1,7 +1,7 @@
 //! Whether a user of the library would ever set up what a shrunk failure needs.
 
 use java::api::{Member, MemberKind, Name, Primitive, Type, is_within};
-use model::sequence::{Arg, Literal, Sequence, Statement};
+use model::sequence::{Action, Arg, Literal, Sequence, Statement};
 use rules::lexicon::names::EDGE_VALUES;
 
 use super::exceptions::{NULL_POINTER, OUT_OF_BOUNDS};
@@ -28,6 +28,8 @@ pub fn implausible(
         Some(Doubt::ImplausibleObject)
     } else if exception.is_some() && sequence.iter().any(|call| call.op.sample().is_some()) {
         Some(Doubt::MadeUpAnnotations)
+    } else if needs_several_rows(rules, sequence) {
+        Some(Doubt::MadeUpRows)
     } else if plays_the_library(rules, named, sequence) {
         Some(Doubt::OwnPart)
     } else if throws(is_assembled_by_hand) {
@@ -37,6 +39,23 @@ pub fn implausible(
     } else {
         None
     }
+}
+
+/// The shrinker has left a mock's answer more than one element, so the failure depends on how they
+/// relate. A key or a query may rule that out, and the test knows neither.
+fn needs_several_rows(rules: &Rulebook, sequence: &Sequence) -> bool {
+    let mut holds_several = Vec::with_capacity(sequence.len());
+    for statement in sequence.iter() {
+        let op = &statement.op;
+        let only_wraps = op.member().is_some_and(|it| !rules.is_examined(it.owner));
+        let takes_several = statement.vars().any(|var| holds_several[var]);
+        if takes_several && matches!(op.action, Action::Answer(..)) {
+            return true;
+        }
+        let lists_several = op.is_array() && statement.vars().count() > 1;
+        holds_several.push(lists_several || (only_wraps && takes_several));
+    }
+    false
 }
 
 /// Whether the calls construct one of the library's own parts, such as a token, and hand it on or

@@ -64,6 +64,12 @@ impl Finding {
             Some(Doubt::MadeUpAnnotations) => {
                 "; it needs a class whose annotations the test has made up".into()
             }
+            Some(Doubt::MadeUpRows) => {
+                "; it needs a mock to give several objects that may never come together".into()
+            }
+            Some(Doubt::UsualInClass) => {
+                "; other members of the class document that exception".into()
+            }
             Some(Doubt::AssembledByHand) => {
                 "; it needs an object that is put together by hand, which the library would build"
                     .into()

@@ -296,6 +296,26 @@ fn the_usual_answer_to_taking_from_nothing_is_expected() {
 }
 
 #[test]
+fn a_refusal_by_the_jdk_is_unclear_where_it_is_the_custom_of_the_class() {
+    let verdict = |documenting: &[&str]| {
+        let mut subject = pump(|call| match call.name() {
+            "at" => call.fails_in("java.math.BigDecimal.divide", "ArithmeticException", "No"),
+            _ => nothing(),
+        });
+        for member in documenting {
+            let tag = Claim::Throws {
+                exception: "ArithmeticException".into(),
+                condition: condition("args[0] == null"),
+            };
+            subject = subject.with_rule(member, tag);
+        }
+        finding(&subject, "new Pump().at(1);").verdict
+    };
+    assert_eq!(verdict(&["head", "feed"]), Bug);
+    assert_eq!(verdict(&["head", "feed", "wait"]), Unclear);
+}
+
+#[test]
 fn a_failure_of_a_member_that_is_not_published_is_unclear() {
     let subject = pump(|call| match call.name() {
         "flush" => call.fails("ArithmeticException"),
