@@ -59,6 +59,10 @@ impl Bar {
 
     /// Redraws the bar. Where there is none, returns a line if one is due.
     pub fn show(&mut self, now: Instant) -> Option<String> {
+        // The build is still at work, and there is nothing to count.
+        if self.subjects.1 == 0 {
+            return None;
+        }
         if let Some(drawn) = &self.drawn {
             drawn.set_position((self.done * STEPS) as u64);
             drawn.set_message(self.message(now));
@@ -166,6 +170,7 @@ mod tests {
         let _default =
             tracing::subscriber::set_default(tracing_subscriber::registry().with(console));
         let command = progress::ends_in_installing();
+        assert_eq!(line_after(30), None);
         let run = progress::start(3);
         progress::searching("shop.Cart", 900);
         progress::subject_done();

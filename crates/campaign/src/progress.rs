@@ -5,8 +5,8 @@ use tracing::trace;
 /// The target of these events. They have no message: each field says what has happened.
 pub const TARGET: &str = "callmemaybe::progress";
 
-/// Of a run's time. Verifying takes the rest.
-pub const SHARE_OF_SEARCH: f64 = 0.75;
+/// Of a run's time. The rest is for verifying what could not be verified beside the search.
+pub const SHARE_OF_SEARCH: f64 = 0.92;
 /// Of the command's time.
 const SHARE_OF_INSTALLING: f64 = 0.3;
 
