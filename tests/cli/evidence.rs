@@ -379,6 +379,24 @@ fn a_bug_whose_exception_has_only_become_the_usual_answer_is_not_called_fixed() 
 }
 
 #[test]
+fn failures_on_the_state_that_one_bare_call_leaves_are_one_bug() {
+    let project = Project::new();
+    project.class(
+        "Scale",
+        "public class Scale {
+          private int step = 4;
+          public void reset() { step = 0; }
+          public int steps() { return 100 / step; }
+          public int rest() { return 100 % step; }
+        }",
+    );
+    let run = project.generate(&["src"]);
+    let bugs = run.findings("bug");
+    assert_eq!(bugs.len(), 1, "{bugs:#?}");
+    assert_eq!(bugs[0]["also"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn failures_after_one_accepted_zero_or_on_one_null_field_are_one_bug_each() {
     let project = Project::new();
     let grid = r#"public class Grid {

@@ -17,6 +17,7 @@ pub fn kin_of(rules: &Rulebook, fault: &Fault) -> Vec<String> {
             let overridden = overridden(rules, *site, thrown);
             let calls = fault.test.sequence.through(fault.test.act);
             let accepting = accepts_nothing(rules, &calls)
+                .or_else(|| only_change(&calls))
                 .map(|member| format!("after {}.{}", member.owner, member.name));
             let roots = [
                 overridden,
@@ -78,6 +79,19 @@ pub fn accepts_nothing(rules: &Rulebook, sequence: &Sequence) -> Option<&'static
         .filter(|member| rules.is_examined(member.owner));
     let first = own.next()?;
     own.next().is_none().then_some(first)
+}
+
+/// The one earlier call on the failing object, if it takes and gives nothing, such as `clear()`. All that
+/// fails after it fails on the one state that it leaves.
+fn only_change(sequence: &Sequence) -> Option<&'static Member> {
+    let (last, earlier) = sequence.split_last()?;
+    let object = last.receiver()?;
+    let mut changes = earlier
+        .iter()
+        .filter(|call| call.receiver() == Some(object));
+    let change = changes.next().filter(|_| changes.next().is_none())?;
+    let is_bare = change.arguments().is_empty() && change.op.output.is_void();
+    change.op.member().filter(|_| is_bare)
 }
 
 /// The abstract method that the failing one implements. The classes behind an interface have less in

@@ -11,8 +11,8 @@ use crate::shrink::with_input;
 
 /// An index that no small object has.
 const FAR_OUTSIDE: i32 = 5000;
-/// The index that is refused may be the caller's, or one a few bytes further.
-const MOST_OFFSET: i64 = 64;
+/// A number up to this may be a fixed offset or a remainder, whatever the caller's index is.
+const MOST_OFFSET: u64 = 64;
 /// Longer than any block or key.
 const LONG_ENOUGH: usize = 128;
 const UNDERFLOW: &str = "java.nio.BufferUnderflowException";
@@ -64,14 +64,35 @@ impl Lab<'_, '_> {
         if seems_in_range && !self.is_past_own_size(place, given) {
             return false;
         }
-        let follows = |number: &i64| number.abs() >= i64::from(FAR_OUTSIDE) - MOST_OFFSET;
-        let Ending::Threw(far) = self.ending_for_index(place, FAR_OUTSIDE) else {
-            return false;
+        let far = if given < -1 {
+            -FAR_OUTSIDE
+        } else {
+            FAR_OUTSIDE
+        };
+        let (near, further) = (
+            self.refused_for(place, far),
+            self.refused_for(place, 2 * far),
+        );
+        // The code may scale the index, as a set of bits does to find the word.
+        let follows = |(near, further): (&i64, &i64)| {
+            near.unsigned_abs() > MOST_OFFSET
+                && further.unsigned_abs() / 3 >= near.unsigned_abs() / 2
         };
         let is_refused = |ending| matches!(ending, Ending::Threw(other) if other.deliberate && !thrown.deliberate);
-        self.rules.catalog.is_subclass(far.class, OUT_OF_BOUNDS)
-            && numbers_in(&far).iter().any(follows)
+        near.iter().zip(&further).any(follows)
             && !is_refused(self.ending_for_index(place, i32::MAX))
+    }
+
+    /// The numbers in the index exception that this index brings, if any.
+    fn refused_for(&mut self, place: Place, index: i32) -> Vec<i64> {
+        match self.ending_for_index(place, index) {
+            Ending::Threw(thrown)
+                if self.rules.catalog.is_subclass(thrown.class, OUT_OF_BOUNDS) =>
+            {
+                numbers_in(&thrown)
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Whether the object tells a size, the index is not below that, and the last one below works.

@@ -245,6 +245,20 @@ fn the_callers_own_index_is_no_finding_unless_it_is_in_range_or_the_method_check
 }
 
 #[test]
+fn an_index_that_is_scaled_is_still_the_callers_but_a_remainder_is_not() {
+    let bits = pump(|call| match call.name() {
+        "at" => indexes(call, call.int(1) / 64, 1),
+        _ => nothing(),
+    });
+    assert!(findings(&bits, &["new Pump().at(64);", "new Pump().at(-215);"]).is_empty());
+    let buckets = pump(|call| match call.name() {
+        "at" if call.int(1) < -7 => indexes(call, call.int(1) % 7, 7),
+        _ => int(1),
+    });
+    assert_eq!(finding(&buckets, "new Pump().at(-9);").verdict, Bug);
+}
+
+#[test]
 fn an_array_that_is_too_short_is_no_finding_but_one_that_is_always_overrun_is() {
     let needs_four = pump(|call| match call.name() {
         "head" => indexes(call, 3, call.length(1)),
