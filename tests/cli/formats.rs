@@ -2,7 +2,7 @@
 //! `samples/0.1.0`, but for the Java subjects, the settings and the `[[rule]]` tables. Never write
 //! those files anew.
 //!
-//! `record.rs` opens its trace, and `score.rs` holds `score.json` to its keys.
+//! `record` opens its trace, and `score.rs` holds `score.json` to its keys.
 
 use std::fs;
 use std::path::{Path, PathBuf};

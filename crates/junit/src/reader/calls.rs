@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::constants;
 use super::expressions::Target;
 use super::interpreter::{Interpreter, Read, Value};
-use super::overloads::Shapes;
+use super::overloads::{Shapes, no_overload};
 use super::source::{TestClass, TestMethod};
 use super::syntax::{parts, parts_of};
 
@@ -319,52 +319,6 @@ impl<'s> Interpreter<'_, 's> {
         self.apply(at, member, receiver, arguments, bindings)
     }
 
-    /// The position of the overload that javac would take, and whether it spreads its last
-    /// arguments.
-    fn resolve(
-        &self,
-        overloads: &[&'static Member],
-        receiver: Option<Type>,
-        arguments: &[Value<'s>],
-    ) -> Option<(usize, bool)> {
-        let as_seen = |member: &&'static Member| {
-            let bindings = self.receiver_bindings(member, receiver);
-            let erased = |(generic, erased): (&Type, &Type)| {
-                let ty = generic.substitute(&bindings);
-                let is_open = ty.is_wildcard() || ty.has_variables();
-                Some(if is_open {
-                    erased.erased()
-                } else {
-                    ty.erased()
-                })
-            };
-            Shapes {
-                parameters: member
-                    .parameters
-                    .iter()
-                    .zip(&member.erased_parameters)
-                    .map(erased)
-                    .collect(),
-                is_varargs: member.is_varargs,
-            }
-        };
-        let as_erased = |member: &&'static Member| Shapes {
-            parameters: member.erased_parameters.iter().copied().map(Some).collect(),
-            is_varargs: member.is_varargs,
-        };
-        let chosen = self.choose(
-            &overloads.iter().map(as_seen).collect::<Vec<_>>(),
-            arguments,
-        );
-        // A type argument that was inferred too narrowly must not hide the method.
-        chosen.or_else(|| {
-            self.choose(
-                &overloads.iter().map(as_erased).collect::<Vec<_>>(),
-                arguments,
-            )
-        })
-    }
-
     pub fn apply(
         &mut self,
         at: Node<'s>,
@@ -494,21 +448,4 @@ impl<'s> Interpreter<'_, 's> {
         }
         self.call_among(at, class, "<init>", constructors, None, arguments)
     }
-}
-
-fn no_overload(class: Name, name: &str, arguments: &[Value]) -> String {
-    let types: Vec<String> = arguments
-        .iter()
-        .map(|value| value.ty().map_or("?".into(), Type::simple_name))
-        .collect();
-    let what = if name == "<init>" {
-        "constructor".into()
-    } else {
-        format!("method {name}")
-    };
-    format!(
-        "{} has no {what}({}) that a test can call",
-        simple_name(&class),
-        types.join(", ")
-    )
 }

@@ -1,7 +1,7 @@
 //! Chooses among overloads as javac does (JLS 15.12.2), and infers type arguments well enough to
 //! print them.
 
-use java::api::{Bindings, Primitive, Shape, Type};
+use java::api::{Bindings, Member, Name, Primitive, Shape, Type, simple_name};
 
 use super::interpreter::{Interpreter, Value};
 use super::syntax::parts;
@@ -13,6 +13,52 @@ pub struct Shapes {
 }
 
 impl<'s> Interpreter<'_, 's> {
+    /// The position of the overload that javac would take, and whether it spreads its last
+    /// arguments.
+    pub fn resolve(
+        &self,
+        overloads: &[&'static Member],
+        receiver: Option<Type>,
+        arguments: &[Value<'s>],
+    ) -> Option<(usize, bool)> {
+        let as_seen = |member: &&'static Member| {
+            let bindings = self.receiver_bindings(member, receiver);
+            let erased = |(generic, erased): (&Type, &Type)| {
+                let ty = generic.substitute(&bindings);
+                let is_open = ty.is_wildcard() || ty.has_variables();
+                Some(if is_open {
+                    erased.erased()
+                } else {
+                    ty.erased()
+                })
+            };
+            Shapes {
+                parameters: member
+                    .parameters
+                    .iter()
+                    .zip(&member.erased_parameters)
+                    .map(erased)
+                    .collect(),
+                is_varargs: member.is_varargs,
+            }
+        };
+        let as_erased = |member: &&'static Member| Shapes {
+            parameters: member.erased_parameters.iter().copied().map(Some).collect(),
+            is_varargs: member.is_varargs,
+        };
+        let chosen = self.choose(
+            &overloads.iter().map(as_seen).collect::<Vec<_>>(),
+            arguments,
+        );
+        // A type argument that was inferred too narrowly must not hide the method.
+        chosen.or_else(|| {
+            self.choose(
+                &overloads.iter().map(as_erased).collect::<Vec<_>>(),
+                arguments,
+            )
+        })
+    }
+
     /// The position of the overload, and whether the last arguments are the elements of an array.
     pub fn choose(&self, overloads: &[Shapes], arguments: &[Value<'s>]) -> Option<(usize, bool)> {
         [(false, false), (true, false), (true, true)]
@@ -153,4 +199,21 @@ impl<'s> Interpreter<'_, 's> {
             _ => {}
         }
     }
+}
+
+pub fn no_overload(class: Name, name: &str, arguments: &[Value]) -> String {
+    let types: Vec<String> = arguments
+        .iter()
+        .map(|value| value.ty().map_or("?".into(), Type::simple_name))
+        .collect();
+    let what = if name == "<init>" {
+        "constructor".into()
+    } else {
+        format!("method {name}")
+    };
+    format!(
+        "{} has no {what}({}) that a test can call",
+        simple_name(&class),
+        types.join(", ")
+    )
 }

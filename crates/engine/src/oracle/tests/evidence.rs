@@ -1,5 +1,5 @@
 //! The rows of the table that take more runs than one: repairs that no known rule has asked for, and
-//! experiments. Fields and the call graph need real classes, and are in `tests/cli/evidence.rs`.
+//! experiments. Fields and the call graph need real classes, and are in `tests/cli/evidence`.
 
 use model::verdict::Verdict::{Bug, FalseAlarm, Unclear};
 use rules::spec::{Claim, Condition, Relation};

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /**
- * The entry point that the worker calls over JNI. {@code crates/jvm/src/workers/wire.rs} is the
- * other side.
+ * The entry point that the worker calls over JNI. {@code crates/jvm/src/workers/wire} is the other
+ * side.
  */
 public final class Harness {
   private static final int OPEN = 1;

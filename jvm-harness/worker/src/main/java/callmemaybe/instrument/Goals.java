@@ -6,7 +6,7 @@ import java.util.List;
 
 /** Numbers the goals of one subject as its classes are instrumented. */
 public final class Goals {
-  /** The ordinals are on the wire: see {@code crates/jvm/src/workers/wire.rs}. */
+  /** The ordinals are on the wire: see {@code crates/jvm/src/workers/wire}. */
   public enum Kind {
     METHOD,
     BRANCH,

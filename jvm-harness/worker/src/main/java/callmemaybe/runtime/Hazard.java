@@ -1,7 +1,7 @@
 package callmemaybe.runtime;
 
 /**
- * Why a call was stopped. The ordinals are on the wire: see {@code crates/jvm/src/workers/wire.rs}.
+ * Why a call was stopped. The ordinals are on the wire: see {@code crates/jvm/src/workers/wire}.
  */
 public enum Hazard {
   WRITE,

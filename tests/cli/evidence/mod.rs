@@ -1,4 +1,7 @@
-//! The verdicts that look at real classes: their fields, their callers, and what they publish.
+//! The verdicts that look at real classes: their fields, their code and their callers.
+
+mod kin;
+mod publication;
 
 use crate::support::{Project, Run, assert_has};
 
@@ -243,119 +246,6 @@ fn what_a_caller_is_known_to_owe_is_no_bug() {
 }
 
 #[test]
-fn the_same_failure_behind_one_interface_is_listed_once() {
-    let project = Project::new();
-    let unit = "public interface Unit { int per(int parts);
-      class Foot implements Unit { public int per(int parts) { return 12 / parts; } }
-      class Yard implements Unit { public int per(int parts) { return 36 / parts; } } }";
-    let calls = ["new p.Unit.Foot().per(0)", "new p.Unit.Yard().per(0)"];
-    let run = judge(project.class("Unit", unit), &["src"], &calls);
-    let bugs = run.findings("bug");
-    assert_eq!(
-        (bugs.len(), bugs[0]["also"].as_array().unwrap().len()),
-        (1, 1)
-    );
-}
-
-const RANGE: &str = r#"package p.impl;
-public class Range {
-  public static int end(String field) { return field.contains("-") ? field.split("-")[1].length() : 0; }
-  public static int share(int parts) { return 6 / parts; }
-}"#;
-
-const SCHEDULE: &str = r#"public class Schedule {
-  public static int read(String line) {
-    String[] fields = line.split(" ");
-    if (fields.length != 3) throw new IllegalArgumentException("three fields");
-    return p.impl.Range.end(fields[1]) + p.impl.Range.share(fields.length);
-  }
-}"#;
-
-#[test]
-fn a_failure_in_the_internals_is_shown_from_a_published_entry_point_or_else_is_unclear() {
-    let project = Project::new();
-    project
-        .class("Schedule", SCHEDULE)
-        .write("src/p/impl/Range.java", RANGE);
-    let calls = [r#"p.impl.Range.end("-")"#, "p.impl.Range.share(0)"];
-    let run = judge(&project, &["src", "--class", "p.impl.*"], &calls);
-
-    assert_eq!(run.members("bug"), ["Schedule#read"]);
-    assert_has(
-        run.finding("bug", "Schedule#read")["code"]
-            .as_str()
-            .unwrap(),
-        &["Schedule.read(\"", " - "],
-    );
-    assert_eq!(
-        run.finding("unclear", "Range#share")["cause"],
-        "not-published"
-    );
-
-    let named = judge(&project, &["src", "--class", "p.impl.Range"], &calls);
-    assert!(named.members("bug").contains(&"Range#share".into()));
-}
-
-#[test]
-fn a_module_decides_what_is_published_and_an_application_publishes_all() {
-    let cause = |project: &Project| {
-        project.javac("src", "classes", &[]);
-        let flags = ["--classpath", "classes", "--class", "p.impl.*"];
-        let run = judge(project, &flags, &["p.impl.Range.share(0)"]);
-        [run.findings("bug"), run.findings("unclear")].concat()[0]["cause"].clone()
-    };
-    let library = || {
-        let project = Project::new();
-        project
-            .class("Schedule", SCHEDULE)
-            .write("src/p/impl/Range.java", RANGE);
-        project
-    };
-    assert_eq!(
-        cause(library().write("src/module-info.java", "module m { exports p; }")),
-        "not-published"
-    );
-    assert_eq!(
-        cause(library().write("src/module-info.java", "module m { exports p.impl; }")),
-        "accident"
-    );
-    let main = "public class Main { public static void main(String[] words) {} }";
-    assert_eq!(cause(library().class("Main", main)), "accident");
-}
-
-#[test]
-fn a_failure_deep_in_a_dependency_is_not_the_projects_but_a_null_that_it_passes_is() {
-    let project = Project::new();
-    let text = r#"package dep; public class Text {
-      public static int width(String text) { return text.length(); }
-      public static int wrap(int width) { return lines(width - width); }
-      private static int lines(int width) { return 80 / width; } }"#;
-    project
-        .write("dep/dep/Text.java", text)
-        .javac("dep", "dep-classes", &[]);
-    let mut jar = crate::support::jdk_tool("jar");
-    crate::support::succeed(
-        jar.args(["cf", "dep.jar", "-C", "dep-classes", "."])
-            .current_dir(&project.root),
-    );
-    let label = r#"public class Label {
-      public static int width() { return dep.Text.width(null); }
-      public static int lines() { return dep.Text.wrap(3); } }"#;
-    project
-        .class("Label", label)
-        .javac("src", "classes", &["-cp", "dep.jar"]);
-    let class_path = std::env::join_paths(["classes", "dep.jar"]).unwrap();
-    let flags = ["--classpath", class_path.to_str().unwrap()];
-    let run = judge(&project, &flags, &["p.Label.width()", "p.Label.lines()"]);
-
-    assert_eq!(run.members("bug"), ["Label#width"]);
-    assert_eq!(
-        run.finding("unclear", "Label#lines")["cause"],
-        "in-dependency"
-    );
-}
-
-#[test]
 fn a_bug_whose_exception_has_only_become_the_usual_answer_is_not_called_fixed() {
     let project = Project::new();
     let pile = r#"public class Pile {
@@ -376,51 +266,6 @@ fn a_bug_whose_exception_has_only_become_the_usual_answer_is_not_called_fixed() 
     );
     let run = judge(&project, &["src"], &["new p.Pile().draw()"]);
     assert!(run.members("bug").is_empty() && run.class("Pile")["fixed"].is_null());
-}
-
-#[test]
-fn failures_on_the_state_that_one_bare_call_leaves_are_one_bug() {
-    let project = Project::new();
-    project.class(
-        "Scale",
-        "public class Scale {
-          private int step = 4;
-          public void reset() { step = 0; }
-          public int steps() { return 100 / step; }
-          public int rest() { return 100 % step; }
-        }",
-    );
-    let run = project.generate(&["src"]);
-    let bugs = run.findings("bug");
-    assert_eq!(bugs.len(), 1, "{bugs:#?}");
-    assert_eq!(bugs[0]["also"].as_array().unwrap().len(), 1);
-}
-
-#[test]
-fn failures_after_one_accepted_zero_or_on_one_null_field_are_one_bug_each() {
-    let project = Project::new();
-    let grid = r#"public class Grid {
-      private final int step;
-      private Grid parent;
-      public Grid(int step) { this.step = step; }
-      public int cells() { return 60 / step; }
-      public int rest() { return 60 % step; }
-      public int up() { return parent.step; }
-      public int top() { return parent.step + 1; } }"#;
-    let calls = ["(0).cells()", "(0).rest()", "(1).up()", "(1).top()"]
-        .map(|call| format!("new p.Grid{call}"));
-    let run = judge(
-        project.class("Grid", grid),
-        &["src"],
-        &calls.each_ref().map(String::as_str),
-    );
-
-    let siblings: Vec<_> = run
-        .findings("bug")
-        .iter()
-        .map(|bug| bug["also"].as_array().map(Vec::len))
-        .collect();
-    assert_eq!(siblings, [Some(1), Some(1)]);
 }
 
 #[test]
@@ -536,20 +381,4 @@ fn an_empty_span_that_was_taken_unchecked_is_a_bug_only_if_a_guard_or_a_comment_
         run.finding("unclear", "Lax#rate")["cause"],
         "unchecked-argument"
     );
-}
-
-#[test]
-fn an_easy_way_through_a_protected_member_does_not_hide_the_published_one() {
-    let gauge = r#"public class Gauge {
-      private int steps, scale = 1;
-      protected void reset() { scale = 0; }
-      public void step() { if (++steps == 4) scale = 0; }
-      public int read() { return 10 / scale; } }"#;
-    let project = Project::new();
-    let run = project
-        .class("Gauge", gauge)
-        .generate(&["src", "--sequences", "4000"]);
-
-    let code = run.finding("bug", "Gauge#read")["code"].to_string();
-    assert!(code.contains("step()") && !code.contains("reset"), "{code}");
 }

@@ -1,47 +1,14 @@
-//! The bytes between supervisor and harness. The harness's `Tags`, `WireReader` and `WireWriter`
-//! mirror this.
+//! Reads replies.
 
-use std::io::{self, Read, Write};
-use std::path::PathBuf;
-
-use base::error::Error;
-use java::api::{MemberKind, Name, Primitive, Type};
+use java::api::{Name, Primitive};
 use model::exec::{
     Content, Ending, Frame, Goal, GoalKind, Hazard, NearMiss, Object, Outcome, Reached, Step,
     Taint, Thrown, Value, Wish, WishKind,
 };
-use model::sequence::{
-    Action, Answer, Arg, DefaultAnswer, Literal, MockCall, Operation, Reply, default_answers,
-};
+use model::sequence::Literal;
 
-pub const SUCCEEDED: u8 = 0;
-pub const FAILED: u8 = 1;
+use super::{END, NONE, NULL, OBJECT, SKIPPED, STOPPED, TEXT, THREW};
 
-#[derive(Clone, Copy)]
-pub enum Request {
-    Open = 1,
-    Renew,
-    Run,
-    Compile,
-    Test,
-    OpenSuite,
-    Survey,
-    TryMutant,
-    FailingMembers,
-}
-
-const NULL: u8 = 0;
-const TEXT: u8 = 9;
-const VARIABLE: u8 = 10;
-const OBJECT: u8 = 11;
-const THREW: u8 = 12;
-const STOPPED: u8 = 13;
-const SKIPPED: u8 = 14;
-const END: u8 = 15;
-const NONE: u8 = 255;
-const THROWS: u8 = 254;
-
-const LARGEST_FRAME: usize = 1 << 28;
 /// The harness describes arrays of arrays, and no more.
 const DEEPEST_VALUE: usize = 4;
 
@@ -65,207 +32,6 @@ const HAZARDS: [Hazard; 15] = {
         GivenPath,
     ]
 };
-
-pub fn write_frame(to: &mut impl Write, status: u8, body: &[u8]) -> io::Result<()> {
-    to.write_all(&[&[status][..], &(body.len() as u32).to_be_bytes(), body].concat())
-}
-
-pub fn read_frame(from: &mut impl Read) -> io::Result<(u8, Vec<u8>)> {
-    let mut head = [0; 5];
-    from.read_exact(&mut head)?;
-    let [status, length @ ..] = head;
-    let length = u32::from_be_bytes(length) as usize;
-    if length > LARGEST_FRAME {
-        return Err(io::ErrorKind::InvalidData.into());
-    }
-    let mut body = vec![0; length];
-    from.read_exact(&mut body)?;
-    Ok((status, body))
-}
-
-pub fn garbled() -> Error {
-    Error::Failure("the harness sent a garbled reply".into())
-}
-
-pub struct Writer(pub Vec<u8>);
-
-impl Writer {
-    pub fn new(request: Request) -> Self {
-        Self(vec![request as u8])
-    }
-
-    pub fn u8(&mut self, value: impl Into<u8>) {
-        self.0.push(value.into());
-    }
-
-    pub fn u32(&mut self, value: u32) {
-        self.0.extend(value.to_be_bytes());
-    }
-
-    pub fn u64(&mut self, value: u64) {
-        self.0.extend(value.to_be_bytes());
-    }
-
-    fn units(&mut self, units: &[u16]) {
-        self.u32(units.len() as u32);
-        self.0
-            .extend(units.iter().flat_map(|unit| unit.to_be_bytes()));
-    }
-
-    pub fn text(&mut self, text: &str) {
-        self.units(&text.encode_utf16().collect::<Vec<_>>());
-    }
-
-    pub fn texts(&mut self, texts: &[impl AsRef<str>]) {
-        self.u32(texts.len() as u32);
-        for text in texts {
-            self.text(text.as_ref());
-        }
-    }
-
-    pub fn paths(&mut self, paths: &[PathBuf]) {
-        self.texts(
-            &paths
-                .iter()
-                .map(|path| path.to_string_lossy())
-                .collect::<Vec<_>>(),
-        );
-    }
-
-    pub fn arg(&mut self, arg: &Arg) {
-        match arg {
-            Arg::Var(index) => self.0.extend([VARIABLE, *index as u8]),
-            Arg::Literal(literal) => self.literal(literal),
-        }
-    }
-
-    pub(super) fn literal(&mut self, literal: &Literal) {
-        self.u8(match literal.primitive() {
-            Some(primitive) => primitive as u8 + 1,
-            None if *literal == Literal::Null => NULL,
-            None => TEXT,
-        });
-        match literal {
-            Literal::Null => {}
-            Literal::Boolean(truth) => self.u8(*truth),
-            Literal::Long(value) => self.u64(*value as u64),
-            Literal::Float(bits) => self.u32(*bits),
-            Literal::Double(bits) => self.u64(*bits),
-            Literal::Text(units) => self.units(units),
-            small => self.u32(small.as_integer().unwrap_or(0) as u32),
-        }
-    }
-
-    /// The first byte is the ordinal of the harness's `Operation.Kind`.
-    pub fn operation(&mut self, op: &Operation) {
-        let (kind, owner) = match &op.action {
-            Action::Call { member, .. } => match member.kind {
-                MemberKind::Constructor => (0, Type::named(&member.owner)),
-                MemberKind::Method => (
-                    if member.is_static { 1 } else { 2 },
-                    Type::named(&member.owner),
-                ),
-                MemberKind::Field => (3, Type::named(&member.owner)),
-            },
-            Action::WriteField(member) => (4, Type::named(&member.owner)),
-            Action::Array => (5, op.inputs[0]),
-            Action::ClassLiteral(of) => (6, *of),
-            Action::Stub(_) => (7, op.output),
-            Action::Look => (8, op.output),
-            Action::SerialCopy => (9, op.output),
-            Action::Cast => (10, op.output),
-            Action::Element => (11, op.inputs[0]),
-            Action::Mock => (12, op.output),
-            Action::Answer(..) => (13, op.inputs[0]),
-            Action::Calls(_) => (14, op.inputs[0]),
-            Action::Argument(..) => (15, op.inputs[0]),
-            Action::Fixture(_) => (16, op.output),
-            Action::Sample(_) => (17, op.output),
-        };
-        let stub = if let Action::Stub(stub) = &op.action {
-            Some(stub)
-        } else {
-            None
-        };
-        self.u8(kind);
-        self.text(&owner.descriptor());
-        let member = op.member().or(op.mocked_member());
-        let fixture = op.fixture().map_or("", |fixture| fixture.name());
-        self.text(member.map_or(fixture, |member| member.name.as_str()));
-        self.text(
-            member
-                .or_else(|| stub?.constructor)
-                .map_or("()V", |member| member.descriptor.as_str()),
-        );
-        let methods = stub.into_iter().flat_map(|stub| &stub.methods);
-        let answers: Vec<_> = methods
-            .flat_map(|method| {
-                method
-                    .declarations
-                    .iter()
-                    .map(|member| (member, method.answer))
-            })
-            .collect();
-        self.u32(answers.len() as u32);
-        for (member, answer) in answers {
-            self.text(&member.name);
-            self.text(&member.descriptor);
-            self.0.extend(match answer {
-                Answer::Nothing => [NONE, NONE],
-                Answer::Throws => [THROWS, NONE],
-                Answer::Input(input) => [NONE, input as u8],
-                Answer::Parameter(parameter) => [parameter as u8, NONE],
-                Answer::Compare { parameter, input } => [parameter as u8, input as u8],
-            });
-        }
-        self.text(op.tear_down.map_or("", |step| step.name.as_str()));
-        match &op.action {
-            Action::Mock => self.default_answers(),
-            Action::Sample(sample) => self.sample(sample),
-            Action::Answer(call, Reply::Returns(_)) | Action::Calls(call) => {
-                self.mock_call(call, 0, 0)
-            }
-            Action::Answer(call, Reply::Throws) => self.mock_call(call, 1, 0),
-            Action::Answer(call, Reply::Echoes(position)) | Action::Argument(call, position) => {
-                self.mock_call(call, 2, *position)
-            }
-            _ => {}
-        }
-    }
-
-    /// The harness's `MockCall` reads it.
-    fn mock_call(&mut self, call: &MockCall, reply: u8, position: usize) {
-        let descriptors: Vec<&str> = call
-            .declarations
-            .iter()
-            .map(|member| member.descriptor.as_str())
-            .collect();
-        self.texts(&descriptors);
-        self.u32(call.keys);
-        self.0.extend([reply, position as u8]);
-    }
-
-    /// The harness's `DefaultAnswers` reads them.
-    fn default_answers(&mut self) {
-        let answers = default_answers();
-        self.u32(answers.len() as u32);
-        for (ty, answer) in answers {
-            self.text(ty);
-            self.u8(match answer {
-                DefaultAnswer::Literal(_) => 0,
-                DefaultAnswer::New(_) => 1,
-                DefaultAnswer::Factory(_) => 2,
-                DefaultAnswer::Constant(_) => 3,
-            });
-            match answer {
-                DefaultAnswer::Literal(literal) => self.literal(&literal),
-                DefaultAnswer::New(name)
-                | DefaultAnswer::Factory(name)
-                | DefaultAnswer::Constant(name) => self.text(name),
-            }
-        }
-    }
-}
 
 /// Every method gives `None` for a reply that is cut short or garbled.
 pub struct Reader<'a> {
@@ -494,6 +260,9 @@ impl<'a> Reader<'a> {
 
 #[cfg(test)]
 mod tests {
+    use model::sequence::Arg;
+
+    use super::super::Writer;
     use super::*;
 
     fn any_literal(rng: &mut fastrand::Rng) -> Literal {
