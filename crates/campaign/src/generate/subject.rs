@@ -227,8 +227,7 @@ impl ModuleSearch<'_> {
         stats: &mut Stats,
     ) -> Result<Option<Hints>> {
         let start = SearchClock::start();
-        let hunts = search.is_guided() && !search.builder.subject.is_jdk;
-        let allowance = &allowance.for_search(hunts);
+        let allowance = &allowance.for_search(search.tries_mutants());
         search.defers_verdicts = allowance.rations_verdicts();
         let client = self.settings.hints.as_ref();
         let mut hinter = client.map(|client| Hinter::new(client, self, allowance, search));

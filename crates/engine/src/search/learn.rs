@@ -19,10 +19,7 @@ impl Search<'_, '_> {
     /// Takes in one run, and returns the statements that reached a goal for the first time.
     pub(super) fn learn(&mut self, sequence: &Sequence, outcome: &Outcome) -> Vec<usize> {
         let last = outcome.steps.len() - 1;
-        self.tally.sequences += 1;
-        self.tally.calls += outcome.steps.len() as u64;
-        self.tally.effort += u64::from(cost(sequence, outcome) - 1);
-        self.runner.hazards.note_fuel(sequence, outcome);
+        self.count(sequence, outcome);
         if let Some(sample) = &mut self.sample
             && self.tally.sequences.is_multiple_of(SEQUENCES_PER_SAMPLE)
             && has_ended(outcome, last)
@@ -50,6 +47,14 @@ impl Search<'_, '_> {
             self.learn_from_failure(sequence, outcome, last);
         }
         pioneers
+    }
+
+    /// The first unit of a run's effort is counted with its slot in the batch.
+    pub(super) fn count(&mut self, sequence: &Sequence, outcome: &Outcome) {
+        self.tally.sequences += 1;
+        self.tally.calls += outcome.steps.len() as u64;
+        self.tally.effort += u64::from(cost(sequence, outcome) - 1);
+        self.runner.hazards.note_fuel(sequence, outcome);
     }
 
     /// Takes the calls that have got somewhere new.

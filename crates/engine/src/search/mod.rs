@@ -45,7 +45,6 @@ use self::runner::Runner;
 use self::seen::Seen;
 use self::share::Share;
 use self::views::Views;
-use crate::cost::cost;
 use crate::inputs::{Builder, LONGEST_SEQUENCE};
 use crate::oracle::{Judge, Rulebook};
 
@@ -155,6 +154,11 @@ impl<'s, 'a> Search<'s, 'a> {
         self.plan.is_guided
     }
 
+    /// Whether the suite that follows is to be tried on mutants.
+    pub fn tries_mutants(&self) -> bool {
+        self.is_guided() && !self.builder.subject.is_jdk
+    }
+
     /// Call it when it is settled which goals deserve a test.
     pub fn size_up(&mut self) {
         let (catalog, subject) = (self.builder.catalog, self.builder.subject.name);
@@ -221,11 +225,9 @@ impl<'s, 'a> Search<'s, 'a> {
         });
         self.runner.steers = false;
         let outcomes = self.runner.run(self.executor, &batch, |_| false);
+        self.tally.effort += batch.len() as u64;
         for (sequence, outcome) in batch.iter().zip(&outcomes) {
-            self.tally.sequences += 1;
-            self.tally.calls += outcome.steps.len() as u64;
-            self.tally.effort += u64::from(cost(sequence, outcome));
-            self.runner.hazards.note_fuel(sequence, outcome);
+            self.count(sequence, outcome);
             if let Some(Ending::Stopped(hazard, detail)) =
                 outcome.steps.last().map(|step| &step.ending)
             {

@@ -3,6 +3,7 @@
 use model::exec::Taint;
 use model::sequence::{Assertion, TestCase};
 
+use super::Suite;
 use super::settle::{Settled, shows_identity_hash};
 
 const LONGEST: usize = 100;
@@ -19,14 +20,13 @@ pub fn steady_message(settled: &Settled, act: usize) -> Option<String> {
     (thrown.deliberate && is_plain && is_steady).then(|| message.clone())
 }
 
-/// `tests` are all of one subject.
-pub fn tell_causes_apart(mut tests: Vec<&mut TestCase>) {
+pub fn tell_causes_apart(Suite { tests, .. }: &mut Suite) {
     let refusal = |test: &TestCase| (test.sequence[test.act].op.name(), test.thrown());
     let all: Vec<_> = tests
         .iter()
-        .map(|test| (refusal(test), test.message.clone()))
+        .map(|(_, test)| (refusal(test), test.message.clone()))
         .collect();
-    for test in &mut tests {
+    for (_, test) in tests {
         let has_sibling = all
             .iter()
             .any(|(other, message)| *other == refusal(test) && *message != test.message);

@@ -94,17 +94,16 @@ pub fn assemble(search: &mut Search, rules: &Rulebook, budget: &dyn Budget) -> S
             .tests
             .extend(tests_for(rules, search.executor, reserves).tests);
     }
-    if search.is_guided() && !suite.tests.is_empty() && !search.builder.subject.is_jdk && has_time()
-    {
+    if search.tries_mutants() && !suite.tests.is_empty() && has_time() {
         strengthen(search, rules, &mut suite, budget);
     }
-    messages::tell_causes_apart(suite.tests.iter_mut().map(|(_, test)| test).collect());
+    messages::tell_causes_apart(&mut suite);
     suite
 }
 
 /// Adds assertions and tests for the mutants that survive, and drops the tests that add nothing.
 fn strengthen(search: &mut Search, rules: &Rulebook, suite: &mut Suite, budget: &dyn Budget) {
-    messages::tell_causes_apart(suite.tests.iter_mut().map(|(_, test)| test).collect());
+    messages::tell_causes_apart(suite);
     let mut score = Score::start(search.executor, search.builder.subject.name);
     sharpen::sharpen(rules, search.executor, suite, &mut score, &|| {
         budget.has_time()
