@@ -1,7 +1,7 @@
 //! What `record` has to keep out of the trace and the tests.
 
 use super::{TRACE, assert_nowhere, calls, program, record, record_main};
-use crate::support::{assert_has, succeed};
+use crate::support::{Project, assert_has, succeed};
 
 #[test]
 fn secrets_are_left_out_wherever_they_are_named() {
@@ -31,6 +31,28 @@ fn secrets_are_left_out_wherever_they_are_named() {
             "visible-host",
         ],
     );
+}
+
+#[test]
+fn a_parser_keeps_only_the_tokens_that_it_has_cut_from_its_input() {
+    let project = Project::new();
+    project.class(
+        "FeedParser",
+        "public class FeedParser { private String currentToken;
+           public void signIn(String token) {}
+           public String parse(String line) { currentToken = line.split(\" \")[0]; return take(currentToken); }
+           String take(String token) { return token; } }",
+    );
+    project.class(
+        "Main",
+        r#"class Main { public static void main(String[] a) {
+             FeedParser parser = new FeedParser(); parser.signIn("hidden-1"); parser.parse("visible-word rest"); } }"#,
+    );
+    project.javac("src", "classes", &[]);
+    let flags = ["--class", "p.FeedParser", "--no-tests"];
+    succeed(&mut record(&project, &flags, &["-cp", "classes", "p.Main"]));
+    assert_nowhere(&project, &["hidden"]);
+    assert_has(&project.read(TRACE), &["visible-word rest"]);
 }
 
 #[test]

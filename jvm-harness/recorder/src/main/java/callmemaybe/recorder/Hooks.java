@@ -120,7 +120,7 @@ final class Hooks implements Opcodes {
       FieldInsnNode write = node.getOpcode() == PUTSTATIC ? (FieldInsnNode) node : null;
       if (write != null
           && Type.getType(write.desc).getSort() >= Type.ARRAY
-          && names.isSecret(write.owner.replace('/', '.'), write.name)) {
+          && names.secretOf(write.owner.replace('/', '.'), write.name) != null) {
         AbstractInsnNode note = recorder("secret", "(" + ANY + "Ljava/lang/String;)V");
         code.insertBefore(node, list(new InsnNode(DUP), new LdcInsnNode(write.name), note));
       }

@@ -51,7 +51,11 @@ final class Journal {
     Site site = call.site;
     // A secret has to be known before the call hands it on under another name.
     for (int i = 0; i < call.arguments.length; i++) {
-      noteSecret(secretName(call, i), call.arguments[i]);
+      String secretName = secretName(call, i);
+      noteSecret(secretName, call.arguments[i]);
+      if (secretName == null && site.isOfParser && call.depth == 0) {
+        secrets.inputs.note(call.arguments[i]);
+      }
     }
     int mostNested = (settings.mostCalls - 1) / OUTER_CALLS_PER_NESTED + 1;
     if (call.depth == 0

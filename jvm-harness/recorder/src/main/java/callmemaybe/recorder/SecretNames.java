@@ -10,6 +10,9 @@ import java.util.regex.Pattern;
 
 /** Tells whether a name announces a secret. */
 final class SecretNames {
+  /** A secret, unless its value is a piece of what the parser was given to parse. */
+  static final String PARSED_TOKEN = "parsed token";
+
   private static final Pattern USUAL =
       Pattern.compile(
           "password|passwd|passphrase|passcode|secret|credential|authorization|cookie|sessionid"
@@ -50,18 +53,30 @@ final class SecretNames {
     return plain.toString();
   }
 
-  /** Only a parser that steps through tokens means a piece of its input by that word. */
+  /** Only a parser that steps through tokens may mean a piece of its input by that word. */
   void noteMember(String owner, String name) {
     if (PARSER.matcher(owner).find() && CURSOR.matcher(plain(name)).matches()) {
       parsers.add(owner);
     }
   }
 
-  /** Takes the name of a field, a parameter or a method, and its class. */
-  boolean isSecret(String owner, String name) {
-    boolean isInput =
-        parsers.contains(owner) && (name.equals("token") || CURSOR.matcher(plain(name)).matches());
-    return (OF_A_TEXT.matcher(name).find() && !isInput) || isSure(owner, name);
+  boolean isParser(String owner) {
+    return parsers.contains(owner);
+  }
+
+  /**
+   * Takes the name of a field, a parameter or a method, and its class. Returns the name by which
+   * its value is a secret, or null.
+   */
+  String secretOf(String owner, String name) {
+    if (isSure(owner, name)) {
+      return name;
+    }
+    boolean isCursor = name.equals("token") || CURSOR.matcher(plain(name)).matches();
+    if (isCursor && isParser(owner)) {
+      return PARSED_TOKEN;
+    }
+    return OF_A_TEXT.matcher(name).find() ? name : null;
   }
 
   /** Whether this is a key of a map or a setting, or an option, and names a secret. */
@@ -75,7 +90,7 @@ final class SecretNames {
     }
     Boolean verdict = verdicts.get(name);
     if (verdict == null) {
-      verdict = name.indexOf(' ') < 0 && name.indexOf('=') < 0 && isSecret("", name);
+      verdict = name.indexOf(' ') < 0 && name.indexOf('=') < 0 && secretOf("", name) != null;
       if (verdicts.size() < MOST_REMEMBERED) {
         verdicts.put(name, verdict);
       }

@@ -23,6 +23,7 @@ final class Secrets {
   private static final int LONGEST_DERIVED = 1024;
 
   final SecretNames names;
+  final ParserInputs inputs = new ParserInputs();
   private final Dictionary words = new Dictionary();
   private final Set<String> spelled = ConcurrentHashMap.newKeySet();
 
@@ -91,6 +92,9 @@ final class Secrets {
     }
     String text = textOf(value);
     if (text == null && names.needsText(name)) {
+      return false;
+    }
+    if (name.equals(SecretNames.PARSED_TOKEN) && inputs.have(text)) {
       return false;
     }
     if (numberOf(value) != null) {

@@ -26,6 +26,8 @@ final class Site {
   /** The method's own name, if it marks the result as a secret, as {@code getPassword} does. */
   String secretResult;
 
+  boolean isOfParser;
+
   Site(String owner, String name, String descriptor, boolean isHidden) {
     this.owner = owner;
     this.name = name;
@@ -37,13 +39,13 @@ final class Site {
 
   /** The only parameter of {@code setPassword} is a secret, whatever its own name. */
   void markSecrets(String[] parameterNames, SecretNames names) {
-    secretResult = names.isSecret(owner, name) ? name : null;
+    isOfParser = names.isParser(owner);
+    secretResult = names.secretOf(owner, name);
     secretParameters = new String[parameterNames.length];
     for (int i = 0; i < parameterNames.length; i++) {
       String own = parameterNames[i];
-      if (own != null && names.isSecret(owner, own)) {
-        secretParameters[i] = own;
-      } else if (own == null || parameterNames.length == 1) {
+      secretParameters[i] = own == null ? null : names.secretOf(owner, own);
+      if (secretParameters[i] == null && (own == null || parameterNames.length == 1)) {
         secretParameters[i] = secretResult;
       }
     }

@@ -38,7 +38,7 @@ final class Snapshot {
   /** Texts this near to a secret object are its own. Those further off belong to its helpers. */
   private static final int SECRET_DEPTH = 2;
 
-  private static final Map<Field, Boolean> IS_SECRET = new ConcurrentHashMap<>();
+  private static final Map<Field, Optional<String>> SECRET_NAMES = new ConcurrentHashMap<>();
 
   private final Journal journal;
   private Set<Long> described = new HashSet<>();
@@ -259,15 +259,13 @@ final class Snapshot {
   private Map<String, Object> fieldsOf(Object value, int depth) throws IllegalAccessException {
     Map<String, Object> fields = new LinkedHashMap<>();
     for (Field field : journal.fields.get(value.getClass())) {
-      Boolean isSecret = IS_SECRET.get(field);
-      if (isSecret == null) {
-        isSecret =
-            journal.secrets.names.isSecret(field.getDeclaringClass().getName(), field.getName());
-        IS_SECRET.put(field, isSecret);
+      Optional<String> secret = SECRET_NAMES.get(field);
+      if (secret == null) {
+        String owner = field.getDeclaringClass().getName();
+        secret = Optional.ofNullable(journal.secrets.names.secretOf(owner, field.getName()));
+        SECRET_NAMES.put(field, secret);
       }
-      fields.put(
-          field.getName(),
-          describe(field.get(value), isSecret ? field.getName() : null, depth + 1));
+      fields.put(field.getName(), describe(field.get(value), secret.orElse(null), depth + 1));
     }
     return fields;
   }
