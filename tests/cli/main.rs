@@ -21,6 +21,7 @@ mod record;
 mod runs;
 mod score;
 mod settings;
+mod shape;
 mod structures;
 mod styles;
 mod support;

@@ -151,7 +151,7 @@ fn catches(mutant: &Goal) -> String {
     if mutant.line > 0 {
         place += &format!(", line {}", mutant.line);
     }
-    format!("Catches {} in {place}.", mutant.change)
+    format!("Catches {} in {place}.", mutant.words)
 }
 
 impl ModuleAmplifier<'_> {

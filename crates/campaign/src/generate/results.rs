@@ -8,7 +8,7 @@ use engine::search::{Incident, Search};
 use engine::suite::{Draft, Suite};
 use java::api::{Name, local_name, simple_name};
 use junit::emit;
-use junit::emit::{Named, Printer, RouteTest, TestFile, TestMethod, quote};
+use junit::emit::{Fields, Named, Printer, RouteTest, TestFile, TestMethod, quote};
 use model::exec::Thrown;
 use model::sequence::TestCase;
 use model::verdict::{Grounds, Verdict};
@@ -86,19 +86,20 @@ impl<'a> ResultWriter<'a> {
 
         sort_tests(&mut suite, &search);
         let mut routes = BTreeMap::new();
-        let mut print = |(draft, test): &(Draft, TestCase)| {
-            let comments = Vec::from_iter(draft.explained_by.as_deref().map(quote));
-            TestMethod {
-                comments,
-                ..self.printer.test(test)
-            }
+        let tests: Vec<&TestCase> = suite.tests.iter().map(|(_, test)| test).collect();
+        let fields = self.printer.fields_for(&tests);
+        let mut print = |(draft, test): &(Draft, TestCase)| TestMethod {
+            comments: Vec::from_iter(draft.explained_by.as_deref().map(quote)),
+            ..self.printer.test_with(test, &fields)
         };
         let printed: Vec<_> = suite.tests.iter().map(|one| (&one.1, print(one))).collect();
-        for named in emit::named(printed, &self.subject) {
-            let (draft, test) = &suite.tests[named.first];
+        for mut named in emit::named(printed, &self.subject) {
+            let (draft, test) = &suite.tests[named.tests[0]];
+            let rows: Vec<&TestCase> = named.tests.iter().map(|row| tests[*row]).collect();
+            named.method = self.printer.table(&rows, &fields).unwrap_or(named.method);
             self.regression_test(draft, test, named, &mut regression);
             // The tests of a method get longer, and so get further.
-            if let Some(RouteTest { method, name }) = self.printer.route_test(test) {
+            if let Some(RouteTest { method, name }) = self.printer.route_test(test, &fields) {
                 let retells = regression.tests.last().map(|direct| direct.name.clone());
                 routes.insert(name, TestMethod { retells, ..method });
             }
@@ -115,7 +116,7 @@ impl<'a> ResultWriter<'a> {
         });
         let fixed = mended
             .iter()
-            .map(|one| self.guard(one, &mut regression))
+            .map(|one| self.guard(one, &fields, &mut regression))
             .collect();
         let class = ClassReport {
             tests: regression.tests.len(),
@@ -131,6 +132,7 @@ impl<'a> ResultWriter<'a> {
         }
         self.printer
             .finish([&mut regression, &mut errors, &mut false_alarms]);
+        fields.declare_in(&mut regression);
         for file in [&mut errors, &mut false_alarms]
             .into_iter()
             .filter(|file| !file.tests.is_empty())
@@ -185,12 +187,17 @@ impl<'a> ResultWriter<'a> {
         class
     }
 
-    fn guard(&mut self, Mended { fixed, test, .. }: &Mended, file: &mut TestFile) -> Fixed {
+    fn guard(
+        &mut self,
+        Mended { fixed, test, .. }: &Mended,
+        fields: &Fields,
+        file: &mut TestFile,
+    ) -> Fixed {
         let comments = vec![format!("Guards the fix of {}, {}.", fixed.id, fixed.title)];
         let method = TestMethod {
             comments,
             guards_a_fix: true,
-            ..self.printer.test(test)
+            ..self.printer.test_with(test, fields)
         };
         file.add(method, &emit::regression_names(test, &self.subject));
         Fixed {
@@ -206,7 +213,6 @@ impl<'a> ResultWriter<'a> {
         named: Named,
         file: &mut TestFile,
     ) {
-        let code = named.method.body();
         file.add(named.method, &named.names);
         let Some(exception) = draft.throws else {
             return;
@@ -234,7 +240,7 @@ impl<'a> ResultWriter<'a> {
                 simple_name(&exception)
             ),
             test: last_test(file),
-            code,
+            code: self.printer.test(test).body(),
             confidence: if draft.explained_by.is_some() { 90 } else { 70 },
             ..self.blank(
                 id,

@@ -20,6 +20,7 @@ const MOST_LISTED: usize = 5;
 /// One result for each subject, with or without tests.
 pub fn write(
     replayer: &Replayer,
+    goals: &[Goal],
     chosen: Vec<Candidate>,
     module: &Module,
     style: Style,
@@ -29,7 +30,7 @@ pub fn write(
         .flat_map(|test| &test.goals)
         .map(|(goal, _)| *goal)
         .collect();
-    let mut untested = untested(replayer, &chosen, &covered);
+    let mut untested = untested(replayer, goals, &chosen, &covered);
     let mut results = Vec::new();
     for (subject, restorer) in &replayer.restorers {
         let mut printer = Printer::new(restorer.operations.catalog, style);
@@ -63,7 +64,7 @@ pub fn write(
             module: module.name.clone(),
             by: "record".into(),
             tests: file.tests.len(),
-            branches: branches(replayer.executor.goals(), subject, &covered),
+            branches: branches(goals, subject, &covered),
             untested: untested.remove(subject).unwrap_or_default(),
             ..ClassReport::default()
         };
@@ -118,10 +119,11 @@ fn in_brief(test: &TestCase) -> TestCase {
 /// By subject: the members whose calls gave no test, unless some test runs them all the same.
 fn untested(
     replayer: &Replayer,
+    goals: &[Goal],
     chosen: &[Candidate],
     covered: &FxHashSet<usize>,
 ) -> BTreeMap<Name, Vec<Untested>> {
-    let (calls, goals) = (replayer.history.calls, replayer.executor.goals());
+    let calls = replayer.history.calls;
     let key = |call: usize| {
         (
             calls[call].owner,

@@ -173,12 +173,16 @@ impl<'s> Reviewer<'s, '_> {
                 file,
                 failing: BTreeSet::new(),
                 new: empty,
+                fields: Vec::new(),
             },
         };
         for test in failing {
             own.review_test(test, &self.folder.decoded(&test.name), review);
         }
         own.printer.finish([&mut own.rewrite.new, &mut own.bugs]);
+        for fields in own.rewrite.fields.drain(..) {
+            fields.declare_in(&mut own.rewrite.new);
+        }
         if !own.bugs.tests.is_empty() {
             let subject = (module.name.clone(), file.subject.clone());
             review.bugs.entry(subject).or_default().push(Earlier {

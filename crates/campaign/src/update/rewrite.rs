@@ -5,7 +5,7 @@ use std::path::Path;
 
 use base::error::{Error, Result};
 use base::text::printable;
-use junit::emit::{self, Junit, Printer, TestFile};
+use junit::emit::{self, Fields, Junit, Printer, TestFile};
 use jvm::verify::{Candidate, Must, Verifier};
 use jvm::workers::Launcher;
 use model::sequence::TestCase;
@@ -20,6 +20,8 @@ pub struct Rewrite<'s> {
     pub failing: BTreeSet<String>,
     /// Those that are named like a failing test take its place.
     pub new: TestFile,
+    /// Those of the file that the new tests use, as they have to be now.
+    pub fields: Vec<Fields>,
 }
 
 impl<'s> Rewrite<'s> {
@@ -51,13 +53,21 @@ impl<'s> Rewrite<'s> {
                 .take(1)
                 .collect();
         }
+        let helpers = self
+            .file
+            .members
+            .iter()
+            .filter(|it| !it.is_test && self.file.owns(it));
+        let helpers: Vec<&str> = helpers.map(|helper| helper.name.as_str()).collect();
+        let fields = printer.fields_as_read(new, &helpers);
         self.new.add(
             emit::TestMethod {
                 comments,
-                ..printer.test(new)
+                ..printer.test_with(new, &fields)
             },
             &names,
         );
+        self.fields.push(fields);
     }
 
     pub fn change(self, folder: &'s TestFolder<'s>) -> Result<Change<'s>> {
@@ -71,7 +81,7 @@ impl<'s> Rewrite<'s> {
         let mut change = Change::of(folder, self.path, self.file);
         let is_replaced = |name: &String| self.new.tests.iter().any(|test| test.name == *name);
         if !self.new.tests.is_empty() {
-            change = change.replacing(&self.new).ok_or_else(clash)?;
+            change = change.rewriting(&self.new).ok_or_else(clash)?;
         }
         change.remove(
             &self

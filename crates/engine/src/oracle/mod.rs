@@ -33,6 +33,7 @@ mod wording;
 pub use assess::{Assessment, Standing, assess};
 pub use cause::{Cause, Method};
 pub use checks::{Law, OrderLaw};
+pub use constraints::unmet;
 pub use exceptions::{STACK_OVERFLOW, site_of};
 pub use fault::{Doubt, Fault, Finding, Gap, Symptom};
 pub use judge::Judge;

@@ -26,6 +26,9 @@ pub trait RuleSource: Sync {
     /// The member's comment and that of its class, with their markup.
     fn comment_of(&self, member: &Member) -> String;
 
+    /// The sentence of the member's comment that says what it returns, or else its first.
+    fn purpose_of(&self, member: &Member) -> Option<String>;
+
     /// Whether the class is from a jar, and not compiled by the project's build.
     fn is_third_party(&self, class: Name) -> bool;
 
@@ -94,6 +97,10 @@ impl<'a> Rulebook<'a> {
 
     pub(super) fn comment_of(&self, member: &Member) -> String {
         self.source.comment_of(member)
+    }
+
+    pub(crate) fn purpose_of(&self, member: &Member) -> Option<String> {
+        self.source.purpose_of(member)
     }
 
     /// Whether the class is from another jar than the subject's.

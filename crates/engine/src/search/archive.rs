@@ -157,6 +157,7 @@ impl Archive {
             for ending in endings.into_iter().flatten() {
                 let goal = match self.endings.get(&(member.key(), ending)) {
                     Some(known) => *known,
+                    None if targets.is_internal(member) => continue,
                     None => self.add_ending(op, member, provenance, ending),
                 };
                 achieved.push(Reached { goal, statement });
@@ -325,9 +326,21 @@ impl Archive {
         sequence: &Sequence,
         outcome: &Outcome,
     ) -> BTreeSet<usize> {
+        self.worthy_goals_from(0, targets, sequence, outcome)
+    }
+
+    /// Those of them that no statement before the `first` has reached.
+    pub fn worthy_goals_from(
+        &mut self,
+        first: usize,
+        targets: &Targets,
+        sequence: &Sequence,
+        outcome: &Outcome,
+    ) -> BTreeSet<usize> {
         let goals = self
             .achievements(targets, sequence, outcome)
             .into_iter()
+            .filter(|reached| reached.statement >= first)
             .map(|reached| reached.goal);
         goals
             .filter(|goal| self.slots.get(*goal).is_some_and(|slot| slot.deserves_test))

@@ -29,6 +29,8 @@ pub struct Targets {
     provenance: FxHashMap<usize, Provenance>,
     /// The members that `--method` leaves out, and the building blocks.
     set_up: FxHashSet<usize>,
+    /// The members of nested classes that are less visible than the subject.
+    internal: FxHashSet<usize>,
     /// For each target, the sum of its weight and all before it.
     weights_so_far: Vec<f32>,
 }
@@ -117,6 +119,9 @@ impl Targets {
                     Some(_) => {}
                     None => {
                         targets.provenance.insert(member.key(), provenance);
+                        if class.visibility < subject.visibility && member.owner != subject.name {
+                            targets.internal.insert(member.key());
+                        }
                         targets.all.push(Target {
                             op,
                             member,
@@ -160,6 +165,11 @@ impl Targets {
 
     pub fn provenance(&self, op: &Op) -> Option<Provenance> {
         self.provenance.get(&op.member()?.key()).copied()
+    }
+
+    /// Such a member is better tested through the subject's own.
+    pub fn is_internal(&self, member: &'static Member) -> bool {
+        self.internal.contains(&member.key())
     }
 
     pub fn only_sets_up(&self, op: &Op) -> bool {

@@ -37,6 +37,7 @@ pub fn shrink<'a>(
         holds,
         effort,
     };
+    shrinker.try_simpler(shrinker.best.bearing_on(shrinker.best.last_index()));
     shrinker.drop_statements();
     shrinker.replace_nulls();
     let mut rebuilt = false;
@@ -45,6 +46,7 @@ pub fn shrink<'a>(
         shrinker.bypass_variables();
         shrinker.drop_elements();
         shrinker.drop_turns();
+        shrinker.drop_arguments();
         shrinker.simplify_samples();
         if !std::mem::replace(&mut rebuilt, true) {
             shrinker.rebuild_inputs();
@@ -224,6 +226,32 @@ impl Shrinker<'_, '_> {
                     candidate[index].args.remove(position);
                     self.try_simpler(candidate);
                 }
+            }
+        }
+    }
+
+    /// Makes the objects of the set-up with a constructor that takes only the first arguments.
+    fn drop_arguments(&mut self) {
+        let catalog = self.builder.catalog;
+        for index in (0..self.best.last_index()).rev() {
+            let Some(made) = self.best.get(index).map(|statement| statement.op.clone()) else {
+                continue;
+            };
+            let Some(class) = made.member().and_then(|it| catalog.constructed_by(it)) else {
+                continue;
+            };
+            let shorter = (class.members.iter())
+                .filter(|member| {
+                    member.name == "<init>" && member.parameters.len() < made.inputs.len()
+                })
+                .filter_map(|member| catalog.declared(member, Some(made.output), 0))
+                .filter(|op| op.output == made.output && made.inputs.starts_with(&op.inputs))
+                .min_by_key(|op| op.inputs.len());
+            if let Some(op) = shorter.filter(|_| index < self.best.last_index()) {
+                let mut candidate = self.best.clone();
+                candidate[index].args.truncate(op.inputs.len());
+                candidate[index].op = op;
+                self.try_simpler(candidate.leading_to(candidate.last_index()));
             }
         }
     }
@@ -430,6 +458,16 @@ mod tests {
     fn drops_a_push_together_with_its_pop() {
         let statements =
             "Stack s = new Stack(); s.push(2); s.push(2); s.push(2); s.pop(); s.check();";
+        assert_shrinks(
+            two_deep,
+            statements,
+            "stack.push(2); stack.push(2); stack.check();",
+        );
+    }
+
+    #[test]
+    fn takes_the_constructor_that_needs_less() {
+        let statements = r#"Stack s = new Stack(9, "x"); s.push(2); s.push(2); s.check();"#;
         assert_shrinks(
             two_deep,
             statements,

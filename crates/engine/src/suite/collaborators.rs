@@ -7,7 +7,7 @@ use model::sequence::{
     Action, Arg, Assertion, Catalog, Expected, Literal, MockCall, Reply, Sequence,
 };
 
-use super::choose::{expectation, is_telling};
+use super::expectation::{expectation, is_telling};
 use super::observe::{Observed, is_question, source_of};
 use super::settle::{Settled, Steadiness};
 
@@ -98,19 +98,21 @@ impl Collaborators<'_> {
             .then_some(key)
     }
 
-    /// The bits of the arguments that can be named, and those. Only Mockito takes any, and only the
-    /// last call's arguments are known.
+    /// The bits of the arguments that the statement `user` can name, and those. Only Mockito takes
+    /// any, and only the last call's arguments are known.
     fn keys(
         &self,
         sequence: &mut Sequence,
         count: usize,
-        call: &MockCall,
-        times: i32,
+        (call, times): (&MockCall, i32),
+        user: usize,
     ) -> (u32, Vec<Arg>) {
         let (mut bits, mut keys) = (0, Vec::new());
         if times == 1 && self.catalog.has_mockito() {
             for (argument, position) in self.arguments(count, call) {
-                if let Some(key) = self.key(sequence, argument) {
+                if let Some(key) = self.key(sequence, argument)
+                    && key.var().is_none_or(|var| var < user)
+                {
                     bits |= 1 << position;
                     keys.push(key);
                 }
@@ -145,13 +147,7 @@ impl Collaborators<'_> {
         else {
             return None;
         };
-        let (bits, keys) = self.keys(sequence, count, call, times);
-        if keys
-            .iter()
-            .any(|key| key.var().is_some_and(|var| var >= index))
-        {
-            return None;
-        }
+        let (bits, keys) = self.keys(sequence, count, (call, times), index);
         sequence[index].op = self.catalog.answer(
             answer.op.inputs[0],
             call.member,
@@ -170,7 +166,7 @@ impl Collaborators<'_> {
         call: &MockCall,
         times: i32,
     ) -> Vec<Assertion> {
-        let (bits, keys) = self.keys(sequence, count, call, times);
+        let (bits, keys) = self.keys(sequence, count, (call, times), usize::MAX);
         let (mock, ty) = (
             sequence[count].args[0].clone(),
             sequence[count].op.inputs[0],

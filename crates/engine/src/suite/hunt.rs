@@ -242,20 +242,29 @@ impl Hunt<'_> {
                 && rules.catalog.policy.admits(calls)
                 && broken_order(rules, calls, run).is_empty()
         };
-        let mut shows = |calls: &Sequence| {
+        let shows = |executor: &mut dyn Executor, calls: &Sequence| {
             let plain = executor.run_one(calls, Mode::DETAILED);
             is_fair(calls, &plain)
                 && plain.reached.iter().any(|one| one.goal == mutant)
                 && first_difference(calls, &plain, &executor.run_one(calls, Mode::under(mutant)))
                     == Some(calls.last_index())
         };
-        if !shows(&witness) {
+        if !shows(executor, &witness) {
             return None;
         }
         let shortest = shrink(witness, search.builder, SHRINK_EFFORT, &mut |simpler, _| {
-            shows(simpler)
+            shows(executor, simpler)
         });
-        let shortest = values::chosen(shortest, &mut shows);
+        let shortest = validated(
+            rules,
+            executor,
+            search.builder,
+            shortest,
+            &mut |calls, run| {
+                is_fair(calls, run) && run.reached.iter().any(|one| one.goal == mutant)
+            },
+        );
+        let shortest = values::chosen(rules.catalog, shortest, &mut |calls| shows(executor, calls));
         let run = executor.run_one(&shortest, Mode::BRIEF);
         let infected = run.reached.iter().find(|one| one.goal == mutant)?.statement;
         let last_call = shortest.iter().rposition(|statement| !statement.may_throw);
@@ -264,9 +273,6 @@ impl Hunt<'_> {
             return None;
         }
         calls.iter_mut().for_each(|call| call.may_throw = false);
-        let calls = validated(rules, executor, search.builder, calls, &mut |calls, run| {
-            is_fair(calls, run) && run.reached.iter().any(|one| one.goal == mutant)
-        });
         let (draft, run) = select::draft(rules, executor, calls)?;
         let run = score.without_mutants(run);
         Some(Draft {

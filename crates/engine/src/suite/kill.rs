@@ -5,7 +5,7 @@ use model::exec::{Content, Ending, Executor, Mode, Outcome, Value};
 use model::sequence::{Assertion, Catalog, Expected, MOST_STATEMENTS, Sequence, TestCase};
 use rustc_hash::FxHashSet;
 
-use super::choose::expectation;
+use super::expectation::expectation;
 use super::{safely_observed, steady};
 use crate::inputs::Builder;
 use crate::oracle::{Rulebook, Standing, assess};

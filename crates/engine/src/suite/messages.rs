@@ -20,8 +20,9 @@ pub fn steady_message(settled: &Settled, act: usize) -> Option<String> {
     (thrown.deliberate && is_plain && is_steady).then(|| message.clone())
 }
 
+/// Any two messages of one class of exception count, since the set-up or a helper may throw too.
 pub fn tell_causes_apart(Suite { tests, .. }: &mut Suite) {
-    let refusal = |test: &TestCase| (test.sequence[test.act].op.name(), test.thrown());
+    let refusal = TestCase::thrown;
     let all: Vec<_> = tests
         .iter()
         .map(|(_, test)| (refusal(test), test.message.clone()))

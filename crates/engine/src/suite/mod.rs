@@ -2,18 +2,24 @@
 //! assertions.
 
 mod choose;
+mod clues;
 mod collaborators;
 pub mod cover;
 mod deepen;
+mod doubts;
+mod expectation;
 mod hunt;
 mod kill;
 mod messages;
+mod observations;
 mod observe;
+mod output;
 mod parts;
 mod prune;
 mod replay;
 mod score;
 mod select;
+mod serial;
 mod settle;
 mod sharpen;
 mod steady;
@@ -26,16 +32,18 @@ use std::rc::Rc;
 
 use java::api::Name;
 use model::exec::{Ending, Executor, Mode, Outcome, Taint};
-use model::sequence::{Fixture, Sequence, TestCase};
+use model::sequence::{Branch, Fixture, Sequence, TestCase};
 use rules::spec::Rule;
 use rustc_hash::FxHashSet;
 
 pub use self::kill::{Killer, kills};
 use self::observe::Observed;
 pub use self::replay::{Behaviour, Departure, Repinned, Replay, pin};
-use self::score::Score;
+pub(crate) use self::score::Score;
+use self::select::Aim;
+use self::settle::Settled;
 pub(crate) use self::settle::shows_identity_hash;
-use self::settle::{Settled, Steadiness};
+pub(crate) use self::sharpen::sharpen;
 pub use self::steady::{Rejection, steady};
 use crate::inputs::is_wait;
 use crate::oracle::Rulebook;
@@ -52,6 +60,9 @@ pub struct Draft {
     /// The exception that its last call is expected to throw, and the rule that says so.
     pub throws: Option<Name>,
     pub explained_by: Option<Rc<Rule>>,
+    /// The exception is not from the code under test, nor from a check that this has asked for.
+    fails_elsewhere: bool,
+    branches: Vec<Branch>,
 }
 
 impl Draft {
@@ -67,6 +78,12 @@ pub struct Suite {
     pub rejected: Vec<(Sequence, Rejection)>,
 }
 
+impl Suite {
+    fn cases(&mut self) -> Vec<&mut TestCase> {
+        self.tests.iter_mut().map(|(_, test)| test).collect()
+    }
+}
+
 /// What the choice of tests may spend.
 pub trait Budget {
     /// Once it is false, tests are shrunk less, and mutants are not tried.
@@ -79,37 +96,51 @@ pub trait Budget {
 pub fn assemble(search: &mut Search, rules: &Rulebook, budget: &dyn Budget) -> Suite {
     let has_time = &|| budget.has_time();
     let mut tried = BTreeSet::new();
-    let drafts = select::select(search, rules, BTreeSet::new(), &mut tried, has_time);
+    let drafts = select::select(
+        search,
+        rules,
+        Aim::LastCall,
+        BTreeSet::new(),
+        &mut tried,
+        has_time,
+    );
     let mut suite = tests_for(rules, search.executor, drafts);
-    // Other sequences may reach what the rejected ones were chosen for.
-    if !suite.rejected.is_empty() {
-        let covered = suite
-            .tests
-            .iter()
-            .flat_map(|(draft, _)| &draft.goals)
-            .copied()
-            .collect();
-        let reserves = select::select(search, rules, covered, &mut tried, has_time);
+    // Other sequences may reach what the rejected ones were chosen for, if only in their set-up.
+    let goals = suite.tests.iter().flat_map(|(draft, _)| &draft.goals);
+    let covered = goals.copied().collect();
+    let reserves = select::select(search, rules, Aim::AllCalls, covered, &mut tried, has_time);
+    if !reserves.is_empty() {
         suite
             .tests
             .extend(tests_for(rules, search.executor, reserves).tests);
     }
-    if search.tries_mutants() && !suite.tests.is_empty() && has_time() {
-        strengthen(search, rules, &mut suite, budget);
-    }
+    let tries_mutants = search.tries_mutants() && !suite.tests.is_empty() && has_time();
+    let score = tries_mutants.then(|| strengthen(search, rules, &mut suite, budget));
+    prune::prune(&mut suite, &search.archive, score.as_ref());
     messages::tell_causes_apart(&mut suite);
     suite
 }
 
-/// Adds assertions and tests for the mutants that survive, and drops the tests that add nothing.
-fn strengthen(search: &mut Search, rules: &Rulebook, suite: &mut Suite, budget: &dyn Budget) {
+/// Adds assertions and tests for the mutants that survive.
+fn strengthen(
+    search: &mut Search,
+    rules: &Rulebook,
+    suite: &mut Suite,
+    budget: &dyn Budget,
+) -> Score {
     messages::tell_causes_apart(suite);
-    let mut score = Score::start(search.executor, search.builder.subject.name);
-    sharpen::sharpen(rules, search.executor, suite, &mut score, &|| {
-        budget.has_time()
-    });
-    if !score.is_complete || search.archive.is_aimed {
-        return;
+    let mut score = Score::start(search.executor, &[search.builder.subject.name]);
+    sharpen(
+        rules,
+        search.executor,
+        &mut suite.cases(),
+        &mut score,
+        &|| budget.has_time(),
+    );
+    // The mutants are the subject's, which is not what such tests are for.
+    score.is_complete &= !search.archive.is_aimed;
+    if !score.is_complete {
+        return score;
     }
     let tested = suite
         .tests
@@ -123,12 +154,23 @@ fn strengthen(search: &mut Search, rules: &Rulebook, suite: &mut Suite, budget: 
         suite
             .tests
             .extend(tests_for(rules, search.executor, drafts).tests);
-        sharpen::sharpen(rules, search.executor, suite, &mut score, &|| true);
+        sharpen(
+            rules,
+            search.executor,
+            &mut suite.cases(),
+            &mut score,
+            &|| true,
+        );
     }
-    prune::prune(suite, &search.archive, &score);
+    score
 }
 
-fn tests_for(rules: &Rulebook, executor: &mut dyn Executor, drafts: Vec<Draft>) -> Suite {
+fn tests_for(rules: &Rulebook, executor: &mut dyn Executor, mut drafts: Vec<Draft>) -> Suite {
+    for draft in drafts.iter_mut().filter(|draft| draft.throws.is_none()) {
+        if let Some(printing) = output::captured(rules.catalog, executor, &draft.sequence) {
+            draft.sequence = printing;
+        }
+    }
     let mut banned = FxHashSet::default();
     let observed: Vec<Observed> = drafts
         .iter()
@@ -177,7 +219,17 @@ fn test_for(
     if !is_worth_keeping(&test, settled) {
         return Err(Rejection::NothingSteady);
     }
-    Ok(test.without_unused_observers())
+    let member = draft.sequence[act].op.member();
+    Ok(TestCase {
+        branches: draft.branches.clone(),
+        purpose: match &draft.explained_by {
+            Some(rule) => Some(rule.sentence.clone()),
+            None => member
+                .filter(|_| draft.throws.is_none())
+                .and_then(|member| rules.purpose_of(member)),
+        },
+        ..test.without_unused_observers()
+    })
 }
 
 /// Leaves out the observers that would be stopped, since that ends the sequence.
@@ -222,7 +274,7 @@ fn safely_observed(
             deepen::ask_again_later(rules.catalog, &mut after, act);
         }
         if after.len() == length && !outcome.is_tainted(Taint::THREADS) {
-            parts.look_further(rules, &mut after, &run, banned);
+            parts.look_further(rules, executor, &mut after, &run, banned);
         }
         if after.len() == length {
             break;
@@ -248,6 +300,5 @@ fn is_worth_keeping(test: &TestCase, settled: &Settled) -> bool {
     // That a call returns is worth a test only if returning is all that it does.
     let call = &test.sequence[test.act].op;
     let only_returns = call.output.is_void() || call.is_constructor();
-    (only_returns && !settled.outcome.is_tainted(Taint::ENVIRONMENT))
-        || (settled.of(test.act) == Steadiness::Varies && !test.assertions.is_empty())
+    only_returns && !settled.outcome.is_tainted(Taint::ENVIRONMENT)
 }

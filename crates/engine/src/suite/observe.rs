@@ -2,7 +2,7 @@
 
 use java::api::{Member, MemberKind, OBJECT, Primitive, Shape, Type, Visibility};
 use model::exec::Outcome;
-use model::sequence::{Arg, Catalog, Fixture, Literal, MOST_STATEMENTS, Op, Sequence};
+use model::sequence::{Arg, Catalog, Fixture, Literal, MOST_STATEMENTS, Op, Sequence, parser_of};
 use rules::lexicon::names::{LOOKUPS, QUESTIONS, STEPS};
 use rustc_hash::FxHashSet;
 
@@ -24,6 +24,7 @@ const JDK_OBSERVERS: &[&str] = &[
     "getKey",
     "getValue",
     "getMessage",
+    "getCause",
     "isPresent",
     "isCompletedExceptionally",
     "toByteArray",
@@ -49,6 +50,20 @@ const TELLING_TEXT: &[&str] = &[
     "java.net.InetAddress",
     "java.nio.charset.Charset",
 ];
+
+/// What is written to these is a call's result, however far from it they are.
+const SINKS: &[&str] = &[
+    "java.io.ByteArrayOutputStream",
+    "java.io.CharArrayWriter",
+    "java.io.StringWriter",
+    "java.lang.StringBuffer",
+    "java.lang.StringBuilder",
+];
+
+pub fn is_sink(run: &Outcome, var: usize) -> bool {
+    run.object(var)
+        .is_some_and(|object| SINKS.contains(&object.class.as_str()))
+}
 
 pub struct Observed {
     /// The test's own statements, and then the observers.
@@ -160,7 +175,9 @@ pub fn observe_object(
                 .iter()
                 .any(|class| rules.catalog.is_subclass(object.class, class))
     });
-    let mut observers = observers_of(rules, after[var].op.output);
+    let mut observers = observers_of(rules, after[var].op.output, &given_objects(after, act));
+    let is_printed = after[var].op.fixture() == Some(Fixture::CaptureOutput);
+    observers.retain(|op| !is_printed || op.name() == "toString");
     // Asking again what the last call has just asked tells nothing.
     let is_act = |op: &Op| op.id == after[act].op.id && after[act].receiver() == Some(var);
     observers.retain(|op| {
@@ -191,6 +208,13 @@ pub fn observe_object(
     }
 }
 
+/// The types of the objects that the test hands to calls of its own, and that a getter may give back.
+fn given_objects(sequence: &Sequence, act: usize) -> Vec<Type> {
+    let arguments = sequence[..=act].iter().flat_map(|call| call.arguments());
+    let given = arguments.filter_map(Arg::var);
+    given.map(|var| sequence[var].op.output).collect()
+}
+
 /// Whether it gives what its receiver only carries, as an `Optional` or a response does.
 pub fn unwraps(op: &Op) -> bool {
     op.member()
@@ -219,6 +243,8 @@ pub fn objects_of_interest(sequence: &Sequence, outcome: &Outcome) -> Vec<usize>
         vars.extend(sequence[vars[next]].vars().collect::<Vec<_>>());
         next += 1;
     }
+    let sinks: Vec<usize> = (0..act).filter(|var| is_sink(outcome, *var)).collect();
+    vars.splice(vars.len().min(2)..vars.len().min(2), sinks);
     let mut seen = FxHashSet::default();
     vars.retain(|var| {
         let made = &sequence[outcome.identity(*var)].op;
@@ -240,7 +266,7 @@ pub fn objects_of_interest(sequence: &Sequence, outcome: &Outcome) -> Vec<usize>
         .collect()
 }
 
-fn observers_of(rules: &Rulebook, ty: Type) -> Vec<Op> {
+fn observers_of(rules: &Rulebook, ty: Type, given: &[Type]) -> Vec<Op> {
     let catalog = rules.catalog;
     let has_elements = ty.component().is_some() || catalog.is_any(ty, &["java.util.List"]);
     let is_examined = ty
@@ -248,13 +274,13 @@ fn observers_of(rules: &Rulebook, ty: Type) -> Vec<Op> {
         .is_some_and(|class| rules.is_examined(class));
     // The `size` of a `BitSet` is its capacity, and the `isEmpty` of a `StringBuilder` needs Java
     // 15.
-    let is_all_text = catalog.is_any(ty, &["java.lang.CharSequence", "java.util.BitSet"]);
+    let is_all_text = parser_of(ty).is_some()
+        || catalog.is_any(ty, &["java.lang.CharSequence", "java.util.BitSet"]);
     let is_observer = |op: &&Op| {
         op.member().is_some_and(|member| {
             let is_jdks = catalog.api.is_jdk(member.owner) && !rules.is_examined(member.owner);
             let is_telling = if is_jdks {
                 // `Object.toString` may be overridden by the class behind an interface.
-
                 (JDK_OBSERVERS.contains(&member.name.as_str())
                     || (member.owner == "java.util.Optional" && member.name == "get"))
                     && (!is_all_text || member.name == "toString")
@@ -268,12 +294,13 @@ fn observers_of(rules: &Rulebook, ty: Type) -> Vec<Op> {
                 member.only_reads && !matches!(member.name.as_str(), "hashCode" | "clone")
             };
             let is_field = member.kind == MemberKind::Field;
+            let may_give_back = given.iter().any(|ty| catalog.is_assignable(*ty, op.output));
             is_telling
                 && op.inputs.len() == 1
                 && member.visibility == Visibility::Public
                 && !member.is_deprecated
                 && !member.checks_invariant()
-                && (is_field || unwraps(op) || is_reportable(catalog, op.output))
+                && (is_field || may_give_back || unwraps(op) || is_reportable(catalog, op.output))
         })
     };
     let look = has_elements.then(|| catalog.look(ty));

@@ -1,18 +1,19 @@
-//! Looks into the parts of an object whose own getters tell nothing: its children, the first element
-//! of its lists, or what it builds.
+//! Looks into the parts of an object whose own getters tell nothing: its children, the first
+//! elements of its lists, or what it builds.
 
-use java::api::Visibility;
-use model::exec::{Content, Outcome};
-use model::sequence::{Arg, Literal, Op, Sequence};
+use java::api::{OBJECT, Type, Visibility};
+use model::exec::{Content, Executor, Mode, Outcome};
+use model::sequence::{Arg, Literal, Op, Sequence, parser_of};
 use rustc_hash::FxHashSet;
 
-use super::choose::{expectation, is_telling};
 use super::deepen::LONGEST;
-use super::observe::{is_reportable, objects_of_interest, observe_object};
+use super::expectation::{expectation, is_telling};
+use super::observe::{Observed, is_reportable, objects_of_interest, observe_object};
 use crate::oracle::Rulebook;
 
 const DEEPEST: usize = 2;
 const MOST_PARTS: usize = 5;
+const MOST_ELEMENTS: usize = 3;
 /// These tell that there are parts, and not which.
 const SHALLOW: &[&str] = &["toString", "size", "isEmpty"];
 
@@ -42,6 +43,7 @@ impl Parts {
     pub fn look_further(
         &mut self,
         rules: &Rulebook,
+        executor: &mut dyn Executor,
         after: &mut Sequence,
         run: &Outcome,
         banned: &FxHashSet<usize>,
@@ -53,19 +55,23 @@ impl Parts {
             for var in &self.latest {
                 if after.len() <= LONGEST {
                     observe_object(rules, after, self.act, *var, run, banned);
+                    observe_as_made(rules, after, self.act, *var, run);
                 }
             }
         }
         if after.len() > length
             || length > LONGEST
             || self.depth == DEEPEST
-            || self.has_told(rules, after, run)
+            || self.has_told(rules, executor, after, run)
         {
             return;
         }
         if self.depth == 0 && run.value(self.act).is_some() {
             self.latest = objects_of_interest(&after.through(self.act), run);
             self.latest.truncate(1);
+            if self.latest == [self.act] {
+                observe_as_made(rules, after, self.act, self.act, run);
+            }
         }
         let mut getters: Vec<_> = self
             .latest
@@ -81,23 +87,81 @@ impl Parts {
         (self.depth, self.are_observed) = (self.depth + 1, false);
     }
 
-    /// Whether the result, or an observer of the first object of interest, is worth asserting.
-    fn has_told(&self, rules: &Rulebook, after: &Sequence, run: &Outcome) -> bool {
-        let has_result = run
-            .object(self.act)
-            .is_some_and(|result| result.twin.is_none());
-        let tells = |index: usize| {
+    /// Whether the result, or an observer of it, is worth asserting. A call that gives nothing new
+    /// has to have changed what some observer sees.
+    fn has_told(
+        &self,
+        rules: &Rulebook,
+        executor: &mut dyn Executor,
+        after: &Sequence,
+        run: &Outcome,
+    ) -> bool {
+        let (catalog, act) = (rules.catalog, self.act);
+        let expected = |index: usize| {
             let op = &after[index].op;
-            let source = &after[super::observe::source_of(after, self.act, index)];
-            let expected = run
-                .value(index)
-                .and_then(|value| expectation(rules.catalog, value, op.output));
-            (index == self.act || !has_result || source.vars().next() == Some(self.act))
-                && !op.output.is_void()
-                && (index == self.act || !SHALLOW.contains(&op.name()))
-                && expected.is_some_and(|expected| index == self.act || is_telling(op, &expected))
+            let value = run.value(index).filter(|_| !op.output.is_void())?;
+            expectation(catalog, value, op.output)
         };
-        (self.act..after.len()).any(tells)
+        let is_deep = |index: &usize| {
+            let op = &after[*index].op;
+            !SHALLOW.contains(&op.name()) || op.receiver_type().and_then(parser_of).is_some()
+        };
+        if run.value(act).is_none() || expected(act).is_some() {
+            return true;
+        }
+        let mut observers = act + 1..after.len();
+        if run.object(act).is_some_and(|result| result.twin.is_none()) {
+            return observers.filter(is_deep).any(|index| {
+                after.observed_object(act, index) == Some(act)
+                    && after[index].op.name() != "getClass"
+                    && expected(index).is_some_and(|seen| is_telling(&after[index].op, &seen))
+            });
+        }
+        let observed = Observed::of(after.clone(), act);
+        let without = executor.run_one(&observed.before, Mode::DETAILED);
+        observers.any(|index| observed.has_changed(catalog, act, index, (run, &without)))
+    }
+}
+
+/// An object that is declared as an interface or a base class has a class of its own, and the
+/// getters of that.
+fn observe_as_made(rules: &Rulebook, after: &mut Sequence, act: usize, var: usize, run: &Outcome) {
+    let (catalog, declared) = (rules.catalog, after[var].op.output);
+    let Some(class) = run
+        .object(var)
+        .and_then(|made| catalog.api.class(made.class))
+    else {
+        return;
+    };
+    let made = Type::named(&class.name);
+    if declared.is(&class.name) || !rules.is_examined(class.name) || !catalog.can_name(made) {
+        return;
+    }
+    if var == act
+        && run.identity(act) == act
+        && let Some(get_class) = catalog.member_of(OBJECT, "getClass", "")
+    {
+        after.attempt(&get_class, [Arg::Var(var)]);
+    }
+    let is_new_getter = |op: &&Op| {
+        let is_getter = op.member().is_some_and(|member| {
+            member.is_accessor && member.visibility == Visibility::Public && !member.is_deprecated
+        });
+        is_getter
+            && op.inputs.len() == 1
+            && is_reportable(catalog, op.output)
+            && catalog.method(declared, op.name(), &[], after).is_none()
+    };
+    if !class.type_parameters.is_empty() || class.visibility < Visibility::Public {
+        return;
+    }
+    let methods = catalog.methods(made);
+    let getters: Vec<&Op> = methods.iter().filter(is_new_getter).collect();
+    if !getters.is_empty() {
+        let cast = after.attempt(&catalog.cast(declared, made), [Arg::Var(var)]);
+        for getter in getters.into_iter().take(MOST_PARTS) {
+            after.attempt(getter, [Arg::Var(cast)]);
+        }
     }
 }
 
@@ -108,16 +172,18 @@ fn getters(rules: &Rulebook, after: &Sequence, var: usize, run: &Outcome) -> Vec
             .is_some_and(|class| rules.is_examined(class))
     };
     if catalog.is_any(ty, &["java.util.List"]) {
-        let first = Arg::Literal(Literal::Int(0));
-        let is_looked_at = (var..after.len()).any(|look| {
-            after[look].vars().next() == Some(var)
-                && run.object(look).is_some_and(
-                    |seen| matches!(&seen.content, Content::Elements(all) if !all.is_empty()),
-                )
+        let count = (var..after.len()).find_map(|look| match &run.object(look)?.content {
+            Content::Elements(all) if after[look].vars().next() == Some(var) => Some(all.len()),
+            _ => None,
         });
-        let get = catalog.method(ty, "get", std::slice::from_ref(&first), after);
-        let get = get.filter(|get| is_looked_at && is_own(get.output));
-        return Vec::from_iter(get.map(|get| (get, vec![Arg::Var(var), first])));
+        let element = |place: usize| {
+            let place = Arg::Literal(Literal::Int(place as i32));
+            let get = catalog.method(ty, "get", std::slice::from_ref(&place), after)?;
+            is_own(get.output).then(|| (get, vec![Arg::Var(var), place]))
+        };
+        return (0..count.unwrap_or(0).min(MOST_ELEMENTS))
+            .filter_map(element)
+            .collect();
     }
     let gives_part = |op: &&Op| {
         let is_getter = op.member().is_some_and(|member| {
@@ -128,7 +194,8 @@ fn getters(rules: &Rulebook, after: &Sequence, var: usize, run: &Outcome) -> Vec
                     || member.is_accessor
                     || (member.only_reads && member.name.starts_with("get")))
         });
-        let is_container = catalog.is_any(op.output, &["java.util.Collection", "java.util.Map"]);
+        let is_container = parser_of(op.output).is_some()
+            || catalog.is_any(op.output, &["java.util.Collection", "java.util.Map"]);
         is_getter
             && op.inputs.len() == 1
             && !is_reportable(catalog, op.output)

@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use java::api::{Member, MemberKind, Name};
+use java::api::{Member, MemberKind, Name, Visibility};
 use model::exec::GoalKind;
-use model::sequence::{Assertion, Expected, TestCase};
+use model::sequence::{Assertion, TestCase};
 
 use super::cover::drop_redundant;
+use super::doubts::doubt;
 use super::score::Score;
-use super::{Rejection, Suite};
+use super::{Draft, Suite};
 use crate::search::Archive;
 
 /// A reason to keep a test.
@@ -17,12 +18,16 @@ use crate::search::Archive;
 enum Merit {
     Reaches(usize),
     Kills(usize),
-    /// A member is called directly, and returns or throws this.
+    /// It checks what a public member returns, or that it throws this as documented.
     Ends(usize, Option<Name>),
+    /// It checks this exception with this message.
+    Refuses(Option<Name>, Option<String>),
+    /// Nobody knows what the test with this number kills.
+    Untried(usize),
 }
 
-/// The `score` has to be complete.
-pub fn prune(suite: &mut Suite, archive: &Archive, score: &Score) {
+/// Without a `score` for all mutants, only doubtful tests go.
+pub fn prune(suite: &mut Suite, archive: &Archive, score: Option<&Score>) {
     let returning = suite
         .tests
         .iter()
@@ -34,37 +39,45 @@ pub fn prune(suite: &mut Suite, archive: &Archive, score: &Score) {
         .collect();
     let merits = |index: &usize| {
         let (draft, test) = &suite.tests[*index];
+        let is_sound = doubt(draft, test).is_none();
         let counts = |goal: &&usize| match archive.goal(**goal).map(|goal| goal.kind) {
             _ if draft.throws.is_some() && credited.contains(goal) => false,
-            Some(GoalKind::Method) => !is_idle(test),
+            Some(GoalKind::Method) => is_sound,
             kind => kind == Some(GoalKind::Branch),
         };
-        let reached = draft
-            .goals
-            .iter()
-            .filter(counts)
-            .map(|goal| Merit::Reaches(*goal));
-        let killed = score.kills[*index]
-            .iter()
-            .map(|mutant| Merit::Kills(*mutant));
-        let called =
-            act_of(test).filter(|member| member.kind != MemberKind::Field && !is_weak(test));
-        let ends = called.map(|member| Merit::Ends(member.key(), draft.throws));
-        reached.chain(killed).chain(ends).collect()
+        let reached = draft.goals.iter().filter(counts);
+        let mut merits: Vec<Merit> = reached.map(|goal| Merit::Reaches(*goal)).collect();
+        let kills = score.and_then(|score| score.kills.get(*index));
+        merits.extend(
+            kills
+                .into_iter()
+                .flatten()
+                .map(|mutant| Merit::Kills(*mutant)),
+        );
+        if is_sound {
+            merits.extend(endings(draft, test));
+            let is_tried = score.is_some_and(|score| score.is_complete);
+            merits.extend((!is_tried).then_some(Merit::Untried(*index)));
+        }
+        merits
     };
     let mut kept: Vec<usize> = (0..suite.tests.len()).collect();
-    kept.sort_by_key(|index| {
-        let test = &suite.tests[*index].1;
-        Reverse((is_weak(test), test.sequence.through(test.act).complexity()))
+    kept.sort_by_cached_key(|index| {
+        let (draft, test) = &suite.tests[*index];
+        let burden = test.sequence.through(test.act).complexity();
+        Reverse((doubt(draft, test).is_some(), burden))
     });
     drop_redundant(&mut kept, [], merits);
+    let kept: BTreeSet<usize> = kept.into_iter().collect();
+    let tested: BTreeSet<usize> = (kept.iter())
+        .filter_map(|index| Some(act_of(&suite.tests[*index].1)?.key()))
+        .collect();
     for (index, (draft, test)) in std::mem::take(&mut suite.tests).into_iter().enumerate() {
+        let has_other_test = act_of(&test).is_some_and(|member| tested.contains(&member.key()));
         if kept.contains(&index) {
             suite.tests.push((draft, test));
-        } else if is_idle(&test) {
-            suite
-                .rejected
-                .push((draft.sequence, Rejection::NothingToCheck));
+        } else if let Some(rejection) = doubt(&draft, &test).filter(|_| !has_other_test) {
+            suite.rejected.push((draft.sequence, rejection));
         }
     }
 }
@@ -73,22 +86,25 @@ fn act_of(test: &TestCase) -> Option<&'static Member> {
     test.sequence[test.act].op.member()
 }
 
-/// It only shows that its last call returns, or returns something.
-fn is_weak(test: &TestCase) -> bool {
-    test.assertions.iter().all(|assertion| {
-        matches!(assertion, Assertion::Is(var, expected) if *var < test.act || *expected == Expected::NotNull)
-    })
-}
-
-/// It checks nothing, and calls an empty method or only makes an object.
-fn is_idle(test: &TestCase) -> bool {
-    let does_nothing = |member: &Member| {
-        let is_empty = member.calls.is_empty()
-            && member.reads.is_empty()
-            && member.writes.is_empty()
-            && member.constants.is_empty()
-            && member.sites.is_empty();
-        member.parameters.is_empty() && (is_empty || member.kind == MemberKind::Constructor)
-    };
-    test.assertions.is_empty() && act_of(test).is_some_and(does_nothing)
+/// A getter that other tests assert on needs none of its own.
+fn endings(draft: &Draft, test: &TestCase) -> Vec<Merit> {
+    // A guard that several members share is tested once, unless each one's comment promises it.
+    if draft.throws.is_some() && draft.explained_by.is_none() {
+        return vec![Merit::Refuses(draft.throws, test.message.clone())];
+    }
+    let asserted = test.assertions.iter().flat_map(Assertion::vars);
+    let checked: BTreeSet<usize> = asserted.chain([test.act]).collect();
+    let members = checked
+        .into_iter()
+        .filter(|index| *index >= test.act)
+        .filter_map(|index| test.sequence[index].op.member());
+    let keys: BTreeSet<usize> = members
+        .filter(|member| member.kind != MemberKind::Field && !member.is_deprecated)
+        .filter(|member| member.visibility == Visibility::Public)
+        .filter(|member| !member.owner.starts_with("java.") || draft.class == member.owner)
+        .map(Member::key)
+        .collect();
+    keys.into_iter()
+        .map(|key| Merit::Ends(key, draft.throws))
+        .collect()
 }

@@ -1,15 +1,17 @@
 //! Chooses few and short sequences that together reach all that the search has reached.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use model::exec::{Ending, Executor, Mode, Outcome, Taint, Trial};
 use model::sequence::Sequence;
 use rules::spec::Origin;
 
-use super::Draft;
 use super::cover::{Cover, drop_redundant};
+use super::{Draft, clues, doubts, serial, values};
 use crate::cost::{affordable, cost};
-use crate::oracle::{Assessment, Rulebook, Standing, assess, broken_order, validated};
+use crate::inputs::Builder;
+use crate::oracle::{Assessment, Rulebook, Standing, assess, broken_order, unmet, validated};
 use crate::search::Search;
 use crate::shrink::shrink;
 
@@ -24,15 +26,27 @@ struct Candidate {
     throws: bool,
 }
 
+/// What a candidate is chosen for, and has to reach however it is shrunk.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Aim {
+    /// So its set-up has only what that call needs.
+    LastCall,
+    AllCalls,
+}
+
 /// The drafts add to what is `covered`. `tried` holds the candidates that have had their turn.
 pub fn select(
     search: &mut Search,
     rules: &Rulebook,
+    aim: Aim,
     mut covered: BTreeSet<usize>,
     tried: &mut BTreeSet<usize>,
     has_time: &dyn Fn() -> bool,
 ) -> Vec<Draft> {
-    let sequences = search.archive.candidates();
+    let mut sequences = search.archive.candidates();
+    if aim == Aim::AllCalls && search.is_guided() {
+        sequences.extend(serial::round_trips(search).into_iter().map(Rc::new));
+    }
     let trials: Vec<Trial> = sequences
         .iter()
         .map(|sequence| Trial::plain(sequence))
@@ -45,9 +59,14 @@ pub fn select(
         .filter(|(place, _)| !tried.contains(place))
         .map(|(place, (sequence, outcome))| Candidate {
             place: Some(place),
-            goals: search
-                .archive
-                .worthy_goals(&search.targets, sequence, outcome),
+            goals: {
+                let first = if aim == Aim::LastCall {
+                    sequence.last_index()
+                } else {
+                    0
+                };
+                (search.archive).worthy_goals_from(first, &search.targets, sequence, outcome)
+            },
             throws: outcome.returned() < sequence.len(),
             sequence: Sequence::clone(sequence),
         });
@@ -60,17 +79,21 @@ pub fn select(
         let covered_before = covered.clone();
         let mut chosen = Vec::new();
         while let Some(candidate) = take_best(&mut candidates, &covered) {
-            tried.extend(candidate.place);
+            let place = candidate.place;
+            tried.extend(place);
             if let Some(draft) = refine(search, rules, candidate, Some(&covered), has_time()) {
                 covered.extend(&draft.goals);
-                chosen.push(draft);
+                chosen.push((place, draft));
             }
         }
-        chosen.sort_by_key(|draft| std::cmp::Reverse(draft.sequence.complexity()));
-        drop_redundant(&mut chosen, covered_before, |draft| {
+        chosen.sort_by_key(|(_, draft)| std::cmp::Reverse(draft.sequence.complexity()));
+        // One that is not needed now may be, if another is rejected.
+        tried.retain(|place| chosen.iter().all(|(own, _)| *own != Some(*place)));
+        drop_redundant(&mut chosen, covered_before, |(_, draft)| {
             draft.goals.iter().copied().collect()
         });
-        drafts.extend(chosen);
+        tried.extend(chosen.iter().filter_map(|(place, _)| *place));
+        drafts.extend(chosen.into_iter().map(|(_, draft)| draft));
     }
     for sequence in std::mem::take(&mut search.pinned) {
         let draft = refine(
@@ -144,7 +167,7 @@ fn refine(
     let effort = if has_time {
         effort.max(LEAST_SHRINK_EFFORT)
     } else {
-        effort / 2
+        (effort / 2).max(candidate.sequence.len())
     };
     let mut serves = |other: &Sequence, outcome: &Outcome| {
         last_ending(other, outcome) == Some(ending)
@@ -161,10 +184,7 @@ fn refine(
     let shortest = shrink(candidate.sequence, builder, effort, &mut |simpler, _| {
         serves(simpler, &executor.run_one(simpler, Mode::BRIEF))
     });
-    let shortest = super::values::chosen(shortest, &mut |other| {
-        serves(other, &executor.run_one(other, Mode::BRIEF))
-    });
-    let mut sequence = validated(rules, *executor, builder, shortest, &mut serves);
+    let mut sequence = presentable(rules, *executor, builder, shortest, &mut serves);
     // The value of a hash code is no behaviour to pin. That objects made alike share it, is.
     if sequence[sequence.last_index()].op.name() == "hashCode" && ending.is_none() {
         sequence.concatenate(&sequence.clone());
@@ -176,12 +196,39 @@ fn refine(
         .then_some(Draft { goals, ..draft })
 }
 
+/// Gives a shrunk sequence valid objects and a person's values, as far as it still `serves`.
+pub fn presentable(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    builder: &mut Builder,
+    mut sequence: Sequence,
+    serves: &mut dyn FnMut(&Sequence, &Outcome) -> bool,
+) -> Sequence {
+    let act = sequence[sequence.last_index()].op.name();
+    if !matches!(act, "equals" | "hashCode" | "toString") {
+        sequence = validated(rules, executor, builder, sequence, serves);
+    }
+    let mut lapses = |calls: &Sequence| {
+        let run = executor.run_one(calls, Mode::BRIEF);
+        serves(calls, &run).then(|| unmet(rules, executor, calls, &run).len())
+    };
+    let Some(most) = lapses(&sequence) else {
+        return sequence;
+    };
+    values::chosen(rules.catalog, sequence, &mut |other| {
+        lapses(other).is_some_and(|count| count <= most)
+    })
+}
+
 /// `None` if the sequence would pin a bug or an accident. The draft has no goals yet.
 pub fn draft(
     rules: &Rulebook,
     executor: &mut dyn Executor,
     sequence: Sequence,
 ) -> Option<(Draft, Outcome)> {
+    if doubts::calls_own_stub(&sequence) {
+        return None;
+    }
     let Assessment {
         standing,
         broken,
@@ -207,16 +254,17 @@ pub fn draft(
         _ => return None,
     };
     let class = rules.class_at(&sequence, &outcome, sequence.last_index())?;
-    let throws = outcome
-        .thrown(sequence.last_index())
-        .map(|thrown| thrown.class);
+    let thrown = outcome.thrown(sequence.last_index());
     Some((
         Draft {
+            branches: clues::branches(executor.goals(), &sequence, &outcome),
+            fails_elsewhere: thrown
+                .is_some_and(|it| doubts::fails_elsewhere(rules.catalog, class, it)),
             sequence,
             class,
             goals: BTreeSet::new(),
             reached: outcome.reached.iter().map(|one| one.goal).collect(),
-            throws,
+            throws: thrown.map(|thrown| thrown.class),
             explained_by,
         },
         outcome,

@@ -36,6 +36,8 @@ pub struct Settled {
     pub outcome: Outcome,
     /// For each statement.
     pub steadiness: Vec<Steadiness>,
+    /// For each statement: in no run has it given null or a negative number.
+    is_always_there: Vec<bool>,
     /// The test would leave static state changed for other tests.
     pub pollutes: bool,
     /// An exception has had another message in some run.
@@ -205,6 +207,7 @@ impl Settled {
         };
         Self {
             steadiness: outcome.steps.iter().map(at_first).collect(),
+            is_always_there: outcome.steps.iter().map(is_there).collect(),
             outcome,
             pollutes,
             has_varying_message: false,
@@ -220,6 +223,7 @@ impl Settled {
                 .get(index)
                 .cloned()
                 .unwrap_or(Ending::Skipped.into());
+            self.is_always_there[index] &= is_there(&other);
             if let (Ending::Threw(first), Ending::Threw(second)) = (&step.ending, &other.ending) {
                 self.has_varying_message |= first.message != second.message;
             }
@@ -269,12 +273,28 @@ impl Settled {
         }
     }
 
+    /// Whether its value, however it varies, is never null or negative.
+    pub fn is_always_there(&self, statement: usize) -> bool {
+        self.of(statement) != Steadiness::Erratic && self.is_always_there[statement]
+    }
+
     pub fn of(&self, statement: usize) -> Steadiness {
         self.steadiness
             .get(statement)
             .copied()
             .unwrap_or(Steadiness::Erratic)
     }
+}
+
+/// What comes from the machine may be missing on another.
+fn is_there(step: &Step) -> bool {
+    let is_value = match &step.ending {
+        Ending::Returned(Value::Literal(value)) => {
+            *value != Literal::Null && value.as_number().is_none_or(|number| number >= 0.0)
+        }
+        ending => matches!(ending, Ending::Returned(_)),
+    };
+    is_value && !step.taint.has(Taint::ENVIRONMENT)
 }
 
 fn text_at(outcome: &Outcome, index: usize) -> Option<&[u16]> {

@@ -3,7 +3,6 @@
 use model::exec::{Executor, Mode, Taint};
 use model::sequence::{Assertion, Expected, TestCase};
 
-use super::Suite;
 use super::kill::{Killer, kills};
 use super::score::Score;
 use super::steady::steady;
@@ -18,12 +17,12 @@ const LONGEST_TEXT: usize = 200;
 pub fn sharpen(
     rules: &Rulebook,
     executor: &mut dyn Executor,
-    suite: &mut Suite,
+    suite: &mut [&mut TestCase],
     score: &mut Score,
     has_time: &dyn Fn() -> bool,
 ) {
     let first = score.runs.len();
-    let mut tests: Vec<TestCase> = suite.tests.iter().map(|(_, test)| test.clone()).collect();
+    let mut tests: Vec<TestCase> = suite.iter().map(|test| TestCase::clone(test)).collect();
     score.enter(
         rules.catalog,
         executor,
@@ -82,7 +81,7 @@ pub fn sharpen(
         if let Ok(test) = steadied
             && test.assertions.len() == tests[index].assertions.len()
         {
-            suite.tests[index].1 = test;
+            *suite[index] = test;
             score.alive.retain(|mutant| !gains[index].contains(mutant));
             score.kills[index].extend(&gains[index]);
         }
@@ -98,7 +97,9 @@ fn joined(test: &TestCase, other: TestCase) -> Option<TestCase> {
     let is_taken = |known: &Assertion| {
         matches!(known, Assertion::Throws(..)) || (*var <= test.act && known.vars()[0] == *var)
     };
-    if is_long || test.assertions.iter().any(is_taken) {
+    // A check in the set-up has to be one that a reader takes in at a glance.
+    let blurs_set_up = *var < test.act && !matches!(expected, Expected::Literal(_));
+    if is_long || blurs_set_up || test.assertions.iter().any(is_taken) {
         return None;
     }
     let mut joined = test.clone();

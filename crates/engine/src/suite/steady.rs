@@ -14,6 +14,8 @@ pub enum Rejection {
     Erratic,
     NothingSteady,
     NothingToCheck,
+    /// It throws, but not by a decision of the code under test.
+    Incidental,
     /// It would pin a bug or an accident.
     Unpinnable,
 }
@@ -29,6 +31,7 @@ impl fmt::Display for Rejection {
                 "its result depends on the machine, the time, chance or earlier tests"
             }
             Self::NothingToCheck => "it does nothing that a test could check",
+            Self::Incidental => "it only passes on an exception of other code",
             Self::Unpinnable => "the call now fails in a way that is not worth pinning",
         })
     }
@@ -90,8 +93,13 @@ pub fn confirmed(executor: &mut dyn Executor, mut test: TestCase) -> Result<Test
 
 fn keep_steady(test: &mut TestCase, settled: &Settled) {
     test.assertions.retain_mut(|assertion| match assertion {
+        Assertion::Is(var, Expected::NotNull) if settled.of(*var) == Steadiness::Varies => {
+            settled.is_always_there(*var)
+        }
         // Two hash codes can agree on every machine, though neither is the same on any two.
-        Assertion::Holds(_) => true,
+        Assertion::Holds(claim) => claim
+            .as_not_negative()
+            .is_none_or(|var| settled.is_always_there(var)),
         Assertion::Throws(at, _) => settled.of(*at) == Steadiness::Steady,
         Assertion::Says(..) => !settled.has_varying_message,
         Assertion::Is(var, expected) => match (settled.of(*var), &*expected) {

@@ -220,7 +220,7 @@ fn a_message_is_asserted_only_where_it_tells_two_causes_apart() {
             call.refuses_with("IllegalStateException", "off")
         }
         "set" => call.refuses_with("IllegalStateException", "stuck"),
-        "stop" => call.refuses_with("IllegalStateException", "stopped"),
+        "stop" => call.refuses_with("UnsupportedOperationException", "stopped"),
         _ => nothing(),
     });
     let says = |message: &str| {

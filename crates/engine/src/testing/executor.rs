@@ -33,7 +33,7 @@ fn goal(kind: GoalKind, class: Name) -> Goal {
         class,
         method: "".into(),
         line: 0,
-        change: "".into(),
+        words: "".into(),
     }
 }
 

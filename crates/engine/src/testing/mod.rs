@@ -197,6 +197,10 @@ impl RuleSource for Vec<Rule> {
         String::new()
     }
 
+    fn purpose_of(&self, _member: &Member) -> Option<String> {
+        None
+    }
+
     fn is_third_party(&self, _class: Name) -> bool {
         false
     }

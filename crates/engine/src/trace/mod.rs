@@ -4,6 +4,7 @@ mod beans;
 mod checks;
 mod history;
 mod jdk;
+pub mod mutants;
 mod operations;
 mod read;
 mod rebuild;

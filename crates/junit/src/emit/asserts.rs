@@ -1,7 +1,7 @@
 //! Spells assertions with JUnit's methods.
 
 use java::api::{OBJECT, Primitive, STRING, Type};
-use model::sequence::{Arg, Assertion, Expected, Expr, Fixture, Literal, Sequence};
+use model::sequence::{Arg, Assertion, Expected, Expr, Fixture, Literal, Sequence, parser_of};
 use rules::spec::Comparison;
 
 use super::calls::{Context, Speller};
@@ -9,6 +9,8 @@ use super::{Style, fluent};
 
 /// The variable for an exception whose message is asserted.
 pub const THROWN: &str = "thrown";
+
+const CAUGHT: &str = "// This is the behaviour under test.";
 
 pub fn assertion(speller: &mut Speller, assertion: &Assertion, style: Style) -> String {
     match assertion {
@@ -35,10 +37,26 @@ pub fn assertion(speller: &mut Speller, assertion: &Assertion, style: Style) -> 
             }
             format!(
                 "try {{\n    {call};\n    fail(\"expected {exception}\");\n\
-                 }} catch ({exception} expected) {{\n    // This is the behaviour under test.\n}}"
+                 }} catch ({exception} expected) {{\n    {CAUGHT}\n}}"
             )
         }
     }
+}
+
+/// Adds the check of a message to a `catch`, or to AssertJ's check of the exception.
+pub fn with_message(speller: &mut Speller, throws: &str, message: &str, style: Style) -> String {
+    let message = speller.literal(&Literal::text(message));
+    if style.has_assert_throws {
+        return format!("{}.hasMessage({message});", throws.trim_end_matches(';'));
+    }
+    let start = throws.trim_end_matches("\n}").trim_end_matches(CAUGHT);
+    format!("{start}assertEquals({message}, expected.getMessage());\n}}")
+}
+
+/// Takes two expressions of one type.
+pub fn equals(speller: &mut Speller, expected: &str, actual: &str) -> String {
+    fluent::equals(speller, expected, actual)
+        .unwrap_or_else(|| format!("assertEquals({expected}, {actual});"))
 }
 
 fn is_after_wait(sequence: &Sequence, var: usize) -> bool {
@@ -73,6 +91,9 @@ fn is(speller: &mut Speller, actual: &Arg, expected: &Expected) -> String {
         && let Some(verification) = speller.verification(actual, (*count).into())
     {
         return verification;
+    }
+    if let Some((value, object)) = as_parsed(speller, actual, expected) {
+        return equals(speller, &value, &object);
     }
     if let Some(fluent) = fluent::is(speller, actual, expected) {
         return fluent;
@@ -130,6 +151,27 @@ fn is(speller: &mut Speller, actual: &Arg, expected: &Expected) -> String {
             spelled(speller, expected, ty)
         ),
     }
+}
+
+/// For the `toString` of a value that can be parsed: the expression that parses it, and the value.
+fn as_parsed(speller: &mut Speller, actual: &Arg, expected: &Expected) -> Option<(String, String)> {
+    let call = &speller.sequence[actual
+        .var()
+        .filter(|var| speller.variables[*var].is_none())?];
+    let Expected::Literal(text @ Literal::Text(_)) = expected else {
+        return None;
+    };
+    let ty = call
+        .op
+        .receiver_type()
+        .filter(|_| call.op.name() == "toString")?;
+    let parser = parser_of(ty)?;
+    let (class, text) = (speller.imports.ty(ty), speller.literal(text));
+    let value = match parser {
+        "<init>" => format!("new {class}({text})"),
+        _ => format!("{class}.{parser}({text})"),
+    };
+    Some((value, speller.arg(&call.args[0], Context::Free)))
 }
 
 pub fn spelled(speller: &mut Speller, expected: &Expected, ty: Type) -> String {

@@ -377,8 +377,21 @@ impl Speller<'_, '_> {
         text + if stub.methods.is_empty() { "}" } else { "\n}" }
     }
 
-    /// No variable of a test is named with one letter.
+    /// Those of the declaration, unless one is a variable's too. No variable of a test is named with
+    /// one letter.
     fn parameter_names(&self, method: &StubMethod) -> Vec<String> {
+        let declared = &method.declarations[0].parameter_names;
+        let is_free = |name: &java::api::Name| {
+            name.len() > 1
+                && !self
+                    .variables
+                    .iter()
+                    .flatten()
+                    .any(|taken| taken == name.as_str())
+        };
+        if declared.len() == method.parameters.len() && declared.iter().all(is_free) {
+            return declared.iter().map(|name| name.to_string()).collect();
+        }
         let first = if method.parameters.len() <= 3 {
             'x'
         } else {

@@ -103,10 +103,15 @@ pub struct TestMethod {
     /// The warnings that javac would give.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub suppressed: BTreeSet<String>,
+    /// As they are declared.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub parameters: String,
     pub throws: Option<String>,
     pub lines: Vec<Line>,
     #[serde(skip)]
     pub has_timeout: bool,
+    #[serde(skip)]
+    pub uses_fields: bool,
     /// It is worth keeping whether or not it adds coverage.
     #[serde(skip)]
     pub guards_a_fix: bool,
@@ -131,13 +136,21 @@ impl TestMethod {
         for text in &self.comments {
             head.extend(comment_lines(text, layout.width));
         }
-        head.extend(self.annotations.iter().cloned());
+        head.extend(
+            self.annotations
+                .iter()
+                .flat_map(|it| it.lines())
+                .map(str::to_owned),
+        );
         head.extend(suppression(&self.suppressed));
         let throws = self
             .throws
             .as_ref()
             .map_or(String::new(), |class| format!(" throws {class}"));
-        head.push(format!("{visibility}void {}(){throws} {{", self.name));
+        head.push(format!(
+            "{visibility}void {}({}){throws} {{",
+            self.name, self.parameters
+        ));
         let mut source: Vec<_> = head
             .iter()
             .map(|text| (layout.indented(1, text), None))
@@ -270,9 +283,15 @@ impl TestFile {
             }
         }
         let (words, helpers) = self.needs(&self.tests);
-        let (fields, methods): (Vec<String>, Vec<String>) = helpers
+        let (mut fields, methods): (Vec<String>, Vec<String>) = helpers
             .into_iter()
             .partition(|helper| helper.ends_with(';'));
+        // A field has to come after those that its value needs, which need less than it does.
+        fields.sort_by_cached_key(|field| {
+            self.needs_of(field.lines().flat_map(identifiers).collect())
+                .1
+                .len()
+        });
         let laid_out = |members: Vec<String>| {
             let lines = members
                 .iter()
@@ -281,7 +300,9 @@ impl TestFile {
                 .map(|line| (layout.indented(1, line), None))
                 .collect::<Vec<_>>()
         };
-        body.splice(0..0, laid_out(fields));
+        let mut fields = laid_out(fields);
+        close_up(&mut fields);
+        body.splice(0..0, fields);
         body.extend(laid_out(methods));
         let mut head = self.preamble(&words);
         let purpose = comment(&self.purpose);
@@ -315,7 +336,14 @@ impl TestFile {
                 .chain(&test.annotations)
                 .chain(&test.throws)
         });
-        let mut words: BTreeSet<String> = code.flat_map(|text| identifiers(text)).collect();
+        self.needs_of(
+            code.flat_map(|text| text.lines())
+                .flat_map(identifiers)
+                .collect(),
+        )
+    }
+
+    fn needs_of(&self, mut words: BTreeSet<String>) -> (BTreeSet<String>, Vec<String>) {
         let mut unused = self.helpers.clone();
         unused.insert(
             SERIAL_COPY.into(),
@@ -429,6 +457,16 @@ impl TestFile {
             .filter(|group| !group.is_empty())
             .flat_map(|group| group.into_iter().chain([String::new()]))
             .collect()
+    }
+}
+
+/// Takes out the empty lines between fields that have no annotation.
+fn close_up(lines: &mut Vec<(String, Option<Origin>)>) {
+    let is_field = |text: &str| text.trim_start().starts_with("private final ");
+    for at in (1..lines.len().saturating_sub(1)).rev() {
+        if lines[at].0.is_empty() && is_field(&lines[at - 1].0) && is_field(&lines[at + 1].0) {
+            lines.remove(at);
+        }
     }
 }
 

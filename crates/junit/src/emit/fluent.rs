@@ -40,11 +40,16 @@ pub fn is(speller: &mut Speller, actual: &Arg, expected: &Expected) -> Option<St
             claim(speller, ty, expected)?,
         ),
     };
+    Some(that(speller, &subject, &claim))
+}
+
+fn that(speller: &mut Speller, subject: &str, claim: &str) -> String {
+    let library = speller.imports.library;
     let start = speller.imports.member(library.class(), "assertThat");
-    Some(match library {
+    match library {
         Library::Hamcrest => format!("{start}({subject}, {claim});"),
         _ => format!("{start}({subject}).{claim};"),
-    })
+    }
 }
 
 /// `None` for the libraries that leave this to JUnit.
@@ -58,10 +63,12 @@ pub fn throws(speller: &mut Speller, call: &str, exception: &str) -> Option<Stri
     })
 }
 
-/// Adds to what [`throws`] has written.
-pub fn with_message(speller: &mut Speller, throws: &str, message: &str) -> String {
-    let message = speller.literal(&Literal::text(message));
-    format!("{}.hasMessage({message});", throws.trim_end_matches(';'))
+/// `None` for JUnit's own assertions.
+pub fn equals(speller: &mut Speller, expected: &str, actual: &str) -> Option<String> {
+    (speller.imports.library != Library::Junit).then(|| {
+        let claim = equal_to(speller, expected.into());
+        that(speller, actual, &claim)
+    })
 }
 
 /// The link that follows `assertThat`, or Hamcrest's matcher.

@@ -81,10 +81,11 @@ fn links(masked: &str, is_fluent: bool) -> Vec<usize> {
 }
 
 /// Breaks the long lines of a method's body after a comma, an arrow or an equals sign, or before a
-/// link of an assertion or a mock's answer, as far out in the expression as it can.
+/// link of a chain or a mock's answer, as far out in the expression as it can.
 pub fn wrapped(text: &str, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for line in text.split('\n') {
+        let is_fluent = line.starts_with("assertThat") || masked(line).matches(").").count() > 2;
         let mut rest = line;
         let mut indent = String::new();
         loop {
@@ -104,7 +105,7 @@ pub fn wrapped(text: &str, width: usize) -> Vec<String> {
                         .match_indices(mark)
                         .map(move |(at, _)| at + mark.len())
                 })
-                .chain(links(&masked, line.starts_with("assertThat")));
+                .chain(links(&masked, is_fluent));
             let is_good = |at: &usize| {
                 *at <= room + 1 && (*at > room / 3 || rest.len() - at <= room - 2 * INDENT.len())
             };

@@ -2,14 +2,15 @@
 
 use java::api::{MemberKind, Type};
 use model::sequence::{
-    Action, Assertion, Catalog, Expected, Fixture, Literal, Statement, TestCase,
+    Action, Assertion, Catalog, Expected, Fixture, Literal, PATH, Statement, TestCase, parser_of,
 };
 
 use super::calls::{Context, Speller};
+use super::fields::Lent;
 use super::file::{Line, TestMethod};
 use super::imports::Imports;
 use super::variables::Variables;
-use super::{Junit, Library, Style, asserts, fluent};
+use super::{Junit, Library, Style, asserts};
 
 const LONGEST_INLINED: usize = 60;
 const TIMEOUT_SECONDS: u32 = 1;
@@ -19,6 +20,7 @@ pub fn method<'a>(
     imports: &mut Imports<'a>,
     test: &TestCase,
     style: Style,
+    lent: &Lent,
 ) -> TestMethod {
     let sequence = &test.sequence;
     let mut speller = Speller {
@@ -27,7 +29,7 @@ pub fn method<'a>(
         sequence,
         variables: vec![None; sequence.len()],
     };
-    let mut lines = body(&mut speller, test, style);
+    let mut lines = body(&mut speller, test, style, lent);
     let throws = thrown_type(catalog, test, style).map(|class| speller.imports.class(class));
     let annotation = annotation(speller.imports, test, style.junit);
     if style.junit == Junit::Five && test.has_timeout {
@@ -44,6 +46,7 @@ pub fn method<'a>(
         throws,
         lines,
         has_timeout: test.has_timeout,
+        uses_fields: !lent.variables.is_empty(),
         ..TestMethod::default()
     }
 }
@@ -54,6 +57,7 @@ pub fn with_other_act<'a>(
     imports: &mut Imports<'a>,
     test: &TestCase,
     style: Style,
+    lent: &Lent,
     ending: impl FnOnce(&mut Speller) -> Option<Vec<Line>>,
 ) -> Option<TestMethod> {
     let sequence = &test.sequence;
@@ -63,7 +67,7 @@ pub fn with_other_act<'a>(
         sequence,
         variables: vec![None; sequence.len()],
     };
-    let mut lines = body(&mut speller, test, style);
+    let mut lines = body(&mut speller, test, style, lent);
     lines.pop();
     lines.pop_if(|line| line.text.is_empty());
     lines.extend(ending(&mut speller)?);
@@ -77,20 +81,22 @@ pub fn with_other_act<'a>(
 }
 
 /// The statements, each followed by the assertions that it is the last input of.
-fn body(speller: &mut Speller, test: &TestCase, style: Style) -> Vec<Line> {
-    let mut variables = Variables::new(&speller.catalog.scope.package);
+fn body(speller: &mut Speller, test: &TestCase, style: Style, lent: &Lent) -> Vec<Line> {
+    let mut variables = Variables::new(&speller.catalog.scope.package, &lent.taken);
+    for (var, name) in &lent.variables {
+        speller.variables[*var] = Some(name.clone());
+    }
     let mut lines = Vec::new();
     let mut is_separated = false;
     let merged = merged_counts(speller.catalog, test);
     for (index, statement) in test.sequence.iter().enumerate() {
-        if merged.iter().any(|one| one.count == index) {
+        if lent.statements.contains(&index) || merged.iter().any(|one| one.count == index) {
             continue;
         }
         let due: Vec<&Assertion> = test
             .assertions
             .iter()
             .filter(|assertion| assertion.vars().iter().max() == Some(&index))
-            .filter(|assertion| style.has_assert_throws || !is_message(assertion))
             .collect();
         if index == test.act && lines.len() >= 2 {
             lines.push(Line::default());
@@ -135,12 +141,12 @@ fn body(speller: &mut Speller, test: &TestCase, style: Style) -> Vec<Line> {
             lines.push(Line::default());
         }
         let has_message = due.iter().copied().any(is_message);
-        let is_chained = style.library == Library::AssertJ;
+        let is_chained = style.library == Library::AssertJ || !style.has_assert_throws;
         for assertion in due {
             if let (Assertion::Says(_, message), Some(throws)) = (assertion, lines.last_mut())
                 && is_chained
             {
-                throws.text = fluent::with_message(speller, &throws.text, message);
+                throws.text = asserts::with_message(speller, &throws.text, message, style);
                 continue;
             }
             // If the value turns out to vary, the call still has to be made.
@@ -157,7 +163,9 @@ fn body(speller: &mut Speller, test: &TestCase, style: Style) -> Vec<Line> {
             }
             lines.push(Line {
                 is_assertion: true,
-                is_optional: matches!(assertion, Assertion::Is(..) | Assertion::Says(..)),
+                // The first is the one that the test is named after.
+                is_optional: matches!(assertion, Assertion::Is(..) | Assertion::Says(..))
+                    && !std::ptr::eq(assertion, &test.assertions[0]),
                 fallback: (keeps_call && !is_message(assertion)).then(|| call(speller, index)),
                 text,
             });
@@ -224,14 +232,14 @@ fn call(speller: &mut Speller, index: usize) -> String {
 fn declaration(speller: &mut Speller, index: usize, name: String) -> String {
     let op = &speller.sequence[index].op;
     let ty = op.output;
+    // A lambda in the value must not give this name to a parameter.
+    speller.variables[index] = Some(name.clone());
     let value = if op.is_array() && ty == ty.erased() {
         speller.initialiser(index)
     } else {
         speller.expression(index, Context::Typed)
     };
-    let text = format!("{} {name} = {value};", speller.imports.ty(ty));
-    speller.variables[index] = Some(name);
-    text
+    format!("{} {name} = {value};", speller.imports.ty(ty))
 }
 
 fn test_marker(imports: &mut Imports, junit: Junit) -> String {
@@ -318,12 +326,13 @@ fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement 
         _ if has_tear_down(test, index) && !statement.op.output.is_void() => Placement::Declared,
         ([], []) => Placement::Alone,
         ([_, ..], _) if is_named_by_author => Placement::Declared,
-        // The elements of a result are all that is asserted.
+        // The elements of a result, or its value, are all that is asserted.
         ([user], [])
             if index == test.act
                 && *user == sequence.last_index()
                 && *user == index + 1
-                && matches!(sequence[*user].op.action, Action::Look)
+                && (matches!(sequence[*user].op.action, Action::Look)
+                    || parser_of(statement.op.output).is_some())
                 && !statement.op.is_constructor() =>
         {
             Placement::InPlace
@@ -392,20 +401,28 @@ fn can_inline(speller: &mut Speller, test: &TestCase, index: usize, user: usize)
         Action::Array | Action::ClassLiteral(_) | Action::Sample(_) => true,
         // A file has to be there for the statements in between too.
         Action::Fixture(fixture) => {
-            !is_thrown_from && (!fixture.writes_file() || user == index + 1)
+            !is_thrown_from && !fixture.is_global() && (!fixture.writes_file() || user == index + 1)
         }
         // Mockito allows no new mock in the middle of a stubbing.
         Action::Mock => !is_receiver && user_statement.op.mocked_member().is_none(),
-        Action::Call { .. } if is_receiver => {
+        Action::Call { member, .. } if is_receiver => {
+            // As in `Cart.builder().build()`.
+            let is_link = user == index + 1 && user < test.act;
+            if is_link && statement.op.receiver_type() == Some(statement.op.output) {
+                return true;
+            }
+            let starts_chain = !member.has_receiver() && statement.args.is_empty();
             is_constant
+                || (is_link && starts_chain && user_statement.op.output.is_reference())
                 || (is_jdk(statement)
                     && is_jdk(user_statement)
                     && user < test.act
                     && statement.receiver().is_none()
                     && user_statement.op.output.is_reference())
         }
-        Action::Call { .. } => {
+        Action::Call { member, .. } => {
             is_constant
+                || member.owner == PATH
                 || ((is_jdk(statement) || !is_thrown_from)
                     && statement
                         .receiver()
@@ -415,7 +432,8 @@ fn can_inline(speller: &mut Speller, test: &TestCase, index: usize, user: usize)
     };
     let is_movable = statement.vars().all(|var| speller.variables[var].is_none())
         || user == index + 1
-        || statement.op.is_array();
+        || statement.op.is_array()
+        || statement.op.receiver_type().is_some_and(|ty| ty.is(PATH));
     let is_spread = statement.op.is_array()
         && (user_statement.op.is_array() || user_statement.op.name() == "asList");
     is_helper

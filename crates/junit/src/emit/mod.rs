@@ -2,7 +2,9 @@
 
 mod asserts;
 mod calls;
+mod conditions;
 mod fakes;
+mod fields;
 mod file;
 mod fixtures;
 mod fluent;
@@ -14,17 +16,21 @@ mod literal;
 mod method;
 mod mocks;
 mod names;
+mod outcome;
 mod overloads;
 mod parse;
+mod prose;
 mod routes;
 mod samples;
 mod siblings;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod traits;
 mod variables;
 mod words;
 
+pub use fields::Fields;
 pub use file::{Layout, Line, Rendered, TestFile, TestMethod};
 use java::api::simple_name;
 pub use lines::identifiers;
@@ -35,6 +41,7 @@ use rules::spec::{Claim, Origin, Rule};
 use serde::{Deserialize, Serialize};
 pub use siblings::{Named, named};
 
+use self::fields::Lent;
 use self::imports::Imports;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
@@ -101,7 +108,13 @@ impl<'a> Printer<'a> {
 
     /// Without a name yet: that depends on the file.
     pub fn test(&mut self, test: &TestCase) -> TestMethod {
-        method::method(self.catalog, &mut self.imports, test, self.style)
+        self.test_with(test, &Fields::default())
+    }
+
+    /// As [`Self::test`], in a class that has these fields.
+    pub fn test_with(&mut self, test: &TestCase, fields: &Fields) -> TestMethod {
+        let lent = fields.lent_to(self.catalog, test);
+        method::method(self.catalog, &mut self.imports, test, self.style, &lent)
     }
 
     /// The calls alone, for a report.
@@ -116,6 +129,7 @@ impl<'a> Printer<'a> {
             &mut Imports::new(self.catalog, bare),
             test,
             bare,
+            &Lent::default(),
         )
         .body()
     }

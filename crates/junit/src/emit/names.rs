@@ -1,13 +1,12 @@
 //! Names for tests, after the behaviour that they show.
 
-use java::api::{Constant, Type, Visibility, simple_name};
-use model::sequence::{Action, Arg, Assertion, Expected, Literal, Op, Statement, TestCase};
+use java::api::{Type, Visibility, simple_name};
+use model::sequence::{Action, Arg, Expected, Literal, Op, Reply, TestCase};
 
+use super::conditions::{Condition, conditions_of};
 use super::traits::{cause, traits_of};
-use super::variables::after_type;
 use super::words::{capitalised, decapitalised, property};
-
-const LONGEST_TOLD_TEXT: usize = 24;
+use super::{outcome, prose};
 
 /// The member that a test is about, as the start of its name. A nested class's name comes first.
 pub fn stem(test: &TestCase, subject: &str) -> String {
@@ -36,164 +35,173 @@ pub fn stem(test: &TestCase, subject: &str) -> String {
     }
 }
 
-/// The name of a regression test, unless another needs it too.
-pub fn plain_name(test: &TestCase, subject: &str) -> String {
-    let condition = [input(test), cause(test), history(test)]
-        .into_iter()
-        .find(|words| !words.is_empty());
-    stem(test, subject) + &effect(test) + &condition.unwrap_or_default()
+/// The name of a regression test, unless another needs it too. `others` are the conditions of each
+/// other test in which the same member returns.
+pub fn plain_name(test: &TestCase, subject: &str, others: &[&[Condition]]) -> String {
+    let (effect, situation) = (effect(test), situation(test, others));
+    // A comment may have said so already.
+    stem(test, subject) + effect.trim_end_matches(&situation) + &situation
+}
+
+/// The name of a test that makes several calls like this one.
+pub fn name_of_table(test: &TestCase, subject: &str) -> String {
+    if test.thrown().is_some() {
+        return plain_name(test, subject, &[]);
+    }
+    let given = Some(compared(test)).filter(|words| !words.is_empty());
+    stem(test, subject) + &outcome::returning_any(test) + &given.unwrap_or_else(|| input(test))
 }
 
 /// Names for a regression test, from the shortest to the most specific.
 pub fn regression_names(test: &TestCase, subject: &str) -> Vec<String> {
-    let plain = plain_name(test, subject);
+    let plain = plain_name(test, subject, &[]);
     let longer = traits_of(test).into_iter().map(|one| one.after(&plain));
     std::iter::once(plain.clone()).chain(longer).collect()
 }
 
 /// What a test's name says of the outcome, after the stem.
 pub fn effect(test: &TestCase) -> String {
-    let op = &test.sequence[test.act].op;
-    let expectation = |wanted: usize| {
-        test.assertions.iter().find_map(|assertion| {
-            if let Assertion::Is(var, expected) = assertion
-                && *var == wanted
-            {
-                Some(expected)
-            } else {
-                None
-            }
-        })
-    };
-    if let Some(exception) = test.thrown() {
-        return throwing(test, exception);
-    }
-    if op.name() == "hashCode" {
-        return "AgreesForObjectsMadeAlike".into();
-    }
-    let observed = (test.act + 1..test.sequence.len()).find(|index| expectation(*index).is_some());
-    let observer = observed.map(|index| &test.sequence[index]);
-    let changed = observer
-        .filter(|observer| observer.vars().all(|var| var != test.act) || op.is_constructor());
-    match (expectation(test.act), changed) {
-        (None | Some(Expected::SameAs(_) | Expected::Literal(Literal::Null)), Some(observer)) => {
-            observed_effect(test, observer, observed.and_then(expectation))
-        }
-        (Some(expected), _) => format!(
-            "Returns{}",
-            own_words(expected, op).unwrap_or(describe(expected, op.output))
-        ),
-        (None, None) if observer.is_some() => {
-            format!("Returns{}", describe(&Expected::NotNull, op.output))
-        }
-        (None, None) => "DoesNotThrow".into(),
+    match test.thrown() {
+        Some(_) if test.passes_on_failure() => "PassesOnFailure".into(),
+        Some(exception) => throwing(test, exception),
+        None => outcome::returning(test),
     }
 }
 
-const USUAL_EXCEPTIONS: &[&str] = &[
-    "IllegalArgument",
-    "IllegalState",
-    "NullPointer",
-    "NoSuchElement",
-    "IndexOutOfBounds",
-];
-
-/// A usual exception goes unnamed if the rest of the name says why it is thrown.
+/// The exception goes unnamed if the rest of the name says why it is thrown.
 fn throwing(test: &TestCase, exception: Type) -> String {
     let name = exception.simple_name();
-    let is_usual = USUAL_EXCEPTIONS.iter().any(|usual| name.starts_with(usual));
-    let is_explained = !input(test).is_empty() || !history(test).is_empty();
-    if (is_usual && is_explained) || (input(test).is_empty() && !cause(test).is_empty()) {
+    let short = name
+        .strip_suffix("Exception")
+        .filter(|it| it.contains(char::is_lowercase));
+    let is_usual = exception
+        .class_name()
+        .is_some_and(|class| class.starts_with("java.lang."));
+    if !cause(test).is_empty() || (is_usual && !situation(test, &[]).is_empty()) {
         return "Throws".into();
     }
-    format!("Throws{}", name.strip_suffix("Exception").unwrap_or(&name))
+    format!("Throws{}", short.unwrap_or(&name))
 }
 
-/// What the act does to the state that a later statement observes.
-fn observed_effect(test: &TestCase, observer: &Statement, seen: Option<&Expected>) -> String {
-    let source = observer
-        .receiver()
-        .filter(|var| *var > test.act)
-        .map_or(observer, |var| &test.sequence[var]);
-    if let Some(member) = source.op.mocked_member() {
-        return format!("Calls{}", capitalised(&member.name));
-    }
-    if observer.op.fixture().is_some() {
-        return if test.has_effect {
-            "ChangesFiles"
-        } else {
-            "KeepsFiles"
-        }
-        .into();
-    }
-    let op = &test.sequence[test.act].op;
-    let verb = if op.is_constructor() {
-        "Sets"
-    } else if test.has_effect {
-        "Updates"
+/// When the outcome comes about, in the most telling words that there are.
+fn situation(test: &TestCase, others: &[&[Condition]]) -> String {
+    let conditions = conditions_of(test);
+    let when = |condition: &Condition| format!("When{}", condition.words);
+    let choices = if test.passes_on_failure() {
+        vec![failing_part(test)]
+    } else if test.thrown().is_some() {
+        let documented = test.purpose.as_deref().and_then(prose::of_reason);
+        let guard = conditions.last().map(when).unwrap_or_default();
+        let null = Some(input(test)).filter(|words| words.starts_with("ForNull"));
+        let null = null.filter(|_| {
+            test.thrown()
+                .is_some_and(|it| it.is("java.lang.NullPointerException"))
+        });
+        vec![
+            null.unwrap_or_default(),
+            cause(test),
+            documented.map_or(String::new(), |words| format!("When{words}")),
+            guard,
+            input(test),
+            history(test),
+        ]
     } else {
-        "Keeps"
-    };
-    match property(observer.op.name()) {
-        "" | "String" | "Array" | "get" | "contains" => format!("{verb}Contents"),
-        name if test.has_effect && op.name().ends_with(name) => "TakesEffect".into(),
-        name => match seen {
-            Some(lack @ Expected::Literal(Literal::Boolean(false) | Literal::Null))
-                if !test.has_effect =>
-            {
-                format!("Leaves{}{}", capitalised(name), describe(lack, op.output))
-            }
-            _ => format!("{verb}{}", capitalised(name)),
-        },
-    }
-}
-
-/// `NotFound` for a method that returns its own constant `"books/not-found"`.
-fn own_words(expected: &Expected, op: &Op) -> Option<String> {
-    let Expected::Literal(Literal::Text(units)) = expected else {
-        return None;
-    };
-    let text = String::from_utf16_lossy(units);
-    op.member()?
-        .constants
-        .iter()
-        .find(|constant| matches!(constant, Constant::Text(own) if *own == text))?;
-    let last_part = text.rsplit('/').find(|part| !part.is_empty())?;
-    let words: String = last_part.split([' ', '-', '_']).map(capitalised).collect();
-    let is_name = (3..=LONGEST_TOLD_TEXT).contains(&words.len())
-        && words.chars().all(|letter| letter.is_ascii_alphabetic());
-    is_name.then_some(words)
-}
-
-fn describe(expected: &Expected, ty: Type) -> String {
-    match expected {
-        Expected::Literal(Literal::Null) => "Null".into(),
-        Expected::Literal(Literal::Boolean(truth)) => capitalised(&truth.to_string()),
-        Expected::Literal(Literal::Int(small @ 1..=3)) => {
-            ["One", "Two", "Three"][*small as usize - 1].into()
-        }
-        Expected::Literal(literal) => peculiarity(literal)
-            .unwrap_or(if literal.as_text().is_some() {
-                "Text"
-            } else {
-                "Value"
-            })
-            .into(),
-        Expected::Lines(_) => "Lines".into(),
-        Expected::EnumConstant(_, name) => name
-            .split('_')
-            .map(|word| capitalised(&word.to_lowercase()))
-            .collect(),
-        Expected::Elements(elements) => if elements.is_empty() {
-            "Empty"
+        let near = conditions.iter().filter(|one| one.is_near);
+        let near = decisive(near, others).map(when).unwrap_or_default();
+        // What has happened to an object says more than the fields that it has left behind.
+        if test.sequence[test.act].arguments().is_empty() {
+            vec![history(test), near]
         } else {
-            "Elements"
+            vec![
+                compared(test),
+                strange_input(test),
+                near,
+                words_of_input(test),
+                input(test),
+                history(test),
+            ]
         }
-        .into(),
-        Expected::SameAs(_) => "SameInstance".into(),
-        Expected::Class(_) => "Class".into(),
-        _ => capitalised(&after_type(ty)),
+    };
+    let mut said = choices.into_iter().filter(|words| !words.is_empty());
+    said.next().unwrap_or_default()
+}
+
+/// The last of the conditions that fewest of the `others` share, unless all do.
+fn decisive<'c>(
+    conditions: impl DoubleEndedIterator<Item = &'c Condition>,
+    others: &[&[Condition]],
+) -> Option<&'c Condition> {
+    let sharers =
+        |condition: &&Condition| others.iter().filter(|its| its.contains(condition)).count();
+    let rarest = conditions.rev().min_by_key(sharers);
+    rarest.filter(|condition| sharers(condition) < others.len())
+}
+
+fn failing_part(test: &TestCase) -> String {
+    let mut ops = test.sequence.iter().map(|statement| &statement.op);
+    let mocked = ops.find_map(|op| match &op.action {
+        Action::Answer(call, Reply::Throws) => Some(call.member.name),
+        _ => None,
+    });
+    format!(
+        "Of{}",
+        capitalised(mocked.as_ref().map_or("callback", |name| name.as_str()))
+    )
+}
+
+/// What an object is compared with by `equals`, unless the fields tell.
+fn compared(test: &TestCase) -> String {
+    let act = &test.sequence[test.act];
+    let ("equals", [Arg::Var(object), other]) = (act.op.name(), &act.args[..]) else {
+        return String::new();
+    };
+    let is_equal = test.expected_of(test.act) == Some(&Expected::Literal(Literal::Boolean(true)));
+    let ty = |var: usize| test.sequence[var].op.output;
+    match other {
+        Arg::Var(other) if ty(*other) == ty(*object) && other != object && is_equal => {
+            "ForEqualObject"
+        }
+        Arg::Var(other) if ty(*other).erased() != ty(*object).erased() && !is_equal => {
+            "ForOtherType"
+        }
+        Arg::Literal(value) if *value != Literal::Null => "ForOtherType",
+        _ => "",
     }
+    .into()
+}
+
+/// The first words of a document that the call reads, as in `ForOldMode`.
+fn words_of_input(test: &TestCase) -> String {
+    let mut inputs: Vec<&Arg> = test.sequence[test.act].arguments().iter().collect();
+    let mut texts = Vec::new();
+    while let Some(input) = inputs.pop() {
+        match input {
+            Arg::Literal(value) => texts.extend(value.as_text()),
+            Arg::Var(var)
+                if test.sequence[*var]
+                    .op
+                    .member()
+                    .is_none_or(|it| it.owner.starts_with("java.")) =>
+            {
+                inputs.extend(&test.sequence[*var].args)
+            }
+            Arg::Var(_) => {}
+        }
+    }
+    let [text] = texts[..] else {
+        return String::new();
+    };
+    prose::of_document(&String::from_utf16_lossy(text))
+        .map_or(String::new(), |words| format!("For{words}"))
+}
+
+/// A zero or a negative number may well be an ordinary input.
+fn strange_input(test: &TestCase) -> String {
+    let is_number =
+        |words: &String| words.starts_with("ForZero") || words.starts_with("ForNegative");
+    Some(input(test))
+        .filter(|words| !is_number(words))
+        .unwrap_or_default()
 }
 
 pub fn peculiarity(literal: &Literal) -> Option<&'static str> {
@@ -227,7 +235,10 @@ fn input(test: &TestCase) -> String {
             }
             Arg::Var(var) => {
                 let made = &test.sequence[*var];
-                if !made.op.is_array() || !made.args.is_empty() {
+                if matches!(made.op.action, Action::SerialCopy) {
+                    return Some((0, "ForDeserializedCopy".to_owned()));
+                }
+                if !test.sequence.is_left_empty(*var, test.act) {
                     return None;
                 }
                 "Empty"
@@ -240,7 +251,10 @@ fn input(test: &TestCase) -> String {
             .get(position)
             .filter(|name| name.len() > 2 && statement.arguments().len() > 1);
         Some((
-            u8::from(adjective == "Zero"),
+            ["Empty", "Negative", "Zero"]
+                .iter()
+                .position(|it| *it == adjective)
+                .map_or(0, |at| at + 1),
             format!(
                 "For{adjective}{}",
                 capitalised(name.map_or("", |name| name.as_str()))
@@ -268,20 +282,26 @@ fn history(test: &TestCase) -> String {
     };
     let calls = test.sequence[..test.act]
         .iter()
-        .filter(|call| !call.op.name().is_empty() && !is_injection(&call.op));
+        .filter(|call| !call.op.name().is_empty() && !is_injection(&call.op))
+        .filter(|call| !call.op.member().is_some_and(|member| member.is_accessor));
     match calls.rev().find(|statement| {
         statement.receiver().is_some_and(|other| {
             other == receiver || test.sequence[receiver].receiver() == Some(other)
         }) && !statement.op.only_reads()
             && statement.op.id != test.sequence[receiver].op.id
     }) {
+        Some(earlier) if earlier.op.id == test.sequence[test.act].op.id => "WhenCalledAgain".into(),
         Some(earlier) => format!("After{}", capitalised(earlier.op.name())),
         None if test.act == receiver + 1
             && test.sequence[receiver].op.is_constructor()
             && test.sequence[receiver].args.is_empty()
             && test.sequence[test.act].arguments().is_empty() =>
         {
-            "WhenNew".into()
+            let is_getter = test.sequence[test.act]
+                .op
+                .member()
+                .is_some_and(|it| it.is_accessor);
+            if is_getter { "ByDefault" } else { "WhenNew" }.into()
         }
         None => String::new(),
     }

@@ -52,9 +52,7 @@ impl TestFile {
     }
 
     fn read_member(&mut self, lines: &[&str]) -> Option<()> {
-        let head = lines
-            .iter()
-            .position(|line| !line.starts_with(['/', '@']))?;
+        let head = lines.iter().position(|line| is_head(line))?;
         let name = member_name(lines)?.to_owned();
         let is_tear_down = lines[..head]
             .iter()
@@ -78,9 +76,10 @@ impl TestFile {
                 .collect(),
             annotations: lines[..head]
                 .iter()
-                .filter(|line| line.starts_with('@'))
+                .filter(|line| !line.starts_with('/'))
                 .map(|&line| line.into())
                 .collect(),
+            parameters: lines[head].split(['(', ')']).nth(1)?.into(),
             throws: lines[head]
                 .split_once(") throws ")
                 .and_then(|(_, rest)| rest.strip_suffix(" {"))
@@ -113,7 +112,7 @@ pub fn members<'l, 't>(lines: &'l [&'t str]) -> Vec<&'l [&'t str]> {
 }
 
 pub fn member_name<'t>(lines: &[&'t str]) -> Option<&'t str> {
-    let head = lines.iter().find(|line| !line.starts_with(['/', '@']))?;
+    let head = lines.iter().find(|line| is_head(line))?;
     if let Some((_, rest)) = head.split_once(" class ") {
         return rest.split(' ').next();
     }
@@ -121,6 +120,11 @@ pub fn member_name<'t>(lines: &[&'t str]) -> Option<&'t str> {
         .next()?
         .split_whitespace()
         .last()
+}
+
+/// Whether a member's line is no part of a comment or an annotation above it.
+fn is_head(line: &str) -> bool {
+    !line.starts_with(['/', '@', ' ', '}'])
 }
 
 fn unindented(line: &str) -> &str {
@@ -171,7 +175,8 @@ mod tests {
             ];
             let test = TestMethod {
                 comments: vec![format!("C:\\users {}", "and so on ".repeat(20))],
-                annotations: vec!["@Test".into()],
+                annotations: vec!["@Test".into(), "@Rows({\n    \"a, 1\"\n})".into()],
+                parameters: "String text, int count".into(),
                 suppressed: ["removal".into()].into(),
                 throws: Some("Exception".into()),
                 lines: statements.map(Line::code).into(),

@@ -4,12 +4,13 @@
 //! follows from the direct call, and JUnit has the last word.
 
 use java::api::{Annotation, Constant, Member, STRING, Type, simple_name};
-use model::sequence::{Arg, Assertion, Expected, Literal, Statement, TestCase};
+use model::sequence::{Arg, Args, Assertion, Expected, Literal, Statement, TestCase};
 
 use super::calls::{Context, Speller};
+use super::fields::Fields;
 use super::file::{Line, TestMethod};
 use super::lines::INDENT;
-use super::words::{capitalised, decapitalised, property};
+use super::words::{camel_case, capitalised, decapitalised, property};
 use super::{Printer, method};
 
 const BUILDERS: &str = "org.springframework.test.web.servlet.setup.MockMvcBuilders";
@@ -24,6 +25,7 @@ const MAPPERS: [(&str, &str); 2] = [
         ".findAndRegisterModules()",
     ),
 ];
+const JSON_ASSERT: &str = "org.skyscreamer.jsonassert.JSONAssert";
 const JSON_PATH: &str = "com.jayway.jsonpath.JsonPath";
 
 const VERBS: [&str; 5] = ["Get", "Post", "Put", "Patch", "Delete"];
@@ -50,6 +52,8 @@ struct Answer {
     view: Option<Literal>,
     text: Option<Literal>,
     properties: Vec<(String, Literal)>,
+    /// The test's own object that is the body.
+    body: Option<usize>,
 }
 
 fn annotation<'a>(annotations: &'a [Annotation], name: &str) -> Option<&'a Annotation> {
@@ -66,13 +70,6 @@ fn text_of(annotation: &Annotation, keys: &[&str]) -> Option<String> {
             Constant::Text(text) if keys.contains(&key.as_str()) => Some(text.clone()),
             _ => None,
         })
-}
-
-fn camel_case(constant: &str) -> String {
-    constant
-        .split('_')
-        .map(|word| capitalised(&word.to_lowercase()))
-        .collect()
 }
 
 /// The verb in lower case, and the path.
@@ -141,7 +138,7 @@ fn variables_of(path: &str) -> impl Iterator<Item = &str> {
 
 impl Printer<'_> {
     /// `None` unless the act is a mapped method that returns, and the project has `spring-test`.
-    pub fn route_test(&mut self, test: &TestCase) -> Option<RouteTest> {
+    pub fn route_test(&mut self, test: &TestCase, fields: &Fields) -> Option<RouteTest> {
         let act = &test.sequence[test.act];
         let member = act.op.member().filter(|_| act.op.has_receiver())?;
         let (verb, path) = mapping(&member.annotations)?;
@@ -172,11 +169,15 @@ impl Printer<'_> {
         let kept: Vec<usize> = std::iter::once(0)
             .chain(carried.iter().map(|(_, input)| *input))
             .collect();
-        let inputs = kept.iter().map(|input| act.op.inputs[*input]).collect();
+        let mut inputs: Vec<Type> = kept.iter().map(|input| act.op.inputs[*input]).collect();
+        let mut args: Args = kept.iter().map(|input| act.args[*input].clone()).collect();
+        let body = answer.body.filter(|_| self.imports.exists(JSON_ASSERT));
+        inputs.extend(body.map(|var| test.sequence[var].op.output));
+        args.extend(body.map(Arg::Var));
         let mut sequence = test.sequence.through(test.act);
         sequence[test.act] = Statement {
             op: self.own_method("route", inputs, Type::void(), true),
-            args: kept.iter().map(|input| act.args[*input].clone()).collect(),
+            args,
             ..act.clone()
         };
         let arranged = TestCase::of(sequence.leading_to(test.act));
@@ -185,13 +186,15 @@ impl Printer<'_> {
         let ending = |speller: &mut Speller| {
             let args = &arranged.sequence[arranged.act].args;
             let request = request(speller, (&verb, &path), carriers.iter().zip(&args[1..]))?;
-            Some(performance(speller, &args[0], &request, &answer))
+            let body = body.and_then(|_| as_json(speller, args.last()?));
+            Some(performance(speller, &args[0], &request, &answer, body))
         };
         let method = method::with_other_act(
             self.catalog,
             &mut self.imports,
             &arranged,
             self.style,
+            &fields.lent_to(self.catalog, &arranged),
             ending,
         )?;
         let view = answer
@@ -228,6 +231,7 @@ fn answer(test: &TestCase, member: &Member, has_body: bool) -> Option<Answer> {
         view: None,
         text: None,
         properties: Vec::new(),
+        body: None,
     };
     for assertion in &test.assertions {
         let Assertion::Is(var, expected) = assertion else {
@@ -257,6 +261,12 @@ fn answer(test: &TestCase, member: &Member, has_body: bool) -> Option<Answer> {
                 } else {
                     answer.view = Some(text.clone())
                 }
+            }
+            (Expected::SameAs(object), name)
+                if (has_body && *var == test.act)
+                    || (source == Some(test.act) && name == "getBody") =>
+            {
+                answer.body = Some(*object)
             }
             (Expected::Literal(value), name)
                 if is_of_body
@@ -324,13 +334,7 @@ fn request<'c>(
             Carrier::Attribute(name) => format!(".flashAttr({}, {value})", text(name)),
             Carrier::Body if is_text => format!(".content({value})"),
             Carrier::Body => {
-                let (mapper, set_up) = MAPPERS
-                    .into_iter()
-                    .find(|(class, _)| speller.imports.exists(class))?;
-                let json = format!(
-                    "new {}(){set_up}.writeValueAsString({value})",
-                    speller.imports.class(mapper)
-                );
+                let json = as_json(speller, arg)?;
                 format!(
                     "\n{0}{0}{0}{0}.contentType(\"application/json\")\n{0}{0}{0}{0}.content({json})",
                     INDENT
@@ -341,11 +345,25 @@ fn request<'c>(
     Some(request)
 }
 
+/// The expression that writes an object as JSON.
+fn as_json(speller: &mut Speller, object: &Arg) -> Option<String> {
+    let mut mappers = MAPPERS.into_iter();
+    let (mapper, set_up) = mappers.find(|(class, _)| speller.imports.exists(class))?;
+    let (mapper, object) = (
+        speller.imports.class(mapper),
+        speller.arg(object, Context::Free),
+    );
+    Some(format!(
+        "new {mapper}(){set_up}.writeValueAsString({object})"
+    ))
+}
+
 fn performance(
     speller: &mut Speller,
     controller: &Arg,
     request: &str,
     answer: &Answer,
+    json: Option<String>,
 ) -> Vec<Line> {
     let mut set_up = format!(
         "{}({})",
@@ -376,6 +394,12 @@ fn performance(
             "{}().string({})",
             speller.imports.member(MATCHERS, "content"),
             speller.literal(text)
+        ));
+    }
+    if let Some(json) = json {
+        expectations.push(format!(
+            "{}().json({json})",
+            speller.imports.member(MATCHERS, "content")
         ));
     }
     let has_json_path = speller.imports.exists(JSON_PATH);

@@ -1,6 +1,6 @@
 //! The names and the shape of printed tests.
 
-use model::sequence::{Assertion, Catalog, Policy, Scope, TestCase};
+use model::sequence::{Assertion, Branch, Catalog, Policy, Scope, TestCase};
 
 use super::{Junit, Library, Printer, Style, TestMethod, named};
 use crate::reader::read_loosely;
@@ -50,7 +50,7 @@ fn tests_that_differ_only_in_values_become_one() {
         r#"assertEquals(5, Till.count("ab"));"#,
         r#"assertEquals(7, Till.count("a,b"));"#,
     ];
-    assert_eq!(methods(&bodies), [("countReturnsValue".into(), 2)]);
+    assert_eq!(methods(&bodies), [("countReturnsExpectedValue".into(), 2)]);
 }
 
 #[test]
@@ -62,8 +62,8 @@ fn calls_that_change_their_object_stay_apart_and_say_how_they_differ() {
     assert_eq!(
         methods(&bodies),
         [
-            ("takeReturnsValueAfterOpen".into(), 1),
-            ("takeReturnsValueAfterOpenAndLock".into(), 1)
+            ("takeReturnsFiveAfterOpen".into(), 1),
+            ("takeReturnsFiveAfterOpenAndLock".into(), 1)
         ]
     );
 }
@@ -74,7 +74,7 @@ fn a_call_that_is_repeated_is_named_once() {
         "Till t = new Till(); t.open(); assertEquals(5, t.take(5));",
         "Till t = new Till(); t.open(); t.open(); assertEquals(5, t.take(5));",
     ];
-    assert_eq!(methods(&bodies)[1].0, "takeReturnsValueAfterOpenTwoTimes");
+    assert_eq!(methods(&bodies)[1].0, "takeReturnsFiveAfterOpenTwoTimes");
 }
 
 #[test]
@@ -86,7 +86,75 @@ fn a_state_that_stays_false_is_not_said_to_be_kept() {
             ..tests[0].clone()
         })
     });
-    assert_eq!(name, "LeavesOpenFalse");
+    assert_eq!(name, "LeavesItNotOpen");
+}
+
+#[test]
+fn a_test_is_named_after_the_condition_that_its_siblings_do_not_meet() {
+    let bodies = [
+        "assertEquals(5, new Till().take(5));",
+        "assertEquals(0, new Till().take(9));",
+    ];
+    let names = with_tests(&bodies, |catalog, mut tests| {
+        for (test, last) in tests
+            .iter_mut()
+            .zip(["amount <= this.cash", "amount > this.cash"])
+        {
+            let branch = |condition: &str| Branch {
+                condition: condition.into(),
+                is_near: true,
+            };
+            test.branches = vec![branch("!this.closed"), branch(last)];
+        }
+        let mut printer = Printer::new(catalog, STYLE);
+        let printed = tests.iter().map(|test| (test, printer.test(test)));
+        Vec::from_iter(
+            named(printed, "p.Till")
+                .into_iter()
+                .map(|one| one.names[0].clone()),
+        )
+    });
+    assert_eq!(
+        names,
+        [
+            "takeReturnsFiveWhenAmountIsAtMostCash",
+            "takeReturnsZeroWhenAmountExceedsCash"
+        ]
+    );
+}
+
+/// The class, on one line.
+fn class_of(bodies: &[&str]) -> String {
+    with_tests(bodies, |catalog, tests| {
+        let mut printer = Printer::new(catalog, STYLE);
+        let fields = printer.fields_for(&Vec::from_iter(&tests));
+        let mut file = printer.file("TillTest".into(), String::new());
+        let printed: Vec<_> = tests
+            .iter()
+            .map(|test| (test, printer.test_with(test, &fields)))
+            .collect();
+        for one in named(printed, "p.Till") {
+            file.add(one.method, &one.names);
+        }
+        printer.finish([&mut file]);
+        fields.declare_in(&mut file);
+        Vec::from_iter(file.render().text.split_whitespace()).join(" ")
+    })
+}
+
+#[test]
+fn an_object_that_three_tests_make_becomes_a_field_and_calls_that_change_it_stay_apart() {
+    let take =
+        |amount: i32| format!("Till till = new Till(); assertEquals(7, till.take({amount}));");
+    let bodies = [take(4), take(5), take(6)];
+    let class = class_of(&Vec::from_iter(bodies.iter().map(String::as_str)));
+    assert_eq!(class.matches("new Till()").count(), 1, "{class}");
+    assert!(
+        class.contains("private final Till till = new Till();"),
+        "{class}"
+    );
+    assert_eq!(class.matches("@Test").count(), 3, "{class}");
+    assert!(!class_of(&[&bodies[0], &bodies[1]]).contains("private"));
 }
 
 fn refusal(message: &str) -> String {

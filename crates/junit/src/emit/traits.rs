@@ -1,22 +1,14 @@
 //! What may set a test apart from its siblings, in words for its name.
 
 use java::api::{MemberKind, simple_name};
-use model::sequence::{Action, Arg, Assertion, Expected, Literal, Statement, TestCase};
+use model::sequence::{Action, Arg, Literal, Reply, Statement, TestCase};
 
+use super::conditions::conditions_of;
 use super::names::peculiarity;
+use super::prose;
 use super::words::{camel_case, capitalised, property};
 
-const MOST_WORDS_OF_MESSAGE: usize = 7;
 const LONGEST_QUOTED: usize = 12;
-/// A message with one of these is a clause.
-const VERBS: &[&str] = &[
-    "are", "can", "cannot", "could", "does", "has", "is", "may", "must", "should", "was",
-];
-/// A name does not end with one of these.
-const JOINERS: &[&str] = &[
-    "a", "an", "and", "at", "be", "but", "for", "from", "in", "is", "of", "on", "or", "than",
-    "the", "to", "was", "with",
-];
 const SIGNS: &[(char, &str)] = &[
     (' ', "Space"),
     ('!', "Bang"),
@@ -56,16 +48,18 @@ const SIGNS: &[(char, &str)] = &[
 pub enum Kind {
     Message,
     OddInput,
-    Constant,
-    Class,
-    EarlierCall,
     Overload,
-    /// From here on, tests differ only in values.
+    NearCondition,
+    Constant,
+    EarlierCall,
+    Observer,
+    Class,
     Flag,
     Order,
     Size,
     Sign,
-    Observer,
+    FarCondition,
+    Query,
     Value,
 }
 
@@ -80,7 +74,7 @@ impl Trait {
     /// The name with this added, unless it says so already.
     pub fn after(&self, name: &str) -> String {
         let Self { link, words, .. } = self;
-        let last_link = ["After", "Because", "For", "With", "When"]
+        let last_link = ["After", "Because", "For", "Using", "When", "With"]
             .into_iter()
             .max_by_key(|link| name.rfind(link));
         if name.ends_with(words) || name.contains(&format!("{link}{words}")) {
@@ -108,42 +102,11 @@ fn of_message(test: &TestCase) -> Option<Trait> {
             .literals()
             .any(|(.., one)| *one == Literal::text(word) && word.len() < 3)
     };
-    let message = test.message.as_deref()?;
-    let unquoted: Vec<&str> = message.split(['"', '\'']).step_by(2).collect();
-    let unquoted = if message.contains("n't") {
-        message.replace("n't", "not")
-    } else {
-        unquoted.concat()
-    };
-    let spelled = unquoted
-        .replace(">=", " at least ")
-        .replace("<=", " at most ")
-        .replace('>', " above ")
-        .replace('<', " below ");
-    let clause = spelled
-        .split([':', '!', ';', ',', '(', '['])
-        .next()?
-        .split(". ")
-        .next()?;
-    let words = clause
-        .split([' ', '-'])
-        .map(|word| word.trim_end_matches('.'));
-    let words = words.map(|word| if word == "0" { "zero" } else { word });
-    let is_word =
-        |word: &&str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic());
-    let mut words: Vec<&str> = words
-        .filter(is_word)
-        .filter(|word| !is_input(word))
-        .collect();
-    let is_among = |list: &[&str], word: &str| list.contains(&word.to_lowercase().as_str());
-    words.retain(|word| !is_among(&["a", "an", "the"], word));
-    words.truncate(MOST_WORDS_OF_MESSAGE);
-    while words.pop_if(|word| is_among(JOINERS, word)).is_some() {}
-    let is_clause = words.iter().any(|word| is_among(VERBS, word));
-    (words.len() > 1).then(|| Trait {
+    let (words, is_clause) = prose::of_message(test.message.as_deref()?, is_input)?;
+    Some(Trait {
         kind: Kind::Message,
         link: if is_clause { "Because" } else { "For" },
-        words: words.into_iter().map(camel_case).collect(),
+        words,
     })
 }
 
@@ -157,25 +120,27 @@ pub fn traits_of(test: &TestCase) -> Vec<Trait> {
             traits.of_set_up(statement, &test.sequence[index..test.act]);
         }
     }
-    let types = act.op.parameters().iter().take(3);
-    let types: Vec<String> = types
-        .map(|ty| capitalised(&ty.simple_name()).replace("[]", "Array"))
-        .collect();
-    traits.add(Kind::Overload, "With", types.concat());
+    for condition in conditions_of(test).into_iter().rev() {
+        let kind = if condition.is_near {
+            Kind::NearCondition
+        } else {
+            Kind::FarCondition
+        };
+        traits.add(kind, "When", condition.words);
+    }
+    traits.of_overload(act);
     traits.of_order(act);
-    for assertion in &test.assertions {
-        match assertion {
-            Assertion::Is(var, _) if *var > test.act => {
-                traits.add(
-                    Kind::Observer,
-                    "And",
-                    capitalised(property(test.sequence[*var].op.name())),
-                );
-            }
-            Assertion::Is(_, Expected::Literal(result)) => {
-                traits.add(Kind::Value, "Of", spoken(result))
-            }
-            _ => {}
+    for observer in test.sequence[test.act + 1..].iter().rev() {
+        let is_getter = observer
+            .op
+            .member()
+            .is_some_and(|member| member.is_accessor);
+        if is_getter {
+            traits.add(
+                Kind::Observer,
+                "With",
+                camel_case(property(observer.op.name())),
+            );
         }
     }
     traits.0.sort_by_key(|one| one.kind);
@@ -209,7 +174,7 @@ impl Traits {
                     self.add(Kind::Flag, "For", capitalised(&truth.to_string()))
                 }
                 Literal::Boolean(truth) => {
-                    self.add(Kind::Flag, if *truth { "With" } else { "Without" }, name)
+                    self.add(Kind::Flag, if *truth { "Using" } else { "Without" }, name)
                 }
                 Literal::Text(units) => {
                     self.of_characters(units);
@@ -219,6 +184,15 @@ impl Traits {
                 _ if odd.is_none() => self.add(Kind::Value, "For", name + &spoken(literal)),
                 _ => {}
             }
+        }
+    }
+
+    /// The last parameters are those that a longer overload adds.
+    fn of_overload(&mut self, act: &Statement) {
+        for (position, ty) in act.op.parameters().iter().enumerate().rev() {
+            self.add(Kind::Overload, "Using", parameter(act, position));
+            let name = capitalised(&ty.simple_name()).replace("[]", "Array");
+            self.add(Kind::Overload, "Using", name);
         }
     }
 
@@ -233,7 +207,7 @@ impl Traits {
                 None if letter.is_ascii_lowercase() => "LowerCase",
                 None => continue,
             };
-            self.add(Kind::Sign, "With", words.into());
+            self.add(Kind::Sign, "For", words.into());
         }
     }
 
@@ -242,10 +216,10 @@ impl Traits {
         let op = &statement.op;
         match &op.action {
             Action::Call { member, .. } if member.kind == MemberKind::Field => {
-                self.add(Kind::Constant, "With", camel_case(&member.name))
+                self.add(Kind::Constant, "Using", camel_case(&member.name))
             }
             Action::Call { member, .. } if op.is_constructor() => {
-                self.add(Kind::Class, "With", simple_name(&member.owner).into())
+                self.add(Kind::Class, "Using", simple_name(&member.owner).into())
             }
             Action::Call { member, .. }
                 if member.owner.starts_with("java.") && member.is_static => {}
@@ -253,12 +227,22 @@ impl Traits {
                 let name = camel_case(&member.name);
                 let times = rest.iter().filter(|later| later.op.id == op.id).count();
                 let kind = if op.only_reads() {
-                    Kind::Observer
+                    Kind::Query
                 } else {
                     Kind::EarlierCall
                 };
-                match times {
-                    1 => self.add(kind, "After", name),
+                let setting = statement.role(usize::from(op.has_receiver())).filter(|_| {
+                    statement.arguments().len() == 1
+                        && (name.starts_with("Set") || member.kind == MemberKind::Field)
+                });
+                match (setting, times) {
+                    (Some(setting), _) => {
+                        let is_off =
+                            statement.args.last() == Some(&Arg::Literal(Literal::Boolean(false)));
+                        let link = if is_off { "Without" } else { "Using" };
+                        self.add(kind, link, camel_case(&setting))
+                    }
+                    (_, 1) => self.add(kind, "After", name),
                     _ => self.add(
                         Kind::Size,
                         "After",
@@ -271,11 +255,18 @@ impl Traits {
                 "For",
                 capitalised(&ty.simple_name()).replace("[]", "Array"),
             ),
-            Action::Answer(call, _) => self.add(
-                Kind::EarlierCall,
-                "With",
-                format!("{}Stubbed", camel_case(&call.member.name)),
-            ),
+            Action::Answer(call, reply) => {
+                let outcome = match (reply, statement.args.last().and_then(Arg::literal)) {
+                    (Reply::Throws, _) => "Fails".into(),
+                    (_, Some(Literal::Boolean(truth))) => {
+                        format!("Is{}", capitalised(&truth.to_string()))
+                    }
+                    (_, Some(Literal::Null)) => "IsNull".into(),
+                    _ => "Answers".into(),
+                };
+                let name = camel_case(&call.member.name);
+                self.add(Kind::EarlierCall, "When", name + &outcome);
+            }
             Action::Array => {
                 let plural = if statement.args.len() == 1 { "" } else { "s" };
                 self.add(
@@ -285,10 +276,10 @@ impl Traits {
                 );
             }
             Action::Stub(stub) if stub.throws() => {
-                self.add(Kind::Class, "With", "FailingCallback".into())
+                self.add(Kind::Class, "Using", "FailingCallback".into())
             }
             Action::Fixture(fixture) if fixture.writes_file() => {
-                self.add(Kind::Class, "With", "ExistingFile".into())
+                self.add(Kind::Class, "Using", "ExistingFile".into())
             }
             _ => {}
         }

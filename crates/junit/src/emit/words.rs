@@ -55,3 +55,36 @@ pub fn property(method: &str) -> &str {
     });
     bare.unwrap_or(method)
 }
+
+/// `SortCode` gives `Code`, and `BaseURL` gives `URL`.
+pub fn last_word(name: &str) -> &str {
+    words_of(name).pop().unwrap_or(name)
+}
+
+/// `ByteArrayIOStream` gives `Byte`, `Array`, `IO` and `Stream`.
+pub fn words_of(name: &str) -> Vec<&str> {
+    let letters: Vec<(usize, char)> = name.char_indices().collect();
+    let is_lower = |at: usize| letters.get(at).is_some_and(|(_, it)| it.is_lowercase());
+    let mut starts = vec![0];
+    for (at, (offset, letter)) in letters.iter().enumerate().skip(1) {
+        if letter.is_uppercase() && (is_lower(at - 1) || is_lower(at + 1)) && name != "NaN" {
+            starts.push(*offset);
+        }
+    }
+    starts.push(name.len());
+    starts
+        .windows(2)
+        .map(|ends| &name[ends[0]..ends[1]])
+        .collect()
+}
+
+pub fn number_in_words(number: i64) -> String {
+    let words = "Zero One Two Three Four Five Six Seven Eight Nine Ten";
+    let magnitude = number.unsigned_abs();
+    let word = words.split(' ').nth(magnitude as usize);
+    let sign = if number < 0 { "Minus" } else { "" };
+    format!(
+        "{sign}{}",
+        word.map_or(magnitude.to_string(), str::to_owned)
+    )
+}

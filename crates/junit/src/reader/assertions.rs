@@ -1,7 +1,9 @@
 //! Reads the assertions of JUnit.
 
 use java::api::{MemberKind, STRING, Type, local_name};
-use model::sequence::{Action, Arg, Assertion, Expected, Expr, LONGEST_SPELLED_TEXT, Literal};
+use model::sequence::{
+    Action, Arg, Assertion, Expected, Expr, LONGEST_SPELLED_TEXT, Literal, parser_of,
+};
 use tree_sitter::Node;
 
 use super::constants;
@@ -204,6 +206,9 @@ impl<'s> Interpreter<'_, 's> {
                 _ => Ok(actual),
             };
         }
+        if name == "assertEquals" && self.equals_parsed(call, operands[0], operands[1]) {
+            return Ok(Value::Opaque);
+        }
         let spelled = if name.ends_with("Equals") && !name.contains("Not") {
             self.spelled(operands[0])
         } else {
@@ -232,6 +237,35 @@ impl<'s> Interpreter<'_, 's> {
         };
         self.check(assertion, tolerance.unwrap_or(0.0));
         Ok(Value::Opaque)
+    }
+
+    /// Reads a comparison with `new BigDecimal("1")` or the like as one of texts, which can be
+    /// pinned anew. Returns whether it is one. A person's text may have another form than `toString`.
+    pub fn equals_parsed(&mut self, at: Node<'s>, expected: Node<'s>, actual: Node<'s>) -> bool {
+        let is_made =
+            ["object_creation_expression", "method_invocation"].contains(&expected.kind());
+        if !is_made || !self.frame.class.unit.is_generated() {
+            return false;
+        }
+        let mark = self.mark();
+        let made = match self.expression(expected) {
+            Ok(Value::Var(var, _)) => Some(self.reading.sequence[var].clone()),
+            _ => None,
+        };
+        self.rewind(mark);
+        let Some(made) = made.filter(|made| parser_of(made.op.output) == Some(made.op.name()))
+        else {
+            return false;
+        };
+        let [Arg::Literal(text @ Literal::Text(_))] = &made.args[..] else {
+            return false;
+        };
+        let read = self.attempt(|reader| {
+            let value = reader.expression(actual)?;
+            let shown = reader.call_on(at, value, "toString", Vec::new())?;
+            reader.is(at, shown, Expected::Literal(text.clone()))
+        });
+        read.map(|assertion| self.check(assertion, 0.0)).is_ok()
     }
 
     pub fn number(&mut self, node: Node<'s>) -> Option<f64> {

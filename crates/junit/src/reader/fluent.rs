@@ -103,6 +103,11 @@ impl<'s> Interpreter<'_, 's> {
         (name, arguments): Link<'s>,
         tolerance: f64,
     ) -> Read<()> {
+        if let ("isEqualTo", [expected]) = (name, &arguments[..])
+            && self.equals_parsed(at, *expected, subject)
+        {
+            return Ok(());
+        }
         // As in `assertSame`, the other object is there first.
         let twin = match (name, &arguments[..]) {
             ("isSameAs" | "isSameInstanceAs", [twin]) => {

@@ -179,38 +179,6 @@ impl<'c, 's> Interpreter<'c, 's> {
         self.usage.exceeded.clone().map_or(Ok(()), Err)
     }
 
-    /// One row for a plain test, and one for each value of a `@ValueSource`.
-    fn argument_rows(&mut self, method: TestMethod<'s>) -> Read<Vec<Vec<Value<'s>>>> {
-        let count = method.parameters().len();
-        if count == 0 || self.passed_over.is_some() {
-            return Ok(vec![vec![Value::Opaque; count]]);
-        }
-        let source = match count {
-            1 => method.class.unit.annotation(method.node, &["ValueSource"]),
-            _ => None,
-        };
-        let list = source.and_then(|source| {
-            parts(source.child_by_field_name("arguments")?)
-                .first()?
-                .child_by_field_name("value")
-        });
-        let list = list.ok_or_else(|| {
-            self.skip(
-                method.parameters()[0],
-                "JUnit supplies its parameters".into(),
-            )
-        })?;
-        let values = if list.kind() == "element_value_array_initializer" {
-            parts(list)
-        } else {
-            vec![list]
-        };
-        values
-            .into_iter()
-            .map(|value| Ok(vec![self.expression(value)?]))
-            .collect()
-    }
-
     /// Reads a method of the test's own in the place of its call.
     pub fn helper(&mut self, method: TestMethod<'s>, arguments: Vec<Value<'s>>) -> Read<Value<'s>> {
         let body = method.node.child_by_field_name("body");
@@ -291,6 +259,7 @@ impl<'c, 's> Interpreter<'c, 's> {
             return Ok(known.clone());
         }
         let was_guarded = std::mem::replace(&mut self.is_guarded, false);
+        let start = self.reading.sequence.len();
         let value = self.inside(class, Vec::new(), |reader| {
             let ty = reader.declared_type(declaration, declarator);
             let is_injected = declaration.named_child(0).is_some_and(|modifiers| {
@@ -307,6 +276,13 @@ impl<'c, 's> Interpreter<'c, 's> {
             }
         });
         self.is_guarded = was_guarded;
+        // What a method has made for a field goes by the field's name, and not by the method's own.
+        if let Ok(Value::Var(var, _)) = value
+            && var >= start
+        {
+            self.reading.sequence[var].author = Some(self.author.clone());
+            self.name(&Value::Var(var, Type::object()), name);
+        }
         self.fields.insert((class.name, name), value.clone()?);
         value
     }

@@ -23,6 +23,7 @@ mod names;
 mod operators;
 mod outline;
 mod overloads;
+mod rows;
 mod samples;
 mod source;
 mod statements;

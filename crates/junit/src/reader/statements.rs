@@ -258,6 +258,7 @@ impl<'s> Interpreter<'_, 's> {
                 _ => Type::named("java.lang.Throwable"),
             };
             self.expect_throw(start, exception);
+            self.read_message_check(clause, start);
         } else {
             for (_, resource, _) in resources.into_iter().rev() {
                 self.call_on(node, resource, "close", Vec::new())?;
@@ -271,5 +272,27 @@ impl<'s> Interpreter<'_, 's> {
             self.block(parts(clause))?;
         }
         Ok(flow)
+    }
+
+    /// Of a `catch` that is to be reached, only a lone check of the message is read.
+    fn read_message_check(&mut self, clause: Node<'s>, start: usize) {
+        let body = parts_of(clause, "body");
+        let name = parts(clause)
+            .first()
+            .map_or("", |it| self.field_text(*it, "name"));
+        let (checks, statements) = (self.reading.checks.len(), self.reading.sequence.len());
+        if body.len() != 1 || statements == start {
+            return;
+        }
+        let mark = self.mark();
+        self.frame
+            .locals
+            .push((name, Value::Thrown(statements - 1), None));
+        let is_read = self.block(body).is_ok() && self.reading.sequence.len() == statements;
+        self.frame.locals.pop();
+        let added = &self.reading.checks[checks..];
+        if !is_read || !matches!(added, [only] if matches!(only.assertion, Assertion::Says(..))) {
+            self.rewind(mark);
+        }
     }
 }

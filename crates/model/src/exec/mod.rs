@@ -160,8 +160,8 @@ pub struct Goal {
     pub method: Name,
     /// Where it is, or 0 in a class without line numbers.
     pub line: u32,
-    /// What a mutant changes.
-    pub change: Name,
+    /// What a mutant changes, or what holds on a branch. It may be empty.
+    pub words: Name,
 }
 
 #[derive(Clone, Debug, PartialEq)]

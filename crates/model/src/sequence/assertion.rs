@@ -2,7 +2,7 @@
 
 use java::api::{Name, Type};
 
-use super::{Expr, Fixture, Literal, Sequence};
+use super::{Action, Expr, Fixture, Literal, Reply, STUB_EXCEPTION, Sequence, Statement};
 
 #[derive(Clone, Debug, Default)]
 pub struct TestCase {
@@ -16,6 +16,18 @@ pub struct TestCase {
     pub has_timeout: bool,
     /// That of the act's exception, if the code has worded it, and it is the same anywhere.
     pub message: Option<String>,
+    /// Those that the act takes, in the order of the code.
+    pub branches: Vec<Branch>,
+    /// What the act's comment says: when it throws, what it returns, or else what it does.
+    pub purpose: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Branch {
+    /// What holds on it, such as `amount > balance`.
+    pub condition: Name,
+    /// It is in the method that the test calls, or in the one that throws.
+    pub is_near: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -120,6 +132,30 @@ impl TestCase {
             .iter()
             .find_map(|assertion| match assertion {
                 Assertion::Throws(_, exception) => Some(*exception),
+                _ => None,
+            })
+    }
+
+    /// Whether the exception is one that the test has told a callback or a mock to throw.
+    pub fn passes_on_failure(&self) -> bool {
+        let throws_it = |statement: &Statement| match &statement.op.action {
+            Action::Stub(stub) => {
+                stub.throws() && self.thrown() == Some(Type::named(STUB_EXCEPTION))
+            }
+            Action::Answer(_, Reply::Throws) => {
+                let failure = statement.vars().last();
+                failure.is_some_and(|var| Some(self.sequence[var].op.output) == self.thrown())
+            }
+            _ => false,
+        };
+        self.message.is_none() && self.sequence.iter().any(throws_it)
+    }
+
+    pub fn expected_of(&self, var: usize) -> Option<&Expected> {
+        self.assertions
+            .iter()
+            .find_map(|assertion| match assertion {
+                Assertion::Is(own, expected) if *own == var => Some(expected),
                 _ => None,
             })
     }

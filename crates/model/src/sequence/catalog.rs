@@ -304,7 +304,10 @@ impl<'a> Catalog<'a> {
             for Inherited { member, owner, .. } in self.members(receiver).iter() {
                 let is_objects_own = member.owner == OBJECT
                     && !["equals", "hashCode", "toString"].contains(&&*member.name);
-                if is_objects_own || NEVER_CALLED.contains(&&*member.name) {
+                // What it writes differs from JVM to JVM.
+                let is_trace =
+                    member.owner == "java.lang.Throwable" && member.name.ends_with("StackTrace");
+                if is_objects_own || is_trace || NEVER_CALLED.contains(&&*member.name) {
                     continue;
                 }
                 let read = self.call(member, Some(receiver), self.api.bindings(*owner), 0);

@@ -47,6 +47,16 @@ impl Expr {
         self.compare(Comparison::Equal, other)
     }
 
+    pub fn not_negative(var: usize) -> Self {
+        Self::var(var).compare(Comparison::GreaterOrEqual, Self::int(0))
+    }
+
+    /// The variable, if this is [`Self::not_negative`].
+    pub fn as_not_negative(&self) -> Option<usize> {
+        let var = *self.vars().first()?;
+        (*self == Self::not_negative(var)).then_some(var)
+    }
+
     pub fn negated(self) -> Self {
         match self {
             Self::Not(inner) => *inner,

@@ -30,6 +30,8 @@ pub enum Fixture {
     SetProperty,
     ClearProperty,
     SetTimeZone,
+    /// Gives the stream that takes the place of `System.out`.
+    CaptureOutput,
     /// Takes a class and the name of a static field, which the test may change from then on.
     RestoreLater,
     DirectExecutor,
@@ -39,7 +41,7 @@ pub enum Fixture {
 }
 
 impl Fixture {
-    pub const ALL: [Self; 14] = {
+    pub const ALL: [Self; 15] = {
         use Fixture::*;
         [
             NewFolder,
@@ -52,6 +54,7 @@ impl Fixture {
             SetProperty,
             ClearProperty,
             SetTimeZone,
+            CaptureOutput,
             RestoreLater,
             DirectExecutor,
             DirectExecutorService,
@@ -72,6 +75,7 @@ impl Fixture {
             Self::SetProperty => "setProperty",
             Self::ClearProperty => "clearProperty",
             Self::SetTimeZone => "setTimeZone",
+            Self::CaptureOutput => "captureOutput",
             Self::RestoreLater => "restoreLater",
             Self::DirectExecutor => "directExecutor",
             Self::DirectExecutorService => "directExecutorService",
@@ -95,8 +99,8 @@ impl Fixture {
             Self::ReadResource => (vec![text], bytes),
             Self::SetProperty => (vec![text, text], void),
             Self::ClearProperty | Self::SetTimeZone => (vec![text], void),
+            Self::CaptureOutput => (vec![], Type::named("java.io.ByteArrayOutputStream")),
             Self::RestoreLater => (vec![class, text], void),
-
             Self::DirectExecutor => (vec![], Type::named("java.util.concurrent.Executor")),
             Self::DirectExecutorService => {
                 (vec![], Type::named("java.util.concurrent.ExecutorService"))
@@ -110,7 +114,7 @@ impl Fixture {
         use Fixture::*;
         matches!(
             self,
-            SetProperty | ClearProperty | SetTimeZone | RestoreLater
+            SetProperty | ClearProperty | SetTimeZone | CaptureOutput | RestoreLater
         )
     }
 
@@ -122,7 +126,12 @@ impl Fixture {
         use Fixture::*;
         !matches!(
             self,
-            SetProperty | ClearProperty | SetTimeZone | DirectExecutor | DirectExecutorService
+            SetProperty
+                | ClearProperty
+                | SetTimeZone
+                | CaptureOutput
+                | DirectExecutor
+                | DirectExecutorService
         )
     }
 }

@@ -11,9 +11,11 @@ mod instantiate;
 mod literal;
 mod mocks;
 mod operation;
+mod parsed_values;
 mod patterns;
 mod policy;
 mod portable;
+mod roles;
 mod sample;
 mod scope;
 mod tear_down;
@@ -22,7 +24,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
-pub use assertion::{Assertion, Expected, TestCase};
+pub use assertion::{Assertion, Branch, Expected, TestCase};
 pub use catalog::Catalog;
 pub use constrained_fields::FIELD_SETTER;
 pub use constraint::{Constrained, Constraint, Limit};
@@ -35,6 +37,7 @@ pub use mocks::{
     FAKE_ARGUMENT, FAKE_CALLS, FAKE_ECHOES, FAKE_MAKER, FAKE_RETURNS, FAKE_THROWS, MockCall, Reply,
 };
 pub use operation::{Action, Answer, Op, Operation, SERIAL_COPY, STUB_EXCEPTION, Stub, StubMethod};
+pub use parsed_values::parser_of;
 pub use patterns::whole;
 pub use policy::{Policy, Treatment, Treatments, signature};
 pub use portable::Recipe;

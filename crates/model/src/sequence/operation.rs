@@ -234,7 +234,9 @@ impl Operation {
         match self.action {
             Action::Call { member, .. } => member.only_reads,
             Action::WriteField(_) | Action::Answer(..) => false,
-            Action::Fixture(fixture) => !self.output.is_void() && !fixture.writes_file(),
+            Action::Fixture(fixture) => {
+                !self.output.is_void() && !fixture.writes_file() && !fixture.is_global()
+            }
             Action::Element => !self.output.is_void(),
             _ => true,
         }

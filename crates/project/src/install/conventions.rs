@@ -9,6 +9,7 @@ use java::javadoc::java_parser;
 use junit::emit::{Layout, TestFile};
 use tree_sitter::Node;
 
+use super::escapes::with_plain_letters;
 use super::import_order::ImportOrder;
 use super::marked::Marked;
 use super::raw_text::text_of;
@@ -25,6 +26,8 @@ pub struct Conventions {
     imports: ImportOrder,
     layout: Layout,
     has_crlf: bool,
+    /// That of the sources, if the build names it.
+    encoding: Option<&'static Encoding>,
 }
 
 /// What one file does.
@@ -83,13 +86,17 @@ impl Conventions {
                 has_javadoc: most(|style| style.has_class_javadoc),
             },
             has_crlf: most(|style| style.has_crlf),
+            encoding,
         }
     }
 
     /// The file as the project would have written it, without a mark.
     pub fn render(&self, file: &TestFile) -> Marked {
-        let parsed = Marked::parse(self.with_header(&file.render_as(&self.layout).text))
-            .expect("it has compiled");
+        let mut text = file.render_as(&self.layout).text;
+        if let Some(encoding) = self.encoding {
+            text = with_plain_letters(&text, encoding);
+        }
+        let parsed = Marked::parse(self.with_header(&text)).expect("it has compiled");
         self.with_imports(&parsed, parsed.imports.clone())
     }
 

@@ -173,10 +173,9 @@ impl Choice<'_> {
     }
 
     fn keeps(&self, class: Name, method: &str) -> bool {
-        // Jupiter ends an id with `[method:name()]`, and JUnit 4 starts it with `name(`.
-        let names_it = |id: &str| {
-            id.ends_with(&format!(":{method}()]")) || id.starts_with(&format!("{method}("))
-        };
+        // An id of Jupiter's has `[method:name(` or the like, and one of JUnit 4's starts with `name(`.
+        let names_it =
+            |id: &str| id.contains(&format!(":{method}(")) || id.starts_with(&format!("{method}("));
         let mut kept = self.kept.iter().map(|test| &self.baseline.tests[*test]);
         kept.any(|test| test.class == class && names_it(&test.id))
     }

@@ -4,6 +4,7 @@
 mod advice;
 mod change;
 mod conventions;
+mod escapes;
 mod formatter;
 mod gain;
 mod helpers;

@@ -12,7 +12,7 @@ use base::error::Result;
 use engine::inputs::Dictionary;
 use engine::oracle::RuleSource;
 use java::api::{Class, Constant, Member, Name};
-use java::javadoc::{Doc, Sources};
+use java::javadoc::{Comment, Doc, Sources};
 use rules::spec::{Rule, read_rules};
 use rules::translate::Reader;
 use rules::translate::question::{Answer, Question};
@@ -204,6 +204,21 @@ impl RuleSource for Rules<'_> {
         };
         let comments = source.doc.iter().chain(comments_of(&source, member));
         comments.map(Doc::text).collect::<Vec<_>>().join(" ")
+    }
+
+    fn purpose_of(&self, member: &Member) -> Option<String> {
+        if !self.reads_javadoc {
+            return None;
+        }
+        let source = self.sources().class(&member.owner)?;
+        let comment = Comment::read(comments_of(&source, member).next()?);
+        let is_fluent = member.erased_result.is(&member.owner) && !member.is_static;
+        let result = comment.result.sentences.first();
+        let result = result.filter(|it| !(is_fluent && it.text.to_lowercase().contains("this")));
+        match result {
+            Some(sentence) => Some(format!("Returns {}", sentence.text)),
+            None => Some(comment.description.sentences.first()?.text.clone()),
+        }
     }
 
     fn is_third_party(&self, class: Name) -> bool {

@@ -1,144 +1,75 @@
-//! Gives a shrunk test the values that a person would choose: words that fit their parameter, and
-//! numbers that differ from each other.
+//! Gives a shrunk test the values that a person would choose: words that fit their parameter, dates
+//! that can be placed, objects that are not blank, and numbers that differ from each other.
 
-use java::api::Primitive;
-use model::sequence::{Action, Arg, Literal, Sequence, Statement};
+mod beans;
+mod contents;
+mod moments;
+mod numbers;
+mod words;
 
-/// By the last word of a parameter's name. Any other name stands for itself.
-const EXAMPLES: &[(&str, &str)] = &[
-    ("address", "1 Main Street"),
-    ("city", "Paris"),
-    ("country", "France"),
-    ("email", "ada@example.com"),
-    ("firstname", "Ada"),
-    ("host", "example.com"),
-    ("lastname", "Lovelace"),
-    ("mail", "ada@example.com"),
-    ("phone", "5550100"),
-    ("street", "Main Street"),
-    ("telephone", "5550100"),
-    ("url", "https://example.com"),
-    ("username", "ada"),
-];
-/// These say no more than the type does.
-const VAGUE: &[&str] = &[
-    "arg", "input", "obj", "object", "other", "src", "str", "string", "val", "var",
-];
-const LONGEST_WORD: usize = 16;
+use model::sequence::{Arg, Catalog, Sequence};
 
-/// `holds` tells whether a sequence still does what its test is for.
-pub fn chosen(mut sequence: Sequence, holds: &mut dyn FnMut(&Sequence) -> bool) -> Sequence {
-    let mut adopt = |sequence: &mut Sequence, other: Option<Sequence>| {
-        other
-            .filter(|other| holds(other))
-            .map(|other| *sequence = other)
-            .is_some()
-    };
-    let all = worded(&sequence, |_| true);
-    if !adopt(&mut sequence, all) {
-        let mut fillers: Vec<Literal> = Vec::new();
-        for (.., literal) in sequence.literals().filter(|(.., one)| is_filler(one)) {
-            fillers.extend((!fillers.contains(literal)).then(|| literal.clone()));
-        }
-        for filler in fillers.iter().filter(|_| fillers.len() > 1) {
-            let one = worded(&sequence, |literal| literal == filler);
-            adopt(&mut sequence, one);
+const CHARSETS: &str = "java.nio.charset.StandardCharsets";
+
+/// A sequence, and what tells whether another still does what its test is for.
+struct Editor<'e> {
+    sequence: Sequence,
+    holds: &'e mut dyn FnMut(&Sequence) -> bool,
+}
+
+impl Editor<'_> {
+    fn adopt(&mut self, other: Option<Sequence>) -> bool {
+        let Some(other) = other.filter(|other| (self.holds)(other)) else {
+            return false;
+        };
+        self.sequence = other;
+        true
+    }
+}
+
+/// The last call stays the last.
+pub fn chosen(
+    catalog: &Catalog,
+    sequence: Sequence,
+    holds: &mut dyn FnMut(&Sequence) -> bool,
+) -> Sequence {
+    let mut editor = Editor { sequence, holds };
+    beans::choose(catalog, &mut editor);
+    contents::choose(catalog, &mut editor);
+    moments::choose(catalog, &mut editor);
+    words::choose(catalog, &mut editor);
+    numbers::choose(&mut editor);
+    editor.adopt(in_utf_8(catalog, &editor.sequence));
+    editor.adopt(chained(&editor.sequence));
+    editor.sequence
+}
+
+/// `builder.a(); builder.b();` becomes `builder.a().b()`, which also shows that `a` returns it.
+fn chained(sequence: &Sequence) -> Option<Sequence> {
+    let (mut edited, mut has_changed) = (sequence.clone(), false);
+    for next in 1..sequence.last_index() {
+        let (link, object) = (&sequence[next - 1], sequence[next].receiver());
+        let is_fluent = link.op.receiver_type() == Some(link.op.output);
+        let is_used = sequence
+            .iter()
+            .any(|other| other.vars().any(|var| var == next - 1));
+        if is_fluent && !is_used && object.is_some() && object == link.receiver() {
+            (edited[next].args[0], has_changed) = (Arg::Var(next - 1), true);
         }
     }
-    let distinct = with_distinct_numbers(&sequence);
-    adopt(&mut sequence, distinct);
-    sequence
+    has_changed.then_some(edited)
 }
 
-/// What the shrinker leaves of a text that does not matter.
-fn is_filler(literal: &Literal) -> bool {
-    literal.as_text().is_some_and(|units| {
-        let is_letters = units.iter().all(|unit| (97..=122).contains(unit));
-        !units.is_empty()
-            && is_letters
-            && (units.len() <= 2 || units.iter().all(|unit| *unit == units[0]))
-    })
-}
-
-/// Equal texts for one role stay equal, and different ones stay different. `None` if nothing changes.
-fn worded(sequence: &Sequence, is_due: impl Fn(&Literal) -> bool) -> Option<Sequence> {
-    let mut edited = sequence.clone();
-    let mut known: Vec<(String, &Literal)> = Vec::new();
-    for (index, position, old) in sequence
-        .literals()
-        .filter(|(.., one)| is_filler(one) && is_due(one))
-    {
-        let Some(word) = role(&sequence[index], position).map(|role| example(&role)) else {
-            continue;
-        };
-        if !known.contains(&(word.clone(), old)) {
-            known.push((word.clone(), old));
-        }
-        let mut of_role = known.iter().filter(|(other, _)| *other == word);
-        let text = match of_role.position(|(_, other)| *other == old)? {
-            0 => word,
-            earlier => format!("{word}{}", earlier + 1),
-        };
-        edited[index].args[position] = Arg::Literal(Literal::text(&text));
-    }
-    (!known.is_empty()).then_some(edited)
-}
-
-/// The name of the property that is set, or else of the parameter.
-fn role(statement: &Statement, position: usize) -> Option<String> {
-    let name = match &statement.op.action {
-        Action::WriteField(field) => field.name.to_string(),
-        Action::Call { member, .. } => match member.name.strip_prefix("set") {
-            Some(property)
-                if member.parameters.len() == 1 && property.starts_with(char::is_uppercase) =>
-            {
-                property[..1].to_lowercase() + property.get(1..)?
-            }
-            _ => {
-                let parameter = position.checked_sub(usize::from(statement.op.has_receiver()))?;
-                member.parameter_names.get(parameter)?.to_string()
-            }
-        },
-        _ => return None,
-    };
-    let name = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    let is_word = (3..=LONGEST_WORD).contains(&name.len())
-        && name.bytes().all(|byte| byte.is_ascii_alphabetic());
-    (is_word && !VAGUE.contains(&name)).then(|| name.to_owned())
-}
-
-fn example(role: &str) -> String {
-    let (whole, last) = (
-        role.to_lowercase(),
-        role.rfind(char::is_uppercase).unwrap_or(0),
-    );
-    let known = EXAMPLES
-        .iter()
-        .find(|(name, _)| *name == whole || *name == &whole[last..]);
-    known.map_or(role, |(_, example)| example).to_owned()
-}
-
-/// A swap of two equal arguments would go unseen. `None` if no call has such a pair.
-fn with_distinct_numbers(sequence: &Sequence) -> Option<Sequence> {
+/// A reader would look for the reason for any other charset.
+fn in_utf_8(catalog: &Catalog, sequence: &Sequence) -> Option<Sequence> {
     let (mut edited, mut has_changed) = (sequence.clone(), false);
     for statement in edited.iter_mut() {
-        let mut taken: Vec<f64> = Vec::new();
-        for arg in &mut statement.args {
-            let literal = arg
-                .literal()
-                .and_then(|one| one.primitive().zip(one.as_number()));
-            let Some((kind, old)) =
-                literal.filter(|(kind, old)| *kind != Primitive::Char && (1.0..10.0).contains(old))
-            else {
-                continue;
-            };
-            let mut new = old;
-            while taken.contains(&new) {
-                new += 1.0;
-            }
-            taken.push(new);
-            has_changed |= new != old;
-            *arg = Arg::Literal(Literal::decimal(kind, new));
+        let constant = statement
+            .op
+            .member()
+            .filter(|member| member.owner == CHARSETS);
+        if constant.is_some_and(|constant| constant.name != "UTF_8") {
+            (statement.op, has_changed) = (catalog.member_of(CHARSETS, "UTF_8", "")?, true);
         }
     }
     has_changed.then_some(edited)
@@ -152,12 +83,12 @@ mod tests {
     use crate::testing::{Subject, code, nothing, sequence};
 
     fn chosen_for(statements: &str, holds: fn(&str) -> bool) -> String {
-        let card = "class Card { Card(); void setEmail(String); void setTitle(String); void move(int, int, int); }";
+        let card = "class Card { Card(); void setEmail(String); void setTitle(String); void move(int, int, int); void setDue(java.time.LocalDate); void link(String, String); void setLimit(int); void setFee(int); Card pin(); void setNext(Card); void setLast(Card); void merge(String[], int[]); }";
         Subject::new(&[card], |_| nothing()).with_parts(|parts| {
             let catalog = parts.rules.catalog;
             let show = |one: &Sequence| code(catalog, &TestCase::of(one.clone()));
             let start = sequence(catalog, &format!("Card c = new Card(); {statements}"));
-            show(&chosen(start, &mut |one| holds(&show(one))))
+            show(&chosen(catalog, start, &mut |one| holds(&show(one))))
                 .replace("Card card = new Card(); ", "")
         })
     }
@@ -181,6 +112,84 @@ mod tests {
                 |code| code.contains("\"a\"")
             ),
             r#"card.setEmail("a"); card.setTitle("title"); card.setTitle("x=1");"#
+        );
+    }
+
+    #[test]
+    fn an_address_that_only_looks_like_one_gives_way_to_the_example() {
+        assert_eq!(
+            chosen_for(r#"c.setEmail("g@hpv"); c.setEmail("q@x");"#, |_| true),
+            r#"card.setEmail("ada@example.com"); card.setEmail("ada2@example.com");"#
+        );
+    }
+
+    #[test]
+    fn letters_without_a_role_keep_their_order() {
+        assert_eq!(
+            chosen_for(r#"c.link("x", "k"); c.link("k", "o");"#, |_| true),
+            r#"card.link("c", "a"); card.link("a", "b");"#
+        );
+    }
+
+    #[test]
+    fn a_date_is_spelled_out_on_the_first_day_that_will_do() {
+        assert_eq!(
+            chosen_for("c.setDue(java.time.LocalDate.ofEpochDay(-6L));", |code| {
+                !code.contains("-11")
+            }),
+            r#"card.setDue(LocalDate.parse("2024-03-12"));"#
+        );
+    }
+
+    #[test]
+    fn an_object_is_compared_with_its_like_if_that_will_do() {
+        let statements = "c.move(1, 2, 3); Card d = new Card(); d.move(4, 5, 6); c.equals(d);";
+        assert!(
+            chosen_for(statements, |_| true).ends_with("other.move(1, 2, 3); card.equals(other);")
+        );
+    }
+
+    #[test]
+    fn an_empty_input_gets_elements_unless_the_test_needs_it_empty() {
+        let merge = "c.merge(new String[] {}, new int[] {});";
+        assert_eq!(
+            chosen_for(merge, |_| true),
+            r#"card.merge(new String[] {"a", "b"}, new int[] {1, 4});"#
+        );
+        assert!(
+            chosen_for(merge, |code| code.contains("{}"))
+                .ends_with(r#"card.merge(new String[] {"a", "b"}, new int[] {});"#)
+        );
+    }
+
+    #[test]
+    fn two_roles_get_two_objects() {
+        let code = chosen_for(
+            r#"Card d = new Card(); d.setTitle("a"); c.setNext(d); c.setLast(d); c.move(1, 2, 3);"#,
+            |_| true,
+        );
+        assert!(
+            code.contains(r#"setTitle("title2"); card.setLast("#),
+            "{code}"
+        );
+    }
+
+    #[test]
+    fn equal_numbers_in_two_roles_come_to_differ_and_keep_their_order() {
+        assert_eq!(
+            chosen_for(
+                "c.setLimit(2); c.setFee(2); c.setFee(1); c.setLimit(2);",
+                |_| true
+            ),
+            "card.setLimit(5); card.setFee(7); card.setFee(3); card.setLimit(5);"
+        );
+    }
+
+    #[test]
+    fn fluent_calls_of_the_set_up_become_a_chain() {
+        assert_eq!(
+            chosen_for("c.pin(); c.pin(); c.setFee(1); c.setLimit(2);", |_| true),
+            "card.pin().pin().setFee(1); card.setLimit(2);"
         );
     }
 

@@ -108,7 +108,7 @@ impl<'a> Reader<'a> {
             class: self.name()?,
             method: self.name()?,
             line: self.i32()? as u32,
-            change: self.name()?,
+            words: self.name()?,
         })
     }
 

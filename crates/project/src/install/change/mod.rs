@@ -70,11 +70,16 @@ impl<'s> Change<'s> {
                 names.filter(|name| self.after.members.iter().all(|member| member.name != *name));
             renamed.add(test.clone(), &[free.next()?, free.next()?]);
         }
-        self.replacing(&renamed)
+        self.merging(&renamed, false)
     }
 
-    /// A test takes the place of the one with its name, or else is added.
-    pub fn replacing(mut self, tests: &TestFile) -> Option<Self> {
+    /// A test takes the place of the one with its name, or else is added. So does a helper that has
+    /// had to change with the code, unless a person has edited it.
+    pub fn rewriting(self, tests: &TestFile) -> Option<Self> {
+        self.merging(tests, true)
+    }
+
+    fn merging(mut self, tests: &TestFile, replaces_helpers: bool) -> Option<Self> {
         let new = self.test_folder.conventions.render(tests);
         if !names_agree(&self.after, &new) {
             return None;
@@ -94,7 +99,9 @@ impl<'s> Change<'s> {
             {
                 Some(old) if !member.is_test && old.sum == member.sum => continue,
                 // Other tests may rely on the helper as it is.
-                Some(_) if !member.is_test => return None,
+                Some(old) if !member.is_test && !(replaces_helpers && self.after.owns(old)) => {
+                    return None;
+                }
                 Some(old) => replaced.push((old, Some(text))),
                 None => added.push(text),
             }
@@ -131,12 +138,7 @@ impl<'s> Change<'s> {
             let is_ours = self.after.owns(helper) || self.written.contains(&helper.name);
             !helper.is_test
                 && is_ours
-                && !others.any(|other| {
-                    file.text_of(other)
-                        .lines()
-                        .flat_map(identifiers)
-                        .any(|word| word == helper.name)
-                })
+                && !others.any(|other| uses(file.text_of(other), &helper.name))
         };
         while let Some(helper) = file.members.iter().find(|member| is_idle(&file, member)) {
             file = Marked::parse(file.edited(&[(helper, None)], &[]))
@@ -182,6 +184,16 @@ impl<'s> Change<'s> {
         }
         sums
     }
+}
+
+/// A local variable of the same name is no use of a field.
+fn uses(member: &str, helper: &str) -> bool {
+    let declares = |line: &str| {
+        let declared = line.split_once(" =").map(|(left, _)| left.trim());
+        declared.is_some_and(|left| left.ends_with(&format!(" {helper}")))
+    };
+    let mut words = member.lines().flat_map(identifiers);
+    words.any(|word| word == helper) && !member.lines().any(declares)
 }
 
 /// Whether each simple name that both files use means the same class in both.

@@ -68,6 +68,10 @@ final class FixtureRunner {
         hasTearDowns = true;
         Globals.takeZone();
         return true;
+      case "captureOutput":
+        hasTearDowns = true;
+        Globals.takeOutput();
+        return true;
       case "restoreLater":
         hasTearDowns = true;
         Globals.takeField(((Class<?>) inputs[0]).getName() + "." + inputs[1]);

@@ -64,7 +64,7 @@ final class Session {
       names.write(goal.className, out);
       names.write(goal.method, out);
       out.i32(goal.line);
-      names.write(goal.change, out);
+      names.write(goal.words, out);
     }
   }
 

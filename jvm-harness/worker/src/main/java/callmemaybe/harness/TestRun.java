@@ -5,6 +5,7 @@ import callmemaybe.runtime.StandardStreams;
 import callmemaybe.runtime.TimeLimit;
 import java.io.IOException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,12 +24,12 @@ final class TestRun {
   /** By position. A test counts as failed until JUnit says otherwise. */
   private final List<Throwable> failures = new ArrayList<>();
 
+  private final Throwable notRun = new IllegalStateException("the test did not run");
   private int lastStarted;
 
   private TestRun(Progress progress, List<String> tests) {
     this.progress = progress;
     this.tests = tests;
-    Throwable notRun = new IllegalStateException("the test did not run");
     for (String test : tests) {
       positions.put(test, failures.size());
       failures.add(notRun);
@@ -62,7 +63,7 @@ final class TestRun {
       Class<?> testClass = loader.loadClass(classOf(first));
       int end = Math.min(tests.size(), first + MOST_AT_ONCE);
       for (int i = first; i < end && tests.get(i).startsWith(prefix); i++) {
-        methods.add(testClass.getDeclaredMethod(tests.get(i).substring(prefix.length())));
+        methods.add(methodOf(testClass, tests.get(i).substring(prefix.length())));
       }
       driver.runMethods(methods, name -> start(positions.getOrDefault(prefix + name, first)));
       return first + methods.size();
@@ -73,6 +74,15 @@ final class TestRun {
     }
   }
 
+  private static Method methodOf(Class<?> testClass, String name) throws NoSuchMethodException {
+    for (Method method : testClass.getDeclaredMethods()) {
+      if (method.getName().equals(name) && !Modifier.isPrivate(method.getModifiers())) {
+        return method;
+      }
+    }
+    throw new NoSuchMethodException(name);
+  }
+
   private Consumer<Throwable> start(int position) {
     lastStarted = position;
     progress.beginItem(position);
@@ -81,7 +91,11 @@ final class TestRun {
     return failure -> {
       Guard.arm(false);
       boolean isUnsafe = Guard.hazard() != null || Thread.interrupted();
-      failures.set(position, isUnsafe ? new IllegalStateException("the test is unsafe") : failure);
+      // A parameterised test ends once for each row, and its first failure counts.
+      if (failures.get(position) == null || failures.get(position) == notRun) {
+        failures.set(
+            position, isUnsafe ? new IllegalStateException("the test is unsafe") : failure);
+      }
     };
   }
 

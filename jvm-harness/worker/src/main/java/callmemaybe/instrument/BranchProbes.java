@@ -44,17 +44,20 @@ final class BranchProbes implements Opcodes {
   private final MethodNode method;
   private final InsnList code;
   private final Goals goals;
+  private final Map<AbstractInsnNode, String[]> conditions;
 
   /** The jumps that only tell strings of one hash apart. */
   private final Set<AbstractInsnNode> plumbing = new HashSet<>();
 
   private int line;
 
+  /** Make it before any pass changes the code, whose conditions it reads. */
   BranchProbes(String className, MethodNode method, Goals goals) {
     this.className = className.replace('/', '.');
     this.method = method;
     this.code = method.instructions;
     this.goals = goals;
+    this.conditions = goals.isBeyond() ? Map.of() : Conditions.of(method);
   }
 
   void insert() {
@@ -91,7 +94,11 @@ final class BranchProbes implements Opcodes {
   }
 
   private int goal(Goals.Kind kind) {
-    return goals.add(new Goals.Goal(kind, className, method.name + method.desc, line));
+    return goal(kind, "");
+  }
+
+  private int goal(Goals.Kind kind, String words) {
+    return goals.add(new Goals.Goal(kind, className, method.name + method.desc, line, words));
   }
 
   /** The int that such a jump tests is often only the result of the real comparison before it. */
@@ -131,8 +138,9 @@ final class BranchProbes implements Opcodes {
   /** operands -> operands, copies -> operands, copies, goal, relation -> operands */
   private void probe(
       AbstractInsnNode jump, InsnList copy, String name, String operands, int relation) {
-    copy.add(push(goal(Goals.Kind.BRANCH)));
-    goal(Goals.Kind.BRANCH);
+    String[] sides = conditions.get(jump);
+    copy.add(push(goal(Goals.Kind.BRANCH, sides == null ? "" : sides[0])));
+    goal(Goals.Kind.BRANCH, sides == null ? "" : sides[1]);
     if (relation >= Probes.LT) {
       goal(Goals.Kind.BOUNDARY);
     }

@@ -23,23 +23,15 @@ public final class Goals {
     /** Where it is, or 0 in a class without line numbers. */
     public final int line;
 
-    /** What a mutant changes. */
-    public final String change;
+    /** What a mutant changes, or what holds on a branch. It may be empty. */
+    public final String words;
 
-    Goal(Kind kind, String className, String method, int line) {
-      this(kind, className, method, line, "");
-    }
-
-    Goal(String className, String method, int line, String change) {
-      this(Kind.MUTANT, className, method, line, change);
-    }
-
-    private Goal(Kind kind, String className, String method, int line, String change) {
+    Goal(Kind kind, String className, String method, int line, String words) {
       this.kind = kind;
       this.className = className;
       this.method = method;
       this.line = line;
-      this.change = change;
+      this.words = words;
     }
   }
 
@@ -64,6 +56,10 @@ public final class Goals {
   /** The goals from now on are in classes that the subject only calls. */
   public void goBeyond() {
     firstBeyond = size();
+  }
+
+  boolean isBeyond() {
+    return size() >= firstBeyond;
   }
 
   /** A switch on strings has the text of each key, and any other null. */

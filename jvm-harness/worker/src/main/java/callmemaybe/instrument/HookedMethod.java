@@ -91,6 +91,9 @@ final class HookedMethod extends MethodVisitor implements Opcodes {
       case READS_ZONE:
         call(Code.GLOBALS, "readZone", "()V");
         break;
+      case CHANGES_OUTPUT:
+        call(Code.GLOBALS, "changeOutput", "()V");
+        break;
       case CHANGES_ZONE:
         call(Code.GLOBALS, "changeZone", "()V");
         break;

@@ -64,10 +64,12 @@ public final class Instrumenter implements Opcodes {
       }
       boolean isInitialiser = method.name.equals("<clinit>");
       AbstractInsnNode[] written = method.instructions.toArray();
+      boolean isProbed = goals != null && !isInitialiser && (method.access & ACC_BRIDGE) == 0;
+      BranchProbes probes = isProbed ? new BranchProbes(type.name, method, goals) : null;
       StaticWrites.guard(type, method);
       CallSites.redirect(method);
-      if (goals != null && !isInitialiser && (method.access & ACC_BRIDGE) == 0) {
-        new BranchProbes(type.name, method, goals).insert();
+      if (isProbed) {
+        probes.insert();
         if (goals.hasMutants) {
           new MutantSwitches(type, method, goals).insert(written);
         }

@@ -104,7 +104,8 @@ final class JdkHooks implements Opcodes {
 
     Hazard global = Hazard.GLOBAL_STATE;
     add("java/lang/System", Hook.CHANGES_PROPERTY, "setProperty clearProperty");
-    add("java/lang/System", global, "setProperties setIn setOut setErr setSecurityManager");
+    add("java/lang/System", Hook.CHANGES_OUTPUT, "setOut");
+    add("java/lang/System", global, "setProperties setIn setErr setSecurityManager");
     add("java/lang/Runtime", global, "addShutdownHook");
     add("java/lang/Thread", global, "setDefaultUncaughtExceptionHandler");
     add("java/util/Locale", global, "setDefault");

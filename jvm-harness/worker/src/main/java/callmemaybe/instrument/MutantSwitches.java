@@ -96,7 +96,9 @@ final class MutantSwitches implements Opcodes {
 
   private AbstractInsnNode mutant(String change) {
     String name = type.name.replace('/', '.');
-    return push(goals.add(new Goals.Goal(name, method.name + method.desc, line, change)));
+    return push(
+        goals.add(
+            new Goals.Goal(Goals.Kind.MUTANT, name, method.name + method.desc, line, change)));
   }
 
   private static AbstractInsnNode either(char number) {

@@ -20,6 +20,7 @@ public final class Globals {
   private static final Set<String> READ_BY_INITIALISERS = ConcurrentHashMap.newKeySet();
 
   private static boolean hasZone;
+  private static boolean hasOutput;
   private static boolean hasAny;
 
   private Globals() {}
@@ -33,6 +34,7 @@ public final class Globals {
       PROPERTIES.clear();
       FIELDS.clear();
       hasZone = false;
+      hasOutput = false;
       hasAny = false;
     }
   }
@@ -61,6 +63,11 @@ public final class Globals {
   public static void takeZone() {
     hasAny = true;
     hasZone = true;
+  }
+
+  public static void takeOutput() {
+    hasAny = true;
+    hasOutput = true;
   }
 
   static boolean hasProperty(String key) {
@@ -113,6 +120,13 @@ public final class Globals {
     if (!hasZone && Guard.watching()) {
       Sources.taint(Sources.ZONE);
       Wishes.add(Wishes.Kind.ZONE, "", "");
+    }
+  }
+
+  /** The hook of {@code System.setOut}. */
+  public static void changeOutput() {
+    if (!hasOutput) {
+      Guard.refuse(Hazard.GLOBAL_STATE.ordinal(), "System.setOut");
     }
   }
 

@@ -34,6 +34,18 @@ class BranchProbesTest {
   }
 
   @Test
+  void aBranchKnowsWhatHoldsOnIt() {
+    assertEquals("value == null", wordsOf("isMissing", null));
+    assertEquals("number > 1000", wordsOf("isLarge", 1001L));
+    assertEquals("number != 42", wordsOf("isAnswer", 7));
+    assertEquals("!word.equals(\"hello\")", wordsOf("greets", "bye"));
+  }
+
+  private String wordsOf(String method, Object argument) {
+    return target.goals.get(branches(method, argument).get(0)).words;
+  }
+
+  @Test
   void onlyEqualOperandsReachTheBoundary() {
     target.call("isLarge", 1001L);
     assertEquals(0, target.reached(Goals.Kind.BOUNDARY).size());

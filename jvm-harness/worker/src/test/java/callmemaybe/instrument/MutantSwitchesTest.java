@@ -17,7 +17,7 @@ class MutantSwitchesTest {
     target.call(method, arguments);
     Map<String, Object> results = new HashMap<>();
     for (int mutant : target.reached(Goals.Kind.MUTANT)) {
-      results.put(target.goals.get(mutant).change, target.callWith(mutant, method, arguments));
+      results.put(target.goals.get(mutant).words, target.callWith(mutant, method, arguments));
     }
     return results;
   }

@@ -1,0 +1,65 @@
+//! The tests that a reviewer would question. They stay only for what no other test reaches or
+//! detects.
+
+use java::api::{Name, simple_name};
+use model::exec::{Frame, Thrown};
+use model::sequence::{Action, Assertion, Catalog, Expected, Sequence, TestCase};
+
+use super::{Draft, Rejection};
+
+/// The methods with which code refuses a call are in such classes, or start with such words.
+const GUARD_CLASSES: &[&str] = &["Assert", "Objects", "Preconditions", "Validate", "Verify"];
+const GUARD_VERBS: &[&str] = &["check", "orElseThrow", "require", "validate"];
+
+pub fn doubt(draft: &Draft, test: &TestCase) -> Option<Rejection> {
+    if draft.throws.is_none() {
+        return checks_nothing(test).then_some(Rejection::NothingToCheck);
+    }
+    let is_unexplained_null =
+        draft.throws == Some("java.lang.NullPointerException".into()) && test.message.is_none();
+    let is_incidental = draft.fails_elsewhere || is_unexplained_null;
+    let is_doubtful = test.passes_on_failure() || (is_incidental && draft.explained_by.is_none());
+    is_doubtful.then_some(Rejection::Incidental)
+}
+
+/// It only shows that its last call returns, or returns something, or returns its receiver.
+fn checks_nothing(test: &TestCase) -> bool {
+    let receiver = test.sequence[test.act].receiver();
+    test.assertions.iter().all(|assertion| match assertion {
+        Assertion::Is(_, Expected::NotNull) => true,
+        Assertion::Is(var, Expected::SameAs(twin)) if *var == test.act => {
+            Some(*twin) == receiver && !test.sequence[*var].op.only_reads()
+        }
+        Assertion::Is(var, _) => *var < test.act,
+        Assertion::Holds(claim) => claim.as_not_negative().is_some(),
+        _ => false,
+    })
+}
+
+/// Whether the exception comes from code of the JDK's or of a dependency, which the `subject`'s has
+/// called for another end than to check something.
+pub fn fails_elsewhere(catalog: &Catalog, subject: Name, thrown: &Thrown) -> bool {
+    let is_foreign =
+        |frame: &&Frame| frame.is_jdk || catalog.api.is_dependency(frame.class, subject);
+    let is_guard = |frame: &Frame| {
+        GUARD_CLASSES.contains(&simple_name(&frame.class))
+            || GUARD_VERBS
+                .iter()
+                .any(|verb| frame.method.starts_with(verb))
+    };
+    let called = thrown.frames.iter().take_while(is_foreign).last();
+    !catalog.api.is_jdk(subject) && called.is_some_and(|frame| !is_guard(frame))
+}
+
+/// Whether the last call goes to a method that the test has written itself.
+pub fn calls_own_stub(sequence: &Sequence) -> bool {
+    let act = &sequence[sequence.last_index()];
+    let (Some(receiver), Some(called)) = (act.receiver(), act.op.member()) else {
+        return false;
+    };
+    let Action::Stub(stub) = &sequence[receiver].op.action else {
+        return false;
+    };
+    let mut declarations = stub.methods.iter().flat_map(|method| &method.declarations);
+    declarations.any(|own| own.key() == called.key())
+}
