@@ -94,6 +94,7 @@ fn an_accessor_is_tested_only_if_it_promises_something() {
         /** @return the name, never null */
         public String getName() { return name; }
         public void clear() { name = null; }
+        public String getColour() { return colour; }
         public void setColour(String colour) { this.colour = colour; }
     }"#;
     let run = project.class("Badge", source).generate(&["src"]);

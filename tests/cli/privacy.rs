@@ -137,7 +137,7 @@ fn no_path_version_or_order_of_this_jvm_is_asserted() {
              public String here() {{ return HERE + "!"; }}
              public String place() {{ return place + "!"; }}
              public String keys() {{ return Map.of("x", 1, "y", 2).keySet() + "!"; }}
-             public int magic() {{ return magic; }}
+             public int magic() {{ return magic & 0xFF; }}
              public String sorted() {{ return new TreeSet<>(ALL).first(); }}
              {roles}
            }}"#

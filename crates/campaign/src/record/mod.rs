@@ -10,9 +10,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use base::error::{Error, Result};
-use engine::oracle::Rulebook;
 use engine::trace::replay::{Patient, Replayer};
-use engine::trace::{History, Operations, Restorer, Trace, mutants, select};
+use engine::trace::{History, Operations, Restorer, Trace, select};
 use java::api::{Name, top_level};
 use junit::emit::Junit;
 use jvm::process;
@@ -21,7 +20,6 @@ use model::sequence::{Catalog, Policy, Scope};
 use project::build::{ConfigFiles, Module, Project, Subject};
 use project::recording::Recording;
 use project::report::Run;
-use project::rule_sources::{RuleFiles, Rules};
 use tracing::debug;
 
 pub use self::program::{Bounds, Recorder};
@@ -85,8 +83,7 @@ impl<'a> Replay<'a> {
         let module = self.module;
         let api = &module.api;
         let mut policy = Policy::default();
-        let config_files = ConfigFiles::of(Path::new("."));
-        omit_as_configured(&mut policy, &config_files)?;
+        omit_as_configured(&mut policy, &ConfigFiles::of(Path::new(".")))?;
         let mut subjects = self.subjects();
         for class in module.worth_testing(api.damaged_classes().into_iter()) {
             subjects.push(module.subject(class, false));
@@ -121,14 +118,8 @@ impl<'a> Replay<'a> {
         let mut patient = Patient(executor);
         let mut replayer = Replayer::new(api, &history, homes, &mut patient);
         let candidates = replayer.replay_all();
-        let [mut chosen, spare] = select::select(&mut replayer, candidates);
-        let goals = replayer.executor.goals().to_vec();
-        debug!("trying the tests on mutants");
-        let files = RuleFiles::read(&[], &config_files)?;
-        let no_rules = Rules::open(module, self.project, false, &files)?;
-        let rules = Rulebook::new(&registry, &no_rules, Name::default());
-        mutants::strengthen(&rules, replayer.executor, &mut chosen, spare);
-        let mut results = results::write(&replayer, &goals, chosen, module, module.style(junit));
+        let chosen = select::select(&mut replayer, candidates);
+        let mut results = results::write(&replayer, chosen, module, module.style(junit));
         patient.0.check()?;
         drop(patient);
 

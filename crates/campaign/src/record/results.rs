@@ -20,7 +20,6 @@ const MOST_LISTED: usize = 5;
 /// One result for each subject, with or without tests.
 pub fn write(
     replayer: &Replayer,
-    goals: &[Goal],
     chosen: Vec<Candidate>,
     module: &Module,
     style: Style,
@@ -30,7 +29,7 @@ pub fn write(
         .flat_map(|test| &test.goals)
         .map(|(goal, _)| *goal)
         .collect();
-    let mut untested = untested(replayer, goals, &chosen, &covered);
+    let mut untested = untested(replayer, &chosen, &covered);
     let mut results = Vec::new();
     for (subject, restorer) in &replayer.restorers {
         let mut printer = Printer::new(restorer.operations.catalog, style);
@@ -64,7 +63,7 @@ pub fn write(
             module: module.name.clone(),
             by: "record".into(),
             tests: file.tests.len(),
-            branches: branches(goals, subject, &covered),
+            branches: branches(replayer.executor.goals(), subject, &covered),
             untested: untested.remove(subject).unwrap_or_default(),
             ..ClassReport::default()
         };
@@ -119,11 +118,10 @@ fn in_brief(test: &TestCase) -> TestCase {
 /// By subject: the members whose calls gave no test, unless some test runs them all the same.
 fn untested(
     replayer: &Replayer,
-    goals: &[Goal],
     chosen: &[Candidate],
     covered: &FxHashSet<usize>,
 ) -> BTreeMap<Name, Vec<Untested>> {
-    let calls = replayer.history.calls;
+    let (calls, goals) = (replayer.history.calls, replayer.executor.goals());
     let key = |call: usize| {
         (
             calls[call].owner,

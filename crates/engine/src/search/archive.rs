@@ -127,6 +127,10 @@ impl Archive {
         !self.ceded.is_empty() && self.ceded.contains(&method_of(member))
     }
 
+    pub fn has_ceded_method_of(&self, goal: &Goal) -> bool {
+        self.ceded.contains(&(goal.class, goal.method))
+    }
+
     /// How many methods and branches that deserve a test no sequence has reached.
     pub fn open_count(&self) -> usize {
         let is_open = |(slot, goal): &(&Slot, &Goal)| {

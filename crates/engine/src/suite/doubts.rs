@@ -3,7 +3,7 @@
 
 use java::api::{Name, simple_name};
 use model::exec::{Frame, Thrown};
-use model::sequence::{Action, Assertion, Catalog, Expected, Sequence, TestCase};
+use model::sequence::{Action, Arg, Assertion, Catalog, Expected, Sequence, TestCase};
 
 use super::{Draft, Rejection};
 
@@ -13,10 +13,17 @@ const GUARD_VERBS: &[&str] = &["check", "orElseThrow", "require", "validate"];
 
 pub fn doubt(draft: &Draft, test: &TestCase) -> Option<Rejection> {
     if draft.throws.is_none() {
-        return checks_nothing(test).then_some(Rejection::NothingToCheck);
+        // Only its varying keeps a number or a text from being spelled out.
+        let rejection = if test.sequence[test.act].op.output.is_plain() {
+            Rejection::NothingSteady
+        } else {
+            Rejection::NothingToCheck
+        };
+        return checks_nothing(test).then_some(rejection);
     }
-    let is_unexplained_null =
-        draft.throws == Some("java.lang.NullPointerException".into()) && test.message.is_none();
+    let is_unexplained_null = draft.throws == Some("java.lang.NullPointerException".into())
+        && test.message.is_none()
+        && !test.sequence[test.act].args.contains(&Arg::NULL);
     let is_incidental = draft.fails_elsewhere || is_unexplained_null;
     let is_doubtful = test.passes_on_failure() || (is_incidental && draft.explained_by.is_none());
     is_doubtful.then_some(Rejection::Incidental)

@@ -39,11 +39,10 @@ use rustc_hash::FxHashSet;
 pub use self::kill::{Killer, kills};
 use self::observe::Observed;
 pub use self::replay::{Behaviour, Departure, Repinned, Replay, pin};
-pub(crate) use self::score::Score;
+use self::score::Score;
 use self::select::Aim;
 use self::settle::Settled;
 pub(crate) use self::settle::shows_identity_hash;
-pub(crate) use self::sharpen::sharpen;
 pub use self::steady::{Rejection, steady};
 use crate::inputs::is_wait;
 use crate::oracle::Rulebook;
@@ -78,12 +77,6 @@ pub struct Suite {
     pub rejected: Vec<(Sequence, Rejection)>,
 }
 
-impl Suite {
-    fn cases(&mut self) -> Vec<&mut TestCase> {
-        self.tests.iter_mut().map(|(_, test)| test).collect()
-    }
-}
-
 /// What the choice of tests may spend.
 pub trait Budget {
     /// Once it is false, tests are shrunk less, and mutants are not tried.
@@ -114,9 +107,10 @@ pub fn assemble(search: &mut Search, rules: &Rulebook, budget: &dyn Budget) -> S
             .tests
             .extend(tests_for(rules, search.executor, reserves).tests);
     }
-    let tries_mutants = search.tries_mutants() && !suite.tests.is_empty() && has_time();
-    let score = tries_mutants.then(|| strengthen(search, rules, &mut suite, budget));
-    prune::prune(&mut suite, &search.archive, score.as_ref());
+    if search.tries_mutants() && !suite.tests.is_empty() {
+        let score = has_time().then(|| strengthen(search, rules, &mut suite, budget));
+        prune::prune(&mut suite, &search.archive, score.as_ref());
+    }
     messages::tell_causes_apart(&mut suite);
     suite
 }
@@ -129,14 +123,14 @@ fn strengthen(
     budget: &dyn Budget,
 ) -> Score {
     messages::tell_causes_apart(suite);
-    let mut score = Score::start(search.executor, &[search.builder.subject.name]);
-    sharpen(
-        rules,
-        search.executor,
-        &mut suite.cases(),
-        &mut score,
-        &|| budget.has_time(),
-    );
+    let mut score = Score::start(search.executor, search.builder.subject.name);
+    let goals = search.executor.goals();
+    score
+        .alive
+        .retain(|mutant| !search.archive.has_ceded_method_of(&goals[*mutant]));
+    sharpen::sharpen(rules, search.executor, suite, &mut score, &|| {
+        budget.has_time()
+    });
     // The mutants are the subject's, which is not what such tests are for.
     score.is_complete &= !search.archive.is_aimed;
     if !score.is_complete {
@@ -154,13 +148,7 @@ fn strengthen(
         suite
             .tests
             .extend(tests_for(rules, search.executor, drafts).tests);
-        sharpen(
-            rules,
-            search.executor,
-            &mut suite.cases(),
-            &mut score,
-            &|| true,
-        );
+        sharpen::sharpen(rules, search.executor, suite, &mut score, &|| true);
     }
     score
 }

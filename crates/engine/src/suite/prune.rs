@@ -10,7 +10,7 @@ use model::sequence::{Assertion, TestCase};
 use super::cover::drop_redundant;
 use super::doubts::doubt;
 use super::score::Score;
-use super::{Draft, Suite};
+use super::{Draft, Rejection, Suite};
 use crate::search::Archive;
 
 /// A reason to keep a test.
@@ -39,7 +39,8 @@ pub fn prune(suite: &mut Suite, archive: &Archive, score: Option<&Score>) {
         .collect();
     let merits = |index: &usize| {
         let (draft, test) = &suite.tests[*index];
-        let is_sound = doubt(draft, test).is_none();
+        let doubt = doubt(draft, test);
+        let is_sound = doubt.is_none();
         let counts = |goal: &&usize| match archive.goal(**goal).map(|goal| goal.kind) {
             _ if draft.throws.is_some() && credited.contains(goal) => false,
             Some(GoalKind::Method) => is_sound,
@@ -47,7 +48,9 @@ pub fn prune(suite: &mut Suite, archive: &Archive, score: Option<&Score>) {
         };
         let reached = draft.goals.iter().filter(counts);
         let mut merits: Vec<Merit> = reached.map(|goal| Merit::Reaches(*goal)).collect();
-        let kills = score.and_then(|score| score.kills.get(*index));
+        // A check of what varies kills a mutant only by chance.
+        let kills = score.filter(|_| doubt != Some(Rejection::NothingSteady));
+        let kills = kills.and_then(|score| score.kills.get(*index));
         merits.extend(
             kills
                 .into_iter()

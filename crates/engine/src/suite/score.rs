@@ -1,4 +1,4 @@
-//! Which of the subjects' mutants each test of a suite kills.
+//! Which of the subject's mutants each test of a suite kills.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,7 +22,7 @@ pub struct Score {
 
 impl Score {
     /// The executor has mutants afterwards, and so other numbers for its goals.
-    pub fn start(executor: &mut dyn Executor, subjects: &[Name]) -> Self {
+    pub fn start(executor: &mut dyn Executor, subject: Name) -> Self {
         executor.add_mutants();
         let goals = executor.goals();
         let mut count = 0..;
@@ -31,11 +31,7 @@ impl Score {
         let mutants = (0..goals.len()).filter(is_mutant);
         Self {
             alive: mutants
-                .filter(|goal| {
-                    subjects
-                        .iter()
-                        .any(|subject| is_within(&goals[*goal].class, subject))
-                })
+                .filter(|goal| is_within(&goals[*goal].class, &subject))
                 .collect(),
             runs: Vec::new(),
             kills: Vec::new(),

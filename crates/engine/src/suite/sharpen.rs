@@ -3,6 +3,7 @@
 use model::exec::{Executor, Mode, Taint};
 use model::sequence::{Assertion, Expected, TestCase};
 
+use super::Suite;
 use super::kill::{Killer, kills};
 use super::score::Score;
 use super::steady::steady;
@@ -17,12 +18,12 @@ const LONGEST_TEXT: usize = 200;
 pub fn sharpen(
     rules: &Rulebook,
     executor: &mut dyn Executor,
-    suite: &mut [&mut TestCase],
+    suite: &mut Suite,
     score: &mut Score,
     has_time: &dyn Fn() -> bool,
 ) {
     let first = score.runs.len();
-    let mut tests: Vec<TestCase> = suite.iter().map(|test| TestCase::clone(test)).collect();
+    let mut tests: Vec<TestCase> = suite.tests.iter().map(|(_, test)| test.clone()).collect();
     score.enter(
         rules.catalog,
         executor,
@@ -81,7 +82,7 @@ pub fn sharpen(
         if let Ok(test) = steadied
             && test.assertions.len() == tests[index].assertions.len()
         {
-            *suite[index] = test;
+            suite.tests[index].1 = test;
             score.alive.retain(|mutant| !gains[index].contains(mutant));
             score.kills[index].extend(&gains[index]);
         }

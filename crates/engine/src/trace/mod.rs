@@ -4,7 +4,6 @@ mod beans;
 mod checks;
 mod history;
 mod jdk;
-pub mod mutants;
 mod operations;
 mod read;
 mod rebuild;

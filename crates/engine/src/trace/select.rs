@@ -17,8 +17,6 @@ const ROUNDS: usize = 3;
 const SHRINK_EFFORT: usize = 16;
 /// A call from the chosen classes gets a test for its own sake only if that is no dearer than this.
 const DEAREST_NESTED: usize = 100;
-/// And for a mutant's sake, if no dearer than this.
-const DEAREST_FOR_MUTANT: usize = 250;
 
 /// A reason to keep a test.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -63,9 +61,8 @@ impl Entry {
     }
 }
 
-/// Returns the tests, and the plain ones of the others, the best first. Notes among the replayer's
-/// failures the calls whose tests were unsteady.
-pub fn select(replayer: &mut Replayer, candidates: Vec<Candidate>) -> [Vec<Candidate>; 2] {
+/// Notes among the replayer's failures the calls whose tests were unsteady.
+pub fn select(replayer: &mut Replayer, candidates: Vec<Candidate>) -> Vec<Candidate> {
     let mut left: Vec<Entry> = candidates
         .into_iter()
         .map(|candidate| entry(replayer, candidate))
@@ -91,13 +88,7 @@ pub fn select(replayer: &mut Replayer, candidates: Vec<Candidate>) -> [Vec<Candi
         left.retain(|entry| !replayer.failures.contains_key(&entry.candidate.call));
     }
     kept.sort_by_key(|entry| entry.candidate.call);
-    left.retain(|entry| {
-        entry.tier <= Tier::Public
-            && entry.cost <= DEAREST_FOR_MUTANT
-            && entry.candidate.differences == 0
-    });
-    left.sort_by_key(|entry| (entry.tier, entry.cost));
-    [kept, left].map(|entries| entries.into_iter().map(|entry| entry.candidate).collect())
+    kept.into_iter().map(|entry| entry.candidate).collect()
 }
 
 fn entry(replayer: &Replayer, candidate: Candidate) -> Entry {

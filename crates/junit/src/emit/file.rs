@@ -7,7 +7,7 @@ use model::sequence::SERIAL_COPY;
 use serde::{Deserialize, Serialize};
 
 use super::Junit;
-use super::lines::{INDENT, comment_lines, identifiers, wrapped};
+use super::lines::{INDENT, comment_lines, free_identifiers, identifiers, wrapped};
 use super::literal::{ascii, comment};
 
 /// How a file is laid out.
@@ -329,18 +329,12 @@ impl TestFile {
 
     /// The names that the tests mention, and the helpers among them, which may mention more.
     fn needs(&self, tests: &[TestMethod]) -> (BTreeSet<String>, Vec<String>) {
-        let code = tests.iter().flat_map(|test| {
-            test.lines
-                .iter()
-                .map(|line| &line.text)
-                .chain(&test.annotations)
-                .chain(&test.throws)
+        let mentioned = tests.iter().flat_map(|test| {
+            let lines = test.lines.iter().map(|line| &line.text);
+            let code = lines.chain(&test.annotations).chain(&test.throws);
+            free_identifiers(code.map(String::as_str))
         });
-        self.needs_of(
-            code.flat_map(|text| text.lines())
-                .flat_map(identifiers)
-                .collect(),
-        )
+        self.needs_of(mentioned.collect())
     }
 
     fn needs_of(&self, mut words: BTreeSet<String>) -> (BTreeSet<String>, Vec<String>) {

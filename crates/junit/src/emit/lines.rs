@@ -1,5 +1,7 @@
 //! Looks at printed code as text: finds its names, and breaks its long lines.
 
+use std::collections::BTreeSet;
+
 use super::literal::comment;
 
 /// The step by which lines are indented until they are laid out.
@@ -35,6 +37,19 @@ pub fn identifiers(text: &str) -> Vec<String> {
         .filter(|word| !word.is_empty())
         .map(str::to_owned)
         .collect()
+}
+
+/// The names in a method's lines that it does not declare as local variables.
+pub fn free_identifiers<'t>(lines: impl Iterator<Item = &'t str>) -> BTreeSet<String> {
+    let (mut used, mut declared) = (BTreeSet::new(), BTreeSet::new());
+    for line in lines.flat_map(str::lines) {
+        used.extend(identifiers(line));
+        let left = line.trim_start().split_once(" =").map(|(left, _)| left);
+        let left =
+            left.filter(|left| !left.contains(['(', '{', '"']) && !left.starts_with("private "));
+        declared.extend(left.and_then(|left| Some(left.rsplit_once(' ')?.1.to_owned())));
+    }
+    &used - &declared
 }
 
 /// The code with those names replaced for which there is another. Comments stay as they are.

@@ -163,9 +163,9 @@ fn body(speller: &mut Speller, test: &TestCase, style: Style, lent: &Lent) -> Ve
             }
             lines.push(Line {
                 is_assertion: true,
-                // The first is the one that the test is named after.
+                // The test is named after its result.
                 is_optional: matches!(assertion, Assertion::Is(..) | Assertion::Says(..))
-                    && !std::ptr::eq(assertion, &test.assertions[0]),
+                    && (index != test.act || is_message(assertion)),
                 fallback: (keeps_call && !is_message(assertion)).then(|| call(speller, index)),
                 text,
             });
@@ -328,7 +328,7 @@ fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement 
         ([_, ..], _) if is_named_by_author => Placement::Declared,
         // The elements of a result, or its value, are all that is asserted.
         ([user], [])
-            if index == test.act
+            if (index == test.act || *user == test.act)
                 && *user == sequence.last_index()
                 && *user == index + 1
                 && (matches!(sequence[*user].op.action, Action::Look)

@@ -33,7 +33,7 @@ mod words;
 pub use fields::Fields;
 pub use file::{Layout, Line, Rendered, TestFile, TestMethod};
 use java::api::simple_name;
-pub use lines::identifiers;
+pub use lines::{free_identifiers, identifiers};
 use model::sequence::{Assertion, Catalog, Sequence, TestCase};
 pub use names::{effect, regression_names, stem};
 pub use routes::RouteTest;

@@ -353,7 +353,9 @@ fn value(test: &TestCase, expected: &Expected, ty: Type) -> String {
         matches!(expected, Expected::SameAs(_)) || *expected == Expected::Elements(Vec::new());
     own_words(test, expected)
         .or_else(|| short_value(expected).filter(|_| is_constant))
-        .or_else(|| documented_result(test).filter(|_| !is_special))
+        .or_else(|| {
+            documented_result(test).filter(|said| !is_special && said != property(act.op.name()))
+        })
         .or_else(|| text_value(test, expected))
         .or_else(|| short_value(expected))
         .unwrap_or_else(fallback)

@@ -7,10 +7,11 @@ use model::sequence::TestCase;
 
 use super::conditions::{Condition, conditions_of};
 use super::file::TestMethod;
-use super::names::{name_of_table, plain_name};
+use super::names::{effect, name_of_table, plain_name};
 use super::traits::{Kind, Trait, traits_of};
 
 const MOST_JOINED: usize = 8;
+const FEWEST_OUTCOMES_JOINED: usize = 3;
 /// Beyond either, a further trait takes the place of the last.
 const MOST_TRAITS: usize = 3;
 const LONGEST_NAME: usize = 72;
@@ -38,14 +39,25 @@ pub fn named<'t>(
     tests: impl IntoIterator<Item = (&'t TestCase, TestMethod)>,
     subject: &str,
 ) -> Vec<Named> {
-    let mut siblings: Vec<Sibling> = Vec::new();
+    let mut singles = Vec::new();
     let mut returning = BTreeMap::<usize, Vec<(usize, Vec<Condition>)>>::new();
     for (position, (test, method)) in tests.into_iter().enumerate() {
         if test.thrown().is_none() {
             let of_member = returning.entry(test.sequence[test.act].op.id);
             of_member.or_default().push((position, conditions_of(test)));
         }
-        let new = Sibling::new(position, test, method, subject);
+        singles.push(Sibling::new(position, test, method, subject));
+    }
+    let mut rows = BTreeMap::<Option<String>, usize>::new();
+    for one in &singles {
+        *rows.entry(one.table.clone()).or_default() += 1;
+    }
+    let mut siblings: Vec<Sibling> = Vec::new();
+    for mut new in singles {
+        // Two outcomes that have names of their own are two behaviours.
+        if rows[&new.table] < FEWEST_OUTCOMES_JOINED {
+            new.table = new.table.map(|table| table + &effect(new.first));
+        }
         match siblings.iter_mut().rfind(|old| old.has_room_for(&new)) {
             Some(old) => old.join(new),
             None => siblings.push(new),

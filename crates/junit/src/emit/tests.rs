@@ -49,8 +49,16 @@ fn tests_that_differ_only_in_values_become_one() {
     let bodies = [
         r#"assertEquals(5, Till.count("ab"));"#,
         r#"assertEquals(7, Till.count("a,b"));"#,
+        r#"assertEquals(9, Till.count("a;b"));"#,
     ];
-    assert_eq!(methods(&bodies), [("countReturnsExpectedValue".into(), 2)]);
+    assert_eq!(methods(&bodies), [("countReturnsExpectedValue".into(), 3)]);
+    assert_eq!(
+        methods(&bodies[..2]),
+        [
+            ("countReturnsFive".into(), 1),
+            ("countReturnsSeven".into(), 1)
+        ]
+    );
 }
 
 #[test]

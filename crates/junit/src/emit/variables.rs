@@ -134,6 +134,7 @@ fn wishes(test: &TestCase, var: usize) -> Vec<String> {
         wishes.extend(role.clone());
     }
     wishes.push(by_type[0].clone());
+    wishes.extend((var == test.act).then(|| "created".into()));
     wishes.extend(role);
     // As `startedWatch` for `createStarted()`.
     let is_factory = op.member().is_some_and(|member| member.is_static);

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use java::api::local_name;
-use junit::emit::{TestFile, identifiers};
+use junit::emit::{TestFile, free_identifiers, identifiers};
 
 pub use self::apply::{Outcome, apply};
 use super::{Marked, Member, TestFolder};
@@ -138,7 +138,9 @@ impl<'s> Change<'s> {
             let is_ours = self.after.owns(helper) || self.written.contains(&helper.name);
             !helper.is_test
                 && is_ours
-                && !others.any(|other| uses(file.text_of(other), &helper.name))
+                && !others.any(|other| {
+                    free_identifiers(file.text_of(other).lines()).contains(&helper.name)
+                })
         };
         while let Some(helper) = file.members.iter().find(|member| is_idle(&file, member)) {
             file = Marked::parse(file.edited(&[(helper, None)], &[]))
@@ -184,16 +186,6 @@ impl<'s> Change<'s> {
         }
         sums
     }
-}
-
-/// A local variable of the same name is no use of a field.
-fn uses(member: &str, helper: &str) -> bool {
-    let declares = |line: &str| {
-        let declared = line.split_once(" =").map(|(left, _)| left.trim());
-        declared.is_some_and(|left| left.ends_with(&format!(" {helper}")))
-    };
-    let mut words = member.lines().flat_map(identifiers);
-    words.any(|word| word == helper) && !member.lines().any(declares)
 }
 
 /// Whether each simple name that both files use means the same class in both.
