@@ -1,7 +1,7 @@
 //! The tests that a reviewer would question. They stay only for what no other test reaches or
 //! detects.
 
-use java::api::{Name, simple_name};
+use java::api::{Member, Name, simple_name};
 use model::exec::{Frame, Thrown};
 use model::sequence::{Action, Arg, Assertion, Catalog, Expected, Sequence, TestCase};
 
@@ -58,9 +58,21 @@ pub fn fails_elsewhere(catalog: &Catalog, subject: Name, thrown: &Thrown) -> boo
     !catalog.api.is_jdk(subject) && called.is_some_and(|frame| !is_guard(frame))
 }
 
-/// Whether the last call goes to a method that the test has written itself.
-pub fn calls_own_stub(sequence: &Sequence) -> bool {
+/// Whether the last call goes to a method that the compiler has written, or the test itself.
+pub fn cannot_fail(catalog: &Catalog, sequence: &Sequence) -> bool {
     let act = &sequence[sequence.last_index()];
+    let is_of_enum = |member: &Member| {
+        let is_plumbing = member.name == "values"
+            || member.descriptor.starts_with("(Ljava/lang/String;)") && member.name == "valueOf";
+        is_plumbing
+            && catalog
+                .api
+                .class(member.owner)
+                .is_some_and(|class| class.is_enum)
+    };
+    if act.op.member().is_some_and(is_of_enum) {
+        return true;
+    }
     let (Some(receiver), Some(called)) = (act.receiver(), act.op.member()) else {
         return false;
     };

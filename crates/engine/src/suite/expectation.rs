@@ -36,7 +36,7 @@ pub fn interest(op: &Op, expected: &Expected) -> Option<i32> {
             1
         }
         Expected::Literal(Literal::Boolean(true)) => 3,
-        _ if op.name() == "toString" || op.inputs.len() > 1 => 4,
+        _ if matches!(op.name(), "getClass" | "toString") || op.inputs.len() > 1 => 4,
         _ => 5,
     })
 }

@@ -121,7 +121,8 @@ impl Observations<'_> {
             })
             .collect();
         all.sort_by_key(|one| {
-            let is_weak = one.bearing == Bearing::Unchanged || one.is_last_resort;
+            let is_default = one.bearing == Bearing::OfResult && one.interest == 0 && !one.is_echo;
+            let is_weak = one.bearing == Bearing::Unchanged || one.is_last_resort || is_default;
             (
                 is_weak,
                 Reverse((one.bearing, one.is_echo, one.interest)),
@@ -232,7 +233,7 @@ impl Observations<'_> {
                     || object.is("java.lang.Number");
                 !(self.is_of_sink(index) || has_contents || is_value)
             }
-            "getClass" => true,
+            "getClass" => observer.receiver() == Some(self.act),
             _ => bearing != Bearing::OfResult && self.tells_progress(index),
         }
     }

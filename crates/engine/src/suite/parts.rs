@@ -137,8 +137,8 @@ fn observe_as_made(rules: &Rulebook, after: &mut Sequence, act: usize, var: usiz
     if declared.is(&class.name) || !rules.is_examined(class.name) || !catalog.can_name(made) {
         return;
     }
-    if var == act
-        && run.identity(act) == act
+    if var >= act
+        && run.identity(var) == var
         && let Some(get_class) = catalog.member_of(OBJECT, "getClass", "")
     {
         after.attempt(&get_class, [Arg::Var(var)]);

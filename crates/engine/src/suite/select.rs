@@ -59,14 +59,7 @@ pub fn select(
         .filter(|(place, _)| !tried.contains(place))
         .map(|(place, (sequence, outcome))| Candidate {
             place: Some(place),
-            goals: {
-                let first = if aim == Aim::LastCall {
-                    sequence.last_index()
-                } else {
-                    0
-                };
-                (search.archive).worthy_goals_from(first, &search.targets, sequence, outcome)
-            },
+            goals: aims(search, aim, sequence, outcome),
             throws: outcome.returned() < sequence.len(),
             sequence: Sequence::clone(sequence),
         });
@@ -116,6 +109,23 @@ pub fn select(
         drafts.extend(draft.filter(|draft| !is_repeat(draft)));
     }
     drafts
+}
+
+fn aims(search: &mut Search, aim: Aim, sequence: &Sequence, run: &Outcome) -> BTreeSet<usize> {
+    let (archive, last) = (&mut search.archive, sequence.last_index());
+    if aim == Aim::AllCalls {
+        return archive.worthy_goals(&search.targets, sequence, run);
+    }
+    let mut goals = archive.worthy_goals_from(last, &search.targets, sequence, run);
+    // A hash code tells nothing of the other code that goes into it.
+    if sequence[last].op.name() == "hashCode" {
+        goals.retain(|goal| {
+            archive
+                .goal(*goal)
+                .is_none_or(|it| it.method.starts_with("hashCode("))
+        });
+    }
+    goals
 }
 
 /// The one that adds most for its size, with only the goals that it adds.
@@ -226,7 +236,7 @@ pub fn draft(
     executor: &mut dyn Executor,
     sequence: Sequence,
 ) -> Option<(Draft, Outcome)> {
-    if doubts::calls_own_stub(&sequence) {
+    if doubts::cannot_fail(rules.catalog, &sequence) {
         return None;
     }
     let Assessment {

@@ -100,7 +100,8 @@ fn joined(test: &TestCase, other: TestCase) -> Option<TestCase> {
     };
     // A check in the set-up has to be one that a reader takes in at a glance.
     let blurs_set_up = *var < test.act && !matches!(expected, Expected::Literal(_));
-    if is_long || blurs_set_up || test.assertions.iter().any(is_taken) {
+    let ties_observers = matches!(expected, Expected::SameAs(twin) if *twin > test.act);
+    if is_long || blurs_set_up || ties_observers || test.assertions.iter().any(is_taken) {
         return None;
     }
     let mut joined = test.clone();

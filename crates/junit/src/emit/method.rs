@@ -308,6 +308,9 @@ fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement 
         .author
         .as_ref()
         .is_some_and(|author| author.variable.is_some());
+    let is_constant = (statement.op.member()).is_some_and(|member| {
+        member.kind == MemberKind::Field && member.is_static && member.is_final
+    });
     match (&users[..], &mentions[..]) {
         _ if matches!(statement.op.action, Action::Look | Action::Calls(_)) => Placement::InPlace,
         _ if statement.op.fixture() == Some(Fixture::AwaitThreads) => Placement::InPlace,
@@ -325,6 +328,7 @@ fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placement 
         }
         _ if has_tear_down(test, index) && !statement.op.output.is_void() => Placement::Declared,
         ([], []) => Placement::Alone,
+        _ if is_constant && !is_named_by_author && index != test.act => Placement::InPlace,
         ([_, ..], _) if is_named_by_author => Placement::Declared,
         // The elements of a result, or its value, are all that is asserted.
         ([user], [])

@@ -5,7 +5,7 @@ use model::sequence::{Action, Arg, Expected, Literal, Op, Reply, TestCase};
 
 use super::conditions::{Condition, conditions_of};
 use super::traits::{cause, traits_of};
-use super::words::{capitalised, decapitalised, property};
+use super::words::{capitalised, decapitalised, property, words_of};
 use super::{outcome, prose};
 
 /// The member that a test is about, as the start of its name. A nested class's name comes first.
@@ -73,7 +73,7 @@ fn throwing(test: &TestCase, exception: Type) -> String {
     let name = exception.simple_name();
     let short = name
         .strip_suffix("Exception")
-        .filter(|it| it.contains(char::is_lowercase));
+        .filter(|it| words_of(it).len() > 1);
     let is_usual = exception
         .class_name()
         .is_some_and(|class| class.starts_with("java.lang."));
@@ -238,7 +238,8 @@ fn input(test: &TestCase) -> String {
                 if matches!(made.op.action, Action::SerialCopy) {
                     return Some((0, "ForDeserializedCopy".to_owned()));
                 }
-                if !test.sequence.is_left_empty(*var, test.act) {
+                let is_varargs = statement.op.member()?.is_varargs && made.op.is_array();
+                if is_varargs || !test.sequence.is_left_empty(*var, test.act) {
                     return None;
                 }
                 "Empty"

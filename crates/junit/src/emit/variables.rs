@@ -49,6 +49,10 @@ fn after_type(ty: Type) -> Vec<String> {
     if let [first, _, .., last] = words[..] {
         names.push(format!("{first}{last}"));
     }
+    let outer = ty
+        .class_name()
+        .and_then(|class| class.as_str().rsplit_once('$'));
+    names.extend(outer.map(|(outer, _)| format!("{}{name}", java::api::simple_name(outer))));
     names.retain(|name| name.len() > 1);
     names.push(name.clone());
     names.sort_by_key(|name| name.len() > LONGEST_VARIABLE);

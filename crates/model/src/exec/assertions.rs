@@ -1,7 +1,7 @@
 //! Tells whether a run meets an assertion, as JUnit would.
 
 use super::{Content, Ending, Outcome, Value};
-use crate::sequence::{Assertion, Catalog, Expected, Literal, TestCase};
+use crate::sequence::{Action, Assertion, Catalog, Expected, Literal, TestCase};
 
 impl Outcome {
     /// `None` where the run cannot tell. `tolerance` is how far a decimal may be off.
@@ -40,10 +40,15 @@ impl Outcome {
             Ending::Returned(_) => false,
             Ending::Threw(_) => !is_to_throw(index),
             Ending::Stopped(hazard, _) => hazard.is_exhaustion(),
-            // A null was to be called, or passed on. Only the first is sure to fail.
-            Ending::Skipped => test.sequence[index]
-                .receiver()
-                .is_some_and(|var| self.value(var) == Some(&Value::Literal(Literal::Null))),
+            // A null was to be called, looked into or passed on. Only the last may go unnoticed.
+            Ending::Skipped => {
+                let statement = &test.sequence[index];
+                let is_look = matches!(statement.op.action, Action::Look);
+                let object = statement
+                    .receiver()
+                    .or(statement.vars().next().filter(|_| is_look));
+                object.is_some_and(|var| self.value(var) == Some(&Value::Literal(Literal::Null)))
+            }
         };
         let is_false = |assertion: &Assertion| {
             let tolerance = if let Assertion::Is(_, expected) = assertion {

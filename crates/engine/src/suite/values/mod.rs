@@ -7,7 +7,7 @@ mod moments;
 mod numbers;
 mod words;
 
-use model::sequence::{Arg, Catalog, Sequence};
+use model::sequence::{Arg, Catalog, Fixture, Sequence};
 
 const CHARSETS: &str = "java.nio.charset.StandardCharsets";
 
@@ -40,6 +40,7 @@ pub fn chosen(
     words::choose(catalog, &mut editor);
     numbers::choose(&mut editor);
     editor.adopt(in_utf_8(catalog, &editor.sequence));
+    editor.adopt(with_properties_unset(catalog, &editor.sequence));
     editor.adopt(chained(&editor.sequence));
     editor.sequence
 }
@@ -55,6 +56,18 @@ fn chained(sequence: &Sequence) -> Option<Sequence> {
             .any(|other| other.vars().any(|var| var == next - 1));
         if is_fluent && !is_used && object.is_some() && object == link.receiver() {
             (edited[next].args[0], has_changed) = (Arg::Var(next - 1), true);
+        }
+    }
+    has_changed.then_some(edited)
+}
+
+/// A test has to settle each property that its code reads. Any value would look as if it mattered.
+fn with_properties_unset(catalog: &Catalog, sequence: &Sequence) -> Option<Sequence> {
+    let (mut edited, mut has_changed) = (sequence.clone(), false);
+    for statement in edited.iter_mut() {
+        if statement.op.fixture() == Some(Fixture::SetProperty) {
+            statement.args.truncate(1);
+            (statement.op, has_changed) = (catalog.fixture(Fixture::ClearProperty), true);
         }
     }
     has_changed.then_some(edited)

@@ -84,6 +84,7 @@ impl<'s> Change<'s> {
         if !names_agree(&self.after, &new) {
             return None;
         }
+        let may_replace = |helper: &Member| replaces_helpers && self.after.owns(helper);
         let mut replaced = Vec::new();
         let mut added = Vec::new();
         for member in &new.members {
@@ -99,7 +100,7 @@ impl<'s> Change<'s> {
             {
                 Some(old) if !member.is_test && old.sum == member.sum => continue,
                 // Other tests may rely on the helper as it is.
-                Some(old) if !member.is_test && !(replaces_helpers && self.after.owns(old)) => {
+                Some(old) if !member.is_test && !may_replace(old) => {
                     return None;
                 }
                 Some(old) => replaced.push((old, Some(text))),
