@@ -3,7 +3,7 @@
 
 use java::api::{Member, Name, simple_name};
 use model::exec::{Frame, Thrown};
-use model::sequence::{Action, Arg, Assertion, Catalog, Expected, Sequence, TestCase};
+use model::sequence::{Action, Arg, Assertion, Catalog, Expected, Fixture, Sequence, TestCase};
 
 use super::{Draft, Rejection};
 
@@ -29,13 +29,18 @@ pub fn doubt(draft: &Draft, test: &TestCase) -> Option<Rejection> {
     is_doubtful.then_some(Rejection::Incidental)
 }
 
-/// It only shows that its last call returns, or returns something, or returns its receiver.
+/// It only shows that its last call returns, or returns something, or returns its receiver. Or it
+/// passes over the result, for something that the call has left alone.
 fn checks_nothing(test: &TestCase) -> bool {
-    let receiver = test.sequence[test.act].receiver();
+    let act = &test.sequence[test.act];
+    let (receiver, has_result) = (act.receiver(), !act.op.output.is_void());
     test.assertions.iter().all(|assertion| match assertion {
         Assertion::Is(_, Expected::NotNull) => true,
         Assertion::Is(var, Expected::SameAs(twin)) if *var == test.act => {
             Some(*twin) == receiver && !test.sequence[*var].op.only_reads()
+        }
+        Assertion::Is(var, _) if test.sequence[*var].op.fixture() == Some(Fixture::NamesIn) => {
+            has_result && !test.has_effect
         }
         Assertion::Is(var, _) => *var < test.act,
         Assertion::Holds(claim) => claim.as_not_negative().is_some(),

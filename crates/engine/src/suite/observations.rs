@@ -69,6 +69,7 @@ impl Observations<'_> {
         let is_fluent = matches!(result, Some(Expected::SameAs(_)));
         let is_hash = self.observed.after[self.act].op.name() == "hashCode";
         let has_check = (result.is_some() && !is_fluent) || verifies_calls || is_hash;
+        let arguments = self.observed.after[self.act].arguments().len();
         let mut chosen: Vec<Observation> = Vec::new();
         for one in self.all(result.is_none() || is_fluent) {
             let echoes = chosen.iter().filter(|known| known.is_echo).count();
@@ -85,6 +86,10 @@ impl Observations<'_> {
                     one.expected != Expected::Literal(Literal::Null) || chosen.is_empty()
                 }
                 Bearing::Changed => one.interest >= TELLING || chosen.len() < 2,
+                // An argument that has not come back as it was has gone into something else.
+                Bearing::OfResult if one.interest > 0 && echoes == chosen.len() => {
+                    one.interest >= TELLING || echoes < arguments.max(1)
+                }
                 Bearing::OfResult => one.interest >= TELLING || chosen.is_empty(),
             };
             if is_wanted && !chosen.iter().any(|known| self.repeats(&one, known)) {

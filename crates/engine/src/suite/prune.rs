@@ -13,6 +13,9 @@ use super::score::Score;
 use super::{Draft, Rejection, Suite};
 use crate::search::Archive;
 
+/// As the harness describes that mutant.
+const NULL_RESULT: &str = "a result that is always null";
+
 /// A reason to keep a test.
 #[derive(PartialEq, Eq, Hash)]
 enum Merit {
@@ -51,12 +54,15 @@ pub fn prune(suite: &mut Suite, archive: &Archive, score: Option<&Score>) {
         // A check of what varies kills a mutant only by chance.
         let kills = score.filter(|_| doubt != Some(Rejection::NothingSteady));
         let kills = kills.and_then(|score| score.kills.get(*index));
-        merits.extend(
-            kills
-                .into_iter()
-                .flatten()
-                .map(|mutant| Merit::Kills(*mutant)),
-        );
+        // Nor is a test worth having that can only tell a result from null.
+        let is_worthy = |mutant: &&usize| {
+            doubt != Some(Rejection::NothingToCheck)
+                || archive
+                    .goal(**mutant)
+                    .is_none_or(|it| it.words != NULL_RESULT)
+        };
+        let kills = kills.into_iter().flatten().filter(is_worthy);
+        merits.extend(kills.map(|mutant| Merit::Kills(*mutant)));
         if is_sound {
             merits.extend(endings(draft, test));
             let is_tried = score.is_some_and(|score| score.is_complete);

@@ -95,6 +95,14 @@ fn is(speller: &mut Speller, actual: &Arg, expected: &Expected) -> String {
     if let Some((value, object)) = as_parsed(speller, actual, expected) {
         return equals(speller, &value, &object);
     }
+    // Which of two equal values a call gives is an accident, as of the JDK's caches.
+    if let Expected::SameAs(twin) = expected
+        && parser_of(ty).is_some()
+    {
+        let value = speller.arg(&Arg::Var(*twin), Context::Free);
+        let actual = speller.arg(actual, Context::Free);
+        return equals(speller, &value, &actual);
+    }
     if let Some(fluent) = fluent::is(speller, actual, expected) {
         return fluent;
     }

@@ -107,7 +107,7 @@ impl Printer<'_> {
                 }
             }
             let saving =
-                |users: &Vec<&(&TestCase, Making)>| users.len() * users[0].1.statements().count();
+                |users: &Vec<&(&TestCase, Making)>| users.len() * users[0].1.size(users[0].0);
             let worthy = users.into_values().filter(|users| {
                 users.len() >= FEWEST_USERS && saving(users) * TESTS_PER_USER >= tests.len()
             });
@@ -252,6 +252,7 @@ impl Making {
                 member.throws.iter().all(is_unchecked)
                     && test.sequence[var].receiver().is_none_or(is_link)
             }
+            Action::Stub(stub) => stub.constructor.is_none(),
             action => matches!(
                 action,
                 Action::Mock | Action::Array | Action::ClassLiteral(_)
@@ -266,7 +267,15 @@ impl Making {
         {
             return None;
         }
-        self.recipe += &format!("{}(", op.id);
+        self.recipe += &match &op.action {
+            // Two stubs that are alike do not share an id.
+            Action::Stub(stub) => {
+                let methods = stub.methods.iter();
+                let answers = methods.map(|method| (method.declarations[0].key(), method.answer));
+                format!("{:?}{:?}(", op.output, Vec::from_iter(answers))
+            }
+            _ => format!("{}(", op.id),
+        };
         for arg in args {
             self.add(catalog, test, arg)?;
         }
@@ -281,6 +290,15 @@ impl Making {
 
     fn statements(&self) -> impl Iterator<Item = usize> {
         self.values.iter().chain(&self.injections).copied()
+    }
+
+    /// About the number of lines that it takes.
+    fn size(&self, test: &TestCase) -> usize {
+        let lines = |index: usize| match &test.sequence[index].op.action {
+            Action::Stub(stub) if !stub.is_lambda() => 2 + 2 * stub.methods.len(),
+            _ => 1,
+        };
+        self.statements().map(lines).sum()
     }
 
     /// The other statements that use one of its values.
@@ -318,7 +336,7 @@ impl Making {
                 .all(|statement| !statement.op.is_global())
     }
 
-    /// The object under test, or an input that takes several calls and has no value to show. A
+    /// The object under test, or an input that takes several lines and has no value to show. A
     /// reader wants to see any other in the test.
     fn is_worth_field(&self, test: &TestCase) -> bool {
         let (sequence, object) = (&test.sequence, self.values[self.values.len() - 1]);
@@ -329,9 +347,12 @@ impl Making {
             .literals()
             .any(|(index, ..)| self.values.contains(&index));
         let is_called = |user: &usize| sequence[*user].receiver() == Some(object);
-        let is_plain_input = self.values.len() > 1
+        let is_plain_input = self.size(test) > 1
             && !has_values
             && !self.users_of(test, object).iter().any(is_called);
+        if matches!(sequence[object].op.action, Action::Stub(_)) {
+            return is_plain_input;
+        }
         sequence[object].op.member().is_some_and(is_own) && (is_called(&test.act) || is_plain_input)
     }
 }

@@ -9,7 +9,7 @@ use super::words::{camel_case, capitalised, last_word, number_in_words, property
 
 const LARGEST_TOLD_NUMBER: i64 = 9_999;
 /// As an object of "returns", these say nothing.
-const VAGUE: &[&str] = &["Object", "Result", "String", "Value"];
+const VAGUE: &[&str] = &["Instance", "Object", "Result", "Value"];
 
 /// An observer that the test asserts on.
 struct Seen<'t> {
@@ -260,7 +260,8 @@ fn change(test: &TestCase, seen: &Seen) -> String {
         });
     if !test.has_effect {
         return match seen.adjective() {
-            _ if seen.observer.op.fixture().is_some() => "LeavesFilesUnchanged".into(),
+            _ if seen.observer.op.fixture() == Some(Fixture::NamesIn) => "AddsNoFile".into(),
+            _ if seen.observer.op.fixture().is_some() => "LeavesFileUnchanged".into(),
             _ if is_output => "WritesNothing".into(),
             Some(adjective) => format!("LeavesIt{}", adjective.replace("Non", "Not")),
             None => format!("Leaves{property}Unchanged"),
@@ -363,8 +364,10 @@ fn value(test: &TestCase, expected: &Expected, ty: Type) -> String {
 
 fn documented_result(test: &TestCase) -> Option<String> {
     let (verb, object) = prose::of_comment(test.purpose.as_deref()?)?;
-    (["Gets", "Returns"].contains(&verb.as_str()) && !VAGUE.contains(&object.as_str()))
-        .then_some(object)
+    // As in "the name as a string", where the last word only repeats the signature.
+    let object = object.strip_suffix("String").unwrap_or(&object);
+    let says_something = !object.is_empty() && !VAGUE.contains(&object.trim_start_matches("New"));
+    (["Gets", "Returns"].contains(&verb.as_str()) && says_something).then(|| object.into())
 }
 
 fn plain_value(literal: &Literal) -> String {
@@ -414,12 +417,25 @@ fn text_value(test: &TestCase, expected: &Expected) -> Option<String> {
         }
     }
     match &roles[..] {
-        [] => prose::of_text(text.trim()),
+        [] => piece_of_input(test, &text).or_else(|| prose::of_text(text.trim())),
         [only] if only != "Text" => Some(format!("TextWith{only}")),
         [_] => None,
         [one, other] => Some(format!("TextWith{one}And{other}")),
         _ => Some("TextWithAllValues".into()),
     }
+}
+
+/// Where in a text that the call was given this one is, if it is cut from one.
+fn piece_of_input(test: &TestCase, piece: &str) -> Option<String> {
+    let given = test.sequence[test.act].arguments().iter();
+    let mut texts = given.filter_map(|arg| arg.literal()?.as_text().map(String::from_utf16_lossy));
+    let whole = texts.find(|whole| !piece.is_empty() && whole != piece && whole.contains(piece))?;
+    let place = match (whole.starts_with(piece), whole.ends_with(piece)) {
+        (true, _) => "Start",
+        (_, true) => "End",
+        _ => "Part",
+    };
+    Some(format!("{place}OfInput"))
 }
 
 /// `NotFound` for a method that returns its own constant `"books/not-found"`.

@@ -91,7 +91,14 @@ pub fn named<'t>(
 /// `names` are the family's name so far, and before it the shorter ones that it has grown from.
 fn name_apart(mut family: Vec<Sibling>, names: Vec<String>, all: &mut Vec<Named>) {
     let name = names.last().expect("there is a plain one");
-    while let Some(distinction) = distinction(&family) {
+    let mut told: Vec<Trait> = Vec::new();
+    while let Some(distinction) = distinction(&family).or_else(|| own_overload(&family, &told)) {
+        let holders = family
+            .iter()
+            .filter(|one| one.traits.contains(&distinction));
+        if distinction.kind == Kind::Overload {
+            told.extend(holders.flat_map(|one| one.traits.clone()));
+        }
         let (mut with, without): (Vec<_>, Vec<_>) = family
             .into_iter()
             .partition(|one| one.traits.contains(&distinction));
@@ -132,6 +139,13 @@ fn distinction(family: &[Sibling]) -> Option<Trait> {
     apart
         .min_by_key(|(one, rarity)| (one.kind, *rarity))
         .map(|(one, _)| one.clone())
+}
+
+/// Once the tests of other overloads have been `told` apart, the last one is named too.
+fn own_overload(family: &[Sibling], told: &[Trait]) -> Option<Trait> {
+    let traits = &family.first().filter(|_| !told.is_empty())?.traits;
+    let is_own = |one: &&Trait| one.kind == Kind::Overload && !told.contains(one);
+    traits.iter().find(is_own).cloned()
 }
 
 impl<'t> Sibling<'t> {

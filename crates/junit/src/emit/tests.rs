@@ -11,10 +11,20 @@ const STYLE: Style = Style {
     has_assert_throws: true,
     release: 17,
 };
-const TILL: &str = "class Till { Till(); static int count(String); int take(int); void open(); void lock(); boolean isOpen(); }";
+const TILL: &str = "class Till { Till(); static int count(String); int take(int); void open(); void lock(); boolean isOpen(); void watch(Bell); java.math.BigDecimal round(java.math.BigDecimal); static String tail(String); String pay(Card); String pay(Cash); }";
+
+const BELL: &str = "interface Bell { void ring(); void stop(); }";
 
 fn with_tests<T>(bodies: &[&str], work: impl FnOnce(&Catalog, Vec<TestCase>) -> T) -> T {
-    let (api, policy) = (java::testing::api(&[TILL]), Policy::default());
+    let (api, policy) = (
+        java::testing::api(&[
+            TILL,
+            "class Card { Card(); }",
+            "class Cash { Cash(); }",
+            BELL,
+        ]),
+        Policy::default(),
+    );
     let scope = Scope {
         package: "p".into(),
     };
@@ -163,6 +173,47 @@ fn an_object_that_three_tests_make_becomes_a_field_and_calls_that_change_it_stay
     );
     assert_eq!(class.matches("@Test").count(), 3, "{class}");
     assert!(!class_of(&[&bodies[0], &bodies[1]]).contains("private"));
+}
+
+#[test]
+fn an_anonymous_class_that_three_tests_need_is_written_once() {
+    let watch = |call: &str| {
+        let bell = "new Bell() { public void ring() {} public void stop() {} }";
+        format!("Till till = new Till(); till.{call}; Bell bell = {bell}; till.watch(bell);")
+    };
+    let bodies = [watch("open()"), watch("lock()"), watch("take(1)")];
+    let class = class_of(&Vec::from_iter(bodies.iter().map(String::as_str)));
+    assert_eq!(class.matches("new Bell()").count(), 1, "{class}");
+    assert_eq!(class.matches("till.watch(bell);").count(), 3, "{class}");
+}
+
+#[test]
+fn a_value_that_comes_back_has_to_be_equal_and_not_the_same() {
+    let class = class_of(&[
+        r#"java.math.BigDecimal sum = new java.math.BigDecimal("2"); assertSame(sum, new Till().round(sum));"#,
+    ]);
+    assert!(class.contains("assertEquals(sum, "), "{class}");
+}
+
+#[test]
+fn a_piece_of_the_input_is_no_word_for_a_name() {
+    let name = |result: &str| {
+        let body = format!(r#"assertEquals("{result}", Till.tail("hello"));"#);
+        methods(&[&body]).remove(0).0
+    };
+    assert_eq!(name("llo"), "tailReturnsEndOfInput");
+    assert_eq!(name("hel"), "tailReturnsStartOfInput");
+    assert_eq!(name("none"), "tailReturnsNone");
+}
+
+#[test]
+fn each_of_two_overloads_is_named() {
+    let pay = |with: &str| format!(r#"assertEquals("paid", new Till().pay(new {with}()));"#);
+    let names = methods(&[&pay("Card"), &pay("Cash")]);
+    assert_eq!(
+        [&names[0].0, &names[1].0],
+        ["payReturnsPaidUsingCard", "payReturnsPaidUsingCash"]
+    );
 }
 
 fn refusal(message: &str) -> String {

@@ -1,8 +1,7 @@
-//! Puts something into the empty arrays and lists that a test hands over, unless it needs them
-//! empty.
+//! Puts two elements into the arrays and lists that a test hands over, unless it needs fewer.
 
 use java::api::{Primitive, STRING, Type};
-use model::sequence::{Arg, Catalog, Literal, Sequence};
+use model::sequence::{Arg, Catalog, Literal, Sequence, Statement};
 
 use super::Editor;
 use crate::shrink::with_input;
@@ -10,6 +9,38 @@ use crate::shrink::with_input;
 const MOST_STATEMENTS_FILLED: usize = 12;
 
 pub fn choose(catalog: &Catalog, editor: &mut Editor) {
+    fill_empty(catalog, editor);
+    // From the last, since new statements go before the array.
+    for array in (0..editor.sequence.last_index()).rev() {
+        editor.adopt(with_second_element(&editor.sequence, array));
+    }
+}
+
+/// A sum, a mean or a join of one element is that element, whatever the code does.
+fn with_second_element(sequence: &Sequence, array: usize) -> Option<Sequence> {
+    let [Arg::Var(only)] = sequence[array].args[..] else {
+        return None;
+    };
+    let uses = sequence.iter().flat_map(Statement::vars);
+    let is_plain_call = sequence[only].op.member().is_some() && !sequence[only].op.has_receiver();
+    if !sequence[array].op.is_array() || !is_plain_call || uses.filter(|it| *it == only).count() > 1
+    {
+        return None;
+    }
+    let mut other = sequence[only].clone();
+    let (arg, greater) = other.args.iter_mut().find_map(|arg| {
+        let (kind, number) = arg.literal()?.primitive().zip(arg.literal()?.as_number())?;
+        let is_amount = kind != Primitive::Char && (1.0..100.0).contains(&number);
+        is_amount.then(|| (arg, Literal::decimal(kind, number + 1.0)))
+    })?;
+    *arg = Arg::Literal(greater);
+    let mut edited = sequence.clone();
+    let second = edited.insert_at(array, |head| head.add(&other.op, other.args.clone()));
+    edited[array + 1].args.push(Arg::Var(second));
+    Some(edited)
+}
+
+fn fill_empty(catalog: &Catalog, editor: &mut Editor) {
     // Statements are counted from the end, since new ones go before them.
     for from_end in 0..MOST_STATEMENTS_FILLED {
         let Some(index) = editor.sequence.last_index().checked_sub(from_end) else {

@@ -96,7 +96,7 @@ mod tests {
     use crate::testing::{Subject, code, nothing, sequence};
 
     fn chosen_for(statements: &str, holds: fn(&str) -> bool) -> String {
-        let card = "class Card { Card(); void setEmail(String); void setTitle(String); void move(int, int, int); void setDue(java.time.LocalDate); void link(String, String); void setLimit(int); void setFee(int); Card pin(); void setNext(Card); void setLast(Card); void merge(String[], int[]); }";
+        let card = "class Card { Card(); void setEmail(String); void setTitle(String); void move(int, int, int); void setDue(java.time.LocalDate); void link(String, String); void setLimit(int); void setFee(int); Card pin(); void setNext(Card); void setLast(Card); void merge(String[], int[]); static Card of(long); void add(Card[]); }";
         Subject::new(&[card], |_| nothing()).with_parts(|parts| {
             let catalog = parts.rules.catalog;
             let show = |one: &Sequence| code(catalog, &TestCase::of(one.clone()));
@@ -173,6 +173,12 @@ mod tests {
             chosen_for(merge, |code| code.contains("{}"))
                 .ends_with(r#"card.merge(new String[] {"a", "b"}, new int[] {});"#)
         );
+    }
+
+    #[test]
+    fn a_lone_amount_gets_a_second_that_differs() {
+        let code = chosen_for("c.add(new Card[] {Card.of(2L)});", |_| true);
+        assert!(code.contains("{Card.of(2L), Card.of(3L)}"), "{code}");
     }
 
     #[test]
