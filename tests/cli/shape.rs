@@ -114,3 +114,34 @@ fn a_catch_checks_the_message_and_update_follows_it() {
         &[&check("nothing asked for")],
     );
 }
+
+#[test]
+fn a_test_that_could_hardly_fail_is_left_out_and_an_anonymous_class_is_shared() {
+    let till = Till {
+        project: Project::new(),
+        classpath: maven_jar("junit:junit:4.13.2"),
+    };
+    let source = r#"package p;
+public class Till {
+    public abstract static class Bell { public abstract void ring(); public abstract void stop(); }
+    private int balance = 10;
+    public int getBalance() { return balance; }
+    public Runnable task() { return () -> {}; }
+    public void glance(String[] notes) {}
+    public int add(Bell bell, int cents) { bell.ring(); return balance += cents; }
+    public int take(Bell bell, int cents) { bell.ring(); return balance -= cents; }
+    public int triple(Bell bell) { bell.stop(); return balance *= 3; }
+}"#;
+    till.project.write(TILL, source);
+    let tests = till.run(&["gen", "--install"]);
+    assert!(
+        !tests.contains("task(") && !tests.contains("glance("),
+        "{tests}"
+    );
+    assert_eq!(tests.matches("new Till.Bell()").count(), 1, "{tests}");
+
+    till.project.edit(TILL, "*= 3", "*= 4");
+    let tests = till.run(&["update", "--accept"]);
+    assert_has(&tests, &["assertEquals(40, till.triple(bell));"]);
+    assert_eq!(tests.matches("new Till.Bell()").count(), 1, "{tests}");
+}

@@ -1,17 +1,44 @@
 //! The tests that a reviewer would question. They stay only for what no other test reaches or
 //! detects.
 
+use std::collections::BTreeSet;
+
 use java::api::{Member, Name, simple_name};
 use model::exec::{Frame, Thrown};
-use model::sequence::{Action, Arg, Assertion, Catalog, Expected, Fixture, Sequence, TestCase};
+use model::sequence::{Action, Arg, Assertion, Catalog, Expected, Sequence, TestCase};
 
-use super::{Draft, Rejection};
+use super::{Draft, Rejection, Suite};
 
 /// The methods with which code refuses a call are in such classes, or start with such words.
 const GUARD_CLASSES: &[&str] = &["Assert", "Objects", "Preconditions", "Validate", "Verify"];
 const GUARD_VERBS: &[&str] = &["check", "orElseThrow", "require", "validate"];
 
-pub fn doubt(draft: &Draft, test: &TestCase) -> Option<Rejection> {
+/// One for each test. That a call leaves something alone is a check only if it can change something,
+/// as another test of its member shows.
+pub fn doubts(suite: &Suite) -> Vec<Option<Rejection>> {
+    let member_of = |test: &TestCase| test.sequence[test.act].op.member().map(Member::key);
+    let with_effect = suite.tests.iter().filter(|(_, test)| test.has_effect);
+    let can_change: BTreeSet<_> = with_effect.map(|(_, test)| member_of(test)).collect();
+    let of_test = |(draft, test): &(Draft, TestCase)| {
+        let is_idle = finds_no_change(test) && !can_change.contains(&member_of(test));
+        doubt(draft, test).or(is_idle.then_some(Rejection::NothingToCheck))
+    };
+    suite.tests.iter().map(of_test).collect()
+}
+
+/// All that it asserts is of objects that were there before the call, and are as they were.
+fn finds_no_change(test: &TestCase) -> bool {
+    let is_of_input = |assertion: &Assertion| match assertion {
+        Assertion::Is(var, _) if *var > test.act => {
+            let object = test.sequence.observed_object(test.act, *var);
+            object.is_some_and(|object| object < test.act)
+        }
+        _ => false,
+    };
+    !test.has_effect && !test.assertions.is_empty() && test.assertions.iter().all(is_of_input)
+}
+
+fn doubt(draft: &Draft, test: &TestCase) -> Option<Rejection> {
     if draft.throws.is_none() {
         // Only its varying keeps a number or a text from being spelled out.
         let rejection = if test.sequence[test.act].op.output.is_plain() {
@@ -29,18 +56,13 @@ pub fn doubt(draft: &Draft, test: &TestCase) -> Option<Rejection> {
     is_doubtful.then_some(Rejection::Incidental)
 }
 
-/// It only shows that its last call returns, or returns something, or returns its receiver. Or it
-/// passes over the result, for something that the call has left alone.
+/// It only shows that its last call returns, or returns something, or returns its receiver.
 fn checks_nothing(test: &TestCase) -> bool {
-    let act = &test.sequence[test.act];
-    let (receiver, has_result) = (act.receiver(), !act.op.output.is_void());
+    let receiver = test.sequence[test.act].receiver();
     test.assertions.iter().all(|assertion| match assertion {
         Assertion::Is(_, Expected::NotNull) => true,
         Assertion::Is(var, Expected::SameAs(twin)) if *var == test.act => {
             Some(*twin) == receiver && !test.sequence[*var].op.only_reads()
-        }
-        Assertion::Is(var, _) if test.sequence[*var].op.fixture() == Some(Fixture::NamesIn) => {
-            has_result && !test.has_effect
         }
         Assertion::Is(var, _) => *var < test.act,
         Assertion::Holds(claim) => claim.as_not_negative().is_some(),

@@ -4,14 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use java::api::{Member, MemberKind, Name, Visibility};
-use model::exec::GoalKind;
-use model::sequence::{Assertion, TestCase};
+use model::exec::{Goal, GoalKind};
+use model::sequence::{Assertion, Expected, TestCase};
 
 use super::cover::drop_redundant;
-use super::doubts::doubt;
+use super::doubts::doubts;
 use super::score::Score;
 use super::{Draft, Rejection, Suite};
-use crate::search::Archive;
 
 /// As the harness describes that mutant.
 const NULL_RESULT: &str = "a result that is always null";
@@ -30,7 +29,7 @@ enum Merit {
 }
 
 /// Without a `score` for all mutants, only doubtful tests go.
-pub fn prune(suite: &mut Suite, archive: &Archive, score: Option<&Score>) {
+pub fn prune(suite: &mut Suite, goals: &[Goal], score: Option<&Score>) {
     let returning = suite
         .tests
         .iter()
@@ -40,11 +39,12 @@ pub fn prune(suite: &mut Suite, archive: &Archive, score: Option<&Score>) {
         .flat_map(|(draft, _)| &draft.goals)
         .copied()
         .collect();
+    let doubts = doubts(suite);
     let merits = |index: &usize| {
         let (draft, test) = &suite.tests[*index];
-        let doubt = doubt(draft, test);
+        let doubt = doubts[*index];
         let is_sound = doubt.is_none();
-        let counts = |goal: &&usize| match archive.goal(**goal).map(|goal| goal.kind) {
+        let counts = |goal: &&usize| match goals.get(**goal).map(|goal| goal.kind) {
             _ if draft.throws.is_some() && credited.contains(goal) => false,
             Some(GoalKind::Method) => is_sound,
             kind => kind == Some(GoalKind::Branch),
@@ -55,12 +55,9 @@ pub fn prune(suite: &mut Suite, archive: &Archive, score: Option<&Score>) {
         let kills = score.filter(|_| doubt != Some(Rejection::NothingSteady));
         let kills = kills.and_then(|score| score.kills.get(*index));
         // Nor is a test worth having that can only tell a result from null.
-        let is_worthy = |mutant: &&usize| {
-            doubt != Some(Rejection::NothingToCheck)
-                || archive
-                    .goal(**mutant)
-                    .is_none_or(|it| it.words != NULL_RESULT)
-        };
+        let is_not_null = |one: &Assertion| matches!(one, Assertion::Is(_, Expected::NotNull));
+        let is_bare = !is_sound && test.assertions.iter().all(is_not_null);
+        let is_worthy = |mutant: &&usize| !is_bare || goals[**mutant].words != NULL_RESULT;
         let kills = kills.into_iter().flatten().filter(is_worthy);
         merits.extend(kills.map(|mutant| Merit::Kills(*mutant)));
         if is_sound {
@@ -72,9 +69,9 @@ pub fn prune(suite: &mut Suite, archive: &Archive, score: Option<&Score>) {
     };
     let mut kept: Vec<usize> = (0..suite.tests.len()).collect();
     kept.sort_by_cached_key(|index| {
-        let (draft, test) = &suite.tests[*index];
+        let (_, test) = &suite.tests[*index];
         let burden = test.sequence.through(test.act).complexity();
-        Reverse((doubt(draft, test).is_some(), burden))
+        Reverse((doubts[*index].is_some(), burden))
     });
     drop_redundant(&mut kept, [], merits);
     let kept: BTreeSet<usize> = kept.into_iter().collect();
@@ -85,7 +82,7 @@ pub fn prune(suite: &mut Suite, archive: &Archive, score: Option<&Score>) {
         let has_other_test = act_of(&test).is_some_and(|member| tested.contains(&member.key()));
         if kept.contains(&index) {
             suite.tests.push((draft, test));
-        } else if let Some(rejection) = doubt(&draft, &test).filter(|_| !has_other_test) {
+        } else if let Some(rejection) = doubts[index].filter(|_| !has_other_test) {
             suite.rejected.push((draft.sequence, rejection));
         }
     }

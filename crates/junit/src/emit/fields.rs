@@ -252,7 +252,9 @@ impl Making {
                 member.throws.iter().all(is_unchecked)
                     && test.sequence[var].receiver().is_none_or(is_link)
             }
-            Action::Stub(stub) => stub.constructor.is_none(),
+            Action::Stub(stub) => stub
+                .constructor
+                .is_none_or(|it| it.throws.iter().all(is_unchecked)),
             action => matches!(
                 action,
                 Action::Mock | Action::Array | Action::ClassLiteral(_)

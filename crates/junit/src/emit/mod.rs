@@ -20,6 +20,7 @@ mod outcome;
 mod overloads;
 mod parse;
 mod prose;
+mod results;
 mod routes;
 mod samples;
 mod siblings;

@@ -1,15 +1,10 @@
 //! The part of a test's name that tells what its call does.
 
-use java::api::{Constant, Type};
-use model::sequence::{Action, Assertion, Expected, Fixture, Literal, Statement, TestCase};
+use model::sequence::{Assertion, Expected, Fixture, Literal, Statement, TestCase};
 
-use super::names::peculiarity;
 use super::prose;
-use super::words::{camel_case, capitalised, last_word, number_in_words, property, words_of};
-
-const LARGEST_TOLD_NUMBER: i64 = 9_999;
-/// As an object of "returns", these say nothing.
-const VAGUE: &[&str] = &["Instance", "Object", "Result", "Value"];
+use super::results::{documented_result, noun, plain_value, short_value, text_value, value};
+use super::words::{camel_case, capitalised, last_word, number_in_words, plural, property};
 
 /// An observer that the test asserts on.
 struct Seen<'t> {
@@ -36,6 +31,9 @@ pub fn returning(test: &TestCase) -> String {
     };
     match (test.expected_of(test.act), seen.first()) {
         _ if test.assertions.iter().any(is_sign_check) && seen.is_empty() => "IsNotNegative".into(),
+        (Some(Expected::SameAs(twin)), _) if act.receiver() == Some(*twin) && !test.has_effect => {
+            "ReturnsItself".into()
+        }
         _ if act.op.is_constructor() && !of_result.is_empty() => creation(test, &of_result),
         _ if gives_little && !of_result.is_empty() => {
             format!("Returns{}", object(test, &of_result))
@@ -147,18 +145,6 @@ impl Seen<'_> {
     }
 }
 
-fn noun(ty: Type) -> String {
-    let name = ty.simple_name();
-    match name.strip_suffix("[]") {
-        Some(element) => format!("{}Array", capitalised(&element.replace("[]", ""))),
-        None => {
-            let mut words = words_of(&name);
-            words.retain(|word| !["Abstract", "Impl"].contains(word));
-            words[words.len().saturating_sub(2)..].concat()
-        }
-    }
-}
-
 fn creation(test: &TestCase, seen: &[&Seen]) -> String {
     let echoes: Vec<&&Seen> = seen.iter().filter(|one| one.is_echo(test)).collect();
     let made = noun(test.sequence[test.act].op.output);
@@ -205,7 +191,7 @@ fn object(test: &TestCase, seen: &[&Seen]) -> String {
         return match count {
             0 => format!("Empty{}", last_word(&noun)),
             1 => format!("One{element}"),
-            _ => format!("{}{element}s", number_in_words(count)),
+            _ => number_in_words(count) + &plural(&element),
         };
     }
     match (first.observer.op.name(), first.expected, &echoes[..]) {
@@ -297,154 +283,4 @@ fn change(test: &TestCase, seen: &Seen) -> String {
             None => format!("Updates{property}"),
         },
     }
-}
-
-fn value(test: &TestCase, expected: &Expected, ty: Type) -> String {
-    let act = &test.sequence[test.act];
-    if let Expected::SameAs(twin) = expected
-        && act.receiver() == Some(*twin)
-    {
-        return "Itself".into();
-    }
-    if let Expected::Literal(literal) = expected
-        && (peculiarity(literal).is_some_and(|it| it != "Negative")
-            || matches!(literal, Literal::Boolean(_) | Literal::Int(-1)))
-    {
-        return plain_value(literal);
-    }
-    // A small number is too often the same by chance.
-    let is_count =
-        matches!(expected, Expected::Literal(Literal::Int(_))) && !act.op.name().starts_with("get");
-    if let Some((index, position)) = test
-        .sequence
-        .giver_of(test.act, expected)
-        .filter(|_| !is_count)
-    {
-        let role = test.sequence[index]
-            .role(position)
-            .filter(|role| role.len() > 2);
-        let role = role.map(|role| camel_case(&role));
-        return match role {
-            _ if index == test.act && act.arguments().len() == 1 => "ItsArgument".into(),
-            Some(role) if index == test.act => role,
-            Some(role) if !act.op.name().ends_with(&role) => format!("Stored{role}"),
-            _ => "StoredValue".into(),
-        };
-    }
-    let fallback = || match expected {
-        Expected::Elements(all) if all.is_empty() => "Empty".into(),
-        Expected::Elements(_) => "ExpectedElements".into(),
-        Expected::SameAs(twin) if test.sequence[*twin].op.id == act.op.id => {
-            "SameInstanceAgain".into()
-        }
-        Expected::SameAs(twin) => match test.sequence[*twin].op.action {
-            Action::Call { member, .. }
-                if member.is_static && test.sequence[*twin].args.is_empty() =>
-            {
-                camel_case(&member.name)
-            }
-            _ => "SameInstance".into(),
-        },
-        Expected::Literal(Literal::Text(_)) | Expected::Lines(_) => "ExpectedText".into(),
-        Expected::Literal(_) => "ExpectedValue".into(),
-        _ => noun(ty),
-    };
-    let is_constant = matches!(expected, Expected::EnumConstant(..) | Expected::Class(_));
-    let is_special =
-        matches!(expected, Expected::SameAs(_)) || *expected == Expected::Elements(Vec::new());
-    own_words(test, expected)
-        .or_else(|| short_value(expected).filter(|_| is_constant))
-        .or_else(|| {
-            documented_result(test).filter(|said| !is_special && said != property(act.op.name()))
-        })
-        .or_else(|| text_value(test, expected))
-        .or_else(|| short_value(expected))
-        .unwrap_or_else(fallback)
-}
-
-fn documented_result(test: &TestCase) -> Option<String> {
-    let (verb, object) = prose::of_comment(test.purpose.as_deref()?)?;
-    // As in "the name as a string", where the last word only repeats the signature.
-    let object = object.strip_suffix("String").unwrap_or(&object);
-    let says_something = !object.is_empty() && !VAGUE.contains(&object.trim_start_matches("New"));
-    (["Gets", "Returns"].contains(&verb.as_str()) && says_something).then(|| object.into())
-}
-
-fn plain_value(literal: &Literal) -> String {
-    match literal {
-        Literal::Boolean(truth) => capitalised(&truth.to_string()),
-        Literal::Int(-1) => "MinusOne".into(),
-        Literal::Text(_) => format!("{}Text", peculiarity(literal).unwrap_or_default()),
-        _ => peculiarity(literal).unwrap_or_default().into(),
-    }
-}
-
-/// The value itself, if a name can hold it.
-fn short_value(expected: &Expected) -> Option<String> {
-    match expected {
-        Expected::EnumConstant(_, name) => Some(camel_case(name)),
-        Expected::Class(ty) => Some(format!("{}Class", noun(*ty))),
-        Expected::Literal(Literal::Text(units)) => prose::of_text(&String::from_utf16_lossy(units)),
-        Expected::Literal(Literal::Boolean(truth)) => Some(capitalised(&truth.to_string())),
-        Expected::Literal(Literal::Char(_)) => None,
-        Expected::Literal(number) => {
-            let whole = number.as_number().filter(|number| number.fract() == 0.0)? as i64;
-            (whole.unsigned_abs() <= LARGEST_TOLD_NUMBER as u64).then(|| number_in_words(whole))
-        }
-        _ => None,
-    }
-}
-
-/// `TextWithTitle` for a text that has the test's title in it.
-fn text_value(test: &TestCase, expected: &Expected) -> Option<String> {
-    let text = match expected {
-        Expected::Literal(literal) => literal.as_text()?,
-        Expected::Lines(units) => units,
-        _ => return None,
-    };
-    let text = String::from_utf16_lossy(text);
-    let mut roles: Vec<String> = Vec::new();
-    for (index, position, given) in test.sequence.through(test.act).literals() {
-        let given = given
-            .as_text()
-            .map(String::from_utf16_lossy)
-            .unwrap_or_default();
-        let role = test.sequence[index]
-            .role(position)
-            .map(|role| camel_case(&role));
-        if given.len() > 2 && text.contains(&given) {
-            roles.extend(role.filter(|role| role.len() > 2 && !roles.contains(role)));
-        }
-    }
-    match &roles[..] {
-        [] => piece_of_input(test, &text).or_else(|| prose::of_text(text.trim())),
-        [only] if only != "Text" => Some(format!("TextWith{only}")),
-        [_] => None,
-        [one, other] => Some(format!("TextWith{one}And{other}")),
-        _ => Some("TextWithAllValues".into()),
-    }
-}
-
-/// Where in a text that the call was given this one is, if it is cut from one.
-fn piece_of_input(test: &TestCase, piece: &str) -> Option<String> {
-    let given = test.sequence[test.act].arguments().iter();
-    let mut texts = given.filter_map(|arg| arg.literal()?.as_text().map(String::from_utf16_lossy));
-    let whole = texts.find(|whole| !piece.is_empty() && whole != piece && whole.contains(piece))?;
-    let place = match (whole.starts_with(piece), whole.ends_with(piece)) {
-        (true, _) => "Start",
-        (_, true) => "End",
-        _ => "Part",
-    };
-    Some(format!("{place}OfInput"))
-}
-
-/// `NotFound` for a method that returns its own constant `"books/not-found"`.
-fn own_words(test: &TestCase, expected: &Expected) -> Option<String> {
-    let Expected::Literal(Literal::Text(units)) = expected else {
-        return None;
-    };
-    let text = String::from_utf16_lossy(units);
-    let mut constants = test.sequence[test.act].op.member()?.constants.iter();
-    constants.find(|constant| matches!(constant, Constant::Text(own) if *own == text))?;
-    prose::of_text(text.rsplit('/').find(|part| !part.is_empty())?)
 }
