@@ -109,7 +109,12 @@ pub fn assemble(search: &mut Search, rules: &Rulebook, budget: &dyn Budget) -> S
     }
     if search.tries_mutants() && !suite.tests.is_empty() {
         let score = has_time().then(|| strengthen(search, rules, &mut suite, budget));
-        prune::prune(&mut suite, search.executor.goals(), score.as_ref());
+        prune::prune(
+            &mut suite,
+            &search.archive,
+            search.executor.goals(),
+            score.as_ref(),
+        );
     }
     messages::tell_causes_apart(&mut suite);
     suite

@@ -11,6 +11,7 @@ use super::cover::drop_redundant;
 use super::doubts::doubts;
 use super::score::Score;
 use super::{Draft, Rejection, Suite};
+use crate::search::Archive;
 
 /// As the harness describes that mutant.
 const NULL_RESULT: &str = "a result that is always null";
@@ -28,8 +29,9 @@ enum Merit {
     Untried(usize),
 }
 
-/// Without a `score` for all mutants, only doubtful tests go.
-pub fn prune(suite: &mut Suite, goals: &[Goal], score: Option<&Score>) {
+/// Without a `score` for all mutants, only doubtful tests go. The drafts number their goals as the
+/// `archive` does, and the score its mutants as `with_mutants` does.
+pub fn prune(suite: &mut Suite, archive: &Archive, with_mutants: &[Goal], score: Option<&Score>) {
     let returning = suite
         .tests
         .iter()
@@ -44,7 +46,7 @@ pub fn prune(suite: &mut Suite, goals: &[Goal], score: Option<&Score>) {
         let (draft, test) = &suite.tests[*index];
         let doubt = doubts[*index];
         let is_sound = doubt.is_none();
-        let counts = |goal: &&usize| match goals.get(**goal).map(|goal| goal.kind) {
+        let counts = |goal: &&usize| match archive.goal(**goal).map(|goal| goal.kind) {
             _ if draft.throws.is_some() && credited.contains(goal) => false,
             Some(GoalKind::Method) => is_sound,
             kind => kind == Some(GoalKind::Branch),
@@ -57,7 +59,7 @@ pub fn prune(suite: &mut Suite, goals: &[Goal], score: Option<&Score>) {
         // Nor is a test worth having that can only tell a result from null.
         let is_not_null = |one: &Assertion| matches!(one, Assertion::Is(_, Expected::NotNull));
         let is_bare = !is_sound && test.assertions.iter().all(is_not_null);
-        let is_worthy = |mutant: &&usize| !is_bare || goals[**mutant].words != NULL_RESULT;
+        let is_worthy = |mutant: &&usize| !is_bare || with_mutants[**mutant].words != NULL_RESULT;
         let kills = kills.into_iter().flatten().filter(is_worthy);
         merits.extend(kills.map(|mutant| Merit::Kills(*mutant)));
         if is_sound {
