@@ -127,6 +127,8 @@ public class Till {
     private int balance = 10;
     public int getBalance() { return balance; }
     public Runnable task() { return () -> {}; }
+    private static String clerk;
+    public static void signOff() { clerk = null; }
     public void glance(String[] notes) {}
     public int add(Bell bell, int cents) { bell.ring(); return balance += cents; }
     public int take(Bell bell, int cents) { bell.ring(); return balance -= cents; }
@@ -139,6 +141,7 @@ public class Till {
         "{tests}"
     );
     assert_eq!(tests.matches("new Till.Bell()").count(), 1, "{tests}");
+    assert_has(&tests, &["void signOffDoesNotThrow"]);
 
     till.project.edit(TILL, "*= 3", "*= 4");
     let tests = till.run(&["update", "--accept"]);

@@ -46,9 +46,17 @@ pub fn prune(suite: &mut Suite, archive: &Archive, with_mutants: &[Goal], score:
         let (draft, test) = &suite.tests[*index];
         let doubt = doubts[*index];
         let is_sound = doubt.is_none();
+        // What it sets may be hidden, but it is there to be called.
+        let is_command = doubt == Some(Rejection::NothingToCheck)
+            && act_of(test).is_some_and(|it| {
+                it.kind == MemberKind::Method
+                    && it.is_static
+                    && it.result.is_void()
+                    && !it.writes.is_empty()
+            });
         let counts = |goal: &&usize| match archive.goal(**goal).map(|goal| goal.kind) {
             _ if draft.throws.is_some() && credited.contains(goal) => false,
-            Some(GoalKind::Method) => is_sound,
+            Some(GoalKind::Method) => is_sound || is_command,
             kind => kind == Some(GoalKind::Branch),
         };
         let reached = draft.goals.iter().filter(counts);
