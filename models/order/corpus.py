@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import labels
-from frames import DATA, Paraphrase
+from order import labels
+from order.frames import DATA, Paraphrase
 
 # A sentence with none of these is taken to state no order, without a label.
 SUGGESTIVE = re.compile(
@@ -56,15 +56,6 @@ class Inputs:
 
 def wanted_pairs(rules: list[labels.Rule]) -> list[list[str]]:
     return [[rule.subject, rule.other] for rule in rules if rule.other != labels.UNKNOWN]
-
-
-def sources_jar(artifact: str, folder: Path) -> Path:
-    _, name, version = artifact.split(":")
-    jar = folder / f"{name}-{version}-sources.jar"
-    if not jar.exists():
-        flags = [f"-Dartifact={artifact}:jar:sources", f"-DoutputDirectory={folder.resolve()}"]
-        subprocess.run(["mvn", "--quiet", "--batch-mode", "dependency:copy", *flags], check=True)
-    return jar
 
 
 def read_labels() -> dict[str, dict[str, dict[str, list[labels.Rule]]]]:

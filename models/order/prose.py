@@ -8,7 +8,7 @@ import random
 import re
 from dataclasses import dataclass, field
 
-from frames import DATA, Paraphrase
+from order.frames import DATA, Paraphrase
 
 MENTIONS = ["{{@link {owner}#{name}}}", "{{@link {owner}#{name}()}}", "{name}()", "{{@code {name}()}}", "{name}"]
 

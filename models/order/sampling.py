@@ -1,23 +1,10 @@
 """Chooses what the model is shown next. A step costs the same for any example, so those that it gets wrong come oftener."""
 
 import random
-from dataclasses import dataclass
 
-import labels
-from corpus import Passage
-
-BATCH_PIECES = 1400
-
-
-@dataclass
-class Example:
-    pieces: list[int]
-    marks: list[int]
-    targets: list[float]
-    # Among the unrelated pairs of a passage, those that `specs` tries first are the likelier.
-    prior: float
-    # How far the worst score was from its target when the example was last shown.
-    error: float = 0.3
+from classifier.training import Example
+from order import labels
+from order.corpus import Passage
 
 
 class Pairs:
@@ -50,14 +37,3 @@ class Pairs:
         # Where a passage has no rule and the model knows it, its other pairs teach little.
         share = 0.8 if self.has_rules else 0.1 + self.first[0].error
         return drawn + [it for it in unrelated[: 1 + self.has_rules] if chance.random() < share]
-
-
-def batches(drawn: list[Example], chance: random.Random) -> list[list[Example]]:
-    """Examples of like length go together, which saves padding."""
-    found: list[list[Example]] = [[]]
-    for example in sorted(drawn, key=lambda example: len(example.pieces) + 3 * chance.random()):
-        if len(example.pieces) * (len(found[-1]) + 1) > BATCH_PIECES:
-            found.append([])
-        found[-1].append(example)
-    chance.shuffle(found)
-    return found

@@ -1,13 +1,13 @@
-"""The relation model. crates/rules/src/nlp/classifier.rs runs the same function."""
+"""A classifier of marked sentences. crates/rules/src/nlp/classifier.rs runs the same function."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-import labels
-
-LAYERS, HEADS, WIDTH = 6, 12, 384
-POSITIONS, MARKS = 120, 11
+HEADS, WIDTH = 12, 384
+POSITIONS = 120
+# A processor that lacks it imitates it, which is ten times slower than single precision.
+HAS_BFLOAT16 = torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 def named(**parts: nn.Module) -> nn.ModuleDict:
@@ -46,8 +46,10 @@ def apply_layer(layer: nn.Module, states: Tensor, mask: Tensor) -> Tensor:
 
 
 class Network(nn.Module):
-    def __init__(self, encoder: dict[str, Tensor], parser: dict[str, Tensor]) -> None:
-        """Starts from a pretrained encoder. The word embeddings are the parser's, and stay as they are."""
+    def __init__(
+        self, encoder: dict[str, Tensor], parser: dict[str, Tensor], layers: int, marks: int, labels: int
+    ) -> None:
+        """Starts from the first layers of a pretrained encoder. The word embeddings are the parser's, and stay."""
         super().__init__()
         words = "embeddings.word_embeddings.weight"
         self.words = parser[words].float() * parser[f"{words}.scale"][:, None]
@@ -56,10 +58,10 @@ class Network(nn.Module):
             token_type_embeddings=nn.Embedding(2, WIDTH),
             LayerNorm=norm(),
         )
-        self.encoder = named(layer=nn.ModuleList(layer() for _ in range(LAYERS)))
+        self.encoder = named(layer=nn.ModuleList(layer() for _ in range(layers)))
         self.load_state_dict({name: encoder[name][: len(own)] for name, own in self.state_dict().items()})
-        self.marks = nn.Embedding(MARKS, WIDTH)
-        self.labels = nn.Linear(WIDTH, labels.COUNT)
+        self.marks = nn.Embedding(marks, WIDTH)
+        self.labels = nn.Linear(WIDTH, labels)
         nn.init.normal_(self.marks.weight, std=0.015)
         nn.init.constant_(self.labels.bias, -3.0)
 
@@ -75,12 +77,12 @@ class Network(nn.Module):
     def forward(self, pieces: Tensor, marks: Tensor) -> Tensor:
         """The logits for a batch. Piece 0 is padding."""
         mask = pieces != 0
-        bits = (marks[..., None] >> torch.arange(MARKS) & 1).float()
+        bits = (marks[..., None] >> torch.arange(len(self.marks.weight)) & 1).float()
         states = self.words[pieces] + bits @ self.marks.weight
         states = states + self.get_parameter("embeddings.position_embeddings.weight")[: pieces.shape[1]]
         states = states + self.get_parameter("embeddings.token_type_embeddings.weight")[0]
         states = self.embeddings["LayerNorm"](states)
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
             for each in self.encoder["layer"].children():
                 states = apply_layer(each, states, mask)
         logits: Tensor = self.labels((states.float() * mask[..., None]).sum(1) / mask.sum(1, keepdim=True))

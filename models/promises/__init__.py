@@ -1,0 +1,1 @@
+"""The trainer of the promise model."""
