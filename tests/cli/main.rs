@@ -16,6 +16,7 @@ mod library;
 mod own_tests;
 mod privacy;
 mod projects;
+mod promises;
 mod randoop;
 mod record;
 mod runs;

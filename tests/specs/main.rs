@@ -6,6 +6,7 @@ mod config;
 mod formats;
 mod inheritance;
 mod input;
+mod promises;
 
 use std::fs;
 use std::path::Path;
@@ -82,6 +83,8 @@ fn brief(rule: &Value) -> String {
         other.join("|"),
         argument,
         text("condition"),
+        text("code"),
+        text("value"),
         guard.unwrap_or_default(),
     ];
     parts

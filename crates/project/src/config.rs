@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
-use rules::spec::json::Parts;
+use rules::spec::parts::Parts;
 use rules::spec::signature::{Signature, same_params};
 use rules::spec::{Claim, Kind, Other, Rule, keys};
 use serde::Deserialize;
@@ -99,6 +99,8 @@ struct RuleTable {
     condition: Option<String>,
     guard: Option<String>,
     exception: Option<String>,
+    code: Option<String>,
+    value: Option<String>,
     /// Quoted in tests and reports, as a comment's sentence would be.
     sentence: Option<String>,
     /// Whether this takes the place of the member's documented rules with the same relation.
@@ -320,6 +322,8 @@ impl RuleTable {
             condition: self.condition.as_deref(),
             guard: self.guard.as_deref(),
             exception: self.exception.as_deref(),
+            code: self.code.as_deref(),
+            value: self.value.as_deref(),
         };
         let claim = parts.claim(self.relation)?;
         claim.check_arguments(count)?;

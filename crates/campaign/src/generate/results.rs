@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use engine::oracle;
 use engine::oracle::{Cause, Method, Rulebook, Symptom, site_of};
 use engine::search::{Incident, Search};
-use engine::suite::{Draft, Suite};
+use engine::suite::{Draft, Promised, Suite};
 use java::api::{Name, local_name, simple_name};
 use junit::emit;
 use junit::emit::{Fields, Named, Printer, RouteTest, TestFile, TestMethod, quote};
@@ -14,7 +14,8 @@ use model::sequence::TestCase;
 use model::verdict::{Grounds, Verdict};
 use project::install::free_class_name;
 use project::report::{
-    ClassReport, Count, Finding, Fixed, GapNote, HazardNote, Place, RuleNote, SubjectResult,
+    ClassReport, Count, Finding, Fixed, GapNote, HazardNote, Place, PromiseNote, RuleNote,
+    SubjectResult,
 };
 use rules::spec::{Claim, Rule};
 use rustc_hash::FxHashSet;
@@ -104,6 +105,9 @@ impl<'a> ResultWriter<'a> {
                 routes.insert(name, TestMethod { retells, ..method });
             }
         }
+        for promised in &suite.promised {
+            self.promise_test(promised, &fields, &mut regression);
+        }
         for (name, method) in routes {
             regression.add(method, &[name]);
         }
@@ -180,11 +184,42 @@ impl<'a> ResultWriter<'a> {
             if matches!(rule.claim, Claim::Order(_)) {
                 class.protocol.push(note_of(rule));
             }
+            let ledger = self.rules.ledger();
+            let record = ledger.record(rule);
+            let is_refuted = record.is_some_and(oracle::Record::is_refuted);
+            if oracle::is_testable(rule) && rule.inherited_from.is_none() && !is_refuted {
+                class.promises.push(PromiseNote {
+                    rule: note_of(rule),
+                    claim: rule.claim.to_string(),
+                    kept: record.map_or(0, |it| it.kept),
+                    broken: record.map_or(0, |it| it.broken),
+                });
+            }
         }
         for (_, rejection) in &suite.rejected {
             class.dropped.count(&rejection.to_string());
         }
         class
+    }
+
+    fn promise_test(
+        &mut self,
+        Promised { rules, test }: &Promised,
+        fields: &Fields,
+        file: &mut TestFile,
+    ) {
+        let comment = match &rules[..] {
+            [rule] => quote(rule),
+            _ => "Javadoc: the examples of its comment.".to_owned(),
+        };
+        let method = TestMethod {
+            comments: vec![comment],
+            ..self.printer.test_with(test, fields)
+        };
+        file.add(
+            method,
+            &[emit::promise_name(&rules[0], test, &self.subject)],
+        );
     }
 
     fn guard(

@@ -5,6 +5,7 @@ mod bytes;
 mod classes;
 mod corpus;
 mod documents;
+mod elements;
 mod files;
 mod lazy;
 mod lessons;
@@ -516,11 +517,15 @@ impl<'a> Builder<'a> {
             }
         };
         let weights: Vec<f32> = producers.iter().map(weight_of).collect();
-        let op = &producers[pick_weighted(&weights, &mut self.rng)?].op;
+        let producers::Producer { op, steps, .. } =
+            &producers[pick_weighted(&weights, &mut self.rng)?];
         let Some(var) = self.call_at(sequence, op, None, depth + 1) else {
             self.record(op).failed += 1;
             return None;
         };
+        let var = steps
+            .iter()
+            .fold(var, |var, step| sequence.add(step, [Arg::Var(var)]));
         self.set_up(sequence, var, depth);
         Some(var)
     }

@@ -12,7 +12,7 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
-use super::stubs;
+use super::{elements, stubs};
 
 const JDK_PRODUCERS: &str = include_str!("jdk_producers.txt");
 
@@ -33,8 +33,17 @@ const MARKERS: &[&str] = &[
 #[derive(Clone)]
 pub struct Producer {
     pub op: Op,
+    /// The observers that lead from its result to the value.
+    pub steps: Vec<Op>,
     /// How natural a choice it is, before any experience with it.
     pub appeal: f32,
+}
+
+impl Producer {
+    fn of(op: Op, appeal: f32) -> Self {
+        let steps = Vec::new();
+        Self { op, steps, appeal }
+    }
 }
 
 struct Node {
@@ -177,10 +186,7 @@ impl<'a> Producers<'a> {
             return known.clone();
         }
         let factories = self.factories_of(ty).unwrap_or_default();
-        let factories = factories.iter().map(|op| Producer {
-            op: op.clone(),
-            appeal: 1.0,
-        });
+        let factories = factories.iter().map(|op| Producer::of(op.clone(), 1.0));
         let producers: Rc<[Producer]> = self.candidates(ty).into_iter().chain(factories).collect();
         self.graph[node].producers = Some(producers.clone());
         let mut pending = Vec::new();
@@ -223,10 +229,7 @@ impl<'a> Producers<'a> {
                 .catalog
                 .concrete(wanted)
                 .filter(|ty| self.catalog.can_name(*ty))?;
-            Some(Producer {
-                op: self.catalog.mock(ty),
-                appeal,
-            })
+            Some(Producer::of(self.catalog.mock(ty), appeal))
         };
         if self.catalog.is_mocked(wanted, self.subject.name) {
             return mock(1.0).into_iter().collect();
@@ -238,10 +241,8 @@ impl<'a> Producers<'a> {
             } else {
                 1.0
             };
-            Some(Producer {
-                appeal: appeal * penalty / (1.0 + 0.3 * op.inputs.len() as f32),
-                op,
-            })
+            let appeal = appeal * penalty / (1.0 + 0.3 * op.inputs.len() as f32);
+            Some(Producer::of(op, appeal))
         };
         let mut found = Vec::new();
         if class.is_jdk && class.name != self.subject.name {
@@ -263,7 +264,7 @@ impl<'a> Producers<'a> {
             .map(|direct| self.catalog.fixture(direct))
             .into_iter()
             .find(|op| op.output == wanted && self.catalog.has_fixtures());
-        found.extend(executor.map(|op| Producer { op, appeal: 16.0 }));
+        found.extend(executor.map(|op| Producer::of(op, 16.0)));
         if MARKERS.contains(&class.name.as_str()) {
             return found;
         }
@@ -299,15 +300,22 @@ impl<'a> Producers<'a> {
             MOST_PRODUCERS
         });
         found.extend(others);
+        let is_public = |it: &Producer| {
+            let member = it.op.member();
+            member.is_some_and(|it| {
+                it.visibility == Visibility::Public
+                    && (it.owner != class.name || !it.has_receiver())
+            })
+        };
+        if !class.is_jdk && !found.iter().any(is_public) {
+            found.extend(elements::producers(self.catalog, class.name, wanted));
+        }
         if !is_listed {
             let has_others = !found.is_empty();
             found.extend(
                 stubs::of(self.catalog, wanted, self.subject.name)
                     .into_iter()
-                    .map(|op| Producer {
-                        appeal: stubs::appeal(&op, has_others),
-                        op,
-                    }),
+                    .map(|op| Producer::of(op.clone(), stubs::appeal(&op, has_others))),
             );
         }
         // Whatever else there is may need what cannot be built.

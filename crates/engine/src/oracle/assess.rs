@@ -13,6 +13,7 @@ use super::cause::{Cause, Method};
 use super::checks::inspect;
 use super::exceptions::{NULL_POINTER, cause_of};
 use super::fault::{Fault, Symptom};
+use super::promises::scenarios;
 use super::protocol::{self, Broken};
 use super::rulebook::Rulebook;
 use super::violations::violations;
@@ -80,9 +81,9 @@ pub fn assess(rules: &Rulebook, executor: &mut dyn Executor, sequence: &Sequence
     let class = rules
         .class_at(sequence, &outcome, last)
         .unwrap_or(member.owner);
-    let standing_with = |broken: &[Broken]| {
+    let standing_with = |broken: &[Broken], executor: &mut dyn Executor| {
         let (outcome, inspection, inspected) = (&outcome, &inspection, &inspected);
-        standing(&Case {
+        let case = Case {
             rules,
             sequence,
             outcome,
@@ -91,22 +92,62 @@ pub fn assess(rules: &Rulebook, executor: &mut dyn Executor, sequence: &Sequence
             broken,
             class,
             member,
-        })
+        };
+        with_promises(standing(&case), &case, executor)
     };
-    let mut standing = standing_with(&broken);
+    let mut standing = standing_with(&broken, executor);
     // An invalid object is a fair input as long as nothing goes wrong, since some code is there to
     // check it.
     if matches!(standing, Standing::Faulty(_)) {
         let unmet = constraints::unmet(rules, executor, sequence, &outcome);
         if !unmet.is_empty() {
             broken.extend(unmet);
-            standing = standing_with(&broken);
+            standing = standing_with(&broken, executor);
         }
     }
     Assessment {
         standing,
         broken,
         outcome,
+    }
+}
+
+/// Adds the faults that show only in a scenario of their own.
+fn with_promises(standing: Standing, case: &Case, executor: &mut dyn Executor) -> Standing {
+    let mut faults = match &standing {
+        Standing::Faulty(faults) if case.outcome.returned() == case.sequence.len() => {
+            faults.clone()
+        }
+        Standing::Returned
+        | Standing::Expected {
+            is_intended: true, ..
+        } => Vec::new(),
+        _ => return standing,
+    };
+    for inspection in &scenarios(case.rules, case.sequence, case.outcome, true) {
+        let mut run = || {
+            let inspected = &executor.run_one(&inspection.sequence, Mode::DETAILED);
+            violations(&Case {
+                inspection,
+                inspected,
+                ..*case
+            })
+            .pop()
+        };
+        let is_excused =
+            || !inspection.checks[0].law.is_about_change() && excuses::is_own_fault(case, None);
+        // A number that each new object gets is no difference between two.
+        if let Some(fault) = run()
+            && !is_excused()
+            && run().is_some_and(|again| again.sides == fault.sides)
+        {
+            faults.push(fault);
+        }
+    }
+    if faults.is_empty() {
+        standing
+    } else {
+        Standing::Faulty(faults)
     }
 }
 
@@ -211,6 +252,7 @@ fn after_stop(case: &Case, hazard: Hazard) -> Standing {
         class: case.class,
         member: case.member.name,
         thrown: None,
+        sides: None,
         rule: None,
         confidence: rank::HANG,
         test: TestCase {
@@ -255,6 +297,7 @@ fn exception(case: &Case, thrown: &Thrown) -> Fault {
         class,
         member,
         thrown: Some(thrown.clone()),
+        sides: None,
         rule: allowing,
         confidence,
         test: TestCase::of(case.sequence.clone()),

@@ -10,6 +10,7 @@ use rules::spec::Rule;
 
 use super::cause::Cause;
 use super::checks::Law;
+use super::promises::Sides;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Symptom {
@@ -104,6 +105,8 @@ pub struct Fault {
     pub class: Name,
     pub member: Name,
     pub thrown: Option<Thrown>,
+    /// For a wrong value.
+    pub sides: Option<Sides>,
     /// For misuse, the rule that the sequence breaks.
     pub rule: Option<Rc<Rule>>,
     /// From 0 to 100.

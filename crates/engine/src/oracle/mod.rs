@@ -19,6 +19,7 @@ mod kin;
 mod lift;
 mod null_source;
 mod plausibility;
+mod promises;
 mod protocol;
 mod rank;
 mod repair;
@@ -38,6 +39,7 @@ pub use exceptions::{STACK_OVERFLOW, site_of};
 pub use fault::{Doubt, Fault, Finding, Gap, Symptom};
 pub use judge::Judge;
 pub use kin::kin_of;
+pub use promises::{Record, example_calls, is_testable, test_of_promise};
 pub use protocol::broken_order;
 
 pub use repair::{mend, validated};

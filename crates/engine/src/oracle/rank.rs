@@ -21,6 +21,7 @@ pub const OWN_COMMENT: u8 = 80;
 const IMPOSSIBLE_CASE: u8 = 80;
 const OWN_INDEX: u8 = 75;
 pub const HANG: u8 = 70;
+pub const UNSPOKEN_PROMISE: u8 = 65;
 const OWN_CODE: u8 = 65;
 /// An inherited one, or that of an earlier call.
 pub const DISTANT_COMMENT: u8 = 50;

@@ -1,6 +1,6 @@
 //! Binds rules, which name members as the source spells them, to resolved members.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 use java::api::{Class, Member, MemberKind, Name, Type};
@@ -9,6 +9,8 @@ use model::sequence::{Catalog, Sequence};
 use rules::spec::{Claim, Rule};
 use rules::translate::question::{Answer, Question};
 use rustc_hash::FxHashMap;
+
+use super::promises::{self, Ledger};
 
 /// Where rules come from: Javadoc, rule files and the user's settings.
 pub trait RuleSource: Sync {
@@ -57,6 +59,8 @@ pub struct Rulebook<'a> {
     parts: RefCell<FxHashMap<usize, bool>>,
     /// The user's own rules whose conditions have had no value for some call.
     pub(super) undecided: RefCell<Vec<Rc<Rule>>>,
+    pub(super) promises: promises::Cache,
+    ledger: RefCell<Ledger>,
 }
 
 impl<'a> Rulebook<'a> {
@@ -69,7 +73,14 @@ impl<'a> Rulebook<'a> {
             by_call: RefCell::default(),
             parts: RefCell::default(),
             undecided: RefCell::default(),
+            promises: promises::Cache::default(),
+            ledger: RefCell::default(),
         }
+    }
+
+    /// How the promises have fared so far.
+    pub fn ledger(&self) -> RefMut<'_, Ledger> {
+        self.ledger.borrow_mut()
     }
 
     pub(super) fn is_in_force(&self, rule: &Rule) -> bool {

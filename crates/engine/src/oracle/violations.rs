@@ -3,10 +3,11 @@
 use java::api::{Name, Type, package_of, simple_name};
 use model::exec::{Ending, Outcome, Taint, Thrown};
 use model::sequence::{Action, Arg, Assertion, Expr, TestCase};
+use rules::spec::Kind;
 
 use super::case::Case;
 use super::cause::{Cause, Method};
-use super::checks::{Check, Demand, Documented, Inspection};
+use super::checks::{Check, Demand, Documented, Inspection, Law};
 use super::exceptions::{cause_of, is_named, is_on_purpose};
 use super::excuses::is_bad_template;
 use super::fault::{Fault, Symptom};
@@ -23,6 +24,27 @@ pub fn violations(case: &Case) -> Vec<Fault> {
     binding.filter_map(|check| violation(case, check)).collect()
 }
 
+fn applies(check: &Check, run: &Outcome) -> bool {
+    run.holds(&check.given) == Some(true) && run.holds(&check.premise) == Some(true)
+}
+
+/// Whether the values in this run of the inspection meet the check. `None` if it cannot tell.
+pub fn is_kept(inspection: &Inspection, check: &Check, run: &Outcome) -> Option<bool> {
+    // Two objects that are built alike have other identities.
+    let mut calls = inspection.sequence.iter().zip(&run.steps).enumerate();
+    let varies = calls.any(|(index, (statement, step))| {
+        (!statement.may_throw || index == inspection.call()) && step.taint.has(Taint::IDENTITY)
+    });
+    let is_comparison = !matches!(check.demand, Demand::Holds(_) | Demand::Returns(_));
+    let is_met = check.demand.is_met(run, inspection.call());
+    let is_idle = check
+        .change
+        .as_ref()
+        .is_some_and(|it| it.holds(run) != Some(false));
+    is_met
+        .filter(|is_met| applies(check, run) && !(varies && is_comparison) && !(*is_met && is_idle))
+}
+
 /// Whether the check failed in this run of the inspection.
 pub fn is_violated(
     rules: &Rulebook,
@@ -30,15 +52,13 @@ pub fn is_violated(
     check: &Check,
     run: &Outcome,
 ) -> bool {
-    if run.holds(&check.given) != Some(true) || run.holds(&check.premise) != Some(true) {
+    if !applies(check, run) {
         return false;
     }
     let may_apply = |tag: &Documented, thrown: &Thrown| {
         run.holds(&tag.condition) != Some(false) && is_named(rules, thrown.class, &tag.exception)
     };
     match (&check.demand, run.ending(inspection.call())) {
-        (Demand::Holds(property), Ending::Returned(_)) => run.holds(property) == Some(false),
-        (Demand::Returns(observer), Ending::Returned(_)) => run.thrown(*observer).is_some(),
         (Demand::Throws(_), Ending::Returned(_)) => true,
         (Demand::Throws(wanted), Ending::Threw(thrown)) => {
             // Where several conditions hold, or cannot be evaluated, any of their types is right.
@@ -64,12 +84,16 @@ pub fn is_violated(
             rules.catalog.is_subclass(thrown.class, class)
                 && !inspection.documented.iter().any(is_announced)
         }
-        _ => false,
+        _ => is_kept(inspection, check, run) == Some(false),
     }
 }
 
 /// Whether the sequence has given the subject a fair chance to meet the check.
 fn binds(case: &Case, check: &Check) -> bool {
+    // The comment itself has chosen these values.
+    if check.law == Law::Keeps(Kind::Example) {
+        return !case.inspected.is_tainted(Taint::ANY);
+    }
     // A `@throws` whose condition holds is a promise even where the call breaks a rule.
     if !check.is_documented_throw() && !case.broken.is_empty() {
         return false;
@@ -82,7 +106,7 @@ fn binds(case: &Case, check: &Check) -> bool {
     if case.inspected.is_tainted(Taint::ENVIRONMENT | chance) || has_other_null(case, check) {
         return false;
     }
-    let Some(thrown) = case.inspected.thrown(case.inspection.call()) else {
+    let Some(thrown) = thrown_against(case, check) else {
         return true;
     };
     let has_stub = case
@@ -90,6 +114,12 @@ fn binds(case: &Case, check: &Check) -> bool {
         .iter()
         .any(|statement| matches!(statement.op.action, Action::Stub(_)));
     !has_stub && !is_other_refusal(case, check, thrown)
+}
+
+/// The exception of the call, unless that is right and something else is wrong.
+fn thrown_against<'c>(case: &Case<'c>, check: &Check) -> Option<&'c Thrown> {
+    let thrown = case.inspected.thrown(case.inspection.call());
+    thrown.filter(|_| !matches!(check.demand, Demand::Despite(..)))
 }
 
 fn has_other_null(case: &Case, check: &Check) -> bool {
@@ -122,18 +152,15 @@ fn is_other_refusal(case: &Case, check: &Check, thrown: &Thrown) -> bool {
 
 fn violation(case: &Case, check: &Check) -> Option<Fault> {
     let test = error_test(case, check)?;
-    let thrown = case.inspected.thrown(case.inspection.call());
+    let thrown = thrown_against(case, check);
     let (class, member, declarer) = match check.blames {
         Some((class, name)) => {
             let members = case.rules.catalog.members(Type::named(&class));
+            let declared = members.iter().find(|found| found.member.name == name);
             (
                 class,
                 Name::from(name),
-                members
-                    .iter()
-                    .find(|found| found.member.name == name)?
-                    .member
-                    .owner,
+                declared.map_or(class, |it| it.member.owner),
             )
         }
         None => (case.class, case.member.name, case.implementer()),
@@ -166,6 +193,7 @@ fn violation(case: &Case, check: &Check) -> Option<Fault> {
         class,
         member,
         thrown: thrown.cloned(),
+        sides: check.demand.sides(case.inspected),
         rule: check.rule.clone(),
         confidence: check.confidence,
         test,
@@ -189,6 +217,12 @@ fn error_test(case: &Case, check: &Check) -> Option<TestCase> {
         }
         Demand::Returns(observer) => sequence[*observer].may_throw = false,
         Demand::NeverThrows(_) => {}
+        demand => assertions.extend(demand.assertions(
+            case.rules.catalog,
+            &mut sequence,
+            case.inspected,
+            act,
+        )),
     }
     Some(
         TestCase {

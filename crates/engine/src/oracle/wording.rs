@@ -1,9 +1,10 @@
 //! The English of findings. Nothing reads it back: no id and no decision depends on it.
 
 use java::api::simple_name;
-use model::exec::Hazard;
+use model::exec::{Content, Hazard, Value};
 
 use super::fault::{Doubt, Finding, Symptom, Whose};
+use super::promises::Sides;
 
 /// How a sentence names a member.
 pub fn label(member: &str) -> String {
@@ -11,6 +12,39 @@ pub fn label(member: &str) -> String {
         "the constructor".into()
     } else {
         format!("{member}()")
+    }
+}
+
+fn contrast(
+    Sides {
+        getter,
+        promised,
+        actual,
+    }: &Sides,
+) -> String {
+    let subject = getter.map_or("it".to_owned(), label);
+    format!(
+        "{subject} is {}, not {}",
+        spelled(actual),
+        spelled(promised)
+    )
+}
+
+fn spelled(value: &Value) -> String {
+    let object = match value {
+        Value::Literal(literal) => return junit::emit::literal_text(literal),
+        Value::Object(object) => object,
+    };
+    match (&object.content, object.length) {
+        (Content::EnumConstant(name) | Content::Class(name), _) => name.to_string(),
+        (Content::Elements(elements), _) => {
+            format!(
+                "[{}]",
+                elements.iter().map(spelled).collect::<Vec<_>>().join(", ")
+            )
+        }
+        (_, Some(length)) => format!("of length {length}"),
+        _ => format!("a {}", simple_name(&object.class)),
     }
 }
 
@@ -44,7 +78,10 @@ impl Finding {
             (Symptom::RefusesAllowedNull, _) => {
                 "throws NullPointerException for a null that its comment allows".into()
             }
-            (Symptom::Breaks(law, None), _) => law.breach(),
+            (Symptom::Breaks(law, None), _) => match &self.fault.sides {
+                Some(sides) => format!("{}: {}", law.breach(), contrast(sides)),
+                None => law.breach(),
+            },
             (Symptom::Breaks(law, Some(class)), _) => {
                 format!("{}: it throws {}", law.breach(), simple_name(&class))
             }
@@ -60,7 +97,7 @@ impl Finding {
             Some(Doubt::PossibleMisuse) => {
                 "; it goes away with another order of calls, for which a comment may ask".into()
             }
-            Some(Doubt::Misread) => "; it never does, so the sentence may be misread".into(),
+            Some(Doubt::Misread) => "; that is so for nearly every input, so the comment is wrong or was misread".into(),
             Some(Doubt::MadeUpAnnotations) => {
                 "; it needs a class whose annotations the test has made up".into()
             }

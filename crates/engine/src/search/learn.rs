@@ -107,14 +107,13 @@ impl Search<'_, '_> {
         }
     }
 
-    /// The statements whose contracts should be checked.
+    /// The statements whose contracts should be checked: those given, and now and then the last.
     pub(super) fn worth_screening(
         &mut self,
         sequence: &Sequence,
         outcome: &Outcome,
-        pioneers: Vec<usize>,
+        mut statements: Vec<usize>,
     ) -> Vec<usize> {
-        let mut statements = pioneers;
         let last = outcome.steps.len() - 1;
         // A change through a view is rare, and is where containers most often go wrong.
         let is_through_view =
@@ -130,6 +129,7 @@ impl Search<'_, '_> {
         {
             statements.push(last);
         }
+        statements.dedup();
         statements.retain(|index| {
             outcome.returned() >= *index
                 && has_ended(outcome, *index)

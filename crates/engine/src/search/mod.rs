@@ -5,7 +5,9 @@
 //! legal values. The guided strategy adds an archive of the sequences closest to each open branch,
 //! and mutates them.
 
+mod aims;
 mod archive;
+mod echo;
 mod gifts;
 mod grants;
 mod hazards;
@@ -25,6 +27,7 @@ mod tests;
 mod values;
 mod views;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 pub use archive::{Archive, method_of};
@@ -36,6 +39,7 @@ use model::sequence::{MOST_STATEMENTS, Sequence};
 pub use strategy::Strategy;
 pub use targets::{Provenance, Targets, probed_classes};
 
+use self::aims::Aims;
 use self::learn::objects_made;
 use self::listener::Listener;
 use self::plan::Planner;
@@ -49,6 +53,8 @@ use crate::inputs::{Builder, LONGEST_SEQUENCE};
 use crate::oracle::{Judge, Rulebook};
 
 const BATCH: usize = 96;
+/// At most so many of a batch aim at promises.
+const AIMED: usize = 16;
 /// A subject with few possible sequences soon has no new one to offer.
 const PROPOSALS_PER_SLOT: usize = 6;
 
@@ -89,6 +95,8 @@ pub struct Search<'s, 'a> {
     runner: Runner,
     listener: Listener,
     products: Products,
+    /// Made for the first batch, since it takes the reading of all comments.
+    aims: Option<Aims>,
     /// Of the sequences that differ from their lead in one string only.
     retyped: Share,
 }
@@ -134,6 +142,7 @@ impl<'s, 'a> Search<'s, 'a> {
             defers_verdicts: false,
             listener: Listener::default(),
             products: Products::default(),
+            aims: None,
             retyped: Share::default(),
         }
     }
@@ -186,6 +195,10 @@ impl<'s, 'a> Search<'s, 'a> {
             let repairs = std::iter::from_fn(|| self.judge.next_repair());
             batch.extend(repairs.filter(is_new).take(size / 4));
         }
+        let aimed = batch.len();
+        if self.listens() {
+            self.aim(&mut batch, size);
+        }
         let granted = batch.len();
         if self.listens() {
             let share = (size - granted) * usize::from(self.retyped.percent()) / 100;
@@ -199,7 +212,7 @@ impl<'s, 'a> Search<'s, 'a> {
         });
         self.tally.attempts += size as u64;
         self.tally.effort += size as u64;
-        let (outcomes, gains) = self.try_out(&batch);
+        let (outcomes, gains) = self.try_out(&batch, aimed..granted);
         for (index, has_gained) in gains.into_iter().enumerate() {
             self.retyped.note(retyped.contains(&index), has_gained);
         }
@@ -248,7 +261,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 && self.runner.seen.insert(sequence)
         });
         for batch in sequences.chunks(BATCH) {
-            for (sequence, outcome) in batch.iter().zip(self.try_out(batch).0) {
+            for (sequence, outcome) in batch.iter().zip(self.try_out(batch, 0..0).0) {
                 for var in objects_made(sequence, &outcome) {
                     let prefix = sequence.through(outcome.returned() - 1);
                     self.builder.pool.add(&prefix, var, &mut self.builder.rng);
@@ -308,20 +321,48 @@ impl<'s, 'a> Search<'s, 'a> {
         batch.extend(proposals.take(count));
     }
 
-    /// Also returns whether each has reached a goal for the first time.
-    fn try_out(&mut self, batch: &[Sequence]) -> (Vec<Outcome>, Vec<bool>) {
+    /// Adds worked examples and tries at promises, to a batch that is to have this size.
+    fn aim(&mut self, batch: &mut Vec<Sequence>, size: usize) {
+        let aims = self
+            .aims
+            .get_or_insert_with(|| Aims::new(self.rules, &self.targets));
+        let room = size - batch.len();
+        let count = aims.examples.len().min(room / 2);
+        batch.extend(aims.examples.drain(..count));
+        for _ in 0..AIMED.min(room / 4) {
+            if !aims.is_due(self.tally.attempts) {
+                break;
+            }
+            let mut proposer = Proposer {
+                builder: self.builder,
+                targets: &self.targets,
+                views: &mut self.plan.views,
+            };
+            let proposed = aims.propose(&mut proposer, &mut self.archive);
+            batch.extend(proposed.filter(|it| self.runner.admits(it, self.builder)));
+        }
+    }
+
+    /// Also returns whether each has reached a goal for the first time. The last calls of those that
+    /// are `aimed` are always checked.
+    fn try_out(&mut self, batch: &[Sequence], aimed: Range<usize>) -> (Vec<Outcome>, Vec<bool>) {
         let is_open = |goal| self.archive.reaching(goal).is_none();
         let outcomes = self.runner.run(self.executor, batch, is_open);
         let mut gains = vec![false; batch.len()];
         let mut screened = Vec::new();
-        for ((sequence, outcome), has_gained) in batch.iter().zip(&outcomes).zip(&mut gains) {
+        for (index, (sequence, outcome)) in batch.iter().zip(&outcomes).enumerate() {
             if outcome.steps.is_empty() {
                 continue;
             }
-            let pioneers = self.learn(sequence, outcome);
-            *has_gained = !pioneers.is_empty();
-            for last in self.worth_screening(sequence, outcome, pioneers) {
-                screened.push((sequence.through(last), outcome));
+            let mut notable = self.learn(sequence, outcome);
+            gains[index] = !notable.is_empty();
+            notable.extend(aimed.contains(&index).then(|| outcome.steps.len() - 1));
+            for last in self.worth_screening(sequence, outcome, notable) {
+                let calls = sequence.through(last);
+                if let Some(aims) = &mut self.aims {
+                    aims.learn(&calls, outcome, &mut self.builder.rng);
+                }
+                screened.push((calls, outcome));
             }
         }
         if self.judges() {

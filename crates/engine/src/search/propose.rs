@@ -6,7 +6,7 @@ use model::sequence::{Arg, Fixture, Literal, Op, Sequence};
 use super::archive::Lead;
 use super::targets::Targets;
 use super::views::{VIEWS, Views};
-use super::{packed, values};
+use super::{echo, packed, values};
 use crate::inputs::{Builder, LONGEST_SEQUENCE, consume, is_lazy};
 use crate::shrink::with_input;
 
@@ -229,7 +229,8 @@ impl Proposer<'_, '_> {
                 {
                     self.change_sample(&sequence)
                 }
-                0..38 => self.change_literal(&sequence),
+                0..34 => self.change_literal(&sequence),
+                34..38 => echo::echoed(&sequence, &mut self.builder.rng),
                 38..54 => self.change_input(&sequence),
                 54..70 => self.insert_call(&sequence),
                 70..76 => self.drop_statement(&sequence),

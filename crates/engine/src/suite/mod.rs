@@ -15,6 +15,7 @@ mod observations;
 mod observe;
 mod output;
 mod parts;
+mod promises;
 mod prune;
 mod replay;
 mod score;
@@ -38,6 +39,7 @@ use rustc_hash::FxHashSet;
 
 pub use self::kill::{Killer, kills};
 use self::observe::Observed;
+pub use self::promises::Promised;
 pub use self::replay::{Behaviour, Departure, Repinned, Replay, pin};
 use self::score::Score;
 use self::select::Aim;
@@ -73,6 +75,8 @@ impl Draft {
 #[derive(Default)]
 pub struct Suite {
     pub tests: Vec<(Draft, TestCase)>,
+    /// The tests of the promises that have held.
+    pub promised: Vec<Promised>,
     /// The sequences that got no test, with the reason.
     pub rejected: Vec<(Sequence, Rejection)>,
 }
@@ -88,6 +92,7 @@ pub trait Budget {
 
 pub fn assemble(search: &mut Search, rules: &Rulebook, budget: &dyn Budget) -> Suite {
     let has_time = &|| budget.has_time();
+    rules.ledger().close();
     let mut tried = BTreeSet::new();
     let drafts = select::select(
         search,
@@ -107,6 +112,7 @@ pub fn assemble(search: &mut Search, rules: &Rulebook, budget: &dyn Budget) -> S
             .tests
             .extend(tests_for(rules, search.executor, reserves).tests);
     }
+    suite.promised = promises::tests(search, rules, has_time);
     if search.tries_mutants() && !suite.tests.is_empty() {
         let score = has_time().then(|| strengthen(search, rules, &mut suite, budget));
         prune::prune(

@@ -152,6 +152,14 @@ impl Replay {
         ) {
             return Repinned::Bug(sequence);
         }
+        // The call whose promise a test asserts need not be its last.
+        let breaks_promise = |calls: &Sequence| {
+            let assessment = assess(rules, executor, calls);
+            assessment.faults().iter().any(|fault| fault.rule.is_some())
+        };
+        if let Some(calls) = self.suspects().find(breaks_promise) {
+            return Repinned::Bug(calls);
+        }
         if self.turns_at.is_some() {
             let mut repinned = pin(rules, executor, sequence);
             if let (Repinned::Ending(_, new), Some(Assertion::Says(..))) =

@@ -20,7 +20,7 @@ pub struct Subject {
     api: Api,
     /// The first of the declared classes.
     class: &'static Class,
-    rules: Vec<Rule>,
+    pub rules: Vec<Rule>,
     branches: usize,
     mutants: usize,
     script: Script,

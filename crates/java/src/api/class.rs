@@ -238,6 +238,14 @@ impl Member {
         self.is_annotated("CheckRep")
     }
 
+    /// The one type argument of its result, as in `List<Row>`.
+    pub fn listed_class(&self) -> Option<Name> {
+        match self.result.arguments() {
+            [element] => element.upper_bound().class_name(),
+            _ => None,
+        }
+    }
+
     /// Identifies the member: each is read once, and stays where it is.
     pub fn key(&'static self) -> usize {
         std::ptr::from_ref(self) as usize

@@ -19,6 +19,7 @@ pub struct Index {
 struct Relations {
     direct_subtypes: FxHashMap<Name, Vec<Name>>,
     providers: FxHashMap<Name, Vec<Name>>,
+    listers: FxHashMap<Name, Vec<Name>>,
 }
 
 impl Relations {
@@ -37,22 +38,32 @@ impl Relations {
                 })
                 .filter_map(|member| member.erased_result.class_name())
                 .collect();
-            Some((*name, supertypes, results))
+            let listed: BTreeSet<Name> = class
+                .members
+                .iter()
+                .filter_map(|it| it.listed_class())
+                .collect();
+            Some((*name, supertypes, results, listed))
         };
         let summaries: Vec<_> = files.names().par_iter().filter_map(summarise).collect();
         let mut direct_subtypes = FxHashMap::<Name, Vec<Name>>::default();
         let mut providers = FxHashMap::<Name, Vec<Name>>::default();
-        for (name, supertypes, results) in summaries {
+        let mut listers = FxHashMap::<Name, Vec<Name>>::default();
+        for (name, supertypes, results, listed) in summaries {
             for supertype in supertypes {
                 direct_subtypes.entry(supertype).or_default().push(name);
             }
             for result in results {
                 providers.entry(result).or_default().push(name);
             }
+            for element in listed {
+                listers.entry(element).or_default().push(name);
+            }
         }
         Self {
             direct_subtypes,
             providers,
+            listers,
         }
     }
 }
@@ -106,6 +117,12 @@ impl Index {
             next += 1;
         }
         found
+    }
+
+    /// The classes with a member whose result has this class as its one type argument.
+    pub fn listers(&self, class: Name) -> &[Name] {
+        let listers = self.relations().listers.get(&class);
+        listers.map_or(&[], Vec::as_slice)
     }
 
     /// The classes that have a method or a field of exactly this class.

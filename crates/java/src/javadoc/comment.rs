@@ -12,6 +12,7 @@ pub struct Comment {
     pub result: Section,
     /// By exception type, as written.
     pub throws: Vec<(String, Section)>,
+    pub deprecation: Section,
 }
 
 impl Comment {
@@ -42,6 +43,7 @@ impl Comment {
                         comment.throws.push((name.to_owned(), named()));
                     }
                 }
+                "@deprecated" => comment.deprecation = section(text, line),
                 "@apiNote" | "@implSpec" => comment.description.append(section(text, line)),
                 _ => {}
             }

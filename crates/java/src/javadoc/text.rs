@@ -25,7 +25,7 @@ pub fn undecodable_line(source: &Decoded) -> Option<usize> {
 }
 
 /// Replaces `\uXXXX` escapes, as Java does before anything else.
-/// Escaped control characters become spaces, so that lines keep their numbers.
+/// Those of control characters stay, so that lines keep their numbers and examples their values.
 pub fn unescape(source: String) -> String {
     if !source.contains("\\u") {
         return source;
@@ -42,11 +42,13 @@ pub fn unescape(source: String) -> String {
             text.push_str(&rest[..length]);
             rest = &rest[length..];
         }
-        text.extend(
-            String::from_utf16_lossy(&units)
-                .chars()
-                .map(|c| if c.is_control() { ' ' } else { c }),
-        );
+        for letter in String::from_utf16_lossy(&units).chars() {
+            if letter.is_control() {
+                text += &format!("\\u{:04x}", u32::from(letter));
+            } else {
+                text.push(letter);
+            }
+        }
     }
     text + rest
 }
@@ -119,7 +121,10 @@ mod tests {
 
     #[test]
     fn replaces_escapes_but_not_escaped_backslashes() {
-        let source = r"caf\u00e9 \uuu0041 \\u0041 \ud83d\ude00 \user";
-        assert_eq!(super::unescape(source.into()), r"café A \\u0041 😀 \user");
+        let source = r"caf\u00e9 \uuu0041 \\u0041 \ud83d\ude00 \user \u000a";
+        assert_eq!(
+            super::unescape(source.into()),
+            r"café A \\u0041 😀 \user \u000a"
+        );
     }
 }

@@ -239,6 +239,9 @@ pub fn tolerance(expected: &Expected) -> String {
 
 fn holds(speller: &mut Speller, expr: &Expr) -> String {
     let is_null = |expr: &Expr| *expr == Expr::Value(Arg::NULL);
+    if let Some(comparison) = as_comparison(speller, expr) {
+        return comparison;
+    }
     match expr {
         Expr::Not(inner) => match &**inner {
             Expr::Compare(left, Comparison::Equal, right) if is_null(right) => {
@@ -267,6 +270,58 @@ fn holds(speller: &mut Speller, expr: &Expr) -> String {
         },
         _ => format!("assertTrue({});", infix(speller, expr)),
     }
+}
+
+/// Says that two values are equal with an assertion that shows both when it fails.
+fn as_comparison(speller: &mut Speller, expr: &Expr) -> Option<String> {
+    let (expected, actual) = match expr {
+        Expr::Compare(left, Comparison::Equal, right) => {
+            let (actual, expected) = (left.as_var()?, right.as_var()?);
+            let ty = speller.sequence[actual].op.output;
+            let is_alike = ty.is_plain() && ty == speller.sequence[expected].op.output;
+            is_alike.then_some((Arg::Var(expected), Arg::Var(actual)))?
+        }
+        _ => {
+            let answer = expr
+                .as_var()
+                .filter(|var| speller.variables[*var].is_none())?;
+            let call = &speller.sequence[answer];
+            let member = call
+                .op
+                .member()
+                .filter(|it| it.owner == "java.util.Objects")?;
+            let [expected, actual] = &call.args[..] else {
+                return None;
+            };
+            member
+                .name
+                .to_lowercase()
+                .ends_with("equals")
+                .then(|| (expected.clone(), actual.clone()))?
+        }
+    };
+    let (ty, other) = (speller.type_of(&actual)?, speller.type_of(&expected)?);
+    let is_decimal =
+        |ty: Type| matches!(ty.primitive(), Some(Primitive::Double | Primitive::Float));
+    let (expected, actual) = (
+        speller.arg(&expected, Context::Free),
+        speller.arg(&actual, Context::Free),
+    );
+    Some(match ty.component().zip(other.component()) {
+        Some((own, other)) if own != other && !(own.is_reference() && other.is_reference()) => {
+            return None;
+        }
+        Some((own, _)) if is_decimal(own) => format!("assertArrayEquals({expected}, {actual}, 0);"),
+        Some(_) => format!("assertArrayEquals({expected}, {actual});"),
+        None if is_decimal(ty) && is_decimal(other) => {
+            format!("assertEquals({expected}, {actual}, 0);")
+        }
+        None if ty.is_plain() && ty == other => equals(speller, &expected, &actual),
+        None if ty.is_reference() && other.is_reference() => {
+            format!("assertEquals({expected}, {actual});")
+        }
+        None => return None,
+    })
 }
 
 fn infix(speller: &mut Speller, expr: &Expr) -> String {

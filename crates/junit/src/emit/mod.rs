@@ -19,6 +19,8 @@ mod names;
 mod outcome;
 mod overloads;
 mod parse;
+mod placement;
+mod promises;
 mod prose;
 mod results;
 mod routes;
@@ -35,8 +37,9 @@ pub use fields::Fields;
 pub use file::{Layout, Line, Rendered, TestFile, TestMethod};
 use java::api::simple_name;
 pub use lines::{free_identifiers, identifiers};
-use model::sequence::{Assertion, Catalog, Sequence, TestCase};
+use model::sequence::{Assertion, Catalog, Literal, Sequence, TestCase};
 pub use names::{effect, regression_names, stem};
+pub use promises::promise_name;
 pub use routes::RouteTest;
 use rules::spec::{Claim, Origin, Rule};
 use serde::{Deserialize, Serialize};
@@ -195,6 +198,11 @@ impl<'a> Printer<'a> {
             file.helpers.clone_from(&helpers);
         }
     }
+}
+
+/// A literal as Java spells it, for a message.
+pub fn literal_text(value: &Literal) -> String {
+    literal::literal(value, &mut |class| simple_name(class).to_owned())
 }
 
 /// A class's name as a part of a file's. One outside ASCII would depend on the user's locale.

@@ -130,7 +130,11 @@ impl<'s> Interpreter<'_, 's> {
             )
         }) {
             None => made.op.is_array().then_some(inputs),
-            Some(("java.util.Arrays", "asList", _) | ("java.util.List", "of", true)) => {
+            Some(
+                ("java.util.Arrays", "asList", _)
+                | ("java.util.List", "of", true)
+                | ("java.util.ArrayList" | "java.util.LinkedList", "<init>", _),
+            ) => {
                 let array = inputs.first()?;
                 self.descend(at, |reader| Ok(reader.elements(at, array)))
                     .ok()?
@@ -165,6 +169,15 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     pub fn element(&mut self, node: Node<'s>) -> Read<Value<'s>> {
+        // A rule's code has `args[0]` as a name.
+        let named = self
+            .frame
+            .locals
+            .iter()
+            .find(|(name, ..)| *name == self.text(node));
+        if let Some((_, value, _)) = named {
+            return Ok(value.clone());
+        }
         let array = self.expression(self.child(node, "array")?)?;
         let index = self.expression(self.child(node, "index")?)?;
         let Some(ty) = array.ty().filter(|ty| ty.component().is_some()) else {

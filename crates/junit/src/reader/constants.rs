@@ -28,9 +28,10 @@ pub fn literal(kind: &str, text: &str) -> Option<Literal> {
                 digits.trim_end_matches('d').parse::<f64>().ok()?.to_bits(),
             )),
         },
-        "character_literal" => unquote(text.get(1..text.len() - 1)?)?
-            .first()
-            .map(|unit| Literal::Char(*unit)),
+        "character_literal" => match unquote(text.get(1..text.len() - 1)?)?[..] {
+            [unit] => Some(Literal::Char(unit)),
+            _ => None,
+        },
         "string_literal" => match text
             .strip_prefix("\"\"\"")
             .and_then(|rest| rest.strip_suffix("\"\"\""))

@@ -12,6 +12,7 @@ mod constants;
 mod expressions;
 mod fixtures;
 mod fluent;
+mod fragment;
 mod generics;
 mod interpreter;
 mod limits;
@@ -40,6 +41,7 @@ use model::exec::Outcome;
 use model::sequence::{Assertion, Catalog, MOST_STATEMENTS, Sequence, TestCase};
 use petgraph::unionfind::UnionFind;
 
+pub use self::fragment::{Binding, Fragment};
 use self::interpreter::Interpreter;
 pub use self::source::{TestClass, TestMethod, TestSources, Unit};
 

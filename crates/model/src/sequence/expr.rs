@@ -35,6 +35,13 @@ impl Expr {
         Self::Value(Arg::Var(index))
     }
 
+    pub fn as_var(&self) -> Option<usize> {
+        match self {
+            Self::Value(arg) => arg.var(),
+            _ => None,
+        }
+    }
+
     pub fn int(value: i32) -> Self {
         Literal::Int(value).into()
     }

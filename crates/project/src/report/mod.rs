@@ -209,6 +209,16 @@ pub struct RuleNote {
     pub line: u32,
 }
 
+/// A promise of a class's comments, with the number of checks that it has kept and broken.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PromiseNote {
+    #[serde(flatten)]
+    pub rule: RuleNote,
+    pub claim: String,
+    pub kept: u32,
+    pub broken: u32,
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ClassReport {
     pub class: String,
@@ -232,6 +242,8 @@ pub struct ClassReport {
     pub hazards: Vec<HazardNote>,
     /// Its rules on call order.
     pub protocol: Vec<RuleNote>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub promises: Vec<PromiseNote>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fixed: Vec<Fixed>,
     /// From the merge base.

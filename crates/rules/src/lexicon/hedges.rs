@@ -16,6 +16,8 @@ pub const CASE_MARKERS: Words = Words("if when whenever unless");
 pub const CASE_WORDS: Words = Words("if when unless otherwise");
 /// They show that a `@return` tag has more than one case.
 pub const RESULT_CASE_WORDS: Words = Words("if unless when otherwise except");
+/// They make an exception to a promise.
+pub const EXCEPTIONS: Words = Words("unless except");
 /// They name the remaining case.
 pub const OTHERWISE: Words = Words("otherwise else");
 /// They open the condition of a result: "null for an empty list".

@@ -62,5 +62,41 @@ pub fn guards(guard: &str, call: &str) -> bool {
     call.strip_prefix("get") == Some(thing)
 }
 
+/// How the name of a method starts that undoes what another has written.
+const READERS: &[&str] = &["un", "de", "parse", "from", "read", "valueOf", "<init>"];
+
+/// `decodeHex` for `encodeHex`, and `unescape` for `escape`.
+pub fn decoder_of(method: &str) -> Option<String> {
+    let pairs = [
+        ("encode", "decode"),
+        ("escape", "unescape"),
+        ("compress", "decompress"),
+    ];
+    let undone =
+        |(start, other): (&str, &str)| Some(format!("{other}{}", method.strip_prefix(start)?));
+    pairs.into_iter().find_map(undone)
+}
+
+/// Whether an observer by name is sure to be meant as one. `getToken` and `toResult` may well take
+/// what they give.
+pub fn is_sure_observer(method: &str) -> bool {
+    method == "toString"
+        || !["get", "to", "as"]
+            .iter()
+            .any(|start| method.starts_with(start))
+}
+
+/// Whether the name says that the method tells how many there are.
+pub fn counts(method: &str) -> bool {
+    let name = method.to_lowercase();
+    ["size", "length", "count", "cardinality"]
+        .iter()
+        .any(|end| name.ends_with(end))
+}
+
+pub fn reads_back(method: &str) -> bool {
+    READERS.iter().any(|start| method.starts_with(start))
+}
+
 /// A comment with one of these has thought of zero or of negative numbers.
 pub const EDGE_VALUES: &[&str] = &["0", "zero", "negative", "nonnegative", "empty", "none"];

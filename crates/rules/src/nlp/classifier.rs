@@ -1,8 +1,9 @@
-//! The relation model's forward pass: marked word pieces go through an encoder, and their mean
-//! gives a score for each label. `models/order/network.py` defines the same function for training.
+//! The forward pass of the relation model and of the promise model: marked word pieces go through an
+//! encoder, and their mean gives a score for each label. `models/classifier/network.py` defines the
+//! same function for training.
 
 use std::path::Path;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use serde::Serialize;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
@@ -12,16 +13,24 @@ use super::encoder::{Encoder, WIDTH};
 use super::layers::{Linear, Table, Weights};
 use super::{EMBEDDINGS, VOCABULARY, on_one_thread};
 
-/// How many scores an input gets.
-pub const LABELS: usize = 21;
 /// How many weights the filter has.
 const BUCKETS: u64 = 1 << 16;
 /// What goes beyond is not read.
 const MAX_PIECES: usize = 120;
 
-static NETWORK: LazyLock<Network> = LazyLock::new(Network::load);
-/// The last weight is the bias.
-static FILTER: LazyLock<Vec<f32>> = LazyLock::new(|| Weights::new(weights::ORDER).vector("filter"));
+pub static ORDER: Model<21> = Model::new("scores", weights::ORDER, 6);
+pub static PROMISES: Model<24> = Model::new("promises", weights::PROMISES, 4);
+
+/// An input gets `LABELS` scores, which the cache keeps in threes. Nothing is loaded before it is
+/// needed.
+pub struct Model<const LABELS: usize> {
+    cache_name: &'static str,
+    weights: &'static [u8],
+    layers: usize,
+    network: OnceLock<Network>,
+    /// The last weight is the bias.
+    filter: OnceLock<Vec<f32>>,
+}
 
 /// Word pieces, each with a set of marks as bits. Each mark has an embedding of its own.
 #[derive(Debug, Default, PartialEq, Serialize)]
@@ -31,7 +40,8 @@ pub struct Input {
 }
 
 /// Scores each distinct input once.
-pub struct Classifier {
+pub struct Classifier<const LABELS: usize> {
+    model: &'static Model<LABELS>,
     folder: Option<Box<Path>>,
     cache: OnceLock<Cache>,
 }
@@ -63,10 +73,38 @@ impl Input {
     }
 }
 
-impl Classifier {
+impl<const LABELS: usize> Model<LABELS> {
+    const fn new(cache_name: &'static str, weights: &'static [u8], layers: usize) -> Self {
+        Model {
+            cache_name,
+            weights,
+            layers,
+            network: OnceLock::new(),
+            filter: OnceLock::new(),
+        }
+    }
+
+    /// How likely a text is worth the encoder's time, by a linear model that costs next to nothing.
+    pub fn worth(&self, features: &[u16]) -> f32 {
+        let load = || Weights::new(self.weights).vector("filter");
+        let filter = self.filter.get_or_init(load);
+        let weights = features.iter().map(|&bucket| filter[usize::from(bucket)]);
+        sigmoid(weights.sum::<f32>() + filter[BUCKETS as usize])
+    }
+
+    fn logits(&self, input: &Input) -> Vec<f32> {
+        let network = self
+            .network
+            .get_or_init(|| Network::load(self.weights, self.layers));
+        network.logits(input)
+    }
+}
+
+impl<const LABELS: usize> Classifier<LABELS> {
     /// A classifier that keeps its scores in `folder` between runs, or else only in memory.
-    pub fn new(folder: Option<&Path>) -> Classifier {
+    pub fn new(model: &'static Model<LABELS>, folder: Option<&Path>) -> Self {
         Classifier {
+            model,
             folder: folder.map(Box::from),
             cache: OnceLock::new(),
         }
@@ -74,14 +112,15 @@ impl Classifier {
 
     /// Each label's probability, in steps of 1/255, so that the cache changes nothing.
     pub fn scores(&self, input: &Input) -> [f32; LABELS] {
-        let open = || Cache::open(self.folder.as_deref(), "scores", weights::ORDER);
+        let model = self.model;
+        let open = || Cache::open(self.folder.as_deref(), model.cache_name, model.weights);
         let mut hasher = Xxh3::new();
         for (piece, marks) in input.pieces.iter().zip(&input.marks) {
             hasher.update(&(piece << 16 | u32::from(*marks)).to_le_bytes());
         }
         let cache = self.cache.get_or_init(open);
         let items = cache.get_or_insert(hasher.digest128(), || {
-            let logits = on_one_thread(|| NETWORK.logits(input));
+            let logits = on_one_thread(|| model.logits(input));
             let step = |logit: f32| (sigmoid(logit) * 255.0).round() as u8;
             let items = logits.as_chunks().0.iter();
             items.map(|logits| logits.map(step)).collect()
@@ -91,11 +130,11 @@ impl Classifier {
 }
 
 impl Network {
-    fn load() -> Network {
-        let weights = Weights::new(weights::ORDER);
+    fn load(bytes: &'static [u8], layers: usize) -> Network {
+        let weights = Weights::new(bytes);
         Network {
             marks: weights.table("marks"),
-            encoder: Encoder::load(&weights),
+            encoder: Encoder::load(&weights, layers),
             labels: weights.linear("labels"),
         }
     }
@@ -131,12 +170,6 @@ pub fn features<'a>(words: impl Iterator<Item = &'a str>) -> Vec<u16> {
     features.sort_unstable();
     features.dedup();
     features
-}
-
-/// How likely a text is worth the encoder's time, by a linear model that costs next to nothing.
-pub fn promise(features: &[u16]) -> f32 {
-    let weights = features.iter().map(|&bucket| FILTER[usize::from(bucket)]);
-    sigmoid(weights.sum::<f32>() + FILTER[BUCKETS as usize])
 }
 
 fn sigmoid(logit: f32) -> f32 {

@@ -1,4 +1,4 @@
-//! The six-layer BERT encoder under both models. They share the word embeddings, and nothing else.
+//! The BERT encoder under all three models. They share the word embeddings, and nothing else.
 
 use rten_simd::SimdOp;
 use rten_tensor::Matrix;
@@ -6,7 +6,6 @@ use rten_vecmath::Softmax;
 
 use super::layers::{LayerNorm, Linear, Table, Weights, matrix, product};
 
-const LAYERS: usize = 6;
 const HEADS: usize = 12;
 pub const WIDTH: usize = 384;
 const HEAD_WIDTH: usize = WIDTH / HEADS;
@@ -30,12 +29,12 @@ struct Layer {
 }
 
 impl Encoder {
-    pub fn load(weights: &Weights) -> Encoder {
+    pub fn load(weights: &Weights, layers: usize) -> Encoder {
         Encoder {
             positions: weights.table("embeddings.position_embeddings"),
             segments: weights.table("embeddings.token_type_embeddings"),
             norm: weights.layer_norm("embeddings"),
-            layers: (0..LAYERS)
+            layers: (0..layers)
                 .map(|index| Layer::load(weights, index))
                 .collect(),
         }

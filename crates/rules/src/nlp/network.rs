@@ -23,7 +23,7 @@ impl Network {
     pub fn load(bytes: &'static [u8]) -> Network {
         let weights = Weights::new(bytes);
         Network {
-            encoder: Encoder::load(&weights),
+            encoder: Encoder::load(&weights, 6),
             arc_dependent: weights.linear("parser.arc_dependent"),
             arc_head: weights.linear("parser.arc_head"),
             arc_biaffine: weights.linear("parser.arc_biaffine"),

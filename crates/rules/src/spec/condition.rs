@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Claim, Comparison, Condition, Other, Snippet, Term};
+use super::{Claim, Code, Comparison, Condition, Other, Snippet, Term};
 
 impl Condition {
     /// That an observer without parameters returns true.
@@ -220,6 +220,7 @@ impl Claim {
             Claim::AllowsNull(_) => Vec::new(),
             Claim::Requires(condition) | Claim::Throws { condition, .. } => vec![condition],
             Claim::Promises { guard, property } => vec![guard, property],
+            Claim::Keeps { guard, .. } => vec![guard],
         }
     }
 
@@ -240,6 +241,25 @@ impl Claim {
         is_fixed && property.terms().contains(&&Term::Result)
     }
 
+    /// Whether it promises, for every call, a bound on the result or on its length.
+    pub fn is_bound(&self) -> bool {
+        let is_bound = |atom: &&Condition| match atom {
+            Condition::Compare(Term::Length(_), ..) => true,
+            Condition::Compare(_, how, _) => {
+                !matches!(how, Comparison::Equal | Comparison::NotEqual)
+            }
+            _ => false,
+        };
+        let Claim::Promises {
+            guard: Condition::Always,
+            property,
+        } = self
+        else {
+            return false;
+        };
+        property.atoms().iter().any(is_bound)
+    }
+
     pub fn snippets(&self) -> impl Iterator<Item = &Snippet> {
         let terms = self.conditions().into_iter().flat_map(Condition::terms);
         terms.filter_map(|term| {
@@ -253,8 +273,13 @@ impl Claim {
 
     /// Refuses a claim about an argument that a member with `count` parameters does not have.
     pub fn check_arguments(&self, count: usize) -> Result<(), String> {
+        let mut in_code = Vec::new();
         let index = match self {
             Claim::Order(order) => order.argument,
+            Claim::Keeps { promise, .. } => {
+                in_code.extend(promise.code().into_iter().flat_map(Code::arguments));
+                promise.argument()
+            }
             Claim::AllowsNull(index) => Some(*index),
             _ => None,
         };
@@ -266,7 +291,11 @@ impl Claim {
                 None
             }
         });
-        match used.chain(index).find(|&index| index >= count) {
+        match used
+            .chain(index)
+            .chain(in_code)
+            .find(|&index| index >= count)
+        {
             Some(index) => Err(format!(
                 "there is no `args[{index}]`: the member has {count} parameters, counted from 0"
             )),
@@ -385,6 +414,11 @@ impl fmt::Display for Claim {
                 property,
             } => write!(out, "promises {property}"),
             Claim::Promises { guard, property } => write!(out, "promises {property} if {guard}"),
+            Claim::Keeps {
+                guard: Condition::Always,
+                promise,
+            } => write!(out, "{promise}"),
+            Claim::Keeps { guard, promise } => write!(out, "{promise} if {guard}"),
         }
     }
 }

@@ -6,8 +6,8 @@ use tree_sitter::Node;
 use super::{Comparison, Condition, Term};
 
 /// Longer or deeper text is not read, which bounds the recursion.
-const MAX_LENGTH: usize = 2000;
-const MAX_DEPTH: usize = 100;
+pub(super) const MAX_LENGTH: usize = 2000;
+pub(super) const MAX_DEPTH: usize = 100;
 /// A choice repeats its test, so choices within tests double in size at each level.
 const MAX_ATOMS_IN_CHOICE: usize = 100;
 
@@ -99,7 +99,7 @@ fn read<T>(
     Some((value, reader.misfits))
 }
 
-fn is_within_depth(node: Node, most: usize) -> bool {
+pub(super) fn is_within_depth(node: Node, most: usize) -> bool {
     most > 0
         && node
             .named_children(&mut node.walk())

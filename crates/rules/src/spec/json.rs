@@ -8,9 +8,10 @@ use base::text::{Decoded, read_at_most};
 use serde::{Deserialize, Serialize};
 use tracing::warn;
 
+use super::parts::Parts;
 use super::signature::Signature;
 use super::{
-    Access, Claim, Condition, Kind, Order, Origin, Other, Relation, Rule, expression, keys, randoop,
+    Access, Claim, Condition, Kind, Order, Origin, Other, Promise, Relation, Rule, keys, randoop,
 };
 
 /// The most that is read of one file, in a zip or not.
@@ -53,6 +54,10 @@ pub struct Record {
     condition: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     guard: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     advice: bool,
     origin: Option<Origin>,
@@ -191,6 +196,14 @@ impl From<&Rule> for Record {
                 record.guard = text(guard);
                 record.condition = text(property);
             }
+            Claim::Keeps { guard, promise } => {
+                record.guard = text(guard);
+                record.argument = promise.argument();
+                record.code = promise.code().map(ToString::to_string);
+                if let Promise::Example { value, .. } = promise {
+                    record.value = Some(value.to_string());
+                }
+            }
         }
         record
     }
@@ -265,6 +278,8 @@ impl Record {
             condition: self.condition.as_deref(),
             guard: self.guard.as_deref(),
             exception: self.exception.as_deref(),
+            code: self.code.as_deref(),
+            value: self.value.as_deref(),
         };
         Ok(vec![parts.claim(kind)?])
     }
@@ -329,53 +344,5 @@ impl TryFrom<Record> for Rules {
             rule.claim.check_arguments(rule.params.len())?;
         }
         Ok(Rules(rules))
-    }
-}
-
-/// The keys that spell a claim, which `callmemaybe.toml` shares with the JSON.
-pub struct Parts<'a> {
-    pub other: Vec<Other>,
-    pub argument: Option<usize>,
-    pub condition: Option<&'a str>,
-    pub guard: Option<&'a str>,
-    pub exception: Option<&'a str>,
-}
-
-impl Parts<'_> {
-    pub fn claim(self, kind: Kind) -> std::result::Result<Claim, String> {
-        let missing = |key| format!("this rule needs the key `{key}`");
-        let state = self.condition.map(expression::parse).transpose()?;
-        let condition = || state.clone().ok_or_else(|| missing("condition"));
-        Ok(match (kind, kind.relation()) {
-            (Kind::Before | Kind::After | Kind::Then | Kind::Ensures, _)
-                if self.other.is_empty() =>
-            {
-                return Err(missing("other"));
-            }
-            (_, Some(relation)) => Claim::Order(Order {
-                relation,
-                other: self.other,
-                argument: self.argument,
-                state,
-            }),
-            (Kind::Requires, _) => Claim::Requires(condition()?),
-            (Kind::AllowsNull, _) => {
-                Claim::AllowsNull(self.argument.ok_or_else(|| missing("argument"))?)
-            }
-            (Kind::Throws, _) => {
-                let exception = self
-                    .exception
-                    .ok_or_else(|| missing("exception"))?
-                    .to_owned();
-                Claim::Throws {
-                    exception,
-                    condition: condition()?,
-                }
-            }
-            _ => Claim::Promises {
-                guard: expression::parse(self.guard.unwrap_or("true"))?,
-                property: condition()?,
-            },
-        })
     }
 }

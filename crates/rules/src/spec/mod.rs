@@ -1,15 +1,21 @@
 //! Rules: what the documentation demands of callers and promises to them, as typed values.
 
+mod code;
 mod condition;
 pub mod expression;
 pub mod json;
 pub mod keys;
+pub mod parts;
+mod promise;
 pub mod randoop;
 pub mod signature;
 #[cfg(test)]
 mod tests;
 
+pub use code::Code;
+pub(crate) use code::Syntax;
 pub use json::read_rules;
+pub use promise::{Operand, Promise};
 use serde::{Deserialize, Serialize};
 
 /// One statement about one method or constructor.
@@ -75,6 +81,8 @@ pub enum Claim {
         guard: Condition,
         property: Condition,
     },
+    /// If `guard` holds before the call and the call returns, it keeps the promise.
+    Keeps { guard: Condition, promise: Promise },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -204,7 +212,7 @@ impl Snippet {
 }
 
 /// What a rule claims, without the particulars: the `relation` of the JSON.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     Before,
@@ -217,6 +225,19 @@ pub enum Kind {
     AllowsNull,
     Throws,
     Promises,
+    Unchanged,
+    Immutable,
+    Copy,
+    View,
+    Unmodifiable,
+    Ascending,
+    Descending,
+    Distinct,
+    Equivalent,
+    RoundTrip,
+    Idempotent,
+    Symmetric,
+    Example,
 }
 
 impl Rule {
@@ -253,11 +274,18 @@ impl Claim {
             Claim::AllowsNull(_) => Kind::AllowsNull,
             Claim::Throws { .. } => Kind::Throws,
             Claim::Promises { .. } => Kind::Promises,
+            Claim::Keeps { promise, .. } => promise.kind(),
         }
     }
 }
 
 impl Kind {
+    /// As the JSON spells it.
+    pub fn name(self) -> String {
+        let name = serde_json::to_value(self).expect("it is a plain enum");
+        name.as_str().unwrap_or_default().to_owned()
+    }
+
     pub fn relation(self) -> Option<Relation> {
         match self {
             Kind::Before => Some(Relation::Before),
@@ -266,7 +294,7 @@ impl Kind {
             Kind::Last => Some(Relation::Last),
             Kind::Once => Some(Relation::Once),
             Kind::Ensures => Some(Relation::Ensures),
-            Kind::Requires | Kind::AllowsNull | Kind::Throws | Kind::Promises => None,
+            _ => None,
         }
     }
 }

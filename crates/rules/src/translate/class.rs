@@ -8,8 +8,9 @@ use java::javadoc::{Comment, Member, Section, Sentence, Sources, Visibility};
 use super::family::Family;
 use super::relations::{Form, Place, Relations};
 use super::scope::Scope;
-use super::{Depth, Finding, conditions, order};
+use super::{Depth, Finding, conditions, order, promises};
 use crate::nlp::Parser;
+use crate::nlp::classifier::Classifier;
 use crate::spec::signature::same_params;
 use crate::spec::{Access, Claim, Condition, Origin, Other, Rule, Term};
 
@@ -18,6 +19,7 @@ pub struct ClassReader<'a> {
     pub parser: &'a Parser,
     pub family: &'a Family,
     pub relations: Relations<'a>,
+    pub promises: &'a Classifier<{ promises::LABELS }>,
     pub depth: Depth,
     pub trace: Option<&'a RefCell<String>>,
 }
@@ -49,6 +51,9 @@ impl ClassReader<'_> {
         let mut rules = self.of_description(&scope);
         rules.extend(self.of_params(&scope));
         rules.extend(self.of_return(&scope));
+        if self.depth == Depth::All {
+            rules.extend(self.of_promises(&scope, &rules));
+        }
         let Some(member) = member else {
             return rules;
         };
@@ -128,6 +133,17 @@ impl ClassReader<'_> {
                 findings.extend(claims.into_iter().map(Finding::from));
             }
             rules.extend(self.of_findings(scope, sentence, Origin::Return, findings));
+        }
+        rules
+    }
+
+    /// `known` are the rules that the other readers have found in the comment.
+    fn of_promises(&self, scope: &Scope, known: &[Rule]) -> Vec<Rule> {
+        let quote = |sentence: &Sentence| self.quote(scope, sentence);
+        let mut rules = Vec::new();
+        for stated in promises::in_comment(scope, self.promises, known, &quote) {
+            quote(&stated.sentence);
+            rules.extend(self.of_findings(scope, &stated.sentence, stated.origin, stated.findings));
         }
         rules
     }

@@ -8,7 +8,7 @@ use java::javadoc::{Comment, Member, simple_name};
 
 use super::class::access;
 use super::family::Family;
-use crate::spec::{Claim, Origin, Rule, Term};
+use crate::spec::{Claim, Kind, Origin, Rule, Term};
 
 /// The rules that the members of `family`'s class take over. `stated_by` gives a supertype's own
 /// rules.
@@ -64,6 +64,10 @@ fn is_left_open(rule: &Rule, member: &Member, comment: &Option<Comment>) -> bool
     if rule.claim.fixes_result() {
         return false;
     }
+    // An example runs the code that it names, and no override.
+    if rule.claim.kind() == Kind::Example {
+        return false;
+    }
     // Annotations are not inherited.
     let Some(comment) = comment else {
         return rule.origin != Origin::Annotation;
@@ -109,6 +113,7 @@ fn argument_of(claim: &Claim) -> Option<usize> {
     match claim {
         Claim::AllowsNull(index) => Some(*index),
         Claim::Order(order) => order.argument,
+        Claim::Keeps { promise, .. } => promise.argument(),
         Claim::Requires(condition) => condition.terms().into_iter().find_map(|term| match term {
             Term::Argument(index) => Some(*index),
             _ => None,

@@ -4,7 +4,7 @@
 mod action;
 mod class;
 mod conditions;
-mod english;
+pub(crate) mod english;
 mod family;
 mod formula;
 mod idioms;
@@ -12,6 +12,7 @@ mod inherit;
 mod lexer;
 mod order;
 mod parsed;
+mod promises;
 pub mod question;
 mod referent;
 mod relations;
@@ -36,7 +37,7 @@ pub use relations::examples;
 use tracing::{debug, info};
 
 use crate::nlp::Parser;
-use crate::nlp::classifier::Classifier;
+use crate::nlp::classifier::{Classifier, ORDER, PROMISES};
 use crate::spec::{Claim, Other, Rule};
 
 /// Which rules to look for. Leaving conditions out saves most of the parsing.
@@ -67,7 +68,8 @@ impl From<Claim> for Finding {
 pub struct Reader {
     sources: Sources,
     parser: Parser,
-    classifier: Classifier,
+    classifier: Classifier<{ relations::LABELS }>,
+    promises: Classifier<{ promises::LABELS }>,
     depth: Depth,
     /// The rules that each class states itself. No lock is held while a class is read.
     stated: Mutex<HashMap<String, Arc<Vec<Rule>>>>,
@@ -81,7 +83,8 @@ impl Reader {
         Ok(Reader {
             sources: Sources::open(paths, fallback)?,
             parser: Parser::new(cache.as_deref()),
-            classifier: Classifier::new(cache.as_deref()),
+            classifier: Classifier::new(&ORDER, cache.as_deref()),
+            promises: Classifier::new(&PROMISES, cache.as_deref()),
             depth: Depth::All,
             stated: Mutex::default(),
         })
@@ -192,6 +195,7 @@ impl Reader {
             parser: &self.parser,
             family: &family,
             relations: Relations::new(&self.classifier, &family),
+            promises: &self.promises,
             depth: self.depth,
             trace,
         }

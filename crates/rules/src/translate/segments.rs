@@ -102,7 +102,7 @@ pub fn with_method_as_subject(words: Vec<Word>) -> Vec<Word> {
 }
 
 /// Completes "already closed" to "it is already closed".
-fn with_subject(words: &[Word]) -> Vec<Word> {
+pub fn with_subject(words: &[Word]) -> Vec<Word> {
     let Some(first) = words.first() else {
         return Vec::new();
     };

@@ -27,6 +27,18 @@ impl Call<'_> {
         self.outcome.value(self.plain.last_index()).is_some()
     }
 
+    pub fn returns_receiver(&self) -> bool {
+        let result = self.outcome.identity(self.plain.last_index());
+        self.statement()
+            .receiver()
+            .is_some_and(|var| self.outcome.identity(var) == result)
+    }
+
+    pub fn is_container(&self, var: usize) -> bool {
+        let is_array = self.plain[var].op.output.component().is_some();
+        is_array || self.is(var, "java.lang.Iterable") || self.is(var, "java.util.Map")
+    }
+
     /// The receiver, if its class is under scrutiny.
     pub fn receiver(&self) -> Option<usize> {
         self.statement()

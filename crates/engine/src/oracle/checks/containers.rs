@@ -1,6 +1,9 @@
 //! The contracts of `Collection` and `Map`.
 
+use crate::oracle::rank::UNSPOKEN_PROMISE;
+use java::api::Primitive;
 use model::sequence::{Arg, Expr, Statement};
+use rules::lexicon::names::counts;
 use rules::spec::Comparison;
 
 use super::inspection::{Check, Inspection, observe};
@@ -105,6 +108,32 @@ impl Contract for Size {
             .take(MOST_CONTAINERS)
         {
             check_size(call, inspection, var);
+        }
+        Some(())
+    }
+}
+
+/// A size or a count does not overflow. Many methods give -1 for "unknown".
+#[derive(Default)]
+pub struct Count;
+
+impl Contract for Count {
+    fn after(&self, call: &Call, inspection: &mut Inspection) -> Option<()> {
+        let (receiver, op) = (call.receiver()?, &call.statement().op);
+        let numbers = || call.plain.literals().filter_map(|(.., it)| it.as_integer());
+        let is_whole = matches!(
+            op.output.primitive(),
+            Some(Primitive::Int | Primitive::Long)
+        );
+        let can_overflow =
+            numbers().any(|it| it > i64::from(i16::MAX)) && numbers().all(|it| it >= 0);
+        if is_whole && op.parameters().is_empty() && counts(op.name()) && can_overflow {
+            let least = if call.is(receiver, COLLECTION) { 0 } else { -1 };
+            let count = Expr::var(inspection.call());
+            let is_sane = count.compare(Comparison::GreaterOrEqual, Expr::int(least));
+            inspection
+                .checks
+                .push(Check::holds(Law::CountsFromZero, is_sane).confidence(UNSPOKEN_PROMISE));
         }
         Some(())
     }

@@ -10,19 +10,11 @@ use model::exec::Outcome;
 use model::sequence::{Arg, Catalog, Expr, MOST_STATEMENTS, Sequence};
 use rules::spec::{Origin, Rule};
 
-use super::{Law, SURE};
+use super::{Demand, Law, SURE};
+use crate::oracle::promises::Agreement;
 use crate::oracle::protocol::{Broken, Lapse};
+use crate::oracle::rank;
 use crate::oracle::rulebook::{Bound, Rulebook};
-
-pub enum Demand {
-    Holds(Expr),
-    /// The last call throws this exception, or a subclass.
-    Throws(Name),
-    /// The last call does not throw this exception, or a subclass.
-    NeverThrows(&'static str),
-    /// This observer does not throw.
-    Returns(usize),
-}
 
 /// If `given` is true, the demand has to be met.
 pub struct Check {
@@ -31,6 +23,8 @@ pub struct Check {
     /// Has to be true as well, but the error test does not show it.
     pub premise: Expr,
     pub demand: Demand,
+    /// Unless this fails, the demand has been met only for want of any change.
+    pub change: Option<Agreement>,
     pub rule: Option<Rc<Rule>>,
     /// The class and the method at fault, where that is not the last call.
     pub blames: Option<(Name, &'static str)>,
@@ -46,6 +40,7 @@ impl Check {
             given: Expr::TRUE,
             premise: Expr::TRUE,
             demand,
+            change: None,
             rule: None,
             blames: None,
             state_of: None,
@@ -63,6 +58,20 @@ impl Check {
 
     pub fn confidence(self, confidence: u8) -> Self {
         Self { confidence, ..self }
+    }
+
+    pub fn promised_by(self, rule: &Rc<Rule>) -> Self {
+        // A subclass often means to depart from a comment that it only inherits.
+        let confidence = if rule.inherited_from.is_some() {
+            rank::DISTANT_COMMENT
+        } else {
+            rank::OWN_COMMENT
+        };
+        Self {
+            rule: Some(rule.clone()),
+            confidence,
+            ..self
+        }
     }
 
     pub fn blaming(mut self, class: Name, method: &'static str) -> Self {

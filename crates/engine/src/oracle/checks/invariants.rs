@@ -2,7 +2,8 @@
 
 use model::sequence::{Arg, Expr};
 
-use super::inspection::{Check, Demand, Inspection};
+use super::Demand;
+use super::inspection::{Check, Inspection};
 use super::{Call, Contract, Law};
 
 /// Each neither throws nor returns false.

@@ -2,7 +2,8 @@
 
 use model::sequence::Expr;
 
-use super::inspection::{Check, Demand, Inspection};
+use super::Demand;
+use super::inspection::{Check, Inspection};
 use super::{Call, Contract, Law};
 
 /// A method that steps, with the one that tells whether it can.

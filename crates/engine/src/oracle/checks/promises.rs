@@ -4,11 +4,11 @@ use java::api::simple_name;
 use model::sequence::{Expr, Sequence};
 use rules::spec::{Claim, Order, Relation};
 
+use super::Demand;
 use super::Law;
-use super::inspection::{Check, Demand, Documented, Inspection, Precondition};
+use super::inspection::{Check, Documented, Inspection, Precondition};
 use super::terms::CallTerms;
 use crate::oracle::protocol::order_of;
-use crate::oracle::rank;
 use crate::oracle::rulebook::Bound;
 
 /// Evaluates what the rules demand of the caller before the statement `at`.
@@ -47,7 +47,7 @@ pub fn before(inspection: &mut Inspection, call: &CallTerms, rules: &[Bound]) ->
                 );
                 inspection
                     .checks
-                    .push(promised(bound, check.given(condition.clone())));
+                    .push(check.given(condition.clone()).promised_by(&bound.rule));
             }
             inspection.documented.push(Documented {
                 bound: bound.clone(),
@@ -75,10 +75,11 @@ pub fn after(inspection: &mut Inspection, call: &CallTerms, rules: &[Bound], gua
             _ => continue,
         };
         if !property.vars().is_empty() {
-            inspection.checks.push(promised(
-                bound,
-                Check::holds(Law::Promise, property).given(guard),
-            ));
+            inspection.checks.push(
+                Check::holds(Law::Promise, property)
+                    .given(guard)
+                    .promised_by(&bound.rule),
+            );
         }
     }
 }
@@ -97,19 +98,5 @@ fn ensured(call: &CallTerms, order: &Order, sequence: &mut Sequence) -> Expr {
         alternatives.remove(0)
     } else {
         Expr::Or(alternatives)
-    }
-}
-
-fn promised(bound: &Bound, check: Check) -> Check {
-    // A subclass often means to depart from a comment that it only inherits.
-    let confidence = if bound.rule.inherited_from.is_some() {
-        rank::DISTANT_COMMENT
-    } else {
-        rank::OWN_COMMENT
-    };
-    Check {
-        rule: Some(bound.rule.clone()),
-        confidence,
-        ..check
     }
 }

@@ -3,7 +3,7 @@
 use std::slice;
 
 use java::api::{Member, STRING, Type};
-use model::sequence::{Arg, Catalog, Expr, Literal, MOST_STATEMENTS, Sequence};
+use model::sequence::{Arg, Catalog, Expr, Literal, MOST_STATEMENTS, Sequence, Statement};
 use rules::spec::{Comparison, Condition, Term};
 
 use super::inspection::observe;
@@ -16,7 +16,17 @@ pub struct CallTerms<'a> {
     pub result: Option<Arg>,
 }
 
-impl CallTerms<'_> {
+impl<'a> CallTerms<'a> {
+    /// Before the call, which has no result yet.
+    pub fn of(catalog: &'a Catalog<'a>, call: &Statement) -> Self {
+        Self {
+            catalog,
+            receiver: call.op.has_receiver().then(|| call.args[0].clone()),
+            arguments: call.arguments().to_vec(),
+            result: None,
+        }
+    }
+
     pub fn condition(&self, condition: &Condition, sequence: &mut Sequence) -> Expr {
         let mut term = |term: &Term| self.term(term, sequence).unwrap_or(Expr::Unknown);
         match condition {

@@ -1,7 +1,6 @@
 //! Collects the findings of one subject: one for each cause, shrunk, and repaired where it can be.
 
 mod docket;
-mod misreadings;
 mod pursuit;
 mod sightings;
 
@@ -16,7 +15,6 @@ use rules::spec::Rule;
 use rustc_hash::FxHashMap;
 
 use self::docket::Docket;
-use self::misreadings::Misreadings;
 use super::assess::{Assessment, Standing, assess};
 use super::cause::{Cause, Method};
 use super::doubts::is_internal;
@@ -41,7 +39,6 @@ pub struct Judge<'a> {
     tried_to_lift: BTreeSet<(Cause, usize)>,
     /// The causes that are shown from further out than they were found.
     lifted: BTreeSet<Cause>,
-    misreadings: Misreadings,
     docket: Docket,
     findings: BTreeMap<Cause, Finding>,
     /// For each bug, the sequence without the observers that its test has.
@@ -65,7 +62,6 @@ impl<'a> Judge<'a> {
             repairs: Vec::new(),
             sightings: FxHashMap::default(),
             patiently_run: BTreeSet::new(),
-            misreadings: Misreadings::default(),
             docket: Docket::default(),
             findings: BTreeMap::new(),
             is_thorough: false,
@@ -123,6 +119,14 @@ impl<'a> Judge<'a> {
     /// In the order of their causes.
     pub fn take_findings(&mut self) -> Vec<Finding> {
         let mut findings: Vec<Finding> = std::mem::take(&mut self.findings).into_values().collect();
+        findings.retain(|finding| {
+            let promise = finding
+                .fault
+                .rule
+                .as_ref()
+                .filter(|_| finding.fault.symptom.is_violation());
+            !promise.is_some_and(|rule| self.rules.ledger().is_refuted(rule))
+        });
         for finding in findings
             .iter_mut()
             .filter(|finding| finding.doubt.is_none())
@@ -131,7 +135,7 @@ impl<'a> Judge<'a> {
                 .fault
                 .rule
                 .as_ref()
-                .is_some_and(|rule| self.misreadings.includes(rule))
+                .is_some_and(|rule| self.rules.ledger().is_misread(rule))
             {
                 finding.doubt = Some(Doubt::Misread);
             }
@@ -250,6 +254,7 @@ impl<'a> Judge<'a> {
             class,
             member,
             thrown: None,
+            sides: None,
             rule: None,
             confidence: 40,
             test,

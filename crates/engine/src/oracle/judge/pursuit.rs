@@ -173,6 +173,9 @@ impl Judge<'_> {
         if let Some(cause) = self.lift(executor, builder, &fault, sequence, doubt) {
             return Some(cause);
         }
+        if let Some(rule) = &fault.rule {
+            self.survey(executor, builder, rule, &sequence[sequence.last_index()].op);
+        }
         Some(self.note_bug(fault, sequence, doubt))
     }
 

@@ -1,9 +1,11 @@
 //! Picks, from all that the search runs, the few sequences that are worth judging.
 
 use std::hash::{BuildHasher, Hash};
+use std::rc::Rc;
 
 use model::exec::{Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Thrown, Trial};
-use model::sequence::{Arg, Literal, Sequence, TestCase, Treatment};
+use model::sequence::{Arg, Literal, Op, Sequence, TestCase, Treatment};
+use rules::spec::{Kind, Rule};
 use rustc_hash::FxBuildHasher;
 
 use super::Judge;
@@ -12,8 +14,15 @@ use crate::oracle::cause::{Cause, Method};
 use crate::oracle::checks::{Inspection, inspect};
 use crate::oracle::exceptions::site_of;
 use crate::oracle::fault::{Doubt, Fault, Finding, Symptom};
+use crate::oracle::promises::{is_container, is_vacuous, merit, scenarios};
 use crate::oracle::protocol::broken_order;
-use crate::oracle::violations::is_violated;
+use crate::oracle::violations::{is_kept, is_violated};
+
+const SURVEYED: usize = 80;
+const FIRST_SAMPLED: u32 = 20;
+const CALLS_PER_SAMPLE: u32 = 3;
+/// What one point of a witness's merit is worth in complexity.
+const MERIT: i64 = 30;
 
 impl Judge<'_> {
     /// True ever more rarely for the same thing, but never for the last time: the same symptom can
@@ -113,6 +122,9 @@ impl Judge<'_> {
             if inspection.is_worth_running() {
                 inspections.push((sequence, inspection));
             }
+            let is_thorough = self.is_sampled(sequence, outcome);
+            let scenarios = scenarios(self.rules, sequence, outcome, is_thorough);
+            inspections.extend(scenarios.into_iter().map(|it| (sequence, it)));
         }
         if inspections.is_empty() {
             return;
@@ -124,9 +136,95 @@ impl Judge<'_> {
             .iter()
             .zip(executor.run(&trials, Mode::DETAILED))
         {
+            self.count_promises(sequence, inspection, &run);
             if self.shows_anything_new(sequence, inspection, &run) {
                 let last = sequence.last_index();
                 self.file(sequence.leading_to(last), sequence[last].op.name());
+            }
+        }
+    }
+
+    /// Checks a promise that has been broken on other inputs too, until it is known whether it ever holds.
+    pub(super) fn survey(
+        &mut self,
+        executor: &mut dyn Executor,
+        builder: &mut Builder,
+        rule: &Rc<Rule>,
+        op: &Op,
+    ) {
+        if !self.rules.ledger().wants_checks(rule) {
+            return;
+        }
+        let was_plain = std::mem::replace(&mut builder.is_plain, true);
+        let fresh = |_| {
+            let mut sequence = Sequence::default();
+            builder.call(&mut sequence, op, None).map(|_| sequence)
+        };
+        let mut sequences: Vec<Sequence> = (0..SURVEYED).filter_map(fresh).collect();
+        builder.is_plain = was_plain;
+        sequences.retain(|it| {
+            self.rules.catalog.policy.admits(it)
+                && !it.literals().any(|(.., value)| value.is_huge())
+        });
+        let trials: Vec<Trial> = sequences.iter().map(Trial::plain).collect();
+        let outcomes = executor.run(&trials, Mode::HASTY);
+        let runs = sequences.into_iter().zip(&outcomes);
+        let returned: Vec<_> = runs
+            .filter(|(sequence, run)| run.returned() == sequence.len())
+            .collect();
+        self.screen(executor, &returned);
+    }
+
+    /// What goes without saying is checked on the first calls of each member, and on a few of the others.
+    fn is_sampled(&mut self, sequence: &Sequence, outcome: &Outcome) -> bool {
+        let last = sequence.last_index();
+        let kind = (
+            "sampled",
+            sequence[last].op.id,
+            outcome.value(last).is_some(),
+        );
+        let count = self
+            .sightings
+            .entry(FxBuildHasher.hash_one(kind))
+            .or_default();
+        *count += 1;
+        *count <= FIRST_SAMPLED || count.is_multiple_of(CALLS_PER_SAMPLE)
+    }
+
+    fn count_promises(&self, sequence: &Sequence, inspection: &Inspection, run: &Outcome) {
+        for check in &inspection.checks {
+            let Some((rule, is_kept)) = check.rule.as_ref().zip(is_kept(inspection, check, run))
+            else {
+                continue;
+            };
+            // A null may be beyond the promise.
+            if sequence.has_null() && rule.claim.kind() != Kind::Example {
+                continue;
+            }
+            if is_kept && is_vacuous(rule, inspection, run) {
+                continue;
+            }
+            let mut ledger = self.rules.ledger();
+            let record = ledger.count(rule, is_kept);
+            let op = &sequence[sequence.last_index()].op;
+            let may_mutate = op.has_receiver()
+                && !op.only_reads()
+                && !is_container(self.rules.catalog, op.output);
+            if let Some(member) = op.member()
+                && !is_kept
+                && may_mutate
+                && rule.claim.kind() == Kind::Immutable
+            {
+                record.note_mutator(member);
+            }
+            let merit = MERIT * merit(inspection, run) - i64::from(sequence.complexity());
+            if is_kept
+                && record
+                    .witness
+                    .as_ref()
+                    .is_none_or(|(best, _)| merit > *best)
+            {
+                record.witness = Some((merit, sequence.leading_to(sequence.last_index())));
             }
         }
     }
@@ -139,13 +237,7 @@ impl Judge<'_> {
     ) -> bool {
         let mut is_new = false;
         for check in &inspection.checks {
-            let is_broken = is_violated(self.rules, inspection, check, run);
-            if let Some(rule) = &check.rule
-                && run.value(inspection.call()).is_some()
-            {
-                self.misreadings.count(rule, !is_broken);
-            }
-            if is_broken {
+            if is_violated(self.rules, inspection, check, run) {
                 let is_about_call = check.blames.is_none() && check.state_of.is_none();
                 let call = is_about_call.then_some(sequence[sequence.last_index()].op.id);
                 let shape = (sequence.has_null(), sequence.objects().count().min(4));
@@ -174,6 +266,7 @@ impl Judge<'_> {
             class: member.owner,
             member: member.name,
             thrown: None,
+            sides: None,
             rule: None,
             confidence,
             test: TestCase {

@@ -377,21 +377,21 @@ fn a_bug_that_needs_the_static_state_of_another_sequence_is_dropped() {
 
 #[test]
 fn a_promise_that_is_broken_on_every_input_has_been_misread() {
-    let verdict = |property| {
+    let verdict = |sentence: &str, property| {
         let promise = Claim::Promises {
             guard: Condition::Always,
             property: condition(property),
         };
         let script: Script = |call| int(call.int(1) % 2);
         let subject = Subject::new(&["class Pump { Pump(); int at(int); }"], script);
-        subject
-            .with_rule("at", promise)
-            .searched(Strategy::Guided, 20, |search| {
-                search.judge.take_findings()[0].verdict()
-            })
+        let mut subject = subject.with_rule("at", promise);
+        subject.rules[0].sentence = sentence.into();
+        subject.searched(Strategy::Guided, 20, |search| {
+            search.judge.take_findings().first().map(|it| it.verdict())
+        })
     };
-    assert_eq!(
-        (verdict("result > 0"), verdict("result > 5")),
-        (Bug, Unclear)
-    );
+    assert_eq!(verdict("never 0 or less", "result > 0"), Some(Bug));
+    assert_eq!(verdict("never 5 or less", "result > 5"), Some(Unclear));
+    // Only the model says that this sentence gives a bound.
+    assert_eq!(verdict("the level", "result > 0"), None);
 }

@@ -34,8 +34,18 @@ function hintSection({ asked, usable, log }) {
       log.map(({ member, opened, problem }) => [mono(member), opened.map(branch), problem ?? ""])));
 }
 
+function promiseSection(promises) {
+  const outcome = ({ kept, broken }) => {
+    if (broken > 0) return badge("bug", `broken in ${broken} of ${count(kept + broken, "check")}`);
+    return kept > 0 ? `held in ${count(kept, "check")}` : "not checked";
+  };
+  return section("Promises",
+    table(["Member", "Promise", "Outcome"],
+      promises.map((promise) => [mono(memberOf(promise)), [promise.sentence, quiet(promise.claim)], outcome(promise)])));
+}
+
 function classDetail(subject) {
-  const { protocol, untested, hazards, dropped, hints } = subject;
+  const { protocol, promises = [], untested, hazards, dropped, hints } = subject;
   const findings = findingsByClass.get(subject.class);
   const calls = (code) => html("details", {}, html("summary", {}, "The calls"), listing(code.split("\n")));
   return [
@@ -52,6 +62,7 @@ function classDetail(subject) {
       protocol.length > 0
         ? [protocolPicture(protocol), protocol.map(quotation)]
         : quiet("No rule on the order of calls was found for this class.")),
+    promises.length > 0 && promiseSection(promises),
     untested.length > 0 && section("Not tested",
       table(["Member", "Why"], untested.map(({ member, reason }) => [mono(member), withLinks(reason)]))),
     hazards.length > 0 && section("Hazards: calls that were stopped",
@@ -71,6 +82,7 @@ const classesView = {
   filters: [
     { label: "Bugs", tone: "bug", test: (subject) => bugsIn(subject) > 0 },
     { label: "Protocol", test: (subject) => subject.protocol.length > 0 },
+    { label: "Promises", test: (subject) => Boolean(subject.promises) },
     { label: "Missed branches", test: ({ branches }) => branches.covered < branches.total },
     { label: "Untested members", test: (subject) => subject.untested.length > 0 },
     { label: "Hazards", test: (subject) => subject.hazards.length > 0 },

@@ -333,7 +333,9 @@ impl Clause {
                     Some(Clause::Post(post))
                 }
             }
-            Claim::Order(_) | Claim::Throws { .. } | Claim::AllowsNull(_) => None,
+            Claim::Order(_) | Claim::Throws { .. } | Claim::AllowsNull(_) | Claim::Keeps { .. } => {
+                None
+            }
         }
     }
 }

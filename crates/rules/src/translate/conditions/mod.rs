@@ -17,6 +17,7 @@ pub use returns::in_return;
 pub(super) use unmodifiable::in_class_comment;
 
 use predicate::Mood;
+pub(super) use predicate::adjective;
 
 use super::english::{self, mentions};
 use super::referent;
@@ -134,6 +135,14 @@ fn is_testable(scope: &Scope, word: &Word) -> bool {
     }
 }
 
+/// What the words after "if" say of the state before the call.
+pub(super) fn in_guard(scope: &Scope, words: &[Word]) -> Condition {
+    if has_hedge(words) {
+        return Condition::Unknown;
+    }
+    of_clause(scope, &segments::with_subject(words), None, Mood::Fact)
+}
+
 /// The condition that the words after "if" state.
 fn of_clause(scope: &Scope, words: &[Word], topic: Option<&Term>, mood: Mood) -> Condition {
     let words = &wording::completed(scope, words);
@@ -193,7 +202,7 @@ pub fn in_description(scope: &Scope, sentence: &Sentence) -> Vec<Claim> {
 }
 
 /// What follows "If it is open, the following applies:" holds only in that case.
-fn is_listed_under_case(scope: &Scope, sentence: &Sentence) -> bool {
+pub(super) fn is_listed_under_case(scope: &Scope, sentence: &Sentence) -> bool {
     let sentences = scope.comment.description.sentences.iter();
     let earlier = sentences.take_while(|other| *other != sentence);
     let lead = earlier.filter(|other| other.text.ends_with(':')).last();

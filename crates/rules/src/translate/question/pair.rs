@@ -104,7 +104,7 @@ impl Pair<'_> {
                 let named = [&self.call, &self.other]
                     .into_iter()
                     .filter(|party| text.names(party));
-                named.count() as f32 / 2.0 + classifier::promise(&passage.features())
+                named.count() as f32 / 2.0 + classifier::ORDER.worth(&passage.features())
             };
             let mut ranked: Vec<_> = found.into_iter().map(|it| (promise(&it.1), it)).collect();
             ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -157,7 +157,7 @@ impl Pair<'_> {
         if !is_summary {
             return scores;
         }
-        let is_plain = classifier::promise(&passage.features()) < PROMISING;
+        let is_plain = classifier::ORDER.worth(&passage.features()) < PROMISING;
         let least = if is_plain { PLAIN } else { DEMANDED };
         scores.map(|score| if score < least { 0.0 } else { score })
     }

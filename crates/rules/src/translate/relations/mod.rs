@@ -17,7 +17,7 @@ use profiles::{Profile, Profiles};
 pub use text::{Party, Text};
 
 use super::family::Family;
-use crate::nlp::classifier::{Classifier, LABELS};
+use crate::nlp::classifier::Classifier;
 
 /// What a passage can say of one party, the subject, and another. `models/order/labels.py` has the
 /// same order.
@@ -37,6 +37,7 @@ pub enum Label {
     Precedes,
 }
 
+pub const LABELS: usize = 21;
 /// Where the scores start that take no second party.
 const ONCE: usize = 12;
 
@@ -85,12 +86,12 @@ impl Scores {
 
 /// Reads passages that speak of one class.
 pub struct Relations<'a> {
-    classifier: &'a Classifier,
+    classifier: &'a Classifier<LABELS>,
     profiles: Profiles<'a>,
 }
 
 impl<'a> Relations<'a> {
-    pub fn new(classifier: &'a Classifier, family: &'a Family) -> Self {
+    pub fn new(classifier: &'a Classifier<LABELS>, family: &'a Family) -> Self {
         Relations {
             classifier,
             profiles: Profiles::new(family),

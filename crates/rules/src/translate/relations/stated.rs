@@ -34,7 +34,7 @@ struct Edge {
 impl Relations<'_> {
     /// Drops those of the tree's `findings` that the model rejects, and adds what they lack.
     pub fn complete(&self, scope: &Scope, passage: &Passage, findings: &mut Vec<Finding>) {
-        if findings.is_empty() && classifier::promise(&passage.features()) < FILTER {
+        if findings.is_empty() && classifier::ORDER.worth(&passage.features()) < FILTER {
             return;
         }
         let text = self.text(passage);

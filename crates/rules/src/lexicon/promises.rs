@@ -1,0 +1,82 @@
+//! The words that place the terms of a promise, and those that name one outright. The promise model
+//! tells its kind.
+
+use super::Words;
+use crate::spec::{Claim, Kind, Origin, Rule};
+use crate::translate::english::mentions;
+
+/// They say that a method is called for one element after another.
+pub(crate) const REPETITIONS: Words = Words("each every all repeatedly successively one turn loop");
+/// In a line of an example, they stand between a call and its value.
+pub(crate) const BEFORE_VALUE: Words = Words(
+    "= == -> --> => ==> → ⇒ : returns return returned gives yields is produces result results in \
+     evaluates to equals will would be",
+);
+/// In a sentence, what follows them is not the value of the call before.
+pub(crate) const BEFORE_OTHER_CLAUSE: Words =
+    Words("and or but not than throws with for of if when");
+
+/// How far a sentence's own words back what the model has read in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Backing {
+    /// It has the usual word for that kind of promise.
+    Outright,
+    /// It has a word that such promises share with other sentences.
+    Hinted,
+    None,
+}
+
+/// The outright words, and how the hinting ones start.
+fn words_of(claim: &Claim) -> Option<(Words, Words)> {
+    let (outright, hints) = match claim.kind() {
+        Kind::Unchanged => (
+            "modify modified modifies change changed changes unchanged unmodified unaffected altered untouched immutable effect nothing",
+            "alter mutat touch intact alone affect preserv ignor leav left remov consum op",
+        ),
+        Kind::Immutable => ("immutable", "chang modif unmodif"),
+        Kind::Copy => (
+            "copy copies copied clone clones cloned snapshot new",
+            "independ fresh duplicat affect detach own",
+        ),
+        Kind::View => ("view live", "back reflect visib through track"),
+        Kind::Unmodifiable => ("unmodifiable immutable read", "modif chang"),
+        Kind::Ascending | Kind::Descending => (
+            "ascending descending",
+            "sort increas decreas alphabet natural lexico small larg low high",
+        ),
+        Kind::Distinct => ("distinct duplicates", "duplic uniq once twice repe"),
+        Kind::Equivalent => (
+            "equivalent same shorthand shortcut alias synonym identical",
+            "equal like conven deleg call invok instead renam replac behav short",
+        ),
+        Kind::RoundTrip => (
+            "inverse reverses undoes back",
+            "invers revers undo restor recover original equal pars decod oppos",
+        ),
+        Kind::Idempotent | Kind::Symmetric => (
+            "idempotent commutative symmetric",
+            "twice again repeat second subsequent already order swap commut symmetr",
+        ),
+        Kind::Promises if claim.is_bound() => (
+            "between range inclusive never maximum same",
+            "from most least max min long than exceed negat posit empty exact",
+        ),
+        _ => return None,
+    };
+    Some((Words(outright), Words(hints)))
+}
+
+pub fn backing(rule: &Rule) -> Backing {
+    let words = words_of(&rule.claim).filter(|_| rule.origin != Origin::User);
+    let Some((_, hints)) = words.filter(|(outright, _)| !mentions(&rule.sentence, *outright))
+    else {
+        return Backing::Outright;
+    };
+    let sentence = rule.sentence.to_lowercase();
+    let mut words = sentence.split(|letter: char| !letter.is_alphabetic());
+    if words.any(|word| hints.iter().any(|start| word.starts_with(start))) {
+        Backing::Hinted
+    } else {
+        Backing::None
+    }
+}

@@ -1,0 +1,137 @@
+//! The bounds of a result, or of its length.
+
+use super::guard::Guard;
+use super::labels::Label;
+use super::passage::{Passage, Place};
+use crate::lexicon::{grammar, hedges, values};
+use crate::spec::expression::Names;
+use crate::spec::{Claim, Comparison, Condition, Term};
+use crate::translate::conditions::{self, members};
+use crate::translate::english::mentions;
+use crate::translate::scope::{Scope, Sort};
+use crate::translate::tagger;
+use crate::translate::words::{Meaning, Word, WordSlice};
+
+/// Whether the claim says more of every result than that it is there.
+pub fn bounds_result(claim: &Claim) -> bool {
+    let Claim::Promises { guard, property } = claim else {
+        return false;
+    };
+    *guard == Condition::Always && *property != Condition::IsNull(Term::Result).negated()
+}
+
+pub fn read(scope: &Scope, passage: &Passage, label: Label, guard: &Guard) -> Option<Condition> {
+    let words = flattened(&guard.rest);
+    let length = || members::size(scope, &Term::Result);
+    match label {
+        Label::Empties => members::emptiness(scope, &Term::Receiver),
+        Label::NotEmpty => Some(members::emptiness(scope, &Term::Result)?.negated()),
+        Label::Range => range(scope, &words),
+        Label::AtMost => {
+            let bound = measure(scope, passage, &words)?;
+            // No length is at most a negative number, which often stands for "no limit".
+            let is_void =
+                Condition::Compare(bound.clone(), Comparison::LessOrEqual, Term::Integer(0));
+            let fits = Condition::Compare(length()?, Comparison::LessOrEqual, bound.clone());
+            let is_given = matches!(bound, Term::Argument(_));
+            Some(if is_given {
+                Condition::any([fits, is_void])
+            } else {
+                fits
+            })
+        }
+        _ => Some(Condition::Compare(
+            length()?,
+            Comparison::Equal,
+            measure(scope, passage, &words)?,
+        )),
+    }
+}
+
+/// With what stands in parentheses.
+fn flattened(words: &[Word]) -> Vec<Word> {
+    let with_aside = |word: &Word| [vec![word.clone()], flattened(&word.aside)].concat();
+    words.iter().flat_map(with_aside).collect()
+}
+
+fn only<T: PartialEq>(items: impl Iterator<Item = T>) -> Option<T> {
+    let mut items: Vec<T> = items.collect();
+    items.dedup();
+    items.pop().filter(|_| items.is_empty())
+}
+
+/// The one number or length that the passage measures the result by.
+fn measure(scope: &Scope, passage: &Passage, words: &[Word]) -> Option<Term> {
+    let as_number = |term: Term| match scope.sort(&term) {
+        Sort::Number => Some(term),
+        _ => members::size(scope, &term),
+    };
+    if let Place::Param(index) = passage.place {
+        return as_number(Term::Argument(index));
+    }
+    let named = |word: &Word| match &word.meaning {
+        Meaning::Value(term) => Some(term.clone()),
+        Meaning::Range(bounds) => Some(bounds.last()?.1.clone()),
+        _ => scope.variable(&word.text),
+    };
+    let named: Vec<Term> = words
+        .iter()
+        .filter_map(named)
+        .filter_map(as_number)
+        .collect();
+    if !named.is_empty() {
+        let numbers = named.iter().filter(|term| !matches!(term, Term::Length(_)));
+        return only(named.iter()).or_else(|| only(numbers)).cloned();
+    }
+    let operands = (0..scope.params().len()).map(Term::Argument);
+    only(operands.chain([Term::Receiver]).filter_map(as_number))
+}
+
+fn range(scope: &Scope, words: &[Word]) -> Option<Condition> {
+    if scope.sort(&Term::Result) != Sort::Number {
+        return None;
+    }
+    let is_bound = |word: &Word| matches!(word.meaning, Meaning::Range(_));
+    let at = only((0..words.len()).filter(|&at| is_bound(&words[at])))
+        .or_else(|| only((0..words.len()).filter(|&at| words.is_at(at, values::SIGNS))))?;
+    let within = match &words[at].meaning {
+        Meaning::Range(bounds) => {
+            let is_numeric = bounds
+                .iter()
+                .all(|(_, end)| scope.sort(end) == Sort::Number);
+            let compared = |(how, end): &(Comparison, Term)| {
+                Condition::Compare(Term::Result, *how, end.clone())
+            };
+            is_numeric.then(|| Condition::all(bounds.iter().map(compared)))?
+        }
+        // People say so of what may be zero too.
+        _ if words.is_at(at, "positive") => {
+            Condition::Compare(Term::Result, Comparison::GreaterOrEqual, Term::Integer(0))
+        }
+        _ => conditions::adjective(scope, &words[at].text, &Term::Result)?,
+    };
+    let within =
+        within.negated_if(words[at.saturating_sub(4)..at].has_word(grammar::NEGATIONS_WITH_NO));
+    Some(Condition::any(
+        [within].into_iter().chain(special_results(scope)),
+    ))
+}
+
+/// "Or -1 if there is none", wherever the comment says so.
+fn special_results(scope: &Scope) -> Vec<Condition> {
+    let comment = scope.comment;
+    let sentences = comment
+        .result
+        .sentences
+        .iter()
+        .chain(&comment.description.sentences);
+    let cases = sentences.filter(|sentence| mentions(&sentence.text, hedges::RESULT_CASE_WORDS));
+    let words = cases.flat_map(|sentence| flattened(&tagger::words(scope, sentence)));
+    let special = |word: Word| match word.meaning {
+        Meaning::Value(number @ Term::Integer(_)) => {
+            Some(Condition::Compare(Term::Result, Comparison::Equal, number))
+        }
+        _ => None,
+    };
+    words.filter_map(special).collect()
+}

@@ -1,0 +1,147 @@
+//! Silent bugs: what comments promise, and what goes without saying.
+
+use std::collections::BTreeSet;
+
+use crate::support::{Project, assert_has, corpus};
+
+#[test]
+fn the_planted_bugs_are_found_and_no_trap_is_sprung() {
+    let project = Project::from_corpus("promises");
+    project.javac("src", "classes", &["-g"]);
+    let run = project.generate(&[
+        "--classpath",
+        "classes",
+        "--source",
+        "src",
+        "--sequences",
+        "6000",
+    ]);
+    let found: BTreeSet<String> = run.members("bug").into_iter().collect();
+    let table = std::fs::read_to_string(corpus("promises/expected.tsv")).unwrap();
+    let rows = table
+        .lines()
+        .map(|line| line.split('\t').collect::<Vec<_>>());
+    let planted: Vec<Vec<&str>> = rows
+        .filter(|row| row[2] == "bug")
+        .map(|row| row[1].split(',').collect())
+        .collect();
+    let stray: Vec<&String> = found
+        .iter()
+        .filter(|it| !planted.concat().contains(&it.as_str()))
+        .collect();
+    assert!(stray.is_empty(), "{stray:?}");
+    assert!(found.len() >= 21, "{found:?}");
+
+    let clip = run.finding("bug", "clip");
+    assert_eq!(clip["sentence"], r#"Labels.clip("rice", 4) = "rice""#);
+    assert_has(
+        clip["reason"].as_str().unwrap(),
+        &[r#"it is "ric~", not "rice""#],
+    );
+    assert_eq!(
+        project.run_tests("errors", "classes", &[]),
+        (found.len(), found.len())
+    );
+    project.assert_suite_passes("classes", &[]);
+}
+
+const SHELF: &str = r#"import java.util.*;
+public class Shelf {
+  private final List<String> titles = new ArrayList<>();
+  public void add(String title) { titles.add(Objects.requireNonNull(title)); }
+  public int size() { return titles.size(); }
+  /** Returns a copy of the titles. */
+  public List<String> titles() { return new ArrayList<>(titles); }
+  /** Sorts the titles. This method is idempotent. */
+  public void sort() { Collections.sort(titles); }
+  /** Equivalent to {@code size() == 0}. */
+  public boolean isBare() { return titles.isEmpty(); }
+}"#;
+
+#[test]
+fn a_promise_that_holds_gets_a_test_which_fails_once_it_is_broken() {
+    let project = Project::new();
+    project
+        .class("Shelf", SHELF)
+        .javac("src", "classes", &["-g"]);
+    let run = project.generate(&["--classpath", "classes", "--source", "src"]);
+    assert_has(
+        &run.tests_of("Shelf"),
+        &[
+            "// Javadoc: \"Returns a copy of the titles.\"",
+            "void titlesMakesAnIndependentCopy()",
+            "void sortIsIdempotent()",
+            "void isBareIsEquivalentToSize()",
+        ],
+    );
+    let promises = run.class("Shelf")["promises"].as_array().unwrap();
+    assert_eq!(promises.len(), 3);
+    assert!(
+        promises
+            .iter()
+            .all(|it| it["kept"].as_u64() > Some(0) && it["broken"] == 0)
+    );
+    project.assert_suite_passes("classes", &[]);
+
+    // No test of today's values sees this change.
+    project.class(
+        "Shelf",
+        &SHELF.replace("return new ArrayList<>(titles)", "return titles"),
+    );
+    project.javac("src", "classes", &["-g"]);
+    assert_eq!(project.run_tests("regression", "classes", &[]).1, 1);
+}
+
+#[test]
+fn a_comment_that_is_nearly_always_wrong_is_no_bug_and_costs_no_test() {
+    let source = "public class Sums {
+      /** Equivalent to {@code Math.subtractExact(a, b)}. */
+      public static long add(long a, long b) { return a + b + 1; }
+    }";
+    let run = Project::new().class("Sums", source).generate(&["src"]);
+    let finding = run.finding("unclear", "add");
+    assert_eq!(finding["cause"], "misread");
+    assert_has(
+        finding["reason"].as_str().unwrap(),
+        &[", not ", "the comment is wrong"],
+    );
+    assert!(!run.has_bug && run.tests_of("Sums").contains("Sums.add("));
+}
+
+#[test]
+fn some_promises_go_without_saying() {
+    let source = r#"public class Till {
+      private int total, count, queued = 2;
+      public void ring(int cents) {
+        total++;
+        if (cents < 0) throw new IllegalArgumentException();
+      }
+      public int getTotal() { return total; }
+      public boolean hasQueue() { return queued-- > 1; }
+      public void stock(int more) { if (more > 0) count += more; }
+      public int count() { return count; }
+      public static String encode(String text) { return text.replace(' ', '+'); }
+      public static String decode(String text) { return text.replace('+', ' '); }
+    }"#;
+    let calls = [
+        "it.ring(-1)",
+        "it.hasQueue(); it.hasQueue()",
+        "it.stock(Integer.MAX_VALUE); it.stock(2); it.count()",
+        "Till.encode(\"+\")",
+    ];
+    let judged = calls.map(|calls| format!("--judge=var it = new Till(); {calls};"));
+    let mut arguments = vec!["src", "--sequences", "1"];
+    arguments.extend(judged.iter().map(String::as_str));
+    let run = Project::new().class("Till", source).generate(&arguments);
+    for (member, reason) in [
+        ("ring", "though it refuses the call: getTotal() is 1, not 0"),
+        ("hasQueue", "changes what a later call returns"),
+        ("count", "overflows"),
+        ("encode", "does not come back"),
+    ] {
+        assert_has(
+            run.finding("bug", member)["reason"].as_str().unwrap(),
+            &[reason],
+        );
+    }
+}
