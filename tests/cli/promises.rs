@@ -145,3 +145,48 @@ fn some_promises_go_without_saying() {
         );
     }
 }
+
+#[test]
+fn an_object_that_only_an_iterator_hands_out_is_reached_through_it() {
+    let row = "public class Row {
+      private final String[] cells;
+      Row(String[] cells) { this.cells = cells; }
+      public String getFirst() { return cells[0]; }
+      /** Returns a copy of the cells. */
+      public String[] cells() { return cells; }
+    }";
+    let sheet = r#"import java.util.*;
+    public class Sheet {
+      public Iterator<Row> rows() { return List.of(new Row(new String[] {"a"})).iterator(); }
+    }"#;
+    let project = Project::new();
+    project.class("Row", row).class("Sheet", sheet);
+    let run = project.generate(&["src", "--class", "Row"]);
+    let code = run.finding("bug", "cells")["code"].as_str().unwrap();
+    assert_has(code, &[".rows()", ".next()"]);
+}
+
+#[test]
+fn an_encoder_is_fed_what_it_writes() {
+    let source = r#"public class Tabs {
+      private static String mark() { return "" + (char) Integer.parseInt("9603"); }
+      public static String encode(String text) { return text.replace("a", mark()); }
+      public static String decode(String text) { return text.replace(mark(), "a"); }
+    }"#;
+    let run = Project::new().class("Tabs", source).generate(&["src"]);
+    let reason = run.finding("bug", "encode")["reason"].as_str().unwrap();
+    assert_has(reason, &["does not come back"]);
+}
+
+#[test]
+fn a_class_with_a_setter_is_not_taken_to_be_immutable() {
+    let source = "/** Instances are immutable. */
+    public class Dial {
+      private int level;
+      public void turn(int by) { level += by; }
+      public int getLevel() { return level; }
+    }";
+    let run = Project::new().class("Dial", source).generate(&["src"]);
+    assert_eq!(run.class("Dial")["promises"][0]["relation"], "immutable");
+    assert!(!run.has_bug && run.tests_of("Dial").contains(".turn("));
+}

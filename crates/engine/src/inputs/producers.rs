@@ -300,14 +300,12 @@ impl<'a> Producers<'a> {
             MOST_PRODUCERS
         });
         found.extend(others);
-        let is_public = |it: &Producer| {
-            let member = it.op.member();
-            member.is_some_and(|it| {
-                it.visibility == Visibility::Public
-                    && (it.owner != class.name || !it.has_receiver())
-            })
+        let is_open = |it: &Producer| {
+            it.op
+                .member()
+                .is_some_and(|it| self.is_open_way(it, class.name))
         };
-        if !class.is_jdk && !found.iter().any(is_public) {
+        if !class.is_jdk && !found.iter().any(is_open) {
             found.extend(elements::producers(self.catalog, class.name, wanted));
         }
         if !is_listed {
@@ -323,6 +321,13 @@ impl<'a> Producers<'a> {
             found.extend(mock(0.05));
         }
         found
+    }
+
+    /// Whether any caller can get a first object of the class from this member.
+    fn is_open_way(&self, member: &Member, class: Name) -> bool {
+        let owner = self.catalog.api.class(member.owner);
+        owner.is_some_and(|it| it.visibility.min(member.visibility) == Visibility::Public)
+            && (member.owner != class || !member.has_receiver())
     }
 
     fn is_near(&self, class: Name) -> bool {

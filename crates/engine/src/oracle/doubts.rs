@@ -47,6 +47,12 @@ pub fn doubt_of(
         {
             Some(Doubt::Customary)
         }
+        // The JDK's own classes refuse the call in that way, whatever their interface says.
+        (Symptom::Breaks(Law::Throws(_), Some(_)), Some(thrown))
+            if is_from_jdk(thrown) && is_on_jdks_word(rules, fault) =>
+        {
+            Some(Doubt::Customary)
+        }
         (Symptom::Throws(_), Some(thrown)) => implausible(rules, named, fault, sequence)
             .or_else(|| is_dependencys_own(rules, thrown).then_some(Doubt::InDependency))
             .or_else(|| is_usual_in_class(rules, thrown, sequence).then_some(Doubt::UsualInClass)),
@@ -81,12 +87,13 @@ fn spans_time(rules: &Rulebook, fault: &Fault, sequence: &Sequence) -> bool {
 
 /// An interface of the JDK says that a null is refused, and the subject takes it all the same.
 fn is_jdks_word_on_null(rules: &Rulebook, fault: &Fault, exception: Name) -> bool {
-    let author = fault
-        .rule
-        .as_ref()
-        .map(|rule| rule.inherited_from.as_ref().unwrap_or(&rule.class));
-    NULL_POINTER.ends_with(exception.as_str())
-        && author.is_some_and(|class| !rules.is_examined(class.as_str().into()))
+    NULL_POINTER.ends_with(exception.as_str()) && is_on_jdks_word(rules, fault)
+}
+
+fn is_on_jdks_word(rules: &Rulebook, fault: &Fault) -> bool {
+    let rule = fault.rule.as_ref();
+    let author = rule.map(|rule| rule.inherited_from.as_ref().unwrap_or(&rule.class));
+    author.is_some_and(|class| !rules.is_examined(class.as_str().into()))
 }
 
 /// The JDK refuses what the call was given, with the very exception by which the failing class says no

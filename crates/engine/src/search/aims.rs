@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use model::exec::Outcome;
 use model::sequence::{Arg, Op, Sequence};
+use rules::lexicon::names::decoder_of;
 use rules::spec::Kind;
 
 use super::archive::{Archive, Lead};
@@ -62,7 +63,8 @@ impl Aims {
                 is_about_later,
                 leads: Vec::new(),
             };
-            aims.aims.extend((!others.is_empty()).then(|| aim(false)));
+            let is_aim = !others.is_empty() || decoder_of(&target.member.name).is_some();
+            aims.aims.extend(is_aim.then(|| aim(false)));
             aims.aims.extend(is_about_later.then(|| aim(true)));
         }
         aims
@@ -108,7 +110,8 @@ impl Aims {
         let rng = &mut proposer.builder.rng;
         let (lead, choice) = (rng.choice(&aim.leads).map(|(_, lead)| lead), rng.u8(..100));
         let sequence = match (lead, choice) {
-            (Some(lead), 0..30) => echo::echoed(lead, rng)?,
+            (Some(lead), 0..10) => fed_back(lead).or_else(|| echo::echoed(lead, rng))?,
+            (Some(lead), 10..30) => echo::echoed(lead, rng)?,
             (Some(lead), 30..60) => proposer.mutated(&Lead {
                 sequence: lead.clone(),
                 operands: None,
@@ -122,6 +125,20 @@ impl Aims {
         };
         (sequence.len() <= LONGEST_SEQUENCE).then_some(sequence)
     }
+}
+
+/// Gives the last call its own result, which holds the very signs that an encoder has to escape.
+fn fed_back(lead: &Sequence) -> Option<Sequence> {
+    let (mut sequence, last) = (lead.clone(), &lead[lead.last_index()]);
+    let position = last
+        .op
+        .inputs
+        .iter()
+        .rposition(|ty| *ty == last.op.output)?;
+    let mut args = last.args.clone();
+    args[position] = Arg::Var(lead.last_index());
+    sequence.add(&last.op, args);
+    Some(sequence)
 }
 
 /// Takes a copy or a view just before the last call of a sequence that has reached a goal, so that

@@ -1,8 +1,8 @@
 //! The words that place the terms of a promise, and those that name one outright. The promise model
 //! tells its kind.
 
-use super::Words;
-use crate::spec::{Claim, Kind, Origin, Rule};
+use super::{Words, hedges};
+use crate::spec::{Claim, Condition, Kind, Origin, Rule};
 use crate::translate::english::mentions;
 
 /// They say that a method is called for one element after another.
@@ -16,6 +16,9 @@ pub(crate) const BEFORE_VALUE: Words = Words(
 pub(crate) const BEFORE_OTHER_CLAUSE: Words =
     Words("and or but not than throws with for of if when");
 
+/// What is left alone is the object itself.
+pub(crate) const OWN_STATE: Words = Words("state instance");
+
 /// How far a sentence's own words back what the model has read in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Backing {
@@ -23,6 +26,7 @@ pub enum Backing {
     Outright,
     /// It has a word that such promises share with other sentences.
     Hinted,
+    /// It has neither, or it makes an exception.
     None,
 }
 
@@ -67,11 +71,19 @@ fn words_of(claim: &Claim) -> Option<(Words, Words)> {
 }
 
 pub fn backing(rule: &Rule) -> Backing {
-    let words = words_of(&rule.claim).filter(|_| rule.origin != Origin::User);
-    let Some((_, hints)) = words.filter(|(outright, _)| !mentions(&rule.sentence, *outright))
+    let Some((outright, hints)) = words_of(&rule.claim).filter(|_| rule.origin != Origin::User)
     else {
         return Backing::Outright;
     };
+    // The model may have overlooked it.
+    let is_unconditional =
+        !matches!(&rule.claim, Claim::Keeps { guard, .. } if *guard != Condition::Always);
+    if is_unconditional && mentions(&rule.sentence, hedges::EXCEPTIONS) {
+        return Backing::None;
+    }
+    if mentions(&rule.sentence, outright) {
+        return Backing::Outright;
+    }
     let sentence = rule.sentence.to_lowercase();
     let mut words = sentence.split(|letter: char| !letter.is_alphabetic());
     if words.any(|word| hints.iter().any(|start| word.starts_with(start))) {

@@ -77,7 +77,7 @@ impl Contract for Change {
 }
 
 /// A container that was given a function may store something else than it is handed.
-fn stores_as_given(call: &Call) -> bool {
+pub fn stores_as_given(call: &Call) -> bool {
     let mut handed = call
         .plain
         .iter()
@@ -147,6 +147,12 @@ fn check_size(call: &Call, inspection: &mut Inspection, var: usize) -> Option<()
     inspection
         .checks
         .push(Check::holds(Law::SizeMatchesEmptiness, agree).about_state_of(owner));
+    let is_sane = size
+        .clone()
+        .compare(Comparison::GreaterOrEqual, Expr::int(0));
+    inspection
+        .checks
+        .push(Check::holds(Law::CountsFromZero, is_sane).about_state_of(owner));
     let (law, array) = if call.is(var, MAP) {
         let entries = Arg::Var(call.ask(inspection, var, "entrySet", &[])?);
         (

@@ -16,6 +16,7 @@ mod terms;
 
 use model::exec::Outcome;
 use model::sequence::{Arg, Sequence};
+use rules::spec::Kind;
 
 pub use self::call::Call;
 pub use self::demand::Demand;
@@ -75,6 +76,13 @@ pub fn inspect(rules: &Rulebook, plain: &Sequence, outcome: &Outcome) -> Inspect
             plain,
             outcome,
         };
+        let mut bound = bound.to_vec();
+        // What the JDK says of the elements after a call is not for a container that transforms them.
+        bound.retain(|it| {
+            it.rule.claim.kind() != Kind::Ensures
+                || rules.is_examined(it.rule.class.as_str().into())
+                || containers::stores_as_given(&call)
+        });
         let guards = promises::before(&mut inspection, &terms, &bound);
         let mut contracts: Vec<_> = CONTRACTS.iter().map(|new| new()).collect();
         for contract in &mut contracts {

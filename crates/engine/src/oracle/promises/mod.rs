@@ -40,7 +40,7 @@ pub fn is_testable(rule: &Rule) -> bool {
         || rule.claim.kind() == Kind::Ensures
 }
 
-/// Those of the comments. With `is_thorough`, also those that go without saying.
+/// Those of the comments. With `is_thorough`, also those that go without saying for any call.
 pub fn scenarios(
     rules: &Rulebook,
     plain: &Sequence,
@@ -65,9 +65,10 @@ pub fn scenarios(
             }
         }
         found.extend(aliasing::of_immutable(call).into_iter().flatten());
+        found.extend(unspoken::decoded(call));
     }
     if is_thorough {
-        found.extend(unspoken::scenarios(call).into_iter().flatten());
+        found.extend(unspoken::of_any_call(call));
     }
     found
 }

@@ -20,11 +20,12 @@ const REFUSALS: &[&str] = &[
     "java.util.NoSuchElementException",
 ];
 
-pub fn scenarios(call: &Call) -> Vec<Option<Inspection>> {
+/// These apply to most calls, and so are checked only on a sample.
+pub fn of_any_call(call: &Call) -> Option<Inspection> {
     if call.has_returned() {
-        vec![after_observer(call), decoded(call)]
+        after_observer(call)
     } else {
-        vec![refusal(call)]
+        refusal(call)
     }
 }
 
@@ -121,7 +122,7 @@ fn after_observer(call: &Call) -> Option<Inspection> {
 }
 
 /// `decode` gives back what `encode` was given.
-fn decoded(call: &Call) -> Option<Inspection> {
+pub fn decoded(call: &Call) -> Option<Inspection> {
     let op = &call.statement().op;
     let (member, [given]) = (op.member()?, op.parameters()) else {
         return None;
@@ -140,11 +141,7 @@ fn decoded(call: &Call) -> Option<Inspection> {
             && other.result == *given
     };
     // Many a format has no room for a line break.
-    let texts = call
-        .statement()
-        .args
-        .iter()
-        .filter_map(|it| it.literal()?.as_text());
+    let texts = call.plain.literals().filter_map(|(.., it)| it.as_text());
     let has_control = texts.flatten().any(|unit| *unit < u16::from(b' '));
     if !class.members.iter().any(is_inverse) || given.is(java::api::OBJECT) || has_control {
         return None;

@@ -89,7 +89,9 @@ pub fn is_taken_back(scope: &Scope, code: &Code, readings: &[(&Passage, Reading)
 /// Whether the one difference that the sentence names is the flag of a longer overload: "like
 /// `parse(String, boolean)`, but not strict".
 pub fn only_sets_flag(scope: &Scope, passage: &Passage) -> bool {
-    let ([mention], Some(own)) = (&mentions::of(scope, passage.sentence)[..], scope.member) else {
+    let mut named = mentions::of(scope, passage.sentence);
+    named.retain(|mention| names_other_code(scope, mention));
+    let ([mention], Some(own)) = (&named[..], scope.member) else {
         return false;
     };
     let has_flag = |other: &&Member| match other.params.get(own.params.len()..) {

@@ -4,7 +4,6 @@ use super::labels::{Reading, Stance};
 use super::passage::{Passage, Place};
 use crate::lexicon::{boundaries, hedges};
 use crate::spec::{Claim, Condition, Promise};
-use crate::translate::english::mentions;
 use crate::translate::scope::Scope;
 use crate::translate::words::{Word, WordSlice};
 use crate::translate::{Finding, conditions, tagger};
@@ -34,8 +33,7 @@ pub fn of(scope: &Scope, passage: &Passage, reading: &Reading) -> Option<Guard> 
     if words.is_at(0, hedges::OTHERWISE) {
         return None;
     }
-    // The model has to be right about the kind, but need not be alone in seeing an exception.
-    if reading.stance == Stance::Firm && !mentions(&passage.sentence.text, hedges::EXCEPTIONS) {
+    if reading.stance == Stance::Firm {
         return Some(Guard {
             condition: Condition::Always,
             clause: Vec::new(),

@@ -115,13 +115,13 @@ impl Reading {
             Stance::Firm
         };
         let mut labels = Label::ALL.to_vec();
-        // A promise needs more certainty than what takes one back.
-        let least = if stance == Stance::Loose {
-            LIKELY
-        } else {
-            SURE
+        // A promise needs more certainty than what takes one back. The code of an equivalence has to fit too.
+        let least = |label| match (label, stance) {
+            (Label::Equivalent, _) | (_, Stance::Loose) => LIKELY,
+            _ => SURE,
         };
-        labels.retain(|label| scores[*label as usize] >= least && label.fits(passage.place));
+        labels
+            .retain(|label| scores[*label as usize] >= least(*label) && label.fits(passage.place));
         // Any sentence may happen to stand before the examples.
         if labels == [Label::Example] && stance == Stance::Firm && passage.sample.is_some() {
             return Reading::of(

@@ -134,6 +134,9 @@ fn of_label(
             vec![Promise::Unchanged(Operand::Receiver)]
         }
         Label::NoEffect => operands::only_changeable(scope).map(unchanged).collect(),
+        Label::KeepsArgument if operands::is_about_receiver(scope, passage) => {
+            vec![Promise::Unchanged(Operand::Receiver)]
+        }
         Label::KeepsArgument => operands::meant(scope, passage).map(unchanged).collect(),
         Label::CopiesArgument => operands::meant(scope, passage)
             .map(Promise::Copies)

@@ -3,8 +3,9 @@
 use java::javadoc::{is_primitive, simple_name};
 
 use super::passage::{Passage, Place};
-use crate::lexicon::{code, grammar};
+use crate::lexicon::{code, grammar, promises};
 use crate::spec::Term;
+use crate::translate::english::mentions;
 use crate::translate::parsed::Parsed;
 use crate::translate::scope::Scope;
 use crate::translate::{referent, tagger};
@@ -39,6 +40,18 @@ pub fn meant(scope: &Scope, passage: &Passage) -> impl Iterator<Item = usize> {
         meant.retain(|index| named.contains(index));
     }
     meant.into_iter()
+}
+
+/// Whether a sentence that leaves something alone speaks of the object's state, and of no argument.
+pub fn is_about_receiver(scope: &Scope, passage: &Passage) -> bool {
+    let names_none = || {
+        let parsed = scope.parse(tagger::words(scope, passage.sentence));
+        parsed.is_some_and(|parsed| spared(scope, &parsed).is_empty())
+    };
+    passage.place == Place::Description
+        && scope.has_receiver()
+        && mentions(&passage.sentence.text, promises::OWN_STATE)
+        && names_none()
 }
 
 /// The arguments that are the subject or the object of something denied, or of the only clause.

@@ -156,10 +156,15 @@ fn summary(token: &Token, class: &Class, member: Option<&Member>) -> (Vec<String
     if text.starts_with('"') {
         return (vec!["\"".to_owned()], CODE);
     }
-    let (path, rest) = text.split_once('(').unwrap_or((text, ""));
+    // The call of `((Long) a).compareTo(b)` follows the cast.
+    let call = text
+        .strip_prefix('(')
+        .and_then(|rest| rest.split_once(")."))
+        .map_or(text, |(_, call)| call);
+    let (path, rest) = call.split_once('(').unwrap_or((call, ""));
     let name = path.rsplit(['#', '.', ' ', '!']).next().unwrap_or_default();
     let is_camel_case = name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase);
-    let is_own = member.is_some_and(|member| member.name == name);
+    let is_own = call == text && member.is_some_and(|member| member.name == name);
     let is_call = !rest.is_empty() && rest != "s)" && !name.is_empty();
     if is_call || path.contains('#') || is_camel_case || is_own && token.is_code {
         let count = rest.matches(',').count() + usize::from(!rest.starts_with(')'));

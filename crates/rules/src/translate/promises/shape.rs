@@ -98,7 +98,7 @@ fn range(scope: &Scope, words: &[Word]) -> Option<Condition> {
         Meaning::Range(bounds) => {
             let is_numeric = bounds
                 .iter()
-                .all(|(_, end)| scope.sort(end) == Sort::Number);
+                .all(|(how, end)| *how != Comparison::Equal && scope.sort(end) == Sort::Number);
             let compared = |(how, end): &(Comparison, Term)| {
                 Condition::Compare(Term::Result, *how, end.clone())
             };
