@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Project, assert_has, corpus};
+use crate::support::{Project, assert_has, corpus, succeed};
 
 #[test]
 fn the_planted_bugs_are_found_and_no_trap_is_sprung() {
@@ -16,7 +16,8 @@ fn the_planted_bugs_are_found_and_no_trap_is_sprung() {
         "--sequences",
         "6000",
     ]);
-    let found: BTreeSet<String> = run.members("bug").into_iter().collect();
+    let bugs = run.findings("bug");
+    let found: BTreeSet<&str> = bugs.iter().filter_map(|it| it["member"].as_str()).collect();
     let table = std::fs::read_to_string(corpus("promises/expected.tsv")).unwrap();
     let rows = table
         .lines()
@@ -25,14 +26,14 @@ fn the_planted_bugs_are_found_and_no_trap_is_sprung() {
         .filter(|row| row[2] == "bug")
         .map(|row| row[1].split(',').collect())
         .collect();
-    let stray: Vec<&String> = found
+    let stray: Vec<&&str> = found
         .iter()
-        .filter(|it| !planted.concat().contains(&it.as_str()))
+        .filter(|it| !planted.concat().contains(it))
         .collect();
     assert!(stray.is_empty(), "{stray:?}");
     assert!(found.len() >= 21, "{found:?}");
 
-    let clip = run.finding("bug", "clip");
+    let clip = run.finding("bug", "Labels#clip");
     assert_eq!(clip["sentence"], r#"Labels.clip("rice", 4) = "rice""#);
     assert_has(
         clip["reason"].as_str().unwrap(),
@@ -40,7 +41,7 @@ fn the_planted_bugs_are_found_and_no_trap_is_sprung() {
     );
     assert_eq!(
         project.run_tests("errors", "classes", &[]),
-        (found.len(), found.len())
+        (bugs.len(), bugs.len())
     );
     project.assert_suite_passes("classes", &[]);
 }
@@ -99,7 +100,7 @@ fn a_comment_that_is_nearly_always_wrong_is_no_bug_and_costs_no_test() {
       public static long add(long a, long b) { return a + b + 1; }
     }";
     let run = Project::new().class("Sums", source).generate(&["src"]);
-    let finding = run.finding("unclear", "add");
+    let finding = run.finding("unclear", "Sums#add");
     assert_eq!(finding["cause"], "misread");
     assert_has(
         finding["reason"].as_str().unwrap(),
@@ -140,7 +141,9 @@ fn some_promises_go_without_saying() {
         ("encode", "does not come back"),
     ] {
         assert_has(
-            run.finding("bug", member)["reason"].as_str().unwrap(),
+            run.finding("bug", &format!("Till#{member}"))["reason"]
+                .as_str()
+                .unwrap(),
             &[reason],
         );
     }
@@ -161,8 +164,8 @@ fn an_object_that_only_an_iterator_hands_out_is_reached_through_it() {
     }"#;
     let project = Project::new();
     project.class("Row", row).class("Sheet", sheet);
-    let run = project.generate(&["src", "--class", "Row"]);
-    let code = run.finding("bug", "cells")["code"].as_str().unwrap();
+    let run = project.generate(&["src", "--class", "p.Row"]);
+    let code = run.finding("bug", "Row#cells")["code"].as_str().unwrap();
     assert_has(code, &[".rows()", ".next()"]);
 }
 
@@ -174,7 +177,9 @@ fn an_encoder_is_fed_what_it_writes() {
       public static String decode(String text) { return text.replace(mark(), "a"); }
     }"#;
     let run = Project::new().class("Tabs", source).generate(&["src"]);
-    let reason = run.finding("bug", "encode")["reason"].as_str().unwrap();
+    let reason = run.finding("bug", "Tabs#encode")["reason"]
+        .as_str()
+        .unwrap();
     assert_has(reason, &["does not come back"]);
 }
 
@@ -186,7 +191,27 @@ fn a_class_with_a_setter_is_not_taken_to_be_immutable() {
       public void turn(int by) { level += by; }
       public int getLevel() { return level; }
     }";
-    let run = Project::new().class("Dial", source).generate(&["src"]);
-    assert_eq!(run.class("Dial")["promises"][0]["relation"], "immutable");
+    let project = Project::new();
+    let run = project.class("Dial", source).generate(&["src"]);
+    assert_has(
+        &succeed(&mut project.command(["specs", "--all", "src"])),
+        &[r#""relation": "immutable""#],
+    );
     assert!(!run.has_bug && run.tests_of("Dial").contains(".turn("));
+}
+
+#[test]
+fn a_container_that_is_named_as_unmodifiable_is_not_changed() {
+    let source = r#"import java.util.*;
+    public class UnmodifiableQueue extends AbstractCollection<String> {
+      private final Deque<String> items = new ArrayDeque<>(List.of("a"));
+      public Iterator<String> iterator() { return List.copyOf(items).iterator(); }
+      public int size() { return items.size(); }
+      public String poll() { return items.poll(); }
+    }"#;
+    let run = Project::new()
+        .class("UnmodifiableQueue", source)
+        .generate(&["src"]);
+    let reason = &run.finding("bug", "UnmodifiableQueue#poll")["reason"];
+    assert_has(reason.as_str().unwrap(), &["calls it unmodifiable"]);
 }

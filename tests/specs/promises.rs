@@ -13,7 +13,7 @@ fn purity_and_aliasing() {
         "class Shelf { DOC List<String> pick(int[] wanted, List<String> seen) {} }",
         "
         This shelf is not modified. => pick unchanged
-        The `wanted` array is left unchanged. => pick unchanged args[0]
+        The `wanted` array is not modified. => pick unchanged args[0]
         @param seen the titles so far; not modified => pick unchanged args[1]
         @return a snapshot of the titles => pick copy
         @return an unmodifiable, live view of the titles => pick view; pick unmodifiable
@@ -46,12 +46,35 @@ fn equivalences() {
         @deprecated use #write instead => draw equivalent receiver.write(args[0])
         If the pen is dry, this is the same as `write(text)`. => draw equivalent receiver.write(args[0]) if receiver.isDry()
         Same as `write(text)`, except that blanks are dropped. =>
+        Like #draw(String,boolean), but not bold. => draw equivalent receiver.draw(args[0], false)
         Equivalent to `write(\"x\")`. =>",
     );
     on(
         "class Bag { DOC void addAll(List<String> all) {} void add(String one) {} }",
         "Has the same effect as calling #add(String) for each element. => addAll equivalent for (var element : args[0]) receiver.add(element);",
     );
+}
+
+#[test]
+fn a_number_in_a_sentence_may_have_a_sign_or_quotes() {
+    on(
+        "class Tape { DOC void mark() {} void mark(int limit) {} }",
+        "
+        Same as calling #mark(int) with -1. => mark equivalent receiver.mark(-1)
+        Same as calling #mark(int) with the limit '0'. => mark equivalent receiver.mark(0)",
+    );
+}
+
+#[test]
+fn unsigned_numbers_are_not_in_javas_order() {
+    let found = |summary: &str| {
+        let source = format!(
+            "class A {{ /** {summary}\n@return true if {{@code a < b}} */ boolean less(int a, int b) {{}} }}"
+        );
+        briefs(folder(&[("A.java", &source)]).path(), &[".", "--all"]).len()
+    };
+    assert!(found("Compares two numbers.") > 0);
+    assert_eq!(found("Compares two unsigned numbers."), 0);
 }
 
 #[test]

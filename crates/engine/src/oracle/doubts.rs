@@ -4,7 +4,7 @@ use java::api::{Class, Name, Visibility, is_within, simple_name};
 use model::exec::{Hazard, Thrown};
 use model::sequence::{Literal, Sequence, Statement};
 use rules::lexicon::names::FRAMEWORK_ROLES;
-use rules::spec::Claim;
+use rules::spec::{Claim, Promise, Rule};
 
 use super::checks::{Law, OrderLaw};
 use super::exceptions::{
@@ -68,12 +68,20 @@ fn needs_huge_argument(fault: &Fault, sequence: &Sequence) -> bool {
         _ if fault.thrown.as_ref().is_some_and(overflows) => LARGE_FOR_SPACE,
         // The size has overflowed, and no heap would have held the array.
         Symptom::Throws(class) if class == "java.lang.NegativeArraySizeException" => f64::MAX,
+        // It may be the comment's formula that overflows.
+        Symptom::Breaks(Law::Keeps(_), None) if fault.rule.as_deref().is_some_and(has_formula) => {
+            f64::MAX
+        }
         _ => return false,
     };
     sequence.literals().any(|(.., literal)| {
         let is_large = literal.as_number().is_some_and(|value| value.abs() > limit);
         literal.is_huge() || (is_large && !matches!(literal, Literal::Char(_)))
     })
+}
+
+fn has_formula(rule: &Rule) -> bool {
+    matches!(&rule.claim, Claim::Keeps { promise: Promise::Equivalent(code), .. } if code.to_string().contains(['+', '-', '*']))
 }
 
 /// Small numbers make dates that are centuries apart, and a call that walks from one to the other is

@@ -80,7 +80,7 @@ pub enum Doubt {
     OwnPart,
     /// An earlier call should have refused a negative number or an empty span of time.
     UncheckedNumber,
-    /// The code breaks this promise on nearly every input.
+    /// The code breaks this promise on most inputs.
     Misread,
     /// It fails deep inside another's jar.
     InDependency,

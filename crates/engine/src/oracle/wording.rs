@@ -97,7 +97,7 @@ impl Finding {
             Some(Doubt::PossibleMisuse) => {
                 "; it goes away with another order of calls, for which a comment may ask".into()
             }
-            Some(Doubt::Misread) => "; that is so for nearly every input, so the comment is wrong or was misread".into(),
+            Some(Doubt::Misread) => "; that is so for most inputs, so the comment is wrong or was misread".into(),
             Some(Doubt::MadeUpAnnotations) => {
                 "; it needs a class whose annotations the test has made up".into()
             }

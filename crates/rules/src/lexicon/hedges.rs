@@ -17,7 +17,7 @@ pub const CASE_WORDS: Words = Words("if when unless otherwise");
 /// They show that a `@return` tag has more than one case.
 pub const RESULT_CASE_WORDS: Words = Words("if unless when otherwise except");
 /// They make an exception to a promise.
-pub const EXCEPTIONS: Words = Words("unless except");
+pub const EXCEPTIONS: Words = Words("unless except provided assuming");
 /// They name the remaining case.
 pub const OTHERWISE: Words = Words("otherwise else");
 /// They open the condition of a result: "null for an empty list".

@@ -77,6 +77,12 @@ pub fn decoder_of(method: &str) -> Option<String> {
     pairs.into_iter().find_map(undone)
 }
 
+/// Takes the simple name of a type.
+pub fn is_named_unmodifiable(name: &str) -> bool {
+    let starts = ["Unmodifiable", "Immutable", "ReadOnly"];
+    starts.iter().any(|start| name.starts_with(start))
+}
+
 /// Whether an observer by name is sure to be meant as one. `getToken` and `toResult` may well take
 /// what they give.
 pub fn is_sure_observer(method: &str) -> bool {

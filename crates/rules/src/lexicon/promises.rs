@@ -16,8 +16,18 @@ pub(crate) const BEFORE_VALUE: Words = Words(
 pub(crate) const BEFORE_OTHER_CLAUSE: Words =
     Words("and or but not than throws with for of if when");
 
+/// A result that is never empty is described with one of these.
+pub(crate) const SOME: Words = Words("empty nonempty blank least more");
 /// What is left alone is the object itself.
 pub(crate) const OWN_STATE: Words = Words("state instance");
+
+/// A phrase that starts with one, and stands before a comma, limits the rest of its sentence.
+const LIMITING_OPENERS: Words =
+    Words("up apart aside for in on with within under ignoring barring given");
+/// But not "for example" or "in other words".
+const CONNECTIVES: Words = Words("example instance words particular fact short effect");
+/// They lead to what the elements are ordered by.
+const SORT_KEYS: Words = Words("by according so");
 
 /// How far a sentence's own words back what the model has read in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +36,7 @@ pub enum Backing {
     Outright,
     /// It has a word that such promises share with other sentences.
     Hinted,
-    /// It has neither, or it makes an exception.
+    /// It has neither, or it restricts the promise.
     None,
 }
 
@@ -70,15 +80,28 @@ fn words_of(claim: &Claim) -> Option<(Words, Words)> {
     Some((Words(outright), Words(hints)))
 }
 
+/// Whether the sentence limits its promise in a way that the model may have overlooked.
+fn is_restricted(rule: &Rule) -> bool {
+    let sentence = rule.sentence.to_lowercase();
+    let opening = sentence.split_once(',').map_or("", |(opening, _)| opening);
+    let is_fronted = opening
+        .split(' ')
+        .next()
+        .is_some_and(|first| LIMITING_OPENERS.has(first));
+    let is_order = matches!(rule.claim.kind(), Kind::Ascending | Kind::Descending);
+    mentions(&sentence, hedges::EXCEPTIONS)
+        || is_fronted && !mentions(opening, CONNECTIVES)
+        || is_order && mentions(&sentence, SORT_KEYS)
+}
+
 pub fn backing(rule: &Rule) -> Backing {
     let Some((outright, hints)) = words_of(&rule.claim).filter(|_| rule.origin != Origin::User)
     else {
         return Backing::Outright;
     };
-    // The model may have overlooked it.
-    let is_unconditional =
-        !matches!(&rule.claim, Claim::Keeps { guard, .. } if *guard != Condition::Always);
-    if is_unconditional && mentions(&rule.sentence, hedges::EXCEPTIONS) {
+    let has_guard =
+        matches!(&rule.claim, Claim::Keeps { guard, .. } if *guard != Condition::Always);
+    if !has_guard && is_restricted(rule) {
         return Backing::None;
     }
     if mentions(&rule.sentence, outright) {
@@ -90,5 +113,42 @@ pub fn backing(rule: &Rule) -> Backing {
         Backing::Hinted
     } else {
         Backing::None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::spec::{Access, Promise};
+
+    #[test]
+    fn a_restriction_takes_the_backing_of_the_usual_word_away() {
+        let of = |sentence: &str| {
+            backing(&Rule {
+                class: String::new(),
+                member: String::new(),
+                params: Vec::new(),
+                access: Access::Public,
+                claim: Claim::Keeps {
+                    guard: Condition::Always,
+                    promise: Promise::Ascending,
+                },
+                sentence: sentence.into(),
+                origin: Origin::Return,
+                file: String::new(),
+                line: 0,
+                inherited_from: None,
+                advice: false,
+            })
+        };
+        assert_eq!(of("In other words, they are ascending."), Backing::Outright);
+        assert_eq!(of("the days, sorted"), Backing::Hinted);
+        for sentence in [
+            "the days",
+            "Apart from the last, ascending.",
+            "ascending by load",
+        ] {
+            assert_eq!(of(sentence), Backing::None, "{sentence}");
+        }
     }
 }

@@ -18,6 +18,7 @@ pub enum Law {
     RefusalChangesNothing,
     ObserverChangesNothing,
     Decodes,
+    NamedUnmodifiable,
     CountsFromZero,
     StepsWhileItCan(Direction),
     StopsAtTheEnd(Direction),
@@ -49,7 +50,9 @@ impl Law {
         use Kind::{Copy, Immutable, Unchanged, Unmodifiable};
         matches!(
             self,
-            Law::RefusalChangesNothing | Law::Keeps(Unchanged | Immutable | Copy | Unmodifiable)
+            Law::RefusalChangesNothing
+                | Law::NamedUnmodifiable
+                | Law::Keeps(Unchanged | Immutable | Copy | Unmodifiable)
         )
     }
 
@@ -70,6 +73,7 @@ impl Law {
             Law::RefusalChangesNothing => "refusal",
             Law::ObserverChangesNothing => "observer",
             Law::Decodes => "decoding",
+            Law::NamedUnmodifiable => "unmodifiable",
             Law::CountsFromZero => "count",
             Law::RemovesAfterNext => "finds no element to remove right after next()",
             Law::ClearEmpties => "leaves elements behind",
@@ -118,6 +122,7 @@ impl Law {
             Law::Keeps(Kind::Example) => "contradicts an example in its comment",
             Law::Promise | Law::Keeps(_) => "does not do what its comment promises",
             Law::RefusalChangesNothing => "changes its object though it refuses the call",
+            Law::NamedUnmodifiable => "changes a container whose type calls it unmodifiable",
             Law::ObserverChangesNothing => "changes what a later call returns",
             Law::CountsFromZero => "overflows into a negative count",
             Law::RemovesAfterNext => "finds no element to remove right after next()",

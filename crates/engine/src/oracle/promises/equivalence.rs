@@ -18,6 +18,8 @@ pub fn same_as(mut scenario: Scenario, code: &str) -> Option<Inspection> {
     let has_cursor = inputs
         .iter()
         .any(|var| is_cursor(scenario.catalog(), scenario.type_of(*var)));
+    // A formula such as `A * M` may read like Java, and yet do nothing.
+    let has_calls = scenario.sequence.len() > start.len();
     let is_pure = !has_cursor
         && statement.op.only_reads()
         && scenario.sequence[start.len()..]
@@ -26,6 +28,9 @@ pub fn same_as(mut scenario: Scenario, code: &str) -> Option<Inspection> {
     scenario.sequence = start;
     let twin = scenario.twin(!is_pure && !inputs.is_empty());
     let value = scenario.code(code, &bindings(&twin))?;
+    if !has_calls && !value.is_known() {
+        return None;
+    }
     let twins = objects(&scenario.sequence, &twin);
     if let Some(expected) = value
         .as_var()

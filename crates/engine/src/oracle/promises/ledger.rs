@@ -1,4 +1,4 @@
-//! Counts how each promise fares. Code that broke one on nearly every input would not have been
+//! Counts how each promise fares. Code that broke one on most inputs would not have been
 //! released, so such a promise has been misread, or its comment is wrong.
 
 use std::rc::Rc;
@@ -9,10 +9,16 @@ use rules::lexicon::promises::{Backing, backing};
 use rules::spec::{Claim, Condition, Kind, Origin, Rule};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::is_testable;
+
 const FEWEST_CHECKS: u32 = 20;
+/// For a promise such as "never null", which is seldom misread.
+const FEWEST_CHECKS_OF_PLAIN: u32 = 50;
 const FEWEST_KEPT: u32 = 5;
 /// A wrong reading is often right by chance: for zero, or for what is empty.
 const MOST_PERCENT_KEPT: u32 = 12;
+/// Two wrongly paired methods agree on many a plain input, and a short result is often in order.
+const MOST_PERCENT_KEPT_BY_CHANCE: u32 = 45;
 
 #[derive(Default)]
 pub struct Ledger {
@@ -79,8 +85,16 @@ impl Record {
 
     pub fn is_misread(&self) -> bool {
         let checks = self.kept + self.broken;
-        let is_hardly_kept =
-            checks >= FEWEST_CHECKS && 100 * self.kept <= MOST_PERCENT_KEPT * checks;
+        let fewest = if is_testable(&self.rule) {
+            FEWEST_CHECKS
+        } else {
+            FEWEST_CHECKS_OF_PLAIN
+        };
+        let most = match self.rule.claim.kind() {
+            Kind::Equivalent | Kind::Ascending | Kind::Descending => MOST_PERCENT_KEPT_BY_CHANCE,
+            _ => MOST_PERCENT_KEPT,
+        };
+        let is_hardly_kept = checks >= fewest && 100 * self.kept <= most * checks;
         self.is_refuted() || can_be_misread(&self.rule) && is_hardly_kept
     }
 }
@@ -129,7 +143,10 @@ impl Ledger {
     /// Whether it has had too few checks to tell. That is so only once.
     pub fn wants_checks(&mut self, rule: &Rc<Rule>) -> bool {
         let checks = self.record(rule).map_or(0, |it| it.kept + it.broken);
-        can_be_misread(rule) && checks < 2 * FEWEST_CHECKS && self.surveyed.insert(Rc::as_ptr(rule))
+        is_testable(rule)
+            && can_be_misread(rule)
+            && checks < 2 * FEWEST_CHECKS
+            && self.surveyed.insert(Rc::as_ptr(rule))
     }
 
     pub fn close(&mut self) {

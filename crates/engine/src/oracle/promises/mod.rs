@@ -66,6 +66,7 @@ pub fn scenarios(
         }
         found.extend(aliasing::of_immutable(call).into_iter().flatten());
         found.extend(unspoken::decoded(call));
+        found.extend(unspoken::unmodifiable(call));
     }
     if is_thorough {
         found.extend(unspoken::of_any_call(call));

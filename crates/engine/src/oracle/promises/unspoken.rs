@@ -1,12 +1,13 @@
 //! The promises that go without saying.
 
-use java::api::{Member, Primitive, is_observer_name};
+use java::api::{Member, Primitive, Type, is_observer_name, simple_name};
 use model::sequence::{Arg, Expr, Statement};
-use rules::lexicon::names::{decoder_of, is_sure_observer};
+use rules::lexicon::names::{decoder_of, is_named_unmodifiable, is_sure_observer};
 use rules::spec::Operand;
 
 use super::aspects::is_cursor;
 use super::equivalence::round_trip;
+use super::purity::unchanged;
 use super::scenario::{Scenario, objects};
 use crate::oracle::checks::{Call, Demand, Inspection, Law};
 
@@ -121,6 +122,23 @@ fn after_observer(call: &Call) -> Option<Inspection> {
     scenario.expect(vec![agreement])
 }
 
+/// No call changes a container whose class, or one of its supertypes, is named as unmodifiable.
+pub fn unmodifiable(call: &Call) -> Option<Inspection> {
+    let receiver = call.receiver().filter(|var| call.is_container(*var))?;
+    // A view of a map that fills itself on demand grows when it is asked.
+    if call.statement().op.only_reads() || is_observer_name(call.name()) {
+        return None;
+    }
+    let class = Type::named(&call.examined_class(receiver)?);
+    let supertypes = call.rules.catalog.api.supertypes(class);
+    let mut names = supertypes.into_iter().filter_map(Type::class_name);
+    names.find(|name| is_named_unmodifiable(simple_name(name)))?;
+    unchanged(
+        Scenario::new(call, Law::NamedUnmodifiable),
+        Operand::Receiver,
+    )
+}
+
 /// `decode` gives back what `encode` was given.
 pub fn decoded(call: &Call) -> Option<Inspection> {
     let op = &call.statement().op;
@@ -143,7 +161,16 @@ pub fn decoded(call: &Call) -> Option<Inspection> {
     // Many a format has no room for a line break.
     let texts = call.plain.literals().filter_map(|(.., it)| it.as_text());
     let has_control = texts.flatten().any(|unit| *unit < u16::from(b' '));
-    if !class.members.iter().any(is_inverse) || given.is(java::api::OBJECT) || has_control {
+    // A codec that was made from a random text has an alphabet that cannot work.
+    let has_text = |codec: usize| {
+        call.plain
+            .slice(codec)
+            .0
+            .literals()
+            .any(|(.., it)| it.as_text().is_some())
+    };
+    let is_doomed = has_control || call.receiver().is_some_and(has_text);
+    if !class.members.iter().any(is_inverse) || given.is(java::api::OBJECT) || is_doomed {
         return None;
     }
     let owner = if member.is_static {

@@ -146,7 +146,8 @@ fn a_broken_promise_is_a_bug() {
         guard: condition("true"),
         property: condition("result > 0"),
     };
-    let subject = desk(divides).with_rule("share", promise);
+    let mut subject = desk(divides).with_rule("share", promise);
+    subject.rules[0].sentence = "never zero or less".into();
     assert_eq!(standing(&subject, "new Desk().share(2);"), "returned");
     assert_eq!(
         finding(&subject, "new Desk().share(-1);").reason,

@@ -26,7 +26,7 @@ use super::segments::{self, Case};
 use super::tagger;
 use super::words::{Meaning, Word, WordSlice};
 use crate::lexicon::{boundaries, calls, grammar, hedges, modality, ranges, values};
-use crate::spec::{Claim, Condition, Term};
+use crate::spec::{Claim, Comparison, Condition, Term};
 
 /// The most words, with the full stop, of "the given node does not exist in this tree".
 const SHORT_CLAUSE: usize = 10;
@@ -327,4 +327,15 @@ fn never_null(scope: &Scope, sentence: &Sentence) -> Option<Claim> {
         guard: Condition::Always,
         property: Condition::IsNull(Term::Result).negated(),
     })
+}
+
+/// Whether the claim takes Java's order of two arguments that the comment calls unsigned.
+pub fn orders_unsigned(scope: &Scope, claim: &Claim) -> bool {
+    let is_order = |atom: &&Condition| {
+        matches!(atom, Condition::Compare(Term::Argument(_), how, Term::Argument(_))
+            if !matches!(how, Comparison::Equal | Comparison::NotEqual))
+    };
+    let mut atoms = claim.conditions().into_iter().flat_map(Condition::atoms);
+    let mut sentences = scope.comment.description.sentences.iter();
+    atoms.any(|atom| is_order(&atom)) && sentences.any(|it| mentions(&it.text, "unsigned"))
 }

@@ -192,7 +192,15 @@ fn call_of(
         _ => return None,
     };
     for (at, value) in missing.into_iter().zip(values) {
-        bound[at] = Some(value);
+        // In "with an offset of '0'", the quotes are the sentence's.
+        let is_quoted = value.starts_with('\'')
+            && value.contains(char::is_numeric)
+            && member.params[at].of_type.name != "char";
+        bound[at] = Some(if is_quoted {
+            value.replace('\'', "")
+        } else {
+            value
+        });
     }
     let arguments: Vec<String> = bound.into_iter().collect::<Option<_>>()?;
     let call = binding::call(family, member, &object, &arguments);

@@ -3,7 +3,7 @@
 use super::guard::Guard;
 use super::labels::Label;
 use super::passage::{Passage, Place};
-use crate::lexicon::{grammar, hedges, values};
+use crate::lexicon::{grammar, hedges, promises, values};
 use crate::spec::expression::Names;
 use crate::spec::{Claim, Comparison, Condition, Term};
 use crate::translate::conditions::{self, members};
@@ -25,6 +25,8 @@ pub fn read(scope: &Scope, passage: &Passage, label: Label, guard: &Guard) -> Op
     let length = || members::size(scope, &Term::Result);
     match label {
         Label::Empties => members::emptiness(scope, &Term::Receiver),
+        // "Never null" reads much like "never empty".
+        Label::NotEmpty if !mentions(&passage.sentence.text, promises::SOME) => None,
         Label::NotEmpty => Some(members::emptiness(scope, &Term::Result)?.negated()),
         Label::Range => range(scope, &words),
         Label::AtMost => {
