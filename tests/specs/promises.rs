@@ -100,6 +100,7 @@ fn algebra() {
         "class Tags { DOC void drop(String tag) {} boolean contains(String tag) {} }",
         "
         This method is idempotent. => drop idempotent
+        Removes all elements with the given tag from this set. =>
         Has no effect if the tag is not in this set. => drop unchanged if !receiver.contains(args[0])
         Does nothing if the moon is full. =>",
     );

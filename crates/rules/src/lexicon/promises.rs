@@ -26,8 +26,6 @@ const LIMITING_OPENERS: Words =
     Words("up apart aside for in on with within under ignoring barring given");
 /// But not "for example" or "in other words".
 const CONNECTIVES: Words = Words("example instance words particular fact short effect");
-/// They lead to what the elements are ordered by.
-const SORT_KEYS: Words = Words("by according so");
 
 /// How far a sentence's own words back what the model has read in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,7 +78,7 @@ fn words_of(claim: &Claim) -> Option<(Words, Words)> {
     Some((Words(outright), Words(hints)))
 }
 
-/// Whether the sentence limits its promise in a way that the model may have overlooked.
+/// Whether the sentence limits its promise, or speaks of the opposite, in a way that the model may have overlooked.
 fn is_restricted(rule: &Rule) -> bool {
     let sentence = rule.sentence.to_lowercase();
     let opening = sentence.split_once(',').map_or("", |(opening, _)| opening);
@@ -88,10 +86,15 @@ fn is_restricted(rule: &Rule) -> bool {
         .split(' ')
         .next()
         .is_some_and(|first| LIMITING_OPENERS.has(first));
-    let is_order = matches!(rule.claim.kind(), Kind::Ascending | Kind::Descending);
+    let contrary = match rule.claim.kind() {
+        // They lead to what the elements are ordered by.
+        Kind::Ascending | Kind::Descending => Some(Words("by according so")),
+        Kind::Unmodifiable | Kind::Immutable => Some(Words("modifiable mutable writable")),
+        _ => None,
+    };
     mentions(&sentence, hedges::EXCEPTIONS)
         || is_fronted && !mentions(opening, CONNECTIVES)
-        || is_order && mentions(&sentence, SORT_KEYS)
+        || contrary.is_some_and(|words| mentions(&sentence, words))
 }
 
 pub fn backing(rule: &Rule) -> Backing {

@@ -24,6 +24,12 @@ pub fn read(scope: &Scope, passage: &Passage, label: Label, guard: &Guard) -> Op
     let words = flattened(&guard.rest);
     let length = || members::size(scope, &Term::Result);
     match label {
+        // "Removes all the elements of the given list".
+        Label::Empties
+            if !scope.params().is_empty() && !mentions(&passage.sentence.text, "empty") =>
+        {
+            None
+        }
         Label::Empties => members::emptiness(scope, &Term::Receiver),
         // "Never null" reads much like "never empty".
         Label::NotEmpty if !mentions(&passage.sentence.text, promises::SOME) => None,
