@@ -215,3 +215,21 @@ fn a_container_that_is_named_as_unmodifiable_is_not_changed() {
     let reason = &run.finding("bug", "UnmodifiableQueue#poll")["reason"];
     assert_has(reason.as_str().unwrap(), &["calls it unmodifiable"]);
 }
+
+#[test]
+fn a_new_collection_contains_its_own_element() {
+    let source = r#"import java.util.*;
+    public class Tags extends AbstractCollection<String> {
+      private Tags() {}
+      public static Collection<String> usual() { return new Tags(); }
+      public Iterator<String> iterator() { return List.of("a").iterator(); }
+      public int size() { return 1; }
+      public boolean contains(Object tag) { return false; }
+    }"#;
+    let run = Project::new().class("Tags", source).generate(&["src"]);
+    let reason = &run.finding("bug", "Tags#usual")["reason"];
+    assert_has(
+        reason.as_str().unwrap(),
+        &["does not contain its own element"],
+    );
+}

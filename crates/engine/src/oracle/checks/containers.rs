@@ -113,6 +113,34 @@ impl Contract for Size {
     }
 }
 
+/// A collection that a call has made contains its first element.
+#[derive(Default)]
+pub struct Membership;
+
+impl Contract for Membership {
+    fn after(&self, call: &Call, inspection: &mut Inspection) -> Option<()> {
+        let (made, catalog) = (call.plain.last_index(), call.rules.catalog);
+        // Other elements may be made anew each time, and have no `equals`.
+        let is_plain = call.plain[made].op.output.arguments().first()?.is_plain();
+        if !is_plain || !call.is(made, COLLECTION) || !stores_as_given(call) {
+            return None;
+        }
+        call.examined_class(made)?;
+        let owner = call.declarer(made, "contains", 1)?;
+        let collection = Arg::Var(inspection.call());
+        let mut ask = |target: &Arg, name, args: &[Arg]| {
+            observe(catalog, &mut inspection.sequence, target, name, args).map(Arg::Var)
+        };
+        let iterator = ask(&collection, "iterator", &[])?;
+        let first = ask(&iterator, "next", &[])?;
+        let is_there = Expr::Value(ask(&collection, "contains", &[first])?);
+        inspection
+            .checks
+            .push(Check::holds(Law::HoldsItsElements, is_there).about_state_of(owner));
+        Some(())
+    }
+}
+
 /// A size or a count does not overflow. Many methods give -1 for "unknown".
 #[derive(Default)]
 pub struct Count;

@@ -54,6 +54,7 @@ const CONTRACTS: &[fn() -> Box<dyn Contract>] = &[
     new::<invariants::Invariants>,
     new::<equality::Identity>,
     new::<containers::Size>,
+    new::<containers::Membership>,
     new::<containers::Count>,
 ];
 
