@@ -18,6 +18,7 @@ fn purity_and_aliasing() {
         @return a snapshot of the titles => pick copy
         @return an unmodifiable, live view of the titles => pick view; pick unmodifiable
         @return a copy of the titles. The internal list may be returned instead of a copy. =>
+        Returns a live view of the titles. It is really a snapshot. =>
         Do not modify the result. =>",
     );
 }

@@ -19,8 +19,8 @@ use crate::oracle::protocol::broken_order;
 use crate::oracle::violations::{is_kept, is_violated};
 
 const SURVEYED: usize = 80;
-const FIRST_SAMPLED: u32 = 20;
-const CALLS_PER_SAMPLE: u32 = 3;
+const FIRST_SAMPLED: u32 = 10;
+const CALLS_PER_SAMPLE: u32 = 12;
 /// What one point of a witness's merit is worth in complexity.
 const MERIT: i64 = 30;
 

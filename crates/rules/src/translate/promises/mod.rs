@@ -23,8 +23,8 @@ pub use labels::LABELS;
 use labels::{Label, Reading, Stance};
 use passage::{Passage, Place};
 
-use super::Finding;
 use super::scope::Scope;
+use super::{Finding, english};
 use crate::nlp::classifier::Classifier;
 use crate::spec::{Claim, Condition, Kind, Operand, Origin, Promise, Rule, Term};
 
@@ -58,9 +58,19 @@ pub fn in_comment(
     let is_weakened = |label: Label| {
         let weakens = |(_, other): &(_, Reading)| other.stance == Stance::Loose && other.has(label);
         // The copy of a view is that of each element.
-        let is_view =
-            |(_, other): &(_, Reading)| other.has(Label::View) && other.stance != Stance::Loose;
-        readings.iter().any(weakens) || label == Label::Copy && readings.iter().any(is_view)
+        let views = || {
+            readings
+                .iter()
+                .filter(|(_, it)| it.has(Label::View) && it.stance != Stance::Loose)
+        };
+        // A class that departs from `Map` keeps its summary, and goes on to say so.
+        let is_snapshot = |sentence: &Sentence| {
+            english::mentions(&sentence.text, "snapshot")
+                && views().all(|(it, _)| it.sentence.text != sentence.text)
+        };
+        readings.iter().any(weakens)
+            || label == Label::View && passages.iter().any(|it| is_snapshot(it.sentence))
+            || label == Label::Copy && views().next().is_some()
     };
     let mut stated = Vec::new();
     for (passage, reading) in &readings {
