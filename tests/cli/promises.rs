@@ -99,7 +99,8 @@ fn a_comment_that_is_nearly_always_wrong_is_no_bug_and_costs_no_test() {
       /** Equivalent to {@code Math.subtractExact(a, b)}. */
       public static long add(long a, long b) { return a + b + 1; }
     }";
-    let run = Project::new().class("Sums", source).generate(&["src"]);
+    let project = Project::new();
+    let run = project.class("Sums", source).generate(&["src"]);
     let finding = run.finding("unclear", "Sums#add");
     assert_eq!(finding["cause"], "misread");
     assert_has(
