@@ -94,7 +94,7 @@ impl Jdk {
             out,
         };
         let mut javac = Command::new(self.tool("javac"));
-        javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]);
+        javac.args(super::quick_start(&[]).iter().map(|it| format!("-J{it}")));
         javac.args(compilation.options()?);
         javac.arg(format!("@{}", list.display()));
         process::use_utf8_locale(&mut javac);

@@ -2,6 +2,7 @@
 
 mod compiler;
 pub(crate) mod javac;
+mod quick_start;
 mod release;
 
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use base::error::{Error, Result};
+pub use quick_start::quick_start;
 pub use release::Release;
 
 use crate::process;

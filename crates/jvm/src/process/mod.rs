@@ -72,6 +72,16 @@ pub(crate) fn jvm_library(java_home: &Path) -> PathBuf {
         .join(name)
 }
 
+/// Windows looks for the libraries that `jvm.dll` needs beside the program and on the `PATH`. They
+/// lie beside `java.exe`.
+pub(crate) fn find_jdk_libraries(worker: &mut Command, java_home: &Path) {
+    if cfg!(windows) {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let folders = std::iter::once(java_home.join("bin")).chain(std::env::split_paths(&path));
+        worker.envs(std::env::join_paths(folders).map(|path| ("PATH", path)));
+    }
+}
+
 /// On Linux, a path that stays valid when the binary is upgraded during the run.
 pub(crate) fn own_binary() -> io::Result<PathBuf> {
     Some(PathBuf::from("/proc/self/exe"))

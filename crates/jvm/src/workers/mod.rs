@@ -23,17 +23,14 @@ use tempfile::TempDir;
 pub use worker::Surroundings;
 use worker::Worker;
 
-use crate::jdk::Jdk;
 pub use crate::jdk::javac::Diagnostic;
+use crate::jdk::{Jdk, quick_start};
 use crate::{jars, process};
 
 const COMMON_OPTIONS: &[&str] = &[
     // The supervisor handles signals.
     "-Xrs",
     "-Xshare:auto",
-    "-XX:+UseSerialGC",
-    // A subject's classes live for seconds, too briefly for the optimising compiler to pay off.
-    "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
     "-XX:-OmitStackTraceInFastThrow",
     "-XX:-CreateCoredumpOnCrash",
@@ -103,6 +100,7 @@ impl Launcher {
         ];
         let common = COMMON_OPTIONS.iter().map(|option| (*option).to_owned());
         common
+            .chain(quick_start(&self.options))
             .chain(agent)
             .chain(own.iter().chain(&self.options).cloned())
             .collect()

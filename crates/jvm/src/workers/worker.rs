@@ -306,6 +306,7 @@ fn command(
     if surroundings == Surroundings::InMemory {
         process::limit_files(&mut command);
     }
+    process::find_jdk_libraries(&mut command, &launcher.jdk.home);
     process::use_utf8_locale(&mut command);
     process::shield(&mut command);
     Ok(command)

@@ -8,7 +8,7 @@ use base::error::{Context, Error, Result};
 use roxmltree::{Document, Node, ParsingOptions};
 use tracing::warn;
 
-use super::java::{Java, QUICK_START, text_of};
+use super::java::{Java, text_of};
 use super::results::{Figures, Line, Ratio};
 use super::{Targets, Tools};
 
@@ -32,7 +32,7 @@ impl Coverage {
         files: &Path,
     ) -> Result<Self> {
         let report = files.with_extension("xml");
-        let mut arguments: Vec<String> = QUICK_START.map(str::to_owned).into();
+        let mut arguments = jvm::jdk::quick_start(&[]);
         arguments.extend(["-jar".into(), text_of(&tools.jacoco_cli), "report".into()]);
         arguments.extend(probes.iter().map(|file| text_of(file)));
         arguments.extend([

@@ -15,8 +15,6 @@ use crate::build::{Module, locale};
 const POLL: Duration = Duration::from_millis(10);
 const MOST_LINES_SHOWN: usize = 25;
 const MOST_BYTES_READ: u64 = 1 << 16;
-/// JaCoCo's analysis and PIT's coordinator do too little to pay for a second compiler.
-pub const QUICK_START: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
 
 /// The JDK of a module, started in the folder and with the variables of the module's tests.
 #[derive(Clone, Copy)]

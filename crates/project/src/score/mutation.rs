@@ -8,7 +8,7 @@ use base::error::{Context, Error, Result};
 use java::api::simple_name;
 use roxmltree::{Document, Node};
 
-use super::java::{Ended, Java, QUICK_START, argument_file, joined, text_of, write_lines};
+use super::java::{Ended, Java, argument_file, joined, text_of, write_lines};
 use super::results::Mutation;
 use super::{Suite, Targets, TestRun, Tools};
 
@@ -35,7 +35,7 @@ pub fn mutate(
     if suite.has_platform {
         plugins.push(&pit.platform_plugin);
     }
-    let mut arguments: Vec<String> = QUICK_START.map(str::to_owned).into();
+    let mut arguments = jvm::jdk::quick_start(&[]);
     arguments.push(format!("-Djava.io.tmpdir={}", suite.work.display()));
     arguments.extend(["-cp".into(), joined(pit.class_path.iter().chain(plugins))?]);
     arguments.push("org.pitest.mutationtest.commandline.MutationCoverageReport".into());
