@@ -276,6 +276,8 @@ impl Server {
 
     /// The server's own words after a colon, or nothing.
     fn complaint(&self, body: &Value) -> String {
+        // Some servers send a list of errors.
+        let body = body.get(0).unwrap_or(body);
         let places = [
             &body["error"]["message"],
             &body["error"],
