@@ -1,6 +1,7 @@
 //! Finds source files in folders and archives by name, and reads each at most once, when it is
 //! needed.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -55,13 +56,7 @@ impl Sources {
                 warn!("{error}");
             }
         }
-        for (index, file) in sources.files.iter().enumerate() {
-            sources
-                .by_stem
-                .entry(stem(&file.name).to_owned())
-                .or_default()
-                .push(index);
-        }
+        sources.set_release(0);
         Ok(sources)
     }
 
@@ -89,6 +84,20 @@ impl Sources {
         let encoding = label.and_then(encoding_named);
         for file in &mut self.files[..self.listed] {
             file.encoding = encoding;
+        }
+    }
+
+    /// Of a class in the sources of a multi-release jar, takes the version that a JVM of this release loads.
+    pub fn set_release(&mut self, release: u16) {
+        let mut order: Vec<usize> = (0..self.files.len()).collect();
+        order.sort_by_key(|index| {
+            let file = &self.files[*index];
+            (file.root, file.version() > release, Reverse(file.version()))
+        });
+        self.by_stem.clear();
+        for index in order {
+            let stem = stem(&self.files[index].name).to_owned();
+            self.by_stem.entry(stem).or_default().push(index);
         }
     }
 
@@ -212,6 +221,13 @@ impl Sources {
 }
 
 impl SourceFile {
+    /// The release that it is for, or 0 for all.
+    fn version(&self) -> u16 {
+        let rest = self.name.strip_prefix("META-INF/versions/");
+        rest.and_then(|rest| rest.split_once('/')?.0.parse().ok())
+            .unwrap_or(0)
+    }
+
     fn folder(&self) -> &str {
         self.name.rsplit_once('/').map_or("", |(folder, _)| folder)
     }

@@ -104,7 +104,9 @@ impl<'a> Rules<'a> {
         }
         let encoding = module.layout.encoding.as_deref();
         Ok(Self {
-            reader: Reader::open(sources, &fallback)?.with_encoding(encoding),
+            reader: Reader::open(sources, &fallback)?
+                .with_encoding(encoding)
+                .with_release(module.jdk.release),
             reads_javadoc,
             files,
             module,

@@ -98,6 +98,12 @@ impl Reader {
         }
     }
 
+    /// That of the JVM which runs the classes.
+    pub fn with_release(mut self, release: u16) -> Reader {
+        self.sources.set_release(release);
+        self
+    }
+
     /// For the files of `paths`, where a build has said what it is.
     pub fn with_encoding(mut self, label: Option<&str>) -> Reader {
         self.sources.set_encoding(label);

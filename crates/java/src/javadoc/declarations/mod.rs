@@ -1,6 +1,7 @@
 //! The classes and members that one source file declares, read with tree-sitter.
 
 mod constants;
+mod newer;
 mod records;
 mod signatures;
 
@@ -34,7 +35,10 @@ impl Declarations {
 
 /// Reads all that can be read of `source`, even around syntax errors.
 pub fn read(file: &str, source: &str) -> Result<Declarations, TooCostly> {
-    let tree = parse_java(source)?;
+    let mut tree = parse_java(source)?;
+    if tree.root_node().has_error() {
+        tree = parse_java(&newer::without_unknown_syntax(source))?;
+    }
     let root = tree.root_node();
     let mut walk = Walk {
         source,
@@ -52,12 +56,24 @@ pub fn read(file: &str, source: &str) -> Result<Declarations, TooCostly> {
     Ok(found)
 }
 
-/// The innermost node of the first error.
+/// The innermost node of the first error that may hide a declaration. The grammar lacks some of the
+/// newer statements and patterns, and a body that has them still ends where it should.
 fn first_error(root: Node) -> Option<Node> {
-    std::iter::successors(root.has_error().then_some(root), |&node| {
-        children(node).find(Node::has_error)
-    })
-    .last()
+    let is_closed_body = |node: &Node| {
+        matches!(node.kind(), "block" | "constructor_body")
+            && children(*node)
+                .last()
+                .is_some_and(|end| end.kind() == "}" && !end.is_missing())
+    };
+    let mut pending = Vec::from_iter(root.has_error().then_some(root));
+    while let Some(node) = pending.pop() {
+        let parts: Vec<Node> = children(node).filter(Node::has_error).collect();
+        if parts.is_empty() || node.is_error() && parts.iter().all(is_closed_body) {
+            return Some(node);
+        }
+        pending.extend(parts.into_iter().rev().filter(|it| !is_closed_body(it)));
+    }
+    None
 }
 
 struct Walk<'a> {
