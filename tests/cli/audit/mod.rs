@@ -361,6 +361,9 @@ fn sarif_points_into_the_repository_and_follows_decisions() {
         json!([{ "kind": "external", "status": "accepted", "justification": "known (SHOP-7): later" }])
     );
     assert_eq!(sarif_result(&project, "trays")["level"], "error");
+
+    project.audit(&["--not-a-bug", &project.id("cashier"), "--reason", "meant"]);
+    assert_eq!(sarif_result(&project, "cashier"), Value::Null);
 }
 
 #[test]

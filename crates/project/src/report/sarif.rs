@@ -61,9 +61,10 @@ const UNCLEAR: Check = Check {
 
 pub fn render(report: &Report, origin: &Origin) -> Value {
     let locator = Locator::new(origin);
-    let is_alert = |finding: &&Finding| {
-        matches!(finding.verdict, Verdict::Bug | Verdict::Unclear)
-            || is_confirmed(report.decision(finding))
+    // GitHub would open an alert for a suppressed result too, so what is dismissed is left out.
+    let is_alert = |finding: &&Finding| match report.decision(finding) {
+        None => matches!(finding.verdict, Verdict::Bug | Verdict::Unclear),
+        decision => is_confirmed(decision),
     };
     let alerts = report.findings.iter().filter(is_alert);
     let results: Value = alerts
