@@ -13,14 +13,14 @@ jobs:
   tool:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/setup-java@v4
+      - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: 21
       - run: cargo install --locked --git "$SOURCE" callmemaybe --root tool
         env:
           SOURCE: ${{ vars.CALLMEMAYBE_GIT }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: tool
           path: tool/bin/callmemaybe
@@ -34,12 +34,12 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: 21
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: tool
           path: ${{ runner.temp }}
@@ -50,7 +50,7 @@ jobs:
         run: |
           chmod +x "$RUNNER_TEMP/callmemaybe"
           "$RUNNER_TEMP/callmemaybe" gen --shard "$SHARD" --time-limit 600 --out "$RUNNER_TEMP/shard" || [ $? = 1 ]
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: shard-${{ matrix.shard }}
           path: ${{ runner.temp }}/shard
@@ -67,8 +67,8 @@ jobs:
       contents: read
       security-events: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v7
         with:
           path: ${{ runner.temp }}/artifacts
       - name: Merge
@@ -81,7 +81,7 @@ jobs:
           sarif_file: callmemaybe-out/report.sarif
           category: callmemaybe
       - if: ${{ !cancelled() && hashFiles('callmemaybe-out/report.json') != '' }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: callmemaybe
           path: callmemaybe-out
