@@ -34,6 +34,9 @@ pub struct CodeArgs {
     /// An argument for Maven or Gradle, such as -Pfast or --offline
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     build_arg: Vec<String>,
+    /// From the Maven or Gradle plugin, which always has this program's version
+    #[arg(long, value_name = "FILE", hide = true)]
+    module_description: Vec<PathBuf>,
 }
 
 impl CodeArgs {
@@ -60,6 +63,7 @@ impl CodeArgs {
             release: self.release,
             jvm_options: self.jvm_option,
             build_arguments: self.build_arg,
+            descriptions: self.module_description,
         }
     }
 }

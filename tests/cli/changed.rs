@@ -107,3 +107,29 @@ fn no_change_is_no_work_and_an_unknown_reference_is_named() {
         &["mian"],
     );
 }
+
+#[test]
+fn a_class_that_has_moved_keeps_its_old_bug_and_shows_a_new_one() {
+    let project = repository();
+    let moved = "src/main/java/q/Tab.java";
+    project.write(moved, project.read(TAB).replace("package p", "package q"));
+    project.git(&["rm", "--quiet", TAB]);
+    project.commit();
+    assert!(!changed(&project).0.has_bug);
+
+    project.edit(moved, "name.isEmpty() ? '?' : ", "").commit();
+    assert_has(&changed(&project).1, &["1 new bug", "initial() throws"]);
+}
+
+#[test]
+fn the_merge_base_is_built_in_a_shallow_clone_without_its_files() {
+    let origin = repository();
+    origin.git(&["config", "uploadpack.allowFilter", "true"]);
+    origin.edit(TAB, "hello", "hi").commit();
+    let (project, url) = (Project::new(), format!("file://{}", origin.root.display()));
+    let partly = ["--filter=blob:none", "--depth=2", "--no-single-branch"];
+    project.git(&[&["clone", "--quiet"], &partly[..], &[&url, "."]].concat());
+    let run = project.generate(&["--changed", "origin/main"]);
+    assert!(!run.has_bug, "{}", run.messages);
+    assert_eq!(run.finding("bug", "Tab#average")["old"], true);
+}

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
 use engine::suite::{Behaviour, Replay};
+use java::api::Name;
 use junit::emit::Printer;
 use jvm::workers::JvmExecutor;
 use model::sequence::{Assertion, Catalog, Scope};
 use model::verdict::Verdict;
 use project::build::{Changes, Module, OwnTests, Project, Setup, Subject};
-use project::report::{Difference, SubjectResult, drift};
+use project::report::{Difference, Finding, SubjectResult, drift};
 use tempfile::TempDir;
 use tracing::info;
 
@@ -22,6 +23,7 @@ pub struct Base {
     project: Project,
     /// Of a search on the changed classes as they were.
     results: Vec<SubjectResult>,
+    changes: Changes,
     _checkout: TempDir,
 }
 
@@ -57,27 +59,31 @@ impl Base {
             &Setup {
                 project: Some(folder),
                 sources,
+                descriptions: Vec::new(),
                 ..setup.clone()
             },
             OwnTests::Unused,
         )?;
 
         let of_module = |module: &Module| {
-            let theirs = head
-                .modules
-                .iter()
-                .zip(subjects)
-                .filter(|(theirs, _)| theirs.name == module.name);
-            theirs
-                .flat_map(|(_, subjects)| subjects)
-                .filter_map(|subject| counterpart(module, subject))
-                .collect()
+            let theirs = head.modules.iter().zip(subjects);
+            let theirs =
+                theirs.flat_map(|(home, subjects)| subjects.iter().map(move |it| (home, it)));
+            let earlier = |(home, subject): (&Module, &Subject)| {
+                let is_it = |old: &Name| {
+                    let new = subject.class.name;
+                    home.name == module.name && *old == new || changes.has_moved(old, &new)
+                };
+                counterpart(module, module.own_classes().find(is_it)?, subject)
+            };
+            theirs.filter_map(earlier).collect()
         };
         let campaign = Campaign::unchecked(&project, settings, &setup.config_files())?;
         let run = campaign.run(project.modules.iter().map(of_module).collect())?;
         Ok(Self {
             project,
             results: run.results,
+            changes: changes.clone(),
             _checkout: checkout,
         })
     }
@@ -117,7 +123,20 @@ impl Base {
                 self.compare_subject(module, executor, result, settings)?;
             }
         }
+        for finding in results.iter_mut().flat_map(|result| &mut result.findings) {
+            finding.is_old |= finding.verdict == Verdict::Bug && self.had_elsewhere(finding);
+        }
         Ok(())
+    }
+
+    /// A test of a class that has moved cannot run on the old code, and its findings have new ids.
+    fn had_elsewhere(&self, bug: &Finding) -> bool {
+        let mut earlier = self.results.iter().flat_map(|old| &old.findings);
+        earlier.any(|old| {
+            (old.verdict, &old.member, &old.exception, &old.sentence)
+                == (bug.verdict, &bug.member, &bug.exception, &bug.sentence)
+                && self.changes.has_moved(&old.subject, &bug.subject)
+        })
     }
 
     fn compare_subject(
@@ -203,13 +222,9 @@ fn fails_with(replay: &Replay, exception: Option<&str>) -> bool {
         })
 }
 
-/// The subject as the module has it, if it does.
-fn counterpart(module: &Module, subject: &Subject) -> Option<Subject> {
-    let class = module.api.class(
-        module
-            .own_classes()
-            .find(|class| *class == subject.class.name)?,
-    )?;
+/// The subject as the module has it, under this name.
+fn counterpart(module: &Module, name: Name, subject: &Subject) -> Option<Subject> {
+    let class = module.api.class(name)?;
     let is_wanted = |member: &&java::api::Member| {
         subject
             .members

@@ -10,9 +10,13 @@ use base::error::{Context, Error, Result};
 use jvm::{jars, process};
 use tracing::{debug, info};
 
+use super::reactor::{modules_of, top_aggregator};
 use super::{Layout, locale};
 
-const GRADLE_SCRIPT: &str = include_str!("describe.gradle");
+const GRADLE_SCRIPTS: [(&str, &str); 2] = [
+    ("init.gradle", include_str!("init.gradle")),
+    ("describe.gradle", include_str!("describe.gradle")),
+];
 const GRADLE_SETTINGS: &[&str] = &["settings.gradle", "settings.gradle.kts"];
 const GRADLE_BUILDS: &[&str] = &["build.gradle", "build.gradle.kts"];
 
@@ -144,9 +148,7 @@ impl BuildTool {
             .sort_by_file_name()
             .into_iter()
             .flatten();
-        let layouts =
-            files.filter_map(|file| Some(Layout::parse(&fs::read_to_string(file.path()).ok()?)));
-        Ok(layouts.collect())
+        files.map(|file| Layout::read(file.path())).collect()
     }
 
     /// The arguments that have Maven describe the project, through our extension.
@@ -157,6 +159,8 @@ impl BuildTool {
             arguments.push(format!("-D{check}.skip=true"));
         }
         arguments.push(format!("-Dmaven.test.skip={}", !compiles_tests));
+        // On a hit, the cache would skip the goal after which a module is described.
+        arguments.push("-Dmaven.build.cache.enabled=false".into());
         arguments.push("test-compile".into());
         arguments.extend(self.only_the_project());
         Ok(arguments)
@@ -292,17 +296,19 @@ impl BuildTool {
     }
 }
 
-/// The arguments that have Gradle describe the project, through our init script.
+/// The arguments that have Gradle describe the project, through an init script.
 fn gradle_description(compiles_tests: bool, work: &Path) -> Result<Vec<String>> {
-    let script = work.join("describe.gradle");
-    fs::write(&script, GRADLE_SCRIPT)
-        .or_failure(|| format!("cannot write {}", script.display()))?;
+    for (name, text) in GRADLE_SCRIPTS {
+        let script = work.join(name);
+        fs::write(&script, text).or_failure(|| format!("cannot write {}", script.display()))?;
+    }
+    let task = if compiles_tests { "Tests" } else { "Main" };
     Ok(vec![
-        format!("--init-script={}", script.display()),
-        format!("-Dcallmemaybe.tests={compiles_tests}"),
+        format!("--init-script={}", work.join("init.gradle").display()),
+        // The folder for the descriptions is new each time, so no entry would be used again.
         "-Dorg.gradle.configuration-cache=false".into(),
         "-Dorg.gradle.unsafe.isolated-projects=false".into(),
-        "callmemaybeDescribe".into(),
+        format!("callmemaybeDescribe{task}"),
     ])
 }
 
@@ -329,33 +335,4 @@ fn is_boilerplate(line: &str) -> bool {
             .iter()
             .chain(&gradles)
             .any(|start| rest.starts_with(start))
-}
-
-/// The highest POM that lists this module, directly or through others.
-fn top_aggregator(module: &Path) -> &Path {
-    let mut top = module;
-    for above in module.ancestors().skip(1) {
-        if modules_of(above).iter().any(|listed| listed == top) {
-            top = above;
-        }
-    }
-    top
-}
-
-fn modules_of(folder: &Path) -> Vec<PathBuf> {
-    let pom = base::text::decode(&fs::read(folder.join("pom.xml")).unwrap_or_default(), None);
-    let Ok(pom) = roxmltree::Document::parse(&pom) else {
-        return Vec::new();
-    };
-    let lists = pom
-        .root_element()
-        .children()
-        .filter(|node| node.tag_name().name() == "modules");
-    let names = lists
-        .flat_map(|list| list.children())
-        .filter(|node| node.is_element())
-        .filter_map(|node| node.text());
-    names
-        .filter_map(|name| process::real_path(&folder.join(name.trim())).ok())
-        .collect()
 }

@@ -1,13 +1,16 @@
 //! Asks git what has changed since a branch left another.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
+use java::api::source_file;
 use java::javadoc::Sources;
 use jvm::process;
 
 use super::Module;
 
+#[derive(Clone)]
 pub struct Changes {
     /// As the user wrote it.
     pub reference: String,
@@ -16,6 +19,8 @@ pub struct Changes {
     repository: PathBuf,
     /// Committed or not. Those that were deleted are left out.
     files: Vec<PathBuf>,
+    /// The old and the new path of each file that was moved.
+    moves: Vec<(PathBuf, PathBuf)>,
 }
 
 /// Returns what git printed, or else what it complained of.
@@ -49,24 +54,63 @@ impl Changes {
         let files = changed_sources(&repository, &merge_base)?;
         Ok(Self {
             reference: reference.to_owned(),
+            moves: moves(&repository, &merge_base)?,
             merge_base,
             repository,
             files,
         })
     }
 
-    /// Makes a clone in an empty folder, so that neither the user's files nor their `.git` change.
+    /// Makes a repository in an empty folder that borrows the user's objects, so that neither their
+    /// files nor their references change. `git clone --shared` cannot do that for a shallow clone.
     pub fn check_out_base(&self, folder: &Path) -> Result<()> {
-        let source = self.repository.to_string_lossy();
-        let clone = [
-            "clone",
-            "--quiet",
-            "--shared",
-            "--no-checkout",
-            "--",
-            &source,
-            ".",
+        let ask =
+            |arguments: &[&str]| git(&self.repository, arguments)?.or_input(|| "git failed".into());
+        // A blobless clone fetches, in one go, the files that it has to compare.
+        if ask(&["config", "--get-regexp", r"^remote\..*\.promisor$"]).is_ok() {
+            let nothing = ask(&["hash-object", "-t", "tree", "--stdin"])?;
+            ask(&[
+                "diff",
+                "--shortstat",
+                "--no-renames",
+                &nothing,
+                &self.merge_base,
+            ])?;
+        }
+        let format = format!(
+            "--object-format={}",
+            ask(&["rev-parse", "--show-object-format"])?
+        );
+        git(folder, &["init", "--quiet", "--template=", &format])?
+            .or_input(|| "git failed".into())?;
+        let own = |name| {
+            Ok::<_, Error>(
+                self.repository
+                    .join(ask(&["rev-parse", "--git-path", name])?),
+            )
+        };
+        // Some builds take their version from the tags.
+        let tags = ask(&[
+            "for-each-ref",
+            "--format=%(objectname) %(refname)",
+            "refs/tags",
+        ])?;
+        let files = [
+            (
+                "objects/info/alternates",
+                own("objects")?.display().to_string(),
+            ),
+            ("packed-refs", tags),
+            (
+                "shallow",
+                fs::read_to_string(own("shallow")?).unwrap_or_default(),
+            ),
         ];
+        for (name, text) in files.into_iter().filter(|(_, text)| !text.is_empty()) {
+            let file = folder.join(".git").join(name);
+            fs::write(&file, format!("{}\n", text.trim_end()))
+                .or_failure(|| format!("cannot write {}", file.display()))?;
+        }
         let checkout = [
             "-c",
             "core.hooksPath=",
@@ -75,10 +119,18 @@ impl Changes {
             "--detach",
             &self.merge_base,
         ];
-        for step in [&clone[..], &checkout] {
-            git(folder, step)?.or_input(|| "git failed".into())?;
-        }
+        git(folder, &checkout)?.or_input(|| "git failed".into())?;
         Ok(())
+    }
+
+    /// Whether git takes the file of one class for that of the other, moved or renamed since the
+    /// merge base.
+    pub fn has_moved(&self, old: &str, new: &str) -> bool {
+        let nested = |class: &str| class.split_once('$').map(|(_, rest)| rest.to_owned());
+        let is_it = |(from, to): &(PathBuf, PathBuf)| {
+            from.ends_with(source_file(old)) && to.ends_with(source_file(new))
+        };
+        self.moves.iter().any(is_it) && nested(old) == nested(new)
     }
 
     /// Where a path of the repository is in another checkout, if it is there.
@@ -102,6 +154,26 @@ impl Changes {
         let files: Vec<PathBuf> = self.files.iter().filter(is_inside).cloned().collect();
         Ok(Sources::open(&files, &[])?.class_names())
     }
+}
+
+fn moves(repository: &Path, commit: &str) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let renamed = [
+        "diff",
+        "--name-status",
+        "-z",
+        "--find-renames",
+        "--diff-filter=R",
+        commit,
+        "--",
+        "*.java",
+    ];
+    let listing = git(repository, &renamed)?.or_input(|| "git failed".into())?;
+    let fields: Vec<&str> = listing.split('\0').collect();
+    let (rows, _) = fields.as_chunks();
+    Ok(rows
+        .iter()
+        .map(|[_, from, to]| (from.into(), to.into()))
+        .collect())
 }
 
 fn changed_sources(repository: &Path, commit: &str) -> Result<Vec<PathBuf>> {

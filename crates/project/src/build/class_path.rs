@@ -43,6 +43,9 @@ pub fn parse(class_path: &OsStr) -> Result<Vec<PathBuf>> {
             }
         }
     }
+    // The first is what is tested by default, so a mistake there is not passed over.
+    let others = entries.split_off(entries.len().min(1));
+    entries.extend(others.into_iter().filter(|it| may_hold_classes(it)));
     if entries.is_empty() {
         return Err(Error::Input(format!(
             "the class path '{}' names no jar and no folder",
@@ -52,13 +55,20 @@ pub fn parse(class_path: &OsStr) -> Result<Vec<PathBuf>> {
     Ok(entries)
 }
 
+/// `java` passes over a file that is no archive. One that is named as a jar is damaged, and reported.
+pub fn may_hold_classes(entry: &Path) -> bool {
+    let is_archive = || File::open(entry).is_ok_and(|file| ZipArchive::new(file).is_ok());
+    entry.is_dir() || entry.exists() && (is_jar(entry) || is_archive())
+}
+
+fn is_jar(file: &Path) -> bool {
+    let extension = file.extension();
+    extension.is_some_and(|end| end.eq_ignore_ascii_case("jar"))
+}
+
 fn jars_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let is_jar = |file: &PathBuf| {
-        file.extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case("jar"))
-    };
     let files = fs::read_dir(folder)?.flatten().map(|file| file.path());
-    let mut jars: Vec<PathBuf> = files.filter(is_jar).collect();
+    let mut jars: Vec<PathBuf> = files.filter(|it| is_jar(it)).collect();
     jars.sort();
     Ok(jars)
 }

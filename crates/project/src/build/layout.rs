@@ -1,12 +1,13 @@
 //! Where a module's files are, and how its tests are compiled and run.
 //!
-//! The Maven extension and `describe.gradle` write this down as lines of `key=value`.
+//! `ModuleDescription.java` and `describe.gradle` write this down as lines of `key=value`.
 
 use std::path::{Path, PathBuf};
 
+use base::error::{Context, Result};
 use encoding_rs::Encoding;
 
-use super::{TestTask, files_under};
+use super::{TestTask, class_path, files_under};
 
 /// The first Surefire that runs Jupiter tests by itself.
 const JUPITER_SUREFIRE: (u32, u32) = (2, 22);
@@ -26,6 +27,8 @@ pub struct Layout {
     /// The module's own classes. A bare class path has none.
     pub classes: Vec<PathBuf>,
     pub test_classes: Vec<PathBuf>,
+    /// Whether the build that has described the module has also compiled its tests.
+    pub has_compiled_tests: bool,
     /// These three start with the module's own classes.
     pub compile_path: Vec<PathBuf>,
     pub test_compile_path: Vec<PathBuf>,
@@ -77,6 +80,12 @@ impl Layout {
         }
     }
 
+    pub(crate) fn read(file: &Path) -> Result<Self> {
+        let text =
+            std::fs::read_to_string(file).or_input(|| format!("cannot read {}", file.display()))?;
+        Ok(Self::parse(&text))
+    }
+
     pub(crate) fn parse(description: &str) -> Self {
         let mut layout = Self::default();
         let mut task = TestTask::default();
@@ -116,6 +125,7 @@ impl Layout {
             "build-folder" => self.build_folder = Some(value.into()),
             "classes" => add(&mut self.classes, value),
             "test-classes" => add(&mut self.test_classes, value),
+            "tests-compiled" => self.has_compiled_tests = value == "true",
             "compile-path" => add(&mut self.compile_path, value),
             "test-compile-path" => add(&mut self.test_compile_path, value),
             "test-run-path" => add(&mut self.test_run_path, value),
@@ -215,10 +225,9 @@ impl Layout {
     }
 }
 
-/// A build also lists POMs, and folders that it has had no reason to make.
+/// A build also lists POMs, native libraries, and folders that it has had no reason to make.
 fn add(list: &mut Vec<PathBuf>, path: &str) {
-    let is_known = list.iter().any(|known| known == path);
-    if Path::new(path).exists() && !path.ends_with(".pom") && !is_known {
+    if !list.iter().any(|known| known == path) && class_path::may_hold_classes(Path::new(path)) {
         list.push(path.into());
     }
 }

@@ -16,6 +16,7 @@ mod manifest;
 mod module;
 mod module_path;
 mod publication;
+mod reactor;
 mod selection;
 mod source_folder;
 mod subjects;
@@ -64,6 +65,8 @@ pub struct Setup {
     pub release: Option<u16>,
     pub jvm_options: Vec<String>,
     pub build_arguments: Vec<String>,
+    /// One for each module, from the build whose plugin has started this run.
+    pub descriptions: Vec<PathBuf>,
 }
 
 /// What a command needs of the project's own tests.
@@ -134,7 +137,7 @@ impl Project {
         }
         let (layouts, neighbours) = match &build_tool {
             Some(tool) => {
-                let all = built(tool, own_tests, work.path())?;
+                let all = built(tool, &setup.descriptions, own_tests, work.path())?;
                 all.into_iter().partition(|layout| tool.covers(layout))
             }
             None => {
@@ -201,16 +204,27 @@ impl Project {
     }
 }
 
-fn built(tool: &BuildTool, own_tests: OwnTests, work: &Path) -> Result<Vec<Layout>> {
-    info!("Asking {} to compile the project", tool.kind);
+fn built(
+    tool: &BuildTool,
+    descriptions: &[PathBuf],
+    own_tests: OwnTests,
+    work: &Path,
+) -> Result<Vec<Layout>> {
+    let mut layouts = descriptions
+        .iter()
+        .map(|file| Layout::read(file))
+        .collect::<Result<Vec<_>>>()?;
     let mut has_tests = own_tests != OwnTests::Unused;
-    let mut described = tool.describe(has_tests, work);
-    if described.is_err() && own_tests == OwnTests::Welcome {
-        debug!("the build fails with its tests, and is asked again without them");
-        has_tests = false;
-        described = tool.describe(false, work);
+    if layouts.is_empty() || has_tests && layouts.iter().any(|it| !it.has_compiled_tests) {
+        info!("Asking {} to compile the project", tool.kind);
+        let mut described = tool.describe(has_tests, work);
+        if described.is_err() && own_tests == OwnTests::Welcome {
+            debug!("the build fails with its tests, and is asked again without them");
+            has_tests = false;
+            described = tool.describe(false, work);
+        }
+        layouts = described?;
     }
-    let mut layouts = described?;
     let holds_classes = |folder: &PathBuf| !files_under(folder, "class").is_empty();
     layouts.retain(|layout| layout.classes.iter().any(holds_classes));
     if !has_tests {
