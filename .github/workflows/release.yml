@@ -3,6 +3,7 @@ name: release
 on:
   push:
     tags: ["v*"]
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -10,56 +11,45 @@ permissions:
 jobs:
   build:
     strategy:
+      fail-fast: false
       matrix:
-        include:
-          # The oldest Ubuntu, so that the binary asks for an old C library.
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
-          - { runner: macos-latest, target: aarch64-apple-darwin }
-          - { runner: windows-latest, target: x86_64-pc-windows-msvc }
+        runner: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.runner }}
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: 17
-      - run: cargo install --locked --path . --root dist
+      - run: ./release
       - name: Run the demo, which has to find its one bug
         run: |
-          dist/bin/callmemaybe gen corpus/demo --sequences 2000 || [ $? = 1 ]
+          tar xzf target/dist/*.tar.gz
+          callmemaybe-v*/callmemaybe gen corpus/demo --sequences 2000 || [ $? = 1 ]
           test -n "$(find callmemaybe-out/errors -name '*.java')"
-      - name: Pack
-        env:
-          NAME: callmemaybe-${{ github.ref_name }}-${{ matrix.target }}
-        run: |
-          mkdir "$NAME" "$NAME/completions"
-          cp dist/bin/* LICENSE README.md "$NAME"
-          cp models/README.md "$NAME/MODEL.md"
-          for shell in bash zsh fish powershell; do
-            dist/bin/callmemaybe completions $shell > "$NAME/completions/callmemaybe.$shell"
-          done
-          tar czf "$NAME.tar.gz" "$NAME"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
-          name: ${{ matrix.target }}
-          path: "*.tar.gz"
+          name: ${{ matrix.runner }}
+          path: target/dist
 
   publish:
+    if: github.ref_type == 'tag'
     needs: build
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
-        with:
-          merge-multiple: true
+      - uses: actions/download-artifact@v7
+      - name: Join the repositories, which differ in their binaries
+        run: |
+          mv -- */*.tar.gz .
+          for part in */repository; do cp -r "$part" .; done
+          tar czf "callmemaybe-$GITHUB_REF_NAME-repository.tar.gz" repository
+          sha256sum -- *.tar.gz > SHA256SUMS
       - env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
-        run: |
-          sha256sum -- *.tar.gz > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --generate-notes -- *.tar.gz SHA256SUMS
+        run: gh release create "$GITHUB_REF_NAME" --generate-notes -- *.tar.gz SHA256SUMS

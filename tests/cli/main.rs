@@ -14,6 +14,7 @@ mod hints;
 mod language;
 mod library;
 mod own_tests;
+mod plugins;
 mod privacy;
 mod projects;
 mod promises;

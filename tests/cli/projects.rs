@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{Project, QUICK_BUILDS, Run, assert_has, files_under, succeed};
+use crate::support::{Project, QUICK_BUILDS, Run, assert_has, files_under, has_gradle, succeed};
 
 const SHELF_TESTS: &str = "stock/src/test/java/shop/stock/ShelfRegressionTest.java";
 const TILL_TESTS: &str = "till/src/test/java/shop/till/TillRegressionTests.java";
@@ -170,9 +170,8 @@ fn what_a_check_of_the_build_rejects_is_taken_out_one_file_after_another() {
 
 #[test]
 fn a_gradle_project_with_a_module_descriptor_gets_tests_that_its_own_build_runs() {
-    if Command::new("gradle").arg("--version").output().is_err() {
-        assert!(std::env::var_os("CI").is_none(), "CI has to install Gradle");
-        return eprintln!("skipped: there is no gradle on the PATH");
+    if !has_gradle() {
+        return;
     }
     let project = Project::from_corpus("projects/gradle");
     run(&project, &["--install"], "build/callmemaybe");

@@ -17,6 +17,16 @@ pub const QUICK_BUILDS: [(&str, &str); 2] = [
     ("GRADLE_OPTS", "-Dorg.gradle.daemon=false"),
 ];
 
+/// A test that needs Gradle is skipped without it, but not in CI.
+pub fn has_gradle() -> bool {
+    let is_there = Command::new("gradle").arg("--version").output().is_ok();
+    if !is_there {
+        assert!(std::env::var_os("CI").is_none(), "CI has to install Gradle");
+        eprintln!("skipped: there is no gradle on the PATH");
+    }
+    is_there
+}
+
 pub fn corpus(path: &str) -> String {
     format!("{}/corpus/{path}", env!("CARGO_MANIFEST_DIR"))
 }
