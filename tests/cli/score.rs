@@ -225,6 +225,40 @@ fn a_maven_build_chooses_the_tests_and_git_the_classes() {
 }
 
 #[test]
+fn each_execution_of_surefire_runs_with_its_own_settings() {
+    let project = Project::from_corpus("projects/maven");
+    let execution = |id: &str, class: &str, cents: u32| {
+        format!(
+            "<execution><id>{id}</id><goals><goal>test</goal></goals><configuration>\
+             <test>{class}</test><argLine>-Dshop.currency=EUR -Dcents={cents}</argLine></configuration></execution>"
+        )
+    };
+    let executions =
+        execution("default-test", "DearTests", 250) + &execution("free", "FreeTests", 0);
+    project.edit(
+        "till/pom.xml",
+        "<artifactId>maven-surefire-plugin</artifactId>",
+        &format!(
+            "<artifactId>maven-surefire-plugin</artifactId><executions>{executions}</executions>"
+        ),
+    );
+    let label = "new Till(null).label(Integer.getInteger(\"cents\"))";
+    let tests = format!(
+        "class DearTests {{ @Test void label() {{ assertEquals(\"2 EUR\", {label}); }} }}
+        class FreeTests {{ @Test void label() {{ assertEquals(\"free\", {label}); }} }}"
+    );
+    project.write(
+        "till/src/test/java/shop/till/DearTests.java",
+        JUNIT_5.replace(" p;", " shop.till;") + &tests,
+    );
+    let scored = score(&project, &["--class=shop.till.Till"], "target/callmemaybe");
+    assert_eq!(scored.data["tests"]["failing"], json!([]));
+    assert_eq!(scored.data["tests"]["passed"], 2);
+    assert_eq!(scored.data["branches"], json!({"covered": 2, "total": 4}));
+    assert_eq!(scored.data["mutants"]["killed"], 4);
+}
+
+#[test]
 fn a_gradle_build_with_test_fixtures_chooses_the_tests() {
     if Command::new("gradle").arg("--version").output().is_err() {
         assert!(std::env::var_os("CI").is_none(), "CI has to install Gradle");

@@ -8,11 +8,11 @@ use std::time::Duration;
 use base::error::{Context, Error, Result};
 use base::text::count;
 use java::javadoc::Sources;
-use project::build::{self, BuildKind, Layout, Project, Setup};
+use project::build::{self, BuildKind, Layout, Module, Project, Setup};
 use project::report;
 use project::score::{
-    self, Coverage, Java, Kind, Measured, Repository, Score, Suite, SuiteSources, Tally, Targets,
-    TestRun, Tools,
+    self, Coverage, Java, Kind, Measured, Mutation, Repository, Score, Suite, SuiteSources, Tally,
+    Targets, TestRun, Tools,
 };
 use tracing::{debug, info};
 
@@ -34,7 +34,7 @@ pub struct Scoring<'a> {
 
 /// A module that has classes to measure, with its suites and how their tests have fared.
 struct Part<'a> {
-    java: Java<'a>,
+    module: &'a Module,
     targets: &'a Targets,
     runs: Vec<(Suite, TestRun)>,
 }
@@ -66,22 +66,21 @@ impl Scoring<'_> {
         info!("Running the tests as their build would, unconfined");
         let mut parts = Vec::new();
         for (index, suites) in suites {
-            let java = Java {
-                module: &project.modules[index],
-            };
+            let module = &project.modules[index];
             let targets = &targets[index];
             let mut runs = Vec::new();
             for suite in suites {
+                let java = Java::of(module, &suite);
                 let run = TestRun::of(&suite, targets, java, &tools, self.test_timeout)?;
                 debug!(
-                    module = java.module.name,
+                    module = module.name,
                     passed = run.passed.len(),
                     "ran a suite"
                 );
                 runs.push((suite, run));
             }
             parts.push(Part {
-                java,
+                module,
                 targets,
                 runs,
             });
@@ -179,50 +178,71 @@ fn has_compiled_tests(layout: &Layout) -> bool {
 impl Part<'_> {
     fn measure(&self, tools: &Tools, jobs: usize, tally: &mut Tally) -> Result<()> {
         let Self {
-            java,
-            targets,
-            runs,
-        } = self;
-        let module = java.module;
-        let mut suites = BTreeMap::new();
-        for (suite, run) in runs {
-            tally.add_tests(run, score::without_assertions(suite, run, module)?);
-            let measured = self.measure_suite(suite, run, tools, jobs)?;
-            if let Some(kind) = suite.kind {
-                suites.insert(kind, measured);
+            module, targets, ..
+        } = *self;
+        let mut kinds = BTreeMap::new();
+        for runs in self
+            .runs
+            .chunk_by(|left, right| left.0.kind == right.0.kind)
+        {
+            for (suite, run) in runs {
+                tally.add_tests(run, score::without_assertions(suite, run, module)?);
+            }
+            let measured = self.measure_together(runs, tools, jobs)?;
+            if let Some(kind) = runs[0].0.kind {
+                kinds.insert(kind, measured);
             } else {
-                tally.add_module(&module.name, targets, measured, &suites);
+                tally.add_module(&module.name, targets, measured, &kinds);
             }
         }
-        if !suites.is_empty() {
-            let probes: Vec<&PathBuf> = runs
-                .iter()
-                .filter_map(|(_, run)| run.probes.as_ref())
-                .collect();
-            let both = Coverage::of(&probes, targets, *java, tools, &runs[0].0.work.join("both"))?;
-            tally.add_module(
-                &module.name,
-                targets,
-                Measured::union(both, &suites),
-                &suites,
-            );
+        if !kinds.is_empty() {
+            let both = self.coverage(&self.runs, tools, "both")?;
+            tally.add_module(&module.name, targets, Measured::union(both, &kinds), &kinds);
         }
         Ok(())
     }
 
+    fn coverage(&self, runs: &[(Suite, TestRun)], tools: &Tools, name: &str) -> Result<Coverage> {
+        let probes: Vec<&PathBuf> = runs.iter().flat_map(|(_, run)| &run.probes).collect();
+        let first = &runs[0].0;
+        let java = Java::of(self.module, first);
+        Coverage::of(&probes, self.targets, java, tools, &first.work.join(name))
+    }
+
     /// The coverage is worked out while the mutants run.
-    fn measure_suite(
+    fn measure_together(
+        &self,
+        runs: &[(Suite, TestRun)],
+        tools: &Tools,
+        jobs: usize,
+    ) -> Result<Measured> {
+        std::thread::scope(|scope| {
+            let coverage = scope.spawn(|| self.coverage(runs, tools, "jacoco"));
+            let mutations: Result<Option<Vec<_>>> = runs
+                .iter()
+                .map(|(suite, run)| self.mutate(suite, run, tools, jobs))
+                .collect();
+            let coverage = coverage
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            Ok(Measured::of_runs(coverage?, mutations?))
+        })
+    }
+
+    fn mutate(
         &self,
         suite: &Suite,
         run: &TestRun,
         tools: &Tools,
         jobs: usize,
-    ) -> Result<Measured> {
-        let Self { java, targets, .. } = *self;
+    ) -> Result<Option<Vec<Mutation>>> {
+        let Self {
+            module, targets, ..
+        } = *self;
         if tools.pit.is_some() {
             let mut classes = count(targets.classes.len(), "class");
-            if !java.module.name.is_empty() {
-                classes += &format!(" in {}", java.module.name);
+            if !module.name.is_empty() {
+                classes += &format!(" in {}", module.name);
             }
             let kind = suite
                 .kind
@@ -230,18 +250,6 @@ impl Part<'_> {
             let tests = count(run.passed.len(), &format!("{kind}test"));
             info!("Trying the mutants of {classes} on {tests}");
         }
-        std::thread::scope(|scope| {
-            let probes = Vec::from_iter(&run.probes);
-            let work = suite.work.join("jacoco");
-            let coverage = scope.spawn(move || Coverage::of(&probes, targets, java, tools, &work));
-            let mutations = score::mutate(suite, run, targets, java, tools, jobs);
-            let coverage = coverage
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            Ok(Measured {
-                coverage: coverage?,
-                mutations: mutations?,
-            })
-        })
+        score::mutate(suite, run, targets, Java::of(module, suite), tools, jobs)
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use base::error::{Context, Result};
 use encoding_rs::Encoding;
 
-use super::{TestTask, class_path, files_under};
+use super::{TestJvm, TestTask, class_path, files_under};
 
 /// The first Surefire that runs Jupiter tests by itself.
 const JUPITER_SUREFIRE: (u32, u32) = (2, 22);
@@ -42,17 +42,9 @@ pub struct Layout {
     /// With a `module-info.java`, the tests are compiled as a part of that module.
     pub patches_module: bool,
     pub java_home: Option<PathBuf>,
-    pub jvm_options: Vec<String>,
-    /// The options of the build's tests that workers do not take, such as the heap, agents and the
-    /// locale.
-    pub suite_options: Vec<String>,
-    /// The variables that the build sets for its tests.
-    pub environment: Vec<(String, String)>,
-    /// The variables that it keeps from them.
-    pub hidden_variables: Vec<String>,
-    /// Where they run, if that is not the module's folder.
-    pub test_folder: Option<PathBuf>,
-    /// A build has at least one. All else about running tests is taken from the first.
+    /// The options that the user has given for every JVM that runs the module's code.
+    pub given_options: Vec<String>,
+    /// A build has at least one.
     pub tasks: Vec<TestTask>,
     pub skips_tests: bool,
     /// That of Gradle's task.
@@ -89,16 +81,14 @@ impl Layout {
     pub(crate) fn parse(description: &str) -> Self {
         let mut layout = Self::default();
         let mut task = TestTask::default();
-        let mut options = Vec::new();
 
         for (key, value) in description.lines().filter_map(|line| line.split_once('=')) {
             match key {
-                "jvm-line" => options.extend(words(value)),
-                "jvm-option" => options.push(value.to_owned()),
                 "next-task" => layout.tasks.push(std::mem::take(&mut task)),
                 _ => {
                     layout.note(key, value);
                     task.note(key, value);
+                    task.jvm.note(key, value);
                 }
             }
         }
@@ -108,13 +98,6 @@ impl Layout {
                 task.use_surefires_defaults();
             }
         }
-        layout.suite_options.extend(
-            options
-                .iter()
-                .filter(|option| is_for_suites(option))
-                .cloned(),
-        );
-        layout.jvm_options = for_workers(options);
         layout
     }
 
@@ -137,14 +120,6 @@ impl Layout {
             "compiler-option" => self.has_preview |= value == "--enable-preview",
             "patches-module" => self.patches_module = value == "true",
             "java-home" => self.java_home = Some(value.into()),
-            "suite-option" => self.suite_options.push(value.into()),
-            "variable" => {
-                if let Some((name, value)) = value.split_once('=') {
-                    self.environment.push((name.into(), value.into()));
-                }
-            }
-            "hidden-variable" => self.hidden_variables.push(value.into()),
-            "test-folder" => self.test_folder = Some(value.into()),
             "skips-tests" => self.skips_tests = value == "true",
             "provider" => self.providers.push(value.into()),
             "surefire" => self.note_surefire(value),
@@ -183,6 +158,20 @@ impl Layout {
             Framework::Junit4
         };
         self.jupiter_needs = Some("add `tasks.test { useJUnitPlatform() }`".into());
+    }
+
+    /// The JVM of the first task, which stands for all where a test belongs to none.
+    pub(crate) fn usual_jvm(&self) -> TestJvm {
+        let first = self.tasks.first();
+        first.map(|task| task.jvm.clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn worker_options(&self) -> Vec<String> {
+        [
+            self.usual_jvm().worker_options(),
+            self.given_options.clone(),
+        ]
+        .concat()
     }
 
     /// The tags or categories of which a test needs one to be run. Empty if some task asks for
@@ -232,86 +221,9 @@ fn add(list: &mut Vec<PathBuf>, path: &str) {
     }
 }
 
-/// Splits a command line as Surefire does, for which a backslash is a part of a path.
-fn words(line: &str) -> Vec<String> {
-    shell_words::split(&line.replace('\\', "\\\\")).unwrap_or_default()
-}
-
-/// A second JaCoCo agent would clash with that of `score`.
-fn is_for_suites(option: &str) -> bool {
-    let starts = [
-        "-X",
-        "-javaagent:",
-        "-ea",
-        "-da",
-        "-enable",
-        "-disable",
-        "-Djava.security.manager",
-    ];
-    starts.iter().any(|start| option.starts_with(start))
-        && !option.contains("${")
-        && !option.contains("jacoco")
-}
-
-/// Keeps the options that change how code behaves. Agents, heaps and collectors are the workers'
-/// own business.
-fn for_workers(options: Vec<String>) -> Vec<String> {
-    let mut kept = Vec::new();
-    let mut options = options.into_iter();
-    while let Some(option) = options.next() {
-        let (name, value) = option
-            .split_once('=')
-            .map_or((&*option, None), |(name, value)| (name, Some(value)));
-        let mut value = || {
-            value
-                .map(str::to_owned)
-                .or_else(|| options.next())
-                .unwrap_or_default()
-        };
-        match name {
-            // Workers have the subject on the class path, and only the JDK's modules.
-            "--add-opens" | "--add-exports" => {
-                let value = value();
-                let package = value.split('=').next().unwrap_or_default();
-                let is_jdk = package.starts_with("java.") || package.starts_with("jdk.");
-                if is_jdk {
-                    kept.push(format!("{name}={package}=ALL-UNNAMED"));
-                }
-            }
-            "--add-modules" => kept.extend(
-                value()
-                    .split(',')
-                    .filter(|name| name.starts_with("jdk."))
-                    .map(|name| format!("--add-modules={name}")),
-            ),
-            "--enable-preview" => kept.push(option),
-            "-Djava.io.tmpdir" | "-Duser.dir" | "-Djava.security.manager" => {}
-            _ if name.starts_with("-D") && !option.contains("${") => kept.push(option),
-            _ => {}
-        }
-    }
-    kept
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn workers_get_the_options_that_change_behaviour() {
-        let line = "jvm-line=${argLine} -javaagent:j.jar=a=b -Xmx4g \
-            --add-opens java.base/java.lang=shop --add-opens=shop/shop.cart=ALL-UNNAMED \
-            \"-Dshop.name=a b\" -Dhome=C:\\shop\njvm-option=-Dunit=cent";
-        assert_eq!(
-            Layout::parse(line).jvm_options,
-            [
-                "--add-opens=java.base/java.lang=ALL-UNNAMED",
-                "-Dshop.name=a b",
-                "-Dhome=C:\\shop",
-                "-Dunit=cent"
-            ]
-        );
-    }
 
     #[test]
     fn an_old_surefire_runs_no_jupiter_tests() {

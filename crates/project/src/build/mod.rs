@@ -20,6 +20,7 @@ mod reactor;
 mod selection;
 mod source_folder;
 mod subjects;
+mod test_jvm;
 mod test_names;
 mod test_task;
 mod unloadable;
@@ -49,6 +50,7 @@ pub use self::module::Module;
 pub(crate) use self::publication::{Publication, comments_of};
 pub use self::selection::{Selection, Shard};
 pub use self::subjects::Subject;
+pub use self::test_jvm::TestJvm;
 pub(crate) use self::test_names::TestNames;
 pub(crate) use self::test_task::TestTask;
 pub(crate) use self::wildcard::Wildcard;
@@ -121,7 +123,7 @@ impl Setup {
         layout.release = self.release.or(layout.release);
         layout.encoding = self.encoding.clone().or(layout.encoding.take());
         layout.sources.splice(0..0, self.sources.iter().cloned());
-        layout.jvm_options.extend(self.jvm_options.iter().cloned());
+        layout.given_options = self.jvm_options.clone();
     }
 }
 

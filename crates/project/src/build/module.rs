@@ -102,7 +102,7 @@ impl Module {
     }
 
     pub fn launcher(&self, work: &Path) -> Result<Launcher> {
-        let mut options = self.layout.jvm_options.clone();
+        let mut options = self.layout.worker_options();
         if self.layout.has_preview {
             options.push("--enable-preview".into());
         }

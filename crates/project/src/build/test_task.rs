@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use fancy_regex::Regex;
 use globset::GlobBuilder;
 
+use super::TestJvm;
+
 #[derive(Clone, Default)]
 pub struct TestTask {
     /// Patterns for the files of test classes. Surefire's can start with `!`, and end in
@@ -21,6 +23,7 @@ pub struct TestTask {
     /// Tags or categories, and the JUnit Platform's engines, each under its key in the
     /// description.
     pub labels: Vec<(String, String)>,
+    pub jvm: TestJvm,
 }
 
 /// Regular expressions for `a.Class` and `a.Class.method`, which Java reads too. No inclusion means

@@ -10,7 +10,8 @@ use base::error::{Context, Error, Result};
 use jvm::process;
 use tracing::debug;
 
-use crate::build::{Module, locale};
+use super::Suite;
+use crate::build::{Module, TestJvm, locale};
 
 const POLL: Duration = Duration::from_millis(10);
 const MOST_LINES_SHOWN: usize = 25;
@@ -20,6 +21,7 @@ const MOST_BYTES_READ: u64 = 1 << 16;
 #[derive(Clone, Copy)]
 pub struct Java<'a> {
     pub module: &'a Module,
+    jvm: &'a TestJvm,
 }
 
 pub struct Ended {
@@ -28,7 +30,14 @@ pub struct Ended {
     log: PathBuf,
 }
 
-impl Java<'_> {
+impl<'a> Java<'a> {
+    pub fn of(module: &'a Module, suite: &'a Suite) -> Self {
+        Self {
+            module,
+            jvm: &suite.jvm,
+        }
+    }
+
     /// The options that the build gives to the JVM of its tests. Both Maven and Gradle enable
     /// assertions.
     pub(super) fn test_options(&self, left_out: &Path) -> Vec<String> {
@@ -44,13 +53,8 @@ impl Java<'_> {
         if layout.has_preview {
             options.push("--enable-preview".into());
         }
-        options.extend(
-            layout
-                .suite_options
-                .iter()
-                .chain(&layout.jvm_options)
-                .cloned(),
-        );
+        options.extend(self.jvm.suite_options());
+        options.extend(layout.given_options.iter().cloned());
         options
     }
 
@@ -94,17 +98,17 @@ impl Java<'_> {
         let mut command = Command::new(self.module.jdk.tool("java"));
         command.arg(argument_file(arguments, file)?);
         let layout = &self.module.layout;
-        let folder = layout.test_folder.as_ref().unwrap_or(&layout.folder);
+        let folder = self.jvm.folder.as_ref().unwrap_or(&layout.folder);
         // The build would make it, too.
         fs::create_dir_all(folder).or_failure(|| format!("cannot make {}", folder.display()))?;
         command.current_dir(folder).stdin(Stdio::null());
         if !arguments.iter().all(|argument| argument.is_ascii()) || !text_of(folder).is_ascii() {
             locale::default_to_utf8(&mut command);
         }
-        for name in &layout.hidden_variables {
+        for name in &self.jvm.hidden_variables {
             command.env_remove(name);
         }
-        command.envs(layout.environment.iter().cloned());
+        command.envs(self.jvm.environment.iter().cloned());
         // In a group of its own, it can be ended with all that it has started.
         process::shield(&mut command);
         Ok(command)

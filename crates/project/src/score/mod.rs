@@ -25,7 +25,7 @@ pub use java::Java;
 pub use mutation::mutate;
 pub use repository::Repository;
 use results::{Figures, Ratio};
-pub use results::{Kind, Score};
+pub use results::{Kind, Mutation, Score};
 pub use suite::{Suite, SuiteSources};
 pub use table::{notes, table};
 pub use tally::{Measured, Tally};

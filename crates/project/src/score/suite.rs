@@ -11,7 +11,7 @@ use tracing::info;
 use super::selection::{self, Frameworks};
 use super::test_sources::TestSource;
 use super::{Kind, Repository, Targets, junit};
-use crate::build::{ClassPath, Compiled, LooseSources, Module, Project, files_under};
+use crate::build::{ClassPath, Compiled, LooseSources, Module, Project, TestJvm, files_under};
 
 const TESTNG_ANNOTATION: &[u8] = b"Lorg/testng/annotations/Test;";
 /// With it, the JUnit Platform runs TestNG's tests.
@@ -38,6 +38,7 @@ pub struct Suite {
     pub has_platform: bool,
     /// Which of their tests run, as lines for the runner.
     pub selection: Vec<String>,
+    pub jvm: TestJvm,
     /// A folder for its files alone.
     pub work: PathBuf,
 }
@@ -77,7 +78,8 @@ impl SuiteSources {
         })
     }
 
-    /// One suite, or else one of each kind, for the module at `index`.
+    /// A suite for each kind that is compared, and for each JVM in which the build runs the tests
+    /// of the module at `index`.
     pub fn suites(
         &self,
         project: &Project,
@@ -121,11 +123,18 @@ impl SuiteSources {
         };
         let mut suites = Vec::new();
         for kind in kinds {
-            let name = format!("suite-{index}-{}", kind.map_or("all", Kind::name));
-            let work = project.work().join(name);
-            let (built, sources) = tests.of_kind(kind);
-            let suite = assemble(module, &targets[index], built, &sources, repository, work)?;
-            suites.push(Suite { kind, ..suite });
+            let (built, mut sources) = tests.of_kind(kind);
+            for (place, jvm) in jvms_of(module).into_iter().enumerate() {
+                let name = format!("suite-{index}-{}-{place}", kind.map_or("all", Kind::name));
+                // What the build has not compiled runs once, in the first JVM.
+                let sources = std::mem::take(&mut sources);
+                let work = project.work().join(name);
+                let targets = &targets[index];
+                let suite = assemble(module, jvm, targets, &built, &sources, repository, work)?;
+                if place == 0 || !suite.classes.is_empty() {
+                    suites.push(Suite { kind, ..suite });
+                }
+            }
         }
         Ok(suites)
     }
@@ -229,10 +238,22 @@ fn built_classes(module: &Module, sources: &[TestSource]) -> BTreeMap<String, Ki
     .collect()
 }
 
+/// Tasks with the same settings share a JVM.
+fn jvms_of(module: &Module) -> Vec<TestJvm> {
+    let mut jvms = vec![module.layout.usual_jvm()];
+    for task in &module.layout.tasks {
+        if !jvms.contains(&task.jvm) {
+            jvms.push(task.jvm.clone());
+        }
+    }
+    jvms
+}
+
 fn assemble(
     module: &Module,
+    jvm: TestJvm,
     targets: &Targets,
-    mut classes: Vec<String>,
+    built: &[String],
     sources: &[&TestSource],
     repository: &Repository,
     work: PathBuf,
@@ -243,10 +264,10 @@ fn assemble(
     let has = |class: &str| libraries.entry_of(class.into()).is_some();
     let frameworks = Frameworks::of(&module.layout, has);
     let lacks_testng = !has(TESTNG_ENGINE);
-    let mut selection: Vec<String> = module
-        .layout
-        .tasks
-        .iter()
+    let tasks = || module.layout.tasks.iter().filter(|task| task.jvm == jvm);
+    let mut classes = built.to_vec();
+    classes.retain(|class| tasks().any(|task| task.looks_into(class)));
+    let mut selection: Vec<String> = tasks()
         .flat_map(|task| selection::of_task(task, frameworks, &classes))
         .collect();
     if frameworks.testng && lacks_testng && !classes.is_empty() {
@@ -280,6 +301,7 @@ fn assemble(
         class_path,
         has_platform: junit.has_platform,
         selection,
+        jvm,
         work,
     })
 }

@@ -24,13 +24,27 @@ struct Row {
 pub struct Tally(Score);
 
 impl Measured {
+    /// Takes the mutants of each run of one kind of tests, if there were any.
+    pub fn of_runs(coverage: Coverage, runs: Option<Vec<Vec<Mutation>>>) -> Self {
+        let mutations = runs.map(|runs| {
+            let mut all = Vec::new();
+            for run in &runs {
+                join(&mut all, run, None);
+            }
+            all
+        });
+        Self {
+            coverage,
+            mutations,
+        }
+    }
+
     /// Takes the coverage of the suites together. A mutant is killed if any of them kills it.
     pub fn union(coverage: Coverage, suites: &BTreeMap<Kind, Measured>) -> Self {
         let mut union = Self {
             coverage,
             mutations: None,
         };
-        let mut positions: HashMap<&str, usize> = HashMap::new();
         for (kind, suite) in suites {
             for (file, (_, lines)) in &mut union.coverage.files {
                 let own = suite
@@ -44,23 +58,12 @@ impl Measured {
                     }
                 }
             }
-            let Some(mutations) = &suite.mutations else {
-                continue;
-            };
-            let all = union.mutations.get_or_insert_default();
-            for mutation in mutations {
-                let position = *positions.entry(&mutation.id).or_insert_with(|| {
-                    all.push(mutation.clone());
-                    all.len() - 1
-                });
-                let known = &mut all[position];
-                if (mutation.killed, mutation.is_reached()) > (known.killed, known.is_reached()) {
-                    known.killed = mutation.killed;
-                    known.status = mutation.status.clone();
-                }
-                if mutation.killed {
-                    known.killed_by.push(*kind);
-                }
+            if let Some(mutations) = &suite.mutations {
+                join(
+                    union.mutations.get_or_insert_default(),
+                    mutations,
+                    Some(*kind),
+                );
             }
         }
         union
@@ -113,6 +116,26 @@ impl Measured {
             }
         }
         rows
+    }
+}
+
+/// Each mutant gets the better of its two results. `kind` is that of the tests behind `more`.
+fn join(all: &mut Vec<Mutation>, more: &[Mutation], kind: Option<Kind>) {
+    let ids = all.iter().map(|mutation| mutation.id.clone());
+    let mut positions: HashMap<String, usize> = ids.zip(0..).collect();
+    for mutation in more {
+        let position = *positions.entry(mutation.id.clone()).or_insert_with(|| {
+            all.push(mutation.clone());
+            all.len() - 1
+        });
+        let known = &mut all[position];
+        if (mutation.killed, mutation.is_reached()) > (known.killed, known.is_reached()) {
+            known.killed = mutation.killed;
+            known.status = mutation.status.clone();
+        }
+        if mutation.killed {
+            known.killed_by.extend(kind);
+        }
     }
 }
 

@@ -70,11 +70,11 @@ final class Surefire {
       }
     }
     out.add("skips-tests", skipsTests);
-    describeJvm(first(), out);
     for (Parameters execution : executions) {
       if (execution != first()) {
         out.add("next-task", "");
       }
+      describeJvm(execution, out);
       describeChoice(execution, out);
     }
   }
