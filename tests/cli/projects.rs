@@ -87,6 +87,33 @@ fn a_maven_project_gets_tests_that_its_own_build_runs() {
 }
 
 #[test]
+fn classes_of_another_language_are_called_but_get_no_tests() {
+    let project = Project::from_corpus("projects/maven");
+    let source = "package shop.stock; public class Crate {
+        public int weight(Bottle bottle) { return bottle.size() > 3 ? 2 : 1; } }";
+    project.write("stock/src/main/java/shop/stock/Crate.java", source);
+    let source = "package shop.stock; public class Bottle {
+        private final int size;
+        public Bottle(int size) { this.size = size; }
+        public int size() { return size < 0 ? 0 : size; } }";
+    project.write("stock/src/main/java/shop/stock/Bottle.java", source);
+    project.maven(&["compile", "--projects=stock"]);
+    // The name of its source is all that tells the class from one that kotlinc has written.
+    let class = project
+        .root
+        .join("stock/target/classes/shop/stock/Bottle.class");
+    let mut bytes = std::fs::read(&class).unwrap();
+    let name = bytes.windows(11).position(|part| part == b"Bottle.java");
+    bytes[name.unwrap()..][..11].copy_from_slice(b"Bottles0.kt");
+    std::fs::write(&class, bytes).unwrap();
+
+    let stock = run(&project, &["stock"], "stock/target/callmemaybe");
+    assert_has(&stock.tests_of("Crate"), &["new Bottle("]);
+    let classes = stock.report["classes"].as_array().unwrap();
+    assert!(classes.iter().all(|it| it["class"] != "shop.stock.Bottle"));
+}
+
+#[test]
 fn one_module_is_built_with_those_that_it_needs_and_a_failed_build_speaks_for_itself() {
     let project = Project::from_corpus("projects/maven");
     project.write(

@@ -40,6 +40,8 @@ pub struct Class {
     pub is_closed: bool,
     pub is_enum: bool,
     pub is_jdk: bool,
+    /// Its source is in another language, such as Kotlin.
+    pub is_foreign: bool,
     /// The position of its jar or folder on the class path. `None` for the JDK's.
     pub entry: Option<usize>,
     pub is_deprecated: bool,
@@ -69,6 +71,7 @@ impl Class {
             is_closed: true,
             is_enum: false,
             is_jdk: false,
+            is_foreign: false,
             entry: None,
             is_deprecated: false,
             annotations: Vec::new(),

@@ -88,6 +88,8 @@ pub fn parse(bytes: &[u8], is_jdk: bool, with_code: bool) -> Result<Class, Strin
             || attribute!(file.attributes, PermittedSubclasses).is_some(),
         is_enum: flags & ENUM != 0,
         is_jdk,
+        is_foreign: attribute!(file.attributes, SourceFile)
+            .is_some_and(|name| !name.ends_with(".java")),
         entry: None,
         is_deprecated: is_deprecated(&file.attributes),
         annotations: annotations(&file.attributes),

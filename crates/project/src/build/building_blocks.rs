@@ -1,5 +1,5 @@
-//! The code that tests may call, but that is not worth a test of its own: nobody here wrote it, or
-//! it decides nothing.
+//! The code that tests may call, but that is not worth a test of its own: nobody here wrote it in
+//! Java, or it decides nothing.
 
 use java::api::{Class, Member, MemberKind, Nesting, Visibility, source_file};
 use java::javadoc::Sources;
@@ -10,8 +10,14 @@ use super::Module;
 const GENERATED: &str = "Generated";
 
 impl Module {
-    /// Whether a tool has written the class, as a mark or the folder of its source shows.
-    pub fn is_generated(&self, class: &Class) -> bool {
+    /// Whether a tool has written the class, or the build has compiled it from another language.
+    pub fn is_building_block(&self, class: &Class) -> bool {
+        let is_built = !self.layout.classes.is_empty();
+        (is_built && class.is_foreign) || self.is_generated(class)
+    }
+
+    /// A mark shows it, or the folder of its source.
+    fn is_generated(&self, class: &Class) -> bool {
         let file = source_file(&class.name);
         let written = self.layout.written(&self.layout.sources);
         let mut roots = self
@@ -47,7 +53,7 @@ impl Module {
         let mut blocks = Vec::new();
         for class in names.filter_map(|name| self.api.class(name)) {
             let is_not_ours =
-                self.is_generated(class) || self.api.is_dependency(class.name, subject.name);
+                self.is_building_block(class) || self.api.is_dependency(class.name, subject.name);
             let is_block = |member: &&'static Member| {
                 is_not_ours
                     || member.is_annotated(GENERATED)

@@ -28,7 +28,7 @@ impl Selection<'_> {
     fn narrow(&self, module: &Module, subjects: &mut Vec<Subject>) -> Result<()> {
         subjects.retain(|subject| !self.policy.omits_class(&subject.class.name));
         if !self.takes_generated {
-            subjects.retain(|subject| subject.is_named || !module.is_generated(subject.class));
+            subjects.retain(|subject| subject.is_named || !module.is_building_block(subject.class));
         }
         if let Some(changes) = self.changes {
             let changed = changes.classes_in(module)?;
@@ -68,8 +68,8 @@ impl Project {
         }
         if !has_subjects && selection.changes.is_none() {
             return Err(Error::Input(
-                "nothing to test: every class is omitted, or generated; --all-members takes the \
-                 latter"
+                "nothing to test: every class is omitted, generated, or not written in Java; \
+                 --all-members takes the last two"
                     .into(),
             ));
         }
