@@ -3,6 +3,7 @@
 //! `toml_edit` finds the tables and prints new ones. The text is spliced here, because printing a
 //! whole document would change its line ends, and drop the comments of a table that is removed.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rules::spec::Kind;
@@ -13,6 +14,9 @@ use super::{Decision, Status, plain_id};
 
 /// Tells an `[[ignore]]` table that goes with its decision from one that a person wrote.
 const MARK: &str = "# switched off by a decision";
+
+/// By id.
+pub type Changes<'d> = BTreeMap<&'d str, Option<&'d Decision>>;
 
 type Edited = Result<String, String>;
 
@@ -42,46 +46,46 @@ impl<'d> Ignore<'d> {
     }
 }
 
-/// Puts `new` in the place of the decision with this id. With `None`, that decision is taken back.
-pub fn decide(text: &str, id: &str, new: Option<&Decision>) -> Edited {
-    let old = super::parse(text)?.remove(id);
-    let is_old = |table: &Table| {
-        table
-            .get("id")
-            .and_then(Item::as_str)
-            .is_some_and(|found| plain_id(found) == id)
+/// Puts each decision in the place of the one with its id. With `None`, that one is taken back.
+pub fn decide(text: &str, changes: &Changes) -> Edited {
+    let before = super::parse(text)?;
+    let mut unplaced = changes.clone();
+    let replacement = |table: &Table| {
+        let id = plain_id(table.get("id")?.as_str()?);
+        changes.get(&*id)?;
+        Some(
+            unplaced
+                .remove(&*id)
+                .flatten()
+                .map(|new| print("[[decision]]", new)),
+        )
     };
-    let mut text = replace(
-        text,
-        "decision",
-        is_old,
-        new.map(|new| print("[[decision]]", new)),
-    )?;
-
-    let decisions = super::parse(&text)?;
-    let is_needed = |ignore: &Ignore| {
-        decisions
-            .values()
-            .filter_map(Ignore::of)
-            .any(|other| other == *ignore)
-    };
-    if let Some(ignore) = old.as_ref().and_then(Ignore::of)
-        && !is_needed(&ignore)
-    {
-        let is_ours = |table: &Table| ignore.is_in(table) && is_marked(table, &text);
-        text = replace(&text, "ignore", is_ours, None)?;
+    let mut text = replace(text, "decision", replacement)?;
+    for new in unplaced.into_values().flatten() {
+        append(&mut text, &print("[[decision]]", new));
     }
-    if let Some(ignore) = new.and_then(Ignore::of)
-        && !tables(&text, "ignore")?
-            .iter()
-            .any(|table| ignore.is_in(table))
-    {
-        text = replace(
-            &text,
-            "ignore",
-            |_| false,
-            Some(print(&format!("[[ignore]] {MARK}"), &ignore)),
-        )?;
+
+    let after = super::parse(&text)?;
+    let needed: Vec<Ignore> = after.values().filter_map(Ignore::of).collect();
+    let replaced = changes.keys().filter_map(|id| Ignore::of(before.get(*id)?));
+    let stale: Vec<Ignore> = replaced.filter(|it| !needed.contains(it)).collect();
+    if !stale.is_empty() {
+        let is_stale =
+            |table: &Table| is_marked(table, &text) && stale.iter().any(|it| it.is_in(table));
+        text = replace(&text, "ignore", |table| is_stale(table).then_some(None))?;
+    }
+    let mut added: Vec<Ignore> = Vec::new();
+    for ignore in changes.values().flatten().filter_map(|new| Ignore::of(new)) {
+        if !added.contains(&ignore) {
+            added.push(ignore);
+        }
+    }
+    if !added.is_empty() {
+        let present = tables(&text, "ignore")?;
+        added.retain(|ignore| !present.iter().any(|table| ignore.is_in(table)));
+    }
+    for ignore in added {
+        append(&mut text, &print(&format!("[[ignore]] {MARK}"), &ignore));
     }
     Ok(text)
 }
@@ -114,36 +118,35 @@ fn tables(text: &str, name: &str) -> Result<Vec<Table>, String> {
     }
 }
 
-/// Removes the chosen tables. `new` takes the place of the last, or else goes at the end.
+fn line_end(text: &str) -> &'static str {
+    match text.split_once('\n') {
+        Some((line, _)) if line.ends_with('\r') => "\r\n",
+        _ => "\n",
+    }
+}
+
+/// Goes through the tables from the last. `replacement` gives `None` for one that stays, and else
+/// the table that takes its place, if any does.
 fn replace(
     text: &str,
     name: &str,
-    is_chosen: impl Fn(&Table) -> bool,
-    new: Option<String>,
+    mut replacement: impl FnMut(&Table) -> Option<Option<String>>,
 ) -> Edited {
-    let line_end = if text
-        .split_once('\n')
-        .is_some_and(|(line, _)| line.ends_with('\r'))
-    {
-        "\r\n"
-    } else {
-        "\n"
-    };
+    let line_end = line_end(text);
     let blank_line = line_end.repeat(2);
-    let mut new = new.map(|new| new.replace('\n', line_end));
     let mut edited = text.to_owned();
-    for table in tables(text, name)?
-        .iter()
-        .rev()
-        .filter(|table| is_chosen(table))
-    {
+    for table in tables(text, name)?.iter().rev() {
+        let Some(new) = replacement(table) else {
+            continue;
+        };
         let (mut lines, comments) =
             extent(text, table).ok_or_else(|| format!("a [[{name}]] table has subtables"))?;
         let kept = comments
             .iter()
             .filter(|comment| **comment != MARK)
             .map(|comment| format!("{comment}{line_end}"));
-        let kept: String = kept.chain(new.take()).collect();
+        let new = new.map(|new| new.replace('\n', line_end));
+        let kept: String = kept.chain(new).collect();
         if kept.is_empty() && text[..lines.start].ends_with(&blank_line) {
             lines.start -= line_end.len();
         } else if kept.is_empty() && lines.start == 0 && edited[lines.end..].starts_with(line_end) {
@@ -151,13 +154,15 @@ fn replace(
         }
         edited.replace_range(lines, &kept);
     }
-    if let Some(new) = new {
-        while !edited.is_empty() && !edited.ends_with(&blank_line) {
-            edited += line_end;
-        }
-        edited += &new;
-    }
     Ok(edited)
+}
+
+fn append(text: &mut String, table: &str) {
+    let line_end = line_end(text);
+    while !text.is_empty() && !text.ends_with(&line_end.repeat(2)) {
+        *text += line_end;
+    }
+    *text += &table.replace('\n', line_end);
 }
 
 /// The whole lines from a table's header to its last value, and the comments among them.
@@ -197,6 +202,22 @@ mod tests {
             "id = '{id}'\nstatus = '{status}'\nreason = 'why'\n{rule}"
         ))
         .unwrap()
+    }
+
+    fn decide(text: &str, id: &str, new: Option<&Decision>) -> Edited {
+        super::decide(text, &[(id, new)].into())
+    }
+
+    #[test]
+    fn many_changes_at_once_give_what_one_after_another_would() {
+        let [a, b, c] = ["a", "b", "c"].map(|digit| decision(&digit.repeat(10), "bug"));
+        let before = with(&with(BY_HAND, &a), &b);
+        let changed = decision(&b.id, "not-a-bug");
+        let changes = [(&*a.id, None), (&*b.id, Some(&changed)), (&*c.id, Some(&c))];
+        let in_turn = changes.iter().fold(before.clone(), |text, (id, new)| {
+            decide(&text, id, *new).unwrap()
+        });
+        assert_eq!(super::decide(&before, &changes.into()).unwrap(), in_turn);
     }
 
     fn with(text: &str, decision: &Decision) -> String {
