@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use java::api::{Member, Name};
-use model::exec::{Hazard, Thrown};
+use model::exec::{Frame, Hazard, Thrown};
 use model::sequence::{Sequence, TestCase};
 use model::verdict::{Grounds, Verdict};
 use rules::spec::Rule;
@@ -105,6 +105,8 @@ pub struct Fault {
     pub class: Name,
     pub member: Name,
     pub thrown: Option<Thrown>,
+    /// For a hang: the stack, from the method with the loop outwards.
+    pub looping: Vec<Frame>,
     /// For a wrong value.
     pub sides: Option<Sides>,
     /// For misuse, the rule that the sequence breaks.

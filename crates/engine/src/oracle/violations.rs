@@ -193,6 +193,7 @@ fn violation(case: &Case, check: &Check) -> Option<Fault> {
         class,
         member,
         thrown: thrown.cloned(),
+        looping: Vec::new(),
         sides: check.demand.sides(case.inspected),
         rule: check.rule.clone(),
         confidence: check.confidence,

@@ -163,14 +163,17 @@ impl Finding {
 
     /// One sentence.
     pub fn reason(&self) -> String {
-        let repair = match self.doubt {
-            Some(Doubt::CuredByRepair) => "the failure goes away when the rule is obeyed",
-            Some(Doubt::NoRepair) => "no sequence that obeys the rule could be built",
-            _ => return self.headline(),
-        };
-        format!(
-            "{} in a sequence that breaks a documented rule; {repair}",
-            self.headline()
-        )
+        let headline = self.headline();
+        match self.doubt {
+            Some(Doubt::CuredByRepair) => format!(
+                "{headline} in a sequence that breaks a documented rule; the failure goes away \
+                 when the rule is obeyed"
+            ),
+            Some(Doubt::NoRepair) => format!(
+                "{headline} in a sequence that may break a documented rule; that is not \
+                 confirmed, as no sequence that obeys the rule could be built"
+            ),
+            _ => headline,
+        }
     }
 }

@@ -34,6 +34,7 @@ fn goal(kind: GoalKind, class: Name) -> Goal {
         method: "".into(),
         line: 0,
         words: "".into(),
+        lines: Vec::new(),
     }
 }
 

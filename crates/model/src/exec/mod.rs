@@ -162,6 +162,8 @@ pub struct Goal {
     pub line: u32,
     /// What a mutant changes, or what holds on a branch. It may be empty.
     pub words: Name,
+    /// Those that run from here to the next decision. Only a method and a branch have any.
+    pub lines: Vec<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -208,6 +210,23 @@ pub struct Frame {
     pub method: Name,
     pub line: i32,
     pub is_jdk: bool,
+}
+
+impl Frame {
+    /// Reads the detail of a call that has run out of fuel: its frames, from the loop outwards.
+    pub fn of_loop(detail: &str) -> Vec<Self> {
+        let frame = |text: &str| {
+            let (method, line) = text.rsplit_once(':')?;
+            let (class, method) = method.rsplit_once('.')?;
+            Some(Self {
+                class: class.into(),
+                method: method.into(),
+                line: line.parse().ok()?,
+                is_jdk: false,
+            })
+        };
+        detail.lines().filter_map(frame).collect()
+    }
 }
 
 /// Why a call was stopped. The order is that of the harness's `Hazard`, which lacks the last two.

@@ -254,6 +254,7 @@ impl<'a> Judge<'a> {
             class,
             member,
             thrown: None,
+            looping: Vec::new(),
             sides: None,
             rule: None,
             confidence: 40,

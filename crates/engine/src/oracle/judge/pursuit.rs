@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use model::exec::{Ending, Executor, Hazard, Mode, Outcome};
+use model::exec::{Ending, Executor, Frame, Mode, Outcome};
 use model::sequence::Sequence;
 use rules::spec::Rule;
 
@@ -46,12 +46,14 @@ impl Judge<'_> {
             .clone();
         let is_huge = sequence.literals().any(|(.., literal)| literal.is_huge());
         if matches!(fault.symptom, Symptom::Exhausts(_)) && !is_huge {
-            fault.cause = self.confirm_hang(
-                executor,
-                &sequence,
-                fault.cause,
-                assessment.broken.is_empty(),
-            )?;
+            let obeys_rules = assessment.broken.is_empty();
+            fault.looping = self.confirm_hang(executor, &sequence, cause, obeys_rules)?;
+            if let Some(frame) = fault.looping.first() {
+                fault.cause = Cause::Hang(Method {
+                    class: frame.class,
+                    name: frame.method,
+                });
+            }
         }
         repair::narrow_to_culprit(
             rules,
@@ -239,15 +241,15 @@ impl Judge<'_> {
         })
     }
 
-    /// Gives the call much more fuel. `None` if it was only slow; else the cause, by the method
-    /// that holds the loop.
+    /// Gives the call much more fuel. `None` if it was only slow; else the frames around its
+    /// loop, if they are known.
     fn confirm_hang(
         &mut self,
         executor: &mut dyn Executor,
         sequence: &Sequence,
-        cause: Cause,
+        cause: &Cause,
         obeys_rules: bool,
-    ) -> Option<Cause> {
+    ) -> Option<Vec<Frame>> {
         let patient = executor.run_one(sequence, Mode::PATIENT);
         if patient.returned() < sequence.len() && obeys_rules {
             self.patiently_run.insert(cause.clone());
@@ -255,14 +257,7 @@ impl Judge<'_> {
         let Ending::Stopped(hazard, detail) = &patient.steps.last()?.ending else {
             return None;
         };
-        match detail.rsplit_once('.') {
-            Some((class, name)) if *hazard == Hazard::Fuel => Some(Cause::Hang(Method {
-                class: class.into(),
-                name: name.into(),
-            })),
-            _ if hazard.is_exhaustion() => Some(cause),
-            _ => None,
-        }
+        hazard.is_exhaustion().then(|| Frame::of_loop(detail))
     }
 
     fn note_bug(&mut self, mut fault: Fault, sequence: &Sequence, doubt: Option<Doubt>) -> Cause {

@@ -266,6 +266,7 @@ impl Judge<'_> {
             class: member.owner,
             member: member.name,
             thrown: None,
+            looping: Vec::new(),
             sides: None,
             rule: None,
             confidence,

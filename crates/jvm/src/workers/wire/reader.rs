@@ -109,6 +109,7 @@ impl<'a> Reader<'a> {
             method: self.name()?,
             line: self.i32()? as u32,
             words: self.name()?,
+            lines: self.list(|reader| Some(reader.i32()? as u32))?,
         })
     }
 

@@ -65,6 +65,8 @@ final class Session {
       names.write(goal.method, out);
       out.i32(goal.line);
       names.write(goal.words, out);
+      out.i32(goal.lines.size());
+      goal.lines.forEach(out::i32);
     }
   }
 

@@ -15,6 +15,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
@@ -45,6 +46,7 @@ final class BranchProbes implements Opcodes {
   private final InsnList code;
   private final Goals goals;
   private final Map<AbstractInsnNode, String[]> conditions;
+  private final StraightLines lines;
 
   /** The jumps that only tell strings of one hash apart. */
   private final Set<AbstractInsnNode> plumbing = new HashSet<>();
@@ -58,6 +60,7 @@ final class BranchProbes implements Opcodes {
     this.code = method.instructions;
     this.goals = goals;
     this.conditions = goals.isBeyond() ? Map.of() : Conditions.of(method);
+    this.lines = new StraightLines(method);
   }
 
   void insert() {
@@ -90,15 +93,14 @@ final class BranchProbes implements Opcodes {
         select(lookup, keys, lookup.labels, lookup.dflt);
       }
     }
-    code.insert(Code.of(push(goal(Goals.Kind.METHOD)), call(PROBES, "reach", "(I)V")));
+    int entry = goal(Goals.Kind.METHOD, "", code.getFirst());
+    code.insert(Code.of(push(entry), call(PROBES, "reach", "(I)V")));
   }
 
-  private int goal(Goals.Kind kind) {
-    return goal(kind, "");
-  }
-
-  private int goal(Goals.Kind kind, String words) {
-    return goals.add(new Goals.Goal(kind, className, method.name + method.desc, line, words));
+  /** {@code next} is where the code goes on, if the goal is a way through it. */
+  private int goal(Goals.Kind kind, String words, AbstractInsnNode next) {
+    Set<Integer> run = goals.isBeyond() ? Set.of() : lines.from(next);
+    return goals.add(new Goals.Goal(kind, className, method.name + method.desc, line, words, run));
   }
 
   /** The int that such a jump tests is often only the result of the real comparison before it. */
@@ -139,10 +141,11 @@ final class BranchProbes implements Opcodes {
   private void probe(
       AbstractInsnNode jump, InsnList copy, String name, String operands, int relation) {
     String[] sides = conditions.get(jump);
-    copy.add(push(goal(Goals.Kind.BRANCH, sides == null ? "" : sides[0])));
-    goal(Goals.Kind.BRANCH, sides == null ? "" : sides[1]);
+    LabelNode target = ((JumpInsnNode) jump).label;
+    copy.add(push(goal(Goals.Kind.BRANCH, sides == null ? "" : sides[0], target)));
+    goal(Goals.Kind.BRANCH, sides == null ? "" : sides[1], jump.getNext());
     if (relation >= Probes.LT) {
-      goal(Goals.Kind.BOUNDARY);
+      goal(Goals.Kind.BOUNDARY, "", null);
     }
     copy.add(push(relation));
     copy.add(call(PROBES, name, "(" + operands + "II)V"));
@@ -182,7 +185,7 @@ final class BranchProbes implements Opcodes {
     for (int i = 0; i < goalOfKey.length; i++) {
       LabelNode label = i < keys.length ? cases.get(i) : other;
       if (!goalOfLabel.containsKey(label)) {
-        goalOfLabel.put(label, goal(Goals.Kind.BRANCH));
+        goalOfLabel.put(label, goal(Goals.Kind.BRANCH, "", label));
       }
       goalOfKey[i] = goalOfLabel.get(label);
     }

@@ -3,6 +3,7 @@ package callmemaybe.instrument;
 import callmemaybe.runtime.Probes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Numbers the goals of one subject as its classes are instrumented. */
 public final class Goals {
@@ -26,12 +27,16 @@ public final class Goals {
     /** What a mutant changes, or what holds on a branch. It may be empty. */
     public final String words;
 
-    Goal(Kind kind, String className, String method, int line, String words) {
+    /** Those that run from here to the next decision. Only a method and a branch have any. */
+    public final Set<Integer> lines;
+
+    Goal(Kind kind, String className, String method, int line, String words, Set<Integer> lines) {
       this.kind = kind;
       this.className = className;
       this.method = method;
       this.line = line;
       this.words = words;
+      this.lines = lines;
     }
   }
 

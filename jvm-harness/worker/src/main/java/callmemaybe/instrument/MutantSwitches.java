@@ -96,9 +96,8 @@ final class MutantSwitches implements Opcodes {
 
   private AbstractInsnNode mutant(String change) {
     String name = type.name.replace('/', '.');
-    return push(
-        goals.add(
-            new Goals.Goal(Goals.Kind.MUTANT, name, method.name + method.desc, line, change)));
+    String member = method.name + method.desc;
+    return push(goals.add(new Goals.Goal(Goals.Kind.MUTANT, name, member, line, change, Set.of())));
   }
 
   private static AbstractInsnNode either(char number) {

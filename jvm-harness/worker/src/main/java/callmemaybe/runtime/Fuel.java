@@ -1,6 +1,7 @@
 package callmemaybe.runtime;
 
 import java.util.Arrays;
+import java.util.StringJoiner;
 
 /** Ends endless loops and huge allocations by counting, so that no clock steers the search. */
 public final class Fuel {
@@ -12,6 +13,7 @@ public final class Fuel {
   private static final long LARGE = 1_000_000;
 
   private static final int PARTS = 16;
+  private static final int MOST_FRAMES = 48;
 
   private static long left = Long.MAX_VALUE;
   private static long suspended;
@@ -83,7 +85,7 @@ public final class Fuel {
       }
       return;
     }
-    throw Guard.stop(kind, kind == Hazard.FUEL ? loopingMethod() : "a huge array");
+    throw Guard.stop(kind, kind == Hazard.FUEL ? loopingFrames() : "a huge array");
   }
 
   /** Keeps the frames that were on the stack each time: the deepest of them holds the loop. */
@@ -107,14 +109,17 @@ public final class Fuel {
     steadyFrames = Arrays.copyOfRange(now, now.length - shared, now.length);
   }
 
-  private static String loopingMethod() {
-    for (int i = 0; steadyFrames != null && i < steadyFrames.length; i++) {
+  /** The subject's frames from the loop outwards, each as a line {@code a.B.m:7}. */
+  private static String loopingFrames() {
+    StringJoiner frames = new StringJoiner("\n");
+    for (int i = 0; steadyFrames != null && i < Math.min(steadyFrames.length, MOST_FRAMES); i++) {
       StackTraceElement frame = steadyFrames[i];
       if (!Frames.isJdk(frame) && !Frames.isOurs(frame)) {
-        return frame.getClassName() + "." + frame.getMethodName();
+        String line = ":" + frame.getLineNumber();
+        frames.add(frame.getClassName() + "." + frame.getMethodName() + line);
       }
     }
-    return "";
+    return frames.toString();
   }
 
   /** An initialiser runs once, in whichever call comes first, so that call does not pay for it. */

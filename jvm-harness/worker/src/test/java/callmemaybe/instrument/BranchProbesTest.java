@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import callmemaybe.runtime.Probes;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import targets.Branches;
 
@@ -39,6 +40,13 @@ class BranchProbesTest {
     assertEquals("number > 1000", wordsOf("isLarge", 1001L));
     assertEquals("number != 42", wordsOf("isAnswer", 7));
     assertEquals("!word.equals(\"hello\")", wordsOf("greets", "bye"));
+  }
+
+  @Test
+  void aBranchKnowsTheLinesThatItLeadsTo() {
+    assertEquals(Set.of(39), target.goals.get(branches("days", 2).get(0)).lines);
+    int method = target.reached(Goals.Kind.METHOD).get(0);
+    assertEquals(Set.of(37), target.goals.get(method).lines);
   }
 
   private String wordsOf(String method, Object argument) {
