@@ -32,7 +32,7 @@ impl Destination {
         let folder = folder(named, setup);
         report::check_writable(&folder)?;
         Ok(Self {
-            origin: Origin::new(setup.folder(), &project.sources(), &folder),
+            origin: Origin::of(setup, &project.sources(), &folder),
             decisions: Decisions::load(&setup.config_files())?,
             inventory: Inventory::default(),
             folder,

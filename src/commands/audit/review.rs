@@ -5,7 +5,6 @@ use std::io::BufRead;
 
 use base::error::{Context, Result};
 use campaign::audit::{Audit, Ruling, rule_to_switch_off};
-use model::verdict::Verdict;
 use project::decisions::Status;
 use project::report::Finding;
 use tracing::info;
@@ -20,17 +19,8 @@ enum Answer {
     Quit,
 }
 
-pub fn run(audit: &mut Audit, all: bool, mut input: impl BufRead) -> Result<()> {
-    let is_open = |finding: &&Finding| {
-        audit.report.decision(finding).is_none() && (all || finding.verdict != Verdict::Expected)
-    };
-    let open: Vec<Finding> = audit
-        .report
-        .findings
-        .iter()
-        .filter(is_open)
-        .cloned()
-        .collect();
+pub fn run(audit: &mut Audit, mut open: Vec<Finding>, mut input: impl BufRead) -> Result<()> {
+    open.retain(|finding| audit.report.decision(finding).is_none());
     let mut position = 0;
     let mut decided = Vec::new();
     while let Some(finding) = open.get(position) {

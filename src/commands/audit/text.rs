@@ -21,13 +21,9 @@ fn word(value: impl serde::Serialize) -> String {
         .to_owned()
 }
 
-/// Bugs that need work come first and dismissed findings last. Decisions that have lost their
-/// finding follow.
-pub fn list(report: &Report, all: bool) -> String {
-    let is_listed = |finding: &&Finding| {
-        all || finding.verdict != Verdict::Expected || report.status(finding).is_some()
-    };
-    let mut findings: Vec<&Finding> = report.findings.iter().filter(is_listed).collect();
+/// Bugs that need work come first, and dismissed findings last.
+pub fn list<'r>(report: &Report, findings: impl Iterator<Item = &'r Finding>) -> String {
+    let mut findings: Vec<&Finding> = findings.collect();
     findings.sort_by_key(|finding| match report.status(finding) {
         Some(Status::Bug) => 0,
         None if finding.verdict == Verdict::Bug => 0,
@@ -35,34 +31,47 @@ pub fn list(report: &Report, all: bool) -> String {
         None => 2,
         Some(Status::NotABug | Status::WrongRule) => 3,
     });
-    let row = |id: &str, verdict: &str, decision: Option<&Decision>, title: &str| {
-        let status = decision.map_or("undecided", |decision| decision.status.name());
-        let ticket = decision.and_then(|decision| decision.ticket.as_ref());
-        let ticket = ticket.map_or(String::new(), |ticket| format!(" ({ticket})"));
-        printable(&format!("{id}  {verdict:11}  {status:10}  {title}{ticket}")) + "\n"
-    };
-    let found: BTreeSet<&String> = report.findings.iter().map(|finding| &finding.id).collect();
-    let orphans = report
-        .decisions
-        .iter()
-        .filter(|decision| !found.contains(&decision.id))
-        .map(|decision| {
-            row(
-                &decision.id,
-                "not-found",
-                Some(decision),
-                decision.finding.as_ref().unwrap_or(&decision.reason),
-            )
-        });
-    let rows = findings.iter().map(|found| {
+    let ids = report.findings.iter().map(|finding| &finding.id);
+    let titles: BTreeMap<&String, String> = ids.zip(report.titles()).collect();
+    let row_of = |it: &Finding| {
         row(
-            &found.id,
-            &word(found.verdict),
-            report.decision(found),
-            &found.title(),
+            &it.id,
+            &word(it.verdict),
+            report.decision(it),
+            &titles[&it.id],
         )
-    });
-    rows.chain(orphans).collect()
+    };
+    findings.into_iter().map(row_of).collect()
+}
+
+/// The decisions that have lost their finding.
+pub fn orphans(report: &Report) -> String {
+    let found: BTreeSet<&String> = report.findings.iter().map(|finding| &finding.id).collect();
+    let row_of = |decision: &Decision| {
+        let title = decision.finding.as_ref().unwrap_or(&decision.reason);
+        row(&decision.id, "not-found", Some(decision), title)
+    };
+    let decisions = report.decisions.iter();
+    decisions
+        .filter(|it| !found.contains(&it.id))
+        .map(row_of)
+        .collect()
+}
+
+fn row(id: &str, verdict: &str, decision: Option<&Decision>, title: &str) -> String {
+    let status = decision.map_or("undecided", |decision| decision.status.name());
+    let ticket = decision.and_then(|decision| decision.ticket.as_ref());
+    let ticket = ticket.map_or(String::new(), |ticket| format!(" ({ticket})"));
+    printable(&format!("{id}  {verdict:11}  {status:10}  {title}{ticket}")) + "\n"
+}
+
+pub fn rerun(finding: &Finding, failure: Option<&str>) -> String {
+    let test = finding.test.as_deref().unwrap_or_default();
+    let line = match failure {
+        Some(exception) => format!("{test} still fails: {exception}"),
+        None => format!("{test} passes now. The next `gen` makes it a regression test."),
+    };
+    printable(&line) + "\n"
 }
 
 pub fn tally(report: &Report) -> String {
@@ -93,6 +102,10 @@ pub fn finding(report: &Report, finding: &Finding, out: &Path) -> String {
                 .exception
                 .as_ref()
                 .map(|exception| thrown(exception, finding)),
+        ),
+        (
+            "Stack",
+            Some(finding.stack.clone()).filter(|stack| !stack.is_empty()),
         ),
         ("Javadoc", finding.rule.as_ref().map(rule)),
         (

@@ -1,7 +1,10 @@
 //! `audit`, the decisions in `callmemaybe.toml`, and the reports that show them.
 
+mod browser;
 mod page;
 mod project;
+mod served;
+mod several;
 
 use std::fs;
 

@@ -1,132 +1,224 @@
-//! `report.html` in headless Chromium. `CHROMIUM` names the browser, if it is not `chromium` on the
-//! path.
+//! `report.html` in a real browser.
 
-use std::io::{ErrorKind, Write};
 use std::process::Command;
 
 use serde_json::{Value, json};
 
+use super::browser::Browser;
 use super::project::Project;
+use crate::support::assert_has;
 
 const MARKUP: &str =
     "</script><!--<script><img src=x onerror=\"document.title='run'\"> &amp; /* script */";
 
-/// Runs `steps` in the page, with the helpers of `probe.js`, and gives their result. `None` without
-/// a browser.
+fn address(project: &Project, fragment: &str) -> String {
+    let root = project.root().display();
+    format!("file://{root}/callmemaybe-out/report.html{fragment}")
+}
+
+/// `None` without a browser.
 fn in_browser(project: &Project, steps: &str) -> Option<Value> {
-    let probe = include_str!("probe.js").replace("/* steps */", steps);
-    project.write(
-        "probed.html",
-        format!(
-            "{}<script>{probe}</script>",
-            project.read("callmemaybe-out/report.html")
-        ),
+    Some(Browser::start()?.open(&address(project, "")).run(steps))
+}
+
+/// Runs commands that the page has given, and returns their exit status.
+fn in_shell(project: &Project, commands: &Value) -> Option<i32> {
+    let script = format!(
+        "callmemaybe() {{ \"$0\" \"$@\"; }}\n{}",
+        commands.as_str().unwrap()
     );
-    let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
-    browser
-        .args([
-            "--headless",
-            "--disable-gpu",
-            "--disable-quic",
-            "--no-first-run",
-            "--disable-sync",
-        ])
-        .args([
-            "--disable-background-networking",
-            "--disable-component-update",
-        ])
-        .args([
-            "--window-size=1280,800",
-            "--virtual-time-budget=10000",
-            "--dump-dom",
-        ])
-        .arg(format!(
-            "--user-data-dir={}",
-            project.root().join("profile").display()
-        ))
-        .arg(project.root().join("probed.html"));
-    // Chromium does not start its sandbox as root.
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::uid(&project.root().metadata().unwrap()) == 0 {
-        browser.arg("--no-sandbox");
-    }
-    let output = match browser.output() {
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            // The test harness would swallow `eprintln!`.
-            let _ = writeln!(
-                std::io::stderr(),
-                "note: a test of report.html is skipped, as Chromium was not found"
-            );
-            return None;
-        }
-        output => output.unwrap(),
-    };
-    let page = String::from_utf8_lossy(&output.stdout);
-    let Some((result, _)) = page
-        .split_once("<output>")
-        .and_then(|(_, rest)| rest.split_once("</output>"))
-    else {
-        panic!(
-            "the steps did not end: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-    };
-    Some(serde_json::from_str(&html_escape::decode_html_entities(result)).unwrap())
+    let mut shell = Command::new("sh");
+    shell.args(["-ec", &script, env!("CARGO_BIN_EXE_callmemaybe")]);
+    shell
+        .current_dir(project.root())
+        .output()
+        .unwrap()
+        .status
+        .code()
 }
 
 #[test]
-fn the_page_is_worked_by_keyboard_and_its_command_records_the_decision() {
-    let project = Project::new();
+fn the_page_is_worked_by_keyboard() {
     let steps = r##"
+        seen.opening = [...texts("h1"), ...texts("#filters [aria-pressed=true]")];
         seen.order = texts("#rows .badge");
         press("j"); press("ArrowDown");
         seen.repair = texts("#detail ins");
         seen.source = texts("#detail cite");
-        press("/"); type("ARITHMETIC till"); press("Enter");
-        seen.found = texts("#matches");
-        press("d"); click("[value=known]");
-        click("[name=ticket]"); type("SHOP-7");
-        click("[name=reason]"); type("-1 isn't $HOME `x`");
-        seen.command = texts("#command")[0];
-        press("Escape"); press("v"); await navigation();
-        seen.picture = texts("#detail svg text");
+        seen.found = ["meanShouldNotThrowArithmetic", "Till: mean() throws", "Till#trays", "cashier()"].map((words) => {
+          press("/"); type(words); press("Enter");
+          return texts("#matches")[0];
+        });
+        press("v"); await navigation();
+        seen.order_of_calls = texts(".edge > *");
+        press("?");
+        seen.terms = ["unclear finding", "hazard", "repair"].filter((term) => texts("dialog td").includes(term));
         const paint = () => getComputedStyle(document.body).backgroundColor;
         const before = paint();
         click("#theme");
         seen.themeChanges = paint() !== before;
     "##;
-    let Some(mut seen) = in_browser(&project, steps) else {
+    let Some(seen) = in_browser(&Project::new(), steps) else {
         return;
     };
-    let command = seen
-        .as_object_mut()
-        .unwrap()
-        .remove("command")
-        .unwrap_or_default();
     let expected = json!({
+        "opening": ["2 bugs, and 3 findings to decide on", "Undecided 3"],
         "order": ["bug", "bug", "false alarm"],
         "repair": ["till.open();"],
         "source": ["shop/Till.java:13"],
-        "found": ["1 of 3"],
-        "picture": ["enables", "open()", "trays()"],
+        "found": ["1 of 3", "1 of 3", "1 of 3", "1 of 3"],
+        "order_of_calls": ["open()", "enables", "trays()", "“You must call open before calling this method.” shop/Till.java:13"],
+        "terms": ["unclear finding", "hazard", "repair"],
         "themeChanges": true,
     });
     assert_eq!(seen, expected);
+}
 
-    let script = command
-        .as_str()
-        .unwrap()
-        .replacen("callmemaybe", "\"$0\"", 1);
-    let mut shell = Command::new("sh");
-    let ran = shell
-        .args(["-c", &script, env!("CARGO_BIN_EXE_callmemaybe")])
-        .current_dir(project.root())
-        .output();
-    assert!(ran.unwrap().status.success(), "{script}");
-    assert_eq!(
-        project.finding("mean")["decision"],
-        json!({ "status": "known", "reason": "-1 isn't $HOME `x`", "ticket": "SHOP-7" })
+#[test]
+fn drafts_need_a_reason_outlast_a_reload_and_go_once_they_are_recorded() {
+    let project = Project::new();
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
+    let seen = browser.open(&address(&project, "")).run(
+        r##"
+        press("x"); press("j"); press("x"); press("d");
+        click("dialog [value=known]");
+        click("dialog [name=ticket]"); type("SHOP-7");
+        click("dialog [name=reason]"); type("  "); click("dialog form button");
+        seen.refusal = texts("dialog .problem")[0];
+        type("-1 isn't $HOME `x`"); click("dialog form button");
+        await until(() => texts("#rows li").length === 1);
+        click("#detail [name=reason]"); type("half a thought");
+        "##,
     );
+    assert_has(seen["refusal"].as_str().unwrap(), &["Give a reason"]);
+
+    let seen = browser.open(&address(&project, "")).run(
+        r##"
+        seen.bar = texts("#drafts p")[0];
+        seen.typed = document.querySelector("[name=reason]").value;
+        seen.commands = await copied("#copy-drafts");
+        "##,
+    );
+    assert_has(
+        seen["bar"].as_str().unwrap(),
+        &["2 drafts, not yet in callmemaybe.toml"],
+    );
+    assert_eq!(seen["typed"], "half a thought");
+    assert_eq!(in_shell(&project, &seen["commands"]), Some(0));
+    for member in ["mean", "cashier"] {
+        let decision =
+            json!({ "status": "known", "reason": "-1 isn't $HOME `x`", "ticket": "SHOP-7" });
+        assert_eq!(project.finding(member)["decision"], decision);
+    }
+    let steps = "seen.isHidden = document.getElementById('drafts').hidden;";
+    assert_eq!(
+        browser.open(&address(&project, "")).run(steps)["isHidden"],
+        true
+    );
+}
+
+#[test]
+fn a_link_leads_to_its_finding_or_says_that_there_is_none() {
+    let project = Project::new();
+    // A second bug on the same line is listed under the first.
+    project.edit_results(|subjects| {
+        let findings = subjects["shop.Till"]["findings"].as_array_mut().unwrap();
+        let mut twin = findings
+            .iter()
+            .find(|it| it["member"] == "mean")
+            .unwrap()
+            .clone();
+        (twin["id"], twin["confidence"]) = ("ffffffffff".into(), 1.into());
+        findings.push(twin);
+    });
+    project.audit(&["--bug", &project.id("cashier"), "--reason", "real"]);
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
+    for (id, shown) in [
+        (project.id("trays"), "Till: trays()"),
+        (project.id("cashier"), "Till: cashier()"),
+        ("ffffffffff".into(), "Till: mean()"),
+        ("0000000000".into(), "has no finding 0000000000"),
+    ] {
+        browser.open(&address(&project, &format!("#findings/{id}")));
+        let seen = browser.run("seen.title = texts('#detail h2, #detail .empty')[0];");
+        assert_has(seen["title"].as_str().unwrap(), &[shown]);
+    }
+}
+
+#[test]
+fn a_bug_gives_a_report_for_a_tracker_and_a_command_that_fails_until_it_is_mended() {
+    let project = Project::new();
+    let steps = r##"
+        press("/"); type("arithmetic");
+        seen.issue = await copied("#copy-issue");
+        seen.command = await copied(".command button");
+    "##;
+    let Some(seen) = in_browser(&project, steps) else {
+        return;
+    };
+    let parts = [
+        "## Till: mean() throws",
+        "```java\n",
+        "till.mean();",
+        "at shop.Till.mean(Till.java:20)",
+    ];
+    assert_has(seen["issue"].as_str().unwrap(), &parts);
+    assert_eq!(in_shell(&project, &seen["command"]), Some(1));
+    let source = project.read("src/shop/Till.java");
+    project.write("src/shop/Till.java", source.replace("100 / sales", "sales"));
+    assert_eq!(in_shell(&project, &seen["command"]), Some(0));
+}
+
+#[test]
+fn untested_lines_and_a_loop_are_shown_even_in_a_narrow_window() {
+    let project = Project::new();
+    let source = "package shop;
+        public class Vault {
+          public int open(int code) {
+            if (code * code == 2) {
+              return 1;
+            }
+            return 0;
+          }
+          public void wind() { spin(); }
+          private void spin() {
+            while (true) { }
+          }
+        }";
+    project.write("src/shop/Vault.java", source);
+    project.generate();
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
+    browser.resize(360);
+    let seen = browser.open(&address(&project, "")).run(
+        r##"
+        const fits = () => document.documentElement.scrollWidth <= innerWidth;
+        press("/"); type("wind"); press("Enter");
+        seen.fits = [fits()];
+        press("Enter");
+        seen.loop = texts("#detail .place, #detail .thrown");
+        seen.fits.push(fits(), !document.getElementById("rows").offsetParent);
+        press("v"); await navigation();
+        seen.classes = texts("#rows strong");
+        press("Enter");
+        seen.missed = texts(".row.missed .number");
+        seen.why = texts(".why")[0];
+        seen.fits.push(fits());
+        "##,
+    );
+    let expected = json!({
+        "fits": [true, true, true, true],
+        "loop": ["11while (true) { }", "at shop.Vault.spin(Vault.java:11)\n    at shop.Vault.wind(Vault.java:9)"],
+        "classes": ["Vault", "Till"],
+        "missed": ["5", "9", "11"],
+        "why": "No input took the other branch.",
+    });
+    assert_eq!(seen, expected);
 }
 
 #[test]
@@ -150,6 +242,8 @@ fn text_from_the_subject_stays_text() {
         ] {
             *trays.pointer_mut(field).unwrap() = MARKUP.into();
         }
+        till["source"]["text"] = MARKUP.into();
+        till["source"]["missed"] = json!([1]);
         till["class"]["untested"] = json!([{ "member": "m()", "reason": MARKUP }]);
         till["class"]["hazards"] =
             json!([{ "member": "m()", "hazard": "exit", "reason": MARKUP, "code": MARKUP }]);
@@ -164,11 +258,12 @@ fn text_from_the_subject_stays_text() {
         MARKUP,
     ]);
     let steps = r##"
+        const { report } = JSON.parse(texts("#data")[0]);
         const look = () => ({
           copies: texts("#detail")[0].split(report.findings.find((one) => one.decision).reason).length - 1,
           elements: document.querySelectorAll("img, a[href^=javascript]").length,
         });
-        press("End");
+        click("#filters .known");
         seen.finding = look();
         press("v"); await navigation();
         seen.class = look();
@@ -178,7 +273,7 @@ fn text_from_the_subject_stays_text() {
     };
     assert_eq!(
         seen,
-        json!({ "finding": { "copies": 7, "elements": 0 }, "class": { "copies": 5, "elements": 0 } })
+        json!({ "finding": { "copies": 7, "elements": 0 }, "class": { "copies": 6, "elements": 0 } })
     );
 }
 

@@ -1,6 +1,5 @@
-// Acts on the page as a user does, and then leaves nothing in it but what the steps saw.
-addEventListener("load", async () => {
-  const report = JSON.parse(document.getElementById("data").textContent).report;
+// Acts on the page as a user does, and returns what the steps saw.
+(async () => {
   const seen = {};
   const texts = (selector) => [...document.querySelectorAll(selector)].map((element) => element.textContent.trim());
   const press = (key) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
@@ -13,12 +12,20 @@ addEventListener("load", async () => {
     document.querySelector(selector).click();
   };
   const navigation = () => new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
+  const until = async (holds) => {
+    for (let tries = 0; !holds(); tries++) {
+      if (tries === 3000) throw new Error(`never came true: ${holds}`);
+      await new Promise((resolve) => setTimeout(resolve, 20));
+    }
+  };
+  const copied = async (selector) => {
+    let text;
+    navigator.clipboard.writeText = async (written) => (text = written);
+    click(selector);
+    await until(() => text);
+    return text;
+  };
   addEventListener("error", (event) => (seen.error = event.message));
-  try {
-    /* steps */
-  } catch (error) {
-    seen.error = String(error);
-  }
-  const output = Object.assign(document.createElement("output"), { textContent: JSON.stringify(seen) });
-  document.documentElement.replaceChildren(output);
-});
+  /* steps */
+  return seen;
+})();

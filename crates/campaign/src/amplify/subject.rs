@@ -131,6 +131,7 @@ fn without_findings(class: ClassReport, file: TestFile) -> SubjectResult {
         false_alarms: none,
         regression: Some(file),
         mended: BTreeMap::new(),
+        source: None,
     }
 }
 

@@ -1,9 +1,15 @@
 //! Judges the failing tests of others, and records what reviewers decide on findings.
 
+mod batch;
 mod failing;
 mod fate;
+mod filter;
+mod rerun;
 mod rulings;
 
+pub use self::batch::Batch;
+pub use self::filter::Filter;
+pub use self::rerun::rerun;
 pub use failing::{Failing, read_tests};
 pub use fate::Fate;
 pub use rulings::{Audit, Ruling, rule_to_switch_off};

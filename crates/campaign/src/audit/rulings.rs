@@ -12,6 +12,8 @@ use project::decisions::{self, Decision, Decisions, Status};
 use project::report::{self, Finding, Output, Report, RuleNote};
 use tracing::info;
 
+use super::{Batch, Filter};
+
 /// A shorter start of an id would too often fit some finding by accident.
 const SHORTEST_ID: usize = 4;
 
@@ -73,12 +75,49 @@ impl Audit {
         )
     }
 
+    /// The findings that all the filters admit.
+    pub fn matching(&self, filters: &[Filter]) -> impl Iterator<Item = &Finding> {
+        let findings = self.report.findings.iter();
+        findings.filter(|finding| filters.iter().all(|filter| filter.admits(finding)))
+    }
+
+    /// Takes in what other runs and reviewers have written meanwhile.
+    pub fn reload(&mut self) -> Result<Output> {
+        let output = Output::open(&self.out)?;
+        Config::load(&self.files.all())?;
+        self.report = output.report(Decisions::load(&self.files)?);
+        Ok(output)
+    }
+
+    /// The page as it is now, for a server that takes its decisions.
+    pub fn page(&mut self) -> Result<String> {
+        Ok(self.reload()?.page(&self.report))
+    }
+
+    /// Nothing is saved if an entry is wrong.
+    pub fn apply(&mut self, batch: &Batch) -> Result<()> {
+        let decisions = batch
+            .rulings()
+            .map(|(id, ruling)| decision(self.finding(id)?, &ruling))
+            .collect::<Result<Vec<_>>>()?;
+        // Someone else may have taken it back already.
+        let mut undone = batch.undo.clone();
+        undone.retain(|id| self.report.decisions.get(id).is_some());
+        self.record(&decisions)?;
+        self.undo(&undone)
+    }
+
     pub fn decide(&mut self, ids: &[String], ruling: &Ruling) -> Result<()> {
         let decisions = ids
             .iter()
             .map(|id| decision(self.finding(id)?, ruling))
             .collect::<Result<Vec<_>>>()?;
-        let files = decisions::record(&self.files, &decisions)?;
+        self.record(&decisions)?;
+        self.refresh()
+    }
+
+    fn record(&self, decisions: &[Decision]) -> Result<()> {
+        let files = decisions::record(&self.files, decisions)?;
         for (decision, file) in decisions.iter().zip(files) {
             info!(
                 "Recorded {} as {} in {}",
@@ -95,7 +134,7 @@ impl Audit {
                 info!("It is now listed with the bugs, but only the verdict `bug` fails a run.");
             }
         }
-        self.refresh()
+        Ok(())
     }
 
     /// Looks among the decisions, since one may outlive its finding.

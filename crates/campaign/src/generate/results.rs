@@ -3,25 +3,26 @@
 use std::collections::BTreeMap;
 
 use engine::oracle;
-use engine::oracle::{Cause, Method, Rulebook, Symptom, site_of};
+use engine::oracle::{Cause, Method, Rulebook, Symptom};
 use engine::search::{Incident, Search};
 use engine::suite::{Draft, Promised, Suite};
 use java::api::{Name, local_name, simple_name};
 use junit::emit;
 use junit::emit::{Fields, Named, Printer, RouteTest, TestFile, TestMethod, quote};
-use model::exec::Thrown;
 use model::sequence::TestCase;
 use model::verdict::{Grounds, Verdict};
 use project::install::free_class_name;
 use project::report::{
-    ClassReport, Count, Finding, Fixed, GapNote, HazardNote, Place, PromiseNote, RuleNote,
+    ClassReport, Count, Finding, Fixed, GapNote, HazardNote, PromiseNote, RuleNote, Source,
     SubjectResult,
 };
 use rules::spec::{Claim, Rule};
 use rustc_hash::FxHashSet;
 
 use super::earlier::Mended;
+use super::lines::{lines, own_goals};
 use super::module_search::ModuleSearch;
+use super::places::{place_of, stack_of};
 use super::untested::{label, untested, why_stopped};
 
 /// What the name of a class of regression tests has between its subject's name and `Test`.
@@ -128,6 +129,7 @@ impl<'a> ResultWriter<'a> {
             untested: untested(&mut search, &suite, &incidents, &findings),
             ..self.class_report(&search, &suite, &incidents)
         };
+        let source = self.source(&search, &suite);
         for finding in &findings {
             match finding.verdict() {
                 Verdict::Bug => self.finding(finding, &mut errors),
@@ -154,7 +156,24 @@ impl<'a> ResultWriter<'a> {
             false_alarms,
             regression: Some(regression),
             mended,
+            source,
         }
+    }
+
+    /// The JDK's sources may be those of another release.
+    fn source(&self, search: &Search, suite: &Suite) -> Option<Source> {
+        if self.module_search.module.api.is_jdk(self.subject) {
+            return None;
+        }
+        let (file, text) = self.module_search.rules.sources().text_of(&self.subject)?;
+        let covered = covered_goals(suite);
+        let goals: Vec<_> = own_goals(&search.archive).collect();
+        let lines = lines(
+            goals
+                .iter()
+                .map(|(number, own)| (own, covered.contains(number))),
+        );
+        Some(Source { file, text, lines })
     }
 
     fn class_report(
@@ -163,8 +182,7 @@ impl<'a> ResultWriter<'a> {
         suite: &Suite,
         incidents: &[Incident],
     ) -> ClassReport {
-        let goals = suite.tests.iter().flat_map(|(draft, _)| &draft.goals);
-        let covered: FxHashSet<usize> = goals.copied().collect();
+        let covered = covered_goals(suite);
         let branches = || search.archive.own_branches();
         let mut class = ClassReport {
             class: self.subject.to_string(),
@@ -314,6 +332,7 @@ impl<'a> ResultWriter<'a> {
             repaired: None,
             message: None,
             place: None,
+            stack: Vec::new(),
             rule: rule.map(note_of),
             gap: None,
             kin: Vec::new(),
@@ -357,7 +376,8 @@ impl<'a> ResultWriter<'a> {
                 .thrown
                 .as_ref()
                 .and_then(|thrown| thrown.message.clone()),
-            place: fault.thrown.as_ref().and_then(|thrown| self.place(thrown)),
+            place: place_of(fault, self.module_search.rules),
+            stack: stack_of(fault),
             ..self.blank(
                 id,
                 finding.verdict(),
@@ -369,24 +389,6 @@ impl<'a> ResultWriter<'a> {
         self.findings.push(finding);
     }
 
-    fn place(&self, thrown: &Thrown) -> Option<Place> {
-        let site = site_of(thrown)?;
-        let line = u32::try_from(site.line).ok();
-        // The JDK's sources may be those of another release.
-        let source_line = match line {
-            Some(line) if !site.is_jdk => self.module_search.rules.source_line(&site.class, line),
-            _ => None,
-        };
-        let (file, source) = source_line.unzip();
-        Some(Place {
-            class: site.class.to_string(),
-            method: site.method.to_string(),
-            line,
-            file,
-            source,
-        })
-    }
-
     fn hazard(&mut self, incident: &Incident) -> HazardNote {
         let code = self.printer.calls(&TestCase::of(incident.sequence.clone()));
         HazardNote {
@@ -396,6 +398,11 @@ impl<'a> ResultWriter<'a> {
             code,
         }
     }
+}
+
+fn covered_goals(suite: &Suite) -> FxHashSet<usize> {
+    let goals = suite.tests.iter().flat_map(|(draft, _)| &draft.goals);
+    goals.copied().collect()
 }
 
 /// Constructors come first, and then the members as they are declared.
@@ -449,10 +456,10 @@ fn gap_of(finding: &oracle::Finding) -> Option<GapNote> {
 }
 
 fn note_of(rule: &Rule) -> RuleNote {
-    let others = if let Claim::Order(order) = &rule.claim {
-        &order.other[..]
+    let (others, argument) = if let Claim::Order(order) = &rule.claim {
+        (&order.other[..], order.argument)
     } else {
-        &[]
+        (&[][..], None)
     };
     RuleNote {
         class: rule
@@ -466,6 +473,7 @@ fn note_of(rule: &Rule) -> RuleNote {
             .iter()
             .map(|other| format!("{}{}", if other.negated { "!" } else { "" }, other.name))
             .collect(),
+        argument,
         sentence: rule.sentence.clone(),
         file: rule.file.clone(),
         line: rule.line,

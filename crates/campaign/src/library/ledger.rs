@@ -6,6 +6,8 @@ use engine::search::Gifts;
 use java::api::Name;
 use rustc_hash::FxHashSet;
 
+use crate::generate::lines::OwnGoal;
+
 /// A class, and the goal's position among that class's.
 pub type GoalId = (Name, u32);
 
@@ -15,6 +17,7 @@ pub struct Entry {
     pub covered: FxHashSet<GoalId>,
     /// Sorted.
     pub own_branches: Vec<GoalId>,
+    pub own_goals: Vec<(GoalId, OwnGoal)>,
     /// Its members as the report names them, each with the goal of entering it.
     pub methods: Vec<(String, GoalId)>,
     pub gifts: Gifts,

@@ -17,6 +17,7 @@ use rustc_hash::FxHashSet;
 
 use self::ledger::{Entry, GoalId, Ledger, View};
 use self::map::Map;
+use crate::generate::lines::{lines, own_goals};
 use crate::schedule::Claim;
 use crate::settings::Settings;
 
@@ -86,7 +87,7 @@ impl<'a> Library<'a> {
     /// Gives each class the credit for what the tests of the others reach.
     pub fn credit(&self, results: &mut [SubjectResult]) {
         let view = self.ledger.view_of_finished();
-        for SubjectResult { class, .. } in results {
+        for SubjectResult { class, source, .. } in results {
             let place = self.map.place_of(class.class.as_str().into());
             if let Some(entry) = view.entry(place).filter(|_| class.unfinished.is_none()) {
                 let covered = entry.own_branches.iter().filter(|goal| view.covers(goal));
@@ -96,6 +97,10 @@ impl<'a> Library<'a> {
                     methods.any(|(own, goal)| own == label && view.covers(goal))
                 };
                 class.untested.retain(|note| !is_run(&note.member));
+                if let Some(source) = source {
+                    let goals = entry.own_goals.iter();
+                    source.lines = lines(goals.map(|(id, own)| (own, view.covers(id))));
+                }
             }
         }
     }
@@ -172,6 +177,9 @@ impl Part<'_> {
         let entry = Entry {
             covered: covered.filter_map(|goal| ids.get(*goal).copied()).collect(),
             own_branches,
+            own_goals: own_goals(archive)
+                .map(|(number, own)| (ids[number], own))
+                .collect(),
             methods: methods.collect(),
             gifts: search.gifts(returning.map(|draft| &draft.sequence)),
         };

@@ -74,6 +74,7 @@ pub fn write(
             false_alarms: empty,
             regression: Some(file),
             mended: BTreeMap::new(),
+            source: None,
         });
     }
     results

@@ -53,7 +53,7 @@ pub use self::subjects::Subject;
 pub use self::test_jvm::TestJvm;
 pub(crate) use self::test_names::TestNames;
 pub(crate) use self::test_task::TestTask;
-pub(crate) use self::wildcard::Wildcard;
+pub use self::wildcard::Wildcard;
 
 /// How the user has named the code.
 #[derive(Clone, Default)]

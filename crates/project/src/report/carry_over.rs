@@ -109,7 +109,10 @@ impl Part<'_> {
         }
         if !moved.is_empty() && result.class.branches.total == earlier.class.branches.total {
             let branches = &mut result.class.branches;
-            branches.covered = branches.covered.max(earlier.class.branches.covered);
+            if earlier.class.branches.covered > branches.covered {
+                branches.covered = earlier.class.branches.covered;
+                result.source = earlier.source.clone();
+            }
         }
         carried
     }

@@ -17,8 +17,10 @@ mod origin;
 mod output;
 mod publish;
 mod sarif;
+mod source;
 mod state;
 mod summary;
+mod titles;
 mod unfinished;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,6 +38,7 @@ pub(crate) use self::markdown::span;
 pub use self::origin::{Origin, find_output};
 pub use self::output::Output;
 pub use self::publish::{CarriedOver, Published, Run, publish};
+pub use self::source::{Lines, Obstacle, OpenGoal, Source};
 pub(crate) use self::state::add_file;
 pub use self::state::{ShardRecord, check_writable, earlier_results};
 pub use self::unfinished::{Unfinished, check_no_failure};
@@ -56,6 +59,9 @@ pub struct Report {
     /// Written beside each finding, by [`Report::to_json`].
     #[serde(skip)]
     pub decisions: Decisions,
+    /// One for each of the classes.
+    #[serde(skip)]
+    pub sources: Vec<Option<Source>>,
 }
 
 /// About the last run's search alone.
@@ -107,8 +113,11 @@ pub struct Finding {
     /// For a false alarm or a gap in the docs: statements that have run, and have passed.
     pub repaired: Option<String>,
     pub message: Option<String>,
-    /// Where the exception was thrown.
+    /// Where the exception was thrown, or where the call loops.
     pub place: Option<Place>,
+    /// From there outwards, each frame as Java prints it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stack: Vec<String>,
     pub rule: Option<RuleNote>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gap: Option<GapNote>,
@@ -204,6 +213,9 @@ pub struct RuleNote {
     pub params: Vec<String>,
     pub relation: rules::spec::Kind,
     pub other: Vec<String>,
+    /// The position of the argument that a rule on call order is about, if that is not the receiver.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub argument: Option<usize>,
     pub sentence: String,
     pub file: String,
     pub line: u32,
@@ -317,6 +329,8 @@ pub struct SubjectResult {
     /// The source of the error test of each fixed bug, by its id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub mended: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
 }
 
 impl Report {
@@ -328,14 +342,22 @@ impl Report {
     ) -> Self {
         let all = results.clone().flat_map(|result| &result.findings);
         let findings = fold::one_for_each_cause(all, &decisions);
-        let classes = results.map(|result| result.class.clone()).collect();
+        let (classes, sources) = results
+            .map(|result| (result.class.clone(), result.source.clone()))
+            .unzip();
         Self {
             format: FORMAT,
             stats,
             findings,
             classes,
             decisions,
+            sources,
         }
+    }
+
+    /// One for each finding, and no two the same.
+    pub fn titles(&self) -> Vec<String> {
+        titles::distinct(&self.findings)
     }
 
     /// The reviewer's decision, unless the finding has changed under it.
@@ -360,9 +382,10 @@ impl Report {
                 .is_none_or(|status| status == Status::Bug)
     }
 
-    fn to_json(&self) -> Value {
+    pub fn to_json(&self) -> Value {
         let mut json = json!(self);
-        for (index, finding) in self.findings.iter().enumerate() {
+        for (index, (finding, title)) in self.findings.iter().zip(self.titles()).enumerate() {
+            json["findings"][index]["title"] = title.into();
             json["findings"][index]["decision"] = match self.decision(finding) {
                 Some(decision) => json!({
                     "status": decision.status,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::build::{ConfigFiles, default_out};
+use crate::build::{BuildKind, ConfigFiles, Setup, default_out};
 use crate::out_folder::STATE_FOLDER;
 
 /// The paths are as the user typed them, and so relative to `folder`.
@@ -15,6 +15,11 @@ pub struct Origin {
     project: Option<String>,
     sources: Vec<String>,
     out: String,
+    /// Only for running a test again: `--classpath`, and a library's coordinate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    class_path: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    coordinate: Option<String>,
 }
 
 fn text(path: &Path) -> String {
@@ -33,7 +38,46 @@ impl Origin {
                 .map(|source| text(source.strip_prefix(&here).unwrap_or(source)))
                 .collect(),
             out: text(out),
+            ..Self::default()
         }
+    }
+
+    /// For a run on this code in the current folder.
+    pub fn of(setup: &Setup, sources: &[PathBuf], out: &Path) -> Self {
+        let coordinate = setup
+            .project
+            .as_deref()
+            .filter(|_| setup.folder().is_none());
+        Self {
+            class_path: setup.class_path.as_ref().map(|path| text(path.as_ref())),
+            coordinate: coordinate.map(text),
+            ..Self::new(setup.folder(), sources, out)
+        }
+    }
+
+    /// Names the same code in `setup`, wherever the current folder is.
+    pub fn name_code_in(&self, setup: &mut Setup) {
+        setup.project = match (&self.coordinate, &self.project) {
+            (Some(coordinate), _) => Some(coordinate.into()),
+            (None, project) => project.as_ref().map(|_| self.project()),
+        };
+        setup.class_path = self.class_path.as_ref().and_then(|typed| {
+            let entries = std::env::split_paths(typed).map(|entry| self.folder().join(entry));
+            std::env::join_paths(entries).ok()
+        });
+    }
+
+    /// How a user starts the project's build, if the run has asked one.
+    pub(super) fn build_command(&self) -> Option<&'static str> {
+        let project = self.folder().join(self.project.as_ref()?);
+        let kind = BuildKind::of(&project).filter(|_| self.class_path.is_none())?;
+        let has = |wrapper| project.join(wrapper).is_file();
+        Some(match kind {
+            BuildKind::Maven if has("mvnw") => "./mvnw",
+            BuildKind::Maven => "mvn",
+            BuildKind::Gradle if has("gradlew") => "./gradlew",
+            BuildKind::Gradle => "gradle",
+        })
     }
 
     /// An output folder that was moved or copied no longer belongs to the checkout that made it.
@@ -47,10 +91,11 @@ impl Origin {
 
     /// The same project, as a run in the current folder would have named it.
     pub(super) fn moved_to(self, out: &Path) -> Self {
+        let Self { folder, out, .. } = Self::new(None, &[], out);
         Self {
-            project: self.project,
-            sources: self.sources,
-            ..Self::new(None, &[], out)
+            folder,
+            out,
+            ..self
         }
     }
 

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
+use junit::emit::TestFile;
 
 use super::folder::Folder;
 use super::state::{REPORT_JSON, State, commit, open, reports, state_file};
-use super::{Origin, Report, Run, ShardRecord, Stats};
+use super::{Finding, Origin, Report, Run, ShardRecord, Stats, html};
 use crate::decisions::Decisions;
 use crate::out_folder::STATE_FOLDER;
 
@@ -79,6 +80,23 @@ impl Output {
 
     pub fn report(&self, decisions: Decisions) -> Report {
         Report::fold(self.state.subjects.values(), self.state.stats, decisions)
+    }
+
+    /// `report.html`, for a server that takes its decisions.
+    pub fn page(&self, report: &Report) -> String {
+        html::render(report, &self.state.origin, true)
+    }
+
+    /// The file of a bug's test, with no other test in it.
+    pub fn error_test(&self, finding: &Finding) -> Option<TestFile> {
+        let (class, method) = finding.test.as_ref()?.split_once('#')?;
+        self.state.subjects.values().find_map(|result| {
+            let mut file = Some(&result.errors)
+                .filter(|it| it.class() == class)?
+                .clone();
+            file.tests.retain(|test| test.name == method);
+            (!file.tests.is_empty()).then_some(file)
+        })
     }
 
     /// Writes the reports again with these decisions. The tests stay as they are.

@@ -140,10 +140,12 @@ pub(super) fn earlier_results_with_tests(
 }
 
 pub fn reports(report: &Report, origin: &Origin) -> [(String, Vec<u8>); 3] {
-    let json = report.to_json();
     [
-        (REPORT_JSON.into(), pretty(&json)),
-        (REPORT_HTML.into(), html::render(&json, origin).into_bytes()),
+        (REPORT_JSON.into(), pretty(&report.to_json())),
+        (
+            REPORT_HTML.into(),
+            html::render(report, origin, false).into_bytes(),
+        ),
         (REPORT_SARIF.into(), pretty(&sarif::render(report, origin))),
     ]
 }

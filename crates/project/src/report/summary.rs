@@ -111,10 +111,7 @@ impl<'a> Summary<'a> {
         let mut by_call = BTreeMap::<_, BTreeSet<String>>::new();
         for finding in self.with(Verdict::Unclear) {
             if let Some(gap) = &finding.gap
-                && self
-                    .report
-                    .status(finding)
-                    .is_none_or(|status| !status.dismisses())
+                && self.report.status(finding).is_none()
             {
                 gaps += 1;
                 let call = format!("{}.{}()", local_name(&gap.class), gap.member);
@@ -213,7 +210,7 @@ impl<'a> Summary<'a> {
 
     fn add_report(&mut self) {
         let mut unclear = self.with(Verdict::Unclear);
-        unclear.retain(|finding| finding.gap.is_none());
+        unclear.retain(|finding| finding.gap.is_none() && self.report.status(finding).is_none());
         let rest = [
             (unclear.len(), "unclear finding"),
             (self.sum(|class| class.hazards.len()), "stopped call"),

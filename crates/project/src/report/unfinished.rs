@@ -94,12 +94,14 @@ impl SubjectResult {
             false_alarms: none,
             regression: None,
             mended: BTreeMap::new(),
+            source: None,
         }
     }
 
     /// For a result that could not be verified. Its findings stay, as unclear ones.
     pub fn drop_unverified_tests(&mut self, unfinished: Unfinished) {
         self.regression = None;
+        self.source = None;
         self.errors.tests.clear();
         self.false_alarms.tests.clear();
         self.findings

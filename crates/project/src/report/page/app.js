@@ -1,139 +1,102 @@
-// The frame: headline, list, search, keys and theme. The address says which view and which item are shown.
+// The frame: headline, address, keys and theme. The address says which view and which item are shown.
 
-/** Rows are made a page at a time, which keeps a report of thousands of classes quick. */
-const PAGE = 100;
-const views = [findingsView, classesView].map((view) => ({ ...view, query: "", filter: null, words: new Map() }));
-const [rows, search, detail] = ["rows", "search", "detail"].map(byId);
-let view;
-let matches = [];
-/** The index in `matches` of the first row that is drawn. */
-let firstRow = null;
+const views = [findingsView, classesView].map((view) => ({ ...view, query: "", filter: null }));
 
 function showHeadline() {
-  const inGroup = (group) => report.findings.filter((finding) => groupOf(finding) === group).length;
-  const [bugs, known, gaps, unclear] = ["bug", "known", "gap", "unclear"].map(inGroup);
+  const byGroup = Map.groupBy(report.findings, groupOf);
+  const counted = (name) => count(byGroup.get(name)?.length ?? 0, GROUPS[name].one, pluralOf(GROUPS[name]));
+  const undecided = report.findings.filter(isUndecided).length;
   const headline = [
-    count(bugs, known > 0 ? "new bug" : "bug").replace(/^0 /, "No "),
-    ` in ${count(report.classes.length, "class", "classes")}`,
-  ].join("");
+    counted("bug").replace(/^0 /, byGroup.has("known") || byGroup.has("old") ? "No new " : "No "),
+    undecided > 0 ? `${count(undecided, "finding")} to decide on` : "nothing to decide on",
+  ].join(", and ");
   byId("headline").textContent = headline;
   document.title = `${headline} · callmemaybe`;
   const [covered, total] = ["covered", "total"].map((key) => sum(report.classes, (subject) => subject.branches[key]));
   byId("totals").textContent = [
-    known > 0 && count(known, "known bug"),
-    gaps > 0 && `${count(gaps, "gap")} in the docs`,
-    count(inGroup("false-alarm"), "false alarm"),
-    unclear > 0 && `${unclear} unclear`,
+    count(report.classes.length, "class", "classes"),
     count(sum(report.classes, (subject) => subject.tests), "regression test"),
     total > 0 && `${percent({ covered, total })} of branches`,
-    `last run: ${count(report.stats.sequences, "sequence")} in ${report.stats.seconds.toFixed(1)} s`,
+    `last run: ${count(report.stats.sequences, "sequence")} of calls in ${report.stats.seconds.toFixed(1)} s`,
     report.stats.interrupted && "interrupted, so these results are partial",
   ].filter(Boolean).join(" · ");
 }
 
-function isFound(item, terms) {
-  if (terms.length === 0) return true;
-  if (!view.words.has(item)) view.words.set(item, view.wordsOf(item).join("\n").toLowerCase());
-  return terms.every((term) => view.words.get(item).includes(term));
+/** After a decision. A finding that has left the list gives way to the next. */
+function showChanges() {
+  showHeadline();
+  showDrafts();
+  showList(Math.max(0, matches.indexOf(view.selected)));
+  remember();
+  if (document.activeElement === document.body) (currentRow()?.offsetParent ? currentRow() : detail).focus();
 }
 
-function showPage(start) {
-  const row = (item) =>
-    html("li", {}, html("a", { href: addressOf(view.name, view.keyOf(item)), tabindex: -1 }, view.row(item)));
-  firstRow = start;
-  setChildren(rows, matches.slice(start, start + PAGE).map(row));
-  byId("pager").hidden = matches.length <= PAGE;
-  byId("page").textContent = `Page ${start / PAGE + 1} of ${Math.ceil(matches.length / PAGE)}`;
-  byId("previous").disabled = start === 0;
-  byId("next").disabled = start + PAGE >= matches.length;
+/** A narrow window shows either the list or the details. */
+function showDetails(isShown) {
+  document.body.classList.toggle("reading", isShown);
+  if (isShown && !rows.offsetParent) detail.focus();
 }
 
-/** Applies the search and the filter. The selection stays if it still matches. */
-function showList() {
-  const terms = view.query.toLowerCase().split(/\s+/).filter(Boolean);
-  const found = view.items.filter((item) => isFound(item, terms));
-  matches = view.filter ? found.filter(view.filter.test) : found;
-  for (const { button, filter } of view.buttons) {
-    button.setAttribute("aria-pressed", filter === view.filter);
-    button.lastChild.textContent = (filter ? found.filter(filter.test) : found).length.toLocaleString("en");
+function keyInAddress() {
+  const key = location.hash.split("/").slice(1).join("/");
+  try {
+    return decodeURIComponent(key);
+  } catch {
+    return key;
   }
-  byId("matches").textContent = `${matches.length.toLocaleString("en")} of ${view.items.length.toLocaleString("en")}`;
-  firstRow = null;
-  select(matches.includes(view.selected) ? view.selected : matches[0]);
-}
-
-const currentRow = () => rows.querySelector("[aria-current]");
-
-function select(item) {
-  view.selected = item;
-  // Only the current row is a tab stop, so that Tab leads from the list to the details.
-  currentRow()?.setAttribute("tabindex", -1);
-  currentRow()?.removeAttribute("aria-current");
-  const nothing = view.items.length > 0 ? "Nothing matches the search and the filter." : view.nothing;
-  setChildren(detail, item ? view.detail(item) : html("p", { class: "empty" }, nothing));
-  detail.scrollTop = 0;
-  const index = Math.max(0, matches.indexOf(item));
-  if (firstRow !== index - (index % PAGE)) showPage(index - (index % PAGE));
-  if (!item) return;
-  fill(rows.children[index % PAGE].firstChild, { "aria-current": "true", tabindex: 0 }, []);
-  currentRow().scrollIntoView({ block: "nearest" });
-}
-
-/** Lets a reload come back to the same item, without a step in the history for each one. */
-function remember() {
-  history.replaceState(null, "", view.selected ? addressOf(view.name, view.keyOf(view.selected)) : `#${view.name}`);
-}
-
-function filterButtons() {
-  const filters = view.filters.filter((filter) => view.items.some(filter.test));
-  return [null, ...filters].map((filter) => {
-    const click = () => {
-      view.filter = filter === view.filter ? null : filter;
-      showList();
-      remember();
-    };
-    return { filter, button: html("button", { type: "button", class: filter?.tone, click }, filter?.label ?? "All", html("b")) };
-  });
 }
 
 function followAddress() {
-  const name = location.hash.slice(1).split("/")[0];
   const before = view;
-  view = views.find((view) => view.name === name) ?? views[0];
-  const item = view.items.find((item) => addressOf(view.name, view.keyOf(item)) === location.hash);
-  if (view === before && matches.includes(item)) return select(item);
-  if (item && item !== view.selected) Object.assign(view, { selected: item, query: "", filter: null });
-  view.buttons ??= filterButtons();
-  setChildren(byId("filters"), view.buttons.map(({ button }) => button));
-  Object.assign(search, { value: view.query, placeholder: view.placeholder, ariaLabel: view.placeholder });
-  for (const other of views) byId(`to-${other.name}`).setAttribute("aria-current", other === view && "page");
-  showList();
+  view = views.find(({ name }) => name === location.hash.slice(1).split("/")[0]) ?? views[0];
+  const key = keyInAddress();
+  const item = key ? view.itemAt(key) : undefined;
+  if (view === before && matches.includes(item)) select(item);
+  else {
+    if (item) Object.assign(view, { selected: item, query: "", filter: view.filter?.test(item) ? view.filter : null });
+    Object.assign(search, { value: view.query, placeholder: view.placeholder, ariaLabel: view.placeholder });
+    for (const other of views) byId(`to-${other.name}`).setAttribute("aria-current", other === view && "page");
+    showList();
+  }
+  if (key && !item) select(undefined, view.missing(key));
+  showDetails(Boolean(key));
   // The link that led here may be gone, and would take the focus with it.
   if (before && document.activeElement === document.body) currentRow()?.focus();
 }
 
-function moveTo(index) {
-  if (matches.length === 0) return;
-  select(matches[Math.max(0, Math.min(matches.length - 1, index))]);
-  currentRow().focus();
-  remember();
+function backToList() {
+  showDetails(false);
+  currentRow()?.focus();
 }
 
 function actionFor({ key, target }) {
   const step = (by) => () => moveTo(matches.indexOf(view.selected) + by);
+  if (byId("dialog").open) return undefined;
   if (target === search) return { ArrowDown: step(0), Enter: step(0) }[key];
-  if (key === "Escape") return () => currentRow()?.focus();
-  if (target.matches("input:not([type=radio])")) return undefined;
-  const inList = { ArrowDown: step(1), ArrowUp: step(-1), Home: step(-Infinity), End: step(Infinity), Enter: () => detail.focus() };
+  if (key === "Escape") return backToList;
+  if (target.matches("select, input:not([type=radio], [type=checkbox])")) return undefined;
+  const read = () => {
+    showDetails(true);
+    detail.focus();
+  };
+  const isOnFinding = view.name === "findings" && view.selected;
+  const inList = { ArrowDown: step(1), ArrowUp: step(-1), Home: step(-Infinity), End: step(Infinity), Enter: read };
   const anywhere = {
     j: step(1),
     k: step(-1),
     "/": () => {
+      showDetails(false);
       search.focus();
       search.select();
     },
-    d: () => detail.querySelector("input:checked")?.focus(),
+    x: () => isOnFinding && pick([view.selected], !picked.has(view.selected.id)),
+    d: () => {
+      if (isOnFinding && picked.size > 0) return decideOnPicked();
+      showDetails(true);
+      detail.querySelector("form input:checked")?.focus();
+    },
     v: () => (location.hash = views.find((other) => other !== view).name),
+    "?": showHelp,
   };
   return anywhere[key] ?? (rows.contains(target) || target === document.body ? inList[key] : undefined);
 }
@@ -158,13 +121,30 @@ document.addEventListener("keydown", (event) => {
   action();
 });
 search.addEventListener("input", () => {
+  // The filter that the page opens with must not hide what is searched for.
+  if (!view.query && view.filter?.isFirst) view.filter = null;
   view.query = search.value;
   showList();
   remember();
 });
+// A click on the current row changes no address.
+rows.addEventListener("click", ({ target }) => target.closest("[aria-current]") && showDetails(true));
 byId("previous").addEventListener("click", () => moveTo(firstRow - PAGE));
 byId("next").addEventListener("click", () => moveTo(firstRow + PAGE));
+byId("back").addEventListener("click", backToList);
+byId("help").addEventListener("click", showHelp);
 addEventListener("hashchange", followAddress);
+// Another tab has the same report.
+addEventListener("storage", ({ key }) => {
+  if (key !== STORAGE_KEY) return;
+  readDrafts();
+  showHeadline();
+  showDrafts();
+});
+
+loadDrafts();
+for (const one of views) one.filter = one.filters.find(({ isFirst, test }) => isFirst && one.items().some(test)) ?? null;
 showHeadline();
+showDrafts();
 setUpTheme();
 followAddress();

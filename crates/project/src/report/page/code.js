@@ -4,6 +4,7 @@ const JAVA_TOKEN =
   /("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\b\d[\w.]*|\b(?:null|true|false)\b)|(\/\/.*)|\b(new|return|try|catch|throw|throws|if|else|for|while|class|public|void|int|long|short|byte|char|float|double|boolean)\b/g;
 
 function tokens(line) {
+  if (/^\s*\/?\*/.test(line)) return html("span", { class: "comment" }, line);
   const parts = [];
   let end = 0;
   for (const match of line.matchAll(JAVA_TOKEN)) {
@@ -44,5 +45,5 @@ function sideBySide(brokenCode, repairedCode, heading) {
   const [keptLeft, keptRight] = commonLines(broken, repaired);
   return html("div", { class: "pair" },
     section(heading, listing(broken, (index) => (keptLeft.has(index) ? "span" : "del"))),
-    section("Repaired: the failure is gone", listing(repaired, (index) => (keptRight.has(index) ? "span" : "ins"))));
+    section("Repaired: these calls pass", listing(repaired, (index) => (keptRight.has(index) ? "span" : "ins"))));
 }

@@ -2,9 +2,7 @@
 // Elements are built only here, and strings only ever become text nodes, so nothing of the subject's is markup.
 
 const byId = (id) => document.getElementById(id);
-const { report, out: outFlag } = JSON.parse(byId("data").textContent);
-const findingsById = new Map(report.findings.map((finding) => [finding.id, finding]));
-const classesByName = new Map(report.classes.map((subject) => [subject.class, subject]));
+const { report, sources, out: outFlag, build, isServed } = JSON.parse(byId("data").textContent);
 
 /** `false`, `null`, `undefined` and "" leave an attribute or a child out. */
 function fill(element, attributes, children) {
@@ -18,8 +16,6 @@ function fill(element, attributes, children) {
 }
 
 const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
-const svg = (tag, attributes = {}, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const setChildren = (element, ...children) => {
   element.replaceChildren();
   fill(element, {}, children);
@@ -29,14 +25,44 @@ const section = (heading, ...children) => html("section", {}, html("h3", {}, hea
 const badge = (tone, text) => html("span", { class: `badge ${tone}` }, text);
 const quiet = (...children) => html("p", { class: "quiet" }, children);
 const mono = (text) => html("code", {}, text);
+const button = (label, click, attributes = {}) => html("button", { type: "button", click, ...attributes }, label);
 const table = (headings, rows) =>
   html("table", {},
     html("thead", {}, html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)))),
     html("tbody", {}, rows.map((cells) => html("tr", {}, cells.map((cell) => html("td", {}, cell))))));
 
 const addressOf = (view, key) => `#${view}/${encodeURIComponent(key)}`;
-/** A link to a file of the output folder. */
-const fileLink = (path) => html("a", { href: `./${path.split("/").map(encodeURIComponent).join("/")}` }, path);
+/** A link to a file of the output folder. The server hands out no files. */
+const fileLink = (path) =>
+  isServed ? mono(path) : html("a", { href: `./${path.split("/").map(encodeURIComponent).join("/")}` }, path);
+
+const NOTICE_MILLIS = 5000;
+let noticeTimer;
+
+/** Says what has happened, to the eye and to a screen reader. */
+function announce(text) {
+  byId("notice").textContent = text;
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => (byId("notice").textContent = ""), NOTICE_MILLIS);
+}
+
+function showDialog(title, ...children) {
+  const dialog = byId("dialog");
+  const heading = html("header", {}, html("h2", { id: "dialog-title" }, title), button("Close", () => dialog.close()));
+  setChildren(dialog, heading, children);
+  if (!dialog.open) dialog.showModal();
+}
+
+async function copy(text, what) {
+  try {
+    await navigator.clipboard.writeText(text);
+    announce(`${what} is on the clipboard.`);
+  } catch {
+    const field = html("textarea", { rows: 12, readonly: true, "aria-label": what }, text);
+    showDialog("The browser lets this page copy nothing", field);
+    field.select();
+  }
+}
 
 const count = (number, noun, plural = `${noun}s`) => `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);

@@ -1,99 +1,100 @@
-// The view of the findings: their order, their rows, and one in full.
+// The view of the findings: their order, their rows, and a choice of several.
 
-const VERDICTS = { bug: "bug", "false-alarm": "false alarm", unclear: "unclear", expected: "expected" };
-const GROUPS = {
-  bug: "Bugs",
-  known: "Known",
-  gap: "Gaps in the docs",
-  "false-alarm": "False alarms",
-  unclear: "Unclear",
-  expected: "Expected",
-  dismissed: "Dismissed",
-};
+const MOST_PICKED_SHOWN = 12;
+/** The ids of the findings that are selected for one decision. */
+const picked = new Set();
+let typedForPicked = {};
 
-function groupOf({ verdict, decision, gap }) {
-  if (!decision) return gap ? "gap" : verdict;
-  // A reviewer who says that misuse is no bug only agrees with the verdict.
-  const agrees = decision.status === "not-a-bug" && (verdict === "false-alarm" || verdict === "expected");
-  return agrees ? verdict : STATUSES[decision.status].tone;
+/** As `audit` counts them, but for drafts. */
+const isUndecided = (finding) => !finding.decision && !drafts.has(finding.id) && finding.verdict !== "expected";
+
+function orderedFindings() {
+  const byGroup = Map.groupBy(report.findings, groupOf);
+  return Object.keys(GROUPS).flatMap((group) => byGroup.get(group) ?? []);
 }
 
-const orderedFindings = Object.keys(GROUPS).flatMap((group) => report.findings.filter((one) => groupOf(one) === group));
-const headlineOf = (finding) => finding.headline ?? finding.reason;
-
-const badgesOf = (finding) => [
-  badge(groupOf(finding) === "dismissed" ? "dismissed" : finding.verdict, VERDICTS[finding.verdict]),
-  finding.decision && badge(STATUSES[finding.decision.status].tone, STATUSES[finding.decision.status].name),
-];
-
-function decisionNote({ status, reason, ticket }) {
-  const isAddress = /^https?:\/\/\S+$/.test(ticket);
-  return html("p", { class: `note ${STATUSES[status].tone}` },
-    html("strong", {}, STATUSES[status].choice),
-    ticket && [" (", isAddress ? html("a", { href: ticket, rel: "noreferrer" }, ticket) : ticket, ")"],
-    ": ", reason);
+function pick(findings, isPicked) {
+  for (const { id } of findings) picked[isPicked ? "add" : "delete"](id);
+  for (const box of rows.querySelectorAll("input")) box.checked = picked.has(box.value);
+  showListTools();
 }
 
-function exceptionSection({ exception, message, place }) {
-  const source = place?.source?.trim();
-  return section("Exception",
-    html("div", { class: "thrown" },
-      html("p", {}, html("strong", {}, exception), message && `: ${message}`),
-      place && quiet(`at ${place.class}.${place.method}`, place.file && ` (${position(place)})`),
-      source && html("pre", { class: "java source" }, html("span", { class: "number" }, place.line), tokens(source))));
+function pickOnly(findings) {
+  picked.clear();
+  pick(findings, true);
+  decideOnPicked();
 }
 
-const gapSection = (gap) =>
-  section("A sentence to add to the Javadoc",
-    listing([gap.sentence]),
-    quiet("The missing call sets the field ", mono(gap.field), ". If the call is meant to be optional, this is a bug."));
+function decideOnPicked() {
+  const findings = report.findings.filter(({ id }) => picked.has(id));
+  const [shown, rest] = [findings.slice(0, MOST_PICKED_SHOWN), findings.slice(MOST_PICKED_SHOWN)];
+  const titles = (some) => html("ul", { class: "links" }, some.map((one) => html("li", {}, badgesOf(one), one.title)));
+  const decided = findings.filter((one) => one.decision || drafts.has(one.id)).length;
+  const afterwards = () => {
+    picked.clear();
+    typedForPicked = {};
+    byId("dialog").close();
+    showChanges();
+  };
+  showDialog(`One decision on ${count(findings.length, "finding")}`,
+    decisionForm(findings, typedForPicked, afterwards),
+    decided > 0 && html("p", {}, `This replaces ${count(decided, "earlier decision")}.`),
+    titles(shown),
+    rest.length > 0 && html("details", {}, html("summary", {}, `And ${rest.length} more`), titles(rest)));
+  byId("dialog").querySelector("input:checked").focus();
+}
 
-const siblingsSection = (siblings) =>
-  section("The same cause shows in",
-    html("ul", {}, siblings.map((one) => html("li", {}, mono(`${localName(one.class)}.${one.member}`), " ", mono(one.id)))));
-
-function findingDetail(finding) {
-  const subject = [finding.class, finding.subject].find((name) => classesByName.has(name));
-  const circumstances = finding.reason.slice(headlineOf(finding).length);
-  const classLink = (name) => html("a", { href: addressOf("classes", name) }, name);
+function pickingTools(matches) {
+  const hasAll = matches.length > 0 && matches.every(({ id }) => picked.has(id));
+  const all = html("input", { id: "pick-all", type: "checkbox", checked: hasAll, change: () => pick(matches, !hasAll) });
   return [
-    html("header", {},
-      html("p", { class: "meta" }, badgesOf(finding), mono(finding.id), `confidence ${finding.confidence} of 100`),
-      html("h2", {}, `${localName(finding.class)}: ${headlineOf(finding)}`),
-      circumstances && html("p", {}, `It does so${circumstances}.`),
-      quiet(subject === finding.class ? classLink(subject) : [finding.class, subject && [", reached from ", classLink(subject)]])),
-    finding.decision && decisionNote(finding.decision),
-    finding.repaired
-      ? sideBySide(finding.code, finding.repaired, finding.gap ? "Fails" : "Breaks the rule, and fails")
-      : section(finding.test ? "Test" : "Calls", listing(finding.code.split("\n"))),
-    finding.test && html("p", { class: "quiet caption" },
-      mono(finding.test.split("#").pop()), finding.file && [" in ", fileLink(finding.file)]),
-    finding.exception && exceptionSection(finding),
-    finding.rule && section("What the documentation says", quotation(finding.rule)),
-    finding.gap && gapSection(finding.gap),
-    finding.also && siblingsSection(finding.also),
-    section("Your decision", decisionForm(finding)),
+    html("label", {}, all, `Select all ${matches.length.toLocaleString("en")}`),
+    picked.size > 0 && [
+      button(`Decide on ${picked.size.toLocaleString("en")}`, decideOnPicked, { id: "decide-picked", class: "main" }),
+      button("Clear", () => pick(report.findings, false), { id: "clear-picked" }),
+    ],
   ];
 }
 
 const findingsView = {
   name: "findings",
   items: orderedFindings,
-  placeholder: "Search by class, member, exception, sentence or id",
+  placeholder: "Search by title, member, test, sentence or id",
   nothing: "No findings: no call failed, and none broke a promise.",
   filters: [
-    ...Object.entries(GROUPS).map(([group, label]) => ({ label, tone: group === "gap" ? "unclear" : group, test: (one) => groupOf(one) === group })),
-    { label: "Undecided", test: (finding) => !finding.decision && finding.verdict !== "expected" },
+    { label: "Undecided", test: isUndecided, isFirst: true, nothing: "Nothing is left to decide." },
+    { label: "Drafts", test: ({ id }) => drafts.has(id) },
+    ...Object.entries(GROUPS).map(([name, group]) => ({
+      label: capitalised(pluralOf(group).replace(/ (finding|exception)s$/, "")),
+      tone: group.tone,
+      means: group.means,
+      test: (finding) => groupOf(finding) === name,
+    })),
   ],
   keyOf: (finding) => finding.id,
+  /** A bug may be listed under another of the same cause, and `audit` takes the start of an id. */
+  itemAt(key) {
+    const idsOf = (finding) => [finding, ...(finding.also ?? [])].map(({ id }) => id);
+    const found = report.findings.filter((finding) => idsOf(finding).some((id) => id.startsWith(key.toLowerCase())));
+    return found.length === 1 ? found[0] : undefined;
+  },
+  missing: (key) => `This report has no finding ${key}. It may have been mended, or belong to another run.`,
   wordsOf: (finding) => [
-    finding.id, `${finding.class}#${finding.member}`, `${finding.class}.${finding.member}`, finding.reason,
+    finding.id, finding.title, finding.test, finding.file, finding.cause, GROUPS[groupOf(finding)].one, finding.reason,
+    `${finding.class}#${finding.member}()`, `${finding.class}.${finding.member}()`, finding.test?.replace("#", "."),
     finding.exception, finding.message, finding.sentence, finding.code, finding.decision?.reason, finding.decision?.ticket,
-    ...(finding.also ?? []).map((one) => `${one.id} ${one.class}.${one.member}`),
+    finding.place?.method, ...(finding.judged ?? []),
+    ...(finding.also ?? []).map((one) => `${one.id} ${one.class}.${one.member}() ${one.class}#${one.member}`),
   ],
+  tools: pickingTools,
+  beforeRow: (finding) =>
+    html("input", {
+      type: "checkbox", value: finding.id, checked: picked.has(finding.id), tabindex: -1, "aria-label": `Select ${finding.title}`,
+      change: ({ target }) => pick([finding], target.checked),
+    }),
   row: (finding) => [
     html("span", { class: "title" }, html("strong", {}, localName(finding.class)), badgesOf(finding)),
-    html("span", { class: "quiet" }, headlineOf(finding)),
+    html("span", { class: "quiet" }, finding.title.slice(localName(finding.class).length + 2)),
   ],
   detail: findingDetail,
 };
