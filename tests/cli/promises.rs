@@ -234,3 +234,35 @@ fn a_new_collection_contains_its_own_element() {
         &["does not contain its own element"],
     );
 }
+
+#[test]
+fn a_promise_is_not_held_to_calls_that_nothing_could_satisfy() {
+    let source = r#"public class Dial {
+      /** @return an int between 0 (inclusive) and bound (exclusive) */
+      public static int pick(int bound) { return 0; }
+      /** @return the level, between 0.0 and 0.1 */
+      public static float level() { return 0.1f; }
+      /** @return the fraction, between -1 and 1 */
+      public static double fraction(double turns) { return turns - (int) turns; }
+      public Knob add() { return new Knob(); }
+      public static class Knob {
+        private boolean isGone;
+        private int key;
+        private Knob() {}
+        public void delete() { isGone = true; }
+        public void turn(int key) { this.key = key; if (isGone) throw new IllegalArgumentException(); }
+        public int getKey() { return key; }
+      }
+    }"#;
+    let run = Project::new().class("Dial", source).generate(&[
+        "src",
+        "--judge=Dial.pick(0);",
+        "--judge=Dial.fraction(1e20);",
+        "--judge=var knob = new Dial().add(); knob.delete(); knob.turn(2);",
+    ]);
+    assert!(!run.has_bug, "{}", run.messages);
+    assert_eq!(
+        run.finding("unclear", "Dial#fraction")["cause"],
+        "huge-argument"
+    );
+}

@@ -46,6 +46,8 @@ fn nulls_that_are_allowed() {
         @param name the name, may be null => f allows-null args[2]
         @param name the name, or `null` for none => f allows-null args[2]
         @param name the name; null means the default => f allows-null args[2]
+        @param items functions, of which one that takes the old value, or null if none exists, is called =>
+        @param items a table that takes the names; may be null => f allows-null args[3]
         @param name the name; null causes an exception =>",
     );
 }
@@ -91,7 +93,11 @@ fn promises_about_results() {
     check(
         "class Dice { DOC int roll() {} }",
         &["--all"],
-        "@return the face, from 1 to 6 => roll promises result >= 1 && result <= 6",
+        "
+        @return the face, from 1 to 6 => roll promises result >= 1 && result <= 6
+        @return the face, between 1 and 6 inclusive (this can go out of range) =>
+        @return the same angle, but in [0,2*PI] =>
+        @return the angle from the positive side of the x axis =>",
     );
 }
 

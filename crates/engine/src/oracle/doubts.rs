@@ -72,6 +72,13 @@ fn needs_huge_argument(fault: &Fault, sequence: &Sequence) -> bool {
         Symptom::Breaks(Law::Keeps(_), None) if fault.rule.as_deref().is_some_and(has_formula) => {
             f64::MAX
         }
+        // Far out, decimals are too coarse for any promise.
+        Symptom::Breaks(Law::Promise | Law::Keeps(_), None) => {
+            let is_decimal = |it: &Literal| matches!(it, Literal::Float(_) | Literal::Double(_));
+            return sequence
+                .literals()
+                .any(|(.., it)| is_decimal(it) && it.is_huge());
+        }
         _ => return false,
     };
     sequence.literals().any(|(.., literal)| {

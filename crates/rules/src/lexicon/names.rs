@@ -50,6 +50,11 @@ pub const FRAMEWORK_ROLES: &[&str] = &[
 /// What the name of a parameter has in it that takes a regular expression, in lower case.
 pub const PATTERN_PARAMETERS: &[&str] = &["regex", "pattern"];
 
+pub fn is_remover(name: &str) -> bool {
+    let verb = name.split(char::is_uppercase).next().unwrap_or_default();
+    ["remove", "delete", "clear", "poll", "pop"].contains(&verb)
+}
+
 /// Whether the names say that `guard` tells if `call` has something to give: `hasNext` and
 /// `nextToken`, `hasMoreRows` and `nextRow`, `hasOwner` and `getOwner`.
 pub fn guards(guard: &str, call: &str) -> bool {

@@ -256,8 +256,9 @@ fn interval(scope: &Scope, words: &[Word]) -> Option<Range> {
         || is_literal(&low) && (is_announced || is_literal(&high))
         || words[0].is("between");
     let is_reversed = matches!((&low, &high), (Term::Integer(a), Term::Integer(b)) if a > b);
-    // "From 1 to 365-366" has no one upper end.
-    let goes_on = words.is_at(at + 2, ranges::ARITHMETIC) && end_at(scope, words, at + 3).is_some();
+    // "From 1 to 365-366" has no one upper end, and "2*PI" is not 2. A dash may be punctuation.
+    let is_dash = words.is_at(at + 2, "-") && end_at(scope, words, at + 3).is_none();
+    let goes_on = words.is_at(at + 2, ranges::ARITHMETIC) && !is_dash;
     if !is_range || is_reversed || goes_on {
         return None;
     }

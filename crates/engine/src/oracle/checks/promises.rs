@@ -2,7 +2,7 @@
 
 use java::api::simple_name;
 use model::sequence::{Expr, Sequence};
-use rules::spec::{Claim, Order, Relation};
+use rules::spec::{Claim, Comparison, Condition, Order, Relation, Term};
 
 use super::Demand;
 use super::Law;
@@ -32,8 +32,9 @@ pub fn preconditions(inspection: &mut Inspection, call: &CallTerms, rules: &[Bou
 /// Evaluates what has to be known before the call, and returns each rule's guard.
 pub fn before(inspection: &mut Inspection, call: &CallTerms, rules: &[Bound]) -> Vec<Expr> {
     let guard_of = |bound: &Bound| match &bound.rule.claim {
-        Claim::Promises { guard, .. } if bound.is_promise => {
-            call.condition(guard, &mut inspection.sequence)
+        Claim::Promises { guard, property } if bound.is_promise => {
+            let guards = [guard.clone()].into_iter().chain(room_for_result(property));
+            call.condition(&Condition::all(guards), &mut inspection.sequence)
         }
         Claim::Throws {
             exception,
@@ -59,6 +60,29 @@ pub fn before(inspection: &mut Inspection, call: &CallTerms, rules: &[Bound]) ->
         _ => Expr::TRUE,
     };
     rules.iter().map(guard_of).collect()
+}
+
+/// No result lies "between 0 and `bound`, exclusive" if the caller passes 0.
+fn room_for_result(property: &Condition) -> Option<Condition> {
+    use Comparison::*;
+    let parts = match property {
+        Condition::And(parts) => &parts[..],
+        Condition::Or(alternatives) => return room_for_result(alternatives.first()?),
+        _ => return None,
+    };
+    let [
+        Condition::Compare(Term::Result, above @ (Greater | GreaterOrEqual), low),
+        Condition::Compare(Term::Result, below @ (Less | LessOrEqual), high),
+    ] = parts
+    else {
+        return None;
+    };
+    let is_closed = (*above, *below) == (GreaterOrEqual, LessOrEqual);
+    let is_given = [low, high]
+        .iter()
+        .any(|end| matches!(end, Term::Argument(_)));
+    let comparison = if is_closed { LessOrEqual } else { Less };
+    is_given.then(|| Condition::Compare(low.clone(), comparison, high.clone()))
 }
 
 /// For a call that has returned.

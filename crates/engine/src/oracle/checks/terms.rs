@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use java::api::{Member, STRING, Type};
+use java::api::{Member, Primitive, STRING, Type};
 use model::sequence::{Arg, Catalog, Expr, Literal, MOST_STATEMENTS, Sequence, Statement};
 use rules::spec::{Comparison, Condition, Term};
 
@@ -28,6 +28,9 @@ impl<'a> CallTerms<'a> {
     }
 
     pub fn condition(&self, condition: &Condition, sequence: &mut Sequence) -> Expr {
+        let result = self.result.as_ref().and_then(Arg::var);
+        let gives_float =
+            result.is_some_and(|var| sequence[var].op.output.primitive() == Some(Primitive::Float));
         let mut term = |term: &Term| self.term(term, sequence).unwrap_or(Expr::Unknown);
         match condition {
             Condition::Always => Expr::TRUE,
@@ -51,6 +54,11 @@ impl<'a> CallTerms<'a> {
             Condition::InstanceOf(tested, class) => self
                 .is_instance(tested, class, sequence)
                 .unwrap_or(Expr::Unknown),
+            // The float that prints as 0.1 is not the double that does.
+            Condition::Compare(Term::Result, comparison, Term::Decimal(bound)) if gives_float => {
+                let bound = Literal::Float((*bound as f32).to_bits());
+                term(&Term::Result).compare(*comparison, bound.into())
+            }
             Condition::Compare(left, comparison, right) => {
                 term(left).compare(*comparison, term(right))
             }

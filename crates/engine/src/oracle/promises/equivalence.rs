@@ -89,6 +89,14 @@ fn results(scenario: &mut Scenario, promised: Expr, actual: usize) -> Option<Agr
 
 pub fn round_trip(mut scenario: Scenario, code: &str, original: Operand) -> Option<Inspection> {
     let statement = scenario.call.statement();
+    // A codec that was made from a random text has an alphabet that cannot work.
+    let is_made_of_text = |codec: usize| {
+        let (making, _) = scenario.call.plain.slice(codec);
+        making.literals().any(|(.., it)| it.as_text().is_some())
+    };
+    if original != Operand::Receiver && statement.receiver().is_some_and(is_made_of_text) {
+        return None;
+    }
     let (given, position) = scenario.operand(original)?;
     let can_change = given
         .var()

@@ -2,7 +2,7 @@
 
 use java::api::{Member, Primitive, Type, is_observer_name, simple_name};
 use model::sequence::{Arg, Expr, Statement};
-use rules::lexicon::names::{decoder_of, is_named_unmodifiable, is_sure_observer};
+use rules::lexicon::names::{decoder_of, is_named_unmodifiable, is_remover, is_sure_observer};
 use rules::spec::Operand;
 
 use super::aspects::is_cursor;
@@ -56,6 +56,7 @@ fn refusal(call: &Call) -> Option<Inspection> {
         || !is_for_arguments
         || statement.op.only_reads()
         || is_cursor(catalog, statement.op.inputs[0])
+        || may_be_stale(call, receiver)
     {
         return None;
     }
@@ -64,6 +65,12 @@ fn refusal(call: &Call) -> Option<Inspection> {
     scenario.act();
     let agreement = scenario.as_before(before);
     scenario.demand(Demand::Despite(thrown.class, agreement))
+}
+
+/// A handle that a container has given out is worth nothing once its element has gone.
+fn may_be_stale(call: &Call, receiver: usize) -> bool {
+    let earlier = &call.plain[..call.plain.last_index()];
+    call.plain[receiver].op.has_receiver() && earlier.iter().any(|it| is_remover(it.op.name()))
 }
 
 fn observer(call: &Call, statement: &Statement) -> Option<&'static Member> {
@@ -161,16 +168,7 @@ pub fn decoded(call: &Call) -> Option<Inspection> {
     // Many a format has no room for a line break.
     let texts = call.plain.literals().filter_map(|(.., it)| it.as_text());
     let has_control = texts.flatten().any(|unit| *unit < u16::from(b' '));
-    // A codec that was made from a random text has an alphabet that cannot work.
-    let has_text = |codec: usize| {
-        call.plain
-            .slice(codec)
-            .0
-            .literals()
-            .any(|(.., it)| it.as_text().is_some())
-    };
-    let is_doomed = has_control || call.receiver().is_some_and(has_text);
-    if !class.members.iter().any(is_inverse) || given.is(java::api::OBJECT) || is_doomed {
+    if !class.members.iter().any(is_inverse) || given.is(java::api::OBJECT) || has_control {
         return None;
     }
     let owner = if member.is_static {

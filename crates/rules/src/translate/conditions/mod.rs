@@ -13,7 +13,7 @@ mod wording;
 
 pub use annotations::annotated;
 use java::javadoc::{Section, Sentence};
-pub use returns::in_return;
+pub use returns::{in_return, is_taken_back};
 pub(super) use unmodifiable::in_class_comment;
 
 use predicate::Mood;

@@ -11,7 +11,7 @@ use crate::translate::words::{Meaning, Word, WordSlice};
 pub fn is_allowed(scope: &Scope, words: &[Word], index: usize) -> bool {
     let pieces = remarks::pieces(words);
     let is_failure = |word: &Word| word.is_exception() || word.inflects(nulls::FAILURES);
-    if pieces.iter().flatten().any(is_failure) {
+    if pieces.iter().flatten().any(is_failure) || is_about_callbacks_values(words) {
         return false;
     }
     pieces
@@ -22,6 +22,19 @@ pub fn is_allowed(scope: &Scope, words: &[Word], index: usize) -> bool {
                 && !mention.is_conditional(scope, index)
                 && !mention.is_taken_back()
         })
+}
+
+/// "A function which takes the old value, or null".
+fn is_about_callbacks_values(words: &[Word]) -> bool {
+    let null = words.iter().position(|word| word.is(nulls::MENTIONS));
+    let takes = |pair: &[Word]| pair[0].is(grammar::RELATIVE_PRONOUNS) && pair[1].is(nulls::TAKING);
+    // "That takes the key; may be null" is about the function itself.
+    let clause = words[..null.unwrap_or(0)]
+        .rsplit(|word| word.is(";"))
+        .next();
+    clause.is_some_and(|clause| {
+        clause.last().is_some_and(|last| last.is("or")) && clause.windows(2).any(takes)
+    })
 }
 
 /// The word "null", with the rest of its remark.

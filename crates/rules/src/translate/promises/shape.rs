@@ -3,7 +3,7 @@
 use super::guard::Guard;
 use super::labels::Label;
 use super::passage::{Passage, Place};
-use crate::lexicon::{grammar, hedges, promises, values};
+use crate::lexicon::{boundaries, grammar, hedges, promises, values};
 use crate::spec::expression::Names;
 use crate::spec::{Claim, Comparison, Condition, Term};
 use crate::translate::conditions::{self, members};
@@ -11,6 +11,9 @@ use crate::translate::english::mentions;
 use crate::translate::scope::{Scope, Sort};
 use crate::translate::tagger;
 use crate::translate::words::{Meaning, Word, WordSlice};
+
+/// So many words may stand before the quality in "Returns a strictly positive count".
+const OPENING_WORDS: usize = 3;
 
 /// Whether the claim says more of every result than that it is there.
 pub fn bounds_result(claim: &Claim) -> bool {
@@ -100,8 +103,18 @@ fn range(scope: &Scope, words: &[Word]) -> Option<Condition> {
         return None;
     }
     let is_bound = |word: &Word| matches!(word.meaning, Meaning::Range(_));
+    // In "the angle from the positive side", the sign is another noun's.
+    let is_own_sign = |&at: &usize| {
+        let ends_phrase =
+            |next: &Word| next.is(boundaries::CLAUSE_ENDS) || next.is(values::KINDS_AFTER_QUALITY);
+        at <= OPENING_WORDS || words.get(at + 1).is_none_or(ends_phrase)
+    };
+    let sign = || only((0..words.len()).filter(|&at| words.is_at(at, values::SIGNS)));
     let at = only((0..words.len()).filter(|&at| is_bound(&words[at])))
-        .or_else(|| only((0..words.len()).filter(|&at| words.is_at(at, values::SIGNS))))?;
+        .or_else(|| sign().filter(is_own_sign))?;
+    if conditions::is_taken_back(&words[at]) {
+        return None;
+    }
     let within = match &words[at].meaning {
         Meaning::Range(bounds) => {
             let is_numeric = bounds

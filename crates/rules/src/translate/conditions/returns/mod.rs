@@ -7,7 +7,7 @@ mod results;
 use java::javadoc::{Sentence, Span};
 
 use super::remarks;
-use crate::lexicon::{hedges, nulls};
+use crate::lexicon::{hedges, modality, nulls};
 use crate::spec::{Claim, Condition, Term};
 use crate::translate::english::{self, mentions};
 use crate::translate::scope::Scope;
@@ -51,6 +51,9 @@ pub fn in_return(scope: &Scope, sentence: &Sentence, is_first: bool) -> Vec<Clai
     if is_first {
         properties.extend(results::passed_through(scope, &words));
     }
+    if words.iter().any(is_taken_back) {
+        properties.clear();
+    }
     for property in properties {
         if property.terms().contains(&&Term::Result) && holds_always(scope, sentence, &property) {
             claims.push(Claim::Promises {
@@ -60,6 +63,11 @@ pub fn in_return(scope: &Scope, sentence: &Sentence, is_first: bool) -> Vec<Clai
         }
     }
     claims
+}
+
+/// "From -1 to 1 (it can go out of range)".
+pub fn is_taken_back(word: &Word) -> bool {
+    matches!(word.meaning, Meaning::Range(_)) && word.aside.has_word(modality::MAY)
 }
 
 /// Whether neither the sentence nor the `@return` tag names a case that `property` may not cover.
