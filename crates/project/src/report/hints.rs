@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ClassReport;
 
-/// `docs/hints.md` describes each key.
+/// `docs/reference/formats.md` describes each key.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Hints {
     pub asked: usize,

@@ -48,7 +48,7 @@ pub use crate::out_folder::REGRESSION;
 /// The version of `report.json`.
 pub const FORMAT: u32 = 1;
 
-/// `report.json`. `docs/output.md` describes each key.
+/// `report.json`. `docs/reference/formats.md` describes each key.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     pub format: u32,

@@ -20,7 +20,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * Writes the lines that {@code docs/record.md} describes. Each is appended in one write, so that
+ * Writes the lines of {@code docs/reference/formats.md}. Each is appended in one write, so that
  * several JVMs can share the file, and a kill costs one line at most.
  */
 final class TraceFile {
