@@ -87,6 +87,28 @@ fn a_maven_project_gets_tests_that_its_own_build_runs() {
 }
 
 #[test]
+fn new_tests_are_weighed_at_the_release_that_they_were_written_for() {
+    let project = Project::from_corpus("projects/maven");
+    // From Java 9 on, `Checksum` has another `update` that takes a null.
+    let source = "package shop.stock; public class Sum implements java.util.zip.Checksum {
+        private long sum;
+        /** @param name the name, may be null */
+        public void update(String name) { sum += name == null ? 7 : 1; }
+        public void update(int b) { sum += b; }
+        public void update(byte[] bytes, int from, int length) { sum += length; }
+        public long getValue() { return sum; }
+        public void reset() { sum = 0; } }";
+    project.write("stock/src/main/java/shop/stock/Sum.java", source);
+    run(
+        &project,
+        &["stock", "--install", "--class=shop.stock.Sum"],
+        "stock/target/callmemaybe",
+    );
+    let tests = project.read("stock/src/test/java/shop/stock/SumRegressionTest.java");
+    assert_has(&tests, &["null)"]);
+}
+
+#[test]
 fn classes_of_another_language_are_called_but_get_no_tests() {
     let project = Project::from_corpus("projects/maven");
     let source = "package shop.stock; public class Crate {

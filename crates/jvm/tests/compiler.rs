@@ -16,7 +16,7 @@ fn compile(files: &[(&str, &[u8])], encoding: Option<&str>) -> Result<String, St
     let result =
         Jdk::find(None)
             .unwrap()
-            .compile(&[root.join(files[0].0)], &[root], encoding, &out);
+            .compile(&[root.join(files[0].0)], &[root], encoding, &[], &out);
     if let Some(words) = result.unwrap_or_else(|error| Some(error.to_string())) {
         return Err(words
             .replace(&folder.path().display().to_string(), "")

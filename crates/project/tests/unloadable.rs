@@ -27,7 +27,7 @@ fn compile(folder: &Path) -> PathBuf {
     assert_eq!(
         Jdk::find(None)
             .unwrap()
-            .compile(&[source], &[], None, &classes)
+            .compile(&[source], &[], None, &[], &classes)
             .unwrap(),
         None
     );

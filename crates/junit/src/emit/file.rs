@@ -18,6 +18,8 @@ pub struct Layout {
     pub has_final_locals: bool,
     /// The class's comment is a Javadoc comment.
     pub has_javadoc: bool,
+    /// No blank line follows the class's opening brace.
+    pub opens_tightly: bool,
 }
 
 impl Default for Layout {
@@ -27,6 +29,7 @@ impl Default for Layout {
             indent: INDENT.into(),
             has_final_locals: false,
             has_javadoc: false,
+            opens_tightly: false,
         }
     }
 }
@@ -304,6 +307,9 @@ impl TestFile {
         close_up(&mut fields);
         body.splice(0..0, fields);
         body.extend(laid_out(methods));
+        if layout.opens_tightly && body.first().is_some_and(|(text, _)| text.is_empty()) {
+            body.remove(0);
+        }
         let mut head = self.preamble(&words);
         let purpose = comment(&self.purpose);
         if layout.has_javadoc {

@@ -28,6 +28,7 @@ impl Jdk {
         sources: &[PathBuf],
         class_path: &[PathBuf],
         encoding: Option<&str>,
+        options: &[String],
         out: &Path,
     ) -> Result<Option<String>> {
         let mut copies = Copies {
@@ -45,12 +46,12 @@ impl Jdk {
             );
         }
         copies.all.iter().try_for_each(SourceCopy::check)?;
-        let mut errors = self.javac(&files, class_path, out)?;
+        let mut errors = self.javac(&files, class_path, options, out)?;
         // A folder of the class path may be large, so it is only looked through when that may help.
         if errors.is_some()
             && let Some(class_path) = copies.add_class_path(class_path)
         {
-            errors = self.javac(&files, &class_path, out)?;
+            errors = self.javac(&files, &class_path, options, out)?;
             let is_used = |copy: &&SourceCopy| {
                 let class = copy
                     .path
@@ -72,6 +73,7 @@ impl Jdk {
         &self,
         sources: &[PathBuf],
         class_path: &[PathBuf],
+        options: &[String],
         out: &Path,
     ) -> Result<Option<String>> {
         // A file of arguments has no limit on its length, but quoting rules of its own.
@@ -95,7 +97,7 @@ impl Jdk {
         };
         let mut javac = Command::new(self.tool("javac"));
         javac.args(super::quick_start(&[]).iter().map(|it| format!("-J{it}")));
-        javac.args(compilation.options()?);
+        javac.args(compilation.options()?).args(options);
         javac.arg(format!("@{}", list.display()));
         process::use_utf8_locale(&mut javac);
         debug!("compiling {} source files", sources.len());

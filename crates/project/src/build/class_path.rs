@@ -184,7 +184,7 @@ impl ClassPath {
         self.register(path, places, is_signed || manifest.is_true("Sealed"));
         for listed in manifest.class_path(path) {
             // As for `java`, what a manifest lists and is not there does not matter.
-            if let Ok(listed) = fs::canonicalize(listed) {
+            if let Ok(listed) = jvm::process::real_path(&listed) {
                 self.add(&listed, release)?;
             }
         }

@@ -17,7 +17,11 @@ pub enum LooseSources {
         libraries: Vec<PathBuf>,
     },
     /// The tool's own: the name of each file without `.java`, and its text.
-    Texts(Vec<(String, String)>),
+    Texts {
+        texts: Vec<(String, String)>,
+        /// They were written for the module's release, and a later JDK may have more overloads.
+        is_at_release: bool,
+    },
 }
 
 pub enum Compiled {
@@ -35,12 +39,19 @@ impl Module {
             .tempdir_in(work);
         let folder = folder.or_failure(unwritable)?.keep();
         let mut class_path = self.layout.test_compile_path.clone();
+        let mut options = Vec::new();
         let (files, encoding) = match sources {
             LooseSources::Files { files, libraries } => {
                 class_path.extend(libraries);
                 (files, self.layout.encoding.as_deref())
             }
-            LooseSources::Texts(texts) => {
+            LooseSources::Texts {
+                texts,
+                is_at_release,
+            } => {
+                if is_at_release {
+                    options = self.release_options();
+                }
                 let mut files = Vec::new();
                 for (name, text) in texts {
                     let file = folder.join(format!("{name}.java"));
@@ -56,7 +67,10 @@ impl Module {
             count(files.len(), "file"),
             classes.display()
         );
-        match self.jdk.compile(&files, &class_path, encoding, &classes)? {
+        match self
+            .jdk
+            .compile(&files, &class_path, encoding, &options, &classes)?
+        {
             None => Ok(Compiled::Classes(classes)),
             Some(errors) => Ok(Compiled::Errors(errors)),
         }

@@ -151,8 +151,8 @@ impl Module {
         }
     }
 
-    /// How the build compiles and runs tests.
-    pub fn test_platform(&self, junit: Junit) -> TestPlatform {
+    /// What makes javac compile for the build's release.
+    pub(super) fn release_options(&self) -> Vec<String> {
         // Preview features exist only in the JDK's own release.
         let release = match self.layout.release {
             Some(release) if !self.layout.has_preview => release,
@@ -165,6 +165,11 @@ impl Module {
         if self.layout.has_preview {
             javac_options.push("--enable-preview".into());
         }
+        javac_options
+    }
+
+    /// How the build compiles and runs tests.
+    pub fn test_platform(&self, junit: Junit) -> TestPlatform {
         let patched = self
             .module_path
             .as_ref()
@@ -174,7 +179,7 @@ impl Module {
             has_junit: self.has_junit(junit),
             compile_path: self.layout.test_compile_path.clone(),
             run_path: self.layout.test_run_path.clone(),
-            javac_options,
+            javac_options: self.release_options(),
             patched_module: patched.map(|path| (path.name.clone(), path.entries.clone())),
         }
     }

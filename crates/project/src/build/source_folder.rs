@@ -62,7 +62,7 @@ fn compile(
             root.display()
         )));
     }
-    match jdk.compile(&files, class_path, encoding, out)? {
+    match jdk.compile(&files, class_path, encoding, &[], out)? {
         None => Ok(()),
         Some(errors) => Err(Error::Input(format!(
             "{} does not compile; if it needs libraries, name them with --classpath\n{errors}",

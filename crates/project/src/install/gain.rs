@@ -193,7 +193,11 @@ fn compile(module: &Module, offers: &[&mut TestFile], work: &Path) -> Result<(Pa
         names.push(trial.class().as_str().into());
         files.push((trial.name.clone(), trial.render().text));
     }
-    match module.compile(LooseSources::Texts(files), work)? {
+    let sources = LooseSources::Texts {
+        texts: files,
+        is_at_release: true,
+    };
+    match module.compile(sources, work)? {
         Compiled::Classes(classes) => {
             jvm::workers::keep_mockito_in_process(&classes)?;
             Ok((classes, names))

@@ -38,7 +38,11 @@ pub(super) fn compile<'r>(
     let mut methods = methods_of(rules, module);
     while !methods.is_empty() {
         let files = methods.values().map(Method::file).collect();
-        let errors = match module.compile(LooseSources::Texts(files), work)? {
+        let sources = LooseSources::Texts {
+            texts: files,
+            is_at_release: false,
+        };
+        let errors = match module.compile(sources, work)? {
             Compiled::Errors(errors) => errors,
             Compiled::Classes(classes) => {
                 let sources = methods
