@@ -75,6 +75,7 @@ fn a_failure_deep_in_a_dependency_is_not_the_projects_but_a_null_that_it_passes_
     let text = r#"package dep; public class Text {
       public static int width(String text) { return text.length(); }
       public static int wrap(int width) { return lines(width - width); }
+      public int last(String text) { return 1 / (text.length() - 1); }
       private static int lines(int width) { return 80 / width; } }"#;
     project
         .write("dep/dep/Text.java", text)
@@ -86,13 +87,22 @@ fn a_failure_deep_in_a_dependency_is_not_the_projects_but_a_null_that_it_passes_
     );
     let label = r#"public class Label {
       public static int width() { return dep.Text.width(null); }
+      public static dep.Text text() { return new dep.Text(); }
       public static int lines() { return dep.Text.wrap(3); } }"#;
     project
         .class("Label", label)
         .javac("src", "classes", &["-cp", "dep.jar"]);
     let class_path = std::env::join_paths(["classes", "dep.jar"]).unwrap();
     let flags = ["--classpath", class_path.to_str().unwrap()];
-    let run = judge(&project, &flags, &["p.Label.width()", "p.Label.lines()"]);
+    let run = judge(
+        &project,
+        &flags,
+        &[
+            "p.Label.width()",
+            "p.Label.lines()",
+            "p.Label.text().last(\"a\")",
+        ],
+    );
 
     assert_eq!(run.members("bug"), ["Label#width"]);
     assert_eq!(

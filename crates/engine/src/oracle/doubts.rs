@@ -1,7 +1,7 @@
 //! What keeps a shrunk failure that nothing excuses from being called a bug.
 
 use java::api::{Class, Name, Visibility, is_within, simple_name};
-use model::exec::{Hazard, Thrown};
+use model::exec::{Frame, Hazard, Thrown};
 use model::sequence::{Literal, Sequence, Statement};
 use rules::lexicon::names::FRAMEWORK_ROLES;
 use rules::spec::{Claim, Promise, Rule};
@@ -174,6 +174,11 @@ fn is_dependencys_own(rules: &Rulebook, thrown: &Thrown) -> bool {
     let Some(site) = foreign.next() else {
         return false;
     };
+    // The test has called that jar itself.
+    let is_projects = |frame: &Frame| !frame.is_jdk && !rules.is_third_party(frame.class);
+    if !thrown.frames.iter().any(is_projects) {
+        return true;
+    }
     // An overload only hands the arguments on.
     let is_entry = foreign.all(|frame| (frame.class, frame.method) == (site.class, site.method));
     let trips_over_arguments = is_entry && !is_own_state(thrown);

@@ -165,9 +165,10 @@ pub fn decoded(call: &Call) -> Option<Inspection> {
             && other.parameters == [member.result]
             && other.result == *given
     };
-    // Many a format has no room for a line break.
+    // Many a format has no room for a line break, and none for half a character.
     let texts = call.plain.literals().filter_map(|(.., it)| it.as_text());
-    let has_control = texts.flatten().any(|unit| *unit < u16::from(b' '));
+    let mut letters = char::decode_utf16(texts.flatten().copied());
+    let has_control = letters.any(|letter| letter.map_or(true, |it| it < ' '));
     if !class.members.iter().any(is_inverse) || given.is(java::api::OBJECT) || has_control {
         return None;
     }
