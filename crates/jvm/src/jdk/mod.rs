@@ -132,7 +132,7 @@ fn home_on_path() -> Option<PathBuf> {
     let javac = env::split_paths(&env::var_os("PATH")?)
         .map(|folder| folder.join(&name))
         .find(|path| path.is_file())?;
-    let beside = fs::canonicalize(&javac)
+    let beside = process::real_path(&javac)
         .ok()?
         .parent()?
         .parent()?

@@ -29,10 +29,15 @@ pub(super) fn detach(command: &mut Command) {
     shield(command);
 }
 
-/// Ends a child that [`shield`] has started, and on Unix all that it has started in turn.
+/// Ends a child that [`shield`] has started, and all that it has started in turn.
 pub fn end_group(child: &mut Child) {
     #[cfg(unix)]
     signal_group(child, libc::SIGKILL);
+    // To end `mvn.cmd` alone would leave its JVM running.
+    #[cfg(windows)]
+    let _ = Command::new("taskkill")
+        .args(["/F", "/T", "/PID", &child.id().to_string()])
+        .output();
     let _ = child.kill();
     let _ = child.wait();
 }

@@ -99,10 +99,16 @@ pub(crate) fn is_vital(variable: &str) -> bool {
 /// Absolute and without links, and on Windows without the prefix that Java tools refuse.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     let real = std::fs::canonicalize(path)?;
-    Ok(real
-        .to_str()
-        .and_then(|text| text.strip_prefix(r"\\?\"))
-        .map_or(real.clone(), PathBuf::from))
+    let plain = real.to_str().and_then(without_verbatim_prefix);
+    Ok(plain.map_or(real, PathBuf::from))
+}
+
+fn without_verbatim_prefix(path: &str) -> Option<String> {
+    let rest = path.strip_prefix(r"\\?\")?;
+    Some(match rest.strip_prefix(r"UNC\") {
+        Some(share) => format!(r"\\{share}"),
+        None => rest.to_owned(),
+    })
 }
 
 /// A build tool's wrapper, if the folder has one. An unpacked zip has lost its right to be
@@ -207,4 +213,16 @@ pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {
 #[cfg(windows)]
 pub fn silence() -> io::Result<()> {
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drive_and_a_share_lose_their_prefix() {
+        let plain = |path| without_verbatim_prefix(path).unwrap();
+        assert_eq!(plain(r"\\?\C:\shop"), r"C:\shop");
+        assert_eq!(plain(r"\\?\UNC\files\shop"), r"\\files\shop");
+    }
 }
