@@ -62,7 +62,7 @@ fn the_page_is_worked_by_keyboard() {
         return;
     };
     let expected = json!({
-        "opening": ["2 bugs, and 3 findings to decide on", "Undecided 3"],
+        "opening": ["3 findings to decide on. 2 bugs fail the run.", "Undecided 3"],
         "order": ["bug", "bug", "false alarm"],
         "repair": ["till.open();"],
         "source": ["shop/Till.java:13"],

@@ -56,7 +56,7 @@ fn a_decision_in_the_browser_is_saved_at_once_and_can_be_undone() {
         click("#filters .bug"); click("#pick-all"); click("#decide-picked");
         click("dialog [value=not-a-bug]");
         click("dialog [name=reason]"); type("never called"); click("dialog form button");
-        await until(() => texts("h1")[0].startsWith("No bugs"));
+        await until(() => texts("h1")[0].includes("No bug"));
         seen.notice = texts("#notice")[0];
         "##,
     );
@@ -75,7 +75,7 @@ fn a_decision_in_the_browser_is_saved_at_once_and_can_be_undone() {
         .run(
             r##"
         click("[value=undo]"); click("form button");
-        await until(() => texts("h1")[0].startsWith("1 bug"));
+        await until(() => texts("h1")[0].includes("1 bug"));
         "##,
         );
     assert_eq!(project.read(TOML).matches("never called").count(), 1);

@@ -3,13 +3,12 @@
 const views = [findingsView, classesView].map((view) => ({ ...view, query: "", filter: null }));
 
 function showHeadline() {
-  const byGroup = Map.groupBy(report.findings, groupOf);
-  const counted = (name) => count(byGroup.get(name)?.length ?? 0, GROUPS[name].one, pluralOf(GROUPS[name]));
+  const bugs = report.findings.filter((finding) => groupOf(finding) === "bug").length;
   const undecided = report.findings.filter(isUndecided).length;
   const headline = [
-    counted("bug").replace(/^0 /, byGroup.has("known") || byGroup.has("old") ? "No new " : "No "),
-    undecided > 0 ? `${count(undecided, "finding")} to decide on` : "nothing to decide on",
-  ].join(", and ");
+    `${undecided > 0 ? count(undecided, "finding") : "Nothing"} to decide on.`,
+    `${bugs > 0 ? count(bugs, "bug") : "No bug"} ${bugs > 1 ? "fail" : "fails"} the run.`,
+  ].join(" ");
   byId("headline").textContent = headline;
   document.title = `${headline} · callmemaybe`;
   const [covered, total] = ["covered", "total"].map((key) => sum(report.classes, (subject) => subject.branches[key]));

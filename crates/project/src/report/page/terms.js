@@ -2,7 +2,7 @@
 
 /** Each finding is in exactly one, so that all counts add up. */
 const GROUPS = {
-  bug: { one: "bug", tone: "bug", means: "The calls break no documented rule, and the code fails. It makes the run fail." },
+  bug: { one: "bug", tone: "bug", means: "The calls break no documented rule, and the code fails." },
   confirmed: { one: "confirmed finding", tone: "bug", means: "A reviewer has called it a bug, though the tool had not." },
   old: { one: "older bug", tone: "known", means: "The merge base has this bug too, so it does not fail the run." },
   known: { one: "known bug", tone: "known", means: "A reviewer has given it a ticket, so it does not fail the run." },
@@ -35,7 +35,7 @@ const CAUSES = {
 const TERMS = {
   rule: "What the tool has read from one sentence of the Javadoc.",
   promise: "A rule about what the code does, such as that it returns a copy.",
-  repair: "The smallest change that makes the calls obey the rule. The tool runs the repaired calls to see the failure go.",
+  repair: "A small change that makes the calls obey the rule. The tool runs the repaired calls to see the failure go.",
   hazard: "A call that the tool has stopped, as it would use the network, start a process, wait or do other harm. It gets no test.",
   sequence: "A few calls in a row, which the tool has run.",
   confidence: "From 0 to 100. It orders the findings, and is no probability.",
