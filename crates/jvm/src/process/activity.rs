@@ -12,6 +12,7 @@ pub struct Activity {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub enum RunState {
     /// No thread has anything to do.
     #[default]

@@ -85,7 +85,7 @@ pub(crate) fn find_jdk_libraries(worker: &mut Command, java_home: &Path) {
 /// On Linux, a path that stays valid when the binary is upgraded during the run.
 pub(crate) fn own_binary() -> io::Result<PathBuf> {
     Some(PathBuf::from("/proc/self/exe"))
-        .filter(|path| path.exists())
+        .filter(|path| cfg!(target_os = "linux") && path.exists())
         .map_or_else(std::env::current_exe, Ok)
 }
 
