@@ -109,6 +109,23 @@ fn new_tests_are_weighed_at_the_release_that_they_were_written_for() {
 }
 
 #[test]
+fn a_library_for_java_8_may_have_a_module_descriptor() {
+    let project = Project::from_corpus("projects/maven");
+    let twice = "<build><plugins><plugin><artifactId>maven-compiler-plugin</artifactId><executions>
+        <execution><id>default-compile</id><configuration><release>9</release></configuration></execution>
+        <execution><id>base</id><goals><goal>compile</goal></goals>
+          <configuration><excludes><exclude>module-info.java</exclude></excludes></configuration>
+        </execution></executions></plugin></plugins></build></project>";
+    project.edit("stock/pom.xml", "</project>", twice);
+    project.write(
+        "stock/src/main/java/module-info.java",
+        "module shop.stock { exports shop.stock; }",
+    );
+    let stock = run(&project, &["stock"], "stock/target/callmemaybe");
+    assert_has(&stock.tests_of("Shelf"), &["new Shelf()"]);
+}
+
+#[test]
 fn classes_of_another_language_are_called_but_get_no_tests() {
     let project = Project::from_corpus("projects/maven");
     let source = "package shop.stock; public class Crate {

@@ -14,6 +14,7 @@ use super::module_path::ModulePath;
 use super::{ClassPath, Layout, assertion_library};
 
 const FIRST_WITH_LAMBDAS: u16 = 8;
+const FIRST_WITH_MODULES: u16 = 9;
 
 pub struct Module {
     /// Its folder in the project. Empty if it is the only module.
@@ -170,10 +171,14 @@ impl Module {
 
     /// How the build compiles and runs tests.
     pub fn test_platform(&self, junit: Junit) -> TestPlatform {
-        let patched = self
-            .module_path
-            .as_ref()
-            .filter(|path| self.layout.patches_module && !path.is_tested_from_outside);
+        // A library for Java 8 may compile its `module-info` apart.
+        let knows_modules = self
+            .layout
+            .release
+            .is_none_or(|it| it >= FIRST_WITH_MODULES);
+        let patched = self.module_path.as_ref().filter(|path| {
+            knows_modules && self.layout.patches_module && !path.is_tested_from_outside
+        });
         TestPlatform {
             junit,
             has_junit: self.has_junit(junit),

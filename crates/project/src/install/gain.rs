@@ -50,7 +50,11 @@ pub fn keep_gainful(
     if own_classes.is_empty() {
         return Ok(None);
     }
-    info!("Running the project's own tests, to see what the new ones add");
+    let whose = match module.name.as_str() {
+        "" => "the project's own tests".to_owned(),
+        name => format!("the tests of {name}"),
+    };
+    info!("Running {whose}, to see what the new ones add");
     let launcher = module.launcher(work)?;
     let subjects: Vec<Name> = offers
         .iter()
