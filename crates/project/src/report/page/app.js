@@ -33,7 +33,9 @@ function showChanges() {
 /** A narrow window shows either the list or the details. */
 function showDetails(isShown) {
   document.body.classList.toggle("reading", isShown);
-  if (isShown && !rows.offsetParent) detail.focus();
+  if (!isShown || rows.offsetParent) return;
+  detail.focus({ preventScroll: true });
+  scrollTo(0, 0);
 }
 
 function keyInAddress() {
@@ -76,7 +78,7 @@ function actionFor({ key, target }) {
   if (target.matches("select, input:not([type=radio], [type=checkbox])")) return undefined;
   const read = () => {
     showDetails(true);
-    detail.focus();
+    detail.focus({ preventScroll: true });
   };
   const isOnFinding = view.name === "findings" && view.selected;
   const inList = { ArrowDown: step(1), ArrowUp: step(-1), Home: step(-Infinity), End: step(Infinity), Enter: read };

@@ -92,7 +92,7 @@ function showDrafts() {
   byId("drafts").hidden = entries.length === 0;
   setChildren(byId("drafts"),
     html("p", {}, html("strong", {}, count(entries.length, "draft")), ", not yet in ", mono("callmemaybe.toml"), ". ",
-      canStore ? "They stay in this browser." : "This browser keeps nothing, so export them before you leave."),
+      canStore ? "This browser keeps drafts until you export them." : "This browser keeps nothing, so export them before you leave."),
     button("Copy as commands", () => copy(commandsFor(entries), "The text of the commands"), { id: "copy-drafts", class: "main" }),
     button("Save as a file", () => saveDraftsFile(entries), { id: "save-drafts" }),
     button("Discard", discardAll));
