@@ -7,6 +7,7 @@ use base::text::{count, printable};
 use java::api::local_name;
 use model::verdict::Verdict;
 
+use super::class::newly_fixed;
 use super::{ClassReport, Finding, Place, Report};
 
 /// GitHub takes no comment beyond 65,536 characters.
@@ -123,7 +124,7 @@ pub fn render(
         .filter(|finding| finding.verdict == Verdict::Bug);
     let (new, old): (Vec<&Finding>, Vec<&Finding>) = bugs.partition(|bug| report.fails_on(bug));
 
-    let fixed: Vec<String> = super::newly_fixed(classes)
+    let fixed: Vec<String> = newly_fixed(classes)
         .map(|fixed| span(&fixed.title))
         .collect();
     let altered: Vec<String> = classes

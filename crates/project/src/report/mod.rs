@@ -4,8 +4,9 @@
 //! rerun of some classes, or a run that was interrupted, needs no other way of writing it.
 
 pub mod carry_over;
-
+mod class;
 pub mod drift;
+mod finding;
 mod fold;
 mod folder;
 mod hints;
@@ -23,14 +24,17 @@ mod summary;
 mod titles;
 mod unfinished;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use junit::emit::TestFile;
-use model::exec::Hazard;
-use model::verdict::{Grounds, Verdict};
+use model::verdict::Verdict;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+pub use self::class::{
+    ClassReport, Count, Difference, Dropped, Fixed, HazardNote, Mutants, PromiseNote, Untested,
+};
+pub use self::finding::{Finding, GapNote, Place, RuleNote, Sibling};
 pub use self::hints::{HintNote, Hints, OpenedBranch};
 pub(crate) use self::html::PALETTE;
 pub use self::inventory::Inventory;
@@ -83,234 +87,6 @@ impl Stats {
             ..self
         }
     }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Finding {
-    pub id: String,
-    pub verdict: Verdict,
-    /// Findings that an earlier version has stored have none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cause: Option<Grounds>,
-    pub class: String,
-    pub member: String,
-    pub exception: Option<String>,
-    pub reason: String,
-    /// The start of the reason, where that goes on to speak of a broken rule.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub headline: Option<String>,
-    pub sentence: Option<String>,
-    /// `Class#method`. An unclear finding has none.
-    pub test: Option<String>,
-    /// Relative to the output folder.
-    pub file: Option<String>,
-    /// The class whose search found it.
-    pub subject: String,
-    /// From 0 to 100.
-    pub confidence: u8,
-    /// The statements of the test.
-    pub code: String,
-    /// For a false alarm or a gap in the docs: statements that have run, and have passed.
-    pub repaired: Option<String>,
-    pub message: Option<String>,
-    /// Where the exception was thrown, or where the call loops.
-    pub place: Option<Place>,
-    /// From there outwards, each frame as Java prints it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub stack: Vec<String>,
-    pub rule: Option<RuleNote>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub gap: Option<GapNote>,
-    /// Bugs that share one of these keys are mended by one change, though their ids differ.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub kin: Vec<String>,
-    /// The other bugs of this cause, which are not listed themselves.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub also: Vec<Sibling>,
-    /// The tests that `audit` was given, and has traced to this cause.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub judged: Vec<String>,
-    /// Under `--changed`: the merge base has this bug too.
-    #[serde(default, rename = "old", skip_serializing_if = "std::ops::Not::not")]
-    pub is_old: bool,
-}
-
-/// An order of calls that the code needs, and that no comment states.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct GapNote {
-    /// The call that is missing, and the field that it sets.
-    pub class: String,
-    pub member: String,
-    pub field: String,
-    /// For the Javadoc of the member that fails.
-    pub sentence: String,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Sibling {
-    pub id: String,
-    pub class: String,
-    pub member: String,
-}
-
-impl Sibling {
-    fn of(finding: &Finding) -> Self {
-        Self {
-            id: finding.id.clone(),
-            class: finding.class.clone(),
-            member: finding.member.clone(),
-        }
-    }
-}
-
-/// A bug of an earlier run that has gone.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Fixed {
-    pub id: String,
-    pub title: String,
-    /// The name of the regression test that keeps it away.
-    pub test: Option<String>,
-    /// The class's last run was the first to miss it.
-    #[serde(rename = "new")]
-    pub is_new: bool,
-}
-
-/// A call that behaves differently than it did.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Difference {
-    /// What its test is about.
-    pub member: String,
-    pub call: String,
-    pub old: String,
-    pub new: String,
-    /// The statements that lead to it.
-    pub code: String,
-}
-
-fn newly_fixed<'c>(classes: &[&'c ClassReport]) -> impl Iterator<Item = &'c Fixed> {
-    let mut seen = BTreeSet::new();
-    classes
-        .iter()
-        .flat_map(|class| &class.fixed)
-        .filter(move |fixed| fixed.is_new && seen.insert(&fixed.id))
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Place {
-    pub class: String,
-    pub method: String,
-    pub line: Option<u32>,
-    /// The source file, as a path below its source root, and the text of that line.
-    pub file: Option<String>,
-    pub source: Option<String>,
-}
-
-/// A rule, as far as a reader of the report needs it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct RuleNote {
-    pub class: String,
-    pub member: String,
-    pub params: Vec<String>,
-    pub relation: rules::spec::Kind,
-    pub other: Vec<String>,
-    /// The position of the argument that a rule on call order is about, if that is not the receiver.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub argument: Option<usize>,
-    pub sentence: String,
-    pub file: String,
-    pub line: u32,
-}
-
-/// A promise of a class's comments, with the number of checks that it has kept and broken.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct PromiseNote {
-    #[serde(flatten)]
-    pub rule: RuleNote,
-    pub claim: String,
-    pub kept: u32,
-    pub broken: u32,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct ClassReport {
-    pub class: String,
-    /// Its folder, in a project of several modules.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub module: String,
-    /// The command whose result this is, unless it is `gen`.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub by: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub mutants: Option<Mutants>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub hints: Option<Hints>,
-    pub sequences: u64,
-    pub tests: usize,
-    /// The regression tests, relative to the output folder.
-    pub file: Option<String>,
-    pub branches: Count,
-    pub dropped: Dropped,
-    pub untested: Vec<Untested>,
-    pub hazards: Vec<HazardNote>,
-    /// Its rules on call order.
-    pub protocol: Vec<RuleNote>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub promises: Vec<PromiseNote>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub fixed: Vec<Fixed>,
-    /// From the merge base.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub differences: Vec<Difference>,
-    /// Why its last run did not get to its end. The other fields may then be of an earlier run.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub unfinished: Option<Unfinished>,
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Count {
-    pub covered: usize,
-    pub total: usize,
-}
-
-/// How many the existing tests kill, and how many more the new ones do.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Mutants {
-    pub total: usize,
-    pub killed: usize,
-    pub gained: usize,
-}
-
-/// What was found to vary, or not to compile, and was left out.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Dropped {
-    pub tests: usize,
-    pub assertions: usize,
-    /// How many tests for each reason.
-    pub reasons: BTreeMap<String, usize>,
-}
-
-impl Dropped {
-    pub fn count(&mut self, reason: &str) {
-        self.tests += 1;
-        *self.reasons.entry(reason.to_owned()).or_default() += 1;
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Untested {
-    pub member: String,
-    pub reason: String,
-    /// The search had a test of it, whose outcome varied. This is not stored.
-    #[serde(skip)]
-    pub is_flaky: bool,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct HazardNote {
-    pub member: String,
-    pub hazard: Hazard,
-    pub reason: String,
-    pub code: String,
 }
 
 /// All that one subject's search gave.
@@ -399,16 +175,6 @@ impl Report {
     }
 }
 
-impl ClassReport {
-    /// Tells it from a class of the same name in another module, and from what another command has
-    /// made of it.
-    pub fn key(&self) -> String {
-        format!("{}:{}:{}", self.module, self.class, self.by)
-            .trim_matches(':')
-            .to_owned()
-    }
-}
-
 impl SubjectResult {
     pub fn test_count(&self) -> usize {
         self.regression
@@ -416,24 +182,5 @@ impl SubjectResult {
             .chain([&self.errors, &self.false_alarms])
             .map(|file| file.tests.len())
             .sum()
-    }
-}
-
-impl Finding {
-    /// The reason without what it says of a broken rule.
-    pub fn headline(&self) -> &str {
-        self.headline.as_deref().unwrap_or(&self.reason)
-    }
-
-    /// The class without its package, and what went wrong.
-    pub fn title(&self) -> String {
-        format!("{}: {}", java::api::local_name(&self.class), self.reason)
-    }
-}
-
-impl RuleNote {
-    /// As `callmemaybe.toml` names a member.
-    pub fn signature(&self) -> String {
-        format!("{}#{}({})", self.class, self.member, self.params.join(", "))
     }
 }

@@ -8,9 +8,10 @@ use engine::oracle::label;
 use java::api::local_name;
 use model::verdict::Verdict;
 
+use super::class::newly_fixed;
 use super::markdown::shortened;
 use super::state::REPORT_HTML;
-use super::{ClassReport, Finding, Report, hints, newly_fixed};
+use super::{ClassReport, Finding, Report, hints};
 use crate::decisions::Status;
 use crate::out_folder::{ERRORS, REGRESSION};
 
