@@ -2,6 +2,7 @@
 
 pub mod amplify;
 mod cost;
+mod edit;
 pub mod inputs;
 pub mod oracle;
 pub mod search;

@@ -10,8 +10,9 @@ use super::cause::Cause;
 use super::constraints;
 use super::protocol::{self, Broken, Lapse};
 use super::rulebook::Rulebook;
+use crate::edit::with_input;
 use crate::inputs::Builder;
-use crate::shrink::{shrink, with_input};
+use crate::shrink::shrink;
 
 const ATTEMPTS: usize = 48;
 const MOST_EDITS: usize = 6;

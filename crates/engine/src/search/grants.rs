@@ -3,8 +3,8 @@
 use model::exec::{Ending, Outcome, Wish, WishKind};
 use model::sequence::{Arg, Fixture, Literal, Sequence};
 
+use crate::edit::with_input;
 use crate::inputs::{Builder, Form, Setting, has_setting, is_file_name};
-use crate::shrink::with_input;
 
 /// A statement, and a position among its inputs.
 type Place = (usize, usize);

@@ -7,8 +7,8 @@ use super::archive::Lead;
 use super::targets::Targets;
 use super::views::{VIEWS, Views};
 use super::{echo, packed, values};
+use crate::edit::with_input;
 use crate::inputs::{Builder, LONGEST_SEQUENCE, consume, is_lazy};
-use crate::shrink::with_input;
 
 const MOST_ELEMENTS: usize = 24;
 const MOST_BYTES: usize = 96;

@@ -9,6 +9,7 @@ mod literals;
 use model::sequence::{Action, Arg, Literal, Reply, Sequence, Statement};
 
 use self::literals::simpler_literals;
+use crate::edit::{with_input, without_orphan};
 use crate::inputs::Builder;
 
 /// Whether a candidate is still of interest. It may build on the builder that it is handed.
@@ -59,53 +60,6 @@ pub fn shrink<'a>(
     }
     shrinker.builder.is_plain = was_plain;
     shrinker.best
-}
-
-/// The sequence with a plain value for each null, if all can be built.
-pub fn without_nulls(sequence: &Sequence, builder: &mut Builder) -> Option<Sequence> {
-    let was_plain = std::mem::replace(&mut builder.is_plain, true);
-    let mut replaced = Some(sequence.clone());
-    for _ in sequence
-        .literals()
-        .filter(|(.., literal)| **literal == Literal::Null)
-    {
-        replaced = replaced.and_then(|current| {
-            let (index, position, _) = current
-                .literals()
-                .find(|(.., literal)| **literal == Literal::Null)?;
-            with_input(&current, (index, position), |head| {
-                builder.argument(head, &current[index].op, position)
-            })
-        });
-    }
-    builder.is_plain = was_plain;
-    replaced.filter(|replaced| !replaced.has_null())
-}
-
-/// The sequence with another input, which `make` may build before the statement.
-pub fn with_input(
-    sequence: &Sequence,
-    (index, position): (usize, usize),
-    make: impl FnOnce(&mut Sequence) -> Option<Arg>,
-) -> Option<Sequence> {
-    let mut edited = sequence.clone();
-    let arg = edited.insert_at(index, make)?;
-    let index = index + edited.len() - sequence.len();
-    let old = std::mem::replace(&mut edited[index].args[position], arg);
-    Some(match old {
-        Arg::Var(old) => without_orphan(&edited, old),
-        Arg::Literal(_) => edited,
-    })
-}
-
-/// Drops a variable's whole group if it no longer shares anything with the last statement.
-fn without_orphan(sequence: &Sequence, var: usize) -> Sequence {
-    let groups = sequence.groups(sequence.len());
-    sequence
-        .filtered(|index| {
-            groups[index] != groups[var] || groups[index] == groups[sequence.last_index()]
-        })
-        .0
 }
 
 impl Shrinker<'_, '_> {

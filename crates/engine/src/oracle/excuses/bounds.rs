@@ -5,9 +5,9 @@ use model::exec::{Ending, Mode, Thrown, Value};
 use model::sequence::{Arg, Literal, Op, Sequence};
 
 use super::experiments::{Experiment, Lab, is_past};
+use crate::edit::with_input;
 use crate::oracle::exceptions::{NULL_POINTER, OUT_OF_BOUNDS, numbers_in};
 use crate::oracle::fault::{Fault, Symptom};
-use crate::shrink::with_input;
 
 /// An index that no small object has.
 const FAR_OUTSIDE: i32 = 5000;

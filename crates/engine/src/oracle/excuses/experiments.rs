@@ -8,11 +8,11 @@ use rules::spec::{Claim, Term};
 use super::arguments::{BAD_DATE, ILLEGAL_ARGUMENT, overflows_in_jdk};
 use crate::inputs::Builder;
 
+use crate::edit::with_input;
 use crate::oracle::cause::Cause;
 use crate::oracle::exceptions::{OUT_OF_BOUNDS, is_from_jdk, is_named, numbers_in, site_of};
 use crate::oracle::fault::{Fault, Symptom};
 use crate::oracle::rulebook::Rulebook;
-use crate::shrink::with_input;
 
 const DRAWS: usize = 10;
 

@@ -22,8 +22,8 @@ use super::fault::{Doubt, Fault, Finding, Symptom};
 use super::plausibility::plays_the_library;
 use super::rank::{self, penalty};
 use super::rulebook::Rulebook;
+use crate::edit::without_nulls;
 use crate::inputs::Builder;
-use crate::shrink::without_nulls;
 
 const SURE_PURSUITS: u32 = 4;
 

@@ -6,7 +6,7 @@ use model::sequence::{Arg, Catalog, Literal, Op, Sequence};
 
 use super::Editor;
 use super::words::is_filler;
-use crate::shrink::with_input;
+use crate::edit::with_input;
 
 const MOST_SETTERS: usize = 6;
 

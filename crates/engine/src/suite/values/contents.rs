@@ -4,7 +4,7 @@ use java::api::{Primitive, STRING, Type};
 use model::sequence::{Arg, Catalog, Literal, Sequence, Statement};
 
 use super::Editor;
-use crate::shrink::with_input;
+use crate::edit::with_input;
 
 const MOST_STATEMENTS_FILLED: usize = 12;
 
