@@ -103,10 +103,7 @@ pub fn does(
         member.kind == MemberKind::Method && method.calls.contains(&[class.name, member.name])
     };
     let api = rules.catalog.api;
-    let hierarchy = api
-        .supertypes(class.own_type())
-        .into_iter()
-        .filter_map(|ty| api.class_of(ty));
+    let hierarchy = api.hierarchy(class.own_type());
     let mut helpers = hierarchy.flat_map(|class| &class.members).filter(is_helper);
     depth < DEEPEST_HELPER && helpers.any(|helper| does(rules, helper, test, depth + 1))
 }

@@ -36,6 +36,12 @@ impl Api {
             .collect()
     }
 
+    /// The classes of [`Self::supertypes`], as far as they can be read.
+    pub fn hierarchy(&self, ty: Type) -> impl Iterator<Item = &'static Class> {
+        let supertypes = self.supertypes(ty).into_iter();
+        supertypes.filter_map(|ty| self.class_of(ty))
+    }
+
     /// The type and its supertypes: the chain of classes, then the interfaces, then `Object`.
     pub fn supertypes(&self, ty: Type) -> Vec<Type> {
         let mut found = vec![ty];

@@ -20,11 +20,7 @@ impl<'a> Overloads<'a> {
         } else {
             Type::named(&member.owner)
         };
-        let classes = catalog
-            .api
-            .supertypes(owner)
-            .into_iter()
-            .filter_map(|ty| catalog.api.class_of(ty));
+        let classes = catalog.api.hierarchy(owner);
         let statics = classes
             .take(if op.is_constructor() { 1 } else { usize::MAX })
             .flat_map(|class| &class.members)

@@ -167,12 +167,7 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     fn statics(&self, class: Name, name: &str) -> Vec<&'static Member> {
-        let above = self
-            .catalog
-            .api
-            .supertypes(Type::named(&class))
-            .into_iter()
-            .filter_map(|ty| self.catalog.api.class_of(ty));
+        let above = self.catalog.api.hierarchy(Type::named(&class));
         let members = above
             .filter(|owner| owner.name == class || !owner.is_interface)
             .flat_map(|owner| &owner.members);

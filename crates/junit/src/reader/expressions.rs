@@ -123,12 +123,7 @@ impl<'s> Interpreter<'_, 's> {
             .class(class)
             .and_then(|class| self.own_field(&self.scopes(class), name));
         let from_source = own.map(|field| self.attempt(|reader| reader.field_value(field)));
-        let above = self
-            .catalog
-            .api
-            .supertypes(Type::named(&class))
-            .into_iter()
-            .filter_map(|ty| self.catalog.api.class_of(ty));
+        let above = self.catalog.api.hierarchy(Type::named(&class));
         let compiled = above.flat_map(|class| &class.members).find(|member| {
             member.name == name && member.kind == MemberKind::Field && member.is_static
         });

@@ -502,11 +502,7 @@ impl<'w> Walker<'w> {
     /// The public field, or the method that its name and its type show to return the field.
     fn getter(&self, nameable: Type, class: Type, field: &str) -> Option<&'static Member> {
         let api = self.operations.api();
-        let mut declared = api
-            .supertypes(class)
-            .into_iter()
-            .filter_map(|ty| api.class_of(ty))
-            .flat_map(|class| &class.members);
+        let mut declared = api.hierarchy(class).flat_map(|class| &class.members);
         let declared =
             declared.find(|member| member.kind == MemberKind::Field && member.name == field)?;
         self.operations
