@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::Ruling;
 
 const FORMAT: u32 = 1;
-pub const LARGEST_BATCH: u64 = 8 << 20;
+const LARGEST_BATCH: u64 = 8 << 20;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

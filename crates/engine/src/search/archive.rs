@@ -123,7 +123,7 @@ impl Archive {
     }
 
     /// Whether the tests of another class run this member.
-    pub fn has_ceded(&self, member: &Member) -> bool {
+    fn has_ceded(&self, member: &Member) -> bool {
         !self.ceded.is_empty() && self.ceded.contains(&method_of(member))
     }
 

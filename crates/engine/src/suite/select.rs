@@ -207,7 +207,7 @@ fn refine(
 }
 
 /// Gives a shrunk sequence valid objects and a person's values, as far as it still `serves`.
-pub fn presentable(
+fn presentable(
     rules: &Rulebook,
     executor: &mut dyn Executor,
     builder: &mut Builder,

@@ -41,10 +41,6 @@ impl Code {
             .ok_or_else(|| format!("`{text}` is neither an expression nor statements of Java"))
     }
 
-    pub fn is_expression(&self) -> bool {
-        self.is_expression
-    }
-
     /// The body of a method that gives the code's value, if it has one.
     pub fn statements(&self) -> String {
         if self.is_expression {
