@@ -1,6 +1,5 @@
 """Trains the relation model and its filter, and writes order.safetensors."""
 
-import argparse
 import random
 import zlib
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
+from classifier.flags import arguments
 from classifier.jars import sources_jar
 from classifier.network import Network
 from classifier.training import Example, batches, fit_filter, tensors, train
@@ -68,14 +68,7 @@ def read_prose(inputs: corpus.Inputs, chance: random.Random) -> tuple[list[Passa
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--encoder", type=Path, required=True, help="model.safetensors of all-MiniLM-L6-v2")
-    parser.add_argument("--inputs", type=Path, required=True, help="the built example order_inputs")
-    parser.add_argument("--jars", type=Path, required=True, help="where the sources jars are kept")
-    parser.add_argument("--start", type=Path, help="the weights of an earlier training, to go on from")
-    parser.add_argument("--steps", type=int, default=3900)
-    parser.add_argument("--out", type=Path, default=MODELS / "order.safetensors")
-    args = parser.parse_args()
+    args = arguments(__doc__, example="order_inputs", steps=3900, out=MODELS / "order.safetensors")
     torch.set_num_threads(1)
     torch.manual_seed(0)
     chance, inputs = random.Random(0), corpus.Inputs(args.inputs)

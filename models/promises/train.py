@@ -1,6 +1,5 @@
 """Trains the promise model and its filter, and writes promises.safetensors."""
 
-import argparse
 import random
 import zlib
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
+from classifier.flags import arguments
 from classifier.network import POSITIONS, Network
 from classifier.training import Example, batches, fit_filter, tensors, train
 from promises import corpus, labels
@@ -107,14 +107,7 @@ def is_held_out(passage: Passage) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--encoder", type=Path, required=True, help="model.safetensors of all-MiniLM-L6-v2")
-    parser.add_argument("--inputs", type=Path, required=True, help="the built example promise_inputs")
-    parser.add_argument("--jars", type=Path, required=True, help="where the sources jars are kept")
-    parser.add_argument("--start", type=Path, help="the weights of an earlier training, to go on from")
-    parser.add_argument("--steps", type=int, default=1400)
-    parser.add_argument("--out", type=Path, default=MODELS / "promises.safetensors")
-    args = parser.parse_args()
+    args = arguments(__doc__, example="promise_inputs", steps=1400, out=MODELS / "promises.safetensors")
     torch.set_num_threads(1)
     torch.manual_seed(0)
     chance = random.Random(0)
