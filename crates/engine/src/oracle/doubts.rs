@@ -107,8 +107,7 @@ fn is_jdks_word_on_null(rules: &Rulebook, fault: &Fault, exception: Name) -> boo
 
 fn is_on_jdks_word(rules: &Rulebook, fault: &Fault) -> bool {
     let rule = fault.rule.as_ref();
-    let author = rule.map(|rule| rule.inherited_from.as_ref().unwrap_or(&rule.class));
-    author.is_some_and(|class| !rules.is_examined(class.as_str().into()))
+    rule.is_some_and(|rule| !rules.is_examined(rule.stated_by().into()))
 }
 
 /// The JDK refuses what the call was given, with the very exception by which the failing class says no

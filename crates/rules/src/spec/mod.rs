@@ -257,6 +257,11 @@ impl Rule {
             advice: false,
         }
     }
+
+    /// The class that states the rule: its own, or the supertype from which it is inherited.
+    pub fn stated_by(&self) -> &str {
+        self.inherited_from.as_ref().unwrap_or(&self.class)
+    }
 }
 
 impl Claim {

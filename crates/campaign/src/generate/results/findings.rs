@@ -180,10 +180,7 @@ pub(super) fn note_of(rule: &Rule) -> RuleNote {
         (&[][..], None)
     };
     RuleNote {
-        class: rule
-            .inherited_from
-            .clone()
-            .unwrap_or_else(|| rule.class.clone()),
+        class: rule.stated_by().to_owned(),
         member: rule.member.clone(),
         params: rule.params.clone(),
         relation: rule.claim.kind(),

@@ -284,9 +284,8 @@ impl<'a> Judge<'a> {
 }
 
 fn misuse_cause(fault: &Fault, rule: &Rule) -> Cause {
-    let class = rule.inherited_from.as_ref().unwrap_or(&rule.class);
     let rule_of = Method {
-        class: class.as_str().into(),
+        class: rule.stated_by().into(),
         name: rule.member.as_str().into(),
     };
     Cause::Misuse {
