@@ -168,13 +168,7 @@ impl<'a> Operations<'a> {
         } else {
             result.substitute(&bindings)
         });
-        let variables = member
-            .type_parameters
-            .iter()
-            .map(|variable| Type::from(Shape::Variable(variable.name)));
-        let type_arguments = variables
-            .map(|variable| variable.substitute(&bindings))
-            .collect();
+        let type_arguments = member.type_arguments(&bindings);
         self.registry.intern(
             Action::Call {
                 member,

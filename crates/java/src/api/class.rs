@@ -219,6 +219,16 @@ pub struct Member {
 }
 
 impl Member {
+    /// What its own type variables stand for.
+    pub fn type_arguments(&self, bindings: &super::Bindings) -> Vec<Type> {
+        let parameters = self.type_parameters.iter();
+        let variables =
+            parameters.map(|parameter| Type::from(super::Shape::Variable(parameter.name)));
+        variables
+            .map(|variable| variable.substitute(bindings))
+            .collect()
+    }
+
     pub fn has_receiver(&self) -> bool {
         !self.is_static && self.kind != MemberKind::Constructor
     }

@@ -276,13 +276,7 @@ impl<'a> Catalog<'a> {
         } else {
             member.erased_result
         };
-        let variables = member
-            .type_parameters
-            .iter()
-            .map(|parameter| Type::from(Shape::Variable(parameter.name)));
-        let type_arguments = variables
-            .map(|variable| variable.substitute(bindings))
-            .collect();
+        let type_arguments = member.type_arguments(bindings);
         Some(self.intern(
             Action::Call {
                 member,
@@ -480,13 +474,7 @@ impl<'a> Catalog<'a> {
         {
             return None;
         }
-        let variables = member
-            .type_parameters
-            .iter()
-            .map(|parameter| Type::from(Shape::Variable(parameter.name)));
-        let type_arguments = variables
-            .map(|variable| variable.substitute(&bindings))
-            .collect();
+        let type_arguments = member.type_arguments(&bindings);
         Some(self.intern(
             Action::Call {
                 member,
