@@ -94,12 +94,7 @@ impl SeedSource for OwnTestSeeds {
                     .is_some()
             })
         });
-        let is_searched = |class: Name| {
-            module
-                .class_path
-                .entry_of(class)
-                .is_none_or(|entry| entry.is_searched)
-        };
+        let is_searched = |class: Name| module.class_path.is_searched(class);
         let mut seeds: Vec<Sequence> = slices
             .filter(|slice| needs_only(slice, is_searched))
             .take(MOST_SEEDS)

@@ -209,6 +209,11 @@ impl ClassPath {
         });
     }
 
+    /// Whether new tests may use the class. The JDK's have no entry.
+    pub fn is_searched(&self, class: Name) -> bool {
+        self.entry_of(class).is_none_or(|entry| entry.is_searched)
+    }
+
     pub fn entry_of(&self, class: Name) -> Option<&Entry> {
         self.places
             .get(&class)

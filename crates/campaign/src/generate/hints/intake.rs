@@ -208,12 +208,7 @@ fn objection(sequence: &Sequence, module: &Module, search: &Search) -> Option<St
         BARRED.iter().any(|start| member.owner.starts_with(start))
             || (member.owner == "java.lang.Class" && member.name == "newInstance")
     };
-    let is_searched = |class: Name| {
-        module
-            .class_path
-            .entry_of(class)
-            .is_none_or(|entry| entry.is_searched)
-    };
+    let is_searched = |class: Name| module.class_path.is_searched(class);
     match sequence
         .iter()
         .filter_map(|statement| statement.op.member())

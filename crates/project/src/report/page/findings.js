@@ -59,7 +59,7 @@ function pickingTools(matches) {
 const findingsView = {
   name: "findings",
   items: orderedFindings,
-  placeholder: "Search by title, member, test, sentence or id",
+  placeholder: "Search titles, tests, sentences",
   nothing: "No findings: no call failed, and none broke a promise.",
   filters: [
     { label: "Undecided", test: isUndecided, isFirst: true, nothing: "Nothing is left to decide." },

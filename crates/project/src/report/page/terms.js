@@ -35,7 +35,7 @@ const CAUSES = {
 const TERMS = {
   rule: "What the tool has read from one sentence of the Javadoc.",
   promise: "A rule about what the code does, such as that it returns a copy.",
-  repair: "A small change that makes the calls obey the rule. The tool runs the repaired calls to see the failure go.",
+  repair: "A small change that makes the calls obey the rule. The tool has run the repaired calls.",
   hazard: "A call that the tool has stopped, as it would use the network, start a process, wait or do other harm. It gets no test.",
   sequence: "A few calls in a row, which the tool has run.",
   confidence: "From 0 to 100. It orders the findings, and is no probability.",
