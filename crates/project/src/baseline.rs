@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use base::error::Result;
-use java::api::Name;
+use java::api::{Name, local_name};
 use jvm::workers::{Launcher, SuiteJvm, SuiteTest};
 use model::exec::{Goal, GoalKind};
 
@@ -13,6 +13,7 @@ use crate::build::Module;
 
 /// Tests are tried on a mutant in ever larger groups, since most mutants fall to the first.
 const GROWTH: usize = 6;
+const MOST_NAMED: usize = 4;
 
 /// A goal's class, and its position among that class's goals, which is the same in every worker.
 pub type GoalKey = (Name, usize);
@@ -35,6 +36,8 @@ pub struct Baseline<'a> {
     pub tests: Vec<SuiteTest>,
     /// How many do not, where a class that cannot start, hangs or ends the JVM counts as one.
     pub failures: usize,
+    /// The classes of those.
+    failing: Vec<Name>,
     /// For each goal, the tests that reach it.
     reaching: Vec<Vec<usize>>,
 }
@@ -62,6 +65,7 @@ impl<'a> Baseline<'a> {
             jvm,
             tests: Vec::new(),
             failures: 0,
+            failing: Vec::new(),
         })
     }
 
@@ -80,9 +84,13 @@ impl<'a> Baseline<'a> {
         let start = self.tests.len();
         for class in classes {
             let tests = self.jvm.survey(*class)?;
-            self.failures += tests.as_ref().map_or(1, |tests| {
+            let failures = tests.as_ref().map_or(1, |tests| {
                 tests.iter().filter(|test| !test.has_passed).count()
             });
+            self.failures += failures;
+            if failures > 0 {
+                self.failing.push(*class);
+            }
             for test in tests.into_iter().flatten().filter(|test| test.has_passed) {
                 for goal in &test.goals {
                     if let Some(reaching) = self.reaching.get_mut(*goal) {
@@ -125,9 +133,16 @@ impl<'a> Baseline<'a> {
         if self.failures == 0 {
             return None;
         }
+        let named = self.failing.iter().take(MOST_NAMED);
+        let mut classes: Vec<&str> = named.map(|class| local_name(class)).collect();
+        if self.failing.len() > MOST_NAMED {
+            classes.push("...");
+        }
         Some(format!(
-            "note: {} of the existing tests do not pass in a confined JVM, and count for nothing",
-            self.failures
+            "note: {} of the existing tests do not pass in a confined JVM, and count for nothing \
+             (in {})",
+            self.failures,
+            classes.join(", ")
         ))
     }
 }

@@ -206,6 +206,8 @@ impl BuildTool {
     }
 
     pub fn failure(&self, log: &str) -> Error {
+        // Maven 3.8 resets the terminal's colours even in batch mode.
+        let log = log.replace("\u{1b}[0m", "");
         let lines: Vec<&str> = log.lines().filter(|line| !is_boilerplate(line)).collect();
         let first = lines
             .iter()

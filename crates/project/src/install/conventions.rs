@@ -9,6 +9,7 @@ use java::javadoc::java_parser;
 use junit::emit::{Layout, TestFile};
 use tree_sitter::Node;
 
+use super::braces;
 use super::escapes::with_plain_letters;
 use super::import_order::ImportOrder;
 use super::marked::Marked;
@@ -26,6 +27,7 @@ pub struct Conventions {
     imports: ImportOrder,
     layout: Layout,
     has_crlf: bool,
+    has_lone_braces: bool,
     /// That of the sources, if the build names it.
     encoding: Option<&'static Encoding>,
 }
@@ -37,6 +39,7 @@ struct FileStyle {
     margin: Option<String>,
     has_class_javadoc: bool,
     opens_tightly: bool,
+    has_lone_braces: bool,
     has_crlf: bool,
     locals: usize,
     final_locals: usize,
@@ -88,6 +91,7 @@ impl Conventions {
                 opens_tightly: most(|style| style.opens_tightly),
             },
             has_crlf: most(|style| style.has_crlf),
+            has_lone_braces: most(|style| style.has_lone_braces),
             encoding,
         }
     }
@@ -95,6 +99,9 @@ impl Conventions {
     /// The file as the project would have written it, without a mark.
     pub fn render(&self, file: &TestFile) -> Marked {
         let mut text = file.render_as(&self.layout).text;
+        if self.has_lone_braces {
+            text = braces::on_own_lines(&text);
+        }
         if let Some(encoding) = self.encoding {
             text = with_plain_letters(&text, encoding);
         }
@@ -185,6 +192,7 @@ fn style_of(text: &str, order: &mut ImportOrder) -> Option<FileStyle> {
         has_class_javadoc: class > 0 && text[top[class - 1].byte_range()].starts_with("/**"),
         opens_tightly: first_member
             .is_some_and(|node| node.start_position().row == body.start_position().row + 1),
+        has_lone_braces: body.start_position().column == 0,
         widths: text
             .lines()
             .filter(is_code)

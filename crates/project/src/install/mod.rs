@@ -2,6 +2,7 @@
 //! is there.
 
 mod advice;
+mod braces;
 mod change;
 mod conventions;
 mod escapes;

@@ -156,10 +156,22 @@ fn remove_blamed(changes: &mut [Change], tool: &BuildTool, log: &str) -> Result<
         )));
     }
     info!(
-        "The build rejects {} of the new members; trying without them",
-        before - left
+        "The build rejects {} of the new members; trying without them. It says, for one:\n  {}",
+        before - left,
+        first_complaint(changes, log).unwrap_or_default()
     );
     Ok(())
+}
+
+/// The first line of the log that names one of the files, from that name on.
+fn first_complaint<'l>(changes: &[Change], log: &'l str) -> Option<&'l str> {
+    let names = || {
+        changes
+            .iter()
+            .filter_map(|it| it.path.file_name()?.to_str())
+    };
+    log.lines()
+        .find_map(|line| Some(&line[names().find_map(|name| line.find(name))?..]))
 }
 
 impl Change<'_> {
