@@ -28,6 +28,13 @@ impl Build<'_> {
         succeed(&mut self.command(arguments))
     }
 
+    fn fails(&self, arguments: &[&str]) -> String {
+        let failed = self.command(arguments).output().unwrap();
+        let log = String::from_utf8([failed.stdout, failed.stderr].concat()).unwrap();
+        assert!(!failed.status.success(), "{log}");
+        log
+    }
+
     fn goes_from_tests_to_a_failed_check(&self, install: &[&str], check: &[&str]) {
         let log = self.passes(install);
         assert!(!log.contains("to compile the project"), "{log}");
@@ -44,9 +51,7 @@ impl Build<'_> {
         self.passes(check);
         self.project
             .edit(SHELF, "getOrDefault(kind, 0)", "get(kind)");
-        let failed = self.command(check).output().unwrap();
-        let log = String::from_utf8([failed.stdout, failed.stderr].concat()).unwrap();
-        assert!(!failed.status.success(), "{log}");
+        let log = self.fails(check);
         assert_has(
             &log,
             &["throws NullPointerException", "the change has a new bug"],
@@ -101,6 +106,12 @@ fn the_maven_plugin_installs_tests_and_fails_a_check_for_a_new_bug() {
             "-Dcallmemaybe.base=main",
             &format!("-Dcallmemaybe.args={SEARCH}"),
         ],
+    );
+    let listed = maven.passes(&["callmemaybe:audit", "-Dcallmemaybe.args=--list"]);
+    assert_has(&listed, &["undecided", "throws NullPointerException"]);
+    assert_has(
+        &maven.fails(&["callmemaybe:update"]),
+        &["installed tests fail"],
     );
 }
 

@@ -63,14 +63,15 @@ public abstract class GoalTask extends DefaultTask {
   @TaskAction
   public void run() throws IOException, InterruptedException {
     Goal goal = getGoal().get();
-    List<String> arguments = goal.arguments(getBase().get());
+    List<String> arguments = goal.arguments(getBase().get(), getArgs().isPresent());
     getDescriptions().forEach(file -> arguments.add("--module-description=" + file));
     getBuildArguments().get().forEach(argument -> arguments.add("--build-arg=" + argument));
     arguments.addAll(Arrays.asList(Commandline.translateCommandline(getArgs().getOrElse(""))));
     File folder = getFolder().getAsFile().get();
     File home = getGradleHome().getAsFile().getOrNull();
     Binary binary = new Binary(getBinary().getSingleFile());
-    String failure = goal.failure(binary.run(arguments, folder, home, getLogger()::lifecycle));
+    int status = binary.run(arguments, folder, home, getLogger()::lifecycle);
+    String failure = goal.failure(status, "--");
     if (failure != null) {
       throw new GradleException(failure);
     }

@@ -69,7 +69,7 @@ abstract class GoalMojo extends AbstractMojo {
     String failure;
     try {
       List<Path> descriptions = collected(skip ? Optional.empty() : describe());
-      failure = descriptions.isEmpty() ? null : goal.failure(run(descriptions));
+      failure = descriptions.isEmpty() ? null : goal.failure(run(descriptions), "-Dcallmemaybe.");
     } catch (ArtifactResolutionException missing) {
       throw new MojoExecutionException(
           "cannot fetch callmemaybe for " + Binary.classifier(), missing);
@@ -126,7 +126,7 @@ abstract class GoalMojo extends AbstractMojo {
   }
 
   private int run(List<Path> descriptions) throws Exception {
-    List<String> arguments = goal.arguments(base);
+    List<String> arguments = goal.arguments(base, args != null);
     descriptions.forEach(file -> arguments.add("--module-description=" + file));
     buildArguments().forEach(argument -> arguments.add("--build-arg=" + argument));
     arguments.addAll(Arrays.asList(CommandLineUtils.translateCommandline(args)));
