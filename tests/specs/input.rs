@@ -140,7 +140,7 @@ fn reads_archives_with_and_without_module_folders() {
 
 #[test]
 fn a_syntax_error_is_a_warning_and_costs_no_other_rule() {
-    let broken = format!("class Broken {{\n void f() {{ int x = ; }}\n {ONCE} }}");
+    let broken = format!("class Broken {{\n int x = ;\n {ONCE} }}");
     let newer = format!(
         "import module java.base; class Newer {{ Newer(int n) {{ check(n); super(); }} {ONCE} }}"
     );

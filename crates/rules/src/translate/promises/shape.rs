@@ -112,7 +112,7 @@ fn range(scope: &Scope, words: &[Word]) -> Option<Condition> {
     let sign = || only((0..words.len()).filter(|&at| words.is_at(at, values::SIGNS)));
     let at = only((0..words.len()).filter(|&at| is_bound(&words[at])))
         .or_else(|| sign().filter(is_own_sign))?;
-    if conditions::is_taken_back(&words[at]) {
+    if conditions::is_taken_back(&words[at]) || is_of_one_case(words, at) {
         return None;
     }
     let within = match &words[at].meaning {
@@ -136,6 +136,14 @@ fn range(scope: &Scope, words: &[Word]) -> Option<Condition> {
     Some(Condition::any(
         [within].into_iter().chain(special_results(scope)),
     ))
+}
+
+/// "Less than 0 if `a` is smaller", and "1 if `a` is positive", bound no other result.
+fn is_of_one_case(words: &[Word], at: usize) -> bool {
+    let ends_case = |word: &Word| word.is("or") || word.is(boundaries::PAUSES);
+    let before = words[..at].iter().rev().take_while(|it| !ends_case(it));
+    let after = words[at..].iter().take_while(|it| !ends_case(it));
+    before.chain(after).any(|it| it.is(hedges::CASE_MARKERS))
 }
 
 /// "Or -1 if there is none", wherever the comment says so.
