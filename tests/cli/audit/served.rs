@@ -53,9 +53,9 @@ fn a_decision_in_the_browser_is_saved_at_once_and_can_be_undone() {
     };
     let seen = browser.open(&server.address).run(
         r##"
-        click("#filters .bug"); click("#pick-all"); click("#decide-picked");
-        click("dialog [value=not-a-bug]");
-        click("dialog [name=reason]"); type("never called"); click("dialog form button");
+        click("#filters .bug"); click("#pick-all");
+        click("[value=not-a-bug]"); click("[name=reason]"); type("never called");
+        click("#detail form button"); click("dialog form button");
         await until(() => texts("h1")[0].includes("No bug"));
         seen.notice = texts("#notice")[0];
         "##,

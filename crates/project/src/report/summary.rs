@@ -141,8 +141,13 @@ impl<'a> Summary<'a> {
         self.section(&heading, &false_alarms, MOST_LISTED / 2);
 
         let mut explained = self.with(Verdict::Expected);
+        let all = explained.len();
         explained.retain(|finding| finding.sentence.is_some());
-        let heading = count(explained.len(), "expected exception") + " that the Javadoc explains";
+        let mut heading =
+            count(explained.len(), "expected exception") + " that the Javadoc explains";
+        if all > explained.len() {
+            heading += &format!(", of {all} in all");
+        }
         let most = if explained.len() <= FEW { FEW } else { 0 };
         self.section(&heading, &explained, most);
     }

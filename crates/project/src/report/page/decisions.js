@@ -69,7 +69,10 @@ async function decide(findings, ruling) {
   const entries = findings.map(({ id }) => ({ id, ...ruling }));
   if (isServed) await send(entries);
   else for (const entry of entries) drafts.set(entry.id, entry);
-  for (const { id } of entries) typed.delete(id);
+  for (const { id } of entries) {
+    typed.delete(id);
+    picked.delete(id);
+  }
   storeDrafts();
   announce(isServed ? `Saved ${count(entries.length, "decision")} in callmemaybe.toml.` : `Kept ${count(entries.length, "draft")}.`);
 }

@@ -92,7 +92,6 @@ function findingDetail(finding) {
   return [
     html("header", {},
       html("p", { class: "meta" }, badgesOf(finding), mono(finding.id),
-        html("span", { title: TERMS.confidence }, `confidence ${finding.confidence} of 100`),
         isReportable && button("Copy as an issue", () => copy(issueText(finding), "The report"), { id: "copy-issue" })),
       html("h2", {}, finding.title),
       quiet(home?.class === finding.class ? classLink : [finding.class, home && [", reached from ", classLink]]),

@@ -3,7 +3,6 @@
 const MOST_PICKED_SHOWN = 12;
 /** The ids of the findings that are selected for one decision. */
 const picked = new Set();
-let typedForPicked = {};
 
 /** As `audit` counts them, but for drafts. */
 const isUndecided = (finding) => !finding.decision && !drafts.has(finding.id) && finding.verdict !== "expected";
@@ -25,19 +24,18 @@ function pickOnly(findings) {
   decideOnPicked();
 }
 
-function decideOnPicked() {
+/** `values` fill the form. */
+function decideOnPicked(values = {}) {
   const findings = report.findings.filter(({ id }) => picked.has(id));
   const [shown, rest] = [findings.slice(0, MOST_PICKED_SHOWN), findings.slice(MOST_PICKED_SHOWN)];
   const titles = (some) => html("ul", { class: "links" }, some.map((one) => html("li", {}, badgesOf(one), one.title)));
   const decided = findings.filter((one) => one.decision || drafts.has(one.id)).length;
   const afterwards = () => {
-    picked.clear();
-    typedForPicked = {};
     byId("dialog").close();
     showChanges();
   };
   showDialog(`One decision on ${count(findings.length, "finding")}`,
-    decisionForm(findings, typedForPicked, afterwards),
+    decisionForm(findings, values, afterwards),
     decided > 0 && html("p", {}, `This replaces ${count(decided, "earlier decision")}.`),
     titles(shown),
     rest.length > 0 && html("details", {}, html("summary", {}, `And ${rest.length} more`), titles(rest)));
@@ -50,7 +48,7 @@ function pickingTools(matches) {
   return [
     html("label", {}, all, `Select all ${matches.length.toLocaleString("en")}`),
     picked.size > 0 && [
-      button(`Decide on ${picked.size.toLocaleString("en")}`, decideOnPicked, { id: "decide-picked", class: "main" }),
+      button(`Decide on ${picked.size.toLocaleString("en")}`, () => decideOnPicked(), { id: "decide-picked", class: "main" }),
       button("Clear", () => pick(report.findings, false), { id: "clear-picked" }),
     ],
   ];

@@ -31,6 +31,8 @@ function decisionForm(findings, values, afterwards) {
   };
   const submit = async (event) => {
     event.preventDefault();
+    // With several ticked, this decision is meant for them all.
+    if (findings.length === 1 && picked.size > 1 && picked.has(findings[0].id)) return decideOnPicked({ ...values });
     const blank = needed().find((name) => !values[name]?.trim());
     if (blank) {
       problem.textContent = `Give a ${blank}, for whoever reads this decision later.`;

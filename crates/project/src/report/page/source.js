@@ -13,7 +13,7 @@ const OBSTACLES = {
   },
   "no-test-kept": {
     why: "The search got there, but no test was kept: the calls failed, gave varying results, or showed nothing to assert.",
-    help: ["Mend the findings of this class. Let it take a ", "Clock", " or a Random as an argument, and give it a getter for what it changes."],
+    help: ["If the calls fail, mend the findings. If they show nothing, add a getter. If time or chance is in play, take a ", "Clock", " or a Random as an argument."],
   },
 };
 
@@ -53,9 +53,9 @@ function sourceListing(subject, { text, run, missed, open }, isWhole) {
 }
 
 function obstacleTable(open) {
-  const byObstacle = Map.groupBy(open, ({ obstacle }) => obstacle);
+  const met = new Set(open.map(({ obstacle }) => obstacle));
   const row = ([name, { why, help: [before, code, after] }]) =>
-    byObstacle.has(name) && [[why, quiet(count(byObstacle.get(name).length, "place"))], [before, mono(code), after]];
+    met.has(name) && [why, [before, mono(code), after]];
   return table(["Why the tool did not get there", "What would help"], Object.entries(OBSTACLES).map(row).filter(Boolean));
 }
 

@@ -38,7 +38,6 @@ const TERMS = {
   repair: "A small change that makes the calls obey the rule. The tool has run the repaired calls.",
   hazard: "A call that the tool has stopped, as it would use the network, start a process, wait or do other harm. It gets no test.",
   sequence: "A few calls in a row, which the tool has run.",
-  confidence: "From 0 to 100. It orders the findings, and is no probability.",
 };
 
 const KEYS = [
