@@ -13,6 +13,7 @@ mod hazards;
 mod hints;
 mod language;
 mod library;
+mod manual;
 mod own_tests;
 mod plugins;
 mod privacy;

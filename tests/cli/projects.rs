@@ -119,7 +119,7 @@ fn a_library_for_java_8_may_have_a_module_descriptor() {
     project.edit("stock/pom.xml", "</project>", twice);
     project.write(
         "stock/src/main/java/module-info.java",
-        "module shop.stock { exports shop.stock; }",
+        "module shop.stock {}",
     );
     let stock = run(&project, &["stock"], "stock/target/callmemaybe");
     assert_has(&stock.tests_of("Shelf"), &["new Shelf()"]);

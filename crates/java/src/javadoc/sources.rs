@@ -279,3 +279,23 @@ fn stem(name: &str) -> &str {
         .unwrap_or_default()
         .trim_end_matches(".java")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_multi_release_class_is_the_newest_that_the_jvm_would_load() {
+        let folder = tempfile::tempdir().unwrap();
+        for version in ["", "META-INF/versions/11/", "META-INF/versions/21/"] {
+            let package = folder.path().join(format!("{version}p"));
+            std::fs::create_dir_all(&package).unwrap();
+            std::fs::write(package.join("A.java"), "package p; class A {}").unwrap();
+        }
+        let mut sources = Sources::open(&[folder.path().to_owned()], &[]).unwrap();
+        for (release, file) in [(8, "p/A.java"), (17, "META-INF/versions/11/p/A.java")] {
+            sources.set_release(release);
+            assert_eq!(sources.text_of("p.A").unwrap().0, file);
+        }
+    }
+}
