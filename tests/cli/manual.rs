@@ -69,10 +69,7 @@ fn follow(commands: &[&str], project: &Project) -> String {
 fn assert_quoted(page: &str, language: &str, actual: &str) {
     let quoted = blocks(page, language).concat();
     assert!(!quoted.is_empty());
-    for line in quoted
-        .lines()
-        .map(|line| line.trim().trim_end_matches(" ..."))
-    {
+    for line in quoted.lines().map(str::trim) {
         assert!(actual.contains(line), "{line:?} is not in:\n{actual}");
     }
 }

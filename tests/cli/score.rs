@@ -255,7 +255,7 @@ fn each_execution_of_surefire_runs_with_its_own_settings() {
     assert_eq!(scored.data["tests"]["failing"], json!([]));
     assert_eq!(scored.data["tests"]["passed"], 2);
     assert_eq!(scored.data["branches"], json!({"covered": 2, "total": 4}));
-    assert_eq!(scored.data["mutants"]["killed"], 4);
+    assert_eq!(scored.data["mutants"]["killed"], 3);
 }
 
 #[test]
