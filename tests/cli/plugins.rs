@@ -21,6 +21,7 @@ impl Build<'_> {
         let mut command = Command::new(self.tool);
         command.args(&self.always).args(arguments);
         command.envs(QUICK_BUILDS).current_dir(&self.project.root);
+        command.env("PATH", path_without_rust());
         command
     }
 
@@ -57,6 +58,15 @@ impl Build<'_> {
             &["throws NullPointerException", "the change has a new bug"],
         );
     }
+}
+
+/// A folder of the system's own has to stay, for the shell.
+fn path_without_rust() -> std::ffi::OsString {
+    let has = |folder: &std::path::Path, program: &str| folder.join(program).exists();
+    let path = std::env::var_os("PATH").unwrap();
+    let folders = std::env::split_paths(&path)
+        .filter(|it| has(it, "sh") || !(has(it, "cargo") || has(it, "callmemaybe")));
+    std::env::join_paths(folders).unwrap()
 }
 
 /// Holds both plugins and the binary. Without Gradle, they cannot be built.
