@@ -39,15 +39,7 @@ impl Batch {
     /// `name` says where the bytes are from.
     pub fn read(from: impl std::io::Read, name: &str) -> Result<Self> {
         let unreadable = || format!("cannot read the decisions in {name}");
-        let mut bytes = Vec::new();
-        std::io::Read::read_to_end(&mut from.take(LARGEST_BATCH + 1), &mut bytes)
-            .or_input(unreadable)?;
-        if bytes.len() as u64 > LARGEST_BATCH {
-            let megabytes = LARGEST_BATCH >> 20;
-            return Err(Error::Input(format!(
-                "{name} is larger than {megabytes} MB"
-            )));
-        }
+        let bytes = base::text::read_at_most(from, LARGEST_BATCH).or_input(unreadable)?;
         let text = base::text::decode(&bytes, None);
         let Head { format } = serde_json::from_str(&text).or_input(unreadable)?;
         if format > FORMAT {
