@@ -32,21 +32,19 @@ pub fn without_orphan(sequence: &Sequence, var: usize) -> Sequence {
 
 /// The sequence with a plain value for each null, if all can be built.
 pub fn without_nulls(sequence: &Sequence, builder: &mut Builder) -> Option<Sequence> {
-    let was_plain = std::mem::replace(&mut builder.is_plain, true);
-    let mut replaced = Some(sequence.clone());
-    for _ in sequence
+    let mut replaced = sequence.clone();
+    for _ in 0..nulls(sequence).count() {
+        let (index, position) = nulls(&replaced).next()?;
+        replaced = with_input(&replaced, (index, position), |head| {
+            builder.plainly(|builder| builder.argument(head, &replaced[index].op, position))
+        })?;
+    }
+    (!replaced.has_null()).then_some(replaced)
+}
+
+fn nulls(sequence: &Sequence) -> impl Iterator<Item = (usize, usize)> {
+    sequence
         .literals()
         .filter(|(.., literal)| **literal == Literal::Null)
-    {
-        replaced = replaced.and_then(|current| {
-            let (index, position, _) = current
-                .literals()
-                .find(|(.., literal)| **literal == Literal::Null)?;
-            with_input(&current, (index, position), |head| {
-                builder.argument(head, &current[index].op, position)
-            })
-        });
-    }
-    builder.is_plain = was_plain;
-    replaced.filter(|replaced| !replaced.has_null())
+        .map(|(index, position, _)| (index, position))
 }

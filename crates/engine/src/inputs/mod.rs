@@ -64,8 +64,8 @@ pub struct Builder<'a> {
     /// Arrays of bytes that the library has written.
     pub written: Pool,
     pub corpus: Corpus,
-    /// On while a sequence is shrunk or repaired: no nulls, and the most natural producers.
-    pub is_plain: bool,
+    /// On inside [`Self::plainly`].
+    is_plain: bool,
     pub subject: &'static Class,
     pub lessons: Lessons,
     /// The names of the files among the project's test resources.
@@ -142,6 +142,14 @@ impl<'a> Builder<'a> {
                     .iter(),
             );
         }
+    }
+
+    /// Does the work with no nulls and the most natural producers, as shrinking and repairs want.
+    pub fn plainly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_plain = std::mem::replace(&mut self.is_plain, true);
+        let result = work(self);
+        self.is_plain = was_plain;
+        result
     }
 
     pub fn record(&mut self, op: &Op) -> &mut Record {

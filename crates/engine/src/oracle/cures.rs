@@ -240,9 +240,8 @@ fn added(
     addition: &Addition,
 ) -> Option<Candidate> {
     let (object, before, op) = addition.clone();
-    let was_plain = std::mem::replace(&mut builder.is_plain, true);
-    let edited = with_call(builder, sequence, before + shift, object, &op);
-    builder.is_plain = was_plain;
+    let edited =
+        builder.plainly(|builder| with_call(builder, sequence, before + shift, object, &op));
     Some((Change::Added { object, before, op }, edited?))
 }
 

@@ -94,11 +94,13 @@ pub fn lifted(
 }
 
 fn attempts(builder: &mut Builder, entry: &Op, values: &[&Literal]) -> Vec<Sequence> {
-    let was_plain = std::mem::replace(&mut builder.is_plain, true);
     let mut candidates = Vec::new();
     for attempt in 0..BATCH {
         let mut sequence = Sequence::default();
-        if builder.call(&mut sequence, entry, None).is_some() {
+        if builder
+            .plainly(|builder| builder.call(&mut sequence, entry, None))
+            .is_some()
+        {
             // The entry's own constants may lead there as well as the failing values do.
             if attempt % 2 == 0 {
                 graft(&mut sequence, values, &mut builder.rng);
@@ -106,7 +108,6 @@ fn attempts(builder: &mut Builder, entry: &Op, values: &[&Literal]) -> Vec<Seque
             candidates.push(sequence);
         }
     }
-    builder.is_plain = was_plain;
     candidates
 }
 

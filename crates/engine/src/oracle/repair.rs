@@ -36,11 +36,11 @@ pub fn repair<'a>(
     failing: &Sequence,
     broken: &[Broken],
 ) -> Repair {
-    let was_plain = std::mem::replace(&mut builder.is_plain, true);
     let (mut cured, mut returns, mut still_fails) = (None, None, None);
     let mut is_refused = false;
     for _ in 0..ATTEMPTS {
-        let Some((candidate, assessment)) = attempt(rules, executor, builder, failing, broken)
+        let Some((candidate, assessment)) =
+            builder.plainly(|builder| attempt(rules, executor, builder, failing, broken))
         else {
             continue;
         };
@@ -65,7 +65,6 @@ pub fn repair<'a>(
             _ => {}
         }
     }
-    builder.is_plain = was_plain;
     match (cured.or(returns), still_fails) {
         (Some(repaired), _) => Repair::Cures(tidied(rules, executor, builder, repaired, failing)),
         _ if is_refused => Repair::EndsInRefusal,
@@ -88,21 +87,21 @@ pub fn narrow_to_culprit(
     if broken.iter().filter(|broken| is_annotation(broken)).count() < 2 {
         return;
     }
-    let was_plain = std::mem::replace(&mut builder.is_plain, true);
     let culprit = broken
         .iter()
         .filter(|broken| is_annotation(broken))
         .find(|broken| {
-            mend(builder, failing, broken).is_some_and(|mended| {
-                let assessment = assess(rules, executor, &mended);
-                !matches!(assessment.standing, Standing::Unusable)
-                    && assessment
-                        .faults()
-                        .iter()
-                        .all(|fault| fault.cause != *cause)
-            })
+            builder
+                .plainly(|builder| mend(builder, failing, broken))
+                .is_some_and(|mended| {
+                    let assessment = assess(rules, executor, &mended);
+                    !matches!(assessment.standing, Standing::Unusable)
+                        && assessment
+                            .faults()
+                            .iter()
+                            .all(|fault| fault.cause != *cause)
+                })
         });
-    builder.is_plain = was_plain;
     if let Some(culprit) = culprit.cloned() {
         broken.retain(|broken| !is_annotation(broken));
         broken.push(culprit);
@@ -125,19 +124,17 @@ pub fn validated(
     let Some(mut lapses) = lapses_of(&sequence).filter(|lapses| !lapses.is_empty()) else {
         return sequence;
     };
-    let was_plain = std::mem::replace(&mut builder.is_plain, true);
     for attempt in 0..ATTEMPTS {
         let Some(lapse) = lapses.get(attempt % lapses.len().max(1)) else {
             break;
         };
-        let Some(mended) = mend(builder, &sequence, lapse) else {
+        let Some(mended) = builder.plainly(|builder| mend(builder, &sequence, lapse)) else {
             continue;
         };
         if let Some(fewer) = lapses_of(&mended).filter(|left| left.len() < lapses.len()) {
             (sequence, lapses) = (mended, fewer);
         }
     }
-    builder.is_plain = was_plain;
     shrink(sequence, builder, SHRINK_EFFORT, &mut |simpler, _| {
         lapses_of(simpler).is_some_and(|left| left.len() <= lapses.len())
     })

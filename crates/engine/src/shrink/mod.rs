@@ -31,35 +31,35 @@ pub fn shrink<'a>(
     effort: usize,
     holds: Property<'_, 'a>,
 ) -> Sequence {
-    let was_plain = std::mem::replace(&mut builder.is_plain, true);
-    let mut shrinker = Shrinker {
-        best: sequence,
-        builder,
-        holds,
-        effort,
-    };
-    shrinker.try_simpler(shrinker.best.bearing_on(shrinker.best.last_index()));
-    shrinker.drop_statements();
-    shrinker.replace_nulls();
-    let mut rebuilt = false;
-    loop {
-        let before = shrinker.best.complexity();
-        shrinker.bypass_variables();
-        shrinker.drop_elements();
-        shrinker.drop_turns();
-        shrinker.drop_arguments();
-        shrinker.simplify_samples();
-        if !std::mem::replace(&mut rebuilt, true) {
-            shrinker.rebuild_inputs();
-        }
-        shrinker.simplify_literals();
+    builder.plainly(|builder| {
+        let mut shrinker = Shrinker {
+            best: sequence,
+            builder,
+            holds,
+            effort,
+        };
+        shrinker.try_simpler(shrinker.best.bearing_on(shrinker.best.last_index()));
         shrinker.drop_statements();
-        if shrinker.best.complexity() >= before {
-            break;
+        shrinker.replace_nulls();
+        let mut rebuilt = false;
+        loop {
+            let before = shrinker.best.complexity();
+            shrinker.bypass_variables();
+            shrinker.drop_elements();
+            shrinker.drop_turns();
+            shrinker.drop_arguments();
+            shrinker.simplify_samples();
+            if !std::mem::replace(&mut rebuilt, true) {
+                shrinker.rebuild_inputs();
+            }
+            shrinker.simplify_literals();
+            shrinker.drop_statements();
+            if shrinker.best.complexity() >= before {
+                break;
+            }
         }
-    }
-    shrinker.builder.is_plain = was_plain;
-    shrinker.best
+        shrinker.best
+    })
 }
 
 impl Shrinker<'_, '_> {

@@ -81,12 +81,17 @@ pub fn is_excused_by_experiment(lab: &mut Lab, fault: &Fault) -> bool {
     let Some(thrown) = &fault.thrown else {
         return false;
     };
-    let was_plain = std::mem::replace(&mut lab.builder.is_plain, true);
-    let is_excused = EXPERIMENTS
-        .iter()
-        .any(|experiment| experiment.excuses(lab, fault, thrown));
-    lab.builder.is_plain = was_plain;
-    is_excused
+    lab.builder.plainly(|builder| {
+        let mut lab = Lab {
+            rules: lab.rules,
+            executor: &mut *lab.executor,
+            builder,
+            sequence: lab.sequence,
+        };
+        EXPERIMENTS
+            .iter()
+            .any(|experiment| experiment.excuses(&mut lab, fault, thrown))
+    })
 }
 
 /// Without `thrown`, for a hang or a wrong value.

@@ -155,13 +155,13 @@ impl Judge<'_> {
         if !self.rules.ledger().wants_checks(rule) {
             return;
         }
-        let was_plain = std::mem::replace(&mut builder.is_plain, true);
         let fresh = |_| {
             let mut sequence = Sequence::default();
-            builder.call(&mut sequence, op, None).map(|_| sequence)
+            builder
+                .plainly(|builder| builder.call(&mut sequence, op, None))
+                .map(|_| sequence)
         };
         let mut sequences: Vec<Sequence> = (0..SURVEYED).filter_map(fresh).collect();
-        builder.is_plain = was_plain;
         sequences.retain(|it| {
             self.rules.catalog.policy.admits(it)
                 && !it.literals().any(|(.., value)| value.is_huge())
