@@ -20,6 +20,13 @@ pub type Changes<'d> = BTreeMap<&'d str, Option<&'d Decision>>;
 
 type Edited = Result<String, String>;
 
+/// What becomes of one table.
+enum Edit {
+    Keep,
+    Remove,
+    Replace(String),
+}
+
 #[derive(PartialEq, Serialize)]
 struct Ignore<'d> {
     member: &'d str,
@@ -49,43 +56,65 @@ impl<'d> Ignore<'d> {
 /// Puts each decision in the place of the one with its id. With `None`, that one is taken back.
 pub fn decide(text: &str, changes: &Changes) -> Edited {
     let before = super::parse(text)?;
+    let text = place_decisions(text, changes)?;
+    let replaced = changes.keys().filter_map(|id| before.get(*id));
+    let text = switch_rules_on(text, replaced)?;
+    switch_rules_off(text, changes.values().flatten().copied())
+}
+
+fn place_decisions(text: &str, changes: &Changes) -> Edited {
     let mut unplaced = changes.clone();
-    let replacement = |table: &Table| {
-        let id = plain_id(table.get("id")?.as_str()?);
-        changes.get(&*id)?;
-        Some(
-            unplaced
-                .remove(&*id)
-                .flatten()
-                .map(|new| print("[[decision]]", new)),
-        )
-    };
-    let mut text = replace(text, "decision", replacement)?;
+    let mut text = edit_tables(text, "decision", |table| {
+        let id = plain_id(table.get("id").and_then(Item::as_str).unwrap_or_default());
+        if !changes.contains_key(id.as_str()) {
+            return Edit::Keep;
+        }
+        // Of several tables with this id, only one is left.
+        match unplaced.remove(id.as_str()).flatten() {
+            Some(new) => Edit::Replace(print("[[decision]]", new)),
+            None => Edit::Remove,
+        }
+    })?;
     for new in unplaced.into_values().flatten() {
         append(&mut text, &print("[[decision]]", new));
     }
+    Ok(text)
+}
 
-    let after = super::parse(&text)?;
-    let needed: Vec<Ignore> = after.values().filter_map(Ignore::of).collect();
-    let replaced = changes.keys().filter_map(|id| Ignore::of(before.get(*id)?));
-    let stale: Vec<Ignore> = replaced.filter(|it| !needed.contains(it)).collect();
-    if !stale.is_empty() {
-        let is_stale =
-            |table: &Table| is_marked(table, &text) && stale.iter().any(|it| it.is_in(table));
-        text = replace(&text, "ignore", |table| is_stale(table).then_some(None))?;
+/// Removes the `[[ignore]]` tables of the `replaced` decisions, unless another needs them too.
+fn switch_rules_on<'d>(text: String, replaced: impl Iterator<Item = &'d Decision>) -> Edited {
+    let remaining = super::parse(&text)?;
+    let needed: Vec<Ignore> = remaining.values().filter_map(Ignore::of).collect();
+    let mut stale: Vec<Ignore> = replaced.filter_map(Ignore::of).collect();
+    stale.retain(|ignore| !needed.contains(ignore));
+    if stale.is_empty() {
+        return Ok(text);
     }
-    let mut added: Vec<Ignore> = Vec::new();
-    for ignore in changes.values().flatten().filter_map(|new| Ignore::of(new)) {
-        if !added.contains(&ignore) {
-            added.push(ignore);
+    edit_tables(&text, "ignore", |table| {
+        if is_marked(table, &text) && stale.iter().any(|ignore| ignore.is_in(table)) {
+            Edit::Remove
+        } else {
+            Edit::Keep
+        }
+    })
+}
+
+/// Adds the `[[ignore]]` tables that the `new` decisions need, and that the text lacks.
+fn switch_rules_off<'d>(mut text: String, new: impl Iterator<Item = &'d Decision>) -> Edited {
+    let mut needed: Vec<Ignore> = Vec::new();
+    for ignore in new.filter_map(Ignore::of) {
+        if !needed.contains(&ignore) {
+            needed.push(ignore);
         }
     }
-    if !added.is_empty() {
-        let present = tables(&text, "ignore")?;
-        added.retain(|ignore| !present.iter().any(|table| ignore.is_in(table)));
+    if needed.is_empty() {
+        return Ok(text);
     }
-    for ignore in added {
-        append(&mut text, &print(&format!("[[ignore]] {MARK}"), &ignore));
+    let present = tables(&text, "ignore")?;
+    for ignore in needed {
+        if !present.iter().any(|table| ignore.is_in(table)) {
+            append(&mut text, &print(&format!("[[ignore]] {MARK}"), &ignore));
+        }
     }
     Ok(text)
 }
@@ -125,19 +154,16 @@ fn line_end(text: &str) -> &'static str {
     }
 }
 
-/// Goes through the tables from the last. `replacement` gives `None` for one that stays, and else
-/// the table that takes its place, if any does.
-fn replace(
-    text: &str,
-    name: &str,
-    mut replacement: impl FnMut(&Table) -> Option<Option<String>>,
-) -> Edited {
+/// Goes through the tables from the last, so that an edit moves none that is still to come.
+fn edit_tables(text: &str, name: &str, mut edit: impl FnMut(&Table) -> Edit) -> Edited {
     let line_end = line_end(text);
     let blank_line = line_end.repeat(2);
     let mut edited = text.to_owned();
     for table in tables(text, name)?.iter().rev() {
-        let Some(new) = replacement(table) else {
-            continue;
+        let new = match edit(table) {
+            Edit::Keep => continue,
+            Edit::Remove => String::new(),
+            Edit::Replace(new) => new.replace('\n', line_end),
         };
         let (mut lines, comments) =
             extent(text, table).ok_or_else(|| format!("a [[{name}]] table has subtables"))?;
@@ -145,8 +171,7 @@ fn replace(
             .iter()
             .filter(|comment| **comment != MARK)
             .map(|comment| format!("{comment}{line_end}"));
-        let new = new.map(|new| new.replace('\n', line_end));
-        let kept: String = kept.chain(new).collect();
+        let kept: String = kept.chain([new]).collect();
         if kept.is_empty() && text[..lines.start].ends_with(&blank_line) {
             lines.start -= line_end.len();
         } else if kept.is_empty() && lines.start == 0 && edited[lines.end..].starts_with(line_end) {
