@@ -13,9 +13,13 @@ use junit::reader::{Reading, TestSources, Unit, read_test};
 use model::sequence::{Catalog, Policy, TestCase};
 use model::verdict::Verdict;
 
+use super::finding::test_label;
 use super::state::earlier_results_with_tests;
 use super::{CarriedOver, Finding, SubjectResult};
 use crate::build::{Module, Subject};
+
+/// From each test's earlier `Class#method` to its new one.
+type Moved = BTreeMap<String, String>;
 
 /// What a run was asked about one class.
 pub struct Part<'a> {
@@ -36,9 +40,9 @@ pub fn carry_over(
     if parts.is_empty() {
         return Ok(carried);
     }
-    let keys: Vec<String> = results.iter().map(|result| result.class.key()).collect();
+    let keys = results.iter().map(|result| result.class.key()).collect();
     let stored = earlier_results_with_tests(out, &keys)?;
-    for (result, key) in results.iter_mut().zip(keys) {
+    for result in results {
         if result.class.unfinished.is_some() {
             continue;
         }
@@ -49,6 +53,7 @@ pub fn carry_over(
         let Some(part) = parts.iter().find(is_of_result) else {
             continue;
         };
+        let key = result.class.key();
         let taken = stored
             .get(&key)
             .map(|earlier| part.carry_over(earlier, result));
@@ -60,8 +65,7 @@ pub fn carry_over(
 impl Part<'_> {
     fn carry_over(&self, earlier: &SubjectResult, result: &mut SubjectResult) -> CarriedOver {
         let mut carried = CarriedOver::default();
-        // From each test's earlier `Class#method` to its new one.
-        let mut moved = BTreeMap::new();
+        let mut moved = Moved::new();
         if let (Some(from), Some(into)) = (&earlier.regression, &mut result.regression) {
             let tests = self.tests_outside(from, |name, reading| self.is_asked(name, reading));
             match move_tests(from, &tests, into) {
@@ -70,51 +74,60 @@ impl Part<'_> {
             }
             result.class.tests = into.tests.len();
         }
-        let is_new =
-            |finding: &&Finding| result.findings.iter().all(|known| known.id != finding.id);
-        let open: Vec<&Finding> = earlier.findings.iter().filter(is_new).collect();
+
+        let mut missed: Vec<&Finding> = earlier.findings.iter().collect();
+        missed.retain(|finding| !result.has_finding(&finding.id));
         for (from, into) in [
             (&earlier.errors, &mut result.errors),
             (&earlier.false_alarms, &mut result.false_alarms),
         ] {
-            // The run has replayed all of these that it was allowed to.
-            let mut tests = self.tests_outside(from, |_, _| true);
-            let finding_of = |test: &TestMethod| {
-                open.iter()
-                    .find(|finding| finding.test == Some(label(from, &test.name)))
-            };
-            tests.retain(|test| finding_of(test).is_some());
+            let (tests, files) = self.tests_of_findings(from, &missed);
             match move_tests(from, &tests, into) {
                 Some(names) => moved.extend(names),
-                None => carried.files_to_leave.extend(
-                    tests
-                        .iter()
-                        .filter_map(|test| finding_of(test)?.file.clone()),
-                ),
+                None => carried.files_to_leave.extend(files),
             }
         }
-        for finding in open {
-            let test = finding
-                .test
-                .as_ref()
-                .and_then(|test| moved.get(test))
-                .cloned();
-            if test.is_some() || (finding.verdict == Verdict::Unclear && self.is_outside(finding)) {
+        for finding in missed {
+            if let Some(finding) = self.carried_finding(finding, &moved) {
                 carried.findings.insert(finding.id.clone());
-                result.findings.push(Finding {
-                    test,
-                    ..finding.clone()
-                });
+                result.findings.push(finding);
             }
         }
-        if !moved.is_empty() && result.class.branches.total == earlier.class.branches.total {
-            let branches = &mut result.class.branches;
-            if earlier.class.branches.covered > branches.covered {
-                branches.covered = earlier.class.branches.covered;
-                result.source = earlier.source.clone();
-            }
+
+        if !moved.is_empty() {
+            keep_better_coverage(earlier, result);
         }
         carried
+    }
+
+    /// The tests of these findings that the run was not allowed to replay, and the paths at which
+    /// the findings have them.
+    fn tests_of_findings<'f>(
+        &self,
+        file: &'f TestFile,
+        findings: &[&Finding],
+    ) -> (Vec<&'f TestMethod>, Vec<String>) {
+        let mut tests = Vec::new();
+        let mut paths = Vec::new();
+        for test in self.tests_outside(file, |_, _| true) {
+            let label = Some(test_label(file, &test.name));
+            if let Some(finding) = findings.iter().find(|finding| finding.test == label) {
+                tests.push(test);
+                paths.extend(finding.file.clone());
+            }
+        }
+        (tests, paths)
+    }
+
+    /// A finding stays if its test has moved, or if it is unclear and about another part.
+    fn carried_finding(&self, finding: &Finding, moved: &Moved) -> Option<Finding> {
+        let test = finding.test.as_ref().and_then(|test| moved.get(test));
+        let stays =
+            test.is_some() || (finding.verdict == Verdict::Unclear && self.is_outside(finding));
+        stays.then(|| Finding {
+            test: test.cloned(),
+            ..finding.clone()
+        })
     }
 
     /// The tests that still fit the code, and that make an omitted call or are not asked about.
@@ -208,8 +221,13 @@ impl Part<'_> {
     }
 }
 
-fn label(file: &TestFile, test: &str) -> String {
-    format!("{}#{test}", file.class())
+/// The counts can be compared only if the class has as many branches as it had.
+fn keep_better_coverage(earlier: &SubjectResult, result: &mut SubjectResult) {
+    let (old, new) = (earlier.class.branches, result.class.branches);
+    if old.total == new.total && old.covered > new.covered {
+        result.class.branches = old;
+        result.source = earlier.source.clone();
+    }
 }
 
 /// Returns each test's old and new `Class#method`. Changes nothing if the two files cannot be
@@ -237,7 +255,7 @@ fn move_tests(
     let mut names = Vec::new();
     for test in tests {
         if let Some(twin) = known.get(&code(test)) {
-            names.push((label(from, &test.name), label(into, twin)));
+            names.push((test_label(from, &test.name), test_label(into, twin)));
             continue;
         }
         if !joined.absorb(from, test) {
@@ -247,8 +265,8 @@ fn move_tests(
         let absorbed = joined.tests.pop()?;
         joined.add(absorbed, std::slice::from_ref(&test.name));
         names.push((
-            label(from, &test.name),
-            label(into, &joined.tests.last()?.name),
+            test_label(from, &test.name),
+            test_label(into, &joined.tests.last()?.name),
         ));
     }
     *into = joined;

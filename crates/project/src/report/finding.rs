@@ -1,5 +1,7 @@
 //! A finding, as `report.json` and the stored results hold it.
 
+use java::api::local_name;
+use junit::emit::TestFile;
 use model::verdict::{Grounds, Verdict};
 use serde::{Deserialize, Serialize};
 
@@ -61,8 +63,28 @@ impl Finding {
 
     /// The class without its package, and what went wrong.
     pub fn title(&self) -> String {
-        format!("{}: {}", java::api::local_name(&self.class), self.reason)
+        format!("{}: {}", local_name(&self.class), self.reason)
     }
+
+    /// The title without what it says of a broken rule.
+    pub(super) fn short_title(&self) -> String {
+        format!("{}: {}", local_name(&self.class), self.headline())
+    }
+
+    /// A bug in `class`, with only the fields that every finding has.
+    #[cfg(test)]
+    pub(super) fn sample(id: &str, class: &str) -> Self {
+        let stored = serde_json::json!({
+            "id": id, "verdict": "bug", "class": class, "member": "m", "reason": "m() fails",
+            "subject": class, "confidence": 50, "code": "",
+        });
+        serde_json::from_value(stored).unwrap()
+    }
+}
+
+/// As [`Finding::test`] names a test.
+pub(super) fn test_label(file: &TestFile, method: &str) -> String {
+    format!("{}#{method}", file.class())
 }
 
 /// An order of calls that the code needs, and that no comment states.
@@ -101,6 +123,19 @@ pub struct Place {
     /// The source file, as a path below its source root, and the text of that line.
     pub file: Option<String>,
     pub source: Option<String>,
+}
+
+#[cfg(test)]
+impl Place {
+    pub(super) fn sample(class: &str, method: &str, line: u32) -> Self {
+        Self {
+            class: class.into(),
+            method: method.into(),
+            line: Some(line),
+            file: None,
+            source: None,
+        }
+    }
 }
 
 /// A rule, as far as a reader of the report needs it.

@@ -39,6 +39,7 @@ pub fn one_for_each_cause<'f>(
             continue;
         }
         let roots: Vec<_> = roots_of(finding)
+            .into_iter()
             .map(|root| (finding.is_old, root))
             .collect();
         let first = roots.iter().find_map(|root| by_root.get(root).copied());
@@ -64,30 +65,34 @@ pub fn one_for_each_cause<'f>(
 }
 
 /// Bugs that share any of these are mended together.
-fn roots_of(finding: &Finding) -> impl Iterator<Item = String> {
-    let place = finding.place.as_ref().zip(finding.exception.as_ref());
-    let line = place.and_then(|(place, exception)| {
-        Some(format!("{exception} {} {}", place.class, place.line?))
-    });
-    let is_bug = finding.verdict == Verdict::Bug;
-    line.into_iter()
-        .chain(finding.kin.clone())
-        .filter(move |_| is_bug)
+fn roots_of(finding: &Finding) -> Vec<String> {
+    let mut roots = Vec::new();
+    if finding.verdict != Verdict::Bug {
+        return roots;
+    }
+    if let Some(exception) = &finding.exception
+        && let Some(place) = &finding.place
+        && let Some(line) = place.line
+    {
+        roots.push(format!("{exception} {} {line}", place.class));
+    }
+    roots.extend_from_slice(&finding.kin);
+    roots
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::report::Place;
 
     fn bug(id: &str, class: &str, line: u32, kin: Option<&str>, confidence: u8) -> Finding {
-        let stored = json!({
-            "id": id, "verdict": "bug", "class": class, "member": "undo", "reason": "",
-            "subject": class, "confidence": confidence, "code": "", "exception": "E", "kin": Vec::from_iter(kin),
-            "place": { "class": class, "method": "undo", "line": line },
-        });
-        serde_json::from_value(stored).unwrap()
+        Finding {
+            exception: Some("E".into()),
+            place: Some(Place::sample(class, "m", line)),
+            kin: kin.into_iter().map(String::from).collect(),
+            confidence,
+            ..Finding::sample(id, class)
+        }
     }
 
     fn folded(findings: &[Finding]) -> Vec<String> {

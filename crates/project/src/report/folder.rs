@@ -18,6 +18,9 @@ const LOCK: &str = "lock";
 const STAGING: &str = "staging";
 const JOURNAL: &str = "journal.json";
 
+/// The contents of files, by their relative paths.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
 /// For each file that the tool wrote, by its relative path: a hash of what it wrote.
 pub type Manifest = BTreeMap<String, String>;
 
@@ -31,7 +34,7 @@ pub fn fingerprint(content: &[u8]) -> String {
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&without_returns))
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Journal {
     /// The staged file of each is named by its position here.
     written: Vec<String>,
@@ -61,6 +64,10 @@ impl Folder {
         Ok(folder)
     }
 
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     fn own(&self, name: &str) -> PathBuf {
         self.root.join(STATE_FOLDER).join(name)
     }
@@ -76,20 +83,13 @@ impl Folder {
     pub fn may_replace(&self, path: &str, manifest: &Manifest) -> bool {
         match fs::symlink_metadata(self.root.join(path)) {
             Err(error) => error.kind() == io::ErrorKind::NotFound,
-            Ok(found) => {
-                found.is_file()
-                    && self.read(path).is_ok_and(|content| {
-                        content.map(|content| fingerprint(&content)).as_ref() == manifest.get(path)
-                    })
-            }
+            Ok(found) if found.is_file() => fs::read(self.root.join(path))
+                .is_ok_and(|content| manifest.get(path) == Some(&fingerprint(&content))),
+            Ok(_) => false,
         }
     }
 
-    pub fn commit(
-        &self,
-        files: &BTreeMap<String, Vec<u8>>,
-        removed: Vec<String>,
-    ) -> io::Result<()> {
+    pub fn commit(&self, files: &Files, removed: Vec<String>) -> io::Result<()> {
         if let Err(error) = self.stage(files, removed) {
             // The next run clears what cannot be cleared now.
             let _ = fs::remove_dir_all(self.own(STAGING));
@@ -98,7 +98,7 @@ impl Folder {
         self.replay()
     }
 
-    fn stage(&self, files: &BTreeMap<String, Vec<u8>>, removed: Vec<String>) -> io::Result<()> {
+    fn stage(&self, files: &Files, removed: Vec<String>) -> io::Result<()> {
         let staging = self.own(STAGING);
         fs::create_dir_all(&staging)?;
         for (number, (path, content)) in files.iter().enumerate() {
@@ -172,7 +172,7 @@ fn unless_gone(step: io::Result<()>) -> io::Result<()> {
 mod tests {
     use super::*;
 
-    fn files(entries: &[(&str, &str)]) -> BTreeMap<String, Vec<u8>> {
+    fn files(entries: &[(&str, &str)]) -> Files {
         entries
             .iter()
             .map(|(path, content)| (path.to_string(), content.as_bytes().to_vec()))

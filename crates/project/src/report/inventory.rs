@@ -49,7 +49,7 @@ impl Inventory {
                 .collect();
             for entry in &module.class_path.entries {
                 if wanted.contains(&entry.path)
-                    && let Some(home) = home_of(project, module, &entry.path)
+                    && let Some(home) = home_of_entry(project, module, &entry.path)
                 {
                     let names = entry.classes.iter().map(ToString::to_string).collect();
                     classes.insert(relative(&home, &out), names);
@@ -130,7 +130,7 @@ impl Inventory {
 }
 
 /// A source folder is compiled into a temporary one, which says nothing to a later run.
-fn home_of(project: &Project, module: &Module, entry: &Path) -> Option<PathBuf> {
+fn home_of_entry(project: &Project, module: &Module, entry: &Path) -> Option<PathBuf> {
     if !entry.starts_with(project.work()) {
         return process::real_path(entry).ok();
     }

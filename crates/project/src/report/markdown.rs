@@ -17,12 +17,10 @@ const LONGEST_SPAN: usize = 200;
 const LONGEST_BLOCK: usize = 1500;
 
 pub(super) fn shortened(text: &str, most: usize) -> String {
-    let end = if text.chars().count() > most {
-        "..."
-    } else {
-        ""
-    };
-    text.chars().take(most).collect::<String>() + end
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
 }
 
 /// More backticks than any run of them in the text.
@@ -112,6 +110,11 @@ fn differences(class: &ClassReport) -> Vec<String> {
     items
 }
 
+fn unfinished(class: &ClassReport) -> Option<String> {
+    let reason = span(&class.unfinished.as_ref()?.reason);
+    Some(format!("{}: {reason}", span(local_name(&class.class))))
+}
+
 /// Takes the findings and the classes of this run.
 pub fn render(
     report: &Report,
@@ -136,13 +139,6 @@ pub fn render(
         (fixed.len(), "fixed bug"),
         (altered.len(), "changed behaviour"),
     ];
-    let unfinished = |class: &&ClassReport| {
-        Some(format!(
-            "{}: {}",
-            span(local_name(&class.class)),
-            span(&class.unfinished.as_ref()?.reason)
-        ))
-    };
     let caveat = if report.stats.interrupted {
         "\n**The run was interrupted, so this is only a part.**\n"
     } else {
@@ -161,7 +157,7 @@ pub fn render(
         caveat.to_owned(),
         section(
             "Classes that were not finished",
-            classes.iter().filter_map(unfinished).collect(),
+            classes.iter().copied().filter_map(unfinished).collect(),
         ),
         section("New bugs", new.into_iter().map(new_bug).collect()),
         section("Fixed bugs", fixed),

@@ -17,10 +17,12 @@ mod markdown;
 mod origin;
 mod output;
 mod publish;
+mod published;
 mod sarif;
 mod source;
 mod state;
 mod summary;
+mod test_files;
 mod titles;
 mod unfinished;
 
@@ -41,7 +43,8 @@ pub use self::inventory::Inventory;
 pub(crate) use self::markdown::span;
 pub use self::origin::{Origin, find_output};
 pub use self::output::Output;
-pub use self::publish::{CarriedOver, Published, Run, publish};
+pub use self::publish::{CarriedOver, Run, publish};
+pub use self::published::Published;
 pub use self::source::{Lines, Obstacle, OpenGoal, Source};
 pub(crate) use self::state::add_file;
 pub use self::state::{ShardRecord, check_writable, earlier_results};
@@ -50,12 +53,12 @@ use crate::decisions::{Decision, Decisions, Status};
 pub use crate::out_folder::REGRESSION;
 
 /// The version of `report.json`.
-pub const FORMAT: u32 = 1;
+const FORMAT: u32 = 1;
 
 /// `report.json`. `docs/reference/formats.md` describes each key.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Report {
-    pub format: u32,
+    format: u32,
     pub stats: Stats,
     /// Bugs first, and within a verdict the surest first.
     pub findings: Vec<Finding>,
@@ -65,7 +68,7 @@ pub struct Report {
     pub decisions: Decisions,
     /// One for each of the classes.
     #[serde(skip)]
-    pub sources: Vec<Option<Source>>,
+    sources: Vec<Option<Source>>,
 }
 
 /// About the last run's search alone.
@@ -182,5 +185,9 @@ impl SubjectResult {
             .chain([&self.errors, &self.false_alarms])
             .map(|file| file.tests.len())
             .sum()
+    }
+
+    fn has_finding(&self, id: &str) -> bool {
+        self.findings.iter().any(|finding| finding.id == id)
     }
 }

@@ -44,10 +44,10 @@ impl Origin {
 
     /// For a run on this code in the current folder.
     pub fn of(setup: &Setup, sources: &[PathBuf], out: &Path) -> Self {
-        let coordinate = setup
-            .project
-            .as_deref()
-            .filter(|_| setup.folder().is_none());
+        let coordinate = match setup.folder() {
+            Some(_) => None,
+            None => setup.project.as_deref(),
+        };
         Self {
             class_path: setup.class_path.as_ref().map(|path| text(path.as_ref())),
             coordinate: coordinate.map(text),
@@ -59,7 +59,8 @@ impl Origin {
     pub fn name_code_in(&self, setup: &mut Setup) {
         setup.project = match (&self.coordinate, &self.project) {
             (Some(coordinate), _) => Some(coordinate.into()),
-            (None, project) => project.as_ref().map(|_| self.project()),
+            (None, Some(_)) => Some(self.project()),
+            (None, None) => None,
         };
         setup.class_path = self.class_path.as_ref().and_then(|typed| {
             let entries = std::env::split_paths(typed).map(|entry| self.folder().join(entry));
@@ -69,10 +70,12 @@ impl Origin {
 
     /// How a user starts the project's build, if the run has asked one.
     pub(super) fn build_command(&self) -> Option<&'static str> {
+        if self.class_path.is_some() {
+            return None;
+        }
         let project = self.folder().join(self.project.as_ref()?);
-        let kind = BuildKind::of(&project).filter(|_| self.class_path.is_none())?;
         let has = |wrapper| project.join(wrapper).is_file();
-        Some(match kind {
+        Some(match BuildKind::of(&project)? {
             BuildKind::Maven if has("mvnw") => "./mvnw",
             BuildKind::Maven => "mvn",
             BuildKind::Gradle if has("gradlew") => "./gradlew",

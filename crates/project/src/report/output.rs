@@ -1,6 +1,6 @@
 //! An output folder that an earlier run has filled, for the commands that read it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use base::error::{Error, Result};
 use junit::emit::TestFile;
@@ -13,7 +13,6 @@ use crate::out_folder::STATE_FOLDER;
 
 /// The folder is locked for as long as this lives.
 pub struct Output {
-    path: PathBuf,
     folder: Folder,
     state: State,
 }
@@ -37,11 +36,7 @@ impl Output {
         }
         let (folder, mut state) = open(out)?;
         state.origin = state.origin.seen_from(out);
-        Ok(Self {
-            path: out.to_owned(),
-            folder,
-            state,
-        })
+        Ok(Self { folder, state })
     }
 
     pub fn origin(&self) -> &Origin {
@@ -53,7 +48,7 @@ impl Output {
         if self.state.shards.is_empty() {
             return Err(Error::Input(format!(
                 "{} was not written by a run with --shard",
-                self.path.display()
+                self.folder.root().display()
             )));
         }
         let origin = self.state.origin.moved_to(out);
@@ -63,8 +58,7 @@ impl Output {
                 .iter()
                 .filter_map(|key| self.state.subjects.remove(key))
                 .collect();
-
-            let inventory = shard.inventory.clone().moved(&self.path, out);
+            let inventory = shard.inventory.clone().moved(self.folder.root(), out);
             Run {
                 results,
                 stats,
@@ -90,20 +84,20 @@ impl Output {
     /// The file of a bug's test, with no other test in it.
     pub fn error_test(&self, finding: &Finding) -> Option<TestFile> {
         let (class, method) = finding.test.as_ref()?.split_once('#')?;
-        self.state.subjects.values().find_map(|result| {
-            let mut file = Some(&result.errors)
-                .filter(|it| it.class() == class)?
-                .clone();
-            file.tests.retain(|test| test.name == method);
-            (!file.tests.is_empty()).then_some(file)
-        })
+        let mut files = self.state.subjects.values().map(|result| &result.errors);
+        let has_test = |file: &&TestFile| {
+            file.class() == class && file.tests.iter().any(|test| test.name == method)
+        };
+        let mut file = files.find(has_test)?.clone();
+        file.tests.retain(|test| test.name == method);
+        Some(file)
     }
 
     /// Writes the reports again with these decisions. The tests stay as they are.
     pub fn refresh(self, decisions: Decisions) -> Result<Report> {
         let report = self.report(decisions);
-        let files = reports(&report, &self.state.origin).into();
-        commit(&self.path, &self.folder, self.state, files, Vec::new())?;
+        let files = reports(&report, &self.state.origin);
+        commit(&self.folder, self.state, files, Vec::new())?;
         Ok(report)
     }
 }

@@ -123,16 +123,6 @@ fn result(finding: &Finding, decision: Option<&Decision>, locator: &Locator) -> 
             "message": message(&rule.sentence),
         }))
     });
-    let suppression = decision
-        .filter(|decision| decision.status != Status::Bug)
-        .map(|decision| {
-            let ticket = decision
-                .ticket
-                .as_ref()
-                .map_or(String::new(), |ticket| format!(" ({ticket})"));
-            let justification = format!("{}{ticket}: {}", decision.status.name(), decision.reason);
-            json!({ "kind": "external", "status": "accepted", "justification": justification })
-        });
     json!({
         "ruleId": check.id,
         "level": if is_confirmed(decision) { "error" } else { check.level },
@@ -150,12 +140,24 @@ fn result(finding: &Finding, decision: Option<&Decision>, locator: &Locator) -> 
         "fingerprints": { "callmemaybeId/v1": finding.id },
         // The one key by which GitHub follows an alert from commit to commit.
         "partialFingerprints": { "primaryLocationLineHash": format!("{}:1", finding.id) },
-        "suppressions": Vec::from_iter(suppression),
+        "suppressions": Vec::from_iter(decision.and_then(suppression)),
         "properties": {
             "verdict": finding.verdict,
             "decision": decision.map(|decision| decision.status),
         },
     })
+}
+
+fn suppression(decision: &Decision) -> Option<Value> {
+    if decision.status == Status::Bug {
+        return None;
+    }
+    let ticket = match &decision.ticket {
+        Some(ticket) => format!(" ({ticket})"),
+        None => String::new(),
+    };
+    let justification = format!("{}{ticket}: {}", decision.status.name(), decision.reason);
+    Some(json!({ "kind": "external", "status": "accepted", "justification": justification }))
 }
 
 fn description(finding: &Finding) -> String {

@@ -1,14 +1,14 @@
 //! What an output folder remembers between runs, and how it is read and written together with the
 //! reports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
 use junit::emit::TestFile;
 use serde::{Deserialize, Serialize};
 
-use super::folder::{Folder, Manifest, fingerprint};
+use super::folder::{Files, Folder, Manifest, fingerprint};
 use super::{Inventory, Origin, Report, Stats, SubjectResult, html, sarif};
 use crate::build::Shard;
 use crate::out_folder::STATE_FOLDER;
@@ -54,30 +54,10 @@ pub fn state_file() -> String {
     format!("{STATE_FOLDER}/state.json")
 }
 
+/// Locks the folder, and fails if a report could not be written there.
 pub fn open(out: &Path) -> Result<(Folder, State)> {
     let folder = Folder::open(out).or_input(|| format!("cannot write to {}", out.display()))?;
-    let damaged = || {
-        format!(
-            "cannot read {}; choose another --out, or delete that folder",
-            out.join(state_file()).display()
-        )
-    };
-    let state = match folder.read(&state_file()).or_input(damaged)? {
-        None => State::default(),
-        Some(bytes) => {
-            let value: serde_json::Value = serde_json::from_slice(&bytes).or_input(damaged)?;
-            if value["format"]
-                .as_u64()
-                .is_some_and(|format| format > STATE_FORMAT.into())
-            {
-                return Err(Error::Input(format!(
-                    "{} was written by a newer callmemaybe; upgrade, or choose another --out",
-                    out.display()
-                )));
-            }
-            serde_json::from_value(value).or_input(damaged)?
-        }
-    };
+    let state = read_state(&folder)?;
     // The reports are derived, so one of ours may be replaced even if a formatter has been over it.
     for report in [REPORT_JSON, REPORT_HTML, REPORT_SARIF] {
         if !state.files.contains_key(report) && !folder.may_replace(report, &state.files) {
@@ -88,6 +68,29 @@ pub fn open(out: &Path) -> Result<(Folder, State)> {
         }
     }
     Ok((folder, state))
+}
+
+fn read_state(folder: &Folder) -> Result<State> {
+    let damaged = || {
+        format!(
+            "cannot read {}; choose another --out, or delete that folder",
+            folder.root().join(state_file()).display()
+        )
+    };
+    let Some(bytes) = folder.read(&state_file()).or_input(damaged)? else {
+        return Ok(State::default());
+    };
+    let value: serde_json::Value = serde_json::from_slice(&bytes).or_input(damaged)?;
+    if value["format"]
+        .as_u64()
+        .is_some_and(|format| format > STATE_FORMAT.into())
+    {
+        return Err(Error::Input(format!(
+            "{} was written by a newer callmemaybe; upgrade, or choose another --out",
+            folder.root().display()
+        )));
+    }
+    serde_json::from_value(value).or_input(damaged)
 }
 
 /// Fails now if [`super::publish()`] would, before the search has cost any time.
@@ -102,7 +105,7 @@ pub(crate) fn add_file(out: &Path, path: &str, text: String) -> Result<bool> {
     let is_free = folder.may_replace(path, &state.files);
     if is_free {
         let files = [(path.to_owned(), text.into_bytes())].into();
-        commit(out, &folder, state, files, Vec::new())?;
+        commit(&folder, state, files, Vec::new())?;
     }
     Ok(is_free)
 }
@@ -122,7 +125,7 @@ pub fn earlier_results(out: &Path) -> Result<Vec<SubjectResult>> {
 /// their file.
 pub(super) fn earlier_results_with_tests(
     out: &Path,
-    keys: &[String],
+    keys: &BTreeSet<String>,
 ) -> Result<BTreeMap<String, SubjectResult>> {
     let (folder, mut state) = open(out)?;
     state.subjects.retain(|key, _| keys.contains(key));
@@ -139,22 +142,22 @@ pub(super) fn earlier_results_with_tests(
     Ok(state.subjects)
 }
 
-pub fn reports(report: &Report, origin: &Origin) -> [(String, Vec<u8>); 3] {
-    [
+pub fn reports(report: &Report, origin: &Origin) -> Files {
+    Files::from([
         (REPORT_JSON.into(), pretty(&report.to_json())),
         (
             REPORT_HTML.into(),
             html::render(report, origin, false).into_bytes(),
         ),
         (REPORT_SARIF.into(), pretty(&sarif::render(report, origin))),
-    ]
+    ])
 }
 
+/// Writes the files together with the state, which from then on knows them as the tool's own.
 pub fn commit(
-    out: &Path,
     folder: &Folder,
     mut state: State,
-    mut files: BTreeMap<String, Vec<u8>>,
+    mut files: Files,
     removed: Vec<String>,
 ) -> Result<()> {
     state.files.extend(
@@ -167,7 +170,7 @@ pub fn commit(
     folder.commit(&files, removed).or_failure(|| {
         format!(
             "cannot write to {}, whose earlier contents are unchanged",
-            out.display()
+            folder.root().display()
         )
     })
 }

@@ -162,18 +162,17 @@ impl<'a> Summary<'a> {
 
     /// The decisions on this run's classes that no finding answers to any more.
     fn add_idle_decisions(&mut self) {
+        let findings = &self.report.findings;
+        let answered: BTreeSet<&String> = findings.iter().map(|finding| &finding.id).collect();
         let mut idle = Vec::new();
         for decision in self.report.decisions.iter() {
-            let is_answered = self
-                .report
-                .findings
-                .iter()
-                .any(|finding| finding.id == decision.id);
+            if answered.contains(&decision.id) {
+                continue;
+            }
             let is_its_class = |class: &&ClassReport| {
                 class.unfinished.is_none() && decision.is_about(&class.class)
             };
-            let is_of_run = decision.finding.is_none() || self.classes.iter().any(is_its_class);
-            if is_of_run && !is_answered {
+            if decision.finding.is_none() || self.classes.iter().any(is_its_class) {
                 let title = decision.finding.as_ref().unwrap_or(&decision.reason);
                 idle.push(format!("{} {title}", decision.id));
             }
@@ -253,7 +252,7 @@ impl<'a> Summary<'a> {
             return;
         }
         for finding in findings.iter().take(most) {
-            let mut line = format!("  {}: {}", local_name(&finding.class), finding.headline());
+            let mut line = format!("  {}", finding.short_title());
             if let Some(decision) = self.report.decision(finding)
                 && let Some(ticket) = &decision.ticket
             {
@@ -292,8 +291,6 @@ impl<'a> Summary<'a> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
     use crate::decisions::Decisions;
     use crate::report::Stats;
@@ -305,11 +302,11 @@ mod tests {
     }
 
     fn finding(verdict: Verdict, reason: &str) -> Finding {
-        let stored = json!({
-            "id": "0123456789", "verdict": verdict, "class": "shop.Cart", "member": "add",
-            "reason": reason, "subject": "shop.Cart", "confidence": 90, "code": "",
-        });
-        serde_json::from_value(stored).unwrap()
+        Finding {
+            verdict,
+            reason: reason.into(),
+            ..Finding::sample("0123456789", "shop.Cart")
+        }
     }
 
     #[test]

@@ -25,8 +25,7 @@ const DETAILS: [Detail; 6] = [
 
 /// One for each finding. Where several would be the same, each gets what sets it apart.
 pub fn distinct(findings: &[Finding]) -> Vec<String> {
-    let plain = |it: &Finding| format!("{}: {}", local_name(&it.class), it.headline());
-    let mut parts: Vec<Vec<String>> = findings.iter().map(|it| vec![plain(it)]).collect();
+    let mut parts: Vec<Vec<String>> = findings.iter().map(|it| vec![it.short_title()]).collect();
     for detail in DETAILS {
         let mut twins = HashMap::<Vec<String>, Vec<usize>>::new();
         for (index, title) in parts.iter().enumerate() {
@@ -58,17 +57,14 @@ fn quoted_start(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::report::Place;
 
     fn finding(id: &str, class: &str, site: &str) -> Finding {
-        let stored = json!({
-            "id": id, "verdict": "bug", "class": class, "member": "m", "reason": "m() fails",
-            "subject": class, "confidence": 1, "code": "",
-            "place": { "class": class, "method": site, "line": 7 },
-        });
-        serde_json::from_value(stored).unwrap()
+        Finding {
+            place: Some(Place::sample(class, site, 7)),
+            ..Finding::sample(id, class)
+        }
     }
 
     #[test]

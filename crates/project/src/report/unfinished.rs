@@ -11,13 +11,13 @@ use super::{ClassReport, SubjectResult};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Unfinished {
-    pub cause: Obstacle,
+    pub cause: Cause,
     pub reason: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Obstacle {
+pub enum Cause {
     Interrupted,
     /// The class's own code, as with a hazard.
     Subject,
@@ -28,7 +28,7 @@ pub enum Obstacle {
 impl Unfinished {
     pub fn interrupted() -> Self {
         Self {
-            cause: Obstacle::Interrupted,
+            cause: Cause::Interrupted,
             reason: "the run was interrupted".into(),
         }
     }
@@ -42,9 +42,9 @@ impl Unfinished {
             return Err(error);
         };
         let cause = if is_subjects_doing {
-            Obstacle::Subject
+            Cause::Subject
         } else {
-            Obstacle::Failure
+            Cause::Failure
         };
         Ok(Self { cause, reason })
     }
@@ -53,11 +53,10 @@ impl Unfinished {
 impl ClassReport {
     /// Why the tool has failed on this class, if it has.
     pub fn failure(&self) -> Option<&str> {
-        let unfinished = self
-            .unfinished
-            .as_ref()
-            .filter(|unfinished| unfinished.cause == Obstacle::Failure)?;
-        Some(&unfinished.reason)
+        match &self.unfinished {
+            Some(unfinished) if unfinished.cause == Cause::Failure => Some(&unfinished.reason),
+            _ => None,
+        }
     }
 }
 
@@ -124,9 +123,9 @@ impl SubjectResult {
     /// An unfinished result takes the place of an earlier one only if that loses nothing.
     pub(super) fn may_replace(&self, earlier: &Self) -> bool {
         let has_tests = earlier.class.file.is_some() || earlier.test_count() > 0;
-        let is_found_again = |id: &String| self.findings.iter().any(|finding| finding.id == *id);
+
         self.class.unfinished.is_none()
-            || (!has_tests && earlier.findings.iter().all(|old| is_found_again(&old.id)))
+            || (!has_tests && earlier.findings.iter().all(|old| self.has_finding(&old.id)))
     }
 }
 
