@@ -46,7 +46,17 @@ impl ClassReport {
     /// Tells it from a class of the same name in another module, and from what another command has
     /// made of it.
     pub fn key(&self) -> String {
-        format!("{}:{}:{}", self.module, self.class, self.by)
+        self.key_of(&self.class)
+    }
+
+    /// The keys that the classes around it have, in the same module and from the same command.
+    pub(super) fn enclosing_keys(&self) -> impl Iterator<Item = String> {
+        let ends = self.class.match_indices('$');
+        ends.map(|(end, _)| self.key_of(&self.class[..end]))
+    }
+
+    fn key_of(&self, class: &str) -> String {
+        format!("{}:{class}:{}", self.module, self.by)
             .trim_matches(':')
             .to_owned()
     }

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use base::error::Result;
-use java::api::is_within;
+
 use tracing::debug;
 
 use super::folder::{Files, Folder};
 use super::published::SUMMARY;
 use super::state::{State, commit, open, reports};
 use super::test_files::{store_results, tests_of_findings};
-use super::{ClassReport, Inventory, Origin, Published, Report, ShardRecord, Stats, SubjectResult};
+use super::{Inventory, Origin, Published, Report, ShardRecord, Stats, SubjectResult};
 use crate::decisions::Decisions;
 
 /// What one run has found.
@@ -121,14 +121,20 @@ fn keep_better_results(state: &mut State, results: &mut Vec<SubjectResult>) -> V
 /// A result for a whole class also replaces those of the classes nested in it, unless they are
 /// among the run's own `subjects`.
 fn forget_replaced(state: &mut State, run: &Run, subjects: &BTreeSet<String>) {
+    let mut whole = BTreeSet::new();
     for SubjectResult { class, .. } in &run.results {
         state.subjects.remove(&class.key());
         if class.unfinished.is_none() && !run.carried_over.contains_key(&class.key()) {
-            state
-                .subjects
-                .retain(|key, nested| subjects.contains(key) || !is_part_of(&nested.class, class));
+            whole.insert(class.key());
         }
     }
+    state.subjects.retain(|key, stored| {
+        subjects.contains(key)
+            || !stored
+                .class
+                .enclosing_keys()
+                .any(|outer| whole.contains(&outer))
+    });
     for carried in run.carried_over.values() {
         state
             .files
@@ -197,8 +203,39 @@ fn note_homes(state: &mut State, inventory: &Inventory, own: &BTreeSet<String>) 
     }
 }
 
-/// A class is tested together with those nested in it.
-fn is_part_of(nested: &ClassReport, outer: &ClassReport) -> bool {
-    (&nested.module, &nested.by) == (&outer.module, &outer.by)
-        && is_within(&nested.class, &outer.class)
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::Unfinished;
+
+    fn finished(module: &str, class: &str) -> SubjectResult {
+        let mut result = SubjectResult::unfinished(module, class, Unfinished::interrupted());
+        result.class.unfinished = None;
+        result
+    }
+
+    #[test]
+    fn a_whole_class_replaces_those_nested_in_it_and_no_others() {
+        let mut state = State::default();
+        for (module, class) in [
+            ("core", "p.A"),
+            ("core", "p.A$B"),
+            ("core", "p.A$B$C"),
+            ("core", "p.AB"),
+            ("core", "p.Late$B"),
+            ("web", "p.A$B"),
+        ] {
+            let result = finished(module, class);
+            state.subjects.insert(result.class.key(), result);
+        }
+        let late = SubjectResult::unfinished("core", "p.Late", Unfinished::interrupted());
+        let run = Run {
+            results: vec![finished("core", "p.A"), late],
+            ..Run::default()
+        };
+        let own = ["core:p.A".into(), "core:p.Late".into()].into();
+        forget_replaced(&mut state, &run, &own);
+        let kept: Vec<&String> = state.subjects.keys().collect();
+        assert_eq!(kept, ["core:p.AB", "core:p.Late$B", "web:p.A$B"]);
+    }
 }
