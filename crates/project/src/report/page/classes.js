@@ -29,8 +29,8 @@ function figures(subject) {
       ? figure(percent(branches), `${branches.covered} of ${count(branches.total, "branch", "branches")}`, bar(branches))
       : figure("–", "no branches"),
     figure(openBranches(subject), openBranches(subject) === 1 ? "open branch" : "open branches"),
-    figure(tests.toLocaleString("en"), tests === 1 ? "regression test" : "regression tests"),
-    figure(sequences.toLocaleString("en"), "sequences of calls run"));
+    figure(numeral(tests), tests === 1 ? "regression test" : "regression tests"),
+    figure(numeral(sequences), "sequences of calls run"));
 }
 
 function hintSection({ asked, usable, log }) {

@@ -64,7 +64,8 @@ async function copy(text, what) {
   }
 }
 
-const count = (number, noun, plural = `${noun}s`) => `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+const numeral = (number) => number.toLocaleString("en");
+const count = (number, noun, plural = `${noun}s`) => `${numeral(number)} ${number === 1 ? noun : plural}`;
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
 /** Rounds down, so that 100% means all. */
 const percent = ({ covered, total }) => `${Math.floor((100 * covered) / total)}%`;

@@ -16,10 +16,10 @@ const needsAssertions = ({ exception }) => exception === "java.lang.AssertionErr
 
 function badgesOf(finding) {
   const group = groupOf(finding);
-  const { one, tone } = GROUPS[group];
+  const { one, short, tone } = GROUPS[group];
   const isPlain = ["bug", "old", "false-alarm", "expected"].includes(group);
   return [
-    badge(tone, one.replace(/ (finding|exception)$/, "")),
+    badge(tone, short ?? one),
     isPlain && finding.decision && badge("dismissed", STATUSES[finding.decision.status].name),
     drafts.has(finding.id) && badge("draft", "draft"),
   ];

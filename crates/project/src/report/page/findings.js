@@ -46,9 +46,9 @@ function pickingTools(matches) {
   const hasAll = matches.length > 0 && matches.every(({ id }) => picked.has(id));
   const all = html("input", { id: "pick-all", type: "checkbox", checked: hasAll, change: () => pick(matches, !hasAll) });
   return [
-    html("label", {}, all, `Select all ${matches.length.toLocaleString("en")}`),
+    html("label", {}, all, `Select all ${numeral(matches.length)}`),
     picked.size > 0 && [
-      button(`Decide on ${picked.size.toLocaleString("en")}`, () => decideOnPicked(), { id: "decide-picked", class: "main" }),
+      button(`Decide on ${numeral(picked.size)}`, () => decideOnPicked(), { id: "decide-picked", class: "main" }),
       button("Clear", () => pick(report.findings, false), { id: "clear-picked" }),
     ],
   ];
@@ -63,7 +63,7 @@ const findingsView = {
     { label: "Undecided", test: isUndecided, isFirst: true, nothing: "Nothing is left to decide." },
     { label: "Drafts", test: ({ id }) => drafts.has(id) },
     ...Object.entries(GROUPS).map(([name, group]) => ({
-      label: capitalised(pluralOf(group).replace(/ (finding|exception)s$/, "")),
+      label: capitalised(group.short ?? pluralOf(group)),
       tone: group.tone,
       means: group.means,
       test: (finding) => groupOf(finding) === name,

@@ -33,7 +33,7 @@ function showFilters(items, found) {
       remember();
     };
     const attributes = { id: `filter-${view.filters.indexOf(filter)}`, class: filter?.tone, title: filter?.means, "aria-pressed": String(filter === view.filter) };
-    return button([filter?.label ?? "All", " ", html("b", {}, (filter ? found.filter(filter.test) : found).length.toLocaleString("en"))], click, attributes);
+    return button([filter?.label ?? "All", " ", html("b", {}, numeral((filter ? found.filter(filter.test) : found).length))], click, attributes);
   };
   const offered = view.filters.filter((filter) => filter === view.filter || items.some(filter.test));
   redraw(byId("filters"), [...offered, null].map(chip));
@@ -64,7 +64,7 @@ function showList(fallback = 0) {
   matches = view.filter ? found.filter(view.filter.test) : found;
   showFilters(items, found);
   showListTools();
-  byId("matches").textContent = `${matches.length.toLocaleString("en")} of ${items.length.toLocaleString("en")}`;
+  byId("matches").textContent = `${numeral(matches.length)} of ${numeral(items.length)}`;
   firstRow = null;
   const key = view.selected && view.keyOf(view.selected);
   select(matches.find((item) => view.keyOf(item) === key) ?? matches[Math.min(fallback, matches.length - 1)]);

@@ -1,16 +1,16 @@
 // The tool's own words, each with its meaning. docs/glossary.md has them at more length.
 
-/** Each finding is in exactly one, so that all counts add up. */
+/** Each finding is in exactly one, so that all counts add up. `short` is for badges and filters. */
 const GROUPS = {
   bug: { one: "bug", tone: "bug", means: "The calls break no documented rule, and the code fails." },
-  confirmed: { one: "confirmed finding", tone: "bug", means: "A reviewer has called it a bug, though the tool had not." },
+  confirmed: { one: "confirmed finding", short: "confirmed", tone: "bug", means: "A reviewer has called it a bug, though the tool had not." },
   old: { one: "older bug", tone: "known", means: "The merge base has this bug too, so it does not fail the run." },
   known: { one: "known bug", tone: "known", means: "A reviewer has given it a ticket, so it does not fail the run." },
   gap: { one: "gap in the docs", many: "gaps in the docs", tone: "unclear", means: "The call needs another one first, and no comment says so." },
-  unclear: { one: "unclear finding", tone: "unclear", means: "The code fails, but nothing shows that the caller was in the right. It does not fail the run." },
+  unclear: { one: "unclear finding", short: "unclear", tone: "unclear", means: "The code fails, but nothing shows that the caller was in the right. It does not fail the run." },
   "false-alarm": { one: "false alarm", tone: "false-alarm", means: "The calls break a rule of the Javadoc, and pass once they obey it." },
-  expected: { one: "expected exception", tone: "expected", means: "The code refuses the call as it should, and a regression test pins that." },
-  dismissed: { one: "dismissed finding", tone: "dismissed", means: "A reviewer has decided that it is no bug." },
+  expected: { one: "expected exception", short: "expected", tone: "expected", means: "The code refuses the call as it should, and a regression test pins that." },
+  dismissed: { one: "dismissed finding", short: "dismissed", tone: "dismissed", means: "A reviewer has decided that it is no bug." },
 };
 
 const CAUSES = {
