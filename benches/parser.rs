@@ -21,9 +21,12 @@ fn main() -> ExitCode {
         );
         return ExitCode::SUCCESS;
     };
-    let read = |file| match path.ends_with(".gz") {
-        true => io::read_to_string(GzDecoder::new(file)),
-        false => io::read_to_string(file),
+    let read = |file| {
+        if path.ends_with(".gz") {
+            io::read_to_string(GzDecoder::new(file))
+        } else {
+            io::read_to_string(file)
+        }
     };
     match File::open(&path).and_then(read) {
         Ok(text) => report(&sentences(&text)),

@@ -6,26 +6,18 @@
 #[path = "../tests/cli/support.rs"]
 mod support;
 
-use support::{Project, corpus, maven_jar};
+use support::{Project, corpus_table, maven_jar, maven_jars};
 
 fn main() {
-    let table =
-        std::fs::read_to_string(corpus("bugs/bugs.tsv")).expect("the corpus is in the repository");
-    let rows: Vec<Vec<&str>> = table
-        .lines()
-        .skip(1)
-        .map(|row| row.split('\t').collect())
-        .collect();
+    let rows = corpus_table("bugs/bugs.tsv");
     let mut judged_bugs = 0;
     for row in &rows {
-        let [id, jars, class, members, _, _, calls] = row[..] else {
+        let [id, jars, class, members, _, _, calls] = &row[..] else {
             panic!("{row:?} lacks a column")
         };
-        let sources = maven_jar(&format!(
-            "{}:jar:sources",
-            jars.split(' ').next().unwrap_or(jars)
-        ));
-        let class_path = jars.split(' ').map(maven_jar).collect::<Vec<_>>().join(":");
+        let jars: Vec<&str> = jars.split(' ').collect();
+        let sources = maven_jar(&format!("{}:jar:sources", jars[0]));
+        let class_path = maven_jars(&jars);
         let project = Project::new();
         let run = project.generate(&[
             "--classpath",

@@ -1,17 +1,14 @@
 //! Code with injected fields, constraints, Lombok, and interfaces that nothing implements.
 
-use crate::support::{Project, Run, assert_has};
+use crate::support::{Json, Project, Run, assert_has};
 
 const MOCKITO: &str = "<dependency><groupId>org.mockito</groupId><artifactId>mockito-core</artifactId>\
     <version>5.20.0</version><scope>test</scope></dependency></dependencies>";
 
 /// Returns the installed tests of the service too.
 fn install(project: &Project) -> (Run, String) {
-    let run = project.finished(
-        project
-            .command(["gen", "--install", "--sequences=8000"])
-            .output()
-            .unwrap(),
+    let run = project.run(
+        project.command(["gen", "--install", "--sequences=8000"]),
         "target/callmemaybe",
     );
     for class in ["LoanService", "CatalogController"] {
@@ -59,8 +56,7 @@ fn without_mockito_a_collaborator_is_a_shared_stub_and_an_unset_field_a_false_al
     assert_has(&quotes.join("\n"), &["@Autowired"]);
 
     let tested: Vec<_> = run.report["classes"]
-        .as_array()
-        .unwrap()
+        .items()
         .iter()
         .filter(|class| class["tests"] != 0)
         .map(|class| &class["class"])

@@ -2,17 +2,15 @@
 
 use serde_json::json;
 
-use crate::support::{Project, assert_has, maven_jar};
+use crate::support::{Project, Ran, assert_has, maven_jars, succeed};
 
 fn mockito() -> String {
-    [
+    maven_jars(&[
         "org.mockito:mockito-core:5.20.0",
         "net.bytebuddy:byte-buddy:1.17.7",
         "net.bytebuddy:byte-buddy-agent:1.17.7",
         "org.objenesis:objenesis:3.3",
-    ]
-    .map(maven_jar)
-    .join(":")
+    ])
 }
 
 /// Each method shows one thing that a mock does, so that a test is dropped if the worker's stand-in
@@ -133,8 +131,7 @@ fn orders() -> Project {
         }"#,
     );
     project.write("callmemaybe.toml", "sequences = 1500\njunit = 4\n");
-    let done = project.command(["gen", "--install"]).output().unwrap();
-    project.finished(done, "callmemaybe-out");
+    project.run(project.command(["gen", "--install"]), "callmemaybe-out");
     project
 }
 
@@ -151,14 +148,13 @@ fn what_is_saved_is_a_result_and_a_new_collaborator_costs_no_test() {
         "Orders(Store store)",
         "Orders(Store store, Runnable bell)",
     );
-    let done = project.command(["update", "--accept"]).output().unwrap();
-    assert_eq!((done.status.code(), calls()), (Some(0), before));
+    succeed(&mut project.command(["update", "--accept"]));
+    assert_eq!(calls(), before);
 
     project.edit(ORDERS, "count * 7", "count * -7");
-    let done = project.command(["update"]).output().unwrap();
-    assert_eq!(done.status.code(), Some(1));
-    let said = String::from_utf8([done.stdout, done.stderr].concat()).unwrap();
-    assert_has(&said, &["getTotal()", "now: -"]);
+    let ran = Ran::of(project.command(["update"]));
+    assert_eq!(ran.status, 1);
+    assert_has(&ran.printed(), &["getTotal()", "now: -"]);
 }
 
 #[test]
@@ -214,10 +210,8 @@ fn a_failure_that_needs_two_made_up_rows_is_unclear_and_one_that_needs_none_is_a
 #[test]
 fn a_controller_is_tested_by_its_routes_and_a_service_with_a_login() {
     let project = Project::from_corpus("projects/spring");
-    let done = project
-        .command(["gen", "--install", "--sequences", "4000"])
-        .output();
-    let run = project.finished(done.unwrap(), "target/callmemaybe");
+    let command = project.command(["gen", "--install", "--sequences", "4000"]);
+    let run = project.run(command, "target/callmemaybe");
 
     assert_eq!(run.members("bug"), [""; 0]);
     assert_has(

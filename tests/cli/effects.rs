@@ -1,6 +1,6 @@
 //! Code that uses files, threads, global state or a logger, and inputs that the code describes.
 
-use crate::support::{Project, assert_has, corpus, files_under, maven_jar};
+use crate::support::{Project, assert_has, corpus, corpus_table, files_under, maven_jars};
 
 /// Runs the suite with an empty folder for temporary files, which has to stay so.
 fn assert_passes_and_leaves_nothing(project: &Project, class_path: &str) {
@@ -26,9 +26,8 @@ fn every_class_from_the_field_gets_a_sound_suite() {
     ]);
 
     assert_eq!(run.members("bug"), [""; 0]);
-    let subjects = std::fs::read_to_string(corpus("field/subjects.tsv")).unwrap();
-    for row in subjects.lines().skip(1) {
-        let name = row.split(['.', '\t']).nth(1).unwrap();
+    for row in corpus_table("field/subjects.tsv") {
+        let name = row[0].strip_prefix("field.").unwrap();
         let branches = &run.class(name)["branches"];
         let count = |key: &str| branches[key].as_u64().unwrap();
         assert!(
@@ -165,15 +164,13 @@ fn a_time_is_asserted_where_its_zone_is_given_or_set() {
 #[test]
 fn loggers_with_files_and_host_names_cost_no_test() {
     let project = Project::new();
-    let libraries = [
+    let libraries = maven_jars(&[
         "org.slf4j:slf4j-api:2.0.17",
         "ch.qos.logback:logback-classic:1.5.18",
         "ch.qos.logback:logback-core:1.5.18",
         "org.apache.logging.log4j:log4j-api:2.24.3",
         "org.apache.logging.log4j:log4j-core:2.24.3",
-    ]
-    .map(maven_jar)
-    .join(":");
+    ]);
     let loggers = [
         ("Back", "org.slf4j.Logger", "org.slf4j.LoggerFactory"),
         (

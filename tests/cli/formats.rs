@@ -5,44 +5,50 @@
 //! `record` opens its trace, and `score.rs` holds `score.json` to its keys.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, assert_has, files_under, succeed};
+use crate::support::{Json, Project, assert_has, java_files, sample, succeed};
 
-fn sample(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("tests/samples/0.1.0")
-        .join(path)
+fn stored(path: &str) -> PathBuf {
+    sample("0.1.0").join(path)
 }
 
 fn copy_of(name: &str) -> Project {
-    let (project, folder) = (Project::new(), sample(name));
-    for file in files_under(&folder) {
-        project.write(
-            file.strip_prefix(&folder).unwrap().to_str().unwrap(),
-            fs::read(&file).unwrap(),
-        );
-    }
+    let project = Project::new();
+    project.copy(stored(name), "");
     project
 }
 
 fn assert_unchanged(project: &Project, name: &str, path: &str) {
     assert_eq!(
         project.read(path),
-        fs::read_to_string(sample(name).join(path)).unwrap(),
+        fs::read_to_string(stored(name).join(path)).unwrap(),
         "{path}"
     );
+}
+
+/// Each old entry has to be among the new ones, by its `name`, with all that it had.
+fn assert_kept(old: &Value, new: &Value, name: &str) {
+    for old in old.items() {
+        let kept = new.items().iter().find(|new| new[name] == old[name]);
+        let kept = kept.unwrap_or_else(|| panic!("{} is lost", old[name]));
+        for (key, value) in old.as_object().unwrap() {
+            assert_eq!(&kept[key], value, "{key}");
+        }
+    }
 }
 
 #[test]
 fn each_decision_finds_its_finding_and_the_settings_and_rules_hold() {
     let project = copy_of("decided");
-    let run = project.finished(project.command(["gen", "."]).output().unwrap(), "results");
-    let findings = run.report["findings"].as_array().unwrap();
+    let run = project.run(project.command(["gen", "."]), "results");
+    let findings = run.report["findings"].items();
     let file: toml::Table = project.read("callmemaybe.toml").parse().unwrap();
-    let decisions = file["decision"].as_array().unwrap();
+    let decisions = file["decision"]
+        .as_array()
+        .expect("the sample has decisions");
     assert_eq!(decisions.len(), 39);
     let mut judged_otherwise = Vec::new();
     for decision in decisions {
@@ -54,7 +60,7 @@ fn each_decision_finds_its_finding_and_the_settings_and_rules_hold() {
             assert_eq!(finding, None, "its rule is switched off");
             continue;
         }
-        let verdict = finding.map(|finding| finding["verdict"].as_str().unwrap());
+        let verdict = finding.map(|finding| finding["verdict"].text());
         if verdict != text("verdict") {
             let member = text("finding").unwrap().split("()").next().unwrap();
             judged_otherwise.push(format!("{member} {}", verdict.unwrap_or("no finding")));
@@ -94,13 +100,7 @@ fn installed_tests_and_their_lock_are_known_as_the_tools_own() {
         "src/test/java/cafe/KettleRegressionTest.java",
         "src/test/java/cafe/TabRegressionTest.java",
     );
-    let done = project.command(["update", "."]).output().unwrap();
-    assert_eq!(
-        done.status.code(),
-        Some(0),
-        "{}",
-        String::from_utf8_lossy(&done.stderr)
-    );
+    succeed(&mut project.command(["update", "."]));
     for path in [kettle, tab, "src/test/java/callmemaybe.lock"] {
         assert_unchanged(&project, "installed", path);
     }
@@ -112,13 +112,7 @@ fn installed_tests_and_their_lock_are_known_as_the_tools_own() {
         "return seconds;",
         "return seconds + 1;",
     );
-    project.finished(
-        project
-            .command(["update", ".", "--accept"])
-            .output()
-            .unwrap(),
-        "results",
-    );
+    project.run(project.command(["update", ".", "--accept"]), "results");
     assert_has(&project.read(kettle), &["assertEquals(51, kettle.boil());"]);
     assert_unchanged(&project, "installed", tab);
     let lock = project.read("src/test/java/callmemaybe.lock");
@@ -131,7 +125,7 @@ fn installed_tests_and_their_lock_are_known_as_the_tools_own() {
 #[test]
 fn the_output_folder_keeps_all_that_it_holds_through_a_run_on_another_class() {
     let project = copy_of("installed");
-    let stored: Value = serde_json::from_str(&project.read("results/report.json")).unwrap();
+    let earlier = project.json("results/report.json");
     let listed = succeed(&mut project.command(["audit", "--list", "--all"]));
     assert_eq!(listed.lines().count(), 3, "{listed}");
 
@@ -139,26 +133,12 @@ fn the_output_folder_keeps_all_that_it_holds_through_a_run_on_another_class() {
         "src/main/java/cafe/Cup.java",
         "package cafe; public class Cup { public int size() { return 1; } }",
     );
-    let run = project.finished(
-        project
-            .command(["gen", ".", "--class", "cafe.Cup"])
-            .output()
-            .unwrap(),
+    let run = project.run(
+        project.command(["gen", ".", "--class", "cafe.Cup"]),
         "results",
     );
-    for (list, key) in [("findings", "id"), ("classes", "class")] {
-        for old in stored[list].as_array().unwrap() {
-            let kept = run.report[list]
-                .as_array()
-                .unwrap()
-                .iter()
-                .find(|new| new[key] == old[key]);
-            let kept = kept.unwrap_or_else(|| panic!("{} is lost", old[key]));
-            for (key, value) in old.as_object().unwrap() {
-                assert_eq!(&kept[key], value, "{key}");
-            }
-        }
-    }
+    assert_kept(&earlier["findings"], &run.report["findings"], "id");
+    assert_kept(&earlier["classes"], &run.report["classes"], "class");
     for test in [
         "errors/cafe/TabError",
         "false-alarms/cafe/KettleFalseAlarm",
@@ -169,9 +149,23 @@ fn the_output_folder_keeps_all_that_it_holds_through_a_run_on_another_class() {
 }
 
 #[test]
+fn an_output_folder_of_format_1_is_kept_whole() {
+    let (project, folder) = (Project::new(), sample("output-1"));
+    project.copy(&folder, "out");
+    let earlier = project.json("out/report.json");
+    let other = "public class Other { public int one() { return 1; } }";
+    let run = project.class("Other", other).generate(&["src"]);
+    assert_kept(&earlier["findings"], &run.report["findings"], "id");
+    let now = java_files(&run.out);
+    for (path, text) in java_files(&folder) {
+        assert_eq!(now[&path], text);
+    }
+}
+
+#[test]
 fn rules_in_json_stand_in_for_the_comments() {
     let project = copy_of("installed");
-    let rules = sample("rules.json");
+    let rules = stored("rules.json");
     let run = project.generate(&[
         "src/main/java",
         "--no-javadoc",
@@ -183,9 +177,7 @@ fn rules_in_json_stand_in_for_the_comments() {
         "You must call fill before calling this method."
     );
     assert_has(
-        run.finding("expected", "Kettle#fill")["sentence"]
-            .as_str()
-            .unwrap(),
+        run.finding("expected", "Kettle#fill")["sentence"].text(),
         &["greater than 8"],
     );
 }

@@ -1,6 +1,6 @@
 //! `gen` from end to end: on the demo, on a real library, on the JDK, and on bad input.
 
-use crate::support::{Project, corpus, maven_jar, succeed};
+use crate::support::{Json, Project, corpus, maven_jar, succeed};
 
 const ITERATORS: &str = "org.apache.commons.collections4.iterators";
 
@@ -17,12 +17,7 @@ fn the_demo_shows_a_bug_a_false_alarm_and_an_explained_exception() {
         false_alarm["sentence"],
         "You must call fill before calling this method."
     );
-    assert!(
-        false_alarm["repaired"]
-            .as_str()
-            .unwrap()
-            .contains("kettle.fill(")
-    );
+    assert!(false_alarm["repaired"].text().contains("kettle.fill("));
     assert!(
         project
             .read("out/false-alarms/cafe/KettleFalseAlarmTest.java")
@@ -30,8 +25,7 @@ fn the_demo_shows_a_bug_a_false_alarm_and_an_explained_exception() {
     );
     assert!(
         run.finding("expected", "Kettle#fill")["sentence"]
-            .as_str()
-            .unwrap()
+            .text()
             .contains("less than 1")
     );
     assert!(run.tests_of("Kettle").contains("if cups is less than 1"));
@@ -116,8 +110,7 @@ fn tells_misuse_from_bugs_in_commons_collections() {
     let misuse = run.finding("false-alarm", "IteratorEnumeration#nextElement");
     assert!(
         misuse["sentence"]
-            .as_str()
-            .unwrap()
+            .text()
             .contains("will not function until")
     );
     assert!(
@@ -134,8 +127,7 @@ fn tells_misuse_from_bugs_in_commons_collections() {
     });
     assert!(
         refusal.unwrap()["sentence"]
-            .as_str()
-            .unwrap()
+            .text()
             .contains("has not yet been called")
     );
     run.finding("false-alarm", "TransformIterator#next");

@@ -2,9 +2,7 @@
 
 use std::net::TcpListener;
 
-use crate::support::{Project, corpus, files_under};
-
-const PLAIN: &str = "public int plain(int n) { return n > 3 ? 3 : n; }";
+use crate::support::{Json, PLAIN, Project, corpus, corpus_table, files_under};
 
 const ELSEWHERE: &[&str] = &[
     "-XX:+UnlockExperimentalVMOptions",
@@ -22,22 +20,14 @@ fn every_awkward_class_gets_a_sound_suite_and_harms_nothing() {
         .javac(corpus("awkward/src"), "classes", &[]);
     let mut command =
         project.gen_command(&["--classpath", "classes", "--source", &corpus("awkward/src")]);
-    let run = project.finished(
-        command
-            .env("AWKWARD_CANARY", project.root.join("canary"))
-            .output()
-            .unwrap(),
+    let run = project.run(
+        command.env("AWKWARD_CANARY", project.root.join("canary")),
         "out",
     );
 
     assert_eq!(files_under(&project.root.join("canary")).len(), 1);
     assert_eq!(project.read("canary/canary.txt"), "keep");
-    for row in std::fs::read_to_string(corpus("awkward/subjects.tsv"))
-        .unwrap()
-        .lines()
-        .skip(1)
-    {
-        let columns: Vec<&str> = row.split('\t').collect();
+    for columns in corpus_table("awkward/subjects.tsv") {
         let tests = run.tests_of(columns[0].rsplit('.').next().unwrap());
         for method in columns[2].split(',').filter(|method| method.is_ascii()) {
             assert!(
@@ -85,8 +75,7 @@ fn every_awkward_class_gets_a_sound_suite_and_harms_nothing() {
     );
     assert!(
         run.finding("bug", "Treadmill#steps")["code"]
-            .as_str()
-            .unwrap()
+            .text()
             .contains("steps(0)")
     );
     project.assert_suite_passes("classes", ELSEWHERE);

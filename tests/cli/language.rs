@@ -1,8 +1,8 @@
 //! Shapes of Java and of class paths that are hard to write a compiling test for.
 
-use crate::support::{Project, jdk_release, jdk_tool, maven_jar, succeed};
+use crate::support::{Project, Run, jdk_release, maven_jars};
 
-fn assert_all_tested(run: &crate::support::Run, classes: &[&str]) {
+fn assert_all_tested(run: &Run, classes: &[&str]) {
     for name in classes {
         let class = run.class(name);
         assert_eq!(class["dropped"]["reasons"], serde_json::json!({}), "{name}");
@@ -16,6 +16,7 @@ fn generics_overloads_and_nested_types_all_compile() {
     project.class(
         "Shapes",
         r#"import java.util.*;
+           import java.util.List;
            import java.util.function.*;
            public class Shapes<K extends Comparable<? super K>, V> {
              public class Inner<W> { public Inner(W w) {} public String kind() { return "inner"; } }
@@ -51,23 +52,9 @@ fn generics_overloads_and_nested_types_all_compile() {
         "public class List { public int of(java.util.List<List> others, java.awt.Point at) { return others.size(); } }",
     );
     project.write(
-        "src/p/Shapes.java",
-        project.read("src/p/Shapes.java").replace(
-            "import java.util.*;",
-            "import java.util.*;\nimport java.util.List;",
-        ),
+        "src/p/Cafe.java",
+        r"package p; class Caf\u00e9 { public int \u00e9clair(int n) { return n; } }",
     );
-    project.class(
-        "Caf\u{e9}",
-        "public class Caf\\u00e9 { public int \\u00e9clair(int n) { return n; } }"
-            .replace("public class", "class")
-            .as_str(),
-    );
-    std::fs::rename(
-        project.root.join("src/p/Caf\u{e9}.java"),
-        project.root.join("src/p/Cafe.java"),
-    )
-    .unwrap();
     let run = project.generate(&["src", "--sequences", "4000"]);
     assert_all_tested(&run, &["Shapes", "List", "Caf\u{e9}"]);
     project.javac("src", "classes", &[]);
@@ -99,11 +86,7 @@ fn the_newest_language_of_this_jdk_works() {
 
 #[test]
 fn class_files_of_java_5_work_and_so_does_a_junit_without_assert_throws() {
-    let (library, junit) = (
-        maven_jar("commons-cli:commons-cli:1.3.1"),
-        maven_jar("junit:junit:4.12"),
-    );
-    let class_path = format!("{library}:{junit}");
+    let class_path = maven_jars(&["commons-cli:commons-cli:1.3.1", "junit:junit:4.12"]);
     let project = Project::new();
     let run = project.generate(&[
         "--classpath",
@@ -138,18 +121,14 @@ fn modular_multi_release_and_sealed_jars_are_read_as_the_jvm_reads_them() {
         .write("manifest", "Sealed: true\n")
         .write("lib/notes.txt", "not a jar");
     let contents = ["-C", "base", ".", "--release", "11", "-C", "eleven", "."];
-    succeed(
-        jdk_tool("jar")
-            .args([
-                "--create",
-                "--file",
-                "lib/age.jar",
-                "--manifest",
-                "manifest",
-            ])
-            .args(contents)
-            .current_dir(&project.root),
-    );
+    let create = [
+        "--create",
+        "--file",
+        "lib/age.jar",
+        "--manifest",
+        "manifest",
+    ];
+    project.jar(&[&create[..], &contents].concat());
 
     let tests = project.generate(&["--classpath", "lib/*"]).tests_of("Age");
     assert!(

@@ -1,8 +1,6 @@
 //! The classes of a run as one library.
 
-use std::fs;
-
-use crate::support::{Project, Run, assert_has, files_under};
+use crate::support::{Json, Project, Run, assert_has, java_files};
 
 fn calculator() -> Project {
     let project = Project::new();
@@ -25,8 +23,8 @@ fn calculator() -> Project {
 
 /// With neither `--sequences` nor `--time-limit`.
 fn generate(project: &Project, out: &str, jobs: &str) -> Run {
-    let mut command = project.command(["gen", "src", "--junit", "4", "--out", out, "--jobs", jobs]);
-    project.finished(command.output().unwrap(), out)
+    let command = project.command(["gen", "src", "--junit", "4", "--out", out, "--jobs", jobs]);
+    project.run(command, out)
 }
 
 #[test]
@@ -47,7 +45,7 @@ fn internals_are_tested_through_the_published_class_and_directly_only_for_what_i
         "{direct}"
     );
     let lexer = run.class("Lexer");
-    assert_eq!(lexer["untested"].as_array().unwrap().len(), 0);
+    assert_eq!(lexer["untested"].items().len(), 0);
     assert_eq!(
         lexer["branches"],
         serde_json::json!({ "covered": 10, "total": 10 })
@@ -55,12 +53,8 @@ fn internals_are_tested_through_the_published_class_and_directly_only_for_what_i
     project.javac("src", "classes", &[]);
     project.assert_suite_passes("classes", &[]);
 
-    generate(&project, "again", "2");
-    let texts = |out: &str| -> Vec<Vec<u8>> {
-        let files = files_under(&project.root.join(out).join("regression"));
-        files.iter().map(|file| fs::read(file).unwrap()).collect()
-    };
-    assert!(texts("out") == texts("again"));
+    let again = generate(&project, "again", "2");
+    assert_eq!(java_files(&run.out), java_files(&again.out));
 }
 
 #[test]

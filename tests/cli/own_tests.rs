@@ -1,7 +1,7 @@
 //! The commands that read tests which others have written: `amplify`, `audit FILE`, and `gen` in a
 //! project with tests.
 
-use crate::support::{Project, assert_has, maven_jar};
+use crate::support::{Json, Project, assert_has, maven_jar};
 
 const FARE: &str = r#"package p;
 public class Fare {
@@ -33,11 +33,8 @@ fn fares() -> Project {
 #[test]
 fn amplify_kills_what_the_author_has_missed_in_a_class_of_its_own() {
     let project = fares();
-    let run = project.finished(
-        project
-            .command(["amplify", "--sequences=3000", "--out=out"])
-            .output()
-            .unwrap(),
+    let run = project.run(
+        project.command(["amplify", "--sequences=3000", "--out=out"]),
         "out",
     );
     assert_has(
@@ -191,16 +188,15 @@ fn audit_reduces_a_hundred_failing_tests_to_their_causes() {
     let alarms = run.findings("false-alarm");
     assert!(
         alarms.len() <= 4
-            && alarms.iter().all(|alarm| alarm["sentence"]
-                .as_str()
-                .unwrap()
-                .contains("will not function until")),
+            && alarms
+                .iter()
+                .all(|alarm| alarm["sentence"].text().contains("will not function until")),
         "{listing}"
     );
     assert_eq!(
         alarms
             .iter()
-            .map(|alarm| alarm["judged"].as_array().unwrap().len())
+            .map(|alarm| alarm["judged"].items().len())
             .sum::<usize>(),
         100,
         "{listing}"

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::support::{Project, QUICK_BUILDS, assert_has, has_gradle, succeed};
+use crate::support::{Project, QUICK_BUILDS, Ran, assert_has, has_gradle, succeed};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const SHELF: &str = "stock/src/main/java/shop/stock/Shelf.java";
@@ -30,9 +30,9 @@ impl Build<'_> {
     }
 
     fn fails(&self, arguments: &[&str]) -> String {
-        let failed = self.command(arguments).output().unwrap();
-        let log = String::from_utf8([failed.stdout, failed.stderr].concat()).unwrap();
-        assert!(!failed.status.success(), "{log}");
+        let ran = Ran::of(self.command(arguments));
+        let log = ran.printed();
+        assert_ne!(ran.status, 0, "{log}");
         log
     }
 
@@ -71,7 +71,10 @@ fn path_without_rust() -> std::ffi::OsString {
 
 /// Holds both plugins and the binary. Without Gradle, they cannot be built.
 fn published() -> Option<(TempDir, String)> {
-    let folder = has_gradle().then(|| tempfile::tempdir().unwrap())?;
+    if !has_gradle() {
+        return None;
+    }
+    let folder = tempfile::tempdir().unwrap();
     let repository = folder.path().join("repository").display().to_string();
     let mut publish = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/plugins/publish"));
     publish.args([env!("CARGO_BIN_EXE_callmemaybe"), &repository]);

@@ -1,18 +1,6 @@
 //! Nothing that belongs to the machine reaches a file, by whatever way it goes through the subject.
 
-use crate::support::{Project, files_under};
-
-const PLAIN: &str = "public int plain(int n) { return n > 3 ? 3 : n; }";
-
-fn assert_nowhere(project: &Project, pieces: &[&str]) {
-    for file in files_under(&project.root.join("out")) {
-        let text = std::fs::read_to_string(&file).unwrap();
-        for piece in pieces {
-            let line = text.lines().find(|line| line.contains(piece));
-            assert_eq!(line, None, "{piece} is in {}", file.display());
-        }
-    }
-}
+use crate::support::{PLAIN, Project, assert_has};
 
 #[test]
 fn no_secret_comes_out_whole_in_parts_or_encoded() {
@@ -80,26 +68,16 @@ fn no_secret_comes_out_whole_in_parts_or_encoded() {
         ("ACME_KEY", "hushVariable"),
         ("JAVA_TOOL_OPTIONS", "-Dacme.other=hushOption"),
     ];
-    let run = project.finished(
-        project
-            .gen_command(&flags)
-            .envs(variables)
-            .output()
-            .unwrap(),
-        "out",
-    );
+    let run = project.run(project.gen_command(&flags).envs(variables), "out");
 
-    assert_nowhere(
-        &project,
-        &[
-            "hush",
-            "HUSH",
-            "'h', 'u'",
-            "aHVzaFZhcmlhYmxl",
-            "4711815",
-            "70008",
-        ],
-    );
+    project.assert_nowhere(&[
+        "hush",
+        "HUSH",
+        "'h', 'u'",
+        "aHVzaFZhcmlhYmxl",
+        "4711815",
+        "70008",
+    ]);
     assert!(!run.has_bug, "{}", run.messages);
     assert!(
         run.tests_of("Vault")
@@ -148,7 +126,7 @@ fn no_path_version_or_order_of_this_jvm_is_asserted() {
         .tests_of("About");
 
     assert!(!tests.contains("!\""), "{tests}");
-    crate::support::assert_has(
+    assert_has(
         &tests,
         &[
             "assertEquals(202, about.magic());",
@@ -171,5 +149,5 @@ fn a_class_that_takes_only_certain_settings_still_gets_tests() {
         .class("Shop", &source)
         .generate(&["src", "--jvm-option=-Dshop.day=FRIDAY"]);
     assert!(run.tests_of("Shop").contains(".plain("));
-    assert_nowhere(&project, &["FRIDAY"]);
+    project.assert_nowhere(&["FRIDAY"]);
 }

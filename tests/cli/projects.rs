@@ -2,17 +2,17 @@
 
 use std::process::Command;
 
-use crate::support::{Project, QUICK_BUILDS, Run, assert_has, files_under, has_gradle, succeed};
+use crate::support::{
+    Json, Project, QUICK_BUILDS, Run, assert_has, files_under, has_gradle, java_files, maven_jar,
+    succeed,
+};
 
 const SHELF_TESTS: &str = "stock/src/test/java/shop/stock/ShelfRegressionTest.java";
 const TILL_TESTS: &str = "till/src/test/java/shop/till/TillRegressionTests.java";
 
 fn run(project: &Project, args: &[&str], out: &str) -> Run {
-    project.finished(
-        project
-            .command(["gen", "--sequences=1500"].iter().chain(args))
-            .output()
-            .unwrap(),
+    project.run(
+        project.command(["gen", "--sequences=1500"].iter().chain(args)),
         out,
     )
 }
@@ -148,8 +148,7 @@ fn classes_of_another_language_are_called_but_get_no_tests() {
 
     let stock = run(&project, &["stock"], "stock/target/callmemaybe");
     assert_has(&stock.tests_of("Crate"), &["new Bottle("]);
-    let classes = stock.report["classes"].as_array().unwrap();
-    assert!(classes.iter().all(|it| it["class"] != "shop.stock.Bottle"));
+    assert!(!stock.class_names().contains(&"shop.stock.Bottle"));
 }
 
 #[test]
@@ -160,7 +159,7 @@ fn one_module_is_built_with_those_that_it_needs_and_a_failed_build_speaks_for_it
         "#!/bin/sh\ntouch wrapper-was-used\nexec mvn \"$@\"\n",
     );
     let till = run(&project, &["till"], "till/target/callmemaybe");
-    assert_eq!(till.report["classes"].as_array().unwrap().len(), 1);
+    assert_eq!(till.class_names(), ["shop.till.Till"]);
     assert!(
         till.tests_of("Till").contains("new Shelf()")
             && project.root.join("wrapper-was-used").exists()
@@ -218,10 +217,7 @@ fn what_a_check_of_the_build_rejects_is_taken_out_one_file_after_another() {
     );
     assert_eq!(files_under(&project.root.join("stock/src")), before);
 
-    let run = project.finished(
-        check(r"\.banned(").output().unwrap(),
-        "stock/target/callmemaybe",
-    );
+    let run = project.run(check(r"\.banned("), "stock/target/callmemaybe");
     assert_has(&run.messages, &["rejected by a check of the build"]);
     for number in 0..5 {
         let tests = project.read(&format!(
@@ -269,12 +265,11 @@ fn a_library_is_fetched_by_its_coordinate_with_its_sources() {
         "--class=org.apache.commons.collections4.iterators.IteratorEnumeration",
     ];
     let run = run(&Project::new(), &args, "callmemaybe-out");
-    assert!(run.findings("false-alarm").iter().any(|finding| {
-        finding["sentence"]
-            .as_str()
-            .unwrap()
-            .contains("setIterator")
-    }));
+    assert!(
+        run.findings("false-alarm")
+            .iter()
+            .any(|finding| { finding["sentence"].text().contains("setIterator") })
+    );
 }
 
 #[test]
@@ -300,14 +295,7 @@ fn a_formatter_changes_only_the_new_files_and_a_persons_file_keeps_its_name() {
         project.read("src/test/java/p/DialRegression2Test.java"),
         installed
     );
-    let files = files_under(&project.root.join("src/test"));
-    assert_eq!(
-        files
-            .iter()
-            .filter(|file| file.extension().unwrap() == "java")
-            .count(),
-        2
-    );
+    assert_eq!(java_files(&project.root.join("src/test")).len(), 2);
 }
 
 #[test]
@@ -325,10 +313,7 @@ fn tests_for_java_8_use_nothing_newer() {
         run.class("Names")
     );
     project.javac("src", "classes", &["--release", "8"]);
-    let class_path = format!(
-        "classes:{}",
-        crate::support::maven_jar("junit:junit:4.13.2")
-    );
+    let class_path = format!("classes:{}", maven_jar("junit:junit:4.13.2"));
     project.javac(
         "out/regression",
         "tests",

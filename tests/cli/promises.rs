@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Project, assert_has, corpus, succeed};
+use crate::support::{Json, Project, assert_has, corpus_table, succeed};
 
 #[test]
 fn the_planted_bugs_are_found_and_no_trap_is_sprung() {
@@ -18,27 +18,19 @@ fn the_planted_bugs_are_found_and_no_trap_is_sprung() {
     ]);
     let bugs = run.findings("bug");
     let found: BTreeSet<&str> = bugs.iter().filter_map(|it| it["member"].as_str()).collect();
-    let table = std::fs::read_to_string(corpus("promises/expected.tsv")).unwrap();
-    let rows = table
-        .lines()
-        .map(|line| line.split('\t').collect::<Vec<_>>());
-    let planted: Vec<Vec<&str>> = rows
-        .filter(|row| row[2] == "bug")
-        .map(|row| row[1].split(',').collect())
-        .collect();
-    let stray: Vec<&&str> = found
+    let table = corpus_table("promises/expected.tsv");
+    let planted: BTreeSet<&str> = table
         .iter()
-        .filter(|it| !planted.concat().contains(it))
+        .filter(|row| row[2] == "bug")
+        .flat_map(|row| row[1].split(','))
         .collect();
+    let stray: Vec<_> = found.difference(&planted).collect();
     assert!(stray.is_empty(), "{stray:?}");
     assert!(found.len() >= 21, "{found:?}");
 
     let clip = run.finding("bug", "Labels#clip");
     assert_eq!(clip["sentence"], r#"Labels.clip("rice", 4) = "rice""#);
-    assert_has(
-        clip["reason"].as_str().unwrap(),
-        &[r#"it is "ric~", not "rice""#],
-    );
+    assert_has(clip["reason"].text(), &[r#"it is "ric~", not "rice""#]);
     assert_eq!(
         project.run_tests("errors", "classes", &[]),
         (bugs.len(), bugs.len())
@@ -75,7 +67,7 @@ fn a_promise_that_holds_gets_a_test_which_fails_once_it_is_broken() {
             "void isBareIsEquivalentToSize()",
         ],
     );
-    let promises = run.class("Shelf")["promises"].as_array().unwrap();
+    let promises = run.class("Shelf")["promises"].items();
     assert_eq!(promises.len(), 3);
     assert!(
         promises
@@ -104,7 +96,7 @@ fn a_comment_that_is_nearly_always_wrong_is_no_bug_and_costs_no_test() {
     let finding = run.finding("unclear", "Sums#add");
     assert_eq!(finding["cause"], "misread");
     assert_has(
-        finding["reason"].as_str().unwrap(),
+        finding["reason"].text(),
         &[", not ", "the comment is wrong"],
     );
     assert!(!run.has_bug && run.tests_of("Sums").contains("Sums.add("));
@@ -131,10 +123,8 @@ fn some_promises_go_without_saying() {
         "it.stock(Integer.MAX_VALUE); it.stock(2); it.count()",
         "Till.encode(\"+\")",
     ];
-    let judged = calls.map(|calls| format!("--judge=var it = new Till(); {calls};"));
-    let mut arguments = vec!["src", "--sequences", "1"];
-    arguments.extend(judged.iter().map(String::as_str));
-    let run = Project::new().class("Till", source).generate(&arguments);
+    let calls = calls.map(|calls| format!("var it = new Till(); {calls}"));
+    let run = Project::new().class("Till", source).judge(&["src"], &calls);
     for (member, reason) in [
         ("ring", "though it refuses the call: getTotal() is 1, not 0"),
         ("hasQueue", "changes what a later call returns"),
@@ -142,9 +132,7 @@ fn some_promises_go_without_saying() {
         ("encode", "does not come back"),
     ] {
         assert_has(
-            run.finding("bug", &format!("Till#{member}"))["reason"]
-                .as_str()
-                .unwrap(),
+            run.finding("bug", &format!("Till#{member}"))["reason"].text(),
             &[reason],
         );
     }
@@ -166,7 +154,7 @@ fn an_object_that_only_an_iterator_hands_out_is_reached_through_it() {
     let project = Project::new();
     project.class("Row", row).class("Sheet", sheet);
     let run = project.generate(&["src", "--class", "p.Row"]);
-    let code = run.finding("bug", "Row#cells")["code"].as_str().unwrap();
+    let code = run.finding("bug", "Row#cells")["code"].text();
     assert_has(code, &[".rows()", ".next()"]);
 }
 
@@ -178,9 +166,7 @@ fn an_encoder_is_fed_what_it_writes() {
       public static String decode(String text) { return text.replace(mark(), "a"); }
     }"#;
     let run = Project::new().class("Tabs", source).generate(&["src"]);
-    let reason = run.finding("bug", "Tabs#encode")["reason"]
-        .as_str()
-        .unwrap();
+    let reason = run.finding("bug", "Tabs#encode")["reason"].text();
     assert_has(reason, &["does not come back"]);
 }
 
@@ -214,7 +200,7 @@ fn a_container_that_is_named_as_unmodifiable_is_not_changed() {
         .class("UnmodifiableQueue", source)
         .generate(&["src"]);
     let reason = &run.finding("bug", "UnmodifiableQueue#poll")["reason"];
-    assert_has(reason.as_str().unwrap(), &["calls it unmodifiable"]);
+    assert_has(reason.text(), &["calls it unmodifiable"]);
 }
 
 #[test]
@@ -229,10 +215,7 @@ fn a_new_collection_contains_its_own_element() {
     }"#;
     let run = Project::new().class("Tags", source).generate(&["src"]);
     let reason = &run.finding("bug", "Tags#usual")["reason"];
-    assert_has(
-        reason.as_str().unwrap(),
-        &["does not contain its own element"],
-    );
+    assert_has(reason.text(), &["does not contain its own element"]);
 }
 
 #[test]

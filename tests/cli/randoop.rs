@@ -1,8 +1,6 @@
 //! `gentests`, started as Randoop's users start Randoop.
 
-use std::process::Output;
-
-use crate::support::{Project, files_under, jdk_tool, maven_jar, succeed};
+use crate::support::{Project, Ran, assert_has, files_under, jdk_tool, maven_jars, succeed};
 
 const CART: &str = "public class Cart {
     @randoop.TestValue private static String[] codes = {\"open\".concat(\"-sesame\")};
@@ -23,9 +21,9 @@ const HELPER: &str = "class Helper { static int level(int items) { return items 
 fn project(classes: &[(&str, &str)]) -> Project {
     let project = Project::named("my app (copy)");
     succeed(&mut project.command(["launcher", "randoop-all.jar"]));
-    classes
-        .iter()
-        .for_each(|(name, source)| _ = project.class(name, source));
+    for (name, source) in classes {
+        project.class(name, source);
+    }
     project.javac(
         "src",
         "classes",
@@ -34,43 +32,32 @@ fn project(classes: &[(&str, &str)]) -> Project {
     project
 }
 
-fn randoop(project: &Project, jvm: &[&str], flags: &str) -> Output {
+fn randoop(project: &Project, jvm: &[&str], flags: &str) -> Ran {
     let mut java = jdk_tool("java");
     java.args(["-ea", "-classpath", "classes:not-there:randoop-all.jar"])
         .args(jvm)
         .args(["randoop.main.Main", "gentests"]);
     java.args(flags.split_whitespace())
         .env_remove("CALLMEMAYBE")
-        .current_dir(&project.root)
-        .output()
-        .unwrap()
+        .current_dir(&project.root);
+    Ran::of(java)
 }
 
 /// Returns the standard output, and then the messages.
-fn finished(done: Output) -> (String, String) {
-    let messages = String::from_utf8_lossy(&done.stderr).into_owned();
-    assert!(done.status.success(), "{messages}");
-    (String::from_utf8_lossy(&done.stdout).into_owned(), messages)
+fn finished(ran: Ran) -> (String, String) {
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+    (ran.stdout, ran.stderr)
 }
 
 /// Compiles all in `gen` for Java 8 and the oldest JUnit that is promised, and runs a main class.
 fn java(project: &Project, main: &[&str]) -> (bool, String) {
-    let class_path = format!(
-        "classes:tests:{}:{}",
-        maven_jar("junit:junit:4.11"),
-        maven_jar("org.hamcrest:hamcrest-core:1.3")
-    );
+    let junit = maven_jars(&["junit:junit:4.11", "org.hamcrest:hamcrest-core:1.3"]);
+    let class_path = format!("classes:tests:{junit}");
     project.javac("gen", "tests", &["--release", "8", "-cp", &class_path]);
-    let done = jdk_tool("java")
-        .args(["-ea", "-cp", &class_path])
-        .args(main)
-        .current_dir(&project.root)
-        .output()
-        .unwrap();
-    (
-        done.status.success(),
-        String::from_utf8_lossy(&done.stdout).into_owned(),
-    )
+    let mut java = jdk_tool("java");
+    java.args(["-ea", "-cp", &class_path]).args(main);
+    let ran = Ran::of(java.current_dir(&project.root));
+    (ran.status == 0, ran.stdout)
 }
 
 fn written(project: &Project, start: &str) -> String {
@@ -273,11 +260,9 @@ fn specifications_are_java_and_the_flags_class_the_other_exceptions() {
             .contains("null)")
     );
     project.edit("line.json", "result * 2", "reslt * 2");
-    let done = randoop(&project, &[], flags);
-    assert!(
-        done.status.code() == Some(1)
-            && String::from_utf8_lossy(&done.stderr).contains("`reslt * 2 == x` of p.Line.half")
-    );
+    let ran = randoop(&project, &[], flags);
+    assert_eq!(ran.status, 1, "{}", ran.stderr);
+    assert_has(&ran.stderr, &["`reslt * 2 == x` of p.Line.half"]);
 }
 
 #[test]
@@ -320,13 +305,9 @@ fn exit_statuses_are_randoops() {
         ),
     ];
     for (flags, status, expected) in cases {
-        let done = randoop(&project, &[], flags);
-        let message = String::from_utf8_lossy(&done.stderr);
-        assert!(
-            done.status.code() == Some(status) && message.contains(expected),
-            "{flags}: {} {message}",
-            done.status
-        );
+        let ran = randoop(&project, &[], flags);
+        assert_eq!(ran.status, status, "{flags}: {}", ran.stderr);
+        assert_has(&ran.stderr, &[expected]);
     }
     let version = succeed(
         jdk_tool("java")

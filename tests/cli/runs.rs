@@ -6,26 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use crate::support::{Project, corpus, files_under};
+use crate::support::{Project, assert_has, corpus, files_under, java_files, succeed};
 
 fn compiled_demo() -> Project {
     let project = Project::new();
     project.javac(corpus("demo"), "classes", &[]);
     project
-}
-
-fn java_files(out: &Path) -> BTreeMap<PathBuf, String> {
-    let sources = files_under(out)
-        .into_iter()
-        .filter(|file| file.extension().is_some_and(|end| end == "java"));
-    sources
-        .map(|file| {
-            (
-                file.strip_prefix(out).unwrap().to_owned(),
-                fs::read_to_string(&file).unwrap(),
-            )
-        })
-        .collect()
 }
 
 #[test]
@@ -127,7 +113,7 @@ fn a_run_on_part_of_a_class_keeps_the_rest_and_a_deleted_class_leaves() {
 
     let narrowed = generate(&["--method", "p.Till#fee"]);
     let tests = narrowed.tests_of("Till");
-    crate::support::assert_has(
+    assert_has(
         &tests,
         &[
             "assertEquals(6, till.fee())",
@@ -227,43 +213,6 @@ fn a_file_that_a_person_wrote_or_edited_is_never_replaced() {
     assert_eq!(project.read("errors/notes.txt"), "mine");
 }
 
-#[test]
-fn an_output_folder_of_format_1_is_kept_whole() {
-    let project = Project::new();
-    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/output-1");
-    for file in files_under(&sample) {
-        project.write(
-            &format!("out/{}", file.strip_prefix(&sample).unwrap().display()),
-            fs::read(&file).unwrap(),
-        );
-    }
-    let run = project
-        .class(
-            "Other",
-            "public class Other { public int one() { return 1; } }",
-        )
-        .generate(&["src"]);
-    let stored: serde_json::Value =
-        serde_json::from_slice(&fs::read(sample.join("report.json")).unwrap()).unwrap();
-    for finding in stored["findings"].as_array().unwrap() {
-        let kept = run.report["findings"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|kept| kept["id"] == finding["id"])
-            .unwrap();
-        finding
-            .as_object()
-            .unwrap()
-            .iter()
-            .for_each(|(key, value)| assert_eq!(&kept[key], value, "{key}"));
-    }
-    let now = java_files(&run.out);
-    java_files(&sample)
-        .iter()
-        .for_each(|(path, text)| assert_eq!(&now[path], text));
-}
-
 #[cfg(unix)]
 #[test]
 fn spaces_accents_and_a_looping_link_do_no_harm_even_in_the_c_locale() {
@@ -277,12 +226,10 @@ fn spaces_accents_and_a_looping_link_do_no_harm_even_in_the_c_locale() {
         .write("t\u{e9} mp/keep", "");
     std::os::unix::fs::symlink("..", project.root.join("src/p/loop")).unwrap();
     let mut command = project.gen_command(&["src", "--class", "p.A"]);
-    let run = project.finished(
+    let run = project.run(
         command
             .env("LC_ALL", "C")
-            .env("TMPDIR", project.root.join("t\u{e9} mp"))
-            .output()
-            .unwrap(),
+            .env("TMPDIR", project.root.join("t\u{e9} mp")),
         "out",
     );
     assert!(run.tests_of("A").contains("new A(new B())"));
@@ -426,9 +373,7 @@ mod signals {
     #[test]
     fn a_signal_ends_a_command_that_waits_for_no_child() {
         let project = Project::new();
-        crate::support::succeed(
-            std::process::Command::new("mkfifo").arg(project.root.join("rules.json")),
-        );
+        succeed(std::process::Command::new("mkfifo").arg(project.root.join("rules.json")));
         project.class("A", "public class A { public int one() { return 1; } }");
         let child = in_own_temporary_folder(
             &project,

@@ -1,10 +1,8 @@
 //! `score`, on subjects so small that each figure can be counted by eye.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
-use crate::support::{Project, assert_has};
+use crate::support::{Json, Project, Ran, assert_has, has_gradle};
 
 /// 6 lines with the constructor's, 4 branches and 7 of PIT's mutants.
 const GATE: &str = "public class Gate {
@@ -34,40 +32,29 @@ struct Scored {
 impl Scored {
     fn tests(&self, list: &str) -> Vec<&str> {
         self.data["tests"][list]
-            .as_array()
-            .unwrap()
+            .items()
             .iter()
-            .map(|test| test["test"].as_str().unwrap())
+            .map(|test| test["test"].text())
             .collect()
     }
 
     fn classes(&self) -> Vec<&str> {
         self.data["classes"]
-            .as_array()
-            .unwrap()
+            .items()
             .iter()
-            .map(|class| class["class"].as_str().unwrap())
+            .map(|class| class["class"].text())
             .collect()
     }
 }
 
 fn score(project: &Project, args: &[&str], out: &str) -> Scored {
-    let done = project
-        .command(["score"].iter().chain(args))
-        .output()
-        .unwrap();
-    let [table, messages] =
-        [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    let status = done
-        .status
-        .code()
-        .filter(|status| *status < 2)
-        .expect(&messages);
+    let ran = Ran::of(project.command(["score"]).args(args));
+    assert!(matches!(ran.status, 0 | 1), "{}", ran.stderr);
     Scored {
-        status,
-        table,
-        messages,
-        data: serde_json::from_str(&project.read(&format!("{out}/score.json"))).unwrap(),
+        status: ran.status,
+        table: ran.stdout,
+        messages: ran.stderr,
+        data: project.json(&format!("{out}/score.json")),
     }
 }
 
@@ -260,9 +247,8 @@ fn each_execution_of_surefire_runs_with_its_own_settings() {
 
 #[test]
 fn a_gradle_build_with_test_fixtures_chooses_the_tests() {
-    if Command::new("gradle").arg("--version").output().is_err() {
-        assert!(std::env::var_os("CI").is_none(), "CI has to install Gradle");
-        return eprintln!("skipped: there is no gradle on the PATH");
+    if !has_gradle() {
+        return;
     }
     let project = Project::from_corpus("projects/gradle");
     let settings = r#"useJUnitPlatform { excludeTags("slow") }
@@ -314,14 +300,16 @@ fn a_gate_over_nothing_does_not_pass_and_tests_keep_the_users_locale() {
         "--min-lines=50",
         "--min-branches=50",
     ];
-    let done = project
-        .command(["score"])
+    let mut command = project.command(["score"]);
+    command
         .args(flags)
         .env_remove("LC_ALL")
-        .env("LANG", "de_DE.UTF-8")
-        .output()
-        .unwrap();
-    let messages = String::from_utf8_lossy(&done.stderr);
+        .env("LANG", "de_DE.UTF-8");
+    let Ran {
+        status,
+        stderr: messages,
+        ..
+    } = Ran::of(command);
     assert_has(
         &messages,
         &[
@@ -330,7 +318,7 @@ fn a_gate_over_nothing_does_not_pass_and_tests_keep_the_users_locale() {
         ],
     );
     assert!(
-        done.status.code() == Some(1) && !messages.contains("--min-lines"),
+        status == 1 && !messages.contains("--min-lines"),
         "{messages}"
     );
 }

@@ -2,9 +2,7 @@
 
 use std::fs;
 
-use serde_json::Value;
-
-use crate::support::{Project, corpus, files_under};
+use crate::support::{Json, Project, assert_has, corpus, java_files, succeed};
 
 const SAFE: &str = "public class Safe {
     public boolean opens(String code) { return code.hashCode() == 1516298; }
@@ -30,27 +28,25 @@ fn the_file_holds_the_settings_and_a_flag_wins() {
         "src/callmemaybe.toml",
         include_str!("../samples/settings-1.toml"),
     );
-    let run = project.finished(
-        project
-            .command(["gen", "src", "--junit", "5"])
-            .output()
-            .unwrap(),
+    let run = project.run(
+        project.command(["gen", "src", "--junit", "5"]),
         "src/results",
     );
     let tests = run.tests_of("Safe");
-    for wanted in [
-        "assertTrue(safe.opens(\"1979\"))",
-        "Keys.",
-        "Safe.Mode()",
-        "org.junit.jupiter",
-    ] {
-        assert!(tests.contains(wanted), "{wanted}: {tests}");
-    }
+    assert_has(
+        &tests,
+        &[
+            "assertTrue(safe.opens(\"1979\"))",
+            "Keys.",
+            "Safe.Mode()",
+            "org.junit.jupiter",
+        ],
+    );
     assert!(
         !tests.contains("wipe")
             && run.notes("untested", "Safe#wipe", "reason") == ["the settings omit it"]
     );
-    assert_eq!(run.report["classes"].as_array().unwrap().len(), 1);
+    assert_eq!(run.class_names(), ["p.Safe"]);
 }
 
 #[test]
@@ -71,15 +67,15 @@ fn the_files_above_a_folder_give_it_their_settings_rules_and_decisions() {
         command.current_dir(project.root.join("src/p"));
         command
     };
-    let run = project.finished(in_package(&["gen"]).output().unwrap(), "out");
+    let run = project.run(in_package(&["gen"]), "out");
     let tests = run.tests_of("Store");
     assert!(
         !tests.contains("wipe") && !tests.contains("reset") && tests.contains("org.junit.Test"),
         "{tests}"
     );
 
-    let id = run.finding("bug", "Store#share")["id"].as_str().unwrap();
-    crate::support::succeed(&mut in_package(&[
+    let id = run.finding("bug", "Store#share")["id"].text();
+    succeed(&mut in_package(&[
         "audit",
         "--not-a-bug",
         id,
@@ -116,11 +112,8 @@ fn without_a_build_no_setting_starts_a_program_or_writes_elsewhere() {
         project.root.with_file_name("ran").display()
     );
     project.write("callmemaybe.toml", settings);
-    let run = project.finished(
-        project.command(["gen"]).output().unwrap(),
-        "callmemaybe-out",
-    );
-    crate::support::assert_has(
+    let run = project.run(project.command(["gen"]), "callmemaybe-out");
+    assert_has(
         &run.messages,
         &[
             "--formatter",
@@ -180,9 +173,9 @@ fn changed_takes_the_classes_of_committed_edited_and_new_files() {
             &format!("public class {name} {{ public int get() {{ return {value}; }} }}"),
         )
     };
-    ["Same", "Committed", "Edited"]
-        .iter()
-        .for_each(|name| _ = class(name, 1));
+    for name in ["Same", "Committed", "Edited"] {
+        class(name, 1);
+    }
     project.write(".gitignore", "out\n").commit();
     project.git(&["switch", "--quiet", "--create", "work"]);
     let unchanged = project.generate(&["src", "--changed", "main"]);
@@ -196,13 +189,7 @@ fn changed_takes_the_classes_of_committed_edited_and_new_files() {
     class("Edited", 2);
     class("New", 2);
     let run = project.generate(&["src", "--changed", "main"]);
-    let classes: Vec<&Value> = run.report["classes"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|class| &class["class"])
-        .collect();
-    assert_eq!(classes, ["p.Committed", "p.Edited", "p.New"]);
+    assert_eq!(run.class_names(), ["p.Committed", "p.Edited", "p.New"]);
     assert!(
         project
             .refusal(&mut project.gen_command(&["src", "--changed", "mian"]))
@@ -223,11 +210,8 @@ fn merged_shards_are_one_run_and_a_wrong_set_is_named() {
     for (shard, out) in [("1/3", "a"), ("2/3", "b"), ("3/3", "c")] {
         run(&["--shard", shard, "--out", out]);
     }
-    let merged = project.finished(
-        project
-            .command(["merge", "c", "a", "b", "--out", "merged"])
-            .output()
-            .unwrap(),
+    let merged = project.run(
+        project.command(["merge", "c", "a", "b", "--out", "merged"]),
         "merged",
     );
     assert!(merged.has_bug);
@@ -238,20 +222,7 @@ fn merged_shards_are_one_run_and_a_wrong_set_is_named() {
         merged.report["stats"]["sequences"],
         whole.report["stats"]["sequences"]
     );
-    let sources = |run: &crate::support::Run| -> Vec<_> {
-        let files = files_under(&run.out)
-            .into_iter()
-            .filter(|file| file.extension().is_some_and(|end| end == "java"));
-        files
-            .map(|file| {
-                (
-                    file.strip_prefix(&run.out).unwrap().to_owned(),
-                    fs::read(&file).unwrap(),
-                )
-            })
-            .collect()
-    };
-    assert_eq!(sources(&merged), sources(&whole));
+    assert_eq!(java_files(&merged.out), java_files(&whole.out));
 
     run(&["--shard", "3/3", "--seed", "7", "--out", "other"]);
     let cases: [(&[&str], &str); 4] = [

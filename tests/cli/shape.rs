@@ -1,6 +1,6 @@
 //! Installed tests have the shape of hand-written ones, and `update` keeps it.
 
-use crate::support::{Project, assert_has, maven_jar};
+use crate::support::{Project, assert_has, maven_jar, maven_jars, succeed};
 
 const TILL: &str = "src/main/java/p/Till.java";
 const TESTS: &str = "src/test/java/p/TillRegressionTest.java";
@@ -36,10 +36,9 @@ struct Till {
 
 impl Till {
     fn installed(jars: &[&str]) -> Self {
-        let jars: Vec<String> = jars.iter().map(|jar| maven_jar(jar)).collect();
         let till = Self {
             project: Project::new(),
-            classpath: jars.join(":"),
+            classpath: maven_jars(jars),
         };
         till.project.write(TILL, SOURCE);
         till.run(&["gen", "--install"]);
@@ -49,10 +48,7 @@ impl Till {
     /// Returns the installed tests.
     fn run(&self, words: &[&str]) -> String {
         let flags = [".", "--sequences=2000", "--classpath", &self.classpath];
-        let done = self.project.command(words.iter().chain(&flags)).output();
-        let done = done.unwrap();
-        let said = String::from_utf8_lossy(&done.stderr);
-        assert_eq!(done.status.code(), Some(0), "{said}");
+        succeed(self.project.command(words).args(flags));
         self.project.read(TESTS)
     }
 }

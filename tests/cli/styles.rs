@@ -1,6 +1,6 @@
 //! New tests assert with the project's own library, and `update` reads them back.
 
-use crate::support::{Project, assert_has, maven_jar};
+use crate::support::{Project, Ran, assert_has, maven_jars, succeed};
 
 const GAUGE: &str = "src/main/java/p/Gauge.java";
 const TESTS: &str = "src/test/java/p/GaugeRegressionTest.java";
@@ -31,21 +31,16 @@ fn follows(jars: &[&str], imports: &[&str], assertion: &str, before: &[&str], af
     let own = format!(
         "package p;\n{imports}public class OwnTest {{ @org.junit.Test public void adds() {{ {assertion} }} }}"
     );
-    let jars = jars
-        .iter()
-        .chain(&["junit:junit:4.13.2", "org.hamcrest:hamcrest-core:1.3"]);
-    let classpath = jars.map(|jar| maven_jar(jar)).collect::<Vec<_>>().join(":");
+    let junit = ["junit:junit:4.13.2", "org.hamcrest:hamcrest-core:1.3"];
+    let classpath = maven_jars(&[jars, &junit].concat());
     project
         .write(GAUGE, SOURCE)
         .write("src/test/java/p/OwnTest.java", own);
     let command = |words: &[&str]| {
         let flags = [".", "--sequences=1000", "--classpath", &classpath];
-        project
-            .command(words.iter().chain(&flags))
-            .output()
-            .unwrap()
+        project.command(words.iter().chain(&flags))
     };
-    project.finished(
+    project.run(
         command(&["gen", "--install", "--keep-all"]),
         "callmemaybe-out",
     );
@@ -56,13 +51,13 @@ fn follows(jars: &[&str], imports: &[&str], assertion: &str, before: &[&str], af
         .replace("0.5", "0.25")
         .replace("psi", "atm");
     project.write(GAUGE, changed.replace("{1, 2}", "{1, 3}"));
-    let said = String::from_utf8(command(&["update", "--accept"]).stderr).unwrap();
+    let said = Ran::of(command(&["update", "--accept"])).stderr;
     let tests = project.read(TESTS);
     assert!(
         after.iter().all(|piece| tests.contains(piece)),
         "{said}{tests}"
     );
-    assert_eq!(command(&["update"]).status.code(), Some(0));
+    succeed(&mut command(&["update"]));
 }
 
 #[test]

@@ -1,6 +1,7 @@
-//! What the tests of `gen` share: a scratch project, the binary, and plain JUnit as the independent
-//! judge.
+//! What the tests share: a scratch project, the binary, and plain JUnit as the independent judge.
 
+use std::borrow::BorrowMut;
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,6 +18,65 @@ pub const QUICK_BUILDS: [(&str, &str); 2] = [
     ("GRADLE_OPTS", "-Dorg.gradle.daemon=false"),
 ];
 
+/// A method to put beside awkward ones, which has to get tests whatever they do.
+pub const PLAIN: &str = "public int plain(int n) { return n > 3 ? 3 : n; }";
+
+/// For values whose type a format promises.
+pub trait Json {
+    fn text(&self) -> &str;
+    fn items(&self) -> &[Value];
+}
+
+impl Json for Value {
+    #[track_caller]
+    fn text(&self) -> &str {
+        let Some(text) = self.as_str() else {
+            panic!("{self} is no string")
+        };
+        text
+    }
+
+    #[track_caller]
+    fn items(&self) -> &[Value] {
+        let Some(items) = self.as_array() else {
+            panic!("{self} is no array")
+        };
+        items
+    }
+}
+
+/// How a command has ended, and what it has printed.
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(mut command: impl BorrowMut<Command>) -> Self {
+        command.borrow_mut().output().unwrap().into()
+    }
+
+    pub fn printed(&self) -> String {
+        format!("{}{}", self.stdout, self.stderr)
+    }
+}
+
+impl From<Output> for Ran {
+    fn from(done: Output) -> Self {
+        let [stdout, stderr] =
+            [done.stdout, done.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let Some(status) = done.status.code() else {
+            panic!("{}: {stderr}", done.status)
+        };
+        Self {
+            status,
+            stdout,
+            stderr,
+        }
+    }
+}
+
 /// A test that needs Gradle is skipped without it, but not in CI.
 pub fn has_gradle() -> bool {
     let is_there = Command::new("gradle").arg("--version").output().is_ok();
@@ -29,6 +89,20 @@ pub fn has_gradle() -> bool {
 
 pub fn corpus(path: &str) -> String {
     format!("{}/corpus/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The cells of each row of a `.tsv` file in the corpus, without its heading.
+pub fn corpus_table(path: &str) -> Vec<Vec<String>> {
+    let text = fs::read_to_string(corpus(path)).unwrap();
+    let cells = |row: &str| row.split('\t').map(str::to_owned).collect();
+    text.lines().skip(1).map(cells).collect()
+}
+
+/// A file or folder in a stored format.
+pub fn sample(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/samples")
+        .join(path)
 }
 
 /// A tool of the JDK that the binary will find too.
@@ -53,15 +127,12 @@ pub fn jdk_release() -> u32 {
 
 /// Returns the standard output.
 pub fn succeed(command: &mut Command) -> String {
-    let done = command.stdin(Stdio::null()).output().unwrap();
-    let (out, err) = (
-        String::from_utf8_lossy(&done.stdout),
-        String::from_utf8_lossy(&done.stderr),
-    );
-    assert!(done.status.success(), "{command:?}\n{out}\n{err}");
-    out.into_owned()
+    let ran = Ran::of(command.stdin(Stdio::null()));
+    assert_eq!(ran.status, 0, "{command:?}\n{}", ran.printed());
+    ran.stdout
 }
 
+#[track_caller]
 pub fn assert_has(text: &str, pieces: &[&str]) {
     for piece in pieces {
         assert!(text.contains(piece), "no {piece} in\n{text}");
@@ -94,6 +165,12 @@ pub fn maven_jar(coordinate: &str) -> String {
     jar
 }
 
+/// As a class path.
+pub fn maven_jars(coordinates: &[&str]) -> String {
+    let jars: Vec<String> = coordinates.iter().copied().map(maven_jar).collect();
+    jars.join(":")
+}
+
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = walkdir::WalkDir::new(folder)
         .sort_by_file_name()
@@ -103,6 +180,27 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
         .filter(|entry| entry.file_type().is_file())
         .map(walkdir::DirEntry::into_path)
         .collect()
+}
+
+/// By their paths below the folder. There has to be one, or any two folders would be alike.
+pub fn java_files(folder: &Path) -> BTreeMap<PathBuf, String> {
+    let mut sources = BTreeMap::new();
+    for file in files_under(folder) {
+        if file.extension().is_some_and(|end| end == "java") {
+            let path = file.strip_prefix(folder).unwrap().to_owned();
+            sources.insert(path, fs::read_to_string(&file).unwrap());
+        }
+    }
+    assert!(!sources.is_empty(), "{} has no sources", folder.display());
+    sources
+}
+
+/// Where [`Project::gen_command`] with these arguments writes.
+pub fn out_folder<'a>(args: &[&'a str]) -> &'a str {
+    match args.iter().position(|arg| *arg == "--out") {
+        Some(flag) => args[flag + 1],
+        None => "out",
+    }
 }
 
 /// A folder to run the tool in. Sources go to `src`, classes to `classes`, and the output to `out`.
@@ -128,14 +226,17 @@ impl Project {
 
     /// A copy of a folder of the corpus.
     pub fn from_corpus(path: &str) -> Self {
-        let (project, original) = (Self::named("my app (copy)"), PathBuf::from(corpus(path)));
-        for file in files_under(&original) {
-            project.write(
-                file.strip_prefix(&original).unwrap().to_str().unwrap(),
-                fs::read(&file).unwrap(),
-            );
-        }
+        let project = Self::named("my app (copy)");
+        project.copy(corpus(path), "");
         project
+    }
+
+    /// Copies all files of a folder to one of the project's.
+    pub fn copy(&self, from: impl AsRef<Path>, to: &str) {
+        for file in files_under(from.as_ref()) {
+            let path = Path::new(to).join(file.strip_prefix(&from).unwrap());
+            self.write(path.to_str().unwrap(), fs::read(&file).unwrap());
+        }
     }
 
     pub fn edit(&self, path: &str, old: &str, new: &str) -> &Self {
@@ -198,6 +299,27 @@ impl Project {
         fs::read_to_string(self.root.join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }
 
+    pub fn json(&self, path: &str) -> Value {
+        serde_json::from_str(&self.read(path)).unwrap()
+    }
+
+    /// Fails if a file in `out` has one of the pieces.
+    pub fn assert_nowhere(&self, pieces: &[&str]) {
+        let files = files_under(&self.root.join("out"));
+        assert!(!files.is_empty(), "nothing was written");
+        for file in files {
+            let text = fs::read_to_string(&file).unwrap();
+            for piece in pieces {
+                let line = text.lines().find(|line| line.contains(piece));
+                assert_eq!(line, None, "{piece} is in {}", file.display());
+            }
+        }
+    }
+
+    pub fn jar(&self, args: &[&str]) {
+        succeed(jdk_tool("jar").args(args).current_dir(&self.root));
+    }
+
     pub fn javac(&self, sources: impl AsRef<Path>, out: &str, flags: &[&str]) {
         let sources = files_under(&self.root.join(sources));
         succeed(
@@ -226,43 +348,47 @@ impl Project {
         for [flag, value] in [["--out", "out"], ["--junit", "4"], ["--sequences", "1500"]] {
             let is_overridden =
                 args.contains(&flag) || (flag == "--sequences" && args.contains(&"--time-limit"));
-            command.args([flag, value].iter().filter(|_| !is_overridden));
+            if !is_overridden {
+                command.args([flag, value]);
+            }
         }
         command
     }
 
     pub fn generate(&self, args: &[&str]) -> Run {
-        self.finished(
-            self.gen_command(args).output().unwrap(),
-            args.iter()
-                .skip_while(|arg| **arg != "--out")
-                .nth(1)
-                .unwrap_or(&"out"),
-        )
+        self.run(self.gen_command(args), out_folder(args))
+    }
+
+    /// `gen` on these calls, with next to no search of its own.
+    pub fn judge(&self, args: &[&str], sequences: &[impl AsRef<str>]) -> Run {
+        let mut command = self.gen_command(&[&["--sequences", "1"], args].concat());
+        for calls in sequences {
+            command.arg(format!("--judge={};", calls.as_ref()));
+        }
+        self.run(command, out_folder(args))
+    }
+
+    /// For a command that has to end with status 0 or 1, and with a report in `out`.
+    pub fn run(&self, mut command: impl BorrowMut<Command>, out: &str) -> Run {
+        self.finished(command.borrow_mut().output().unwrap(), out)
     }
 
     pub fn finished(&self, done: Output, out: &str) -> Run {
-        let messages = String::from_utf8_lossy(&done.stderr).into_owned();
-        assert!(
-            matches!(done.status.code(), Some(0 | 1)),
-            "{}: {messages}",
-            done.status
-        );
-        let report = serde_json::from_str(&self.read(&format!("{out}/report.json"))).unwrap();
+        let Ran { status, stderr, .. } = done.into();
+        assert!(matches!(status, 0 | 1), "status {status}: {stderr}");
         Run {
-            has_bug: done.status.code() == Some(1),
-            messages,
-            report,
+            has_bug: status == 1,
+            messages: stderr,
+            report: self.json(&format!("{out}/report.json")),
             out: self.root.join(out),
         }
     }
 
     /// The message of a run that has to end with status 2.
     pub fn refusal(&self, command: &mut Command) -> String {
-        let done = command.output().unwrap();
-        let message = String::from_utf8_lossy(&done.stderr).into_owned();
-        assert_eq!(done.status.code(), Some(2), "{message}");
-        message
+        let ran = Ran::of(command);
+        assert_eq!(ran.status, 2, "{}", ran.stderr);
+        ran.stderr
     }
 
     /// Compiles the JUnit 4 tests of `out/<kind>` with javac, runs them with JUnit's own runner,
@@ -296,12 +422,8 @@ impl Project {
         java.arg("-ea")
             .args(jvm_flags)
             .args(["-cp", &class_path, "org.junit.runner.JUnitCore"]);
-        let done = java
-            .args(files_under(&folder).iter().map(class_of))
-            .current_dir(&self.root)
-            .output()
-            .unwrap();
-        let text = String::from_utf8_lossy(&done.stdout);
+        java.args(files_under(&folder).iter().map(class_of));
+        let text = Ran::of(java.current_dir(&self.root)).stdout;
         let last = text
             .lines()
             .rfind(|line| line.starts_with("OK (") || line.starts_with("Tests run:"))
@@ -328,8 +450,7 @@ pub struct Run {
 impl Run {
     pub fn findings(&self, verdict: &str) -> Vec<&Value> {
         self.report["findings"]
-            .as_array()
-            .unwrap()
+            .items()
             .iter()
             .filter(|finding| finding["verdict"] == verdict)
             .collect()
@@ -353,27 +474,27 @@ impl Run {
             .unwrap_or_else(|| panic!("no {verdict} for {member} in {:#}", self.report["findings"]))
     }
 
+    pub fn class_names(&self) -> Vec<&str> {
+        let classes = self.report["classes"].items().iter();
+        classes.map(|class| class["class"].text()).collect()
+    }
+
     pub fn class(&self, simple_name: &str) -> &Value {
-        let classes = self.report["classes"].as_array().unwrap();
+        let classes = self.report["classes"].items();
         let found = classes
             .iter()
-            .find(|class| class["class"].as_str().unwrap().rsplit('.').next() == Some(simple_name));
+            .find(|class| without_package(class["class"].text()) == simple_name);
         found.unwrap_or_else(|| panic!("no class {simple_name} in the report"))
     }
 
     /// A key of the entries in one of a class's lists that are about a member, such as `Cart#add`.
     pub fn notes(&self, list: &str, member: &str, key: &str) -> Vec<&str> {
         let entries = self.class(member.split('#').next().unwrap())[list]
-            .as_array()
-            .unwrap()
+            .items()
             .iter();
-        let about = entries.filter(|entry| {
-            entry["member"]
-                .as_str()
-                .unwrap()
-                .starts_with(&format!("{member}("))
-        });
-        about.map(|entry| entry[key].as_str().unwrap()).collect()
+        let about =
+            entries.filter(|entry| entry["member"].text().starts_with(&format!("{member}(")));
+        about.map(|entry| entry[key].text()).collect()
     }
 
     /// The source of a class's regression tests.
@@ -386,14 +507,10 @@ impl Run {
 }
 
 fn member_of(finding: &Value) -> String {
-    format!(
-        "{}#{}",
-        finding["class"]
-            .as_str()
-            .unwrap()
-            .rsplit('.')
-            .next()
-            .unwrap(),
-        finding["member"].as_str().unwrap()
-    )
+    let class = without_package(finding["class"].text());
+    format!("{class}#{}", finding["member"].text())
+}
+
+fn without_package(class: &str) -> &str {
+    class.rsplit('.').next().unwrap()
 }

@@ -3,11 +3,15 @@
 
 use std::path::PathBuf;
 
-use crate::support::{Project, assert_has, files_under};
+use crate::support::{Json, Project, Ran, Run, assert_has, files_under, succeed};
 
 const DIAL: &str = "src/main/java/p/Dial.java";
 const TESTS: &str = "src/test/java/p/DialRegressionTest.java";
 const LOCK: &str = "src/test/java/callmemaybe.lock";
+
+fn install(project: &Project) -> Run {
+    project.run(project.command(["gen", "--install"]), "callmemaybe-out")
+}
 
 fn installed(members: &str) -> Project {
     let project = Project::new();
@@ -16,10 +20,7 @@ fn installed(members: &str) -> Project {
         format!("package p;\npublic class Dial {{\n{members}\n}}\n"),
     );
     project.write("callmemaybe.toml", "sequences = 1500\njunit = 4\n");
-    project.finished(
-        project.command(["gen", "--install"]).output().unwrap(),
-        "callmemaybe-out",
-    );
+    install(&project);
     project
 }
 
@@ -33,14 +34,8 @@ fn dial() -> Project {
 
 /// The exit status, and all that was printed.
 fn update(project: &Project, flags: &[&str]) -> (i32, String) {
-    let done = project
-        .command(["update"].iter().chain(flags))
-        .output()
-        .unwrap();
-    (
-        done.status.code().unwrap(),
-        String::from_utf8([done.stdout, done.stderr].concat()).unwrap(),
-    )
+    let ran = Ran::of(project.command(["update"]).args(flags));
+    (ran.status, ran.printed())
 }
 
 fn test_folder(project: &Project) -> Vec<(PathBuf, String)> {
@@ -87,10 +82,7 @@ fn a_changed_result_is_listed_and_is_pinned_only_when_it_is_accepted() {
             "initial",
         ],
     );
-    let again = project.finished(
-        project.command(["gen", "--install"]).output().unwrap(),
-        "callmemaybe-out",
-    );
+    let again = install(&project);
     assert_has(&again.messages, &["callmemaybe update"]);
     assert_eq!(test_folder(&project), before);
 
@@ -198,28 +190,21 @@ fn a_call_that_now_fails_by_accident_is_reported_and_not_pinned() {
 #[test]
 fn a_mended_bug_is_reported_as_fixed_and_guarded_and_its_decision_is_listed() {
     let project = installed("public int share(int n) { return 12 / n; }");
-    let generate = || {
-        project.finished(
-            project.command(["gen", "--install"]).output().unwrap(),
-            "callmemaybe-out",
-        )
-    };
-    let id = generate().finding("bug", "Dial#share")["id"]
-        .as_str()
-        .unwrap()
+    let id = install(&project).finding("bug", "Dial#share")["id"]
+        .text()
         .to_owned();
-    crate::support::succeed(&mut project.command([
+    succeed(&mut project.command([
         "audit", "--known", &id, "--ticket", "D-1", "--reason", "later",
     ]));
     project.edit(DIAL, "12 / n", "n == 0 ? 0 : 12 / n");
-    let mended = generate();
+    let mended = install(&project);
     assert_eq!(mended.class("Dial")["fixed"][0]["id"], id.as_str());
     assert_has(&mended.messages, &["1 fixed bug", "1 decision", &id]);
     assert_has(
         &project.read(TESTS),
         &[&format!("Guards the fix of {id}"), "dial.share(0)"],
     );
-    let later = generate();
+    let later = install(&project);
     assert!(
         !later.messages.contains("fixed bug") && later.tests_of("Dial").contains(&id),
         "{}",
@@ -338,7 +323,7 @@ fn a_narrowed_run_leaves_all_else_due() {
     }
     project.write("callmemaybe.toml", "sequences = 200\njunit = 4\n");
     for narrowed in ["--class=p.Bell", "--method=p.Dial#up"] {
-        crate::support::succeed(&mut project.command(["gen", "--install", narrowed]));
+        succeed(&mut project.command(["gen", "--install", narrowed]));
     }
     let lock = project.read(LOCK);
     assert!(

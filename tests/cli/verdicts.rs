@@ -1,7 +1,7 @@
 //! Verdicts on real comments and the real JVM's exceptions. The engine's unit tests go through the
 //! table row by row.
 
-use crate::support::Project;
+use crate::support::{Json, Project, Run};
 
 const SUBJECT: &str = r#"import java.util.*;
 public class Desk {
@@ -47,15 +47,12 @@ const TOKEN: &str = r#"public class Token implements Comparable<Token>, java.io.
   @Override public Token clone() { return new Token(id + 1); }
 }"#;
 
-fn judge(project: &Project, class: &str, make: &str, calls: &[&str]) -> crate::support::Run {
+fn judge(project: &Project, class: &str, make: &str, calls: &[&str]) -> Run {
     let sequences: Vec<String> = calls
         .iter()
-        .map(|calls| format!("--judge=var it = {make}; {calls};"))
+        .map(|calls| format!("var it = {make}; {calls}"))
         .collect();
-    let arguments = ["src", "--class", class, "--sequences", "1"]
-        .into_iter()
-        .chain(sequences.iter().map(String::as_str));
-    project.generate(&arguments.collect::<Vec<_>>())
+    project.judge(&["src", "--class", class], &sequences)
 }
 
 #[test]
@@ -103,15 +100,13 @@ fn only_what_a_maintainer_would_mend_is_a_bug() {
     assert_eq!(run.members("false-alarm"), members(&["dim", "share"]));
     assert!(
         run.finding("bug", "Desk#swap")["code"]
-            .as_str()
-            .unwrap()
+            .text()
             .contains("light()"),
         "the bug is shown without the misuse"
     );
     assert!(
         !run.finding("bug", "Desk#ignores")["code"]
-            .as_str()
-            .unwrap()
+            .text()
             .contains("null")
     );
     assert_eq!(
@@ -145,9 +140,7 @@ fn javas_own_contracts_are_checked() {
         ("clone", "not equal to the original"),
         ("equals", "made by serialisation"),
     ] {
-        let reason = run.finding("bug", &format!("Token#{member}"))["reason"]
-            .as_str()
-            .unwrap();
+        let reason = run.finding("bug", &format!("Token#{member}"))["reason"].text();
         assert!(reason.contains(complaint), "{reason}");
     }
     project.javac("src", "classes", &[]);

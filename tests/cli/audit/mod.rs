@@ -2,47 +2,38 @@
 
 mod browser;
 mod page;
-mod project;
+mod sarif;
 mod served;
 mod several;
+mod shop;
 
 use std::fs;
 
-use project::{Project, TOML};
 use serde_json::{Value, json};
+use shop::{Shop, TOML};
+
+use crate::support::{Json, assert_has, succeed};
 
 /// Files like this one are in users' repositories, so every later version has to read it.
 const STORED: &str = include_str!("decisions.toml");
 
-fn stored_for(project: &Project) -> String {
-    [
+fn stored_for(project: &Shop) -> String {
+    let mut text = STORED.to_owned();
+    for (id, member) in [
         ("aaaaaaaaaa", "mean"),
         ("bbbbbbbbbb", "cashier"),
         ("cccccccccc", "trays"),
-    ]
-    .into_iter()
-    .fold(STORED.to_owned(), |text, (id, member)| {
+    ] {
         let finding = project.finding(member);
-        text.replace(id, finding["id"].as_str().unwrap()).replacen(
-            "TITLE",
-            finding["reason"].as_str().unwrap(),
-            1,
-        )
-    })
-}
-
-fn sarif_result(project: &Project, member: &str) -> Value {
-    let (sarif, id) = (project.json("report.sarif"), project.id(member));
-    let mut results = sarif["runs"][0]["results"].as_array().unwrap().iter();
-    results
-        .find(|result| result["fingerprints"]["callmemaybeId/v1"] == id)
-        .cloned()
-        .unwrap_or_default()
+        text = text.replace(id, finding["id"].text());
+        text = text.replacen("TITLE", finding["reason"].text(), 1);
+    }
+    text
 }
 
 #[test]
 fn the_list_has_bugs_first_and_a_finding_shows_its_evidence() {
-    let project = Project::new();
+    let project = Shop::new();
     let list = project.audit(&[]);
     let verdicts: Vec<&str> = list
         .lines()
@@ -51,22 +42,23 @@ fn the_list_has_bugs_first_and_a_finding_shows_its_evidence() {
     assert_eq!(verdicts, ["bug", "bug", "false-alarm"]);
 
     let shown = project.audit(&["--show", &project.id("trays")[..5]]);
-    for evidence in [
-        "Repaired",
-        ".open();",
-        "NullPointerException",
-        "shop/Till.java:15",
-        "You must call",
-        "shop/Till.java:13",
-    ] {
-        assert!(shown.contains(evidence), "{evidence} is not in\n{shown}");
-    }
-    assert!(!project.root().join(TOML).exists());
+    assert_has(
+        &shown,
+        &[
+            "Repaired",
+            ".open();",
+            "NullPointerException",
+            "shop/Till.java:15",
+            "You must call",
+            "shop/Till.java:13",
+        ],
+    );
+    assert!(!project.root.join(TOML).exists());
 }
 
 #[test]
 fn decisions_are_written_in_the_stored_format() {
-    let project = Project::new();
+    let project = Shop::new();
     project.audit(&[
         "--known",
         &project.id("mean"),
@@ -94,10 +86,10 @@ fn decisions_are_written_in_the_stored_format() {
 
 #[test]
 fn stored_decisions_let_a_rerun_pass_and_a_known_bug_stays_in_view() {
-    let project = Project::new();
+    let project = Shop::new();
     let cashier = project.id("cashier");
     project.write(TOML, stored_for(&project));
-    let ran = project.generate();
+    let ran = project.search();
     assert_eq!(ran.status, 0, "{}", ran.stderr);
     assert!(
         ran.stderr.contains("1 known bug") && ran.stderr.contains("(SHOP-112)"),
@@ -113,13 +105,13 @@ fn stored_decisions_let_a_rerun_pass_and_a_known_bug_stays_in_view() {
     );
 
     project.audit(&["--undo", &cashier]);
-    assert_eq!(project.generate().status, 1);
+    assert_eq!(project.search().status, 1);
     assert_eq!(project.id("cashier"), cashier);
 }
 
 #[test]
 fn a_wrong_rule_does_not_hide_the_bug_that_it_excused() {
-    let project = Project::new();
+    let project = Shop::new();
     project.audit(&[
         "--not-a-bug",
         &project.id("mean"),
@@ -133,7 +125,7 @@ fn a_wrong_rule_does_not_hide_the_bug_that_it_excused() {
         "--reason",
         "a closed till has no trays",
     ]);
-    let ran = project.generate();
+    let ran = project.search();
     assert_eq!(ran.status, 1, "{}", ran.stderr);
     assert!(ran.stderr.contains("2 bugs dismissed"), "{}", ran.stderr);
     let trays = project.finding("trays");
@@ -145,7 +137,7 @@ fn a_wrong_rule_does_not_hide_the_bug_that_it_excused() {
 
 #[test]
 fn a_confirmed_bug_still_counts() {
-    let project = Project::new();
+    let project = Shop::new();
     let ran = project.try_audit(&["--interactive"], "b\nreal\nb\nreal too\nq\n");
     assert!(
         ran.stderr
@@ -157,8 +149,8 @@ fn a_confirmed_bug_still_counts() {
 
 #[test]
 fn an_interactive_audit_saves_each_decision_and_can_take_one_back() {
-    let project = Project::new();
-    let findings = || project.json("report.json")["findings"].clone();
+    let project = Shop::new();
+
     // A slip, a choice withdrawn, a decision and its undoing, the real one, a skip, and input that
     // ends half-way.
     let ran = project.try_audit(
@@ -167,21 +159,21 @@ fn an_interactive_audit_saves_each_decision_and_can_take_one_back() {
     );
     assert_eq!(ran.status, 0, "{}", ran.stderr);
     assert_eq!(
-        findings()[0]["decision"],
+        project.findings()[0]["decision"],
         json!({ "status": "known", "reason": "later", "ticket": "SHOP-7" })
     );
     assert_eq!(project.read(TOML).matches("[[decision]]").count(), 1);
 
     let next = project.try_audit(&["-i"], "q\n").stdout;
     assert!(
-        next.contains(&format!("[1/2] {}", findings()[1]["id"].as_str().unwrap())),
+        next.contains(&format!("[1/2] {}", project.findings()[1]["id"].text())),
         "{next}"
     );
 }
 
 #[test]
 fn a_file_from_windows_keeps_its_mark_its_line_ends_and_its_comments() {
-    let project = Project::new();
+    let project = Shop::new();
     let before = "\u{feff}# Café rules.\r\nformat = 1 # stays\r\n";
     project.write(TOML, before);
     project.audit(&[
@@ -208,13 +200,13 @@ fn a_file_from_windows_keeps_its_mark_its_line_ends_and_its_comments() {
 #[test]
 fn a_linked_file_stays_a_link_and_keeps_its_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let project = Project::new();
-    let shared = project.root().join("shared.toml");
-    project.write(&shared, "");
+    let project = Shop::new();
+    let shared = project.root.join("shared.toml");
+    project.write("shared.toml", "");
     fs::set_permissions(&shared, fs::Permissions::from_mode(0o660)).unwrap();
-    symlink(&shared, project.root().join(TOML)).unwrap();
+    symlink(&shared, project.root.join(TOML)).unwrap();
     project.audit(&["--bug", &project.id("mean"), "--reason", "real"]);
-    assert!(project.read("shared.toml").contains("real") && project.root().join(TOML).is_symlink());
+    assert!(project.read("shared.toml").contains("real") && project.root.join(TOML).is_symlink());
     assert_eq!(
         fs::metadata(shared).unwrap().permissions().mode() & 0o777,
         0o660
@@ -223,7 +215,7 @@ fn a_linked_file_stays_a_link_and_keeps_its_permissions() {
 
 #[test]
 fn reviewers_at_the_same_time_lose_nothing() {
-    let project = Project::new();
+    let project = Shop::new();
     let members = ["mean", "cashier", "trays"];
     std::thread::scope(|scope| {
         for id in members.map(|member| project.id(member)) {
@@ -239,10 +231,10 @@ fn reviewers_at_the_same_time_lose_nothing() {
 
 #[test]
 fn from_another_folder_the_decision_goes_to_the_project_that_was_tested() {
-    let project = Project::new();
+    let project = Shop::new();
     project.audit(&["--bug", &project.id("mean"), "--reason", "real"]);
     let elsewhere = tempfile::tempdir().unwrap();
-    let out = project.root().join("callmemaybe-out");
+    let out = project.root.join("callmemaybe-out");
     let args = [
         "audit",
         "--out",
@@ -252,14 +244,14 @@ fn from_another_folder_the_decision_goes_to_the_project_that_was_tested() {
         "--reason",
         "from afar",
     ];
-    assert_eq!(project.run_in(elsewhere.path(), &args, "").status, 0);
+    succeed(project.command(args).current_dir(elsewhere.path()));
     assert!(project.read(TOML).contains("from afar"));
     assert_eq!(fs::read_dir(elsewhere.path()).unwrap().count(), 0);
 }
 
 #[test]
 fn bad_input_is_named_and_changes_nothing() {
-    let project = Project::new();
+    let project = Shop::new();
     let (mean, report) = (
         project.id("mean"),
         project.read("callmemaybe-out/report.json"),
@@ -296,18 +288,18 @@ fn bad_input_is_named_and_changes_nothing() {
             ran.status,
             ran.stderr
         );
-        assert_eq!(fs::read(project.root().join(TOML)).unwrap(), toml);
+        assert_eq!(fs::read(project.root.join(TOML)).unwrap(), toml);
     }
     assert_eq!(project.read("callmemaybe-out/report.json"), report);
-    assert!(!project.root().join("nowhere").exists());
+    assert!(!project.root.join("nowhere").exists());
 }
 
 #[test]
 fn a_report_that_someone_else_wrote_is_left_alone() {
-    let project = Project::new();
-    fs::remove_dir_all(project.root().join("callmemaybe-out")).unwrap();
+    let project = Shop::new();
+    fs::remove_dir_all(project.root.join("callmemaybe-out")).unwrap();
     project.write("callmemaybe-out/report.html", "mine");
-    let ran = project.generate();
+    let ran = project.search();
     assert!(
         ran.status == 2
             && ran
@@ -320,58 +312,8 @@ fn a_report_that_someone_else_wrote_is_left_alone() {
 }
 
 #[test]
-fn sarif_points_into_the_repository_and_follows_decisions() {
-    let project = Project::new();
-    let place = |member| {
-        let location = sarif_result(&project, member)["locations"][0]["physicalLocation"].clone();
-        format!(
-            "{}:{}",
-            location["artifactLocation"]["uri"].as_str().unwrap(),
-            location["region"]["startLine"]
-        )
-    };
-    assert_eq!(
-        [place("mean"), place("cashier")],
-        ["src/shop/Till.java:20", "src/shop/Till.java:26"]
-    );
-    assert_eq!(
-        sarif_result(&project, "cashier")["ruleId"],
-        "broken-promise"
-    );
-    assert_eq!(sarif_result(&project, "mean")["suppressions"], json!([]));
-    assert_eq!(
-        sarif_result(&project, "trays"),
-        Value::Null,
-        "a false alarm is no alert"
-    );
-
-    project.audit(&[
-        "--known",
-        &project.id("mean"),
-        "--ticket",
-        "SHOP-7",
-        "--reason",
-        "later",
-    ]);
-    project.audit(&[
-        "--bug",
-        &project.id("trays"),
-        "--reason",
-        "it should refuse",
-    ]);
-    assert_eq!(
-        sarif_result(&project, "mean")["suppressions"],
-        json!([{ "kind": "external", "status": "accepted", "justification": "known (SHOP-7): later" }])
-    );
-    assert_eq!(sarif_result(&project, "trays")["level"], "error");
-
-    project.audit(&["--not-a-bug", &project.id("cashier"), "--reason", "meant"]);
-    assert_eq!(sarif_result(&project, "cashier"), Value::Null);
-}
-
-#[test]
 fn the_subjects_text_does_not_drive_the_terminal() {
-    let project = Project::new();
+    let project = Shop::new();
     project.edit_results(|subjects| {
         for finding in subjects["shop.Till"]["findings"].as_array_mut().unwrap() {
             finding["reason"] = "clears\u{1b}[2J".into();

@@ -5,36 +5,28 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::browser::Browser;
-use super::project::Project;
-use crate::support::assert_has;
+use super::shop::Shop;
+use crate::support::{Json, Ran, assert_has};
 
 const MARKUP: &str =
     "</script><!--<script><img src=x onerror=\"document.title='run'\"> &amp; /* script */";
 
-fn address(project: &Project, fragment: &str) -> String {
-    let root = project.root().display();
+fn address(project: &Shop, fragment: &str) -> String {
+    let root = project.root.display();
     format!("file://{root}/callmemaybe-out/report.html{fragment}")
 }
 
 /// `None` without a browser.
-fn in_browser(project: &Project, steps: &str) -> Option<Value> {
+fn in_browser(project: &Shop, steps: &str) -> Option<Value> {
     Some(Browser::start()?.open(&address(project, "")).run(steps))
 }
 
 /// Runs commands that the page has given, and returns their exit status.
-fn in_shell(project: &Project, commands: &Value) -> Option<i32> {
-    let script = format!(
-        "callmemaybe() {{ \"$0\" \"$@\"; }}\n{}",
-        commands.as_str().unwrap()
-    );
+fn in_shell(project: &Shop, commands: &Value) -> i32 {
+    let script = format!("callmemaybe() {{ \"$0\" \"$@\"; }}\n{}", commands.text());
     let mut shell = Command::new("sh");
     shell.args(["-ec", &script, env!("CARGO_BIN_EXE_callmemaybe")]);
-    shell
-        .current_dir(project.root())
-        .output()
-        .unwrap()
-        .status
-        .code()
+    Ran::of(shell.current_dir(&project.root)).status
 }
 
 #[test]
@@ -58,7 +50,7 @@ fn the_page_is_worked_by_keyboard() {
         click("#theme");
         seen.themeChanges = paint() !== before;
     "##;
-    let Some(seen) = in_browser(&Project::new(), steps) else {
+    let Some(seen) = in_browser(&Shop::new(), steps) else {
         return;
     };
     let expected = json!({
@@ -76,7 +68,7 @@ fn the_page_is_worked_by_keyboard() {
 
 #[test]
 fn drafts_need_a_reason_outlast_a_reload_and_go_once_they_are_recorded() {
-    let project = Project::new();
+    let project = Shop::new();
     let Some(mut browser) = Browser::start() else {
         return;
     };
@@ -92,7 +84,7 @@ fn drafts_need_a_reason_outlast_a_reload_and_go_once_they_are_recorded() {
         click("#detail [name=reason]"); type("half a thought");
         "##,
     );
-    assert_has(seen["refusal"].as_str().unwrap(), &["Give a reason"]);
+    assert_has(seen["refusal"].text(), &["Give a reason"]);
 
     let seen = browser.open(&address(&project, "")).run(
         r##"
@@ -102,11 +94,11 @@ fn drafts_need_a_reason_outlast_a_reload_and_go_once_they_are_recorded() {
         "##,
     );
     assert_has(
-        seen["bar"].as_str().unwrap(),
+        seen["bar"].text(),
         &["2 drafts, not yet in callmemaybe.toml"],
     );
     assert_eq!(seen["typed"], "half a thought");
-    assert_eq!(in_shell(&project, &seen["commands"]), Some(0));
+    assert_eq!(in_shell(&project, &seen["commands"]), 0);
     for member in ["mean", "cashier"] {
         let decision =
             json!({ "status": "known", "reason": "-1 isn't $HOME `x`", "ticket": "SHOP-7" });
@@ -121,7 +113,7 @@ fn drafts_need_a_reason_outlast_a_reload_and_go_once_they_are_recorded() {
 
 #[test]
 fn a_link_leads_to_its_finding_or_says_that_there_is_none() {
-    let project = Project::new();
+    let project = Shop::new();
     // A second bug on the same line is listed under the first.
     project.edit_results(|subjects| {
         let findings = subjects["shop.Till"]["findings"].as_array_mut().unwrap();
@@ -145,13 +137,13 @@ fn a_link_leads_to_its_finding_or_says_that_there_is_none() {
     ] {
         browser.open(&address(&project, &format!("#findings/{id}")));
         let seen = browser.run("seen.title = texts('#detail h2, #detail .empty')[0];");
-        assert_has(seen["title"].as_str().unwrap(), &[shown]);
+        assert_has(seen["title"].text(), &[shown]);
     }
 }
 
 #[test]
 fn a_bug_gives_a_report_for_a_tracker_and_a_command_that_fails_until_it_is_mended() {
-    let project = Project::new();
+    let project = Shop::new();
     let steps = r##"
         press("/"); type("arithmetic");
         seen.issue = await copied("#copy-issue");
@@ -166,16 +158,15 @@ fn a_bug_gives_a_report_for_a_tracker_and_a_command_that_fails_until_it_is_mende
         "till.mean();",
         "at shop.Till.mean(Till.java:20)",
     ];
-    assert_has(seen["issue"].as_str().unwrap(), &parts);
-    assert_eq!(in_shell(&project, &seen["command"]), Some(1));
-    let source = project.read("src/shop/Till.java");
-    project.write("src/shop/Till.java", source.replace("100 / sales", "sales"));
-    assert_eq!(in_shell(&project, &seen["command"]), Some(0));
+    assert_has(seen["issue"].text(), &parts);
+    assert_eq!(in_shell(&project, &seen["command"]), 1);
+    project.edit("src/shop/Till.java", "100 / sales", "sales");
+    assert_eq!(in_shell(&project, &seen["command"]), 0);
 }
 
 #[test]
 fn untested_lines_and_a_loop_are_shown_even_in_a_narrow_window() {
-    let project = Project::new();
+    let project = Shop::new();
     let source = "package shop;
         public class Vault {
           public int open(int code) {
@@ -190,7 +181,7 @@ fn untested_lines_and_a_loop_are_shown_even_in_a_narrow_window() {
           }
         }";
     project.write("src/shop/Vault.java", source);
-    project.generate();
+    project.search();
     let Some(mut browser) = Browser::start() else {
         return;
     };
@@ -223,7 +214,7 @@ fn untested_lines_and_a_loop_are_shown_even_in_a_narrow_window() {
 
 #[test]
 fn text_from_the_subject_stays_text() {
-    let project = Project::new();
+    let project = Shop::new();
     project.edit_results(|subjects| {
         let till = &mut subjects["shop.Till"];
         let findings = till["findings"].as_array_mut().unwrap();
@@ -279,7 +270,7 @@ fn text_from_the_subject_stays_text() {
 
 #[test]
 fn of_two_thousand_classes_only_a_page_is_drawn_and_all_are_searched() {
-    let project = Project::new();
+    let project = Shop::new();
     project.edit_results(|subjects| {
         let mut till = subjects["shop.Till"].clone();
         till["findings"] = json!([]);

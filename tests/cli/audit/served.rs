@@ -1,12 +1,12 @@
 //! `audit --open`: its page in a real browser, and whom its server turns away.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 
 use serde_json::json;
 
 use super::browser::Browser;
-use super::project::{Project, TOML};
+use super::shop::{Shop, TOML};
 use crate::support::assert_has;
 
 struct Server {
@@ -15,12 +15,9 @@ struct Server {
 }
 
 impl Server {
-    fn start(project: &Project) -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_callmemaybe"));
-        command
-            .args(["audit", "--open"])
-            .current_dir(project.root());
-        command.env("TMPDIR", project.root()).stderr(Stdio::null());
+    fn start(project: &Shop) -> Self {
+        let mut command = project.command(["audit", "--open"]);
+        command.env("TMPDIR", &project.root).stderr(Stdio::null());
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let address = lines.next().unwrap().unwrap();
@@ -46,7 +43,7 @@ fn agent() -> ureq::Agent {
 
 #[test]
 fn a_decision_in_the_browser_is_saved_at_once_and_can_be_undone() {
-    let project = Project::new();
+    let project = Shop::new();
     let server = Server::start(&project);
     let Some(mut browser) = Browser::start() else {
         return;
@@ -84,7 +81,7 @@ fn a_decision_in_the_browser_is_saved_at_once_and_can_be_undone() {
 
 #[test]
 fn only_the_page_itself_may_read_and_decide() {
-    let project = Project::new();
+    let project = Shop::new();
     let server = Server::start(&project);
     let (page, origin) = (server.address.as_str(), server.origin());
     assert!(origin.starts_with("http://127.0.0.1:"), "{page}");
@@ -114,7 +111,7 @@ fn only_the_page_itself_may_read_and_decide() {
     let (status, complaint) = post(page, Some(origin), " ");
     assert_eq!(status, 400);
     assert_has(&complaint, &["needs a reason"]);
-    assert!(!project.root().join(TOML).exists());
+    assert!(!project.root.join(TOML).exists());
     assert_eq!(post(page, Some(origin), "why").0, 200);
     assert_eq!(project.finding("mean")["decision"]["reason"], "why");
 }

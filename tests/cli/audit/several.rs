@@ -1,11 +1,11 @@
 //! Decisions on several findings: by `--where`, and from the file that the page exports.
 
-use super::project::{Project, TOML};
+use super::shop::{Shop, TOML};
 use crate::support::assert_has;
 
 #[test]
 fn a_filter_decides_on_its_undecided_findings_and_overrules_none() {
-    let project = Project::new();
+    let project = Shop::new();
     let listed = project.audit(&["--list", "--where", "exception=ArithmeticException"]);
     assert_eq!(listed.lines().count(), 1, "{listed}");
     project.audit(&["--bug", &project.id("mean"), "--reason", "real"]);
@@ -21,7 +21,7 @@ fn a_filter_decides_on_its_undecided_findings_and_overrules_none() {
 
 #[test]
 fn a_choice_of_nothing_is_an_error() {
-    let project = Project::new();
+    let project = Shop::new();
     for (choice, complaint) in [
         (&[][..], "either by their IDs, or with --where"),
         (
@@ -34,12 +34,12 @@ fn a_choice_of_nothing_is_an_error() {
         assert_eq!(ran.status, 2);
         assert_has(&ran.stderr, &[complaint]);
     }
-    assert!(!project.root().join(TOML).exists());
+    assert!(!project.root.join(TOML).exists());
 }
 
 #[test]
 fn an_exported_file_of_format_1_is_recorded_whole_or_not_at_all() {
-    let project = Project::new();
+    let project = Shop::new();
     project.audit(&["--bug", &project.id("trays"), "--reason", "real"]);
     let before = project.read(TOML);
     let sample = include_str!("../../samples/decisions-1.json");

@@ -1,7 +1,7 @@
 //! Failures that one change would mend are listed once.
 
 use super::judge;
-use crate::support::Project;
+use crate::support::{Json, Project};
 
 #[test]
 fn the_same_failure_behind_one_interface_is_listed_once() {
@@ -12,10 +12,7 @@ fn the_same_failure_behind_one_interface_is_listed_once() {
     let calls = ["new p.Unit.Foot().per(0)", "new p.Unit.Yard().per(0)"];
     let run = judge(project.class("Unit", unit), &["src"], &calls);
     let bugs = run.findings("bug");
-    assert_eq!(
-        (bugs.len(), bugs[0]["also"].as_array().unwrap().len()),
-        (1, 1)
-    );
+    assert_eq!((bugs.len(), bugs[0]["also"].items().len()), (1, 1));
 }
 
 #[test]
@@ -33,7 +30,7 @@ fn failures_on_the_state_that_one_bare_call_leaves_are_one_bug() {
     let run = project.generate(&["src"]);
     let bugs = run.findings("bug");
     assert_eq!(bugs.len(), 1, "{bugs:#?}");
-    assert_eq!(bugs[0]["also"].as_array().unwrap().len(), 1);
+    assert_eq!(bugs[0]["also"].items().len(), 1);
 }
 
 #[test]
@@ -49,11 +46,7 @@ fn failures_after_one_accepted_zero_or_on_one_null_field_are_one_bug_each() {
       public int top() { return parent.step + 1; } }"#;
     let calls = ["(0).cells()", "(0).rest()", "(1).up()", "(1).top()"]
         .map(|call| format!("new p.Grid{call}"));
-    let run = judge(
-        project.class("Grid", grid),
-        &["src"],
-        &calls.each_ref().map(String::as_str),
-    );
+    let run = judge(project.class("Grid", grid), &["src"], &calls);
 
     let siblings: Vec<_> = run
         .findings("bug")

@@ -3,29 +3,18 @@
 mod kin;
 mod publication;
 
-use crate::support::{Project, Run, assert_has};
+use crate::support::{Json, Project, Run, assert_has};
 
-fn judge(project: &Project, flags: &[&str], sequences: &[&str]) -> Run {
-    let given: Vec<String> = sequences
-        .iter()
-        .map(|calls| format!("--judge={calls};"))
-        .collect();
-    let given = given.iter().map(String::as_str);
-    let arguments: Vec<&str> = ["--sequences", "1"]
-        .iter()
-        .chain(flags)
-        .copied()
-        .chain(given)
-        .collect();
-    let mut run = project.generate(&arguments);
+fn judge(project: &Project, flags: &[&str], sequences: &[impl AsRef<str>]) -> Run {
+    let mut run = project.judge(flags, sequences);
     // The search runs one sequence of its own, which may find something else.
     let is_judged = |finding: &serde_json::Value| {
-        let code = finding["code"].as_str().unwrap();
-        let member = finding["member"].as_str().unwrap().replace("<init>", "");
+        let code = finding["code"].text();
+        let member = finding["member"].text().replace("<init>", "");
         code.contains("Schedule")
             || sequences
                 .iter()
-                .any(|calls| calls.contains(&format!("{member}(")))
+                .any(|calls| calls.as_ref().contains(&format!("{member}(")))
     };
     run.report["findings"]
         .as_array_mut()
@@ -57,7 +46,7 @@ fn a_field_that_was_never_set_is_a_gap_in_the_docs_which_the_offered_sentence_cl
     let project = Project::new();
     let calls =
         ["shelves()", "hours()", "mean()", "hashCode()"].map(|call| format!("new p.Kiln().{call}"));
-    let calls = calls.each_ref().map(String::as_str);
+
     let run = judge(project.class("Kiln", KILN), &["src"], &calls);
 
     assert_eq!(run.members("unclear"), ["Kiln#hours", "Kiln#shelves"]);
@@ -72,9 +61,9 @@ fn a_field_that_was_never_set_is_a_gap_in_the_docs_which_the_offered_sentence_cl
         [&found["gap"]["member"], &found["gap"]["field"]],
         ["load", "shelves"]
     );
-    assert_has(found["repaired"].as_str().unwrap(), &["kiln.load();\n"]);
+    assert_has(found["repaired"].text(), &["kiln.load();\n"]);
 
-    let sentence = found["gap"]["sentence"].as_str().unwrap();
+    let sentence = found["gap"]["sentence"].text();
     project.edit(
         "src/p/Kiln.java",
         "Counts the shelves.",
@@ -95,9 +84,7 @@ fn a_field_whose_setter_may_be_given_null_need_not_be_set() {
         &["new p.Kiln().sign()"],
     );
     assert_has(
-        run.finding("bug", "Kiln#sign")["sentence"]
-            .as_str()
-            .unwrap(),
+        run.finding("bug", "Kiln#sign")["sentence"].text(),
         &["or null if"],
     );
 }
@@ -301,11 +288,7 @@ fn an_index_at_a_size_that_the_object_tells_is_the_callers_and_one_below_is_a_bu
         "cells(-2)",
     ]
     .map(|call| format!("new p.Table().{call}"));
-    let run = judge(
-        project.class("Table", table),
-        &["src"],
-        &calls.each_ref().map(String::as_str),
-    );
+    let run = judge(project.class("Table", table), &["src"], &calls);
     assert_eq!(run.members("bug"), ["Table#gap"]);
 }
 
@@ -374,7 +357,7 @@ fn an_empty_span_that_was_taken_unchecked_is_a_bug_only_if_a_guard_or_a_comment_
         .class("Told", &meter("Told", "/** Zero turns it off. */", ""));
     let calls = ["Lax", "Guarded", "Told"]
         .map(|name| format!("new p.{name}(java.time.Duration.ofMillis(0L)).rate()"));
-    let run = judge(&project, &["src"], &calls.each_ref().map(String::as_str));
+    let run = judge(&project, &["src"], &calls);
 
     assert_eq!(run.members("bug"), ["Guarded#rate", "Told#rate"]);
     assert_eq!(

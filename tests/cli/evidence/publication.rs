@@ -1,7 +1,7 @@
 //! Whose failure it is: that of published code, of internals, or of a dependency.
 
 use super::judge;
-use crate::support::{Project, assert_has};
+use crate::support::{Json, Project, assert_has};
 
 const RANGE: &str = r#"package p.impl;
 public class Range {
@@ -28,9 +28,7 @@ fn a_failure_in_the_internals_is_shown_from_a_published_entry_point_or_else_is_u
 
     assert_eq!(run.members("bug"), ["Schedule#read"]);
     assert_has(
-        run.finding("bug", "Schedule#read")["code"]
-            .as_str()
-            .unwrap(),
+        run.finding("bug", "Schedule#read")["code"].text(),
         &["Schedule.read(\"", " - "],
     );
     assert_eq!(
@@ -80,11 +78,7 @@ fn a_failure_deep_in_a_dependency_is_not_the_projects_but_a_null_that_it_passes_
     project
         .write("dep/dep/Text.java", text)
         .javac("dep", "dep-classes", &[]);
-    let mut jar = crate::support::jdk_tool("jar");
-    crate::support::succeed(
-        jar.args(["cf", "dep.jar", "-C", "dep-classes", "."])
-            .current_dir(&project.root),
-    );
+    project.jar(&["cf", "dep.jar", "-C", "dep-classes", "."]);
     let label = r#"public class Label {
       public static int width() { return dep.Text.width(null); }
       public static dep.Text text() { return new dep.Text(); }

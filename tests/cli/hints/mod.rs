@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use serde_json::{Value, json};
 use server::{Act, MODEL, Server, TOKENS_PER_ANSWER, fails, says};
 
-use crate::support::{Project, Run, corpus, files_under};
+use crate::support::{Json, Project, Run, assert_has, corpus, files_under, out_folder};
 
 const KEY: &str = "sk-test-0123456789abcdef";
 /// Its assertion is wrong.
@@ -44,7 +44,9 @@ fn command(project: &Project, url: &str, args: &[&str]) -> Command {
         ["--llm-model", MODEL],
         ["--llm-cache", "cache"],
     ] {
-        all.extend(flag.iter().filter(|_| !args.contains(&flag[0])));
+        if !args.contains(&flag[0]) {
+            all.extend(flag);
+        }
     }
     let mut command = project.gen_command(&all);
     command.env("CALLMEMAYBE_LLM_KEY", KEY);
@@ -52,12 +54,7 @@ fn command(project: &Project, url: &str, args: &[&str]) -> Command {
 }
 
 fn generate(project: &Project, url: &str, args: &[&str]) -> Run {
-    let out = args
-        .iter()
-        .skip_while(|arg| **arg != "--out")
-        .nth(1)
-        .unwrap_or(&"out");
-    project.finished(command(project, url, args).output().unwrap(), out)
+    project.run(command(project, url, args), out_folder(args))
 }
 
 fn hints(run: &Run) -> &Value {
@@ -66,8 +63,7 @@ fn hints(run: &Run) -> &Value {
 
 fn problems(run: &Run) -> Vec<&str> {
     hints(run)["log"]
-        .as_array()
-        .unwrap()
+        .items()
         .iter()
         .map(|note| note["problem"].as_str().unwrap_or("none"))
         .collect()
@@ -110,20 +106,17 @@ fn a_good_hint_opens_branches_that_the_search_alone_does_not() {
 
     let request = &server.requests()[0];
     assert!(request.head.contains(&format!("Bearer {KEY}")) && request.body["model"] == MODEL);
-    for part in [
-        "return \"pallet\";",
-        "Names the vehicle for a parcel.",
-        "Pattern.compile(\"PKG-",
-        "- @throws IllegalArgumentException if the label is malformed",
-        "`if (grams == 31500) {` is never reached",
-        "This test works",
-    ] {
-        assert!(
-            request.question().contains(part),
-            "no {part} in:\n{}",
-            request.question()
-        );
-    }
+    assert_has(
+        request.question(),
+        &[
+            "return \"pallet\";",
+            "Names the vehicle for a parcel.",
+            "Pattern.compile(\"PKG-",
+            "- @throws IllegalArgumentException if the label is malformed",
+            "`if (grams == 31500) {` is never reached",
+            "This test works",
+        ],
+    );
 }
 
 #[test]
@@ -222,7 +215,7 @@ fn a_hint_that_cannot_be_read_or_throws_is_asked_for_once_more_with_the_reason()
     let requests = server.requests();
     let lengths: Vec<_> = requests
         .iter()
-        .map(|request| request.body["messages"].as_array().unwrap().len())
+        .map(|request| request.body["messages"].items().len())
         .collect();
     assert_eq!(lengths, [1, 3, 1, 3]);
     assert!(
@@ -433,10 +426,7 @@ fn the_key_reaches_no_worker_no_file_and_no_message() {
         ("COPY", KEY),
         ("OTHER", "harmless"),
     ];
-    let run = project.finished(
-        project.gen_command(&args).envs(variables).output().unwrap(),
-        "out",
-    );
+    let run = project.run(project.gen_command(&args).envs(variables), "out");
     assert_eq!(
         run.class("Gossip")["hints"]["log"][0]["problem"],
         "tell(String) threw java.lang.IllegalStateException"

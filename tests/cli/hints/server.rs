@@ -8,6 +8,8 @@ use std::thread::JoinHandle;
 
 use serde_json::{Value, json};
 
+use crate::support::Json;
+
 pub const MODEL: &str = "scripted";
 pub const TOKENS_PER_ANSWER: u64 = 700;
 
@@ -39,15 +41,14 @@ pub struct Request {
 }
 
 impl Request {
-    /// The first message, and the last.
+    /// The first message.
     pub fn question(&self) -> &str {
-        self.body["messages"][0]["content"].as_str().unwrap()
+        self.body["messages"][0]["content"].text()
     }
 
+    /// The last message.
     pub fn last_words(&self) -> &str {
-        self.body["messages"].as_array().unwrap().last().unwrap()["content"]
-            .as_str()
-            .unwrap()
+        self.body["messages"].items().last().unwrap()["content"].text()
     }
 }
 

@@ -9,7 +9,7 @@ use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
-use crate::support::{Project, Run, assert_has, corpus, files_under, jdk_tool, maven_jar, succeed};
+use crate::support::{Project, Ran, Run, assert_has, corpus, jdk_tool, maven_jar, succeed};
 
 const TRACE: &str = "out/trace.jsonl";
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/trace-1.jsonl");
@@ -88,17 +88,6 @@ fn calls(project: &Project, member: &str) -> Vec<Value> {
         .collect()
 }
 
-fn assert_nowhere(project: &Project, secrets: &[&str]) {
-    for file in files_under(&project.root.join("out")) {
-        let text = fs::read_to_string(&file).unwrap();
-        assert!(
-            secrets.iter().all(|secret| !text.contains(secret)),
-            "{}:\n{text}",
-            file.display()
-        );
-    }
-}
-
 #[test]
 fn a_run_of_a_jar_becomes_passing_tests_and_keeps_its_streams_and_status() {
     let project = compiled("shop");
@@ -113,7 +102,7 @@ fn a_run_of_a_jar_becomes_passing_tests_and_keeps_its_streams_and_status() {
         "classes",
         ".",
     ];
-    succeed(jdk_tool("jar").args(pack).current_dir(&project.root));
+    project.jar(&pack);
     let mut command = record(
         &project,
         &["--class", "shop.**", "--redact", "iban"],
@@ -146,7 +135,7 @@ fn a_run_of_a_jar_becomes_passing_tests_and_keeps_its_streams_and_status() {
         run.messages
     );
     assert_has(&run.messages, &["real data"]);
-    assert_nowhere(&project, &["hunter2", "GB33"]);
+    project.assert_nowhere(&["hunter2", "GB33"]);
 
     let receipt = &calls(&project, "Cart#receipt")[0]["arguments"][0];
     assert_eq!(
@@ -185,17 +174,11 @@ fn the_sample_trace_gives_tests_even_when_it_is_cut_short() {
     let project = compiled("shop");
     let sample = fs::read_to_string(SAMPLE).unwrap();
     project.write("cut.jsonl", &sample[..sample.len() - 20]);
-    let done = from_trace(
-        &project,
-        "cut.jsonl",
-        &["--classpath", "classes", "--class", "shop.Item"],
-    )
-    .output()
-    .unwrap();
-    let run = project.finished(done, "out");
+    let flags = ["--classpath", "classes", "--class", "shop.Item"];
+    let run = project.run(from_trace(&project, "cut.jsonl", &flags), "out");
     assert_has(&run.messages, &["1 line cut short"]);
     assert_has(&run.tests_of("Item"), &[r#"Item.parse("jam;FOOD;4")"#]);
-    assert_eq!(run.report["classes"].as_array().unwrap().len(), 1);
+    assert_eq!(run.class_names(), ["shop.Item"]);
 }
 
 #[test]
@@ -237,12 +220,9 @@ fn bad_input_is_refused_with_its_cause() {
 fn a_run_that_records_nothing_says_so_and_keeps_the_earlier_trace() {
     let project = program("", "System.exit(5);");
     project.write(TRACE, fs::read(SAMPLE).unwrap());
-    let done = record_main(&project, &[]).output().unwrap();
-    assert_eq!(done.status.code(), Some(5));
-    assert_has(
-        &String::from_utf8_lossy(&done.stderr),
-        &["nothing was recorded", "p.Subject"],
-    );
+    let ran = Ran::of(record_main(&project, &[]));
+    assert_eq!(ran.status, 5);
+    assert_has(&ran.stderr, &["nothing was recorded", "p.Subject"]);
     assert_eq!(project.read(TRACE), fs::read_to_string(SAMPLE).unwrap());
 }
 
@@ -315,32 +295,28 @@ fn a_killed_program_still_gets_tests() {
 fn the_classes_inside_a_jar_of_jars_are_found() {
     let project = compiled("shop");
     fs::create_dir_all(project.root.join("packed/BOOT-INF/lib")).unwrap();
-    let jar = |args: &[&str]| {
-        succeed(
-            jdk_tool("jar")
-                .arg("cf")
-                .args(args)
-                .current_dir(&project.root),
-        )
-    };
-    jar(&["packed/BOOT-INF/lib/people.jar", "-C", "classes", "people"]);
+    project.jar(&[
+        "cf",
+        "packed/BOOT-INF/lib/people.jar",
+        "-C",
+        "classes",
+        "people",
+    ]);
     fs::remove_dir_all(project.root.join("classes/people")).unwrap();
     fs::rename(
         project.root.join("classes"),
         project.root.join("packed/BOOT-INF/classes"),
     )
     .unwrap();
-    jar(&["app.jar", "-C", "packed", "."]);
+    project.jar(&["cf", "app.jar", "-C", "packed", "."]);
     project.write(
         "trace.jsonl",
         fs::read_to_string(SAMPLE)
             .unwrap()
             .replace("/srv/shop/app.jar", "app.jar"),
     );
-    let run = project.finished(
-        from_trace(&project, "trace.jsonl", &["--class", "shop.Cart"])
-            .output()
-            .unwrap(),
+    let run = project.run(
+        from_trace(&project, "trace.jsonl", &["--class", "shop.Cart"]),
         "out",
     );
     assert_has(&run.tests_of("Cart"), &["new Customer()"]);
@@ -352,15 +328,10 @@ fn the_jvms_that_maven_starts_are_recorded() {
     let flags = [
         "record", "--class", "shop.**", "--", "mvn", "-q", "-B", "clean", "test",
     ];
-    let run = project.finished(
-        project.command(flags).output().unwrap(),
-        "target/callmemaybe",
-    );
-    let classes = run.report["classes"].as_array().unwrap();
+    let run = project.run(project.command(flags), "target/callmemaybe");
+    let classes = run.class_names();
     assert!(
-        classes
-            .iter()
-            .all(|class| !class["class"].as_str().unwrap().ends_with("Test")),
+        !classes.iter().any(|class| class.ends_with("Test")),
         "{classes:?}"
     );
     assert_has(&run.tests_of("Shelf"), &["new Shelf()", "assertEquals("]);
@@ -386,10 +357,8 @@ fn a_real_library_gets_passing_tests_with_its_documents_as_constants() {
         "runs.CsvRun",
         "items.csv",
     ];
-    let done = record(&project, &["--class", "org.apache.commons.csv.*"], &java)
-        .output()
-        .unwrap();
-    let run = project.finished(done, "out");
+    let command = record(&project, &["--class", "org.apache.commons.csv.*"], &java);
+    let run = project.run(command, "out");
     assert_has(
         &run.tests_of("CSVParser"),
         &["private static final String TEXT =", r#"Item 1, \"large\""#],
@@ -411,11 +380,9 @@ fn a_parser_gets_a_test_with_the_arguments_that_it_was_given() {
         .javac("src", "classes", &["-cp", &library]);
     let classpath = format!("classes:{library}");
     let java = ["-cp", &classpath, "Main", "--output", "out.txt", "in.txt"];
-    let done = record(&project, &["--class", "org.apache.commons.cli.*"], &java)
-        .output()
-        .unwrap();
+    let command = record(&project, &["--class", "org.apache.commons.cli.*"], &java);
     assert_has(
-        &project.finished(done, "out").tests_of("DefaultParser"),
+        &project.run(command, "out").tests_of("DefaultParser"),
         &[
             r#"{"--output", "out.txt", "in.txt"}"#,
             r#".longOpt("output")"#,
@@ -434,12 +401,7 @@ fn a_search_from_a_trace_covers_more_than_either_alone() {
             .unwrap()
     };
     let java = ["-cp", "classes", "licence.Licence", "ACME/5/31156976"];
-    let recorded = project.finished(
-        record(&project, &["--class", "licence.*"], &java)
-            .output()
-            .unwrap(),
-        "out",
-    );
+    let recorded = project.run(record(&project, &["--class", "licence.*"], &java), "out");
     let alone = project.generate(&["--classpath", "classes", "--no-javadoc", "--out", "alone"]);
     let both = project.generate(&["--trace", TRACE, "--no-javadoc", "--out", "both"]);
     let (recorded, alone, together) = (branches(&recorded), branches(&alone), branches(&both));

@@ -1,6 +1,6 @@
 //! What `record` has to keep out of the trace and the tests.
 
-use super::{TRACE, assert_nowhere, calls, program, record, record_main};
+use super::{TRACE, calls, program, record, record_main};
 use crate::support::{Project, assert_has, succeed};
 
 #[test]
@@ -21,7 +21,7 @@ fn secrets_are_left_out_wherever_they_are_named() {
          Subject.echo("postgresql://app:hidden-6@db/shop");"#,
     );
     succeed(&mut record_main(&project, &["--no-tests"]));
-    assert_nowhere(&project, &["hidden"]);
+    project.assert_nowhere(&["hidden"]);
     assert_has(
         &project.read(TRACE),
         &[
@@ -51,7 +51,7 @@ fn a_parser_keeps_only_the_tokens_that_it_has_cut_from_its_input() {
     project.javac("src", "classes", &[]);
     let flags = ["--class", "p.FeedParser", "--no-tests"];
     succeed(&mut record(&project, &flags, &["-cp", "classes", "p.Main"]));
-    assert_nowhere(&project, &["hidden"]);
+    project.assert_nowhere(&["hidden"]);
     assert_has(&project.read(TRACE), &["visible-word rest"]);
 }
 
@@ -140,20 +140,17 @@ fn what_the_program_is_handed_reaches_neither_the_trace_nor_the_tests() {
         ("REGION", "hidden-north-2"),
         ("NUMBER", "8642097"),
     ]);
-    let run = project.finished(command.output().unwrap(), "out");
-    assert_nowhere(
-        &project,
-        &[
-            "mauve",
-            "hidden-",
-            "HIDDEN",
-            "north",
-            "htron",
-            "q~z",
-            "8642097",
-            "ZGVuLW5vcnRo",
-        ],
-    );
+    let run = project.run(command, "out");
+    project.assert_nowhere(&[
+        "mauve",
+        "hidden-",
+        "HIDDEN",
+        "north",
+        "htron",
+        "q~z",
+        "8642097",
+        "ZGVuLW5vcnRo",
+    ]);
     assert_has(
         &project.read(TRACE),
         &[
@@ -174,8 +171,8 @@ fn a_secret_goes_from_the_lines_written_before_it_was_known() {
          Subject.login("hidden-1");
          Runtime.getRuntime().halt(0);"#,
     );
-    let run = project.finished(record_main(&project, &[]).output().unwrap(), "out");
-    assert_nowhere(&project, &["hidden-1"]);
+    let run = project.run(record_main(&project, &[]), "out");
+    project.assert_nowhere(&["hidden-1"]);
     assert_has(
         &run.tests_of("Subject"),
         &[r#"assertEquals("visible redacted", Subject.echo("visible redacted"));"#],
