@@ -120,7 +120,9 @@ impl Browser {
         let request = json!({ "expression": probe, "awaitPromise": true, "returnByValue": true });
         let mut answer = self.ask("Runtime.evaluate", request);
         assert!(answer["exceptionDetails"].is_null(), "{answer}");
-        answer["result"]["value"].take()
+        let seen = answer["result"]["value"].take();
+        assert!(seen["error"].is_null(), "the page has thrown: {seen}");
+        seen
     }
 }
 
