@@ -133,3 +133,36 @@ fn the_merge_base_is_built_in_a_shallow_clone_without_its_files() {
     assert!(!run.has_bug, "{}", run.messages);
     assert_eq!(run.finding("bug", "Tab#average")["old"], true);
 }
+
+#[test]
+fn changed_takes_the_classes_of_committed_edited_and_new_files() {
+    let project = Project::new();
+    let class = |name: &str, value: u8| {
+        project.class(
+            name,
+            &format!("public class {name} {{ public int get() {{ return {value}; }} }}"),
+        )
+    };
+    for name in ["Same", "Committed", "Edited"] {
+        class(name, 1);
+    }
+    project.write(".gitignore", "out\n").commit();
+    project.git(&["switch", "--quiet", "--create", "work"]);
+    let unchanged = project.generate(&["src", "--changed", "main"]);
+    assert!(
+        unchanged
+            .messages
+            .contains("No class has changed since main")
+            && !unchanged.has_bug
+    );
+    class("Committed", 2).commit();
+    class("Edited", 2);
+    class("New", 2);
+    let run = project.generate(&["src", "--changed", "main"]);
+    assert_eq!(run.class_names(), ["p.Committed", "p.Edited", "p.New"]);
+    assert!(
+        project
+            .refusal(&mut project.gen_command(&["src", "--changed", "mian"]))
+            .contains("no such branch")
+    );
+}

@@ -158,8 +158,7 @@ fn method_narrows_the_tests_and_the_rest_serves_for_set_up() {
 
 #[test]
 fn bad_input_gets_one_clear_message() {
-    let project = Project::new();
-    project.javac(corpus("demo"), "classes", &[]);
+    let project = Project::compiled_demo();
     project
         .write("broken.jar", "this is no zip")
         .write("bad/A.java", "class A { int x = ; }")

@@ -14,6 +14,7 @@ mod hints;
 mod language;
 mod library;
 mod manual;
+mod output_folder;
 mod own_tests;
 mod plugins;
 mod privacy;
@@ -25,6 +26,9 @@ mod runs;
 mod score;
 mod settings;
 mod shape;
+mod shards;
+#[cfg(target_os = "linux")]
+mod signals;
 mod structures;
 mod styles;
 mod support;

@@ -1,8 +1,8 @@
-//! `callmemaybe.toml`, `--changed`, and shards.
+//! The settings in `callmemaybe.toml`.
 
 use std::fs;
 
-use crate::support::{Json, Project, assert_has, corpus, java_files, succeed};
+use crate::support::{Json, Project, assert_has, succeed};
 
 const SAFE: &str = "public class Safe {
     public boolean opens(String code) { return code.hashCode() == 1516298; }
@@ -162,91 +162,4 @@ fn a_mistake_in_the_file_is_named_with_its_line() {
             .refusal(&mut project.command(["gen"]));
         assert!(message.contains(expected), "{message}");
     }
-}
-
-#[test]
-fn changed_takes_the_classes_of_committed_edited_and_new_files() {
-    let project = Project::new();
-    let class = |name: &str, value: u8| {
-        project.class(
-            name,
-            &format!("public class {name} {{ public int get() {{ return {value}; }} }}"),
-        )
-    };
-    for name in ["Same", "Committed", "Edited"] {
-        class(name, 1);
-    }
-    project.write(".gitignore", "out\n").commit();
-    project.git(&["switch", "--quiet", "--create", "work"]);
-    let unchanged = project.generate(&["src", "--changed", "main"]);
-    assert!(
-        unchanged
-            .messages
-            .contains("No class has changed since main")
-            && !unchanged.has_bug
-    );
-    class("Committed", 2).commit();
-    class("Edited", 2);
-    class("New", 2);
-    let run = project.generate(&["src", "--changed", "main"]);
-    assert_eq!(run.class_names(), ["p.Committed", "p.Edited", "p.New"]);
-    assert!(
-        project
-            .refusal(&mut project.gen_command(&["src", "--changed", "mian"]))
-            .contains("no such branch")
-    );
-}
-
-#[test]
-fn merged_shards_are_one_run_and_a_wrong_set_is_named() {
-    let project = Project::new();
-    project.javac(corpus("demo"), "classes", &[]);
-    let demo = corpus("demo");
-    let run = |more: &[&str]| {
-        project.generate(&[&["--classpath", "classes", "--source", &demo], more].concat())
-    };
-    let whole = run(&["--out", "whole"]);
-    // There are two classes, so the third shard has none.
-    for (shard, out) in [("1/3", "a"), ("2/3", "b"), ("3/3", "c")] {
-        run(&["--shard", shard, "--out", out]);
-    }
-    let merged = project.run(
-        project.command(["merge", "c", "a", "b", "--out", "merged"]),
-        "merged",
-    );
-    assert!(merged.has_bug);
-    for key in ["findings", "classes"] {
-        assert_eq!(merged.report[key], whole.report[key]);
-    }
-    assert_eq!(
-        merged.report["stats"]["sequences"],
-        whole.report["stats"]["sequences"]
-    );
-    assert_eq!(java_files(&merged.out), java_files(&whole.out));
-
-    run(&["--shard", "3/3", "--seed", "7", "--out", "other"]);
-    let cases: [(&[&str], &str); 4] = [
-        (&["a", "c"], "shard 2/3 is missing"),
-        (&["a", "b", "c", "a"], "shard 1/3 in a is repeated"),
-        (
-            &["other", "a", "b"],
-            "shard 3/3 in other is from another run: its --seed is 7, and not 0",
-        ),
-        (
-            &["a", "whole"],
-            "whole was not written by a run with --shard",
-        ),
-    ];
-    for (folders, expected) in cases {
-        let message = project.refusal(project.command(["merge", "--out", "refused"]).args(folders));
-        assert!(
-            message.contains(expected) && !project.root.join("refused").exists(),
-            "{message}"
-        );
-    }
-    assert!(
-        project
-            .refusal(&mut project.gen_command(&["--shard", "0/3"]))
-            .contains("counted from 1")
-    );
 }

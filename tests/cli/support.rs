@@ -231,6 +231,13 @@ impl Project {
         project
     }
 
+    /// With the demo of the corpus in `classes`.
+    pub fn compiled_demo() -> Self {
+        let project = Self::new();
+        project.javac(corpus("demo"), "classes", &[]);
+        project
+    }
+
     /// Copies all files of a folder to one of the project's.
     pub fn copy(&self, from: impl AsRef<Path>, to: &str) {
         for file in files_under(from.as_ref()) {
