@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from common import CORPUS, Json, Row, classpath, javac, junit, run_junit, table, test_classes, tool
+from common import CORPUS, Json, Row, classpath, gen_command, javac, junit, run_junit, table, test_classes
 
 
 def words(text: str) -> list[str]:
@@ -37,23 +37,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         javac(src.rglob("*.java"), "", work / "classes").check_returncode()
+        flags = ["--source", str(src), "--junit", "4", "--seed", str(args.seed)]
         done = subprocess.run(
-            [
-                tool(),
-                "gen",
-                "--classpath",
-                work / "classes",
-                "--source",
-                src,
-                "--junit",
-                "4",
-                "--seed",
-                str(args.seed),
-                "--time-limit",
-                str(args.seconds),
-                "--out",
-                work / "out",
-            ],
+            gen_command(work / "classes", args.seconds, work / "out", *flags),
             cwd=work,
             capture_output=True,
             text=True,

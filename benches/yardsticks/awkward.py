@@ -14,7 +14,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from common import CORPUS, JaCoCo, Row, classpath, javac, junit, run_junit, table, test_classes, tool
+from common import CORPUS, JaCoCo, Row, classpath, gen_command, javac, junit, run_junit, table, test_classes
 
 ELSEWHERE = [
     "-XX:+UnlockExperimentalVMOptions",
@@ -52,22 +52,9 @@ def fault(subject: Row, src: Path, classes: Path, work: Path, seconds: int, jaco
     before = snapshot(cwd, canary)
     try:
         done = subprocess.run(
-            [
-                tool(),
-                "gen",
-                "--classpath",
-                classes,
-                "--source",
-                src,
-                "--class",
-                subject["class"],
-                "--junit",
-                "4",
-                "--time-limit",
-                str(seconds),
-                "--out",
-                work / "out",
-            ],
+            gen_command(
+                classes, seconds, work / "out", "--source", str(src), "--class", subject["class"], "--junit", "4"
+            ),
             cwd=cwd,
             stdin=SILENT_INPUT,
             capture_output=True,

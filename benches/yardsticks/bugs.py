@@ -15,26 +15,13 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from common import CORPUS, Json, Row, artifact, classpath, source_flags, table, tool
+from common import CORPUS, Json, Row, artifact, classpath, gen_command, source_flags, table
 
 
 def bug_findings(name: str, coordinates: list[str], args: argparse.Namespace) -> list[Json]:
     with tempfile.TemporaryDirectory() as work:
-        command = [
-            tool(),
-            "gen",
-            "--classpath",
-            classpath(map(artifact, coordinates)),
-            "--class",
-            name,
-            "--time-limit",
-            str(args.seconds),
-            "--seed",
-            str(args.seed),
-            "--out",
-            f"{work}/out",
-            *source_flags(coordinates[0]),
-        ]
+        flags = ["--class", name, "--seed", str(args.seed), *source_flags(coordinates[0])]
+        command = gen_command(classpath(map(artifact, coordinates)), args.seconds, Path(work, "out"), *flags)
         done = subprocess.run(
             ["timeout", "-s", "KILL", str(args.seconds * 4 + 120), *command],
             cwd=work,
@@ -52,13 +39,12 @@ def bug_findings(name: str, coordinates: list[str], args: argparse.Namespace) ->
 
 def shows(row: Row, finding: Json) -> bool:
     exception = (finding["exception"] or "").rsplit(".", 1)[-1]
-    wanted = (
-        [row["symptom"]]
-        if row["symptom"][0].isupper()
-        else ["", "OutOfMemoryError"]
-        if row["symptom"] == "hang"
-        else [""]
-    )
+    if row["symptom"][0].isupper():
+        wanted = [row["symptom"]]
+    elif row["symptom"] == "hang":
+        wanted = ["", "OutOfMemoryError"]
+    else:
+        wanted = [""]
     return finding["member"] in row["members"].split(",") and exception in wanted
 
 

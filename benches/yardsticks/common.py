@@ -1,5 +1,7 @@
 """What the yardsticks share: finding jars and sources, running the product, compiling and running JUnit 4 suites."""
 
+import csv
+import glob
 import os
 import re
 import subprocess
@@ -14,6 +16,14 @@ CACHE = Path(os.environ.get("YARDSTICK_CACHE", Path.home() / ".cache/callmemaybe
 TOOL = os.environ.get("CALLMEMAYBE", "target/release/callmemaybe")
 OFFLINE = bool(os.environ.get("YARDSTICK_OFFLINE"))
 DEBIAN_REPO = Path("/usr/share/maven-repo")
+# The two libraries are in the subjects' versions.
+PIT = [
+    "org.pitest:pitest:1.22.1",
+    "org.pitest:pitest-entry:1.22.1",
+    "org.pitest:pitest-command-line:1.22.1",
+    "org.apache.commons:commons-text:1.10.0",
+    "org.apache.commons:commons-lang3:3.12.0",
+]
 
 # A row of a table in the corpus, and an object in the tool's JSON.
 Row = dict[str, str]
@@ -44,6 +54,17 @@ def artifact(coordinate: str, classifier: str = "") -> Path:
     raise Unavailable(f"cannot get {file}; put it in {cached.parent}. {refusal}")
 
 
+def source_archive(name: str) -> str:
+    """The sources of a library, by its coordinate, or of a JDK, by a name such as `jdk8`."""
+    if not name.startswith("jdk"):
+        return str(artifact(name, "sources"))
+    variable = f"{name.upper()}_SRC"
+    for path in [os.environ.get(variable, ""), *glob.glob(f"/usr/lib/jvm/*-{name[3:]}-*/lib/src.zip")]:
+        if os.path.exists(path):
+            return path
+    raise Unavailable(f"set {variable} to that JDK's src.zip")
+
+
 def source_flags(coordinate: str) -> list[str]:
     """`--source` for a library. Only an offline run may go without its Javadoc."""
     try:
@@ -72,6 +93,15 @@ def tool() -> str:
     if not os.path.exists(TOOL):
         sys.exit(f"{TOOL} not found: build it, or set CALLMEMAYBE")
     return os.path.abspath(TOOL)
+
+
+def gen_command(cp: str | Path, seconds: int, out: Path, *flags: str) -> list[str]:
+    return [tool(), "gen", "--classpath", str(cp), "--time-limit", str(seconds), "--out", str(out), *flags]
+
+
+def simple_name(type_name: str) -> str:
+    erased = re.sub(r"<.*>", "", type_name).replace("...", "[]")
+    return re.split(r"[.$]", erased)[-1]
 
 
 def javac(sources: Iterable[Path], cp: str, out: Path, *flags: str) -> subprocess.CompletedProcess[str]:
@@ -125,6 +155,28 @@ def run_junit(classes: dict[str, int], cp: str, cwd: Path, *jvm: str, timeout: i
         return None
     summary = re.findall(r"^(?:OK \(|Tests run: )(\d+)(?:,\s+Failures: (\d+))?", done.stdout, re.M)
     return int(summary[-1][1] or 0) if summary and int(summary[-1][0]) >= sum(classes.values()) else None
+
+
+def mutant_statuses(targets: list[str], jar: Path, cp: str, tests: Iterable[str], work: Path, *flags: str) -> list[str]:
+    """What PIT says of each mutant of these classes of the jar, and of those nested in them."""
+    subject = work / "subject"
+    zipfile.ZipFile(jar).extractall(subject)
+    options = {
+        "reportDir": work / "pit",
+        "targetClasses": ",".join(f"{name},{name}$*" for name in targets),
+        "targetTests": ",".join(tests),
+        "sourceDirs": work,
+        "mutableCodePaths": subject,
+        "outputFormats": "CSV",
+    }
+    main = "org.pitest.mutationtest.commandline.MutationCoverageReport"
+    command = ["java", "-cp", classpath([subject, cp, *map(artifact, PIT)]), main, *flags]
+    command += [f"--{key}={value}" for key, value in options.items()]
+    done = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace", timeout=3600)
+    rows = [row for path in (work / "pit").rglob("mutations.csv") for row in csv.reader(path.open())]
+    if done.returncode or not rows:
+        sys.exit(f"PIT gave no result for {', '.join(targets)}:\n{done.stderr[-2000:]}")
+    return [row[5] for row in rows]
 
 
 class JaCoCo:

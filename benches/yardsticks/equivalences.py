@@ -12,14 +12,12 @@ as wrong, though the labels leave out many true ones.
 
 import argparse
 import json
-import os
 import re
 import subprocess
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
-from common import artifact, tool
+from common import Json, simple_name, source_archive, tool
 
 Member = tuple[str, str, tuple[str, ...]]
 
@@ -27,16 +25,11 @@ Member = tuple[str, str, tuple[str, ...]]
 COMPARISON = re.compile(r"(methodResultID|receiverObject\w+|Arrays)\.equals(?=[(\[])|\bif(?=\s*\()|\bfor(?=\s*\()")
 
 
-def simple(type_name: str) -> str:
-    erased = re.sub(r"<.*>", "", type_name).replace("...", "[]")
-    return re.split(r"[.$]", erased)[-1]
-
-
-def member_of(label: dict[str, Any]) -> Member:
+def member_of(label: Json) -> Member:
     name, _, params = label["signature"].removesuffix(")").partition("(")
     params = re.sub(r"<[^()]*?>+(?= |\[|\.)", "", params)
-    name = "<init>" if simple(name) == simple(label["class"]) else name
-    return label["class"], name, tuple(simple(param.split()[0]) for param in params.split(",") if param.strip())
+    name = "<init>" if simple_name(name) == simple_name(label["class"]) else name
+    return label["class"], name, tuple(simple_name(param.split()[0]) for param in params.split(",") if param.strip())
 
 
 def gist(code: str, is_conditional: bool) -> tuple[frozenset[str], frozenset[str], bool]:
@@ -50,13 +43,12 @@ def gist_of_label(equivalence: str) -> tuple[frozenset[str], frozenset[str], boo
     return gist(equivalence[condition.end() if condition else 0 :], bool(condition))
 
 
-def rules_of(jar: str, classes: set[str]) -> dict[Member, list[dict[str, Any]]]:
-    sources = os.environ["JDK8_SRC"] if jar == "jdk8" else artifact(jar, "sources")
-    command = [tool(), "specs", "--all", str(sources), "--class", *sorted(classes)]
+def rules_of(jar: str, classes: set[str]) -> dict[Member, list[Json]]:
+    command = [tool(), "specs", "--all", source_archive(jar), "--class", *sorted(classes)]
     found = defaultdict(list)
     for rule in json.loads(subprocess.check_output(command)):
         if rule["relation"] == "equivalent" and "inheritedFrom" not in rule:
-            found[rule["class"], rule["member"], tuple(map(simple, rule["params"]))].append(rule)
+            found[rule["class"], rule["member"], tuple(map(simple_name, rule["params"]))].append(rule)
     return found
 
 

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from common import TOOL
+from common import tool
 
 SUBJECT = "public class Doc { public Doc add(int n) { return this; } public int size(String s) { return s.length(); } }"
 CODE = ["--classpath", "classes", "--out", "out"]
@@ -73,7 +73,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cap", type=int, default=3000, help="MB of data for each process, the JVMs too")
     cap = parser.parse_args().cap << 20
-    tool = Path(TOOL).resolve()
+    program = tool()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         Path("Doc.java").write_text(SUBJECT)
@@ -81,7 +81,7 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
         for reader, usual in SIZES.items():
             for size in (usual, 10 * usual):
-                child = subprocess.Popen([tool, *reader(size)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+                child = subprocess.Popen([program, *reader(size)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
                 _, status, usage = os.wait4(child.pid, 0)
                 cost = f"{usage.ru_utime + usage.ru_stime:.1f} s\t{usage.ru_maxrss >> 10} MB"
                 print(f"{reader.__name__}\t{size}\t{cost}\tstatus {os.waitstatus_to_exitcode(status)}", flush=True)

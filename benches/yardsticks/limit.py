@@ -16,7 +16,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from common import CORPUS, Row, artifact, classpath, javac, junit, source_flags, table, test_classes, tool
+from common import CORPUS, Row, artifact, classpath, gen_command, javac, junit, source_flags, table, test_classes
 
 PARTS = ["supervisor", "harness_and_subject", "jit", "gc"]
 MOST_REPLAYED = 2000
@@ -43,8 +43,8 @@ def ticks_by_part(supervisor: int) -> Counter[str]:
 
 def search(subject: Row, cp: str, seconds: int, pin: list[str], work: Path) -> tuple[float, Counter[str]]:
     """Sequences a second, and where the time went. Leaves the sample in the work folder."""
-    command = [*pin, tool(), "gen", "--classpath", cp, "--class", subject["class"], "--junit", "4", "--jobs", "1"]
-    command += ["--time-limit", str(seconds), "--sample", str(work), "--out", str(work / "out")]
+    flags = ["--class", subject["class"], "--junit", "4", "--jobs", "1", "--sample", str(work)]
+    command = [*pin, *gen_command(cp, seconds, work / "out", *flags)]
     with subprocess.Popen([*command, *source_flags(subject["jars"].split()[0])], stderr=subprocess.DEVNULL) as run:
         time.sleep(MARGIN_SECONDS)
         before = ticks_by_part(run.pid)

@@ -2,15 +2,14 @@
 """Records a real run of each library on the documents given, and measures the tests with javac, JUnit, JaCoCo and PIT."""
 
 import argparse
-import csv
 import resource
+import shutil
 import statistics
 import subprocess
 import time
 from pathlib import Path
 
-from common import CORPUS, JaCoCo, artifact, classpath, javac, junit, run_junit, test_classes, tool
-from suites import PIT
+from common import CORPUS, JaCoCo, artifact, classpath, javac, junit, mutant_statuses, run_junit, test_classes, tool
 
 # The program, the library, its package, and the classes that PIT mutates.
 LIBRARIES = {
@@ -35,6 +34,9 @@ LIBRARIES = {
 }
 
 
+PIT_FLAGS = ["--timeoutConst=1500", "--jvmArgs=-Xmx256m,-XX:TieredStopAtLevel=1,-XX:+UseSerialGC"]
+
+
 def cpu_seconds(command: list[str], work: Path) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run(command, cwd=work, check=True, capture_output=True)
@@ -51,30 +53,11 @@ def branches(jacoco: JaCoCo, work: Path, jar: Path) -> tuple[int, int, int]:
     return run, shared, total
 
 
-def mutants(targets: list[str], jar: Path, cp: str, tests: dict[str, int], work: Path) -> list[str]:
-    """The status of each mutant."""
-    subject = work / "subject"
-    subprocess.run(["unzip", "-qo", str(jar), "-d", str(subject)], check=True)
-    flags = {
-        "reportDir": work / "pit",
-        "targetClasses": ",".join(f"{name},{name}$*" for name in targets),
-        "targetTests": ",".join(tests),
-        "sourceDirs": work,
-        "mutableCodePaths": subject,
-        "outputFormats": "CSV",
-        "timeoutConst": 1500,
-        "jvmArgs": "-Xmx256m,-XX:TieredStopAtLevel=1,-XX:+UseSerialGC",
-    }
-    main = "org.pitest.mutationtest.commandline.MutationCoverageReport"
-    command = ["java", "-cp", classpath([subject, cp, *map(artifact, PIT)]), main]
-    subprocess.run(command + [f"--{key}={value}" for key, value in flags.items()], check=True, capture_output=True)
-    return [row[5] for row in csv.reader((work / "pit/mutations.csv").open())]
-
-
 def measure(kind: str, documents: list[str], args: argparse.Namespace, jacoco: JaCoCo) -> None:
     program, coordinate, package, mutated = LIBRARIES[kind]
     work, jar = args.work.resolve() / kind, artifact(coordinate)
-    subprocess.run(["rm", "-rf", str(work)], check=True)
+    if work.exists():
+        shutil.rmtree(work)
     javac([CORPUS / f"recorded/runs/{program}.java"], str(jar), work / "program").check_returncode()
     arguments = ["-cp", classpath([jar, work / "program"]), f"runs.{program}"]
     record = [tool(), "record", "--class", f"{package}.**", "--junit", "4", "--out", "out"]
@@ -95,7 +78,7 @@ def measure(kind: str, documents: list[str], args: argparse.Namespace, jacoco: J
     print(f"{coordinate}: {len(documents)} documents, {seconds:.0f} s, {sum(tests.values())} tests, {size // 1000} kB")
     print(f"  {failing} failing; {shared} of the run's {run} branches ({100 * shared / run:.1f}%), of {total} in all")
     if args.mutation:
-        statuses = mutants([f"{package}.{name}" for name in mutated], jar, cp, tests, work)
+        statuses = mutant_statuses([f"{package}.{name}" for name in mutated], jar, cp, tests, work, *PIT_FLAGS)
         reached = sum(status != "NO_COVERAGE" for status in statuses)
         killed = reached - statuses.count("SURVIVED")
         print(f"  PIT: {killed} killed of {reached} reached, of {len(statuses)} mutants")

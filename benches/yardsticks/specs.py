@@ -8,10 +8,7 @@ unless --skip-missing leaves its classes out.
 """
 
 import argparse
-import glob
 import json
-import os
-import re
 import statistics
 import subprocess
 import sys
@@ -19,22 +16,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from common import CORPUS, Json, Unavailable, artifact, table, tool
+from common import CORPUS, Json, Unavailable, simple_name, source_archive, table, tool
 
 # "order" with the earlier and the later call, or another relation with its member and observer.
 Edge = tuple[str, str, str]
 MemberKey = tuple[str, str, tuple[str, ...]]
 Show = Callable[..., None]
-
-
-def sources(name: str) -> str:
-    if not name.startswith("jdk"):
-        return str(artifact(name, "sources"))
-    variable = f"{name.upper()}_SRC"
-    for path in [os.environ.get(variable, ""), *glob.glob(f"/usr/lib/jvm/*-{name[3:]}-*/lib/src.zip")]:
-        if os.path.exists(path):
-            return path
-    raise Unavailable(f"set {variable} to that JDK's src.zip")
 
 
 def edges(row: Json) -> set[Edge]:
@@ -60,8 +47,7 @@ def restates(labelled: Collection[Edge], edge: Edge) -> bool:
 
 
 def member_key(row: Json) -> MemberKey:
-    simple = (re.sub(r"<.*>", "", p).replace("...", "[]").replace("$", ".").rsplit(".", 1)[-1] for p in row["params"])
-    return row["class"], row["member"], tuple(simple)
+    return row["class"], row["member"], tuple(map(simple_name, row["params"]))
 
 
 def ratio(part: int, whole: int) -> float:
@@ -136,7 +122,7 @@ def main() -> None:
     found, scored, skipped = [], set(), []
     for source, classes in by_source.items():
         try:
-            command = [tool(), "specs", sources(source), *(f"--class={name}" for name in classes)]
+            command = [tool(), "specs", source_archive(source), *(f"--class={name}" for name in classes)]
         except Unavailable as missing:
             if not args.skip_missing:
                 sys.exit(str(missing))

@@ -6,13 +6,11 @@ without its per-sequence compile check and contract checks, which take most of i
 """
 
 import argparse
-import csv
 import json
 import os
 import re
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -24,23 +22,17 @@ from common import (
     Row,
     artifact,
     classpath,
+    gen_command,
     javac,
     junit,
+    mutant_statuses,
     run_junit,
     source_flags,
     table,
     test_classes,
-    tool,
 )
 
 COLUMNS = ["class", "branch%", "mutation%", "tests", "lines", "failing", "sequences", "wall_s"]
-PIT = [
-    "org.pitest:pitest:1.22.1",
-    "org.pitest:pitest-entry:1.22.1",
-    "org.pitest:pitest-command-line:1.22.1",
-    "org.apache.commons:commons-text:1.10.0",
-    "org.apache.commons:commons-lang3:3.12.0",
-]  # the subjects' versions
 
 
 def generate(args: argparse.Namespace, subject: Row, cp: str, javadoc: list[str], out: Path) -> tuple[list[Path], int]:
@@ -63,25 +55,8 @@ def generate(args: argparse.Namespace, subject: Row, cp: str, javadoc: list[str]
         if args.generator == "randoop-tuned":
             command += ["--check-compilable=false", "--no-error-revealing-tests=true", "--literals-file=CLASSES"]
     else:
-        command = [
-            tool(),
-            "gen",
-            "--classpath",
-            cp,
-            "--class",
-            subject["class"],
-            "--time-limit",
-            str(args.seconds),
-            "--seed",
-            str(args.seed),
-            "--jobs",
-            "1",
-            "--junit",
-            "4",
-            "--out",
-            str(out),
-            *javadoc,
-        ]
+        flags = ["--class", subject["class"], "--seed", str(args.seed), "--jobs", "1", "--junit", "4"]
+        command = gen_command(cp, args.seconds, out, *flags, *javadoc)
     try:
         done = subprocess.run(
             [*pin, *command, *args.extra],
@@ -103,39 +78,8 @@ def generate(args: argparse.Namespace, subject: Row, cp: str, javadoc: list[str]
 
 
 def mutation_score(name: str, jar: Path, cp: str, tests: dict[str, int], work: Path) -> float:
-    subject = work / "subject"
-    subprocess.run(["unzip", "-qo", str(jar), "-d", str(subject)], check=True)
-    done = subprocess.run(
-        [
-            "java",
-            "-cp",
-            classpath([subject, cp, *map(artifact, PIT)]),
-            "org.pitest.mutationtest.commandline.MutationCoverageReport",
-            "--reportDir",
-            str(work / "pit"),
-            "--targetClasses",
-            f"{name},{name}$*",
-            "--targetTests",
-            ",".join(tests),
-            "--sourceDirs",
-            str(work),
-            "--mutableCodePaths",
-            str(subject),
-            "--outputFormats",
-            "CSV",
-            "--skipFailingTests",
-            "true",
-        ],
-        cwd=work,
-        capture_output=True,
-        text=True,
-        errors="replace",
-        timeout=3600,
-    )
-    rows = [row for path in (work / "pit").rglob("mutations.csv") for row in csv.reader(path.open())]
-    if done.returncode or not rows:
-        sys.exit(f"PIT gave no result for {name}:\n{done.stderr[-2000:]}")
-    return 100 * sum(row[5] not in ("SURVIVED", "NO_COVERAGE") for row in rows) / len(rows)
+    statuses = mutant_statuses([name], jar, cp, tests, work, "--skipFailingTests", "true")
+    return 100 * sum(status not in ("SURVIVED", "NO_COVERAGE") for status in statuses) / len(statuses)
 
 
 def measure(args: argparse.Namespace, subject: Row, jacoco: JaCoCo, work: Path) -> Json:
