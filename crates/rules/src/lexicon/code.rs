@@ -42,6 +42,8 @@ pub const NON_NULL_RESULT_DEFAULTS: Words = Words(
     "ReturnValuesAreNonnullByDefault ReturnTypesAreNonnullByDefault \
      MethodsReturnNonnullByDefault",
 );
+/// The annotation that does so for parameters alone.
+pub const NON_NULL_PARAMETER_DEFAULTS: Words = Words("ParametersAreNonnullByDefault");
 /// The annotations that lift the default of a scope around them.
 pub const LIFTED_DEFAULTS: Words = Words("NullUnmarked ParametersAreNullableByDefault");
 /// What stands before the state in the name of its observer.
@@ -49,9 +51,6 @@ pub const OBSERVER_PREFIXES: Words = Words("is has was");
 /// Parts of the names of exceptions that are never about the order of calls.
 pub const UNORDERED_EXCEPTIONS: Words =
     Words("OutOfBounds Interrupt Security ClassCast Format Arithmetic Timeout");
-
-/// The annotation that refuses null for all parameters in its scope.
-pub const NON_NULL_PARAMETER_DEFAULTS: Words = Words("ParametersAreNonnullByDefault");
 
 /// The verbs that end something, each with the one that begins it.
 pub const OPENERS: &[(&str, &str)] = &[
@@ -68,7 +67,8 @@ pub const TYPE_VARIABLES: &[(&str, &str)] = &[("E", "element"), ("K", "key"), ("
 pub const REPORTING_VERBS: Words = Words(
     "returns return gets get tests test checks check determines tells indicates computes compares",
 );
-/// In that comment's first sentence, they show that the method does more, or answers anew each time.
+/// In that comment's first sentence, they show that the method does more, or answers anew each
+/// time.
 pub const SIGNS_OF_CHANGE: Words = Words("and next random pseudorandom new");
 /// The parts of a name that say "number of": `numRows`, `getRowCount`.
 pub const COUNTING_STEMS: Words = Words("n nb num number count");

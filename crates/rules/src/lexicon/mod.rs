@@ -10,7 +10,7 @@ pub(crate) mod hedges;
 pub(crate) mod modality;
 pub mod names;
 pub(crate) mod nulls;
-pub mod promises;
+pub(crate) mod promises;
 pub(crate) mod publication;
 pub(crate) mod ranges;
 pub(crate) mod states;

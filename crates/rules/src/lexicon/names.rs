@@ -50,9 +50,34 @@ pub const FRAMEWORK_ROLES: &[&str] = &[
 /// What the name of a parameter has in it that takes a regular expression, in lower case.
 pub const PATTERN_PARAMETERS: &[&str] = &["regex", "pattern"];
 
+/// A comment with one of these has thought of zero or of negative numbers.
+pub const EDGE_VALUES: &[&str] = &["0", "zero", "negative", "nonnegative", "empty", "none"];
+
+/// How the name of a method starts that undoes what another has written.
+const READERS: &[&str] = &["un", "de", "parse", "from", "read", "valueOf", "<init>"];
+
+/// The first word of the name of a method that takes something out.
+const REMOVERS: &[&str] = &["remove", "delete", "clear", "poll", "pop"];
+
+/// How the name of a method starts that encodes, each with the start of its inverse.
+const CODECS: &[(&str, &str)] = &[
+    ("encode", "decode"),
+    ("escape", "unescape"),
+    ("compress", "decompress"),
+];
+
+/// How the name of a type starts whose objects cannot be changed.
+const READ_ONLY_TYPES: &[&str] = &["Unmodifiable", "Immutable", "ReadOnly"];
+
+/// How the name of an observer starts that may take what it gives: `getToken`, `toResult`.
+const UNSURE_OBSERVERS: &[&str] = &["get", "to", "as"];
+
+/// How the name of a method ends that tells how many there are, in lower case.
+const COUNTERS: &[&str] = &["size", "length", "count", "cardinality"];
+
 pub fn is_remover(name: &str) -> bool {
     let verb = name.split(char::is_uppercase).next().unwrap_or_default();
-    ["remove", "delete", "clear", "poll", "pop"].contains(&verb)
+    REMOVERS.contains(&verb)
 }
 
 /// Whether the names say that `guard` tells if `call` has something to give: `hasNext` and
@@ -67,47 +92,33 @@ pub fn guards(guard: &str, call: &str) -> bool {
     call.strip_prefix("get") == Some(thing)
 }
 
-/// How the name of a method starts that undoes what another has written.
-const READERS: &[&str] = &["un", "de", "parse", "from", "read", "valueOf", "<init>"];
-
 /// `decodeHex` for `encodeHex`, and `unescape` for `escape`.
 pub fn decoder_of(method: &str) -> Option<String> {
-    let pairs = [
-        ("encode", "decode"),
-        ("escape", "unescape"),
-        ("compress", "decompress"),
-    ];
-    let undone =
-        |(start, other): (&str, &str)| Some(format!("{other}{}", method.strip_prefix(start)?));
-    pairs.into_iter().find_map(undone)
+    CODECS
+        .iter()
+        .find_map(|(start, inverse)| Some(format!("{inverse}{}", method.strip_prefix(start)?)))
 }
 
 /// Takes the simple name of a type.
 pub fn is_named_unmodifiable(name: &str) -> bool {
-    let starts = ["Unmodifiable", "Immutable", "ReadOnly"];
-    starts.iter().any(|start| name.starts_with(start))
+    starts_with_any(name, READ_ONLY_TYPES)
 }
 
-/// Whether an observer by name is sure to be meant as one. `getToken` and `toResult` may well take
-/// what they give.
+/// Whether an observer by name is sure to be meant as one.
 pub fn is_sure_observer(method: &str) -> bool {
-    method == "toString"
-        || !["get", "to", "as"]
-            .iter()
-            .any(|start| method.starts_with(start))
+    method == "toString" || !starts_with_any(method, UNSURE_OBSERVERS)
 }
 
 /// Whether the name says that the method tells how many there are.
 pub fn counts(method: &str) -> bool {
     let name = method.to_lowercase();
-    ["size", "length", "count", "cardinality"]
-        .iter()
-        .any(|end| name.ends_with(end))
+    COUNTERS.iter().any(|end| name.ends_with(end))
 }
 
-pub fn reads_back(method: &str) -> bool {
-    READERS.iter().any(|start| method.starts_with(start))
+pub(crate) fn reads_back(method: &str) -> bool {
+    starts_with_any(method, READERS)
 }
 
-/// A comment with one of these has thought of zero or of negative numbers.
-pub const EDGE_VALUES: &[&str] = &["0", "zero", "negative", "nonnegative", "empty", "none"];
+fn starts_with_any(name: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| name.starts_with(start))
+}

@@ -57,7 +57,7 @@ pub const ELEMENTS_OR_VALUES: Words = Words("element value entry item");
 pub const CONTENTS: Words = Words("elements entries characters");
 /// Verbs that lead from a container to its elements.
 pub const CONTAINING: Words = Words("contain have include");
-/// Nouns for how much a container or a string holds. As methods, they are tried in this order.
+/// Nouns for how much a container or a string holds.
 pub const LENGTHS: Words = Words("size length");
 /// The results that are written as words.
 pub const LITERALS: Words = Words("null true false");

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use java::api::Member;
 use model::sequence::Sequence;
-use rules::lexicon::promises::{Backing, backing};
+use rules::backing::{Backing, backing};
 use rules::spec::{Claim, Condition, Kind, Origin, Rule};
 use rustc_hash::{FxHashMap, FxHashSet};
 

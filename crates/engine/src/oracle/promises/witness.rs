@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use model::exec::{Executor, Mode, Outcome, Taint};
 use model::sequence::{Arg, Assertion, Expr, Literal, Sequence, TestCase};
-use rules::lexicon::promises::{Backing, backing};
+use rules::backing::{Backing, backing};
 use rules::spec::{Kind, Rule};
 
 use super::scenarios;
