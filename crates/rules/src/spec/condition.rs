@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Claim, Code, Comparison, Condition, Other, Snippet, Term};
+use super::{Comparison, Condition, Term};
 
 impl Condition {
     /// That an observer without parameters returns true.
@@ -213,97 +213,6 @@ impl Term {
     }
 }
 
-impl Claim {
-    pub fn conditions(&self) -> Vec<&Condition> {
-        match self {
-            Claim::Order(order) => order.state.iter().collect(),
-            Claim::AllowsNull(_) => Vec::new(),
-            Claim::Requires(condition) | Claim::Throws { condition, .. } => vec![condition],
-            Claim::Promises { guard, property } => vec![guard, property],
-            Claim::Keeps { guard, .. } => vec![guard],
-        }
-    }
-
-    /// Whether it promises one and the same result for every call: "always false", "an empty list".
-    pub(crate) fn fixes_result(&self) -> bool {
-        let Claim::Promises {
-            guard: Condition::Always,
-            property,
-        } = self
-        else {
-            return false;
-        };
-        let is_fixed = match property {
-            Condition::Not(inner) => matches!(**inner, Condition::Holds(_)),
-            Condition::Compare(_, comparison, _) => *comparison == Comparison::Equal,
-            other => matches!(other, Condition::Holds(_) | Condition::IsNull(_)),
-        };
-        is_fixed && property.terms().contains(&&Term::Result)
-    }
-
-    /// Whether it promises, for every call, a bound on the result or on its length.
-    pub fn is_bound(&self) -> bool {
-        let is_bound = |atom: &&Condition| match atom {
-            Condition::Compare(Term::Length(_), ..) => true,
-            Condition::Compare(_, how, _) => {
-                !matches!(how, Comparison::Equal | Comparison::NotEqual)
-            }
-            _ => false,
-        };
-        let Claim::Promises {
-            guard: Condition::Always,
-            property,
-        } = self
-        else {
-            return false;
-        };
-        property.atoms().iter().any(is_bound)
-    }
-
-    pub fn snippets(&self) -> impl Iterator<Item = &Snippet> {
-        let terms = self.conditions().into_iter().flat_map(Condition::terms);
-        terms.filter_map(|term| {
-            if let Term::Java(snippet) = term {
-                Some(&**snippet)
-            } else {
-                None
-            }
-        })
-    }
-
-    /// Refuses a claim about an argument that a member with `count` parameters does not have.
-    pub fn check_arguments(&self, count: usize) -> Result<(), String> {
-        let mut in_code = Vec::new();
-        let index = match self {
-            Claim::Order(order) => order.argument,
-            Claim::Keeps { promise, .. } => {
-                in_code.extend(promise.code().into_iter().flat_map(Code::arguments));
-                promise.argument()
-            }
-            Claim::AllowsNull(index) => Some(*index),
-            _ => None,
-        };
-        let terms = self.conditions().into_iter().flat_map(Condition::terms);
-        let used = terms.filter_map(|term| {
-            if let Term::Argument(index) = term {
-                Some(*index)
-            } else {
-                None
-            }
-        });
-        match used
-            .chain(index)
-            .chain(in_code)
-            .find(|&index| index >= count)
-        {
-            Some(index) => Err(format!(
-                "there is no `args[{index}]`: the member has {count} parameters, counted from 0"
-            )),
-            None => Ok(()),
-        }
-    }
-}
-
 impl Comparison {
     /// Takes how the two sides are ordered, which is not at all if one is NaN.
     pub fn holds(self, ordering: Option<std::cmp::Ordering>) -> bool {
@@ -361,64 +270,5 @@ impl fmt::Display for Condition {
                 .render(&|term| Some(term.to_string()), &special)
                 .ok_or(fmt::Error)?,
         )
-    }
-}
-
-impl fmt::Display for Other {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let params = self
-            .params
-            .as_ref()
-            .map(|params| format!("({})", params.join(", ")));
-        write!(
-            out,
-            "{}{}{}",
-            if self.negated { "!" } else { "" },
-            self.name,
-            params.unwrap_or_default()
-        )
-    }
-}
-
-/// The claim in a few words, for tables and explanations.
-impl fmt::Display for Claim {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Claim::Order(order) => {
-                write!(out, "{}", format!("{:?}", order.relation).to_lowercase())?;
-                for (index, other) in order.other.iter().enumerate() {
-                    write!(out, "{}{other}", if index == 0 { " " } else { " or " })?;
-                }
-                order
-                    .argument
-                    .map_or(Ok(()), |index| write!(out, " on args[{index}]"))?;
-                order
-                    .state
-                    .as_ref()
-                    .map_or(Ok(()), |state| write!(out, ", while {state}"))
-            }
-            Claim::Requires(condition) => write!(out, "requires {condition}"),
-            Claim::AllowsNull(index) => write!(out, "allows null for args[{index}]"),
-            Claim::Throws {
-                exception,
-                condition,
-            } => {
-                write!(
-                    out,
-                    "throws {} if {condition}",
-                    java::javadoc::simple_name(exception)
-                )
-            }
-            Claim::Promises {
-                guard: Condition::Always,
-                property,
-            } => write!(out, "promises {property}"),
-            Claim::Promises { guard, property } => write!(out, "promises {property} if {guard}"),
-            Claim::Keeps {
-                guard: Condition::Always,
-                promise,
-            } => write!(out, "{promise}"),
-            Claim::Keeps { guard, promise } => write!(out, "{promise} if {guard}"),
-        }
     }
 }

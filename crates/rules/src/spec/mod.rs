@@ -1,5 +1,6 @@
 //! Rules: what the documentation demands of callers and promises to them, as typed values.
 
+mod claim;
 mod code;
 mod condition;
 pub mod expression;
@@ -261,26 +262,6 @@ impl Rule {
     /// The class that states the rule: its own, or the supertype from which it is inherited.
     pub fn stated_by(&self) -> &str {
         self.inherited_from.as_ref().unwrap_or(&self.class)
-    }
-}
-
-impl Claim {
-    pub fn kind(&self) -> Kind {
-        match self {
-            Claim::Order(order) => match order.relation {
-                Relation::Before => Kind::Before,
-                Relation::After => Kind::After,
-                Relation::Then => Kind::Then,
-                Relation::Last => Kind::Last,
-                Relation::Once => Kind::Once,
-                Relation::Ensures => Kind::Ensures,
-            },
-            Claim::Requires(_) => Kind::Requires,
-            Claim::AllowsNull(_) => Kind::AllowsNull,
-            Claim::Throws { .. } => Kind::Throws,
-            Claim::Promises { .. } => Kind::Promises,
-            Claim::Keeps { promise, .. } => promise.kind(),
-        }
     }
 }
 
