@@ -5,6 +5,14 @@ use std::fmt;
 use super::{Claim, Code, Comparison, Condition, Kind, Other, Relation, Snippet, Term};
 
 impl Claim {
+    /// The promise that `property` holds after every call that returns.
+    pub(crate) fn always(property: Condition) -> Claim {
+        Claim::Promises {
+            guard: Condition::Always,
+            property,
+        }
+    }
+
     pub fn kind(&self) -> Kind {
         match self {
             Claim::Order(order) => match order.relation {
@@ -54,9 +62,7 @@ impl Claim {
     pub fn is_bound(&self) -> bool {
         let is_bound = |atom: &&Condition| match atom {
             Condition::Compare(Term::Length(_), ..) => true,
-            Condition::Compare(_, how, _) => {
-                !matches!(how, Comparison::Equal | Comparison::NotEqual)
-            }
+            Condition::Compare(_, how, _) => !how.is_equality(),
             _ => false,
         };
         let Claim::Promises {

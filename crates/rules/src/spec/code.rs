@@ -75,7 +75,7 @@ impl Code {
         Code::parse(text).ok()
     }
 
-    pub fn uses_receiver(&self) -> bool {
+    pub(crate) fn uses_receiver(&self) -> bool {
         let has_it = |syntax: Syntax| {
             syntax
                 .nodes()

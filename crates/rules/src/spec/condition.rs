@@ -10,6 +10,10 @@ impl Condition {
         Condition::Holds(Term::observer(target, observer, Vec::new()))
     }
 
+    pub(crate) fn not_null(term: Term) -> Condition {
+        Condition::IsNull(term).negated()
+    }
+
     pub(crate) fn negated_if(self, is_negated: bool) -> Condition {
         if is_negated { self.negated() } else { self }
     }
@@ -224,6 +228,11 @@ impl Comparison {
             Comparison::GreaterOrEqual => ordering.is_ge(),
             Comparison::Greater => ordering.is_gt(),
         })
+    }
+
+    /// Whether it is `==` or `!=`, which need no order.
+    pub(crate) fn is_equality(self) -> bool {
+        matches!(self, Comparison::Equal | Comparison::NotEqual)
     }
 
     pub fn from_symbol(symbol: &str) -> Option<Comparison> {

@@ -65,12 +65,12 @@ pub fn parse(text: &str) -> Result<Condition, String> {
 }
 
 /// Reads any Java condition. What does not fit is `Unknown`.
-pub fn parse_leniently(text: &str, names: &dyn Names) -> Condition {
+pub(crate) fn parse_leniently(text: &str, names: &dyn Names) -> Condition {
     read(text, |reader, node| reader.condition(node), names)
         .map_or(Condition::Unknown, |(condition, _)| condition)
 }
 
-pub fn parse_term(text: &str, names: &dyn Names) -> Option<Term> {
+pub(crate) fn parse_term(text: &str, names: &dyn Names) -> Option<Term> {
     let (term, _) = read(text, |reader, node| reader.term(node), names)?;
     term
 }
@@ -184,7 +184,7 @@ impl<'a> Reader<'a> {
     }
 
     fn comparison(&mut self, left: Node, comparison: Comparison, right: Node) -> Option<Condition> {
-        if matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
+        if comparison.is_equality() {
             let equal = self.equality(left, right)?;
             return Some(equal.negated_if(comparison == Comparison::NotEqual));
         }

@@ -84,7 +84,9 @@ pub fn param_types(list: &str) -> Vec<String> {
     let mut erased = String::new();
     for character in list.chars() {
         depth += i32::from(character == '<');
-        erased.extend((depth == 0).then_some(character));
+        if depth == 0 {
+            erased.push(character);
+        }
         depth -= i32::from(character == '>');
     }
     let erased = erased.replace(" [", "[").replace(" ...", "...");
@@ -97,6 +99,19 @@ pub fn param_types(list: &str) -> Vec<String> {
 
 /// Whether two parameter lists agree, whatever their packages and however they spell varargs.
 pub fn same_params(first: &[String], second: &[String]) -> bool {
-    let plain = |param: &String| simple_name(param).replace("...", "[]");
-    first.iter().map(plain).eq(second.iter().map(plain))
+    first.len() == second.len() && first.iter().zip(second).all(|(a, b)| is_same_type(a, b))
+}
+
+pub(crate) fn is_same_type(first: &str, second: &str) -> bool {
+    plain_type(first) == plain_type(second)
+}
+
+/// `String[]` for `java.lang.String...`.
+pub(crate) fn plain_type(name: &str) -> String {
+    simple_name(name).replace("...", "[]")
+}
+
+/// Takes a type as it is written, where varargs are an array too.
+pub(crate) fn is_array(name: &str) -> bool {
+    name.ends_with([']', '.'])
 }

@@ -100,14 +100,16 @@ impl ClassReader<'_> {
 
     fn of_params(&self, scope: &Scope) -> Vec<Rule> {
         let mut rules = Vec::new();
-        for (name, tag) in &scope.comment.params {
-            let Some(index) = scope.params().iter().position(|param| param.name == *name) else {
-                continue;
-            };
+        for (index, tag) in scope.param_tags() {
+            let place = Place::tag(
+                scope.member,
+                Origin::Param,
+                &scope.params()[index].name,
+                tag,
+            );
             for (position, sentence) in tag.sentences.iter().enumerate() {
                 self.quote(scope, sentence);
                 let mut findings = order::in_param(scope, index, sentence);
-                let place = Place::tag(scope.member, Origin::Param, name, tag);
                 self.relations
                     .complete(scope, &place.sentence(position), &mut findings);
                 if self.depth == Depth::All {
@@ -231,13 +233,12 @@ impl ClassReader<'_> {
     /// The members that `other` means. `None` is the constructor of a class that declares none.
     fn declarations(&self, other: &Other) -> Vec<Option<&Member>> {
         if other.name == "<init>" {
-            let constructors = self
+            let declared: Vec<_> = self
                 .family
-                .class()
-                .members
-                .iter()
-                .filter(|member| member.is_constructor());
-            let declared: Vec<_> = constructors.map(Some).collect();
+                .callable("<init>")
+                .into_iter()
+                .map(Some)
+                .collect();
             return if declared.is_empty() {
                 vec![None]
             } else {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use rust_stemmers::{Algorithm, Stemmer};
 
-use crate::lexicon::{Vocabulary, Words, code, grammar, states};
+use crate::lexicon::{Vocabulary, Words, code, grammar, ranges, states};
 
 /// The stem of a word in lower case.
 pub fn stem(word: &str) -> String {
@@ -33,6 +33,16 @@ fn irregular_verb(word: &str) -> Option<&'static str> {
 
 pub fn is_participle(word: &str) -> bool {
     word.ends_with("ed") || grammar::UNCHANGING_VERBS.has(word) || irregular_verb(word).is_some()
+}
+
+/// The value of a small number that is written as a word.
+pub fn number(word: &str) -> Option<usize> {
+    ranges::NUMBERS.iter().position(|name| name == word)
+}
+
+/// Whether one stem is the start of the other, and too long for that to be chance.
+pub fn start_alike(first: &str, second: &str) -> bool {
+    first.len().min(second.len()) >= 4 && (first.starts_with(second) || second.starts_with(first))
 }
 
 /// Whether this is the stem of a verb like "close".

@@ -10,6 +10,7 @@ use super::action::Matches;
 use super::english::{self, split_name, stems_of_name};
 use crate::lexicon::{code, values};
 use crate::spec::Other;
+use crate::spec::signature::plain_type;
 
 /// A class and those of its supertypes whose source is at hand.
 pub struct Family {
@@ -138,16 +139,33 @@ impl Family {
         found
     }
 
+    /// The first overload that takes this many arguments.
+    pub fn taking(&self, name: &str, count: usize) -> Option<&Member> {
+        let mut overloads = self.overloads(name).into_iter();
+        overloads.find(|member| member.params.len() == count)
+    }
+
+    /// Like [`Family::declarations`], but also for `<init>`.
+    pub fn members_named(&self, name: &str) -> impl Iterator<Item = &Member> {
+        let members = self.classes.iter().flat_map(|class| &class.members);
+        members.filter(move |member| member.name == name)
+    }
+
+    /// The overloads that a call by this name can reach. For `<init>`, those are the class's own
+    /// constructors.
+    pub fn callable(&self, name: &str) -> Vec<&Member> {
+        if name != "<init>" {
+            return self.overloads(name);
+        }
+        let members = self.class().members.iter();
+        members.filter(|member| member.is_constructor()).collect()
+    }
+
     /// The method as a rule names it: with its parameters, unless it is overloaded.
     pub fn other(&self, name: &str) -> Other {
-        let params = if let [only] = self.overloads(name)[..] {
-            Some(only.param_types())
-        } else {
-            None
-        };
-        Other {
-            params,
-            ..Other::named(name)
+        match self.overloads(name)[..] {
+            [only] => naming(only),
+            _ => Other::named(name),
         }
     }
 
@@ -210,6 +228,19 @@ impl Family {
     }
 }
 
+/// This one overload, as a rule names it.
+pub fn naming(member: &Member) -> Other {
+    Other {
+        params: Some(member.param_types()),
+        ..Other::named(&member.name)
+    }
+}
+
+/// Whether there is an object before a call of the member.
+pub fn has_receiver(member: &Member) -> bool {
+    !member.is_constructor() && !member.is_static
+}
+
 fn nouns_after_this(text: &str) -> Vec<String> {
     let words: Vec<&str> = text
         .split(|c: char| !c.is_alphabetic())
@@ -227,8 +258,7 @@ fn nouns_after_this(text: &str) -> Vec<String> {
 /// class.
 fn overrides(member: &Member, inherited: &Member, owner: &Class) -> bool {
     let same_type = |own: &str, theirs: &str| {
-        let own = simple_name(own).replace("...", "[]");
-        let theirs = simple_name(theirs).replace("...", "[]");
+        let (own, theirs) = (plain_type(own), plain_type(theirs));
         let mut variables = owner.type_variables.iter().chain(&inherited.type_variables);
         own == theirs
             || variables.any(|variable| {

@@ -76,7 +76,7 @@ fn well_typed(scope: &Scope, condition: Condition) -> Condition {
     let each = |parts: Vec<Condition>| parts.into_iter().map(|part| well_typed(scope, part));
     let is_typed = match &condition {
         Condition::Compare(left, comparison, right) => {
-            let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+            let is_equality = comparison.is_equality();
             let is_boolean = |term| scope.sort(term) == Sort::Boolean;
             are_ordered(scope, left, right) || is_equality && is_boolean(left) && is_boolean(right)
         }

@@ -71,7 +71,7 @@ fn fold_bound(
         .is_none_or(|next| next.is(ranges::AFTER_LIMIT));
     let limit = match &words[length].meaning {
         Meaning::Value(term) => Some(term.clone()),
-        _ => number_word(&words[length]).map(Term::Integer),
+        _ => words[length].number().map(Term::Integer),
     };
     // A limit of one word joins the phrase. A longer one is left for the tree to find.
     if is_closed && let Some(limit) = limit {
@@ -133,13 +133,6 @@ fn replace_by_copula(words: &mut [Word], verbs: Words) {
     }
 }
 
-fn number_word(word: &Word) -> Option<i64> {
-    ranges::NUMBERS
-        .iter()
-        .position(|name| word.is(name))
-        .map(|value| value as i64)
-}
-
 /// The comparison that the words start with, and its length.
 fn bound(words: &[Word]) -> Option<(usize, Comparison)> {
     use Comparison::*;
@@ -177,7 +170,7 @@ fn bound(words: &[Word]) -> Option<(usize, Comparison)> {
         if words[0].is(preposition) && is_value_at(1) {
             return Some((1, strict));
         }
-        let is_lone_number = words.get(2).and_then(number_word).is_some()
+        let is_lone_number = words.get(2).and_then(Word::number).is_some()
             && words.get(3).is_none_or(|next| {
                 next.is(ranges::AFTER_NUMBER_WORD) || next.inflects(ranges::UNITS)
             });
@@ -312,7 +305,8 @@ fn end_at(scope: &Scope, words: &[Word], at: usize) -> Option<Term> {
     let word = words.get(at)?;
     match &word.meaning {
         Meaning::Value(term) if !matches!(term, Term::Text(_)) => Some(term.clone()),
-        Meaning::Plain => number_word(word)
+        Meaning::Plain => word
+            .number()
             .map(Term::Integer)
             .or_else(|| scope.variable(&word.text)),
         _ => None,

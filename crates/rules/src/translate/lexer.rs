@@ -107,11 +107,8 @@ fn parts<'a>(word: &'a str, lower: &'a str) -> Vec<&'a str> {
     {
         return whole.split(' ').collect();
     }
-    if let Some(verb) = lower.strip_suffix("n't") {
-        return vec![verb, "not"];
-    }
-    // A common slip: "must'nt", "does'nt".
-    if let Some(verb) = lower.strip_suffix("'nt") {
+    // The second is a common slip: "does'nt".
+    if let Some(verb) = lower.strip_suffix("n't").or(lower.strip_suffix("'nt")) {
         return vec![verb, "not"];
     }
     match word.strip_suffix("'s") {

@@ -10,6 +10,7 @@ use super::words::{Meaning, Word};
 use crate::lexicon::{calls, code, grammar, ranges, states, values};
 use crate::nlp;
 use crate::spec::Term;
+use crate::spec::signature::is_array;
 
 /// The cosine from which a noun is taken for another name of the class: "pipe" for "piped".
 const SAME_THING: f32 = 0.6;
@@ -248,20 +249,7 @@ fn fit(scope: &Scope, param: &Param, said: &[String]) -> Option<Fit> {
 
 /// The stems of the noun phrase that opens a parameter's `@param` tag.
 fn description_stems(scope: &Scope, name: &str) -> Vec<String> {
-    let tag = scope
-        .comment
-        .params
-        .iter()
-        .find(|(tagged, _)| tagged == name);
-    let Some(sentence) = tag.and_then(|(_, tag)| tag.sentences.first()) else {
-        return Vec::new();
-    };
-    let opening = sentence
-        .text
-        .split([',', ';', '('])
-        .next()
-        .unwrap_or_default();
-    let words = split_name(opening);
+    let words = split_name(scope.opening_of_tag(name).unwrap_or_default());
     let phrase = words.iter().skip_while(|word| grammar::ARTICLES.has(word));
     let mut stems = Vec::new();
     for (word, next) in phrase.clone().zip(phrase.map(Some).skip(1).chain([None])) {
@@ -288,7 +276,7 @@ fn type_stems(name: &str) -> Vec<String> {
     {
         return stems_of_name(noun);
     }
-    let array = name.ends_with([']', '.']).then(|| "array".to_owned());
+    let array = is_array(name).then(|| "array".to_owned());
     stems_of_name(simple_name(name))
         .into_iter()
         .chain(array)

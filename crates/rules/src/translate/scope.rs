@@ -3,17 +3,18 @@
 
 use std::cell::RefCell;
 
-use java::javadoc::{Comment, Member, Param, Sources, is_primitive, simple_name};
+use java::javadoc::{Comment, Member, Param, Section, Sources, is_primitive, simple_name};
 
 use super::conditions::members;
 use super::english::{self, stems_of_name};
-use super::family::Family;
+use super::family::{self, Family};
 use super::parsed::Parsed;
 use super::words::Word;
 use crate::lexicon::{boundaries, code, values};
 use crate::nlp::{MAX_WORDS, Parser};
 use crate::spec::Term;
 use crate::spec::expression::Names;
+use crate::spec::signature::is_array;
 
 pub struct Scope<'a> {
     pub sources: &'a Sources,
@@ -70,6 +71,20 @@ impl Scope<'_> {
         self.member.map_or(&[], |member| &member.params)
     }
 
+    /// The `@param` tags that name a parameter, each with the index of that.
+    pub fn param_tags(&self) -> impl Iterator<Item = (usize, &Section)> {
+        self.comment.params.iter().filter_map(|(name, tag)| {
+            let index = self.params().iter().position(|param| param.name == *name)?;
+            Some((index, tag))
+        })
+    }
+
+    /// The text of a parameter's tag up to its first remark, which is mostly a noun phrase.
+    pub fn opening_of_tag(&self, param: &str) -> Option<&str> {
+        let (_, tag) = self.comment.params.iter().find(|(name, _)| name == param)?;
+        tag.sentences.first()?.text.split([',', ';', '(']).next()
+    }
+
     pub fn is_constructor(&self) -> bool {
         self.member.is_some_and(Member::is_constructor)
     }
@@ -82,8 +97,7 @@ impl Scope<'_> {
 
     /// Whether there is an object before the call.
     pub fn has_receiver(&self) -> bool {
-        self.member
-            .is_some_and(|member| !member.is_constructor() && !member.is_static)
+        self.member.is_some_and(family::has_receiver)
     }
 
     /// The declared type of an argument or of the result.
@@ -92,11 +106,7 @@ impl Scope<'_> {
             Term::Argument(index) => Some(&self.params().get(*index)?.of_type.name),
             Term::Result => Some(&self.member?.result.name),
             Term::Observer { target, name, args } if **target == Term::Receiver => {
-                let overloads = self.family.overloads(name);
-                overloads
-                    .into_iter()
-                    .find(|member| member.params.len() == args.len())
-                    .map(|member| &*member.result.name)
+                Some(&self.family.taking(name, args.len())?.result.name)
             }
             _ => None,
         }
@@ -108,18 +118,19 @@ impl Scope<'_> {
             && **target != Term::Receiver
         {
             let family = self.family_of(target)?;
-            let mut overloads = family.overloads(name).into_iter();
-            let observer = overloads.find(|member| member.params.len() == args.len())?;
-            return Some(observer.result.name.clone());
+            return Some(family.taking(name, args.len())?.result.name.clone());
         }
         self.type_of(term).map(str::to_owned)
     }
 
     /// The family of an argument's class, if its source is at hand.
     pub fn family_of(&self, term: &Term) -> Option<Family> {
-        let class = self
-            .sources
-            .resolve(self.family.class(), self.type_of(term)?)?;
+        self.family_named(self.type_of(term)?)
+    }
+
+    /// The family of a class that the comment names, if its source is at hand.
+    pub fn family_named(&self, written: &str) -> Option<Family> {
+        let class = self.sources.resolve(self.family.class(), written)?;
         Some(Family::of(class, self.sources))
     }
 
@@ -153,7 +164,7 @@ impl Scope<'_> {
             name if code::NUMBER_TYPES.has(name) => Sort::Number,
             "boolean" | "Boolean" => Sort::Boolean,
             name if code::TEXT_TYPES.has(name) => Sort::Text,
-            name if name.ends_with([']', '.']) => Sort::Container,
+            name if is_array(name) => Sort::Container,
             name if code::CONTAINER_TYPES.has(name) => Sort::Container,
             _ => Sort::Other,
         }
@@ -193,13 +204,11 @@ impl Names for Scope<'_> {
                 .iter()
                 .any(|member| member.params.len() == arguments && members::only_asks(member))
         };
-        let is_array = self
-            .type_of(target)
-            .is_some_and(|of_type| of_type.ends_with([']', '.']));
+        let is_collection = !self.type_of(target).is_some_and(is_array);
         match (target, self.sort(target)) {
             (Term::Receiver, _) => self.has_receiver() && declares(self.family),
             (_, Sort::Text) => code::TEXT_OBSERVERS.has(name),
-            (_, Sort::Container) => !is_array && code::CONTAINER_OBSERVERS.has(name),
+            (_, Sort::Container) => is_collection && code::CONTAINER_OBSERVERS.has(name),
             _ => self
                 .family_of(target)
                 .is_some_and(|family| declares(&family)),

@@ -142,10 +142,7 @@ pub fn with_subject(words: &[Word]) -> Vec<Word> {
 /// Whether the words, of which there are some, are what would follow "it is".
 fn lacks_subject(words: &[Word]) -> bool {
     let first = &words[0];
-    let clause = words
-        .split(|word| word.is(boundaries::FIRST_CLAUSE_ENDS))
-        .next()
-        .unwrap_or_default();
+    let clause = words.before(boundaries::FIRST_CLAUSE_ENDS);
     let stands_alone = clause.len() == 2 && clause[1].is(".");
     let is_verb = first.meaning == Meaning::Plain
         && (clause.len() == 1 || clause.is_at(1, grammar::PARTICIPLE_FOLLOWERS));

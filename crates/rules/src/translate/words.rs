@@ -1,7 +1,7 @@
 //! A word of a comment, with what it means in the code.
 
 use super::english;
-use crate::lexicon::{Vocabulary, Words};
+use crate::lexicon::{Vocabulary, Words, values};
 use crate::spec::{Comparison, Condition, Term};
 
 #[derive(Clone, Debug)]
@@ -82,6 +82,19 @@ impl Word {
         self.meaning == Meaning::Plain && list.any(is_form)
     }
 
+    /// The value of a small number that is written as a word.
+    pub fn number(&self) -> Option<i64> {
+        if self.meaning != Meaning::Plain {
+            return None;
+        }
+        english::number(&self.text).map(|value| value as i64)
+    }
+
+    /// Whether this is a test with "non": "non-null", "nonnegative".
+    pub fn is_negated_test(&self) -> bool {
+        self.is(values::TESTS) && self.text.starts_with("non")
+    }
+
     pub fn is_method(&self) -> bool {
         matches!(self.meaning, Meaning::Method(_))
     }
@@ -106,6 +119,8 @@ pub trait WordSlice {
     fn has_word(&self, list: impl Vocabulary) -> bool;
     /// What is left without the words of `list` at the start.
     fn skip(&self, list: impl Vocabulary) -> &[Word];
+    /// The words up to the first of `list`, or else all.
+    fn before(&self, list: impl Vocabulary) -> &[Word];
     /// Whether the words start with one word from each of `lists`.
     fn starts_like(&self, lists: &[Words]) -> bool;
     /// Whether one of the words in parentheses is in `list`.
@@ -125,6 +140,10 @@ impl WordSlice for [Word] {
 
     fn skip(&self, list: impl Vocabulary) -> &[Word] {
         &self[self.iter().take_while(|word| word.is(list)).count()..]
+    }
+
+    fn before(&self, list: impl Vocabulary) -> &[Word] {
+        &self[..self.iter().take_while(|word| !word.is(list)).count()]
     }
 
     fn starts_like(&self, lists: &[Words]) -> bool {

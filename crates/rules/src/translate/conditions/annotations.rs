@@ -17,17 +17,14 @@ pub fn annotated(sources: &Sources, class: &Class, member: &Member) -> Vec<(Clai
         let claim = if code::NULLABLE.has(name) {
             Claim::AllowsNull(index)
         } else {
-            Claim::Requires(Condition::IsNull(Term::Argument(index)).negated())
+            Claim::Requires(Condition::not_null(Term::Argument(index)))
         };
         claims.push((claim, format!("@{name} applies to {}", param.name)));
     }
     if let Some(name) = context.annotation(&member.result, code::NON_NULL_RESULT_DEFAULTS)
         && !code::NULLABLE.has(name)
     {
-        let claim = Claim::Promises {
-            guard: Condition::Always,
-            property: Condition::IsNull(Term::Result).negated(),
-        };
+        let claim = Claim::always(Condition::not_null(Term::Result));
         claims.push((claim, format!("@{name} applies to the result")));
     }
     claims

@@ -41,10 +41,7 @@ fn in_tags(scope: &Scope) -> Vec<Claim> {
         ..*scope
     };
     let mut claims = Vec::new();
-    for (name, tag) in &scope.comment.params {
-        let Some(index) = scope.params().iter().position(|param| param.name == *name) else {
-            continue;
-        };
+    for (index, tag) in scope.param_tags() {
         for (position, sentence) in tag.sentences.iter().enumerate() {
             claims.extend(in_param(scope, index, sentence, position == 0));
         }
@@ -94,10 +91,7 @@ fn on_return(scope: &Scope, sentence: &Sentence) -> Option<Claim> {
     if property.atoms().iter().all(is_state) || !property.terms().contains(&&Term::Receiver) {
         return None;
     }
-    Some(Claim::Promises {
-        guard: Condition::Always,
-        property,
-    })
+    Some(Claim::always(property))
 }
 
 /// "The size must be positive".
@@ -148,8 +142,5 @@ fn never_null(scope: &Scope, sentence: &Sentence) -> Option<Claim> {
     if !is_promise || !scope.can_be_null(&Term::Result) {
         return None;
     }
-    Some(Claim::Promises {
-        guard: Condition::Always,
-        property: Condition::IsNull(Term::Result).negated(),
-    })
+    Some(Claim::always(Condition::not_null(Term::Result)))
 }

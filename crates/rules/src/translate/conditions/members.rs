@@ -109,7 +109,8 @@ pub fn property(scope: &Scope, owner: &Term, said: &[String]) -> Option<Term> {
             };
             let mut getters = family.methods().filter(is_getter);
             let getter = getters.next()?;
-            // Of `length()` and `getLength()` either will do, but not of two that are only described alike.
+            // Of `length()` and `getLength()` either will do, but not of two that are only
+            // described alike.
             let is_clear = tells(getter, said) || getters.next().is_none();
             is_clear.then(|| Term::observer(owner.clone(), &getter.name, Vec::new()))
         })
@@ -202,10 +203,7 @@ fn counts_contents(scope: &Scope, size: &Term) -> bool {
         return true;
     };
     let counts = |family: &Family| {
-        let members = family.classes.iter().flat_map(|class| &class.members);
-        let mut docs = members
-            .filter(|member| member.name == *name)
-            .flat_map(|member| &member.doc);
+        let mut docs = family.members_named(name).flat_map(|member| &member.doc);
         Some(docs.any(|doc| {
             let words = split_name(doc.text().split('.').next().unwrap_or_default());
             // "The number of key-value mappings".
@@ -319,10 +317,9 @@ fn is_type_variable(scope: &Scope, name: &str) -> bool {
 /// is not a `URL`" is no such test.
 pub fn instance_of(scope: &Scope, value: &Term, written: &str) -> Option<Condition> {
     let declared = scope.type_of(value)?;
-    let is_narrower = declared == "Object" || is_type_variable(scope, declared) || {
-        let class = scope.sources.resolve(scope.family.class(), written)?;
-        Family::of(class, scope.sources).is_named(declared)
-    };
+    let is_narrower = declared == "Object"
+        || is_type_variable(scope, declared)
+        || scope.family_named(written)?.is_named(declared);
     if !is_narrower || simple_name(declared) == written {
         return None;
     }

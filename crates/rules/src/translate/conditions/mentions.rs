@@ -85,7 +85,7 @@ fn for_parser(words: &[Word], at: usize) -> Word {
         .is_some_and(|next| next.inflects(values::COUNTED) || next.is(values::LENGTHS));
     let form = match &word.meaning {
         Meaning::Value(Term::Integer(_)) if is_before_noun => "two",
-        Meaning::Plain if word.is(values::TESTS) && word.text.starts_with("non") => "negative",
+        Meaning::Plain if word.is_negated_test() => "negative",
         Meaning::Plain if word.is("nan") => "invalid",
         _ => &word.form,
     };
@@ -228,16 +228,9 @@ fn spells(word: &Word, part: &str, is_alone: bool) -> bool {
 
 /// Whether the words repeat how the parameter's tag opens, or what it says the value is for.
 fn is_description(scope: &Scope, phrase: &[Word], param: &Param, is_complement: bool) -> bool {
-    let mut tags = scope.comment.params.iter();
-    let tag = tags.find(|(name, _)| *name == param.name);
-    let Some(sentence) = tag.and_then(|(_, tag)| tag.sentences.first()) else {
+    let Some(opening) = scope.opening_of_tag(&param.name) else {
         return false;
     };
-    let opening = sentence
-        .text
-        .split([',', ';', '('])
-        .next()
-        .unwrap_or_default();
     let mut described = stems_of_name(opening);
     let mut said: Vec<String> = phrase.iter().flat_map(Word::stems).collect();
     for stems in [&mut described, &mut said] {

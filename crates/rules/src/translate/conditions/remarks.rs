@@ -120,7 +120,7 @@ fn is_equality(condition: &Condition, topic: &Term) -> bool {
 /// The piece as a sentence about `topic`, if it reads as a demand.
 fn sentence(scope: &Scope, whole: &[Word], topic: &Term) -> Option<Vec<Word>> {
     // "Must be positive even when reversed" holds all the more otherwise.
-    let piece = whole.split(|word| word.is("even")).next()?;
+    let piece = whole.before("even");
     if piece.len() < whole.len() && !whole.is_at(piece.len() + 1, hedges::AFTER_EVEN) {
         return None;
     }
@@ -213,9 +213,7 @@ fn with_modal(piece: &[Word], modal: usize, subject: &[Word]) -> Option<Vec<Word
 fn qualities(scope: &Scope, words: &[Word], topic: &Term) -> Option<Condition> {
     let has_article = words[0].is(grammar::ARTICLES) || words[0].is("any");
     let phrase = &words[usize::from(has_article)..];
-    let is_quality = |word: &Word| {
-        word.is(values::TESTS) && word.text.starts_with("non") || word.is(values::PLAIN_QUALITIES)
-    };
+    let is_quality = |word: &Word| word.is_negated_test() || word.is(values::PLAIN_QUALITIES);
     let count = phrase
         .iter()
         .take_while(|word| is_quality(word) || word.is(values::BETWEEN_QUALITIES))

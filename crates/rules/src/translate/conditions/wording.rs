@@ -37,14 +37,11 @@ pub fn completed(scope: &Scope, words: &[Word]) -> Vec<Word> {
         return words;
     }
     // "Non-null and non-empty".
-    if words.is_at(0, values::TESTS)
-        && words[0].text.starts_with("non")
-        && words.is_at(1, grammar::COORDINATORS)
-    {
+    if words.first().is_some_and(Word::is_negated_test) && words.is_at(1, grammar::COORDINATORS) {
         return [phrase("it is"), words].concat();
     }
     // "The name null", "`size` negative".
-    let body = words.split(|word| word.is(".")).next().unwrap_or_default();
+    let body = words.before(".");
     if let [.., noun, last] = body
         && last.is(values::FAULTS)
         && body.len() <= 3

@@ -5,7 +5,6 @@ use super::clause::{Clause, Marker, Modal};
 use super::event::{Event, Events};
 use crate::lexicon::{boundaries, calls, grammar, hedges, states, time, values};
 use crate::spec::{Claim, Comparison, Condition, Order, Other, Relation, Term};
-use crate::translate::english::stems_of_name;
 use crate::translate::parsed::Parsed;
 use crate::translate::referent::{self, Referent};
 use crate::translate::scope::Sort;
@@ -38,10 +37,7 @@ pub fn claim(events: &Events, clause: &Clause) -> Option<Claim> {
     }
     if let Meaning::Test(test) = &parsed.words[clause.verb()].meaning {
         let is_on_receiver = test.is_fully_known() && test.terms().contains(&&Term::Receiver);
-        return is_on_receiver.then(|| Claim::Promises {
-            guard: Condition::Always,
-            property: test.clone(),
-        });
+        return is_on_receiver.then(|| Claim::always(test.clone()));
     }
     match observer {
         Some(observer) => of_observer(events, clause, &observer),
@@ -119,13 +115,7 @@ fn observer(events: &Events, subject: usize) -> Option<String> {
         _ => return None,
     };
     let is_other = scope.member.is_some_and(|member| member.name != *name);
-    (is_other
-        && scope
-            .family
-            .overloads(name)
-            .iter()
-            .any(|member| member.params.is_empty()))
-    .then(|| name.clone())
+    (is_other && scope.family.taking(name, 0).is_some()).then(|| name.clone())
 }
 
 fn of_observer(events: &Events, clause: &Clause, observer: &str) -> Option<Claim> {
@@ -157,10 +147,7 @@ fn of_observer(events: &Events, clause: &Clause, observer: &str) -> Option<Claim
         _ if word.is("null") && events.scope.can_be_null(&term) => Condition::IsNull(term),
         _ => return None,
     };
-    Some(Claim::Promises {
-        guard: Condition::Always,
-        property: property.negated_if(clause.is_negated),
-    })
+    Some(Claim::always(property.negated_if(clause.is_negated)))
 }
 
 /// "will be empty", "is no longer valid", "remains invalid".
@@ -209,12 +196,9 @@ fn of_possession(events: &Events, clause: &Clause) -> Option<Claim> {
         vec![verb.clone(), parsed.words[noun].stem.clone()],
         vec![verb.clone()],
     ];
-    let method = fitting.iter().find_map(|stems| {
-        scope
-            .family
-            .methods()
-            .find(|method| stems_of_name(&method.name) == *stems)
-    })?;
+    let method = fitting
+        .iter()
+        .find_map(|stems| scope.family.methods().find(|method| method.stems == *stems))?;
     let observer = scope
         .family
         .predicate(&method.name, 1)

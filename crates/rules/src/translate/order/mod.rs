@@ -184,11 +184,9 @@ fn is_verb_of_method(scope: &Scope, word: &Word) -> bool {
         || word.is(grammar::UNCHANGING_VERBS)
         || word.is(states::UNINFLECTED);
     let stem = word.stem.strip_prefix("un").unwrap_or(&word.stem);
-    let is_akin = |verb: &str| {
-        verb.len().min(stem.len()) >= 4 && (stem.starts_with(verb) || verb.starts_with(stem))
-    };
     let mut verbs = scope.family.verbs().iter();
-    is_inflected && verbs.any(|verb| *verb == word.stem || verb == stem || is_akin(verb))
+    is_inflected
+        && verbs.any(|verb| *verb == word.stem || verb == stem || english::start_alike(verb, stem))
 }
 
 /// "If the pallet has been sealed", where a parameter is called `pallet` and has `seal`.

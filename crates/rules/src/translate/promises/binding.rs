@@ -4,7 +4,7 @@ use java::javadoc::{Member, Param, is_primitive, simple_name};
 
 use super::resolve::source_name;
 use super::snippet::name_length;
-use crate::spec::signature::{param_types, same_params};
+use crate::spec::signature::{is_same_type, param_types, same_params};
 use crate::translate::family::Family;
 use crate::translate::scope::Scope;
 
@@ -46,12 +46,10 @@ impl Partner {
             return None;
         }
         let is_own = owner.is_empty() || owner == "this" || scope.family.is_named(owner);
-        let foreign = match is_own {
-            true => None,
-            false => {
-                let class = scope.sources.resolve(scope.family.class(), owner)?;
-                Some(Family::of(class, scope.sources))
-            }
+        let foreign = if is_own {
+            None
+        } else {
+            Some(scope.family_named(owner)?)
         };
         let class = foreign.as_ref().unwrap_or(scope.family).class();
         let is_constructor = name == class.simple_name() && written.is_some();
@@ -71,17 +69,10 @@ impl Partner {
         self.foreign.as_ref().unwrap_or(scope.family)
     }
 
-    /// The overloads that may be meant, those most like the documented member first. That is none
-    /// of them.
+    /// The overloads that may be meant, those most like the documented member first. That member
+    /// itself is left out.
     pub fn overloads<'a>(&'a self, scope: &'a Scope) -> Vec<&'a Member> {
-        let family = self.family(scope);
-        let mut overloads = family.overloads(&self.name);
-        let constructors = family
-            .class()
-            .members
-            .iter()
-            .filter(|it| it.is_constructor());
-        overloads.extend(constructors.filter(|_| self.name == "<init>"));
+        let mut overloads = self.family(scope).callable(&self.name);
         let is_written = |it: &&Member| {
             let written = self.written.as_ref();
             written.is_some_and(|written| same_params(written, &it.param_types()))
@@ -117,10 +108,6 @@ pub fn receiver_of(family: &Family) -> Given {
         name: String::new(),
         type_name: family.class().simple_name().to_owned(),
     }
-}
-
-pub fn is_same_type(first: &str, second: &str) -> bool {
-    same_params(&[first.to_owned()], &[second.to_owned()])
 }
 
 /// Whether a value of one type may be passed for the other, as far as their names tell.

@@ -11,9 +11,11 @@ use super::resolve::{Context, resolved};
 use super::snippet::{operand_length, without_markup};
 use crate::lexicon::{code, grammar, promises};
 use crate::nlp::classifier::Classifier;
+use crate::spec::signature::is_array;
 use crate::spec::{Code, Term};
 use crate::translate::conditions::members;
 use crate::translate::english::{self, split_name};
+use crate::translate::family::has_receiver;
 use crate::translate::scope::Scope;
 
 pub fn read(
@@ -169,7 +171,7 @@ fn call_of(
     let family = partner.family(scope);
     let mut given = binding::arguments_of(scope.member?);
     let mut object = "receiver".to_owned();
-    let needs_object = !member.is_static && !member.is_constructor();
+    let needs_object = has_receiver(member);
     if needs_object && (partner.is_foreign() || !scope.has_receiver()) {
         let found = given.iter().position(|it| family.is_named(&it.type_name))?;
         object = given.remove(found).code;
@@ -209,8 +211,7 @@ fn call_of(
 
 fn is_looped_over(whole: &Given, sentence: &Sentence) -> bool {
     let name = simple_name(&whole.type_name);
-    let has_elements =
-        name.ends_with([']', '.']) || name == "Iterable" || code::CONTAINER_TYPES.has(name);
+    let has_elements = is_array(name) || name == "Iterable" || code::CONTAINER_TYPES.has(name);
     has_elements && english::mentions(&sentence.text, promises::REPETITIONS)
 }
 

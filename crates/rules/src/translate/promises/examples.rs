@@ -10,8 +10,9 @@ use super::snippet::{
     enclosed_length, items, name_length, operand_length, outside_literals, without_markup,
 };
 use crate::lexicon::promises;
-use crate::spec::{Claim, Code, Condition, Origin, Other, Promise};
+use crate::spec::{Claim, Code, Condition, Origin, Promise};
 use crate::translate::Finding;
+use crate::translate::family::naming;
 use crate::translate::scope::Scope;
 
 /// A longer block is a program, and no table.
@@ -159,17 +160,13 @@ fn example(scope: &Scope, set_up: &str, call: &str, value: &str) -> Option<Findi
     };
     let code = resolved(scope, &text, Context::Closed)?;
     let member = shown(scope, &Code::parse(&call).ok()?)?;
-    let shown = Other {
-        params: Some(member.param_types()),
-        ..Other::named(&member.name)
-    };
     let is_documented = scope.member.is_some_and(|own| std::ptr::eq(own, member));
     let claim = Claim::Keeps {
         guard: Condition::Always,
         promise: Promise::Example { code, value },
     };
     Some(Finding {
-        members: (!is_documented).then(|| vec![shown]),
+        members: (!is_documented).then(|| vec![naming(member)]),
         ..claim.into()
     })
 }

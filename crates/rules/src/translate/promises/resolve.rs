@@ -127,10 +127,12 @@ impl Resolver<'_> {
             .parent()?
             .child_by_field_name("arguments")?
             .named_child_count();
-        let overloads = self.scope.family.overloads(name);
-        let fitting = overloads.iter().find(|it| it.params.len() == count);
-        let owner = if fitting.or(overloads.first())?.is_static {
-            source_name(self.scope.family.class())
+        let family = self.scope.family;
+        let method = family
+            .taking(name, count)
+            .or_else(|| family.declarations(name).next())?;
+        let owner = if method.is_static {
+            source_name(family.class())
         } else {
             self.receiver()?
         };

@@ -2,15 +2,16 @@
 
 use java::javadoc::Member;
 
-use super::binding::{self, Given, Partner, is_same_type, may_pass};
+use super::binding::{self, Given, Partner, may_pass};
 use super::guard::Guard;
 use super::labels::Label;
 use super::mentions;
 use super::passage::Passage;
 use crate::lexicon::names::reads_back;
-use crate::spec::{Code, Condition, Operand, Other, Promise};
+use crate::spec::signature::is_same_type;
+use crate::spec::{Code, Condition, Operand, Promise};
 use crate::translate::Finding;
-use crate::translate::family::Family;
+use crate::translate::family::{Family, has_receiver, naming};
 use crate::translate::scope::Scope;
 
 pub fn read(scope: &Scope, passage: &Passage, label: Label, guard: &Guard) -> Option<Finding> {
@@ -33,12 +34,8 @@ pub fn read(scope: &Scope, passage: &Passage, label: Label, guard: &Guard) -> Op
         if partner.is_foreign() || guard.condition != Condition::Always {
             return None;
         }
-        let first = Other {
-            params: Some(other.param_types()),
-            ..Other::named(&other.name)
-        };
         Some(Finding {
-            members: Some(vec![first]),
+            members: Some(vec![naming(other)]),
             ..guard.keeps(trip(scope.family, other, scope.family, own)?)
         })
     })
@@ -53,7 +50,6 @@ fn result_type<'a>(family: &'a Family, member: &'a Member) -> &'a str {
 }
 
 fn trip(family: &Family, first: &Member, of_second: &Family, second: &Member) -> Option<Promise> {
-    let has_receiver = |member: &Member| !member.is_static && !member.is_constructor();
     let (made, restored) = (result_type(family, first), result_type(of_second, second));
     let mut given = binding::arguments_of(first);
     let is_receiver = has_receiver(first) && (family.is_named(restored) || restored == "void");

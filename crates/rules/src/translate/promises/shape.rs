@@ -20,7 +20,7 @@ pub fn bounds_result(claim: &Claim) -> bool {
     let Claim::Promises { guard, property } = claim else {
         return false;
     };
-    *guard == Condition::Always && *property != Condition::IsNull(Term::Result).negated()
+    *guard == Condition::Always && *property != Condition::not_null(Term::Result)
 }
 
 pub fn read(scope: &Scope, passage: &Passage, label: Label, guard: &Guard) -> Option<Condition> {

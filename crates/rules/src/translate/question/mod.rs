@@ -6,13 +6,14 @@ mod pair;
 mod tests;
 
 use java::javadoc::{Comment, Doc, Member, Sentence};
-use pair::{Pair, Source, members_named};
+use pair::{Pair, Source};
 
 use super::Reader;
 use super::class::access;
+use super::english;
 use super::family::Family;
 use super::relations::{Party, Relations};
-use crate::lexicon::{ranges, time};
+use crate::lexicon::time;
 use crate::spec::{Access, Claim, Order, Other, Relation, Rule};
 
 /// A run has shown that the edit matters, so less is asked of a sentence here than in `specs`.
@@ -66,11 +67,12 @@ pub enum Answer {
 /// Whether a sentence that demands a call counts more of them than were `made`: "two readings".
 pub fn asks_for_more_than(sentence: &str, made: usize) -> bool {
     let words = sentence.split(|letter: char| !letter.is_alphanumeric());
-    words.map(str::to_lowercase).any(|word| {
-        let number = ranges::NUMBERS.iter().position(|number| number == word);
-        let number = number.or(time::TWO.has(&word).then_some(2));
-        number.is_some_and(|number| number > made)
-    })
+    words
+        .map(str::to_lowercase)
+        .any(|word| match english::number(&word) {
+            Some(number) => number > made,
+            None => time::TWO.has(&word) && made < 2,
+        })
 }
 
 /// Evidence from outside the model lowers what is asked of it: that the sentence names the one method
@@ -186,7 +188,7 @@ impl Reader {
                 class,
                 method,
             } => {
-                let mut members = members_named(family, question.call);
+                let mut members = family.members_named(question.call);
                 let param = members.find_map(|member| member.params.get(argument));
                 let class = self.sources.class(class);
                 let of = class.map(|class| Family::of(class, &self.sources));

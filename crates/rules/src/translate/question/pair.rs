@@ -40,16 +40,11 @@ pub struct Pair<'a> {
     pub called: Vec<String>,
 }
 
-pub fn members_named<'a>(family: &'a Family, name: &str) -> impl Iterator<Item = &'a Member> {
-    let members = family.classes.iter().flat_map(|class| &class.members);
-    members.filter(move |member| member.name == name)
-}
-
 impl Pair<'_> {
     pub fn member<'a>(&self, family: &'a Family) -> Option<&'a Member> {
         let has_argument =
             |member: &&Member| self.argument.is_none_or(|at| at < member.params.len());
-        members_named(family, self.call.name()).find(has_argument)
+        family.members_named(self.call.name()).find(has_argument)
     }
 
     /// The rule of the class that asks for the edit, by itself or as the start of a chain.

@@ -54,9 +54,7 @@ impl Term {
             let positive = term.stem.strip_prefix("un");
             positive.filter(|rest| rest.len() > 2).unwrap_or(&term.stem)
         });
-        let shared = first.len().min(second.len());
-        shared > 0 && first == second
-            || shared >= 4 && (first.starts_with(second) || second.starts_with(first))
+        !first.is_empty() && first == second || english::start_alike(first, second)
     }
 
     pub fn is_among(&self, others: &[Term]) -> bool {

@@ -1,7 +1,7 @@
 //! What a value has or holds: "has zero length", "contains a null element", "is in the graph".
 
 use super::{Translator, adjective};
-use crate::lexicon::{grammar, nulls, ranges, values};
+use crate::lexicon::{grammar, nulls, values};
 use crate::spec::{Comparison, Condition, Term};
 use crate::translate::conditions::members;
 use crate::translate::scope::Sort;
@@ -126,7 +126,7 @@ impl Translator<'_> {
         let word = &self.parsed.words[at];
         let number = match &word.meaning {
             Meaning::Value(term) if self.scope.sort(term) == Sort::Number => term.clone(),
-            _ => Term::Integer(ranges::NUMBERS.iter().position(|name| word.is(name))? as i64),
+            _ => Term::Integer(word.number()?),
         };
         self.take(at);
         Some(number)

@@ -215,7 +215,7 @@ impl Translator<'_> {
             return None;
         }
         let equals = Term::observer(left.clone(), "equals", vec![right.clone()]);
-        let is_present = Condition::IsNull(left.clone()).negated();
+        let is_present = Condition::not_null(left.clone());
         let are_equal = Condition::all([is_present, Condition::Holds(equals)]);
         Some(Condition::any([are_equal, Condition::Unknown]))
     }

@@ -3,7 +3,7 @@
 
 use super::agreement::agrees;
 use super::{Joint, Mood, Translator};
-use crate::lexicon::{grammar, ranges, values};
+use crate::lexicon::{grammar, values};
 use crate::spec::{Condition, Term};
 use crate::translate::conditions::members;
 use crate::translate::referent;
@@ -324,10 +324,8 @@ impl Translator<'_> {
         };
         let least = if is_generic { 1 } else { 2 };
         let is_miscounted = parsed.tree.children(noun).any(|at| {
-            let count = ranges::NUMBERS
-                .iter()
-                .position(|number| parsed.is_at(at, number));
-            count.is_some_and(|count| count > 1 && count != indices.len())
+            let count = parsed.words[at].number();
+            count.is_some_and(|count| count > 1 && count != indices.len() as i64)
         });
         if indices.len() < least || indices.iter().any(holds_such) || is_miscounted {
             return None;

@@ -1,6 +1,7 @@
 //! The condition under which a result is promised.
 
 use crate::lexicon::{code, nulls, time};
+use crate::spec::signature::is_array;
 use crate::spec::{Condition, Term};
 use crate::translate::conditions::predicate::Mood;
 use crate::translate::conditions::{members, of_case};
@@ -96,9 +97,7 @@ fn null_input(scope: &Scope, clause: &[Word]) -> Option<Condition> {
     let is_of_kind = |term: &Term| {
         kind.first().is_none_or(|kind| match kind.text.as_str() {
             "string" => scope.sort(term) == Sort::Text,
-            "array" => scope
-                .type_of(term)
-                .is_some_and(|name| name.ends_with([']', '.'])),
+            "array" => scope.type_of(term).is_some_and(is_array),
             name => scope
                 .type_of(term)
                 .is_some_and(|of_type| of_type.eq_ignore_ascii_case(name)),

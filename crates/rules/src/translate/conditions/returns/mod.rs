@@ -56,10 +56,7 @@ pub fn in_return(scope: &Scope, sentence: &Sentence, is_first: bool) -> Vec<Clai
     }
     for property in properties {
         if property.terms().contains(&&Term::Result) && holds_always(scope, sentence, &property) {
-            claims.push(Claim::Promises {
-                guard: Condition::Always,
-                property,
-            });
+            claims.push(Claim::always(property));
         }
     }
     claims
@@ -73,7 +70,7 @@ pub fn is_taken_back(word: &Word) -> bool {
 /// Whether neither the sentence nor the `@return` tag names a case that `property` may not cover.
 fn holds_always(scope: &Scope, sentence: &Sentence, property: &Condition) -> bool {
     let mut sentences = scope.comment.result.sentences.iter().chain([sentence]);
-    if *property == Condition::IsNull(Term::Result).negated() {
+    if *property == Condition::not_null(Term::Result) {
         !sentences.any(|sentence| {
             english::has_phrase(&sentence.text.to_lowercase(), nulls::RESULT_PHRASES)
         })

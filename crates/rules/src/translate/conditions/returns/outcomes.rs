@@ -116,7 +116,7 @@ fn without_whether(words: &[Word]) -> Option<Vec<Word>> {
     if clause.is_at(0, "or") && clause.is_at(1, "not") {
         clause = &clause[2..];
     }
-    clause = clause.split(|word| word.is(".")).next()?;
+    clause = clause.before(".");
     if let [start @ .., or, not] = clause
         && or.is("or")
         && not.is("not")

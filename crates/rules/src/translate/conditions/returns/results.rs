@@ -114,7 +114,7 @@ fn type_length(scope: &Scope, words: &[Word]) -> usize {
 /// What a tag promises that consists of a result and no more: "always false", "an empty list", "a
 /// set containing `element`".
 pub fn unconditional(scope: &Scope, words: &[Word]) -> Option<Condition> {
-    let words = words.split(|word| word.is(".")).next()?;
+    let words = words.before(".");
     if let Some(property) = containing(scope, words) {
         return Some(property);
     }
@@ -135,7 +135,7 @@ pub fn unconditional(scope: &Scope, words: &[Word]) -> Option<Condition> {
 /// "The given builder", or the bare name of an argument whose type the method is generic in, and so
 /// can make no other of.
 pub fn passed_through(scope: &Scope, words: &[Word]) -> Option<Condition> {
-    let words = words.split(|word| word.is(".")).next()?;
+    let words = words.before(".");
     let result = scope.type_of(&Term::Result)?;
     let is_generic = scope
         .member?
