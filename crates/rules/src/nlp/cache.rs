@@ -13,7 +13,7 @@ use std::sync::RwLock;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-/// A word's node in a items, or three scores.
+/// A word's node in a tree, or three scores.
 pub type Item = [u8; 3];
 
 /// Raise this when the records, the tokeniser or the decoder change.
@@ -36,14 +36,11 @@ impl Cache {
             known.extend(std::iter::from_fn(|| read_record(&mut rest)));
             fs::create_dir_all(folder).ok()?;
             let file = File::options().create(true).append(true).open(path).ok()?;
-            // Records behind a torn one could never be found.
-            if bytes.len() > MAX_BYTES || !rest.is_empty() {
-                file.set_len(if rest.is_empty() {
-                    0
-                } else {
-                    (bytes.len() - rest.len()) as u64
-                })
-                .ok()?;
+            if !rest.is_empty() {
+                // Records behind a torn one could never be found.
+                file.set_len((bytes.len() - rest.len()) as u64).ok()?;
+            } else if bytes.len() > MAX_BYTES {
+                file.set_len(0).ok()?;
             }
             Some(file)
         });
@@ -110,7 +107,7 @@ mod tests {
     }
 
     #[test]
-    fn keeps_known_between_runs_and_survives_a_torn_record() {
+    fn keeps_results_between_runs_and_survives_a_torn_record() {
         let folder = tempfile::tempdir().unwrap();
         let open = || Cache::open(Some(folder.path()), "parses", b"model");
         let first = open();

@@ -1,6 +1,6 @@
-//! The forward pass of the relation model and of the promise model: marked word pieces go through an
-//! encoder, and their mean gives a score for each label. `models/classifier/network.py` defines the
-//! same function for training.
+//! The forward pass of the relation model and of the promise model: marked word pieces go through
+//! an encoder, and their mean gives a score for each label. `models/classifier/network.py` defines
+//! the same function for training.
 
 use std::path::Path;
 use std::sync::OnceLock;

@@ -9,6 +9,24 @@ struct Span {
     open: bool,
 }
 
+impl Span {
+    fn open(head: usize, end: usize) -> Span {
+        Span {
+            head,
+            end,
+            open: true,
+        }
+    }
+
+    fn closed(head: usize, end: usize) -> Span {
+        Span {
+            head,
+            end,
+            open: false,
+        }
+    }
+}
+
 /// The best score of each span, and the word at which it splits.
 struct Chart {
     size: usize,
@@ -20,8 +38,8 @@ impl Chart {
         &mut self.cells[(span.head * self.size + span.end) * 2 + usize::from(span.open)]
     }
 
-    fn score(&mut self, head: usize, end: usize, open: bool) -> f32 {
-        self.cell(Span { head, end, open }).0
+    fn score(&mut self, span: Span) -> f32 {
+        self.cell(span).0
     }
 }
 
@@ -37,57 +55,37 @@ pub fn best_tree(words: usize, score: impl Fn(usize, usize) -> f32) -> Vec<usize
         for left in 1..=words - width {
             let right = left + width;
             let (halves, split) = best(left..right, |at| {
-                chart.score(left, at, false) + chart.score(right, at + 1, false)
+                chart.score(Span::closed(left, at)) + chart.score(Span::closed(right, at + 1))
             });
             for (head, end) in [(left, right), (right, left)] {
-                *chart.cell(Span {
-                    head,
-                    end,
-                    open: true,
-                }) = (halves + score(end, head), split);
+                *chart.cell(Span::open(head, end)) = (halves + score(end, head), split);
             }
             for (head, end, splits) in [
                 (left, right, left + 1..right + 1),
                 (right, left, left..right),
             ] {
                 let closed = best(splits, |at| {
-                    chart.score(head, at, true) + chart.score(at, end, false)
+                    chart.score(Span::open(head, at)) + chart.score(Span::closed(at, end))
                 });
-                *chart.cell(Span {
-                    head,
-                    end,
-                    open: false,
-                }) = closed;
+                *chart.cell(Span::closed(head, end)) = closed;
             }
         }
     }
     let (_, root) = best(1..size, |at| {
-        score(at, 0) + chart.score(at, 1, false) + chart.score(at, words, false)
+        score(at, 0) + chart.score(Span::closed(at, 1)) + chart.score(Span::closed(at, words))
     });
     let mut heads = vec![0; words];
-    let closed = |head, end| Span {
-        head,
-        end,
-        open: false,
-    };
-    let mut pending = vec![closed(root, 1), closed(root, words)];
+    let mut pending = vec![Span::closed(root, 1), Span::closed(root, words)];
     while let Some(span @ Span { head, end, open }) = pending.pop() {
         let split = chart.cell(span).1;
         if open {
             heads[end - 1] = head;
             pending.extend([
-                closed(head.min(end), split),
-                closed(head.max(end), split + 1),
+                Span::closed(head.min(end), split),
+                Span::closed(head.max(end), split + 1),
             ]);
         } else if head != end {
-            pending.extend([
-                Span {
-                    head,
-                    end: split,
-                    open: true,
-                },
-                closed(split, end),
-            ]);
+            pending.extend([Span::open(head, split), Span::closed(split, end)]);
         }
     }
     heads

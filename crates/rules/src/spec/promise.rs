@@ -39,7 +39,8 @@ pub enum Promise {
     Idempotent,
     /// The receiver and the first argument, or else the first two arguments, may be swapped.
     Symmetric,
-    /// This code, which calls the member, has this value. An array or a list is `new Object[] {..}`.
+    /// This code, which calls the member, has this value. An array or a list is `new Object[]
+    /// {..}`.
     Example {
         code: Code,
         value: Code,

@@ -303,6 +303,12 @@ fn whole(exception: &str, tag: &Section) -> Sentence {
     }
 }
 
+/// The exception that a quoted `@throws` tag names, as it is written. A rule on call order has it
+/// nowhere else.
+pub fn exception_in(quoted: &str) -> &str {
+    quoted.split(' ').nth(1).unwrap_or_default()
+}
+
 /// Several sentences may say the same. Each `@throws` tag counts, and each place that states an
 /// order.
 fn drop_repetitions(rules: &mut Vec<Rule>) {

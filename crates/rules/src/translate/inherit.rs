@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use java::javadoc::{Comment, Member, simple_name};
 
-use super::class::access;
+use super::class::{self, access};
 use super::family::Family;
 use crate::spec::{Claim, Kind, Origin, Rule, Term};
 
@@ -88,7 +88,7 @@ fn is_left_open(rule: &Rule, member: &Member, comment: &Option<Comment>) -> bool
                 .all(|(tagged, tag)| Some(tagged) != name || tag.is_open())
         }
         Origin::Throws => {
-            let exception = simple_name(rule.sentence.split(' ').nth(1).unwrap_or_default());
+            let exception = simple_name(class::exception_in(&rule.sentence));
             let mut tags = comment
                 .throws
                 .iter()

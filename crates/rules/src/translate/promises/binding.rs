@@ -133,8 +133,9 @@ pub fn bind(params: &[Param], given: &mut Vec<Given>) -> Vec<Option<String>> {
     let mut bound = vec![None; params.len()];
     for fits in tests {
         for (param, bound) in params.iter().zip(&mut bound) {
-            let found = given.iter().position(|it| fits(param, it));
-            if let Some(found) = found.filter(|_| bound.is_none()) {
+            if bound.is_none()
+                && let Some(found) = given.iter().position(|it| fits(param, it))
+            {
                 *bound = Some(given.remove(found).code);
             }
         }
@@ -145,9 +146,9 @@ pub fn bind(params: &[Param], given: &mut Vec<Given>) -> Vec<Option<String>> {
 /// `object` is what an instance method is called on.
 pub fn call(family: &Family, member: &Member, object: &str, arguments: &[String]) -> String {
     let (class, arguments) = (source_name(family.class()), arguments.join(", "));
-    match member {
-        _ if member.is_constructor() => format!("new {class}({arguments})"),
-        _ if member.is_static => format!("{class}.{}({arguments})", member.name),
-        _ => format!("{object}.{}({arguments})", member.name),
+    if member.is_constructor() {
+        return format!("new {class}({arguments})");
     }
+    let target = if member.is_static { &class } else { object };
+    format!("{target}.{}({arguments})", member.name)
 }

@@ -17,6 +17,7 @@ use crate::translate::conditions::members;
 use crate::translate::english::{self, split_name};
 use crate::translate::family::has_receiver;
 use crate::translate::scope::Scope;
+use crate::translate::words::Word;
 
 pub fn read(
     scope: &Scope,
@@ -30,14 +31,14 @@ pub fn read(
     }
     let is_in_guard = |mention: &Mention| {
         let written = mention.spellings[0].to_lowercase();
-        let has_it = |word: &crate::translate::words::Word| {
+        let has_it = |word: &Word| {
             word.text.contains('(') && word.text.replace(' ', "") == written.replace(' ', "")
                 || word.is_method() && written.contains(&word.text)
         };
         guard.clause.iter().any(has_it)
     };
-    let mut named = mentions::of(scope, passage.sentence);
-    named.retain(|mention| !is_in_guard(mention) && names_other_code(scope, mention));
+    let mut named = other_code(scope, passage);
+    named.retain(|mention| !is_in_guard(mention));
     if let Some(sample) = passage.sample
         && (named.is_empty() || !passage.sentence.text.ends_with('.'))
     {
@@ -77,12 +78,11 @@ pub fn is_whole(scope: &Scope, code: &Code, guard: &Guard) -> bool {
 
 /// Whether another sentence of the comment says that the two are only alike.
 pub fn is_taken_back(scope: &Scope, code: &Code, readings: &[(&Passage, Reading)]) -> bool {
-    let loose = readings
+    let mut loose = readings
         .iter()
         .filter(|(_, it)| it.stance == Stance::Loose && it.has(Label::Equivalent));
-    loose.into_iter().any(|(passage, _)| {
-        let mut named = mentions::of(scope, passage.sentence);
-        named.retain(|mention| names_other_code(scope, mention));
+    loose.any(|(passage, _)| {
+        let named = other_code(scope, passage);
         let is_it = |it: &Mention| code_of(scope, it, passage.sentence).as_ref() == Some(code);
         named.is_empty() || named.iter().any(is_it)
     })
@@ -91,8 +91,7 @@ pub fn is_taken_back(scope: &Scope, code: &Code, readings: &[(&Passage, Reading)
 /// Whether the one difference that the sentence names is the flag of a longer overload: "like
 /// `parse(String, boolean)`, but not strict".
 pub fn only_sets_flag(scope: &Scope, passage: &Passage) -> bool {
-    let mut named = mentions::of(scope, passage.sentence);
-    named.retain(|mention| names_other_code(scope, mention));
+    let named = other_code(scope, passage);
     let ([mention], Some(own)) = (&named[..], scope.member) else {
         return false;
     };
@@ -109,6 +108,13 @@ pub fn only_sets_flag(scope: &Scope, passage: &Passage) -> bool {
 fn place_of(param: &Param, words: &[String]) -> Option<usize> {
     let name = split_name(&param.name);
     words.iter().position(|it| Some(it) == name.last())
+}
+
+/// What the passage names that the member could be compared with.
+fn other_code(scope: &Scope, passage: &Passage) -> Vec<Mention> {
+    let mut named = mentions::of(scope, passage.sentence);
+    named.retain(|mention| names_other_code(scope, mention));
+    named
 }
 
 fn names_other_code(scope: &Scope, mention: &Mention) -> bool {
@@ -224,7 +230,7 @@ fn values_for(scope: &Scope, params: &[&Param], tail: &str) -> Option<Vec<String
             words.first().is_some_and(|it| it == "with") && !english::mentions(tail, "same");
         return (!alters).then(Vec::new);
     }
-    let mut values = literals(scope, tail);
+    let values = literals(scope, tail);
     let place = |param: &Param| place_of(param, &words);
     if let [flag] = params
         && values.is_empty()
@@ -242,7 +248,7 @@ fn values_for(scope: &Scope, params: &[&Param], tail: &str) -> Option<Vec<String
     if params.iter().all(|param| place(param).is_some()) {
         order.sort_by_key(|&index| place(params[index]));
     }
-    let mut placed: Vec<(usize, String)> = order.into_iter().zip(values.drain(..)).collect();
+    let mut placed: Vec<(usize, String)> = order.into_iter().zip(values).collect();
     placed.sort();
     Some(placed.into_iter().map(|(_, value)| value).collect())
 }
@@ -261,15 +267,13 @@ fn literals(scope: &Scope, mut text: &str) -> Vec<String> {
         // Nor does "HTML", unless the class has such a constant.
         let is_acronym =
             word.chars().all(char::is_uppercase) && members::constant(scope, word).is_none();
-        let code = resolved(
-            scope,
-            if word == "zero" { "0" } else { word },
-            Context::Closed,
-        );
-        values.extend(
-            code.filter(|_| is_whole && !is_acronym)
-                .map(|code| code.to_string()),
-        );
+        let written = if word == "zero" { "0" } else { word };
+        if is_whole
+            && !is_acronym
+            && let Some(code) = resolved(scope, written, Context::Closed)
+        {
+            values.push(code.to_string());
+        }
         text = if is_whole {
             rest
         } else {

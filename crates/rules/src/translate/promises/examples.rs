@@ -1,6 +1,6 @@
 //! Worked examples: a call and its value, in a row of a table, a line of code or a sentence.
 
-use java::javadoc::{Member, Sample, Sentence};
+use java::javadoc::{Member, Param, Sample, Sentence};
 
 use super::Stated;
 use super::mentions;
@@ -36,9 +36,10 @@ fn in_sample(scope: &Scope, sample: &Sample) -> Vec<Stated> {
     for (line, text) in (sample.line..).zip(without_markup(&sample.text).lines().take(MOST_LINES)) {
         let (code, remark) = split_comment(text);
         if let Some((call, value)) = row(code, remark) {
-            let alone = example(scope, "", call, value);
-            let finding =
-                alone.or_else(|| example(scope, &set_up, call, value).filter(|_| !is_lost));
+            let mut finding = example(scope, "", call, value);
+            if finding.is_none() && !is_lost {
+                finding = example(scope, &set_up, call, value);
+            }
             stated.push(Stated {
                 sentence: Sentence {
                     text: text.split_whitespace().collect::<Vec<_>>().join(" "),
@@ -110,15 +111,16 @@ fn value_in(mut text: &str) -> Option<(&str, &str)> {
         let signs = text.find(|letter| !is_sign(letter)).unwrap_or(text.len());
         let link = &text[..signs.max(name_length(text))];
         if !promises::BEFORE_VALUE.has(&link.to_lowercase()) {
-            return Some(text.split_at(operand_length(text)))
-                .filter(|(value, _)| !value.is_empty());
+            let length = operand_length(text);
+            return (length > 0).then(|| text.split_at(length));
         }
         text = &text[link.len()..];
     }
     None
 }
 
-/// The model has said that the sentence gives examples, so any few words may link a call to its value.
+/// The model has said that the sentence gives examples, so any few words may link a call to its
+/// value.
 pub fn in_sentence(scope: &Scope, passage: &Passage) -> Stated {
     let mut findings = Vec::new();
     for mention in mentions::of(scope, passage.sentence) {
@@ -192,7 +194,7 @@ fn with_arrays(scope: &Scope, call: &str) -> String {
     }) else {
         return call.to_owned();
     };
-    let typed = |(written, param): (&&str, &java::javadoc::Param)| {
+    let typed = |(written, param): (&&str, &Param)| {
         let type_name = param.of_type.name.replace("...", "[]");
         match type_name.strip_suffix("[]") {
             Some(element) if element.len() == 1 => as_java(written, "Object[]"),
@@ -245,6 +247,9 @@ fn shown<'a>(scope: &'a Scope, call: &Code) -> Option<&'a Member> {
         let (name, count) = *called.first()?;
         let mut overloads = scope.family.overloads(name);
         overloads.retain(|member| takes(member, count));
-        overloads.pop().filter(|_| overloads.is_empty())
+        match overloads[..] {
+            [only] => Some(only),
+            _ => None,
+        }
     })
 }

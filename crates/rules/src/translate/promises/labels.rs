@@ -8,7 +8,8 @@ use crate::translate::scope::Scope;
 pub const LABELS: usize = Label::ALL.len() + 2;
 /// Below this, the filter keeps a passage from the encoder.
 const FILTER: f32 = 0.25;
-/// Released code keeps nearly all its promises, so a few that are misread would outnumber the broken ones.
+/// Released code keeps nearly all its promises, so a few that are misread would outnumber the
+/// broken ones.
 const SURE: f32 = 0.7;
 const LIKELY: f32 = 0.5;
 const POSSIBLE: f32 = 0.3;
@@ -115,7 +116,8 @@ impl Reading {
             Stance::Firm
         };
         let mut labels = Label::ALL.to_vec();
-        // A promise needs more certainty than what takes one back. The code of an equivalence has to fit too.
+        // A promise needs more certainty than what takes one back. The code of an equivalence
+        // has to fit too.
         let least = |label| match (label, stance) {
             (Label::Equivalent, _) | (_, Stance::Loose) => LIKELY,
             _ => SURE,

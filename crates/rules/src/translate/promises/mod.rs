@@ -54,24 +54,6 @@ pub fn in_comment(
         Some((passage, reading))
     };
     let readings: Vec<(&Passage, Reading)> = passages.iter().filter_map(read).collect();
-    // A later sentence often takes back what the summary has said.
-    let is_weakened = |label: Label| {
-        let weakens = |(_, other): &(_, Reading)| other.stance == Stance::Loose && other.has(label);
-        // The copy of a view is that of each element.
-        let views = || {
-            readings
-                .iter()
-                .filter(|(_, it)| it.has(Label::View) && it.stance != Stance::Loose)
-        };
-        // A class that departs from `Map` keeps its summary, and goes on to say so.
-        let is_snapshot = |sentence: &Sentence| {
-            english::mentions(&sentence.text, "snapshot")
-                && views().all(|(it, _)| it.sentence.text != sentence.text)
-        };
-        readings.iter().any(weakens)
-            || label == Label::View && passages.iter().any(|it| is_snapshot(it.sentence))
-            || label == Label::Copy && views().next().is_some()
-    };
     let mut stated = Vec::new();
     for (passage, reading) in &readings {
         quote(passage.sentence);
@@ -83,11 +65,13 @@ pub fn in_comment(
         for &label in &reading.labels {
             // A likeness to one method takes nothing from an equivalence to another.
             if label == Label::Equivalent {
-                let found = equivalence::read(scope, model, passage, &guard);
-                let found = found.filter(|it| !equivalence::is_taken_back(scope, it, &readings));
-                let found = found.filter(|it| equivalence::is_whole(scope, it, &guard));
-                findings.extend(found.map(|code| guard.keeps(Promise::Equivalent(code))));
-            } else if !is_weakened(label) {
+                if let Some(code) = equivalence::read(scope, model, passage, &guard)
+                    && !equivalence::is_taken_back(scope, &code, &readings)
+                    && equivalence::is_whole(scope, &code, &guard)
+                {
+                    findings.push(guard.keeps(Promise::Equivalent(code)));
+                }
+            } else if !is_weakened(label, &passages, &readings) {
                 findings.extend(of_label(scope, passage, label, &guard, known));
             }
         }
@@ -97,17 +81,40 @@ pub fn in_comment(
             findings,
         });
     }
-    if !is_weakened(Label::Example) {
-        let in_prose = readings
-            .iter()
-            .filter(|(_, reading)| reading.has(Label::Example));
-        for (passage, _) in in_prose.filter(|(_, reading)| reading.stance == Stance::Firm) {
-            stated.push(examples::in_sentence(scope, passage));
+    if !is_weakened(Label::Example, &passages, &readings) {
+        for (passage, reading) in &readings {
+            if reading.has(Label::Example) && reading.stance == Stance::Firm {
+                stated.push(examples::in_sentence(scope, passage));
+            }
         }
         stated.extend(examples::in_samples(scope));
     }
     stated.retain(|it| !it.findings.is_empty());
     stated
+}
+
+/// Whether the comment takes a promise back, as a later sentence often does with the summary's.
+fn is_weakened(label: Label, passages: &[Passage], readings: &[(&Passage, Reading)]) -> bool {
+    let mut views = Vec::new();
+    for (passage, reading) in readings {
+        let is_loose = reading.stance == Stance::Loose;
+        if is_loose && reading.has(label) {
+            return true;
+        }
+        if !is_loose && reading.has(Label::View) {
+            views.push(&passage.sentence.text);
+        }
+    }
+    match label {
+        // A class that departs from `Map` keeps its summary, and goes on to say so.
+        Label::View => passages.iter().any(|passage| {
+            let text = &passage.sentence.text;
+            english::mentions(text, "snapshot") && !views.contains(&text)
+        }),
+        // The copy of a view is that of each element.
+        Label::Copy => !views.is_empty(),
+        _ => false,
+    }
 }
 
 fn of_label(
@@ -132,7 +139,9 @@ fn of_label(
                 rule.sentence == passage.sentence.text && shape::bounds_result(&rule.claim)
             };
             let property = shape::read(scope, passage, label, guard);
-            let property = property.filter(|_| !known.iter().any(is_known));
+            if known.iter().any(is_known) {
+                return Vec::new();
+            }
             let claim = |property| Claim::Promises {
                 guard: guard.condition.clone(),
                 property,
@@ -143,7 +152,7 @@ fn of_label(
         Label::KeepsThis | Label::NoEffect if scope.has_receiver() => {
             vec![Promise::Unchanged(Operand::Receiver)]
         }
-        Label::NoEffect => operands::only_changeable(scope).map(unchanged).collect(),
+        Label::NoEffect => Vec::from_iter(operands::only_changeable(scope).map(unchanged)),
         Label::KeepsArgument if operands::is_about_receiver(scope, passage) => {
             vec![Promise::Unchanged(Operand::Receiver)]
         }

@@ -23,10 +23,11 @@ fn changeable(scope: &Scope) -> Vec<usize> {
 }
 
 /// The one argument that a call could change, if there is just one.
-pub fn only_changeable(scope: &Scope) -> impl Iterator<Item = usize> {
-    let all = changeable(scope);
-    let is_one = all.len() == 1;
-    all.into_iter().filter(move |_| is_one)
+pub fn only_changeable(scope: &Scope) -> Option<usize> {
+    match changeable(scope)[..] {
+        [only] => Some(only),
+        _ => None,
+    }
 }
 
 /// The arguments that the passage says are left alone, or are copied.

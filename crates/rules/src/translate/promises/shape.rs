@@ -51,11 +51,12 @@ pub fn read(scope: &Scope, passage: &Passage, label: Label, guard: &Guard) -> Op
                 fits
             })
         }
-        _ => Some(Condition::Compare(
+        Label::SameLength => Some(Condition::Compare(
             length()?,
             Comparison::Equal,
             measure(scope, passage, &words)?,
         )),
+        _ => None,
     }
 }
 
@@ -65,10 +66,10 @@ fn flattened(words: &[Word]) -> Vec<Word> {
     words.iter().flat_map(with_aside).collect()
 }
 
-fn only<T: PartialEq>(items: impl Iterator<Item = T>) -> Option<T> {
-    let mut items: Vec<T> = items.collect();
-    items.dedup();
-    items.pop().filter(|_| items.is_empty())
+/// The item, if there are some and all are equal.
+fn only<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    let first = items.next()?;
+    items.all(|other| other == first).then_some(first)
 }
 
 /// The one number or length that the passage measures the result by.
@@ -123,7 +124,10 @@ fn range(scope: &Scope, words: &[Word]) -> Option<Condition> {
             let compared = |(how, end): &(Comparison, Term)| {
                 Condition::Compare(Term::Result, *how, end.clone())
             };
-            is_numeric.then(|| Condition::all(bounds.iter().map(compared)))?
+            if !is_numeric {
+                return None;
+            }
+            Condition::all(bounds.iter().map(compared))
         }
         // People say so of what may be zero too.
         _ if words.is_at(at, "positive") => {

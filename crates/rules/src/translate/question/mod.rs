@@ -6,7 +6,7 @@ mod pair;
 mod tests;
 
 use java::javadoc::{Comment, Doc, Member, Sentence};
-use pair::{Pair, Source};
+use pair::{Pair, Reading, Source};
 
 use super::Reader;
 use super::class::access;
@@ -59,7 +59,8 @@ pub enum Answer {
     /// The sentence says that the caller need not: "optional", "defaults to", "may be called at any
     /// time". The rule's claim is the order that it waives.
     Waived(Rule),
-    /// The sentence may ask for the edit. That is too little for a false alarm, and too much for a bug.
+    /// The sentence may ask for the edit. That is too little for a false alarm, and too much for a
+    /// bug.
     Unsure(Rule),
     Silent,
 }
@@ -75,8 +76,8 @@ pub fn asks_for_more_than(sentence: &str, made: usize) -> bool {
         })
 }
 
-/// Evidence from outside the model lowers what is asked of it: that the sentence names the one method
-/// in the other's comment, or that the run has found the field between them.
+/// Evidence from outside the model lowers what is asked of it: that the sentence names the one
+/// method in the other's comment, or that the run has found the field between them.
 fn least_demand(is_linked: bool, is_about_field: bool) -> f32 {
     match (is_linked, is_about_field) {
         (true, true) => 0.02,
@@ -157,7 +158,7 @@ impl Reader {
         }
         let sources = self.sources_of(&family);
         for (source, passage) in pair.passages(&sources) {
-            let [demand, waiver] = pair.read(&passage);
+            let Reading { demand, waiver } = pair.read(&passage);
             let origin = passage.place.origin;
             let quoted = || rule(passage.quote(), origin, source.file, source.holder);
             let least = least_demand(pair.is_linked_by(&passage), question.is_about_field);

@@ -17,7 +17,8 @@ const PROMISING: f32 = 0.5;
 const PLAIN: f32 = 0.95;
 /// The score for "it needs some call" from which that call is looked for.
 const SOME_CALL: f32 = 0.5;
-/// What a demand counts for that is inferred with the run's help, so that a plain waiver outweighs it.
+/// What a demand counts for that is inferred with the run's help, so that a plain waiver outweighs
+/// it.
 const INFERRED: f32 = 0.6;
 
 /// A comment that may speak of the class.
@@ -27,6 +28,12 @@ pub struct Source<'a> {
     pub file: &'a str,
     pub owner: Option<&'a Member>,
     pub comment: Comment,
+}
+
+/// How surely a passage demands the edit, and how surely it waives it.
+pub struct Reading {
+    pub demand: f32,
+    pub waiver: f32,
 }
 
 /// The two calls that a question is about.
@@ -62,25 +69,9 @@ impl Pair<'_> {
             (Relation::Before, _) => find(call, Relation::Before, None, Some(other))
                 .or_else(|| find(other, Relation::Last, None, None)),
             (_, Some(_)) => find(call, Relation::After, self.argument, Some(other)),
-            (_, None) => {
-                let mut needed = vec![call];
-                let mut next = 0;
-                while let Some(&member) = needed.get(next) {
-                    if let Some(rule) = find(member, Relation::After, None, Some(other)) {
-                        return Some(rule);
-                    }
-                    let earlier = rules
-                        .iter()
-                        .filter_map(|rule| orders(rule, member, Relation::After, None));
-                    for step in earlier.flatten() {
-                        if !needed.contains(&&*step.name) {
-                            needed.push(&step.name);
-                        }
-                    }
-                    next += 1;
-                }
-                None
-            }
+            (_, None) => needed_by(rules, call)
+                .into_iter()
+                .find_map(|member| find(member, Relation::After, None, Some(other))),
         }
     }
 
@@ -141,8 +132,7 @@ impl Pair<'_> {
         }
     }
 
-    /// How surely a passage demands the edit, and how surely it waives it.
-    pub fn read(&self, passage: &Passage) -> [f32; 2] {
+    pub fn read(&self, passage: &Passage) -> Reading {
         let text = self.relations.text(passage);
         let scores = self.scores(&text);
         // A summary tells what its method does. The model may read an order into its verb alone.
@@ -154,39 +144,48 @@ impl Pair<'_> {
         }
         let is_plain = classifier::ORDER.worth(&passage.features()) < PROMISING;
         let least = if is_plain { PLAIN } else { DEMANDED };
-        scores.map(|score| if score < least { 0.0 } else { score })
+        let if_sure = |score| if score < least { 0.0 } else { score };
+        Reading {
+            demand: if_sure(scores.demand),
+            waiver: if_sure(scores.waiver),
+        }
     }
 
-    fn scores(&self, text: &Text) -> [f32; 2] {
+    fn scores(&self, text: &Text) -> Reading {
         let passage = text.passage;
         let scores = |subject, other| self.relations.scores(text, subject, other);
         let (call, other, any) = (&self.call, &self.other, &Party::Any);
         let (demand, waiver) = match self.relation {
             Relation::Once => {
                 let alone = scores(call, any);
-                return [alone.once(), alone.repeatable()];
+                return Reading {
+                    demand: alone.once(),
+                    waiver: alone.repeatable(),
+                };
             }
             Relation::Before => (Label::Before, Label::Despite),
             _ => (Label::After, Label::Without),
         };
         let both = scores(call, other);
-        let mut found = [both.of(demand), both.of(waiver)];
-        let inferred = self.inferred(text, both, demand);
-        found[0] = found[0].max(INFERRED * inferred);
+        let mut found = Reading {
+            demand: both
+                .of(demand)
+                .max(INFERRED * self.inferred(text, both, demand)),
+            waiver: both.of(waiver),
+        };
         if self.argument.is_some() || passage.form == Form::Sample {
             return found;
         }
-        let mut raise = |side: usize, score: f32| found[side] = found[side].max(score);
         let is_general = passage.owner().is_none();
         // "Before any other method", "nothing may be used afterwards", "optional".
         if text.is_owned_by(other) || is_general && text.hints_at(other) {
             let of_any = scores(any, other);
-            raise(0, of_any.of(demand));
-            raise(1, of_any.of(waiver));
+            found.demand = found.demand.max(of_any.of(demand));
+            found.waiver = found.waiver.max(of_any.of(waiver));
         }
         // "May be called at any time".
         if text.is_owned_by(call) || is_general && text.names(call) {
-            raise(1, scores(call, any).of(waiver));
+            found.waiver = found.waiver.max(scores(call, any).of(waiver));
         }
         let constructor = self.relations.party("<init>");
         // What ends an object is due too, but no call waits for it.
@@ -194,7 +193,7 @@ impl Pair<'_> {
         if may_be_due && (text.is_owned_by(&constructor) || is_general) && text.hints_at(other) {
             let due = scores(&constructor, other).of(Label::Then);
             if due >= DEMANDED && !self.is_for_another_call(text) {
-                raise(0, due);
+                found.demand = found.demand.max(due);
             }
         }
         found
@@ -203,7 +202,8 @@ impl Pair<'_> {
     /// What the model's other scores say for the demand, given what the run has shown.
     fn inferred(&self, text: &Text, both: Scores, label: Label) -> f32 {
         let mut best = 0.0_f32;
-        // An added `close` or a dropped `open` gets past a failure by leaving the call nothing to do.
+        // An added `close` or a dropped `open` gets past a failure by leaving the call nothing to
+        // do.
         let idles = match label {
             Label::After => english::finishes(self.other.name()),
             _ => english::sets_up(self.other.name()),
@@ -218,15 +218,16 @@ impl Pair<'_> {
         if text.passage.form != Form::Sentence {
             return best;
         }
-        // The model may tie a state to the right method, and mistake whether that begins or ends it.
+        // The model may tie a state to the right method, and mistake whether that begins or ends
+        // it.
         if text.is_owned_by(&self.call) && !text.names(&self.other) {
             best = best.max(both.of(Label::After)).max(both.of(Label::Before));
         }
         best.max(self.by_elimination(text, label, both.of(label)))
     }
 
-    /// How surely the passage demands an order with some method, where none but the one that the run
-    /// has found is left to be meant. `fit` is the score for the pair.
+    /// How surely the passage demands an order with some method, where none but the one that the
+    /// run has found is left to be meant. `fit` is the score for the pair.
     fn by_elimination(&self, text: &Text, label: Label, fit: f32) -> f32 {
         let (call, other) = (&self.call, &self.other);
         if (text.passage.place.origin == Origin::Param) != self.argument.is_some() {
@@ -292,6 +293,24 @@ impl Pair<'_> {
                 >= DEMANDED
         })
     }
+}
+
+/// The call and all that has to come before it by a chain of rules, the nearest first.
+fn needed_by<'a>(rules: &'a [Rule], call: &'a str) -> Vec<&'a str> {
+    let mut needed = vec![call];
+    let mut next = 0;
+    while let Some(&member) = needed.get(next) {
+        let earlier = rules
+            .iter()
+            .filter_map(|rule| orders(rule, member, Relation::After, None));
+        for step in earlier.flatten() {
+            if !needed.contains(&&*step.name) {
+                needed.push(&step.name);
+            }
+        }
+        next += 1;
+    }
+    needed
 }
 
 /// The other methods of a rule, if it is one of this kind.

@@ -1,3 +1,5 @@
+//! A comment and an edit in, an answer out.
+
 use std::fs;
 
 use super::Edit::{CallFirst, LeaveOut, Prepare};

@@ -179,7 +179,8 @@ fn edges_of(first: &Party, second: &Party, scores: Scores) -> Vec<Edge> {
     edges
 }
 
-/// The tree takes any state in a `@throws` tag for a refusal, and any "first" for a rule on all use.
+/// The tree takes any state in a `@throws` tag for a refusal, and any "first" for a rule on all
+/// use.
 fn is_doubtful(passage: &Passage, finding: &Finding) -> bool {
     let Claim::Order(order) = &finding.claim else {
         return false;
@@ -227,8 +228,8 @@ impl Edge {
         if !self.makes_sense() {
             return false;
         }
-        // "Call this after reading" may be due after the constructor or after some other call. Where
-        // the model finds both, it cannot tell.
+        // "Call this after reading" may be due after the constructor or after some other call.
+        // Where the model finds both, it cannot tell.
         let is_due = |edge: &Edge| edge.subject.name() == "<init>";
         let is_at_odds = |edge: &Edge| {
             edge.score >= 0.5

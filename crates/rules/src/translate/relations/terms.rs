@@ -123,7 +123,7 @@ fn mention(family: &Family, token: &Token) -> Option<Mention> {
         let mut methods = family.methods();
         methods.find(|method| has_brackets && method.name.eq_ignore_ascii_case(name))
     });
-    if let Some(method) = declared.filter(|_| !is_of_other_class) {
+    if !is_of_other_class && let Some(method) = declared {
         return Some(Mention {
             name: method.name.clone(),
             is_foreign: false,

@@ -134,18 +134,14 @@ impl Translator<'_> {
                 if !is_first && parsed.is_at(noun, "it") {
                     self.take(noun);
                 } else {
-                    self.is_null_test = parsed.is_at(head, "null");
-                    subject = self.subject(noun);
-                    self.is_null_test = false;
+                    subject = self.subject_of(head, noun);
                     has_subject = true;
                 }
             }
-            let mut joint = match parsed.child(head, "cc") {
-                Some(at) if !is_first && parsed.is_at(at, grammar::ADDING_CONJUNCTIONS) => {
-                    Some(Joint::And)
-                }
-                Some(_) if !is_first => Some(Joint::Or),
-                _ => None,
+            let mut joint = if is_first {
+                None
+            } else {
+                self.joint_before(head)
             };
             let negations = self.take_negations(head);
             // "Is not null or empty" denies both.
@@ -178,6 +174,24 @@ impl Translator<'_> {
             });
         }
         parts
+    }
+
+    /// What `noun` means as the subject of the predicate at `head`.
+    fn subject_of(&mut self, head: usize, noun: usize) -> Option<Subject> {
+        self.is_null_test = self.parsed.is_at(head, "null");
+        let subject = self.subject(noun);
+        self.is_null_test = false;
+        subject
+    }
+
+    /// The conjunction that opens the clause at `head`.
+    fn joint_before(&self, head: usize) -> Option<Joint> {
+        let word = self.parsed.child(head, "cc")?;
+        if self.parsed.is_at(word, grammar::ADDING_CONJUNCTIONS) {
+            Some(Joint::And)
+        } else {
+            Some(Joint::Or)
+        }
     }
 
     fn take_negations(&mut self, head: usize) -> usize {
