@@ -425,3 +425,23 @@ fn a_template_and_an_item_under_a_case_promise_nothing() {
         If it is sealed, these rules apply: <ul><li>`n` must be positive.</li></ul> =>"#,
     );
 }
+
+#[test]
+fn unsigned_numbers_are_not_in_javas_order() {
+    check(
+        "class Bits { DOC boolean f(int a, int b) {} }",
+        &["--all"],
+        r"
+        Compares numbers.\n@return true if `a < b` => f promises result if args[0] < args[1]
+        Compares unsigned numbers.\n@return true if `a < b` =>
+        Compares unsigned numbers. Returns true if `a < b`. =>
+        Compares unsigned numbers.\n@throws E if `a` is greater than `b` => f throws unknown
+        @param a unsigned\n@param b unsigned\n@return true if `a < b` =>
+        Compares unsigned numbers.\n@return true if `a == b` => f promises result if args[0] == args[1]",
+    );
+    check(
+        "class Bits { DOC void f(int[] all, int from, int to) {} }",
+        &["--all"],
+        r"Sorts unsigned numbers.\n@throws E if `from > to` => f throws args[1] > args[2]",
+    );
+}

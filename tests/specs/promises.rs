@@ -67,18 +67,6 @@ fn a_number_in_a_sentence_may_have_a_sign_or_quotes() {
 }
 
 #[test]
-fn unsigned_numbers_are_not_in_javas_order() {
-    let found = |summary: &str| {
-        let source = format!(
-            "class A {{ /** {summary}\n@return true if {{@code a < b}} */ boolean less(int a, int b) {{}} }}"
-        );
-        briefs(folder(&[("A.java", &source)]).path(), &[".", "--all"]).len()
-    };
-    assert!(found("Compares two numbers.") > 0);
-    assert_eq!(found("Compares two unsigned numbers."), 0);
-}
-
-#[test]
 fn a_round_trip_stands_on_the_member_that_writes() {
     let found = |source: &str| briefs(folder(&[("Id.java", source)]).path(), &[".", "--all"]);
     let trip = ["format round-trip Id.parse(result)"];

@@ -131,8 +131,7 @@ impl ClassReader<'_> {
             self.relations
                 .complete(scope, &place.sentence(position), &mut findings);
             if self.depth == Depth::All {
-                let mut claims = conditions::in_return(scope, sentence, position == 0);
-                claims.retain(|claim| !conditions::orders_unsigned(scope, claim));
+                let claims = conditions::in_return(scope, sentence, position == 0);
                 findings.extend(claims.into_iter().map(Finding::from));
             }
             rules.extend(self.of_findings(scope, sentence, Origin::Return, findings));

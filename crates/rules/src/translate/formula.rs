@@ -1,5 +1,8 @@
 //! Reads the code in a sentence: comparisons in symbols, arithmetic and literals.
 
+use java::javadoc::Section;
+
+use super::english::mentions;
 use super::lexer::{Token, closing};
 use super::scope::{Scope, Sort};
 use super::words::{Meaning, Word};
@@ -78,7 +81,8 @@ fn well_typed(scope: &Scope, condition: Condition) -> Condition {
         Condition::Compare(left, comparison, right) => {
             let is_equality = comparison.is_equality();
             let is_boolean = |term| scope.sort(term) == Sort::Boolean;
-            are_ordered(scope, left, right) || is_equality && is_boolean(left) && is_boolean(right)
+            can_compare(scope, left, *comparison, right)
+                || is_equality && is_boolean(left) && is_boolean(right)
         }
         Condition::IsNull(term) => scope.can_be_null(term),
         _ => true,
@@ -92,11 +96,37 @@ fn well_typed(scope: &Scope, condition: Condition) -> Condition {
     }
 }
 
-/// Whether Java's `<` compares the two. A `char` is no number here: "between 0 and 9" means digits.
-pub fn are_ordered(scope: &Scope, left: &Term, right: &Term) -> bool {
+/// Whether Java's operator compares the two as numbers, and as the comment means it. A `char` is no
+/// number here: "between 0 and 9" means digits.
+pub fn can_compare(scope: &Scope, left: &Term, comparison: Comparison, right: &Term) -> bool {
     let sides = [left, right];
+    if !comparison.is_equality() && sides.iter().all(|term| is_unsigned(scope, term)) {
+        return false;
+    }
     sides.iter().all(|term| scope.sort(term) == Sort::Number)
         || sides.iter().all(|term| scope.type_of(term) == Some("char"))
+}
+
+/// Whether the comment reads the sign bit of an argument as a digit, which Java's `<` does not.
+fn is_unsigned(scope: &Scope, term: &Term) -> bool {
+    let Term::Argument(index) = *term else {
+        return false;
+    };
+    let says_so = |section: &Section| {
+        let mut sentences = section.sentences.iter();
+        sentences.any(|sentence| mentions(&sentence.text, "unsigned"))
+    };
+    // Beside a text or a container, the description means its contents, and numbers are indexes.
+    let has_contents = (0..scope.params().len()).any(|at| {
+        matches!(
+            scope.sort(&Term::Argument(at)),
+            Sort::Text | Sort::Container
+        )
+    });
+    scope
+        .param_tags()
+        .any(|(tagged, tag)| tagged == index && says_so(tag))
+        || !has_contents && says_so(&scope.comment.description)
 }
 
 pub fn term_word(scope: &Scope, text: &str) -> Word {

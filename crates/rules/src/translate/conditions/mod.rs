@@ -28,7 +28,7 @@ use super::scope::Scope;
 use super::words::WordSlice;
 use super::{segments, tagger};
 use crate::lexicon::hedges;
-use crate::spec::{Claim, Comparison, Condition, Term};
+use crate::spec::{Claim, Condition, Term};
 
 /// When the exception of a `@throws` tag is thrown.
 pub fn in_throws(scope: &Scope, tag: &Section) -> Condition {
@@ -73,15 +73,4 @@ pub fn in_param(scope: &Scope, index: usize, sentence: &Sentence, is_first: bool
         claims.push(Claim::AllowsNull(index));
     }
     claims
-}
-
-/// Whether the claim takes Java's order of two arguments that the comment calls unsigned.
-pub fn orders_unsigned(scope: &Scope, claim: &Claim) -> bool {
-    let is_order = |atom: &&Condition| {
-        matches!(atom, Condition::Compare(Term::Argument(_), how, Term::Argument(_))
-            if !matches!(how, Comparison::Equal | Comparison::NotEqual))
-    };
-    let mut atoms = claim.conditions().into_iter().flat_map(Condition::atoms);
-    let mut sentences = scope.comment.description.sentences.iter();
-    atoms.any(|atom| is_order(&atom)) && sentences.any(|it| mentions(&it.text, "unsigned"))
 }

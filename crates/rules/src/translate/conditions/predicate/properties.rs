@@ -198,7 +198,7 @@ impl Translator<'_> {
         let is_text = |term| scope.sort(term) == Sort::Text;
         let is_same_text =
             comparison == Comparison::Equal && is_text(left) && matches!(right, Term::Text(_));
-        if is_same_text || formula::are_ordered(scope, left, right) {
+        if is_same_text || formula::can_compare(scope, left, comparison, right) {
             return Some(Condition::Compare(left.clone(), comparison, right.clone()));
         }
         // Objects that `equals` tells apart may still be equal in the comment's sense.
