@@ -46,10 +46,24 @@ fn nulls_that_are_allowed() {
         @param name the name, may be null => f allows-null args[2]
         @param name the name, or `null` for none => f allows-null args[2]
         @param name the name; null means the default => f allows-null args[2]
-        @param items functions, of which one that takes the old value, or null if none exists, is called =>
-        @param items a table that takes the names; may be null => f allows-null args[3]
+        @param items a table that takes the names, or null => f allows-null args[3]
         @param name the name; null causes an exception =>",
     );
+}
+
+#[test]
+fn a_null_that_a_function_takes_or_gives_is_not_the_function() {
+    let table = "
+        @param step a function which takes the old value, or null if none exists, and changes it =>
+        @param step a function that yields the new value or null =>
+        @param step a function that takes the old value; may be null => f allows-null args[0]
+        @param step the function that is applied, or null => f allows-null args[0]";
+    for class in [
+        "import java.util.function.UnaryOperator; class Cell { DOC void f(UnaryOperator<String> step) {} }",
+        "@FunctionalInterface interface Step {} class Cell { DOC void f(Step step) {} }",
+    ] {
+        check(class, &["--all"], table);
+    }
 }
 
 #[test]

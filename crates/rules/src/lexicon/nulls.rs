@@ -34,5 +34,3 @@ pub const INPUT_FILLERS: Words = Words("a . ,");
 
 /// Pieces of text that name null as a possible result, in lower case.
 pub const RESULT_PHRASES: &[&str] = &["or null", "null if", "may be null"];
-/// What a callback does with its own arguments.
-pub const TAKING: Words = Words("takes accepts receives");

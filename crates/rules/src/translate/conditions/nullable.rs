@@ -4,6 +4,8 @@
 use super::remarks;
 use crate::lexicon::{grammar, hedges, modality, nulls};
 use crate::spec::Term;
+use crate::spec::expression::Names;
+use crate::translate::family::Family;
 use crate::translate::scope::{Scope, Sort};
 use crate::translate::words::{Meaning, Word, WordSlice};
 
@@ -11,7 +13,9 @@ use crate::translate::words::{Meaning, Word, WordSlice};
 pub fn is_allowed(scope: &Scope, words: &[Word], index: usize) -> bool {
     let pieces = remarks::pieces(words);
     let is_failure = |word: &Word| word.is_exception() || word.inflects(nulls::FAILURES);
-    if pieces.iter().flatten().any(is_failure) || is_about_callbacks_values(words) {
+    if pieces.iter().flatten().any(is_failure)
+        || is_function(scope, index) && is_in_relative_clause(words)
+    {
         return false;
     }
     pieces
@@ -24,17 +28,32 @@ pub fn is_allowed(scope: &Scope, words: &[Word], index: usize) -> bool {
         })
 }
 
-/// "A function which takes the old value, or null".
-fn is_about_callbacks_values(words: &[Word]) -> bool {
-    let null = words.iter().position(|word| word.is(nulls::MENTIONS));
-    let takes = |pair: &[Word]| pair[0].is(grammar::RELATIVE_PRONOUNS) && pair[1].is(nulls::TAKING);
-    // "That takes the key; may be null" is about the function itself.
-    let clause = words[..null.unwrap_or(0)]
-        .rsplit(|word| word.is(";"))
-        .next();
-    clause.is_some_and(|clause| {
-        clause.last().is_some_and(|last| last.is("or")) && clause.windows(2).any(takes)
-    })
+/// Whether the parameter takes a lambda, whose own arguments and result may be null.
+fn is_function(scope: &Scope, index: usize) -> bool {
+    let written = &scope.params()[index].of_type.name;
+    let is_marked = |family: Family| {
+        let mut annotations = family.class().annotations.iter();
+        annotations.any(|name| name == "FunctionalInterface")
+    };
+    scope
+        .class(written)
+        .is_some_and(|name| name.starts_with("java.util.function."))
+        || scope.family_named(written).is_some_and(is_marked)
+}
+
+/// Whether "or null" may go on with the object of an active verb: "which takes the old value, or
+/// null". After a semicolon, it does not.
+fn is_in_relative_clause(words: &[Word]) -> bool {
+    let Some(null) = words.iter().position(|word| word.is(nulls::MENTIONS)) else {
+        return false;
+    };
+    let Some([clause @ .., or]) = words[..null].rsplit(|word| word.is(";")).next() else {
+        return false;
+    };
+    let opens = |pair: &[Word]| {
+        pair[0].is(grammar::RELATIVE_PRONOUNS) && !pair[1].is(grammar::FINITE_VERBS)
+    };
+    or.is("or") && clause.windows(2).any(opens)
 }
 
 /// The word "null", with the rest of its remark.
