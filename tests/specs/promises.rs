@@ -84,6 +84,14 @@ fn a_round_trip_stands_on_the_member_that_writes() {
 }
 
 #[test]
+fn a_round_trip_stands_on_the_one_constructor_that_is_named() {
+    on(
+        "class Box { Box(int n) {} Box() {} DOC int unwrap() {} }",
+        "The inverse of #Box(int). => <init> round-trip args[0] result.unwrap()",
+    );
+}
+
+#[test]
 fn algebra() {
     on(
         "class Tags { DOC void drop(String tag) {} boolean contains(String tag) {} }",

@@ -231,31 +231,14 @@ impl ClassReader<'_> {
 
     /// The members that `other` means. `None` is the constructor of a class that declares none.
     fn declarations(&self, other: &Other) -> Vec<Option<&Member>> {
-        if other.name == "<init>" {
-            let declared: Vec<_> = self
-                .family
-                .callable("<init>")
-                .into_iter()
-                .map(Some)
-                .collect();
-            return if declared.is_empty() {
-                vec![None]
-            } else {
-                declared
-            };
+        let mut declared = self.family.callable(&other.name);
+        if other.name == "<init>" && declared.is_empty() {
+            return vec![None];
         }
-        let is_meant = |member: &&Member| {
-            other
-                .params
-                .as_ref()
-                .is_none_or(|params| same_params(params, &member.param_types()))
-        };
-        self.family
-            .overloads(&other.name)
-            .into_iter()
-            .filter(is_meant)
-            .map(Some)
-            .collect()
+        if let Some(params) = &other.params {
+            declared.retain(|member| same_params(params, &member.param_types()));
+        }
+        declared.into_iter().map(Some).collect()
     }
 
     fn rule(
