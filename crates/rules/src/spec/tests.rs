@@ -97,6 +97,20 @@ fn reads_randoops_format_with_conditions_as_objects_or_strings() {
     );
 }
 
+#[test]
+fn a_condition_in_java_is_compiled_in_its_package_unless_that_is_the_jdks() {
+    let package = |class: &str| {
+        let text = format!(
+            r#"[{{"operation": {{"classname": "{class}", "name": "f"}}, "pre": [{{"guard": "1 % 2 > 0"}}]}}]"#
+        );
+        let rules = super::randoop::parse(&text).unwrap();
+        rules[0].claim.snippets().next().unwrap().package.clone()
+    };
+    assert_eq!(package("javalin.http.Context"), "javalin.http");
+    assert_eq!(package("java.util.List"), "");
+    assert_eq!(package("javax.naming.Name"), "");
+}
+
 /// The first case is <https://github.com/randoop/randoop/issues/934>.
 #[test]
 fn a_malformed_file_is_refused_with_its_position_and_the_nearest_key() {

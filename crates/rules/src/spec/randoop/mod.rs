@@ -172,8 +172,9 @@ impl Specification {
             java.condition
         );
         // No class can be added to a package of the JDK's.
+        let is_jdks = matches!(classname.split('.').next(), Some("java" | "javax"));
         let package = match classname.rsplit_once('.') {
-            Some((package, _)) if !classname.starts_with("java") => package,
+            Some((package, _)) if !is_jdks => package,
             _ => "",
         };
         Condition::Holds(Term::Java(Box::new(Snippet {
