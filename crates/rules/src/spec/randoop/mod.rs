@@ -2,6 +2,8 @@
 
 mod declaration;
 
+use std::collections::HashMap;
+
 pub use declaration::Declaration;
 use java::javadoc::simple_name;
 use serde::{Deserialize, Serialize};
@@ -36,7 +38,7 @@ pub struct Specification {
     throws: Vec<Throws>,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Operation {
     classname: String,
@@ -135,15 +137,14 @@ impl Names for Identifiers {
 
 pub(super) fn parse(text: &str) -> serde_json::Result<Vec<Rule>> {
     let all: Vec<Specification> = serde_json::from_str(text)?;
-    let is_replaced = |index: usize| {
-        all[index + 1..]
-            .iter()
-            .any(|later| later.operation == all[index].operation)
-    };
-    let rules: Vec<Rule> = (0..all.len())
-        .filter(|&index| !is_replaced(index))
-        .flat_map(|index| all[index].rules())
-        .collect();
+    // Of several for one operation, the last counts.
+    let last: HashMap<&Operation, usize> = all.iter().map(|it| &it.operation).zip(0..).collect();
+    let mut rules = Vec::new();
+    for (index, specification) in all.iter().enumerate() {
+        if last[&specification.operation] == index {
+            rules.extend(specification.rules());
+        }
+    }
     for rule in &rules {
         let complain = |problem| {
             serde::de::Error::custom(format!("{}.{}: {problem}", rule.class, rule.member))
