@@ -251,7 +251,7 @@ impl<'a> Reader<'a> {
                 Some(Term::Length(term("object")?))
             }
             ("method_invocation", _) => self.call(node),
-            _ => number(text).or_else(|| self.names.constant(text)),
+            _ => literal(text).or_else(|| self.names.constant(text)),
         }
     }
 
@@ -281,7 +281,24 @@ fn choice(test: Condition, yes: Condition, no: Condition) -> Option<Condition> {
     (whole.atoms().len() <= MAX_ATOMS_IN_CHOICE).then_some(whole)
 }
 
-/// A numeric literal with its sign, or a limit of one of Java's integer types.
+/// Like [`number`], for Java code, where a leading zero makes an integer octal.
+pub(crate) fn literal(text: &str) -> Option<Term> {
+    let digits = text.replace('_', "");
+    let integer = digits.trim_end_matches(['l', 'L']);
+    let unsigned = integer.trim_start_matches(['-', '+']);
+    if !unsigned.starts_with('0') || !unsigned.chars().all(|digit| digit.is_digit(8)) {
+        return number(text);
+    }
+    in_radix(integer, 8, integer != digits)
+}
+
+/// An `int` literal with its top bit set is negative, and is not read.
+fn in_radix(digits: &str, radix: u32, is_long: bool) -> Option<Term> {
+    let value = i64::from_str_radix(digits, radix).ok()?;
+    (is_long || value >> 31 != 1).then_some(Term::Integer(value))
+}
+
+/// A number with its sign, or a limit of one of Java's integer types.
 pub fn number(text: &str) -> Option<Term> {
     if let Some((class, field)) = text.trim_start_matches("java.lang.").split_once('.')
         && field.starts_with('M')
@@ -295,10 +312,7 @@ pub fn number(text: &str) -> Option<Term> {
     }
     let integer = digits.trim_end_matches(['l', 'L']);
     if let Some(hex) = integer.strip_prefix("0x").or(integer.strip_prefix("0X")) {
-        let value = i64::from_str_radix(hex, 16).ok()?;
-        // An `int` literal with its top bit set is negative.
-        let is_negative = integer == digits && value >> 31 == 1;
-        return (!is_negative).then_some(Term::Integer(value));
+        return in_radix(hex, 16, integer != digits);
     }
     if let Ok(value) = integer.parse() {
         return Some(Term::Integer(value));
@@ -420,6 +434,9 @@ mod tests {
             "(result && args[0] > 16) || (!result && !(args[0] > 16))"
         );
         assert_eq!(read("args[0] < Short.MAX_VALUE"), "args[0] < 32767");
+        assert_eq!(read("args[0] == 0644"), "args[0] == 420");
+        assert_eq!(read("args[0] > -010L"), "args[0] > -8");
+        assert_eq!(read("args[0] < 00.5"), "args[0] < 0.5");
         assert_eq!(read("args[0] <"), "unknown");
     }
 }

@@ -52,11 +52,7 @@ pub fn constant(scope: &Scope, written: &str) -> Option<Term> {
     };
     let mut constants = classes.iter().flat_map(|class| &class.constants);
     let (_, value) = constants.find(|(known, _)| known == name)?;
-    let is_octal = matches!(value.as_bytes(), [b'0', b'0'..=b'9', ..]);
-    if is_octal {
-        return None;
-    }
-    expression::number(value)
+    expression::literal(value)
 }
 
 fn in_family<T>(scope: &Scope, of: &Term, look: impl FnOnce(&Family) -> Option<T>) -> Option<T> {
