@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Name, Type, package_of};
+use super::{Bindings, Name, Shape, Type, package_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Visibility {
@@ -16,6 +16,15 @@ pub enum Visibility {
 pub struct TypeParameter {
     pub name: Name,
     pub bounds: Vec<Type>,
+}
+
+impl TypeParameter {
+    /// What the variable stands for where nothing binds it.
+    pub fn erasure(&self) -> Type {
+        self.bounds
+            .first()
+            .map_or(Type::object(), |bound| bound.erased())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,8 +101,22 @@ impl Class {
         let variables = self
             .type_parameters
             .iter()
-            .map(|parameter| super::Shape::Variable(parameter.name).into());
+            .map(|parameter| Shape::Variable(parameter.name).into());
         Type::class(self.name, variables.collect())
+    }
+
+    /// An inner class sees the variables of its outer one, and its constructors take an instance
+    /// that has them.
+    pub(super) fn inherit_type_parameters(&mut self, outer: &Class) {
+        self.type_parameters
+            .splice(0..0, outer.type_parameters.iter().cloned());
+        for member in &mut self.members {
+            if member.kind == MemberKind::Constructor
+                && let Some(first) = member.parameters.first_mut()
+            {
+                *first = outer.own_type();
+            }
+        }
     }
 
     /// Keeps what an older version of the class has too. If there is none, no test can name it.
@@ -219,11 +242,48 @@ pub struct Member {
 }
 
 impl Member {
+    /// A private instance method without parameters, result or code, for others to be made from.
+    pub fn blank(owner: Name, name: Name) -> Self {
+        Self {
+            owner,
+            name,
+            descriptor: Name::default(),
+            kind: MemberKind::Method,
+            visibility: Visibility::Private,
+            is_static: false,
+            is_abstract: false,
+            is_final: false,
+            is_varargs: false,
+            has_default: false,
+            is_deprecated: false,
+            is_synthetic: false,
+            annotations: Vec::new(),
+            parameter_annotations: Vec::new(),
+            is_accessor: false,
+            only_reads: false,
+            type_parameters: Vec::new(),
+            parameters: Vec::new(),
+            erased_parameters: Vec::new(),
+            parameter_names: Vec::new(),
+            result: Type::void(),
+            erased_result: Type::void(),
+            throws: Vec::new(),
+            constants: Vec::new(),
+            sites: Vec::new(),
+            branches: 0,
+            has_throw: false,
+            catches: Vec::new(),
+            calls: Vec::new(),
+            reads: Vec::new(),
+            writes: Vec::new(),
+            precondition_lines: Vec::new(),
+        }
+    }
+
     /// What its own type variables stand for.
-    pub fn type_arguments(&self, bindings: &super::Bindings) -> Vec<Type> {
+    pub fn type_arguments(&self, bindings: &Bindings) -> Vec<Type> {
         let parameters = self.type_parameters.iter();
-        let variables =
-            parameters.map(|parameter| Type::from(super::Shape::Variable(parameter.name)));
+        let variables = parameters.map(|parameter| Type::from(Shape::Variable(parameter.name)));
         variables
             .map(|variable| variable.substitute(bindings))
             .collect()
@@ -308,7 +368,8 @@ pub fn is_observer_name(name: &str) -> bool {
         || name.starts_with("getNext");
     (WORDS.iter().any(starts_with) && !changes_too)
         || NAMES.contains(&name)
-        || super::Primitive::ALL
-            .iter()
-            .any(|primitive| name.strip_suffix("Value") == Some(primitive.keyword()))
+        || name
+            .strip_suffix("Value")
+            .and_then(super::Primitive::named)
+            .is_some()
 }

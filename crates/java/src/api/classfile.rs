@@ -185,6 +185,7 @@ fn annotation(found: &cafebabe::attributes::Annotation) -> Option<Annotation> {
     })
 }
 
+/// What fields and methods have in common.
 fn member(
     owner: Name,
     name: &str,
@@ -193,38 +194,16 @@ fn member(
     attributes: &[AttributeInfo],
 ) -> Member {
     Member {
-        owner,
-        name: name.into(),
         descriptor: descriptor.into(),
-        kind: MemberKind::Field,
         visibility: visibility(flags),
         is_static: flags & STATIC != 0,
         is_abstract: flags & ABSTRACT != 0,
         is_final: flags & FINAL != 0,
-        is_varargs: false,
         has_default: attribute!(attributes, AnnotationDefault).is_some(),
         is_deprecated: is_deprecated(attributes),
         is_synthetic: flags & SYNTHETIC != 0 || name == "<clinit>",
         annotations: annotations(attributes),
-        parameter_annotations: Vec::new(),
-        is_accessor: false,
-        only_reads: true,
-        type_parameters: Vec::new(),
-        parameters: Vec::new(),
-        erased_parameters: Vec::new(),
-        parameter_names: Vec::new(),
-        result: Type::void(),
-        erased_result: Type::void(),
-        throws: Vec::new(),
-        constants: Vec::new(),
-        sites: Vec::new(),
-        branches: 0,
-        catches: Vec::new(),
-        calls: Vec::new(),
-        has_throw: false,
-        reads: Vec::new(),
-        writes: Vec::new(),
-        precondition_lines: Vec::new(),
+        ..Member::blank(owner, name.into())
     }
 }
 
@@ -232,6 +211,8 @@ fn field_of(owner: Name, field: &FieldInfo) -> Option<Member> {
     let descriptor = field.descriptor.to_string();
     let erased_result = signature::field(&descriptor)?;
     Some(Member {
+        kind: MemberKind::Field,
+        only_reads: true,
         result: attribute!(field.attributes, Signature)
             .and_then(|text| signature::field(text))
             .unwrap_or(erased_result),

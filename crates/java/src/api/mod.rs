@@ -128,35 +128,19 @@ impl Api {
             return Err(Fault::Misplaced(class.name));
         }
         self.files.restrict(&mut class);
+        // A damaged file could name itself, or a class inside it, as its outer class.
         if let Nesting::Inner(outer) = class.nesting
-            && let Some(outer) = Some(outer)
-                .filter(|outer| outer.len() < name.len())
-                .and_then(|name| self.class(name))
+            && outer.len() < name.len()
+            && let Some(outer) = self.class(outer)
         {
-            class
-                .type_parameters
-                .splice(0..0, outer.type_parameters.iter().cloned());
-            for constructor in class
-                .members
-                .iter_mut()
-                .filter(|member| member.kind == MemberKind::Constructor)
-            {
-                if let Some(first) = constructor.parameters.first_mut() {
-                    *first = outer.own_type();
-                }
-            }
+            class.inherit_type_parameters(outer);
         }
         Ok(class)
     }
 
     /// Takes `a.B$C` and `a.B.C`.
     pub fn class_written(&self, written: &str) -> Option<&'static Class> {
-        let nested = |name: &String| {
-            name.rsplit_once('.')
-                .map(|(outer, inner)| format!("{outer}${inner}"))
-        };
-        std::iter::successors(Some(written.to_owned()), nested)
-            .find_map(|name| self.class(name.as_str().into()))
+        binary_names(written).find_map(|name| self.class(name.as_str().into()))
     }
 
     /// The bytes of a class file.

@@ -22,11 +22,12 @@ impl Api {
         let mut owners = FxHashSet::default();
         let mut reached = vec![subject.name];
         while let Some(member) = waiting.pop_front() {
-            let initialiser = owners.insert(member.owner).then(|| {
+            let mut initialiser = None;
+            if owners.insert(member.owner) {
                 let top = top_level(self, member.owner);
                 reached.extend(top.filter(|top| !reached.contains(top)));
-                [member.owner, "<clinit>".into()]
-            });
+                initialiser = Some([member.owner, "<clinit>".into()]);
+            }
             let calls = member.calls.iter().chain(&initialiser);
             let in_entry = |[class, _]: &&[Name; 2]| {
                 self.class(*class)

@@ -10,7 +10,7 @@ pub struct MethodSignature {
 }
 
 pub fn field(signature: &str) -> Option<Type> {
-    Parser(signature, 0).ty()
+    Parser::new(signature).ty()
 }
 
 /// `java.util.Map$Entry` for `java/util/Map$Entry`.
@@ -19,7 +19,7 @@ pub fn binary_name(internal: &str) -> Name {
 }
 
 pub fn method(signature: &str) -> Option<MethodSignature> {
-    let mut parser = Parser(signature, 0);
+    let mut parser = Parser::new(signature);
     let type_parameters = parser.type_parameters()?;
     if !parser.eat('(') {
         return None;
@@ -40,30 +40,37 @@ pub fn method(signature: &str) -> Option<MethodSignature> {
 
 /// A class's type parameters and supertypes.
 pub fn class(signature: &str) -> Option<(Vec<TypeParameter>, Vec<Type>)> {
-    let mut parser = Parser(signature, 0);
+    let mut parser = Parser::new(signature);
     let type_parameters = parser.type_parameters()?;
     let mut supertypes = Vec::new();
-    while !parser.0.is_empty() {
+    while !parser.rest.is_empty() {
         supertypes.push(parser.ty()?);
     }
     Some((type_parameters, supertypes))
 }
 
-/// What is left to read, and how many types are open.
-struct Parser<'a>(&'a str, usize);
+struct Parser<'a> {
+    rest: &'a str,
+    /// How many types are open.
+    depth: usize,
+}
 
 impl<'a> Parser<'a> {
+    fn new(rest: &'a str) -> Self {
+        Self { rest, depth: 0 }
+    }
+
     fn eat(&mut self, wanted: char) -> bool {
-        let Some(rest) = self.0.strip_prefix(wanted) else {
+        let Some(rest) = self.rest.strip_prefix(wanted) else {
             return false;
         };
-        self.0 = rest;
+        self.rest = rest;
         true
     }
 
     fn word(&mut self) -> Option<&'a str> {
-        let (word, rest) = self.0.split_at(self.0.find([';', '<', '.', ':'])?);
-        self.0 = rest;
+        let (word, rest) = self.rest.split_at(self.rest.find([';', '<', '.', ':'])?);
+        self.rest = rest;
         Some(word)
     }
 
@@ -74,7 +81,7 @@ impl<'a> Parser<'a> {
                 let name = self.word().filter(|name| !name.is_empty())?.into();
                 let mut bounds = Vec::new();
                 while self.eat(':') {
-                    if !self.0.starts_with(':') {
+                    if !self.rest.starts_with(':') {
                         bounds.push(self.ty()?);
                     }
                 }
@@ -94,17 +101,17 @@ impl<'a> Parser<'a> {
 
     /// `None` for one that is nested too deeply, too. The member then has its erased types.
     fn ty(&mut self) -> Option<Type> {
-        if self.1 == LARGEST_TYPE {
+        if self.depth == LARGEST_TYPE {
             return None;
         }
-        self.1 += 1;
+        self.depth += 1;
         let ty = self.shape();
-        self.1 -= 1;
+        self.depth -= 1;
         ty
     }
 
     fn shape(&mut self) -> Option<Type> {
-        let first = self.0.chars().next()?;
+        let first = self.rest.chars().next()?;
         self.eat(first);
         Some(match first {
             'V' => Type::void(),

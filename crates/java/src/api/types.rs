@@ -60,18 +60,25 @@ impl Primitive {
         ['Z', 'B', 'S', 'C', 'I', 'J', 'F', 'D'][self as usize]
     }
 
+    pub fn named(keyword: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|it| it.keyword() == keyword)
+    }
+
     pub fn boxed(self) -> Type {
-        let simple = [
-            "Boolean",
-            "Byte",
-            "Short",
-            "Character",
-            "Integer",
-            "Long",
-            "Float",
-            "Double",
-        ][self as usize];
-        Type::named(&format!("java.lang.{simple}"))
+        Type::named(self.box_class())
+    }
+
+    fn box_class(self) -> &'static str {
+        [
+            "java.lang.Boolean",
+            "java.lang.Byte",
+            "java.lang.Short",
+            "java.lang.Character",
+            "java.lang.Integer",
+            "java.lang.Long",
+            "java.lang.Float",
+            "java.lang.Double",
+        ][self as usize]
     }
 
     /// Whether Java converts this type to `other` without a cast.
@@ -163,19 +170,16 @@ impl Type {
     /// The primitive type that this one is, or is the box of.
     pub fn unboxed(self) -> Option<Primitive> {
         self.primitive().or_else(|| {
-            let simple = self.class_name()?.as_str().strip_prefix("java.lang.")?;
-            let boxes = [
-                "Boolean",
-                "Byte",
-                "Short",
-                "Character",
-                "Integer",
-                "Long",
-                "Float",
-                "Double",
-            ];
-            Some(Primitive::ALL[boxes.iter().position(|name| *name == simple)?])
+            let class = self.class_name()?;
+            Primitive::ALL
+                .into_iter()
+                .find(|it| class == it.box_class())
         })
+    }
+
+    /// The box of a primitive type, and any other type as it is.
+    pub fn boxed(self) -> Type {
+        self.primitive().map_or(self, Primitive::boxed)
     }
 
     pub fn is_void(self) -> bool {
@@ -323,6 +327,23 @@ impl fmt::Display for Type {
             Shape::Super(bound) => write!(out, "? super {bound}"),
         }
     }
+}
+
+/// Takes an empty `package` for the unnamed one.
+pub fn qualified_name(package: &str, local: &str) -> String {
+    if package.is_empty() {
+        local.to_owned()
+    } else {
+        format!("{package}.{local}")
+    }
+}
+
+/// The binary names that a written one may stand for: `a.B.C`, then `a.B$C`, then `a$B$C`.
+pub fn binary_names(written: &str) -> impl Iterator<Item = String> {
+    std::iter::successors(Some(written.to_owned()), |name| {
+        let (outer, inner) = name.rsplit_once('.')?;
+        Some(format!("{outer}${inner}"))
+    })
 }
 
 pub fn package_of(class: &str) -> &str {

@@ -229,6 +229,7 @@ impl Reader {
         if let Some(comment) = inside.strip_prefix("!--") {
             return Some(comment.split_once("-->").map_or("", |(_, rest)| rest));
         }
+        let is_opening = !inside.starts_with('/');
         let tag = inside.strip_prefix('/').unwrap_or(inside);
         let (name, attributes) = tag.split_at(tag.find(|c: char| !c.is_ascii_alphanumeric())?);
         let name = name.to_ascii_lowercase();
@@ -242,7 +243,7 @@ impl Reader {
             return None;
         }
         let rest = attributes.split_once('>')?.1;
-        if is("pre code tt") && tag.len() == inside.len() {
+        if is("pre code tt") && is_opening {
             return Some(self.code_element(&name, rest));
         }
         match name.as_str() {
@@ -255,15 +256,15 @@ impl Reader {
                 self.end_sentence()
             }
             "br" => self.push_text(" "),
-            "sup" if tag.len() == inside.len() => self.push_text("^"),
+            "sup" if is_opening => self.push_text("^"),
             _ => {}
         }
-        if is("ul ol") && tag.len() == inside.len() {
+        if is("ul ol") && is_opening {
             self.open_lists.push(self.section.sentences.len());
         } else if is("ul ol") {
             self.end_list(name == "ol");
         } else if is("table tr td th") {
-            self.table_tag(&name, tag.len() == inside.len());
+            self.table_tag(&name, is_opening);
         }
         Some(rest)
     }

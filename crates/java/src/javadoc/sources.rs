@@ -129,17 +129,14 @@ impl Sources {
     pub fn class(&self, name: &str) -> Option<Arc<Class>> {
         self.class_by_file_name(name).or_else(|| {
             // A class that is not public may stand in another class's file.
-            let package = name
-                .rsplit_once('.')
-                .map_or("", |(package, _)| package)
-                .replace('.', "/");
-            let neighbours = self.files[..self.listed].iter().filter(|file| {
+            let package = crate::api::package_of(name).replace('.', "/");
+            let mut neighbours = self.files[..self.listed].iter().filter(|file| {
                 let folder = file.folder();
                 file.declarations.get().is_some()
                     || folder.ends_with(&package)
                     || package.ends_with(folder)
             });
-            neighbours.filter_map(|file| file.class(name)).next()
+            neighbours.find_map(|file| file.class(name))
         })
     }
 

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 /// The parser reports after each hundred steps. Its memory grows with its steps, and not with the
 /// text.
@@ -56,6 +56,12 @@ pub fn parse_java(source: &str) -> Result<Tree, TooCostly> {
     } else {
         TooCostly::Passes
     })
+}
+
+/// The text of a node's child, or nothing if it has none in that field.
+pub fn field_text<'s>(source: &'s str, node: Node, field: &str) -> &'s str {
+    node.child_by_field_name(field)
+        .map_or("", |child| &source[child.byte_range()])
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Class, Member, Sources, simple_name};
+use crate::api::{OBJECT, Primitive, qualified_name};
 
 /// A hierarchy with more supertypes than this is cut off.
 const MAX_SUPERTYPES: usize = 200;
@@ -19,10 +20,7 @@ const JAVA_LANG: &str = "Object String CharSequence Class Number Integer Long Sh
     ClassNotFoundException AssertionError OutOfMemoryError";
 
 pub fn is_primitive(name: &str) -> bool {
-    matches!(
-        name,
-        "boolean" | "byte" | "char" | "short" | "int" | "long" | "float" | "double" | "void"
-    )
+    name == "void" || Primitive::named(name).is_some()
 }
 
 impl Sources {
@@ -52,11 +50,7 @@ impl Sources {
         if let Some(import) = unit.imports.iter().find(|name| simple_name(name) == simple) {
             return Some(binary_name(import));
         }
-        let neighbour = if unit.package.is_empty() {
-            simple.to_owned()
-        } else {
-            format!("{}.{simple}", unit.package)
-        };
+        let neighbour = qualified_name(&unit.package, simple);
         if exists(&neighbour) {
             return Some(neighbour);
         }
@@ -116,7 +110,7 @@ impl Sources {
         // A bound may be another variable, so follow as many bounds as there are variables.
         for _ in 0..variables.len() {
             if let Some(variable) = variables.iter().find(|variable| variable.name == element) {
-                element = variable.bound.as_deref().unwrap_or("java.lang.Object");
+                element = variable.bound.as_deref().unwrap_or(OBJECT);
             }
         }
         let inherited = || {

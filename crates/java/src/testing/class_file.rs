@@ -78,10 +78,7 @@ fn signature(ty: &str) -> String {
     if let Some(component) = ty.strip_suffix("[]") {
         return format!("[{}", signature(component));
     }
-    if let Some(primitive) = Primitive::ALL
-        .iter()
-        .find(|primitive| primitive.keyword() == ty)
-    {
+    if let Some(primitive) = Primitive::named(ty) {
         return primitive.descriptor().into();
     }
     match ty.trim_end_matches('>').split_once('<') {

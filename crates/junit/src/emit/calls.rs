@@ -224,11 +224,8 @@ impl Speller<'_, '_> {
         given
             .filter(|((declared, _), _)| declared.any(&|part| part == variable))
             .any(|((declared, wanted), arg)| {
-                let is_exact = |arg: &Arg, wanted: Type| {
-                    self.type_of(arg)
-                        .map(|ty| ty.primitive().map_or(ty, Primitive::boxed))
-                        == Some(wanted)
-                };
+                let is_exact =
+                    |arg: &Arg, wanted: Type| self.type_of(arg).map(Type::boxed) == Some(wanted);
                 match arg.var().map(|var| &self.sequence[var]) {
                     Some(array) if self.is_inline_array(arg) => array
                         .args

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use java::api::{local_name, qualified_name};
 use model::sequence::SERIAL_COPY;
 use serde::{Deserialize, Serialize};
 
@@ -227,9 +228,7 @@ impl Rendered {
 
 impl TestFile {
     pub fn class(&self) -> String {
-        format!("{}.{}", self.package, self.name)
-            .trim_start_matches('.')
-            .to_owned()
+        qualified_name(&self.package, &self.name)
     }
 
     /// An empty class.
@@ -382,7 +381,7 @@ impl TestFile {
             (
                 file.imports
                     .iter()
-                    .find(|class| java::api::local_name(class) == word)
+                    .find(|class| local_name(class) == word)
                     .cloned(),
                 file.helpers.get(word).cloned(),
             )
@@ -401,7 +400,7 @@ impl TestFile {
             other
                 .imports
                 .iter()
-                .filter(|class| other_words.contains(java::api::local_name(class)))
+                .filter(|class| other_words.contains(local_name(class)))
                 .cloned(),
         );
         self.imports.sort();
@@ -424,7 +423,7 @@ impl TestFile {
         } else {
             "org.junit.jupiter.api.Assertions"
         };
-        let is_mentioned = |class: &&String| words.contains(java::api::local_name(class));
+        let is_mentioned = |class: &&String| words.contains(local_name(class));
         let (mut statics, classes): (Vec<String>, Vec<String>) = self
             .imports
             .iter()

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use java::api::{Member, MemberKind, STRING, Type, Visibility};
+use java::api::{Member, STRING, Type};
 use model::sequence::{Action, Arg, Assertion, Op, Sequence, Statement, TestCase};
 use rules::spec::SNIPPET_HOLDER;
 
@@ -156,41 +156,13 @@ impl Printer<'_> {
         throws: bool,
     ) -> Op {
         let member = Box::leak(Box::new(Member {
-            owner: SNIPPET_HOLDER.into(),
-            name: name.into(),
-            descriptor: Default::default(),
-            kind: MemberKind::Method,
-            visibility: Visibility::Private,
             is_static: true,
-            is_abstract: false,
-            is_final: false,
-            is_varargs: false,
-            has_default: false,
-            is_deprecated: false,
-            is_synthetic: false,
-            annotations: Vec::new(),
-            only_reads: false,
-            is_accessor: false,
-            parameter_annotations: Vec::new(),
-            type_parameters: Vec::new(),
-            erased_parameters: parameters.iter().map(|ty| ty.erased()).collect(),
             parameters: parameters.clone(),
-            parameter_names: Vec::new(),
+            erased_parameters: parameters.iter().map(|ty| ty.erased()).collect(),
             result,
             erased_result: result.erased(),
-            throws: throws
-                .then(|| Type::named("java.lang.Exception"))
-                .into_iter()
-                .collect(),
-            constants: Vec::new(),
-            sites: Vec::new(),
-            branches: 0,
-            catches: Vec::new(),
-            calls: Vec::new(),
-            has_throw: false,
-            reads: Vec::new(),
-            writes: Vec::new(),
-            precondition_lines: Vec::new(),
+            throws: Vec::from_iter(throws.then(|| Type::named("java.lang.Exception"))),
+            ..Member::blank(SNIPPET_HOLDER.into(), name.into())
         }));
         self.catalog.define(
             Action::Call {

@@ -3,7 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use java::api::{Api, Name, Nesting, OBJECT, Shape, Type, package_of, simple_name};
+use java::api::{
+    Api, Name, Nesting, OBJECT, Shape, Type, local_name, package_of, qualified_name, simple_name,
+};
 use model::sequence::Catalog;
 
 use super::{Junit, Library, Style};
@@ -74,12 +76,10 @@ impl<'a> Imports<'a> {
         {
             return name.to_owned();
         }
-        let simple = java::api::local_name(name);
+        let simple = local_name(name);
         // A class of the test's own package hides `java.lang`, and could not be named if an import
         // hid it.
-        let neighbour = format!("{}.{simple}", self.package)
-            .trim_start_matches('.')
-            .to_owned();
+        let neighbour = qualified_name(&self.package, simple);
         let first_claim = || {
             if self.api.class(neighbour.as_str().into()).is_some() {
                 neighbour.clone()

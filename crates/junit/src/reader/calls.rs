@@ -218,7 +218,7 @@ impl<'s> Interpreter<'_, 's> {
         let Some(ty) = receiver.ty() else {
             return Ok(Value::Opaque);
         };
-        let ty = ty.primitive().map_or(ty, |primitive| primitive.boxed());
+        let ty = ty.boxed();
         if let Some(length) = self.constant_length(&receiver, name) {
             return Ok(length);
         }

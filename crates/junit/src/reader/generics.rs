@@ -62,21 +62,13 @@ impl<'s> Interpreter<'_, 's> {
         own: Bindings,
     ) -> Read<Op> {
         let receiver = match receiver {
-            Some(ty) if member.has_receiver() => {
-                Some(ty.primitive().map_or(ty, |primitive| primitive.boxed()))
-            }
+            Some(ty) if member.has_receiver() => Some(ty.boxed()),
             _ => None,
         };
         let mut bindings = [self.receiver_bindings(member, receiver), own].concat();
         for variable in self.own_variables(member) {
             if bindings.iter().all(|(name, _)| *name != variable.name) {
-                bindings.push((
-                    variable.name,
-                    variable
-                        .bounds
-                        .first()
-                        .map_or(Type::object(), |bound| bound.erased()),
-                ));
+                bindings.push((variable.name, variable.erasure()));
             }
         }
         if bindings.iter().any(|(_, ty)| ty.is_oversized()) {

@@ -284,9 +284,7 @@ impl<'s> Interpreter<'_, 's> {
     /// A value that has the static type of `anyInt()` or `nullable(Foo.class)`.
     fn matcher(&self, node: Node<'s>) -> Value<'s> {
         let name = self.field_text(node, "name").to_lowercase();
-        let primitive = Primitive::ALL
-            .into_iter()
-            .find(|primitive| name.strip_prefix("any") == Some(primitive.keyword()));
+        let primitive = name.strip_prefix("any").and_then(Primitive::named);
         let class = arguments(node)
             .pop()
             .and_then(|last| self.class_literal_type(last).ok());

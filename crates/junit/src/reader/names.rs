@@ -1,6 +1,8 @@
 //! What the names of classes and types mean in a test.
 
-use java::api::{LARGEST_TYPE, Name, Primitive, Shape, Type, local_name, package_of};
+use java::api::{
+    LARGEST_TYPE, Name, Primitive, Shape, Type, TypeParameter, binary_names, local_name, package_of,
+};
 use tree_sitter::Node;
 
 use super::interpreter::{Interpreter, Read};
@@ -54,11 +56,7 @@ impl<'s> Interpreter<'_, 's> {
         if written.len() > LONGEST_NAME {
             return None;
         }
-        let nested = |name: &String| {
-            name.rsplit_once('.')
-                .map(|(outer, inner)| format!("{outer}${inner}"))
-        };
-        std::iter::successors(Some(written.to_owned()), nested).find_map(|name| self.exists(&name))
+        binary_names(written).find_map(|name| self.exists(&name))
     }
 
     /// A class that is nested in this one, or in one of its supertypes.
@@ -159,11 +157,11 @@ impl<'s> Interpreter<'_, 's> {
         let missing = || self.skip(node, format!("there is no class {}", self.quote(node)));
         Ok(match node.kind() {
             "void_type" => Type::void(),
-            "integral_type" | "floating_point_type" | "boolean_type" => Primitive::ALL
-                .into_iter()
-                .find(|primitive| primitive.keyword() == self.text(node))
-                .ok_or_else(missing)?
-                .into(),
+            "integral_type" | "floating_point_type" | "boolean_type" => {
+                Primitive::named(self.text(node))
+                    .ok_or_else(missing)?
+                    .into()
+            }
             "array_type" => {
                 with_dimensions(self.ty(inner[0])?, self.field_text(node, "dimensions"))
             }
@@ -186,18 +184,12 @@ impl<'s> Interpreter<'_, 's> {
                     .api
                     .class(class)
                     .map_or(&[][..], |class| &class.type_parameters);
-                let bound = |parameter: &java::api::TypeParameter| {
-                    parameter
-                        .bounds
-                        .first()
-                        .map_or(Type::object(), |bound| bound.erased())
-                };
                 Type::class(
                     class,
                     if arguments.len() == parameters.len() {
                         arguments
                     } else {
-                        parameters.iter().map(bound).collect()
+                        parameters.iter().map(TypeParameter::erasure).collect()
                     },
                 )
             }

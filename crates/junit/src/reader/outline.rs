@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use java::api::Name;
+use java::javadoc::field_text;
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
@@ -46,10 +47,7 @@ impl Outline {
             .into_iter()
             .filter(|node| CLASS_KINDS.contains(&node.kind()))
         {
-            let simple = node
-                .child_by_field_name("name")
-                .map_or("", |name| &text[name.byte_range()]);
-            let name = format!("{prefix}{simple}");
+            let name = format!("{prefix}{}", field_text(text, node, "name"));
             found.push(Self {
                 name: name.as_str().into(),
                 place: node.byte_range(),

@@ -1,7 +1,7 @@
 //! Chooses among overloads as javac does (JLS 15.12.2), and infers type arguments well enough to
 //! print them.
 
-use java::api::{Bindings, Member, Name, Primitive, Shape, Type, simple_name};
+use java::api::{Bindings, Member, Name, Shape, Type, simple_name};
 
 use super::interpreter::{Interpreter, Value};
 use super::syntax::parts;
@@ -150,7 +150,7 @@ impl<'s> Interpreter<'_, 's> {
     /// Binds the variables in a parameter's type from an argument's. Two that disagree meet in a
     /// supertype.
     pub fn infer(&self, parameter: Type, argument: Type, bindings: &mut Bindings) {
-        let argument = argument.primitive().map_or(argument, Primitive::boxed);
+        let argument = argument.boxed();
         match (parameter.shape(), argument.shape()) {
             (Shape::Variable(name), _) => {
                 match bindings.iter_mut().find(|(bound, _)| bound == name) {

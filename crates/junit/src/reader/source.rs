@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use java::api::Name;
-use java::javadoc::{TooCostly, parse_java};
+use java::api::{Name, local_name, qualified_name};
+use java::javadoc::{TooCostly, field_text, parse_java};
 use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Tree};
 
@@ -97,11 +97,7 @@ impl Unit {
                 _ => {}
             }
         }
-        let prefix = if unit.package.is_empty() {
-            String::new()
-        } else {
-            format!("{}.", unit.package)
-        };
+        let prefix = qualified_name(&unit.package, "");
         let mut outlines = Vec::new();
         Outline::collect(&unit.text, unit.tree.root_node(), &prefix, 0, &mut outlines);
         Self { outlines, ..unit }
@@ -206,8 +202,7 @@ impl Unit {
     }
 
     pub(super) fn field_text(&self, node: Node, name: &str) -> &str {
-        node.child_by_field_name(name)
-            .map_or("", |child| self.text_of(child))
+        field_text(&self.text, node, name)
     }
 
     /// The declaration's annotation with one of these simple names.
@@ -215,8 +210,7 @@ impl Unit {
         let modifiers = declaration
             .named_child(0)
             .filter(|node| node.kind() == "modifiers")?;
-        let is_named =
-            |node: &Node| names.contains(&java::api::local_name(self.field_text(*node, "name")));
+        let is_named = |node: &Node| names.contains(&local_name(self.field_text(*node, "name")));
         parts(modifiers).into_iter().find(is_named)
     }
 }

@@ -10,7 +10,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::{Class, Doc, Member, Param, TooCostly, Unit, Visibility, parse_java};
+use super::{Class, Doc, Member, Param, TooCostly, Unit, Visibility, field_text, parse_java};
+use crate::api::qualified_name;
 
 /// Classes and types nested deeper than this are left out, which bounds the recursion.
 const MAX_NESTING: usize = 64;
@@ -95,8 +96,7 @@ impl<'a> Walk<'a> {
     }
 
     fn field(&self, node: Node, name: &str) -> &'a str {
-        node.child_by_field_name(name)
-            .map_or("", |child| self.text(child))
+        field_text(self.source, node, name)
     }
 
     fn report(&mut self, node: Node, problem: &str) {
@@ -222,10 +222,9 @@ impl<'a> Walk<'a> {
 
     fn class(&mut self, node: Node, doc: Option<Doc>, outer: Option<&Owner>, depth: usize) {
         let simple = self.field(node, "name");
-        let name = match (outer, self.found.unit.package.as_str()) {
-            (Some(outer), _) => format!("{}${simple}", outer.name),
-            (None, "") => simple.to_owned(),
-            (None, package) => format!("{package}.{simple}"),
+        let name = match outer {
+            Some(outer) => format!("{}${simple}", outer.name),
+            None => qualified_name(&self.found.unit.package, simple),
         };
         let owner = Owner {
             name,
