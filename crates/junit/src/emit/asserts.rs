@@ -5,6 +5,7 @@ use model::sequence::{Arg, Assertion, Expected, Expr, Fixture, Literal, Sequence
 use rules::spec::Comparison;
 
 use super::calls::{Context, Speller};
+use super::infix::infix;
 use super::{Style, fluent};
 
 /// The variable for an exception whose message is asserted.
@@ -142,10 +143,7 @@ fn is(speller: &mut Speller, actual: &Arg, expected: &Expected) -> String {
             )
         }
         Expected::Elements(_) if ty.component().is_some() => {
-            if matches!(
-                ty.component().and_then(Type::primitive),
-                Some(Primitive::Double | Primitive::Float)
-            ) {
+            if ty.component().is_some_and(is_decimal) {
                 actual += &format!(", {}", tolerance(expected));
             }
             format!(
@@ -163,16 +161,15 @@ fn is(speller: &mut Speller, actual: &Arg, expected: &Expected) -> String {
 
 /// For the `toString` of a value that can be parsed: the expression that parses it, and the value.
 fn as_parsed(speller: &mut Speller, actual: &Arg, expected: &Expected) -> Option<(String, String)> {
-    let call = &speller.sequence[actual
-        .var()
-        .filter(|var| speller.variables[*var].is_none())?];
+    let var = actual.var()?;
+    let call = &speller.sequence[var];
     let Expected::Literal(text @ Literal::Text(_)) = expected else {
         return None;
     };
-    let ty = call
-        .op
-        .receiver_type()
-        .filter(|_| call.op.name() == "toString")?;
+    if speller.variables[var].is_some() || call.op.name() != "toString" {
+        return None;
+    }
+    let ty = call.op.receiver_type()?;
     let parser = parser_of(ty)?;
     let (class, text) = (speller.imports.ty(ty), speller.literal(text));
     let value = match parser {
@@ -231,10 +228,11 @@ pub fn spelled(speller: &mut Speller, expected: &Expected, ty: Type) -> String {
 }
 
 pub fn tolerance(expected: &Expected) -> String {
-    match expected.tolerance_exponent() {
-        _ if *expected == Expected::Elements(Vec::new()) => "0".into(),
-        (exponent, is_float) => format!("1e{exponent}{}", if is_float { "f" } else { "" }),
+    if *expected == Expected::Elements(Vec::new()) {
+        return "0".into();
     }
+    let (exponent, is_float) = expected.tolerance_exponent();
+    format!("1e{exponent}{}", if is_float { "f" } else { "" })
 }
 
 fn holds(speller: &mut Speller, expr: &Expr) -> String {
@@ -272,37 +270,35 @@ fn holds(speller: &mut Speller, expr: &Expr) -> String {
     }
 }
 
+fn is_decimal(ty: Type) -> bool {
+    matches!(ty.primitive(), Some(Primitive::Double | Primitive::Float))
+}
+
+/// The expected and the actual value, if the expression says that two are equal.
+fn equal_pair(speller: &Speller, expr: &Expr) -> Option<(Arg, Arg)> {
+    if let Expr::Compare(left, Comparison::Equal, right) = expr {
+        let (actual, expected) = (left.as_var()?, right.as_var()?);
+        let ty = speller.sequence[actual].op.output;
+        let is_alike = ty.is_plain() && ty == speller.sequence[expected].op.output;
+        return is_alike.then_some((Arg::Var(expected), Arg::Var(actual)));
+    }
+    let answer = expr.as_var()?;
+    let call = &speller.sequence[answer];
+    let member = call.op.member()?;
+    let is_equals = member.owner == "java.util.Objects"
+        && matches!(member.name.as_str(), "equals" | "deepEquals");
+    match &call.args[..] {
+        [expected, actual] if is_equals && speller.variables[answer].is_none() => {
+            Some((expected.clone(), actual.clone()))
+        }
+        _ => None,
+    }
+}
+
 /// Says that two values are equal with an assertion that shows both when it fails.
 fn as_comparison(speller: &mut Speller, expr: &Expr) -> Option<String> {
-    let (expected, actual) = match expr {
-        Expr::Compare(left, Comparison::Equal, right) => {
-            let (actual, expected) = (left.as_var()?, right.as_var()?);
-            let ty = speller.sequence[actual].op.output;
-            let is_alike = ty.is_plain() && ty == speller.sequence[expected].op.output;
-            is_alike.then_some((Arg::Var(expected), Arg::Var(actual)))?
-        }
-        _ => {
-            let answer = expr
-                .as_var()
-                .filter(|var| speller.variables[*var].is_none())?;
-            let call = &speller.sequence[answer];
-            let member = call
-                .op
-                .member()
-                .filter(|it| it.owner == "java.util.Objects")?;
-            let [expected, actual] = &call.args[..] else {
-                return None;
-            };
-            member
-                .name
-                .to_lowercase()
-                .ends_with("equals")
-                .then(|| (expected.clone(), actual.clone()))?
-        }
-    };
+    let (expected, actual) = equal_pair(speller, expr)?;
     let (ty, other) = (speller.type_of(&actual)?, speller.type_of(&expected)?);
-    let is_decimal =
-        |ty: Type| matches!(ty.primitive(), Some(Primitive::Double | Primitive::Float));
     let (expected, actual) = (
         speller.arg(&expected, Context::Free),
         speller.arg(&actual, Context::Free),
@@ -322,81 +318,4 @@ fn as_comparison(speller: &mut Speller, expr: &Expr) -> Option<String> {
         }
         None => return None,
     })
-}
-
-fn infix(speller: &mut Speller, expr: &Expr) -> String {
-    let mut operand = |expr: &Expr| match expr {
-        Expr::Compare(..) | Expr::And(_) | Expr::Or(_) | Expr::Sum(..) | Expr::Difference(..) => {
-            format!("({})", infix(speller, expr))
-        }
-        _ => infix(speller, expr),
-    };
-    match expr {
-        Expr::Not(inner) => format!("!{}", operand(inner)),
-        Expr::And(parts) => parts.iter().map(operand).collect::<Vec<_>>().join(" && "),
-        Expr::Or(parts) => parts.iter().map(operand).collect::<Vec<_>>().join(" || "),
-        Expr::Sum(left, right) => format!("{} + {}", operand(left), operand(right)),
-        Expr::Difference(left, right) => format!("{} - {}", operand(left), operand(right)),
-        Expr::Compare(left, comparison, right) => {
-            let first = operand(left);
-            let second = operand(right);
-            let is_boxed = |expr: &Expr| {
-                static_type(speller, expr).is_some_and(|ty| ty.is_reference() && ty.is_plain())
-            };
-            match comparison {
-                Comparison::Equal | Comparison::NotEqual
-                    if is_boxed(left) && is_boxed(right)
-                        || is_boxed(right) && speller_sees_object(speller, left) =>
-                {
-                    let negation = if *comparison == Comparison::Equal {
-                        ""
-                    } else {
-                        "!"
-                    };
-                    format!(
-                        "{negation}{}.equals({first}, {second})",
-                        speller.imports.class("java.util.Objects")
-                    )
-                }
-                _ => format!("{first} {comparison} {second}"),
-            }
-        }
-        Expr::Value(arg) => speller.arg(arg, Context::Free),
-        Expr::Length(of) => {
-            let is_text = static_type(speller, of).is_some_and(|ty| ty.is(STRING));
-            format!(
-                "{}.length{}",
-                infix(speller, of),
-                if is_text { "()" } else { "" }
-            )
-        }
-        Expr::Signum(of) => format!(
-            "{}.signum({})",
-            speller.imports.class("java.lang.Integer"),
-            infix(speller, of)
-        ),
-        Expr::ContainsNull(var) => {
-            let elements = speller.arg(&Arg::Var(*var), Context::Free);
-            match speller.sequence[*var].op.output.component() {
-                Some(_) => format!(
-                    "{}.asList({elements}).contains(null)",
-                    speller.imports.class("java.util.Arrays")
-                ),
-                None => format!("{elements}.contains(null)"),
-            }
-        }
-        Expr::Unknown => unreachable!("only known expressions are asserted"),
-    }
-}
-
-fn speller_sees_object(speller: &Speller, expr: &Expr) -> bool {
-    matches!(expr, Expr::Value(arg) if speller.type_of(arg).is_some_and(|ty| ty.is_reference()))
-}
-
-/// The type of an expression that is a plain value.
-fn static_type(speller: &Speller, expr: &Expr) -> Option<java::api::Type> {
-    match expr {
-        Expr::Value(arg) => speller.type_of(arg),
-        _ => None,
-    }
 }

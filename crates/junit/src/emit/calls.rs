@@ -1,11 +1,8 @@
 //! Spells one statement of a sequence as a Java expression, with just the casts that overloads
 //! need.
 
-use java::api::{Member, MemberKind, Primitive, Shape, Type, simple_name};
-use model::sequence::{
-    Action, Answer, Arg, Catalog, Literal, SERIAL_COPY, STUB_EXCEPTION, Sequence, Statement, Stub,
-    StubMethod,
-};
+use java::api::{Member, MemberKind, Shape, Type, simple_name};
+use model::sequence::{Action, Arg, Catalog, Literal, SERIAL_COPY, Sequence, Statement};
 use rules::spec::Snippet;
 
 use super::imports::Imports;
@@ -27,7 +24,21 @@ pub enum Context {
     Free,
 }
 
-impl Speller<'_, '_> {
+impl<'s, 'a> Speller<'s, 'a> {
+    /// No variable has a name yet.
+    pub fn new(
+        catalog: &'a Catalog<'a>,
+        imports: &'s mut Imports<'a>,
+        sequence: &'s Sequence,
+    ) -> Self {
+        Self {
+            catalog,
+            imports,
+            sequence,
+            variables: vec![None; sequence.len()],
+        }
+    }
+
     pub fn literal(&mut self, value: &Literal) -> String {
         match value
             .as_text()
@@ -102,9 +113,10 @@ impl Speller<'_, '_> {
                     self.target(&statement.args[0]),
                     self.arg(&statement.args[1], Context::Free)
                 );
-                statement.args.get(2).map_or(element.clone(), |value| {
-                    format!("{element} = {}", self.arg(value, Context::Typed))
-                })
+                match statement.args.get(2) {
+                    Some(value) => format!("{element} = {}", self.arg(value, Context::Typed)),
+                    None => element,
+                }
             }
             Action::Mock | Action::Answer(..) | Action::Calls(_) | Action::Argument(..) => {
                 self.mocking(statement)
@@ -321,116 +333,5 @@ impl Speller<'_, '_> {
             _ => false,
         };
         (array.op.output == wanted && !is_taken_for_array).then(|| array.args.to_vec())
-    }
-
-    fn stub(&mut self, statement: &Statement, stub: &Stub) -> String {
-        if let [method] = &stub.methods[..]
-            && stub.is_lambda()
-            && self.imports.release >= 8
-        {
-            let names = self.parameter_names(method);
-            let body = self
-                .answer(statement, method, &names)
-                .unwrap_or("{}".into());
-            return if let [only] = &names[..] {
-                format!("{only} -> {body}")
-            } else {
-                format!("({}) -> {body}", names.join(", "))
-            };
-        }
-        let for_super = &statement.args[..stub
-            .constructor
-            .map_or(0, |constructor| constructor.parameters.len())];
-        let for_super: Vec<String> = for_super
-            .iter()
-            .map(|arg| self.arg(arg, Context::Free))
-            .collect();
-        let mut text = format!(
-            "new {}({}) {{",
-            self.imports.ty(statement.op.output),
-            for_super.join(", ")
-        );
-        for method in &stub.methods {
-            let names = self.parameter_names(method);
-            let parameters: Vec<String> = method
-                .parameters
-                .iter()
-                .zip(&names)
-                .map(|(ty, name)| format!("{} {name}", self.imports.ty(*ty)))
-                .collect();
-            let body = match self.answer(statement, method, &names) {
-                None => "{}".into(),
-                Some(block) if method.answer == Answer::Throws => block.replace('\n', "\n    "),
-                Some(value) => format!("{{\n        return {value};\n    }}"),
-            };
-            let marker = self.imports.class("java.lang.Override");
-            let result = self.imports.ty(method.result);
-            text += &format!(
-                "\n    @{marker}\n    public {result} {}({}) {body}",
-                method.declarations[0].name,
-                parameters.join(", ")
-            );
-        }
-        text + if stub.methods.is_empty() { "}" } else { "\n}" }
-    }
-
-    /// Those of the declaration, unless one is a variable's too. No variable of a test is named with
-    /// one letter.
-    fn parameter_names(&self, method: &StubMethod) -> Vec<String> {
-        let declared = &method.declarations[0].parameter_names;
-        let is_free = |name: &java::api::Name| {
-            name.len() > 1
-                && !self
-                    .variables
-                    .iter()
-                    .flatten()
-                    .any(|taken| taken == name.as_str())
-        };
-        if declared.len() == method.parameters.len() && declared.iter().all(is_free) {
-            return declared.iter().map(|name| name.to_string()).collect();
-        }
-        let first = if method.parameters.len() <= 3 {
-            'x'
-        } else {
-            'a'
-        };
-        (first..)
-            .take(method.parameters.len())
-            .map(String::from)
-            .collect()
-    }
-
-    fn answer(
-        &mut self,
-        statement: &Statement,
-        method: &StubMethod,
-        names: &[String],
-    ) -> Option<String> {
-        Some(match method.answer {
-            Answer::Nothing => return None,
-            Answer::Throws => format!(
-                "{{\n    throw new {}();\n}}",
-                self.imports.class(STUB_EXCEPTION)
-            ),
-            Answer::Input(input) => self.arg(&statement.args[input], Context::Typed),
-            Answer::Parameter(parameter) => names[parameter].clone(),
-            Answer::Compare { parameter, input } => {
-                match (
-                    self.arg(&statement.args[input], Context::Free),
-                    &names[parameter],
-                ) {
-                    (value, name) if method.result.primitive() != Some(Primitive::Boolean) => {
-                        match value.strip_prefix('-') {
-                            Some(positive) => format!("{name} + {positive}"),
-                            None => format!("{name} - {value}"),
-                        }
-                    }
-                    (value, name) if method.parameters[parameter].is_reference() => {
-                        format!("{value}.equals({name})")
-                    }
-                    (value, name) => format!("{name} == {value}"),
-                }
-            }
-        })
     }
 }

@@ -29,10 +29,14 @@ pub fn conditions_of(test: &TestCase) -> Vec<Condition> {
         let text = branch.condition.as_str();
         let mut others = test.branches.iter().map(|other| other.condition.as_str());
         let is_mixed = others.any(|other| other != text && operands(other) == operands(text));
-        let is_plain = !is_mixed && is_about_inputs(test, branch);
-        let words = in_words(text).filter(|words| words.len() <= LONGEST && is_plain);
-        let is_near = branch.is_near;
-        conditions.extend(words.map(|words| Condition { words, is_near }));
+        if !is_mixed
+            && is_about_inputs(test, branch)
+            && let Some(words) = in_words(text)
+            && words.len() <= LONGEST
+        {
+            let is_near = branch.is_near;
+            conditions.push(Condition { words, is_near });
+        }
     }
     conditions
 }
@@ -150,7 +154,11 @@ fn noun(operand: &str) -> Option<String> {
         return None;
     }
     if name == "get" {
-        return noun(object).filter(|_| argument.is_empty());
+        return if argument.is_empty() {
+            noun(object)
+        } else {
+            None
+        };
     }
     let own = camel_case(property(name));
     let is_vague = SIZES.contains(&own.as_str()) || own == last_word(&own);
@@ -208,8 +216,8 @@ fn predicate(operand: &str, holds: bool) -> Option<String> {
             return Some(format!("ItIs{}{}", if holds { "" } else { "Not" }, given?));
         }
         "equals" | "equalsIgnoreCase" if !argument.starts_with('"') => {
-            return Some(about(if holds { "Matches" } else { "Differs" }.into()))
-                .filter(|_| owner.is_some() || given.is_some());
+            let verb = if holds { "Matches" } else { "Differs" };
+            return (owner.is_some() || given.is_some()).then(|| about(verb.into()));
         }
         "equals" | "equalsIgnoreCase" => ["Is", "IsNot"],
         "contains" | "containsKey" => ["Contains", "Lacks"],

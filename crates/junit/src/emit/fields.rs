@@ -160,12 +160,7 @@ impl Printer<'_> {
         making: &Making,
         names: Vec<Option<String>>,
     ) {
-        let mut speller = Speller {
-            catalog: self.catalog,
-            imports: &mut self.imports,
-            sequence: &test.sequence,
-            variables: vec![None; test.sequence.len()],
-        };
+        let mut speller = Speller::new(self.catalog, &mut self.imports, &test.sequence);
         let laid_out = |code: &str| wrapped(code, Layout::default().width).join("\n");
         for (var, name) in making.values.iter().zip(&names) {
             let Some(name) = name else { continue };

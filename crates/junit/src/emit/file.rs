@@ -134,6 +134,13 @@ impl TestMethod {
             .join("\n")
     }
 
+    /// With a space before it, or empty.
+    pub(super) fn throws_clause(&self) -> String {
+        self.throws
+            .as_ref()
+            .map_or(String::new(), |class| format!(" throws {class}"))
+    }
+
     /// The source, each line of it with the position of the statement that it belongs to.
     fn render(&self, visibility: &str, layout: &Layout) -> Vec<(String, Option<usize>)> {
         let mut head = vec![String::new()];
@@ -147,10 +154,7 @@ impl TestMethod {
                 .map(str::to_owned),
         );
         head.extend(suppression(&self.suppressed));
-        let throws = self
-            .throws
-            .as_ref()
-            .map_or(String::new(), |class| format!(" throws {class}"));
+        let throws = self.throws_clause();
         head.push(format!(
             "{visibility}void {}({}){throws} {{",
             self.name, self.parameters
@@ -273,52 +277,9 @@ impl TestFile {
     }
 
     pub fn render_as(&self, layout: &Layout) -> Rendered {
-        let mut body: Vec<(String, Option<Origin>)> = Vec::new();
-        let public = if self.junit == Junit::Four {
-            "public "
-        } else {
-            ""
-        };
-        for (number, test) in self.tests.iter().enumerate() {
-            for (text, line) in test.render(public, layout) {
-                body.push((text, Some((number, line))));
-            }
-        }
         let (words, helpers) = self.needs(&self.tests);
-        let (mut fields, methods): (Vec<String>, Vec<String>) = helpers
-            .into_iter()
-            .partition(|helper| helper.ends_with(';'));
-        // A field has to come after those that its value needs, which need less than it does.
-        fields.sort_by_cached_key(|field| {
-            self.needs_of(field.lines().flat_map(identifiers).collect())
-                .1
-                .len()
-        });
-        let laid_out = |members: Vec<String>| {
-            let lines = members
-                .iter()
-                .flat_map(|member| std::iter::once("").chain(member.lines()));
-            lines
-                .map(|line| (layout.indented(1, line), None))
-                .collect::<Vec<_>>()
-        };
-        let mut fields = laid_out(fields);
-        close_up(&mut fields);
-        body.splice(0..0, fields);
-        body.extend(laid_out(methods));
-        if layout.opens_tightly && body.first().is_some_and(|(text, _)| text.is_empty()) {
-            body.remove(0);
-        }
-        let mut head = self.preamble(&words);
-        let purpose = comment(&self.purpose);
-        if layout.has_javadoc {
-            head.extend(["/**".into(), format!(" * {purpose}"), " */".into()]);
-        } else {
-            head.push(format!("// {purpose}"));
-        }
-        head.extend(self.annotations.iter().cloned());
-        head.extend(suppression(&self.suppressed));
-        head.push(format!("{public}class {} {{", self.name));
+        let head = self.head(&words, layout);
+        let body = self.members(helpers, layout);
         let lines: Vec<_> = head
             .into_iter()
             .map(|text| (text, None))
@@ -330,6 +291,62 @@ impl TestFile {
             text,
             origins: lines.into_iter().map(|(_, origin)| origin).collect(),
         }
+    }
+
+    /// JUnit 4 finds only public classes and tests.
+    fn modifier(&self) -> &'static str {
+        if self.junit == Junit::Four {
+            "public "
+        } else {
+            ""
+        }
+    }
+
+    /// The lines up to the brace that opens the class.
+    fn head(&self, words: &BTreeSet<String>, layout: &Layout) -> Vec<String> {
+        let mut head = self.preamble(words);
+        let purpose = comment(&self.purpose);
+        if layout.has_javadoc {
+            head.extend(["/**".into(), format!(" * {purpose}"), " */".into()]);
+        } else {
+            head.push(format!("// {purpose}"));
+        }
+        head.extend(self.annotations.iter().cloned());
+        head.extend(suppression(&self.suppressed));
+        head.push(format!("{}class {} {{", self.modifier(), self.name));
+        head
+    }
+
+    /// The lines of the fields, then of the tests, and then of the other helpers.
+    fn members(&self, helpers: Vec<String>, layout: &Layout) -> Vec<(String, Option<Origin>)> {
+        let (mut fields, methods): (Vec<String>, Vec<String>) = helpers
+            .into_iter()
+            .partition(|helper| helper.ends_with(';'));
+        // A field has to come after those that its value needs, which need less than it does.
+        fields.sort_by_cached_key(|field| {
+            let (_, needed) = self.needs_of(field.lines().flat_map(identifiers).collect());
+            needed.len()
+        });
+        let laid_out = |members: Vec<String>| {
+            let lines = members
+                .iter()
+                .flat_map(|member| std::iter::once("").chain(member.lines()));
+            lines
+                .map(|line| (layout.indented(1, line), None))
+                .collect::<Vec<_>>()
+        };
+        let mut body = laid_out(fields);
+        close_up(&mut body);
+        for (number, test) in self.tests.iter().enumerate() {
+            for (text, line) in test.render(self.modifier(), layout) {
+                body.push((text, Some((number, line))));
+            }
+        }
+        body.extend(laid_out(methods));
+        if layout.opens_tightly && body.first().is_some_and(|(text, _)| text.is_empty()) {
+            body.remove(0);
+        }
+        body
     }
 
     /// The names that the tests mention, and the helpers among them, which may mention more.

@@ -108,8 +108,8 @@ impl Imports<'_> {
             .find(|class| local_name(class) == word)
             .map(str::to_owned);
         let class = imported.or_else(|| {
-            Some(format!("java.lang.{word}"))
-                .filter(|class| word.starts_with(char::is_uppercase) && self.exists(class))
+            let class = format!("java.lang.{word}");
+            (word.starts_with(char::is_uppercase) && self.exists(&class)).then_some(class)
         })?;
         Some(self.class(&class))
     }

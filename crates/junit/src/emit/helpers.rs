@@ -136,10 +136,7 @@ impl Printer<'_> {
         printed.lines.push(Line::code(format!("return {value}")));
         let spelled = self.imports.ty(ty);
         let lines = printed.body().replace('\n', "\n    ");
-        let throws = printed
-            .throws
-            .as_ref()
-            .map_or(String::new(), |class| format!(" throws {class}"));
+        let throws = printed.throws_clause();
         let stem = format!("new{}", ty.simple_name().replace("[]", "Array"));
         let source =
             |name: &str| format!("private static {spelled} {name}(){throws} {{\n    {lines}\n}}");

@@ -105,34 +105,12 @@ pub fn wrapped(text: &str, width: usize) -> Vec<String> {
         let mut indent = String::new();
         loop {
             let room = width - INDENT.len() * 2 - indent.len();
-            let masked = masked(rest);
-            let nesting = |end: usize| {
-                masked[..end].matches(['(', '{', '<']).count() as isize
-                    - masked[..end]
-                        .replace("->", "")
-                        .matches([')', '}', '>'])
-                        .count() as isize
-            };
-            let breaks = [", ", "-> ", " = "]
-                .into_iter()
-                .flat_map(|mark| {
-                    masked
-                        .match_indices(mark)
-                        .map(move |(at, _)| at + mark.len())
-                })
-                .chain(links(&masked, is_fluent));
-            let is_good = |at: &usize| {
-                *at <= room + 1 && (*at > room / 3 || rest.len() - at <= room - 2 * INDENT.len())
-            };
-            let best = breaks
-                .clone()
-                .filter(is_good)
-                .min_by_key(|at| (nesting(*at), std::cmp::Reverse(*at)))
-                .or(breaks.min());
             if rest.len() <= room {
                 break;
             }
-            let Some(at) = best else { break };
+            let Some(at) = best_break(rest, room, is_fluent) else {
+                break;
+            };
             lines.push(format!("{indent}{}", rest[..at].trim_end()));
             rest = &rest[at..];
             indent = INDENT.repeat(2);
@@ -140,4 +118,25 @@ pub fn wrapped(text: &str, width: usize) -> Vec<String> {
         lines.push(format!("{indent}{rest}"));
     }
     lines
+}
+
+/// The outermost and last break that fills a line well, or else the first of all.
+fn best_break(line: &str, room: usize, is_fluent: bool) -> Option<usize> {
+    let masked = masked(line);
+    let nesting = |end: usize| {
+        let before = masked[..end].replace("->", "");
+        let opened = before.matches(['(', '{', '<']).count();
+        let closed = before.matches([')', '}', '>']).count();
+        opened as isize - closed as isize
+    };
+    let mut breaks = links(&masked, is_fluent);
+    for mark in [", ", "-> ", " = "] {
+        breaks.extend(masked.match_indices(mark).map(|(at, _)| at + mark.len()));
+    }
+    let is_good = |at: &usize| {
+        *at <= room + 1 && (*at > room / 3 || line.len() - at <= room - 2 * INDENT.len())
+    };
+    let good = breaks.iter().copied().filter(is_good);
+    good.min_by_key(|at| (nesting(*at), std::cmp::Reverse(*at)))
+        .or(breaks.iter().copied().min())
 }

@@ -53,6 +53,11 @@ pub fn string(units: &[u16]) -> String {
     })
 }
 
+/// As [`string`], for a text of our own.
+pub fn quoted(text: &str) -> String {
+    string(&text.encode_utf16().collect::<Vec<_>>())
+}
+
 /// Unicode escapes are translated before all else, so a line break or a quote must not be written
 /// as one.
 fn escaped(units: &[u16], quote: u8) -> String {

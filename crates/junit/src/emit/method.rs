@@ -7,7 +7,7 @@ use super::calls::{Context, Speller};
 use super::fields::Lent;
 use super::file::{Line, TestMethod};
 use super::imports::Imports;
-use super::placement::{Placement, has_tear_down, is_message, placement};
+use super::placement::{Placement, has_tear_down, is_message, is_to_throw, placement};
 use super::variables::Variables;
 use super::{Junit, Library, Style, asserts};
 
@@ -20,13 +20,7 @@ pub fn method<'a>(
     style: Style,
     lent: &Lent,
 ) -> TestMethod {
-    let sequence = &test.sequence;
-    let mut speller = Speller {
-        catalog,
-        imports,
-        sequence,
-        variables: vec![None; sequence.len()],
-    };
+    let mut speller = Speller::new(catalog, imports, &test.sequence);
     let mut lines = body(&mut speller, test, style, lent);
     let throws = thrown_type(catalog, test, style).map(|class| speller.imports.class(class));
     let annotation = annotation(speller.imports, test, style.junit);
@@ -58,13 +52,7 @@ pub fn with_other_act<'a>(
     lent: &Lent,
     ending: impl FnOnce(&mut Speller) -> Option<Vec<Line>>,
 ) -> Option<TestMethod> {
-    let sequence = &test.sequence;
-    let mut speller = Speller {
-        catalog,
-        imports,
-        sequence,
-        variables: vec![None; sequence.len()],
-    };
+    let mut speller = Speller::new(catalog, imports, &test.sequence);
     let mut lines = body(&mut speller, test, style, lent);
     lines.pop();
     lines.pop_if(|line| line.text.is_empty());
@@ -91,11 +79,6 @@ fn body(speller: &mut Speller, test: &TestCase, style: Style, lent: &Lent) -> Ve
         if lent.statements.contains(&index) || merged.iter().any(|one| one.count == index) {
             continue;
         }
-        let due: Vec<&Assertion> = test
-            .assertions
-            .iter()
-            .filter(|assertion| assertion.vars().iter().max() == Some(&index))
-            .collect();
         if index == test.act && lines.len() >= 2 {
             lines.push(Line::default());
             is_separated = true;
@@ -138,38 +121,55 @@ fn body(speller: &mut Speller, test: &TestCase, style: Style, lent: &Lent) -> Ve
         if observes_next && is_separated {
             lines.push(Line::default());
         }
-        let has_message = due.iter().copied().any(is_message);
-        let is_chained = style.library == Library::AssertJ || !style.has_assert_throws;
-        for assertion in due {
-            if let (Assertion::Says(_, message), Some(throws)) = (assertion, lines.last_mut())
-                && is_chained
-            {
-                throws.text = asserts::with_message(speller, &throws.text, message, style);
-                continue;
-            }
-            // If the value turns out to vary, the call still has to be made.
-            let keeps_call = placement == Placement::InPlace
-                && index <= test.act
-                && kind == Some(MemberKind::Method);
-            let mut text = asserts::assertion(speller, assertion, style);
-            if let Assertion::Throws(_, exception) = assertion
-                && has_message
-                && !is_chained
-            {
-                let ty = speller.imports.ty(exception.erased());
-                text = format!("{ty} {} = {text}", asserts::THROWN);
-            }
-            lines.push(Line {
-                is_assertion: true,
-                // The test is named after its result.
-                is_optional: matches!(assertion, Assertion::Is(..) | Assertion::Says(..))
-                    && (index != test.act || is_message(assertion)),
-                fallback: (keeps_call && !is_message(assertion)).then(|| call(speller, index)),
-                text,
-            });
-        }
+        // If the value turns out to vary, the call still has to be made.
+        let keeps_call = placement == Placement::InPlace
+            && index <= test.act
+            && kind == Some(MemberKind::Method);
+        add_assertions(&mut lines, speller, test, index, style, keeps_call);
     }
     lines
+}
+
+/// Adds those of which this statement is the last input.
+fn add_assertions(
+    lines: &mut Vec<Line>,
+    speller: &mut Speller,
+    test: &TestCase,
+    index: usize,
+    style: Style,
+    keeps_call: bool,
+) {
+    let due: Vec<&Assertion> = test
+        .assertions
+        .iter()
+        .filter(|assertion| assertion.vars().iter().max() == Some(&index))
+        .collect();
+    let has_message = due.iter().copied().any(is_message);
+    let is_chained = style.library == Library::AssertJ || !style.has_assert_throws;
+    for assertion in due {
+        if let (Assertion::Says(_, message), Some(throws)) = (assertion, lines.last_mut())
+            && is_chained
+        {
+            throws.text = asserts::with_message(speller, &throws.text, message, style);
+            continue;
+        }
+        let mut text = asserts::assertion(speller, assertion, style);
+        if let Assertion::Throws(_, exception) = assertion
+            && has_message
+            && !is_chained
+        {
+            let ty = speller.imports.ty(exception.erased());
+            text = format!("{ty} {} = {text}", asserts::THROWN);
+        }
+        lines.push(Line {
+            is_assertion: true,
+            // The test is named after its result.
+            is_optional: matches!(assertion, Assertion::Is(..) | Assertion::Says(..))
+                && (index != test.act || is_message(assertion)),
+            fallback: (keeps_call && !is_message(assertion)).then(|| call(speller, index)),
+            text,
+        });
+    }
 }
 
 /// One `verify` both counts some calls and captures an argument of them.
@@ -189,7 +189,11 @@ fn merged_counts(catalog: &Catalog, test: &TestCase) -> Vec<MergedCount> {
             return None;
         };
         let captures = |statement: &Statement| {
-            matches!(&statement.op.action, Action::Argument(call, position) if call.member.key() == counted.member.key() && counted.input_for(*position).is_none())
+            let Action::Argument(call, position) = &statement.op.action else {
+                return false;
+            };
+            call.member.key() == counted.member.key()
+                && counted.input_for(*position).is_none()
                 && statement.args[0] == sequence[*count].args[0]
         };
         let argument = (test.act..sequence.len()).find(|index| captures(&sequence[*index]))?;
@@ -207,10 +211,12 @@ fn merged_counts(catalog: &Catalog, test: &TestCase) -> Vec<MergedCount> {
 }
 
 fn with_tear_down(speller: &mut Speller, test: &TestCase, index: usize, text: String) -> Line {
-    let step = has_tear_down(test, index)
-        .then(|| speller.tear_down(index))
-        .flatten();
-    Line::code(step.map_or(text.clone(), |step| format!("{text}\n{step}")))
+    if has_tear_down(test, index)
+        && let Some(step) = speller.tear_down(index)
+    {
+        return Line::code(format!("{text}\n{step}"));
+    }
+    Line::code(text)
 }
 
 fn call(speller: &mut Speller, index: usize) -> String {
@@ -267,13 +273,7 @@ fn wrap_last(lines: &mut [Line], start: &str) {
 /// What the test method has to declare for the checked exceptions of its calls.
 fn thrown_type(catalog: &Catalog, test: &TestCase, style: Style) -> Option<&'static str> {
     // A `catch` takes only the expected one of them.
-    let is_caught = |index: &usize| {
-        style.has_assert_throws
-            && test
-                .assertions
-                .iter()
-                .any(|assertion| matches!(assertion, Assertion::Throws(at, _) if at == index))
-    };
+    let is_caught = |index: &usize| style.has_assert_throws && is_to_throw(test, *index);
     let mut checked: Vec<Type> = Vec::new();
     for statement in (0..test.sequence.len())
         .filter(|index| !is_caught(index))

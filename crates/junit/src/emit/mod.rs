@@ -10,6 +10,7 @@ mod fixtures;
 mod fluent;
 mod helpers;
 mod imports;
+mod infix;
 mod injection;
 mod lines;
 mod literal;
@@ -19,6 +20,7 @@ mod names;
 mod outcome;
 mod overloads;
 mod parse;
+mod peculiarity;
 mod placement;
 mod promises;
 mod prose;
@@ -26,6 +28,7 @@ mod results;
 mod routes;
 mod samples;
 mod siblings;
+mod stubs;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -175,13 +178,8 @@ impl<'a> Printer<'a> {
         } else {
             "org.junit.Ignore"
         });
-        test.annotations.insert(
-            0,
-            format!(
-                "@{marker}({})",
-                literal::string(&why.encode_utf16().collect::<Vec<_>>())
-            ),
-        );
+        test.annotations
+            .insert(0, format!("@{marker}({})", literal::quoted(why)));
     }
 
     /// An empty test class. Hand it to [`Self::finish`] when all tests are printed.

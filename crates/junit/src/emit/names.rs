@@ -4,6 +4,7 @@ use java::api::{Type, Visibility, simple_name};
 use model::sequence::{Action, Arg, Expected, Literal, Op, Reply, TestCase};
 
 use super::conditions::{Condition, conditions_of};
+use super::peculiarity::Peculiarity;
 use super::traits::{cause, traits_of};
 use super::words::{capitalised, decapitalised, property, words_of};
 use super::{outcome, prose};
@@ -21,16 +22,12 @@ pub fn stem(test: &TestCase, subject: &str) -> String {
         .receiver()
         .map(|receiver| &test.sequence[receiver].op)
         .filter(|maker| maker.has_receiver());
-    match receiver
-        .or(op.member().map(|member| member.owner))
-        .filter(|class| *class != subject)
-    {
-        Some(class) if java::api::is_within(&class, subject) => {
+    let class = receiver.or(op.member().map(|member| member.owner));
+    match (class.filter(|class| *class != subject), maker) {
+        (Some(class), _) if java::api::is_within(&class, subject) => {
             decapitalised(simple_name(&class)) + &capitalised(&member)
         }
-        Some(_) if maker.is_some() => {
-            decapitalised(property(maker.map_or("", |maker| maker.name()))) + &capitalised(&member)
-        }
+        (Some(_), Some(maker)) => decapitalised(property(maker.name())) + &capitalised(&member),
         _ => decapitalised(&member),
     }
 }
@@ -89,16 +86,17 @@ fn situation(test: &TestCase, others: &[&[Condition]]) -> String {
     let when = |condition: &Condition| format!("When{}", condition.words);
     let choices = if test.passes_on_failure() {
         vec![failing_part(test)]
-    } else if test.thrown().is_some() {
+    } else if let Some(thrown) = test.thrown() {
         let documented = test.purpose.as_deref().and_then(prose::of_reason);
         let guard = conditions.last().map(when).unwrap_or_default();
-        let null = Some(input(test)).filter(|words| words.starts_with("ForNull"));
-        let null = null.filter(|_| {
-            test.thrown()
-                .is_some_and(|it| it.is("java.lang.NullPointerException"))
-        });
+        let null = match odd_input(test) {
+            Some((Peculiarity::Null, words)) if thrown.is("java.lang.NullPointerException") => {
+                words
+            }
+            _ => String::new(),
+        };
         vec![
-            null.unwrap_or_default(),
+            null,
             cause(test),
             documented.map_or(String::new(), |words| format!("When{words}")),
             guard,
@@ -197,79 +195,32 @@ fn words_of_input(test: &TestCase) -> String {
 
 /// A zero or a negative number may well be an ordinary input.
 fn strange_input(test: &TestCase) -> String {
-    let is_number =
-        |words: &String| words.starts_with("ForZero") || words.starts_with("ForNegative");
-    Some(input(test))
-        .filter(|words| !is_number(words))
-        .unwrap_or_default()
-}
-
-pub fn peculiarity(literal: &Literal) -> Option<&'static str> {
-    if matches!(literal, Literal::Char(_)) {
-        return None;
+    match odd_input(test) {
+        None | Some((Peculiarity::Zero | Peculiarity::Negative, _)) => String::new(),
+        Some((_, words)) => words,
     }
-    Some(match (literal, literal.as_number()) {
-        (Literal::Null, _) => "Null",
-        (Literal::Text(text), _) if text.is_empty() => "Empty",
-        (Literal::Text(text), _) if text.iter().all(|unit| [9, 10, 13, 32].contains(unit)) => {
-            "Blank"
-        }
-        (_, Some(number)) if number.is_nan() => "NaN",
-        (_, Some(number)) if number.is_infinite() => "Infinite",
-        (_, Some(0.0)) => "Zero",
-        (_, Some(number)) if number < 0.0 => "Negative",
-        _ => return None,
-    })
 }
 
-/// What stands out among the last call's arguments, as in `ForNullKey`.
 fn input(test: &TestCase) -> String {
-    let statement = &test.sequence[test.act];
+    odd_input(test).map(|(_, words)| words).unwrap_or_default()
+}
+
+/// What stands out most among the last call's arguments, and its words, as `ForNullKey`.
+fn odd_input(test: &TestCase) -> Option<(Peculiarity, String)> {
+    let act = &test.sequence[test.act];
     let of = |(position, arg): (usize, &Arg)| {
-        let adjective = match arg {
-            Arg::Literal(literal) => {
-                peculiarity(literal).or(literal.is_huge().then_some("Huge"))?
-            }
-            Arg::Var(var) if statement.receiver() == Some(*var) => {
-                return Some((0, "ForItself".to_owned()));
-            }
-            Arg::Var(var) => {
-                let made = &test.sequence[*var];
-                if matches!(made.op.action, Action::SerialCopy) {
-                    return Some((0, "ForDeserializedCopy".to_owned()));
-                }
-                let is_varargs = statement.op.member()?.is_varargs && made.op.is_array();
-                if is_varargs || !test.sequence.is_left_empty(*var, test.act) {
-                    return None;
-                }
-                "Empty"
-            }
+        let odd = Peculiarity::of_argument(test, arg)?;
+        if matches!(odd, Peculiarity::Itself | Peculiarity::DeserializedCopy) {
+            return Some((odd, format!("For{odd}")));
+        }
+        let name = match act.op.member()?.parameter_names.get(position) {
+            Some(name) if name.len() > 2 && act.arguments().len() > 1 => capitalised(name),
+            _ => String::new(),
         };
-        let name = statement
-            .op
-            .member()?
-            .parameter_names
-            .get(position)
-            .filter(|name| name.len() > 2 && statement.arguments().len() > 1);
-        Some((
-            ["Empty", "Negative", "Zero"]
-                .iter()
-                .position(|it| *it == adjective)
-                .map_or(0, |at| at + 1),
-            format!(
-                "For{adjective}{}",
-                capitalised(name.map_or("", |name| name.as_str()))
-            ),
-        ))
+        Some((odd, format!("For{odd}{name}")))
     };
-    statement
-        .arguments()
-        .iter()
-        .enumerate()
-        .filter_map(of)
-        .min_by_key(|(rank, _)| *rank)
-        .map(|(_, words)| words)
-        .unwrap_or_default()
+    let all = act.arguments().iter().enumerate().filter_map(of);
+    all.min_by_key(|(odd, _)| odd.commonness())
 }
 
 /// What has happened to the receiver, as in `AfterClear`.

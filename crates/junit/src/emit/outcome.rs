@@ -196,7 +196,7 @@ fn object(test: &TestCase, seen: &[&Seen]) -> String {
     }
     match (first.observer.op.name(), first.expected, &echoes[..]) {
         ("toString", Expected::Literal(Literal::Text(text)), _)
-            if is_direct(first) && text[..] == [48] =>
+            if is_direct(first) && text[..] == [u16::from(b'0')] =>
         {
             "Zero".into()
         }

@@ -102,11 +102,7 @@ pub fn placement(speller: &mut Speller, test: &TestCase, index: usize) -> Placem
         {
             Placement::InPlace
         }
-        ([user], [])
-            if index > test.act
-                && !matches!(statement.op.action, Action::SerialCopy)
-                && *user > index =>
-        {
+        ([_], []) if index > test.act && !matches!(statement.op.action, Action::SerialCopy) => {
             Placement::InPlace
         }
         ([user], []) if can_inline(speller, test, index, *user) => Placement::InPlace,
@@ -130,10 +126,7 @@ fn can_inline(speller: &mut Speller, test: &TestCase, index: usize, user: usize)
         .member()
         .is_some_and(|member| member.kind == MemberKind::Field && member.is_static);
     let is_receiver = user_statement.receiver() == Some(index);
-    let is_thrown_from = test
-        .assertions
-        .iter()
-        .any(|assertion| matches!(assertion, Assertion::Throws(at, _) if *at == user));
+    let is_thrown_from = is_to_throw(test, user);
     // In a lambda, the call would be made later, and again and again.
     if matches!(user_statement.op.action, Action::Stub(_)) && statement.op.has_receiver() {
         return false;
@@ -186,9 +179,17 @@ pub fn is_message(assertion: &Assertion) -> bool {
     matches!(assertion, Assertion::Says(..))
 }
 
+pub fn is_to_throw(test: &TestCase, index: usize) -> bool {
+    let mut assertions = test.assertions.iter();
+    assertions.any(|assertion| matches!(assertion, Assertion::Throws(at, _) if *at == index))
+}
+
+/// A call that throws or gives null leaves nothing to undo.
 pub fn has_tear_down(test: &TestCase, index: usize) -> bool {
-    let gives_nothing = |assertion: &Assertion| matches!(assertion, Assertion::Throws(at, _) | Assertion::Is(at, Expected::Literal(Literal::Null)) if *at == index);
-    test.sequence[index].op.tear_down.is_some() && !test.assertions.iter().any(gives_nothing)
+    let is_null = |assertion: &Assertion| matches!(assertion, Assertion::Is(at, Expected::Literal(Literal::Null)) if *at == index);
+    test.sequence[index].op.tear_down.is_some()
+        && !is_to_throw(test, index)
+        && !test.assertions.iter().any(is_null)
 }
 
 /// Whether a call that changes something stands between an observer and the last assertion that its

@@ -3,7 +3,7 @@
 use java::api::{Constant, Type};
 use model::sequence::{Action, Expected, Literal, TestCase};
 
-use super::names::peculiarity;
+use super::peculiarity::Peculiarity;
 use super::prose;
 use super::words::{camel_case, capitalised, last_word, number_in_words, property, words_of};
 
@@ -34,7 +34,7 @@ pub fn value(test: &TestCase, expected: &Expected, ty: Type) -> String {
         return "Itself".into();
     }
     if let Expected::Literal(literal) = expected
-        && (peculiarity(literal).is_some_and(|it| it != "Negative")
+        && (Peculiarity::of(literal).is_some_and(|it| it != Peculiarity::Negative)
             || matches!(literal, Literal::Boolean(_) | Literal::Int(-1)))
     {
         return plain_value(literal);
@@ -42,11 +42,7 @@ pub fn value(test: &TestCase, expected: &Expected, ty: Type) -> String {
     // A small number is too often the same by chance.
     let is_count =
         matches!(expected, Expected::Literal(Literal::Int(_))) && !act.op.name().starts_with("get");
-    if let Some((index, position)) = test
-        .sequence
-        .giver_of(test.act, expected)
-        .filter(|_| !is_count)
-    {
+    if !is_count && let Some((index, position)) = test.sequence.giver_of(test.act, expected) {
         let role = test.sequence[index]
             .role(position)
             .filter(|role| role.len() > 2);
@@ -99,11 +95,12 @@ pub fn documented_result(test: &TestCase) -> Option<String> {
 }
 
 pub fn plain_value(literal: &Literal) -> String {
+    let odd = Peculiarity::of(literal).map_or(String::new(), |odd| odd.to_string());
     match literal {
         Literal::Boolean(truth) => capitalised(&truth.to_string()),
         Literal::Int(-1) => "MinusOne".into(),
-        Literal::Text(_) => format!("{}Text", peculiarity(literal).unwrap_or_default()),
-        _ => peculiarity(literal).unwrap_or_default().into(),
+        Literal::Text(_) => odd + "Text",
+        _ => odd,
     }
 }
 

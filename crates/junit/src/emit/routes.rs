@@ -10,6 +10,7 @@ use super::calls::{Context, Speller};
 use super::fields::Fields;
 use super::file::{Line, TestMethod};
 use super::lines::INDENT;
+use super::literal::quoted;
 use super::words::{camel_case, capitalised, decapitalised, property};
 use super::{Printer, method};
 
@@ -46,6 +47,7 @@ enum Carrier {
     Attribute(String),
 }
 
+#[derive(Default)]
 struct Answer {
     /// As `NotFound`.
     status: String,
@@ -54,6 +56,24 @@ struct Answer {
     properties: Vec<(String, Literal)>,
     /// The test's own object that is the body.
     body: Option<usize>,
+}
+
+impl Answer {
+    fn view_name(&self) -> Option<String> {
+        self.view.as_ref()?.as_text().map(String::from_utf16_lossy)
+    }
+
+    /// For the test's name: the words of the view, or else the status.
+    fn in_words(&self) -> String {
+        let view = self.view_name().unwrap_or_default();
+        let words = view.split(|letter: char| !letter.is_ascii_alphabetic());
+        let words: String = words.map(capitalised).collect();
+        if words.is_empty() {
+            self.status.clone()
+        } else {
+            words
+        }
+    }
 }
 
 fn annotation<'a>(annotations: &'a [Annotation], name: &str) -> Option<&'a Annotation> {
@@ -140,13 +160,12 @@ impl Printer<'_> {
     /// `None` unless the act is a mapped method that returns, and the project has `spring-test`.
     pub fn route_test(&mut self, test: &TestCase, fields: &Fields) -> Option<RouteTest> {
         let act = &test.sequence[test.act];
-        let member = act.op.member().filter(|_| act.op.has_receiver())?;
+        let member = act.op.member()?;
         let (verb, path) = mapping(&member.annotations)?;
-        let controller = self
-            .catalog
-            .api
-            .class_of(act.op.inputs[0])
-            .filter(|_| self.imports.exists(BUILDERS))?;
+        let controller = self.catalog.api.class_of(act.op.receiver_type()?)?;
+        if !self.imports.exists(BUILDERS) {
+            return None;
+        }
         let prefix = mapping(&controller.annotations)
             .map(|(_, prefix)| prefix)
             .unwrap_or_default();
@@ -197,21 +216,7 @@ impl Printer<'_> {
             &fields.lent_to(self.catalog, &arranged),
             ending,
         )?;
-        let view = answer
-            .view
-            .as_ref()
-            .and_then(Literal::as_text)
-            .map(String::from_utf16_lossy);
-        let words = view
-            .iter()
-            .flat_map(|view| view.split(|letter: char| !letter.is_ascii_alphabetic()));
-        let outcome =
-            Some(words.map(capitalised).collect::<String>()).filter(|words| !words.is_empty());
-        let name = format!(
-            "{}RouteAnswers{}",
-            member.name,
-            outcome.unwrap_or(answer.status.clone())
-        );
+        let name = format!("{}RouteAnswers{}", member.name, answer.in_words());
         Some(RouteTest { method, name })
     }
 }
@@ -226,13 +231,7 @@ fn answer(test: &TestCase, member: &Member, has_body: bool) -> Option<Answer> {
     let mut status = declared
         .or((!is_entity).then(|| "OK".into()))
         .map(|constant| camel_case(&constant));
-    let mut answer = Answer {
-        status: String::new(),
-        view: None,
-        text: None,
-        properties: Vec::new(),
-        body: None,
-    };
+    let mut answer = Answer::default();
     for assertion in &test.assertions {
         let Assertion::Is(var, expected) = assertion else {
             return None;
@@ -282,17 +281,16 @@ fn answer(test: &TestCase, member: &Member, has_body: bool) -> Option<Answer> {
             _ => {}
         }
     }
-    let view = answer
-        .view
-        .as_ref()
-        .and_then(Literal::as_text)
-        .map(String::from_utf16_lossy);
+    let view = answer.view_name();
     let redirects = view.is_some_and(|view| view.starts_with("redirect:"));
     let is_view_unknown = !has_body && member.erased_result.is(STRING) && answer.view.is_none();
+    if is_view_unknown {
+        return None;
+    }
     answer.status = if redirects {
         "3xxRedirection".into()
     } else {
-        status.filter(|_| !is_view_unknown)?
+        status?
     };
     Some(answer)
 }
@@ -302,8 +300,7 @@ fn request<'c>(
     (verb, path): (&str, &str),
     carried: impl Iterator<Item = (&'c Carrier, &'c Arg)> + Clone,
 ) -> Option<String> {
-    let text = |text: &str| super::literal::string(&text.encode_utf16().collect::<Vec<_>>());
-    let mut start = vec![text(path)];
+    let mut start = vec![quoted(path)];
     for variable in variables_of(path) {
         let given = carried
             .clone()
@@ -323,15 +320,15 @@ fn request<'c>(
             .filter(|literal| !matches!(literal, Literal::Char(_)))
             .and_then(Literal::as_integer)
         {
-            Some(number) => text(&number.to_string()),
+            Some(number) => quoted(&number.to_string()),
             None if is_text => value.clone(),
             None => format!("{}.valueOf({value})", speller.imports.class(STRING)),
         };
         request += &match carrier {
             Carrier::Path(_) => continue,
-            Carrier::Parameter(name) => format!(".param({}, {as_text})", text(name)),
-            Carrier::Header(name) => format!(".header({}, {value})", text(name)),
-            Carrier::Attribute(name) => format!(".flashAttr({}, {value})", text(name)),
+            Carrier::Parameter(name) => format!(".param({}, {as_text})", quoted(name)),
+            Carrier::Header(name) => format!(".header({}, {value})", quoted(name)),
+            Carrier::Attribute(name) => format!(".flashAttr({}, {value})", quoted(name)),
             Carrier::Body if is_text => format!(".content({value})"),
             Carrier::Body => {
                 let json = as_json(speller, arg)?;
@@ -402,13 +399,12 @@ fn performance(
             speller.imports.member(MATCHERS, "content")
         ));
     }
-    let has_json_path = speller.imports.exists(JSON_PATH);
-    for (name, value) in answer.properties.iter().filter(|_| has_json_path) {
-        expectations.push(format!(
-            "{}(\"$.{name}\").value({})",
-            speller.imports.member(MATCHERS, "jsonPath"),
-            speller.literal(value)
-        ));
+    if speller.imports.exists(JSON_PATH) {
+        for (name, value) in &answer.properties {
+            let matcher = speller.imports.member(MATCHERS, "jsonPath");
+            let value = speller.literal(value);
+            expectations.push(format!("{matcher}(\"$.{name}\").value({value})"));
+        }
     }
     let expectations: String = expectations
         .iter()

@@ -143,7 +143,10 @@ fn distinction(family: &[Sibling]) -> Option<Trait> {
 
 /// Once the tests of other overloads have been `told` apart, the last one is named too.
 fn own_overload(family: &[Sibling], told: &[Trait]) -> Option<Trait> {
-    let traits = &family.first().filter(|_| !told.is_empty())?.traits;
+    if told.is_empty() {
+        return None;
+    }
+    let traits = &family.first()?.traits;
     let is_own = |one: &&Trait| one.kind == Kind::Overload && !told.contains(one);
     traits.iter().find(is_own).cloned()
 }

@@ -63,11 +63,12 @@ impl Printer<'_> {
                 .extend(parameters.get(place).map(|var| (*var, name.clone())));
             lent.taken.push(name);
         }
-        let expected = lent
-            .taken
-            .last()
-            .cloned()
-            .filter(|_| parameters.len() < columns.len());
+        // A column for the result is the last, and has no statement.
+        let expected = if parameters.len() < columns.len() {
+            lent.taken.last().cloned()
+        } else {
+            None
+        };
         let style = self.style;
         let ending = |speller: &mut Speller| {
             let text = match expected {
@@ -98,10 +99,7 @@ impl Printer<'_> {
         let row = |row: usize| {
             let cells = columns.iter().map(|column| cell(&column.values[row]));
             let text = cells.collect::<Option<Vec<_>>>()?.join(", ");
-            Some(format!(
-                "{INDENT}{}",
-                literal::string(&text.encode_utf16().collect::<Vec<_>>())
-            ))
+            Some(format!("{INDENT}{}", literal::quoted(&text)))
         };
         let rows: Vec<String> = (0..columns[0].values.len())
             .map(row)
@@ -142,9 +140,13 @@ fn columns(rows: &[&TestCase]) -> Option<Vec<Column>> {
         let column = column(None, values.collect::<Option<_>>()?)?;
         // A decimal would need a tolerance for each row.
         let is_exact = column.ty.is(STRING) || column.values[0].as_integer().is_some();
-        columns.push((is_exact && column.ty == first.op.output).then_some(column)?);
+        if !is_exact || column.ty != first.op.output {
+            return None;
+        }
+        columns.push(column);
     }
-    columns.first()?.position.and(Some(columns))
+    let has_input = columns.first()?.position.is_some();
+    has_input.then_some(columns)
 }
 
 fn column(position: Option<usize>, values: Vec<Literal>) -> Option<Column> {

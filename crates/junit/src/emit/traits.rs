@@ -4,7 +4,7 @@ use java::api::{MemberKind, simple_name};
 use model::sequence::{Action, Arg, Literal, Reply, Statement, TestCase};
 
 use super::conditions::conditions_of;
-use super::names::peculiarity;
+use super::peculiarity::Peculiarity;
 use super::prose;
 use super::words::{camel_case, capitalised, property};
 
@@ -161,8 +161,10 @@ impl Traits {
         for (position, arg) in statement.arguments().iter().enumerate() {
             let Arg::Literal(literal) = arg else { continue };
             let name = parameter(statement, position);
-            let odd = peculiarity(literal).or(literal.is_huge().then_some("Huge"));
-            if let Some(odd) = odd.filter(|_| is_act || !name.is_empty()) {
+            let odd = Peculiarity::of_input(literal);
+            if let Some(odd) = odd
+                && (is_act || !name.is_empty())
+            {
                 self.add(
                     if is_act { Kind::OddInput } else { Kind::Flag },
                     "For",

@@ -85,10 +85,9 @@ impl Variables {
             }
             wish => wish,
         };
-        let numbered =
+        let mut numbered =
             std::iter::once(wish.to_owned()).chain((2..).map(|number| format!("{wish}{number}")));
         let name = numbered
-            .into_iter()
             .find(|name| !self.taken.contains(name))
             .expect("there are more numbers than names");
         self.taken.push(name.clone());
