@@ -1,7 +1,7 @@
 //! Reads arrays, and the elements of those arrays and lists that are known.
 
 use java::api::{MemberKind, Type};
-use model::sequence::Arg;
+use model::sequence::{Arg, Literal, Statement};
 use tree_sitter::Node;
 
 use super::constants;
@@ -35,11 +35,8 @@ impl<'s> Interpreter<'_, 's> {
             .filter(|part| part.kind() == "dimensions_expr")
             .filter_map(|part| parts(part).pop())
         {
-            let known = if let Value::Literal(literal, _) = self.expression(length)? {
-                literal.as_integer()
-            } else {
-                None
-            };
+            let value = self.expression(length)?;
+            let known = value.literal().and_then(Literal::as_integer);
             lengths.push(
                 known
                     .and_then(|known| usize::try_from(known).ok())
@@ -106,7 +103,7 @@ impl<'s> Interpreter<'_, 's> {
         };
         let sequence = &self.reading.sequence;
         let made = sequence[var].clone();
-        let changes = |user: &model::sequence::Statement| {
+        let changes = |user: &Statement| {
             !user.op.only_reads()
                 && user.vars().next() == Some(var)
                 && (user.op.has_receiver() || user.op.member().is_none())
@@ -170,13 +167,8 @@ impl<'s> Interpreter<'_, 's> {
 
     pub fn element(&mut self, node: Node<'s>) -> Read<Value<'s>> {
         // A rule's code has `args[0]` as a name.
-        let named = self
-            .frame
-            .locals
-            .iter()
-            .find(|(name, ..)| *name == self.text(node));
-        if let Some((_, value, _)) = named {
-            return Ok(value.clone());
+        if let Some(value) = self.frame.value_of(self.text(node)) {
+            return Ok(value);
         }
         let array = self.expression(self.child(node, "array")?)?;
         let index = self.expression(self.child(node, "index")?)?;

@@ -68,9 +68,9 @@ impl<'s> Interpreter<'_, 's> {
         let name = self.field_text(node, "name");
         let object = node.child_by_field_name("object");
         if CONSOLE.contains(&self.field_text(node, "object")) {
-            return Ok(self
-                .attempt(|reader| reader.arguments(node))
-                .map_or(Value::Opaque, |_| Value::Opaque));
+            // The calls in its arguments are kept if they can be read.
+            let _ = self.attempt(|reader| reader.arguments(node));
+            return Ok(Value::Opaque);
         }
         if name == "standaloneSetup" {
             return Err(self.skip(node, "MockMvc runs only under JUnit".into()));
@@ -222,14 +222,13 @@ impl<'s> Interpreter<'_, 's> {
         if let Some(length) = self.constant_length(&receiver, name) {
             return Ok(length);
         }
-        if let Some(array) = receiver
-            .ty()
-            .filter(|ty| name == "clone" && ty.component().is_some())
+        if name == "clone"
+            && let Some(component) = ty.component()
         {
             let elements = self
                 .elements(at, &receiver)
                 .ok_or_else(|| self.unknown(at))?;
-            return self.array_of(at, array.component().unwrap_or(array), elements);
+            return self.array_of(at, component, elements);
         }
         let ty = if ty.component().is_some() {
             Type::object()
@@ -252,12 +251,17 @@ impl<'s> Interpreter<'_, 's> {
         self.call_among(at, class, name, overloads, Some(receiver), arguments)
     }
 
+    /// A test of `java.lang` is about the very calls that would be folded into constants.
+    fn folds_calls(&self) -> bool {
+        self.catalog.scope.package != "generated.java.lang"
+    }
+
     /// Loops and bounds often ask a constant for its length.
     fn constant_length(&self, receiver: &Value<'s>, name: &str) -> Option<Value<'s>> {
         let Value::Literal(Literal::Text(units), _) = receiver else {
             return None;
         };
-        (name == "length" && self.catalog.scope.package != "generated.java.lang")
+        (name == "length" && self.folds_calls())
             .then(|| Value::of(Literal::Int(units.len() as i32)))
     }
 
@@ -324,15 +328,8 @@ impl<'s> Interpreter<'_, 's> {
     ) -> Read<Value<'s>> {
         let op = self.operation(at, member, receiver.as_ref().and_then(Value::ty), bindings)?;
         let inputs: Vec<Value> = receiver.into_iter().chain(arguments).collect();
-        let literals = inputs.iter().map(|value| {
-            if let Value::Literal(literal, _) = value {
-                Some(literal)
-            } else {
-                None
-            }
-        });
-        let is_jdk_subject = self.catalog.scope.package == "generated.java.lang";
-        if !is_jdk_subject
+        let literals = inputs.iter().map(Value::literal);
+        if self.folds_calls()
             && let Some(literals) = literals.collect::<Option<Vec<_>>>()
             && let Some((literal, ty)) = constants::folded_call(member, &literals)
         {

@@ -2,10 +2,11 @@
 
 use base::text::ENCODING_ADVICE;
 use java::api::{MemberKind, Name, Primitive, Type, local_name, package_of};
-use model::sequence::{Arg, Expr, Literal};
+use model::sequence::{Action, Arg, Expr, Literal, Op};
 use tree_sitter::Node;
 
 use super::constants;
+use super::fields::Field;
 use super::interpreter::{Interpreter, Read, Value};
 use super::source::TestClass;
 use super::syntax::parts;
@@ -85,10 +86,10 @@ impl<'s> Interpreter<'_, 's> {
     /// A local variable, a field of the test, or a field that it imports.
     fn variable(&mut self, node: Node<'s>) -> Read<Option<Value<'s>>> {
         let name = self.text(node);
-        if let Some((_, value, _)) = self.frame.locals.iter().rfind(|(known, ..)| *known == name) {
-            return Ok(Some(value.clone()));
+        if let Some(value) = self.frame.value_of(name) {
+            return Ok(Some(value));
         }
-        if let Some(field) = self.own_field(&self.scopes(self.frame.class), name) {
+        if let Some(field) = Field::named(&self.scopes(self.frame.class), name) {
             return self.field_value(field).map(Some);
         }
         let mut classes = self.imported_from(name).into_iter();
@@ -121,7 +122,7 @@ impl<'s> Interpreter<'_, 's> {
         let own = self
             .sources
             .class(class)
-            .and_then(|class| self.own_field(&self.scopes(class), name));
+            .and_then(|class| Field::named(&self.scopes(class), name));
         let from_source = own.map(|field| self.attempt(|reader| reader.field_value(field)));
         let above = self.catalog.api.hierarchy(Type::named(&class));
         let compiled = above.flat_map(|class| &class.members).find(|member| {
@@ -170,10 +171,8 @@ impl<'s> Interpreter<'_, 's> {
             return self.expression(node).map(Target::Value);
         }
         let name = self.text(first);
-        let is_variable = self.frame.locals.iter().any(|(known, ..)| *known == name)
-            || self
-                .own_field(&self.scopes(self.frame.class), name)
-                .is_some();
+        let is_variable = self.frame.position_of(name).is_some()
+            || Field::named(&self.scopes(self.frame.class), name).is_some();
         if is_variable {
             return self.expression(node).map(Target::Value);
         }
@@ -192,8 +191,7 @@ impl<'s> Interpreter<'_, 's> {
     fn field_access(&mut self, node: Node<'s>) -> Read<Value<'s>> {
         let name = self.field_text(node, "field");
         let found = match self.target(node.child_by_field_name("object"))? {
-            Target::Own(classes) => self
-                .own_field(&classes, name)
+            Target::Own(classes) => Field::named(&classes, name)
                 .map(|field| self.field_value(field))
                 .transpose()?,
             Target::Class(class) => self.static_field(node, class, name)?,
@@ -336,38 +334,22 @@ impl<'s> Interpreter<'_, 's> {
         } else {
             self.field_text(place, "field")
         };
-        let local = self
-            .frame
-            .locals
-            .iter()
-            .rposition(|(known, ..)| *known == name);
         if place.kind() == "identifier"
-            && let Some(local) = local
+            && let Some(local) = self.frame.position_of(name)
         {
             self.name(&value, name);
-            self.frame.locals[local].1 = self.as_declared(value, self.frame.locals[local].2);
-            return Ok(self.frame.locals[local].1.clone());
+            let value = self.as_declared(value, self.frame.locals[local].ty);
+            self.frame.locals[local].value = value.clone();
+            return Ok(value);
         }
         match self.target(place.child_by_field_name("object"))? {
             Target::Own(classes) => {
-                let (class, declarator, declaration) = self
-                    .own_field(&classes, name)
-                    .ok_or_else(|| self.unsupported(place))?;
-                let ty = self.inside(class, Vec::new(), |reader| {
-                    Ok(reader.declared_type(declaration, declarator))
-                })?;
-                self.name(&value, name);
-                let value = self.as_declared(value, ty);
-                self.fields.insert(
-                    (class.name, class.unit.field_text(declarator, "name")),
-                    value.clone(),
-                );
-                Ok(value)
+                let field = Field::named(&classes, name).ok_or_else(|| self.unsupported(place))?;
+                self.assign_field(field, value)
             }
             Target::Value(object @ Value::Var(_, ty)) => {
-                let is_write = |op: &&model::sequence::Op| {
-                    op.name() == name && matches!(op.action, model::sequence::Action::WriteField(_))
-                };
+                let is_write =
+                    |op: &&Op| op.name() == name && matches!(op.action, Action::WriteField(_));
                 let op = self
                     .catalog
                     .methods(ty)

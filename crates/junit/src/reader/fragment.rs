@@ -46,7 +46,7 @@ impl Fragment {
                 }
                 Arg::Var(var) => Value::Var(*var, sequence[*var].op.output),
             };
-            reader.frame.locals.push((name, value, Some(*ty)));
+            reader.frame.declare(name, value, Some(*ty));
         }
         reader.block(parts_of(method.node, "body")).ok()?;
         let is_whole = reader.passed_over.as_ref().is_some_and(Vec::is_empty);

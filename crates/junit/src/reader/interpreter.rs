@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use java::api::{LARGEST_TYPE, Name, Type};
+use java::api::{MemberKind, Name, Type};
 use model::sequence::{Arg, Assertion, Author, Catalog, Expr, Literal, Op, Sequence};
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
@@ -37,9 +37,32 @@ pub enum Value<'s> {
 #[derive(Clone)]
 pub struct Frame<'s> {
     pub class: TestClass<'s>,
-    /// Each with its declared type, where that is known.
-    pub locals: Vec<(&'s str, Value<'s>, Option<Type>)>,
+
+    pub locals: Vec<Local<'s>>,
     pub result: Value<'s>,
+}
+
+#[derive(Clone)]
+pub struct Local<'s> {
+    pub name: &'s str,
+    pub value: Value<'s>,
+    /// As declared, where that is known.
+    pub ty: Option<Type>,
+}
+
+impl<'s> Frame<'s> {
+    pub fn declare(&mut self, name: &'s str, value: Value<'s>, ty: Option<Type>) {
+        self.locals.push(Local { name, value, ty });
+    }
+
+    /// The position of the innermost variable of this name.
+    pub fn position_of(&self, name: &str) -> Option<usize> {
+        self.locals.iter().rposition(|local| local.name == name)
+    }
+
+    pub fn value_of(&self, name: &str) -> Option<Value<'s>> {
+        Some(self.locals[self.position_of(name)?].value.clone())
+    }
 }
 
 pub struct Interpreter<'c, 's> {
@@ -67,13 +90,12 @@ pub struct Interpreter<'c, 's> {
 }
 
 /// What has to be put back to forget an attempt.
-pub struct Mark<'s>(
-    usize,
-    usize,
-    Frame<'s>,
-    FxHashMap<(Name, &'s str), Value<'s>>,
-    bool,
-);
+pub struct Mark<'s> {
+    statements: usize,
+    checks: usize,
+    frame: Frame<'s>,
+    fields: FxHashMap<(Name, &'s str), Value<'s>>,
+}
 
 impl<'s> Value<'s> {
     pub fn of(literal: Literal) -> Self {
@@ -85,6 +107,13 @@ impl<'s> Value<'s> {
         match self {
             Self::Literal(_, ty) => *ty,
             Self::Var(_, ty) => Some(*ty),
+            _ => None,
+        }
+    }
+
+    pub fn literal(&self) -> Option<&Literal> {
+        match self {
+            Self::Literal(literal, _) => Some(literal),
             _ => None,
         }
     }
@@ -133,52 +162,6 @@ impl<'c, 's> Interpreter<'c, 's> {
         }
     }
 
-    pub fn test(&mut self, method: TestMethod<'s>) -> Read<()> {
-        let classes: Vec<TestClass> = self.scopes(self.this).into_iter().rev().collect();
-        for class in &classes {
-            for block in class.initializers() {
-                self.inside(*class, Vec::new(), |reader| reader.block(parts(block)))?;
-            }
-        }
-        let set_ups = (0..2).flat_map(|phase| {
-            classes
-                .iter()
-                .flat_map(|class| class.set_ups())
-                .filter(move |method| method.set_up_phase() == Some(phase))
-        });
-        for set_up in set_ups.collect::<Vec<_>>() {
-            let overriding = self
-                .scopes(self.this)
-                .into_iter()
-                .find_map(|class| class.methods_named(set_up.name()).next());
-            // An override runs once, in the place of what it overrides.
-            if overriding
-                .is_none_or(|other| other.node == set_up.node || other.set_up_phase().is_none())
-            {
-                self.helper(overriding.unwrap_or(set_up), Vec::new())?;
-            }
-        }
-        let start = self.reading.sequence.len();
-        for arguments in self.argument_rows(method)? {
-            self.helper(method, arguments)?;
-        }
-        let marker = method.class.unit.annotation(method.node, &["Test"]);
-        for pair in marker
-            .and_then(|marker| marker.child_by_field_name("arguments"))
-            .map(parts)
-            .unwrap_or_default()
-        {
-            self.reading.has_timeout |= self.field_text(pair, "key") == "timeout";
-            if self.field_text(pair, "key") == "expected"
-                && !self.text(pair).ends_with("None.class")
-            {
-                let exception = self.class_literal_type(self.child(pair, "value")?)?;
-                self.expect_throw(start, exception);
-            }
-        }
-        self.usage.exceeded.clone().map_or(Ok(()), Err)
-    }
-
     /// Reads a method of the test's own in the place of its call.
     pub fn helper(&mut self, method: TestMethod<'s>, arguments: Vec<Value<'s>>) -> Read<Value<'s>> {
         let body = method.node.child_by_field_name("body");
@@ -195,8 +178,7 @@ impl<'c, 's> Interpreter<'c, 's> {
                 let value = reader.as_declared(value, ty);
                 reader
                     .frame
-                    .locals
-                    .push((reader.field_text(named, "name"), value, ty));
+                    .declare(reader.field_text(named, "name"), value, ty);
             }
             reader.block(parts(body))?;
             let declared = method
@@ -211,7 +193,7 @@ impl<'c, 's> Interpreter<'c, 's> {
     pub fn inside<T>(
         &mut self,
         class: TestClass<'s>,
-        locals: Vec<(&'s str, Value<'s>, Option<Type>)>,
+        locals: Vec<Local<'s>>,
         read: impl FnOnce(&mut Self) -> Read<T>,
     ) -> Read<T> {
         if self.depth == DEEPEST_HELPER {
@@ -233,58 +215,6 @@ impl<'c, 's> Interpreter<'c, 's> {
         self.frame = outer;
         self.depth -= 1;
         result
-    }
-
-    /// The test's own field of this name, as these classes see it: its class, its declarator and
-    /// its type's node.
-    pub fn own_field(
-        &self,
-        classes: &[TestClass<'s>],
-        name: &str,
-    ) -> Option<(TestClass<'s>, Node<'s>, Node<'s>)> {
-        classes.iter().find_map(|class| {
-            let (declarator, declaration) = class.field(name)?;
-            Some((*class, declarator, declaration))
-        })
-    }
-
-    /// A field gets its first value when it is first used, which leaves out those that a test does
-    /// not need.
-    pub fn field_value(
-        &mut self,
-        (class, declarator, declaration): (TestClass<'s>, Node<'s>, Node<'s>),
-    ) -> Read<Value<'s>> {
-        let name = class.unit.field_text(declarator, "name");
-        if let Some(known) = self.fields.get(&(class.name, name)) {
-            return Ok(known.clone());
-        }
-        let was_guarded = std::mem::replace(&mut self.is_guarded, false);
-        let start = self.reading.sequence.len();
-        let value = self.inside(class, Vec::new(), |reader| {
-            let ty = reader.declared_type(declaration, declarator);
-            let is_injected = declaration.named_child(0).is_some_and(|modifiers| {
-                parts(modifiers).iter().any(|part| {
-                    part.kind().ends_with("annotation") && !reader.text(*part).contains("Suppress")
-                })
-            });
-            match declarator.child_by_field_name("value") {
-                Some(value) => reader.initial_value(value, ty, name),
-                None if is_injected => {
-                    Err(reader.skip(declarator, format!("a framework sets the field {name}")))
-                }
-                None => Ok(reader.as_declared(Value::of(super::constants::default_of(ty)), ty)),
-            }
-        });
-        self.is_guarded = was_guarded;
-        // What a method has made for a field goes by the field's name, and not by the method's own.
-        if let Ok(Value::Var(var, _)) = value
-            && var >= start
-        {
-            self.reading.sequence[var].author = Some(self.author.clone());
-            self.name(&Value::Var(var, Type::object()), name);
-        }
-        self.fields.insert((class.name, name), value.clone()?);
-        value
     }
 
     pub fn add(
@@ -312,11 +242,15 @@ impl<'c, 's> Interpreter<'c, 's> {
                 .as_ref()
                 .is_none_or(|author| author.variable.is_none())
         {
-            self.reading.sequence[*var].author = Some(Rc::new(Author {
-                variable: Some(name.into()),
-                ..*self.author
-            }));
+            self.rename(*var, name);
         }
+    }
+
+    pub fn rename(&mut self, var: usize, name: &str) {
+        self.reading.sequence[var].author = Some(Rc::new(Author {
+            variable: Some(name.into()),
+            ..*self.author
+        }));
     }
 
     pub fn check(&mut self, assertion: Assertion, tolerance: f64) {
@@ -338,23 +272,29 @@ impl<'c, 's> Interpreter<'c, 's> {
     }
 
     pub fn mark(&self) -> Mark<'s> {
-        Mark(
-            self.reading.sequence.len(),
-            self.reading.checks.len(),
-            self.frame.clone(),
-            self.fields.clone(),
-            self.is_guarded,
-        )
+        Mark {
+            statements: self.reading.sequence.len(),
+            checks: self.reading.checks.len(),
+            frame: self.frame.clone(),
+            fields: self.fields.clone(),
+        }
     }
 
-    pub fn rewind(&mut self, Mark(statements, checks, frame, fields, is_guarded): Mark<'s>) {
-        self.reading.sequence.truncate(statements);
-        self.reading.checks.truncate(checks);
+    pub fn rewind(&mut self, mark: Mark<'s>) {
+        self.reading.sequence.truncate(mark.statements);
+        self.reading.checks.truncate(mark.checks);
         self.captured
-            .retain(|_, value| matches!(value, Value::Var(var, _) if *var < statements));
-        self.frame = frame;
-        self.fields = fields;
-        self.is_guarded = is_guarded;
+            .retain(|_, value| matches!(value, Value::Var(var, _) if *var < mark.statements));
+        self.frame = mark.frame;
+        self.fields = mark.fields;
+    }
+
+    /// Says for the calls of one part of the test whether they may throw without ending it.
+    pub fn guarding<T>(&mut self, is_guarded: bool, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_guarded, is_guarded);
+        let result = read(self);
+        self.is_guarded = outer;
+        result
     }
 
     /// Leaves no trace if it fails.
@@ -373,9 +313,9 @@ impl<'c, 's> Interpreter<'c, 's> {
         let is_inert = |op: &Op| {
             op.only_reads()
                 && !op.has_receiver()
-                && op.member().is_none_or(|member| {
-                    op.inputs.is_empty() && member.kind == java::api::MemberKind::Field
-                })
+                && op
+                    .member()
+                    .is_none_or(|member| op.inputs.is_empty() && member.kind == MemberKind::Field)
         };
         let mut needed: Vec<bool> = sequence
             .iter()
@@ -416,47 +356,5 @@ impl<'c, 's> Interpreter<'c, 's> {
     pub fn child(&self, node: Node<'s>, name: &str) -> Read<Node<'s>> {
         node.child_by_field_name(name)
             .ok_or_else(|| self.unsupported(node))
-    }
-
-    pub fn skip(&self, at: Node, reason: String) -> Skip {
-        Skip {
-            file: self.frame.class.unit.file.clone(),
-            line: at.start_position().row + 1,
-            reason,
-        }
-    }
-
-    /// The start of a node's text, for a message.
-    pub fn quote(&self, node: Node) -> String {
-        let words = self.text(node).split_whitespace();
-        let mut letters = words
-            .flat_map(|word| std::iter::once(' ').chain(word.chars()))
-            .skip(1);
-        let start: String = letters.by_ref().take(60).collect();
-        format!(
-            "`{start}{}`",
-            if letters.next().is_some() { "..." } else { "" }
-        )
-    }
-
-    pub fn oversized_type(&self, at: Node) -> Skip {
-        self.skip(
-            at,
-            format!(
-                "the type of {} has more than {LARGEST_TYPE} parts",
-                self.quote(at)
-            ),
-        )
-    }
-
-    pub fn unsupported(&self, node: Node) -> Skip {
-        self.skip(node, format!("a sequence cannot hold {}", self.quote(node)))
-    }
-
-    pub fn unknown(&self, node: Node) -> Skip {
-        self.skip(
-            node,
-            format!("{} depends on a value at run time", self.quote(node)),
-        )
     }
 }

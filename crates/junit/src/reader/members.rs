@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::fields::Field;
 use super::outline::{Members, Place};
 use super::source::{TestClass, TestMethod};
 use super::syntax::fields;
@@ -74,13 +75,13 @@ impl<'s> TestClass<'s> {
             .map(move |place| self.unit.node_at(place))
     }
 
-    /// A field's declarator, and the declaration around it.
-    pub(super) fn field(self, name: &str) -> Option<(Node<'s>, Node<'s>)> {
+    pub(super) fn field(self, name: &str) -> Option<Field<'s>> {
         let (place, position) = self.listed().fields.get(name)?;
         let declaration = self.unit.node_at(place);
-        Some((
-            *fields(declaration, "declarator").get(*position)?,
+        Some(Field {
+            class: self,
+            declarator: *fields(declaration, "declarator").get(*position)?,
             declaration,
-        ))
+        })
     }
 }

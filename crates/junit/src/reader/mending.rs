@@ -55,7 +55,10 @@ impl<'s> Interpreter<'_, 's> {
                 )?,
             });
         }
-        old.next().map_or(Ok(filled), |_| Err(self.unsupported(at)))
+        if old.next().is_some() {
+            return Err(self.unsupported(at));
+        }
+        Ok(filled)
     }
 
     fn stand_in(&mut self, at: Node<'s>, ty: Type) -> Read<Value<'s>> {

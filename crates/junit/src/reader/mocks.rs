@@ -2,17 +2,17 @@
 
 use java::api::{Member, Primitive, Type};
 use model::sequence::{
-    Action, Assertion, Expected, FAKE_ARGUMENT, FAKE_CALLS, FAKE_ECHOES, FAKE_MAKER, FAKE_RETURNS,
+    Assertion, Expected, FAKE_ARGUMENT, FAKE_CALLS, FAKE_ECHOES, FAKE_MAKER, FAKE_RETURNS,
     FAKE_THROWS, FIELD_SETTER, Literal, Reply,
 };
 use tree_sitter::Node;
 
 use super::calls::chain;
 use super::interpreter::{Interpreter, Read, Value};
-use super::overloads::Shapes;
+
 use super::syntax::{parts, parts_of};
 
-/// The helpers of tests that were installed in format 1.
+/// What the helpers are called in installed tests that have no `fake` yet.
 const STUB_MAKER: &str = "stub";
 const STUB_RETURNS: &str = "stubReturns";
 const STUB_CALLS: &str = "stubCalls";
@@ -216,7 +216,7 @@ impl<'s> Interpreter<'_, 's> {
 
     fn mock_type(&self, at: Node, mock: &Value<'s>) -> Read<Type> {
         match mock {
-            Value::Var(var, _) if matches!(self.reading.sequence[*var].op.action, Action::Mock) => {
+            Value::Var(var, _) if self.reading.sequence[*var].op.is_mock() => {
                 Ok(self.reading.sequence[*var].op.output)
             }
             _ => Err(self.skip(
@@ -249,17 +249,11 @@ impl<'s> Interpreter<'_, 's> {
             .map(|found| found.member)
             .filter(|member| member.name == name)
             .collect();
-        let shape = |member: &&Member| Shapes {
-            parameters: member.erased_parameters.iter().copied().map(Some).collect(),
-            is_varargs: false,
-        };
-        let (chosen, _) = self
-            .choose(&overloads.iter().map(shape).collect::<Vec<_>>(), &given)
-            .ok_or_else(|| {
-                self.skip(call, format!("the mock has no method {}", self.quote(call)))
-            })?;
+        let member = self.choose_unspread(&overloads, &given).ok_or_else(|| {
+            self.skip(call, format!("the mock has no method {}", self.quote(call)))
+        })?;
         Ok(Written {
-            member: overloads[chosen],
+            member,
             mock: ty,
             keys,
             inputs,
@@ -272,10 +266,10 @@ impl<'s> Interpreter<'_, 's> {
             && (name == "capture"
                 || self.is_bare(node)
                 || self.field_text(node, "object").ends_with("Matchers"));
-        let node = if is_matcher {
-            arguments(node).pop().filter(|_| name == "eq")?
-        } else {
-            node
+        let node = match (is_matcher, name) {
+            (false, _) => node,
+            (true, "eq") => arguments(node).pop()?,
+            (true, _) => return None,
         };
         let key = self.attempt(|reader| reader.expression(node)).ok()?;
         matches!(key, Value::Literal(..) | Value::Var(..)).then_some(key)

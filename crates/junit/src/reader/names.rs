@@ -47,8 +47,8 @@ impl<'s> Interpreter<'_, 's> {
 
     fn exists(&self, name: &str) -> Option<Name> {
         let name = Name::from(name.trim_start_matches('.'));
-        Some(name)
-            .filter(|name| self.sources.has_class(*name) || self.catalog.api.class(*name).is_some())
+        let is_known = self.sources.has_class(name) || self.catalog.api.class(name).is_some();
+        is_known.then_some(name)
     }
 
     /// Takes `a.B.C` for `a.B$C`.
@@ -61,15 +61,13 @@ impl<'s> Interpreter<'_, 's> {
 
     /// A class that is nested in this one, or in one of its supertypes.
     pub fn nested(&self, outer: Name, simple: &str) -> Option<Name> {
-        let above = self
+        let mut above = self
             .catalog
             .api
             .supertypes(Type::named(&outer))
             .into_iter()
             .filter_map(Type::class_name);
-        above
-            .into_iter()
-            .find_map(|class| self.exists(&format!("{class}${simple}")))
+        above.find_map(|class| self.exists(&format!("{class}${simple}")))
     }
 
     pub fn class_named(&self, written: &str) -> Option<Name> {

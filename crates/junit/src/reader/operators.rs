@@ -86,10 +86,7 @@ impl<'s> Interpreter<'_, 's> {
 
     /// Java might not get to this expression, so its calls may fail.
     fn perhaps(&mut self, node: Node<'s>) -> Read<Value<'s>> {
-        let was_guarded = std::mem::replace(&mut self.is_guarded, true);
-        let value = self.expression(node);
-        self.is_guarded = was_guarded;
-        value
+        self.guarding(true, |reader| reader.expression(node))
     }
 
     pub fn combined(

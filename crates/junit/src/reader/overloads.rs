@@ -1,10 +1,10 @@
 //! Chooses among overloads as javac does (JLS 15.12.2), and infers type arguments well enough to
 //! print them.
 
-use java::api::{Bindings, Member, Name, Shape, Type, simple_name};
+use java::api::{Bindings, Inherited, Member, Name, OBJECT, Shape, Type, simple_name};
 
 use super::interpreter::{Interpreter, Value};
-use super::syntax::parts;
+use super::syntax::parameters_of;
 
 /// The erased parameters of one overload. `None` is a type that takes any object.
 pub struct Shapes {
@@ -12,7 +12,35 @@ pub struct Shapes {
     pub is_varargs: bool,
 }
 
+impl Shapes {
+    fn erased(member: &Member, is_varargs: bool) -> Self {
+        Self {
+            parameters: member.erased_parameters.iter().copied().map(Some).collect(),
+            is_varargs,
+        }
+    }
+}
+
+/// Whether a lambda has to implement the method. It has those of `Object` already.
+pub fn is_left_to_lambda(found: &Inherited) -> bool {
+    found.member.is_abstract && found.overrides.iter().all(|base| base.owner != OBJECT)
+}
+
 impl<'s> Interpreter<'_, 's> {
+    /// The overload that takes the arguments one by one, by its erased types.
+    pub fn choose_unspread(
+        &self,
+        overloads: &[&'static Member],
+        arguments: &[Value<'s>],
+    ) -> Option<&'static Member> {
+        let shapes: Vec<Shapes> = overloads
+            .iter()
+            .map(|member| Shapes::erased(member, false))
+            .collect();
+        let (chosen, _) = self.choose(&shapes, arguments)?;
+        Some(overloads[chosen])
+    }
+
     /// The position of the overload that javac would take, and whether it spreads its last
     /// arguments.
     pub fn resolve(
@@ -42,10 +70,7 @@ impl<'s> Interpreter<'_, 's> {
                 is_varargs: member.is_varargs,
             }
         };
-        let as_erased = |member: &&'static Member| Shapes {
-            parameters: member.erased_parameters.iter().copied().map(Some).collect(),
-            is_varargs: member.is_varargs,
-        };
+        let as_erased = |member: &&'static Member| Shapes::erased(member, member.is_varargs);
         let chosen = self.choose(
             &overloads.iter().map(as_seen).collect::<Vec<_>>(),
             arguments,
@@ -112,21 +137,9 @@ impl<'s> Interpreter<'_, 's> {
     fn fits(&self, value: &Value<'s>, wanted: Type, boxes: bool) -> bool {
         match (value, value.ty()) {
             (Value::Function(node, _), _) => {
-                let count = node.child_by_field_name("parameters").map(|list| {
-                    if list.kind() == "identifier" {
-                        1
-                    } else {
-                        parts(list).len()
-                    }
-                });
+                let count = parameters_of(*node).map(|all| all.len());
                 let members = self.catalog.members(wanted);
-                let mut open = members.iter().filter(|found| {
-                    found.member.is_abstract
-                        && found
-                            .overrides
-                            .iter()
-                            .all(|base| base.owner != java::api::OBJECT)
-                });
+                let mut open = members.iter().filter(|found| is_left_to_lambda(found));
                 open.next().is_some_and(|only| {
                     count.is_none_or(|count| count == only.member.parameters.len())
                 }) && open.next().is_none()

@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::interpreter::{Interpreter, Read, Value};
 use super::source::TestMethod;
-use super::syntax::parts;
+use super::syntax::{element_values, parts};
 
 impl<'s> Interpreter<'_, 's> {
     /// One row for a plain test, and one for each of a `@ValueSource` or a plain `@CsvSource`.
@@ -47,10 +47,7 @@ fn entries_of(annotation: Node<'_>) -> Option<Vec<Node<'_>>> {
         return None;
     };
     let list = only.child_by_field_name("value").unwrap_or(only);
-    Some(match list.kind() {
-        "element_value_array_initializer" => parts(list),
-        _ => vec![list],
-    })
+    Some(element_values(list))
 }
 
 /// An empty cell without quotes stands for null. `None` for a line that has more than that and

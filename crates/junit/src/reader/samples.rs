@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::interpreter::{Interpreter, Read, Value};
 use super::source::TestClass;
-use super::syntax::{parts, parts_of};
+use super::syntax::{annotations, element_values, parts_of};
 
 impl<'s> Interpreter<'_, 's> {
     /// `None` unless the node makes or names such a class.
@@ -74,9 +74,7 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     fn marks_on(&self, declaration: Node<'s>) -> Read<Vec<Mark>> {
-        let modifiers = declaration.named_child(0);
-        let modifiers = modifiers.filter(|node| node.kind() == "modifiers");
-        let annotations = modifiers.into_iter().flat_map(parts);
+        let annotations = annotations(declaration).into_iter();
         annotations.map(|node| self.declared_mark(node)).collect()
     }
 
@@ -104,11 +102,7 @@ impl<'s> Interpreter<'_, 's> {
 
     fn declared_element(&self, node: Node<'s>, ty: Type) -> Read<Element> {
         if let Some(component) = ty.component() {
-            let items = match node.kind() {
-                "element_value_array_initializer" => parts(node),
-                _ => vec![node],
-            };
-            let items = items.into_iter();
+            let items = element_values(node).into_iter();
             let items = items.map(|item| self.declared_element(item, component));
             return items.collect::<Read<_>>().map(Element::List);
         }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Tree};
 
 use super::outline::{Outline, Place};
-use super::syntax::{parts, parts_of};
+use super::syntax::{annotations, parts, parts_of};
 
 const TEST_ANNOTATIONS: &[&str] = &[
     "Test",
@@ -18,7 +18,6 @@ const TEST_ANNOTATIONS: &[&str] = &[
     "TestTemplate",
     "Theory",
 ];
-const SET_UP_ANNOTATIONS: [&[&str]; 2] = [&["BeforeClass", "BeforeAll"], &["Before", "BeforeEach"]];
 const HEADINGS: &[&str] = &["package_declaration", "import_declaration"];
 
 /// One file.
@@ -59,6 +58,13 @@ pub struct TestClass<'s> {
 pub struct TestMethod<'s> {
     pub class: TestClass<'s>,
     pub(super) node: Node<'s>,
+}
+
+/// When a set-up method runs, the earlier first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Phase {
+    BeforeAll,
+    BeforeEach,
 }
 
 impl Unit {
@@ -174,10 +180,10 @@ impl Unit {
         let folder = std::path::absolute(&self.file).ok()?.parent()?.to_owned();
         let package = self.package.replace('.', "/");
         let depth = Path::new(&package).components().count();
-        folder
-            .ends_with(&package)
-            .then(|| folder.ancestors().nth(depth).map(Path::to_owned))
-            .flatten()
+        if !folder.ends_with(&package) {
+            return None;
+        }
+        folder.ancestors().nth(depth).map(Path::to_owned)
     }
 
     /// Whether its assertions take their message last.
@@ -207,11 +213,8 @@ impl Unit {
 
     /// The declaration's annotation with one of these simple names.
     pub(super) fn annotation<'n>(&self, declaration: Node<'n>, names: &[&str]) -> Option<Node<'n>> {
-        let modifiers = declaration
-            .named_child(0)
-            .filter(|node| node.kind() == "modifiers")?;
         let is_named = |node: &Node| names.contains(&local_name(self.field_text(*node, "name")));
-        parts(modifiers).into_iter().find(is_named)
+        annotations(declaration).into_iter().find(is_named)
     }
 }
 
@@ -268,7 +271,7 @@ impl TestSources {
             format!("{head}{body}"),
             format!("{head} class Snippet {{ {body} }}"),
         ];
-        let units = forms
+        let mut units = forms
             .into_iter()
             .map(|text| Unit::parse("the code".into(), text));
         // As a member of a class, `new Cart();` looks like a method without a body.
@@ -285,9 +288,7 @@ impl TestSources {
                 format!("{head} class Snippet {{ void test() {{ {body} }} }}"),
             )
         };
-        Self::new(vec![
-            units.into_iter().find(has_method).unwrap_or_else(bare),
-        ])
+        Self::new(vec![units.find(has_method).unwrap_or_else(bare)])
     }
 
     pub fn units(&self) -> &[Unit] {
@@ -360,11 +361,13 @@ impl<'s> TestMethod<'s> {
         })
     }
 
-    /// 0 for what runs once before a class's tests, and 1 for what runs before each.
-    pub(super) fn set_up_phase(&self) -> Option<usize> {
-        let annotated = SET_UP_ANNOTATIONS
-            .iter()
-            .position(|names| self.class.unit.annotation(self.node, names).is_some());
-        annotated.or((self.name() == "setUp" && self.is_of_junit_3()).then_some(1))
+    /// `None` if it is no set-up.
+    pub(super) fn set_up_phase(&self) -> Option<Phase> {
+        let has = |names: &[&str]| self.class.unit.annotation(self.node, names).is_some();
+        if has(&["BeforeClass", "BeforeAll"]) {
+            return Some(Phase::BeforeAll);
+        }
+        let is_named_so = self.name() == "setUp" && self.is_of_junit_3();
+        (is_named_so || has(&["Before", "BeforeEach"])).then_some(Phase::BeforeEach)
     }
 }

@@ -93,7 +93,7 @@ impl<'s> Interpreter<'_, 's> {
             Some(value) => self.initial_value(value, ty, name)?,
             None => Value::Opaque,
         };
-        self.frame.locals.push((name, value, ty));
+        self.frame.declare(name, value, ty);
         self.keep_within(declarator, Limit::Variables, self.frame.locals.len())
     }
 
@@ -200,8 +200,7 @@ impl<'s> Interpreter<'_, 's> {
             let ty = self.declared_type(node, node);
             let element = self.as_declared(element, ty);
             self.frame
-                .locals
-                .push((self.field_text(node, "name"), element, ty));
+                .declare(self.field_text(node, "name"), element, ty);
             let flow = self.statement(self.child(node, "body")?);
             self.frame.locals.pop();
             match flow? {
@@ -215,7 +214,6 @@ impl<'s> Interpreter<'_, 's> {
 
     /// A body that ends in `fail` is to throw. One whose `catch` fails is not to. Any other may.
     fn guarded(&mut self, node: Node<'s>) -> Read<Flow> {
-        let locals = self.frame.locals.len();
         let catches: Vec<Node> = parts(node)
             .into_iter()
             .filter(|part| part.kind() == "catch_clause")
@@ -227,9 +225,21 @@ impl<'s> Interpreter<'_, 's> {
             last.is_some_and(|last| self.only_fails(last) || last.kind() == "throw_statement")
         };
         let forgiving = catches.iter().find(|clause| !is_failing(clause)).copied();
+        let is_guarded = self.is_guarded || forgiving.is_some();
+        let flow = self.guarding(is_guarded, |reader| reader.try_body(node, forgiving))?;
+        if let Some(clause) = parts(node)
+            .into_iter()
+            .find(|part| part.kind() == "finally_clause")
+        {
+            self.block(parts(clause))?;
+        }
+        Ok(flow)
+    }
+
+    /// With its resources. `forgiving` is the first `catch` that lets the test go on.
+    fn try_body(&mut self, node: Node<'s>, forgiving: Option<Node<'s>>) -> Read<Flow> {
+        let locals = self.frame.locals.len();
         let start = self.reading.sequence.len();
-        let was_guarded = self.is_guarded;
-        self.is_guarded |= forgiving.is_some();
         for resource in parts_of(node, "resources") {
             if resource.child_by_field_name("value").is_some() {
                 self.declare(resource, resource)?;
@@ -260,16 +270,9 @@ impl<'s> Interpreter<'_, 's> {
             self.expect_throw(start, exception);
             self.read_message_check(clause, start);
         } else {
-            for (_, resource, _) in resources.into_iter().rev() {
-                self.call_on(node, resource, "close", Vec::new())?;
+            for resource in resources.into_iter().rev() {
+                self.call_on(node, resource.value, "close", Vec::new())?;
             }
-        }
-        self.is_guarded = was_guarded;
-        if let Some(clause) = parts(node)
-            .into_iter()
-            .find(|part| part.kind() == "finally_clause")
-        {
-            self.block(parts(clause))?;
         }
         Ok(flow)
     }
@@ -286,8 +289,7 @@ impl<'s> Interpreter<'_, 's> {
         }
         let mark = self.mark();
         self.frame
-            .locals
-            .push((name, Value::Thrown(statements - 1), None));
+            .declare(name, Value::Thrown(statements - 1), None);
         let is_read = self.block(body).is_ok() && self.reading.sequence.len() == statements;
         self.frame.locals.pop();
         let added = &self.reading.checks[checks..];

@@ -1,27 +1,20 @@
 //! Reads the lambdas and anonymous classes that a stub can stand for: each method returns a value
 //! or a parameter.
 
-use java::api::{Inherited, MemberKind, OBJECT, Type};
+use java::api::{Inherited, MemberKind, Type};
 use model::sequence::{Action, Answer, Literal, STUB_EXCEPTION, Stub, StubMethod};
 use tree_sitter::Node;
 
 use super::interpreter::{Interpreter, Read, Value};
-use super::overloads::Shapes;
-use super::syntax::{parts, parts_of};
+use super::overloads::is_left_to_lambda;
+use super::syntax::{parameters_of, parts, parts_of};
 
 /// The values that a stub's methods need, each with its type.
 type Inputs<'s> = Vec<(Value<'s>, Type)>;
 
 impl<'s> Interpreter<'_, 's> {
     fn parameter_names(&self, function: Node<'s>) -> Vec<&'s str> {
-        let Some(list) = function.child_by_field_name("parameters") else {
-            return Vec::new();
-        };
-        let parameters = if list.kind() == "identifier" {
-            vec![list]
-        } else {
-            parts(list)
-        };
+        let parameters = parameters_of(function).unwrap_or_default();
         parameters
             .into_iter()
             .map(|parameter| self.text(parameter.child_by_field_name("name").unwrap_or(parameter)))
@@ -41,11 +34,9 @@ impl<'s> Interpreter<'_, 's> {
             let Some(body) = node.child_by_field_name("body") else {
                 return reader.call_reference(*node, arguments);
             };
-            let parameters = reader.parameter_names(*node).into_iter().zip(arguments);
-            reader
-                .frame
-                .locals
-                .extend(parameters.map(|(name, value)| (name, value, None)));
+            for (name, value) in reader.parameter_names(*node).into_iter().zip(arguments) {
+                reader.frame.declare(name, value, None);
+            }
             match body.kind() {
                 "block" => reader
                     .block(parts(body))
@@ -68,9 +59,10 @@ impl<'s> Interpreter<'_, 's> {
             Some(class) => self
                 .attempt(|reader| reader.call_static(node, class, name, arguments.clone()))
                 .or_else(|skip| {
-                    let receiver = (!arguments.is_empty())
-                        .then(|| arguments.remove(0))
-                        .ok_or(skip)?;
+                    if arguments.is_empty() {
+                        return Err(skip);
+                    }
+                    let receiver = arguments.remove(0);
                     self.call_on(node, receiver, name, arguments)
                 }),
             None => {
@@ -93,12 +85,9 @@ impl<'s> Interpreter<'_, 's> {
                 .concrete(wanted)
                 .ok_or_else(|| reader.too_rich(*node))?;
             let members = reader.catalog.members(ty);
-            let is_open = |found: &&Inherited| {
-                found.member.is_abstract && found.overrides.iter().all(|base| base.owner != OBJECT)
-            };
             let method = members
                 .iter()
-                .find(is_open)
+                .find(|found| is_left_to_lambda(found))
                 .ok_or_else(|| reader.too_rich(*node))?;
             let mut inputs = Inputs::new();
             let methods = vec![reader.stub_method(method, *node, &mut inputs)?];
@@ -131,13 +120,7 @@ impl<'s> Interpreter<'_, 's> {
             .iter()
             .filter(|member| member.kind == MemberKind::Constructor)
             .collect();
-        let shapes = constructors.iter().map(|member| Shapes {
-            parameters: member.erased_parameters.iter().copied().map(Some).collect(),
-            is_varargs: false,
-        });
-        let constructor = self
-            .choose(&shapes.collect::<Vec<_>>(), &arguments)
-            .map(|(chosen, _)| constructors[chosen]);
+        let constructor = self.choose_unspread(&constructors, &arguments);
         let for_super = constructor
             .iter()
             .flat_map(|member| &member.parameters)
@@ -269,10 +252,10 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     fn is_plain_throw(&self, statement: Node<'s>) -> bool {
-        let thrown = parts(statement)
-            .pop()
-            .filter(|_| statement.kind() == "throw_statement");
-        thrown.is_some_and(|made| {
+        if statement.kind() != "throw_statement" {
+            return false;
+        }
+        parts(statement).pop().is_some_and(|made| {
             let class = self.class_named(self.field_text(made, "type"));
             class.is_some_and(|class| class == STUB_EXCEPTION)
                 && parts_of(made, "arguments").is_empty()

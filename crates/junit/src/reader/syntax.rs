@@ -20,3 +20,31 @@ pub fn parts_of<'s>(node: Node<'s>, list: &str) -> Vec<Node<'s>> {
         .map(parts)
         .unwrap_or_default()
 }
+
+/// Those among the modifiers of a declaration.
+pub fn annotations(declaration: Node) -> Vec<Node> {
+    let mut found = match declaration.named_child(0) {
+        Some(first) if first.kind() == "modifiers" => parts(first),
+        _ => Vec::new(),
+    };
+    found.retain(|part| part.kind().ends_with("annotation"));
+    found
+}
+
+/// The parameters of a method or a lambda. `None` for a method reference.
+pub fn parameters_of(function: Node) -> Option<Vec<Node>> {
+    let list = function.child_by_field_name("parameters")?;
+    Some(if list.kind() == "identifier" {
+        vec![list]
+    } else {
+        parts(list)
+    })
+}
+
+/// The values of an annotation's element, which may go without braces if it has only one.
+pub fn element_values(value: Node) -> Vec<Node> {
+    match value.kind() {
+        "element_value_array_initializer" => parts(value),
+        _ => vec![value],
+    }
+}

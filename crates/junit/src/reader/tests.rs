@@ -1,26 +1,29 @@
 //! What people write.
 
-use model::sequence::{Policy, Scope};
+use model::sequence::{Assertion, Policy, Scope};
 
 use super::*;
 use crate::emit::{Junit, Library, Printer, Style};
 
-/// Each test's statements and assertions as the tool prints them, on one line, or why it was
-/// skipped.
-fn read(members: &str) -> Vec<String> {
-    let (api, policy) = (java::testing::api(&[]), Policy::default());
-    let catalog = Catalog::new(
+pub(super) fn with_catalog<T>(work: impl FnOnce(&Catalog) -> T) -> T {
+    let api = java::testing::api(&[]);
+    work(&Catalog::new(
         &api,
         Scope {
             package: "p".into(),
         },
-        &policy,
-    );
+        &Policy::default(),
+    ))
+}
+
+/// Each test's statements and assertions as the tool prints them, on one line, or why it was
+/// skipped.
+fn read(members: &str) -> Vec<String> {
     let text = format!(
         "package p; import java.util.*; import static java.lang.Math.abs; import static org.junit.Assert.*;\nclass T {{ {members} }}"
     );
     let sources = TestSources::new(vec![Unit::parse("T.java".into(), text)]);
-    let print = |reading: Reading| {
+    let print = |catalog: &Catalog, reading: Reading| {
         let mut test = reading.test_case();
         test.assertions
             .retain(|assertion| !matches!(assertion, Assertion::Holds(expr) if !expr.is_known()));
@@ -30,18 +33,21 @@ fn read(members: &str) -> Vec<String> {
             has_assert_throws: true,
             release: 17,
         };
-        Printer::new(&catalog, style)
+        Printer::new(catalog, style)
             .calls(&test)
             .split_whitespace()
             .collect::<Vec<_>>()
             .join(" ")
     };
-    let tests = sources.units()[0].tests();
-    tests
-        .map(|method| {
-            read_test(&catalog, &sources, method).map_or_else(|skip| skip.to_string(), print)
-        })
-        .collect()
+    with_catalog(|catalog| {
+        let tests = sources.units()[0].tests();
+        tests
+            .map(|method| match read_test(catalog, &sources, method) {
+                Ok(reading) => print(catalog, reading),
+                Err(skip) => skip.to_string(),
+            })
+            .collect()
+    })
 }
 
 #[test]
@@ -108,16 +114,8 @@ fn says_where_and_why_it_gives_up() {
 
 #[test]
 fn keeps_what_makes_sense_of_loose_code() {
-    let (api, policy) = (java::testing::api(&[]), Policy::default());
-    let catalog = Catalog::new(
-        &api,
-        Scope {
-            package: "p".into(),
-        },
-        &policy,
-    );
     let code = "@Test\nvoid t() {\n BitSet bits = new BitSet();\n bits.frob();\n bits.set(3);\n bits.clear(";
-    let (readings, skips) = read_loosely(&catalog, code);
+    let (readings, skips) = with_catalog(|catalog| read_loosely(catalog, code));
     assert_eq!(
         readings[0]
             .sequence

@@ -1,19 +1,10 @@
 //! Tests that are long, deep or damaged are read in full, or skipped with the limit's name.
 
-use model::sequence::{Literal, Policy, Scope};
+use model::sequence::Literal;
 
+use super::reading::LONGEST_HISTORY;
+use super::tests::with_catalog;
 use super::*;
-
-fn with_catalog<T>(work: impl FnOnce(&Catalog) -> T) -> T {
-    let api = java::testing::api(&[]);
-    work(&Catalog::new(
-        &api,
-        Scope {
-            package: "p".into(),
-        },
-        &Policy::default(),
-    ))
-}
 
 fn sources_of(members: &str) -> TestSources {
     let text = format!(
