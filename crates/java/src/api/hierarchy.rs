@@ -87,11 +87,17 @@ impl Api {
 
     pub fn is_subclass(&self, class: Name, of: &str) -> bool {
         let mut pending = vec![class];
-        for _ in 0..MOST_SUPERTYPES {
-            let Some(next) = pending.pop() else { break };
+        let mut seen = Vec::new();
+        while seen.len() < MOST_SUPERTYPES
+            && let Some(next) = pending.pop()
+        {
             if next == of {
                 return true;
             }
+            if seen.contains(&next) {
+                continue;
+            }
+            seen.push(next);
             let supertypes = self.class(next).map_or(&[][..], |class| &class.supertypes);
             pending.extend(supertypes.iter().filter_map(|ty| ty.class_name()));
         }
@@ -259,4 +265,28 @@ fn erased_as_seen(member: &Member, bindings: &Bindings) -> Vec<Type> {
         .zip(&member.erased_parameters)
         .map(erase)
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_superclass_is_found_behind_many_paths_to_the_same_interfaces() {
+        let mut declarations = vec![
+            "class Base {}".to_owned(),
+            "class Leaf extends Base implements A0 B0 {}".to_owned(),
+            "interface A8 {}".to_owned(),
+            "interface B8 {}".to_owned(),
+        ];
+        for level in 0..8 {
+            let next = level + 1;
+            for side in ["A", "B"] {
+                declarations.push(format!(
+                    "interface {side}{level} implements A{next} B{next} {{}}"
+                ));
+            }
+        }
+        let api = crate::testing::api(&Vec::from_iter(declarations.iter().map(String::as_str)));
+        assert!(api.is_subclass("p.Leaf".into(), "p.Base"));
+        assert!(!api.is_subclass("p.Base".into(), "p.Leaf"));
+    }
 }
