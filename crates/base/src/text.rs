@@ -60,14 +60,21 @@ pub fn read_at_most(source: impl Read, most: u64) -> io::Result<Vec<u8>> {
 
 /// `1 class`, `2 classes`.
 pub fn count(number: usize, noun: &str) -> String {
-    let ending = if number == 1 {
-        ""
-    } else if noun.ends_with(['s', 'h']) {
-        "es"
+    if number == 1 {
+        format!("1 {noun}")
     } else {
-        "s"
-    };
-    format!("{number} {noun}{ending}")
+        format!("{number} {}", plural(noun))
+    }
+}
+
+/// By the regular rules of English.
+pub fn plural(noun: &str) -> String {
+    let is_sibilant = ["s", "x", "ch", "sh"].iter().any(|end| noun.ends_with(end));
+    match noun.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if is_sibilant => format!("{noun}es"),
+        _ => format!("{noun}s"),
+    }
 }
 
 /// Text from the subject, on one line.
@@ -116,6 +123,17 @@ mod tests {
             (mixed.text.as_str(), mixed.has_stray_bytes),
             ("café M\u{fffd}ller", true)
         );
+    }
+
+    #[test]
+    fn a_plural_follows_the_ending_of_its_noun() {
+        assert_eq!(
+            ["entry", "toy", "box", "hash", "match", "path", "class"].map(plural),
+            [
+                "entries", "toys", "boxes", "hashes", "matches", "paths", "classes"
+            ]
+        );
+        assert_eq!([count(1, "path"), count(2, "path")], ["1 path", "2 paths"]);
     }
 
     #[test]

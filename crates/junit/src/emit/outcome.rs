@@ -1,10 +1,11 @@
 //! The part of a test's name that tells what its call does.
 
+use base::text::plural;
 use model::sequence::{Assertion, Expected, Fixture, Literal, Statement, TestCase};
 
 use super::prose;
 use super::results::{documented_result, noun, plain_value, short_value, text_value, value};
-use super::words::{camel_case, capitalised, last_word, number_in_words, plural, property};
+use super::words::{camel_case, capitalised, last_word, number_in_words, property};
 
 /// An observer that the test asserts on.
 struct Seen<'t> {

@@ -207,14 +207,10 @@ fn a_piece_of_the_input_is_no_word_for_a_name() {
 }
 
 #[test]
-fn a_noun_keeps_its_initial_and_has_a_plural() {
+fn a_noun_keeps_its_initial() {
     let noun = |class| super::results::noun(java::api::Type::named(class));
     assert_eq!(noun("p.IPv6Address"), "IPv6Address");
     assert_eq!(noun("p.MutableLinkedList"), "LinkedList");
-    assert_eq!(
-        ["Entry", "Key", "Box", "Card"].map(super::words::plural),
-        ["Entries", "Keys", "Boxes", "Cards"]
-    );
 }
 
 #[test]

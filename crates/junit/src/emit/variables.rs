@@ -18,14 +18,7 @@ const CONTAINERS: &[&str] = &["java.util.Collection", "java.util.List", "java.ut
 
 /// The best first.
 fn after_type(ty: Type) -> Vec<String> {
-    let plural = |ty: Type| {
-        let one = after_type(ty).swap_remove(0);
-        match one.strip_suffix('y') {
-            Some(stem) if !stem.ends_with(['a', 'e']) => format!("{stem}ies"),
-            _ if one.ends_with('s') => one + "es",
-            _ => one + "s",
-        }
-    };
+    let plural = |ty: Type| base::text::plural(&after_type(ty)[0]);
     match (ty.component(), ty.arguments()) {
         (Some(component), _) if component.component().is_some() => return vec!["rows".into()],
         (Some(component), _) => return vec![plural(component)],
@@ -192,4 +185,18 @@ fn role(sequence: &Sequence, var: usize) -> Option<String> {
         .iter()
         .find_map(of)
         .filter(|name| name.len() > 3 && name.chars().all(char::is_alphanumeric))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_array_is_named_with_the_plural_of_its_elements() {
+        let name = |class| after_type(Type::named(class).array()).remove(0);
+        assert_eq!(
+            ["p.Box", "p.Toy", "p.Match"].map(name),
+            ["boxes", "toys", "matches"]
+        );
+    }
 }

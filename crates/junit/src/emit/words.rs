@@ -78,14 +78,6 @@ pub fn words_of(name: &str) -> Vec<&str> {
         .collect()
 }
 
-pub fn plural(noun: &str) -> String {
-    match noun.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
-        _ if noun.ends_with(['s', 'x']) || noun.ends_with("ch") => format!("{noun}es"),
-        _ => format!("{noun}s"),
-    }
-}
-
 pub fn number_in_words(number: i64) -> String {
     let words = "Zero One Two Three Four Five Six Seven Eight Nine Ten";
     let magnitude = number.unsigned_abs();
