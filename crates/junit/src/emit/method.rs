@@ -257,9 +257,18 @@ fn annotation(imports: &mut Imports, test: &TestCase, junit: Junit) -> String {
     }
 }
 
+/// The statements of an anonymous class or a lambda are indented, and do not count.
+fn has_several_statements(text: &str) -> bool {
+    let ends = text
+        .lines()
+        .filter(|line| !line.starts_with(' ') && line.ends_with(';'));
+    ends.count() > 1
+}
+
+/// Makes the last line a lambda, as the last argument of the call that `start` opens.
 fn wrap_last(lines: &mut [Line], start: &str) {
     if let Some(last) = lines.last_mut() {
-        last.text = if last.is_declaration() {
+        last.text = if last.is_declaration() || has_several_statements(&last.text) {
             format!(
                 "{start}() -> {{\n    {}\n}});",
                 last.text.replace('\n', "\n    ")
@@ -318,4 +327,27 @@ fn thrown_type(catalog: &Catalog, test: &TestCase, style: Style) -> Option<&'sta
             "java.lang.Throwable"
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn wrapped(text: &str) -> String {
+        let mut lines = [Line::code(text.into())];
+        wrap_last(&mut lines, "run(");
+        lines[0].text.clone()
+    }
+
+    #[test]
+    fn a_call_with_its_tear_down_becomes_a_block() {
+        assert_eq!(
+            wrapped("Pool.start();\nafterTest(Pool::stop);"),
+            "run(() -> {\n    Pool.start();\n    afterTest(Pool::stop);\n});"
+        );
+        assert_eq!(
+            wrapped("each(x -> {\n    throw e;\n});"),
+            "run(() -> each(x -> {\n    throw e;\n}));"
+        );
+    }
 }
