@@ -133,7 +133,7 @@ impl<'s> Interpreter<'_, 's> {
     }
 
     /// Reads the code that an assertion is given to run.
-    fn run(&mut self, node: Node<'s>) -> Read<Value<'s>> {
+    pub fn run(&mut self, node: Node<'s>) -> Read<Value<'s>> {
         let is_anonymous = |part: &Node| part.kind() == "class_body";
         let method = parts(node)
             .into_iter()

@@ -29,7 +29,13 @@ impl<'s> Interpreter<'_, 's> {
             link.1.last().copied()
         };
         let first = written.first().copied();
-        if let Some(code) = named("isThrownBy").or(first.filter(|_| start.ends_with("ThrownBy"))) {
+        let takes_code = start.ends_with("ThrownBy") || start == "assertThatCode";
+        if let Some(code) = named("isThrownBy").or(if takes_code { first } else { None }) {
+            let denies = |link: &Link| link.0.starts_with("doesNotThrow");
+            if start == "assertThatNoException" || links.iter().any(denies) {
+                self.run(code)?;
+                return Ok(Some(Value::Opaque));
+            }
             let class = named("isInstanceOf")
                 .or(first)
                 .and_then(|class| self.class_literal_type(class).ok());

@@ -102,6 +102,21 @@ fn knows_the_ways_to_expect_an_exception() {
 }
 
 #[test]
+fn code_that_assertj_runs_throws_only_if_it_says_so() {
+    let class = r#"@Test void a() { assertThatNoException().isThrownBy(() -> new BitSet(1)); }
+        @Test void b() { assertThatCode(() -> new BitSet(1)).doesNotThrowAnyException(); }
+        @Test void c() { assertThatCode(() -> new BitSet(1)).isInstanceOf(Error.class); }"#;
+    assert_eq!(
+        read(class),
+        [
+            "new BitSet(1);",
+            "new BitSet(1);",
+            "assertThrows(Error.class, () -> new BitSet(1));"
+        ]
+    );
+}
+
+#[test]
 fn says_where_and_why_it_gives_up() {
     let class = "@Test public void a() {\n Iterator<String> it = Collections.emptyIterator();\n while (it.hasNext()) it.next(); }
         @Test public void b() { new Stack<String>().shove(1); }";
