@@ -138,8 +138,9 @@ pub fn binary(left: &Literal, operator: &str, right: &Literal) -> Option<Literal
         }));
     };
     let integers = left.as_integer().zip(right.as_integer());
-    let x = left.as_number()?;
-    let y = right.as_number()?;
+    // An integer is rounded to a float before it meets one.
+    let x = converted(left, kind)?.as_number()?;
+    let y = converted(right, kind)?.as_number()?;
     if let Some(comparison) = rules::spec::Comparison::from_symbol(operator) {
         return Some(Literal::Boolean(comparison.holds(
             integers.map_or(x.partial_cmp(&y), |(x, y)| Some(x.cmp(&y))),
@@ -213,5 +214,18 @@ pub fn folded_call(member: &Member, inputs: &[&Literal]) -> Option<(Literal, Typ
             Some((binary(first, "+", second)?, owner))
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_integer_is_rounded_before_it_meets_a_float() {
+        let float = |value: f32| Literal::Float(value.to_bits());
+        let (odd, even) = (Literal::Int(16_777_217), float(16_777_216.0));
+        assert_eq!(binary(&odd, "-", &even), Some(float(0.0)));
+        assert_eq!(binary(&odd, "==", &even), Some(Literal::Boolean(true)));
     }
 }
