@@ -8,7 +8,9 @@ use model::sequence::SERIAL_COPY;
 use serde::{Deserialize, Serialize};
 
 use super::Junit;
-use super::lines::{INDENT, comment_lines, free_identifiers, identifiers, wrapped};
+use super::lines::{
+    INDENT, comment_lines, free_identifiers, identifiers, without_comment, wrapped,
+};
 use super::literal::{ascii, comment};
 
 /// How a file is laid out.
@@ -354,7 +356,7 @@ impl TestFile {
         let mentioned = tests.iter().flat_map(|test| {
             let lines = test.lines.iter().map(|line| &line.text);
             let code = lines.chain(&test.annotations).chain(&test.throws);
-            free_identifiers(code.map(String::as_str))
+            free_identifiers(code.flat_map(|text| text.lines()).map(without_comment))
         });
         self.needs_of(mentioned.collect())
     }

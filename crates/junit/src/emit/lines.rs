@@ -28,6 +28,10 @@ fn masked(text: &str) -> String {
     text.chars().map(mask).collect()
 }
 
+pub fn without_comment(line: &str) -> &str {
+    &line[..masked(line).find("//").unwrap_or(line.len())]
+}
+
 /// The names that start an expression or a type, and so need an import.
 pub fn identifiers(text: &str) -> Vec<String> {
     let masked = masked(text);

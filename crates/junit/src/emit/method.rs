@@ -250,8 +250,10 @@ fn annotation(imports: &mut Imports, test: &TestCase, junit: Junit) -> String {
         Junit::Four if test.has_timeout => {
             format!("@{marker}(timeout = {})", 1000 * TIMEOUT_SECONDS)
         }
+        // JUnit 4 has no `assertDoesNotThrow`. This is its default, spelt out so that a linter does
+        // not take the test for one that has forgotten to assert.
         Junit::Four if test.assertions.is_empty() => {
-            format!("@{marker}(expected = {marker}.None.class)")
+            format!("@{marker}(expected = {marker}.None.class) // Passes if nothing is thrown.")
         }
         _ => format!("@{marker}"),
     }

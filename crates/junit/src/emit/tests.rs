@@ -2,7 +2,7 @@
 
 use model::sequence::{Assertion, Branch, Catalog, Policy, Scope, TestCase};
 
-use super::{Junit, Library, Printer, Style, TestMethod, named};
+use super::{Junit, Library, Printer, Style, TestFile, TestMethod, named};
 use crate::reader::read_loosely;
 
 const STYLE: Style = Style {
@@ -299,4 +299,22 @@ fn a_catch_leaves_the_other_checked_exceptions_to_be_declared() {
     );
     assert_eq!(declared("java.io.FileNotFoundException", false), None);
     assert_eq!(declared("IllegalStateException", true), None);
+}
+
+#[test]
+fn a_junit_4_test_without_assertions_says_when_it_passes() {
+    let text = with_tests(&["new Till().open();"], |catalog, tests| {
+        let mut printer = Printer::new(catalog, STYLE);
+        let mut file = printer.file("TillTest".into(), "Pins it.".into());
+        file.add(printer.test(&tests[0]), &["opens".into()]);
+        printer.finish([&mut file]);
+        file.imports
+            .push("static org.hamcrest.CoreMatchers.is".into());
+        file.render().text
+    });
+    let annotation = "    @Test(expected = Test.None.class) // Passes if nothing is thrown.\n";
+    assert!(text.contains(annotation), "{text}");
+    // A word of the comment needs no import.
+    assert!(!text.contains("hamcrest"), "{text}");
+    assert_eq!(TestFile::parse(&text).unwrap().render().text, text);
 }

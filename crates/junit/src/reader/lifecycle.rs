@@ -1,5 +1,7 @@
 //! Reads a test in the order in which JUnit runs it: initialisers, set-up methods, and its body.
 
+use java::api::local_name;
+
 use super::interpreter::{Interpreter, Read};
 use super::source::{TestClass, TestMethod};
 use super::syntax::{parts, parts_of};
@@ -49,7 +51,7 @@ impl<'s> Interpreter<'_, 's> {
         for pair in parts_of(marker, "arguments") {
             match self.field_text(pair, "key") {
                 "timeout" => self.reading.has_timeout = true,
-                "expected" if !self.text(pair).ends_with("None.class") => {
+                "expected" if !is_none(self.field_text(pair, "value")) => {
                     let exception = self.class_literal_type(self.child(pair, "value")?)?;
                     self.expect_throw(start, exception);
                 }
@@ -58,4 +60,9 @@ impl<'s> Interpreter<'_, 's> {
         }
         Ok(())
     }
+}
+
+/// `Test.None.class` is JUnit's way to expect no exception.
+fn is_none(class_literal: &str) -> bool {
+    local_name(class_literal.trim_end_matches(".class")) == "None"
 }

@@ -117,6 +117,15 @@ fn code_that_assertj_runs_throws_only_if_it_says_so() {
 }
 
 #[test]
+fn none_is_no_expected_exception() {
+    let class = "@Test(expected = Test.None.class) public void a() { new BitSet(1); }
+        @Test(expected = Test.None.class) // Passes if nothing is thrown.
+        public void b() { new BitSet(1); }
+        @Test public void c() { new BitSet(1); }";
+    assert_eq!(read(class), ["new BitSet(1);"; 3]);
+}
+
+#[test]
 fn says_where_and_why_it_gives_up() {
     let class = "@Test public void a() {\n Iterator<String> it = Collections.emptyIterator();\n while (it.hasNext()) it.next(); }
         @Test public void b() { new Stack<String>().shove(1); }";
