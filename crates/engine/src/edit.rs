@@ -1,6 +1,6 @@
-//! Gives a statement another input. The search, the oracle and the shrinker all vary sequences so.
+//! The edits of a sequence that the search, the oracle and the shrinker share.
 
-use model::sequence::{Arg, Literal, Sequence};
+use model::sequence::{Arg, Catalog, Literal, Sequence};
 
 use crate::inputs::Builder;
 
@@ -18,6 +18,39 @@ pub fn with_input(
         Arg::Var(old) => without_orphan(&edited, old),
         Arg::Literal(_) => edited,
     })
+}
+
+pub fn with_literal(
+    sequence: &Sequence,
+    (index, position): (usize, usize),
+    literal: Literal,
+) -> Sequence {
+    let mut edited = sequence.clone();
+    edited[index].args[position] = Arg::Literal(literal);
+    edited
+}
+
+/// Appends a call of the variable's method of this name, if it has one that takes the arguments.
+pub fn append_call(
+    catalog: &Catalog,
+    sequence: &mut Sequence,
+    var: usize,
+    name: &str,
+    args: &[Arg],
+) -> Option<usize> {
+    let op = catalog.method(sequence[var].op.output, name, args, sequence)?;
+    Some(sequence.add(&op, [&[Arg::Var(var)], args].concat()))
+}
+
+/// The wanted statements, and those that give their inputs.
+pub fn needed_for(sequence: &Sequence, is_wanted: impl Fn(usize) -> bool) -> Sequence {
+    let mut is_needed: Vec<bool> = (0..sequence.len()).map(is_wanted).collect();
+    for (index, statement) in sequence.iter().enumerate().rev() {
+        for var in statement.vars() {
+            is_needed[var] |= is_needed[index];
+        }
+    }
+    sequence.filtered(|index| is_needed[index]).0
 }
 
 /// Drops a variable's whole group if it no longer shares anything with the last statement.

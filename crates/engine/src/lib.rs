@@ -1,6 +1,7 @@
 //! The search, the oracles, shrinking, and the choice of tests. Nothing here does I/O.
 
 pub mod amplify;
+mod batch;
 mod cost;
 mod edit;
 pub mod inputs;

@@ -1,9 +1,10 @@
 //! Paths into a temporary folder, with what is there: nothing, a file, an archive or a small tree.
 
-use java::api::Type;
-use model::sequence::{Arg, Fixture, Literal, PATH, Sequence};
+use java::api::{STRING, Type};
+use model::sequence::{Arg, Fixture, Op, PATH, Sequence};
 
-use super::{Builder, LONGEST_SEQUENCE, Use};
+use super::{Builder, LONGEST_SEQUENCE, Use, text};
+use crate::edit::append_call;
 
 const FILE: &str = "java.io.File";
 const USUAL_NAMES: [&str; 5] = ["a.txt", "a.txt", "b.txt", "c", "d/e.txt"];
@@ -12,12 +13,8 @@ const DEEPEST_ARCHIVE: usize = 2;
 /// The rest are plain names, for code that only takes a path apart.
 const PERCENT_TEMPORARY: u8 = 85;
 
-fn text(text: &str) -> Arg {
-    Arg::Literal(Literal::text(text))
-}
-
 /// Whether the input is a name that a fixture takes.
-pub fn is_file_name(op: &model::sequence::Op, position: usize) -> bool {
+pub fn is_file_name(op: &Op, position: usize) -> bool {
     match op.fixture() {
         Some(Fixture::WriteFile | Fixture::WriteBytes) => position == 1,
         Some(Fixture::ZipOf) => position == 0,
@@ -46,27 +43,14 @@ impl Builder<'_> {
         if wanted.is(PATH) {
             Some(path)
         } else {
-            self.follow(sequence, path, "toFile", &[])
+            append_call(self.catalog, sequence, path, "toFile", &[])
         }
     }
 
     /// For a string that is used as a path.
     pub fn path_text(&mut self, sequence: &mut Sequence) -> Option<Arg> {
         let path = self.path(sequence)?;
-        self.follow(sequence, path, "toString", &[]).map(Arg::Var)
-    }
-
-    fn follow(
-        &self,
-        sequence: &mut Sequence,
-        var: usize,
-        name: &str,
-        args: &[Arg],
-    ) -> Option<usize> {
-        let op = self
-            .catalog
-            .method(sequence[var].op.output, name, args, sequence)?;
-        Some(sequence.add(&op, [&[Arg::Var(var)], args].concat()))
+        append_call(self.catalog, sequence, path, "toString", &[]).map(Arg::Var)
     }
 
     fn folder(&mut self, sequence: &mut Sequence) -> usize {
@@ -92,7 +76,7 @@ impl Builder<'_> {
             }
             35..55 => {
                 let name = text(&self.file_name());
-                self.follow(sequence, folder, "resolve", &[name])
+                append_call(self.catalog, sequence, folder, "resolve", &[name])
             }
             _ => {
                 let name = self.file_name();
@@ -153,8 +137,10 @@ impl Builder<'_> {
             return None;
         }
         let is_of_text = at.op.fixture().is_some() || self.percent(20);
-        self.special_bytes(sequence, 0)
-            .or_else(|| is_of_text.then(|| self.bytes_of_text(sequence))?)
+        match self.special_bytes(sequence, 0) {
+            None if is_of_text => self.bytes_of_text(sequence),
+            special => special,
+        }
     }
 
     /// An archive, if the code reads such, or one of the project's test resources.
@@ -184,11 +170,9 @@ impl Builder<'_> {
         let charset = self
             .catalog
             .member_of("java.nio.charset.StandardCharsets", "UTF_8", "")?;
-        let op = self.catalog.member_of(
-            java::api::STRING,
-            "getBytes",
-            "(Ljava/nio/charset/Charset;)",
-        )?;
+        let op = self
+            .catalog
+            .member_of(STRING, "getBytes", "(Ljava/nio/charset/Charset;)")?;
         let contents = self.argument(sequence, &self.catalog.fixture(Fixture::WriteFile), 2)?;
         let charset = Arg::Var(sequence.add(&charset, []));
         Some(sequence.add(&op, [contents, charset]))

@@ -3,6 +3,8 @@
 use java::api::Type;
 use model::sequence::{Arg, Catalog, Literal, Op, Sequence};
 
+use crate::edit::append_call;
+
 const STREAM: &str = "java.util.stream.BaseStream";
 const FUTURE: &str = "java.util.concurrent.Future";
 const STAGE: &str = "java.util.concurrent.CompletionStage";
@@ -17,18 +19,14 @@ pub fn is_lazy(catalog: &Catalog, ty: Type) -> bool {
 /// Appends the calls that get the contents of a stream or the value of a future, and returns the
 /// last. It appends nothing for any other variable.
 pub fn consume(catalog: &Catalog, sequence: &mut Sequence, var: usize) -> Option<usize> {
-    let call = |sequence: &mut Sequence, var: usize, name: &str, args: &[Arg]| {
-        let op = catalog.method(sequence[var].op.output, name, args, sequence)?;
-        Some(sequence.add(&op, [&[Arg::Var(var)], args].concat()))
-    };
     let ty = sequence[var].op.output;
     if catalog.is_any(ty, &[STREAM]) {
-        return call(sequence, var, "toArray", &[]);
+        return append_call(catalog, sequence, var, "toArray", &[]);
     }
     let future = if catalog.is_any(ty, &[FUTURE]) {
         var
     } else if catalog.is_any(ty, &[STAGE]) {
-        call(sequence, var, "toCompletableFuture", &[])?
+        append_call(catalog, sequence, var, "toCompletableFuture", &[])?
     } else {
         return None;
     };
@@ -37,7 +35,7 @@ pub fn consume(catalog: &Catalog, sequence: &mut Sequence, var: usize) -> Option
         Arg::Literal(Literal::Long(PATIENCE_SECONDS)),
         Arg::Var(sequence.add(&seconds, [])),
     ];
-    call(sequence, future, "get", &patience)
+    append_call(catalog, sequence, future, "get", &patience)
 }
 
 /// Whether it is the test's own wait for a future.

@@ -29,7 +29,7 @@ use java::api::{Class, Constant, Member, Type};
 pub use lazy::{consume, is_lazy, is_wait};
 pub use lessons::{Form, Lessons, Setting, has_setting};
 pub use literals::{Dictionary, LONGEST_TEXT, Literals, Text};
-use model::sequence::{Arg, Args, Catalog, Op, Sequence};
+use model::sequence::{Arg, Args, Catalog, Literal, Op, Sequence};
 pub use pool::Pool;
 use rustc_hash::FxHashMap;
 
@@ -266,4 +266,8 @@ impl<'a> Builder<'a> {
         }
         Some(sequence.add(op, args))
     }
+}
+
+fn text(text: &str) -> Arg {
+    Arg::Literal(Literal::text(text))
 }

@@ -3,7 +3,7 @@
 use model::exec::{Ending, Outcome, Wish, WishKind};
 use model::sequence::{Arg, Fixture, Literal, Sequence};
 
-use crate::edit::with_input;
+use crate::edit::{with_input, with_literal};
 use crate::inputs::{Builder, Form, Setting, has_setting, is_file_name};
 
 /// A statement, and a position among its inputs.
@@ -59,12 +59,8 @@ impl Granter<'_, '_> {
         if self.builder.percent(50) {
             return "a".into();
         }
-        String::from_utf16_lossy(
-            &self
-                .builder
-                .literals(&self.sequence[self.wish.statement].op)
-                .token(),
-        )
+        let op = &self.sequence[self.wish.statement].op;
+        String::from_utf16_lossy(&self.builder.literals(op).token())
     }
 
     /// The strings that the wishing call can have seen.
@@ -73,9 +69,10 @@ impl Granter<'_, '_> {
             let op = &self.sequence[index].op;
             let is_key =
                 op.is_global() && (op.fixture() != Some(Fixture::SetProperty) || position == 0);
-            let text = literal
-                .as_text()
-                .filter(|_| index <= self.wish.statement && !is_key)?;
+            if is_key || index > self.wish.statement {
+                return None;
+            }
+            let text = literal.as_text()?;
             Some(((index, position), String::from_utf16_lossy(text)))
         };
         self.sequence.literals().filter_map(text).collect()
@@ -92,10 +89,8 @@ impl Granter<'_, '_> {
         texts
     }
 
-    fn with_text(&self, (index, position): Place, text: &str) -> Sequence {
-        let mut changed = self.sequence.clone();
-        changed[index].args[position] = Arg::Literal(Literal::text(text));
-        changed
+    fn with_text(&self, place: Place, text: &str) -> Sequence {
+        with_literal(self.sequence, place, Literal::text(text))
     }
 
     fn learn(&mut self, (index, position): Place, form: Form) {
@@ -209,7 +204,10 @@ fn replaced(text: &str, seen: &str, wanted: &str) -> Option<String> {
     if let Some(start) = text.to_ascii_lowercase().rfind(&seen.to_ascii_lowercase()) {
         return Some([&text[..start], wanted, &text[start + seen.len()..]].concat());
     }
-    let (before, after) = seen.rsplit_once(text).filter(|_| !text.is_empty())?;
+    if text.is_empty() {
+        return None;
+    }
+    let (before, after) = seen.rsplit_once(text)?;
     Some(wanted.strip_prefix(before)?.strip_suffix(after)?.to_owned())
 }
 

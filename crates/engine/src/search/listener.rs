@@ -3,11 +3,12 @@
 
 use std::collections::VecDeque;
 
-use model::exec::{Ending, Executor, Hazard, Mode, Outcome, Trial, WishKind};
+use model::exec::{Ending, Executor, Hazard, Mode, Outcome, WishKind};
 use model::sequence::Sequence;
 use rustc_hash::FxHashMap;
 
 use super::grants::Granter;
+use crate::batch::run_all;
 use crate::inputs::{Builder, LONGEST_SEQUENCE};
 
 /// So many wishes in a row are granted: a format may have as many fields.
@@ -58,42 +59,31 @@ impl Listener {
         batch: &[Sequence],
         outcomes: &[Outcome],
     ) {
-        let refused = batch
-            .iter()
-            .zip(outcomes)
-            .filter(|(_, outcome)| lacks_fixture(outcome));
+        self.take_sample(batch, outcomes);
+        let heard = std::mem::take(&mut self.to_hear);
+        if heard.is_empty() {
+            return;
+        }
+        let sequences = heard.iter().map(|(sequence, _)| sequence);
+        let outcomes = run_all(executor, sequences, Mode::LISTENING);
+        for ((sequence, chain), outcome) in heard.iter().zip(outcomes) {
+            self.grant(builder, sequence, &outcome, chain + 1);
+        }
+    }
+
+    /// The runs that were stopped for want of a fixture, and now and then a few others.
+    fn take_sample(&mut self, batch: &[Sequence], outcomes: &[Outcome]) {
+        let runs = || batch.iter().zip(outcomes);
+        let refused = runs().filter(|(_, outcome)| lacks_fixture(outcome));
         for (sequence, _) in refused.take(SAMPLE) {
             self.hear_later(sequence);
         }
         self.batches += 1;
         if self.batches.is_multiple_of(BATCHES_PER_SAMPLE) {
-            let has_ended = |(_, outcome): &(&Sequence, &Outcome)| {
-                outcome
-                    .steps
-                    .iter()
-                    .all(|step| !matches!(step.ending, Ending::Stopped(..)))
-            };
-            for (sequence, _) in batch
-                .iter()
-                .zip(outcomes)
-                .rev()
-                .filter(has_ended)
-                .take(SAMPLE)
-            {
+            let ended = runs().rev().filter(|(_, outcome)| !was_stopped(outcome));
+            for (sequence, _) in ended.take(SAMPLE) {
                 self.hear_later(sequence);
             }
-        }
-        let heard = std::mem::take(&mut self.to_hear);
-        if heard.is_empty() {
-            return;
-        }
-        let trials: Vec<Trial> = heard
-            .iter()
-            .map(|(sequence, _)| Trial::plain(sequence))
-            .collect();
-        for ((sequence, chain), outcome) in heard.iter().zip(executor.run(&trials, Mode::LISTENING))
-        {
-            self.grant(builder, sequence, &outcome, chain + 1);
         }
     }
 
@@ -129,6 +119,11 @@ impl Listener {
             );
         }
     }
+}
+
+fn was_stopped(outcome: &Outcome) -> bool {
+    let mut steps = outcome.steps.iter();
+    steps.any(|step| matches!(step.ending, Ending::Stopped(..)))
 }
 
 fn lacks_fixture(outcome: &Outcome) -> bool {

@@ -126,10 +126,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 views: Views::new(builder.catalog, builder.subject),
                 ancestors: Vec::new(),
             },
-            runner: Runner {
-                steers: is_guided,
-                ..Runner::default()
-            },
+            runner: Runner::new(is_guided),
             builder,
             executor,
             rules,

@@ -2,9 +2,10 @@
 //! never make.
 
 use java::api::{Primitive, STRING, Type};
-use model::exec::{Executor, Mode, Outcome, Taint, Trial, Value};
+use model::exec::{Executor, Mode, Outcome, Taint, Value};
 use model::sequence::{Arg, Catalog, Fixture, Literal, Sequence};
 
+use crate::batch::run_all;
 use crate::inputs::Builder;
 use crate::suite::shows_identity_hash;
 
@@ -59,8 +60,8 @@ impl Products {
         if waiting.is_empty() {
             return;
         }
-        let twice = waiting.iter().flat_map(|one| [Trial::plain(one); 2]);
-        let outcomes = executor.run(&twice.collect::<Vec<_>>(), Mode::DETAILED);
+        let twice = waiting.iter().flat_map(|one| [one; 2]);
+        let outcomes = run_all(executor, twice, Mode::DETAILED);
         for (sequence, runs) in waiting.into_iter().zip(outcomes.chunks(2)) {
             let last = sequence.last_index();
             match steady_value(runs, last) {

@@ -7,7 +7,7 @@ use super::archive::Lead;
 use super::targets::Targets;
 use super::views::{VIEWS, Views};
 use super::{echo, packed, values};
-use crate::edit::with_input;
+use crate::edit::{with_input, with_literal};
 use crate::inputs::{Builder, LONGEST_SEQUENCE, consume, is_lazy};
 
 const MOST_ELEMENTS: usize = 24;
@@ -255,9 +255,7 @@ impl Proposer<'_, '_> {
         let operands = lead.operands.as_ref().filter(|_| draw.rng.bool());
         let steered = operands.and_then(|operands| values::steered(old, operands, &mut draw));
         let new = steered.unwrap_or_else(|| values::nudged(old, &mut draw));
-        let mut changed = sequence.clone();
-        changed[index].args[position] = Arg::Literal(new);
-        Some(changed)
+        Some(with_literal(sequence, (index, position), new))
     }
 
     fn literal_place(
@@ -289,9 +287,7 @@ impl Proposer<'_, '_> {
             sequence[index].args[position].literal()?,
             &mut self.builder.literals(op),
         );
-        let mut changed = sequence.clone();
-        changed[index].args[position] = Arg::Literal(new);
-        Some(changed)
+        Some(with_literal(sequence, (index, position), new))
     }
 
     fn change_sample(&mut self, sequence: &Sequence) -> Option<Sequence> {

@@ -1,14 +1,16 @@
 //! Runs the sequences that are new and safe, each with as little fuel as will do.
 
-use model::exec::{Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Trial, Variation};
+use model::exec::{Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome};
 use model::sequence::Sequence;
 
 use super::hazards::Hazards;
 use super::seen::Seen;
+use crate::batch::run_all;
 use crate::cost::cost;
 use crate::inputs::Builder;
 
-const FIRST_PER_SECOND: u64 = 4;
+/// The first runs are to cost so many times as much as those with more fuel.
+const RUNS_PER_RERUN: u64 = 4;
 
 #[derive(Default)]
 pub struct Runner {
@@ -16,11 +18,18 @@ pub struct Runner {
     pub seen: Seen,
     /// Whether near misses are of use.
     pub steers: bool,
-    /// What the first runs have cost, and the runs with more fuel.
-    pub spent: (u64, u64),
+    cost_of_runs: u64,
+    cost_of_reruns: u64,
 }
 
 impl Runner {
+    pub fn new(steers: bool) -> Self {
+        Self {
+            steers,
+            ..Self::default()
+        }
+    }
+
     /// True only once for the same sequence.
     pub fn admits(&mut self, sequence: &Sequence, builder: &mut Builder) -> bool {
         builder.catalog.policy.admits(sequence)
@@ -37,37 +46,19 @@ impl Runner {
         is_open: impl Fn(usize) -> bool,
     ) -> Vec<Outcome> {
         let steers = self.steers;
-        let trials: Vec<Trial> = batch
-            .iter()
-            .map(|sequence| Trial {
-                sequence,
-                variation: Variation::PLAIN,
-            })
-            .collect();
-        let mut outcomes = executor.run(
-            &trials,
-            Mode {
-                steers,
-                ..Mode::HASTY
-            },
-        );
+        let steering = |mode| Mode { steers, ..mode };
+        let mut outcomes = run_all(executor, batch, steering(Mode::HASTY));
         for (sequence, outcome) in batch.iter().zip(&mut outcomes) {
-            self.spent.0 += u64::from(cost(sequence, outcome));
+            self.cost_of_runs += u64::from(cost(sequence, outcome));
             if let Some(op) = starved(sequence, outcome)
-                && (FIRST_PER_SECOND * self.spent.1 < self.spent.0
+                && (RUNS_PER_RERUN * self.cost_of_reruns < self.cost_of_runs
                     || outcome.reached.iter().any(|one| is_open(one.goal)))
                 && self.hazards.deserves_more_fuel(op, sequence)
             {
-                *outcome = executor.run_one(
-                    sequence,
-                    Mode {
-                        steers,
-                        ..Mode::BRIEF
-                    },
-                );
+                *outcome = executor.run_one(sequence, steering(Mode::BRIEF));
                 let has_helped = starved(sequence, outcome) != Some(op);
                 self.hazards.note_more_fuel(op, has_helped);
-                self.spent.1 += u64::from(cost(sequence, outcome));
+                self.cost_of_reruns += u64::from(cost(sequence, outcome));
             }
         }
         outcomes

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use model::exec::{Ending, Executor, Mode, Outcome, Taint, Trial};
+use model::exec::{Ending, Executor, Mode, Outcome, Taint};
 use model::sequence::Sequence;
 use rustc_hash::FxHashSet;
 
 use super::score::Score;
 use super::{Draft, observe, select, values};
+use crate::batch::run_all;
+use crate::edit::needed_for;
 use crate::oracle::{Rulebook, broken_order, validated};
 use crate::search::Search;
 use crate::shrink::shrink;
@@ -61,9 +63,9 @@ pub fn hunt(
     let (mut drafts, mut round, mut last_kill) = (Vec::new(), 0, 0);
     while !hunt.survivors.is_empty() && goes_on(round, last_kill) {
         let runs = match round {
-            0 => run_all(
+            0 => with_outcomes(
                 search.executor,
-                known.iter().map(|one| Sequence::clone(one)),
+                known.iter().map(|one| Sequence::clone(one)).collect(),
             ),
             _ => search.vary(&hunt.leads(), &known),
         };
@@ -76,7 +78,7 @@ pub fn hunt(
                 hunt.refuse(mutant);
                 continue;
             };
-            let own = run_all(search.executor, [draft.sequence.clone()]);
+            let own = with_outcomes(search.executor, vec![draft.sequence.clone()]);
             for (other, _) in hunt.witnesses(search, &own, true) {
                 hunt.survivors.remove(&other);
             }
@@ -88,13 +90,11 @@ pub fn hunt(
     drafts
 }
 
-fn run_all(
+fn with_outcomes(
     executor: &mut dyn Executor,
-    sequences: impl IntoIterator<Item = Sequence>,
+    sequences: Vec<Sequence>,
 ) -> Vec<(Sequence, Outcome)> {
-    let sequences: Vec<Sequence> = sequences.into_iter().collect();
-    let trials: Vec<Trial> = sequences.iter().map(Trial::plain).collect();
-    let outcomes = executor.run(&trials, Mode::BRIEF);
+    let outcomes = run_all(executor, &sequences, Mode::BRIEF);
     sequences.into_iter().zip(outcomes).collect()
 }
 
@@ -172,11 +172,8 @@ impl Hunt<'_> {
         });
         let observed = self.observed(search.executor, runs, meetings.values().flatten().copied());
         let witness = |(mutant, meeting): (usize, Vec<usize>)| {
-            let trials: Vec<Trial> = meeting
-                .iter()
-                .map(|run| Trial::plain(&observed[run].0))
-                .collect();
-            let mutated = search.executor.run(&trials, Mode::under(mutant));
+            let sequences = meeting.iter().map(|run| &observed[run].0);
+            let mutated = run_all(search.executor, sequences, Mode::under(mutant));
             let shown = meeting.iter().zip(&mutated).filter_map(|(run, mutated)| {
                 let (sequence, plain) = &observed[run];
                 Some(observed_by(
@@ -208,8 +205,7 @@ impl Hunt<'_> {
                 )
             });
         }
-        let trials: Vec<Trial> = sequences.values().map(Trial::plain).collect();
-        let outcomes = executor.run(&trials, Mode::DETAILED);
+        let outcomes = run_all(executor, sequences.values(), Mode::DETAILED);
         for (sequence, outcome) in sequences.values().zip(&outcomes) {
             let mut steps = sequence.iter().zip(&outcome.steps);
             let stopped = steps.find(|(_, step)| matches!(step.ending, Ending::Stopped(..)));
@@ -287,13 +283,8 @@ impl Hunt<'_> {
 
 /// The calls up to this statement, without the observers that it does not need.
 fn observed_by(observed: &Sequence, last: usize) -> Sequence {
-    let mut needed: Vec<bool> = observed[..=last].iter().map(|one| !one.may_throw).collect();
-    needed[last] = true;
-    for index in (0..=last).rev() {
-        for var in observed[index].vars() {
-            needed[var] |= needed[index];
-        }
-    }
-    let (calls, _) = observed.filtered(|index| index <= last && needed[index]);
+    let calls = needed_for(observed, |index| {
+        index == last || (index < last && !observed[index].may_throw)
+    });
     calls.leading_to(calls.last_index())
 }

@@ -1,7 +1,9 @@
 //! Lets a test check what its last call prints, if that is all that can be seen of it.
 
 use model::exec::{Executor, Mode, Value};
-use model::sequence::{Arg, Catalog, Fixture, Sequence};
+use model::sequence::{Catalog, Fixture, Sequence};
+
+use crate::edit::append_call;
 
 /// The calls with standard output captured for the last, if that prints something.
 pub fn captured(
@@ -17,8 +19,7 @@ pub fn captured(
     let capture = catalog.fixture(Fixture::CaptureOutput);
     let output = calls.insert_at(act, |set_up| set_up.add(&capture, []));
     let mut probe = calls.clone();
-    let size = catalog.method(capture.output, "size", &[], &probe)?;
-    let size = probe.add(&size, [Arg::Var(output)]);
+    let size = append_call(catalog, &mut probe, output, "size", &[])?;
     let run = executor.run_one(&probe, Mode::BRIEF);
     match run.value(size)? {
         Value::Literal(bytes) if bytes.as_integer() > Some(0) => Some(calls),

@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use java::api::{Name, is_within};
-use model::exec::{Executor, GoalKind, Mode, Outcome, Trial};
+use model::exec::{Executor, GoalKind, Mode, Outcome, Reached};
 use model::sequence::{Catalog, TestCase};
+
+use crate::batch::run_all;
 
 /// A mutant is tried on so many tests at once, and on the next only if it has survived.
 const TESTS_AT_ONCE: usize = 10;
@@ -48,17 +50,19 @@ impl Score {
         tests: &[&TestCase],
         has_time: &dyn Fn() -> bool,
     ) {
-        let (first, trial) = (self.runs.len(), |test: usize| {
-            Trial::plain(&tests[test].sequence)
-        });
-        let trials: Vec<Trial> = (0..tests.len()).map(trial).collect();
-        self.runs.extend(executor.run(&trials, Mode::BRIEF));
+        let first = self.runs.len();
+        let sequences = tests.iter().map(|test| &test.sequence);
+        self.runs.extend(run_all(executor, sequences, Mode::BRIEF));
         self.kills.resize(self.runs.len(), BTreeSet::new());
         for (mutant, meeting) in self.meetings(first) {
             self.is_complete &= has_time();
-            for some in meeting.chunks(TESTS_AT_ONCE).filter(|_| self.is_complete) {
-                let trials: Vec<Trial> = some.iter().map(|test| trial(test - first)).collect();
-                for (test, run) in some.iter().zip(executor.run(&trials, Mode::under(mutant))) {
+            if !self.is_complete {
+                continue;
+            }
+            for some in meeting.chunks(TESTS_AT_ONCE) {
+                let sequences = some.iter().map(|test| &tests[test - first].sequence);
+                let runs = run_all(executor, sequences, Mode::under(mutant));
+                for (test, run) in some.iter().zip(runs) {
                     if run.fails(catalog, tests[test - first]) {
                         self.kills[*test].insert(mutant);
                         self.alive.remove(&mutant);
@@ -91,10 +95,11 @@ impl Score {
 
     /// The run with its goals as the search has numbered them.
     pub fn without_mutants(&self, mut run: Outcome) -> Outcome {
-        run.reached.retain_mut(|reached| {
-            let old = self.old_numbers.get(reached.goal).copied().flatten();
-            old.inspect(|old| reached.goal = *old).is_some()
-        });
+        let renumbered = |reached: &Reached| {
+            let goal = (*self.old_numbers.get(reached.goal)?)?;
+            Some(Reached { goal, ..*reached })
+        };
+        run.reached = run.reached.iter().filter_map(renumbered).collect();
         run
     }
 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use model::exec::{Ending, Executor, Mode, Outcome, Taint, Trial};
+use model::exec::{Ending, Executor, Mode, Outcome, Taint};
 use model::sequence::Sequence;
 use rules::spec::Origin;
 
 use super::cover::{Cover, drop_redundant};
 use super::{Draft, clues, doubts, serial, values};
+use crate::batch::run_all;
 use crate::cost::{affordable, cost};
 use crate::inputs::Builder;
 use crate::oracle::{Assessment, Rulebook, Standing, assess, broken_order, unmet, validated};
@@ -47,11 +48,11 @@ pub fn select(
     if aim == Aim::AllCalls && search.is_guided() {
         sequences.extend(serial::round_trips(search).into_iter().map(Rc::new));
     }
-    let trials: Vec<Trial> = sequences
-        .iter()
-        .map(|sequence| Trial::plain(sequence))
-        .collect();
-    let outcomes = search.executor.run(&trials, Mode::BRIEF);
+    let outcomes = run_all(
+        search.executor,
+        sequences.iter().map(Rc::as_ref),
+        Mode::BRIEF,
+    );
     let candidates = sequences
         .iter()
         .zip(&outcomes)

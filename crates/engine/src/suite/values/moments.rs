@@ -3,6 +3,7 @@
 use model::sequence::{Arg, Catalog, Literal, Sequence, Statement};
 
 use super::Editor;
+use crate::edit::needed_for;
 
 /// What each class parses. `{}` is the day of the month.
 const FORMS: &[(&str, &str)] = &[
@@ -62,12 +63,8 @@ fn dated(catalog: &Catalog, sequence: &Sequence, days: &[usize]) -> Option<Seque
         let text = Literal::text(&form.replace("{}", &day.to_string()));
         edited[index].args = [Arg::Literal(text)].into_iter().collect();
     }
-    let mut is_needed: Vec<bool> = edited.iter().map(|one| !is_of_time(one)).collect();
-    is_needed[edited.last_index()] = true;
-    for (index, statement) in edited.iter().enumerate().rev() {
-        for var in statement.vars() {
-            is_needed[var] |= is_needed[index];
-        }
-    }
-    Some(edited.filtered(|index| is_needed[index]).0)
+    let last = edited.last_index();
+    Some(needed_for(&edited, |index| {
+        index == last || !is_of_time(&edited[index])
+    }))
 }
