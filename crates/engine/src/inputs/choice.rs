@@ -8,19 +8,18 @@ use model::sequence::{Action, Arg, Literal, Sequence};
 
 use super::literals::{self, Kind};
 use super::producers::Producer;
-use super::{Builder, DEEPEST_FREE_CHOICE, LONGEST_SEQUENCE, Record, Use, is_file_name};
+use super::{Builder, DEEPEST_FREE_CHOICE, LONGEST_SEQUENCE, Record, Use, is_file_name, text};
 
 const DEEPEST: usize = 7;
 
 impl Builder<'_> {
     pub(super) fn value(&mut self, sequence: &mut Sequence, wanted: Type, at: Use) -> Option<Arg> {
         if is_file_name(at.op, at.position) {
-            return Some(Arg::Literal(Literal::text(&self.file_name())));
+            return Some(text(&self.file_name()));
         }
         if let Some(learnt) = self.learnt_value(sequence, at) {
             return Some(learnt);
         }
-        let is_receiver = at.position == 0 && at.op.has_receiver();
         let constrained = self
             .catalog
             .constrained_input(at.op, at.position)
@@ -31,35 +30,13 @@ impl Builder<'_> {
         {
             return Some(Arg::Literal(literal));
         }
-        // A stub that returns null, or a null that only the JDK sees, tells nothing about the
-        // subject.
-        let is_ours = matches!(
-            at.op.action,
-            Action::Stub(_) | Action::Answer(..) | Action::Fixture(_)
-        ) || constrained.is_some()
-            || at.op.member().is_some_and(|member| {
-                member.owner != self.subject.name
-                    && member.owner.starts_with("java.")
-                    && at.depth > 0
-            });
-        let is_outer_instance = at.position == 0 && self.catalog.constructs_inner(at.op);
-        let may_be_null = !self.is_plain
-            && wanted.is_reference()
-            && !is_receiver
-            && !is_outer_instance
-            && !is_ours;
-        let null_percent = self.catalog.policy.null_percent;
-        if may_be_null
-            && self.percent(if at.depth == 0 {
-                null_percent
-            } else {
-                null_percent / 2
-            })
-        {
+        let may_be_null = constrained.is_none() && self.may_be_null(wanted, at);
+        let usual = self.catalog.policy.null_percent;
+        if may_be_null && self.percent(if at.depth == 0 { usual } else { usual / 2 }) {
             return Some(Arg::NULL);
         }
         if wanted.is(OBJECT)
-            && !is_receiver
+            && !at.is_receiver()
             && let Some(sample) = self.sample(sequence, wanted, at)
         {
             return Some(Arg::Var(sample));
@@ -76,27 +53,8 @@ impl Builder<'_> {
             let kind = kinds[self.rng.usize(..kinds.len())];
             return Some(Arg::Literal(self.literal(sequence, kind, at)));
         }
-        if self.percent(if is_receiver && at.depth == 0 {
-            80
-        } else if at.depth == 0 {
-            20
-        } else {
-            8
-        }) {
-            // An object inside itself gives endless loops that no user would meet.
-            let is_wrapping = !is_receiver && !at.op.only_reads() && !self.percent(3);
-            let is_subjects = |ty: Type| {
-                ty.class_name() == Some(self.subject.name) && wanted.class_name() != ty.class_name()
-            };
-            let fitting = sequence.objects().filter(|(_, ty)| {
-                self.catalog.is_assignable(*ty, wanted) && !(is_wrapping && is_subjects(*ty))
-            });
-            if let Some(var) = self
-                .rng
-                .choice(fitting.map(|(var, _)| var).collect::<Vec<_>>())
-            {
-                return Some(Arg::Var(var));
-            }
+        if let Some(var) = self.object_at_hand(sequence, wanted, at) {
+            return Some(Arg::Var(var));
         }
         if let Some(mock) = self.optional_mock(sequence, wanted, at) {
             return Some(Arg::Var(mock));
@@ -107,6 +65,45 @@ impl Builder<'_> {
             None if !kinds.is_empty() => Some(Arg::Literal(self.literal(sequence, kinds[0], at))),
             None => (may_be_null && !self.can_build(wanted)).then_some(Arg::NULL),
         }
+    }
+
+    fn may_be_null(&self, wanted: Type, at: Use) -> bool {
+        // A stub that returns null, or a null that only the JDK sees, tells nothing about the
+        // subject.
+        let is_for_helper = matches!(
+            at.op.action,
+            Action::Stub(_) | Action::Answer(..) | Action::Fixture(_)
+        );
+        let is_for_jdk = at.depth > 0
+            && at.op.member().is_some_and(|member| {
+                member.owner != self.subject.name && member.owner.starts_with("java.")
+            });
+        let is_outer_instance = at.position == 0 && self.catalog.constructs_inner(at.op);
+        !self.is_plain
+            && wanted.is_reference()
+            && !(at.is_receiver() || is_outer_instance || is_for_helper || is_for_jdk)
+    }
+
+    /// Now and then, an object that the sequence has already.
+    fn object_at_hand(&mut self, sequence: &Sequence, wanted: Type, at: Use) -> Option<usize> {
+        let chance = match at.depth {
+            0 if at.is_receiver() => 80,
+            0 => 20,
+            _ => 8,
+        };
+        if !self.percent(chance) {
+            return None;
+        }
+        // An object inside itself gives endless loops that no user would meet.
+        let is_wrapping = !at.is_receiver() && !at.op.only_reads() && !self.percent(3);
+        let is_subjects = |ty: Type| {
+            ty.class_name() == Some(self.subject.name) && wanted.class_name() != ty.class_name()
+        };
+        let fitting = sequence.objects().filter(|(_, ty)| {
+            self.catalog.is_assignable(*ty, wanted) && !(is_wrapping && is_subjects(*ty))
+        });
+        let vars: Vec<usize> = fitting.map(|(var, _)| var).collect();
+        self.rng.choice(vars)
     }
 
     /// The user's factories are the likeliest way to an object, and one more way to a plain value.
@@ -225,22 +222,20 @@ impl Builder<'_> {
         let is_jdk = wanted
             .class_name()
             .is_some_and(|name| name.starts_with("java.") && name != self.subject.name);
-        let reuses = self.percent(if self.fills_beans {
+        let chance_of_reuse = if self.fills_beans || (is_jdk && self.is_plain) {
             0
-        } else if !is_jdk {
-            55
-        } else if self.is_plain {
-            0
-        } else {
+        } else if is_jdk {
             8
-        });
-        let fresh = if reuses {
-            None
+        } else {
+            55
+        };
+        if self.percent(chance_of_reuse) {
+            self.pooled(sequence, wanted)
+                .or_else(|| self.produce(sequence, wanted, at.depth))
         } else {
             self.produce(sequence, wanted, at.depth)
-        };
-        let var = fresh.or_else(|| self.pooled(sequence, wanted));
-        var.or_else(|| reuses.then(|| self.produce(sequence, wanted, at.depth))?)
+                .or_else(|| self.pooled(sequence, wanted))
+        }
     }
 
     /// Appends a sequence from the pool that gives a `wanted`.
@@ -256,11 +251,7 @@ impl Builder<'_> {
         }
         let producers = self.producers.of(wanted);
         let weight_of = |producer: &Producer| {
-            let Record { returned, failed } = self
-                .records
-                .get(producer.op.id)
-                .copied()
-                .unwrap_or_default();
+            let Record { returned, failed } = self.record_of(&producer.op);
             let is_safe =
                 depth < DEEPEST_FREE_CHOICE || self.producers.leads_down(&producer.op, wanted);
             let success = (returned as f32 + 1.0) / ((returned + failed) as f32 + 2.0);

@@ -54,10 +54,9 @@ impl Builder<'_> {
             self.annotated = Some(self.annotated_classes());
         }
         let annotated = self.annotated.iter().flatten().copied();
-        if let Some(first) = self
-            .rng
-            .choice(annotated.collect::<Vec<_>>())
-            .filter(|_| self.percent(50))
+        let annotated: Vec<Type> = annotated.collect();
+        if let Some(first) = self.rng.choice(annotated)
+            && self.percent(50)
         {
             candidates.insert(0, first);
         }

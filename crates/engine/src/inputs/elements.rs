@@ -3,7 +3,7 @@
 use java::api::{Member, Name, Type, Visibility};
 use model::sequence::{Catalog, Op, Sequence};
 
-use super::producers::Producer;
+use super::producers::{Producer, burden};
 
 const MOST_SOURCES: usize = 6;
 
@@ -23,7 +23,7 @@ pub fn producers(catalog: &Catalog, class: Name, wanted: Type) -> Vec<Producer> 
         catalog
             .is_assignable(steps.last()?.output, wanted)
             .then(|| Producer {
-                appeal: 1.0 / (1.0 + 0.3 * op.inputs.len() as f32),
+                appeal: 1.0 / burden(&op),
                 op,
                 steps,
             })

@@ -132,7 +132,12 @@ impl Builder<'_> {
         wanted: Type,
         at: Use,
     ) -> Option<usize> {
-        let is_subjects = matches!(at.op.action, Action::Call { member, .. } | Action::WriteField(member) if member.owner == self.subject.name);
+        let is_subjects = match at.op.action {
+            Action::Call { member, .. } | Action::WriteField(member) => {
+                member.owner == self.subject.name
+            }
+            _ => false,
+        };
         if !(is_subjects
             && self.catalog.may_be_mocked(wanted, self.subject.name)
             && self.percent(60))

@@ -5,9 +5,11 @@ mod bytes;
 mod choice;
 mod classes;
 mod corpus;
+mod dictionary;
 mod documents;
 mod elements;
 mod files;
+mod forms;
 mod lazy;
 mod lessons;
 mod literals;
@@ -17,21 +19,25 @@ mod pool;
 mod producers;
 mod samples;
 mod set_up;
+mod settings;
 mod stubs;
 mod valid;
 
 use std::rc::Rc;
 
 pub use corpus::{Corpus, boundary, token_in};
+pub use dictionary::Dictionary;
 use fastrand::Rng;
 pub use files::is_file_name;
+pub use forms::Form;
 use java::api::{Class, Constant, Member, Type};
 pub use lazy::{consume, is_lazy, is_wait};
-pub use lessons::{Form, Lessons, Setting, has_setting};
-pub use literals::{Dictionary, LONGEST_TEXT, Literals, Text};
+pub use lessons::Lessons;
+pub use literals::{LONGEST_TEXT, Literals, Text};
 use model::sequence::{Arg, Args, Catalog, Literal, Op, Sequence};
 pub use pool::Pool;
 use rustc_hash::FxHashMap;
+pub use settings::{Setting, has_setting};
 
 use self::literals::{GivenLiterals, Kind};
 use self::producers::Producers;
@@ -55,6 +61,12 @@ struct Use<'o> {
     op: &'o Op,
     position: usize,
     depth: usize,
+}
+
+impl Use<'_> {
+    fn is_receiver(self) -> bool {
+        self.position == 0 && self.op.has_receiver()
+    }
 }
 
 pub struct Builder<'a> {
@@ -134,13 +146,8 @@ impl<'a> Builder<'a> {
     /// Adds strings that the project's own tests use to the subject's constants.
     pub fn take_examples(&mut self, texts: impl IntoIterator<Item = String>) {
         if let Some(constants) = &mut self.constants {
-            constants.extend(
-                texts
-                    .into_iter()
-                    .map(Constant::Text)
-                    .collect::<Vec<_>>()
-                    .iter(),
-            );
+            let examples: Vec<Constant> = texts.into_iter().map(Constant::Text).collect();
+            constants.extend(&examples);
         }
     }
 
@@ -157,6 +164,10 @@ impl<'a> Builder<'a> {
             self.records.resize(op.id + 1, Record::default());
         }
         &mut self.records[op.id]
+    }
+
+    fn record_of(&self, op: &Op) -> Record {
+        self.records.get(op.id).copied().unwrap_or_default()
     }
 
     pub fn can_build(&mut self, ty: Type) -> bool {
@@ -225,6 +236,21 @@ impl<'a> Builder<'a> {
         depth: usize,
     ) -> Option<usize> {
         let start = sequence.len();
+        let Some(args) = self.prepared_inputs(sequence, op, receiver, depth) else {
+            sequence.truncate(start);
+            return None;
+        };
+        Some(sequence.add(op, args))
+    }
+
+    /// Appends all that a call of `op` needs, and returns its inputs.
+    fn prepared_inputs(
+        &mut self,
+        sequence: &mut Sequence,
+        op: &Op,
+        receiver: Option<usize>,
+        depth: usize,
+    ) -> Option<Args> {
         let mut args: Args = receiver.map(Arg::Var).into_iter().collect();
         for position in args.len()..op.inputs.len() {
             let wanted = op.inputs[position];
@@ -242,11 +268,10 @@ impl<'a> Builder<'a> {
                     },
                 ),
             };
-            if arg.is_none() || sequence.len() >= LONGEST_SEQUENCE {
-                sequence.truncate(start);
+            args.push(arg?);
+            if sequence.len() >= LONGEST_SEQUENCE {
                 return None;
             }
-            args.extend(arg);
         }
         // Only the subject is to call a mock.
         let calls_mock =
@@ -256,15 +281,10 @@ impl<'a> Builder<'a> {
                 .first()
                 .is_some_and(|mock| mocks::is_answered_twice(sequence, op, mock))
         {
-            sequence.truncate(start);
             return None;
         }
         self.prepare_for(sequence, op);
-        if sequence.len() >= LONGEST_SEQUENCE {
-            sequence.truncate(start);
-            return None;
-        }
-        Some(sequence.add(op, args))
+        (sequence.len() < LONGEST_SEQUENCE).then_some(args)
     }
 }
 

@@ -46,6 +46,38 @@ impl Producer {
     }
 }
 
+/// A line of `jdk_producers.txt`.
+struct Listed {
+    member: &'static Member,
+    made: Name,
+    /// It serves for that class alone, and not for the supertypes.
+    is_exact: bool,
+}
+
+impl Listed {
+    /// `None` if the JDK in use lacks the member.
+    fn read(catalog: &Catalog, line: &str) -> Option<Self> {
+        let mut words = line.trim_start_matches('=').split(' ');
+        let class = catalog.api.class(words.next()?.into())?;
+        let (name, descriptor) = (words.next()?, words.next().unwrap_or(""));
+        let member = class.members.iter().find(|member| {
+            member.name == name
+                && member.descriptor.starts_with(descriptor)
+                && catalog.scope.can_call(member)
+        })?;
+        let made = if member.kind == MemberKind::Constructor {
+            class.name
+        } else {
+            member.erased_result.class_name()?
+        };
+        Some(Self {
+            member,
+            made,
+            is_exact: line.starts_with('='),
+        })
+    }
+}
+
 struct Node {
     /// How many calls deep the shallowest way to build it is, as far as the graph knows.
     depth: u32,
@@ -57,8 +89,7 @@ struct Node {
 pub struct Producers<'a> {
     catalog: &'a Catalog<'a>,
     subject: &'static Class,
-    /// Each with the class that it makes, and whether it serves for that alone.
-    jdk: Vec<(&'static Member, Name, bool)>,
+    jdk: Vec<Listed>,
     /// The user's own.
     pub factories: Vec<&'static Member>,
     by_factory: FxHashMap<Type, Rc<[Op]>>,
@@ -70,26 +101,10 @@ pub struct Producers<'a> {
 
 impl<'a> Producers<'a> {
     pub fn new(catalog: &'a Catalog<'a>, subject: &'static Class) -> Self {
-        let listed = |line: &str| {
-            let mut words = line.trim_start_matches('=').split(' ');
-            let class = catalog.api.class(words.next()?.into())?;
-            let (name, descriptor) = (words.next()?, words.next().unwrap_or(""));
-            let member = class.members.iter().find(|member| {
-                member.name == name
-                    && member.descriptor.starts_with(descriptor)
-                    && catalog.scope.can_call(member)
-            })?;
-            let made = if member.kind == MemberKind::Constructor {
-                class.name
-            } else {
-                member.erased_result.class_name()?
-            };
-            Some((member, made, line.starts_with('=')))
-        };
         let jdk = JDK_PRODUCERS
             .lines()
             .filter(|line| !line.starts_with('#'))
-            .filter_map(listed)
+            .filter_map(|line| Listed::read(catalog, line))
             .collect();
         Self {
             catalog,
@@ -224,42 +239,10 @@ impl<'a> Producers<'a> {
         let Some(class) = self.catalog.api.class_of(wanted) else {
             return Vec::new();
         };
-        let mock = |appeal: f32| {
-            let ty = self
-                .catalog
-                .concrete(wanted)
-                .filter(|ty| self.catalog.can_name(*ty))?;
-            Some(Producer::of(self.catalog.mock(ty), appeal))
-        };
         if self.catalog.is_mocked(wanted, self.subject.name) {
-            return mock(1.0).into_iter().collect();
+            return self.mock(wanted, 1.0).into_iter().collect();
         }
-        let offer = |member: &'static Member, appeal: f32| {
-            let op = self.catalog.declared(member, Some(wanted), 0)?;
-            let penalty = if member.is_deprecated || member.visibility < Visibility::Public {
-                0.3
-            } else {
-                1.0
-            };
-            let appeal = appeal * penalty / (1.0 + 0.3 * op.inputs.len() as f32);
-            Some(Producer::of(op, appeal))
-        };
-        let mut found = Vec::new();
-        if class.is_jdk && class.name != self.subject.name {
-            let listed = self.jdk.iter().filter(|(_, made, is_exact)| {
-                *made == class.name
-                    || (!is_exact && self.catalog.api.is_subclass(*made, &class.name))
-            });
-            // The first lines of the list are the plainest.
-            found.extend(
-                listed
-                    .filter_map(|(member, ..)| offer(member, 4.0))
-                    .take(MOST_PRODUCERS / 4),
-            );
-            for (rank, producer) in found.iter_mut().enumerate() {
-                producer.appeal /= 1.0 + rank as f32 / 4.0;
-            }
-        }
+        let mut found = self.listed(class, wanted);
         let executor = [Fixture::DirectExecutor, Fixture::DirectExecutorService]
             .map(|direct| self.catalog.fixture(direct))
             .into_iter()
@@ -269,37 +252,7 @@ impl<'a> Producers<'a> {
             return found;
         }
         let is_listed = !found.is_empty();
-        let mut others = Vec::new();
-        for subtype in self.catalog.api.index.subtypes(class.name, MOST_SUBTYPES) {
-            let is_exact = subtype == class.name;
-            if is_listed && (is_exact || !self.is_near(subtype)) {
-                continue;
-            }
-            let nearness = if is_exact || is_within(&subtype, &self.subject.name) {
-                2.0
-            } else {
-                self.nearness(subtype)
-            };
-            let appeal = nearness * if is_listed { 0.1 } else { 1.0 };
-            let mut own: Vec<Producer> = self
-                .members_making(subtype)
-                .filter_map(|(member, weight)| offer(member, appeal * weight))
-                .collect();
-            own.sort_by(|left, right| right.appeal.total_cmp(&left.appeal));
-            own.truncate(if is_exact {
-                MOST_PRODUCERS
-            } else {
-                MOST_PER_SUBTYPE
-            });
-            others.extend(own);
-        }
-        others.sort_by(|left, right| right.appeal.total_cmp(&left.appeal));
-        others.truncate(if is_listed {
-            MOST_PER_SUBTYPE
-        } else {
-            MOST_PRODUCERS
-        });
-        found.extend(others);
+        found.extend(self.of_subtypes(class.name, wanted, is_listed));
         let is_open = |it: &Producer| {
             it.op
                 .member()
@@ -318,9 +271,77 @@ impl<'a> Producers<'a> {
         }
         // Whatever else there is may need what cannot be built.
         if !class.is_interface && self.catalog.may_be_mocked(wanted, self.subject.name) {
-            found.extend(mock(0.05));
+            found.extend(self.mock(wanted, 0.05));
         }
         found
+    }
+
+    fn mock(&self, wanted: Type, appeal: f32) -> Option<Producer> {
+        let ty = self
+            .catalog
+            .concrete(wanted)
+            .filter(|ty| self.catalog.can_name(*ty))?;
+        Some(Producer::of(self.catalog.mock(ty), appeal))
+    }
+
+    fn call_of(&self, member: &'static Member, wanted: Type, appeal: f32) -> Option<Producer> {
+        let op = self.catalog.declared(member, Some(wanted), 0)?;
+        let is_discouraged = member.is_deprecated || member.visibility < Visibility::Public;
+        let penalty = if is_discouraged { 0.3 } else { 1.0 };
+        let appeal = appeal * penalty / burden(&op);
+        Some(Producer::of(op, appeal))
+    }
+
+    /// What the list has for a class of the JDK's.
+    fn listed(&self, class: &Class, wanted: Type) -> Vec<Producer> {
+        if !class.is_jdk || class.name == self.subject.name {
+            return Vec::new();
+        }
+        let fitting = self.jdk.iter().filter(|listed| {
+            listed.made == class.name
+                || (!listed.is_exact && self.catalog.api.is_subclass(listed.made, &class.name))
+        });
+        let mut found: Vec<Producer> = fitting
+            .filter_map(|listed| self.call_of(listed.member, wanted, 4.0))
+            .take(MOST_PRODUCERS / 4)
+            .collect();
+        // The first lines of the list are the plainest.
+        for (rank, producer) in found.iter_mut().enumerate() {
+            producer.appeal /= 1.0 + rank as f32 / 4.0;
+        }
+        found
+    }
+
+    /// The members that make the class or a subtype. Beside listed producers, only a few near ones.
+    fn of_subtypes(&self, class: Name, wanted: Type, is_listed: bool) -> Vec<Producer> {
+        let mut found = Vec::new();
+        for subtype in self.catalog.api.index.subtypes(class, MOST_SUBTYPES) {
+            let is_exact = subtype == class;
+            if is_listed && (is_exact || !self.is_near(subtype)) {
+                continue;
+            }
+            let nearness = if is_exact || is_within(&subtype, &self.subject.name) {
+                2.0
+            } else {
+                self.nearness(subtype)
+            };
+            let appeal = nearness * if is_listed { 0.1 } else { 1.0 };
+            let own = self
+                .members_making(subtype)
+                .filter_map(|(member, weight)| self.call_of(member, wanted, appeal * weight));
+            let most = if is_exact {
+                MOST_PRODUCERS
+            } else {
+                MOST_PER_SUBTYPE
+            };
+            found.extend(most_appealing(own.collect(), most));
+        }
+        let most = if is_listed {
+            MOST_PER_SUBTYPE
+        } else {
+            MOST_PRODUCERS
+        };
+        most_appealing(found, most)
     }
 
     /// Whether any caller can get a first object of the class from this member.
@@ -380,4 +401,15 @@ impl<'a> Producers<'a> {
                 Some((member, if is_kin { weight } else { weight / 2.0 }))
             })
     }
+}
+
+/// What a producer's appeal is divided by, for the inputs that it needs.
+pub fn burden(op: &Op) -> f32 {
+    1.0 + 0.3 * op.inputs.len() as f32
+}
+
+fn most_appealing(mut producers: Vec<Producer>, most: usize) -> Vec<Producer> {
+    producers.sort_by(|left, right| right.appeal.total_cmp(&left.appeal));
+    producers.truncate(most);
+    producers
 }

@@ -207,10 +207,10 @@ impl Builder<'_> {
                     .filter(|class| class.is_enum)?;
                 let is_constant = |one: &&Member| one.kind == MemberKind::Field && one.result == ty;
                 let constants: Vec<&Member> = class.members.iter().filter(is_constant).collect();
-                let constant = self
-                    .rng
-                    .choice(constants)
-                    .filter(|_| self.catalog.can_name(ty))?;
+                let constant = self.rng.choice(constants)?;
+                if !self.catalog.can_name(ty) {
+                    return None;
+                }
                 return Some(Element::Constant(ty, constant.name));
             }
         };

@@ -1,8 +1,9 @@
 //! Fills and configures a new object through its setters.
 
+use std::rc::Rc;
+
 use java::api::{MemberKind, Type, Visibility};
 use model::sequence::{Op, Sequence};
-use std::rc::Rc;
 
 use super::{Builder, DEEPEST_FREE_CHOICE};
 
@@ -40,19 +41,15 @@ impl Builder<'_> {
             }
             return;
         }
-        if setters.is_empty() || is_constant || is_deep {
-            return;
-        }
-        if self.percent(45) {
+        if setters.is_empty() || is_constant || is_deep || self.percent(45) {
             return;
         }
         for _ in 0..self.rng.usize(1..4) {
             // The better of two, so that a setter that always fails is seldom tried.
             let two = [(); 2].map(|()| &setters[self.rng.usize(..setters.len())]);
             let failures = |op: &&Op| {
-                self.records
-                    .get(op.id)
-                    .map_or(0, |record| record.failed / (record.returned + 1))
+                let record = self.record_of(op);
+                record.failed / (record.returned + 1)
             };
             if let Some(op) = two.into_iter().min_by_key(failures) {
                 self.call_at(sequence, op, Some(var), depth + 1);

@@ -158,13 +158,8 @@ mod tests {
             )
             .unwrap();
             let text = String::from_utf16_lossy(text.as_text().unwrap());
-            assert!(
-                fancy_regex::Regex::new(&format!("^(?:{pattern})$"))
-                    .unwrap()
-                    .is_match(&text)
-                    .unwrap(),
-                "{text}"
-            );
+            let check = model::sequence::whole(pattern).unwrap();
+            assert!(check.is_match(&text).unwrap(), "{text}");
         }
     }
 }
