@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use engine::search::Gifts;
+use engine::search::SharedInputs;
 use java::api::Name;
 use rustc_hash::FxHashSet;
 
@@ -20,7 +20,7 @@ pub struct Entry {
     pub own_goals: Vec<(GoalId, OwnGoal)>,
     /// Its members as the report names them, each with the goal of entering it.
     pub methods: Vec<(String, GoalId)>,
-    pub gifts: Gifts,
+    pub inputs: SharedInputs,
 }
 
 #[derive(Clone, Default)]

@@ -118,8 +118,10 @@ impl Part<'_> {
     pub fn equip(&self, search: &mut Search) {
         self.share_goals(&mut search.archive);
         let map = &self.library.map;
-        let gifts = self.view.entries();
-        search.accept(gifts.map(|(other, entry)| (&entry.gifts, map.reaches(self.place, other))));
+        let entries = self.view.entries();
+        search.take_shared(
+            entries.map(|(other, entry)| (&entry.inputs, map.reaches(self.place, other))),
+        );
     }
 
     fn share_goals(&self, archive: &mut Archive) {
@@ -181,7 +183,7 @@ impl Part<'_> {
                 .map(|(number, own)| (ids[number], own))
                 .collect(),
             methods: methods.collect(),
-            gifts: search.gifts(returning.map(|draft| &draft.sequence)),
+            inputs: search.inputs_to_share(returning.map(|draft| &draft.sequence)),
         };
         self.library.ledger.record(self.place, Arc::new(entry));
     }

@@ -79,12 +79,11 @@ impl Aims {
     /// Takes in a run of which the last statement is to be checked.
     pub fn learn(&mut self, sequence: &Sequence, outcome: &Outcome, rng: &mut fastrand::Rng) {
         let last = sequence.last_index();
-        let aim = self
-            .aims
-            .iter_mut()
-            .find(|aim| aim.op.id == sequence[last].op.id);
-        let Some(aim) = aim.filter(|_| outcome.value(last).is_some() && !sequence.has_null())
-        else {
+        if outcome.value(last).is_none() || sequence.has_null() {
+            return;
+        }
+        let op = &sequence[last].op;
+        let Some(aim) = self.aims.iter_mut().find(|aim| aim.op.id == op.id) else {
             return;
         };
         let trace = outcome.steps[last].trace;
@@ -112,10 +111,7 @@ impl Aims {
         let sequence = match (lead, choice) {
             (Some(lead), 0..10) => fed_back(lead).or_else(|| echo::echoed(lead, rng))?,
             (Some(lead), 10..30) => echo::echoed(lead, rng)?,
-            (Some(lead), 30..60) => proposer.mutated(&Lead {
-                sequence: lead.clone(),
-                operands: None,
-            })?,
+            (Some(lead), 30..60) => proposer.mutated(&Lead::of(lead))?,
             (Some(lead), 60..80) => with_other_state(proposer, lead)?,
             _ => {
                 let mut fresh = Sequence::default();
@@ -146,23 +142,20 @@ fn fed_back(lead: &Sequence) -> Option<Sequence> {
 fn before_change(proposer: &mut Proposer, known: &Sequence, op: &Op) -> Option<Sequence> {
     let (builder, last) = (&mut *proposer.builder, known.last_index());
     let catalog = builder.catalog;
-    let source = known[last]
-        .receiver()
-        .filter(|_| !known[last].op.only_reads());
+    let source = if known[last].op.only_reads() {
+        None
+    } else {
+        known[last].receiver()
+    };
     let fits = |source: usize| {
         op.inputs
             .iter()
             .position(|ty| catalog.is_assignable(known[source].op.output, *ty))
     };
-    let mut sequence = known.clone();
     let Some((source, position)) = source.and_then(|source| Some((source, fits(source)?))) else {
-        sequence.clear();
-        let made = builder.call(&mut sequence, op, None)?;
-        let changed = builder
-            .rng
-            .choice(sequence[made].vars().chain([made]).collect::<Vec<_>>())?;
-        return change(proposer, &mut sequence, changed).map(|_| sequence);
+        return changed_afterwards(proposer, op);
     };
+    let mut sequence = known.clone();
     let made = sequence.insert_at(last, |head| {
         let receiver = (position == 0 && op.has_receiver()).then_some(source);
         let made = builder.call(head, op, receiver)?;
@@ -176,6 +169,16 @@ fn before_change(proposer: &mut Proposer, known: &Sequence, op: &Op) -> Option<S
     Some(sequence.leading_to(last)).filter(|it| it.len() <= LONGEST_SEQUENCE)
 }
 
+/// A new call of `op`, and then a change of its result or of one of its inputs.
+fn changed_afterwards(proposer: &mut Proposer, op: &Op) -> Option<Sequence> {
+    let mut sequence = Sequence::default();
+    let made = proposer.builder.call(&mut sequence, op, None)?;
+    let objects: Vec<usize> = sequence[made].vars().chain([made]).collect();
+    let object = proposer.builder.rng.choice(objects)?;
+    change(proposer, &mut sequence, object)?;
+    Some(sequence)
+}
+
 /// A few more calls on the receiver before the last, often with values that it has had already.
 fn with_other_state(proposer: &mut Proposer, lead: &Sequence) -> Option<Sequence> {
     let mut sequence = lead.clone();
@@ -185,9 +188,13 @@ fn with_other_state(proposer: &mut Proposer, lead: &Sequence) -> Option<Sequence
             change(proposer, head, object);
         }
     });
-    let is_echoed = proposer.builder.rng.bool();
-    let echoed = is_echoed.then(|| echo::echoed(&sequence, &mut proposer.builder.rng));
-    echoed.flatten().or(Some(sequence))
+    let rng = &mut proposer.builder.rng;
+    if rng.bool()
+        && let Some(echoed) = echo::echoed(&sequence, rng)
+    {
+        return Some(echoed);
+    }
+    Some(sequence)
 }
 
 fn change(proposer: &mut Proposer, sequence: &mut Sequence, var: usize) -> Option<usize> {

@@ -16,6 +16,9 @@ const COST_OF_TAINT: u32 = 2_000;
 const COST_OF_REFUSAL: u32 = 10_000;
 const COST_OF_ACCIDENT: u32 = 20_000;
 
+/// About the least that a call adds to the complexity.
+const COST_OF_CALL: u32 = 12;
+
 /// A near miss that is no closer may still replace one, for variety, if it is not longer than this.
 const LONGEST_DRIFT: usize = 30;
 
@@ -44,6 +47,32 @@ struct Slot {
 pub struct Lead {
     pub sequence: Rc<Sequence>,
     pub operands: Option<(Literal, Literal)>,
+}
+
+impl Lead {
+    pub fn of(sequence: &Rc<Sequence>) -> Self {
+        Self {
+            sequence: sequence.clone(),
+            operands: None,
+        }
+    }
+}
+
+/// The slices of one run's sequence, each made only once, with their complexity.
+struct Slices<'s> {
+    sequence: &'s Sequence,
+    by_last: Vec<Option<(Rc<Sequence>, u32)>>,
+}
+
+impl Slices<'_> {
+    fn leading_to(&mut self, last: usize) -> (Rc<Sequence>, u32) {
+        let known = self.by_last[last].get_or_insert_with(|| {
+            let slice = self.sequence.leading_to(last);
+            let complexity = slice.complexity();
+            (Rc::new(slice), complexity)
+        });
+        known.clone()
+    }
 }
 
 pub struct Archive {
@@ -208,21 +237,14 @@ impl Archive {
         rng: &mut Rng,
     ) -> Vec<usize> {
         let mut pioneers = Vec::new();
-        let mut prefixes: Vec<Option<(Rc<Sequence>, u32)>> = vec![None; sequence.len()];
+        let mut slices = Slices {
+            sequence,
+            by_last: vec![None; sequence.len()],
+        };
         let taint = if outcome.is_tainted(!Taint::IDENTITY) {
             COST_OF_TAINT
         } else {
             0
-        };
-        let mut prefix = |last: usize| {
-            let sliced = || Rc::new(sequence.leading_to(last));
-            prefixes[last]
-                .get_or_insert_with(|| {
-                    Some(sliced())
-                        .map(|slice| (slice.clone(), slice.complexity()))
-                        .unwrap_or_default()
-                })
-                .clone()
         };
         for Reached { goal, statement } in self.achievements(targets, sequence, outcome) {
             let penalty = taint
@@ -239,11 +261,11 @@ impl Archive {
             if slot
                 .reaching
                 .as_ref()
-                .is_some_and(|(_, cost)| *cost <= penalty + 12 * (statement as u32 + 1))
+                .is_some_and(|(_, cost)| *cost <= penalty + COST_OF_CALL * (statement as u32 + 1))
             {
                 continue;
             }
-            let (slice, complexity) = prefix(statement);
+            let (slice, complexity) = slices.leading_to(statement);
             if slot.reaching.is_none() {
                 pioneers.push(statement);
                 self.reached.push(goal);
@@ -259,31 +281,33 @@ impl Archive {
             }
         }
         for miss in &outcome.near_misses {
-            let Reached { goal, statement } = miss.at;
-            let is_usable = matches!(
-                outcome.ending(statement),
-                Ending::Returned(_) | Ending::Threw(_)
-            );
-            let Some(slot) = self
-                .slots
-                .get_mut(goal)
-                .filter(|slot| is_usable && slot.reaching.is_none())
-            else {
-                continue;
-            };
-            match &slot.closest {
-                None => self.open.push(goal),
-                Some((_, best)) if miss.distance < best.distance => slot.tries /= 2,
-                Some((_, best))
-                    if miss.distance == best.distance
-                        && statement < LONGEST_DRIFT
-                        && rng.u8(..16) == 0 => {}
-                Some(_) => continue,
+            if has_ended(outcome, miss.at.statement) {
+                self.learn_near_miss(miss, &mut slices, rng);
             }
-            slot.closest = Some((prefix(statement).0, miss.clone()));
         }
         pioneers.dedup();
         pioneers
+    }
+
+    fn learn_near_miss(&mut self, miss: &NearMiss, slices: &mut Slices, rng: &mut Rng) {
+        let Reached { goal, statement } = miss.at;
+        let Some(slot) = self
+            .slots
+            .get_mut(goal)
+            .filter(|slot| slot.reaching.is_none())
+        else {
+            return;
+        };
+        match &slot.closest {
+            None => self.open.push(goal),
+            Some((_, best)) if miss.distance < best.distance => slot.tries /= 2,
+            Some((_, best))
+                if miss.distance == best.distance
+                    && statement < LONGEST_DRIFT
+                    && rng.u8(..16) == 0 => {}
+            Some(_) => return,
+        }
+        slot.closest = Some((slices.leading_to(statement).0, miss.clone()));
     }
 
     /// The least tried of a few, with the subject's own branches ahead of the rest.
@@ -294,12 +318,13 @@ impl Archive {
                 .goals
                 .get(*goal)
                 .is_some_and(|goal| goal.kind == GoalKind::Branch);
-            (self.slots[*goal].tries + 1)
-                * if self.slots[*goal].deserves_test && is_branch {
-                    1
-                } else {
-                    6
-                }
+            let slot = &self.slots[*goal];
+            let weight = if slot.deserves_test && is_branch {
+                1
+            } else {
+                6
+            };
+            (slot.tries + 1) * weight
         };
         let goal = (0..4)
             .filter_map(|_| rng.choice(among).copied())
@@ -317,10 +342,8 @@ impl Archive {
     }
 
     pub fn reaching_some_goal(&mut self, rng: &mut Rng) -> Option<Lead> {
-        Some(Lead {
-            sequence: self.least_tried(false, rng)?.reaching.as_ref()?.0.clone(),
-            operands: None,
-        })
+        let (sequence, _) = self.least_tried(false, rng)?.reaching.as_ref()?;
+        Some(Lead::of(sequence))
     }
 
     /// The goals that deserve a test, of those that a run has reached.
@@ -387,6 +410,14 @@ impl Archive {
     pub fn goal(&self, number: usize) -> Option<&Goal> {
         self.goals.get(number)
     }
+}
+
+/// Whether the statement has returned or thrown.
+pub fn has_ended(outcome: &Outcome, index: usize) -> bool {
+    matches!(
+        outcome.ending(index),
+        Ending::Returned(_) | Ending::Threw(_)
+    )
 }
 
 /// As a goal names it.

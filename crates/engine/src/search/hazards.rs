@@ -53,6 +53,11 @@ pub struct Hazards {
     incidents: BTreeMap<(String, Hazard), Incident>,
 }
 
+/// The incidents are reported in this order.
+fn key(member: &Member, hazard: Hazard) -> (String, Hazard) {
+    (format!("{}.{member}", member.owner), hazard)
+}
+
 fn has_huge_number(args: &[Arg]) -> bool {
     args.iter().filter_map(Arg::literal).any(Literal::is_huge)
 }
@@ -101,7 +106,7 @@ impl Hazards {
         // A mock that always says yes keeps a loop going.
         let is_own_fault =
             hazard.is_exhaustion() && sequence.iter().any(|statement| statement.op.is_mock());
-        if let Some(member) = sequence[index].op.member().filter(|_| !is_own_fault) {
+        if !is_own_fault && let Some(member) = sequence[index].op.member() {
             let incident = || Incident {
                 member,
                 hazard,
@@ -109,7 +114,7 @@ impl Hazards {
                 sequence: sequence.leading_to(index),
             };
             self.incidents
-                .entry((format!("{}.{member}", member.owner), hazard))
+                .entry(key(member, hazard))
                 .or_insert_with(incident);
         }
     }
@@ -124,11 +129,7 @@ impl Hazards {
             return;
         };
         for hazard in [Hazard::GlobalState, Hazard::StaticState] {
-            if self
-                .incidents
-                .remove(&(format!("{}.{member}", member.owner), hazard))
-                .is_some()
-            {
+            if self.incidents.remove(&key(member, hazard)).is_some() {
                 record.strikes = 0;
             }
         }

@@ -1,10 +1,12 @@
 //! What the search takes from one run: goals, inputs, failures, and objects for the pool.
 
-use super::Search;
-use crate::cost::{affordable, cost};
-use crate::oracle::STACK_OVERFLOW;
 use model::exec::{Ending, Outcome, Value};
 use model::sequence::{Literal, Sequence};
+
+use super::Search;
+use super::archive::has_ended;
+use crate::cost::{affordable, cost};
+use crate::oracle::STACK_OVERFLOW;
 
 const SEQUENCES_PER_SAMPLE: u64 = 200;
 
@@ -39,7 +41,9 @@ impl Search<'_, '_> {
             }
         }
         let returned = pioneers.iter().filter(|at| **at < outcome.returned());
-        if let Some(pioneer) = returned.max().filter(|_| self.is_guided()) {
+        if self.is_guided()
+            && let Some(pioneer) = returned.max()
+        {
             self.learn_inputs(sequence.leading_to(*pioneer));
         }
         self.stock_pool(sequence, outcome, !pioneers.is_empty() && self.is_guided());
@@ -82,8 +86,7 @@ impl Search<'_, '_> {
         } else {
             record.returned += 1;
         }
-        self.plan
-            .views
+        self.views
             .learn(self.rules, &self.targets, sequence, outcome, index);
     }
 
@@ -97,12 +100,7 @@ impl Search<'_, '_> {
             }
             _ => {}
         }
-        if self.judges()
-            && self
-                .plan
-                .views
-                .is_under_test(&self.targets, sequence, index)
-        {
+        if self.judges() && self.views.is_under_test(&self.targets, sequence, index) {
             self.judge.notice(sequence, outcome, index);
         }
     }
@@ -133,10 +131,7 @@ impl Search<'_, '_> {
         statements.retain(|index| {
             outcome.returned() >= *index
                 && has_ended(outcome, *index)
-                && self
-                    .plan
-                    .views
-                    .is_under_test(&self.targets, sequence, *index)
+                && self.views.is_under_test(&self.targets, sequence, *index)
         });
         statements
     }
@@ -165,13 +160,6 @@ impl Search<'_, '_> {
         }
         builder.pool.add(&prefix, var, &mut builder.rng);
     }
-}
-
-fn has_ended(outcome: &Outcome, index: usize) -> bool {
-    matches!(
-        outcome.ending(index),
-        Ending::Returned(_) | Ending::Threw(_)
-    )
 }
 
 /// The variables that hold an object, up to the first statement that fails.

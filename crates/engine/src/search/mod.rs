@@ -8,11 +8,11 @@
 mod aims;
 mod archive;
 mod echo;
-mod gifts;
 mod grants;
 mod hazards;
 mod learn;
 mod listener;
+mod mutate;
 mod packed;
 mod plan;
 mod products;
@@ -20,6 +20,7 @@ mod propose;
 mod runner;
 mod seen;
 mod share;
+mod shared;
 mod strategy;
 mod targets;
 #[cfg(test)]
@@ -31,11 +32,11 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub use archive::{Archive, method_of};
-pub use gifts::Gifts;
 pub use hazards::Incident;
 use java::api::{Name, is_within};
 use model::exec::{Ending, Executor, Outcome};
 use model::sequence::{MOST_STATEMENTS, Sequence};
+pub use shared::SharedInputs;
 pub use strategy::Strategy;
 pub use targets::{Provenance, Targets, probed_classes};
 
@@ -91,7 +92,10 @@ pub struct Search<'s, 'a> {
     pub focus: Vec<Rc<Sequence>>,
     /// Failures wait for [`Self::judge_next`], and are not judged after each batch.
     pub defers_verdicts: bool,
-    plan: Plan,
+    is_guided: bool,
+    views: Views,
+    /// If there are any, all new sequences descend from these, and nothing is judged.
+    ancestors: Vec<Rc<Sequence>>,
     runner: Runner,
     listener: Listener,
     products: Products,
@@ -99,14 +103,6 @@ pub struct Search<'s, 'a> {
     aims: Option<Aims>,
     /// Of the sequences that differ from their lead in one string only.
     retyped: Share,
-}
-
-/// What decides the next sequence, beside the archive.
-struct Plan {
-    is_guided: bool,
-    views: Views,
-    /// If there are any, all new sequences descend from these, and nothing is judged.
-    ancestors: Vec<Rc<Sequence>>,
 }
 
 impl<'s, 'a> Search<'s, 'a> {
@@ -121,11 +117,9 @@ impl<'s, 'a> Search<'s, 'a> {
         let is_guided = strategy == Strategy::Guided;
         Self {
             archive: Archive::new(executor.goals(), builder.subject.name),
-            plan: Plan {
-                is_guided,
-                views: Views::new(builder.catalog, builder.subject),
-                ancestors: Vec::new(),
-            },
+            is_guided,
+            views: Views::new(builder.catalog, builder.subject),
+            ancestors: Vec::new(),
             runner: Runner::new(is_guided),
             builder,
             executor,
@@ -157,7 +151,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     pub fn is_guided(&self) -> bool {
-        self.plan.is_guided
+        self.is_guided
     }
 
     /// Whether the suite that follows is to be tried on mutants.
@@ -181,27 +175,17 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Runs one batch, of at most `most` sequences.
     pub fn step(&mut self, most: u64) -> Vec<(Sequence, Outcome)> {
         let size = BATCH.min(usize::try_from(most).unwrap_or(BATCH));
-        let mut is_new = |sequence: &Sequence| {
-            self.builder.catalog.policy.admits(sequence) && self.runner.seen.insert(sequence)
-        };
-        let mut batch: Vec<Sequence> =
-            std::iter::from_fn(|| self.listener.next_granted(&mut is_new))
-                .take(size / 4)
-                .collect();
-        if self.plan.is_guided {
-            let repairs = std::iter::from_fn(|| self.judge.next_repair());
-            batch.extend(repairs.filter(is_new).take(size / 4));
-        }
-        let aimed = batch.len();
+        let mut batch = self.follow_ups(size / 4);
+        let mut aimed = 0..0;
+        let mut retyped = 0..0;
         if self.listens() {
+            let start = batch.len();
             self.aim(&mut batch, size);
-        }
-        let granted = batch.len();
-        if self.listens() {
-            let share = (size - granted) * usize::from(self.retyped.percent()) / 100;
+            aimed = start..batch.len();
+            let share = (size - batch.len()) * usize::from(self.retyped.percent()) / 100;
             self.fill(&mut batch, share, |planner, _| planner.retyped());
+            retyped = aimed.end..batch.len();
         }
-        let retyped = granted..batch.len();
         let rest = size - batch.len();
         self.fill(&mut batch, rest, |planner, ancestors| match ancestors {
             [] => planner.next(),
@@ -209,7 +193,7 @@ impl<'s, 'a> Search<'s, 'a> {
         });
         self.tally.attempts += size as u64;
         self.tally.effort += size as u64;
-        let (outcomes, gains) = self.try_out(&batch, aimed..granted);
+        let (outcomes, gains) = self.try_out(&batch, aimed);
         for (index, has_gained) in gains.into_iter().enumerate() {
             self.retyped.note(retyped.contains(&index), has_gained);
         }
@@ -274,7 +258,7 @@ impl<'s, 'a> Search<'s, 'a> {
             sequence.len() <= LONGEST_SEQUENCE && self.runner.seen.insert(sequence)
         });
         self.runner.seen = Seen::default();
-        self.plan.ancestors = ancestors.iter().cloned().map(Rc::new).collect();
+        self.ancestors = ancestors.iter().cloned().map(Rc::new).collect();
         self.seed(ancestors.clone());
         let mut outcomes = Vec::new();
         for batch in ancestors.chunks(BATCH) {
@@ -288,7 +272,23 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     fn judges(&self) -> bool {
-        self.plan.ancestors.is_empty()
+        self.ancestors.is_empty()
+    }
+
+    /// Up to so many sequences that grant a wish, and as many that the judge has repaired.
+    fn follow_ups(&mut self, most: usize) -> Vec<Sequence> {
+        let mut is_new = |sequence: &Sequence| {
+            self.builder.catalog.policy.admits(sequence) && self.runner.seen.insert(sequence)
+        };
+        let mut batch: Vec<Sequence> =
+            std::iter::from_fn(|| self.listener.next_granted(&mut is_new))
+                .take(most)
+                .collect();
+        if self.is_guided {
+            let repairs = std::iter::from_fn(|| self.judge.next_repair());
+            batch.extend(repairs.filter(is_new).take(most));
+        }
+        batch
     }
 
     /// Adds up to so many new sequences. `propose` takes the ancestors too.
@@ -302,15 +302,15 @@ impl<'s, 'a> Search<'s, 'a> {
             proposer: Proposer {
                 builder: self.builder,
                 targets: &self.targets,
-                views: &mut self.plan.views,
+                views: &mut self.views,
             },
             archive: &mut self.archive,
             rules: self.rules,
-            is_guided: self.plan.is_guided,
+            is_guided: self.is_guided,
             focus: &self.focus,
         };
         let proposals = (0..count * PROPOSALS_PER_SLOT).filter_map(|_| {
-            let sequence = propose(&mut planner, &self.plan.ancestors)?;
+            let sequence = propose(&mut planner, &self.ancestors)?;
             self.runner
                 .admits(&sequence, planner.proposer.builder)
                 .then_some(sequence)
@@ -333,7 +333,7 @@ impl<'s, 'a> Search<'s, 'a> {
             let mut proposer = Proposer {
                 builder: self.builder,
                 targets: &self.targets,
-                views: &mut self.plan.views,
+                views: &mut self.views,
             };
             let proposed = aims.propose(&mut proposer, &mut self.archive);
             batch.extend(proposed.filter(|it| self.runner.admits(it, self.builder)));

@@ -37,6 +37,9 @@ fn replacements(bytes: &[u8], seen: i64, wanted: i64) -> Vec<(usize, Vec<u8>)> {
     let mut found = Vec::new();
     for width in [1, 2, 4, 8] {
         let fits = |value: i64| width == 8 || matches!(value >> (8 * width), 0 | -1);
+        if !fits(seen) || !fits(wanted) {
+            continue;
+        }
         for is_big_endian in [false, true] {
             let [old, new] = [seen, wanted].map(|value| {
                 let mut spelled = value.to_le_bytes()[..width].to_vec();
@@ -46,7 +49,7 @@ fn replacements(bytes: &[u8], seen: i64, wanted: i64) -> Vec<(usize, Vec<u8>)> {
                 spelled
             });
             let places = bytes.windows(width).enumerate();
-            let places = places.filter(|(_, window)| **window == old && fits(seen) && fits(wanted));
+            let places = places.filter(|(_, window)| **window == old);
             found.extend(places.map(|(start, _)| (start, new.clone())));
         }
     }

@@ -7,7 +7,6 @@ use model::sequence::{Author, Sequence};
 
 use super::archive::{Archive, Lead};
 use super::propose::Proposer;
-
 use crate::oracle::{Rulebook, broken_order, mend};
 
 /// The numbers here are percentages of all proposals.
@@ -113,11 +112,7 @@ impl Planner<'_, '_> {
     }
 
     fn one_of(&mut self, sequences: &[Rc<Sequence>]) -> Option<Lead> {
-        let sequence = self.rng().choice(sequences)?.clone();
-        Some(Lead {
-            sequence,
-            operands: None,
-        })
+        self.rng().choice(sequences).map(Lead::of)
     }
 
     fn reaching_some_goal(&mut self) -> Option<Lead> {

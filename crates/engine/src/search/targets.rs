@@ -1,6 +1,6 @@
 //! The calls that a subject's tests are about.
 
-use java::api::{Class, Member, MemberKind, Name, OBJECT, Type, Visibility, is_within};
+use java::api::{Api, Class, Member, MemberKind, Name, OBJECT, Type, Visibility, is_within};
 use model::sequence::{Catalog, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,7 +37,7 @@ pub struct Targets {
 
 /// The classes whose branches guide the search: the subject's own first, then those that it
 /// inherits from.
-pub fn probed_classes(api: &java::api::Api, subject: &Class) -> Vec<Name> {
+pub fn probed_classes(api: &Api, subject: &Class) -> Vec<Name> {
     let supertypes = api
         .supertypes(subject.own_type())
         .into_iter()
@@ -100,56 +100,11 @@ impl Targets {
                     }
                     continue;
                 }
-                let provenance = if is_within(&member.owner, &subject.name) {
-                    Provenance::Own
-                } else if catalog.api.is_jdk(member.owner) && !subject.is_jdk {
-                    Provenance::InheritedFromJdk
-                } else {
-                    Provenance::Inherited
-                };
-                // Null can stand in for an argument, but not for the receiver.
-                match op
-                    .inputs
-                    .first()
-                    .filter(|receiver| op.has_receiver() && !builder.can_build(**receiver))
-                {
-                    Some(receiver) if provenance == Provenance::Own => targets
-                        .unreachable
-                        .push((member, format!("no way to build a {receiver} was found"))),
-                    Some(_) => {}
-                    None => {
-                        targets.provenance.insert(member.key(), provenance);
-                        if class.visibility < subject.visibility && member.owner != subject.name {
-                            targets.internal.insert(member.key());
-                        }
-                        targets.all.push(Target {
-                            op,
-                            member,
-                            provenance,
-                        });
-                    }
-                }
+                targets.add(builder, subject, class, op, member);
             }
-            let declared = class
-                .members
-                .iter()
-                .filter(|member| is_wanted(member) && catalog.scope.can_call(member));
-            for member in declared
-                .filter(|member| !targets.provenance.contains_key(&member.key()))
-                .collect::<Vec<_>>()
-            {
-                let is_instantiable = member.kind != MemberKind::Constructor || !class.is_abstract;
-                if is_instantiable
-                    && member.name != "finalize"
-                    && targets
-                        .unreachable
-                        .iter()
-                        .all(|(known, _)| known.key() != member.key())
-                {
-                    targets
-                        .unreachable
-                        .push((member, why_uncallable(catalog, member)));
-                }
+            let declared = class.members.iter();
+            for member in declared.filter(|it| is_wanted(it) && catalog.scope.can_call(it)) {
+                targets.explain_absence(catalog, class, member);
             }
         }
         targets
@@ -161,6 +116,57 @@ impl Targets {
             targets.weights_so_far.push(sum);
         }
         targets
+    }
+
+    /// Takes a call on `class`, which is the subject or is nested in it.
+    fn add(
+        &mut self,
+        builder: &mut Builder,
+        subject: &Class,
+        class: &Class,
+        op: Op,
+        member: &'static Member,
+    ) {
+        let provenance = if is_within(&member.owner, &subject.name) {
+            Provenance::Own
+        } else if builder.catalog.api.is_jdk(member.owner) && !subject.is_jdk {
+            Provenance::InheritedFromJdk
+        } else {
+            Provenance::Inherited
+        };
+        // Null can stand in for an argument, but not for the receiver.
+        if let Some(receiver) = op.receiver_type()
+            && !builder.can_build(receiver)
+        {
+            if provenance == Provenance::Own {
+                let why = format!("no way to build a {receiver} was found");
+                self.unreachable.push((member, why));
+            }
+            return;
+        }
+        self.provenance.insert(member.key(), provenance);
+        if class.visibility < subject.visibility && member.owner != subject.name {
+            self.internal.insert(member.key());
+        }
+        self.all.push(Target {
+            op,
+            member,
+            provenance,
+        });
+    }
+
+    /// Notes why a member of the class has not become a target, unless it has.
+    fn explain_absence(&mut self, catalog: &Catalog, class: &Class, member: &'static Member) {
+        let is_known = self.provenance.contains_key(&member.key())
+            || self
+                .unreachable
+                .iter()
+                .any(|(known, _)| known.key() == member.key());
+        let is_instantiable = member.kind != MemberKind::Constructor || !class.is_abstract;
+        if !is_known && is_instantiable && member.name != "finalize" {
+            self.unreachable
+                .push((member, why_uncallable(catalog, member)));
+        }
     }
 
     pub fn provenance(&self, op: &Op) -> Option<Provenance> {
@@ -227,14 +233,11 @@ fn why_uncallable(catalog: &Catalog, member: &Member) -> String {
     ) {
         return "the settings omit it".into();
     }
-    let hidden = member
+    let mut hidden = member
         .erased_parameters
         .iter()
         .chain(member.parameters.iter().filter(|ty| !ty.has_variables()));
-    match hidden
-        .filter_map(|ty| catalog.scope.hidden_part(catalog.api, *ty)?.class_name())
-        .next()
-    {
+    match hidden.find_map(|ty| catalog.scope.hidden_part(catalog.api, *ty)?.class_name()) {
         Some(class) if catalog.api.class(class).is_none() => {
             format!("class {class} is not on the class path")
         }

@@ -144,27 +144,38 @@ pub fn steered(
     };
     let (seen, wanted) = if swaps { (right, left) } else { (left, right) };
     let past = [0, 0, 1, -1][draw.rng.usize(..4)];
-    let Some(text) = literal.as_text() else {
-        let primitive = literal
-            .primitive()
-            .filter(|primitive| *primitive != Primitive::Boolean)?;
-        return Some(
-            match (literal.as_integer(), seen.as_integer(), wanted.as_integer()) {
-                (Some(value), Some(seen), Some(wanted)) => Literal::integer(
-                    primitive,
-                    value
-                        .saturating_add(wanted.saturating_sub(seen))
-                        .saturating_add(past),
-                ),
-                _ => Literal::decimal(
-                    primitive,
-                    literal.as_number()? - seen.as_number()?
-                        + wanted.as_number()?
-                        + past as f64 / 2.0,
-                ),
-            },
-        );
-    };
+    match literal.as_text() {
+        Some(text) => steered_text(text, (seen, wanted), past, draw),
+        None => steered_number(literal, (seen, wanted), past),
+    }
+}
+
+/// Moves it as far as `wanted` is from `seen`, and so much `past` that.
+fn steered_number(
+    literal: &Literal,
+    (seen, wanted): (&Literal, &Literal),
+    past: i64,
+) -> Option<Literal> {
+    let primitive = literal
+        .primitive()
+        .filter(|primitive| *primitive != Primitive::Boolean)?;
+    if let (Some(value), Some(seen), Some(wanted)) =
+        (literal.as_integer(), seen.as_integer(), wanted.as_integer())
+    {
+        let moved = value.saturating_add(wanted.saturating_sub(seen));
+        return Some(Literal::integer(primitive, moved.saturating_add(past)));
+    }
+    let moved = literal.as_number()? - seen.as_number()? + wanted.as_number()?;
+    Some(Literal::decimal(primitive, moved + past as f64 / 2.0))
+}
+
+/// Operands that are numbers may be one of its characters, a count or length, or spelled out in it.
+fn steered_text(
+    text: &[u16],
+    (seen, wanted): (&Literal, &Literal),
+    past: i64,
+    draw: &mut Literals,
+) -> Option<Literal> {
     let mut text = text.to_vec();
     if let Some((seen, wanted)) = seen.as_text().zip(wanted.as_text()) {
         let at = find(&text, seen).unwrap_or(0);

@@ -12,7 +12,7 @@ const MOST_TEXTS: usize = 120;
 const MOST_WRITTEN: usize = 32;
 
 #[derive(Default)]
-pub struct Gifts {
+pub struct SharedInputs {
     objects: Vec<Recipe>,
     written: Vec<Recipe>,
     texts: Vec<Text>,
@@ -20,13 +20,16 @@ pub struct Gifts {
 
 impl Search<'_, '_> {
     /// Takes the sequences of the tests that return, which are short and known to be legal.
-    pub fn gifts<'t>(&self, tests: impl DoubleEndedIterator<Item = &'t Sequence>) -> Gifts {
+    pub fn inputs_to_share<'t>(
+        &self,
+        tests: impl DoubleEndedIterator<Item = &'t Sequence>,
+    ) -> SharedInputs {
         let (api, subject) = (self.builder.catalog.api, self.builder.subject.name);
         let is_of_library = |ty: Type| {
             ty.class_name()
                 .is_some_and(|class| !api.is_jdk(class) && !api.is_dependency(class, subject))
         };
-        let mut gifts = Gifts::default();
+        let mut shared = SharedInputs::default();
         let mut counts = FxHashMap::<Type, usize>::default();
         for sequence in tests.rev().filter(|sequence| !sequence.has_null()) {
             let last = sequence.last_index();
@@ -36,34 +39,34 @@ impl Search<'_, '_> {
                 let is_changed = var == last || !sequence[last].op.only_reads();
                 if is_changed && is_of_library(ty) && *count < MOST_PER_TYPE {
                     *count += 1;
-                    gifts.objects.extend(Recipe::of(sequence, var));
+                    shared.objects.extend(Recipe::of(sequence, var));
                 }
             }
             for (.., literal) in sequence.literals() {
                 if let Literal::Text(text) = literal
-                    && gifts.texts.len() < MOST_TEXTS
-                    && !gifts.texts.contains(text)
+                    && shared.texts.len() < MOST_TEXTS
+                    && !shared.texts.contains(text)
                 {
-                    gifts.texts.push(text.clone());
+                    shared.texts.push(text.clone());
                 }
             }
         }
         let writers = self.products.writers.iter().rev().take(MOST_WRITTEN);
         let written = writers.filter_map(|sequence| Recipe::of(sequence, sequence.last_index()));
-        gifts.written = written.collect();
-        gifts
+        shared.written = written.collect();
+        shared
     }
 
     /// Takes what the subject's calls have a use for. The texts come along with any object, and
     /// from the classes that the subject calls.
-    pub fn accept<'g>(&mut self, all: impl Iterator<Item = (&'g Gifts, bool)>) {
+    pub fn take_shared<'i>(&mut self, all: impl Iterator<Item = (&'i SharedInputs, bool)>) {
         let wanted = self.wanted_types();
         let builder = &mut *self.builder;
         let catalog = builder.catalog;
         let mut is_wanted = FxHashMap::default();
-        for (gifts, is_called) in all {
+        for (shared, is_called) in all {
             let mut takes_texts = is_called;
-            for recipe in &gifts.objects {
+            for recipe in &shared.objects {
                 let ty = recipe.output();
                 let fits = || wanted.iter().any(|one| catalog.is_assignable(ty, *one));
                 if *is_wanted.entry(ty).or_insert_with(fits)
@@ -73,12 +76,16 @@ impl Search<'_, '_> {
                     takes_texts = true;
                 }
             }
-            let written = gifts.written.iter().filter(|_| wanted.contains(&bytes()));
-            for (sequence, var) in written.filter_map(|recipe| recipe.in_catalog(catalog)) {
-                builder.written.add(&sequence, var, &mut builder.rng);
+            if wanted.contains(&bytes()) {
+                let written = shared.written.iter();
+                for (sequence, var) in written.filter_map(|recipe| recipe.in_catalog(catalog)) {
+                    builder.written.add(&sequence, var, &mut builder.rng);
+                }
             }
-            for text in gifts.texts.iter().filter(|_| takes_texts) {
-                builder.corpus.add(text, &mut builder.rng);
+            if takes_texts {
+                for text in &shared.texts {
+                    builder.corpus.add(text, &mut builder.rng);
+                }
             }
         }
     }
