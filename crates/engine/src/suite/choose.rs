@@ -5,7 +5,6 @@ use java::api::{Primitive, Type};
 use model::exec::{Outcome, Taint};
 use model::sequence::{Assertion, Catalog, Expected, Expr, TestCase};
 
-use super::collaborators::Collaborators;
 use super::observations::{Bearing, Observations};
 use super::observe::Observed;
 use super::settle::{Settled, Steadiness};
@@ -37,15 +36,8 @@ pub fn assertions(
         settled,
         before,
     };
-    let collaborators = Collaborators {
-        catalog,
-        observed,
-        act,
-        settled,
-        before,
-    };
     let result = observations.expected(act);
-    let mut verified = collaborators.assertions(&mut test.sequence);
+    let mut verified = observations.mock_assertions(&mut test.sequence);
     // Without Mockito that takes clumsy lines, which only a call without a result is worth.
     if !catalog.has_mockito()
         && !test.sequence[act].op.output.is_void()
@@ -55,8 +47,11 @@ pub fn assertions(
     }
     let chosen = observations.best(result.as_ref(), !verified.is_empty());
     let looks_into_result = chosen.iter().any(|one| one.bearing == Bearing::OfResult);
-    let result = result.map(|expected| Assertion::Is(act, expected));
-    let result = result.or_else(|| mere_presence(&test, settled).filter(|_| !looks_into_result));
+    let result = match result {
+        Some(expected) => Some(Assertion::Is(act, expected)),
+        None if looks_into_result => None,
+        None => mere_presence(&test, settled),
+    };
 
     test.has_effect =
         !verified.is_empty() || chosen.iter().any(|one| one.bearing == Bearing::Changed);

@@ -25,7 +25,10 @@ pub fn branches(goals: &[Goal], sequence: &Sequence, run: &Outcome) -> Vec<Branc
                     && goal.method.split('(').next() == Some(frame.method.as_str());
                 // The guard stands right above its `throw`.
                 let lines_above = i64::from(frame.line) - i64::from(goal.line);
-                (is_there && (0..=3).contains(&lines_above)).then_some(true)?
+                if !is_there || !(0..=3).contains(&lines_above) {
+                    return None;
+                }
+                true
             }
         };
         Some(Branch {

@@ -2,32 +2,24 @@
 //! real arguments.
 
 use java::api::MemberKind;
-use model::exec::{Content, Outcome, Value};
-use model::sequence::{
-    Action, Arg, Assertion, Catalog, Expected, Literal, MockCall, Reply, Sequence,
-};
+use model::exec::{Content, Value};
+use model::sequence::{Action, Arg, Assertion, Expected, Literal, MockCall, Reply, Sequence};
 
 use super::expectation::{expectation, is_telling};
-use super::observe::{Observed, is_question, source_of};
-use super::settle::{Settled, Steadiness};
+use super::observations::Observations;
+use super::observe::source_of;
+use super::observers::is_question;
+use super::settle::Steadiness;
 
 const MOST_CALLS: usize = 3;
 
 /// Of one call's arguments, such as the fields of an entity that is saved.
 const MOST_PARTS: usize = 8;
 
-pub struct Collaborators<'c> {
-    pub catalog: &'c Catalog<'c>,
-    pub observed: &'c Observed,
-    pub act: usize,
-    pub settled: &'c Settled,
-    pub before: &'c Outcome,
-}
-
-impl Collaborators<'_> {
+impl Observations<'_> {
     /// Takes a copy of the observed sequence. It gives keys to answers, and appends what the
     /// assertions need.
-    pub fn assertions(&self, sequence: &mut Sequence) -> Vec<Assertion> {
+    pub fn mock_assertions(&self, sequence: &mut Sequence) -> Vec<Assertion> {
         let mut assertions = Vec::new();
         let mut verified = 0;
         for (index, statement) in self.observed.after.iter().enumerate().skip(self.act + 1) {
@@ -50,10 +42,10 @@ impl Collaborators<'_> {
     }
 
     fn steady(&self, index: usize) -> Option<&Value> {
-        self.settled
-            .outcome
-            .value(index)
-            .filter(|_| self.settled.of(index) == Steadiness::Steady)
+        match self.settled.of(index) {
+            Steadiness::Steady => self.settled.outcome.value(index),
+            _ => None,
+        }
     }
 
     /// The count, if the act has changed it.
@@ -171,13 +163,9 @@ impl Collaborators<'_> {
             sequence[count].args[0].clone(),
             sequence[count].op.inputs[0],
         );
-        let counted = match self
-            .catalog
-            .calls(ty, call.member, bits)
-            .filter(|_| bits != 0)
-        {
-            Some(op) => sequence.attempt(&op, [mock].into_iter().chain(keys)),
-            None => count,
+        let counted = match self.catalog.calls(ty, call.member, bits) {
+            Some(op) if bits != 0 => sequence.attempt(&op, [mock].into_iter().chain(keys)),
+            _ => count,
         };
         let mut assertions = vec![Assertion::Is(
             counted,
@@ -221,14 +209,12 @@ impl Collaborators<'_> {
             parts.retain(|(index, _)| !matches!(after[*index].op.name(), "toString" | "isEmpty"));
         }
         // A getter and its public field say the same.
-
         let is_field = |index: usize| {
             after[index]
                 .op
                 .member()
                 .is_some_and(|member| member.kind == MemberKind::Field)
         };
-
         let getters: Vec<Expected> = parts
             .iter()
             .filter(|(index, _)| !is_field(*index))

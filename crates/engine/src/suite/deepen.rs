@@ -1,12 +1,15 @@
 //! Appends the observers that are known to be of use only once others have run.
 
-use model::exec::{Content, Outcome, Value};
+use model::exec::{Content, Ending, Executor, Mode, Outcome, Taint, Value};
 use model::sequence::{
     Action, Arg, Catalog, Fixture, Literal, MOST_STATEMENTS, Sequence, Statement,
 };
 use rustc_hash::FxHashSet;
 
-use super::observe::{observe_object, source_of, unwraps};
+use super::observe::{Observed, observe_object, observed, source_of};
+use super::observers::unwraps;
+use super::parts::Parts;
+use crate::inputs::is_wait;
 use crate::oracle::Rulebook;
 
 const MOST_FILES_READ: usize = 4;
@@ -15,8 +18,65 @@ const MOST_ARGUMENTS: usize = 8;
 /// Leaves room for the observers of one more object, and for the assertions.
 pub const LONGEST: usize = MOST_STATEMENTS - 70;
 
+/// The sequence with all its observers, but for those that would be stopped, since that ends the
+/// sequence. They join the `banned`.
+pub fn safely_observed(
+    rules: &Rulebook,
+    executor: &mut dyn Executor,
+    sequence: &Sequence,
+    banned: &mut FxHashSet<usize>,
+) -> Observed {
+    let outcome = executor.run_one(sequence, Mode::BRIEF);
+    let act = sequence.last_index();
+    let mut after = observed(rules, sequence, &outcome, banned);
+    let mut looked_into = sequence.len();
+    let mut has_waited = !outcome.is_tainted(Taint::THREADS) || outcome.value(act).is_none();
+    let mut parts = Parts::of(act);
+    loop {
+        let run = executor.run_one(&after, Mode::DETAILED);
+        let stopped = run
+            .steps
+            .iter()
+            .position(|step| matches!(step.ending, Ending::Stopped(..)));
+        match stopped {
+            Some(index) if index > act => {
+                // Another future may well be done.
+                if !is_wait(&after[index].op) {
+                    banned.insert(after[index].op.id);
+                }
+                let is_kept =
+                    |other: usize| other <= act || after[other].op.id != after[index].op.id;
+                let (kept, places) = after.filtered(is_kept);
+                looked_into = places[..looked_into].iter().flatten().count();
+                parts.renumber(&places);
+                after = kept;
+                continue;
+            }
+            Some(_) => break,
+            None => {}
+        }
+        let length = after.len();
+        look_into(rules, &mut after, act, looked_into, &run, banned);
+        if after.len() == length && !std::mem::replace(&mut has_waited, true) {
+            ask_again_later(rules.catalog, &mut after, act);
+        }
+        if after.len() == length && !outcome.is_tainted(Taint::THREADS) {
+            parts.look_further(rules, executor, &mut after, &run, banned);
+        }
+        if after.len() == length {
+            break;
+        }
+        looked_into = if after[length].op.fixture() == Some(Fixture::AwaitThreads) {
+            after.len()
+        } else {
+            length
+        };
+    }
+    Observed::of(after, act)
+}
+
 /// Looks into the values of the observers from `first` on.
-pub fn look_into(
+fn look_into(
     rules: &Rulebook,
     after: &mut Sequence,
     act: usize,
@@ -75,7 +135,7 @@ pub fn look_into(
 }
 
 /// Waits for the other threads, and repeats the observers that a test could poll.
-pub fn ask_again_later(catalog: &Catalog, after: &mut Sequence, act: usize) {
+fn ask_again_later(catalog: &Catalog, after: &mut Sequence, act: usize) {
     let can_be_polled = |observer: &&Statement| {
         let is_told = observer.op.output.is_plain()
             || catalog.is_any(observer.op.output, &["java.lang.Enum"]);

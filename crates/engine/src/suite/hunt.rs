@@ -139,7 +139,31 @@ impl Hunt<'_> {
         runs: &[(Sequence, Outcome)],
         tries_all: bool,
     ) -> Vec<(usize, Sequence)> {
-        let rng = &mut search.builder.rng;
+        let meetings = self.due_meetings(runs, tries_all, &mut search.builder.rng);
+        let observed = self.observed(search.executor, runs, meetings.values().flatten().copied());
+        let witness = |(mutant, meeting): (usize, Vec<usize>)| {
+            let sequences = meeting.iter().map(|run| &observed[run].0);
+            let mutated = run_all(search.executor, sequences, Mode::under(mutant));
+            let shown = meeting.iter().zip(&mutated).filter_map(|(run, mutated)| {
+                let (sequence, plain) = &observed[run];
+                Some(observed_by(
+                    sequence,
+                    first_difference(sequence, plain, mutated)?,
+                ))
+            });
+            Some((mutant, shown.min_by_key(Sequence::complexity)?))
+        };
+        meetings.into_iter().filter_map(witness).collect()
+    }
+
+    /// For each survivor whose turn it is, a few of the runs in which it computes something else.
+    /// One of those becomes a lead for each survivor.
+    fn due_meetings(
+        &mut self,
+        runs: &[(Sequence, Outcome)],
+        tries_all: bool,
+        rng: &mut fastrand::Rng,
+    ) -> BTreeMap<usize, Vec<usize>> {
         let mut meetings = BTreeMap::<usize, Vec<usize>>::new();
         for (index, (_, outcome)) in runs.iter().enumerate() {
             let ends_fairly = match outcome.steps.last().map(|step| &step.ending) {
@@ -170,20 +194,7 @@ impl Hunt<'_> {
             survivor.rounds += 1;
             tries_all || rng.u32(..survivor.rounds.div_ceil(EAGER_ROUNDS).isqrt()) == 0
         });
-        let observed = self.observed(search.executor, runs, meetings.values().flatten().copied());
-        let witness = |(mutant, meeting): (usize, Vec<usize>)| {
-            let sequences = meeting.iter().map(|run| &observed[run].0);
-            let mutated = run_all(search.executor, sequences, Mode::under(mutant));
-            let shown = meeting.iter().zip(&mutated).filter_map(|(run, mutated)| {
-                let (sequence, plain) = &observed[run];
-                Some(observed_by(
-                    sequence,
-                    first_difference(sequence, plain, mutated)?,
-                ))
-            });
-            Some((mutant, shown.min_by_key(Sequence::complexity)?))
-        };
-        meetings.into_iter().filter_map(witness).collect()
+        meetings
     }
 
     /// Some of the runs again, with observers.

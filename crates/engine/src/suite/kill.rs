@@ -5,8 +5,9 @@ use model::exec::{Content, Ending, Executor, Mode, Outcome, Value};
 use model::sequence::{Assertion, Catalog, Expected, MOST_STATEMENTS, Sequence, TestCase};
 use rustc_hash::FxHashSet;
 
+use super::deepen::safely_observed;
 use super::expectation::expectation;
-use super::{safely_observed, steady};
+use super::steady;
 use crate::inputs::Builder;
 use crate::oracle::{Rulebook, Standing, assess};
 use crate::shrink::shrink;
@@ -29,6 +30,17 @@ pub fn kills(
     executor
         .run_one(&test.sequence, Mode::under(mutant))
         .fails(catalog, test)
+}
+
+/// Whether the test passes as the code is, and fails for the mutant.
+pub fn tells_apart(
+    catalog: &Catalog,
+    executor: &mut dyn Executor,
+    test: &TestCase,
+    mutant: usize,
+) -> bool {
+    let plain = executor.run_one(&test.sequence, Mode::DETAILED);
+    !plain.fails(catalog, test) && kills(catalog, executor, test, mutant)
 }
 
 impl<'k> Killer<'k> {
@@ -76,10 +88,7 @@ impl<'k> Killer<'k> {
                 ..TestCase::default()
             };
             let test = test.without_unused_observers();
-            let is_sound = !executor
-                .run_one(&test.sequence, Mode::DETAILED)
-                .fails(catalog, &test);
-            (is_sound && kills(catalog, executor, &test, mutant)).then_some(test)
+            tells_apart(catalog, executor, &test, mutant).then_some(test)
         })
     }
 
@@ -96,13 +105,8 @@ impl<'k> Killer<'k> {
             let assessment = assess(rules, executor, sequence);
             match assessment.standing {
                 Standing::Returned => assessment.broken.is_empty(),
-                standing => matches!(
-                    standing,
-                    Standing::Expected {
-                        is_intended: true,
-                        ..
-                    }
-                ),
+                Standing::Expected { is_intended, .. } => is_intended,
+                _ => false,
             }
         };
         let own = test.sequence.through(test.act);

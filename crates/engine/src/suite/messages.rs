@@ -1,7 +1,7 @@
 //! Asserts the message of an exception where its class does not tell two causes apart.
 
 use model::exec::Taint;
-use model::sequence::{Assertion, TestCase};
+use model::sequence::Assertion;
 
 use super::Suite;
 use super::settle::{Settled, shows_identity_hash};
@@ -22,17 +22,19 @@ pub fn steady_message(settled: &Settled, act: usize) -> Option<String> {
 
 /// Any two messages of one class of exception count, since the set-up or a helper may throw too.
 pub fn tell_causes_apart(Suite { tests, .. }: &mut Suite) {
-    let refusal = TestCase::thrown;
     let all: Vec<_> = tests
         .iter()
-        .map(|(_, test)| (refusal(test), test.message.clone()))
+        .map(|(_, test)| (test.thrown(), test.message.clone()))
         .collect();
     for (_, test) in tests {
         let has_sibling = all
             .iter()
-            .any(|(other, message)| *other == refusal(test) && *message != test.message);
+            .any(|(other, message)| *other == test.thrown() && *message != test.message);
         let is_asserted = matches!(test.assertions.last(), Some(Assertion::Says(..)));
-        if let Some(message) = test.message.clone().filter(|_| has_sibling && !is_asserted) {
+        if has_sibling
+            && !is_asserted
+            && let Some(message) = test.message.clone()
+        {
             test.assertions.push(Assertion::Says(test.act, message));
         }
     }

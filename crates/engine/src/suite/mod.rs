@@ -8,11 +8,13 @@ pub mod cover;
 mod deepen;
 mod doubts;
 mod expectation;
+mod finish;
 mod hunt;
 mod kill;
 mod messages;
 mod observations;
 mod observe;
+mod observers;
 mod output;
 mod parts;
 mod promises;
@@ -32,21 +34,17 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use java::api::Name;
-use model::exec::{Ending, Executor, Mode, Outcome, Taint};
-use model::sequence::{Branch, Fixture, Sequence, TestCase};
+use model::sequence::{Branch, Sequence, TestCase};
 use rules::spec::Rule;
-use rustc_hash::FxHashSet;
 
+use self::finish::tests_for;
 pub use self::kill::{Killer, kills};
-use self::observe::Observed;
 pub use self::promises::Promised;
 pub use self::replay::{Behaviour, Departure, Repinned, Replay, pin};
 use self::score::Score;
 use self::select::Aim;
-use self::settle::Settled;
 pub(crate) use self::settle::shows_identity_hash;
 pub use self::steady::{Rejection, steady};
-use crate::inputs::is_wait;
 use crate::oracle::Rulebook;
 use crate::search::Search;
 
@@ -162,142 +160,4 @@ fn strengthen(
         sharpen::sharpen(rules, search.executor, suite, &mut score, &|| true);
     }
     score
-}
-
-fn tests_for(rules: &Rulebook, executor: &mut dyn Executor, mut drafts: Vec<Draft>) -> Suite {
-    for draft in drafts.iter_mut().filter(|draft| draft.throws.is_none()) {
-        if let Some(printing) = output::captured(rules.catalog, executor, &draft.sequence) {
-            draft.sequence = printing;
-        }
-    }
-    let mut banned = FxHashSet::default();
-    let observed: Vec<Observed> = drafts
-        .iter()
-        .map(|draft| safely_observed(rules, executor, &draft.sequence, &mut banned))
-        .collect();
-    let before: Vec<_> = observed
-        .iter()
-        .map(|observed| executor.run_one(&observed.before, Mode::DETAILED))
-        .collect();
-    let settled = settle::settle(
-        executor,
-        &observed
-            .iter()
-            .map(|observed| &observed.after)
-            .collect::<Vec<_>>(),
-    );
-    let mut suite = Suite::default();
-    for (((draft, observed), settled), before) in
-        drafts.into_iter().zip(observed).zip(settled).zip(before)
-    {
-        match test_for(rules, executor, &draft, observed, &settled, &before) {
-            Ok(test) => suite.tests.push((draft, test)),
-            Err(rejection) => suite.rejected.push((draft.sequence, rejection)),
-        }
-    }
-    suite
-}
-
-fn test_for(
-    rules: &Rulebook,
-    executor: &mut dyn Executor,
-    draft: &Draft,
-    observed: Observed,
-    settled: &Settled,
-    before: &Outcome,
-) -> Result<TestCase, Rejection> {
-    let act = draft.sequence.last_index();
-    steady::admit(&draft.sequence, act, settled)?;
-    if settled.outcome.thrown(act).map(|thrown| thrown.class) != draft.throws {
-        return Err(Rejection::Erratic);
-    }
-    let test = steady::confirmed(
-        executor,
-        choose::assertions(rules.catalog, observed, act, settled, before),
-    )?;
-    if !is_worth_keeping(&test, settled) {
-        return Err(Rejection::NothingSteady);
-    }
-    let member = draft.sequence[act].op.member();
-    Ok(TestCase {
-        branches: draft.branches.clone(),
-        purpose: match &draft.explained_by {
-            Some(rule) => Some(rule.sentence.clone()),
-            None => member
-                .filter(|_| draft.throws.is_none())
-                .and_then(|member| rules.purpose_of(member)),
-        },
-        ..test.without_unused_observers()
-    })
-}
-
-/// Leaves out the observers that would be stopped, since that ends the sequence.
-fn safely_observed(
-    rules: &Rulebook,
-    executor: &mut dyn Executor,
-    sequence: &Sequence,
-    banned: &mut FxHashSet<usize>,
-) -> Observed {
-    let outcome = executor.run_one(sequence, Mode::BRIEF);
-    let act = sequence.last_index();
-    let mut after = observe::observed(rules, sequence, &outcome, banned);
-    let mut looked_into = sequence.len();
-    let mut has_waited = !outcome.is_tainted(Taint::THREADS) || outcome.value(act).is_none();
-    let mut parts = parts::Parts::of(act);
-    loop {
-        let run = executor.run_one(&after, Mode::DETAILED);
-        let stopped = run
-            .steps
-            .iter()
-            .position(|step| matches!(step.ending, Ending::Stopped(..)));
-        match stopped {
-            Some(index) if index > act => {
-                // Another future may well be done.
-                if !is_wait(&after[index].op) {
-                    banned.insert(after[index].op.id);
-                }
-                let is_kept =
-                    |other: usize| other <= act || after[other].op.id != after[index].op.id;
-                let (kept, places) = after.filtered(is_kept);
-                looked_into = places[..looked_into].iter().flatten().count();
-                parts.renumber(&places);
-                after = kept;
-                continue;
-            }
-            Some(_) => break,
-            None => {}
-        }
-        let length = after.len();
-        deepen::look_into(rules, &mut after, act, looked_into, &run, banned);
-        if after.len() == length && !std::mem::replace(&mut has_waited, true) {
-            deepen::ask_again_later(rules.catalog, &mut after, act);
-        }
-        if after.len() == length && !outcome.is_tainted(Taint::THREADS) {
-            parts.look_further(rules, executor, &mut after, &run, banned);
-        }
-        if after.len() == length {
-            break;
-        }
-        looked_into = if after[length].op.fixture() == Some(Fixture::AwaitThreads) {
-            after.len()
-        } else {
-            length
-        };
-    }
-    Observed::of(after, act)
-}
-
-fn is_worth_keeping(test: &TestCase, settled: &Settled) -> bool {
-    if test
-        .assertions
-        .iter()
-        .flat_map(|assertion| assertion.vars())
-        .any(|var| var >= test.act)
-    {
-        return true;
-    }
-    // That a call returns is worth a test only if returning is all that it does.
-    let call = &test.sequence[test.act].op;
-    let only_returns = call.output.is_void() || call.is_constructor();
-    only_returns && !settled.outcome.is_tainted(Taint::ENVIRONMENT)
 }

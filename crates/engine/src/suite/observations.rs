@@ -8,7 +8,8 @@ use model::sequence::{Action, Catalog, Expected, Literal, parser_of};
 use rules::lexicon::names::STEPS;
 
 use super::expectation::{TELLING, expectation, interest};
-use super::observe::{Observed, is_sink, source_of, unwraps};
+use super::observe::{Observed, is_sink, source_of};
+use super::observers::unwraps;
 use super::settle::{Settled, Steadiness};
 
 /// The values that the test has given, and that come back, are checked besides.
@@ -39,6 +40,7 @@ pub struct Observation {
     is_last_resort: bool,
 }
 
+/// What the runs of a test with all its observers have shown.
 pub struct Observations<'o> {
     pub catalog: &'o Catalog<'o>,
     pub observed: &'o Observed,
@@ -104,9 +106,12 @@ impl Observations<'_> {
         let sequence = &self.observed.after;
         let list_of = |observer: usize| {
             let getter = &sequence[sequence[observer].receiver()?];
-            getter
-                .receiver()
-                .filter(|_| getter.op.name() == "get" && getter.args.len() == 2)
+            let takes_element = getter.op.name() == "get" && getter.args.len() == 2;
+            if takes_element {
+                getter.receiver()
+            } else {
+                None
+            }
         };
         let list = list_of(one.index);
         let first = chosen

@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 
 use super::deepen::LONGEST;
 use super::expectation::{expectation, is_telling};
-use super::observe::{Observed, is_reportable, objects_of_interest, observe_object};
+use super::observe::{Observed, objects_of_interest, observe_object};
+use super::observers::{is_offered, is_reportable};
 use crate::oracle::Rulebook;
 
 const DEEPEST: usize = 2;
@@ -99,8 +100,10 @@ impl Parts {
         let (catalog, act) = (rules.catalog, self.act);
         let expected = |index: usize| {
             let op = &after[index].op;
-            let value = run.value(index).filter(|_| !op.output.is_void())?;
-            expectation(catalog, value, op.output)
+            if op.output.is_void() {
+                return None;
+            }
+            expectation(catalog, run.value(index)?, op.output)
         };
         let is_deep = |index: &usize| {
             let op = &after[*index].op;
@@ -144,9 +147,9 @@ fn observe_as_made(rules: &Rulebook, after: &mut Sequence, act: usize, var: usiz
         after.attempt(&get_class, [Arg::Var(var)]);
     }
     let is_new_getter = |op: &&Op| {
-        let is_getter = op.member().is_some_and(|member| {
-            member.is_accessor && member.visibility == Visibility::Public && !member.is_deprecated
-        });
+        let is_getter = op
+            .member()
+            .is_some_and(|member| member.is_accessor && is_offered(member));
         is_getter
             && op.inputs.len() == 1
             && is_reportable(catalog, op.output)
@@ -167,7 +170,7 @@ fn observe_as_made(rules: &Rulebook, after: &mut Sequence, act: usize, var: usiz
 
 fn getters(rules: &Rulebook, after: &Sequence, var: usize, run: &Outcome) -> Vec<(Op, Vec<Arg>)> {
     let (catalog, ty) = (rules.catalog, after[var].op.output);
-    let is_own = |ty: java::api::Type| {
+    let is_own = |ty: Type| {
         ty.class_name()
             .is_some_and(|class| rules.is_examined(class))
     };
@@ -187,8 +190,7 @@ fn getters(rules: &Rulebook, after: &Sequence, var: usize, run: &Outcome) -> Vec
     }
     let gives_part = |op: &&Op| {
         let is_getter = op.member().is_some_and(|member| {
-            member.visibility == Visibility::Public
-                && !member.is_deprecated
+            is_offered(member)
                 && rules.is_examined(member.owner)
                 && (member.name == "build"
                     || member.is_accessor

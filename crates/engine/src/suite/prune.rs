@@ -45,35 +45,15 @@ pub fn prune(suite: &mut Suite, archive: &Archive, with_mutants: &[Goal], score:
     let merits = |index: &usize| {
         let (draft, test) = &suite.tests[*index];
         let doubt = doubts[*index];
-        let is_sound = doubt.is_none();
-        // What it sets may be hidden, but it is there to be called.
-        let is_command = doubt == Some(Rejection::NothingToCheck)
-            && act_of(test).is_some_and(|it| {
-                it.kind == MemberKind::Method
-                    && it.is_static
-                    && it.result.is_void()
-                    && !it.writes.is_empty()
-            });
-        let counts = |goal: &&usize| match archive.goal(**goal).map(|goal| goal.kind) {
-            _ if draft.throws.is_some() && credited.contains(goal) => false,
-            Some(GoalKind::Method) => is_sound || is_command,
-            kind => kind == Some(GoalKind::Branch),
-        };
-        let reached = draft.goals.iter().filter(counts);
-        let mut merits: Vec<Merit> = reached.map(|goal| Merit::Reaches(*goal)).collect();
-        // A check of what varies kills a mutant only by chance.
-        let kills = score.filter(|_| doubt != Some(Rejection::NothingSteady));
-        let kills = kills.and_then(|score| score.kills.get(*index));
-        // Nor is a test worth having that can only tell a result from null.
-        let is_not_null = |one: &Assertion| matches!(one, Assertion::Is(_, Expected::NotNull));
-        let is_bare = !is_sound && test.assertions.iter().all(is_not_null);
-        let is_worthy = |mutant: &&usize| !is_bare || with_mutants[**mutant].words != NULL_RESULT;
-        let kills = kills.into_iter().flatten().filter(is_worthy);
-        merits.extend(kills.map(|mutant| Merit::Kills(*mutant)));
-        if is_sound {
+        let mut merits = goals_reached(draft, test, doubt, archive, &credited);
+        if let Some(kills) = score.and_then(|score| score.kills.get(*index)) {
+            merits.extend(worthy_kills(test, doubt, kills, with_mutants));
+        }
+        if doubt.is_none() {
             merits.extend(endings(draft, test));
-            let is_tried = score.is_some_and(|score| score.is_complete);
-            merits.extend((!is_tried).then_some(Merit::Untried(*index)));
+            if !score.is_some_and(|score| score.is_complete) {
+                merits.push(Merit::Untried(*index));
+            }
         }
         merits
     };
@@ -92,7 +72,7 @@ pub fn prune(suite: &mut Suite, archive: &Archive, with_mutants: &[Goal], score:
         let has_other_test = act_of(&test).is_some_and(|member| tested.contains(&member.key()));
         if kept.contains(&index) {
             suite.tests.push((draft, test));
-        } else if let Some(rejection) = doubts[index].filter(|_| !has_other_test) {
+        } else if !has_other_test && let Some(rejection) = doubts[index] {
             suite.rejected.push((draft.sequence, rejection));
         }
     }
@@ -100,6 +80,49 @@ pub fn prune(suite: &mut Suite, archive: &Archive, with_mutants: &[Goal], score:
 
 fn act_of(test: &TestCase) -> Option<&'static Member> {
     test.sequence[test.act].op.member()
+}
+
+/// `credited` are the goals of the tests that return.
+fn goals_reached(
+    draft: &Draft,
+    test: &TestCase,
+    doubt: Option<Rejection>,
+    archive: &Archive,
+    credited: &BTreeSet<usize>,
+) -> Vec<Merit> {
+    // What it sets may be hidden, but it is there to be called.
+    let is_command = doubt == Some(Rejection::NothingToCheck)
+        && act_of(test).is_some_and(|it| {
+            it.kind == MemberKind::Method
+                && it.is_static
+                && it.result.is_void()
+                && !it.writes.is_empty()
+        });
+    let counts = |goal: &&usize| match archive.goal(**goal).map(|goal| goal.kind) {
+        _ if draft.throws.is_some() && credited.contains(goal) => false,
+        Some(GoalKind::Method) => doubt.is_none() || is_command,
+        kind => kind == Some(GoalKind::Branch),
+    };
+    let reached = draft.goals.iter().filter(counts);
+    reached.map(|goal| Merit::Reaches(*goal)).collect()
+}
+
+fn worthy_kills(
+    test: &TestCase,
+    doubt: Option<Rejection>,
+    kills: &BTreeSet<usize>,
+    with_mutants: &[Goal],
+) -> Vec<Merit> {
+    // A check of what varies kills a mutant only by chance.
+    if doubt == Some(Rejection::NothingSteady) {
+        return Vec::new();
+    }
+    // Nor is a test worth having that can only tell a result from null.
+    let is_not_null = |one: &Assertion| matches!(one, Assertion::Is(_, Expected::NotNull));
+    let is_bare = doubt.is_some() && test.assertions.iter().all(is_not_null);
+    let is_worthy = |mutant: &&usize| !is_bare || with_mutants[**mutant].words != NULL_RESULT;
+    let worthy = kills.iter().filter(is_worthy);
+    worthy.map(|mutant| Merit::Kills(*mutant)).collect()
 }
 
 /// A getter that other tests assert on needs none of its own.

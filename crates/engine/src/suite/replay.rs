@@ -1,13 +1,14 @@
 //! Runs a test that was written for other code, tells what goes differently now, and pins that if
 //! it may be pinned.
 
-use junit::reader::Reading;
+use junit::reader::{Check, Reading};
 use model::exec::{Ending, Executor, Mode, Outcome, Value};
 use model::sequence::{Assertion, Catalog, Expected, Literal, MOST_STATEMENTS, Sequence, TestCase};
 
+use super::finish::tests_for;
 use super::kill::assertion;
 use super::steady::{Rejection, steady};
-use super::{Draft, select, tests_for};
+use super::{Draft, select};
 use crate::oracle::{Rulebook, Standing, assess};
 
 /// A call that no longer ends as its test says.
@@ -55,70 +56,74 @@ impl Replay {
             return None;
         }
         let outcome = executor.run_with_nulls(&mut reading.sequence, Mode::PATIENT);
-        let sequence = &reading.sequence;
-        let now = |at: usize| match outcome.ending(at) {
-            Ending::Stopped(hazard, _) => Behaviour::Stops(hazard.describe()),
-            _ => assertion(catalog, sequence, &outcome, at)
-                .map_or(Behaviour::Returns, Behaviour::Does),
+        let ends_at = early_end(&reading.sequence, &outcome);
+        let mut replay = Self {
+            reading,
+            outcome,
+            departures: Vec::new(),
+            turns_at: ends_at,
         };
-        let is_null = |var: &usize| outcome.value(*var) == Some(&Value::Literal(Literal::Null));
-        let ends_at = (0..sequence.len()).find_map(|index| match outcome.ending(index) {
-            Ending::Threw(_) => (!sequence[index].may_throw).then_some(index),
-            Ending::Stopped(..) => Some(index),
-            Ending::Skipped => sequence[index].vars().next().filter(is_null),
-            Ending::Returned(_) => None,
-        });
-        let (mut departures, mut turns_at) = (Vec::<Departure>::new(), ends_at);
-        for check in &reading.checks {
-            let at = check.assertion.vars().into_iter().max().unwrap_or(0);
-            let is_false = outcome.meets(catalog, &check.assertion, check.tolerance) == Some(false);
-            if is_false
-                && ends_at.is_none_or(|end| at <= end)
-                && departures.iter().all(|known| known.at != at)
-            {
-                let new = match &check.assertion {
-                    Assertion::Holds(claim) if ends_at != Some(at) => {
-                        Behaviour::Does(Assertion::Holds(claim.clone().negated()))
-                    }
-                    Assertion::Says(..) => {
-                        let message = outcome.thrown(at).and_then(|thrown| thrown.message.clone());
-                        Behaviour::Does(Assertion::Says(at, message.unwrap_or_default()))
-                    }
-                    _ => now(at),
-                };
-                if matches!(check.assertion, Assertion::Throws(..) | Assertion::Says(..)) {
-                    turns_at = Some(turns_at.map_or(at, |end| end.min(at)));
-                }
-                departures.push(Departure {
-                    at,
-                    old: Behaviour::Does(check.assertion.clone()),
-                    new,
-                });
-            }
-        }
-        if let Some(at) = ends_at.filter(|end| departures.iter().all(|known| known.at != *end)) {
-            let old = if is_null(&at) {
+        replay.note_false_checks(catalog, ends_at);
+        if let Some(at) = ends_at
+            && !replay.departs_at(at)
+        {
+            let old = if gave_null(&replay.outcome, at) {
                 Behaviour::Does(Assertion::Is(at, Expected::NotNull))
             } else {
                 Behaviour::Returns
             };
-            departures.push(Departure {
-                at,
-                old,
-                new: now(at),
-            });
+            let new = replay.behaviour_at(catalog, at);
+            replay.departures.push(Departure { at, old, new });
         }
-        Some(Self {
-            reading,
-            outcome,
-            departures,
-            turns_at,
-        })
+        Some(replay)
+    }
+
+    /// The first for each call, as far as the run has got.
+    fn note_false_checks(&mut self, catalog: &Catalog, ends_at: Option<usize>) {
+        for Check {
+            assertion,
+            tolerance,
+            ..
+        } in &self.reading.checks
+        {
+            let at = assertion.vars().into_iter().max().unwrap_or(0);
+            let is_false = self.outcome.meets(catalog, assertion, *tolerance) == Some(false);
+            if !is_false || ends_at.is_some_and(|end| at > end) || self.departs_at(at) {
+                continue;
+            }
+            let new = match assertion {
+                Assertion::Holds(claim) if ends_at != Some(at) => {
+                    Behaviour::Does(Assertion::Holds(claim.clone().negated()))
+                }
+                Assertion::Says(..) => {
+                    let message = self.outcome.thrown(at).and_then(|it| it.message.clone());
+                    Behaviour::Does(Assertion::Says(at, message.unwrap_or_default()))
+                }
+                _ => self.behaviour_at(catalog, at),
+            };
+            if matches!(assertion, Assertion::Throws(..) | Assertion::Says(..)) {
+                self.turns_at = Some(self.turns_at.map_or(at, |end| end.min(at)));
+            }
+            let old = Behaviour::Does(assertion.clone());
+            self.departures.push(Departure { at, old, new });
+        }
+    }
+
+    fn departs_at(&self, at: usize) -> bool {
+        self.departures.iter().any(|known| known.at == at)
+    }
+
+    fn behaviour_at(&self, catalog: &Catalog, at: usize) -> Behaviour {
+        match self.outcome.ending(at) {
+            Ending::Stopped(hazard, _) => Behaviour::Stops(hazard.describe()),
+            _ => assertion(catalog, &self.reading.sequence, &self.outcome, at)
+                .map_or(Behaviour::Returns, Behaviour::Does),
+        }
     }
 
     /// Whether each assertion is known to hold.
     pub fn passes(&self, catalog: &Catalog) -> bool {
-        let is_met = |check: &junit::reader::Check| {
+        let is_met = |check: &Check| {
             self.outcome
                 .meets(catalog, &check.assertion, check.tolerance)
                 == Some(true)
@@ -174,7 +179,10 @@ impl Replay {
         let renewed = self.steady_new_values(executor, &old);
         let mut assertions = Vec::new();
         for assertion in &old.assertions {
-            let is_about_it = |departure: &&Departure| matches!(&departure.old, Behaviour::Does(old) if old == assertion);
+            let is_about_it = |departure: &&Departure| match &departure.old {
+                Behaviour::Does(old) => old == assertion,
+                _ => false,
+            };
             match self.departures.iter().find(is_about_it) {
                 Some(departure) => assertions.extend(
                     renewed
@@ -207,6 +215,23 @@ impl Replay {
             .remove(0)
             .map_or(Vec::new(), |test| test.assertions)
     }
+}
+
+fn gave_null(outcome: &Outcome, var: usize) -> bool {
+    outcome.value(var) == Some(&Value::Literal(Literal::Null))
+}
+
+/// The call that has thrown or been stopped, or whose null a later call could not be made on.
+fn early_end(sequence: &Sequence, outcome: &Outcome) -> Option<usize> {
+    (0..sequence.len()).find_map(|index| match outcome.ending(index) {
+        Ending::Threw(_) => (!sequence[index].may_throw).then_some(index),
+        Ending::Stopped(..) => Some(index),
+        Ending::Skipped => sequence[index]
+            .vars()
+            .next()
+            .filter(|var| gave_null(outcome, *var)),
+        Ending::Returned(_) => None,
+    })
 }
 
 /// A regression test of exactly these calls.

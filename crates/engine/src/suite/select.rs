@@ -69,39 +69,23 @@ pub fn select(
         candidates.partition(|candidate| candidate.throws);
     let mut drafts = Vec::new();
     for candidates in [returning, throwing] {
-        let mut candidates = Cover::new(candidates);
-        let covered_before = covered.clone();
-        let mut chosen = Vec::new();
-        while let Some(candidate) = take_best(&mut candidates, &covered) {
-            let place = candidate.place;
-            tried.extend(place);
-            if let Some(draft) = refine(search, rules, candidate, Some(&covered), has_time()) {
-                covered.extend(&draft.goals);
-                chosen.push((place, draft));
-            }
-        }
-        chosen.sort_by_key(|(_, draft)| std::cmp::Reverse(draft.sequence.complexity()));
-        // One that is not needed now may be, if another is rejected.
-        tried.retain(|place| chosen.iter().all(|(own, _)| *own != Some(*place)));
-        drop_redundant(&mut chosen, covered_before, |(_, draft)| {
-            draft.goals.iter().copied().collect()
-        });
-        tried.extend(chosen.iter().filter_map(|(place, _)| *place));
-        drafts.extend(chosen.into_iter().map(|(_, draft)| draft));
-    }
-    for sequence in std::mem::take(&mut search.pinned) {
-        let draft = refine(
+        drafts.extend(cover(
             search,
             rules,
-            Candidate {
-                place: None,
-                sequence,
-                goals: BTreeSet::new(),
-                throws: true,
-            },
-            None,
-            has_time(),
-        );
+            candidates,
+            &mut covered,
+            tried,
+            has_time,
+        ));
+    }
+    for sequence in std::mem::take(&mut search.pinned) {
+        let pinned = Candidate {
+            place: None,
+            sequence,
+            goals: BTreeSet::new(),
+            throws: true,
+        };
+        let draft = refine(search, rules, pinned, None, has_time());
         let is_repeat = |new: &Draft| {
             drafts.iter().any(|old: &Draft| {
                 (old.class, old.throws, old.act_name()) == (new.class, new.throws, new.act_name())
@@ -110,6 +94,36 @@ pub fn select(
         drafts.extend(draft.filter(|draft| !is_repeat(draft)));
     }
     drafts
+}
+
+/// Few drafts of the candidates, whose goals join the `covered`.
+fn cover(
+    search: &mut Search,
+    rules: &Rulebook,
+    candidates: Vec<Candidate>,
+    covered: &mut BTreeSet<usize>,
+    tried: &mut BTreeSet<usize>,
+    has_time: &dyn Fn() -> bool,
+) -> Vec<Draft> {
+    let mut candidates = Cover::new(candidates);
+    let covered_before = covered.clone();
+    let mut chosen = Vec::new();
+    while let Some(candidate) = take_best(&mut candidates, covered) {
+        let place = candidate.place;
+        tried.extend(place);
+        if let Some(draft) = refine(search, rules, candidate, Some(&*covered), has_time()) {
+            covered.extend(&draft.goals);
+            chosen.push((place, draft));
+        }
+    }
+    chosen.sort_by_key(|(_, draft)| std::cmp::Reverse(draft.sequence.complexity()));
+    // One that is not needed now may be, if another is rejected.
+    tried.retain(|place| chosen.iter().all(|(own, _)| *own != Some(*place)));
+    drop_redundant(&mut chosen, covered_before, |(_, draft)| {
+        draft.goals.iter().copied().collect()
+    });
+    tried.extend(chosen.iter().filter_map(|(place, _)| *place));
+    chosen.into_iter().map(|(_, draft)| draft).collect()
 }
 
 fn aims(search: &mut Search, aim: Aim, sequence: &Sequence, run: &Outcome) -> BTreeSet<usize> {

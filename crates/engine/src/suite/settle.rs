@@ -21,6 +21,9 @@ const MOST_RENEWALS: usize = 40;
 /// A costly test skips days. No stride is a multiple of seven, so each weekday comes up.
 const LONGEST_STRIDE: usize = 13;
 
+const LINE_FEED: u16 = b'\n' as u16;
+const CARRIAGE_RETURN: u16 = b'\r' as u16;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Steadiness {
     Steady,
@@ -35,7 +38,7 @@ pub struct Settled {
     /// In a fresh loader.
     pub outcome: Outcome,
     /// For each statement.
-    pub steadiness: Vec<Steadiness>,
+    steadiness: Vec<Steadiness>,
     /// For each statement: in no run has it given null or a negative number.
     is_always_there: Vec<bool>,
     /// The test would leave static state changed for other tests.
@@ -44,25 +47,21 @@ pub struct Settled {
     pub has_varying_message: bool,
 }
 
-fn run_all(
+fn run_on(
     executor: &mut dyn Executor,
     sequences: &[&Sequence],
     variation: Variation,
 ) -> Vec<Outcome> {
-    executor.run(
-        &sequences
-            .iter()
-            .map(|sequence| Trial {
-                sequence,
-                variation,
-            })
-            .collect::<Vec<_>>(),
-        Mode::DETAILED,
-    )
+    let trial = |sequence| Trial {
+        sequence,
+        variation,
+    };
+    let trials: Vec<Trial> = sequences.iter().copied().map(trial).collect();
+    executor.run(&trials, Mode::DETAILED)
 }
 
 pub fn settle(executor: &mut dyn Executor, sequences: &[&Sequence]) -> Vec<Settled> {
-    let used = run_all(executor, sequences, Variation::PLAIN);
+    let used = run_on(executor, sequences, Variation::PLAIN);
     let mut settled = in_fresh_loader(executor, sequences, &used);
     for (test, other) in settled.iter_mut().zip(&used) {
         test.compare(other);
@@ -80,8 +79,9 @@ pub fn settle(executor: &mut dyn Executor, sequences: &[&Sequence]) -> Vec<Settl
         Variation::other_machines(MACHINES_IF_TAINTED).chain([Variation::WINDOWS_LINES])
     {
         let is_due = |test: &Settled| match variation {
-            Variation::WINDOWS_LINES => (0..test.steadiness.len())
-                .any(|index| text_at(&test.outcome, index).is_some_and(|text| text.contains(&10))),
+            Variation::WINDOWS_LINES => (0..test.steadiness.len()).any(|index| {
+                text_at(&test.outcome, index).is_some_and(|text| text.contains(&LINE_FEED))
+            }),
             _ => {
                 variation.0 <= MACHINES.max(with_new_loader) || test.outcome.is_tainted(Taint::ANY)
             }
@@ -94,13 +94,8 @@ pub fn settle(executor: &mut dyn Executor, sequences: &[&Sequence]) -> Vec<Settl
         {
             executor.renew(false);
         }
-        let outcomes = run_all(
-            executor,
-            &due.iter()
-                .map(|index| sequences[*index])
-                .collect::<Vec<_>>(),
-            variation,
-        );
+        let due_sequences: Vec<&Sequence> = due.iter().map(|index| sequences[*index]).collect();
+        let outcomes = run_on(executor, &due_sequences, variation);
         for (index, other) in due.into_iter().zip(outcomes) {
             match variation {
                 Variation::WINDOWS_LINES => settled[index].compare_line_ends(&other),
@@ -120,7 +115,7 @@ fn in_fresh_loader(
     used: &[Outcome],
 ) -> Vec<Settled> {
     executor.renew(true);
-    let mut outcomes = run_all(executor, sequences, Variation::PLAIN);
+    let mut outcomes = run_on(executor, sequences, Variation::PLAIN);
     // A cache changes too, but nobody can tell. Any value that shows the loader's age proves that
     // somebody can.
     let is_visible = outcomes.iter().zip(used).any(|(fresh, used)| {
@@ -131,26 +126,17 @@ fn in_fresh_loader(
                 && !same_ending(fresh, used)
         })
     });
-    let pollutes = |test: usize, outcome: &Outcome| {
-        let changing = outcome
-            .steps
-            .iter()
-            .enumerate()
-            .filter(|(_, step)| step.taint.has(Taint::CHANGED_STATIC_STATE));
-        changing.into_iter().any(|(index, step)| {
-            let op = &sequences[test][index].op;
-            let computes = matches!(&step.ending, Ending::Returned(Value::Literal(value)) if !matches!(value, Literal::Null | Literal::Boolean(_)));
-            let only_caches = op.only_reads() || (computes && step.ending == *used[test].ending(index));
-            // If making an object counted, a class that numbers its instances could have no test.
-            !op.is_constructor() && (op.output.is_void() || (is_visible && !only_caches))
-        })
-    };
     let mut polluters = vec![false; sequences.len()];
     let mut start = 0;
     for renewal in 0.. {
-        let Some(found) =
-            (start..sequences.len()).find(|index| pollutes(*index, &outcomes[*index]))
-        else {
+        let Some(found) = (start..sequences.len()).find(|index| {
+            pollutes(
+                sequences[*index],
+                &outcomes[*index],
+                &used[*index],
+                is_visible,
+            )
+        }) else {
             break;
         };
         polluters[found] = true;
@@ -159,7 +145,7 @@ fn in_fresh_loader(
             executor.renew(true);
             outcomes.splice(
                 start..,
-                run_all(executor, &sequences[start..], Variation::PLAIN),
+                run_on(executor, &sequences[start..], Variation::PLAIN),
             );
         }
     }
@@ -168,6 +154,26 @@ fn in_fresh_loader(
         .zip(polluters)
         .map(|(outcome, pollutes)| Settled::new(outcome, pollutes))
         .collect()
+}
+
+/// Takes a test's runs in a fresh loader and in the used one, and whether any test can see a change
+/// of static state.
+fn pollutes(sequence: &Sequence, fresh: &Outcome, used: &Outcome, is_visible: bool) -> bool {
+    fresh.steps.iter().enumerate().any(|(index, step)| {
+        if !step.taint.has(Taint::CHANGED_STATIC_STATE) {
+            return false;
+        }
+        let op = &sequence[index].op;
+        let computes = match &step.ending {
+            Ending::Returned(Value::Literal(value)) => {
+                !matches!(value, Literal::Null | Literal::Boolean(_))
+            }
+            _ => false,
+        };
+        let only_caches = op.only_reads() || (computes && step.ending == *used.ending(index));
+        // If making an object counted, a class that numbers its instances could have no test.
+        !op.is_constructor() && (op.output.is_void() || (is_visible && !only_caches))
+    })
 }
 
 /// Runs a test that has read the clock, random numbers or the order of a set on every day of a
@@ -252,17 +258,6 @@ impl Settled {
         self.compare(other);
         for (index, steadiness) in before.into_iter().enumerate() {
             let texts = text_at(&self.outcome, index).zip(text_at(other, index));
-            let as_windows = |text: &[u16]| {
-                text.iter()
-                    .flat_map(|unit| {
-                        if *unit == 10 {
-                            vec![13, 10]
-                        } else {
-                            vec![*unit]
-                        }
-                    })
-                    .collect::<Vec<_>>()
-            };
             if steadiness == Steadiness::Steady
                 && texts.is_some_and(|(plain, windows)| {
                     plain != windows && as_windows(plain) == windows
@@ -295,6 +290,11 @@ fn is_there(step: &Step) -> bool {
         ending => matches!(ending, Ending::Returned(_)),
     };
     is_value && !step.taint.has(Taint::ENVIRONMENT)
+}
+
+fn as_windows(text: &[u16]) -> Vec<u16> {
+    let lines: Vec<&[u16]> = text.split(|unit| *unit == LINE_FEED).collect();
+    lines.join(&[CARRIAGE_RETURN, LINE_FEED][..])
 }
 
 fn text_at(outcome: &Outcome, index: usize) -> Option<&[u16]> {

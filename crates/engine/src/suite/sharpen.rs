@@ -1,10 +1,10 @@
 //! Adds to a suite's tests the assertions that it takes to catch the mutants which they run into.
 
-use model::exec::{Executor, Mode, Taint};
-use model::sequence::{Assertion, Expected, TestCase};
+use model::exec::{Executor, Taint};
+use model::sequence::{Assertion, Expected, Literal, TestCase};
 
 use super::Suite;
-use super::kill::{Killer, kills};
+use super::kill::{Killer, kills, tells_apart};
 use super::score::Score;
 use super::steady::steady;
 use crate::oracle::Rulebook;
@@ -58,11 +58,7 @@ pub fn sharpen(
                     test,
                     killer.observe(executor, &test.sequence.through(test.act), mutant)?,
                 )?;
-                let is_sound = !executor
-                    .run_one(&sharper.sequence, Mode::DETAILED)
-                    .fails(rules.catalog, &sharper);
-                (is_sound && kills(rules.catalog, executor, &sharper, mutant))
-                    .then_some((index, sharper))
+                tells_apart(rules.catalog, executor, &sharper, mutant).then_some((index, sharper))
             });
         if let Some((index, sharper)) = sharper {
             (tests[index], added[index]) = (sharper, added[index] + 1);
@@ -94,7 +90,10 @@ fn joined(test: &TestCase, other: TestCase) -> Option<TestCase> {
     let [Assertion::Is(var, expected)] = &other.assertions[..] else {
         return None;
     };
-    let is_long = matches!(expected, Expected::Literal(literal) if literal.as_text().is_some_and(|text| text.len() > LONGEST_TEXT));
+    let is_long = match expected {
+        Expected::Literal(Literal::Text(text)) => text.len() > LONGEST_TEXT,
+        _ => false,
+    };
     let is_taken = |known: &Assertion| {
         matches!(known, Assertion::Throws(..)) || (*var <= test.act && known.vars()[0] == *var)
     };

@@ -73,22 +73,24 @@ pub fn confirmed(executor: &mut dyn Executor, mut test: TestCase) -> Result<Test
     admit(&test.sequence, test.act, &swept)?;
     keep_steady(&mut test, &swept);
     // An observer that has been left out since may have had an effect.
-    test.assertions
-        .retain(|assertion| match (assertion, assertion.vars().first()) {
-            (Assertion::Is(_, Expected::Literal(expected)), Some(var)) => {
-                match swept.outcome.value(*var) {
-                    Some(Value::Literal(actual)) => actual == expected,
-                    // A recorded text may be longer than the harness spells out.
-                    Some(Value::Object(object)) => {
-                        object.length.is_some()
-                            && object.length == expected.as_text().map(<[u16]>::len)
-                    }
-                    None => false,
-                }
-            }
-            _ => true,
-        });
+    test.assertions.retain(|assertion| match assertion {
+        Assertion::Is(var, Expected::Literal(expected)) => swept
+            .outcome
+            .value(*var)
+            .is_some_and(|seen| may_be(seen, expected)),
+        _ => true,
+    });
     Ok(test)
+}
+
+fn may_be(seen: &Value, expected: &Literal) -> bool {
+    match seen {
+        Value::Literal(actual) => actual == expected,
+        // A recorded text may be longer than the harness spells out.
+        Value::Object(object) => expected
+            .as_text()
+            .is_some_and(|text| object.length == Some(text.len())),
+    }
 }
 
 fn keep_steady(test: &mut TestCase, settled: &Settled) {

@@ -1,12 +1,13 @@
 //! Makes objects that can be told apart: one for each role, and none blank that a test compares or
 //! prints.
 
-use java::api::{Primitive, STRING, Visibility};
+use java::api::{Primitive, STRING};
 use model::sequence::{Arg, Catalog, Literal, Op, Sequence};
 
 use super::Editor;
 use super::words::is_filler;
 use crate::edit::with_input;
+use crate::suite::observers::is_offered;
 
 const MOST_SETTERS: usize = 6;
 
@@ -80,9 +81,9 @@ fn filled(catalog: &Catalog, sequence: &Sequence) -> Option<Sequence> {
         return None;
     }
     let is_unused_setter = |op: &&Op| {
-        let is_setter = op.member().is_some_and(|member| {
-            member.is_accessor && member.visibility == Visibility::Public && !member.is_deprecated
-        });
+        let is_setter = op
+            .member()
+            .is_some_and(|member| member.is_accessor && is_offered(member));
         is_setter && op.inputs.len() == 2 && sequence.iter().all(|call| call.op.id != op.id)
     };
     let methods = catalog.methods(ty);

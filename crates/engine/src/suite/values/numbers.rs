@@ -4,6 +4,7 @@ use java::api::Primitive;
 use model::sequence::{Arg, Literal, Sequence};
 
 use super::Editor;
+use super::words::last_word;
 
 /// No two have the same sum as product, and none is the sum of two others.
 const DISTINCT: [f64; 8] = [3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0, 23.0];
@@ -57,8 +58,7 @@ fn with_values(
 
 fn with_examples(sequence: &Sequence) -> Option<Sequence> {
     with_values(sequence, &slots(sequence), |slot| {
-        let role = slot.role.as_deref().unwrap_or_default();
-        let noun = role[role.rfind(char::is_uppercase).unwrap_or(0)..].to_lowercase();
+        let noun = last_word(slot.role.as_deref().unwrap_or_default());
         let example = EXAMPLES
             .iter()
             .find(|(word, _)| *word == noun && slot.kind != Primitive::Byte);
@@ -73,7 +73,9 @@ fn apart_by_role(sequence: &Sequence) -> Option<Sequence> {
     let mut kinds: Vec<(f64, &Option<String>)> = Vec::new();
     for slot in slots.iter().rev() {
         let kind = (slot.value, &slot.role);
-        kinds.extend((!kinds.contains(&kind)).then_some(kind));
+        if !kinds.contains(&kind) {
+            kinds.push(kind);
+        }
     }
     kinds.sort_by(|left, right| left.0.total_cmp(&right.0));
     if kinds.windows(2).all(|pair| pair[0].0 != pair[1].0) {

@@ -89,7 +89,9 @@ fn word_in_parts(editor: &mut Editor, all: &[Slot]) {
 /// What the shrinker leaves of a text that does not matter.
 pub fn is_filler(literal: &Literal) -> bool {
     literal.as_text().is_some_and(|units| {
-        let is_letters = units.iter().all(|unit| (97..=122).contains(unit));
+        let is_letters = units
+            .iter()
+            .all(|unit| u8::try_from(*unit).is_ok_and(|byte| byte.is_ascii_lowercase()));
         !units.is_empty()
             && is_letters
             && (units.len() <= 2 || units.iter().all(|unit| *unit == units[0]))
@@ -139,7 +141,9 @@ fn worded(sequence: &Sequence, slots: &[Slot]) -> Option<Sequence> {
     for slot in slots {
         let mut of_word: Vec<&Literal> = Vec::new();
         for other in slots.iter().filter(|other| other.word == slot.word) {
-            of_word.extend((!of_word.contains(&&other.old)).then_some(&other.old));
+            if !of_word.contains(&&other.old) {
+                of_word.push(&other.old);
+            }
         }
         let text = match of_word.iter().position(|old| **old == slot.old)? {
             0 => slot.word.clone(),
@@ -230,9 +234,14 @@ fn singular(noun: &str) -> String {
 
 fn example(role: &str) -> Option<&'static str> {
     let whole = role.to_lowercase();
-    let last = &whole[role.rfind(char::is_uppercase).unwrap_or(0)..];
+    let last = last_word(role);
     let known = EXAMPLES
         .iter()
         .find(|(name, _)| *name == whole || *name == last);
     known.map(|(_, example)| *example)
+}
+
+/// `port` for `serverPort`.
+pub fn last_word(role: &str) -> String {
+    role[role.rfind(char::is_uppercase).unwrap_or(0)..].to_lowercase()
 }
