@@ -7,7 +7,7 @@ use std::sync::Arc;
 use java::api::{Member, MemberKind, Name, Type, Visibility};
 use model::sequence::Arg;
 
-use super::rebuild::{Draft, Outcome};
+use super::draft::{Built, Draft};
 use super::{Object, State, Value};
 
 /// Each try may build all that the object holds, so more would take exponential time.
@@ -32,7 +32,7 @@ impl Draft<'_> {
         object: &Arc<Object>,
         fields: &[Field],
         wanted: Type,
-    ) -> Outcome<usize> {
+    ) -> Built<usize> {
         let operations = self.operations;
         let class = match operations.api().class_of(object.ty) {
             Some(class) if operations.catalog.can_name(object.ty) => class,
@@ -83,9 +83,10 @@ impl Draft<'_> {
                 let rest = fields
                     .iter()
                     .filter(|(name, _)| taken.iter().all(|(other, _)| other != name));
-                rest.into_iter()
-                    .try_for_each(|field| draft.set(var, field))
-                    .map(|()| var)
+                for field in rest {
+                    draft.set(var, field)?;
+                }
+                Ok(var)
             });
             match built {
                 Ok(var) => return Ok(var),
@@ -113,11 +114,7 @@ impl Draft<'_> {
     /// A field for each parameter: the one of its name, or else the first that is left of its type.
     fn fields_for<'f>(&self, maker: &Member, fields: &'f [Field]) -> Option<Vec<&'f Field>> {
         let declared = |name: Name| {
-            let classes = self.operations.api().supertypes(Type::named(&maker.owner));
-            let field = classes.iter().find_map(|class| {
-                let mut members = self.operations.api().class_of(*class)?.members.iter();
-                members.find(|member| member.kind == MemberKind::Field && member.name == name)
-            });
+            let field = self.operations.field(Type::named(&maker.owner), &name);
             field.map(|field| field.erased_result)
         };
         let is_named = |field: &Field, parameter: &Name| is_named_after(parameter, &[""], &field.0);
@@ -178,7 +175,7 @@ impl Draft<'_> {
         start: &'static Member,
         finish: &'static Member,
         fields: &[Field],
-    ) -> Outcome<usize> {
+    ) -> Built<usize> {
         let builder = self.add(start, Vec::new(), None);
         fields
             .iter()
@@ -187,28 +184,13 @@ impl Draft<'_> {
     }
 
     /// A field that nothing sets is left as it is: it may be a cache, and the replay will tell.
-    fn set(&mut self, var: usize, (name, value): &Field) -> Outcome<()> {
-        let ty = self.sequence[var].op.output;
-        let members = self.operations.public_members(ty);
-        let named = |prefixes: &'static [&str], name: &str, count: usize| -> Vec<&'static Member> {
-            let methods = members.iter().filter(|member| {
-                member.kind == MemberKind::Method && member.parameters.len() == count
-            });
-            methods
-                .filter(|method| is_named_after(&method.name, prefixes, name))
-                .copied()
-                .collect()
-        };
-        let takes = |method: &&'static Member, value: &Value| {
-            self.admits(method.erased_parameters[0], value)
-        };
+    fn set(&mut self, var: usize, (name, value): &Field) -> Built<()> {
         if *value == Value::Null {
             return Ok(());
         }
-        if let Some(setter) = named(&["set", "", "with"], name, 1)
-            .into_iter()
-            .find(|setter| takes(setter, value))
-        {
+        let ty = self.sequence[var].op.output;
+        let setters = self.methods_named(ty, &["set", "", "with"], name, 1);
+        if let Some(setter) = setters.into_iter().find(|setter| self.takes(setter, value)) {
             return self.invoke(setter, Some(var), &[value], None).map(drop);
         }
         let visible = self.operations.catalog.members(ty);
@@ -221,38 +203,70 @@ impl Draft<'_> {
             self.sequence.add(&op, [Arg::Var(var), arg]);
             return Ok(());
         }
-        let Some(State::Elements(size, elements)) = value.object().map(|object| &object.state)
-        else {
-            return Ok(());
-        };
-        let adders = [
-            named(&["add"], name.strip_suffix('s').unwrap_or(name), 1),
-            named(&["add"], "", 1),
-        ]
-        .concat();
-        let adder = adders
+        match value.object().map(|object| &object.state) {
+            Some(State::Elements(size, elements))
+                if !elements.is_empty() && *size <= elements.len() =>
+            {
+                self.add_elements(var, name, field, elements)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Fills the collection of this name through an `add` method of its owner, or else through its
+    /// getter or its `field`.
+    fn add_elements(
+        &mut self,
+        var: usize,
+        name: &str,
+        field: Option<&'static Member>,
+        elements: &[Value],
+    ) -> Built<()> {
+        let (operations, ty) = (self.operations, self.sequence[var].op.output);
+        let singular = name.strip_suffix('s').unwrap_or(name);
+        let adder = [singular, ""]
             .into_iter()
-            .find(|adder| elements.iter().all(|element| takes(adder, element)));
+            .flat_map(|noun| self.methods_named(ty, &["add"], noun, 1))
+            .find(|adder| elements.iter().all(|element| self.takes(adder, element)));
         let is_collection = |getter: &&Member| {
-            self.operations
+            operations
                 .catalog
                 .is_any(getter.erased_result, &["java.util.Collection"])
         };
-        let getter = named(&["get", ""], name, 0)
-            .into_iter()
-            .chain(field)
-            .find(is_collection);
+        let getters = self.methods_named(ty, &["get", ""], name, 0);
+        let getter = getters.into_iter().chain(field).find(is_collection);
         let (target, add) = match (
             adder,
-            getter.zip(self.operations.find("java.util.Collection", "add", "")),
+            getter.zip(operations.find("java.util.Collection", "add", "")),
         ) {
-            _ if elements.is_empty() || *size > elements.len() => return Ok(()),
             (Some(adder), _) => (var, adder),
             (None, Some((getter, add))) => (self.add(getter, vec![Arg::Var(var)], None), add),
             (None, None) => return Ok(()),
         };
-        elements
-            .iter()
-            .try_for_each(|element| self.invoke(add, Some(target), &[element], None).map(drop))
+        for element in elements {
+            self.invoke(add, Some(target), &[element], None)?;
+        }
+        Ok(())
+    }
+
+    /// The public methods with so many parameters that are [named after](is_named_after) a field.
+    fn methods_named(
+        &self,
+        ty: Type,
+        prefixes: &[&str],
+        field: &str,
+        parameters: usize,
+    ) -> Vec<&'static Member> {
+        let mut methods = self.operations.public_members(ty);
+        methods.retain(|member| {
+            member.kind == MemberKind::Method
+                && member.parameters.len() == parameters
+                && is_named_after(&member.name, prefixes, field)
+        });
+        methods
+    }
+
+    fn takes(&self, method: &Member, value: &Value) -> bool {
+        self.admits(method.erased_parameters[0], value)
     }
 }

@@ -32,6 +32,7 @@ impl Reach {
 }
 
 /// Calls are named by their positions in the trace.
+#[derive(Default)]
 pub struct History<'t> {
     pub calls: &'t [Call],
     /// The nearest recorded call that each is inside of.
@@ -78,14 +79,9 @@ fn offered(result: &Value) -> Vec<Id> {
 
 impl<'t> History<'t> {
     pub fn new(trace: &'t Trace, api: &Api) -> Self {
-        let (origins, changes, roots, family_changes) = Default::default();
         let mut history = Self {
             calls: &trace.calls,
-            callers: Vec::new(),
-            origins,
-            changes,
-            roots,
-            family_changes,
+            ..Self::default()
         };
         let mut stacks = FxHashMap::<Id, Vec<usize>>::default();
         for (index, call) in trace.calls.iter().enumerate() {

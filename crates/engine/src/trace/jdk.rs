@@ -6,7 +6,7 @@ use std::sync::Arc;
 use java::api::{Member, Primitive, STRING, Type};
 use model::sequence::{Arg, Literal};
 
-use super::rebuild::{Draft, Outcome};
+use super::draft::{Built, Draft};
 use super::{Object, State, Value};
 
 /// The wire format counts a statement's inputs in one byte.
@@ -33,18 +33,12 @@ const FROM_TEXT: &[(&str, &str)] = &[
 ];
 
 impl Draft<'_> {
-    fn jdk(
-        &mut self,
-        class: &str,
-        name: &str,
-        descriptor: &str,
-        inputs: Vec<Arg>,
-    ) -> Outcome<usize> {
+    fn jdk(&mut self, class: &str, name: &str, descriptor: &str, inputs: Vec<Arg>) -> Built<usize> {
         let member = self.jdk_member(class, name, descriptor)?;
         Ok(self.add(member, inputs, None))
     }
 
-    fn jdk_member(&self, class: &str, name: &str, descriptor: &str) -> Outcome<&'static Member> {
+    fn jdk_member(&self, class: &str, name: &str, descriptor: &str) -> Built<&'static Member> {
         let member = self.operations.find(class, name, descriptor);
         member
             .filter(|member| self.operations.can_call(member, None))
@@ -61,7 +55,7 @@ impl Draft<'_> {
             .is_assignable(Type::named(class), wanted.erased())
     }
 
-    pub(super) fn of_jdk(&mut self, object: &Arc<Object>, wanted: Type) -> Outcome<usize> {
+    pub(super) fn of_jdk(&mut self, object: &Arc<Object>, wanted: Type) -> Built<usize> {
         let (ty, name) = (object.ty, object.ty.simple_name());
         let text_of = |value: &Value| match value {
             Value::Text(units) => Ok(units.clone()),
@@ -114,11 +108,11 @@ impl Draft<'_> {
         }
     }
 
-    pub(super) fn characters(&mut self, text: Literal) -> Outcome<usize> {
+    pub(super) fn characters(&mut self, text: Literal) -> Built<usize> {
         self.jdk(STRING, "toCharArray", "()", vec![Arg::Literal(text)])
     }
 
-    fn of_text(&mut self, ty: Type, text: Literal, wanted: Type) -> Outcome<usize> {
+    fn of_text(&mut self, ty: Type, text: Literal, wanted: Type) -> Built<usize> {
         if ty.component().is_some() {
             return self.characters(text);
         }
@@ -170,7 +164,7 @@ impl Draft<'_> {
         wrapper: &str,
         descriptor: &str,
         wanted: Type,
-    ) -> Outcome<usize> {
+    ) -> Built<usize> {
         if wanted.is(wrapper) {
             self.jdk(wrapper, "<init>", descriptor, vec![Arg::Var(source)])
         } else {
@@ -179,7 +173,7 @@ impl Draft<'_> {
     }
 
     /// As a text where that is readable or shorter.
-    fn bytes(&mut self, units: &[u16]) -> Outcome<usize> {
+    fn bytes(&mut self, units: &[u16]) -> Built<usize> {
         let bytes: Vec<u8> = units.iter().map(|unit| *unit as u8).collect();
         let is_readable = |text: &&str| {
             text.chars()
@@ -270,23 +264,23 @@ impl Draft<'_> {
             .unwrap_or(Type::object())
     }
 
-    fn array(&mut self, component: Type, elements: &[Value]) -> Outcome<usize> {
+    fn array(&mut self, component: Type, elements: &[Value]) -> Built<usize> {
         let elements: Vec<Arg> = elements
             .iter()
             .map(|element| self.value(element, component))
-            .collect::<Outcome<_>>()?;
+            .collect::<Built<_>>()?;
         Ok(self
             .sequence
             .add(&self.operations.registry.array(component), elements))
     }
 
     /// The object's own class where a test can make one so, or else the usual one of its kind.
-    fn constructor(&self, ty: Type, usual: &str, descriptor: &str) -> Outcome<&'static Member> {
+    fn constructor(&self, ty: Type, usual: &str, descriptor: &str) -> Built<&'static Member> {
         self.jdk_member(&ty.to_string(), "<init>", descriptor)
             .or_else(|_| self.jdk_member(usual, "<init>", descriptor))
     }
 
-    fn of_elements(&mut self, ty: Type, elements: &[Value], wanted: Type) -> Outcome<usize> {
+    fn of_elements(&mut self, ty: Type, elements: &[Value], wanted: Type) -> Built<usize> {
         if let Some(component) = ty.component() {
             return self.array(self.operations.catalog.declarable(component), elements);
         }
@@ -334,7 +328,7 @@ impl Draft<'_> {
         object: &Arc<Object>,
         entries: &[(Value, Value)],
         wanted: Type,
-    ) -> Outcome<usize> {
+    ) -> Built<usize> {
         let keys = self.element_type(wanted, 0, entries.iter().map(|(key, _)| key));
         let values = self.element_type(wanted, 1, entries.iter().map(|(_, value)| value));
         let constructor = self.constructor(object.ty, "java.util.LinkedHashMap", "()")?;
@@ -352,7 +346,7 @@ impl Draft<'_> {
     }
 
     /// Takes an element out of a collection that a call has returned.
-    pub(super) fn element(&mut self, container: usize, key: &Value) -> Outcome<usize> {
+    pub(super) fn element(&mut self, container: usize, key: &Value) -> Built<usize> {
         let ty = self.sequence[container].op.output;
         let whole = vec![Arg::Var(container)];
         if ty.is("java.util.Optional") {

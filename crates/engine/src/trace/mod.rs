@@ -2,6 +2,7 @@
 
 mod beans;
 mod checks;
+mod draft;
 mod history;
 mod jdk;
 mod operations;

@@ -35,6 +35,12 @@ impl<'a> Operations<'a> {
         })
     }
 
+    /// The field that the class declares or inherits, whatever its visibility.
+    pub fn field(&self, class: Type, name: &str) -> Option<&'static Member> {
+        let mut members = self.api().hierarchy(class).flat_map(|class| &class.members);
+        members.find(|member| member.kind == MemberKind::Field && member.name == name)
+    }
+
     pub fn can_call(&self, member: &Member, receiver: Option<Type>) -> bool {
         self.catalog.scope.can_call(member)
             && !self.catalog.policy.omits(self.api(), member, receiver)

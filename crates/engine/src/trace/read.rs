@@ -136,7 +136,10 @@ impl Reader {
         let (receiver, result) = (optional("receiver")?, optional("result")?);
         let changed = json["changed"].as_object().into_iter().flatten();
         let (start, end) = (json["start"].as_u64()?, json["end"].as_u64()?);
-        (start < end).then_some(Call {
+        if start >= end {
+            return None;
+        }
+        Some(Call {
             owner: owner.into(),
             name: name.into(),
             descriptor: descriptor.into(),

@@ -4,11 +4,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use java::api::{Api, Name, Visibility, simple_name, top_level};
-use model::exec::{Ending, Executor, Goal, Mode, Outcome, Taint, Trial, Variation};
+use model::exec::{Ending, Executor, Goal, Mode, Outcome, Taint, Trial};
 use model::sequence::{Assertion, Expected, Sequence, TestCase};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Agreement, Call, Checked, History, Reach, Rebuilt, Restorer, Value};
+use super::{Call, Checked, History, Reach, Rebuilt, Restorer, Value};
+use crate::batch::run_all;
 use crate::suite::Rejection;
 
 /// Real inputs take far more than made-up ones.
@@ -92,17 +93,15 @@ impl<'a> Replayer<'a> {
 
     /// The receiver's class, which may have inherited the method, or else the member's.
     pub fn subject_of(&self, call: &Call) -> Option<Name> {
-        let classes = call
+        let class = call
             .receiver
             .as_ref()
             .and_then(Value::ty)
             .and_then(|ty| ty.class_name());
-        let classes = classes
+        class
             .into_iter()
             .chain([call.owner])
-            .filter_map(|class| top_level(self.api, class));
-        classes
-            .into_iter()
+            .filter_map(|class| top_level(self.api, class))
             .find(|class| self.restorers.contains_key(class))
     }
 
@@ -202,11 +201,15 @@ impl<'a> Replayer<'a> {
         for batch in targets.chunks(BATCH) {
             let mut pending = batch.to_vec();
             while !pending.is_empty() {
-                let tries: Vec<_> = pending
+                let attempts: Vec<_> = pending
                     .iter()
-                    .map(|call| (*call, reach, BTreeSet::new()))
+                    .map(|call| Attempt {
+                        call: *call,
+                        reach,
+                        without: BTreeSet::new(),
+                    })
                     .collect();
-                let results = self.try_out(&tries);
+                let results = self.try_out(&attempts);
                 for (call, result) in std::mem::take(&mut pending).into_iter().zip(results) {
                     match result {
                         Ok(candidate) => found.push(candidate),
@@ -223,79 +226,75 @@ impl<'a> Replayer<'a> {
 
     /// The candidate again, without some of its earlier calls.
     pub fn without(&mut self, candidate: &Candidate, calls: BTreeSet<usize>) -> Option<Candidate> {
-        self.try_out(&[(candidate.call, candidate.reach, calls)])
-            .pop()?
-            .ok()
+        self.try_out(&[Attempt {
+            call: candidate.call,
+            reach: candidate.reach,
+            without: calls,
+        }])
+        .pop()?
+        .ok()
     }
 
-    fn try_out(
-        &mut self,
-        tries: &[(usize, Reach, BTreeSet<usize>)],
-    ) -> Vec<Result<Candidate, Failure>> {
-        let prepare = |(call, reach, without): &(usize, Reach, BTreeSet<usize>)| {
-            let subject = self
-                .subject_of(&self.history.calls[*call])
-                .expect("only calls with a subject are tried");
-            let restorer = self.restorers[&subject];
-            let rebuilt = restorer
-                .rebuild(*call, *reach, without)
-                .map_err(Failure::Own)?;
-            Ok((
-                subject,
-                Checked::new(&rebuilt, self.history.calls, &restorer.operations),
-                rebuilt,
-            ))
+    /// Runs them as one batch.
+    fn try_out(&mut self, attempts: &[Attempt]) -> Vec<Result<Candidate, Failure>> {
+        let prepared: Vec<_> = attempts.iter().map(|one| self.prepare(one)).collect();
+        let sequences = prepared.iter().flatten().map(|one| &one.checked.sequence);
+        let mut outcomes = run_all(self.executor, sequences, Mode::DETAILED).into_iter();
+        let judge = |(attempt, prepared): (&Attempt, Result<Prepared, Failure>)| {
+            let prepared = prepared?;
+            self.judge(attempt, prepared, &outcomes.next().unwrap_or_default())
         };
-        let prepared: Vec<Result<_, Failure>> = tries.iter().map(prepare).collect();
-        let sequences = prepared
-            .iter()
-            .flatten()
-            .map(|(_, checked, _)| &checked.sequence);
-        let trials: Vec<Trial> = sequences
-            .map(|sequence| Trial {
-                sequence,
-                variation: Variation::PLAIN,
-            })
-            .collect();
-        let mut outcomes = self.executor.run(&trials, Mode::DETAILED).into_iter();
-        let judge = |((call, reach, without), prepared): (
-            &(usize, Reach, BTreeSet<usize>),
-            Result<_, _>,
-        )| {
-            let (subject, checked, rebuilt): (Name, Checked, Rebuilt) = prepared?;
-            let (act, outcome) = (checked.act, outcomes.next().unwrap_or_default());
-            self.check_endings(subject, &rebuilt, &outcome, without.is_empty())?;
-            let Agreement {
-                test, differences, ..
-            } = checked
-                .compare(&outcome)
-                .filter(|found| found.differences * MATCHES_PER_DIFFERENCE <= found.matches)
-                .ok_or_else(|| {
-                    Failure::Own(if outcome.is_tainted(VARYING) {
-                        Rejection::NothingSteady.to_string()
-                    } else {
-                        DIFFERS.into()
-                    })
-                })?;
-            let test = telling(test, &outcome).ok_or(Failure::Own(SHOWS_NOTHING.into()))?;
-            let reached = outcome
-                .reached
-                .iter()
-                .filter(|reached| reached.statement <= act);
-            let goals = reached
-                .map(|reached| (reached.goal, reached.statement == act))
-                .collect();
-            Ok(Candidate {
-                call: *call,
-                subject,
-                reach: *reach,
-                optional: rebuilt.optional,
-                test,
-                differences,
-                goals,
-            })
+        attempts.iter().zip(prepared).map(judge).collect()
+    }
+
+    fn prepare(&self, attempt: &Attempt) -> Result<Prepared, Failure> {
+        let subject = self
+            .subject_of(&self.history.calls[attempt.call])
+            .expect("only calls with a subject are tried");
+        let restorer = self.restorers[&subject];
+        let rebuilt = restorer
+            .rebuild(attempt.call, attempt.reach, &attempt.without)
+            .map_err(Failure::Own)?;
+        Ok(Prepared {
+            subject,
+            checked: Checked::new(&rebuilt, self.history.calls, &restorer.operations),
+            rebuilt,
+        })
+    }
+
+    fn judge(
+        &self,
+        attempt: &Attempt,
+        prepared: Prepared,
+        outcome: &Outcome,
+    ) -> Result<Candidate, Failure> {
+        let Prepared {
+            subject,
+            rebuilt,
+            checked,
+        } = prepared;
+        let act = checked.act;
+        self.check_endings(subject, &rebuilt, outcome, attempt.without.is_empty())?;
+        let agreement = match checked.compare(outcome) {
+            Some(found) if found.differences * MATCHES_PER_DIFFERENCE <= found.matches => found,
+            _ if outcome.is_tainted(VARYING) => {
+                return Err(Failure::Own(Rejection::NothingSteady.to_string()));
+            }
+            _ => return Err(Failure::Own(DIFFERS.into())),
         };
-        tries.iter().zip(prepared).map(judge).collect()
+        let test = telling(agreement.test, outcome).ok_or(Failure::Own(SHOWS_NOTHING.into()))?;
+        let reached = outcome.reached.iter().filter(|one| one.statement <= act);
+        Ok(Candidate {
+            call: attempt.call,
+            subject,
+            reach: attempt.reach,
+            optional: rebuilt.optional,
+            test,
+            differences: agreement.differences,
+            goals: reached
+                .map(|one| (one.goal, one.statement == act))
+                .collect(),
+        })
     }
 
     fn check_endings(
@@ -350,6 +349,20 @@ impl<'a> Replayer<'a> {
             _ => Err(Failure::Own(why)),
         }
     }
+}
+
+/// One way to repeat a call.
+struct Attempt {
+    call: usize,
+    reach: Reach,
+    /// The earlier calls to leave out.
+    without: BTreeSet<usize>,
+}
+
+struct Prepared {
+    subject: Name,
+    rebuilt: Rebuilt,
+    checked: Checked,
 }
 
 enum Failure {

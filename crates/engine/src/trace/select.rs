@@ -104,8 +104,9 @@ fn entry(replayer: &Replayer, candidate: Candidate) -> Entry {
     };
     let cost = cost(&candidate);
     let test = &candidate.test;
-    let is_weak = test.assertions.iter().all(|assertion| {
-        matches!(assertion, Assertion::Is(var, expected) if *var < test.act || *expected == Expected::NotNull)
+    let is_weak = test.assertions.iter().all(|assertion| match assertion {
+        Assertion::Is(var, expected) => *var < test.act || *expected == Expected::NotNull,
+        _ => false,
     });
     // What only sets up a nested call, or builds an object from its fields, is no reason for a
     // test.

@@ -235,20 +235,16 @@ impl<'w> Walker<'w> {
         });
         let most = self.checked.checks.len() + budget;
         let count = plain.len() + nested.len();
-        for (
-            position,
-            Part {
-                member,
-                key,
-                value,
-                before,
-            },
-        ) in plain.into_iter().chain(nested).enumerate()
-        {
+        for (position, part) in plain.into_iter().chain(nested).enumerate() {
             let left = most.saturating_sub(self.checked.checks.len());
             if left > 0 {
-                let read = self.ask(member, var, key)?;
-                self.walk(read, value, before, left.div_ceil(count - position));
+                let read = self.ask(part.member, var, part.key)?;
+                self.walk(
+                    read,
+                    part.value,
+                    part.before,
+                    left.div_ceil(count - position),
+                );
             }
         }
         Some(())
@@ -501,10 +497,7 @@ impl<'w> Walker<'w> {
 
     /// The public field, or the method that its name and its type show to return the field.
     fn getter(&self, nameable: Type, class: Type, field: &str) -> Option<&'static Member> {
-        let api = self.operations.api();
-        let mut declared = api.hierarchy(class).flat_map(|class| &class.members);
-        let declared =
-            declared.find(|member| member.kind == MemberKind::Field && member.name == field)?;
+        let declared = self.operations.field(class, field)?;
         self.operations
             .public_members(nameable)
             .into_iter()
