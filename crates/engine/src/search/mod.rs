@@ -38,7 +38,7 @@ use model::exec::{Ending, Executor, Outcome};
 use model::sequence::{MOST_STATEMENTS, Sequence};
 pub use shared::SharedInputs;
 pub use strategy::Strategy;
-pub use targets::{Provenance, Targets, probed_classes};
+pub use targets::{Provenance, Targets, is_enum_plumbing, probed_classes};
 
 use self::aims::Aims;
 use self::learn::objects_made;

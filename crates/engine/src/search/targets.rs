@@ -1,6 +1,8 @@
 //! The calls that a subject's tests are about.
 
-use java::api::{Api, Class, Member, MemberKind, Name, OBJECT, Type, Visibility, is_within};
+use java::api::{
+    Api, Class, Member, MemberKind, Name, OBJECT, STRING, Type, Visibility, is_within,
+};
 use model::sequence::{Catalog, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -54,6 +56,17 @@ pub fn probed_classes(api: &Api, subject: &Class) -> Vec<Name> {
     classes
 }
 
+/// Whether it is one of the two methods that the compiler writes for each enum. Their overloads are
+/// written by hand.
+pub fn is_enum_plumbing(api: &Api, member: &Member) -> bool {
+    let has_signature = match (member.name.as_str(), &member.erased_parameters[..]) {
+        ("values", []) => member.kind == MemberKind::Method,
+        ("valueOf", [name]) => name.is(STRING),
+        _ => false,
+    };
+    has_signature && api.class(member.owner).is_some_and(|class| class.is_enum)
+}
+
 impl Targets {
     /// `only` narrows them to these members. The `blocks` serve to build with, and get no tests of
     /// their own.
@@ -82,11 +95,10 @@ impl Targets {
             let is_wanted = |member: &'static Member| {
                 let is_constant = member.kind == MemberKind::Field
                     && (member.is_static || member.visibility < Visibility::Public);
-                let is_enum_plumbing = class.is_enum
-                    && (member.owner != class.name
-                        || matches!(member.name.as_str(), "values" | "valueOf"));
+                let is_inherited_by_enum = class.is_enum && member.owner != class.name;
                 !is_constant
-                    && !is_enum_plumbing
+                    && !is_inherited_by_enum
+                    && !is_enum_plumbing(catalog.api, member)
                     && !member.checks_invariant()
                     && member.owner != OBJECT
                     && blocks.iter().all(|block| block.key() != member.key())

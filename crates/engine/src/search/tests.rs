@@ -4,6 +4,7 @@ use model::exec::{Ending, Hazard};
 use model::sequence::TestCase;
 
 use super::Strategy::{Guided, Random};
+use super::Targets;
 use crate::testing::{Call, Subject, code, int, nothing};
 
 const SAFE: &str = "class Safe { Safe(); void turn(int); void open(); }";
@@ -88,5 +89,20 @@ fn a_call_that_is_always_stopped_is_reported_once_and_given_up() {
             .map(|incident| (incident.member.name.as_str(), incident.hazard))
             .collect();
         assert_eq!(noted, [("open", Hazard::Write)]);
+    });
+}
+
+#[test]
+fn an_overload_of_an_enums_value_of_is_a_target() {
+    Subject::new(&[SAFE], safe).with_parts(|parts| {
+        let api = parts.rules.catalog.api;
+        let class = api.class("java.sql.JDBCType".into()).unwrap();
+        let targets = Targets::new(parts.builder, class, &[], &[]);
+        let members = targets.all.iter().map(|target| target.member);
+        let of_values: Vec<&str> = members
+            .filter(|member| member.name.starts_with("value"))
+            .map(|member| member.descriptor.as_str())
+            .collect();
+        assert_eq!(of_values, ["(I)Ljava/sql/JDBCType;"]);
     });
 }

@@ -8,6 +8,7 @@ use model::exec::{Frame, Thrown};
 use model::sequence::{Action, Arg, Assertion, Catalog, Expected, Sequence, TestCase};
 
 use super::{Draft, Rejection, Suite};
+use crate::search::is_enum_plumbing;
 
 /// The methods with which code refuses a call are in such classes, or start with such words.
 const GUARD_CLASSES: &[&str] = &["Assert", "Objects", "Preconditions", "Validate", "Verify"];
@@ -88,16 +89,11 @@ pub fn fails_elsewhere(catalog: &Catalog, subject: Name, thrown: &Thrown) -> boo
 /// Whether the last call goes to a method that the compiler has written, or the test itself.
 pub fn cannot_fail(catalog: &Catalog, sequence: &Sequence) -> bool {
     let act = &sequence[sequence.last_index()];
-    let is_of_enum = |member: &Member| {
-        let is_plumbing = member.name == "values"
-            || member.descriptor.starts_with("(Ljava/lang/String;)") && member.name == "valueOf";
-        is_plumbing
-            && catalog
-                .api
-                .class(member.owner)
-                .is_some_and(|class| class.is_enum)
-    };
-    if act.op.member().is_some_and(is_of_enum) {
+    if act
+        .op
+        .member()
+        .is_some_and(|member| is_enum_plumbing(catalog.api, member))
+    {
         return true;
     }
     let (Some(receiver), Some(called)) = (act.receiver(), act.op.member()) else {

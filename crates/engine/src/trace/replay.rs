@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Call, Checked, History, Reach, Rebuilt, Restorer, Value};
 use crate::batch::run_all;
+use crate::search::is_enum_plumbing;
 use crate::suite::Rejection;
 
 /// Real inputs take far more than made-up ones.
@@ -186,12 +187,9 @@ impl<'a> Replayer<'a> {
                     && caller.owner != call.owner
                     && call.receiver.is_some()
             });
-        let is_enum = self
-            .api
-            .class(call.owner)
-            .is_some_and(|class| class.is_enum);
+        let member = call.member(self.api);
         is_to_super
-            || (is_enum && matches!(call.name.as_str(), "values" | "valueOf"))
+            || member.is_some_and(|member| is_enum_plumbing(self.api, member))
             || call.name == "hashCode"
             || (call.name == "main" && call.descriptor == "([Ljava/lang/String;)V")
     }
