@@ -1,7 +1,7 @@
 //! Sets up the global state that a call reads or changes.
 
 use java::api::{Name, STRING, Type};
-use model::sequence::{Arg, Fixture, LOGIN, Literal, Op, Sequence};
+use model::sequence::{Action, Arg, Fixture, LOGIN, Literal, Op, Sequence};
 
 use super::{Builder, Use, text};
 
@@ -111,10 +111,34 @@ pub fn has_setting(sequence: &Sequence, setting: &Setting) -> bool {
             (Setting::Property(key), Some(Fixture::SetProperty | Fixture::ClearProperty)) => {
                 names(0, key)
             }
-            (Setting::Field(_, name), Some(Fixture::RestoreLater)) => names(1, name),
+            (Setting::Field(class, name), Some(Fixture::RestoreLater)) => {
+                let owner = statement.args[0].var().map(|var| &sequence[var].op.action);
+                matches!(owner, Some(Action::ClassLiteral(ty)) if ty.is(class)) && names(1, name)
+            }
             (Setting::Zone, Some(Fixture::SetTimeZone)) => true,
             (Setting::Login, None) => statement.op.is_global(),
             _ => false,
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Subject, nothing};
+
+    #[test]
+    fn a_restored_field_does_not_stand_for_its_namesake_in_another_class() {
+        let classes = ["class Clock { Clock(); }", "class Log { Log(); }"];
+        Subject::new(&classes, |_| nothing()).with_parts(|parts| {
+            let fields =
+                ["p.Clock", "p.Log"].map(|class| Setting::Field(class.into(), "instance".into()));
+            let mut sequence = Sequence::default();
+            parts.builder.set(&mut sequence, &fields[0]).unwrap();
+            assert_eq!(
+                fields.map(|field| has_setting(&sequence, &field)),
+                [true, false]
+            );
+        });
+    }
 }
