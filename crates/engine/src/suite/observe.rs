@@ -187,7 +187,11 @@ pub fn objects_of_interest(sequence: &Sequence, outcome: &Outcome) -> Vec<usize>
     }
     let mut next = 1;
     while next < vars.len() {
-        vars.extend(sequence[vars[next]].vars().collect::<Vec<_>>());
+        for input in sequence[vars[next]].vars() {
+            if !vars.contains(&input) {
+                vars.push(input);
+            }
+        }
         next += 1;
     }
     let sinks: Vec<usize> = (0..act).filter(|var| is_sink(outcome, *var)).collect();
@@ -211,4 +215,28 @@ pub fn objects_of_interest(sequence: &Sequence, outcome: &Outcome) -> Vec<usize>
         })
         .take(MOST_OBJECTS)
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use model::exec::{Executor, Mode};
+
+    use super::*;
+    use crate::testing::{Subject, sequence};
+
+    #[test]
+    fn an_object_that_many_paths_lead_to_is_visited_once() {
+        let node = "class Node { Node(); Node join(Node); }";
+        Subject::new(&[node], |call| call.makes("p.Node")).with_parts(|parts| {
+            let joins: String = (0..50)
+                .map(|at| format!("Node n{} = n{at}.join(n{at}); ", at + 1))
+                .collect();
+            let calls = sequence(
+                parts.rules.catalog,
+                &format!("Node n0 = new Node(); {joins}"),
+            );
+            let run = parts.executor.run_one(&calls, Mode::BRIEF);
+            assert_eq!(objects_of_interest(&calls, &run), [50, 49, 48, 47]);
+        });
+    }
 }
