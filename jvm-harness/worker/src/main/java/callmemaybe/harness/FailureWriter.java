@@ -37,7 +37,7 @@ final class FailureWriter {
       }
       message = detailed ? thrown.getMessage() : null;
     } catch (Throwable unreadable) {
-      message = null;
+      // It is reported with what has been read so far.
     }
     Guard.arm(false);
     Guard.clear();

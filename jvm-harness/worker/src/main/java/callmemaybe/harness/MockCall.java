@@ -1,6 +1,5 @@
 package callmemaybe.harness;
 
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,10 +35,10 @@ final class MockCall {
   }
 
   /** The parameters of each declaration. */
-  List<Class<?>[]> resolve(ClassLoader loader) {
+  List<Class<?>[]> resolve(ClassLoader loader) throws ClassNotFoundException {
     List<Class<?>[]> signatures = new ArrayList<>();
     for (String descriptor : descriptors) {
-      signatures.add(MethodType.fromMethodDescriptorString(descriptor, loader).parameterArray());
+      signatures.add(Operation.methodType(descriptor, loader).parameterArray());
     }
     return signatures;
   }

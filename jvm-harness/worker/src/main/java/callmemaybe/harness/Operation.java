@@ -3,12 +3,6 @@ package callmemaybe.harness;
 import callmemaybe.runtime.Guard;
 import callmemaybe.runtime.Logging;
 import callmemaybe.runtime.Sources;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
-import java.io.ObjectStreamClass;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -54,8 +48,6 @@ final class Operation {
       super(null, null, false, false);
     }
   }
-
-  private static final int MOST_ELEMENTS_LOOKED_AT = 33;
 
   final Kind kind;
   private final String owner;
@@ -149,18 +141,13 @@ final class Operation {
       case ANSWER:
       case CALLS:
       case ARGUMENT:
-        try {
-          return mockCall.resolve(loader);
-        } catch (TypeNotPresentException missing) {
-          throw new ClassNotFoundException(missing.typeName(), missing);
-        }
+        return mockCall.resolve(loader);
       default:
         return type;
     }
   }
 
-  private static MethodType methodType(String descriptor, ClassLoader loader)
-      throws ClassNotFoundException {
+  static MethodType methodType(String descriptor, ClassLoader loader) throws ClassNotFoundException {
     try {
       return MethodType.fromMethodDescriptorString(descriptor, loader);
     } catch (TypeNotPresentException missing) {
@@ -235,10 +222,10 @@ final class Operation {
       return ((MethodHandle) target).invokeWithArguments(inputs);
     }
     if (kind == Kind.LOOK) {
-      return look(inputs[0]);
+      return Builtins.look(inputs[0]);
     }
     if (kind == Kind.SERIAL_COPY) {
-      return serialCopy(inputs[0], (ClassLoader) target);
+      return Builtins.serialCopy(inputs[0], (ClassLoader) target);
     }
     // A real identity hash differs from run to run, and would be taken to come from the machine.
     if (kind == Kind.INSTANCE_METHOD && name.equals("hashCode") && descriptor.equals("()I")) {
@@ -267,17 +254,13 @@ final class Operation {
         ((Field) target).set(inputs[0], inputs[1]);
         return null;
       case ARRAY:
-        Object array = Array.newInstance((Class<?>) target, inputs.length);
-        for (int i = 0; i < inputs.length; i++) {
-          Array.set(array, i, inputs[i]);
-        }
-        return array;
+        return Builtins.arrayOf((Class<?>) target, inputs);
       case STUB:
         return ((Constructor<?>) target).newInstance((Object) inputs);
       case SAMPLE:
         return target instanceof Class ? target : ((Constructor<?>) target).newInstance();
       case CAST:
-        return cast((Class<?>) target, inputs[0]);
+        return Builtins.cast((Class<?>) target, inputs[0]);
       case ELEMENT:
         if (inputs.length == 2) {
           return Array.get(inputs[0], (Integer) inputs[1]);
@@ -292,55 +275,6 @@ final class Operation {
         return mockCall.apply(kind, (List<?>) target, inputs);
       default:
         return target;
-    }
-  }
-
-  private static Object cast(Class<?> type, Object value) {
-    if (!type.isPrimitive() || type == boolean.class) {
-      return MethodType.methodType(type).wrap().returnType().cast(value);
-    }
-    Number number = value instanceof Character ? (int) (Character) value : (Number) value;
-    Object[] casts = {
-      number.byteValue(),
-      number.shortValue(),
-      (char) number.intValue(),
-      number.intValue(),
-      number.longValue(),
-      number.floatValue(),
-      number.doubleValue()
-    };
-    return casts[
-        "BSCIJFD".indexOf(MethodType.methodType(type).toMethodDescriptorString().charAt(2))];
-  }
-
-  /** Copies a list to an array, whose elements can be reported without running the subject. */
-  private static Object look(Object value) {
-    if (!(value instanceof List)) {
-      return value;
-    }
-    List<Object> elements = new ArrayList<>();
-    for (Object element : (List<?>) value) {
-      if (elements.add(element) && elements.size() == MOST_ELEMENTS_LOOKED_AT) {
-        break;
-      }
-    }
-    return elements.toArray();
-  }
-
-  private static Object serialCopy(Object original, ClassLoader loader)
-      throws IOException, ClassNotFoundException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-      out.writeObject(original);
-    }
-    try (ObjectInputStream in =
-        new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())) {
-          @Override
-          protected Class<?> resolveClass(ObjectStreamClass type) throws ClassNotFoundException {
-            return Class.forName(type.getName(), false, loader);
-          }
-        }) {
-      return in.readObject();
     }
   }
 }

@@ -68,6 +68,10 @@ final class SampleClass implements Opcodes {
   }
 
   private static final class Property {
+    // The kinds of first value on the wire. The last is a new object.
+    private static final int DEFAULT = 0;
+    private static final int LITERAL = 1;
+
     private final String name;
     private final Type type;
     private final String signature;
@@ -91,9 +95,9 @@ final class SampleClass implements Opcodes {
 
     private static Consumer<GeneratorAdapter> start(WireReader in) {
       switch (in.u8()) {
-        case 0:
+        case DEFAULT:
           return null;
-        case 1:
+        case LITERAL:
           Object value = in.literal(in.u8());
           return code -> code.visitLdcInsn(value);
         default:
@@ -141,7 +145,13 @@ final class SampleClass implements Opcodes {
     }
   }
 
+  /** An annotation. */
   private static final class Mark {
+    // The kinds of element on the wire. The last is a list.
+    private static final int LITERAL = 0;
+    private static final int CONSTANT = 1;
+    private static final int CLASS = 2;
+
     private final String descriptor;
     private final List<Consumer<AnnotationVisitor>> elements = new ArrayList<>();
 
@@ -156,14 +166,14 @@ final class SampleClass implements Opcodes {
 
     private static BiConsumer<AnnotationVisitor, String> element(WireReader in) {
       switch (in.u8()) {
-        case 0:
+        case LITERAL:
           Object literal = in.literal(in.u8());
           return (values, name) -> values.visit(name, literal);
-        case 1:
+        case CONSTANT:
           String owner = in.text();
           String constant = in.text();
           return (values, name) -> values.visitEnum(name, owner, constant);
-        case 2:
+        case CLASS:
           Type type = Type.getType(in.text());
           return (values, name) -> values.visit(name, type);
         default:

@@ -76,7 +76,8 @@ final class SequenceRunner {
       int last = runSequence(in, out);
       tearDown(last, out);
       Probes.dropOldNews(returned);
-      writeGoals(out);
+      GoalWriter.writeReached(out);
+      GoalWriter.writeNearMisses(out);
       writeWishes(out);
       out.u16(Sources.remembered());
     }
@@ -145,7 +146,6 @@ final class SequenceRunner {
   }
 
   private void undo() {
-
     Fuel.fill(Math.max(fuel, LEAST_FUEL_TO_UNDO));
     Guard.setTearingDown(true);
     Guard.arm(true);
@@ -205,12 +205,7 @@ final class SequenceRunner {
     if (result != null && operation.mayShare()) {
       StaticState.handedOutBy(operation.className);
     }
-    // Fields that will be put back are looked at when they have been.
-    boolean hasChanged = !Globals.hasFields() && StaticState.changed();
-    int taint =
-        Sources.endCall()
-            | (hasChanged ? CHANGED_STATIC_STATE : 0)
-            | (Threads.exist() ? Sources.THREADS : 0);
+    int taint = takeTaint();
     restoreThread();
     if (thrown != null) {
       markIfHazard(thrown);
@@ -238,6 +233,14 @@ final class SequenceRunner {
     out.i32(trace);
     out.i32(spent);
     return thrown == null;
+  }
+
+  private static int takeTaint() {
+    // Fields that will be put back are looked at when they have been.
+    boolean hasChanged = !Globals.hasFields() && StaticState.changed();
+    return Sources.endCall()
+        | (hasChanged ? CHANGED_STATIC_STATE : 0)
+        | (Threads.exist() ? Sources.THREADS : 0);
   }
 
   private boolean isOwn(Operation operation, Object[] inputs) {
@@ -270,27 +273,6 @@ final class SequenceRunner {
         Guard.mark(Hazard.LINKAGE, FailureWriter.describe(cause));
       }
       cause = FailureWriter.causeOf(cause);
-    }
-  }
-
-  private void writeGoals(WireWriter out) {
-    out.i32(Probes.reachedCount);
-    for (int i = 0; i < Probes.reachedCount; i++) {
-      out.i32(Probes.reached[i]);
-    }
-    out.i32(Probes.nearMissCount);
-    for (int i = 0; i < Probes.nearMissCount; i++) {
-      Probes.NearMiss miss = Probes.nearMisses[i];
-      out.i32(miss.goal << 8 | miss.statement);
-      out.i64(Double.doubleToLongBits(miss.distance));
-      out.u8(miss.operands);
-      if (miss.operands == Probes.TEXTS) {
-        out.text(miss.leftText);
-        out.text(miss.rightText);
-      } else if (miss.operands != Probes.NONE) {
-        out.i64(miss.left);
-        out.i64(miss.right);
-      }
     }
   }
 }

@@ -52,22 +52,9 @@ final class Session {
       probed.put(name, classPath.withProbes(name, goals));
     }
     Names names = new Names();
-    writeGoals(goals.activate(), names, out);
+    GoalWriter.writeAll(goals.activate(), names, out);
     runner = new SequenceRunner(progress, watchdog, operations, names, own);
     renew(false);
-  }
-
-  static void writeGoals(List<Goals.Goal> goals, Names names, WireWriter out) {
-    out.i32(goals.size());
-    for (Goals.Goal goal : goals) {
-      out.u8(goal.kind.ordinal());
-      names.write(goal.className, out);
-      names.write(goal.method, out);
-      out.i32(goal.line);
-      names.write(goal.words, out);
-      out.i32(goal.lines.size());
-      goal.lines.forEach(out::i32);
-    }
   }
 
   /** Forgets all static state, and any initialiser that has failed. */

@@ -12,10 +12,12 @@ import org.objectweb.asm.commons.Method;
 final class StubClass implements Opcodes {
   private static final Type OBJECT = Type.getType(Object.class);
   private static final Type INPUTS = Type.getType(Object[].class);
-  private static final int NONE = 255;
-
-  private static final int THROWS = 254;
   private static final Type FAILURE = Type.getType(IllegalStateException.class);
+
+  // What an answer may have in the place of a position.
+  private static final int NONE = 255;
+  private static final int THROWS = 254;
+
   private static int serial;
 
   /**
@@ -91,38 +93,45 @@ final class StubClass implements Opcodes {
       code.dup();
       code.invokeConstructor(FAILURE, Method.getMethod("void <init>()"));
       code.throwException();
-      code.endMethod();
-      return;
+    } else {
+      loadResult(answer, code);
+      code.returnValue();
     }
-    Type result = answer.method.getReturnType();
-    if (answer.parameter != NONE) {
-      code.loadArg(answer.parameter);
-      code.valueOf(answer.method.getArgumentTypes()[answer.parameter]);
-    }
-    boolean subtracts = answer.parameter != NONE && answer.input != NONE && !isBoolean(result);
-    if (subtracts) {
-      code.unbox(result);
-    }
-    if (answer.input != NONE) {
-      code.loadThis();
-      code.getField(self, "inputs", INPUTS);
-      code.push(answer.input);
-      code.arrayLoad(OBJECT);
-    }
-    if (subtracts) {
-      code.unbox(result);
-      code.math(GeneratorAdapter.SUB, result);
-    } else if (answer.parameter != NONE && answer.input != NONE) {
-      code.swap();
-      code.invokeVirtual(OBJECT, new Method("equals", "(Ljava/lang/Object;)Z"));
-    } else if (result.getSort() != Type.VOID) {
-      code.unbox(result);
-    }
-    code.returnValue();
     code.endMethod();
   }
 
-  private static boolean isBoolean(Type type) {
-    return type.getSort() == Type.BOOLEAN;
+  private void loadResult(Answer answer, GeneratorAdapter code) {
+    Type result = answer.method.getReturnType();
+    if (answer.parameter == NONE || answer.input == NONE) {
+      if (answer.parameter != NONE) {
+        loadParameter(answer, code);
+      } else if (answer.input != NONE) {
+        loadInput(answer, code);
+      }
+      // For void this adds nothing.
+      code.unbox(result);
+    } else if (result.getSort() == Type.BOOLEAN) {
+      loadInput(answer, code);
+      loadParameter(answer, code);
+      code.invokeVirtual(OBJECT, new Method("equals", "(Ljava/lang/Object;)Z"));
+    } else {
+      loadParameter(answer, code);
+      code.unbox(result);
+      loadInput(answer, code);
+      code.unbox(result);
+      code.math(GeneratorAdapter.SUB, result);
+    }
+  }
+
+  private static void loadParameter(Answer answer, GeneratorAdapter code) {
+    code.loadArg(answer.parameter);
+    code.valueOf(answer.method.getArgumentTypes()[answer.parameter]);
+  }
+
+  private void loadInput(Answer answer, GeneratorAdapter code) {
+    code.loadThis();
+    code.getField(self, "inputs", INPUTS);
+    code.push(answer.input);
+    code.arrayLoad(OBJECT);
   }
 }

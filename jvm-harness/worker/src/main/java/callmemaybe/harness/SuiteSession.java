@@ -30,6 +30,7 @@ final class SuiteSession {
 
   private final List<JunitDriver> drivers = new ArrayList<>();
   private ToolLoader loader;
+  private long measuredSince;
 
   SuiteSession(Progress progress, WireReader in, WireWriter out)
       throws IOException, ReflectiveOperationException {
@@ -41,7 +42,7 @@ final class SuiteSession {
       probed.put(name, classPath.withProbes(name, goals));
     }
     arms = in.flag();
-    Session.writeGoals(goals.activate(), new Names(), out);
+    GoalWriter.writeAll(goals.activate(), new Names(), out);
     StandardStreams.install();
     renew();
   }
@@ -99,30 +100,26 @@ final class SuiteSession {
   /** Runs all tests of a class, and writes the id, result, cost and goals of each. */
   void survey(WireReader in, WireWriter out) {
     String testClass = in.text();
-    long[] start = {System.nanoTime()};
+    beginMeasurement();
+    run(testClass, List.of(), id -> failure -> writeMeasurement(id, failure == null, out));
+    out.flag(false);
+  }
+
+  private void beginMeasurement() {
     Mutants.activate(Mutants.NONE, Long.MAX_VALUE);
     Probes.beginSequence(false);
-    run(
-        testClass,
-        List.of(),
-        id ->
-            failure -> {
-              out.flag(true);
-              out.text(id);
-              out.flag(failure == null);
-              out.i32((int) Math.min((System.nanoTime() - start[0]) / 1000, Integer.MAX_VALUE));
-              out.i64(Mutants.work());
-              int count = Probes.reachedCount;
-              out.i32(count);
-              for (int i = 0; i < count; i++) {
-                out.i32(Probes.reached[i]);
-              }
-              // What runs between two tests is the set-up of the second.
-              Mutants.activate(Mutants.NONE, Long.MAX_VALUE);
-              Probes.beginSequence(false);
-              start[0] = System.nanoTime();
-            });
-    out.flag(false);
+    measuredSince = System.nanoTime();
+  }
+
+  private void writeMeasurement(String id, boolean hasPassed, WireWriter out) {
+    out.flag(true);
+    out.text(id);
+    out.flag(hasPassed);
+    out.i32((int) Math.min((System.nanoTime() - measuredSince) / 1000, Integer.MAX_VALUE));
+    out.i64(Mutants.work());
+    GoalWriter.writeReached(out);
+    // What runs between two tests is the set-up of the second.
+    beginMeasurement();
   }
 
   /** Writes the position of a test that the mutant makes fail, or -1. */
@@ -133,9 +130,7 @@ final class SuiteSession {
     List<String> ids = in.texts();
     for (int attempt = 0; attempt < 2; attempt++) {
       int failed = firstFailure(goal, budget, testClass, ids);
-      if (failed < 0
-          || firstFailure(Mutants.NONE, Long.MAX_VALUE, testClass, ids.subList(failed, failed + 1))
-              < 0) {
+      if (failed < 0 || passesWithoutMutant(testClass, ids.get(failed))) {
         out.i32(failed);
         return;
       }
@@ -143,6 +138,10 @@ final class SuiteSession {
       renew();
     }
     out.i32(-1);
+  }
+
+  private boolean passesWithoutMutant(String testClass, String id) {
+    return firstFailure(Mutants.NONE, Long.MAX_VALUE, testClass, List.of(id)) < 0;
   }
 
   private int firstFailure(int goal, long budget, String testClass, List<String> ids) {
@@ -153,7 +152,11 @@ final class SuiteSession {
         ids,
         id -> {
           Mutants.activate(goal, budget);
-          return failure -> open.remove(failure == null ? id : null);
+          return failure -> {
+            if (failure == null) {
+              open.remove(id);
+            }
+          };
         });
     return open.isEmpty() ? -1 : ids.indexOf(open.get(0));
   }

@@ -4,8 +4,9 @@ import java.lang.reflect.Array;
 
 /** Describes a result without running any of the subject's code. */
 final class ValueWriter {
+  static final int MOST_ELEMENTS = 32;
+
   private static final int LONGEST_TEXT = 400;
-  private static final int MOST_ELEMENTS = 32;
   private static final int DEEPEST = 2;
   private static final int NO_VARIABLE = 255;
 

@@ -1,5 +1,6 @@
 package callmemaybe.tools;
 
+import callmemaybe.harness.CompilerDriver;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -7,7 +8,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.tools.Diagnostic;
@@ -17,15 +17,12 @@ import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 
-/**
- * Compiles source files with the given options. Each complaint is a file, a line, a message and,
- * unless it is an error, a lint category.
- */
-public final class Javac implements BiFunction<List<String>, List<String>, List<String[]>> {
+/** Runs the JDK's compiler. */
+public final class Javac implements CompilerDriver {
   private static final Pattern CATEGORY = Pattern.compile(": ?\\[([a-z-]+)\\] ");
 
   @Override
-  public List<String[]> apply(List<String> options, List<String> sources) {
+  public List<Complaint> compile(List<String> options, List<String> sources) {
     JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
     try (StandardJavaFileManager files =
@@ -35,13 +32,13 @@ public final class Javac implements BiFunction<List<String>, List<String>, List<
     } catch (IOException unreadable) {
       throw new UncheckedIOException(unreadable);
     }
-    List<String[]> complaints = new ArrayList<>();
+    List<Complaint> complaints = new ArrayList<>();
     for (Diagnostic<? extends JavaFileObject> found : diagnostics.getDiagnostics()) {
       String lint = found.getKind() == Diagnostic.Kind.ERROR ? "" : lintOf(found);
       if (lint != null) {
         String file = found.getSource() == null ? "" : found.getSource().getName();
-        String line = "" + found.getLineNumber();
-        complaints.add(new String[] {file, line, found.getMessage(Locale.ROOT), lint});
+        int line = (int) found.getLineNumber();
+        complaints.add(new Complaint(file, line, found.getMessage(Locale.ROOT), lint));
       }
     }
     return complaints;
