@@ -8,6 +8,7 @@ import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -70,14 +71,39 @@ final class Builtins {
     try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
       out.writeObject(original);
     }
-    try (ObjectInputStream in =
-        new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())) {
-          @Override
-          protected Class<?> resolveClass(ObjectStreamClass type) throws ClassNotFoundException {
-            return Class.forName(type.getName(), false, loader);
-          }
-        }) {
+    try (ObjectInputStream in = new SubjectStream(bytes.toByteArray(), loader)) {
       return in.readObject();
+    }
+  }
+
+  /** A plain stream finds classes through its caller's loader, which here is not the subject's. */
+  private static final class SubjectStream extends ObjectInputStream {
+    private final ClassLoader loader;
+
+    SubjectStream(byte[] bytes, ClassLoader loader) throws IOException {
+      super(new ByteArrayInputStream(bytes));
+      this.loader = loader;
+    }
+
+    @Override
+    protected Class<?> resolveClass(ObjectStreamClass type)
+        throws IOException, ClassNotFoundException {
+      try {
+        return Class.forName(type.getName(), false, loader);
+      } catch (ClassNotFoundException primitiveOrMissing) {
+        return super.resolveClass(type);
+      }
+    }
+
+    // The stream needs the class of a proxy before it has read the handler.
+    @SuppressWarnings("deprecation")
+    @Override
+    protected Class<?> resolveProxyClass(String[] names) throws ClassNotFoundException {
+      Class<?>[] interfaces = new Class<?>[names.length];
+      for (int i = 0; i < names.length; i++) {
+        interfaces[i] = Class.forName(names[i], false, loader);
+      }
+      return Proxy.getProxyClass(loader, interfaces);
     }
   }
 }
