@@ -75,7 +75,7 @@ final class SequenceRunner {
       Wishes.beginSequence(listens);
       int last = runSequence(in, out);
       tearDown(last, out);
-      Probes.dropOldNews(returned);
+      Probes.dropKnownGoals(returned);
       GoalWriter.writeReached(out);
       GoalWriter.writeNearMisses(out);
       writeWishes(out);

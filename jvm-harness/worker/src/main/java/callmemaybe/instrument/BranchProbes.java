@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.JumpInsnNode;
@@ -128,13 +127,7 @@ final class BranchProbes implements Opcodes {
       return false;
     }
     MethodInsnNode invocation = (MethodInsnNode) instruction;
-    if (!COMPARING.contains(invocation.name)) {
-      return false;
-    }
-    Type[] arguments = Type.getArgumentTypes(invocation.desc);
-    return arguments.length == (invocation.getOpcode() == INVOKESTATIC ? 2 : 1)
-        && arguments[0].getSort() == Type.OBJECT
-        && arguments[arguments.length - 1].getSort() == Type.OBJECT;
+    return COMPARING.contains(invocation.name) && Code.takesTwoObjects(invocation);
   }
 
   /** operands -> operands, copies -> operands, copies, goal, relation -> operands */
@@ -189,7 +182,7 @@ final class BranchProbes implements Opcodes {
       }
       goalOfKey[i] = goalOfLabel.get(label);
     }
-    int table = goals.addSwitch(keys, goalOfKey, holdText(at, cases));
+    int table = goals.addSwitch(new Probes.Switch(keys, goalOfKey, holdText(at, cases)));
     code.insertBefore(at, Code.of(op(DUP), push(table), call(PROBES, "select", "(II)V")));
   }
 }

@@ -143,7 +143,7 @@ final class CallSites implements Opcodes {
       return;
     }
     if (site.name.equals("wait") && site.desc.matches("\\((JI?)?\\)V")) {
-      code.set(site, call(Code.TIMERS, "waitOn", site.desc.replace("(", "(Ljava/lang/Object;")));
+      code.set(site, call(Code.TIMERS, "waitOn", Code.descriptorOfWaitOn(site.desc)));
       return;
     }
     if (isLogging(site)) {

@@ -1,11 +1,12 @@
 package callmemaybe.instrument;
 
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.IntInsnNode;
-import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
@@ -43,9 +44,27 @@ final class Code implements Opcodes {
     return new MethodInsnNode(INVOKESTATIC, owner, name, descriptor, false);
   }
 
+  /** What stands for a call of {@code Object.wait} takes the monitor first. */
+  static String descriptorOfWaitOn(String descriptorOfWait) {
+    return descriptorOfWait.replace("(", "(Ljava/lang/Object;");
+  }
+
+  /** Whether the verifier wants a frame at each target of a jump. */
+  static boolean hasFrames(ClassNode type) {
+    return (type.version & 0xFFFF) >= V1_6;
+  }
+
+  /** Whether the operands of the call, with its receiver, are two objects and nothing else. */
+  static boolean takesTwoObjects(MethodInsnNode site) {
+    Type[] parameters = Type.getArgumentTypes(site.desc);
+    return parameters.length == (site.getOpcode() == INVOKESTATIC ? 2 : 1)
+        && parameters[0].getSort() == Type.OBJECT
+        && parameters[parameters.length - 1].getSort() == Type.OBJECT;
+  }
+
   /** The instruction before this one, or null if a jump could arrive between the two. */
   static AbstractInsnNode straightBefore(AbstractInsnNode instruction) {
     AbstractInsnNode before = instruction.getPrevious();
-    return before instanceof LabelNode || before == null || before.getOpcode() < 0 ? null : before;
+    return before == null || before.getOpcode() < 0 ? null : before;
   }
 }

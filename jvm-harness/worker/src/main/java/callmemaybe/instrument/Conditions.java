@@ -188,11 +188,18 @@ final class Conditions implements Opcodes {
     } else if (opcode == ACONST_NULL) {
       return "null";
     }
-    int zero =
-        opcode >= DCONST_0
-            ? DCONST_0
-            : opcode >= FCONST_0 ? FCONST_0 : opcode >= LCONST_0 ? LCONST_0 : ICONST_0;
-    return Integer.toString(opcode - zero);
+    return Integer.toString(opcode - zeroOfKind(opcode));
+  }
+
+  /** Among the opcodes that push a small number, those of one type are neighbours. */
+  private static int zeroOfKind(int opcode) {
+    if (opcode >= DCONST_0) {
+      return DCONST_0;
+    }
+    if (opcode >= FCONST_0) {
+      return FCONST_0;
+    }
+    return opcode >= LCONST_0 ? LCONST_0 : ICONST_0;
   }
 
   /** Null in a class without debug information. */

@@ -43,10 +43,7 @@ public final class Goals {
   final boolean hasMutants;
 
   private final List<Goal> goals = new ArrayList<>();
-  private final List<int[]> switchKeys = new ArrayList<>();
-  private final List<int[]> switchGoals = new ArrayList<>();
-
-  private final List<String[]> switchTexts = new ArrayList<>();
+  private final List<Probes.Switch> switches = new ArrayList<>();
   private int firstBeyond = Integer.MAX_VALUE;
 
   public Goals(boolean hasMutants) {
@@ -67,12 +64,9 @@ public final class Goals {
     return size() >= firstBeyond;
   }
 
-  /** A switch on strings has the text of each key, and any other null. */
-  int addSwitch(int[] keys, int[] goalsThenDefault, String[] texts) {
-    switchTexts.add(texts);
-    switchKeys.add(keys);
-    switchGoals.add(goalsThenDefault);
-    return switchKeys.size() - 1;
+  int addSwitch(Probes.Switch table) {
+    switches.add(table);
+    return switches.size() - 1;
   }
 
   int size() {
@@ -85,11 +79,7 @@ public final class Goals {
 
   /** Makes these the goals that the probes record, and returns them. */
   public List<Goal> activate() {
-    Probes.reset(size(), firstBeyond);
-    Probes.setSwitches(
-        switchKeys.toArray(new int[0][]),
-        switchGoals.toArray(new int[0][]),
-        switchTexts.toArray(new String[0][]));
+    Probes.reset(size(), firstBeyond, switches.toArray(new Probes.Switch[0]));
     return goals;
   }
 }

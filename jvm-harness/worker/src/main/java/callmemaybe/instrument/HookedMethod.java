@@ -30,44 +30,54 @@ final class HookedMethod extends MethodVisitor implements Opcodes {
       mv.visitIntInsn(BIPUSH, hook.ordinal());
       mv.visitLdcInsn(what);
       call(Code.GUARD, "refuse", "(ILjava/lang/String;)V");
-    } else if (hook == Hook.READS_ARGUMENT) {
-      mv.visitVarInsn(ALOAD, 1);
-      call(Code.MACHINE, "file", "(Ljava/lang/Object;)Ljava/lang/Object;");
-      replacePath();
-    } else if (hook == Hook.AWAITS_TASK) {
-      mv.visitVarInsn(ALOAD, 0);
-      mv.visitVarInsn(LLOAD, 1);
-      mv.visitVarInsn(ALOAD, 3);
-      call(
-          "callmemaybe/runtime/TimeLimit",
-          "await",
-          "(Ljava/util/concurrent/FutureTask;JLjava/util/concurrent/TimeUnit;)V");
-    } else if (hook == Hook.OPENS_RANDOM_ACCESS) {
-      mv.visitVarInsn(ALOAD, 1);
-      mv.visitVarInsn(ILOAD, 2);
-      call(Code.PATHS, "open", "(Ljava/lang/String;I)Ljava/lang/Object;");
-      replacePath();
-    } else if (hook == Hook.OPENS_CHANNEL) {
-      mv.visitVarInsn(ALOAD, 1);
-      mv.visitVarInsn(ALOAD, 2);
-      call(Code.PATHS, "open", "(Ljava/lang/Object;Ljava/util/Set;)Ljava/lang/Object;");
-      replacePath();
-    } else if (hook == Hook.COSTS_ARGUMENT) {
-      mv.visitVarInsn(ILOAD, 1);
-      call(Code.FUEL, "work", "(I)V");
-    } else if (hook == Hook.RANDOM_SEEDED) {
-      mv.visitVarInsn(ALOAD, 0);
-      call(Code.SOURCES, "seeded", "(Ljava/util/Random;)V");
-    } else if (hook == Hook.TAINTS_RANDOM || hook == Hook.TAINTS_ENVIRONMENT) {
-      mv.visitIntInsn(BIPUSH, hook == Hook.TAINTS_RANDOM ? Sources.RANDOM : Sources.ENVIRONMENT);
-      call(Code.SOURCES, "taint", "(I)V");
     } else {
       beginEffect((Hook) hook);
     }
   }
 
+  /** Writes what a hook does before the method's own code, which may be nothing. */
   private void beginEffect(Hook effect) {
     switch (effect) {
+      case READS_ARGUMENT:
+        mv.visitVarInsn(ALOAD, 1);
+        call(Code.MACHINE, "file", "(Ljava/lang/Object;)Ljava/lang/Object;");
+        replacePath();
+        break;
+      case AWAITS_TASK:
+        mv.visitVarInsn(ALOAD, 0);
+        mv.visitVarInsn(LLOAD, 1);
+        mv.visitVarInsn(ALOAD, 3);
+        call(
+            "callmemaybe/runtime/TimeLimit",
+            "await",
+            "(Ljava/util/concurrent/FutureTask;JLjava/util/concurrent/TimeUnit;)V");
+        break;
+      case OPENS_RANDOM_ACCESS:
+        mv.visitVarInsn(ALOAD, 1);
+        mv.visitVarInsn(ILOAD, 2);
+        call(Code.PATHS, "open", "(Ljava/lang/String;I)Ljava/lang/Object;");
+        replacePath();
+        break;
+      case OPENS_CHANNEL:
+        mv.visitVarInsn(ALOAD, 1);
+        mv.visitVarInsn(ALOAD, 2);
+        call(Code.PATHS, "open", "(Ljava/lang/Object;Ljava/util/Set;)Ljava/lang/Object;");
+        replacePath();
+        break;
+      case COSTS_ARGUMENT:
+        mv.visitVarInsn(ILOAD, 1);
+        call(Code.FUEL, "work", "(I)V");
+        break;
+      case RANDOM_SEEDED:
+        mv.visitVarInsn(ALOAD, 0);
+        call(Code.SOURCES, "seeded", "(Ljava/util/Random;)V");
+        break;
+      case TAINTS_RANDOM:
+      case TAINTS_ENVIRONMENT:
+        mv.visitIntInsn(
+            BIPUSH, effect == Hook.TAINTS_RANDOM ? Sources.RANDOM : Sources.ENVIRONMENT);
+        call(Code.SOURCES, "taint", "(I)V");
+        break;
       case WRITES_THIS:
         checkPath("write", 0);
         checkPathArguments();
@@ -158,7 +168,7 @@ final class HookedMethod extends MethodVisitor implements Opcodes {
     boolean readsClock =
         owner.equals("java/lang/System") && name.matches("currentTimeMillis|nanoTime");
     if (hook == Hook.KEEPS_TIME && name.equals("wait")) {
-      call(Code.TIMERS, "waitOn", descriptor.replace("(", "(Ljava/lang/Object;"));
+      call(Code.TIMERS, "waitOn", Code.descriptorOfWaitOn(descriptor));
     } else if (readsClock && (hook == Hook.KEEPS_TIME || hook == Hook.READS_CLOCK)) {
       call(hook == Hook.KEEPS_TIME ? Code.TIMERS : Code.SOURCES, name, descriptor);
     } else {

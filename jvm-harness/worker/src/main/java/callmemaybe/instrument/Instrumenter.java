@@ -107,7 +107,7 @@ public final class Instrumenter implements Opcodes {
     LabelNode handler = new LabelNode();
     method.instructions.insert(Code.of(call(Code.GUARD, "enterInitialiser", "()V"), start));
     method.instructions.add(handler);
-    if ((type.version & 0xFFFF) >= V1_6) {
+    if (Code.hasFrames(type)) {
       method.instructions.add(
           new FrameNode(F_FULL, 0, new Object[0], 1, new Object[] {"java/lang/Throwable"}));
     }

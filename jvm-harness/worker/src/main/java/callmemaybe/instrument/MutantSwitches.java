@@ -168,12 +168,15 @@ final class MutantSwitches implements Opcodes {
       objectResult(exit, result, "false", "false");
     } else {
       Object blank = Mutants.blank(result.getInternalName());
-      String what =
-          blank == null
-              ? "null"
-              : blank instanceof Number || blank instanceof Character ? "0" : "empty";
-      objectResult(exit, result, blank == null ? "" : result.getInternalName(), what);
+      objectResult(exit, result, blank == null ? "" : result.getInternalName(), describe(blank));
     }
+  }
+
+  private static String describe(Object blank) {
+    if (blank == null) {
+      return "null";
+    }
+    return blank instanceof Number || blank instanceof Character ? "0" : "empty";
   }
 
   private void objectResult(AbstractInsnNode exit, Type result, String blank, String what) {
@@ -215,7 +218,7 @@ final class MutantSwitches implements Opcodes {
     }
     wrapper.visitMethodInsn(site.getOpcode(), site.owner, site.name, site.desc, site.itf);
     wrapper.visitLabel(end);
-    if ((type.version & 0xFFFF) >= V1_6) {
+    if (Code.hasFrames(type)) {
       wrapper.visitFrame(F_SAME, 0, null, 0, null);
     }
     wrapper.visitInsn(RETURN);

@@ -10,7 +10,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -91,7 +90,7 @@ final class WishSites implements Opcodes {
         && site.desc.matches("\\(Ljava/lang/(String|CharSequence);\\).*")) {
       return withExample("parse", EXAMPLES.get(method));
     }
-    if (CHECKS.containsKey(method) && hasTwoObjects(site)) {
+    if (CHECKS.containsKey(method) && Code.takesTwoObjects(site)) {
       return Code.of(op(DUP2), call(FORMATS, CHECKS.get(method), TWO_OBJECTS));
     }
     boolean readsToken =
@@ -110,16 +109,6 @@ final class WishSites implements Opcodes {
 
   private static InsnList withExample(String check, String example) {
     return Code.of(op(DUP), new LdcInsnNode(example), call(FORMATS, check, WITH_EXAMPLE));
-  }
-
-  private static boolean hasTwoObjects(MethodInsnNode site) {
-    Type[] parameters = Type.getArgumentTypes(site.desc);
-    for (Type parameter : parameters) {
-      if (parameter.getSort() != Type.OBJECT) {
-        return false;
-      }
-    }
-    return parameters.length == (site.getOpcode() == INVOKESTATIC ? 2 : 1);
   }
 
   /** Libraries for documents and archives go by their names. */

@@ -1,6 +1,9 @@
 package callmemaybe.runtime;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
 
 /**
  * Records which goals a sequence reaches, and how close it comes to the open ones.
@@ -41,6 +44,24 @@ public final class Probes {
     private int round;
   }
 
+  /** The cases of one switch. */
+  public static final class Switch {
+    /** In ascending order. */
+    private final int[] keys;
+
+    /** That of each key, and then the default's. */
+    private final int[] goals;
+
+    /** That of each key in a switch on strings, and null in any other. */
+    private final String[] texts;
+
+    public Switch(int[] keys, int[] goals, String[] texts) {
+      this.keys = keys;
+      this.goals = goals;
+      this.texts = texts;
+    }
+  }
+
   private static int round;
   private static int statement;
   private static boolean steering;
@@ -50,9 +71,7 @@ public final class Probes {
   private static NearMiss[] closest = {};
   private static NearMiss[] closestEver = {};
   private static NearMiss[] closestForStranger = {};
-  private static int[][] switchKeys = {};
-  private static int[][] switchGoals = {};
-  private static String[][] switchTexts = {};
+  private static Switch[] switches = {};
 
   /** From here on, goals are in classes that the subject only calls. */
   private static int firstBeyond;
@@ -81,8 +100,9 @@ public final class Probes {
   private Probes() {}
 
   /** Starts on a new subject. */
-  public static void reset(int goals, int beyond) {
+  public static void reset(int goals, int beyond, Switch[] tables) {
     round = 0;
+    switches = tables;
     firstBeyond = beyond;
     firstIgnored = Integer.MAX_VALUE;
     earliest = new int[goals];
@@ -92,15 +112,6 @@ public final class Probes {
     closestForStranger = farFrom(goals);
     closest = closestEver;
     nearMisses = new NearMiss[goals];
-  }
-
-  /**
-   * Each switch has its sorted keys, their goals and then the default's, and their texts or null.
-   */
-  public static void setSwitches(int[][] keys, int[][] goalsOfKeys, String[][] textsOfKeys) {
-    switchKeys = keys;
-    switchGoals = goalsOfKeys;
-    switchTexts = textsOfKeys;
   }
 
   private static NearMiss[] farFrom(int goals) {
@@ -125,7 +136,7 @@ public final class Probes {
    * A search reaches hundreds of goals beyond its subject in each run. It hears of one only if that
    * has taken fewer statements than ever before.
    */
-  public static void dropOldNews(int returned) {
+  public static void dropKnownGoals(int returned) {
     if (!steering || closest != closestEver) {
       return;
     }
@@ -135,7 +146,9 @@ public final class Probes {
       int place = (reached[i] & 0xFF) + 1;
       if (goal < firstBeyond || earliest[goal] == 0 || place < earliest[goal]) {
         reached[kept++] = reached[i];
-        earliest[goal] = place <= returned ? place : earliest[goal];
+        if (place <= returned) {
+          earliest[goal] = place;
+        }
       }
     }
     reachedCount = kept;
@@ -283,9 +296,9 @@ public final class Probes {
   /** One of the keys that a look-up in a JDK map or set would have found. */
   private static String someKey(Object container) {
     Iterable<?> keys;
-    if (container instanceof java.util.HashMap && container.getClass().getClassLoader() == null) {
-      keys = ((java.util.Map<?, ?>) container).keySet();
-    } else if (container != null && container.getClass() == java.util.HashSet.class) {
+    if (container instanceof HashMap && container.getClass().getClassLoader() == null) {
+      keys = ((Map<?, ?>) container).keySet();
+    } else if (container != null && container.getClass() == HashSet.class) {
       keys = (Iterable<?>) container;
     } else {
       return null;
@@ -314,15 +327,16 @@ public final class Probes {
   }
 
   public static void select(int value, int table) {
-    int[] keys = switchKeys[table];
-    int[] goals = switchGoals[table];
+    int[] keys = switches[table].keys;
+    int[] goals = switches[table].goals;
+    String[] texts = switches[table].texts;
     int found = Arrays.binarySearch(keys, value);
     trace = 31 * trace + (Guard.isBackground() ? 0 : value);
     reach(goals[found < 0 ? keys.length : found]);
     for (int i = 0; steering && i < keys.length; i++) {
-      if (switchTexts[table] == null) {
+      if (texts == null) {
         miss(goals[i], Math.abs((double) value - keys[i]), INTEGERS, value, keys[i]);
-      } else if (heldLeftText != null && (heldRightText = switchTexts[table][i]) != null) {
+      } else if (heldLeftText != null && (heldRightText = texts[i]) != null) {
         miss(goals[i], textGap(), TEXTS, 0, 0);
       }
     }
