@@ -1,5 +1,6 @@
 package callmemaybe.harness;
 
+import callmemaybe.runtime.IdentityHashes;
 import callmemaybe.runtime.Sources;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationHandler;
@@ -116,7 +117,7 @@ final class Mock implements InvocationHandler {
 
   private static Object describe(Object mock, Method method) {
     if (method.getName().equals("hashCode")) {
-      return Sources.identityHashCode(mock);
+      return IdentityHashes.identityHashCode(mock);
     }
     Sources.taint(Sources.ENVIRONMENT);
     return "mock";

@@ -1,8 +1,8 @@
 package callmemaybe.harness;
 
 import callmemaybe.runtime.Guard;
+import callmemaybe.runtime.IdentityHashes;
 import callmemaybe.runtime.Logging;
-import callmemaybe.runtime.Sources;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -147,7 +147,8 @@ final class Operation {
     }
   }
 
-  static MethodType methodType(String descriptor, ClassLoader loader) throws ClassNotFoundException {
+  static MethodType methodType(String descriptor, ClassLoader loader)
+      throws ClassNotFoundException {
     try {
       return MethodType.fromMethodDescriptorString(descriptor, loader);
     } catch (TypeNotPresentException missing) {
@@ -229,7 +230,7 @@ final class Operation {
     }
     // A real identity hash differs from run to run, and would be taken to come from the machine.
     if (kind == Kind.INSTANCE_METHOD && name.equals("hashCode") && descriptor.equals("()I")) {
-      return Sources.hashOf(inputs[0]);
+      return IdentityHashes.hashOf(inputs[0]);
     }
     try {
       return reflect(inputs);

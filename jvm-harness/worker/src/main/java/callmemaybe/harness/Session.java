@@ -3,6 +3,7 @@ package callmemaybe.harness;
 import callmemaybe.instrument.Goals;
 import callmemaybe.runtime.Globals;
 import callmemaybe.runtime.Guard;
+import callmemaybe.runtime.IdentityHashes;
 import callmemaybe.runtime.Logging;
 import callmemaybe.runtime.Machine;
 import callmemaybe.runtime.Sources;
@@ -60,7 +61,7 @@ final class Session {
   /** Forgets all static state, and any initialiser that has failed. */
   void renew(boolean watchStaticState) {
     operations.renew();
-    Sources.forgetObjects();
+    IdentityHashes.forgetObjects();
     StaticState.watch(operations.loader(), watchStaticState ? own : Set.of());
   }
 

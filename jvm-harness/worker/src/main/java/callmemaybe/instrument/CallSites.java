@@ -27,38 +27,40 @@ import org.objectweb.asm.tree.TypeInsnNode;
 /** Rewrites the subject's calls of JDK methods that are native, or that the JDK needs unhooked. */
 final class CallSites implements Opcodes {
   private static final String LOGGING = "callmemaybe/runtime/Logging";
+  private static final String HASHES = "callmemaybe/runtime/IdentityHashes";
+  private static final String ENVIRONMENT = "callmemaybe/runtime/Environment";
   private static final String HASH = "(Ljava/lang/Object;)I";
 
   /** Static methods that have a stand-in with the same name and descriptor, and its class. */
   private static final Map<String, String> STAND_INS = new HashMap<>();
 
   static {
+    STAND_INS.put("java/lang/System.currentTimeMillis()J", SOURCES);
+    STAND_INS.put("java/lang/System.nanoTime()J", SOURCES);
+    STAND_INS.put("java/lang/System.identityHashCode" + HASH, HASHES);
     for (String method :
         new String[] {
-          "currentTimeMillis()J",
-          "nanoTime()J",
-          "identityHashCode" + HASH,
           "getenv(Ljava/lang/String;)Ljava/lang/String;",
           "getProperty(Ljava/lang/String;)Ljava/lang/String;",
           "getProperty(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;",
           "getProperties()Ljava/util/Properties;"
         }) {
-      STAND_INS.put("java/lang/System." + method, SOURCES);
+      STAND_INS.put("java/lang/System." + method, ENVIRONMENT);
     }
     String key = "(Ljava/lang/String;";
-    STAND_INS.put("java/lang/Boolean.getBoolean" + key + ")Z", SOURCES);
+    STAND_INS.put("java/lang/Boolean.getBoolean" + key + ")Z", ENVIRONMENT);
     for (String fallback : new String[] {"", "I", "Ljava/lang/Integer;"}) {
       STAND_INS.put(
-          "java/lang/Integer.getInteger" + key + fallback + ")Ljava/lang/Integer;", SOURCES);
+          "java/lang/Integer.getInteger" + key + fallback + ")Ljava/lang/Integer;", ENVIRONMENT);
     }
     for (String fallback : new String[] {"", "J", "Ljava/lang/Long;"}) {
-      STAND_INS.put("java/lang/Long.getLong" + key + fallback + ")Ljava/lang/Long;", SOURCES);
+      STAND_INS.put("java/lang/Long.getLong" + key + fallback + ")Ljava/lang/Long;", ENVIRONMENT);
     }
     STAND_INS.put("java/lang/Thread.sleep(J)V", Code.TIMERS);
   }
 
   /** Methods whose answer depends on the machine or the process. */
-  private static final Set<String> ENVIRONMENT =
+  private static final Set<String> MACHINE_FACTS =
       Set.of(
           "java/lang/System.getenv",
           "java/lang/System.console",
@@ -136,9 +138,9 @@ final class CallSites implements Opcodes {
   private static void redirect(InsnList code, MethodInsnNode site) {
     if (site.name.equals("hashCode") && site.desc.equals("()I")) {
       if (site.getOpcode() == INVOKEVIRTUAL || site.getOpcode() == INVOKEINTERFACE) {
-        code.set(site, call(SOURCES, "hashOf", HASH));
+        code.set(site, call(HASHES, "hashOf", HASH));
       } else if (site.owner.equals("java/lang/Object")) {
-        code.set(site, call(SOURCES, "identityHashCode", HASH));
+        code.set(site, call(HASHES, "identityHashCode", HASH));
       }
       return;
     }
@@ -158,14 +160,14 @@ final class CallSites implements Opcodes {
     if (STAND_INS.containsKey(method + site.desc)) {
       site.owner = STAND_INS.get(method + site.desc);
     } else if (method.equals("java/util/Objects.hashCode")) {
-      code.set(site, call(SOURCES, "hashOfNullable", HASH));
+      code.set(site, call(HASHES, "hashOfNullable", HASH));
     } else if (method.equals("java/lang/Runtime.availableProcessors")) {
-      code.set(site, call(SOURCES, site.name, "(Ljava/lang/Runtime;)I"));
+      code.set(site, call(ENVIRONMENT, site.name, "(Ljava/lang/Runtime;)I"));
     } else if (method.equals("java/util/concurrent/TimeUnit.sleep")) {
       code.set(site, call(Code.TIMERS, "sleep", "(Ljava/util/concurrent/TimeUnit;J)V"));
     } else if (PLACES.contains(method)) {
       code.insert(site, filter("place", Type.getReturnType(site.desc)));
-    } else if (ENVIRONMENT.contains(method) || isAboutEnvironment(site.owner)) {
+    } else if (MACHINE_FACTS.contains(method) || isAboutEnvironment(site.owner)) {
       code.insertBefore(site, Code.of(push(Sources.ENVIRONMENT), call(SOURCES, "taint", "(I)V")));
       code.insert(site, filterFact(Type.getReturnType(site.desc)));
     }

@@ -24,8 +24,8 @@ public final class Frames {
       if (frame.getMethodName().endsWith("ResourceAsStream")) {
         return false;
       }
-      // A method reference leaves no frame of the subject's, but it does lead through Sources.
-      if (name.equals(Sources.class.getName())) {
+      // A method reference leaves no frame of the subject's, but it does lead through a stand-in.
+      if (name.equals(Environment.class.getName())) {
         return true;
       }
       if (!isOurs(frame) && !isReflection(frame) && !name.startsWith("java.lang.")) {
