@@ -43,7 +43,7 @@ final class SampleClass implements Opcodes {
 
   /** The test's class has another name. This one's varies, so that no text with it is asserted. */
   Class<?> define(SubjectLoader loader) {
-    String name = "samples/Sample" + Long.toHexString(digest) + Sources.variation().mark();
+    String name = "samples/Sample" + Long.toHexString(digest) + Sources.variation().suffix();
     Type self = Type.getObjectType(name);
     return loader.samples.computeIfAbsent(
         digest, unused -> loader.define(self.getClassName(), write(self)));

@@ -91,7 +91,7 @@ final class SubjectLoader extends ClassLoader {
   /** Any entry of the user's class path may answer for a folder, and the tests' own will. */
   private static void refuseFolder(String resource) {
     if (resource.isEmpty() || resource.endsWith("/")) {
-      Guard.refuse(Hazard.LIST_FOLDER.ordinal(), "a folder on the class path");
+      Guard.refuse(Hazard.LIST_FOLDER, "a folder on the class path");
     }
   }
 }

@@ -1,9 +1,9 @@
 package callmemaybe.harness;
 
+import callmemaybe.runtime.CpuTime;
 import callmemaybe.runtime.Guard;
 import callmemaybe.runtime.Hazard;
 import callmemaybe.runtime.Threads;
-import java.lang.management.ManagementFactory;
 
 /**
  * Deals with the calls that neither fuel nor a hook stops: waits and loops inside the JDK. It also
@@ -110,7 +110,7 @@ final class Watchdog implements Runnable {
       }
       if (waited >= 4 * PERIOD_MILLIS) {
         // The clock on the wall does not count, as it would make a busy machine end a healthy call.
-        long cpu = cpuMillis();
+        long cpu = CpuTime.millis(runner);
         cpuAtStart = cpuAtStart < 0 ? cpu : cpuAtStart;
         blocked = cpu == lastCpu ? blocked + PERIOD_MILLIS : 0;
         lastCpu = cpu;
@@ -130,12 +130,6 @@ final class Watchdog implements Runnable {
       progress.timedOut();
       Guard.halt();
     }
-  }
-
-  // Thread.threadId needs Java 19.
-  @SuppressWarnings("deprecation")
-  private long cpuMillis() {
-    return ManagementFactory.getThreadMXBean().getThreadCpuTime(runner.getId()) / 1_000_000;
   }
 
   private boolean isInitialising() {

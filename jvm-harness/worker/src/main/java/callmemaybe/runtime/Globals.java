@@ -103,7 +103,7 @@ public final class Globals {
   public static void changeProperty(String key) {
     if (!hasProperty(key)) {
       wishForProperty(key);
-      Guard.refuse(Hazard.GLOBAL_STATE.ordinal(), "System.setProperty");
+      Guard.refuse(Hazard.GLOBAL_STATE, "System.setProperty");
     }
   }
 
@@ -111,7 +111,7 @@ public final class Globals {
   public static void changeField(String name) {
     if (!hasAny || !FIELDS.contains(name)) {
       Wishes.add(Wishes.Kind.FIELD, "", name);
-      Guard.refuse(Hazard.STATIC_STATE.ordinal(), name);
+      Guard.refuse(Hazard.STATIC_STATE, name);
     }
   }
 
@@ -126,7 +126,7 @@ public final class Globals {
   /** The hook of {@code System.setOut}. */
   public static void changeOutput() {
     if (!hasOutput) {
-      Guard.refuse(Hazard.GLOBAL_STATE.ordinal(), "System.setOut");
+      Guard.refuse(Hazard.GLOBAL_STATE, "System.setOut");
     }
   }
 
@@ -134,7 +134,7 @@ public final class Globals {
   public static void changeZone() {
     if (!hasZone) {
       Wishes.add(Wishes.Kind.ZONE, "", "");
-      Guard.refuse(Hazard.GLOBAL_STATE.ordinal(), "TimeZone.setDefault");
+      Guard.refuse(Hazard.GLOBAL_STATE, "TimeZone.setDefault");
     }
   }
 }

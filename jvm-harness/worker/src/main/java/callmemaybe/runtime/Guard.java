@@ -2,7 +2,6 @@ package callmemaybe.runtime;
 
 /** Refuses the calls that a generated test must not make, and marks the call in flight. */
 public final class Guard {
-
   /** The thread that runs sequences, or null in a worker that runs JUnit. */
   static Thread runner;
 
@@ -59,9 +58,9 @@ public final class Guard {
       exemptions += change;
       return;
     }
-    Strand strand = Threads.current();
-    if (strand != null) {
-      strand.exemptions += change;
+    ManagedThread managed = Threads.current();
+    if (managed != null) {
+      managed.exemptions += change;
     }
   }
 
@@ -115,8 +114,8 @@ public final class Guard {
     if (Thread.currentThread() == runner) {
       return exemptions == 0;
     }
-    Strand strand = Threads.current();
-    return strand != null && strand.exemptions == 0 && !strand.isAbandoned;
+    ManagedThread managed = Threads.current();
+    return managed != null && managed.exemptions == 0 && !managed.isAbandoned;
   }
 
   /** As {@link #watching}, but with the threads of initialisers too. */
@@ -124,12 +123,18 @@ public final class Guard {
     return Thread.currentThread() == runner || Threads.current() != null ? watching() : armed;
   }
 
-  /** The hook at the start of a forbidden method. */
+  /** The hook at the start of a forbidden method, with the ordinal of its hazard. */
   public static void refuse(int ordinal, String what) {
+    if (armed) {
+      refuse(Hazard.values()[ordinal], what);
+    }
+  }
+
+  /** Stops the call in flight, unless what it does is the harness's or the JDK's own business. */
+  public static void refuse(Hazard kind, String what) {
     if (!armed || Thread.currentThread() == halting) {
       return;
     }
-    Hazard kind = Hazard.values()[ordinal];
     if (kind.escapes() && !watching()) {
       Logging.turnAway(kind);
       if (kind == Hazard.WRITE && runner == null && Frames.isAskedByJunit()) {

@@ -28,7 +28,7 @@ public final class Paths {
     if (Guard.armed) {
       refuseIfGiven(path instanceof File ? ((File) path).getPath() : String.valueOf(path));
       if (!TestFolder.contains(path)) {
-        Guard.refuse(kind.ordinal(), what);
+        Guard.refuse(kind, what);
       }
     }
   }

@@ -19,7 +19,7 @@ public final class StandardStreams {
         new InputStream() {
           @Override
           public int read() {
-            Guard.refuse(Hazard.STDIN.ordinal(), "System.in");
+            Guard.refuse(Hazard.STDIN, "System.in");
             return -1;
           }
 
@@ -30,7 +30,7 @@ public final class StandardStreams {
 
           @Override
           public void close() {
-            Guard.refuse(Hazard.GLOBAL_STATE.ordinal(), "System.in.close");
+            Guard.refuse(Hazard.GLOBAL_STATE, "System.in.close");
           }
         });
   }

@@ -126,7 +126,8 @@ public final class StaticState {
       return hash;
     }
     int hash = value instanceof Enum ? ((Enum<?>) value).ordinal() : 3;
-    for (Class<?> type = value.getClass(); type.getClassLoader() == watched; ) {
+    Class<?> type = value.getClass();
+    while (type.getClassLoader() == watched) {
       for (Field field : fieldsOf(type)) {
         if (!Modifier.isStatic(field.getModifiers())) {
           hash = 31 * hash + ofField(field, value, depth);

@@ -1,5 +1,6 @@
 package callmemaybe.runtime;
 
+import java.io.File;
 import java.io.IOException;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -19,7 +20,7 @@ final class Stranger {
 
   static final String VERSION = RELEASE + ".9.99";
 
-  private static final boolean IS_WINDOWS = java.io.File.separatorChar == '\\';
+  private static final boolean IS_WINDOWS = File.separatorChar == '\\';
   private static final Map<String, String> PROPERTIES =
       Map.of(
           "os.name", IS_WINDOWS ? "Linux" : "Windows 11",

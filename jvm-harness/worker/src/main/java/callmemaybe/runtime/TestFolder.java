@@ -36,12 +36,12 @@ public final class TestFolder {
 
   /** Each imagined machine has other names, so that no test asserts one. */
   public static Path newFolder() throws IOException {
-    String mark = Sources.variation().mark();
+    String suffix = Sources.variation().suffix();
     if (name == null) {
-      name = PREFIX + mark + File.separator;
-      first = new File(SCRATCH + name + 1 + mark);
+      name = PREFIX + suffix + File.separator;
+      first = new File(SCRATCH + name + 1 + suffix);
     }
-    Path folder = Path.of(SHOWN_SCRATCH + name + ++folders + mark);
+    Path folder = Path.of(SHOWN_SCRATCH + name + ++folders + suffix);
     return folders == 1 && first.isDirectory() ? folder : Files.createDirectories(folder);
   }
 

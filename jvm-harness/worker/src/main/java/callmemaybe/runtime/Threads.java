@@ -35,18 +35,18 @@ public final class Threads {
   /** What makes {@code Unsafe.park} return at once. */
   private static final long NO_TIME = -1;
 
-  private static final Strand[] NONE = {};
+  private static final ManagedThread[] NONE = {};
   private static final BooleanSupplier NEVER_OVER = () -> false;
 
   /** Whether the sequence has started a thread. */
   static boolean any;
 
-  private static volatile Strand[] strands = NONE;
+  private static volatile ManagedThread[] started = NONE;
 
   /** Those that have outlived their sequence, and die at their next step. */
-  private static volatile Strand[] abandoned = NONE;
+  private static volatile ManagedThread[] abandoned = NONE;
 
-  private static volatile Strand turn;
+  private static volatile ManagedThread turn;
   private static volatile boolean isDispatching;
   private static volatile boolean runnerHasPermit;
   private static int stepsLeft;
@@ -56,27 +56,27 @@ public final class Threads {
 
   private Threads() {}
 
-  static Strand[] all() {
-    return strands;
+  static ManagedThread[] all() {
+    return started;
   }
 
   /** Null on a thread that no sequence has started. */
-  static Strand current() {
-    Strand own = find(strands, Thread.currentThread());
+  static ManagedThread current() {
+    ManagedThread own = find(started, Thread.currentThread());
     return own == null ? find(abandoned, Thread.currentThread()) : own;
   }
 
-  private static Strand find(Strand[] among, Thread thread) {
-    for (Strand strand : among) {
-      if (strand.thread == thread) {
-        return strand;
+  private static ManagedThread find(ManagedThread[] among, Thread thread) {
+    for (ManagedThread managed : among) {
+      if (managed.thread == thread) {
+        return managed;
       }
     }
     return null;
   }
 
   public static boolean exist() {
-    return strands.length > 0;
+    return started.length > 0;
   }
 
   public static boolean isDispatching() {
@@ -85,7 +85,7 @@ public final class Threads {
 
   /** The hook of {@code Thread.start}. */
   public static void starting(Thread thread) {
-    Strand parent = current();
+    ManagedThread parent = current();
     if (parent != null && parent.isAbandoned) {
       throw new Stop();
     }
@@ -95,29 +95,29 @@ public final class Threads {
     boolean isOfCommonPool =
         thread instanceof ForkJoinWorkerThread
             && ((ForkJoinWorkerThread) thread).getPool() == ForkJoinPool.commonPool();
-    if (isOfCommonPool || strands.length == MOST_THREADS) {
+    if (isOfCommonPool || started.length == MOST_THREADS) {
       throw Guard.stop(Hazard.THREAD, "Thread.start");
     }
-    strands = with(strands, new Strand(thread, Probes.statement()));
+    started = with(started, new ManagedThread(thread, Probes.statement()));
     any = true;
   }
 
   /** The hook of {@code Thread.run}. A task of the JDK's own takes no step that would hold it. */
   public static void running() {
-    if (strands.length > 0) {
+    if (started.length > 0) {
       step();
     }
   }
 
-  private static Strand[] with(Strand[] some, Strand another) {
-    Strand[] more = Arrays.copyOf(some, some.length + 1);
+  private static ManagedThread[] with(ManagedThread[] some, ManagedThread another) {
+    ManagedThread[] more = Arrays.copyOf(some, some.length + 1);
     more[some.length] = another;
     return more;
   }
 
-  /** Holds any thread but the runner until it may take a step. Returns whether it is a strand. */
+  /** Holds a managed thread until it may take a step. Returns false on any other. */
   static boolean step() {
-    Strand self = current();
+    ManagedThread self = current();
     if (self == null) {
       return false;
     }
@@ -127,12 +127,12 @@ public final class Threads {
       if (turn == self) {
         turn = null;
       }
-      self.place = Strand.Place.AT_GATE;
+      self.place = ManagedThread.Place.AT_GATE;
       wakeDispatcher(self);
       while (turn != self && !self.isAbandoned && !isRunnerStuck()) {
         self.reallyPark(POLL);
       }
-      self.place = Strand.Place.RUNNING;
+      self.place = ManagedThread.Place.RUNNING;
     }
     if (self.isAbandoned) {
       throw new Stop();
@@ -141,7 +141,7 @@ public final class Threads {
   }
 
   /** The runner would find out by itself, but later. */
-  private static void wakeDispatcher(Strand self) {
+  private static void wakeDispatcher(ManagedThread self) {
     if (isDispatching) {
       self.isInHarness = true;
       LockSupport.unpark(Guard.runner);
@@ -149,13 +149,13 @@ public final class Threads {
     }
   }
 
-  /** It may need a monitor that a strand holds. */
+  /** It may need a monitor that a managed thread holds. */
   private static boolean isRunnerStuck() {
     Thread.State state = Guard.runner.getState();
     return state == Thread.State.BLOCKED || (state == Thread.State.WAITING && !isDispatching);
   }
 
-  /** Called at each step of the runner's. On other machines, strands now and then get ahead. */
+  /** Called at each step of the runner's. On other machines, threads now and then get ahead. */
   static void preempt() {
     if (mayPreempt() && Sources.variation().choice(choices++, 32) == 0) {
       run(someSteps(), NEVER_OVER);
@@ -187,12 +187,11 @@ public final class Threads {
     return variation.choice(choices++, 1 << variation.choice(choices++, 10));
   }
 
-  /** Lets the strands go on between two statements, as far as this machine would. */
+  /** Lets the managed threads go on between two statements, as far as this machine would. */
   public static void afterStatement() {
     if (!any || stepsTaken > STEPS_IN_SEQUENCE) {
       return;
     }
-
     int taint = Sources.taintSoFar();
     Variation variation = Sources.variation();
     if (!variation.variesSchedule()) {
@@ -201,7 +200,7 @@ public final class Threads {
       boolean stalls = variation.choice(choices++, 3) == 0;
       runWithTimers(stalls ? USUAL_STEPS : someSteps(), stalls ? Timers.STALL : 0, NEVER_OVER);
     }
-    // The call has returned, so its value does not come from what the strands have read since.
+    // The call has returned, so its value does not come from what other threads have read since.
     Sources.untaint((Sources.CLOCK | Sources.RANDOM) & ~taint);
   }
 
@@ -232,7 +231,8 @@ public final class Threads {
     try {
       awaitRest();
       int left = steps;
-      for (Strand next; left > 0 && !isOver.getAsBoolean() && (next = nextAtGate()) != null; ) {
+      for (ManagedThread next;
+          left > 0 && !isOver.getAsBoolean() && (next = nextAtGate()) != null; ) {
         // Short slices are costly, and the first ones show the most.
         int slice = Math.min(left, Math.max(longestSlice, steps - left));
         stepsLeft = slice - 1;
@@ -250,12 +250,12 @@ public final class Threads {
     }
   }
 
-  private static Strand nextAtGate() {
-    Strand[] line = strands;
+  private static ManagedThread nextAtGate() {
+    ManagedThread[] line = started;
     for (int tried = 0; tried < line.length; tried++) {
-      Strand strand = line[nextInLine++ % line.length];
-      if (strand.place == Strand.Place.AT_GATE) {
-        return strand;
+      ManagedThread managed = line[nextInLine++ % line.length];
+      if (managed.place == ManagedThread.Place.AT_GATE) {
+        return managed;
       }
     }
     return null;
@@ -274,8 +274,8 @@ public final class Threads {
   }
 
   private static boolean areResting() {
-    for (Strand strand : strands) {
-      if (!strand.isResting(turn == strand)) {
+    for (ManagedThread managed : started) {
+      if (!managed.isResting(turn == managed)) {
         return false;
       }
     }
@@ -291,17 +291,17 @@ public final class Threads {
       runnerHasPermit = false;
       return NO_TIME;
     }
-    Strand self = current();
+    ManagedThread self = current();
     if (self == null || self.isInHarness) {
       return nanos;
     }
     Timers.beginWait(self, nanos);
-    self.place = Strand.Place.PARKED;
+    self.place = ManagedThread.Place.PARKED;
     wakeDispatcher(self);
     while (!self.isWoken()) {
       self.reallyPark(LONGEST_TURN);
     }
-    self.place = Strand.Place.RUNNING;
+    self.place = ManagedThread.Place.RUNNING;
     self.hasPermit = false;
     Timers.endWait(self);
     step();
@@ -310,12 +310,12 @@ public final class Threads {
 
   /** The hook of {@code LockSupport.unpark}. */
   public static void unparking(Thread thread) {
-    if (strands.length == 0 || (isDispatching && Thread.currentThread() == Guard.runner)) {
+    if (started.length == 0 || (isDispatching && Thread.currentThread() == Guard.runner)) {
       return;
     }
-    Strand strand = find(strands, thread);
-    if (strand != null) {
-      strand.hasPermit = true;
+    ManagedThread managed = find(started, thread);
+    if (managed != null) {
+      managed.hasPermit = true;
     } else if (thread == Guard.runner && (current() == null || !current().isInHarness)) {
       runnerHasPermit = true;
     }
@@ -324,12 +324,12 @@ public final class Threads {
   /** The hook of {@code Thread.join}. */
   public static void joining(Thread thread, long millis) {
     if (Thread.currentThread() == Guard.runner) {
-      BooleanSupplier isOver = () -> !thread.isAlive() || Strand.hasEnded(thread);
+      BooleanSupplier isOver = () -> !thread.isAlive() || ManagedThread.hasEnded(thread);
       awaitOnRunner(TimeUnit.MILLISECONDS.toNanos(millis), isOver, "Thread.join");
     }
   }
 
-  /** Returns false if the wait is not the subject's, and throws if no strand ends it. */
+  /** Returns false if the wait is not the subject's, and throws if no managed thread ends it. */
   private static boolean awaitOnRunner(long timeout, BooleanSupplier isOver, String what) {
     if (any && Guard.watching() && (timeout == 0 || timeout >= SHORTEST_TIMEOUT)) {
       runWithTimers(MOST_STEPS, Timers.MOMENT, isOver);
@@ -337,44 +337,45 @@ public final class Threads {
         return true;
       }
     }
-    Guard.refuse(Hazard.WAIT.ordinal(), what);
+    Guard.refuse(Hazard.WAIT, what);
     return false;
   }
 
-  /** Gives the strands time to end. */
+  /** Gives the managed threads time to end. */
   public static void awaitEnd() {
     if (any) {
       runWithTimers(MOST_STEPS, Timers.MOMENT, NEVER_OVER);
     }
   }
 
-  /** The statement that has started the first strand that is still alive, or -1. */
+  /** The statement that has started the first managed thread that is still alive, or -1. */
   public static int firstAlive() {
-    for (Strand strand : strands) {
-      if (strand.thread.getState() != Thread.State.TERMINATED && strand.thread.isAlive()) {
-        return strand.statement;
+    for (ManagedThread managed : started) {
+      if (managed.thread.getState() != Thread.State.TERMINATED && managed.thread.isAlive()) {
+        return managed.statement;
       }
     }
     return -1;
   }
 
-  /** Ends the strands that are left, as far as they let themselves be ended. */
+  /** Ends the managed threads that are left, as far as they let themselves be ended. */
   public static void endSequence() {
     if (!any) {
       return;
     }
-    abandoned = Arrays.stream(abandoned).filter(old -> old.thread.isAlive()).toArray(Strand[]::new);
-    for (Strand strand : strands) {
-      abandoned = with(abandoned, strand);
-      strand.isAbandoned = true;
+    abandoned =
+        Arrays.stream(abandoned).filter(old -> old.thread.isAlive()).toArray(ManagedThread[]::new);
+    for (ManagedThread managed : started) {
+      abandoned = with(abandoned, managed);
+      managed.isAbandoned = true;
     }
-    for (Strand strand : strands) {
-      strand.thread.interrupt();
+    for (ManagedThread managed : started) {
+      managed.thread.interrupt();
     }
-    for (Strand strand : strands) {
-      awaitDeath(strand.thread);
+    for (ManagedThread managed : started) {
+      awaitDeath(managed.thread);
     }
-    strands = NONE;
+    started = NONE;
     any = false;
     runnerHasPermit = false;
     stepsTaken = 0;

@@ -1,6 +1,5 @@
 package callmemaybe.runtime;
 
-import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -47,7 +46,7 @@ public final class TimeLimit {
       heartbeat.run();
       Thread test = threadOf(task);
       if (test != null) {
-        computed = Math.max(computed, cpuMillis(test));
+        computed = Math.max(computed, CpuTime.millis(test));
         blocked += test.getState() == Thread.State.RUNNABLE ? 0 : PERIOD_MILLIS;
       }
     }
@@ -61,11 +60,5 @@ public final class TimeLimit {
     } catch (ReflectiveOperationException hidden) {
       throw new IllegalStateException("this JDK's FutureTask has no runner", hidden);
     }
-  }
-
-  // Thread.threadId needs Java 19.
-  @SuppressWarnings("deprecation")
-  private static long cpuMillis(Thread thread) {
-    return ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId()) / 1_000_000;
   }
 }

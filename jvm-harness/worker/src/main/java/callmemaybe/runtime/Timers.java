@@ -3,7 +3,7 @@ package callmemaybe.runtime;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** A strand's sleep or timed wait ends only when the runner moves the clocks ahead. */
+/** A managed thread's sleep or timed wait ends only when the runner moves the clocks ahead. */
 public final class Timers {
   /** A test may wait so long for a timer. */
   static final long MOMENT = TimeUnit.MILLISECONDS.toNanos(20);
@@ -43,31 +43,31 @@ public final class Timers {
     aheadBefore = ahead;
   }
 
-  static void beginWait(Strand strand, long nanos) {
-    strand.deadline = nanos <= 0 || nanos > STALL ? Strand.NEVER : ahead + nanos;
+  static void beginWait(ManagedThread managed, long nanos) {
+    managed.deadline = nanos <= 0 || nanos > STALL ? ManagedThread.NEVER : ahead + nanos;
   }
 
-  static void endWait(Strand strand) {
-    strand.deadline = Strand.NEVER;
-    strand.isDue = false;
-    strand.monitor = null;
+  static void endWait(ManagedThread managed) {
+    managed.deadline = ManagedThread.NEVER;
+    managed.isDue = false;
+    managed.monitor = null;
   }
 
   /** Ends the earliest wait, if it is no further off than the horizon. */
   static boolean fireNext(long horizon) {
-    Strand first = null;
-    long deadline = Strand.NEVER;
-    for (Strand strand : Threads.all()) {
-      if (strand.deadline < deadline) {
-        deadline = strand.deadline;
-        first = strand;
+    ManagedThread first = null;
+    long deadline = ManagedThread.NEVER;
+    for (ManagedThread managed : Threads.all()) {
+      if (managed.deadline < deadline) {
+        deadline = managed.deadline;
+        first = managed;
       }
     }
     if (first == null || deadline - ahead > horizon) {
       return false;
     }
     ahead = Math.max(ahead, deadline);
-    first.deadline = Strand.NEVER;
+    first.deadline = ManagedThread.NEVER;
     first.isDue = true;
     Object monitor = first.monitor;
     if (monitor == null) {
@@ -86,7 +86,7 @@ public final class Timers {
     if (millis < 0 || Thread.currentThread().isInterrupted()) {
       Thread.sleep(millis);
     } else if (Threads.current() != null) {
-      sleepOnStrand(nanos);
+      sleepOnManagedThread(nanos);
     } else if (!Guard.watching()) {
       Thread.sleep(millis);
     } else if (nanos > MOMENT || (slept += nanos + 1_000_000) > MOMENT) {
@@ -101,7 +101,7 @@ public final class Timers {
     sleep(Math.max(0, unit.toMillis(time)));
   }
 
-  private static void sleepOnStrand(long nanos) throws InterruptedException {
+  private static void sleepOnManagedThread(long nanos) throws InterruptedException {
     for (long start = ahead; ahead - start < nanos; ) {
       LockSupport.parkNanos(nanos - (ahead - start));
       if (Thread.interrupted()) {
@@ -112,20 +112,20 @@ public final class Timers {
 
   /** Stands for {@code Object.wait}, as do its overloads. */
   public static void waitOn(Object monitor, long millis) throws InterruptedException {
-    Strand self = Threads.current();
+    ManagedThread self = Threads.current();
     if (self == null || millis < 0) {
-      Guard.refuse(Hazard.WAIT.ordinal(), "Object.wait");
+      Guard.refuse(Hazard.WAIT, "Object.wait");
       monitor.wait(millis);
       return;
     }
     Threads.step();
     self.monitor = monitor;
     beginWait(self, TimeUnit.MILLISECONDS.toNanos(millis));
-    self.place = Strand.Place.ON_MONITOR;
+    self.place = ManagedThread.Place.ON_MONITOR;
     try {
       monitor.wait();
     } finally {
-      self.place = Strand.Place.RUNNING;
+      self.place = ManagedThread.Place.RUNNING;
       endWait(self);
       Threads.step();
     }

@@ -19,14 +19,14 @@ public final class Variation {
   /** A stranger's machine on which no variable and no property of the user's is set. */
   private static final int BARE = 98;
 
-  /** So many other machines share out the places where the iteration of a set can start. */
-  private static final int SET_STARTS = 16;
-
   /** Differs from the plain one only in its line separator. */
   private static final int WINDOWS_LINES = 99;
 
   /** From here on, variations differ from the plain one in the day and the random numbers. */
   private static final int FIRST_DAY = 100;
+
+  /** So many other machines share out the places where the iteration of a set can start. */
+  private static final int SET_STARTS = 16;
 
   private static final long HOUR = 3_600_000;
   private static final long DAY = 24 * HOUR;
@@ -88,6 +88,10 @@ public final class Variation {
     return number > 0 && number < STRANGER;
   }
 
+  private boolean isOtherDay() {
+    return number >= FIRST_DAY;
+  }
+
   /** A stranger's machine has a class loader of its own. */
   public boolean isStranger() {
     return number == STRANGER || number == BARE;
@@ -98,7 +102,7 @@ public final class Variation {
   }
 
   /** What sets the names that this machine makes up apart, also in length. */
-  public String mark() {
+  public String suffix() {
     return isOtherMachine() ? "-" + number : "";
   }
 
@@ -112,7 +116,7 @@ public final class Variation {
   }
 
   boolean variesSchedule() {
-    return isOtherMachine() || number >= FIRST_DAY;
+    return isOtherMachine() || isOtherDay();
   }
 
   /** On this machine, a thread runs only when the test waits for it. */
@@ -126,18 +130,18 @@ public final class Variation {
   }
 
   long setStart() {
-    if (number >= FIRST_DAY) {
+    if (isOtherDay()) {
       return mix(-2) >>> 32;
     }
     return isOtherMachine() ? (1L << 32) / SET_STARTS * (number % SET_STARTS) : 0;
   }
 
   boolean reversesSets() {
-    return number >= FIRST_DAY ? number % 2 == 0 : isOtherMachine();
+    return isOtherDay() ? number % 2 == 0 : isOtherMachine();
   }
 
   long millis(int read) {
-    if (number >= FIRST_DAY) {
+    if (isOtherDay()) {
       int day = number - FIRST_DAY;
       return NEW_YEAR_2024 + day * DAY + day % 24 * HOUR + day % 60 * 60_000L + read;
     }
@@ -162,7 +166,7 @@ public final class Variation {
   }
 
   private long mix(int value) {
-    long bits = ((long) (isOtherMachine() || number >= FIRST_DAY ? number : 0) << 32) + value + 1;
+    long bits = ((long) (isOtherMachine() || isOtherDay() ? number : 0) << 32) + value + 1;
     for (int round = 0; round < 3; round++) {
       bits *= 0x9E3779B97F4A7C15L;
       bits ^= bits >>> 29;

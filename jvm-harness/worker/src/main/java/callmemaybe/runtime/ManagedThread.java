@@ -4,8 +4,8 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.util.concurrent.locks.LockSupport;
 
-/** A thread that a sequence has started, and where it stands. */
-final class Strand {
+/** A thread that a sequence has started, and where it stands. {@link Threads} schedules it. */
+final class ManagedThread {
   enum Place {
     RUNNING,
     /** It waits for its turn. */
@@ -43,7 +43,7 @@ final class Strand {
 
   private long lastSeenRunning = System.nanoTime();
 
-  Strand(Thread thread, int statement) {
+  ManagedThread(Thread thread, int statement) {
     this.thread = thread;
     this.statement = statement;
   }
