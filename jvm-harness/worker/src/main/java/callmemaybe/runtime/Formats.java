@@ -131,13 +131,16 @@ public final class Formats {
   }
 
   /** The code may have put a prefix before the test's text, so one that shares it is best. */
-  private static String nearest(List<String> keys, String text) {
+  static String nearest(List<String> keys, String text) {
     List<String> best = keys;
     for (int length = 2; length <= text.length(); length++) {
       List<String> sharing = new ArrayList<>(best);
       String start = text.substring(0, length);
       sharing.removeIf(key -> !key.startsWith(start));
-      best = sharing.isEmpty() ? best : sharing;
+      if (sharing.isEmpty()) {
+        break;
+      }
+      best = sharing;
     }
     return best.get(Math.floorMod(text.hashCode(), best.size()));
   }
