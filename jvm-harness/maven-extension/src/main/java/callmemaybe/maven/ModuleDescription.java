@@ -52,13 +52,20 @@ final class ModuleDescription {
     out.add("java-home", javaHome(session, toolchains, compiler, surefire.first()));
     surefire.describe(out);
     for (Plugin plugin : project.getBuildPlugins()) {
-      String configured = "";
-      for (PluginExecution execution : plugin.getExecutions()) {
-        configured = execution.getConfiguration() == null ? configured : "@" + execution.getId();
-      }
-      out.add("plugin", plugin.getKey() + configured);
+      out.add("plugin", nameOf(plugin));
     }
     return out;
+  }
+
+  /** Its key, with the id of the last execution that has a configuration, if any has. */
+  private static String nameOf(Plugin plugin) {
+    String name = plugin.getKey();
+    for (PluginExecution execution : plugin.getExecutions()) {
+      if (execution.getConfiguration() != null) {
+        name = plugin.getKey() + "@" + execution.getId();
+      }
+    }
+    return name;
   }
 
   /** The JDK that runs the tests, else the one that compiles them, else Maven's own. */

@@ -44,7 +44,9 @@ final class Surefire {
       Object own = execution.getConfiguration();
       Parameters parameters =
           Parameters.of(session, current, own == null ? plugin.getConfiguration() : own);
-      usual = execution.getId().equals("default-test") ? parameters : usual;
+      if (execution.getId().equals("default-test")) {
+        usual = parameters;
+      }
       boolean isBound =
           execution.getGoals().contains("test")
               && PHASES_OF_MVN_TEST.contains(execution.getPhase());

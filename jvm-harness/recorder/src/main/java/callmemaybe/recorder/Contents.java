@@ -47,8 +47,11 @@ final class Contents {
     Charset charset = (Charset) fields.peek(decoder, "cs");
     Object stream = fields.peek(decoder, "in");
     String bytes = stream != null ? bytes(stream) : ofChannel(fields.peek(decoder, "ch"));
-    if (bytes == null || charset == null || bytes.length() > longest) {
-      return charset == null ? null : bytes;
+    if (bytes == null || charset == null) {
+      return null;
+    }
+    if (bytes.length() > longest) {
+      return bytes;
     }
     return new String(bytes.getBytes(StandardCharsets.ISO_8859_1), charset);
   }
@@ -96,8 +99,12 @@ final class Contents {
     byte[] buffer = new byte[(int) Math.min(file.length(), longest + 1L)];
     try (FileInputStream in = new FileInputStream(file)) {
       int filled = 0;
-      for (int read = 0; read >= 0 && filled < buffer.length; filled += Math.max(read, 0)) {
-        read = in.read(buffer, filled, buffer.length - filled);
+      while (filled < buffer.length) {
+        int read = in.read(buffer, filled, buffer.length - filled);
+        if (read < 0) {
+          break;
+        }
+        filled += read;
       }
       return latin(buffer, filled);
     } catch (IOException gone) {

@@ -23,8 +23,8 @@ final class Dictionary {
     if (folded.length() < SHORTEST || words.contains(folded)) {
       return false;
     }
-    BitSet all = new BitSet();
-    all.or(lengths.getOrDefault(start(folded, 0), all));
+    BitSet known = lengths.get(start(folded, 0));
+    BitSet all = known == null ? new BitSet() : (BitSet) known.clone();
     all.set(folded.length());
     lengths.put(start(folded, 0), all);
     return words.add(folded);

@@ -65,7 +65,9 @@ final class Hooks implements Opcodes {
     }
     boolean isHidden = (method.access & (ACC_PRIVATE | ACC_SYNTHETIC)) != 0;
     List<MethodInsnNode> delegations = delegations();
-    if (isConstructor ? delegations.size() != 1 : isHidden && !isInitialiser) {
+    // Hidden constructors and initialisers are followed too, for the sake of the calls in them.
+    boolean isFollowed = isConstructor ? delegations.size() == 1 : isInitialiser || !isHidden;
+    if (!isFollowed) {
       return;
     }
     Site site = new Site(owner.name.replace('/', '.'), method.name, method.desc, isHidden);

@@ -116,8 +116,7 @@ final class SecretScanner {
   private void valueOf(int start, int end) {
     Matcher joint;
     if (isTag(start) && (joint = at(ELEMENT, end)) != null) {
-      int group = joint.group(1) != null ? 1 : 2;
-      add(joint.start(group), joint.end(group));
+      addContent(joint);
       afterTag(start, end);
     } else if (isTag(start)) {
       afterTag(start, end);
@@ -145,9 +144,14 @@ final class SecretScanner {
     String near = text.substring(end, Math.min(text.length(), end + 10 * REACH));
     int length = Math.max(0, near.indexOf("</" + text.substring(start, end)));
     for (Matcher inner = ELEMENT.matcher(text).region(end, end + length); inner.find(); ) {
-      int group = inner.group(1) != null ? 1 : 2;
-      add(inner.start(group), inner.end(group));
+      addContent(inner);
     }
+  }
+
+  /** Takes a match of {@link #ELEMENT}, whose content is either character data or plain text. */
+  private void addContent(Matcher element) {
+    int group = element.group(1) != null ? 1 : 2;
+    add(element.start(group), element.end(group));
   }
 
   private void assigned(int name, int from, String joint) {
@@ -224,7 +228,11 @@ final class SecretScanner {
     int position = start + 1;
     for (int depth = 1; position < text.length(); position++) {
       char letter = charAt(position);
-      depth += letter == '[' || letter == '{' ? 1 : letter == ']' || letter == '}' ? -1 : 0;
+      if (letter == '[' || letter == '{') {
+        depth++;
+      } else if (letter == ']' || letter == '}') {
+        depth--;
+      }
       if (depth == 0) {
         break;
       }

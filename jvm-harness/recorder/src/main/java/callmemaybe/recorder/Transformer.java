@@ -9,8 +9,10 @@ import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
@@ -72,7 +74,7 @@ final class Transformer implements ClassFileTransformer {
   }
 
   private byte[] hooked(byte[] bytes) {
-    List<String> tooLarge = new ArrayList<>();
+    Set<String> tooLarge = new HashSet<>();
     while (true) {
       ClassNode type = new ClassNode();
       new ClassReader(bytes).accept(type, ClassReader.EXPAND_FRAMES);
@@ -92,10 +94,9 @@ final class Transformer implements ClassFileTransformer {
       try {
         return writer.toByteArray();
       } catch (MethodTooLargeException large) {
-        if (tooLarge.contains(large.getMethodName() + large.getDescriptor())) {
+        if (!tooLarge.add(large.getMethodName() + large.getDescriptor())) {
           throw large;
         }
-        tooLarge.add(large.getMethodName() + large.getDescriptor());
       }
     }
   }

@@ -117,12 +117,16 @@ final class PlatformTests implements TestExecutionListener {
 
   private Node node(TestIdentifier test) {
     String id = test.getUniqueId();
-    boolean isDynamic = dynamic.contains(id);
-    // An engine's own id would leave out the tests of every class.
-    String key = isDynamic ? "" : test.getParentId().isPresent() ? id : running.getName();
-    // The vintage engine lists the runs of a parameterised method up front, as `add[0]`.
     String name = test.getDisplayName();
-    String variant = isDynamic ? name : name.endsWith("]") ? Junit4Tests.variantOf(name) : "";
+    String key = "";
+    String variant = name;
+    if (!dynamic.contains(id)) {
+      // An engine's own id would leave out the tests of every class.
+      key = test.getParentId().isPresent() ? id : running.getName();
+      // The vintage engine lists the runs of a parameterised method up front, as `add[0]`.
+      variant = name.endsWith("]") ? Junit4Tests.variantOf(name) : "";
+    }
+    String owner = running.getName();
     for (TestIdentifier at = test; at != null; at = plan.getParent(at).orElse(null)) {
       TestSource source = at.getSource().orElse(null);
       if (source instanceof MethodSource) {
@@ -130,10 +134,10 @@ final class PlatformTests implements TestExecutionListener {
         return new Node(
             id, key, method.getClassName(), method.getMethodName(), variant, test.isTest());
       } else if (source instanceof ClassSource) {
-        String owner = ((ClassSource) source).getClassName();
-        return new Node(id, key, owner, "", test.isTest() ? name : "", test.isTest());
+        owner = ((ClassSource) source).getClassName();
+        break;
       }
     }
-    return new Node(id, key, running.getName(), "", test.isTest() ? name : "", test.isTest());
+    return new Node(id, key, owner, "", test.isTest() ? name : "", test.isTest());
   }
 }
