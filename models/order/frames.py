@@ -5,19 +5,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from order.verbs import inflect
+
 DATA = Path(__file__).with_name("data")
-PARTICIPLES = dict(
-    pair.split(":")
-    for pair in """set:set read:read put:put shut:shut cut:cut split:split reset:reset cast:cast beat:beaten quit:quit
-    send:sent bind:bound build:built write:written begin:begun run:run choose:chosen freeze:frozen draw:drawn show:shown
-    take:taken give:given find:found leave:left hide:hidden throw:thrown lay:laid hold:held wind:wound weave:woven
-    make:made tell:told sell:sold fly:flown get:got feed:fed light:lit sweep:swept deal:dealt pay:paid seek:sought
-    rewind:rewound redraw:redrawn withdraw:withdrawn""".split()
-)
-DOUBLING = set(
-    """set put shut cut split reset quit begin run get stop drop log commit submit transmit emit admit skip pop fit scan
-    plan unplug enrol annul cancel transfer""".split()
-)
 
 
 @dataclass(frozen=True)
@@ -34,6 +24,10 @@ class Subject:
     set_ups: list[Method]
     uses: list[Method]
     ends: list[Method]
+
+    def noun(self) -> str:
+        words: list[str] = re.findall("[A-Z][a-z]+", self.name)
+        return words[-1].lower()
 
     def has_states(self) -> bool:
         return all(any(method.states for method in group) for group in (self.set_ups, self.ends))
@@ -55,6 +49,12 @@ class Paraphrase:
     rules: str
 
 
+def paraphrase(name: str, before: str, text: str, after: str, rules: str) -> Paraphrase:
+    """The class whose source is the labelled text with what stands around it."""
+    first = before.count("\n") + 1
+    return Paraphrase(name, before + text + after, range(first, first + text.count("\n") + 1), rules)
+
+
 def data_lines(name: str) -> list[str]:
     return [line for line in (DATA / name).read_text().splitlines() if line and not line.startswith("#")]
 
@@ -66,21 +66,6 @@ def read_method(text: str) -> Method:
     verbs, _, thing = meaning.replace("_", " ").partition("/")
     adjectives = states.replace("_", " ").split(",") if states else []
     return Method(name, (verbs or verb).split(","), thing or " ".join(nouns), adjectives)
-
-
-def inflect(phrase: str, ending: str) -> str:
-    verb, blank, particle = phrase.partition(" ")
-    if ending == "ed" and verb in PARTICIPLES:
-        return PARTICIPLES[verb] + blank + particle
-    if ending != "ing" and re.search("[^aeiou]y$", verb):
-        verb = verb[:-1] + ("ie" if ending == "s" else "i")
-    elif ending == "s":
-        verb += "e" if verb.endswith(("s", "sh", "ch", "x")) else ""
-    elif verb in DOUBLING:
-        verb += verb[-1]
-    elif ending == "ed" or not verb.endswith("ee"):
-        verb = verb.removesuffix("e")
-    return verb + ending + blank + particle
 
 
 class Writer:
@@ -156,52 +141,76 @@ class Writer:
         subject, other = self.random.sample([it for it in self.subjects if it.has_states()], 2)
         if ".state}" not in frame.text and "argument" not in frame.place:
             subject = self.random.choice(self.subjects)
-        noun, other_noun = (re.findall("[A-Z][a-z]+", it.name)[-1].lower() for it in (subject, other))
-        text = self.choose(self.padded(frame.text)).replace("\\n", "\n")
-        parts = self.cast(subject, text)
-        parts["P"] = self.random.choice([method for method in other.set_ups if method.states])
-        states = {part: self.random.choice(it.states or [inflect(it.verbs[0], "ed")]) for part, it in parts.items()}
+        return Draft(self, frame, subject, other).finish(package)
 
-        def fill(text: str) -> str:
-            def slot(found: re.Match[str]) -> str:
-                whose = (other_noun, states["P"], other.name) if found[1] == "P" else (noun, states[found[1]])
-                return self.describe(parts[found[1]], found[2], *whose)
 
-            text = re.sub(r"\{([A-Z])\.?(\w*)}", slot, text.replace("{Noun}", subject.name))
-            return text.replace("{noun}", noun).replace("{other}", other_noun)
+class Draft:
+    """One frame, with a class and its methods chosen for it. `other` is the class of an argument."""
 
-        def summary(method: Method, noun: str) -> str:
-            sentences = [self.describe(method, "does", noun, "").capitalize() + "."]
-            for part in parts:
-                if parts[part] is method and f"{{{part}.state}}" in text and self.random.random() < 0.7:
-                    state_frame = self.choose(self.random.choice(self.state_frames))
-                    sentences.append(fill(state_frame.replace("{noun}", noun).replace("{S", "{" + part)))
-            return " ".join(sentences) if len(sentences) > 1 or self.random.random() < 0.9 else ""
+    def __init__(self, writer: Writer, frame: Frame, subject: Subject, other: Subject) -> None:
+        self.writer, self.frame, self.subject, self.other = writer, frame, subject, other
+        self.place, _, self.argument = frame.place.partition(" ")
+        self.text = writer.choose(writer.padded(frame.text)).replace("\\n", "\n")
+        self.parts = writer.cast(subject, self.text)
+        self.parts["P"] = writer.random.choice([method for method in other.set_ups if method.states])
+        self.states = {
+            part: writer.random.choice(it.states or [inflect(it.verbs[0], "ed")]) for part, it in self.parts.items()
+        }
+        self.passage = self.fill(self.text)
 
-        place, _, argument = frame.place.partition(" ")
-        params = f"{other.name} item" if argument else "int value" if "@param" in text else ""
-        passage = fill(text)
+    def fill(self, text: str) -> str:
+        def slot(found: re.Match[str]) -> str:
+            part, form = found.groups()
+            noun, owner = (self.other.noun(), self.other.name) if part == "P" else (self.subject.noun(), "")
+            return self.writer.describe(self.parts[part], form, noun, self.states[part], owner)
 
-        def comment(opening: str, is_labelled: bool) -> str:
-            return f"/** {opening}\n\f{passage}\f\n*/" if is_labelled else f"/** {opening} */"
+        text = re.sub(r"\{([A-Z])\.?(\w*)}", slot, text.replace("{Noun}", self.subject.name))
+        return text.replace("{noun}", self.subject.noun()).replace("{other}", self.other.noun())
 
-        def members(of: Subject, noun: str) -> list[str]:
-            declared = []
-            for method in [*of.set_ups, *of.uses, *of.ends]:
-                is_owner = method is parts.get(place)
-                declaration = f"public void {method.name}({params if is_owner else ''}) {{}}"
-                declared.append(f"{comment(summary(method, noun), is_owner)} {declaration}")
-            return declared
+    def summary(self, method: Method, noun: str) -> str:
+        writer = self.writer
+        sentences = [writer.describe(method, "does", noun, "").capitalize() + "."]
+        for part, player in self.parts.items():
+            if player is method and f"{{{part}.state}}" in self.text and writer.random.random() < 0.7:
+                state_frame = writer.choose(writer.random.choice(writer.state_frames))
+                sentences.append(self.fill(state_frame.replace("{noun}", noun).replace("{S", "{" + part)))
+        return " ".join(sentences) if len(sentences) > 1 or writer.random.random() < 0.9 else ""
 
-        lines = [f"package {package};", comment(f"A {noun}.", place == "class"), f"public class {subject.name} {{"]
-        lines += [comment("", place == "<init>"), f"public {subject.name}() {{}}", *members(subject, noun), "}"]
-        if argument:
-            lines += [f"class {other.name} {{", *members(other, other_noun), "}"]
-        before, _, after = "\n".join(lines).split("\f")
-        first = before.count("\n") + 1
-        names = {part: ("0." if part == "P" else "") + method.name for part, method in parts.items()}
-        rules = re.sub(r"\b[A-Z]\b", lambda found: names[found[0]], frame.rules)
-        if argument and rules == "-":
-            rules = f"{names['U']} unrelated {names['P']}"
-        lines_of_frame = range(first, first + passage.count("\n") + 1)
-        return Paraphrase(f"{package}.{subject.name}", before + passage + after, lines_of_frame, rules)
+    def comment(self, opening: str, is_labelled: bool) -> str:
+        """Form feeds stand around the passage."""
+        return f"/** {opening}\n\f{self.passage}\f\n*/" if is_labelled else f"/** {opening} */"
+
+    def parameters(self) -> str:
+        if self.argument:
+            return f"{self.other.name} item"
+        return "int value" if "@param" in self.text else ""
+
+    def members(self, of: Subject) -> list[str]:
+        declared = []
+        for method in [*of.set_ups, *of.uses, *of.ends]:
+            is_owner = method is self.parts.get(self.place)
+            declaration = f"public void {method.name}({self.parameters() if is_owner else ''}) {{}}"
+            declared.append(f"{self.comment(self.summary(method, of.noun()), is_owner)} {declaration}")
+        return declared
+
+    def rules(self) -> str:
+        names = {part: ("0." if part == "P" else "") + method.name for part, method in self.parts.items()}
+        if self.argument and self.frame.rules == "-":
+            return f"{names['U']} unrelated {names['P']}"
+        return re.sub(r"\b[A-Z]\b", lambda found: names[found[0]], self.frame.rules)
+
+    def finish(self, package: str) -> Paraphrase:
+        name = self.subject.name
+        lines = [
+            f"package {package};",
+            self.comment(f"A {self.subject.noun()}.", self.place == "class"),
+            f"public class {name} {{",
+            self.comment("", self.place == "<init>"),
+            f"public {name}() {{}}",
+            *self.members(self.subject),
+            "}",
+        ]
+        if self.argument:
+            lines += [f"class {self.other.name} {{", *self.members(self.other), "}"]
+        before, text, after = "\n".join(lines).split("\f")
+        return paraphrase(f"{package}.{name}", before, text, after, self.rules())

@@ -8,7 +8,7 @@ import random
 import re
 from dataclasses import dataclass, field
 
-from order.frames import DATA, Paraphrase
+from order.frames import DATA, Paraphrase, paraphrase
 
 MENTIONS = ["{{@link {owner}#{name}}}", "{{@link {owner}#{name}()}}", "{name}()", "{{@code {name}()}}", "{name}"]
 
@@ -52,9 +52,7 @@ def write(subject: Subject, subjects: dict[str, Subject], chance: random.Random)
         package = f"{subject.name.lower()}{number}"
         before, text, after = f"package {package};\n{source(subject, {place: comment})}{others}".split("\f")
         text = with_mentions(text.replace("\\n", "\n"), chance)
-        first = before.count("\n") + 1
-        lines = range(first, first + text.count("\n") + 1)
-        written.append(Paraphrase(f"{package}.{subject.name}", before + text + after, lines, rules))
+        written.append(paraphrase(f"{package}.{subject.name}", before, text, after, rules))
     return written
 
 
