@@ -74,6 +74,14 @@ def train(network: Network, source: Iterator[list[Example]], steps: int) -> None
             print(f"step {step}: loss {sum(losses[-50:]) / 50:.3f}, {time.process_time():.0f} s", flush=True)
 
 
+def predict(network: Network, examples: list[Example]) -> tuple[Tensor, Tensor]:
+    """The scores and the targets, with a row for each example, in an order of their own."""
+    inputs = [tensors(batch) for batch in batches(examples, random.Random(0))]
+    with torch.no_grad():
+        scores = torch.cat([network(pieces, marks).sigmoid() for pieces, marks, _ in inputs])
+    return scores, torch.cat([targets for _, _, targets in inputs])
+
+
 def fit_filter(groups: list[tuple[list[list[int]], float, float]]) -> Tensor:
     """Logistic regression. A group has the features of its passages, their target, and its share of the loss."""
     rows = [[*features, BUCKETS] for group, _, _ in groups for features in group]

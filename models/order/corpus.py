@@ -4,13 +4,12 @@ import json
 import random
 import re
 import subprocess
-import tempfile
-import zipfile
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from classifier.jars import temporary_jar
 from order import labels
 from order.frames import DATA, Paraphrase
 
@@ -95,11 +94,7 @@ def paraphrases(inputs: Inputs, written: list[Paraphrase]) -> list[Passage]:
     # A class is looked up by its file's name, and few names recur here, so the jars are kept small.
     for start in range(0, len(written), 200):
         batch = written[start : start + 200]
-        with tempfile.TemporaryDirectory() as folder:
-            jar = Path(folder, "sources.jar")
-            with zipfile.ZipFile(jar, "w") as archive:
-                for it in batch:
-                    archive.writestr(it.name.replace(".", "/") + ".java", it.source)
+        with temporary_jar({it.name: it.source for it in batch}) as jar:
             requests: list[Request] = []
             for it, listing in zip(batch, inputs.of(jar, [(it.name, {}) for it in batch]), strict=True):
                 ids = [each["id"] for each in listing["passages"] if int(each["id"].split(".")[0]) in it.lines]

@@ -4,21 +4,19 @@ import random
 import zlib
 from collections.abc import Iterator
 from itertools import count
-from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from classifier.flags import arguments
 from classifier.jars import sources_jar
 from classifier.network import Network
-from classifier.training import Example, batches, fit_filter, tensors, train
+from classifier.training import Example, batches, fit_filter, predict, train
+from classifier.weights import MODELS, load_network, save_weights
 from order import corpus, frames, labels, prose
 from order.corpus import Passage
 from order.sampling import Pairs
 
-MODELS = Path(__file__).resolve().parent.parent
 LAYERS, MARKS = 6, 11
 
 
@@ -35,10 +33,7 @@ def stream(kept: list[Pairs], inputs: corpus.Inputs, chance: random.Random) -> I
 
 def report(network: Network, drawn: list[Example]) -> None:
     """Precision and recall of the single scores of pairs. Unsure labels count neither way."""
-    with torch.no_grad():
-        inputs = [tensors(batch) for batch in batches(drawn, random.Random(0))]
-        scores = torch.cat([network(pieces, marks).sigmoid() for pieces, marks, _ in inputs])[:, : labels.OF_PAIR]
-    targets = torch.cat([targets for _, _, targets in inputs])[:, : labels.OF_PAIR]
+    scores, targets = (it[:, : labels.OF_PAIR] for it in predict(network, drawn))
     for threshold in (0.3, 0.5, 0.8):
         right = int(((scores > threshold) & (targets == 1)).sum())
         wrong = int(((scores > threshold) & (targets == 0)).sum())
@@ -84,11 +79,9 @@ def main() -> None:
 
     unlabelled = [features for library in libraries for features in library.unlabelled]
     weights_of_filter = train_filter(real, written, unlabelled)
-    network = Network(load_file(args.encoder), load_file(MODELS / "parser.safetensors"), LAYERS, MARKS, labels.COUNT)
-    if args.start:
-        network.start_near(load_file(args.start))
+    network = load_network(args.encoder, args.start, LAYERS, MARKS, labels.COUNT)
     train(network, stream([Pairs(passage) for passage in real + plain + written], inputs, chance), args.steps)
-    save_file(network.quantised() | {"filter": weights_of_filter}, args.out)
+    save_weights(network, weights_of_filter, args.out)
     report(network, [example for passage in held_out for example in Pairs(passage).all()])
 
 

@@ -2,14 +2,12 @@
 
 import json
 import subprocess
-import tempfile
-import zipfile
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from classifier.jars import sources_jar
+from classifier.jars import sources_jar, temporary_jar
 
 DATA = Path(__file__).resolve().parent / "data"
 TAGS = {"description": "", "return": "@return", "deprecated": "@deprecated"}
@@ -64,11 +62,10 @@ def written(program: Path) -> list[Passage]:
     """Each row becomes a class. One that does not give exactly one passage is left out."""
     rows = [row.split(" | ", 4) for file in sorted(DATA.glob("written/*.tsv")) for row in file.read_text().splitlines()]
     by_row = defaultdict(list)
-    with tempfile.TemporaryDirectory() as folder:
-        jar = Path(folder, "sources.jar")
-        with zipfile.ZipFile(jar, "w") as archive:
-            for number, (_, name, *rest) in enumerate(rows):
-                archive.writestr(f"p{number}/{name}.java", source_of(f"p{number}", name, *rest))
+    sources = {
+        f"p{number}.{name}": source_of(f"p{number}", name, *rest) for number, (_, name, *rest) in enumerate(rows)
+    }
+    with temporary_jar(sources) as jar:
         for found in inputs(program, jar):
             by_row[int(found["id"].split("/")[0][1:])].append(found)
     return [passage(rows[number][1], rows[number][0], found[0]) for number, found in by_row.items() if len(found) == 1]

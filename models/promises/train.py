@@ -3,19 +3,17 @@
 import random
 import zlib
 from collections.abc import Iterator
-from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from classifier.flags import arguments
 from classifier.network import POSITIONS, Network
-from classifier.training import Example, batches, fit_filter, tensors, train
+from classifier.training import Example, batches, fit_filter, predict, train
+from classifier.weights import MODELS, load_network, save_weights
 from promises import corpus, labels
 from promises.corpus import Passage
 
-MODELS = Path(__file__).resolve().parent.parent
 LAYERS, MARKS = 4, 5
 # As in crates/rules/src/translate/promises/labels.rs.
 FILTER = 0.25
@@ -89,10 +87,7 @@ def firm(scores: Tensor) -> Tensor:
 
 
 def report(title: str, network: Network, passages: list[Passage], weights: Tensor) -> None:
-    with torch.no_grad():
-        inputs = [tensors(batch) for batch in batches(examples(passages), random.Random(0))]
-        found = firm(torch.cat([network(pieces, marks).sigmoid() for pieces, marks, _ in inputs]))
-    wanted = firm(torch.cat([targets for _, _, targets in inputs]))
+    found, wanted = (firm(it) for it in predict(network, examples(passages)))
     right = int((found & wanted).sum())
     promising = [it.features for it in passages if it.label != "-"]
     print(
@@ -120,11 +115,9 @@ def main() -> None:
     weights = train_filter(real, written, unlabelled)
     others = [it for it in unlabelled if passes(weights, it.features)]
     print(f"{len(others) / len(unlabelled):.1%} of {len(unlabelled)} passages at large pass the filter")
-    network = Network(load_file(args.encoder), load_file(MODELS / "parser.safetensors"), LAYERS, MARKS, len(labels.ALL))
-    if args.start:
-        network.start_near(load_file(args.start))
+    network = load_network(args.encoder, args.start, LAYERS, MARKS, len(labels.ALL))
     train(network, stream(examples(real), examples(written), others, chance), args.steps)
-    save_file(network.quantised() | {"filter": weights}, args.out)
+    save_weights(network, weights, args.out)
     report("held-out libraries", network, [it for it in all_real if is_held_out(it)], weights)
     report("held-out made-up classes", network, [it for it in all_written if is_held_out(it)], weights)
 

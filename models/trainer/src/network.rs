@@ -1,5 +1,5 @@
 //! The network: a BERT encoder under a biaffine arc scorer, a relation scorer and a tagger.
-//! `src/nlp/network.rs` in the main crate computes the same function without libtorch.
+//! `crates/rules/src/nlp/network.rs` computes the same function without libtorch.
 
 use anyhow::Result;
 use rust_bert::bert::{BertConfig, BertEmbeddings, BertModel};
