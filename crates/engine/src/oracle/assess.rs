@@ -3,13 +3,12 @@
 
 use std::rc::Rc;
 
-use java::api::Name;
 use model::exec::{Ending, Executor, Hazard, Mode, Outcome, Taint, Thrown};
 use model::sequence::{MOST_STATEMENTS, Sequence, TestCase, Treatment};
 use rules::spec::Rule;
 
 use super::case::Case;
-use super::cause::{Cause, Method};
+use super::cause::Method;
 use super::checks::inspect;
 use super::exceptions::{NULL_POINTER, cause_of};
 use super::fault::{Fault, Symptom};
@@ -243,23 +242,14 @@ fn after_stop(case: &Case, hazard: Hazard) -> Standing {
     if case.outcome.is_tainted(Taint::ENVIRONMENT) {
         return Standing::Unusable;
     }
+    let method = Method {
+        class: case.implementer(),
+        name: case.member.name,
+    };
+    let hang = Fault::hang(hazard, method, rank::HANG, case.sequence.clone());
     Standing::Faulty(vec![Fault {
-        symptom: Symptom::Exhausts(hazard),
-        cause: Cause::Hang(Method {
-            class: case.implementer(),
-            name: case.member.name,
-        }),
         class: case.class,
-        member: case.member.name,
-        thrown: None,
-        looping: Vec::new(),
-        sides: None,
-        rule: None,
-        confidence: rank::HANG,
-        test: TestCase {
-            has_timeout: true,
-            ..TestCase::of(case.sequence.clone())
-        },
+        ..hang
     }])
 }
 
@@ -269,47 +259,34 @@ fn exception(case: &Case, thrown: &Thrown) -> Fault {
     } else {
         None
     };
-    let (class, member) = culprit(case);
+    let takes_null = case
+        .nulls()
+        .any(|(index, _)| index == case.sequence.last_index());
     let (symptom, confidence) = match allowing {
         None => (
             Symptom::Throws(thrown.class),
             rank::of_accident(case.rules, case.sequence, thrown),
         ),
-        Some(_)
-            if case
-                .nulls()
-                .any(|(index, _)| index == case.sequence.last_index()) =>
-        {
-            (Symptom::RefusesAllowedNull, rank::OWN_COMMENT)
-        }
+        Some(_) if takes_null => (Symptom::RefusesAllowedNull, rank::OWN_COMMENT),
         // A null that an earlier call allowed may only mean "not yet".
         Some(_) => (Symptom::RefusesAllowedNull, rank::DISTANT_COMMENT),
     };
+    let cause = cause_of(case.rules, thrown, case.called());
+    let test = TestCase::of(case.sequence.clone());
     Fault {
-        symptom,
-        cause: cause_of(
-            case.rules,
-            thrown,
-            Method {
-                class: case.class,
-                name: case.member.name,
-            },
-        ),
-        class,
-        member,
         thrown: Some(thrown.clone()),
-        looping: Vec::new(),
-        sides: None,
         rule: allowing,
-        confidence,
-        test: TestCase::of(case.sequence.clone()),
+        ..Fault::new(symptom, cause, culprit(case), confidence, test)
     }
 }
 
 /// A failure inside an object that the test passed in belongs to that object's class.
-fn culprit(case: &Case) -> (Name, Name) {
+fn culprit(case: &Case) -> Method {
     match case.failing_argument() {
-        Some((class, Some(member))) if case.rules.is_examined(class) => (class, member.name),
-        _ => (case.class, case.member.name),
+        Some((class, Some(member))) if case.rules.is_examined(class) => Method {
+            class,
+            name: member.name,
+        },
+        _ => case.called(),
     }
 }

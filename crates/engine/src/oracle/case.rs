@@ -5,12 +5,13 @@ use std::rc::Rc;
 use java::api::{Member, Name, simple_name};
 use model::exec::{Outcome, Thrown};
 use model::sequence::{Literal, Sequence};
-use rules::spec::{Claim, Rule};
+use rules::spec::Rule;
 
+use super::cause::Method;
 use super::checks::{Documented, Inspection};
 use super::exceptions::{NULL_POINTER, is_named, is_on_purpose};
 use super::protocol::{self, Broken};
-use super::rulebook::Rulebook;
+use super::rulebook::{Rulebook, allowing_null};
 
 /// A comment that lists one of these with no condition that we can evaluate explains nothing.
 const CATCH_ALLS: &[&str] = &["Throwable", "Exception", "RuntimeException", "Error"];
@@ -28,6 +29,14 @@ pub struct Case<'c> {
 }
 
 impl Case<'_> {
+    /// The method of the last call, in the class of its receiver.
+    pub fn called(&self) -> Method {
+        Method {
+            class: self.class,
+            name: self.member.name,
+        }
+    }
+
     /// The class whose code runs for the last call.
     pub fn implementer(&self) -> Name {
         self.rules.declarations(self.class, self.member)[0].owner
@@ -53,10 +62,7 @@ impl Case<'_> {
     pub fn allowance(&self, (index, position): (usize, usize)) -> Option<Rc<Rule>> {
         let argument = position.checked_sub(usize::from(self.sequence[index].op.has_receiver()))?;
         let rules = self.rules.of_statement(self.sequence, self.outcome, index);
-        let allows = rules
-            .iter()
-            .find(|bound| bound.is_promise && bound.rule.claim == Claim::AllowsNull(argument));
-        allows.map(|bound| bound.rule.clone())
+        allowing_null(&rules, argument)
     }
 
     /// Whether there is a null that no comment allows. `equals` has to take one.

@@ -7,7 +7,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use java::api::Name;
+use java::api::{Member, Name};
 
 use super::checks::Law;
 
@@ -16,6 +16,15 @@ use super::checks::Law;
 pub struct Method {
     pub class: Name,
     pub name: Name,
+}
+
+impl Method {
+    pub fn of(member: &Member) -> Self {
+        Self {
+            class: member.owner,
+            name: member.name,
+        }
+    }
 }
 
 impl fmt::Display for Method {

@@ -163,6 +163,7 @@ fn omissions(failing: &Sequence) -> Vec<Candidate> {
     candidates
 }
 
+/// The last statement that takes the object.
 pub fn last_use(sequence: &Sequence, object: usize) -> Option<usize> {
     sequence.iter().rposition(|call| uses(call, object))
 }
@@ -255,10 +256,7 @@ fn preparations(rules: &Rulebook, ty: Type) -> Vec<Op> {
                 && !member.only_reads
         })
     };
-    if !ty
-        .class_name()
-        .is_some_and(|class| rules.is_examined(class))
-    {
+    if !rules.is_examined_type(ty) {
         return Vec::new();
     }
     let methods = rules.catalog.methods(ty);
@@ -299,8 +297,9 @@ fn tried(executor: &mut dyn Executor, candidates: Vec<Candidate>, failure: &Thro
 /// One line can fail on two nulls, which only the message tells apart. Its numbers are the input's.
 fn is_same_failure(left: &Thrown, right: &Thrown) -> bool {
     fn key(thrown: &Thrown) -> (&str, Option<&Frame>, String) {
-        let message = thrown.message.as_deref().unwrap_or_default();
-        let words = message.replace(|letter: char| !letter.is_alphabetic(), "");
+        let words = thrown
+            .text()
+            .replace(|letter: char| !letter.is_alphabetic(), "");
         (&thrown.class, site_of(thrown), words)
     }
     key(left) == key(right)

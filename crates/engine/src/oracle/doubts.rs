@@ -8,7 +8,7 @@ use rules::spec::{Claim, Promise, Rule};
 
 use super::checks::{Law, OrderLaw};
 use super::exceptions::{
-    NULL_POINTER, OUT_OF_BOUNDS, STACK_OVERFLOW, is_from_jdk, is_on_purpose, site_of,
+    NEGATIVE_SIZE, NULL_POINTER, OUT_OF_BOUNDS, STACK_OVERFLOW, is_from_jdk, is_on_purpose, site_of,
 };
 use super::fault::{Doubt, Fault, Symptom};
 use super::null_source::is_own_state;
@@ -67,7 +67,7 @@ fn needs_huge_argument(fault: &Fault, sequence: &Sequence) -> bool {
         Symptom::Exhausts(_) => LARGE_FOR_TIME,
         _ if fault.thrown.as_ref().is_some_and(overflows) => LARGE_FOR_SPACE,
         // The size has overflowed, and no heap would have held the array.
-        Symptom::Throws(class) if class == "java.lang.NegativeArraySizeException" => f64::MAX,
+        Symptom::Throws(class) if class == NEGATIVE_SIZE => f64::MAX,
         // It may be the comment's formula that overflows.
         Symptom::Breaks(Law::Keeps(_), None) if fault.rule.as_deref().is_some_and(has_formula) => {
             f64::MAX

@@ -11,6 +11,15 @@ pub const STACK_OVERFLOW: &str = "java.lang.StackOverflowError";
 pub const OUT_OF_BOUNDS: &str = "java.lang.IndexOutOfBoundsException";
 pub const ASSERTION: &str = "java.lang.AssertionError";
 pub const BAD_FORMAT: &str = "java.util.IllegalFormatException";
+pub const UNSUPPORTED: &str = "java.lang.UnsupportedOperationException";
+pub const NEGATIVE_SIZE: &str = "java.lang.NegativeArraySizeException";
+pub const CLASS_CAST: &str = "java.lang.ClassCastException";
+pub const ILLEGAL_ARGUMENT: &str = "java.lang.IllegalArgumentException";
+pub const ILLEGAL_STATE: &str = "java.lang.IllegalStateException";
+pub const NO_SUCH_ELEMENT: &str = "java.util.NoSuchElementException";
+pub const BAD_DATE: &str = "java.time.DateTimeException";
+pub const ARITHMETIC: &str = "java.lang.ArithmeticException";
+pub const BUFFER_UNDERFLOW: &str = "java.nio.BufferUnderflowException";
 
 /// Which subclass of these is thrown depends on the input, and not on the cause.
 const FAMILIES: &[&str] = &[OUT_OF_BOUNDS, BAD_FORMAT];
@@ -20,10 +29,10 @@ const IMPLICIT: &[&str] = &[
     NULL_POINTER,
     STACK_OVERFLOW,
     "java.lang.ArrayIndexOutOfBoundsException",
-    "java.lang.ArithmeticException",
+    ARITHMETIC,
     "java.lang.ArrayStoreException",
-    "java.lang.ClassCastException",
-    "java.lang.NegativeArraySizeException",
+    CLASS_CAST,
+    NEGATIVE_SIZE,
 ];
 
 /// JDK methods that exist to refuse: a class, and the start or the end of their names.
@@ -78,8 +87,8 @@ pub fn cause_of(rules: &Rulebook, thrown: &Thrown, called: Method) -> Cause {
 
 /// Such as the index and the length in "Index 5 out of bounds for length 2".
 pub fn numbers_in(thrown: &Thrown) -> Vec<i64> {
-    let message = thrown.message.as_deref().unwrap_or("");
-    message
+    thrown
+        .text()
         .split(|letter: char| !letter.is_ascii_digit() && letter != '-')
         .filter_map(|word| word.parse().ok())
         .collect()

@@ -13,7 +13,7 @@ use super::exceptions::{NULL_POINTER, site_of};
 use super::fault::{Gap, Whose};
 use super::protocol::is_finisher;
 use super::repair::tidied;
-use super::rulebook::Rulebook;
+use super::rulebook::{Rulebook, allowing_null};
 use super::setters::field_and_setter;
 use super::unset::field_set_by;
 use crate::inputs::Builder;
@@ -80,7 +80,7 @@ pub fn explain(
         return Explanation::None;
     }
     if let Some((gap, cure)) = first_gap {
-        if let Some(rule) = allowing_null(rules, failure, gap) {
+        if let Some(rule) = allowing_unset(rules, failure, gap) {
             return Explanation::Waived(rule);
         }
         let repaired = repaired(rules, executor, builder, failure, cure);
@@ -208,7 +208,7 @@ fn gap(
 }
 
 /// If the object's own setter may be given null, to be without that field is a documented state.
-fn allowing_null(rules: &Rulebook, failure: &Failure, gap: Gap) -> Option<Rc<Rule>> {
+fn allowing_unset(rules: &Rulebook, failure: &Failure, gap: Gap) -> Option<Rc<Rule>> {
     if gap.on != Whose::Receiver || gap.call.parameters.len() != 1 {
         return None;
     }
@@ -217,11 +217,7 @@ fn allowing_null(rules: &Rulebook, failure: &Failure, gap: Gap) -> Option<Rc<Rul
         failure.outcome,
         failure.sequence.last_index(),
     )?;
-    let of_setter = rules.of_call(class, gap.call);
-    let allows = of_setter
-        .iter()
-        .find(|bound| bound.is_promise && bound.rule.claim == Claim::AllowsNull(0))?;
-    Some(allows.rule.clone())
+    allowing_null(&rules.of_call(class, gap.call), 0)
 }
 
 /// "Optional" is a promise, and not the order that it waives.

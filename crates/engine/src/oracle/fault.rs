@@ -8,7 +8,7 @@ use model::sequence::{Sequence, TestCase};
 use model::verdict::{Grounds, Verdict};
 use rules::spec::Rule;
 
-use super::cause::Cause;
+use super::cause::{Cause, Method};
 use super::checks::Law;
 use super::promises::Sides;
 
@@ -115,6 +115,45 @@ pub struct Fault {
     pub confidence: u8,
     /// Fails as long as the fault is there.
     pub test: TestCase,
+}
+
+impl Fault {
+    /// One of this method, of which no more is known than the test shows.
+    pub(super) fn new(
+        symptom: Symptom,
+        cause: Cause,
+        of: Method,
+        confidence: u8,
+        test: TestCase,
+    ) -> Self {
+        Self {
+            symptom,
+            cause,
+            class: of.class,
+            member: of.name,
+            thrown: None,
+            looping: Vec::new(),
+            sides: None,
+            rule: None,
+            confidence,
+            test,
+        }
+    }
+
+    /// The last call of the sequence runs out of fuel, time or memory in the code of `method`.
+    pub(super) fn hang(hazard: Hazard, method: Method, confidence: u8, sequence: Sequence) -> Self {
+        let test = TestCase {
+            has_timeout: true,
+            ..TestCase::of(sequence)
+        };
+        Self::new(
+            Symptom::Exhausts(hazard),
+            Cause::Hang(method),
+            method,
+            confidence,
+            test,
+        )
+    }
 }
 
 pub struct Finding {

@@ -74,11 +74,7 @@ pub fn accepts_nothing(rules: &Rulebook, sequence: &Sequence) -> Option<&'static
     let earlier = sequence[..sequence.last_index()]
         .iter()
         .filter(takes_nothing);
-    let mut own = earlier
-        .filter_map(|call| call.op.member())
-        .filter(|member| rules.is_examined(member.owner));
-    let first = own.next()?;
-    own.next().is_none().then_some(first)
+    only(earlier.filter_map(|call| rules.examined_member(call)))
 }
 
 /// The one earlier call on the failing object, if it takes and gives nothing, such as `clear()`. All that
@@ -86,12 +82,23 @@ pub fn accepts_nothing(rules: &Rulebook, sequence: &Sequence) -> Option<&'static
 fn only_change(sequence: &Sequence) -> Option<&'static Member> {
     let (last, earlier) = sequence.split_last()?;
     let object = last.receiver()?;
-    let mut changes = earlier
-        .iter()
-        .filter(|call| call.receiver() == Some(object));
-    let change = changes.next().filter(|_| changes.next().is_none())?;
-    let is_bare = change.arguments().is_empty() && change.op.output.is_void();
-    change.op.member().filter(|_| is_bare)
+    let change = only(
+        earlier
+            .iter()
+            .filter(|call| call.receiver() == Some(object)),
+    )?;
+    if !change.is_bare_command() {
+        return None;
+    }
+    change.op.member()
+}
+
+/// The item, if there is exactly one.
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    match (items.next(), items.next()) {
+        (Some(item), None) => Some(item),
+        _ => None,
+    }
 }
 
 /// The abstract method that the failing one implements. The classes behind an interface have less in
@@ -112,27 +119,15 @@ fn overridden(rules: &Rulebook, site: Method, thrown: &Thrown) -> Option<String>
 /// them, and one check in their caller would do.
 fn null_in_argument(rules: &Rulebook, sequence: &Sequence, thrown: &Thrown) -> Option<String> {
     let called = sequence[sequence.last_index()].op.member()?;
-    let takes_own = |ty: &Type| {
-        ty.any(&|part| {
-            part.class_name()
-                .is_some_and(|name| rules.is_examined(name))
-        })
-    };
+    let takes_own = |ty: &Type| ty.any(&|part| rules.is_examined_type(part));
     if thrown.class != NULL_POINTER
         || is_own_state(thrown)
         || !called.parameters.iter().any(takes_own)
     {
         return None;
     }
-    let method = Method {
-        class: called.owner,
-        name: called.name,
-    };
-    Some(format!(
-        "through {}.{}",
-        first_declarer(rules, method, true)?,
-        called.name
-    ))
+    let interface = first_declarer(rules, Method::of(called), true)?;
+    Some(format!("through {interface}.{}", called.name))
 }
 
 /// The highest of the library's own kinds of iterator that this one extends.
@@ -155,8 +150,7 @@ fn null_field(thrown: &Thrown) -> Option<String> {
 
 /// The `@throws` tag that the method ignores, and the same tag of the methods that it calls.
 fn ignored_tags(rules: &Rulebook, fault: &Fault, by: Method) -> Vec<String> {
-    let class = rules.catalog.api.class(by.class);
-    let members = class.into_iter().flat_map(|class| &class.members);
+    let members = rules.declared_by(by.class);
     let mut names = vec![by.name];
     for overload in members.filter(|member| member.name == by.name) {
         for [owner, name] in &overload.calls {
@@ -183,16 +177,10 @@ fn has_same_tag(rules: &Rulebook, class: Name, name: Name, fault: &Fault) -> boo
 
 /// The library's own supertype that declares this method as abstract.
 fn first_declarer(rules: &Rulebook, method: Method, is_interface: bool) -> Option<Name> {
-    let api = rules.catalog.api;
-    let supertypes = api.supertypes(Type::named(&method.class)).into_iter();
-    let mut own = supertypes
-        .filter_map(|ty| api.class_of(ty))
-        .filter(|class| !class.is_jdk && class.is_interface == is_interface);
-    let declarer = own.rfind(|class| {
-        class
-            .members
-            .iter()
-            .any(|member| member.name == method.name && member.is_abstract)
-    })?;
-    Some(declarer.name)
+    let is_it = |member: &Member| member.name == method.name && member.is_abstract;
+    let hierarchy = rules.catalog.api.hierarchy(Type::named(&method.class));
+    let declarers = hierarchy.filter(|class| {
+        !class.is_jdk && class.is_interface == is_interface && class.members.iter().any(is_it)
+    });
+    Some(declarers.last()?.name)
 }

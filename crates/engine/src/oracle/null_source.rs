@@ -29,8 +29,7 @@ impl<'t> NullSource<'t> {
 
 /// Whether the null, or any other value in the message, was reached through a field of `this`.
 pub fn is_own_state(thrown: &Thrown) -> bool {
-    let message = thrown.message.as_deref().unwrap_or_default();
-    message.contains("\"this.")
+    thrown.text().contains("\"this.")
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use java::api::{Member, MemberKind, Name, Primitive, Type, is_within};
 use model::sequence::{Action, Arg, Literal, Sequence, Statement};
 use rules::lexicon::names::EDGE_VALUES;
 
-use super::exceptions::{NULL_POINTER, OUT_OF_BOUNDS};
+use super::exceptions::{CLASS_CAST, NEGATIVE_SIZE, NULL_POINTER, OUT_OF_BOUNDS};
 use super::fault::{Doubt, Fault, Symptom};
 use super::rank::needs_text;
 use super::rulebook::Rulebook;
@@ -62,13 +62,11 @@ fn needs_several_rows(rules: &Rulebook, sequence: &Sequence) -> bool {
 /// call it. Text that a part is given is a user's, whoever has made that part.
 pub fn plays_the_library(rules: &Rulebook, named: Option<Name>, calls: &[Statement]) -> bool {
     let is_part = |var: &usize| {
-        let constructor = calls[*var]
-            .op
-            .member()
-            .filter(|_| calls[*var].op.is_constructor());
-        constructor.is_some_and(|member| {
-            named.is_none_or(|named| !is_within(&member.owner, &named)) && rules.is_part(member)
-        })
+        let op = &calls[*var].op;
+        op.is_constructor()
+            && op.member().is_some_and(|member| {
+                named.is_none_or(|named| !is_within(&member.owner, &named)) && rules.is_part(member)
+            })
     };
     let is_handed_on = |var: usize| {
         let mut arguments = calls.iter().flat_map(Statement::arguments);
@@ -104,8 +102,8 @@ fn needs_control_character(rules: &Rulebook, sequence: &Sequence) -> bool {
 /// arguments has allowed what it lets through, and a plain zero is always plausible.
 fn follows_unchecked_number(rules: &Rulebook, sequence: &Sequence) -> bool {
     let number = |arg: &Arg| arg.literal().and_then(Literal::as_number);
-    let is_negative = |arg: &Arg| number(arg).is_some_and(|number| number < 0.0);
-    let own_member = |call: &Statement| call.op.member().filter(|it| rules.is_examined(it.owner));
+    let is_negative = |arg: &Arg| arg.literal().is_some_and(Literal::is_negative);
+    let own_member = |call: &Statement| rules.examined_member(call);
     // Such as `Duration.ofMillis(0)`.
     let wraps_edge = |var: usize| {
         let made = &sequence[var];
@@ -130,8 +128,7 @@ fn follows_unchecked_number(rules: &Rulebook, sequence: &Sequence) -> bool {
 
 /// Whether the code throws an exception, itself or in a helper of its class.
 fn has_guard(rules: &Rulebook, member: &Member) -> bool {
-    let class = rules.catalog.api.class(member.owner);
-    let siblings = class.into_iter().flat_map(|class| &class.members);
+    let siblings = rules.declared_by(member.owner);
     let mut helpers = siblings.filter(|other| member.calls.contains(&[other.owner, other.name]));
     member.has_throw || helpers.any(|helper| helper.has_throw)
 }
@@ -139,42 +136,41 @@ fn has_guard(rules: &Rulebook, member: &Member) -> bool {
 /// A method may well be passed `MAX_VALUE` or -1. An object that is built of such a size or position,
 /// and fails later, is not plausible. The shrinker has left only the numbers that are needed.
 fn is_built_absurdly(rules: &Rulebook, exception: Name, sequence: &Sequence) -> bool {
-    let is_position = rules.catalog.is_subclass(exception, OUT_OF_BOUNDS)
-        || exception == "java.lang.NegativeArraySizeException";
+    let is_position =
+        rules.catalog.is_subclass(exception, OUT_OF_BOUNDS) || exception == NEGATIVE_SIZE;
     sequence.literals().any(|(index, _, value)| {
-        let is_negative = value.as_number().is_some_and(|number| number < 0.0);
         let builds = index < sequence.last_index() && sequence[index].op.is_constructor();
-        builds && (value.is_huge() || (is_position && is_negative))
+        builds && (value.is_huge() || (is_position && value.is_negative()))
     })
 }
 
 /// A part is missing, or of the wrong kind, in an object that the test has put together from a
-/// collection of the library's parts, or from arrays and their sizes. The library has a parser or a builder that does this, and the
-/// shrinker has not got the failure from what those give.
+/// collection of the library's parts, or from arrays and their sizes. The library has a parser or a
+/// builder that does this, and the shrinker has not got the failure from what those give.
 fn is_assembled_by_hand(rules: &Rulebook, exception: Name, sequence: &Sequence) -> bool {
     let is_position = rules.catalog.is_subclass(exception, OUT_OF_BOUNDS);
-    if !is_position && exception != NULL_POINTER && exception != "java.lang.ClassCastException" {
+    if !is_position && exception != NULL_POINTER && exception != CLASS_CAST {
         return false;
     }
     let api = rules.catalog.api;
-    let is_own = |ty: Type| {
-        ty.class_name()
-            .is_some_and(|class| rules.is_examined(class))
-    };
+    let is_own = |ty: Type| rules.is_examined_type(ty);
     let holds_parts = |ty: &Type| !is_own(*ty) && ty.any(&is_own);
     let earlier = sequence[..sequence.last_index()].iter();
     let mut constructors = earlier
         .filter(|statement| statement.op.is_constructor())
         .filter_map(|statement| statement.op.member());
+    let takes_parts = |constructor: &Member| {
+        if is_position {
+            takes_arrays_and_sizes(constructor)
+        } else {
+            constructor.parameters.iter().any(holds_parts)
+        }
+    };
+    let is_method = |caller: &&Member| caller.kind == MemberKind::Method;
     constructors.any(|constructor| {
-        let makes_it = |caller: &&Member| caller.kind == MemberKind::Method;
         rules.is_examined(constructor.owner)
-            && if is_position {
-                takes_arrays_and_sizes(constructor)
-            } else {
-                constructor.parameters.iter().any(holds_parts)
-            }
-            && api.callers_of(constructor).iter().any(makes_it)
+            && takes_parts(constructor)
+            && api.callers_of(constructor).iter().any(is_method)
     })
 }
 

@@ -294,11 +294,8 @@ pub fn passed_in_call(
     let frames = &outcome.thrown(last)?.frames;
     let own_class = rules.class_at(sequence, outcome, last)?;
     let receiver = sequence[last].receiver().map(|var| outcome.identity(var));
-    let passed = sequence
-        .iter()
-        .flat_map(|statement| statement.arguments())
-        .filter_map(|arg| arg.var());
-    let passed: Vec<usize> = passed
+    let passed: Vec<usize> = sequence
+        .passed_vars()
         .map(|var| outcome.identity(var))
         .filter(|var| Some(*var) != receiver)
         .collect();

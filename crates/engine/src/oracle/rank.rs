@@ -28,20 +28,22 @@ pub const DISTANT_COMMENT: u8 = 50;
 /// Users run without `-ea`.
 const FAILED_ASSERT: u8 = 50;
 const INSIDE_JDK: u8 = 40;
+pub const UNBACKED: u8 = 40;
+pub const TIMEOUT_INSIDE_JDK: u8 = 30;
 /// To accept a null against the comment harms nobody.
 const LENIENT_WITH_NULL: u8 = 30;
 const PASSED_VALUE: u8 = 20;
+pub const GIVEN_HUGE_ARGUMENT: u8 = 5;
 
 /// The weight of an exception that no contract and no promise speaks of.
 pub fn of_accident(rules: &Rulebook, sequence: &Sequence, thrown: &Thrown) -> u8 {
     let catalog = rules.catalog;
     if catalog.is_subclass(thrown.class, ASSERTION) {
-        let class = thrown
-            .frames
-            .first()
-            .and_then(|site| catalog.api.class(site.class));
-        let mut members = class.into_iter().flat_map(|class| &class.members);
-        let has_asserts = members.any(|member| member.name == "$assertionsDisabled");
+        let has_asserts = thrown.frames.first().is_some_and(|site| {
+            rules
+                .declared_by(site.class)
+                .any(|member| member.name == "$assertionsDisabled")
+        });
         return if has_asserts {
             FAILED_ASSERT
         } else {

@@ -4,11 +4,11 @@ use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 use java::api::{Class, Member, MemberKind, Name, Type};
+use model::cache::{Cache, cached};
 use model::exec::Outcome;
-use model::sequence::{Catalog, Sequence};
+use model::sequence::{Catalog, Sequence, Statement};
 use rules::spec::{Claim, Rule};
 use rules::translate::question::{Answer, Question};
-use rustc_hash::FxHashMap;
 
 use super::promises::{self, Ledger};
 
@@ -48,15 +48,13 @@ pub struct Bound {
     pub is_promise: bool,
 }
 
-type Cache<K, V> = RefCell<FxHashMap<K, Rc<[V]>>>;
-
 pub struct Rulebook<'a> {
     pub catalog: &'a Catalog<'a>,
     source: &'a dyn RuleSource,
     subject: Name,
-    by_class: Cache<Name, Rc<Rule>>,
-    by_call: Cache<(Name, usize), Bound>,
-    parts: RefCell<FxHashMap<usize, bool>>,
+    by_class: Cache<Name, Rc<[Rc<Rule>]>>,
+    by_call: Cache<(Name, usize), Rc<[Bound]>>,
+    parts: Cache<usize, bool>,
     /// The user's own rules whose conditions have had no value for some call.
     pub(super) undecided: RefCell<Vec<Rc<Rule>>>,
     pub(super) promises: promises::Cache,
@@ -102,8 +100,7 @@ impl<'a> Rulebook<'a> {
 
     pub(super) fn is_part(&self, member: &'static Member) -> bool {
         let read = || self.is_examined(member.owner) && self.source.is_part(member);
-        let mut known = self.parts.borrow_mut();
-        *known.entry(member.key()).or_insert_with(read)
+        cached(&self.parts, member.key(), read)
     }
 
     pub(super) fn comment_of(&self, member: &Member) -> String {
@@ -134,6 +131,25 @@ impl<'a> Rulebook<'a> {
             || !(class.starts_with('[') || class.contains("$$") || self.catalog.api.is_jdk(class))
     }
 
+    /// Whether the type is a class under scrutiny. An array of them is not.
+    pub(super) fn is_examined_type(&self, ty: Type) -> bool {
+        ty.class_name().is_some_and(|class| self.is_examined(class))
+    }
+
+    /// The member that the statement calls, if its class is under scrutiny.
+    pub(super) fn examined_member(&self, statement: &Statement) -> Option<&'static Member> {
+        statement
+            .op
+            .member()
+            .filter(|member| self.is_examined(member.owner))
+    }
+
+    /// None for a class that cannot be read.
+    pub(super) fn declared_by(&self, class: Name) -> impl Iterator<Item = &'static Member> + use<> {
+        let class = self.catalog.api.class(class);
+        class.into_iter().flat_map(|class| &class.members)
+    }
+
     /// Whether the subject declares or inherits the member.
     pub fn is_of_subject(&self, member: &Member) -> bool {
         self.catalog
@@ -141,18 +157,10 @@ impl<'a> Rulebook<'a> {
     }
 
     pub fn of_class(&self, class: Name) -> Rc<[Rc<Rule>]> {
-        let read = || {
-            self.source
-                .rules_of(&class)
-                .into_iter()
-                .map(Rc::new)
-                .collect()
-        };
-        self.by_class
-            .borrow_mut()
-            .entry(class)
-            .or_insert_with(read)
-            .clone()
+        cached(&self.by_class, class, || {
+            let rules = self.source.rules_of(&class);
+            rules.into_iter().map(Rc::new).collect()
+        })
     }
 
     /// The receiver's class as it was at run time, or else the member's own.
@@ -162,11 +170,7 @@ impl<'a> Rulebook<'a> {
             .receiver()
             .and_then(|receiver| outcome.object(receiver))
             .map(|object| object.class);
-        let declared = if statement.op.has_receiver() {
-            statement.op.inputs[0].class_name()
-        } else {
-            None
-        };
+        let declared = statement.op.receiver_type().and_then(Type::class_name);
         let known = seen.filter(|class| self.catalog.api.class(*class).is_some());
         known.or(declared).or(Some(statement.op.member()?.owner))
     }
@@ -188,19 +192,12 @@ impl<'a> Rulebook<'a> {
     }
 
     pub fn of_call(&self, class: Name, member: &'static Member) -> Rc<[Bound]> {
-        if let Some(known) = self.by_call.borrow().get(&(class, member.key())) {
-            return known.clone();
-        }
-        let is_documented = member.kind != MemberKind::Field && self.is_examined(class);
-        let bound: Rc<[Bound]> = if is_documented {
+        cached(&self.by_call, (class, member.key()), || {
+            if member.kind == MemberKind::Field || !self.is_examined(class) {
+                return Rc::default();
+            }
             self.bind(class, member).into()
-        } else {
-            Rc::default()
-        };
-        self.by_call
-            .borrow_mut()
-            .insert((class, member.key()), bound.clone());
-        bound
+        })
     }
 
     /// The declarations of a method in a class's hierarchy, the one that runs first.
@@ -254,7 +251,14 @@ impl<'a> Rulebook<'a> {
     }
 }
 
-fn is_about(rule: &Rule, member: &Member) -> bool {
+/// The promise among a call's rules that this argument may be null.
+pub fn allowing_null(rules: &[Bound], argument: usize) -> Option<Rc<Rule>> {
+    let allows =
+        |bound: &&Bound| bound.is_promise && bound.rule.claim == Claim::AllowsNull(argument);
+    rules.iter().find(allows).map(|bound| bound.rule.clone())
+}
+
+pub fn is_about(rule: &Rule, member: &Member) -> bool {
     rule.member == *member.name && takes(member, &rule.params)
 }
 

@@ -83,11 +83,15 @@ fn static_field_and_setter(
 }
 
 fn sets(rules: &Rulebook, method: &Member, field: &Member) -> bool {
-    does(rules, method, &|code| code.writes.contains(&field.name), 0)
+    does(rules, method, &|code| code.writes.contains(&field.name))
 }
 
 /// Whether the code of the method passes the test, or that of a helper that its class declares or inherits.
-pub fn does(
+pub fn does(rules: &Rulebook, method: &Member, test: &dyn Fn(&Member) -> bool) -> bool {
+    does_within(rules, method, test, DEEPEST_HELPER)
+}
+
+fn does_within(
     rules: &Rulebook,
     method: &Member,
     test: &dyn Fn(&Member) -> bool,
@@ -105,5 +109,5 @@ pub fn does(
     let api = rules.catalog.api;
     let hierarchy = api.hierarchy(class.own_type());
     let mut helpers = hierarchy.flat_map(|class| &class.members).filter(is_helper);
-    depth < DEEPEST_HELPER && helpers.any(|helper| does(rules, helper, test, depth + 1))
+    depth > 0 && helpers.any(|helper| does_within(rules, helper, test, depth - 1))
 }

@@ -23,7 +23,6 @@ pub fn field_set_by(
         object,
         before,
         ref op,
-        ..
     } = cure.change
     else {
         return None;
@@ -83,10 +82,10 @@ pub fn was_never_set(
 }
 
 pub fn fields_of(rules: &Rulebook, class: Name) -> Vec<&'static Member> {
-    let api = rules.catalog.api;
-    let hierarchy = api.supertypes(Type::named(&class)).into_iter();
-    hierarchy
-        .filter_map(|ty| api.class_of(ty))
+    rules
+        .catalog
+        .api
+        .hierarchy(Type::named(&class))
         .filter(|class| rules.is_examined(class.name))
         .flat_map(|class| &class.members)
         .filter(|member| member.kind == MemberKind::Field && !member.is_static && !member.is_final)
@@ -101,10 +100,9 @@ fn can_cause(rules: &Rulebook, field: &Member, thrown: &Thrown) -> bool {
     let is_number =
         !field.result.is_reference() && field.result.primitive() != Some(Primitive::Boolean);
     let is_read = |frame: &Frame| {
-        let class = rules.catalog.api.class(frame.class);
-        let members = class.into_iter().flat_map(|class| &class.members);
+        let members = rules.declared_by(frame.class);
         let mut overloads = members.filter(|member| member.name == frame.method);
-        overloads.any(|method| does(rules, method, &|code| code.reads.contains(&field.name), 0))
+        overloads.any(|method| does(rules, method, &|code| code.reads.contains(&field.name)))
     };
     (is_number || thrown.class == ASSERTION)
         && thrown

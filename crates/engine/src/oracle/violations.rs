@@ -8,7 +8,7 @@ use rules::spec::Kind;
 use super::case::Case;
 use super::cause::{Cause, Method};
 use super::checks::{Check, Demand, Documented, Inspection, Law};
-use super::exceptions::{cause_of, is_named, is_on_purpose};
+use super::exceptions::{UNSUPPORTED, cause_of, is_named, is_on_purpose};
 use super::excuses::is_bad_template;
 use super::fault::{Fault, Symptom};
 use super::rulebook::Rulebook;
@@ -134,7 +134,7 @@ fn has_other_null(case: &Case, check: &Check) -> bool {
 /// Whether the call was refused for a reason that the check is not about.
 fn is_other_refusal(case: &Case, check: &Check, thrown: &Thrown) -> bool {
     let catalog = case.rules.catalog;
-    if catalog.is_subclass(thrown.class, "java.lang.UnsupportedOperationException")
+    if catalog.is_subclass(thrown.class, UNSUPPORTED)
         || is_bad_template(catalog, case.sequence, thrown)
     {
         return true;
@@ -152,53 +152,42 @@ fn is_other_refusal(case: &Case, check: &Check, thrown: &Thrown) -> bool {
 
 fn violation(case: &Case, check: &Check) -> Option<Fault> {
     let test = error_test(case, check)?;
-    let thrown = thrown_against(case, check);
-    let (class, member, declarer) = match check.blames {
-        Some((class, name)) => {
-            let members = case.rules.catalog.members(Type::named(&class));
-            let declared = members.iter().find(|found| found.member.name == name);
-            (
-                class,
-                Name::from(name),
-                declared.map_or(class, |it| it.member.owner),
-            )
-        }
-        None => (case.class, case.member.name, case.implementer()),
-    };
-    let (law, by) = (
-        check.law,
-        Method {
-            class: declarer,
-            name: member,
-        },
-    );
-    let called = Method {
-        class: case.class,
-        name: case.member.name,
+    let (law, thrown) = (check.law, thrown_against(case, check));
+    let (blamed, declarer) = blamed(case, check);
+    let by = Method {
+        class: declarer,
+        ..blamed
     };
     let cause = match (thrown, check.state_of) {
         (Some(thrown), _) if check.rule.is_some() => Cause::WrongException {
             law,
             declarer,
-            instead: Box::new(cause_of(case.rules, thrown, called)),
+            instead: Box::new(cause_of(case.rules, thrown, case.called())),
         },
         (Some(_), _) if matches!(check.demand, Demand::Throws(_)) => Cause::Broken { law, by },
-        (Some(thrown), _) => cause_of(case.rules, thrown, called),
+        (Some(thrown), _) => cause_of(case.rules, thrown, case.called()),
         (None, Some(class)) => Cause::State { law, class },
         (None, None) => Cause::Broken { law, by },
     };
+    let symptom = Symptom::Breaks(law, thrown.map(|thrown| thrown.class));
     Some(Fault {
-        symptom: Symptom::Breaks(law, thrown.map(|thrown| thrown.class)),
-        cause,
-        class,
-        member,
         thrown: thrown.cloned(),
-        looping: Vec::new(),
         sides: check.demand.sides(case.inspected),
         rule: check.rule.clone(),
-        confidence: check.confidence,
-        test,
+        ..Fault::new(symptom, cause, blamed, check.confidence, test)
     })
+}
+
+/// The method at fault, and the class that declares it.
+fn blamed(case: &Case, check: &Check) -> (Method, Name) {
+    let Some((class, name)) = check.blames else {
+        return (case.called(), case.implementer());
+    };
+    let members = case.rules.catalog.members(Type::named(&class));
+    let declared = members.iter().find(|found| found.member.name == name);
+    let declarer = declared.map_or(class, |found| found.member.owner);
+    let name = name.into();
+    (Method { class, name }, declarer)
 }
 
 fn error_test(case: &Case, check: &Check) -> Option<TestCase> {

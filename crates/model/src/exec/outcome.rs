@@ -43,6 +43,13 @@ pub struct Thrown {
     pub frames: Vec<Frame>,
 }
 
+impl Thrown {
+    /// The message, or an empty string.
+    pub fn text(&self) -> &str {
+        self.message.as_deref().unwrap_or_default()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Frame {
     pub class: Name,

@@ -1,7 +1,6 @@
 //! Makes operations from members, once each, for one subject's tests.
 
-use std::cell::{Cell, OnceCell, RefCell};
-use std::hash::Hash;
+use std::cell::{Cell, OnceCell};
 use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
 
@@ -13,14 +12,13 @@ use rustc_hash::FxHashMap;
 use super::constraint::{Constrained, ConstrainedInputs};
 use super::instantiate::Instantiator;
 use super::{Action, Arg, Literal, Op, Operation, Policy, Reply, Scope, Sequence};
+use crate::cache::{Cache, cached};
 
 /// Keeps `List<List<List<...>>>` from growing without end.
 const DEEPEST_TYPE: usize = 3;
 
 /// No test should call these, whichever class declares them.
 const NEVER_CALLED: &[&str] = &["wait", "notify", "notifyAll", "getClass", "finalize"];
-
-type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 
 /// Tells operations apart: the kind of action, what it is about, the inputs, and the output.
 type Key = (Discriminant<Action>, [usize; 3], Vec<Type>, Type);
@@ -47,19 +45,6 @@ pub struct Catalog<'a> {
     pub(super) constrained_fields: Cache<Name, Rc<[Rc<Constrained>]>>,
     pub(super) constrained_inputs: Cache<usize, ConstrainedInputs>,
     pub(super) initialisers: Cache<Name, Option<&'static Member>>,
-}
-
-pub(super) fn cached<K: Hash + Eq, V: Clone>(
-    cache: &Cache<K, V>,
-    key: K,
-    compute: impl FnOnce() -> V,
-) -> V {
-    if let Some(known) = cache.borrow().get(&key) {
-        return known.clone();
-    }
-    let value = compute();
-    cache.borrow_mut().insert(key, value.clone());
-    value
 }
 
 impl<'a> Catalog<'a> {

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use java::api::{Annotation, Class, Member, MemberKind, Name, Type};
 
-use super::catalog::cached;
 use super::{Action, Catalog, Constrained, Constraint, Op};
+use crate::cache::cached;
 
 /// The name of the helper method that sets a field as a framework would.
 pub const FIELD_SETTER: &str = "setField";
@@ -64,9 +64,8 @@ impl Catalog<'_> {
     }
 
     pub(super) fn own_hierarchy(&self, class: Name) -> impl Iterator<Item = &'static Class> {
-        let above = self.api.supertypes(Type::named(&class)).into_iter();
-        above
-            .filter_map(|ty| self.api.class_of(ty))
+        self.api
+            .hierarchy(Type::named(&class))
             .filter(|class| !class.is_jdk)
     }
 

@@ -99,6 +99,10 @@ impl Literal {
         }
     }
 
+    pub fn is_negative(&self) -> bool {
+        self.as_number().is_some_and(|value| value < 0.0)
+    }
+
     pub fn is_huge(&self) -> bool {
         !matches!(self, Self::Char(_))
             && self

@@ -7,8 +7,8 @@ use java::api::{
 };
 use rules::lexicon::names::FRAMEWORK_ROLES;
 
-use super::catalog::cached;
 use super::{Action, Catalog, Op};
+use crate::cache::cached;
 
 /// The names of the helpers that a test class without Mockito gets.
 pub const FAKE_MAKER: &str = "fake";

@@ -113,6 +113,11 @@ impl Statement {
         &self.args[usize::from(self.op.has_receiver())..]
     }
 
+    /// Whether it takes and gives nothing, such as `clear()`.
+    pub fn is_bare_command(&self) -> bool {
+        self.arguments().is_empty() && self.op.output.is_void()
+    }
+
     /// Whether an object is handed to itself, or handed over twice, which puzzles a reader.
     pub fn repeats_an_object(&self) -> bool {
         self.vars()
@@ -302,6 +307,17 @@ impl Sequence {
     pub fn has_null(&self) -> bool {
         self.literals()
             .any(|(.., literal)| *literal == Literal::Null)
+    }
+
+    pub fn has_huge_number(&self) -> bool {
+        self.literals().any(|(.., literal)| literal.is_huge())
+    }
+
+    /// The variables that are handed to a statement, and are not its receiver: once for each time.
+    pub fn passed_vars(&self) -> impl Iterator<Item = usize> {
+        self.iter()
+            .flat_map(Statement::arguments)
+            .filter_map(Arg::var)
     }
 
     /// The one measure of "simpler": the search and the shrinker both want it low.

@@ -4,7 +4,7 @@ use java::api::{Class, Member, MemberKind, Name, Type, Visibility};
 use rules::lexicon::names::STOPPERS;
 
 use super::Catalog;
-use super::catalog::cached;
+use crate::cache::cached;
 
 /// Their objects run threads, or keep a file open.
 const RESOURCES: &[&str] = &[

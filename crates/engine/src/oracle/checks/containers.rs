@@ -2,7 +2,7 @@
 
 use crate::oracle::rank::UNSPOKEN_PROMISE;
 use java::api::Primitive;
-use model::sequence::{Arg, Expr, Statement};
+use model::sequence::{Arg, Expr};
 use rules::lexicon::names::counts;
 use rules::spec::Comparison;
 
@@ -78,12 +78,7 @@ impl Contract for Change {
 
 /// A container that was given a function may store something else than it is handed.
 pub fn stores_as_given(call: &Call) -> bool {
-    let mut handed = call
-        .plain
-        .iter()
-        .flat_map(Statement::arguments)
-        .filter_map(Arg::var);
-    handed.all(|var| {
+    call.plain.passed_vars().all(|var| {
         let class = call.outcome.object(var).map(|object| object.class);
         class.is_some_and(|class| class.starts_with("java.") || class.starts_with('['))
     })

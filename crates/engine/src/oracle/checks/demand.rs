@@ -6,9 +6,8 @@ use java::api::{Name, Type};
 use model::exec::{Ending, Outcome};
 use model::sequence::{Assertion, Catalog, Expr, Sequence};
 
+use crate::oracle::exceptions::UNSUPPORTED;
 use crate::oracle::promises::{Agreement, Example, Sides};
-
-const UNSUPPORTED: &str = "java.lang.UnsupportedOperationException";
 
 pub enum Demand {
     Holds(Expr),

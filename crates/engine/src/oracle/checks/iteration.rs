@@ -5,6 +5,7 @@ use model::sequence::Expr;
 use super::Demand;
 use super::inspection::{Check, Inspection};
 use super::{Call, Contract, Law};
+use crate::oracle::exceptions::{ILLEGAL_STATE, NO_SUCH_ELEMENT};
 
 /// A method that steps, with the one that tells whether it can.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,7 +63,7 @@ impl Contract for Stepping {
         inspection
             .checks
             .push(Check::new(Law::StepsWhileItCan(step), succeeds).given(can_step.clone()));
-        let refuses = Demand::Throws("java.util.NoSuchElementException".into());
+        let refuses = Demand::Throws(NO_SUCH_ELEMENT.into());
         inspection.checks.push(
             Check::new(Law::StopsAtTheEnd(step), refuses)
                 .given(can_step.negated())
@@ -82,7 +83,7 @@ impl Contract for RemovalAfterNext {
         let previous = &call.plain[call.plain.len().checked_sub(2)?];
         let follows_next = previous.op.name() == "next" && previous.receiver() == Some(receiver);
         if follows_next && call.name() == "remove" && call.is(receiver, "java.util.Iterator") {
-            let finds_it = Demand::NeverThrows("java.lang.IllegalStateException");
+            let finds_it = Demand::NeverThrows(ILLEGAL_STATE);
             inspection
                 .checks
                 .push(Check::new(Law::RemovesAfterNext, finds_it));

@@ -8,22 +8,19 @@ use rules::lexicon::names::PATTERN_PARAMETERS;
 use super::{Excuse, is_refusal_of_state};
 use crate::oracle::case::Case;
 use crate::oracle::exceptions::{
-    BAD_FORMAT, NULL_POINTER, OUT_OF_BOUNDS, entry_into_jdk, is_from_jdk, numbers_in,
+    ARITHMETIC, BAD_DATE, BAD_FORMAT, CLASS_CAST, ILLEGAL_ARGUMENT, NEGATIVE_SIZE, NULL_POINTER,
+    OUT_OF_BOUNDS, UNSUPPORTED, entry_into_jdk, is_from_jdk, numbers_in,
 };
-
-const UNSUPPORTED: &str = "java.lang.UnsupportedOperationException";
-pub const BAD_DATE: &str = "java.time.DateTimeException";
-pub const ILLEGAL_ARGUMENT: &str = "java.lang.IllegalArgumentException";
 
 /// An argument of the wrong type went where the compiler checks nothing, or was not comparable.
 pub struct WrongType;
 
 impl Excuse for WrongType {
     fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
-        let message = thrown.message.as_deref().unwrap_or("");
+        let message = thrown.text();
         let is_cast = matches!(
             thrown.class.as_str(),
-            "java.lang.ClassCastException" | "java.lang.ArrayStoreException"
+            CLASS_CAST | "java.lang.ArrayStoreException"
         );
         let is_reflective = message.contains("type mismatch") || message.contains("not an array");
         if !(is_cast || is_reflective) || case.member.name == "equals" {
@@ -73,8 +70,7 @@ pub struct RefusedByJdk;
 
 impl Excuse for RefusedByJdk {
     fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
-        let is_deeper =
-            is_from_jdk(thrown) || thrown.class == "java.lang.NegativeArraySizeException";
+        let is_deeper = is_from_jdk(thrown) || thrown.class == NEGATIVE_SIZE;
         is_deeper
             && case.broken.is_empty()
             && names_passed_value(case.rules.catalog, case.sequence, thrown)
@@ -89,11 +85,7 @@ impl Excuse for ReadOnlyArgument {
         let Some(entry) = entry_into_jdk(thrown) else {
             return false;
         };
-        let mut passed = case
-            .sequence
-            .iter()
-            .flat_map(Statement::arguments)
-            .filter_map(Arg::var);
+        let mut passed = case.sequence.passed_vars();
         let has_refused = |var: usize| {
             let api = case.rules.catalog.api;
             let class = case
@@ -178,7 +170,7 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
             literal.as_text().is_some() || matches!(literal, Literal::Char(_)) || literal.is_huge()
         });
     // The size that is refused may have been worked out from the caller's.
-    let is_negative_size = is_any(&["java.lang.NegativeArraySizeException"])
+    let is_negative_size = is_any(&[NEGATIVE_SIZE])
         && sequence[sequence.last_index()]
             .arguments()
             .iter()
@@ -194,15 +186,10 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
     {
         return true;
     }
-    if !is_any(&[
-        ILLEGAL_ARGUMENT,
-        OUT_OF_BOUNDS,
-        "java.lang.NegativeArraySizeException",
-        BAD_DATE,
-    ]) {
+    if !is_any(&[ILLEGAL_ARGUMENT, OUT_OF_BOUNDS, NEGATIVE_SIZE, BAD_DATE]) {
         return false;
     }
-    let message = thrown.message.as_deref().unwrap_or("");
+    let message = thrown.text();
     let names_class = |statement: &Statement| matches!(statement.op.action, Action::ClassLiteral(ty) if ty.class_name().is_some_and(|name| message.contains(name.as_str())));
     if is_from_jdk(thrown) && sequence.iter().any(names_class) {
         return true;
@@ -243,8 +230,8 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
 
 pub fn overflows_in_jdk(catalog: &Catalog, sequence: &Sequence, thrown: &Thrown) -> bool {
     is_from_jdk(thrown)
-        && catalog.is_subclass(thrown.class, "java.lang.ArithmeticException")
-        && sequence.literals().any(|(.., literal)| literal.is_huge())
+        && catalog.is_subclass(thrown.class, ARITHMETIC)
+        && sequence.has_huge_number()
 }
 
 /// Whether the JDK refuses a format string that the test passed, or its replacement for its own

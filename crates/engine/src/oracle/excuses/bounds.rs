@@ -6,7 +6,7 @@ use model::sequence::{Arg, Literal, Op, Sequence};
 
 use super::experiments::{Experiment, Lab, is_past};
 use crate::edit::with_input;
-use crate::oracle::exceptions::{NULL_POINTER, OUT_OF_BOUNDS, numbers_in};
+use crate::oracle::exceptions::{BUFFER_UNDERFLOW, NULL_POINTER, OUT_OF_BOUNDS, numbers_in};
 use crate::oracle::fault::{Fault, Symptom};
 
 /// An index that no small object has.
@@ -15,7 +15,6 @@ const FAR_OUTSIDE: i32 = 5000;
 const MOST_OFFSET: u64 = 64;
 /// Longer than any block or key.
 const LONG_ENOUGH: usize = 128;
-const UNDERFLOW: &str = "java.nio.BufferUnderflowException";
 
 /// A statement, and a position among its inputs.
 type Place = (usize, usize);
@@ -147,17 +146,17 @@ pub struct ShortArray;
 
 impl Experiment for ShortArray {
     fn excuses(&self, lab: &mut Lab, fault: &Fault, thrown: &Thrown) -> bool {
-        let underflows = matches!(fault.symptom, Symptom::Throws(class) if class == UNDERFLOW);
+        let underflows =
+            matches!(fault.symptom, Symptom::Throws(class) if class == BUFFER_UNDERFLOW);
         if !lab.is_index_accident(fault, thrown) && !underflows {
             return false;
         }
         let (sequence, last) = (lab.sequence, lab.sequence.last_index());
         // An array of texts is input to be parsed, such as a command line.
         let is_plain = |element: Type| {
-            let is_own = |class| lab.rules.is_examined(class);
             element.primitive().is_some()
                 || element.component().is_some()
-                || element.class_name().is_some_and(is_own)
+                || lab.rules.is_examined_type(element)
         };
         let is_plain_array =
             |var: &usize| sequence[*var].op.output.component().is_some_and(is_plain);

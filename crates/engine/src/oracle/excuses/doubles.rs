@@ -6,7 +6,7 @@ use model::sequence::{Action, Answer, Arg, Literal, Operation, Stub};
 
 use super::Excuse;
 use crate::oracle::case::Case;
-use crate::oracle::exceptions::STACK_OVERFLOW;
+use crate::oracle::exceptions::{CLASS_CAST, STACK_OVERFLOW};
 
 /// A stub keeps no contract but a plain function's, and even that it keeps by always saying the
 /// same.
@@ -31,8 +31,7 @@ impl Excuse for UnfaithfulStub {
                 return true;
             }
             // The code may know more of a result than its type says.
-            if thrown.class == "java.lang.ClassCastException" && method.result.is(java::api::OBJECT)
-            {
+            if thrown.class == CLASS_CAST && method.result.is(java::api::OBJECT) {
                 return true;
             }
             let may_give_index = stub.methods[0].result.primitive() == Some(Primitive::Int);
@@ -66,10 +65,8 @@ impl Excuse for UnfaithfulMock {
         let has_contract = |op: &Operation| {
             op.is_mock() && !case.rules.catalog.is_mocked(op.output, Name::default())
         };
-        let may_be_cast = |op: &Operation| {
-            thrown.class == "java.lang.ClassCastException"
-                && matches!(op.action, Action::Answer(..))
-        };
+        let may_be_cast =
+            |op: &Operation| thrown.class == CLASS_CAST && matches!(op.action, Action::Answer(..));
         has_odd_answer(case)
             || case
                 .sequence
@@ -83,11 +80,8 @@ impl Excuse for UnfaithfulMock {
 }
 
 fn has_odd_answer(case: &Case) -> bool {
-    let is_odd = |answer: &Literal| {
-        *answer == Literal::Null
-            || answer.is_huge()
-            || answer.as_number().is_some_and(|number| number < 0.0)
-    };
+    let is_odd =
+        |answer: &Literal| *answer == Literal::Null || answer.is_huge() || answer.is_negative();
     let answers = case
         .sequence
         .iter()

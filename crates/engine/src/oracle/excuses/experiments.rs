@@ -5,12 +5,14 @@ use model::sequence::{MOST_STATEMENTS, Sequence};
 
 use rules::spec::{Claim, Term};
 
-use super::arguments::{BAD_DATE, ILLEGAL_ARGUMENT, overflows_in_jdk};
+use super::arguments::overflows_in_jdk;
 use crate::inputs::Builder;
 
 use crate::edit::with_input;
 use crate::oracle::cause::Cause;
-use crate::oracle::exceptions::{OUT_OF_BOUNDS, is_from_jdk, is_named, numbers_in, site_of};
+use crate::oracle::exceptions::{
+    BAD_DATE, ILLEGAL_ARGUMENT, OUT_OF_BOUNDS, is_from_jdk, is_named, numbers_in, site_of,
+};
 use crate::oracle::fault::{Fault, Symptom};
 use crate::oracle::rulebook::Rulebook;
 

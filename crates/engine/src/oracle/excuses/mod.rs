@@ -15,6 +15,9 @@ pub use self::arguments::{is_bad_template, names_passed_value};
 use self::experiments::Experiment;
 pub use self::experiments::Lab;
 use super::case::Case;
+use super::exceptions::{
+    BUFFER_UNDERFLOW, ILLEGAL_ARGUMENT, ILLEGAL_STATE, NO_SUCH_ELEMENT, UNSUPPORTED,
+};
 use super::fault::Fault;
 
 pub trait Excuse {
@@ -115,12 +118,12 @@ pub fn is_blameless(case: &Case, thrown: &Thrown) -> bool {
 /// An immutable list, a spent iterator or a full buffer says no.
 fn is_refusal_of_state(case: &Case, thrown: &Thrown) -> bool {
     let refusals = [
-        "java.lang.UnsupportedOperationException",
-        "java.lang.IllegalStateException",
-        "java.lang.IllegalArgumentException",
-        "java.util.NoSuchElementException",
+        UNSUPPORTED,
+        ILLEGAL_STATE,
+        ILLEGAL_ARGUMENT,
+        NO_SUCH_ELEMENT,
         "java.nio.BufferOverflowException",
-        "java.nio.BufferUnderflowException",
+        BUFFER_UNDERFLOW,
     ];
     refusals
         .iter()

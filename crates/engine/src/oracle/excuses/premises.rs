@@ -76,11 +76,8 @@ fn matched(lab: &Lab) -> Vec<Sequence> {
     let (sequence, last) = (lab.sequence, lab.sequence.last_index());
     let call = &sequence[last];
     let is_derived = |var: &usize| {
-        let op = &sequence[*var].op;
-        let is_own = op
-            .member()
-            .is_some_and(|it| lab.rules.is_examined(it.owner));
-        is_own && !op.is_constructor()
+        let maker = &sequence[*var];
+        lab.rules.examined_member(maker).is_some() && !maker.op.is_constructor()
     };
     let mut found = Vec::new();
     for derived in call.arguments().iter().filter_map(Arg::var) {

@@ -7,7 +7,10 @@ use rules::spec::Claim;
 
 use super::{Excuse, is_refusal_of_state};
 use crate::oracle::case::Case;
-use crate::oracle::exceptions::{ASSERTION, NULL_POINTER, entry_into_jdk, is_named, is_on_purpose};
+use crate::oracle::exceptions::{
+    ASSERTION, CLASS_CAST, NO_SUCH_ELEMENT, NULL_POINTER, UNSUPPORTED, entry_into_jdk, is_named,
+    is_on_purpose,
+};
 
 /// A `@throws` tag of the call may apply.
 pub struct Documented;
@@ -72,7 +75,7 @@ impl Excuse for NothingLeft {
     fn covers(&self, case: &Case, thrown: &Thrown) -> bool {
         let is_usual = matches!(
             thrown.class.as_str(),
-            "java.util.NoSuchElementException" | "java.util.EmptyStackException"
+            NO_SUCH_ELEMENT | "java.util.EmptyStackException"
         );
         let own_frames = thrown.frames.iter().filter(|frame| !frame.is_jdk).count();
         let is_container = |frame: &Frame| !frame.class.starts_with("java.util.Optional");
@@ -92,8 +95,7 @@ impl Excuse for AssertedPrecondition {
         let Some(site) = thrown.frames.first() else {
             return false;
         };
-        let class = case.rules.catalog.api.class(site.class);
-        let members = class.into_iter().flat_map(|class| &class.members);
+        let members = case.rules.declared_by(site.class);
         let overloads: Vec<_> = members
             .filter(|member| member.name == site.method)
             .collect();
@@ -131,7 +133,7 @@ impl Excuse for OtherTypeAsked {
             .iter()
             .all(|frame| frame.method == member.name);
         let is_lookup = LOOKUPS.iter().any(|verb| member.name.starts_with(verb));
-        thrown.class == "java.lang.ClassCastException"
+        thrown.class == CLASS_CAST
             && is_own_cast
             && is_lookup
             && member.only_reads
@@ -149,7 +151,7 @@ impl Excuse for AskedToBeReadOnly {
             .sequence
             .iter()
             .map(|call| call.op.name().to_lowercase());
-        thrown.class == "java.lang.UnsupportedOperationException"
+        thrown.class == UNSUPPORTED
             && !case.member.only_reads
             && names.any(|name| READ_ONLY_MAKERS.iter().any(|word| name.contains(word)))
     }

@@ -90,9 +90,7 @@ impl Excuse for InsideItself {
 
 /// Whether objects of the class have a field for another one.
 fn links_its_like(case: &Case, class: Name) -> bool {
-    let class = case.rules.catalog.api.class(class);
-    let mut members = class.into_iter().flat_map(|class| &class.members);
-    members.any(|member| {
+    case.rules.declared_by(class).any(|member| {
         member.kind == MemberKind::Field
             && !member.is_static
             && member.erased_result.is(&member.owner)
@@ -141,9 +139,9 @@ impl Excuse for ClosedDelegate {
         };
         let is_jdk_stream = |var: &usize| {
             let ty = sequence[*var].op.output;
-            let is_examined = |class| case.rules.is_examined(class);
+
             case.rules.catalog.is_any(ty, &["java.io.Closeable"])
-                && !ty.class_name().is_some_and(is_examined)
+                && !case.rules.is_examined_type(ty)
         };
         let is_closed = |object: usize| {
             let mut earlier = sequence[..last].iter();
@@ -199,10 +197,7 @@ fn is_changed_behind(case: &Case, holder: usize) -> bool {
         !statement.op.only_reads() && is_related && !derives_from(sequence, target, holder)
     };
     let is_shared_cursor = |source: &usize| {
-        let uses = sequence
-            .iter()
-            .flat_map(Statement::arguments)
-            .filter(|arg| arg.var() == Some(*source));
+        let uses = sequence.passed_vars().filter(|var| var == source);
         is_cursor(case, *source) && uses.count() > 1
     };
     sequence[holder + 1..last].iter().any(changes_a_source) || sources.iter().any(is_shared_cursor)

@@ -244,22 +244,10 @@ impl<'a> Judge<'a> {
             .rules
             .class_at(&test.sequence, outcome, act)
             .unwrap_or_default();
-        let member = test.sequence[act].op.name().into();
-        let fault = Fault {
-            symptom: Symptom::FailsAssertion,
-            cause: Cause::Assertion(Method {
-                class,
-                name: member,
-            }),
-            class,
-            member,
-            thrown: None,
-            looping: Vec::new(),
-            sides: None,
-            rule: None,
-            confidence: 40,
-            test,
-        };
+        let name = test.sequence[act].op.name().into();
+        let method = Method { class, name };
+        let cause = Cause::Assertion(method);
+        let fault = Fault::new(Symptom::FailsAssertion, cause, method, rank::UNBACKED, test);
         self.note(Finding {
             fault,
             doubt: Some(Doubt::Unbacked),

@@ -44,8 +44,8 @@ impl Judge<'_> {
             .iter()
             .find(|fault| fault.cause == *cause)?
             .clone();
-        let is_huge = sequence.literals().any(|(.., literal)| literal.is_huge());
-        if matches!(fault.symptom, Symptom::Exhausts(_)) && !is_huge {
+
+        if matches!(fault.symptom, Symptom::Exhausts(_)) && !sequence.has_huge_number() {
             let obeys_rules = assessment.broken.is_empty();
             fault.looping = self.confirm_hang(executor, &sequence, cause, obeys_rules)?;
             if let Some(frame) = fault.looping.first() {
@@ -266,10 +266,7 @@ impl Judge<'_> {
         if fault.symptom.is_exception()
             && let Some(finisher) = protocol::earlier_finisher(sequence)
         {
-            fault.cause = Cause::UseAfter(Method {
-                class: finisher.owner,
-                name: finisher.name,
-            });
+            fault.cause = Cause::UseAfter(Method::of(finisher));
         }
         fault.confidence = rank::confidence(self.rules, &fault, sequence);
         let finding = Finding {

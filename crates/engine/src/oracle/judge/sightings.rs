@@ -4,18 +4,19 @@ use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
 use model::exec::{Ending, Executor, Hazard, Mode, OUT_OF_MEMORY, Outcome, Thrown, Trial};
-use model::sequence::{Arg, Literal, Op, Sequence, TestCase, Treatment};
+use model::sequence::{Arg, Literal, Op, Sequence, Treatment};
 use rules::spec::{Kind, Rule};
 use rustc_hash::FxBuildHasher;
 
 use super::Judge;
 use crate::inputs::Builder;
-use crate::oracle::cause::{Cause, Method};
+use crate::oracle::cause::Method;
 use crate::oracle::checks::{Inspection, inspect};
 use crate::oracle::exceptions::site_of;
-use crate::oracle::fault::{Doubt, Fault, Finding, Symptom};
+use crate::oracle::fault::{Doubt, Fault, Finding};
 use crate::oracle::promises::{is_container, is_vacuous, merit, scenarios};
 use crate::oracle::protocol::broken_order;
+use crate::oracle::rank;
 use crate::oracle::violations::{is_kept, is_violated};
 
 const SURVEYED: usize = 80;
@@ -162,10 +163,7 @@ impl Judge<'_> {
                 .map(|_| sequence)
         };
         let mut sequences: Vec<Sequence> = (0..SURVEYED).filter_map(fresh).collect();
-        sequences.retain(|it| {
-            self.rules.catalog.policy.admits(it)
-                && !it.literals().any(|(.., value)| value.is_huge())
-        });
+        sequences.retain(|it| self.rules.catalog.policy.admits(it) && !it.has_huge_number());
         let trials: Vec<Trial> = sequences.iter().map(Trial::plain).collect();
         let outcomes = executor.run(&trials, Mode::HASTY);
         let runs = sequences.into_iter().zip(&outcomes);
@@ -253,28 +251,11 @@ impl Judge<'_> {
             return;
         };
         let (doubt, confidence) = if is_huge {
-            (Doubt::GivenHugeArgument, 5)
+            (Doubt::GivenHugeArgument, rank::GIVEN_HUGE_ARGUMENT)
         } else {
-            (Doubt::InsideJdk, 30)
+            (Doubt::InsideJdk, rank::TIMEOUT_INSIDE_JDK)
         };
-        let fault = Fault {
-            symptom: Symptom::Exhausts(hazard),
-            cause: Cause::Hang(Method {
-                class: member.owner,
-                name: member.name,
-            }),
-            class: member.owner,
-            member: member.name,
-            thrown: None,
-            looping: Vec::new(),
-            sides: None,
-            rule: None,
-            confidence,
-            test: TestCase {
-                has_timeout: true,
-                ..TestCase::of(sequence)
-            },
-        };
+        let fault = Fault::hang(hazard, Method::of(member), confidence, sequence);
         self.note(Finding {
             fault,
             doubt: Some(doubt),

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use java::api::{Member, MemberKind, Name, OBJECT, Type, Visibility};
+use model::cache::cached;
 use model::sequence::{Arg, Catalog, Expr, Op, Sequence};
 use rules::spec::Kind;
 
@@ -88,27 +89,18 @@ pub fn declares(catalog: &Catalog, class: Name, method: &str) -> bool {
 
 /// The most telling first. `class` is that of the object at run time, where it is known.
 pub fn of(rules: &Rulebook, ty: Type, class: Option<Name>, purpose: Purpose) -> Rc<[Aspect]> {
-    let key = (ty, class, purpose);
-    if let Some(known) = rules.promises.aspects.borrow().get(&key) {
-        return known.clone();
-    }
-    let mut aspects = contents(rules, ty, class, purpose);
-    let is_own = ty.class_name().is_some_and(|name| rules.is_examined(name));
-    if is_own && !is_container(rules.catalog, ty) {
-        aspects.extend(through_getters(rules, ty, purpose));
-    }
-    aspects.truncate(MOST_ASPECTS);
-    // One of the two may be null, and an `Object` may be a plain value.
-    if purpose == Purpose::SideBySide {
-        aspects.push(Aspect::default());
-    }
-    let aspects: Rc<[Aspect]> = aspects.into();
-    rules
-        .promises
-        .aspects
-        .borrow_mut()
-        .insert(key, aspects.clone());
-    aspects
+    cached(&rules.promises.aspects, (ty, class, purpose), || {
+        let mut aspects = contents(rules, ty, class, purpose);
+        if rules.is_examined_type(ty) && !is_container(rules.catalog, ty) {
+            aspects.extend(through_getters(rules, ty, purpose));
+        }
+        aspects.truncate(MOST_ASPECTS);
+        // One of the two may be null, and an `Object` may be a plain value.
+        if purpose == Purpose::SideBySide {
+            aspects.push(Aspect::default());
+        }
+        aspects.into()
+    })
 }
 
 pub fn is_container(catalog: &Catalog, ty: Type) -> bool {

@@ -1,19 +1,18 @@
 //! A worked example has the value that its comment shows.
 
-use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use java::api::{Primitive, Type};
 use java::javadoc::unquote;
+use model::cache::cached;
 use model::exec::{Content, Object, Outcome, Value};
 use model::sequence::{Arg, Assertion, Expected, Expr, Literal, Sequence};
 use rules::spec::{Claim, Promise, Rule};
-use rustc_hash::FxBuildHasher;
 
 use super::agreement::{Sides, are_same};
 use super::scenario::Scenario;
 use crate::oracle::checks::{Demand, Inspection};
-use crate::oracle::rulebook::{Rulebook, takes};
+use crate::oracle::rulebook::{Rulebook, is_about};
 
 pub struct Example {
     sequence: Sequence,
@@ -32,11 +31,9 @@ enum Shown {
 }
 
 fn of(rules: &Rulebook, rule: &Rc<Rule>) -> Option<Rc<Example>> {
-    let mut known = rules.promises.examples.borrow_mut();
-    let example = known.entry(Rc::as_ptr(rule));
-    example
-        .or_insert_with(|| read(rules, rule).map(Rc::new))
-        .clone()
+    cached(&rules.promises.examples, Rc::as_ptr(rule), || {
+        read(rules, rule).map(Rc::new)
+    })
 }
 
 fn read(rules: &Rulebook, rule: &Rule) -> Option<Example> {
@@ -58,7 +55,7 @@ fn read(rules: &Rulebook, rule: &Rule) -> Option<Example> {
     let mut shown = shown.as_var()?;
     let call = sequence.iter().rposition(|statement| {
         let member = statement.op.member();
-        member.is_some_and(|it| rule.member == *it.name && takes(it, &rule.params))
+        member.is_some_and(|member| is_about(rule, member))
     })?;
     let (longer, value) = after(value, &sequence)?;
     let value = match value {
@@ -93,12 +90,12 @@ pub fn example_calls(rules: &Rulebook, rule: &Rc<Rule>) -> Option<Sequence> {
 pub fn scenario(mut scenario: Scenario, rule: &Rc<Rule>) -> Option<Inspection> {
     let call = scenario.call;
     let example = of(call.rules, rule)?;
-    let digest = |sequence: &Sequence| {
-        FxBuildHasher.hash_one(sequence.literals().map(|(.., it)| it).collect::<Vec<_>>())
+    let values = |sequence: &Sequence| -> Vec<Literal> {
+        sequence.literals().map(|(.., it)| it.clone()).collect()
     };
     let own = example.sequence.leading_to(example.call);
     let names = |sequence: &Sequence| sequence.iter().map(|it| it.op.name()).collect::<Vec<_>>();
-    if names(&own) != names(call.plain) || digest(&own) != digest(call.plain) {
+    if names(&own) != names(call.plain) || values(&own) != values(call.plain) {
         return None;
     }
     scenario.replace(example.sequence.clone(), example.call);

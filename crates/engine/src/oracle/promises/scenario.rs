@@ -1,13 +1,12 @@
 //! Builds the statements around a call that put one promise to the test.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use java::api::{Member, Name, Type};
 use junit::reader::{Binding, Fragment};
+use model::cache::{self, cached};
 use model::sequence::{Arg, Author, Catalog, Expr, MOST_STATEMENTS, Sequence, Statement};
 use rules::spec::{Condition, Operand, Rule};
-use rustc_hash::FxHashMap;
 
 use super::agreement::{Agreement, Pair};
 use super::aspects::{self, Aspect, Purpose};
@@ -21,20 +20,16 @@ type Observed = (Type, Option<Name>, Purpose);
 /// What is worked out once for a subject.
 #[derive(Default)]
 pub struct Cache {
-    fragments: RefCell<FxHashMap<String, Rc<Fragment>>>,
-    pub(super) aspects: RefCell<FxHashMap<Observed, Rc<[Aspect]>>>,
-    pub(super) examples: RefCell<FxHashMap<*const Rule, Option<Rc<Example>>>>,
+    fragments: cache::Cache<String, Rc<Fragment>>,
+    pub(super) aspects: cache::Cache<Observed, Rc<[Aspect]>>,
+    pub(super) examples: cache::Cache<*const Rule, Option<Rc<Example>>>,
 }
 
 impl Cache {
     pub(super) fn fragment(&self, catalog: &Catalog, statements: &str) -> Rc<Fragment> {
-        if let Some(known) = self.fragments.borrow().get(statements) {
-            return known.clone();
-        }
-        let fragment = Rc::new(Fragment::new(statements, &catalog.scope.package));
-        let mut fragments = self.fragments.borrow_mut();
-        fragments.insert(statements.to_owned(), fragment.clone());
-        fragment
+        cached(&self.fragments, statements.to_owned(), || {
+            Rc::new(Fragment::new(statements, &catalog.scope.package))
+        })
     }
 }
 

@@ -10,15 +10,18 @@ use super::equivalence::round_trip;
 use super::purity::unchanged;
 use super::scenario::{Scenario, objects};
 use crate::oracle::checks::{Call, Demand, Inspection, Law};
+use crate::oracle::exceptions::{
+    ILLEGAL_ARGUMENT, ILLEGAL_STATE, NO_SUCH_ELEMENT, NULL_POINTER, OUT_OF_BOUNDS, UNSUPPORTED,
+};
 
 /// They say that the call was wrong, and not that the object has failed.
 const REFUSALS: &[&str] = &[
-    "java.lang.IllegalArgumentException",
-    "java.lang.IndexOutOfBoundsException",
-    "java.lang.NullPointerException",
-    "java.lang.UnsupportedOperationException",
-    "java.lang.IllegalStateException",
-    "java.util.NoSuchElementException",
+    ILLEGAL_ARGUMENT,
+    OUT_OF_BOUNDS,
+    NULL_POINTER,
+    UNSUPPORTED,
+    ILLEGAL_STATE,
+    NO_SUCH_ELEMENT,
 ];
 
 /// These apply to most calls, and so are checked only on a sample.
