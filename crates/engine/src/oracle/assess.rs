@@ -172,23 +172,7 @@ fn after_return(case: &Case) -> Standing {
 
 fn after_exception(case: &Case, thrown: &Thrown) -> Standing {
     if let Some(treatment) = case.rules.catalog.treatment(thrown.class, case.sequence) {
-        return match (excused(case, thrown), treatment) {
-            (
-                Some(
-                    documented @ Standing::Expected {
-                        explained_by: Some(_),
-                        ..
-                    },
-                ),
-                _,
-            ) => documented,
-            (_, Treatment::Error) => Standing::Faulty(vec![exception(case, thrown)]),
-            (_, Treatment::Expected) => Standing::Expected {
-                explained_by: None,
-                is_intended: true,
-            },
-            _ => Standing::Blameless,
-        };
+        return as_treated(case, thrown, treatment);
     }
     if excuses::is_own_fault(case, Some(thrown)) {
         return match excused(case, thrown) {
@@ -204,6 +188,27 @@ fn after_exception(case: &Case, thrown: &Thrown) -> Standing {
         return Standing::Faulty(vec![violation]);
     }
     excused(case, thrown).unwrap_or_else(|| Standing::Faulty(vec![exception(case, thrown)]))
+}
+
+/// The user has said what such an exception counts as, unless a rule explains it.
+fn as_treated(case: &Case, thrown: &Thrown, treatment: Treatment) -> Standing {
+    if let Some(
+        documented @ Standing::Expected {
+            explained_by: Some(_),
+            ..
+        },
+    ) = excused(case, thrown)
+    {
+        return documented;
+    }
+    match treatment {
+        Treatment::Error => Standing::Faulty(vec![exception(case, thrown)]),
+        Treatment::Expected => Standing::Expected {
+            explained_by: None,
+            is_intended: true,
+        },
+        Treatment::Invalid => Standing::Blameless,
+    }
 }
 
 fn excused(case: &Case, thrown: &Thrown) -> Option<Standing> {

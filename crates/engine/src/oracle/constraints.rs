@@ -2,13 +2,27 @@
 
 use std::rc::Rc;
 
-use java::api::{Member, MemberKind, Type, Visibility, source_file};
+use java::api::{Member, MemberKind, Visibility, source_file};
 use model::exec::{Executor, Mode, Outcome, Value};
 use model::sequence::{Arg, Catalog, Constrained, Constraint, MOST_STATEMENTS, Sequence};
 use rules::spec::{Access, Claim, Condition, Origin, Rule};
 
 use super::protocol::{Broken, Lapse};
 use super::rulebook::Rulebook;
+
+/// An input of the statement `at` that annotations constrain.
+struct Input {
+    at: usize,
+    position: usize,
+    constrained: Rc<Constrained>,
+}
+
+/// The values to check, and the statements that give them.
+struct Probes<'p> {
+    catalog: &'p Catalog<'p>,
+    sequence: Sequence,
+    probes: Vec<Probe>,
+}
 
 /// One value that has to meet its constraints, and what is to be mended if it does not.
 struct Probe {
@@ -28,107 +42,117 @@ pub fn unmet(
     outcome: &Outcome,
 ) -> Vec<Broken> {
     let (catalog, last) = (rules.catalog, sequence.last_index());
-    let inputs: Vec<(usize, usize, Rc<Constrained>)> = (sequence.iter().enumerate())
-        .flat_map(|(at, statement)| {
-            (0..statement.args.len()).filter_map(move |position| {
-                Some((
-                    at,
-                    position,
-                    catalog.constrained_input(&statement.op, position)?,
-                ))
-            })
-        })
-        .collect();
-    let mut probing = sequence.filtered(|index| index < last).0;
-    let (mut probes, mut broken) = (Vec::new(), Vec::new());
-    for (at, position, constrained) in inputs
-        .iter()
-        .filter(|(at, _, constrained)| *at == last || constrained.member.kind != MemberKind::Field)
+    let inputs = constrained_inputs(catalog, sequence);
+    let mut probes = Probes {
+        catalog,
+        sequence: sequence.filtered(|index| index < last).0,
+        probes: Vec::new(),
+    };
+    for Input {
+        at,
+        position,
+        constrained,
+    } in &inputs
     {
-        let value = sequence[*at].args[*position].clone();
-        let measure = measured(catalog, &mut probing, &value);
-        probes.push(Probe {
-            constrained: constrained.clone(),
-            value,
-            measure,
-            at: *at,
-            lapse: Lapse::Argument(*position),
-        });
+        if *at == last || constrained.member.kind != MemberKind::Field {
+            let value = sequence[*at].args[*position].clone();
+            probes.add(constrained, value, *at, Lapse::Argument(*position));
+        }
     }
-    // What the subject itself has made is not the test's to answer for.
-    for (object, ty) in sequence
-        .objects()
-        .filter(|(var, _)| *var < last && !sequence[*var].op.has_receiver())
-    {
+    let mut uninitialised = Vec::new();
+    for (object, ty) in sequence.objects() {
         let (Some(class), Some(_)) = (ty.class_name(), outcome.object(object)) else {
             continue;
         };
+        // What the subject itself has made is not the test's to answer for.
+        if object == last || sequence[object].op.has_receiver() {
+            continue;
+        }
         let is_on_object = |at: usize| {
             at == object
                 || sequence[at]
                     .receiver()
                     .is_some_and(|var| outcome.identity(var) == object)
         };
-        for constrained in catalog.constrained_fields(class).iter() {
-            let given = inputs
-                .iter()
-                .rfind(|(at, _, given)| given.name == constrained.name && is_on_object(*at));
-            let (at, lapse) = match given {
-                Some((at, position, _)) => (*at, Lapse::Argument(*position)),
-                None => (last, Lapse::Unset(object, constrained.name)),
+        for field in catalog.constrained_fields(class).iter() {
+            let sets_it =
+                |input: &&Input| input.constrained.name == field.name && is_on_object(input.at);
+            let (at, lapse) = match inputs.iter().rfind(sets_it) {
+                Some(input) => (input.at, Lapse::Argument(input.position)),
+                None => (last, Lapse::Unset(object, field.name)),
             };
-            let value = Arg::Var(probing.attempt(
-                &catalog.field_read(ty, constrained.member),
-                [Arg::Var(object)],
-            ));
-            let measure = measured(catalog, &mut probing, &value);
-            probes.push(Probe {
-                constrained: constrained.clone(),
-                value,
-                measure,
-                at,
-                lapse,
-            });
+            let read = catalog.field_read(ty, field.member);
+            let value = Arg::Var(probes.sequence.attempt(&read, [Arg::Var(object)]));
+            probes.add(field, value, at, lapse);
         }
-        let is_called = |method: &&Member| {
-            (object..=last).any(|at| is_on_object(at) && sequence[at].op.name() == method.name)
-        };
-        if let Some(method) = catalog
-            .initialiser(class)
-            .filter(|method| !is_called(method))
+        if let Some(method) = catalog.initialiser(class)
+            && !(object..=last).any(|at| is_on_object(at) && sequence[at].op.name() == method.name)
         {
-            let rule = rule(method, format!("@PostConstruct void {method}"));
-            broken.push(Broken {
-                rule,
+            uninitialised.push(Broken {
+                rule: rule(method, format!("@PostConstruct void {method}")),
                 at: last,
                 lapse: Lapse::MissingPreparation(object),
             });
         }
     }
-    if !probes.is_empty() && probing.len() <= MOST_STATEMENTS {
-        let run = if probing.is_empty() {
-            Outcome::default()
-        } else {
-            executor.run_one(&probing, Mode::DETAILED)
-        };
-        broken.splice(
-            0..0,
-            probes.into_iter().filter_map(|probe| probe.judged(&run)),
-        );
-    }
+    let mut broken = probes.run(executor);
+    broken.extend(uninitialised);
     broken.retain(|broken| rules.is_in_force(&broken.rule));
     broken
 }
 
-fn measured(catalog: &Catalog, probing: &mut Sequence, value: &Arg) -> Option<usize> {
-    let ty: Type = probing[value.var()?].op.output;
-    if ty.is_plain() {
-        return None;
+fn constrained_inputs(catalog: &Catalog, sequence: &Sequence) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    for (at, statement) in sequence.iter().enumerate() {
+        for position in 0..statement.args.len() {
+            if let Some(constrained) = catalog.constrained_input(&statement.op, position) {
+                inputs.push(Input {
+                    at,
+                    position,
+                    constrained,
+                });
+            }
+        }
     }
-    let op = ["size", "doubleValue"]
-        .iter()
-        .find_map(|name| catalog.method(ty, name, &[], probing))?;
-    Some(probing.attempt(&op, [value.clone()]))
+    inputs
+}
+
+impl Probes<'_> {
+    fn add(&mut self, constrained: &Rc<Constrained>, value: Arg, at: usize, lapse: Lapse) {
+        let measure = self.measure(&value);
+        self.probes.push(Probe {
+            constrained: constrained.clone(),
+            value,
+            measure,
+            at,
+            lapse,
+        });
+    }
+
+    fn measure(&mut self, value: &Arg) -> Option<usize> {
+        let ty = self.sequence[value.var()?].op.output;
+        if ty.is_plain() {
+            return None;
+        }
+        let op = ["size", "doubleValue"]
+            .iter()
+            .find_map(|name| self.catalog.method(ty, name, &[], &self.sequence))?;
+        Some(self.sequence.attempt(&op, [value.clone()]))
+    }
+
+    /// The constraints that the values do not meet.
+    fn run(self, executor: &mut dyn Executor) -> Vec<Broken> {
+        if self.probes.is_empty() || self.sequence.len() > MOST_STATEMENTS {
+            return Vec::new();
+        }
+        let run = if self.sequence.is_empty() {
+            Outcome::default()
+        } else {
+            executor.run_one(&self.sequence, Mode::DETAILED)
+        };
+        let probes = self.probes.into_iter();
+        probes.filter_map(|probe| probe.judged(&run)).collect()
+    }
 }
 
 impl Probe {

@@ -6,7 +6,6 @@ use model::exec::{Executor, Frame, Mode, Outcome, Thrown, Trial};
 use model::sequence::{Op, Sequence, Statement};
 
 use super::exceptions::{is_on_purpose, site_of};
-
 use super::repair::{with_call, without};
 use super::rulebook::Rulebook;
 use crate::cost::affordable;
@@ -76,8 +75,13 @@ pub fn cures(
     } = tried(candidates);
     if cures.iter().all(|cure| cure.next_failure.is_some()) {
         let has_run = |(object, before, op): &Addition| {
-            harmless.iter().any(|(change, _)| {
-                matches!(change, Change::Added { object: on, before: at, op: call } if (on, at, call.id) == (object, before, op.id))
+            harmless.iter().any(|(change, _)| match change {
+                Change::Added {
+                    object: on,
+                    before: at,
+                    op: call,
+                } => (on, at, call.id) == (object, before, op.id),
+                Change::Dropped(_) => false,
             })
         };
         let refused: Vec<Addition> = additions
@@ -91,13 +95,21 @@ pub fn cures(
         cures.extend(tried(pairs(builder, failing, &additions, harmless)).cures);
     }
     cures.sort_by_key(|cure| (cure.next_failure.is_some(), cure.edited.complexity()));
-    let mut distinct: Vec<Cure> = Vec::new();
-    for cure in cures {
-        if !distinct.iter().any(|known| known.change.is(&cure.change)) {
-            distinct.push(cure);
+    keep_first_of_each(&mut cures, |cure| &cure.change);
+    cures
+}
+
+/// Keeps the first item for each change.
+fn keep_first_of_each<T>(items: &mut Vec<T>, change_of: impl Fn(&T) -> &Change) {
+    let mut seen: Vec<Change> = Vec::new();
+    items.retain(|item| {
+        let change = change_of(item);
+        if seen.iter().any(|known| known.is(change)) {
+            return false;
         }
-    }
-    distinct
+        seen.push(change.clone());
+        true
+    });
 }
 
 /// The edited sequence, with whatever other calls it takes for the last one to return.
@@ -182,7 +194,9 @@ fn additions(rules: &Rulebook, failing: &Sequence) -> Vec<Addition> {
             continue;
         };
         for op in preparations(rules, ty) {
-            early.extend((first < last).then(|| (object, first, op.clone())));
+            if first < last {
+                early.push((object, first, op.clone()));
+            }
             late.push((object, last, op));
         }
     }
@@ -211,12 +225,7 @@ fn pairs(
     additions: &[Addition],
     mut harmless: Vec<Candidate>,
 ) -> Vec<Candidate> {
-    let mut firsts = Vec::new();
-    harmless.retain(|(change, _)| {
-        let is_new = !firsts.iter().any(|first| change.is(first));
-        firsts.extend(is_new.then(|| change.clone()));
-        is_new
-    });
+    keep_first_of_each(&mut harmless, |(change, _)| change);
     let mut candidates = Vec::new();
     for (first, prepared) in harmless.iter().cycle().take(DRAWS * harmless.len()) {
         let Change::Added { object, before, .. } = *first else {

@@ -88,7 +88,13 @@ fn needs_huge_argument(fault: &Fault, sequence: &Sequence) -> bool {
 }
 
 fn has_formula(rule: &Rule) -> bool {
-    matches!(&rule.claim, Claim::Keeps { promise: Promise::Equivalent(code), .. } if code.to_string().contains(['+', '-', '*']))
+    match &rule.claim {
+        Claim::Keeps {
+            promise: Promise::Equivalent(code),
+            ..
+        } => code.to_string().contains(['+', '-', '*']),
+        _ => false,
+    }
 }
 
 /// Small numbers make dates that are centuries apart, and a call that walks from one to the other is

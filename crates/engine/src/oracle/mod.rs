@@ -41,7 +41,6 @@ pub use judge::Judge;
 pub use kin::kin_of;
 pub use promises::{Record, example_calls, is_testable, test_of_promise};
 pub use protocol::broken_order;
-
 pub use repair::{mend, validated};
 pub use rulebook::{RuleSource, Rulebook, takes};
 pub use wording::label;

@@ -63,7 +63,11 @@ pub fn order_of(rule: &Rule) -> Option<&Order> {
     }
 }
 
-pub fn names(other: &Other, member: &Member) -> bool {
+pub fn names_any(others: &[Other], member: &Member) -> bool {
+    others.iter().any(|other| names(other, member))
+}
+
+fn names(other: &Other, member: &Member) -> bool {
     other.name == "*"
         || (other.name == *member.name
             && other
@@ -94,65 +98,66 @@ struct Call {
     rules: Rc<[Bound]>,
 }
 
+impl Call {
+    /// The object whose calls the order is about: the call's own, or one of its arguments.
+    fn bound_object(&self, order: &Order, sequence: &Sequence, outcome: &Outcome) -> Option<usize> {
+        let Some(argument) = order.argument else {
+            return Some(self.object);
+        };
+        let var = sequence[self.statement].arguments().get(argument)?.var()?;
+        Some(outcome.identity(var))
+    }
+}
+
 /// The rules that the order of calls breaks. A state that has an observer is left to the
 /// inspection.
 pub fn broken_order(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome) -> Vec<Broken> {
     let calls = calls_of(rules, sequence, outcome);
     let mut broken = Vec::new();
     for (position, call) in calls.iter().enumerate() {
-        let earlier_on = |object: usize| {
-            calls[..position]
-                .iter()
-                .filter(move |earlier| earlier.object == object)
-        };
-        for (rule, order) in call
-            .rules
-            .iter()
-            .filter_map(|bound| Some((&bound.rule, order_of(&bound.rule)?)))
-        {
-            let argument = order
-                .argument
-                .map(|argument| sequence[call.statement].arguments().get(argument)?.var());
-            let Some(object) =
-                argument.map_or(Some(call.object), |var| Some(outcome.identity(var?)))
-            else {
+        for Bound { rule, .. } in call.rules.iter() {
+            let Some(order) = order_of(rule) else {
                 continue;
             };
-            let named =
-                |earlier: &&Call| order.other.iter().any(|other| names(other, earlier.member));
-            let is_use = |earlier: &&Call| {
-                earlier.member.name != "<init>" && earlier.member.name != call.member.name
+            let Some(object) = call.bound_object(order, sequence, outcome) else {
+                continue;
             };
-            let lapse = match order.relation {
-                _ if order.state.is_some() => None,
-                Relation::After if call.member.has_receiver() || order.argument.is_some() => {
-                    earlier_on(object)
-                        .find(named)
-                        .is_none()
-                        .then_some(Lapse::MissingCall(object))
-                }
-                Relation::Before => earlier_on(object)
-                    .filter(is_use)
-                    .rfind(named)
-                    .map(|earlier| Lapse::EarlierCall(earlier.statement)),
-                Relation::Once => (earlier_on(object)
-                    .rfind(|earlier| earlier.member.name == call.member.name))
-                .map(|earlier| Lapse::EarlierCall(earlier.statement)),
-                _ => None,
-            };
-            broken.extend(lapse.map(|lapse| Broken {
-                rule: rule.clone(),
-                at: call.statement,
-                lapse,
-            }));
-            broken.extend(broken_later(
-                rule, order, position, &calls, sequence, outcome,
-            ));
+            let now = lapse_at(order, call, object, &calls[..position])
+                .map(|lapse| (call.statement, lapse));
+            let later = later_lapse(order, call, sequence, outcome);
+            for (at, lapse) in now.into_iter().chain(later) {
+                broken.push(Broken {
+                    rule: rule.clone(),
+                    at,
+                    lapse,
+                });
+            }
         }
     }
     broken.extend(unprepared(rules, &calls, sequence, outcome));
     broken.sort_by_key(|broken| broken.at);
     broken
+}
+
+/// `after`, `before` and `once` bind the call itself, by what has been called on the object so far.
+fn lapse_at(order: &Order, call: &Call, object: usize, earlier: &[Call]) -> Option<Lapse> {
+    if order.state.is_some() {
+        return None;
+    }
+    let mut earlier = earlier.iter().filter(|other| other.object == object);
+    let is_named = |other: &Call| names_any(&order.other, other.member);
+    let is_repeat = |other: &Call| other.member.name == call.member.name;
+    let forbidding = match order.relation {
+        Relation::After => {
+            let has_object = call.member.has_receiver() || order.argument.is_some();
+            return (has_object && !earlier.any(is_named)).then_some(Lapse::MissingCall(object));
+        }
+        Relation::Before => earlier
+            .rfind(|other| other.member.name != "<init>" && !is_repeat(other) && is_named(other))?,
+        Relation::Once => earlier.rfind(|other| is_repeat(other))?,
+        _ => return None,
+    };
+    Some(Lapse::EarlierCall(forbidding.statement))
 }
 
 /// "Call this before `start`" may forbid the other order, or demand the call. Where `start` fails,
@@ -212,15 +217,12 @@ fn may_demand_call(rule: &Rule) -> bool {
 }
 
 /// `then` and `last` bind the uses that follow the call, as the receiver or as an argument.
-fn broken_later(
-    rule: &Rc<Rule>,
+fn later_lapse(
     order: &Order,
-    position: usize,
-    calls: &[Call],
+    call: &Call,
     sequence: &Sequence,
     outcome: &Outcome,
-) -> Option<Broken> {
-    let call = &calls[position];
+) -> Option<(usize, Lapse)> {
     let uses_object = |index: &usize| {
         sequence[*index]
             .vars()
@@ -233,28 +235,22 @@ fn broken_later(
             && sequence[index]
                 .op
                 .member()
-                .is_some_and(|member| order.other.iter().any(|other| names(other, member)))
+                .is_some_and(|member| names_any(&order.other, member))
     };
-    let (at, lapse) = match order.relation {
+    match order.relation {
         Relation::Last => {
             let at = later_uses.find(|index| sequence[*index].op.name() != call.member.name)?;
-            (at, Lapse::EarlierCall(call.statement))
+            Some((at, Lapse::EarlierCall(call.statement)))
         }
         Relation::Then if !order.other.iter().all(|other| is_finisher(&other.name)) => {
-            let uses: Vec<usize> = later_uses.collect();
-            // Other set-up may come first, so only the last use is held against the rule.
-            if uses.iter().any(|index| is_named(*index)) {
+            if later_uses.clone().any(is_named) {
                 return None;
             }
-            (*uses.last()?, Lapse::MissingCall(call.object))
+            // Other set-up may come first, so only the last use is held against the rule.
+            Some((later_uses.next_back()?, Lapse::MissingCall(call.object)))
         }
-        _ => return None,
-    };
-    Some(Broken {
-        rule: rule.clone(),
-        at,
-        lapse,
-    })
+        _ => None,
+    }
 }
 
 fn calls_of(rules: &Rulebook, sequence: &Sequence, outcome: &Outcome) -> Vec<Call> {

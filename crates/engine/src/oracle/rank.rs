@@ -106,46 +106,23 @@ pub fn confidence(rules: &Rulebook, fault: &Fault, sequence: &Sequence) -> u8 {
 
 /// What is taken off a finding's confidence.
 pub fn penalty(rules: &Rulebook, sequence: &Sequence) -> u8 {
-    let any_literal =
-        |test: &dyn Fn(&Literal) -> bool| sequence.literals().any(|(.., literal)| test(literal));
-    let any = |test: &dyn Fn(&Statement) -> bool| sequence.iter().any(test);
-    let last = &sequence[sequence.last_index()];
+    let has_negative = sequence.literals().any(|(.., it)| it.is_negative());
+    let reaches_in = |call: &Statement| {
+        matches!(call.op.action, Action::Stub(_) | Action::WriteField(_)) && !call.op.injects()
+    };
+    let is_deprecated = |call: &Statement| call.op.member().is_some_and(|it| it.is_deprecated);
+    let is_puzzling = |call: &Statement| call.repeats_an_object() && call.op.name() != "equals";
+    let called = sequence[sequence.last_index()].op.member();
     let reasons = [
-        (any_literal(&Literal::is_huge), 15),
-        (
-            any_literal(&|literal| literal.as_number().is_some_and(|value| value < 0.0)),
-            12,
-        ),
-        (
-            any(&|statement| {
-                matches!(statement.op.action, Action::Stub(_) | Action::WriteField(_))
-                    && !statement.op.injects()
-            }),
-            20,
-        ),
-        (
-            any(&|statement| {
-                statement
-                    .op
-                    .member()
-                    .is_some_and(|member| member.is_deprecated)
-            }),
-            15,
-        ),
-        (
-            any(&|statement| statement.repeats_an_object() && statement.op.name() != "equals"),
-            15,
-        ),
+        (sequence.has_huge_number(), 15),
+        (has_negative, 12),
+        (sequence.iter().any(reaches_in), 20),
+        (sequence.iter().any(is_deprecated), 15),
+        (sequence.iter().any(is_puzzling), 15),
         (needs_other_classes(rules, sequence), 10),
         (accepts_nothing(rules, sequence).is_some(), 10),
         (protocol::earlier_finisher(sequence).is_some(), 25),
-        (
-            !last
-                .op
-                .member()
-                .is_some_and(|member| rules.is_of_subject(member)),
-            3,
-        ),
+        (!called.is_some_and(|it| rules.is_of_subject(it)), 3),
     ];
     let weights = reasons
         .iter()

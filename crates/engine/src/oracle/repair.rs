@@ -266,13 +266,10 @@ fn named_call(
     broken: &Broken,
 ) -> Option<Op> {
     let methods = builder.catalog.methods(sequence[object].op.output);
+    let others = broken.others();
     let is_named = |op: &&Op| {
-        op.member().is_some_and(|member| {
-            broken
-                .others()
-                .iter()
-                .any(|other| protocol::names(other, member))
-        })
+        op.member()
+            .is_some_and(|member| protocol::names_any(&others, member))
     };
     builder
         .rng
@@ -287,10 +284,10 @@ pub fn with_call(
     object: usize,
     op: &Op,
 ) -> Option<Sequence> {
-    let mut edited = sequence.clone();
     if object >= at {
         return None;
     }
+    let mut edited = sequence.clone();
     edited.insert_at(at, |head| builder.call(head, op, Some(object)))?;
     (edited.len() <= MOST_STATEMENTS).then_some(edited)
 }

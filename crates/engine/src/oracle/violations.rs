@@ -36,13 +36,18 @@ pub fn is_kept(inspection: &Inspection, check: &Check, run: &Outcome) -> Option<
         (!statement.may_throw || index == inspection.call()) && step.taint.has(Taint::IDENTITY)
     });
     let is_comparison = !matches!(check.demand, Demand::Holds(_) | Demand::Returns(_));
-    let is_met = check.demand.is_met(run, inspection.call());
+    if !applies(check, run) || (varies && is_comparison) {
+        return None;
+    }
+    let is_met = check.demand.is_met(run, inspection.call())?;
     let is_idle = check
         .change
         .as_ref()
         .is_some_and(|it| it.holds(run) != Some(false));
-    is_met
-        .filter(|is_met| applies(check, run) && !(varies && is_comparison) && !(*is_met && is_idle))
+    if is_met && is_idle {
+        return None;
+    }
+    Some(is_met)
 }
 
 /// Whether the check failed in this run of the inspection.
@@ -118,8 +123,10 @@ fn binds(case: &Case, check: &Check) -> bool {
 
 /// The exception of the call, unless that is right and something else is wrong.
 fn thrown_against<'c>(case: &Case<'c>, check: &Check) -> Option<&'c Thrown> {
-    let thrown = case.inspected.thrown(case.inspection.call());
-    thrown.filter(|_| !matches!(check.demand, Demand::Despite(..)))
+    match check.demand {
+        Demand::Despite(..) => None,
+        _ => case.inspected.thrown(case.inspection.call()),
+    }
 }
 
 fn has_other_null(case: &Case, check: &Check) -> bool {

@@ -48,10 +48,56 @@ fn spelled(value: &Value) -> String {
     }
 }
 
+/// What the doubt adds to a headline.
+fn caveat(doubt: Doubt) -> String {
+    let words = match doubt {
+        Doubt::Undocumented(gap) => {
+            let call = label(&gap.call.name);
+            return format!(" unless {call} is called first, which no comment says");
+        }
+        Doubt::NeedsHugeArgument => "; it needs a huge argument",
+        Doubt::NotPublished => "; it was seen only through members that are not published",
+        Doubt::PossibleMisuse => {
+            "; it goes away with another order of calls, for which a comment may ask"
+        }
+        Doubt::Misread => "; that is so for most inputs, so the comment is wrong or was misread",
+        Doubt::MadeUpAnnotations => "; it needs a class whose annotations the test has made up",
+        Doubt::MadeUpRows => {
+            "; it needs a mock to give several objects that may never come together"
+        }
+        Doubt::UsualInClass => "; other members of the class document that exception",
+        Doubt::AssembledByHand => {
+            "; it needs an object that is put together by hand, which the library would build"
+        }
+        Doubt::OwnPart => {
+            "; it needs a constructor without a comment, which the library calls for itself"
+        }
+        Doubt::UncheckedNumber => {
+            "; it needs a negative number or an empty span, which an earlier call takes unchecked"
+        }
+        Doubt::InDependency => "; it fails deep inside a dependency",
+        Doubt::Customary => "; many classes depart from the JDK in this way",
+        Doubt::ImplausibleObject => "; it needs an object built of an absurd value",
+        // Other parts of the sentence tell these.
+        Doubt::CuredByRepair
+        | Doubt::NoRepair
+        | Doubt::GivenHugeArgument
+        | Doubt::InsideJdk
+        | Doubt::Unbacked => "",
+    };
+    words.to_owned()
+}
+
 impl Finding {
     /// What happens, as the start of a sentence.
     pub fn headline(&self) -> String {
-        let what = match (self.fault.symptom, self.doubt) {
+        let doubt = self.doubt.map(caveat).unwrap_or_default();
+        format!("{} {}{doubt}", label(&self.fault.member), self.behaviour())
+    }
+
+    /// Completes "The method ...".
+    fn behaviour(&self) -> String {
+        match (self.fault.symptom, self.doubt) {
             (Symptom::Exhausts(hazard), Some(Doubt::GivenHugeArgument)) => {
                 format!("{} for a huge argument", hazard.describe())
             }
@@ -88,49 +134,7 @@ impl Finding {
             (Symptom::FailsAssertion, _) => {
                 "fails an assertion that no comment and no contract is known to back".into()
             }
-        };
-        let doubt = match self.doubt {
-            Some(Doubt::NeedsHugeArgument) => "; it needs a huge argument".into(),
-            Some(Doubt::NotPublished) => {
-                "; it was seen only through members that are not published".into()
-            }
-            Some(Doubt::PossibleMisuse) => {
-                "; it goes away with another order of calls, for which a comment may ask".into()
-            }
-            Some(Doubt::Misread) => "; that is so for most inputs, so the comment is wrong or was misread".into(),
-            Some(Doubt::MadeUpAnnotations) => {
-                "; it needs a class whose annotations the test has made up".into()
-            }
-            Some(Doubt::MadeUpRows) => {
-                "; it needs a mock to give several objects that may never come together".into()
-            }
-            Some(Doubt::UsualInClass) => {
-                "; other members of the class document that exception".into()
-            }
-            Some(Doubt::AssembledByHand) => {
-                "; it needs an object that is put together by hand, which the library would build"
-                    .into()
-            }
-            Some(Doubt::OwnPart) => {
-                "; it needs a constructor without a comment, which the library calls for itself"
-                    .into()
-            }
-            Some(Doubt::UncheckedNumber) => {
-                "; it needs a negative number or an empty span, which an earlier call takes unchecked"
-                    .into()
-            }
-            Some(Doubt::InDependency) => "; it fails deep inside a dependency".into(),
-            Some(Doubt::Customary) => "; many classes depart from the JDK in this way".into(),
-            Some(Doubt::ImplausibleObject) => {
-                "; it needs an object built of an absurd value".into()
-            }
-            Some(Doubt::Undocumented(gap)) => format!(
-                " unless {} is called first, which no comment says",
-                label(&gap.call.name)
-            ),
-            _ => String::new(),
-        };
-        format!("{} {what}{doubt}", label(&self.fault.member))
+        }
     }
 
     /// For a gap in the docs: what the comment of the failing member should say.

@@ -1,6 +1,5 @@
 //! The contracts of `Collection` and `Map`.
 
-use crate::oracle::rank::UNSPOKEN_PROMISE;
 use java::api::Primitive;
 use model::sequence::{Arg, Expr};
 use rules::lexicon::names::counts;
@@ -8,6 +7,7 @@ use rules::spec::Comparison;
 
 use super::inspection::{Check, Inspection, observe};
 use super::{Call, Contract, Law};
+use crate::oracle::rank::UNSPOKEN_PROMISE;
 
 const COLLECTION: &str = "java.util.Collection";
 const MAP: &str = "java.util.Map";

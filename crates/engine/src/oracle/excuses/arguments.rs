@@ -2,7 +2,7 @@
 
 use java::api::{Name, OBJECT, Shape, Type, Visibility};
 use model::exec::Thrown;
-use model::sequence::{Action, Arg, Catalog, Literal, Sequence, Statement};
+use model::sequence::{Action, Arg, Catalog, Literal, Sequence};
 use rules::lexicon::names::PATTERN_PARAMETERS;
 
 use super::{Excuse, is_refusal_of_state};
@@ -39,6 +39,7 @@ impl Excuse for OwnException {
     }
 }
 
+/// A buffer that the test has made is too small, empty or read-only.
 pub struct OutgrownBuffer;
 
 impl Excuse for OutgrownBuffer {
@@ -157,28 +158,12 @@ fn is_loosely_typed(catalog: &Catalog, sequence: &Sequence) -> bool {
 
 /// Whether the exception is about a number, a string or a class that the test itself passed.
 pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Thrown) -> bool {
-    let any_literal =
-        |test: fn(&Literal) -> bool| sequence.literals().any(|(.., literal)| test(literal));
-    let is_any = |classes: &[&'static str]| {
-        classes
-            .iter()
-            .any(|class| catalog.is_subclass(thrown.class, class))
-    };
+    let is = |class| catalog.is_subclass(thrown.class, class);
     // Such messages often name no value, or only the character at fault.
-    let is_unparsable = is_any(&["java.lang.NumberFormatException", BAD_DATE])
-        && any_literal(|literal| {
-            literal.as_text().is_some() || matches!(literal, Literal::Char(_)) || literal.is_huge()
-        });
+    let is_unparsable = (is("java.lang.NumberFormatException") || is(BAD_DATE))
+        && passes_what_may_not_parse(sequence);
     // The size that is refused may have been worked out from the caller's.
-    let is_negative_size = is_any(&[NEGATIVE_SIZE])
-        && sequence[sequence.last_index()]
-            .arguments()
-            .iter()
-            .filter_map(Arg::literal)
-            .any(|size| {
-                size.as_integer()
-                    .is_some_and(|size| size < 0 && size > i64::from(i32::MIN) / 2)
-            });
+    let is_negative_size = is(NEGATIVE_SIZE) && passes_negative_size(sequence);
     if is_unparsable
         || is_negative_size
         || overflows_in_jdk(catalog, sequence, thrown)
@@ -186,46 +171,68 @@ pub fn names_passed_value(catalog: &Catalog, sequence: &Sequence, thrown: &Throw
     {
         return true;
     }
-    if !is_any(&[ILLEGAL_ARGUMENT, OUT_OF_BOUNDS, NEGATIVE_SIZE, BAD_DATE]) {
+    let is_bounds = is(OUT_OF_BOUNDS);
+    if !is_bounds
+        && ![ILLEGAL_ARGUMENT, NEGATIVE_SIZE, BAD_DATE]
+            .into_iter()
+            .any(is)
+    {
         return false;
     }
-    let message = thrown.text();
-    let names_class = |statement: &Statement| matches!(statement.op.action, Action::ClassLiteral(ty) if ty.class_name().is_some_and(|name| message.contains(name.as_str())));
-    if is_from_jdk(thrown) && sequence.iter().any(names_class) {
-        return true;
-    }
-    let numbers = numbers_in(thrown);
-    let is_bounds = catalog.is_subclass(thrown.class, OUT_OF_BOUNDS);
-    // Code that copies a range may have worked it out itself, so there the message has to name the
-    // caller's.
+    (is_from_jdk(thrown) && names_passed_class(sequence, thrown))
+        || (is_bounds && refuses_passed_range(sequence, thrown))
+        || names_passed_literal(sequence, thrown, is_bounds)
+}
+
+fn passes_what_may_not_parse(sequence: &Sequence) -> bool {
+    sequence.literals().any(|(.., literal)| {
+        matches!(literal, Literal::Text(_) | Literal::Char(_)) || literal.is_huge()
+    })
+}
+
+fn passes_negative_size(sequence: &Sequence) -> bool {
+    let arguments = sequence[sequence.last_index()].arguments().iter();
+    let mut sizes = arguments.filter_map(|arg| arg.literal()?.as_integer());
+    sizes.any(|size| size < 0 && size > i64::from(i32::MIN) / 2)
+}
+
+fn names_passed_class(sequence: &Sequence, thrown: &Thrown) -> bool {
+    let is_named = |name: Name| thrown.text().contains(name.as_str());
+    sequence.iter().any(|statement| match statement.op.action {
+        Action::ClassLiteral(ty) => ty.class_name().is_some_and(is_named),
+        _ => false,
+    })
+}
+
+/// Code that copies a range may have worked it out itself, so there the message has to name the
+/// caller's.
+fn refuses_passed_range(sequence: &Sequence, thrown: &Thrown) -> bool {
     let copies = thrown
         .frames
         .first()
         .is_some_and(|frame| frame.method == "arraycopy");
-    if is_bounds && ends_outside(sequence).any(|end| !copies || numbers.first() == Some(&end)) {
-        return true;
-    }
+    let named = numbers_in(thrown).first().copied();
+    ends_outside(sequence).any(|end| !copies || named == Some(end))
+}
+
+fn names_passed_literal(sequence: &Sequence, thrown: &Thrown, is_bounds: bool) -> bool {
+    let mut refused = numbers_in(thrown);
     // "Index 5 out of bounds for length 2" ends with a number that is not the caller's.
-    let refused = &numbers[..if is_bounds && numbers.len() > 1 {
-        numbers.len() - 1
-    } else {
-        numbers.len()
-    }];
-    let scalars = sequence
-        .iter()
-        .filter(|statement| !statement.op.is_array())
-        .flat_map(|statement| &statement.args);
-    scalars
-        .filter_map(Arg::literal)
-        .any(|literal| match literal {
-            Literal::Text(units) => !is_bounds && quotes(message, &String::from_utf16_lossy(units)),
-            _ => literal.as_integer().is_some_and(|value| {
-                refused.contains(&value)
-                    || (value <= 0
-                        && !is_bounds
-                        && numbers.iter().all(|limit| (0..=1).contains(limit)))
-            }),
-        })
+    if is_bounds && refused.len() > 1 {
+        refused.pop();
+    }
+    // "Must be at least 1" names only its limit.
+    let wants_positive = !is_bounds && refused.iter().all(|limit| (0..=1).contains(limit));
+    let is_refused = |value: i64| refused.contains(&value) || (value <= 0 && wants_positive);
+    let mut scalars = sequence
+        .literals()
+        .filter(|(index, ..)| !sequence[*index].op.is_array());
+    scalars.any(|(.., literal)| match literal {
+        Literal::Text(units) => {
+            !is_bounds && quotes(thrown.text(), &String::from_utf16_lossy(units))
+        }
+        _ => literal.as_integer().is_some_and(is_refused),
+    })
 }
 
 pub fn overflows_in_jdk(catalog: &Catalog, sequence: &Sequence, thrown: &Thrown) -> bool {
@@ -273,12 +280,9 @@ fn ends_outside(sequence: &Sequence) -> impl Iterator<Item = i64> {
                 .then(|| sequence[*var].args.len()),
             Arg::Literal(literal) => literal.as_text().map(<[u16]>::len),
         };
-        let index = |arg: &Arg| {
-            if let Arg::Literal(Literal::Int(value)) = arg {
-                Some(i64::from(*value))
-            } else {
-                None
-            }
+        let index = |arg: &Arg| match arg {
+            Arg::Literal(Literal::Int(value)) => Some(i64::from(*value)),
+            _ => None,
         };
         let range: Vec<i64> = arguments[position + 1..]
             .iter()

@@ -15,6 +15,8 @@ const FAR_OUTSIDE: i32 = 5000;
 const MOST_OFFSET: u64 = 64;
 /// Longer than any block or key.
 const LONG_ENOUGH: usize = 128;
+/// So many getters of an object are asked for its size.
+const MOST_SIZES: usize = 16;
 
 /// A statement, and a position among its inputs.
 type Place = (usize, usize);
@@ -26,17 +28,22 @@ pub struct CallersIndex;
 impl Experiment for CallersIndex {
     fn excuses(&self, lab: &mut Lab, fault: &Fault, thrown: &Thrown) -> bool {
         let (sequence, last) = (lab.sequence, lab.sequence.last_index());
-        let is_accident = lab.is_index_accident(fault, thrown);
+        let mut calls = Vec::new();
+        if lab.is_index_accident(fault, thrown) {
+            calls.push(last);
+            calls.extend(
+                sequence[last]
+                    .vars()
+                    .filter(|var| sequence[*var].op.is_array()),
+            );
+        }
         // A view takes its index when it is made, and fails when it is used.
-        let view = sequence[last]
-            .receiver()
-            .filter(|var| sequence[*var].receiver().is_some());
-        let view = view.filter(|_| lab.rules.catalog.is_subclass(thrown.class, OUT_OF_BOUNDS));
-        let lists = sequence[last]
-            .vars()
-            .filter(|var| sequence[*var].op.is_array());
-        let own = std::iter::once(last).chain(lists).filter(|_| is_accident);
-        let calls: Vec<usize> = own.chain(view).collect();
+        if let Some(view) = sequence[last].receiver()
+            && sequence[view].receiver().is_some()
+            && lab.rules.catalog.is_subclass(thrown.class, OUT_OF_BOUNDS)
+        {
+            calls.push(view);
+        }
         sequence
             .literals()
             .any(|(index, position, literal)| match literal {
@@ -77,7 +84,10 @@ impl Lab<'_, '_> {
             near.unsigned_abs() > MOST_OFFSET
                 && further.unsigned_abs() / 3 >= near.unsigned_abs() / 2
         };
-        let is_refused = |ending| matches!(ending, Ending::Threw(other) if other.deliberate && !thrown.deliberate);
+        let is_refused = |ending| match ending {
+            Ending::Threw(other) => other.deliberate && !thrown.deliberate,
+            _ => false,
+        };
         near.iter().zip(&further).any(follows)
             && !is_refused(self.ending_for_index(place, i32::MAX))
     }
@@ -107,14 +117,8 @@ impl Lab<'_, '_> {
                 && op.only_reads()
                 && op.name() != "hashCode"
         };
-        for size in self
-            .rules
-            .catalog
-            .methods(asking[object].op.output)
-            .iter()
-            .filter(is_size)
-            .take(16)
-        {
+        let methods = self.rules.catalog.methods(asking[object].op.output);
+        for size in methods.iter().filter(is_size).take(MOST_SIZES) {
             asking.attempt(size, [Arg::Var(object)]);
         }
         let outcome = self.executor.run_one(&asking, Mode::BRIEF);
@@ -176,19 +180,14 @@ impl Experiment for ShortArray {
         if !arrays.iter().any(is_overrun) {
             return false;
         }
+        let catalog = lab.rules.catalog;
+        let is_unchecked =
+            |other: &Thrown| catalog.is_subclass(other.class, "java.lang.RuntimeException");
         // Code that takes two elements at a time may fail for any odd length.
         [LONG_ENOUGH, LONG_ENOUGH + 1].into_iter().all(|length| {
             match lengthened(lab, &arrays, length).map(|longer| lab.ending_of(&longer)) {
                 // A method that checks the length has accepted the shorter one.
-                Some(Ending::Threw(other))
-                    if other.deliberate
-                        && lab
-                            .rules
-                            .catalog
-                            .is_subclass(other.class, "java.lang.RuntimeException") =>
-                {
-                    false
-                }
+                Some(Ending::Threw(other)) if other.deliberate && is_unchecked(&other) => false,
                 // An empty array of objects has been filled with nulls.
                 Some(Ending::Threw(other)) if other.class == NULL_POINTER => true,
                 ending => ending.is_some_and(|ending| is_past(&ending, thrown)),

@@ -34,7 +34,7 @@ impl Excuse for UnfaithfulStub {
             if thrown.class == CLASS_CAST && method.result.is(java::api::OBJECT) {
                 return true;
             }
-            let may_give_index = stub.methods[0].result.primitive() == Some(Primitive::Int);
+            let may_give_index = method.result.primitive() == Some(Primitive::Int);
             may_give_index && thrown.class.ends_with("OutOfBoundsException")
         })
     }

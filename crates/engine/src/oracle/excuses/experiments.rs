@@ -2,13 +2,11 @@
 
 use model::exec::{Ending, Executor, Hazard, Mode, Thrown};
 use model::sequence::{MOST_STATEMENTS, Sequence};
-
 use rules::spec::{Claim, Term};
 
 use super::arguments::overflows_in_jdk;
-use crate::inputs::Builder;
-
 use crate::edit::with_input;
+use crate::inputs::Builder;
 use crate::oracle::cause::Cause;
 use crate::oracle::exceptions::{
     BAD_DATE, ILLEGAL_ARGUMENT, OUT_OF_BOUNDS, is_from_jdk, is_named, numbers_in, site_of,
@@ -18,6 +16,7 @@ use crate::oracle::rulebook::Rulebook;
 
 const DRAWS: usize = 10;
 
+/// What an experiment works with: the shrunk sequence, and the means to edit and run it.
 pub struct Lab<'l, 'a> {
     pub rules: &'l Rulebook<'l>,
     pub executor: &'l mut dyn Executor,
@@ -117,7 +116,10 @@ impl Experiment for SecondFault {
             return true;
         }
         let rules = lab.rules;
-        let is_documented = |ending: &Ending| matches!(ending, Ending::Threw(refusal) if is_named(rules, refusal.class, exception));
+        let is_documented = |ending: &Ending| match ending {
+            Ending::Threw(refusal) => is_named(rules, refusal.class, exception),
+            _ => false,
+        };
         (0..sequence[last].arguments().len())
             .filter(|argument| !condition.terms().contains(&&Term::Argument(*argument)))
             .any(|argument| lab.some_other_value(argument, is_documented))

@@ -21,6 +21,7 @@ impl Excuse for Documented {
     }
 }
 
+/// The compiler makes every caller reckon with it.
 pub struct Checked;
 
 impl Excuse for Checked {

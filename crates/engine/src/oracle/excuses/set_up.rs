@@ -1,7 +1,6 @@
 //! Failures for want of what an application's surroundings provide, or because the test has ended that.
 
 use model::exec::{Mode, Thrown, WishKind};
-
 use rules::lexicon::names::STOPPERS;
 
 use super::Excuse;

@@ -25,6 +25,7 @@ use super::rulebook::Rulebook;
 use crate::edit::without_nulls;
 use crate::inputs::Builder;
 
+/// A cause that the search brings up is pursued so often, and after that ever more rarely.
 const SURE_PURSUITS: u32 = 4;
 
 pub struct Judge<'a> {
@@ -118,27 +119,18 @@ impl<'a> Judge<'a> {
 
     /// In the order of their causes.
     pub fn take_findings(&mut self) -> Vec<Finding> {
-        let mut findings: Vec<Finding> = std::mem::take(&mut self.findings).into_values().collect();
-        findings.retain(|finding| {
-            let promise = finding
-                .fault
-                .rule
-                .as_ref()
-                .filter(|_| finding.fault.symptom.is_violation());
-            !promise.is_some_and(|rule| self.rules.ledger().is_refuted(rule))
-        });
-        for finding in findings
-            .iter_mut()
-            .filter(|finding| finding.doubt.is_none())
-        {
-            if finding
-                .fault
-                .rule
-                .as_ref()
-                .is_some_and(|rule| self.rules.ledger().is_misread(rule))
-            {
-                finding.doubt = Some(Doubt::Misread);
+        let ledger = self.rules.ledger();
+        let mut findings = Vec::new();
+        for mut finding in std::mem::take(&mut self.findings).into_values() {
+            if let Some(rule) = &finding.fault.rule {
+                if finding.fault.symptom.is_violation() && ledger.is_refuted(rule) {
+                    continue;
+                }
+                if finding.doubt.is_none() && ledger.is_misread(rule) {
+                    finding.doubt = Some(Doubt::Misread);
+                }
             }
+            findings.push(finding);
         }
         let bugs = findings
             .iter_mut()
@@ -156,13 +148,15 @@ impl<'a> Judge<'a> {
     ) -> Option<Cause> {
         let assessment = assess(self.rules, executor, &sequence);
         // A null excuses nothing that still fails when it is replaced.
-        if matches!(
+        let is_excused = matches!(
             assessment.standing,
             Standing::Expected {
                 is_intended: false,
                 ..
             } | Standing::Blameless
-        ) && sequence.has_null()
+        );
+        if is_excused
+            && sequence.has_null()
             && let Some(replaced) = without_nulls(&sequence, builder)
         {
             return self.judge(executor, builder, replaced);

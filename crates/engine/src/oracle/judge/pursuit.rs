@@ -67,31 +67,26 @@ impl Judge<'_> {
             Some(broken) if !fault.symptom.is_violation() => broken,
             _ => return self.weigh(executor, builder, fault, &sequence, &assessment.outcome),
         };
-        let (doubt, repaired) =
-            match repair(rules, executor, builder, &sequence, &assessment.broken) {
-                Repair::StillFails(repaired) => {
-                    self.is_searching = false;
-                    return self.judge(executor, builder, repaired);
-                }
-                Repair::Cures(repaired) => (Doubt::CuredByRepair, Some(repaired)),
-                Repair::EndsInRefusal => (Doubt::CuredByRepair, None),
-                // The rule that was read may be beside the point, and another sentence explain the failure.
-                Repair::NotFound => {
-                    match self.explained(executor, builder, &fault, &sequence, &assessment.outcome)
-                    {
-                        Explanation::Demanded(rule, repaired @ Some(_)) => {
-                            return Some(self.note_misuse(
-                                fault,
-                                rule,
-                                Doubt::CuredByRepair,
-                                repaired,
-                            ));
-                        }
-                        _ => (Doubt::NoRepair, None),
+        let quoted = broken.rule.clone();
+        let repair = repair(rules, executor, builder, &sequence, &assessment.broken);
+        let (rule, doubt, repaired) = match repair {
+            Repair::StillFails(repaired) => {
+                self.is_searching = false;
+                return self.judge(executor, builder, repaired);
+            }
+            Repair::Cures(repaired) => (quoted, Doubt::CuredByRepair, Some(repaired)),
+            Repair::EndsInRefusal => (quoted, Doubt::CuredByRepair, None),
+            // The rule that was read may be beside the point, and another sentence explain the failure.
+            Repair::NotFound => {
+                match self.explained(executor, builder, &fault, &sequence, &assessment.outcome) {
+                    Explanation::Demanded(rule, repaired @ Some(_)) => {
+                        (rule, Doubt::CuredByRepair, repaired)
                     }
+                    _ => (quoted, Doubt::NoRepair, None),
                 }
-            };
-        Some(self.note_misuse(fault, broken.rule.clone(), doubt, repaired))
+            }
+        };
+        Some(self.note_misuse(fault, rule, doubt, repaired))
     }
 
     fn explained(
@@ -143,19 +138,15 @@ impl Judge<'_> {
             }
             // An order that only the library itself has to keep needs no comment.
             Explanation::Undocumented(gap, repaired) => {
-                let finding = match doubt {
-                    Some(Doubt::NotPublished) => Finding {
-                        fault,
-                        doubt,
-                        repaired: None,
-                    },
-                    _ => Finding {
-                        fault,
-                        doubt: Some(Doubt::Undocumented(gap)),
-                        repaired,
-                    },
+                let (doubt, repaired) = match doubt {
+                    Some(Doubt::NotPublished) => (doubt, None),
+                    _ => (Some(Doubt::Undocumented(gap)), repaired),
                 };
-                return Some(self.note(finding));
+                return Some(self.note(Finding {
+                    fault,
+                    doubt,
+                    repaired,
+                }));
             }
             Explanation::Waived(rule) => rank::back_by_waiver(&mut fault, rule),
             Explanation::Unsure(rule) if doubt.is_none() => {
@@ -195,11 +186,8 @@ impl Judge<'_> {
         let member = sequence[sequence.last_index()].op.member()?;
         let is_internal = matches!(doubt, Some(Doubt::NotPublished | Doubt::OwnPart));
         let is_inner_parser = doubt.is_none() && self.named.is_none() && rank::needs_text(sequence);
-        if !(is_internal || is_inner_parser)
-            || !self
-                .tried_to_lift
-                .insert((fault.cause.clone(), member.key()))
-        {
+        let way = (fault.cause.clone(), member.key());
+        if !(is_internal || is_inner_parser) || !self.tried_to_lift.insert(way) {
             return None;
         }
         let mut entries = lift::entries_to(self.rules, member);

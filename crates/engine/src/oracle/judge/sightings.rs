@@ -26,25 +26,25 @@ const CALLS_PER_SAMPLE: u32 = 12;
 const MERIT: i64 = 30;
 
 impl Judge<'_> {
+    /// Counts a sighting, and returns how many of its kind there have been, with this one.
+    fn sight(&mut self, kind: impl Hash) -> u32 {
+        let key = FxBuildHasher.hash_one(kind);
+        let count = self.sightings.entry(key).or_default();
+        *count += 1;
+        *count
+    }
+
     /// True ever more rarely for the same thing, but never for the last time: the same symptom can
     /// have another cause.
     pub(super) fn is_due(&mut self, what: impl Hash, at_first: u32) -> bool {
-        let count = self
-            .sightings
-            .entry(FxBuildHasher.hash_one(what))
-            .or_default();
-        *count += 1;
-        *count <= at_first || (count.is_power_of_two() && *count >= 8 * at_first)
+        let count = self.sight(what);
+        count <= at_first || (count.is_power_of_two() && count >= 8 * at_first)
     }
 
     fn file(&mut self, sequence: Sequence, place: impl Hash) {
         let is_inside = self.goes_inside(&sequence);
-        let filed = self
-            .sightings
-            .entry(FxBuildHasher.hash_one(("filed", place, is_inside)))
-            .or_default();
-        self.docket.file(self.rules, sequence, is_inside, *filed);
-        *filed += 1;
+        let repeats = self.sight(("filed", place, is_inside)) - 1;
+        self.docket.file(self.rules, sequence, is_inside, repeats);
     }
 
     /// Judges the most promising of the sequences that wait. Returns false if none does.
@@ -85,14 +85,12 @@ impl Judge<'_> {
             breaks_order,
             self.goes_inside(&sequence[..=index]),
         );
-        if !self.is_due(
-            kind,
-            if exception.is_some() && !is_huge {
-                3
-            } else {
-                1
-            },
-        ) {
+        let at_first = if exception.is_some() && !is_huge {
+            3
+        } else {
+            1
+        };
+        if !self.is_due(kind, at_first) {
             return;
         }
         match outcome.ending(index) {
@@ -181,12 +179,8 @@ impl Judge<'_> {
             sequence[last].op.id,
             outcome.value(last).is_some(),
         );
-        let count = self
-            .sightings
-            .entry(FxBuildHasher.hash_one(kind))
-            .or_default();
-        *count += 1;
-        *count <= FIRST_SAMPLED || count.is_multiple_of(CALLS_PER_SAMPLE)
+        let count = self.sight(kind);
+        count <= FIRST_SAMPLED || count.is_multiple_of(CALLS_PER_SAMPLE)
     }
 
     fn count_promises(&self, sequence: &Sequence, inspection: &Inspection, run: &Outcome) {

@@ -59,11 +59,12 @@ impl Agreement {
     }
 
     fn difference(&self, run: &Outcome) -> Option<&Pair> {
-        let first = self
-            .pairs
+        if self.is_equal(run) == Some(true) {
+            return None;
+        }
+        self.pairs
             .iter()
-            .find(|pair| pair.agrees(run) == Some(false));
-        first.filter(|_| self.is_equal(run) != Some(true))
+            .find(|pair| pair.agrees(run) == Some(false))
     }
 
     pub fn sides(&self, run: &Outcome) -> Option<Sides> {
@@ -75,6 +76,14 @@ impl Agreement {
         })
     }
 
+    /// Without the last of several pairs side by side, which is the two values themselves.
+    fn parts(&self) -> &[Pair] {
+        match self.pairs.split_last() {
+            Some((whole, parts)) if !parts.is_empty() && whole.control.is_none() => parts,
+            _ => &self.pairs,
+        }
+    }
+
     /// The assertions that end as the run has, and the statements that they need.
     pub fn assertions(
         &self,
@@ -82,7 +91,9 @@ impl Agreement {
         sequence: &mut Sequence,
         run: &Outcome,
     ) -> Vec<Assertion> {
-        if let Some(equality) = self.equality.filter(|_| self.is_equal(run).is_some()) {
+        if let Some(equality) = self.equality
+            && self.is_equal(run).is_some()
+        {
             return vec![Assertion::Holds(Expr::var(equality))];
         }
         let is_exact = |pair: &&Pair| {
@@ -93,23 +104,12 @@ impl Agreement {
         };
         let shown: Vec<&Pair> = match self.difference(run) {
             Some(pair) => vec![pair],
-            // The last of several pairs is the two values themselves.
-            None => {
-                let is_whole = |pair: &&Pair| {
-                    self.pairs.len() > 1
-                        && pair.control.is_none()
-                        && self
-                            .pairs
-                            .last()
-                            .is_some_and(|last| std::ptr::eq(last, *pair))
-                };
-                self.pairs
-                    .iter()
-                    .filter(is_exact)
-                    .filter(|pair| !is_whole(pair))
-                    .take(MOST_ASSERTED)
-                    .collect()
-            }
+            None => self
+                .parts()
+                .iter()
+                .filter(is_exact)
+                .take(MOST_ASSERTED)
+                .collect(),
         };
         shown
             .into_iter()
@@ -147,9 +147,10 @@ impl Pair {
             return None;
         }
         let promised = self.promised_value(run)?;
-        if let Some(control) = self.control {
-            are_same(run.value(control)?, &promised, self.is_ordered)
-                .filter(|is_steady| *is_steady)?;
+        if let Some(control) = self.control
+            && !are_same(run.value(control)?, &promised, self.is_ordered)?
+        {
+            return None;
         }
         are_same(&promised, run.value(self.actual)?, self.is_ordered)
     }

@@ -1,6 +1,6 @@
 //! A call may be repeated, or its operands swapped.
 
-use java::api::Primitive;
+use java::api::{Primitive, Type};
 use model::sequence::{Arg, Expr};
 
 use super::scenario::{Scenario, objects};
@@ -10,21 +10,21 @@ pub fn idempotent(mut scenario: Scenario) -> Option<Inspection> {
     let (statement, catalog) = (scenario.call.statement(), scenario.catalog());
     let (op, mut args) = (&statement.op, statement.args.clone());
     let inputs = objects(&scenario.sequence, statement);
-    let at_first = inputs
-        .first()
-        .filter(|_| op.output.is_void())
-        .map(|var| scenario.snapshot(*var));
+    let at_first = match inputs.first() {
+        Some(var) if op.output.is_void() => Some(scenario.snapshot(*var)),
+        _ => None,
+    };
     let once = scenario.act();
     if let Some(at_first) = at_first {
         scenario.needs_change(at_first);
     }
-    let is_new = !op.output.is_void() && !scenario.call.returns_receiver();
-    let operand = op
-        .inputs
-        .iter()
-        .position(|ty| is_new && catalog.is_assignable(op.output, *ty));
-    // A function is applied to its own result. Whether `add` has added anything is no such result.
-    if let Some(position) = operand.filter(|_| op.output.primitive() != Some(Primitive::Boolean)) {
+    // Whether `add` has added anything is no result to go on with.
+    let has_result = !op.output.is_void()
+        && op.output.primitive() != Some(Primitive::Boolean)
+        && !scenario.call.returns_receiver();
+    let takes_result = |ty: &Type| catalog.is_assignable(op.output, *ty);
+    // A function is applied to its own result.
+    if has_result && let Some(position) = op.inputs.iter().position(takes_result) {
         args[position] = Arg::Var(once);
         scenario.name(once, "once");
         let twice = scenario.sequence.add(op, args);
@@ -40,7 +40,7 @@ pub fn idempotent(mut scenario: Scenario) -> Option<Inspection> {
         .into_iter()
         .map(|it| scenario.as_before(it))
         .collect();
-    if is_new && op.parameters().is_empty() && op.output.primitive() != Some(Primitive::Boolean) {
+    if has_result && op.parameters().is_empty() {
         agreements.push(scenario.alike(Expr::var(once), twice));
     }
     scenario.expect(agreements)

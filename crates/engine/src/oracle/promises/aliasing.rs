@@ -26,7 +26,10 @@ pub fn changes(scenario: &Scenario, ty: Type) -> Vec<String> {
         };
         return vec![format!("it[0] = {value};")];
     }
-    let mut changes = Vec::from_iter(is_container(catalog, ty).then(|| "it.clear();".to_owned()));
+    let mut changes = Vec::new();
+    if is_container(catalog, ty) {
+        changes.push("it.clear();".to_owned());
+    }
     // A list of a fixed size can still be written to.
     if catalog.is_any(ty, &["java.util.List"]) {
         changes.push("it.set(0, null);".to_owned());
@@ -74,7 +77,7 @@ pub fn of_copied(start: Start, argument: usize) -> Vec<Option<Inspection>> {
     let statement = scenario.call.statement();
     // A method may put the copy into a new object, and not into its receiver.
     let is_kept = statement.op.output.is_void() || scenario.call.returns_receiver();
-    let holder = statement.receiver().filter(|_| is_kept);
+    let holder = if is_kept { statement.receiver() } else { None };
     given.map_or(Vec::new(), |given| stays_apart(start, Some(given), holder))
 }
 
@@ -107,12 +110,12 @@ fn stays_apart(
 pub fn of_view(start: Start) -> Vec<Option<Inspection>> {
     let call = start().call;
     let statement = call.statement();
-    let ([source], false) = (
-        &objects(call.plain, statement)[..],
-        has_positions(statement),
-    ) else {
+    let [source] = &objects(call.plain, statement)[..] else {
         return Vec::new();
     };
+    if has_positions(statement) {
+        return Vec::new();
+    }
     let with_change = |change: String| {
         let mut scenario = start();
         let view = scenario.act();
@@ -145,9 +148,10 @@ fn is_current(mut scenario: Scenario, maker: &Statement, view: usize) -> Option<
 pub fn later(scenario: Scenario, index: usize, promise: &Promise) -> Option<Inspection> {
     let call = scenario.call;
     let (maker, last) = (&call.plain[index], call.statement());
-    let changed = call
-        .outcome
-        .identity(last.receiver().filter(|_| !last.op.only_reads())?);
+    if last.op.only_reads() {
+        return None;
+    }
+    let changed = call.outcome.identity(last.receiver()?);
     let is_changed = |var: &usize| call.outcome.identity(*var) == changed;
     let sources = sources(call, index);
     // Once one is handed to the other, they may share anything.

@@ -148,9 +148,12 @@ fn contents(rules: &Rulebook, ty: Type, class: Option<Name>, purpose: Purpose) -
     let has_text = class.is_some_and(|class| declares(catalog, class, "toString"));
     // Two objects of different classes need not spell the same value alike.
     let is_comparable = purpose == Purpose::OverTime || !ty.is(OBJECT);
-    let text =
-        getter(ty, "toString").filter(|_| has_text && is_comparable && !is_value(catalog, ty));
-    Vec::from_iter(text.map(|op| Aspect::of(vec![op])))
+    match getter(ty, "toString") {
+        Some(op) if has_text && is_comparable && !is_value(catalog, ty) => {
+            vec![Aspect::of(vec![op])]
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// Java has no other copy of an array that takes no more than the array.

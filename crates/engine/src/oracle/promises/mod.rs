@@ -85,8 +85,10 @@ fn of_rule(call: &Call, index: usize, bound: &Bound) -> Vec<Option<Inspection>> 
     }
     let start = || Scenario::of_rule(call, rule);
     if index < call.plain.last_index() {
-        let is_certain = *guard == Condition::Always;
-        return Vec::from_iter(is_certain.then(|| aliasing::later(start(), index, promise)));
+        if *guard != Condition::Always {
+            return Vec::new();
+        }
+        return vec![aliasing::later(start(), index, promise)];
     }
     let start = &|| start().given(guard);
     match promise {

@@ -87,7 +87,8 @@ impl<'c> Scenario<'c> {
         let statement = self.call.statement();
         let has_receiver = statement.op.has_receiver();
         let position = match operand {
-            Operand::Receiver => has_receiver.then_some(0)?,
+            Operand::Receiver if has_receiver => 0,
+            Operand::Receiver => return None,
             Operand::Argument(index) => index + usize::from(has_receiver),
         };
         Some((statement.args.get(position)?, position))
@@ -256,7 +257,9 @@ impl<'c> Scenario<'c> {
     /// `None` if there is nothing to compare.
     pub fn expect(self, mut agreements: Vec<Agreement>) -> Option<Inspection> {
         agreements.retain(|it| !it.pairs.is_empty());
-        agreements.first()?;
+        if agreements.is_empty() {
+            return None;
+        }
         self.demand(Demand::Agrees(agreements))
     }
 

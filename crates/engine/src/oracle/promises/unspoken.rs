@@ -142,7 +142,9 @@ pub fn unmodifiable(call: &Call) -> Option<Inspection> {
     let class = Type::named(&call.examined_class(receiver)?);
     let supertypes = call.rules.catalog.api.supertypes(class);
     let mut names = supertypes.into_iter().filter_map(Type::class_name);
-    names.find(|name| is_named_unmodifiable(simple_name(name)))?;
+    if !names.any(|name| is_named_unmodifiable(simple_name(&name))) {
+        return None;
+    }
     unchanged(
         Scenario::new(call, Law::NamedUnmodifiable),
         Operand::Receiver,
@@ -156,12 +158,10 @@ pub fn decoded(call: &Call) -> Option<Inspection> {
         return None;
     };
     let name = decoder_of(&member.name)?;
-    let class = call
-        .rules
-        .catalog
-        .api
-        .class(member.owner)
-        .filter(|_| call.rules.is_examined(member.owner))?;
+    if !call.rules.is_examined(member.owner) {
+        return None;
+    }
+    let class = call.rules.catalog.api.class(member.owner)?;
     let is_inverse = |other: &Member| {
         other.name == *name
             && other.is_static == member.is_static

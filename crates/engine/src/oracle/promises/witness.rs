@@ -39,9 +39,11 @@ pub fn merit(inspection: &Inspection, run: &Outcome) -> i64 {
         .places
         .iter()
         .flat_map(|place| &inspection.sequence[*place].args);
-    let oddity = |literal: &Literal| match literal {
-        _ if literal.is_huge() || *literal == Literal::Null => 4,
-        _ => i64::from(literal.as_number() == Some(0.0) || literal.as_text() == Some(&[])),
+    let oddity = |literal: &Literal| {
+        if literal.is_huge() || *literal == Literal::Null {
+            return 4;
+        }
+        i64::from(literal.as_number() == Some(0.0) || literal.as_text() == Some(&[]))
     };
     let oddities: i64 = plain.filter_map(Arg::literal).map(oddity).sum();
     (goals.min(ENOUGH_GOALS) + 2 * elements.min(ENOUGH_ELEMENTS)) as i64 - oddities
@@ -69,7 +71,9 @@ pub fn test_of_promise(
     inspections.into_iter().find_map(|inspection| {
         let check = inspection.checks.iter().find(is_of_rule)?;
         let run = executor.run_one(&inspection.sequence, Mode::DETAILED);
-        is_kept(&inspection, check, &run).filter(|is_kept| *is_kept)?;
+        if !is_kept(&inspection, check, &run)? {
+            return None;
+        }
         let (mut sequence, act) = (inspection.sequence.clone(), inspection.call());
         let assertions = match &check.demand {
             Demand::Holds(property) => true_parts(property, &run)
@@ -102,8 +106,7 @@ fn true_parts(property: &Expr, run: &Outcome) -> Vec<Expr> {
         Expr::Or(parts) => parts
             .first()
             .map_or(Vec::new(), |part| true_parts(part, run)),
-        _ => Vec::from_iter(
-            (property.is_known() && run.holds(property) == Some(true)).then(|| property.clone()),
-        ),
+        _ if property.is_known() && run.holds(property) == Some(true) => vec![property.clone()],
+        _ => Vec::new(),
     }
 }
