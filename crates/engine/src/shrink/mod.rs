@@ -38,31 +38,34 @@ pub fn shrink<'a>(
             holds,
             effort,
         };
-        shrinker.try_simpler(shrinker.best.bearing_on(shrinker.best.last_index()));
-        shrinker.drop_statements();
-        shrinker.replace_nulls();
-        let mut rebuilt = false;
-        loop {
-            let before = shrinker.best.complexity();
-            shrinker.bypass_variables();
-            shrinker.drop_elements();
-            shrinker.drop_turns();
-            shrinker.drop_arguments();
-            shrinker.simplify_samples();
-            if !std::mem::replace(&mut rebuilt, true) {
-                shrinker.rebuild_inputs();
-            }
-            shrinker.simplify_literals();
-            shrinker.drop_statements();
-            if shrinker.best.complexity() >= before {
-                break;
-            }
-        }
+        shrinker.run_passes();
         shrinker.best
     })
 }
 
 impl Shrinker<'_, '_> {
+    fn run_passes(&mut self) {
+        self.try_simpler(self.best.bearing_on(self.best.last_index()));
+        self.drop_statements();
+        self.replace_nulls();
+        for round in 0.. {
+            let before = self.best.complexity();
+            self.bypass_variables();
+            self.drop_elements();
+            self.drop_turns();
+            self.drop_arguments();
+            self.simplify_samples();
+            if round == 0 {
+                self.rebuild_inputs();
+            }
+            self.simplify_literals();
+            self.drop_statements();
+            if self.best.complexity() >= before {
+                break;
+            }
+        }
+    }
+
     fn accept(&mut self, candidate: Sequence) -> bool {
         if self.effort == 0 {
             return false;
@@ -136,39 +139,40 @@ impl Shrinker<'_, '_> {
     /// Uses an earlier object in place of one that was derived from it, or made like it.
     fn bypass_variables(&mut self) {
         for var in (1..self.best.last_index()).rev() {
+            let is_used = self
+                .best
+                .iter()
+                .flat_map(Statement::vars)
+                .any(|it| it == var);
+            if var >= self.best.last_index() || !is_used {
+                continue;
+            }
             for earlier in (0..var).rev() {
-                if var >= self.best.last_index()
-                    || self
-                        .best
-                        .iter()
-                        .all(|statement| statement.vars().all(|used| used != var))
-                {
-                    break;
-                }
-                let mut candidate = self.best.clone();
-                let mut fits = true;
-                for statement in candidate.iter_mut() {
-                    for position in (0..statement.args.len())
-                        .filter(|at| statement.args[*at] == Arg::Var(var))
-                        .collect::<Vec<_>>()
-                    {
-                        fits &= self.builder.catalog.accepts(
-                            statement.op.input(position),
-                            &Arg::Var(earlier),
-                            &self.best,
-                        );
-                        statement.args[position] = Arg::Var(earlier);
-                    }
-                }
-                let is_fluent = self.best[var].receiver() == Some(earlier);
-                if fits
-                    && (self.try_simpler(candidate.filtered(|index| index != var).0)
-                        || (is_fluent && self.try_simpler(candidate)))
-                {
+                if self.try_bypass(var, earlier) {
                     break;
                 }
             }
         }
+    }
+
+    fn try_bypass(&mut self, var: usize, earlier: usize) -> bool {
+        let (catalog, earlier_arg) = (self.builder.catalog, Arg::Var(earlier));
+        let mut candidate = self.best.clone();
+        for Statement { op, args, .. } in candidate.iter_mut() {
+            for (position, arg) in args.iter_mut().enumerate() {
+                if *arg != Arg::Var(var) {
+                    continue;
+                }
+                if !catalog.accepts(op.input(position), &earlier_arg, &self.best) {
+                    return false;
+                }
+                *arg = earlier_arg.clone();
+            }
+        }
+        // A fluent call may be needed for its effect, though its result is not.
+        let is_fluent = self.best[var].receiver() == Some(earlier);
+        self.try_simpler(candidate.filtered(|index| index != var).0)
+            || (is_fluent && self.try_simpler(candidate))
     }
 
     fn drop_elements(&mut self) {
@@ -201,7 +205,9 @@ impl Shrinker<'_, '_> {
                 .filter_map(|member| catalog.declared(member, Some(made.output), 0))
                 .filter(|op| op.output == made.output && made.inputs.starts_with(&op.inputs))
                 .min_by_key(|op| op.inputs.len());
-            if let Some(op) = shorter.filter(|_| index < self.best.last_index()) {
+            if let Some(op) = shorter
+                && index < self.best.last_index()
+            {
                 let mut candidate = self.best.clone();
                 candidate[index].args.truncate(op.inputs.len());
                 candidate[index].op = op;
@@ -250,10 +256,10 @@ impl Shrinker<'_, '_> {
             let mut candidate = self.best.clone();
             candidate[index].op = once;
             candidate[index].args.pop();
-            let later = args.last().and_then(Arg::var);
-            self.try_simpler(
-                later.map_or(candidate.clone(), |var| without_orphan(&candidate, var)),
-            );
+            if let Some(later) = args.last().and_then(Arg::var) {
+                candidate = without_orphan(&candidate, later);
+            }
+            self.try_simpler(candidate);
         }
     }
 
@@ -287,41 +293,42 @@ impl Shrinker<'_, '_> {
             .map(|(index, position, _)| (index, position))
             .collect();
         for (index, position) in places {
-            while let Some(old) = self.best[index].args[position].literal().cloned() {
-                let is_shared = self
-                    .best
-                    .literals()
-                    .filter(|(.., literal)| **literal == old)
-                    .count()
-                    > 1;
-                let mut candidates: Vec<Arg> = simpler_literals(&old)
-                    .into_iter()
-                    .map(Arg::Literal)
-                    .collect();
-                let (wanted, text) = (
-                    self.best[index].op.input(position),
-                    Arg::Literal(Literal::text("a")),
-                );
-                if !wanted.is_plain()
-                    && old != Literal::Null
-                    && self.builder.catalog.accepts(wanted, &text, &self.best)
-                {
-                    candidates.push(text);
-                }
-                let improved = candidates.into_iter().any(|new| {
-                    let mut alone = self.best.clone();
-                    alone[index].args[position] = new.clone();
-                    let same_kind = new.literal().map(Literal::primitive) == Some(old.primitive());
-                    (is_shared
-                        && same_kind
-                        && self.try_simpler(replaced_everywhere(&self.best, &old, &new)))
-                        || self.try_simpler(alone)
-                });
-                if !improved {
-                    break;
-                }
-            }
+            while self.simplify_literal(index, position) {}
         }
+    }
+
+    /// Takes one step, and returns whether there was any.
+    fn simplify_literal(&mut self, index: usize, position: usize) -> bool {
+        let Some(old) = self.best[index].args[position].literal().cloned() else {
+            return false;
+        };
+        let uses = self.best.literals().filter(|(.., it)| **it == old);
+        let is_shared = uses.count() > 1;
+        let mut candidates: Vec<Arg> = simpler_literals(&old)
+            .into_iter()
+            .map(Arg::Literal)
+            .collect();
+        let wanted = self.best[index].op.input(position);
+        let text = Arg::Literal(Literal::text("a"));
+        if !wanted.is_plain()
+            && old != Literal::Null
+            && self.builder.catalog.accepts(wanted, &text, &self.best)
+        {
+            candidates.push(text);
+        }
+        candidates.into_iter().any(|new| {
+            // Equal values may have to stay equal.
+            let is_same_kind = new.literal().map(Literal::primitive) == Some(old.primitive());
+            if is_shared
+                && is_same_kind
+                && self.try_simpler(replaced_everywhere(&self.best, &old, &new))
+            {
+                return true;
+            }
+            let mut alone = self.best.clone();
+            alone[index].args[position] = new;
+            self.try_simpler(alone)
+        })
     }
 }
 

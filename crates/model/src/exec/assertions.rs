@@ -43,10 +43,10 @@ impl Outcome {
             // A null was to be called, looked into or passed on. Only the last may go unnoticed.
             Ending::Skipped => {
                 let statement = &test.sequence[index];
-                let is_look = matches!(statement.op.action, Action::Look);
-                let object = statement
-                    .receiver()
-                    .or(statement.vars().next().filter(|_| is_look));
+                let object = match statement.op.action {
+                    Action::Look => statement.vars().next(),
+                    _ => statement.receiver(),
+                };
                 object.is_some_and(|var| self.value(var) == Some(&Value::Literal(Literal::Null)))
             }
         };
@@ -101,10 +101,13 @@ fn is(value: &Value, expected: &Expected, tolerance: f64) -> Option<bool> {
             each.map(|each| each.into_iter().all(|is_met| is_met))
         }
         // Of a long list, the harness has seen only the start.
-        (Expected::Elements(wanted), content) => object
-            .length
-            .filter(|length| *content != Content::Opaque || wanted.len() < *length)
-            .map(|_| false),
+        (Expected::Elements(wanted), content) => {
+            let length = object.length?;
+            if *content == Content::Opaque && wanted.len() >= length {
+                return None;
+            }
+            Some(false)
+        }
         (Expected::Literal(Literal::Text(text)), _) if object.length == Some(text.len()) => None,
         _ => Some(false),
     }

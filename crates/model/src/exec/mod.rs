@@ -39,18 +39,18 @@ pub trait Executor {
     /// out.
     fn run_with_nulls(&mut self, sequence: &mut Sequence, mode: Mode) -> Outcome {
         let outcome = self.run_one(sequence, mode);
-        let is_null = |arg: &&mut Arg| {
-            arg.var()
-                .is_some_and(|var| outcome.value(var) == Some(&Value::Literal(Literal::Null)))
-        };
-        let inputs = sequence.iter_mut().flat_map(|statement| {
-            statement
-                .args
-                .iter_mut()
-                .skip(usize::from(statement.op.has_receiver()))
-        });
-        let nulls = inputs.filter(is_null).map(|arg| *arg = Arg::NULL).count();
-        if nulls > 0 {
+        let null = Value::Literal(Literal::Null);
+        let mut has_changed = false;
+        for statement in sequence.iter_mut() {
+            let first = usize::from(statement.op.has_receiver());
+            for arg in statement.args.iter_mut().skip(first) {
+                if arg.var().and_then(|var| outcome.value(var)) == Some(&null) {
+                    *arg = Arg::NULL;
+                    has_changed = true;
+                }
+            }
+        }
+        if has_changed {
             self.run_with_nulls(sequence, mode)
         } else {
             outcome

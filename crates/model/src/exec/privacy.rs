@@ -43,28 +43,7 @@ impl Privacy {
             .filter(|index| self.needs_stranger(&outcomes[*index], mode))
             .collect();
         if !due.is_empty() {
-            let mut run_on = |variation| {
-                let again: Vec<Trial> = due
-                    .iter()
-                    .map(|index| Trial {
-                        variation,
-                        ..trials[*index]
-                    })
-                    .collect();
-                run(&again, mode)
-            };
-            let mut others = run_on(if self.needs_bare_machine {
-                Variation::BARE
-            } else {
-                Variation::STRANGER
-            });
-            let fails_to_start = |(index, other): (&usize, &Outcome)| {
-                cannot_load(other) && !cannot_load(&outcomes[*index])
-            };
-            if !self.needs_bare_machine && due.iter().zip(&others).any(fails_to_start) {
-                self.needs_bare_machine = true;
-                others = run_on(Variation::BARE);
-            }
+            let others = self.on_other_machine(trials, &due, &outcomes, |trials| run(trials, mode));
             for (index, other) in due.iter().zip(&others) {
                 self.compare(&mut outcomes[*index], other, mode);
             }
@@ -81,6 +60,35 @@ impl Privacy {
             self.is_public.clear();
         }
         outcomes
+    }
+
+    /// Runs the trials that are `due` on a stranger's machine, or on a bare one if the subject cannot
+    /// start there.
+    fn on_other_machine(
+        &mut self,
+        trials: &[Trial],
+        due: &[usize],
+        ours: &[Outcome],
+        mut run: impl FnMut(&[Trial]) -> Vec<Outcome>,
+    ) -> Vec<Outcome> {
+        let mut run_on = |variation| {
+            let varied = |index: &usize| Trial {
+                variation,
+                ..trials[*index]
+            };
+            run(&due.iter().map(varied).collect::<Vec<_>>())
+        };
+        if !self.needs_bare_machine {
+            let theirs = run_on(Variation::STRANGER);
+            let fails_to_start = |(index, other): (&usize, &Outcome)| {
+                cannot_load(other) && !cannot_load(&ours[*index])
+            };
+            if !due.iter().zip(&theirs).any(fails_to_start) {
+                return theirs;
+            }
+            self.needs_bare_machine = true;
+        }
+        run_on(Variation::BARE)
     }
 
     /// Of a brief run, only the operands and the wishes go on into tests: the search takes them for inputs.

@@ -289,7 +289,7 @@ impl<'a> Catalog<'a> {
                 if is_objects_own || is_trace || NEVER_CALLED.contains(&&*member.name) {
                     continue;
                 }
-                let read = self.call(member, Some(receiver), self.api.bindings(*owner), 0);
+                let read = self.call_on(receiver, member, *owner);
                 if let Some(read) = &read
                     && member.kind == MemberKind::Field
                     && !member.is_final
@@ -400,15 +400,12 @@ impl<'a> Catalog<'a> {
             .then_some(op)
     }
 
-    fn call(
-        &self,
-        member: &'static Member,
-        receiver: Option<Type>,
-        mut bindings: Bindings,
-        variant: usize,
-    ) -> Option<Op> {
+    /// `owner` is the declaring class as the receiver sees it. The member's own type variables hide
+    /// those of that class.
+    fn call_on(&self, receiver: Type, member: &'static Member, owner: Type) -> Option<Op> {
+        let mut bindings = self.api.bindings(owner);
         bindings.retain(|(name, _)| member.type_parameters.iter().all(|own| own.name != *name));
-        self.call_with(member, receiver, Type::void(), bindings, variant)
+        self.call_with(member, Some(receiver), Type::void(), bindings, 0)
     }
 
     fn call_with(
@@ -440,17 +437,13 @@ impl<'a> Catalog<'a> {
             .iter()
             .map(|parameter| parameter.substitute(&bindings));
         let inputs: Vec<Type> = receiver.into_iter().chain(parameters).collect();
-        let output = match member.result {
-            _ if member.kind == MemberKind::Constructor => constructed,
-            result
-                if result
-                    .arguments()
-                    .iter()
-                    .any(|part| part.parts().iter().any(|inner| inner.any(&is_captured))) =>
-            {
-                self.declarable(member.erased_result)
-            }
-            result => self.declarable(result.substitute(&bindings)),
+        let holds_captured = |part: &Type| part.parts().iter().any(|inner| inner.any(&is_captured));
+        let output = if member.kind == MemberKind::Constructor {
+            constructed
+        } else if member.result.arguments().iter().any(holds_captured) {
+            self.declarable(member.erased_result)
+        } else {
+            self.declarable(member.result.substitute(&bindings))
         };
         if !inputs
             .iter()

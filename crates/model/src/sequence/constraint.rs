@@ -19,13 +19,19 @@ const CONFIGURING: &[&str] = &[
     "org.eclipse.microprofile.config.inject.ConfigProperty",
 ];
 
+/// The packages of the constraints.
+const VALIDATING: &[&str] = &[
+    "validation.constraints",
+    "org.hibernate.validator.constraints",
+];
+
 #[derive(Clone, Debug)]
 pub struct Constraint {
     /// As the source would have it: `@Size(min = 2)`.
     pub written: String,
     /// A framework supplies the value.
     pub is_injected: bool,
-    pub allows_null: bool,
+    allows_null: bool,
     pub limit: Limit,
 }
 
@@ -52,12 +58,9 @@ impl Constraint {
                 .find(|(name, _)| name == key)
                 .map(|(_, value)| value)
         };
-        let text = |key| {
-            if let Some(Constant::Text(text)) = value(key) {
-                Some(text.clone())
-            } else {
-                None
-            }
+        let text = |key| match value(key) {
+            Some(Constant::Text(text)) => Some(text.clone()),
+            _ => None,
         };
         let number = |key, default: f64| match value(key) {
             Some(Constant::Integer(number)) => *number as f64,
@@ -73,8 +76,10 @@ impl Constraint {
             .trim_start_matches("javax.")
             .trim_start_matches("jakarta.");
         let is_injected = INJECTING.contains(&class) || CONFIGURING.contains(&class);
+        if number("required", 1.0) == 0.0 || number("optional", 0.0) == 1.0 {
+            return None;
+        }
         let (allows_null, limit) = match simple_name(class) {
-            _ if number("required", 1.0) == 0.0 || number("optional", 0.0) == 1.0 => return None,
             _ if CONFIGURING.contains(&class) => {
                 let inline = text("value")
                     .and_then(|text| Some(text.strip_suffix('}')?.split_once(':')?.1.to_owned()));
@@ -82,14 +87,7 @@ impl Constraint {
             }
             _ if is_injected => (false, Limit::None),
             "Valid" if class == "validation.Valid" => (true, Limit::Valid),
-            _ if ![
-                "validation.constraints",
-                "org.hibernate.validator.constraints",
-            ]
-            .contains(&package_of(class)) =>
-            {
-                return None;
-            }
+            _ if !VALIDATING.contains(&package_of(class)) => return None,
             "NotNull" => (false, Limit::None),
             "NotBlank" => (false, Limit::NotBlank),
             "NotEmpty" => (false, Limit::Size(1.0, most)),

@@ -79,7 +79,6 @@ impl Fixture {
             Self::RestoreLater => "restoreLater",
             Self::DirectExecutor => "directExecutor",
             Self::DirectExecutorService => "directExecutorService",
-
             Self::AwaitThreads => "awaitThreads",
         }
     }

@@ -31,7 +31,7 @@ pub use constraint::{Constrained, Constraint, Limit};
 pub use default_answers::{DefaultAnswer, default_answers};
 pub use expr::Expr;
 pub use fixture::{AFTER_TEST, AWAIT_EQUALS, Fixture, PATH};
-use java::api::{Name, Type, Visibility};
+use java::api::{Name, Type};
 pub use literal::Literal;
 pub use mocks::{
     FAKE_ARGUMENT, FAKE_CALLS, FAKE_ECHOES, FAKE_MAKER, FAKE_RETURNS, FAKE_THROWS, MockCall, Reply,
@@ -322,42 +322,18 @@ impl Sequence {
 
     /// The one measure of "simpler": the search and the shrinker both want it low.
     pub fn complexity(&self) -> u32 {
+        // A fluent call often returns its receiver, which then needs no second name.
+        let is_alias = |var: &usize| {
+            self[*var]
+                .receiver()
+                .is_some_and(|receiver| self[receiver].op.output == self[*var].op.output)
+        };
+        let of_arg = |arg: &Arg| 1 + arg.literal().map_or(1, Literal::complexity);
         let of_statement = |statement: &Statement| {
-            let of_op = match &statement.op.action {
-                Action::Call { member, .. }
-                    if member.owner.starts_with("java.") && !member.has_receiver() =>
-                {
-                    7
-                }
-                Action::Call { member, .. } => {
-                    12 + 25 * u32::from(member.visibility < Visibility::Public)
-                        + 15 * u32::from(member.is_deprecated)
-                }
-                Action::Stub(stub) if !stub.is_lambda() => 40 + 10 * stub.methods.len() as u32,
-                Action::Stub(stub) if stub.throws() => 24,
-                Action::Array => 2,
-                Action::Sample(sample) => sample.complexity(),
-                Action::Fixture(_) => 6,
-                // A real object that is as easy to make shows more.
-                Action::Mock => 18,
-                Action::Answer(_, Reply::Throws | Reply::Echoes(_)) => 14,
-                _ => 10,
-            };
-            // A fluent call often returns its receiver, which then needs no second name.
-            let is_alias = |var: &usize| {
-                self[*var]
-                    .receiver()
-                    .is_some_and(|receiver| self[receiver].op.output == self[*var].op.output)
-            };
-            let of_op = of_op
+            statement.op.complexity()
                 + 40 * u32::from(statement.repeats_an_object())
-                + statement.vars().filter(is_alias).count() as u32;
-            of_op
-                + statement
-                    .args
-                    .iter()
-                    .map(|arg| 1 + arg.literal().map_or(1, Literal::complexity))
-                    .sum::<u32>()
+                + statement.vars().filter(is_alias).count() as u32
+                + statement.args.iter().map(of_arg).sum::<u32>()
         };
         self.iter().map(of_statement).sum()
     }

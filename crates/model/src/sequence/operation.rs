@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use java::api::{Api, Inherited, Member, MemberKind, Type};
+use java::api::{Api, Inherited, Member, MemberKind, Type, Visibility};
 
 use super::{Fixture, MockCall, Reply, Sample};
 
@@ -227,6 +227,30 @@ impl Operation {
     /// The types of the inputs after the receiver.
     pub fn parameters(&self) -> &[Type] {
         &self.inputs[usize::from(self.has_receiver())..]
+    }
+
+    /// How much it burdens a reader, without its inputs.
+    pub(super) fn complexity(&self) -> u32 {
+        match &self.action {
+            Action::Call { member, .. }
+                if member.owner.starts_with("java.") && !member.has_receiver() =>
+            {
+                7
+            }
+            Action::Call { member, .. } => {
+                12 + 25 * u32::from(member.visibility < Visibility::Public)
+                    + 15 * u32::from(member.is_deprecated)
+            }
+            Action::Stub(stub) if !stub.is_lambda() => 40 + 10 * stub.methods.len() as u32,
+            Action::Stub(stub) if stub.throws() => 24,
+            Action::Array => 2,
+            Action::Sample(sample) => sample.complexity(),
+            Action::Fixture(_) => 6,
+            // A real object that is as easy to make shows more.
+            Action::Mock => 18,
+            Action::Answer(_, Reply::Throws | Reply::Echoes(_)) => 14,
+            _ => 10,
+        }
     }
 
     /// Whether the statement matters only for its result.

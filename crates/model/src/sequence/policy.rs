@@ -160,31 +160,14 @@ impl Policy {
         } else {
             &self.omitted_calls
         };
-        if patterns.is_empty() || finds(patterns, &signature(seen_as, member)) {
-            return !patterns.is_empty();
+        if patterns.is_empty() {
+            return false;
         }
-        let above = receiver
-            .map(|receiver| api.supertypes(receiver))
-            .unwrap_or_default();
-        let declared = above
-            .into_iter()
-            .filter_map(|ty| api.class_of(ty))
-            .flat_map(|class| &class.members);
-        let overrides = |other: &Member| {
-            let pairs = other
-                .parameters
-                .iter()
-                .zip(&other.erased_parameters)
-                .zip(&member.erased_parameters);
-            (other.name, other.kind, other.parameters.len())
-                == (member.name, member.kind, member.parameters.len())
-                && pairs
-                    .into_iter()
-                    .all(|((generic, erased), own)| erased == own || generic.has_variables())
-        };
-        declared
-            .filter(|other| overrides(other))
-            .any(|other| finds(patterns, &signature(other.owner, other)))
+        let is_found = |class, member| finds(patterns, &signature(class, member));
+        let above = receiver.into_iter().flat_map(|ty| api.hierarchy(ty));
+        let mut declared = above.flat_map(|class| &class.members);
+        is_found(seen_as, member)
+            || declared.any(|other| may_override(member, other) && is_found(other.owner, other))
     }
 
     pub fn admits(&self, sequence: &Sequence) -> bool {
@@ -197,6 +180,15 @@ impl Policy {
             && !(self.forbids_null && sequence.has_null())
             && (self.longest_text == usize::MAX || sequence.literals().all(is_short))
     }
+}
+
+/// A parameter of `base` that has a type variable may stand for any type.
+fn may_override(member: &Member, base: &Member) -> bool {
+    let shape = |it: &Member| (it.name, it.kind, it.parameters.len());
+    let inherited = base.parameters.iter().zip(&base.erased_parameters);
+    let mut pairs = inherited.zip(&member.erased_parameters);
+    shape(member) == shape(base)
+        && pairs.all(|((generic, erased), own)| erased == own || generic.has_variables())
 }
 
 /// As Randoop spells a member.

@@ -41,11 +41,12 @@ impl Scope {
             Shape::Variable(_) => true,
             _ => false,
         };
-        is_hidden.then_some(ty).or_else(|| {
-            ty.parts()
-                .iter()
-                .find_map(|part| self.hidden_part(api, *part))
-        })
+        if is_hidden {
+            return Some(ty);
+        }
+        ty.parts()
+            .iter()
+            .find_map(|part| self.hidden_part(api, *part))
     }
 
     pub fn can_name(self, api: &Api, ty: Type) -> bool {

@@ -35,7 +35,10 @@ impl Catalog<'_> {
             let members = &self.api.class(member.owner)?.members;
             return members.iter().find(|member| member.name == clears);
         }
-        let class = output.class_name().filter(|_| !output.is_plain())?;
+        if output.is_plain() {
+            return None;
+        }
+        let class = output.class_name()?;
         let is_new = match member.kind {
             // A plain thread does nothing but what it is given.
             MemberKind::Constructor => class != "java.lang.Thread",
