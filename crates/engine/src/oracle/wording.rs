@@ -117,7 +117,7 @@ impl Finding {
             }
             (Symptom::NeedsOptionalCall(class), _) => {
                 format!(
-                    "throws {} for an order of calls that a comment allows",
+                    "throws {}, though a comment says that the call should work",
                     simple_name(&class)
                 )
             }

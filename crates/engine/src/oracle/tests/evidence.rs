@@ -213,7 +213,7 @@ fn a_cure_that_a_sentence_waives_is_a_broken_promise() {
     );
     assert_eq!(
         found.reason,
-        "pour() throws NullPointerException for an order of calls that a comment allows"
+        "pour() throws NullPointerException, though a comment says that the call should work"
     );
 }
 
