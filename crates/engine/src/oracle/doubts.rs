@@ -8,7 +8,8 @@ use rules::spec::{Claim, Promise, Rule};
 
 use super::checks::{Law, OrderLaw};
 use super::exceptions::{
-    NEGATIVE_SIZE, NULL_POINTER, OUT_OF_BOUNDS, STACK_OVERFLOW, is_from_jdk, is_on_purpose, site_of,
+    NEGATIVE_SIZE, NULL_POINTER, OUT_OF_BOUNDS, STACK_OVERFLOW, is_from_jdk, is_null_pointer,
+    is_on_purpose, site_of,
 };
 use super::fault::{Doubt, Fault, Symptom};
 use super::null_source::is_own_state;
@@ -108,7 +109,7 @@ fn spans_time(rules: &Rulebook, fault: &Fault, sequence: &Sequence) -> bool {
 
 /// An interface of the JDK says that a null is refused, and the subject takes it all the same.
 fn is_jdks_word_on_null(rules: &Rulebook, fault: &Fault, exception: Name) -> bool {
-    NULL_POINTER.ends_with(exception.as_str()) && is_on_jdks_word(rules, fault)
+    is_null_pointer(&exception) && is_on_jdks_word(rules, fault)
 }
 
 fn is_on_jdks_word(rules: &Rulebook, fault: &Fault) -> bool {

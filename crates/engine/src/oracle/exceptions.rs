@@ -48,6 +48,11 @@ const GUARDS: &[(&str, &str)] = &[
     ("java.util.Iterator", "remove"),
 ];
 
+/// Takes a name as a comment has it, perhaps without its package.
+pub fn is_null_pointer(written: &str) -> bool {
+    simple_name(written) == simple_name(NULL_POINTER)
+}
+
 /// The innermost frame outside the JDK.
 pub fn site_of(thrown: &Thrown) -> Option<&Frame> {
     if thrown.class == STACK_OVERFLOW {

@@ -8,7 +8,7 @@ use rules::spec::{Claim, Rule};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::checks::Law;
-use super::exceptions::{ASSERTION, NULL_POINTER, OUT_OF_BOUNDS, is_from_jdk};
+use super::exceptions::{ASSERTION, OUT_OF_BOUNDS, is_from_jdk, is_null_pointer};
 use super::excuses::names_passed_value;
 use super::fault::{Fault, Symptom};
 use super::kin::accepts_nothing;
@@ -96,9 +96,7 @@ pub fn back_by_waiver(fault: &mut Fault, rule: Rc<Rule>) {
 /// From 1 to 100, for a shrunk sequence.
 pub fn confidence(rules: &Rulebook, fault: &Fault, sequence: &Sequence) -> u8 {
     let weight = match fault.symptom {
-        Symptom::Breaks(Law::Throws(wanted), None) if NULL_POINTER.ends_with(wanted.as_str()) => {
-            LENIENT_WITH_NULL
-        }
+        Symptom::Breaks(Law::Throws(wanted), None) if is_null_pointer(&wanted) => LENIENT_WITH_NULL,
         _ => fault.confidence,
     };
     weight.saturating_sub(penalty(rules, sequence)).max(1)

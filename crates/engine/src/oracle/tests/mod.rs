@@ -14,6 +14,7 @@ use crate::testing::{Parts, Subject, code, sequence};
 #[derive(Debug)]
 struct Shown {
     verdict: Verdict,
+    confidence: u8,
     reason: String,
     key: String,
     code: String,
@@ -34,6 +35,7 @@ fn findings(subject: &Subject, sequences: &[&str]) -> Vec<Shown> {
             }
             let show = |finding: super::Finding| Shown {
                 verdict: finding.verdict(),
+                confidence: finding.fault.confidence,
                 reason: finding.reason(),
                 key: finding.fault.cause.key(),
                 code: code(rules.catalog, &finding.fault.test),

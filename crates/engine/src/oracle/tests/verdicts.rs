@@ -141,6 +141,17 @@ fn a_documented_exception_that_does_not_come_is_a_bug() {
 }
 
 #[test]
+fn of_the_exceptions_that_do_not_come_only_that_for_a_null_weighs_less() {
+    let confidence = |exception| {
+        let subject = desk(divides).with_rule("share", throws(exception, "args[0] < 0"));
+        finding(&subject, "new Desk().share(-1);").confidence
+    };
+    let usual = confidence("IllegalArgumentException");
+    assert_eq!(confidence("Exception"), usual);
+    assert!(confidence("NullPointerException") < usual);
+}
+
+#[test]
 fn a_broken_promise_is_a_bug() {
     let promise = Claim::Promises {
         guard: condition("true"),
