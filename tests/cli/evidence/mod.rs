@@ -23,6 +23,21 @@ fn judge(project: &Project, flags: &[&str], sequences: &[impl AsRef<str>]) -> Ru
     run
 }
 
+#[test]
+fn a_call_without_varargs_may_fail_unless_its_comment_has_a_result_for_none() {
+    let source = "public class Peaks {
+      /** @return the first height, or null if none */
+      public static Integer first(int... heights) { return heights[0]; }
+      /** @return the last height */
+      public static Integer last(int... heights) { return heights[heights.length - 1]; }
+    }";
+    let project = Project::new();
+    let calls = ["p.Peaks.first()", "p.Peaks.last()"];
+    let run = judge(project.class("Peaks", source), &["src"], &calls);
+    run.finding("bug", "Peaks#first");
+    assert_eq!(run.report["findings"].as_array().unwrap().len(), 1);
+}
+
 const KILN: &str = r#"public class Kiln {
   private int[] shelves;
   private int degrees, fired;

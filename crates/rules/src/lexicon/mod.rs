@@ -5,6 +5,7 @@
 pub(crate) mod boundaries;
 pub(crate) mod calls;
 pub(crate) mod code;
+pub mod emptiness;
 pub(crate) mod grammar;
 pub(crate) mod hedges;
 pub(crate) mod modality;

@@ -1,8 +1,10 @@
 //! Experiments for an index or an array of the caller's own that does not fit.
 
 use java::api::{Primitive, Type};
-use model::exec::{Ending, Mode, Thrown, Value};
+use model::exec::{Ending, Mode, Outcome, Thrown, Value};
 use model::sequence::{Arg, Literal, Op, Sequence};
+use rules::lexicon::emptiness::has_case_for_nothing;
+use rules::spec::Kind;
 
 use super::experiments::{Experiment, Lab, is_past};
 use crate::edit::with_input;
@@ -177,7 +179,9 @@ impl Experiment for ShortArray {
                 .object(*var)
                 .is_some_and(|array| overrun.is_some() && array.length == overrun)
         };
-        if !arrays.iter().any(is_overrun) {
+        if !arrays.iter().any(is_overrun)
+            || (overrun == Some(0) && provides_for_nothing(lab, &outcome))
+        {
             return false;
         }
         let catalog = lab.rules.catalog;
@@ -194,6 +198,20 @@ impl Experiment for ShortArray {
             }
         })
     }
+}
+
+/// Whether the comment of the last call says what it gives for no elements. No array is too short
+/// then for being empty.
+fn provides_for_nothing(lab: &Lab, outcome: &Outcome) -> bool {
+    let (sequence, last) = (lab.sequence, lab.sequence.last_index());
+    let member = sequence[last].op.member();
+    let purpose = member.and_then(|member| lab.rules.purpose_of(member));
+    let rules = lab.rules.of_statement(sequence, outcome, last);
+    let promises = rules
+        .iter()
+        .filter(|bound| bound.is_promise && bound.rule.claim.kind() == Kind::Promises);
+    let mut sentences = promises.map(|bound| &bound.rule.sentence).chain(&purpose);
+    sentences.any(|sentence| has_case_for_nothing(sentence))
 }
 
 /// An array that is not spelled out is replaced by one that is.

@@ -280,6 +280,30 @@ fn an_array_that_is_too_short_is_no_finding_but_one_that_is_always_overrun_is() 
 }
 
 #[test]
+fn an_empty_array_is_not_too_short_where_the_comment_has_a_result_for_it() {
+    let found = |sentence, statements| {
+        let subject = pump(|call| match call.name() {
+            "head" => indexes(call, 1, call.length(1)),
+            _ => nothing(),
+        });
+        let promise = Claim::Promises {
+            guard: Condition::Unknown,
+            property: Condition::Unknown,
+        };
+        let subject = subject.with_rule("head", promise).worded(sentence);
+        subject.with_parts(|parts| {
+            let mut judge = Judge::new(parts.rules, None);
+            let sequence = sequence(parts.rules.catalog, statements);
+            judge.judge(parts.executor, parts.builder, sequence);
+            judge.has_bug()
+        })
+    };
+    let empty = "new Pump().head(new byte[] {});";
+    assert!(found("the head, or -1 if none", empty));
+    assert!(!found("the head, or -1 if it is odd", empty));
+}
+
+#[test]
 fn a_call_with_two_faults_may_be_refused_for_either() {
     let subject = pump(|call| match call.name() {
         "wait" if call.text(2) == "weeks" => call.refuses("UnsupportedOperationException"),
