@@ -56,9 +56,6 @@ pub const EDGE_VALUES: &[&str] = &["0", "zero", "negative", "nonnegative", "empt
 /// How the name of a method starts that undoes what another has written.
 const READERS: &[&str] = &["un", "de", "parse", "from", "read", "valueOf", "<init>"];
 
-/// The first word of the name of a method that takes something out.
-const REMOVERS: &[&str] = &["remove", "delete", "clear", "poll", "pop"];
-
 /// How the name of a method starts that encodes, each with the start of its inverse.
 const CODECS: &[(&str, &str)] = &[
     ("encode", "decode"),
@@ -74,11 +71,6 @@ const UNSURE_OBSERVERS: &[&str] = &["get", "to", "as"];
 
 /// How the name of a method ends that tells how many there are, in lower case.
 const COUNTERS: &[&str] = &["size", "length", "count", "cardinality"];
-
-pub fn is_remover(name: &str) -> bool {
-    let verb = name.split(char::is_uppercase).next().unwrap_or_default();
-    REMOVERS.contains(&verb)
-}
 
 /// Whether the names say that `guard` tells if `call` has something to give: `hasNext` and
 /// `nextToken`, `hasMoreRows` and `nextRow`, `hasOwner` and `getOwner`.

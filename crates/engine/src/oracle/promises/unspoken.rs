@@ -2,7 +2,7 @@
 
 use java::api::{Member, Primitive, Type, is_observer_name, simple_name};
 use model::sequence::{Arg, Expr, Statement};
-use rules::lexicon::names::{decoder_of, is_named_unmodifiable, is_remover, is_sure_observer};
+use rules::lexicon::names::{decoder_of, is_named_unmodifiable, is_sure_observer};
 use rules::spec::Operand;
 
 use super::aspects::is_cursor;
@@ -70,10 +70,22 @@ fn refusal(call: &Call) -> Option<Inspection> {
     scenario.demand(Demand::Despite(thrown.class, agreement))
 }
 
-/// A handle that a container has given out is worth nothing once its element has gone.
-fn may_be_stale(call: &Call, receiver: usize) -> bool {
-    let earlier = &call.plain[..call.plain.last_index()];
-    call.plain[receiver].op.has_receiver() && earlier.iter().any(|it| is_remover(it.op.name()))
+/// A handle that a container has given out is worth nothing once its element has gone. Any later
+/// change of the container may have done that, and so may a bare command to the handle.
+fn may_be_stale(call: &Call, handle: usize) -> bool {
+    let (plain, handle) = (call.plain, call.outcome.identity(handle));
+    if !plain[handle].op.has_receiver() {
+        return false;
+    }
+    let groups = plain.groups(plain.len());
+    (handle + 1..plain.last_index()).any(|index| {
+        let later = &plain[index];
+        let is_on_handle = later
+            .receiver()
+            .is_some_and(|var| call.outcome.identity(var) == handle);
+        let may_change = groups[index] == groups[handle] && !later.op.only_reads();
+        may_change && (!is_on_handle || later.is_bare_command())
+    })
 }
 
 fn observer(call: &Call, statement: &Statement) -> Option<&'static Member> {

@@ -259,6 +259,31 @@ fn an_order_is_zero_exactly_for_equal_objects() {
     );
 }
 
+#[test]
+fn a_refused_call_changes_nothing_unless_its_handle_may_be_stale() {
+    let declarations = [
+        "class Heap { Heap(); Node insert(); void evict(); }",
+        "class Node { void lower(int); void mark(int); void unlink(); int getKey(); }",
+    ];
+    let subject = Subject::new(&declarations, |call| match call.name() {
+        "insert" => call.makes("p.Node"),
+        "getKey" => int(call.get("key")),
+        "lower" => {
+            call.add("key", 1);
+            call.refuses("IllegalArgumentException")
+        }
+        _ => nothing(),
+    });
+    let count = |between: &str| {
+        let statements = format!("Heap h = new Heap(); Node n = h.insert(); {between} n.lower(1);");
+        findings(&subject, &[&statements]).len()
+    };
+    assert_eq!(
+        ["", "n.mark(1);", "h.evict();", "n.unlink();"].map(count),
+        [1, 1, 0, 0]
+    );
+}
+
 const CURSOR: &str =
     "class Cursor implements java.util.Iterator<String> { Cursor(); void remove(); }";
 
