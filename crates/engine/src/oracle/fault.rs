@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use java::api::{Member, Name};
-use model::exec::{Frame, Hazard, Thrown};
+use model::exec::{Frame, Hazard, Thrown, Value};
 use model::sequence::{Sequence, TestCase};
 use model::verdict::{Grounds, Verdict};
 use rules::spec::Rule;
@@ -98,6 +98,13 @@ pub enum Doubt {
     Unbacked,
 }
 
+/// What a statement of a fault's test has given.
+#[derive(Clone)]
+pub struct Reading {
+    pub statement: usize,
+    pub value: Value,
+}
+
 #[derive(Clone)]
 pub struct Fault {
     pub symptom: Symptom,
@@ -109,6 +116,8 @@ pub struct Fault {
     pub looping: Vec<Frame>,
     /// For a wrong value.
     pub sides: Option<Sides>,
+    /// For a law that does not hold: the results that it is about, in the order of their calls.
+    pub readings: Vec<Reading>,
     /// For misuse, the rule that the sequence breaks.
     pub rule: Option<Rc<Rule>>,
     /// From 0 to 100.
@@ -134,6 +143,7 @@ impl Fault {
             thrown: None,
             looping: Vec::new(),
             sides: None,
+            readings: Vec::new(),
             rule: None,
             confidence,
             test,

@@ -28,6 +28,7 @@ mod setters;
 #[cfg(test)]
 mod tests;
 mod unset;
+mod values;
 mod violations;
 mod wording;
 

@@ -1,5 +1,7 @@
 //! Turns the checks that have failed in an inspection into faults.
 
+use std::collections::BTreeSet;
+
 use java::api::{Name, Type, package_of, simple_name};
 use model::exec::{Ending, Outcome, Taint, Thrown};
 use model::sequence::{Action, Arg, Assertion, Expr, TestCase};
@@ -10,7 +12,7 @@ use super::cause::{Cause, Method};
 use super::checks::{Check, Demand, Documented, Inspection, Law};
 use super::exceptions::{UNSUPPORTED, cause_of, is_named, is_on_purpose};
 use super::excuses::is_bad_template;
-use super::fault::{Fault, Symptom};
+use super::fault::{Fault, Reading, Symptom};
 use super::rulebook::Rulebook;
 
 pub fn violations(case: &Case) -> Vec<Fault> {
@@ -158,7 +160,12 @@ fn is_other_refusal(case: &Case, check: &Check, thrown: &Thrown) -> bool {
 }
 
 fn violation(case: &Case, check: &Check) -> Option<Fault> {
-    let test = error_test(case, check)?;
+    let whole = error_test(case, check)?;
+    let test = whole.clone().without_unused_observers();
+    let readings = match check.demand {
+        Demand::Holds(_) => readings(check, &whole, &test, case.inspected),
+        _ => Vec::new(),
+    };
     let (law, thrown) = (check.law, thrown_against(case, check));
     let (blamed, declarer) = blamed(case, check);
     let by = Method {
@@ -180,6 +187,7 @@ fn violation(case: &Case, check: &Check) -> Option<Fault> {
     Some(Fault {
         thrown: thrown.cloned(),
         sides: check.demand.sides(case.inspected),
+        readings,
         rule: check.rule.clone(),
         ..Fault::new(symptom, cause, blamed, check.confidence, test)
     })
@@ -197,6 +205,34 @@ fn blamed(case: &Case, check: &Check) -> (Method, Name) {
     (Method { class, name }, declarer)
 }
 
+/// The results that the assertions are about. `whole` has had this run, and `test` is what is left
+/// of it. A value that differs from run to run is left out.
+fn readings(check: &Check, whole: &TestCase, test: &TestCase, run: &Outcome) -> Vec<Reading> {
+    // A law may hold only for some result of the call, which the test does not assert.
+    let depends_on_result = check.given.vars().contains(&whole.act);
+    let asserted = |test: &TestCase| {
+        let mut vars: BTreeSet<usize> = test.assertions.iter().flat_map(Assertion::vars).collect();
+        if depends_on_result {
+            vars.insert(test.act);
+        }
+        vars
+    };
+    let mut readings = Vec::new();
+    for (var, statement) in asserted(whole).into_iter().zip(asserted(test)) {
+        let call = &whole.sequence[var];
+        let is_observer = call.may_throw && call.op.has_receiver();
+        if (var == whole.act || is_observer)
+            && let Some(value) = run.value(var)
+            && !run.steps[var].taint.has(Taint::ANY)
+        {
+            let value = value.clone();
+            readings.push(Reading { statement, value });
+        }
+    }
+    readings
+}
+
+/// With all observers of the inspection.
 fn error_test(case: &Case, check: &Check) -> Option<TestCase> {
     let act = case.inspection.call();
     let shown = match &check.given {
@@ -221,15 +257,12 @@ fn error_test(case: &Case, check: &Check) -> Option<TestCase> {
             act,
         )),
     }
-    Some(
-        TestCase {
-            sequence,
-            act,
-            assertions,
-            ..TestCase::default()
-        }
-        .without_unused_observers(),
-    )
+    Some(TestCase {
+        sequence,
+        act,
+        assertions,
+        ..TestCase::default()
+    })
 }
 
 /// The part of a false property that a test can assert: one with no unknown in it.

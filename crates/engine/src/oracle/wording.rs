@@ -1,10 +1,10 @@
 //! The English of findings. Nothing reads it back: no id and no decision depends on it.
 
 use java::api::simple_name;
-use model::exec::{Content, Hazard, Value};
+use model::exec::Hazard;
 
 use super::fault::{Doubt, Finding, Symptom, Whose};
-use super::promises::Sides;
+use super::values::{contrast, recital};
 
 /// How a sentence names a member.
 pub fn label(member: &str) -> String {
@@ -12,39 +12,6 @@ pub fn label(member: &str) -> String {
         "the constructor".into()
     } else {
         format!("{member}()")
-    }
-}
-
-fn contrast(
-    Sides {
-        getter,
-        promised,
-        actual,
-    }: &Sides,
-) -> String {
-    let subject = getter.map_or("it".to_owned(), label);
-    format!(
-        "{subject} is {}, not {}",
-        spelled(actual),
-        spelled(promised)
-    )
-}
-
-fn spelled(value: &Value) -> String {
-    let object = match value {
-        Value::Literal(literal) => return junit::emit::literal_text(literal),
-        Value::Object(object) => object,
-    };
-    match (&object.content, object.length) {
-        (Content::EnumConstant(name) | Content::Class(name), _) => name.to_string(),
-        (Content::Elements(elements), _) => {
-            format!(
-                "[{}]",
-                elements.iter().map(spelled).collect::<Vec<_>>().join(", ")
-            )
-        }
-        (_, Some(length)) => format!("of length {length}"),
-        _ => format!("a {}", simple_name(&object.class)),
     }
 }
 
@@ -124,10 +91,16 @@ impl Finding {
             (Symptom::RefusesAllowedNull, _) => {
                 "throws NullPointerException for a null that its comment allows".into()
             }
-            (Symptom::Breaks(law, None), _) => match &self.fault.sides {
-                Some(sides) => format!("{}: {}", law.breach(), contrast(sides)),
-                None => law.breach(),
-            },
+            (Symptom::Breaks(law, None), _) => {
+                let values = match &self.fault.sides {
+                    Some(sides) => Some(contrast(sides)),
+                    None => recital(&self.fault.test, &self.fault.readings),
+                };
+                match values {
+                    Some(values) => format!("{}: {values}", law.breach()),
+                    None => law.breach(),
+                }
+            }
             (Symptom::Breaks(law, Some(class)), _) => {
                 format!("{}: it throws {}", law.breach(), simple_name(&class))
             }

@@ -53,7 +53,7 @@ fn equals_is_reflexive_and_false_for_null() {
         token,
         never,
         "new Token(1);",
-        "equals() is false for the object itself",
+        "equals() is false for the object itself: a.equals(a) is false, where a = new Token(1)",
     );
     let always: Script = |call| token_but(call, "equals", truth(true));
     check(
@@ -61,7 +61,7 @@ fn equals_is_reflexive_and_false_for_null() {
         token,
         always,
         "new Token(1);",
-        "equals() is true for null",
+        "equals() is true for null: equals(null) is true",
     );
 }
 
@@ -79,7 +79,9 @@ fn equal_objects_have_one_hash_code() {
         token,
         by_parity,
         "new Token(1).equals(new Token(3));",
-        "hashCode() differs for equal objects",
+        "hashCode() differs for equal objects: \
+         a.equals(b) is true, a.hashCode() is 1, b.hashCode() is 3 and b.equals(a) is true, \
+         where a = new Token(1) and b = new Token(3)",
     );
 }
 
@@ -92,7 +94,9 @@ fn equals_is_symmetric() {
         token,
         at_least,
         "new Token(2).equals(new Token(1));",
-        "equals() is not symmetric",
+        "equals() is not symmetric: \
+         a.equals(b) is true and b.equals(a) is false, \
+         where a = new Token(2) and b = new Token(1)",
     );
 }
 
@@ -113,7 +117,9 @@ fn equals_is_transitive() {
         token,
         nearly,
         statements,
-        "equals() is not transitive",
+        "equals() is not transitive: \
+         a.equals(b) is true, b.equals(c) is true and a.equals(c) is false, \
+         where a = new Token(1), b = new Token(2) and c = new Token(3)",
     );
 }
 
@@ -131,7 +137,8 @@ fn a_clone_is_equal() {
         token,
         renumbers,
         "new Token(1).clone();",
-        "clone() gives a copy that is not equal to the original",
+        "clone() gives a copy that is not equal to the original: \
+         a.equals(b) is false, where b = a.clone()",
     );
 }
 
@@ -159,7 +166,8 @@ fn a_copy_made_by_serialisation_is_equal() {
         token,
         forgets,
         "new Token(1);",
-        "equals() is false for a copy made by serialisation",
+        "equals() is false for a copy made by serialisation: \
+         a.equals(b) is false, where a = new Token(1)",
     );
 }
 
@@ -177,7 +185,7 @@ fn an_invariant_holds_after_each_change() {
         token,
         overspends,
         "new Token(1).spend();",
-        "spend() breaks the invariant isSound()",
+        "spend() breaks the invariant isSound(): isSound() is false",
     );
 }
 
@@ -191,7 +199,8 @@ fn an_order_is_zero_for_the_object_itself_and_changes_sign() {
         token,
         never_zero,
         statements,
-        "compareTo() is not zero for the object itself",
+        "compareTo() is not zero for the object itself: \
+         a.compareTo(a) is 1, where a = new Token(1)",
     );
     let never_less: Script = |call| token_but(call, "compareTo", int(gap(call).abs()));
     check(
@@ -199,7 +208,9 @@ fn an_order_is_zero_for_the_object_itself_and_changes_sign() {
         token,
         never_less,
         statements,
-        "compareTo() does not change sign when the two objects swap",
+        "compareTo() does not change sign when the two objects swap: \
+         a.compareTo(b) is 1 and b.compareTo(a) is 1, \
+         where a = new Token(1) and b = new Token(2)",
     );
 }
 
@@ -220,7 +231,9 @@ fn an_order_is_transitive_and_holds_equal_objects_alike() {
         token,
         circle,
         statements,
-        "compareTo() is not transitive",
+        "compareTo() is not transitive: \
+         a.compareTo(b) is -1, b.compareTo(c) is -1 and a.compareTo(c) is 1, \
+         where a = new Token(1), b = new Token(2) and c = new Token(3)",
     );
     let fuzzy: Script = |call| token_but(call, "compareTo", int(gap(call) / 2));
     check(
@@ -228,7 +241,9 @@ fn an_order_is_transitive_and_holds_equal_objects_alike() {
         token,
         fuzzy,
         statements,
-        "compareTo() orders two objects differently that it holds equal",
+        "compareTo() orders two objects differently that it holds equal: \
+         a.compareTo(b) is 0, b.compareTo(c) is 0 and a.compareTo(c) is -1, \
+         where a = new Token(1), b = new Token(2) and c = new Token(3)",
     );
 }
 
@@ -241,7 +256,9 @@ fn an_order_is_zero_exactly_for_equal_objects() {
         token,
         flat,
         statements,
-        "compareTo() is zero for objects that are not equal; many classes depart from the JDK in this way",
+        "compareTo() is zero for objects that are not equal: \
+         a.compareTo(b) is 0 and a.equals(b) is false, \
+         where a = new Token(1) and b = new Token(3); many classes depart from the JDK in this way",
     );
     let by_parity: Script = |call| {
         token_but(
@@ -255,7 +272,9 @@ fn an_order_is_zero_exactly_for_equal_objects() {
         token,
         by_parity,
         statements,
-        "compareTo() is not zero for equal objects",
+        "compareTo() is not zero for equal objects: \
+         a.compareTo(b) is -1 and a.equals(b) is true, \
+         where a = new Token(1) and b = new Token(3)",
     );
 }
 
@@ -394,7 +413,8 @@ fn a_change_of_a_collection_takes_effect() {
         container,
         drops,
         r#"new Bag().add("a");"#,
-        "add() returns true, but the element is not there",
+        "add() returns true, but the element is not there: \
+         add(\"a\") is true and contains(\"a\") is false",
     );
     let keeps: Script = |call| container_but(call, "clear", nothing());
     check(
@@ -402,7 +422,7 @@ fn a_change_of_a_collection_takes_effect() {
         container,
         keeps,
         r#"Bag b = new Bag(); b.add("a"); b.clear();"#,
-        "clear() leaves elements behind",
+        "clear() leaves elements behind: isEmpty() is false",
     );
 }
 
@@ -414,7 +434,7 @@ fn a_change_of_a_map_takes_effect() {
         container,
         drops,
         r#"new Table().put("a", "b");"#,
-        "put() returns, but the key is not there",
+        "put() returns, but the key is not there: containsKey(\"a\") is false",
     );
     let keeps: Script = |call| container_but(call, "remove", nothing());
     let statements = r#"Table t = new Table(); t.put("a", "b"); t.remove("a");"#;
@@ -423,17 +443,19 @@ fn a_change_of_a_map_takes_effect() {
         container,
         keeps,
         statements,
-        "remove() returns, but the key is still there",
+        "remove() returns, but the key is still there: containsKey(\"a\") is true",
     );
 }
 
 #[test]
 fn a_collection_says_whether_it_has_changed() {
     let boasts: Script = |call| container_but(call, "remove", truth(true));
-    let reason = "remove() does not return whether the collection has changed";
+    let reason = "remove() does not return whether the collection has changed: \
+         size() was 0, remove(\"a\") is true and size() is 0";
     check(BAG, container, boasts, r#"new Bag().remove("a");"#, reason);
     let eager: Script = |call| container_but(call, "addAll", truth(true));
-    let reason = "addAll() reports a change though it was given no element";
+    let reason = "addAll() reports a change though it was given no element: \
+         a.isEmpty() was true and b.addAll(a) is true, where a = new Bag() and b = new Bag()";
     check(
         BAG,
         container,
@@ -452,7 +474,7 @@ fn the_size_agrees_with_emptiness_and_with_the_elements() {
         container,
         always_empty,
         statements,
-        "add() leaves isEmpty() and size() at odds",
+        "add() leaves isEmpty() and size() at odds: size() is 1 and isEmpty() is true",
     );
     let shows_none: Script = |call| container_but(call, "toArray", call.makes_array(0));
     check(
@@ -460,13 +482,14 @@ fn the_size_agrees_with_emptiness_and_with_the_elements() {
         container,
         shows_none,
         statements,
-        "add() leaves size() and toArray() at odds",
+        "add() leaves size() and toArray() at odds: size() is 1 and toArray() is of length 0",
     );
     check(
         TABLE,
         container,
         shows_none,
         r#"new Table().put("a", "b");"#,
-        "put() leaves size() and the entries at odds",
+        "put() leaves size() and the entries at odds: \
+         size() is 1 and entrySet().toArray() is of length 0",
     );
 }

@@ -162,7 +162,7 @@ fn a_broken_promise_is_a_bug() {
     assert_eq!(standing(&subject, "new Desk().share(2);"), "returned");
     assert_eq!(
         finding(&subject, "new Desk().share(-1);").reason,
-        "share() does not do what its comment promises"
+        "share() does not do what its comment promises: share(-1) is -12"
     );
 }
 
