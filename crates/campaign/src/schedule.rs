@@ -29,8 +29,10 @@ const EFFORT_PER_WEIGHT: f64 = 800.0;
 const LONG_STALL: u64 = 1_000_000;
 /// Up to this, and to half of its effort, a subject still counts as gaining, and may overdraw its share.
 const GAINING: u64 = 3_000;
-/// However short the time is, each member gets a few tries.
+/// However short the time is, each member gets a few tries, as far as [`OVERTIME`] goes.
 const LEAST_ATTEMPTS_PER_MEMBER: u64 = 8;
+/// How far a phase may go past its time with work that is counted, and is usually quick.
+const OVERTIME: Duration = Duration::from_secs(5);
 const MOST_OVERDRAFT: u32 = 2;
 /// No overdraft leaves those that wait less than this part of what they were to get.
 const RESERVED: f64 = 0.9;
@@ -274,12 +276,15 @@ impl Allowance<'_> {
         waited > LONGEST_UNVERIFIED || is_due
     }
 
-    /// Whether verdicts and search compete for time.
-    pub fn rations_verdicts(&self) -> bool {
-        self.time.is_some() && self.schedule.is_shared
+    pub fn is_timed(&self) -> bool {
+        self.time.is_some()
     }
 
+    /// The verdicts of a subject that has the limit to itself are not rationed.
     pub fn allows_verdict(&self, elapsed: Duration) -> bool {
+        if !self.schedule.is_shared {
+            return elapsed < self.left + OVERTIME;
+        }
         elapsed + self.late < self.left + LEAST_FOR_VERDICTS
             && self.schedule.add_for_verdicts(0.0) > 0.0
     }
@@ -315,8 +320,14 @@ impl Allowance<'_> {
         match self.time {
             _ if self.is_interrupted() => false,
             Some((share, _)) if self.schedule.is_shared => elapsed < LEAST_FOR_CHOOSING + share / 2,
-            _ => true,
+            _ => !self.is_choosing_overdue(elapsed),
         }
+    }
+
+    /// Whether choosing the tests has taken so long that slow sequences are to get none.
+    pub fn is_choosing_overdue(&self, elapsed: Duration) -> bool {
+        self.time
+            .is_some_and(|(share, _)| elapsed + self.late > share + OVERTIME)
     }
 
     /// A whole batch of slow sequences would take several times a small share.
@@ -336,12 +347,13 @@ impl Allowance<'_> {
         let stall = tally.effort - tally.last_gain;
         let has_stalled = stall >= patience(tally).max(tally.last_gain);
         let is_gaining = stall < GAINING.min(tally.effort / 2);
+        let lacks_tries = tally.attempts < LEAST_ATTEMPTS_PER_MEMBER * members as u64;
         let goes_on = match self.time {
             _ if self.is_interrupted() || members == 0 => false,
             // A subject with few possible sequences never gets to the number.
             None if self.sequences.is_some() => tally.attempts < STALL + 4 * tally.sequences,
             None => !has_stalled && tally.effort < self.most_effort,
-            Some(_) if tally.attempts < LEAST_ATTEMPTS_PER_MEMBER * members as u64 => true,
+            Some((_, most)) if lacks_tries && elapsed < most + OVERTIME => true,
             Some((share, most)) if elapsed >= share => {
                 tally.open > 0 && is_gaining && elapsed < most
             }
@@ -429,6 +441,48 @@ mod tests {
         assert!(goes_on(tally(1_000, 900, 3)));
         assert!(!goes_on(tally(1_000, 900, 0)));
         assert!(!goes_on(tally(1_000, 100, 3)));
+    }
+
+    #[test]
+    fn the_least_tries_end_with_the_overtime() {
+        let schedule = shared();
+        let goes_on = |seconds| {
+            let elapsed = Duration::from_secs(seconds);
+            let allowance = of_a_second(&schedule);
+            allowance.grant(&tally(24, 24, 3), 100, elapsed).is_some()
+        };
+        assert_eq!([6, 8].map(goes_on), [true, false]);
+    }
+
+    #[test]
+    fn a_subject_with_the_limit_to_itself_heeds_it_in_its_verdicts_and_its_choice_of_tests() {
+        let schedule = Schedule {
+            is_shared: false,
+            ..shared()
+        };
+        let allowance = Allowance {
+            left: Duration::from_secs(1),
+            ..of_a_second(&schedule)
+        };
+        let times = [5, 7].map(Duration::from_secs);
+        assert_eq!(times.map(|it| allowance.allows_verdict(it)), [true, false]);
+        assert_eq!(times.map(|it| allowance.allows_polish(it)), [true, false]);
+    }
+
+    #[test]
+    fn choosing_is_overdue_sooner_in_a_late_job_and_never_without_a_limit() {
+        let schedule = shared();
+        let usual = of_a_second(&schedule);
+        let late = Allowance {
+            late: Duration::from_secs(5),
+            ..usual
+        };
+        let unlimited = Allowance { time: None, ..late };
+        let is_overdue = |it: Allowance| it.is_choosing_overdue(Duration::from_secs(2));
+        assert_eq!(
+            [usual, late, unlimited].map(is_overdue),
+            [false, true, false]
+        );
     }
 
     #[test]

@@ -8,6 +8,7 @@ mod inputs;
 pub(crate) mod lines;
 mod merge_base;
 mod module_search;
+mod pace;
 mod places;
 mod polish;
 mod results;

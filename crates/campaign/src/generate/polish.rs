@@ -37,6 +37,10 @@ impl<'p> Polish<'p> {
         }
     }
 
+    pub fn is_overdue(&self) -> bool {
+        self.allowance.is_choosing_overdue(self.clock.elapsed())
+    }
+
     /// It counts as search.
     pub fn time_of_hunt(&self) -> Duration {
         self.hunt

@@ -1,5 +1,6 @@
 //! The work on one subject, from its class to its printed tests.
 
+use std::cell::OnceCell;
 use std::path::Path;
 use std::time::Duration;
 
@@ -23,6 +24,7 @@ use tracing::{debug, warn};
 use super::earlier::{self, Recalled};
 use super::hints::Hinter;
 use super::module_search::ModuleSearch;
+use super::pace::Paced;
 use super::polish::Polish;
 use super::results::ResultWriter;
 use super::untested::label;
@@ -56,7 +58,11 @@ impl Tester for ModuleSearch<'_> {
             judge.judge(executor, &mut builder, sequence);
         }
         let strategy = self.settings.strategy;
-        let mut search = Search::new(&mut builder, executor, &rules, targets, judge, strategy);
+        let (clock, polish) = (SearchClock::start(), OnceCell::new());
+        let now: &dyn Fn() -> Duration = &|| clock.elapsed();
+        let is_overdue = || polish.get().is_some_and(Polish::is_overdue);
+        let mut paced = Paced::new(executor, allowance.is_timed().then_some(now), &is_overdue);
+        let mut search = Search::new(&mut builder, &mut paced, &rules, targets, judge, strategy);
         search.archive.aim_at(&subject.aims);
         search.archive.pass_over(&blocks);
         if let Some(part) = &part {
@@ -79,8 +85,8 @@ impl Tester for ModuleSearch<'_> {
 
         debug!("choosing and shrinking the tests of {name}");
         let (searched, is_counted_out) = (search.tally, self.settings.sequences.is_some());
-        let polish = Polish::start(allowance, &searched, is_counted_out);
-        let suite = suite::assemble(&mut search, &rules, &polish);
+        let polish = polish.get_or_init(|| Polish::start(allowance, &searched, is_counted_out));
+        let suite = suite::assemble(&mut search, &rules, polish);
         if is_counted_out {
             // The hunt for mutants comes on top of the sequences that the user has asked for.
             search.tally = searched;
@@ -228,7 +234,7 @@ impl ModuleSearch<'_> {
     ) -> Result<Option<Hints>> {
         let start = SearchClock::start();
         let allowance = &allowance.for_search(search.tries_mutants());
-        search.defers_verdicts = allowance.rations_verdicts();
+        search.defers_verdicts = allowance.is_timed();
         let client = self.settings.hints.as_ref();
         let mut hinter = client.map(|client| Hinter::new(client, self, allowance, search));
         loop {
