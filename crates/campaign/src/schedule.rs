@@ -282,6 +282,9 @@ impl Allowance<'_> {
 
     /// The verdicts of a subject that has the limit to itself are not rationed.
     pub fn allows_verdict(&self, elapsed: Duration) -> bool {
+        if !self.is_timed() {
+            return true;
+        }
         if !self.schedule.is_shared {
             return elapsed < self.left + OVERTIME;
         }
@@ -483,6 +486,17 @@ mod tests {
             [usual, late, unlimited].map(is_overdue),
             [false, true, false]
         );
+    }
+
+    #[test]
+    fn without_a_limit_no_clock_holds_back_a_verdict() {
+        let schedule = shared();
+        let unlimited = Allowance {
+            time: None,
+            ..of_a_second(&schedule)
+        };
+        unlimited.note_verdict(Duration::from_secs(60));
+        assert!(unlimited.allows_verdict(Duration::from_secs(60)));
     }
 
     #[test]
