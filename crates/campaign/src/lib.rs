@@ -8,7 +8,6 @@ pub mod amplify;
 pub mod audit;
 pub mod destination;
 pub mod generate;
-mod jobs;
 mod library;
 pub mod llm;
 pub mod progress;

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use base::error::Result;
 use jvm::process;
+use jvm::threads::in_parallel;
 use jvm::workers::{JvmExecutor, Launcher};
 use model::verdict::Verdict;
 use project::build::{Module, Project, Subject};
@@ -15,7 +16,6 @@ use project::report::{Run, Stats, SubjectResult, Unfinished};
 use project::rule_sources::SearchClock;
 use tracing::debug;
 
-use crate::jobs::in_parallel;
 use crate::progress;
 use crate::schedule::{Allowance, Claim, Limits, Schedule, Spent, by_size, weight};
 use crate::settings::Settings;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use base::error::{Context, Error, Result};
 use base::text::count;
 use java::javadoc::Sources;
+use jvm::process;
 use project::build::{self, BuildKind, Layout, Module, Project, Setup};
 use project::report;
 use project::score::{
@@ -42,9 +43,8 @@ struct Part<'a> {
 impl Scoring<'_> {
     /// Fails now if [`Self::publish`] would, before the tests have cost any time.
     pub fn check_writable(&self) -> Result<()> {
-        let probe = fs::create_dir_all(self.out).and_then(|()| tempfile::tempfile_in(self.out));
-        probe.or_input(|| format!("cannot write to {}", self.out.display()))?;
-        Ok(())
+        process::make_writable_folder(self.out)
+            .or_input(|| format!("cannot write to {}", self.out.display()))
     }
 
     /// The score of a run that has no class to measure.

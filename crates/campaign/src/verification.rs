@@ -6,14 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use base::error::Result;
 use junit::emit::Junit;
 use jvm::process;
+use jvm::threads::in_parallel;
 use jvm::verify::{Candidate, Must, Verifier};
 use jvm::workers::Launcher;
 use model::verdict::{Grounds, Verdict};
 use project::build::Module;
 use project::report::{SubjectResult, Unfinished};
 use tracing::debug;
-
-use crate::jobs::in_parallel;
 
 /// More tests than this in one compilation would need a larger heap.
 const TESTS_PER_BATCH: usize = 4000;

@@ -3,5 +3,6 @@
 pub mod jars;
 pub mod jdk;
 pub mod process;
+pub mod threads;
 pub mod verify;
 pub mod workers;

@@ -12,6 +12,7 @@ use base::error::{Error, Result};
 use clap::builder::Resettable::Reset;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
+use jvm::process;
 use project::build::{BuildKind, ConfigFiles};
 use project::config::{Config, Setting};
 use tracing::warn;
@@ -79,10 +80,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn flags_in(&mut self, file: &Path, only_prohibits: bool) -> Result<Vec<OsString>> {
-        let folder = match file.parent() {
-            Some(folder) if !folder.as_os_str().is_empty() => folder,
-            _ => Path::new("."),
-        };
+        let folder = process::folder_of(file);
         let mut flags = Vec::new();
         for mut setting in Config::read(file)?.settings {
             let key = setting.key.clone();

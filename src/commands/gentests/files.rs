@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use base::error::{Context, Error, Result};
 use java::api::local_name;
 use junit::emit::{Junit, TestFile, TestMethod};
+use jvm::process;
 use project::report::{Report, SubjectResult};
 
 /// Whatever the user allows, a class has to stay within the JVM's limits.
@@ -58,9 +59,8 @@ impl Files {
             )));
         }
         let folder = self.package_folder();
-        let writable = fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
-        writable.or_input(|| format!("cannot write to {}", folder.display()))?;
-        Ok(())
+        process::make_writable_folder(&folder)
+            .or_input(|| format!("cannot write to {}", folder.display()))
     }
 
     fn package_folder(&self) -> PathBuf {

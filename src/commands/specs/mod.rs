@@ -20,6 +20,7 @@ use rules::translate::{Depth, Reader};
 use tracing::debug;
 
 use crate::console;
+use crate::flags::code::{encoding, jobs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,7 +34,7 @@ pub struct Args {
     #[arg(long = "source", value_name = "PATH", num_args = 1..)]
     sources: Vec<PathBuf>,
     /// The encoding of the sources in PATH that have no byte order mark [default: UTF-8]
-    #[arg(long, value_name = "NAME", value_parser = crate::flags::code::encoding)]
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<String>,
     /// Also print the rules on arguments, results and exceptions
     #[arg(long)]
@@ -108,9 +109,8 @@ fn in_parallel<T: Send + Sync>(classes: &[String], read: impl Fn(&str) -> T + Sy
             results[index].get_or_init(|| read(class));
         }
     };
-    let cores = thread::available_parallelism().map_or(1, usize::from);
     thread::scope(|scope| {
-        for _ in 0..cores.min(classes.len()) {
+        for _ in 0..jobs(None).min(classes.len()) {
             scope.spawn(work);
         }
     });

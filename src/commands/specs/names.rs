@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use base::error::{Error, Result};
 use java::javadoc::{Sources, simple_name};
+use project::build::Wildcard;
 use project::config::{self, Config};
 use rules::spec::signature::same_params;
 use rules::translate::Reader;
@@ -11,52 +12,47 @@ use tracing::warn;
 
 /// The binary names of the classes that were asked for.
 pub fn select(reader: &Reader, patterns: &[String], paths: &[PathBuf]) -> Result<Vec<String>> {
-    let mut selected = if patterns.is_empty() {
-        reader.classes()
-    } else {
-        Vec::new()
-    };
+    let mut selected = Vec::new();
+    if patterns.is_empty() {
+        selected = reader.classes();
+    }
     for pattern in patterns {
-        let before = selected.len();
-        if let Some(package) = pattern.strip_suffix('*') {
-            let prefix = package.trim_end_matches('*');
-            let is_inside = |name: &String| {
-                name.strip_prefix(prefix)
-                    .is_some_and(|rest| package.ends_with('*') || !rest.contains('.'))
-            };
-            selected.extend(reader.classes().into_iter().filter(is_inside));
-        } else {
-            selected.extend(
-                binary_name(reader.sources(), pattern).filter(|name| reader.sources().lists(name)),
-            );
+        let found = matching(reader, pattern);
+        if found.is_empty() {
+            return Err(no_match(reader, pattern, paths));
         }
-        if selected.len() == before {
-            let distance = |name: &String| {
-                strsim::levenshtein(name, pattern)
-                    .min(strsim::levenshtein(simple_name(name), pattern))
-            };
-            let nearest = reader
-                .classes()
-                .into_iter()
-                .min_by_key(distance)
-                .ok_or_else(|| no_sources(paths))?;
-            let hint = if pattern.ends_with('*') {
-                String::new()
-            } else {
-                format!("; did you mean `{nearest}`?")
-            };
-            return Err(Error::Input(format!(
-                "no class in the sources matches `{pattern}`{hint}"
-            )));
-        }
+        selected.extend(found);
+    }
+    if reader.sources().is_empty() {
+        return Err(no_sources(paths));
     }
     selected.sort();
     selected.dedup();
-    if reader.sources().is_empty() {
-        Err(no_sources(paths))
-    } else {
-        Ok(selected)
+    Ok(selected)
+}
+
+fn matching(reader: &Reader, pattern: &str) -> Vec<String> {
+    let Some(wildcard) = Wildcard::parse(pattern) else {
+        let name = binary_name(reader.sources(), pattern);
+        return Vec::from_iter(name.filter(|name| reader.sources().lists(name)));
+    };
+    let mut classes = reader.classes();
+    classes.retain(|name| wildcard.matches(name));
+    classes
+}
+
+fn no_match(reader: &Reader, pattern: &str, paths: &[PathBuf]) -> Error {
+    let distance = |name: &String| {
+        strsim::levenshtein(name, pattern).min(strsim::levenshtein(simple_name(name), pattern))
+    };
+    let Some(nearest) = reader.classes().into_iter().min_by_key(distance) else {
+        return no_sources(paths);
+    };
+    let mut message = format!("no class in the sources matches `{pattern}`");
+    if !pattern.ends_with('*') {
+        message += &format!("; did you mean `{nearest}`?");
     }
+    Error::Input(message)
 }
 
 fn no_sources(paths: &[PathBuf]) -> Error {

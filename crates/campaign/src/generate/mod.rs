@@ -13,7 +13,7 @@ mod places;
 mod polish;
 mod results;
 mod subject;
-mod untested;
+pub(crate) mod untested;
 
 use std::path::Path;
 

@@ -27,7 +27,6 @@ use super::module_search::ModuleSearch;
 use super::pace::Paced;
 use super::polish::Polish;
 use super::results::ResultWriter;
-use super::untested::label;
 use crate::library::{Library, Part};
 use crate::progress;
 use crate::runner::Tester;
@@ -96,7 +95,7 @@ impl Tester for ModuleSearch<'_> {
         stats.sequences += search.tally.sequences;
         stats.calls += search.tally.calls;
         if let Some(part) = part.filter(|_| !health.has_failed()) {
-            part.finish(&search, &suite, label);
+            part.finish(&search, &suite);
         }
         search.judge.adopt(recalled.judge, false);
         search.judge.adopt(recalled.regressions, true);

@@ -119,6 +119,7 @@ fn why_never_called(incidents: &[Incident]) -> String {
     }
 }
 
+/// `Cart#add(Item)`, as the report names a member.
 pub fn label(member: &Member) -> String {
     format!("{}#{member}", local_name(&member.owner))
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use engine::search::{Archive, Search, method_of};
 use engine::suite::Suite;
-use java::api::{Member, Name, is_within};
+use java::api::{Name, is_within};
 use model::exec::{Goal, GoalKind};
 use project::build::{Module, Subject};
 use project::report::SubjectResult;
@@ -18,6 +18,7 @@ use rustc_hash::FxHashSet;
 use self::ledger::{Entry, GoalId, Ledger, View};
 use self::map::Map;
 use crate::generate::lines::{lines, own_goals};
+use crate::generate::untested::label;
 use crate::schedule::Claim;
 use crate::settings::Settings;
 
@@ -153,8 +154,8 @@ impl Part<'_> {
         }
     }
 
-    /// `label` names a member as the report does.
-    pub fn finish(self, search: &Search, suite: &Suite, label: impl Fn(&Member) -> String) {
+    /// Records what the search has covered and won, for those after it.
+    pub fn finish(self, search: &Search, suite: &Suite) {
         let (archive, ids) = (&search.archive, ids_of(search.archive.goals()));
         let drafts = || suite.tests.iter().map(|(draft, _)| draft);
         let covered = drafts().flat_map(|draft| &draft.reached);

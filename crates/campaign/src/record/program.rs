@@ -96,13 +96,8 @@ impl Recorder<'_> {
 /// Moves an earlier trace aside, and returns where to. Fails now if the recorder could not write.
 fn make_way(trace: &Path) -> Result<Option<PathBuf>> {
     let unwritable = || format!("cannot write the trace {}", trace.display());
-    let folder = trace
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)
-        .and_then(|()| tempfile::tempfile_in(folder))
-        .or_input(unwritable)?;
+    let folder = process::folder_of(trace);
+    process::make_writable_folder(folder).or_input(unwritable)?;
     let mut start = Vec::new();
     match File::open(trace).and_then(|file| file.take(16).read_to_end(&mut start)) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
@@ -116,9 +111,8 @@ fn make_way(trace: &Path) -> Result<Option<PathBuf>> {
                 .into_temp_path()
                 .keep()
                 .or_input(unwritable)?;
-            fs::rename(trace, &aside)
-                .or_input(unwritable)
-                .map(|()| Some(aside))
+            fs::rename(trace, &aside).or_input(unwritable)?;
+            Ok(Some(aside))
         }
         _ => Err(Error::Input(format!(
             "{} is not a trace, and is left as it is; choose another --trace",
@@ -138,10 +132,10 @@ fn with_agent(words: &[OsString], agent: &str) -> Command {
         command.arg(agent);
     } else {
         let mut options = std::env::var_os(TOOL_OPTIONS).unwrap_or_default();
-        options.push(format!(
-            "{}\"{agent}\"",
-            if options.is_empty() { "" } else { " " }
-        ));
+        if !options.is_empty() {
+            options.push(" ");
+        }
+        options.push(format!("\"{agent}\""));
         command.env(TOOL_OPTIONS, options);
     }
     command.args(&words[1..]);

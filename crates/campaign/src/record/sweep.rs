@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
 use aho_corasick::AhoCorasick;
+use jvm::process;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -18,10 +19,7 @@ pub fn sweep(trace: &Path, list: &Path) -> io::Result<()> {
         .split(|byte| *byte == b'\n')
         .filter_map(|line| serde_json::from_slice::<String>(line).ok());
     let secrets = Secrets::new(words)?;
-    let folder = trace
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
+    let folder = process::folder_of(trace);
     let mut swept = BufWriter::new(tempfile::NamedTempFile::new_in(folder)?);
     for line in BufReader::new(File::open(trace)?).split(b'\n') {
         writeln!(swept, "{}", secrets.swept_line(&line?))?;

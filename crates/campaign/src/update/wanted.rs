@@ -1,6 +1,7 @@
 //! `--class` for subjects that may have gone, so that their names are all that there is.
 
 use java::api::is_within;
+use project::build::Wildcard;
 
 /// The patterns that the user gave. None means all classes.
 #[derive(Clone, Copy)]
@@ -8,10 +9,8 @@ pub struct Wanted<'a>(pub &'a [String]);
 
 impl Wanted<'_> {
     pub(super) fn has(self, subject: &str) -> bool {
-        let matches = |pattern: &String| match pattern.strip_suffix('*') {
-            Some(prefix) => subject
-                .strip_prefix(prefix.trim_end_matches('*'))
-                .is_some_and(|rest| prefix.ends_with('*') || !rest.contains('.')),
+        let matches = |pattern: &String| match Wildcard::parse(pattern) {
+            Some(wildcard) => wildcard.matches(subject),
             None => is_within(subject, pattern) || subject.replace('$', ".") == *pattern,
         };
         self.0.is_empty() || self.0.iter().any(matches)

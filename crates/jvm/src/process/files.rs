@@ -3,6 +3,22 @@
 use std::io;
 use std::path::Path;
 
+/// The folder that a file is in. For a bare name, that is the current one.
+pub fn folder_of(file: &Path) -> &Path {
+    match file.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
+}
+
+/// Makes the folder if need be, and fails unless a file can be made in it. Permissions alone do not
+/// tell.
+pub fn make_writable_folder(folder: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    tempfile::tempfile_in(folder)?;
+    Ok(())
+}
+
 /// Whether any user may put a file there, as in `/tmp`.
 #[cfg(unix)]
 pub fn is_shared_folder(folder: &Path) -> bool {

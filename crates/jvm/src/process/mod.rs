@@ -26,7 +26,7 @@ pub(crate) use confine::confine;
 #[cfg(target_os = "linux")]
 use confine::missing_confinement;
 pub use environment::forget_variable;
-pub use files::{exchange, is_shared_folder, link};
+pub use files::{exchange, folder_of, is_shared_folder, link, make_writable_folder};
 pub use foreground::run_in_foreground;
 pub(crate) use group::resume_group;
 pub use group::{end_group, shield};

@@ -18,6 +18,7 @@ use base::error::{Context, Result};
 pub use rounds::{Candidate, Must};
 use rounds::{Machine, Run, Toolchain};
 
+use crate::threads::in_parallel;
 use crate::workers::{
     Diagnostic, Launcher, Surroundings, TestJvm, TestPlatform, TestResult, keep_mockito_in_process,
 };
@@ -25,7 +26,7 @@ use crate::workers::{
 /// Most code runs only a few times here, so compiling it costs more than it saves.
 const COLD: &str = "-XX:CompileThresholdScaling=3";
 const COMPILER: &[&str] = &["-Xmx2g", "-Xmn128m", COLD];
-const AS_IT_IS: &[&str] = &["-Xmx512m", COLD, COLD];
+const AS_IT_IS: &[&str] = &["-Xmx512m", COLD];
 const FAR_EAST: &[&str] = &[
     "-Xmx512m",
     COLD,
@@ -112,19 +113,12 @@ impl Toolchain for Verifier<'_> {
     fn run(&mut self, runs: &[Run]) -> Result<Vec<Vec<TestResult>>> {
         let class_path = [std::slice::from_ref(&self.classes), &self.platform.run_path].concat();
         let (class_path, junit) = (&class_path, self.platform.junit);
-        let mut results = std::thread::scope(|scope| {
-            let machines = self.runners.iter_mut().enumerate().map(|(number, jvm)| {
-                let own = runs
-                    .iter()
-                    .filter(move |(machine, _)| *machine as usize == number);
-                let results = own.map(move |(_, tests)| jvm.run(tests, class_path, junit));
-                scope.spawn(move || results.collect::<Result<VecDeque<_>>>())
-            });
-            let threads: Vec<_> = machines.collect();
-            let ended = threads.into_iter().map(|thread| thread.join());
-            ended
-                .map(|ended| ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect::<Result<Vec<_>>>()
+        let mut results = in_parallel(self.runners.iter_mut().enumerate(), |(number, jvm)| {
+            let own = runs
+                .iter()
+                .filter(|(machine, _)| *machine as usize == number);
+            own.map(|(_, tests)| jvm.run(tests, class_path, junit))
+                .collect::<Result<VecDeque<_>>>()
         })?;
         let next = |(machine, _): &Run| results[*machine as usize].pop_front();
         Ok(runs.iter().filter_map(next).collect())

@@ -161,10 +161,9 @@ impl<'a> JvmExecutor<'a> {
     }
 
     fn new_worker(launcher: &Launcher) -> Result<Worker> {
-        let options: Vec<String> = OPTIONS.iter().map(|option| (*option).to_owned()).collect();
         Worker::start_with_grace(
             launcher,
-            &options,
+            OPTIONS,
             Surroundings::InMemory,
             launcher.grace / PARTS_OF_GRACE,
         )

@@ -39,7 +39,7 @@ pub enum TestResult {
 
 pub struct TestJvm<'a> {
     launcher: &'a Launcher,
-    options: Vec<String>,
+    options: &'a [&'a str],
     surroundings: Surroundings,
     worker: Option<Worker>,
 }
@@ -47,10 +47,9 @@ pub struct TestJvm<'a> {
 impl<'a> TestJvm<'a> {
     pub fn start(
         launcher: &'a Launcher,
-        options: &[&str],
+        options: &'a [&'a str],
         surroundings: Surroundings,
     ) -> Result<Self> {
-        let options = options.iter().map(|option| (*option).to_owned()).collect();
         let mut jvm = Self {
             launcher,
             options,
@@ -62,7 +61,7 @@ impl<'a> TestJvm<'a> {
     }
 
     fn worker(&mut self) -> Result<&mut Worker> {
-        let start = || Worker::start(self.launcher, &self.options, self.surroundings);
+        let start = || Worker::start(self.launcher, self.options, self.surroundings);
         let worker = self.worker.take().map_or_else(start, Ok)?;
         Ok(self.worker.insert(worker))
     }

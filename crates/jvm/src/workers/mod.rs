@@ -92,7 +92,7 @@ impl Launcher {
         jars::junit().map(|name| self.folder.path().join(name))
     }
 
-    fn options(&self, own: &[String]) -> Vec<String> {
+    fn options(&self, own: &[&str]) -> Vec<String> {
         let harness = self.harness();
         let agent = [
             format!("-Xbootclasspath/a:{}", harness.display()),
@@ -102,7 +102,8 @@ impl Launcher {
         common
             .chain(quick_start(&self.options))
             .chain(agent)
-            .chain(own.iter().chain(&self.options).cloned())
+            .chain(own.iter().map(|option| (*option).to_owned()))
+            .chain(self.options.iter().cloned())
             .collect()
     }
 }

@@ -78,10 +78,9 @@ impl<'a> SuiteJvm<'a> {
 
     fn worker(&mut self) -> Result<&mut Worker> {
         if self.worker.is_none() {
-            let options: Vec<String> = OPTIONS.iter().map(|option| (*option).to_owned()).collect();
             let worker = self.worker.insert(Worker::start(
                 self.launcher,
-                &options,
+                OPTIONS,
                 Surroundings::InModule,
             )?);
             let reply = worker.ask(&self.opening, 10 * PATIENCE);

@@ -76,7 +76,7 @@ impl Worker {
     /// Returns at once: the JVM starts while the caller prepares its first request.
     pub(super) fn start(
         launcher: &Launcher,
-        options: &[String],
+        options: &[&str],
         surroundings: Surroundings,
     ) -> Result<Self> {
         Self::start_with_grace(launcher, options, surroundings, launcher.grace)
@@ -84,7 +84,7 @@ impl Worker {
 
     pub(super) fn start_with_grace(
         launcher: &Launcher,
-        options: &[String],
+        options: &[&str],
         surroundings: Surroundings,
         grace: Duration,
     ) -> Result<Self> {
@@ -94,7 +94,7 @@ impl Worker {
 
     fn spawn(
         launcher: &Launcher,
-        options: &[String],
+        options: &[&str],
         surroundings: Surroundings,
         grace: Duration,
     ) -> std::io::Result<Self> {
@@ -275,7 +275,7 @@ impl Process {
 /// Starts this binary again, with the arguments that [`super::HostArgs`] reads.
 fn command(
     launcher: &Launcher,
-    options: &[String],
+    options: &[&str],
     surroundings: Surroundings,
     folder: &Path,
 ) -> std::io::Result<Command> {
