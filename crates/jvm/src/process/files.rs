@@ -1,7 +1,7 @@
 //! What file systems do in ways of their own.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The folder that a file is in. For a bare name, that is the current one.
 pub fn folder_of(file: &Path) -> &Path {
@@ -66,4 +66,31 @@ pub fn exchange(first: &Path, second: &Path) -> io::Result<()> {
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
 pub fn exchange(_first: &Path, _second: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Absolute and without links, and on Windows without the prefix that Java tools refuse.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let real = std::fs::canonicalize(path)?;
+    let plain = real.to_str().and_then(without_verbatim_prefix);
+    Ok(plain.map_or(real, PathBuf::from))
+}
+
+fn without_verbatim_prefix(path: &str) -> Option<String> {
+    let rest = path.strip_prefix(r"\\?\")?;
+    Some(match rest.strip_prefix(r"UNC\") {
+        Some(share) => format!(r"\\{share}"),
+        None => rest.to_owned(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drive_and_a_share_lose_their_prefix() {
+        let plain = |path| without_verbatim_prefix(path).unwrap();
+        assert_eq!(plain(r"\\?\C:\shop"), r"C:\shop");
+        assert_eq!(plain(r"\\?\UNC\files\shop"), r"\\files\shop");
+    }
 }

@@ -62,3 +62,19 @@ fn signal_group(child: &Child, signal: i32) {
         unsafe { libc::killpg(group, signal) };
     }
 }
+
+/// Ends this process when `parent` is gone, whatever its other threads are doing.
+#[cfg(unix)]
+pub fn die_with(parent: u32) {
+    std::thread::spawn(move || {
+        while std::os::unix::process::parent_id() == parent {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+        }
+        // SAFETY: `_exit` takes no pointers. It skips the JVM's exit handlers, which could wait.
+        unsafe { libc::_exit(1) }
+    });
+}
+
+/// Elsewhere a worker ends when its pipe closes, or its watchdog gives up on a call.
+#[cfg(not(unix))]
+pub fn die_with(_parent: u32) {}

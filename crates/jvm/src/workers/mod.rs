@@ -6,7 +6,6 @@ mod executor;
 mod host;
 mod junit;
 mod progress;
-mod samples;
 mod suite;
 mod wire;
 mod worker;

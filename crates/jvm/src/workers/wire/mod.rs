@@ -2,6 +2,7 @@
 //! mirror this.
 
 mod reader;
+mod samples;
 mod writer;
 
 use std::io::{self, Read, Write};

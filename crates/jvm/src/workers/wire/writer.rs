@@ -1,10 +1,12 @@
 //! Writes requests.
 
+use std::path::PathBuf;
+
 use java::api::{MemberKind, Type};
 use model::sequence::{
-    Action, Answer, Arg, DefaultAnswer, Literal, MockCall, Operation, Reply, default_answers,
+    Action, Answer, Arg, DefaultAnswer, Literal, MockCall, Operation, Reply, StubMethod,
+    default_answers,
 };
-use std::path::PathBuf;
 
 use super::{NONE, NULL, Request, TEXT, THROWS, VARIABLE};
 
@@ -77,32 +79,8 @@ impl Writer {
         }
     }
 
-    /// The first byte is the ordinal of the harness's `Operation.Kind`.
     pub fn operation(&mut self, op: &Operation) {
-        let (kind, owner) = match &op.action {
-            Action::Call { member, .. } => match member.kind {
-                MemberKind::Constructor => (0, Type::named(&member.owner)),
-                MemberKind::Method => (
-                    if member.is_static { 1 } else { 2 },
-                    Type::named(&member.owner),
-                ),
-                MemberKind::Field => (3, Type::named(&member.owner)),
-            },
-            Action::WriteField(member) => (4, Type::named(&member.owner)),
-            Action::Array => (5, op.inputs[0]),
-            Action::ClassLiteral(of) => (6, *of),
-            Action::Stub(_) => (7, op.output),
-            Action::Look => (8, op.output),
-            Action::SerialCopy => (9, op.output),
-            Action::Cast => (10, op.output),
-            Action::Element => (11, op.inputs[0]),
-            Action::Mock => (12, op.output),
-            Action::Answer(..) => (13, op.inputs[0]),
-            Action::Calls(_) => (14, op.inputs[0]),
-            Action::Argument(..) => (15, op.inputs[0]),
-            Action::Fixture(_) => (16, op.output),
-            Action::Sample(_) => (17, op.output),
-        };
+        let (kind, owner) = kind_and_owner(op);
         let stub = if let Action::Stub(stub) = &op.action {
             Some(stub)
         } else {
@@ -118,8 +96,25 @@ impl Writer {
                 .or_else(|| stub?.constructor)
                 .map_or("()V", |member| member.descriptor.as_str()),
         );
-        let methods = stub.into_iter().flat_map(|stub| &stub.methods);
+        self.stub_answers(stub.map_or(&[], |stub| &stub.methods));
+        self.text(op.tear_down.map_or("", |step| step.name.as_str()));
+        match &op.action {
+            Action::Mock => self.default_answers(),
+            Action::Sample(sample) => self.sample(sample),
+            Action::Answer(call, Reply::Returns(_)) | Action::Calls(call) => {
+                self.mock_call(call, 0, 0)
+            }
+            Action::Answer(call, Reply::Throws) => self.mock_call(call, 1, 0),
+            Action::Answer(call, Reply::Echoes(position)) | Action::Argument(call, position) => {
+                self.mock_call(call, 2, *position)
+            }
+            _ => {}
+        }
+    }
+
+    fn stub_answers(&mut self, methods: &[StubMethod]) {
         let answers: Vec<_> = methods
+            .iter()
             .flat_map(|method| {
                 method
                     .declarations
@@ -138,19 +133,6 @@ impl Writer {
                 Answer::Parameter(parameter) => [parameter as u8, NONE],
                 Answer::Compare { parameter, input } => [parameter as u8, input as u8],
             });
-        }
-        self.text(op.tear_down.map_or("", |step| step.name.as_str()));
-        match &op.action {
-            Action::Mock => self.default_answers(),
-            Action::Sample(sample) => self.sample(sample),
-            Action::Answer(call, Reply::Returns(_)) | Action::Calls(call) => {
-                self.mock_call(call, 0, 0)
-            }
-            Action::Answer(call, Reply::Throws) => self.mock_call(call, 1, 0),
-            Action::Answer(call, Reply::Echoes(position)) | Action::Argument(call, position) => {
-                self.mock_call(call, 2, *position)
-            }
-            _ => {}
         }
     }
 
@@ -185,5 +167,33 @@ impl Writer {
                 | DefaultAnswer::Constant(name) => self.text(name),
             }
         }
+    }
+}
+
+/// The kind is the ordinal of the harness's `Operation.Kind`.
+fn kind_and_owner(op: &Operation) -> (u8, Type) {
+    match &op.action {
+        Action::Call { member, .. } => match member.kind {
+            MemberKind::Constructor => (0, Type::named(&member.owner)),
+            MemberKind::Method => (
+                if member.is_static { 1 } else { 2 },
+                Type::named(&member.owner),
+            ),
+            MemberKind::Field => (3, Type::named(&member.owner)),
+        },
+        Action::WriteField(member) => (4, Type::named(&member.owner)),
+        Action::Array => (5, op.inputs[0]),
+        Action::ClassLiteral(of) => (6, *of),
+        Action::Stub(_) => (7, op.output),
+        Action::Look => (8, op.output),
+        Action::SerialCopy => (9, op.output),
+        Action::Cast => (10, op.output),
+        Action::Element => (11, op.inputs[0]),
+        Action::Mock => (12, op.output),
+        Action::Answer(..) => (13, op.inputs[0]),
+        Action::Calls(_) => (14, op.inputs[0]),
+        Action::Argument(..) => (15, op.inputs[0]),
+        Action::Fixture(_) => (16, op.output),
+        Action::Sample(_) => (17, op.output),
     }
 }

@@ -3,7 +3,7 @@
 use java::api::{Shape, Type};
 use model::sequence::{Element, Mark, Sample, Start};
 
-use super::wire::Writer;
+use super::Writer;
 
 impl Writer {
     pub(super) fn sample(&mut self, sample: &Sample) {
