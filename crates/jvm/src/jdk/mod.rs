@@ -109,13 +109,15 @@ fn installed(also_in: Option<&Path>) -> Vec<(u16, PathBuf)> {
     let folders = also_in
         .into_iter()
         .chain(INSTALL_FOLDERS.iter().map(Path::new));
-    let mut found: Vec<(u16, PathBuf)> = (folders
-        .filter_map(|folder| fs::read_dir(folder).ok())
-        .flatten())
-    .filter_map(|entry| Some(entry.ok()?.path()))
-    .flat_map(|home| [home.join("Contents/Home"), home])
-    .filter_map(|home| Some((release_of(&home)?, home)))
-    .collect();
+    let listings = folders.filter_map(|folder| fs::read_dir(folder).ok());
+    let mut found = Vec::new();
+    for entry in listings.flatten().flatten() {
+        for home in [entry.path().join("Contents/Home"), entry.path()] {
+            if let Some(release) = release_of(&home) {
+                found.push((release, home));
+            }
+        }
+    }
     found.sort_by(|left, right| left.1.cmp(&right.1));
     found
 }

@@ -94,11 +94,12 @@ fn end_in_time(temporary_folders: &[PathBuf]) {
             skipped = skipped.max(GRACE.saturating_sub(elapsed));
         }
         MILLIS_SINCE_SIGNAL.store((elapsed + skipped).as_millis() as u64, SeqCst);
-        if is_past_grace(if WINDS_UP.load(SeqCst) {
+        let grace = if WINDS_UP.load(SeqCst) {
             GRACE + TIME_TO_WRITE
         } else {
             TIME_TO_RETURN
-        }) {
+        };
+        if is_past_grace(grace) {
             break;
         }
         std::thread::sleep(POLL);

@@ -15,18 +15,16 @@ pub struct TemporaryFolders(Vec<TempDir>);
 impl TemporaryFolders {
     /// A command that needs no temporary file works without them. Any other fails later, and says why.
     pub(super) fn make() -> Self {
-        let usual = tempfile::Builder::new().prefix(PREFIX).tempdir().ok();
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(PREFIX);
+        let usual = builder.tempdir().ok();
         if let Some(folder) = &usual {
             let _ = tempfile::env::override_temp_dir(folder.path());
         }
-        let in_memory = memory_disk()
-            .filter(|_| std::env::var_os("TMPDIR").is_none())
-            .and_then(|disk| {
-                tempfile::Builder::new()
-                    .prefix(PREFIX)
-                    .tempdir_in(disk)
-                    .ok()
-            });
+        let in_memory = match memory_disk() {
+            Some(disk) if std::env::var_os("TMPDIR").is_none() => builder.tempdir_in(disk).ok(),
+            _ => None,
+        };
         if let Some(folder) = &in_memory {
             IN_MEMORY.get_or_init(|| folder.path().to_owned());
         }

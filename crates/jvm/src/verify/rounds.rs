@@ -122,6 +122,14 @@ impl Faults {
         fault.lines.insert(line);
     }
 
+    fn add_failure(&mut self, id: TestId, line: Option<usize>, exception: &str) {
+        self.add(
+            id,
+            line,
+            format!("it does not pass in every JVM: {exception}"),
+        );
+    }
+
     /// Returns the files that have changed, each with whether a test that stays has.
     fn amend(self, candidates: &mut [Candidate]) -> BTreeMap<usize, bool> {
         let mut changed = BTreeMap::new();
@@ -177,8 +185,7 @@ pub fn run_together(tools: &mut dyn Toolchain, candidates: &mut [Candidate]) -> 
         let has_polluter = rounds.blame_polluters(&runs, &results, &mut faults)?;
         for (id, result) in results {
             if let TestResult::Failed { exception, .. } = result {
-                let reason = format!("it does not pass in every JVM: {exception}");
-                faults.add(id, None, reason);
+                faults.add_failure(id, None, &exception);
             }
         }
         faults.amend(rounds.candidates);
@@ -261,22 +268,8 @@ impl Rounds<'_, '_> {
                     error.message
                 )));
             };
-            let rendered = &self.compiled[&file];
-            let is_in_a_test = |other: &Diagnostic| {
-                other.file == error.file && rendered.origin(other.line).is_some()
-            };
-            let line = rendered.text.lines().nth(error.line.wrapping_sub(1));
-            let line = line.filter(|_| rendered.origin(error.line).is_none());
-            let users = line.map_or(Vec::new(), |line| self.candidates[file].file.users_of(line));
-            let tests = match rendered.origin(error.line) {
-                Some((test, _)) => vec![test],
-                None if !users.is_empty() => users,
-                // An error in an import shows in the tests that use it as well.
-                None if errors.iter().any(is_in_a_test) => continue,
-                None => (0..self.candidates[file].file.tests.len()).collect(),
-            };
             let summary = error.message.lines().next().unwrap_or_default();
-            for test in tests {
+            for test in self.tests_at_fault(file, error, errors) {
                 faults.add(
                     TestId { file, test },
                     None,
@@ -285,6 +278,28 @@ impl Rounds<'_, '_> {
             }
         }
         Ok(faults)
+    }
+
+    /// The positions of the tests that one of the `errors` costs a file.
+    fn tests_at_fault(
+        &self,
+        index: usize,
+        error: &Diagnostic,
+        errors: &[Diagnostic],
+    ) -> Vec<usize> {
+        let (file, rendered) = (&self.candidates[index].file, &self.compiled[&index]);
+        if let Some((test, _)) = rendered.origin(error.line) {
+            return vec![test];
+        }
+        let line = rendered.text.lines().nth(error.line.wrapping_sub(1));
+        let users = line.map_or(Vec::new(), |line| file.users_of(line));
+        // An error in an import shows in the tests that use it as well.
+        let is_in_a_test =
+            |other: &Diagnostic| other.file == error.file && rendered.origin(other.line).is_some();
+        if !users.is_empty() || errors.iter().any(is_in_a_test) {
+            return users;
+        }
+        (0..file.tests.len()).collect()
     }
 
     fn run_passing(&mut self, is_lenient: bool) -> Result<Faults> {
@@ -315,11 +330,7 @@ impl Rounds<'_, '_> {
                 Some((_, statement)) if is_assertion && is_lenient => statement,
                 _ => None,
             };
-            faults.add(
-                id,
-                assertion,
-                format!("it does not pass in every JVM: {exception}"),
-            );
+            faults.add_failure(id, assertion, &exception);
         }
         Ok(faults)
     }

@@ -44,6 +44,7 @@ pub enum Action {
 }
 
 /// For one request.
+#[derive(Default)]
 pub struct Deadline {
     patience: Duration,
     beat: Option<u32>,
@@ -64,18 +65,10 @@ impl Deadline {
     /// One statement or test may take `patience`. A worker that `was_resumed` before is resumed at
     /// once.
     pub fn new(patience: Duration, was_resumed: bool) -> Self {
-        let (beat, last, spent, elapsed, work, collecting, stopped, stop) = Default::default();
         Self {
             patience,
-            beat,
-            last,
-            spent,
-            elapsed,
-            work,
-            collecting,
-            stopped,
-            stop,
             was_resumed,
+            ..Self::default()
         }
     }
 

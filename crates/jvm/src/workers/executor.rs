@@ -344,11 +344,12 @@ impl<'a> JvmExecutor<'a> {
                 Err(death) => death,
             };
             self.discard_worker();
-            let Some((item, statement)) = death.at.filter(|(item, statement)| {
+            let is_in_batch = |(item, statement): &(usize, usize)| {
                 batch
                     .get(*item)
                     .is_some_and(|trial| *statement < trial.sequence.len())
-            }) else {
+            };
+            let Some((item, statement)) = death.at.filter(is_in_batch) else {
                 unexplained += 1;
                 if unexplained > 1 {
                     return Err(Error::Failure(format!(

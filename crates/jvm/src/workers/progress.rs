@@ -39,9 +39,10 @@ impl Progress {
 
     /// The sequence of the batch, or the test of the run. None before the first has begun.
     pub fn item(&self) -> Option<usize> {
-        Some(self.read(0))
-            .filter(|item| *item != u32::MAX)
-            .map(|item| item as usize)
+        match self.read(0) {
+            u32::MAX => None,
+            item => Some(item as usize),
+        }
     }
 
     pub fn begin_request(&self) {

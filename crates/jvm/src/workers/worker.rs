@@ -106,11 +106,11 @@ impl Worker {
         } else {
             "worker-"
         };
-        let in_memory =
-            process::folder_in_memory().filter(|_| surroundings == Surroundings::InMemory);
-        let folder = tempfile::Builder::new()
-            .prefix(name)
-            .tempdir_in(in_memory.unwrap_or(launcher.workers.path()))?;
+        let parent = match process::folder_in_memory() {
+            Some(folder) if surroundings == Surroundings::InMemory => folder,
+            _ => launcher.workers.path(),
+        };
+        let folder = tempfile::Builder::new().prefix(name).tempdir_in(parent)?;
         fs::create_dir(scratch_in(folder.path()))?;
         let progress = Progress::open(&folder.path().join(PROGRESS_FILE))?;
         let mut command = command(launcher, options, surroundings, folder.path())?;
