@@ -3,8 +3,8 @@
 //! What one leaves of its share, because it has stopped gaining, goes to
 //! those after it.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use engine::search::Tally;
@@ -180,7 +180,7 @@ impl Schedule {
         let mut left = self
             .for_verdicts
             .lock()
-            .unwrap_or_else(std::sync::PoisonError::into_inner);
+            .unwrap_or_else(PoisonError::into_inner);
         *left += seconds;
         *left
     }
@@ -190,7 +190,7 @@ impl Schedule {
         let waiting = self
             .waiting
             .into_inner()
-            .unwrap_or_else(std::sync::PoisonError::into_inner);
+            .unwrap_or_else(PoisonError::into_inner);
         waiting.into_iter().map(|claim| claim.subject).collect()
     }
 
@@ -199,48 +199,47 @@ impl Schedule {
         if self.has_ended() {
             return None;
         }
-        let mut waiting = self
-            .waiting
-            .lock()
-            .unwrap_or_else(std::sync::PoisonError::into_inner);
+        let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
         let Claim { subject, weight } = waiting.pop()?;
-        let total = weight + waiting.iter().map(|claim| claim.weight).sum::<f64>();
-        let time = self.limits.time.map(|limit| {
-            let left = limit.saturating_sub(spent.charged());
-            let for_overruns = spent.usual_overrun() * waiting.len() as u32 / self.jobs as u32;
-            let left = left.saturating_sub(for_overruns).max(left / 2);
-            let part_of = |total: f64| (self.jobs as f64 * weight / total).min(1.0);
-            let least = limit.mul_f64(LEAST_OF_SHARE * part_of(self.total_weight));
-            let share = left.mul_f64(part_of(total)).max(least);
-            let reserve = limit.mul_f64(RESERVED * (total - weight) / self.total_weight);
-            (
-                share,
-                left.saturating_sub(reserve)
-                    .clamp(share, share * MOST_OVERDRAFT),
-            )
-        });
+        let time = self
+            .limits
+            .time
+            .map(|limit| self.time_for(weight, &waiting, limit, spent));
         if let Some((share, _)) = time {
             self.add_for_verdicts(SHARE_OF_VERDICTS * share.as_secs_f64());
         }
-        Some((
-            subject,
-            Allowance {
-                time,
-                sequences: self.limits.sequences,
-                most_effort: most_effort(weight, self.total_weight),
-                left: self
-                    .limits
-                    .time
-                    .unwrap_or_default()
-                    .saturating_sub(spent.charged()),
-                late: spent
-                    .charged()
-                    .saturating_sub(self.limits.time.unwrap_or_default()),
-                part: weight / self.total_weight,
-                others_wait: !waiting.is_empty(),
-                schedule: self,
-            },
-        ))
+        let limit = self.limits.time.unwrap_or_default();
+        let allowance = Allowance {
+            time,
+            sequences: self.limits.sequences,
+            most_effort: most_effort(weight, self.total_weight),
+            left: limit.saturating_sub(spent.charged()),
+            late: spent.charged().saturating_sub(limit),
+            part: weight / self.total_weight,
+            others_wait: !waiting.is_empty(),
+            schedule: self,
+        };
+        Some((subject, allowance))
+    }
+
+    /// The fair share of a subject of this weight, and the most that it may take.
+    fn time_for(
+        &self,
+        weight: f64,
+        waiting: &[Claim],
+        limit: Duration,
+        spent: Spent,
+    ) -> (Duration, Duration) {
+        let total = weight + waiting.iter().map(|claim| claim.weight).sum::<f64>();
+        let left = limit.saturating_sub(spent.charged());
+        let for_overruns = spent.usual_overrun() * waiting.len() as u32 / self.jobs as u32;
+        let left = left.saturating_sub(for_overruns).max(left / 2);
+        let part_of = |total: f64| (self.jobs as f64 * weight / total).min(1.0);
+        let least = limit.mul_f64(LEAST_OF_SHARE * part_of(self.total_weight));
+        let share = left.mul_f64(part_of(total)).max(least);
+        let reserve = limit.mul_f64(RESERVED * (total - weight) / self.total_weight);
+        let most = left.saturating_sub(reserve);
+        (share, most.clamp(share, share * MOST_OVERDRAFT))
     }
 }
 
@@ -311,7 +310,10 @@ impl Allowance<'_> {
 
     /// What is left for the search, if a hunt for mutants is to follow it or not.
     pub fn for_search(self, hunts: bool) -> Self {
-        let hunt = self.time_for_hunt().filter(|_| hunts).unwrap_or_default();
+        if !hunts {
+            return self;
+        }
+        let hunt = self.time_for_hunt().unwrap_or_default();
         Self {
             time: self.time.map(|(share, most)| (share - hunt, most - hunt)),
             ..self
@@ -335,14 +337,15 @@ impl Allowance<'_> {
 
     /// A whole batch of slow sequences would take several times a small share.
     fn most_at_once(&self, tally: &Tally, elapsed: Duration) -> u64 {
-        match self.time.filter(|_| self.schedule.is_shared) {
-            None => u64::MAX,
-            Some(_) if tally.attempts == 0 => FIRST_BATCH,
-            Some((share, _)) => {
-                let in_share = tally.attempts as f64 * share.div_duration_f64(elapsed);
-                ((in_share / BATCHES_PER_SHARE) as u64).max(LEAST_BATCH)
-            }
+        let share = match self.time {
+            Some((share, _)) if self.schedule.is_shared => share,
+            _ => return u64::MAX,
+        };
+        if tally.attempts == 0 {
+            return FIRST_BATCH;
         }
+        let in_share = tally.attempts as f64 * share.div_duration_f64(elapsed);
+        ((in_share / BATCHES_PER_SHARE) as u64).max(LEAST_BATCH)
     }
 
     /// How many more sequences the search may run now. `None` ends it.

@@ -28,7 +28,7 @@ pub fn needs_only(sequence: &Sequence, allows: impl Fn(Name) -> bool) -> bool {
         } else {
             None
         };
-        let types = op
+        let mut types = op
             .inputs
             .iter()
             .copied()
@@ -36,30 +36,39 @@ pub fn needs_only(sequence: &Sequence, allows: impl Fn(Name) -> bool) -> bool {
             .chain(literal)
             .chain(op.sample().into_iter().flat_map(Sample::types))
             .chain(op.member().map(|member| Type::named(&member.owner)));
-        !types
-            .into_iter()
-            .any(|ty| ty.any(&|part| part.class_name().is_some_and(|class| !allows(class))))
+        !types.any(|ty| ty.any(&|part| part.class_name().is_some_and(|class| !allows(class))))
     })
 }
 
 /// Starts the search for each class from the project's own tests of it.
-/// It has each module's name, tests and test resources.
-pub struct OwnTestSeeds(Vec<(String, TestSources, Vec<String>)>);
+pub struct OwnTestSeeds(Vec<ModuleTests>);
+
+struct ModuleTests {
+    module: String,
+    sources: TestSources,
+    resources: Vec<String>,
+}
 
 impl OwnTestSeeds {
     pub fn read(project: &Project) -> Result<Self> {
-        project
-            .modules
-            .iter()
-            .map(|module| Ok((module.name.clone(), of_module(module)?, resources(module))))
-            .collect::<Result<_>>()
-            .map(Self)
+        let mut all = Vec::new();
+        for module in &project.modules {
+            all.push(ModuleTests {
+                module: module.name.clone(),
+                sources: of_module(module)?,
+                resources: resources(module),
+            });
+        }
+        Ok(Self(all))
     }
 }
 
 impl SeedSource for OwnTestSeeds {
     fn seed(&self, module: &Module, search: &mut Search) -> Result<()> {
-        let Some((_, sources, resources)) = self.0.iter().find(|(name, ..)| *name == module.name)
+        let own = self.0.iter().find(|tests| tests.module == module.name);
+        let Some(ModuleTests {
+            sources, resources, ..
+        }) = own
         else {
             return Ok(());
         };

@@ -199,18 +199,15 @@ fn label(test: &TestMethod) -> String {
     format!("{}#{}", local_name(&test.class.name), test.name())
 }
 
+/// The top-level class that it calls last, outside the JDK if it can be.
 fn subject_of(module: &Module, sequence: &Sequence) -> Option<Subject> {
     let classes = sequence.iter().rev().filter_map(|statement| {
+        let owner = statement.op.member()?.owner;
         let receiver = statement
             .receiver()
             .and_then(|receiver| sequence[receiver].op.output.class_name());
-        module.api.class(
-            receiver
-                .or(Some(statement.op.member()?.owner))?
-                .split('$')
-                .next()?
-                .into(),
-        )
+        let called = receiver.unwrap_or(owner);
+        module.api.class(called.split('$').next()?.into())
     });
     classes
         .min_by_key(|class| class.is_jdk)

@@ -8,8 +8,8 @@ mod rerun;
 mod rulings;
 
 pub use self::batch::Batch;
+pub use self::failing::{Failing, read_tests};
+pub use self::fate::Fate;
 pub use self::filter::Filter;
 pub use self::rerun::rerun;
-pub use failing::{Failing, read_tests};
-pub use fate::Fate;
-pub use rulings::{Audit, Ruling, rule_to_switch_off};
+pub use self::rulings::{Audit, Ruling, rule_to_switch_off};

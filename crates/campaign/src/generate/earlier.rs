@@ -37,42 +37,36 @@ pub fn remember(history: &mut History, result: &SubjectResult) {
     let known = history
         .entry((result.class.module.clone(), result.class.class.clone()))
         .or_default();
-    let open = result.findings.iter().filter_map(|finding| {
-        let kind = match finding.verdict {
-            Verdict::Bug => Kind::Bug(
-                Fixed {
-                    id: finding.id.clone(),
-                    title: finding.title(),
-                    test: None,
-                    is_new: true,
-                },
-                finding.exception.clone(),
-            ),
-            _ => Kind::FalseAlarm,
-        };
-        let file = if finding.verdict == Verdict::Bug {
-            &result.errors
+    for finding in &result.findings {
+        let (file, kind) = if finding.verdict == Verdict::Bug {
+            let fixed = Fixed {
+                id: finding.id.clone(),
+                title: finding.title(),
+                test: None,
+                is_new: true,
+            };
+            (&result.errors, Kind::Bug(fixed, finding.exception.clone()))
         } else {
-            &result.false_alarms
+            (&result.false_alarms, Kind::FalseAlarm)
         };
-        Some(Earlier {
-            source: source_of(file, finding.test.as_ref()?)?,
-            kind,
-        })
-    });
-    let fixed = result.class.fixed.iter().filter_map(|fixed| {
-        Some(Earlier {
-            source: result.mended.get(&fixed.id)?.clone(),
-            kind: Kind::Bug(
-                Fixed {
-                    is_new: false,
-                    ..fixed.clone()
-                },
-                None,
-            ),
-        })
-    });
-    known.extend(open.chain(fixed));
+        if let Some(test) = &finding.test
+            && let Some(source) = source_of(file, test)
+        {
+            known.push(Earlier { source, kind });
+        }
+    }
+    for fixed in &result.class.fixed {
+        if let Some(source) = result.mended.get(&fixed.id) {
+            let fixed = Fixed {
+                is_new: false,
+                ..fixed.clone()
+            };
+            known.push(Earlier {
+                source: source.clone(),
+                kind: Kind::Bug(fixed, None),
+            });
+        }
+    }
 }
 
 /// The file with only the test `Class#method`.
@@ -146,21 +140,20 @@ pub fn recall<'r>(
                 Kind::Passing => recalled
                     .differences
                     .extend(drift::differences(printer, &replay)),
-                Kind::Bug(fixed, exception)
-                    if cause.is_none()
-                        && recalled
-                            .mended
-                            .iter()
-                            .all(|known| known.fixed.id != fixed.id) =>
-                {
-                    let mended = |test| Mended {
-                        fixed: fixed.clone(),
-                        source: source.clone(),
-                        test,
-                    };
-                    recalled
+                Kind::Bug(fixed, exception) if cause.is_none() => {
+                    let is_known = recalled
                         .mended
-                        .extend(guard(rules, executor, &replay, exception.as_deref()).map(mended));
+                        .iter()
+                        .any(|known| known.fixed.id == fixed.id);
+                    if !is_known
+                        && let Some(test) = guard(rules, executor, &replay, exception.as_deref())
+                    {
+                        recalled.mended.push(Mended {
+                            fixed: fixed.clone(),
+                            source: source.clone(),
+                            test,
+                        });
+                    }
                 }
                 _ => {}
             }

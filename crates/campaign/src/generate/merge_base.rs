@@ -40,28 +40,8 @@ impl Base {
         let checkout = tempfile::tempdir_in(head.work())
             .or_failure(|| "cannot make a temporary folder".into())?;
         changes.check_out_base(checkout.path())?;
-        let moved = |path: &Path| changes.counterpart(path, checkout.path());
-        // With a bare class path, the sources are compiled, and go ahead of it.
-        let folder = setup.folder().or(setup
-            .sources
-            .iter()
-            .map(PathBuf::as_path)
-            .find(|source| source.is_dir()));
-        let folder = folder
-            .and_then(moved)
-            .ok_or_else(|| Error::Input("the sources are not in the repository".into()))?;
-        let sources = setup
-            .sources
-            .iter()
-            .map(|source| moved(source).unwrap_or(source.clone()))
-            .collect();
         let project = Project::open(
-            &Setup {
-                project: Some(folder),
-                sources,
-                descriptions: Vec::new(),
-                ..setup.clone()
-            },
+            &setup_in(checkout.path(), setup, changes)?,
             OwnTests::Unused,
         )?;
 
@@ -190,6 +170,31 @@ impl Base {
         tidy(&mut result.class.differences);
         executor.check()
     }
+}
+
+/// The setup with its paths moved into the checkout of the merge base.
+fn setup_in(checkout: &Path, setup: &Setup, changes: &Changes) -> Result<Setup> {
+    let moved = |path: &Path| changes.counterpart(path, checkout);
+    // With a bare class path, the sources are compiled, and go ahead of it.
+    let folder = setup.folder().or(setup
+        .sources
+        .iter()
+        .map(PathBuf::as_path)
+        .find(|source| source.is_dir()));
+    let folder = folder
+        .and_then(moved)
+        .ok_or_else(|| Error::Input("the sources are not in the repository".into()))?;
+    let sources = setup
+        .sources
+        .iter()
+        .map(|source| moved(source).unwrap_or(source.clone()))
+        .collect();
+    Ok(Setup {
+        project: Some(folder),
+        sources,
+        descriptions: Vec::new(),
+        ..setup.clone()
+    })
 }
 
 /// A new test on the old code expects what is new, and sees what is old.

@@ -94,7 +94,9 @@ impl Tester for ModuleSearch<'_> {
         }
         stats.sequences += search.tally.sequences;
         stats.calls += search.tally.calls;
-        if let Some(part) = part.filter(|_| !health.has_failed()) {
+        if let Some(part) = part
+            && !health.has_failed()
+        {
             part.finish(&search, &suite);
         }
         search.judge.adopt(recalled.judge, false);

@@ -4,7 +4,7 @@
 //! branches behind it are still open, and internals are called only for what is left.
 
 use engine::oracle::RuleSource;
-use java::api::{Api, Class, Name, Visibility};
+use java::api::{Api, Class, MemberKind, Name, Visibility};
 use project::build::Subject;
 use rustc_hash::FxHashMap;
 
@@ -49,8 +49,7 @@ impl Map {
                 .family(class.name)
                 .filter_map(|name| api.class(name));
             let members = family.flat_map(|class| &class.members);
-            let methods =
-                members.filter(|one| one.kind != java::api::MemberKind::Field && !one.is_accessor);
+            let methods = members.filter(|one| one.kind != MemberKind::Field && !one.is_accessor);
             Node {
                 subject: subject.clone(),
                 is_published: subject.is_named || is_published(class, rules),
@@ -87,31 +86,26 @@ impl Map {
             )
         });
         let places: FxHashMap<Name, usize> = nodes.iter().map(name).zip(0..).collect();
-        let mut callers = vec![Vec::new(); nodes.len()];
-        for (place, node) in nodes
-            .iter()
-            .enumerate()
-            .filter(|(_, node)| node.is_published)
-        {
-            for other in node.reached.iter().map(|class| places[class]) {
-                if other < place || !nodes[other].is_published {
-                    callers[other].push(place);
-                }
-            }
-        }
+        let callers = published_callers(&nodes, &places);
         let mut work = vec![0.0; nodes.len()];
-        let mut last_caller = Vec::new();
+        let mut last_caller = vec![None; nodes.len()];
         for (place, (node, callers)) in nodes.iter().zip(&callers).enumerate() {
-            last_caller.push(callers.last().copied().filter(|_| !node.is_published));
-            let (own, shared) = match last_caller[place] {
-                Some(_) => (OWN_SHARE_OF_INTERNAL, SHARE_OF_INTERNAL),
-                None => (1.0, SHARE_OF_PUBLISHED),
+            let Some(&last) = callers.last() else {
+                work[place] += node.size;
+                continue;
+            };
+            let (own, shared) = if node.is_published {
+                (1.0, SHARE_OF_PUBLISHED)
+            } else {
+                last_caller[place] = Some(last);
+                (OWN_SHARE_OF_INTERNAL, SHARE_OF_INTERNAL)
             };
             work[place] += own * node.size;
             // Half goes to the widest facade, which gets to most of it.
+            let portion = shared * node.size / (2 * callers.len()) as f64;
             for caller in callers {
-                work[*caller] += shared * node.size / (2 * callers.len()) as f64;
-                work[callers[callers.len() - 1]] += shared * node.size / (2 * callers.len()) as f64;
+                work[*caller] += portion;
+                work[last] += portion;
             }
         }
         Self {
@@ -159,15 +153,30 @@ impl Map {
         chosen.retain(|class| {
             let other = self.places[class];
             let is_taken = self.nodes[other].size <= left && is_open(other);
-            left -= if is_taken {
-                self.nodes[other].size
-            } else {
-                0.0
-            };
+            if is_taken {
+                left -= self.nodes[other].size;
+            }
             is_taken
         });
         chosen
     }
+}
+
+/// By place: the published classes that reach it, in order. For a published class, only the later
+/// ones count.
+fn published_callers(nodes: &[Node], places: &FxHashMap<Name, usize>) -> Vec<Vec<usize>> {
+    let mut callers = vec![Vec::new(); nodes.len()];
+    for (place, node) in nodes.iter().enumerate() {
+        if !node.is_published {
+            continue;
+        }
+        for other in node.reached.iter().map(|class| places[class]) {
+            if other < place || !nodes[other].is_published {
+                callers[other].push(place);
+            }
+        }
+    }
+    callers
 }
 
 fn is_published(class: &Class, rules: &dyn RuleSource) -> bool {

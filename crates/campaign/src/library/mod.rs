@@ -90,7 +90,9 @@ impl<'a> Library<'a> {
         let view = self.ledger.view_of_finished();
         for SubjectResult { class, source, .. } in results {
             let place = self.map.place_of(class.class.as_str().into());
-            if let Some(entry) = view.entry(place).filter(|_| class.unfinished.is_none()) {
+            if let Some(entry) = view.entry(place)
+                && class.unfinished.is_none()
+            {
                 let covered = entry.own_branches.iter().filter(|goal| view.covers(goal));
                 class.branches.covered = covered.count();
                 let is_run = |label: &str| {

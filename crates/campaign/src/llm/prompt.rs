@@ -197,25 +197,23 @@ fn fenced(code: &str) -> String {
 }
 
 fn shortened(text: &str, most: usize) -> String {
-    let kept: String = text
-        .char_indices()
-        .take_while(|(at, _)| *at < most)
-        .map(|(_, letter)| letter)
-        .collect();
+    let kept = &text[..text.ceil_char_boundary(most)];
     if kept.len() < text.len() {
-        kept + " ..."
+        format!("{kept} ...")
     } else {
-        kept
+        kept.to_owned()
     }
 }
 
 fn those_that_fit(items: impl Iterator<Item = String>, mut room: usize) -> String {
-    let fits = |item: &String| {
-        room.checked_sub(item.len() + 1)
-            .inspect(|left| room = *left)
-            .is_some()
-    };
-    items.filter(fits).collect::<Vec<_>>().join("\n")
+    let mut lines = Vec::new();
+    for item in items {
+        if item.len() < room {
+            room -= item.len() + 1;
+            lines.push(item);
+        }
+    }
+    lines.join("\n")
 }
 
 #[cfg(test)]

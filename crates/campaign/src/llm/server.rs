@@ -106,19 +106,7 @@ impl Server {
         max_tokens: u64,
         timeout: Duration,
     ) -> std::result::Result<(Answer, Option<u64>), Fault> {
-        let mut request = json!({ "messages": messages, "stream": false });
-        request[if self.wants_newer_limit.load(Ordering::Relaxed) {
-            NEWER_LIMIT
-        } else {
-            "max_tokens"
-        }] = max_tokens.into();
-        if let Some(model) = &self.model {
-            request["model"] = model.as_str().into();
-        }
-        let asks_for_values = messages.last().is_some_and(Message::asks_for_values);
-        if asks_for_values && !self.refuses_schemas.load(Ordering::Relaxed) {
-            request["response_format"] = values::response_format();
-        }
+        let request = self.request_for(messages, max_tokens);
         let post = self.prepared(self.agent.post(self.endpoint.url(COMPLETIONS)), timeout);
         let reply = self.read(
             post.content_type("application/json")
@@ -147,6 +135,25 @@ impl Server {
             is_cut_off: choice["finish_reason"] == "length",
         };
         Ok((answer, tokens.filter(|tokens| *tokens > 0)))
+    }
+
+    /// In the form that the server has not refused so far.
+    fn request_for(&self, messages: &[Message], max_tokens: u64) -> Value {
+        let mut request = json!({ "messages": messages, "stream": false });
+        let limit = if self.wants_newer_limit.load(Ordering::Relaxed) {
+            NEWER_LIMIT
+        } else {
+            "max_tokens"
+        };
+        request[limit] = max_tokens.into();
+        if let Some(model) = &self.model {
+            request["model"] = model.as_str().into();
+        }
+        let asks_for_values = messages.last().is_some_and(Message::asks_for_values);
+        if asks_for_values && !self.refuses_schemas.load(Ordering::Relaxed) {
+            request["response_format"] = values::response_format();
+        }
+        request
     }
 
     fn prepared<B>(&self, mut request: RequestBuilder<B>, timeout: Duration) -> RequestBuilder<B> {

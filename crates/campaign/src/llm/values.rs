@@ -1,4 +1,4 @@
-//! The strings and numbers in an answer. A model that cannot write a test may still know a value.
+//! The strings in an answer. A model that cannot write a test may still know a value.
 
 use model::sequence::Literal;
 use serde_json::{Value, json};
@@ -21,14 +21,20 @@ pub fn response_format() -> Value {
 pub fn quoted_in(said: &str) -> Vec<Literal> {
     let mut found = Vec::new();
     let mut rest = said;
-    while let Some(start) = rest.find('"').filter(|_| found.len() < MOST_VALUES) {
+    while found.len() < MOST_VALUES
+        && let Some(start) = rest.find('"')
+    {
         let mut stream = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<String>();
-        let text = stream.next().and_then(Result::ok);
+        let text = stream.next();
         rest = &rest[start + stream.byte_offset().max(1)..];
-        let literal = text
-            .filter(|_| !rest.starts_with(':'))
-            .map(|text| Literal::text(&text));
-        found.extend(literal.filter(|literal| !found.contains(literal)));
+        if let Some(Ok(text)) = text
+            && !rest.starts_with(':')
+        {
+            let literal = Literal::text(&text);
+            if !found.contains(&literal) {
+                found.push(literal);
+            }
+        }
     }
     found
 }

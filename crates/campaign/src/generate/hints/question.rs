@@ -125,21 +125,17 @@ impl<'a> Questions<'a> {
     /// vain.
     pub fn next(&mut self, search: &mut Search) -> Option<(Topic, Vec<Message>)> {
         let rated = topics(search).into_iter().map(|topic| {
-            let (open, known) = (
-                topic.open(search),
-                self.histories
-                    .get(&topic.entry)
-                    .copied()
-                    .unwrap_or_default(),
-            );
-            (
-                topic,
-                History {
-                    in_vain: if open < known.open { 0 } else { known.in_vain },
-                    open,
-                    ..known
-                },
-            )
+            let mut history = self
+                .histories
+                .get(&topic.entry)
+                .copied()
+                .unwrap_or_default();
+            let open = topic.open(search);
+            if open < history.open {
+                history.in_vain = 0;
+            }
+            history.open = open;
+            (topic, history)
         });
         let (topic, history) = rated
             .filter(|(_, history)| history.open > 0 && history.in_vain < MOST_VAIN_QUESTIONS)
@@ -174,20 +170,6 @@ impl<'a> Questions<'a> {
         let source = goal
             .and_then(|goal| outline.at_line(goal.line))
             .or_else(|| outline.named(written_name(member), member.parameters.len()));
-        let mut rules: Vec<String> = Vec::new();
-        for bound in search.rules.of_call(member.owner, member).iter() {
-            let rule = match &bound.rule.claim {
-                Claim::Throws { exception, .. }
-                    if !bound.rule.sentence.contains(simple_name(exception)) =>
-                {
-                    format!("throws {}: {}", simple_name(exception), bound.rule.sentence)
-                }
-                _ => bound.rule.sentence.clone(),
-            };
-            if !rules.contains(&rule) {
-                rules.push(rule);
-            }
-        }
         let question = Question {
             class: member.owner.replace('$', "."),
             member: member
@@ -201,7 +183,7 @@ impl<'a> Questions<'a> {
                 .map(|source| outline.used_by(source))
                 .unwrap_or_default(),
             shows_comments: self.module_search.settings.reads_javadoc,
-            rules,
+            rules: rules_of(search, member),
             open: topic.open_lines(search),
             signatures: signatures(search, member),
             example: topic
@@ -258,6 +240,25 @@ fn topics(search: &Search) -> Vec<Topic> {
         .collect()
 }
 
+/// The sentences of its rules, each once.
+fn rules_of(search: &Search, member: &'static Member) -> Vec<String> {
+    let mut rules: Vec<String> = Vec::new();
+    for bound in search.rules.of_call(member.owner, member).iter() {
+        let rule = match &bound.rule.claim {
+            Claim::Throws { exception, .. }
+                if !bound.rule.sentence.contains(simple_name(exception)) =>
+            {
+                format!("throws {}: {}", simple_name(exception), bound.rule.sentence)
+            }
+            _ => bound.rule.sentence.clone(),
+        };
+        if !rules.contains(&rule) {
+            rules.push(rule);
+        }
+    }
+    rules
+}
+
 fn member_of(api: &Api, goal: &Goal) -> Option<&'static Member> {
     let is_it = |member: &&Member| {
         goal.method.strip_prefix(member.name.as_str()) == Some(member.descriptor.as_str())
@@ -282,22 +283,8 @@ fn written_name(member: &'static Member) -> &'static str {
 /// How to make and to change the arguments and the receiver. The model knows the JDK by itself.
 fn signatures(search: &Search, method: &'static Member) -> Vec<String> {
     let catalog = search.builder.catalog;
-    let receiver = method.has_receiver().then(|| Type::named(&method.owner));
-    let inputs = method.erased_parameters.iter().copied().chain(receiver);
-    let mut classes: Vec<Name> = Vec::new();
-    for class in inputs.filter_map(|ty| ty.component().unwrap_or(ty).class_name()) {
-        let builder = Name::from(format!("{class}$Builder").as_str());
-        for class in [class, builder]
-            .into_iter()
-            .filter(|class| !catalog.api.is_jdk(*class))
-        {
-            if !classes.contains(&class) {
-                classes.push(class);
-            }
-        }
-    }
     let mut signatures = Vec::new();
-    for class in classes
+    for class in input_classes(catalog.api, method)
         .into_iter()
         .filter_map(|class| catalog.api.class(class))
     {
@@ -338,4 +325,23 @@ fn signatures(search: &Search, method: &'static Member) -> Vec<String> {
         );
     }
     signatures
+}
+
+/// The classes of its arguments and of its receiver, with their builders, outside the JDK.
+fn input_classes(api: &Api, method: &Member) -> Vec<Name> {
+    let receiver = method.has_receiver().then(|| Type::named(&method.owner));
+    let inputs = method.erased_parameters.iter().copied().chain(receiver);
+    let mut classes: Vec<Name> = Vec::new();
+    for class in inputs.filter_map(|ty| ty.component().unwrap_or(ty).class_name()) {
+        let builder = Name::from(format!("{class}$Builder").as_str());
+        for class in [class, builder]
+            .into_iter()
+            .filter(|class| !api.is_jdk(*class))
+        {
+            if !classes.contains(&class) {
+                classes.push(class);
+            }
+        }
+    }
+    classes
 }

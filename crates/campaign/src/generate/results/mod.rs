@@ -88,32 +88,7 @@ impl<'a> ResultWriter<'a> {
         );
 
         sort_tests(&mut suite, &search);
-        let mut routes = BTreeMap::new();
-        let tests: Vec<&TestCase> = suite.tests.iter().map(|(_, test)| test).collect();
-        let fields = self.printer.fields_for(&tests);
-        let mut print = |(draft, test): &(Draft, TestCase)| TestMethod {
-            comments: Vec::from_iter(draft.explained_by.as_deref().map(quote)),
-            ..self.printer.test_with(test, &fields)
-        };
-        let printed: Vec<_> = suite.tests.iter().map(|one| (&one.1, print(one))).collect();
-        for mut named in emit::named(printed, &self.subject) {
-            let (draft, test) = &suite.tests[named.tests[0]];
-            let rows: Vec<&TestCase> = named.tests.iter().map(|row| tests[*row]).collect();
-            named.method = self.printer.table(&rows, &fields).unwrap_or(named.method);
-            regression.add(named.method, &named.names);
-            self.note_expected(draft, test, &regression);
-            // The tests of a method get longer, and so get further.
-            if let Some(RouteTest { method, name }) = self.printer.route_test(test, &fields) {
-                let retells = regression.tests.last().map(|direct| direct.name.clone());
-                routes.insert(name, TestMethod { retells, ..method });
-            }
-        }
-        for promised in &suite.promised {
-            self.promise_test(promised, &fields, &mut regression);
-        }
-        for (name, method) in routes {
-            regression.add(method, &[name]);
-        }
+        let fields = self.add_suite(&suite, &mut regression);
         let incidents = search.take_incidents();
         let findings = search.judge.take_findings();
         mended.retain(|one| {
@@ -160,6 +135,37 @@ impl<'a> ResultWriter<'a> {
             mended,
             source,
         }
+    }
+
+    /// Returns the set-up that the tests share.
+    fn add_suite(&mut self, suite: &Suite, regression: &mut TestFile) -> Fields {
+        let mut routes = BTreeMap::new();
+        let tests: Vec<&TestCase> = suite.tests.iter().map(|(_, test)| test).collect();
+        let fields = self.printer.fields_for(&tests);
+        let mut print = |(draft, test): &(Draft, TestCase)| TestMethod {
+            comments: Vec::from_iter(draft.explained_by.as_deref().map(quote)),
+            ..self.printer.test_with(test, &fields)
+        };
+        let printed: Vec<_> = suite.tests.iter().map(|one| (&one.1, print(one))).collect();
+        for mut named in emit::named(printed, &self.subject) {
+            let (draft, test) = &suite.tests[named.tests[0]];
+            let rows: Vec<&TestCase> = named.tests.iter().map(|row| tests[*row]).collect();
+            named.method = self.printer.table(&rows, &fields).unwrap_or(named.method);
+            regression.add(named.method, &named.names);
+            self.note_expected(draft, test, regression);
+            // The tests of a method get longer, and so get further.
+            if let Some(RouteTest { method, name }) = self.printer.route_test(test, &fields) {
+                let retells = regression.tests.last().map(|direct| direct.name.clone());
+                routes.insert(name, TestMethod { retells, ..method });
+            }
+        }
+        for promised in &suite.promised {
+            self.promise_test(promised, &fields, regression);
+        }
+        for (name, method) in routes {
+            regression.add(method, &[name]);
+        }
+        fields
     }
 
     /// The JDK's sources may be those of another release.
