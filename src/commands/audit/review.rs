@@ -82,13 +82,12 @@ fn ask(finding: &Finding, can_undo: bool, input: &mut impl BufRead) -> Result<An
 fn ruling(status: Status, input: &mut impl BufRead) -> Result<Option<Ruling>> {
     let mut needed =
         |prompt| line(prompt, input).map(|answer| answer.filter(|answer| !answer.is_empty()));
-    let ticket = if status == Status::Known {
-        needed("Ticket")?
-    } else {
-        None
-    };
-    if status == Status::Known && ticket.is_none() {
-        return Ok(None);
+    let mut ticket = None;
+    if status == Status::Known {
+        ticket = needed("Ticket")?;
+        if ticket.is_none() {
+            return Ok(None);
+        }
     }
     Ok(needed("Reason")?.map(|reason| Ruling {
         status,

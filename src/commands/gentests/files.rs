@@ -1,7 +1,7 @@
 //! Writes the tests under Randoop's names: numbered classes, and a suite or a driver that runs
 //! them.
 
-use std::fmt::Write;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
@@ -90,11 +90,11 @@ impl Files {
             .findings
             .iter()
             .filter(|finding| report.fails_on(finding));
-        let bugs: Vec<&String> = bugs.filter_map(|finding| finding.test.as_ref()).collect();
+        let bugs: BTreeSet<&String> = bugs.filter_map(|finding| finding.test.as_ref()).collect();
         let mut errors = self.chosen(results, |result| Some(&result.errors));
         // A driver has nothing that could end a call that hangs.
         errors.retain(|(_, file, test)| {
-            bugs.contains(&&format!("{}#{}", file.class(), test.name))
+            bugs.contains(&format!("{}#{}", file.class(), test.name))
                 && !(self.has_driver && test.has_timeout)
         });
         let regression = self.chosen(results, |result| result.regression.as_ref());
@@ -107,13 +107,11 @@ impl Files {
             let Some(name) = name else { continue };
             let tests = spread(tests, room);
             room -= tests.len();
-            writeln!(lines, "{kind} test count: {}", tests.len())
-                .expect("a string takes any write");
+            lines += &format!("{kind} test count: {}\n", tests.len());
             for (class, text) in self.sources(name, &tests) {
                 let path = self.package_folder().join(format!("{class}.java"));
                 fs::write(&path, text).or_input(|| format!("cannot write {}", path.display()))?;
-                writeln!(lines, "Created file {}", path.display())
-                    .expect("a string takes any write");
+                lines += &format!("Created file {}\n", path.display());
             }
         }
         Ok(lines)
@@ -143,6 +141,7 @@ impl Files {
     /// Each class's name and text.
     fn sources(&self, name: &str, tests: &[Chosen]) -> Vec<(String, String)> {
         let mut files: Vec<TestFile> = Vec::new();
+        let most_tests = self.tests_per_file.min(MOST_TESTS_IN_A_CLASS);
         let width = tests.len().to_string().len();
         for (index, (subject, origin, test)) in tests.iter().enumerate() {
             let mut numbered = TestMethod {
@@ -152,14 +151,11 @@ impl Files {
             numbered
                 .comments
                 .insert(0, format!("{}: {}", local_name(subject), test.name));
-            let has_room = |file: &&mut TestFile| {
-                file.tests.len() < self.tests_per_file.min(MOST_TESTS_IN_A_CLASS)
+            let is_added = match files.last_mut() {
+                Some(file) if file.tests.len() < most_tests => file.absorb(origin, &numbered),
+                _ => false,
             };
-            if !files
-                .last_mut()
-                .filter(has_room)
-                .is_some_and(|file| file.absorb(origin, &numbered))
-            {
+            if !is_added {
                 let mut file = self.empty_class(format!("{name}{}", files.len()));
                 file.absorb(origin, &numbered);
                 files.push(file);
@@ -190,24 +186,14 @@ impl Files {
         file.annotations.push(
             "@org.junit.FixMethodOrder(org.junit.runners.MethodSorters.NAME_ASCENDING)".into(),
         );
-        let method = |((annotation, declaration, name), code): (
-            &(&str, &str, &str),
-            &Option<String>,
-        )| {
-            let body: String = code
-                .as_ref()?
-                .lines()
-                .map(|line| format!("    {line}\n"))
-                .collect();
-            Some(format!(
+        let mut methods = Vec::new();
+        for ((annotation, declaration, name), code) in FIXTURES.iter().zip(&self.fixtures) {
+            let Some(code) = code else { continue };
+            let body: String = code.lines().map(|line| format!("    {line}\n")).collect();
+            methods.push(format!(
                 "@org.junit.{annotation}\npublic {declaration} {name}() throws Exception {{\n{body}}}"
-            ))
-        };
-        let methods: Vec<String> = FIXTURES
-            .iter()
-            .zip(&self.fixtures)
-            .filter_map(method)
-            .collect();
+            ));
+        }
         if !methods.is_empty() {
             file.helpers.insert(String::new(), methods.join("\n\n"));
         }
@@ -240,10 +226,9 @@ impl Files {
     /// Each class's calls stand in a nested class of their own, so that any number of tests
     /// compiles.
     fn driver(&self, name: &str, files: &[TestFile]) -> (String, String) {
-        let fixture = |index: usize, target: &str| {
-            self.fixtures[index].as_ref().map_or(String::new(), |_| {
-                format!("{target}.{}(); ", FIXTURES[index].2)
-            })
+        let fixture = |index: usize, target: &str| match self.fixtures[index] {
+            Some(_) => format!("{target}.{}(); ", FIXTURES[index].2),
+            None => String::new(),
         };
         let (mut calls, mut parts) = (String::new(), String::new());
         for TestFile {

@@ -59,22 +59,17 @@ pub fn names(flag: &str, typed: &[String], files: &[PathBuf]) -> Result<Vec<Entr
             place: flag.into(),
         })
         .collect();
-    for Entry { text, place } in files
-        .iter()
-        .map(|file| lines(file))
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .flatten()
-    {
-        let end = [" #", "\t#", "//"]
-            .iter()
-            .filter_map(|mark| text.find(mark))
-            .min()
-            .unwrap_or(text.len());
-        entries.push(Entry {
-            text: text[..end].trim_end().into(),
-            place,
-        });
+    for file in files {
+        for Entry { text, place } in lines(file)? {
+            let comments = [" #", "\t#", "//"]
+                .iter()
+                .filter_map(|mark| text.find(mark));
+            let end = comments.min().unwrap_or(text.len());
+            entries.push(Entry {
+                text: text[..end].trim_end().into(),
+                place,
+            });
+        }
     }
     Ok(entries)
 }
@@ -125,50 +120,51 @@ pub fn fixtures(files: [&Option<PathBuf>; 4]) -> Result<Vec<Option<String>>> {
 
 pub fn literals(files: &[PathBuf], level: Level) -> Result<Vec<(Constant, Reach)>> {
     let mut literals = Vec::new();
-    for file in files
-        .iter()
-        .filter(|file| *file != Path::new(CONSTANTS_OF_CODE))
-    {
-        let mut lines = lines(file)?.into_iter();
-        let mut next = || {
-            lines
-                .next()
-                .ok_or_else(|| Error::Input(format!("{} ends inside a record", file.display())))
-        };
-        while let Ok(start) = next() {
-            expect(start, "START CLASSLITERALS")?;
-            expect(next()?, "CLASSNAME")?;
-            let class = next()?.text;
-            expect(next()?, "LITERALS")?;
+    for file in files {
+        if file == Path::new(CONSTANTS_OF_CODE) {
+            continue;
+        }
+        for (class, value) in literals_in(file)? {
             let reach = match level {
+                Level::None => continue,
+                Level::Class => Reach::Class(class),
                 Level::Package => Reach::Package(package_of(&class).into()),
                 Level::All => Reach::All,
-                Level::Class | Level::None => Reach::Class(class),
             };
-            loop {
-                let entry = next()?;
-                if entry.text.starts_with("END") {
-                    break;
-                }
-                let wrong = || {
-                    Error::Input(format!(
-                        "{}: `{}` is no literal such as int:12, char:41 or String:\"a\"",
-                        entry.place, entry.text
-                    ))
-                };
-                literals.extend(
-                    literal(&entry.text)
-                        .ok_or_else(wrong)?
-                        .map(|value| (value, reach.clone())),
-                );
-            }
+            literals.push((value, reach));
         }
     }
-    Ok(if level == Level::None {
-        Vec::new()
-    } else {
-        literals
-    })
+    Ok(literals)
+}
+
+/// Each with the class whose record has it.
+fn literals_in(file: &Path) -> Result<Vec<(String, Constant)>> {
+    let mut literals = Vec::new();
+    let mut lines = lines(file)?.into_iter();
+    let mut next = || {
+        lines
+            .next()
+            .ok_or_else(|| Error::Input(format!("{} ends inside a record", file.display())))
+    };
+    while let Ok(start) = next() {
+        expect(start, "START CLASSLITERALS")?;
+        expect(next()?, "CLASSNAME")?;
+        let class = next()?.text;
+        expect(next()?, "LITERALS")?;
+        loop {
+            let Entry { text, place } = next()?;
+            if text.starts_with("END") {
+                break;
+            }
+            let Some(value) = literal(&text) else {
+                return Err(Error::Input(format!(
+                    "{place}: `{text}` is no literal such as int:12, char:41 or String:\"a\""
+                )));
+            };
+            literals.extend(value.map(|value| (class.clone(), value)));
+        }
+    }
+    Ok(literals)
 }
 
 fn expect(Entry { text, place }: Entry, wanted: &str) -> Result<()> {
