@@ -15,8 +15,8 @@ import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.commons.Method;
 
 /**
- * A small annotated class of the test's own. {@code crates/jvm/src/workers/samples.rs} sends it,
- * and {@code crates/junit/src/emit/samples.rs} prints the same.
+ * A small annotated class of the test's own. {@code crates/jvm/src/workers/wire/samples.rs} sends
+ * it, and {@code crates/junit/src/emit/samples.rs} prints the same.
  */
 final class SampleClass implements Opcodes {
   private enum Place {
