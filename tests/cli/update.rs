@@ -107,6 +107,29 @@ fn a_changed_result_is_listed_and_is_pinned_only_when_it_is_accepted() {
 }
 
 #[test]
+fn a_test_keeps_its_name_and_its_place_when_only_a_message_has_changed() {
+    let project = installed(
+        r#"public int turn(int steps) {
+            if (steps == 3) throw new IllegalArgumentException("the dial is stuck");
+            if (steps == 7) throw new IllegalArgumentException("the spring is broken");
+            return steps;
+        }"#,
+    );
+    let tests = || {
+        let text = project.read(TESTS);
+        text[..text.find("// Sums").unwrap()].trim_end().to_owned()
+    };
+    let before = tests();
+    assert_has(&before, &["\"the dial is stuck\""]);
+    project.edit(DIAL, "the dial is stuck", "the knob is jammed");
+    let (status, said) = update(&project, &["--accept"]);
+    assert_eq!(status, 0, "{said}");
+    let expected = before.replace("the dial is stuck", "the knob is jammed");
+    let after = tests();
+    assert!(after.starts_with(&expected), "{before}\n{after}");
+}
+
+#[test]
 fn new_code_gets_new_tests_and_the_old_ones_keep_their_bytes() {
     let project = dial();
     let before = project.read(TESTS);

@@ -35,13 +35,9 @@ impl<'s> Rewrite<'s> {
         comments: Vec<String>,
     ) {
         let subject = &self.file.subject;
-        let tells = |test: &TestCase| emit::stem(test, subject) + &emit::effect(test);
-        let says = |word: &str| member.name.contains(word);
-        let is_misleading = tells(old) != tells(new)
-            && (member.name.starts_with(&tells(old)) || says("Returns") || says("Throws"));
         let is_free = |name: &String| self.file.members.iter().all(|other| other.name != *name);
         let mut names = vec![member.name.clone()];
-        if is_misleading {
+        if is_misleading(&member.name, subject, old, new) {
             let wishes = emit::regression_names(new, subject);
             let numbered = (2..).map(|number| format!("{}{number}", wishes[0]));
             let is_unused = |name: &String| self.new.tests.iter().all(|other| other.name != *name);
@@ -93,6 +89,18 @@ impl<'s> Rewrite<'s> {
         );
         Ok(change)
     }
+}
+
+/// Whether a test's name tells an outcome that it no longer has.
+fn is_misleading(name: &str, subject: &str, old: &TestCase, new: &TestCase) -> bool {
+    let stem = |test: &TestCase| emit::stem(test, subject);
+    // The words for an exception depend on its message, which is no part of the outcome.
+    if old.thrown().is_some() && old.thrown() == new.thrown() && stem(old) == stem(new) {
+        return false;
+    }
+    let told = stem(old) + &emit::effect(old);
+    told != stem(new) + &emit::effect(new)
+        && (name.starts_with(&told) || name.contains("Returns") || name.contains("Throws"))
 }
 
 /// Drops the new tests that do not pass.
