@@ -24,8 +24,11 @@ pub struct Tally<'t> {
 impl Tally<'_> {
     pub fn summary(&self) -> String {
         let mut text = format!("Installed {}", self.headline());
+        if self.known > 0 {
+            let known = count(self.known, "test");
+            text += &format!("; skipped {known} that an earlier run has already installed");
+        }
         let reasons = [
-            (self.known, "installed before"),
             (
                 self.gains.iter().map(|gain| gain.idle).sum(),
                 "that add nothing",
@@ -171,6 +174,20 @@ mod tests {
             tally.summary(),
             "Installed 5 tests in 2 files, which add 6 branches and 7 killed mutants to the project's own; \
              left out 2 that add nothing\n"
+        );
+    }
+
+    #[test]
+    fn the_summary_says_why_known_tests_are_not_installed_again() {
+        let tally = Tally {
+            outcome: &Outcome::default(),
+            known: 3,
+            gains: &[],
+            reached: BTreeMap::new(),
+        };
+        assert_eq!(
+            tally.summary(),
+            "Installed 0 tests in 0 files; skipped 3 tests that an earlier run has already installed\n"
         );
     }
 }
