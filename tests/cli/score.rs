@@ -163,6 +163,7 @@ fn two_suites_stand_side_by_side_and_a_threshold_holds_for_both_together() {
     );
     assert_eq!(figures(&scored.data["suites"]["generated"]), json!([1, 1]));
     assert_eq!(figures(&scored.data), json!([3, 4]));
+    assert_has(&scored.messages, &["that are not installed: 1 file in"]);
     assert_eq!(scored.tests("failing"), ["p.GateTest#adult [2] age=17"]);
     assert_eq!(scored.status, 1);
     let below: Vec<&str> = scored

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
+use base::text::count;
 use java::api::package_of;
 use tracing::info;
 
@@ -22,9 +23,9 @@ pub struct SuiteSources {
     /// They take the place of the project's own.
     tests: Vec<TestSource>,
     generated: Vec<TestSource>,
-    /// Whether `generated` is what lay in the output folder, and gives way to installed tests of
-    /// the same name.
-    is_from_output: bool,
+    /// The output folder's, if `generated` is what lay there. Those tests give way to installed
+    /// ones of the same name.
+    output: Option<PathBuf>,
     compares: bool,
 }
 
@@ -73,7 +74,7 @@ impl SuiteSources {
         Ok(Self {
             tests,
             generated,
-            is_from_output: from_output.is_some(),
+            output: from_output.map(Path::to_owned),
             compares: output.is_some(),
         })
     }
@@ -110,8 +111,9 @@ impl SuiteSources {
             built = built_classes(module, &own);
         }
         let mut generated: Vec<&TestSource> = self.generated.iter().filter(is_here).collect();
-        if self.is_from_output {
+        if let Some(folder) = &self.output {
             self.remove_installed(&mut generated, &own);
+            note_uninstalled(module, generated.len(), folder);
         }
         let mut tests = Tests { built, uncompiled };
         tests.add_generated(generated);
@@ -149,6 +151,22 @@ impl SuiteSources {
             .collect();
         generated.retain(|source| !source.classes.iter().any(|class| installed.contains(class)));
     }
+}
+
+/// Without a word, their figures would be taken for those of the project's own tests.
+fn note_uninstalled(module: &Module, files: usize, folder: &Path) {
+    if files == 0 {
+        return;
+    }
+    let of_module = match module.name.as_str() {
+        "" => String::new(),
+        name => format!(" of {name}"),
+    };
+    info!(
+        "note: the generated tests{of_module} include some that are not installed: {} in {}",
+        count(files, "file"),
+        folder.display()
+    );
 }
 
 /// All that is measured in one module.
