@@ -126,6 +126,14 @@ fn the_maven_plugin_installs_tests_and_fails_a_check_for_a_new_bug() {
         &maven.fails(&["callmemaybe:update"]),
         &["installed tests fail"],
     );
+    assert_has(
+        &maven.fails(&[
+            "--quiet",
+            "callmemaybe:audit",
+            "-Dcallmemaybe.args=--no-such-flag",
+        ]),
+        &["[ERROR] error: ", "[ERROR] Usage: "],
+    );
 }
 
 #[test]

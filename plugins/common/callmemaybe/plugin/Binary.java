@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /** The program, as an artifact for this machine. */
 public final class Binary {
@@ -38,7 +37,7 @@ public final class Binary {
    *
    * @param buildHome the installation of Maven or Gradle, for a build of a copy of the project
    */
-  public int run(List<String> arguments, File folder, File buildHome, Consumer<String> log)
+  public int run(List<String> arguments, File folder, File buildHome, Output log)
       throws IOException, InterruptedException {
     if (!file.canExecute() && !file.setExecutable(true)) {
       throw new IOException("cannot make " + file + " executable");
@@ -62,15 +61,16 @@ public final class Binary {
     try {
       int status = process.waitFor();
       copier.join();
+      log.end(status);
       return status;
     } finally {
       process.destroy();
     }
   }
 
-  private static void copy(Process process, Consumer<String> log) {
+  private static void copy(Process process, Output log) {
     InputStreamReader output =
         new InputStreamReader(process.getInputStream(), StandardCharsets.UTF_8);
-    new BufferedReader(output).lines().forEach(log);
+    new BufferedReader(output).lines().forEach(log::add);
   }
 }

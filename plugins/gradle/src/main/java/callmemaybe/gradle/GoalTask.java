@@ -2,6 +2,7 @@ package callmemaybe.gradle;
 
 import callmemaybe.plugin.Binary;
 import callmemaybe.plugin.Goal;
+import callmemaybe.plugin.Output;
 import java.io.File;
 import java.io.IOException;
 import java.util.Arrays;
@@ -70,7 +71,8 @@ public abstract class GoalTask extends DefaultTask {
     File folder = getFolder().getAsFile().get();
     File home = getGradleHome().getAsFile().getOrNull();
     Binary binary = new Binary(getBinary().getSingleFile());
-    int status = binary.run(arguments, folder, home, getLogger()::lifecycle);
+    Output log = new Output(getLogger()::lifecycle, getLogger()::warn, getLogger()::error);
+    int status = binary.run(arguments, folder, home, log);
     String failure = goal.failure(status, "--");
     if (failure != null) {
       throw new GradleException(failure);

@@ -2,6 +2,7 @@ package callmemaybe.maven;
 
 import callmemaybe.plugin.Binary;
 import callmemaybe.plugin.Goal;
+import callmemaybe.plugin.Output;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -132,7 +133,8 @@ abstract class GoalMojo extends AbstractMojo {
     arguments.addAll(Arrays.asList(CommandLineUtils.translateCommandline(args)));
     String home = session.getSystemProperties().getProperty("maven.home");
     File folder = new File(session.getRequest().getBaseDirectory());
-    return binary().run(arguments, folder, home == null ? null : new File(home), getLog()::info);
+    Output log = new Output(getLog()::info, getLog()::warn, getLog()::error);
+    return binary().run(arguments, folder, home == null ? null : new File(home), log);
   }
 
   /** The merge base, and the copy in which new tests are checked, are built as this project is. */
