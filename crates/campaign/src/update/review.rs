@@ -163,6 +163,7 @@ impl<'s> Reviewer<'s, '_> {
         let empty = printer.file(local_name(&file.class).into(), String::new());
         executor.open(Vec::new())?;
         let mut own = FileReview {
+            folder: self.folder,
             rules: &rules,
             sources,
             executor,
@@ -197,6 +198,7 @@ impl<'s> Reviewer<'s, '_> {
 
 /// Goes through the failing tests of one file.
 struct FileReview<'s, 'a, 'l> {
+    folder: &'s TestFolder<'s>,
     rules: &'a Rulebook<'a>,
     sources: &'a TestSources,
     executor: &'a mut JvmExecutor<'l>,
@@ -274,7 +276,7 @@ impl FileReview<'_, '_, '_> {
     /// Pins what the test's calls do now. If nothing takes its place, returns why.
     fn replace(&mut self, test: &Member, replay: &Replay) -> Option<String> {
         let (new, comments) = match replay.repinned(self.rules, self.executor) {
-            Repinned::Values(new) => (new, self.rewrite.file.comments_of(test)),
+            Repinned::Values(new) => (new, self.folder.comments_of(self.rewrite.file, test)),
             Repinned::Ending(draft, new) => {
                 let quotes = draft.explained_by.iter().map(|rule| emit::quote(rule));
                 (new, quotes.collect())

@@ -6,7 +6,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use java::javadoc::java_parser;
+use encoding_rs::Encoding;
+use java::javadoc::{java_parser, unquote};
 use junit::emit::Junit;
 use tree_sitter::Node;
 
@@ -178,17 +179,22 @@ impl Marked {
             .find(|member| self.lines_of(member).contains(&line))
     }
 
-    /// The words of the comments above a member, as one comment.
-    pub fn comments_of(&self, member: &Member) -> Vec<String> {
-        let lines = self
-            .text_of(member)
+    /// The words of the comments above a member, as one comment, and as they were before they were
+    /// escaped and encoded.
+    pub(super) fn comments_of(
+        &self,
+        member: &Member,
+        encoding: Option<&'static Encoding>,
+    ) -> Vec<String> {
+        let source = base::text::decode(&bytes_of(self.text_of(member)), encoding);
+        let lines = source
             .lines()
             .map_while(|line| line.trim().strip_prefix("//"));
         let comment = lines.map(str::trim).collect::<Vec<_>>().join(" ");
         if comment.is_empty() {
             return Vec::new();
         }
-        vec![comment]
+        vec![unquote(&comment).map_or(comment, |units| String::from_utf16_lossy(&units))]
     }
 
     pub fn junit(&self) -> Junit {
@@ -331,7 +337,7 @@ pub fn subject_in(text: &str) -> Option<String> {
 /// of the same length.
 fn masked(text: &str) -> String {
     let start = bytes_of(&text.chars().take(3).collect::<String>());
-    let mark_length = encoding_rs::Encoding::for_bom(&start).map_or(0, |(_, length)| length);
+    let mark_length = Encoding::for_bom(&start).map_or(0, |(_, length)| length);
     let rest = text
         .chars()
         .skip(mark_length)
@@ -372,6 +378,7 @@ fn member(nodes: &[Node], text: &str) -> Member {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::install::raw_text::text_of;
 
     const SAMPLE: &str = include_str!("../../../../tests/samples/installed-1.java");
 
@@ -410,7 +417,7 @@ mod tests {
     #[test]
     fn reads_a_file_with_a_byte_order_mark_and_names_beyond_ascii() {
         let saved = format!("\u{feff}{}", SAMPLE.replace("void count", "void größe"));
-        let text = crate::install::raw_text::text_of(saved.as_bytes());
+        let text = text_of(saved.as_bytes());
         assert_eq!(own_tests(&text), (vec!["takeReturnsFalse".into()], false));
     }
 
@@ -452,5 +459,16 @@ mod tests {
         assert_eq!(text.matches(OPENING).count(), 1);
         assert!(text.find("void mine").unwrap() < text.find(OPENING).unwrap());
         assert_eq!(own_tests(&text).0, ["countReturnsZero"]);
+    }
+
+    #[test]
+    fn a_comment_is_read_as_it_was_before_it_was_printed() {
+        let comment = "// caf\\u00e9 \\\\d voilà\n// again\n@Test";
+        let saved = SAMPLE.replacen("@Test", comment, 1);
+        let file = Marked::parse(text_of(saved.as_bytes())).unwrap();
+        assert_eq!(
+            file.comments_of(&file.members[0], None),
+            ["café \\d voilà again"]
+        );
     }
 }

@@ -91,6 +91,11 @@ impl<'a> TestFolder<'a> {
         text::decode(&bytes_of(piece), self.module.layout.charset())
     }
 
+    /// What stands above a member, in the form that a new test takes it in.
+    pub fn comments_of(&self, file: &Marked, member: &Member) -> Vec<String> {
+        file.comments_of(member, self.module.layout.charset())
+    }
+
     fn files_of(&self, subject: &str) -> Vec<&(PathBuf, Marked)> {
         self.files
             .iter()
