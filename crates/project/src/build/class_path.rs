@@ -183,8 +183,10 @@ impl ClassPath {
             .any(|name| name.starts_with("META-INF/") && name.ends_with(".SF"));
         self.register(path, places, is_signed || manifest.is_true("Sealed"));
         for listed in manifest.class_path(path) {
-            // As for `java`, what a manifest lists and is not there does not matter.
-            if let Ok(listed) = jvm::process::real_path(&listed) {
+            // As for `java`, what a manifest lists does not matter if it is missing or no archive.
+            if let Ok(listed) = jvm::process::real_path(&listed)
+                && may_hold_classes(&listed)
+            {
                 self.add(&listed, release)?;
             }
         }
@@ -306,5 +308,34 @@ impl ClassFiles for ClassPath {
         {
             class.visibility = Visibility::Private;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use zip::ZipWriter;
+    use zip::write::SimpleFileOptions;
+
+    use super::*;
+
+    #[test]
+    fn a_plain_file_that_a_manifest_lists_is_passed_over() {
+        let folder = tempfile::tempdir().unwrap();
+        let top = jvm::process::real_path(folder.path()).unwrap();
+        fs::write(top.join("log.properties"), "level=all").unwrap();
+        fs::create_dir(top.join("more")).unwrap();
+        let mut jar = ZipWriter::new(File::create(top.join("app.jar")).unwrap());
+        jar.start_file("META-INF/MANIFEST.MF", SimpleFileOptions::default())
+            .unwrap();
+        jar.write_all(b"Class-Path: log.properties gone.jar more/\n")
+            .unwrap();
+        jar.finish().unwrap();
+
+        let jdk = Jdk::find(None).unwrap();
+        let class_path = ClassPath::of_entries(&[top.join("app.jar")], &jdk).unwrap();
+        let paths: Vec<PathBuf> = class_path.entries.into_iter().map(|it| it.path).collect();
+        assert_eq!(paths, [top.join("app.jar"), top.join("more")]);
     }
 }
