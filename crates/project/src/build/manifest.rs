@@ -27,8 +27,10 @@ impl Manifest {
     }
 
     fn values(&self, key: &'static str) -> impl Iterator<Item = &str> {
-        let value = move |line| str::strip_prefix(line, key)?.strip_prefix(':');
-        self.0.lines().filter_map(value).map(str::trim)
+        let attributes = self.0.lines().filter_map(|line| line.split_once(':'));
+        attributes
+            .filter(move |(name, _)| name.eq_ignore_ascii_case(key))
+            .map(|(_, value)| value.trim())
     }
 
     pub fn value(&self, key: &'static str) -> Option<&str> {
@@ -37,7 +39,8 @@ impl Manifest {
 
     /// In the main section, or in that of any package.
     pub fn is_true(&self, key: &'static str) -> bool {
-        self.values(key).any(|value| value == "true")
+        self.values(key)
+            .any(|value| value.eq_ignore_ascii_case("true"))
     }
 
     /// What the jar at this path brings onto the class path. The manifest lists it as URLs.
@@ -69,5 +72,10 @@ mod tests {
         let manifest = Manifest::parse(b"Sealed: false\n\nName: shop/\nSealed: true\n");
         assert!(manifest.is_true("Sealed"));
         assert!(!manifest.is_true("Multi-Release"));
+    }
+
+    #[test]
+    fn case_does_not_matter_in_a_name_or_a_truth_value() {
+        assert!(Manifest::parse(b"multi-release: TRUE\n").is_true("Multi-Release"));
     }
 }
