@@ -174,9 +174,9 @@ impl Marked {
     }
 
     pub(super) fn member_at_line(&self, line: usize) -> Option<&Member> {
-        self.members
-            .iter()
-            .find(|member| self.lines_of(member).contains(&line))
+        let above = |member: &Member| *self.lines_of(member).end() < line;
+        let next = self.members.get(self.members.partition_point(above))?;
+        self.lines_of(next).contains(&line).then_some(next)
     }
 
     /// The words of the comments above a member, as one comment, and as they were before they were
@@ -469,6 +469,24 @@ mod tests {
         assert_eq!(
             file.comments_of(&file.members[0], None),
             ["café \\d voilà again"]
+        );
+    }
+
+    #[test]
+    fn a_line_belongs_to_the_member_around_it() {
+        let file = Marked::parse(SAMPLE.into()).unwrap();
+        let name_at = |line| file.member_at_line(line).map_or("", |member| &member.name);
+        assert_eq!(
+            [10, 11, 15, 16, 17, 21, 22].map(name_at),
+            [
+                "",
+                "countReturnsZero",
+                "countReturnsZero",
+                "",
+                "takeReturnsFalse",
+                "takeReturnsFalse",
+                ""
+            ]
         );
     }
 }
