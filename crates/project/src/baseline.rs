@@ -15,21 +15,6 @@ use crate::build::Module;
 const GROWTH: usize = 6;
 const MOST_NAMED: usize = 4;
 
-/// A goal's class, and its position among that class's goals, which is the same in every worker.
-pub type GoalKey = (Name, usize);
-
-pub fn keys(goals: &[Goal]) -> Vec<GoalKey> {
-    let of_class = goals.chunk_by(|left, right| left.class == right.class);
-    of_class
-        .flat_map(|goals| {
-            goals
-                .iter()
-                .enumerate()
-                .map(|(position, goal)| (goal.class, position))
-        })
-        .collect()
-}
-
 pub struct Baseline<'a> {
     jvm: SuiteJvm<'a>,
     /// Those that pass.

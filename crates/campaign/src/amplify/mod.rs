@@ -11,8 +11,8 @@ use base::error::{Error, Result};
 use base::text::{count, printable};
 use java::api::local_name;
 use junit::reader::TestSources;
-use model::exec::GoalKind;
-use project::baseline::{Baseline, GoalKey, keys};
+use model::exec::{GoalId, GoalKind, goal_ids};
+use project::baseline::Baseline;
 use project::build::{Module, Project, Subject};
 use project::own_tests;
 use project::report::carry_over::Part;
@@ -159,7 +159,7 @@ impl ModuleTests<'_> {
 }
 
 /// The mutants of the subjects that the existing tests kill, whether or not those could be read.
-fn killed(project: &Project, module: &Module, subjects: &[Subject]) -> Result<BTreeSet<GoalKey>> {
+fn killed(project: &Project, module: &Module, subjects: &[Subject]) -> Result<BTreeSet<GoalId>> {
     debug!("running the existing tests on the mutants");
     let launcher = module.launcher(project.work())?;
     let names: Vec<_> = subjects.iter().map(|subject| subject.class.name).collect();
@@ -168,7 +168,7 @@ fn killed(project: &Project, module: &Module, subjects: &[Subject]) -> Result<BT
     if let Some(caveat) = baseline.caveat() {
         info!("{caveat}");
     }
-    let keys = keys(baseline.goals());
+    let keys = goal_ids(baseline.goals());
     let mut killed = BTreeSet::new();
     for mutant in baseline.of_kind(GoalKind::Mutant) {
         if baseline

@@ -13,9 +13,8 @@ use junit::emit::{Junit, Printer, TestFile};
 use junit::reader::{TestSources, read_test};
 use jvm::process;
 use jvm::workers::JvmExecutor;
-use model::exec::{Executor, Goal, GoalKind};
+use model::exec::{Executor, Goal, GoalId, GoalKind, goal_ids};
 use model::sequence::{Catalog, Sequence};
-use project::baseline::{GoalKey, keys};
 use project::build::{Module, Subject};
 use project::install::free_class_name;
 use project::report::{ClassReport, Mutants, Stats, SubjectResult, Unfinished};
@@ -39,7 +38,7 @@ pub struct ModuleAmplifier<'a> {
     pub rules: &'a Rules<'a>,
     pub settings: &'a Settings,
     /// By the existing tests.
-    pub killed: &'a BTreeSet<GoalKey>,
+    pub killed: &'a BTreeSet<GoalId>,
     /// How many mutants each new test is the first to kill, by its subject and its name.
     pub kills: Mutex<BTreeMap<String, BTreeMap<String, usize>>>,
 }
@@ -177,7 +176,7 @@ impl ModuleAmplifier<'_> {
         let own = (0..goals.len()).filter(|goal| {
             goals[*goal].kind == GoalKind::Mutant && is_within(&goals[*goal].class, &subject)
         });
-        let keys = keys(goals);
+        let keys = goal_ids(goals);
         let (killed, alive): (Vec<usize>, Vec<usize>) =
             own.partition(|goal| self.killed.contains(&keys[*goal]));
         let mutants = Mutants {

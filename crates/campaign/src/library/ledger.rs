@@ -3,13 +3,10 @@
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use engine::search::SharedInputs;
-use java::api::Name;
+use model::exec::GoalId;
 use rustc_hash::FxHashSet;
 
 use crate::generate::lines::OwnGoal;
-
-/// A class, and the goal's position among that class's.
-pub type GoalId = (Name, u32);
 
 #[derive(Default)]
 pub struct Entry {

@@ -9,13 +9,13 @@ use std::sync::Arc;
 use engine::search::{Archive, Search, method_of};
 use engine::suite::Suite;
 use java::api::{Name, is_within};
-use model::exec::{Goal, GoalKind};
+use model::exec::{Goal, GoalId, GoalKind, goal_ids};
 use project::build::{Module, Subject};
 use project::report::SubjectResult;
 use project::rule_sources::Rules;
 use rustc_hash::FxHashSet;
 
-use self::ledger::{Entry, GoalId, Ledger, View};
+use self::ledger::{Entry, Ledger, View};
 use self::map::Map;
 use crate::generate::lines::{lines, own_goals};
 use crate::generate::untested::label;
@@ -129,7 +129,7 @@ impl Part<'_> {
 
     fn share_goals(&self, archive: &mut Archive) {
         let map = &self.library.map;
-        let ids = ids_of(archive.goals());
+        let ids = goal_ids(archive.goals());
         let own: FxHashSet<usize> = archive.own_goals().collect();
         let mut is_run = false;
         for (number, id) in ids.iter().enumerate() {
@@ -158,7 +158,7 @@ impl Part<'_> {
 
     /// Records what the search has covered and won, for those after it.
     pub fn finish(self, search: &Search, suite: &Suite) {
-        let (archive, ids) = (&search.archive, ids_of(search.archive.goals()));
+        let (archive, ids) = (&search.archive, goal_ids(search.archive.goals()));
         let drafts = || suite.tests.iter().map(|(draft, _)| draft);
         let covered = drafts().flat_map(|draft| &draft.reached);
         let mut own_branches: Vec<GoalId> = archive.own_branches().map(|goal| ids[goal]).collect();
@@ -196,12 +196,4 @@ impl Drop for Part<'_> {
     fn drop(&mut self) {
         self.library.ledger.close(self.place);
     }
-}
-
-/// A class has its goals in the same order, whichever search probes it.
-fn ids_of(goals: &[Goal]) -> Vec<GoalId> {
-    let classes = goals.chunk_by(|left, right| left.class == right.class);
-    classes
-        .flat_map(|goals| goals.iter().map(|goal| goal.class).zip(0..))
-        .collect()
 }

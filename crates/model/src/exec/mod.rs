@@ -170,3 +170,13 @@ pub struct Goal {
     /// Those that run from here to the next decision. Only a method and a branch have any.
     pub lines: Vec<u32>,
 }
+
+/// A goal's class, and its position among that class's goals, which is the same in every worker.
+pub type GoalId = (Name, u32);
+
+pub fn goal_ids(goals: &[Goal]) -> Vec<GoalId> {
+    let classes = goals.chunk_by(|left, right| left.class == right.class);
+    classes
+        .flat_map(|goals| goals.iter().map(|goal| goal.class).zip(0..))
+        .collect()
+}
