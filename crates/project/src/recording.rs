@@ -12,7 +12,6 @@ use java::api::{Api, Name, top_level};
 use jvm::jdk::Jdk;
 use tempfile::TempDir;
 use tracing::warn;
-use zip::ZipArchive;
 
 use crate::build::{Setup, files_under};
 
@@ -111,10 +110,7 @@ fn usable_parts(entry: &Path, scratch: &Path) -> Result<Vec<PathBuf>> {
     if entry.is_dir() {
         return Ok(vec![entry.to_owned()]);
     }
-    let Some(mut jar) = File::open(entry)
-        .ok()
-        .and_then(|file| ZipArchive::new(file).ok())
-    else {
+    let Ok(mut jar) = crate::jar::open(entry) else {
         return Ok(Vec::new());
     };
     let has_code = |folder: &&str| {

@@ -73,12 +73,13 @@ impl Module {
     }
 }
 
+pub(super) fn is_main(member: &Member) -> bool {
+    member.name == "main" && member.descriptor == "([Ljava/lang/String;)V"
+}
+
 /// A `main` that decides nothing.
 fn only_launches(member: &Member) -> bool {
-    member.name == "main"
-        && member.is_static
-        && member.descriptor == "([Ljava/lang/String;)V"
-        && member.branches == 0
+    is_main(member) && member.is_static && member.branches == 0
 }
 
 /// Whether the class file has a member that the source lacks.

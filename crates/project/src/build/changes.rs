@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
-use java::api::source_file;
+use java::api::{is_within, source_file};
 use java::javadoc::Sources;
 use jvm::process;
 
@@ -21,6 +21,15 @@ pub struct Changes {
     files: Vec<PathBuf>,
     /// The old and the new path of each file that was moved.
     moves: Vec<(PathBuf, PathBuf)>,
+}
+
+/// The binary names of the classes that the changed files of a module declare.
+pub(crate) struct ChangedClasses(Vec<String>);
+
+impl ChangedClasses {
+    pub fn contains(&self, class: &str) -> bool {
+        self.0.iter().any(|outer| is_within(class, outer))
+    }
 }
 
 /// Returns what git printed, or else what it complained of.
@@ -141,8 +150,7 @@ impl Changes {
         counterpart.exists().then_some(counterpart)
     }
 
-    /// The binary names of the classes that the changed files of a module declare.
-    pub(crate) fn classes_in(&self, module: &Module) -> Result<Vec<String>> {
+    pub(crate) fn classes_in(&self, module: &Module) -> Result<ChangedClasses> {
         let roots: Vec<PathBuf> = module
             .layout
             .sources
@@ -152,7 +160,7 @@ impl Changes {
         let is_inside =
             |file: &&PathBuf| roots.is_empty() || roots.iter().any(|root| file.starts_with(root));
         let files: Vec<PathBuf> = self.files.iter().filter(is_inside).cloned().collect();
-        Ok(Sources::open(&files, &[])?.class_names())
+        Ok(ChangedClasses(Sources::open(&files, &[])?.class_names()))
     }
 }
 

@@ -57,8 +57,7 @@ pub fn parse(class_path: &OsStr) -> Result<Vec<PathBuf>> {
 
 /// `java` passes over a file that is no archive. One that is named as a jar is damaged, and reported.
 pub fn may_hold_classes(entry: &Path) -> bool {
-    let is_archive = || File::open(entry).is_ok_and(|file| ZipArchive::new(file).is_ok());
-    entry.is_dir() || entry.exists() && (is_jar(entry) || is_archive())
+    entry.is_dir() || entry.exists() && (is_jar(entry) || crate::jar::open(entry).is_ok())
 }
 
 fn is_jar(file: &Path) -> bool {
@@ -159,11 +158,8 @@ impl ClassPath {
         if !path.is_dir() {
             return self.add_jar(path, release);
         }
-        let place = |file: PathBuf| {
-            let name = class_name(file.strip_prefix(path).ok()?.to_str()?)?;
-            Some((name, Place::File(file)))
-        };
-        let places = files_under(path, "class").into_iter().filter_map(place);
+        let files = class_files_under(path).into_iter();
+        let places = files.map(|(name, file)| (name, Place::File(file)));
         self.register(path, places.collect(), false);
         Ok(())
     }
@@ -221,6 +217,16 @@ impl ClassPath {
             .get(&class)
             .map(|(_, entry)| &self.entries[*entry])
     }
+}
+
+/// The classes in a folder of the class path, each with its file.
+pub fn class_files_under(folder: &Path) -> Vec<(Name, PathBuf)> {
+    let named = |file: PathBuf| {
+        let name = class_name(file.strip_prefix(folder).ok()?.to_str()?)?;
+        Some((name, file))
+    };
+    let files = files_under(folder, "class").into_iter();
+    files.filter_map(named).collect()
 }
 
 fn class_name(file: &str) -> Option<Name> {

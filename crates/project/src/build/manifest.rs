@@ -22,6 +22,11 @@ impl Manifest {
         Self::parse(&read_at_most(entry, LARGEST_MANIFEST).unwrap_or_default())
     }
 
+    /// `None` for what is no jar, such as a folder.
+    pub fn of_jar(path: &Path) -> Option<Self> {
+        Some(Self::of(&mut crate::jar::open(path).ok()?))
+    }
+
     fn parse(bytes: &[u8]) -> Self {
         Self(decode(bytes, None).replace("\n ", ""))
     }

@@ -38,7 +38,7 @@ use tracing::{debug, info};
 pub use self::build_tool::BuildKind;
 pub(crate) use self::build_tool::BuildTool;
 pub use self::changes::Changes;
-pub(crate) use self::class_path::ClassPath;
+pub(crate) use self::class_path::{ClassPath, class_files_under};
 pub use self::config_files::{ConfigFiles, module_folders};
 pub(crate) use self::coordinate::{Coordinate, fetch};
 pub use self::files::files_under;

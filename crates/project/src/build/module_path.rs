@@ -2,7 +2,7 @@
 //! export.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::text::read_at_most;
@@ -124,7 +124,7 @@ fn descriptor(entry: &Path) -> Option<Descriptor> {
     if entry.is_dir() {
         return declared(&fs::read(entry.join(DESCRIPTOR)).ok()?);
     }
-    let mut jar = zip::ZipArchive::new(File::open(entry).ok()?).ok()?;
+    let mut jar = crate::jar::open(entry).ok()?;
     // A multi-release jar has it among its versions.
     let name = jar
         .file_names()

@@ -1,8 +1,7 @@
 //! What a library publishes: by its exports, its annotations, its comments and its packages' names.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use java::api::{
@@ -12,6 +11,7 @@ use java::javadoc::{Doc, Sources};
 use rules::lexicon::names::FRAMEWORK_ROLES;
 use rules::publication::{is_internal_annotation, is_internal_comment, is_internal_package};
 
+use super::building_blocks::is_main;
 use super::class_path::Entry;
 use super::module_path::exported_packages;
 use super::{Manifest, Module};
@@ -95,7 +95,7 @@ impl<'m> Publication<'m> {
     }
 
     fn read(&self, entry: &Entry) -> Offer {
-        let manifest = manifest_of(&entry.path);
+        let manifest = Manifest::of_jar(&entry.path);
         let bundle = || Some(bundle_exports(manifest.as_ref()?.value("Export-Package")?));
         let declared = exported_packages(&entry.path).or_else(bundle);
         let is_application = declared.is_none() && self.is_started(entry, manifest.as_ref());
@@ -116,9 +116,6 @@ impl<'m> Publication<'m> {
         if let Some(manifest) = manifest {
             return manifest.value("Main-Class").is_some();
         }
-        let is_main = |member: &Member| {
-            member.name == "main" && member.descriptor == "([Ljava/lang/String;)V"
-        };
         let names = entry.classes.iter();
         names
             .filter_map(|name| self.module.api.class(*name))
@@ -142,11 +139,6 @@ fn has_comments(entry: &Entry, sources: &Sources) -> bool {
         .filter(|member| member.visibility == java::javadoc::Visibility::Public)
         .partition(|member| member.doc.is_some());
     9 * with.len() >= without.len()
-}
-
-fn manifest_of(entry: &Path) -> Option<Manifest> {
-    let mut jar = zip::ZipArchive::new(File::open(entry).ok()?).ok()?;
-    Some(Manifest::of(&mut jar))
 }
 
 /// `a.b;version="1";uses:="c,d",a.c;x-internal:=true` exports `a.b`.

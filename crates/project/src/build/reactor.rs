@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use jvm::process;
 use roxmltree::{Document, Node};
 
+use crate::xml::children;
+
 /// The highest POM that lists this module, directly or through others.
 pub fn top_aggregator(module: &Path) -> &Path {
     let mut top = module;
@@ -58,14 +60,6 @@ fn finds_subprojects(project: Node) -> bool {
     let model = text("modelVersion").or(project.tag_name().namespace());
     text("packaging").map(str::trim) == Some("pom")
         && model.is_some_and(|it| !it.trim().ends_with("4.0.0"))
-}
-
-fn children<'a, 't>(
-    parent: Node<'a, 't>,
-    name: &'static str,
-) -> impl Iterator<Item = Node<'a, 't>> {
-    let children = parent.children();
-    children.filter(move |child| child.tag_name().name() == name)
 }
 
 #[cfg(test)]

@@ -4,7 +4,6 @@ use std::fmt;
 use std::str::FromStr;
 
 use base::error::{Error, Result};
-use java::api::is_within;
 use model::sequence::Policy;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -32,8 +31,7 @@ impl Selection<'_> {
         }
         if let Some(changes) = self.changes {
             let changed = changes.classes_in(module)?;
-            let is_changed = |class: &str| changed.iter().any(|outer| is_within(class, outer));
-            subjects.retain(|subject| is_changed(&subject.class.name));
+            subjects.retain(|subject| changed.contains(&subject.class.name));
         }
         Ok(())
     }

@@ -10,8 +10,8 @@ use junit::emit::Junit;
 
 use super::surefire::Surefire;
 use crate::build::{BuildKind, Coordinate, Module, Project};
+use crate::junit_release::{OWN_JUPITER, jupiter_for, platform_for};
 
-const JUPITER_VERSION: &str = "5.14.2";
 const JUNIT_4: &str = "junit:junit:4.13.2";
 const TESTNG_ENGINE: &str = "org.junit.support:testng-engine:1.0.6";
 
@@ -143,14 +143,12 @@ impl Build {
     }
 
     fn version_of(&self, artifact: &str) -> Option<&str> {
-        let versions = self.jars.iter().filter_map(|jar| {
+        let mut versions = self.jars.iter().filter_map(|jar| {
             jar.strip_prefix(artifact)?
                 .strip_prefix('-')?
                 .strip_suffix(".jar")
         });
-        versions
-            .into_iter()
-            .find(|version| version.starts_with(|first: char| first.is_ascii_digit()))
+        versions.find(|version| version.starts_with(|first: char| first.is_ascii_digit()))
     }
 
     fn has(&self, artifact: &str) -> bool {
@@ -269,21 +267,16 @@ impl Build {
         missing
     }
 
-    /// All parts of JUnit have to be of one release. The Platform 1.x goes with Jupiter 5.x.
+    /// All parts of JUnit have to be of one release.
     fn jupiter_version(&self) -> String {
-        let Some(platform) = self.version_of("junit-platform-commons") else {
-            return JUPITER_VERSION.into();
-        };
-        platform
-            .strip_prefix("1.")
-            .map_or(platform.to_owned(), |rest| format!("5.{rest}"))
+        match self.version_of("junit-platform-commons") {
+            Some(platform) => jupiter_for(platform),
+            None => OWN_JUPITER.into(),
+        }
     }
 
     fn platform_version(&self) -> String {
-        let jupiter = self.jupiter_version();
-        jupiter
-            .strip_prefix("5.")
-            .map_or(jupiter.clone(), |rest| format!("1.{rest}"))
+        platform_for(&self.jupiter_version())
     }
 }
 

@@ -9,7 +9,7 @@ use base::error::{Error, Result};
 use base::text;
 use java::api::{Class, Name, source_file};
 
-use super::raw_text::{bytes_of, text_of};
+use super::raw_text::{bytes_of, line_end, text_of};
 use super::{TestFolder, tokens};
 use crate::build::Module;
 use crate::user_file;
@@ -128,7 +128,7 @@ fn entry(line: &str) -> Option<(String, String)> {
 
 /// Sets the sums of classes, or for `None` takes their lines out. All other lines stay as they are.
 fn edited(text: &str, changes: BTreeMap<String, Option<String>>) -> String {
-    let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let end = line_end(text);
     let mut lines: Vec<String> = text.split_inclusive('\n').map(str::to_owned).collect();
     let first = lines
         .iter()

@@ -11,7 +11,7 @@ use java::javadoc::{java_parser, unquote};
 use junit::emit::Junit;
 use tree_sitter::Node;
 
-use super::raw_text::bytes_of;
+use super::raw_text::{bytes_of, line_end};
 use super::tokens::{children, comment_words, import_of, is_comment, sum};
 
 const FORMAT: u32 = 1;
@@ -210,11 +210,7 @@ impl Marked {
     }
 
     pub(super) fn line_end(&self) -> &'static str {
-        if self.text.contains("\r\n") {
-            "\r\n"
-        } else {
-            "\n"
-        }
+        line_end(&self.text)
     }
 
     /// What stands before a member on its line.

@@ -9,3 +9,8 @@ pub fn text_of(bytes: &[u8]) -> String {
 pub fn bytes_of(text: &str) -> Vec<u8> {
     encoding_rs::mem::encode_latin1_lossy(text).into_owned()
 }
+
+/// The one that new lines of this text get.
+pub fn line_end(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
+}

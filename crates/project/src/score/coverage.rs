@@ -11,6 +11,7 @@ use tracing::warn;
 use super::java::{Java, text_of};
 use super::results::{Figures, Line, Ratio};
 use super::{Targets, Tools};
+use crate::xml::children;
 
 #[derive(Default)]
 pub struct Coverage {
@@ -92,12 +93,6 @@ impl Coverage {
         }
         Ok(coverage)
     }
-}
-
-fn children<'a, 'x>(parent: Node<'a, 'x>, tag: &'static str) -> impl Iterator<Item = Node<'a, 'x>> {
-    parent
-        .children()
-        .filter(move |child| child.has_tag_name(tag))
 }
 
 fn name<'a>(node: Node<'a, '_>) -> &'a str {

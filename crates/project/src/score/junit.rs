@@ -1,8 +1,6 @@
 //! Completes a class path with the parts of JUnit that a build tool would add, in the versions of
 //! those that it has.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
@@ -11,9 +9,7 @@ use jvm::jars;
 use super::repository::{Artifact, Repository};
 use super::test_sources::TestSource;
 use crate::build::{ClassPath, Coordinate, Manifest};
-
-/// The version of the Jupiter jars inside the binary.
-const OWN_JUPITER: &str = "5.14.2";
+use crate::junit_release::{OWN_JUPITER, platform_for};
 
 const JUNIT4: &str = "org.junit.Test";
 const HAMCREST: &str = "org.hamcrest.SelfDescribing";
@@ -87,7 +83,7 @@ pub fn complete(
     if has_platform && !brings_jupiter {
         let platform = version_of(PLATFORM, class_path)
             .or(jupiter)
-            .map(platform_version);
+            .map(|version| platform_for(&version));
         parts.extend(PLATFORM_PARTS.map(|part| (part, platform.clone())));
     }
     let mut wanted = Vec::new();
@@ -98,14 +94,6 @@ pub fn complete(
     }
     jars.extend(repository.get(&wanted)?);
     Ok(Completion { jars, has_platform })
-}
-
-/// Until JUnit 6, the Platform's first number was 1 where Jupiter's was 5.
-fn platform_version(version: String) -> String {
-    match version.strip_prefix("5.") {
-        Some(rest) => format!("1.{rest}"),
-        None => version,
-    }
 }
 
 fn artifact(jar: &str, version: Option<String>) -> Result<Artifact> {
@@ -119,8 +107,7 @@ fn artifact(jar: &str, version: Option<String>) -> Result<Artifact> {
 
 /// Of the JUnit that has this class.
 fn version_of(class: &str, class_path: &ClassPath) -> Option<String> {
-    let jar = File::open(&class_path.entry_of(class.into())?.path).ok()?;
-    let manifest = Manifest::of(&mut zip::ZipArchive::new(BufReader::new(jar)).ok()?);
+    let manifest = Manifest::of_jar(&class_path.entry_of(class.into())?.path)?;
     // A jar that has JUnit packed into it gives a version of its own.
     if !manifest
         .value("Implementation-Title")?

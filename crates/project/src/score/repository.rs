@@ -1,7 +1,7 @@
 //! Gets jars from a Maven repository on first use, and keeps them in the tool's cache.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fmt};
@@ -60,13 +60,10 @@ impl Repository {
     /// `build_arguments` are the user's, and are passed on to Maven unless they are meant for
     /// Gradle.
     pub fn new(build_arguments: &[String], are_gradles: bool, work: &Path) -> Self {
-        let cache =
-            env::var_os("CALLMEMAYBE_CACHE").and_then(|folder| std::path::absolute(folder).ok());
-        let cache = cache
-            .or_else(|| Some(dirs::cache_dir()?.join("callmemaybe")))
-            .map(|cache| cache.join("jars"));
+        let cache = base::cache::folder().and_then(|folder| std::path::absolute(folder).ok());
         // Where no cache can be written, the jars serve for this run alone.
         let cache = cache
+            .map(|cache| cache.join("jars"))
             .filter(|cache| fs::create_dir_all(cache).is_ok())
             .unwrap_or_else(|| work.join("jars"));
         let is_offline = build_arguments
@@ -137,7 +134,7 @@ impl Repository {
     fn missing<'a>(&self, artifacts: &'a [Artifact]) -> Vec<&'a Artifact> {
         artifacts
             .iter()
-            .filter(|artifact| !is_jar(&self.place_of(artifact)))
+            .filter(|artifact| crate::jar::open(&self.place_of(artifact)).is_err())
             .collect()
     }
 
@@ -206,13 +203,9 @@ impl Repository {
     }
 }
 
-fn is_jar(path: &Path) -> bool {
-    File::open(path).is_ok_and(|file| zip::ZipArchive::new(BufReader::new(file)).is_ok())
-}
-
 /// Reading an entry to its end compares its checksum.
 fn check_entries(jar: &Path) -> io::Result<()> {
-    let mut jar = zip::ZipArchive::new(BufReader::new(File::open(jar)?))?;
+    let mut jar = crate::jar::open(jar)?;
     for index in 0..jar.len() {
         io::copy(&mut jar.by_index(index)?.take(LARGEST_JAR), &mut io::sink())?;
     }

@@ -12,7 +12,9 @@ use tracing::info;
 use super::selection::{self, Frameworks};
 use super::test_sources::TestSource;
 use super::{Kind, Repository, Targets, junit};
-use crate::build::{ClassPath, Compiled, LooseSources, Module, Project, TestJvm, files_under};
+use crate::build::{
+    ClassPath, Compiled, LooseSources, Module, Project, TestJvm, class_files_under,
+};
 
 const TESTNG_ANNOTATION: &[u8] = b"Lorg/testng/annotations/Test;";
 /// With it, the JUnit Platform runs TestNG's tests.
@@ -236,7 +238,7 @@ fn built_classes(module: &Module, sources: &[TestSource]) -> BTreeMap<String, Ki
         .layout
         .test_classes
         .iter()
-        .flat_map(|folder| classes_in(folder));
+        .flat_map(|folder| class_files_under(folder));
     let is_looked_into = |class: &str| {
         module
             .layout
@@ -251,7 +253,7 @@ fn built_classes(module: &Module, sources: &[TestSource]) -> BTreeMap<String, Ki
         } else {
             Kind::HandWritten
         };
-        (class, kind)
+        (class.to_string(), kind)
     })
     .collect()
 }
@@ -346,13 +348,13 @@ fn test_classes_in(
 ) -> Result<Vec<String>> {
     let declared = declared_by(sources.iter().copied());
     let mut classes = Vec::new();
-    for (class, file) in classes_in(folder) {
+    for (class, file) in class_files_under(folder) {
         if targets.holder_of(&class).is_some() {
             // Its source lay among the tests, and this copy would run in place of the one that is
             // measured.
             fs::remove_file(&file).or_failure(|| format!("cannot remove {}", file.display()))?;
         } else if may_hold_tests(&class) && declared.contains(top_level(&class)) {
-            classes.push(class);
+            classes.push(class.to_string());
         }
     }
     Ok(classes)
@@ -360,7 +362,7 @@ fn test_classes_in(
 
 /// Figures that leave out a part of the suite would be wrong.
 fn refuse_testng(folder: &Path) -> Result<()> {
-    for (class, file) in classes_in(folder) {
+    for (class, file) in class_files_under(folder) {
         let bytes = fs::read(&file).or_failure(|| format!("cannot read {}", file.display()))?;
         if bytes
             .windows(TESTNG_ANNOTATION.len())
@@ -392,24 +394,10 @@ fn compile(
     }
 }
 
-fn classes_in(folder: &Path) -> Vec<(String, PathBuf)> {
-    let named = |file: PathBuf| {
-        let path = file.strip_prefix(folder).ok()?.with_extension("");
-        Some((path.to_str()?.replace(['/', '\\'], "."), file))
-    };
-    files_under(folder, "class")
-        .into_iter()
-        .filter_map(named)
-        .collect()
-}
-
-/// Not `package-info`, and no anonymous or local class.
+/// No anonymous or local class.
 fn may_hold_tests(class: &str) -> bool {
-    !class.contains('-')
-        && !class
-            .split('$')
-            .skip(1)
-            .any(|part| part.starts_with(|first: char| first.is_ascii_digit()))
+    let mut nested = class.split('$').skip(1);
+    !nested.any(|part| part.starts_with(|first: char| first.is_ascii_digit()))
 }
 
 fn top_level(class: &str) -> &str {

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
-use java::api::{ClassFiles, Name, Nesting, is_within};
+use java::api::{ClassFiles, Name, Nesting};
 use model::sequence::Policy;
 
 use crate::build::{Changes, Module, Project, Wildcard};
@@ -61,7 +61,7 @@ impl Targets {
         for (index, (module, mut classes)) in project.modules.iter().zip(chosen).enumerate() {
             if let Some(changes) = choice.changes {
                 let changed = changes.classes_in(module)?;
-                classes.retain(|class| changed.iter().any(|outer| is_within(class, outer)));
+                classes.retain(|class| changed.contains(class));
             }
             let copies = project.work().join(format!("targets-{index}"));
             targets.push(Self::copy(module, &classes, &copies)?);
