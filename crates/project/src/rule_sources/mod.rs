@@ -1,12 +1,11 @@
 //! Joins the sources of rules: Javadoc, rule files, and the user's corrections.
 
+mod clock;
 mod conditions;
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use base::error::Result;
 use engine::inputs::Dictionary;
@@ -17,9 +16,11 @@ use rules::spec::{Rule, read_rules};
 use rules::translate::Reader;
 use rules::translate::question::{Answer, Question};
 
+pub use self::clock::SearchClock;
+use self::clock::off_the_clock;
+use self::conditions::Conditions;
 use crate::build::{ConfigFiles, Module, Project, Publication, comments_of};
 use crate::config::Config;
-use crate::rule_sources::conditions::Conditions;
 
 /// The rules that the user has written down, which hold for all modules.
 pub struct RuleFiles {
@@ -128,38 +129,6 @@ impl<'a> Rules<'a> {
     pub fn source_text(&self, class: &str) -> Option<String> {
         Some(self.reader.sources().text_of(class)?.1)
     }
-}
-
-thread_local! {
-    static READING: Cell<Duration> = const { Cell::new(Duration::ZERO) };
-}
-
-/// Measures the time of this thread, less what it spends on reading comments, which a cold cache
-/// makes long.
-pub struct SearchClock {
-    start: Instant,
-    reading_before: Duration,
-}
-
-impl SearchClock {
-    pub fn start() -> Self {
-        Self {
-            start: Instant::now(),
-            reading_before: READING.get(),
-        }
-    }
-
-    pub fn elapsed(&self) -> Duration {
-        let reading = READING.get() - self.reading_before;
-        self.start.elapsed().saturating_sub(reading)
-    }
-}
-
-fn off_the_clock<T>(read: impl FnOnce() -> T) -> T {
-    let start = Instant::now();
-    let result = read();
-    READING.set(READING.get() + start.elapsed());
-    result
 }
 
 impl RuleSource for Rules<'_> {
