@@ -38,6 +38,11 @@ fn git(folder: &Path, arguments: &[&str]) -> Result<std::result::Result<String, 
         .or_input(|| format!("--changed cannot run git in {}", folder.display()))
 }
 
+/// For a command that has no reason to fail.
+fn ask(folder: &Path, arguments: &[&str]) -> Result<String> {
+    git(folder, arguments)?.or_input(|| "git failed".into())
+}
+
 impl Changes {
     pub fn since(reference: &str, folder: &Path) -> Result<Self> {
         let top = git(folder, &["rev-parse", "--show-toplevel"])?;
@@ -73,53 +78,11 @@ impl Changes {
     /// Makes a repository in an empty folder that borrows the user's objects, so that neither their
     /// files nor their references change. `git clone --shared` cannot do that for a shallow clone.
     pub fn check_out_base(&self, folder: &Path) -> Result<()> {
-        let ask =
-            |arguments: &[&str]| git(&self.repository, arguments)?.or_input(|| "git failed".into());
-        // A blobless clone fetches, in one go, the files that it has to compare.
-        if ask(&["config", "--get-regexp", r"^remote\..*\.promisor$"]).is_ok() {
-            let nothing = ask(&["hash-object", "-t", "tree", "--stdin"])?;
-            ask(&[
-                "diff",
-                "--shortstat",
-                "--no-renames",
-                &nothing,
-                &self.merge_base,
-            ])?;
-        }
-        let format = format!(
-            "--object-format={}",
-            ask(&["rev-parse", "--show-object-format"])?
-        );
-        git(folder, &["init", "--quiet", "--template=", &format])?
-            .or_input(|| "git failed".into())?;
-        let own = |name| {
-            Ok::<_, Error>(
-                self.repository
-                    .join(ask(&["rev-parse", "--git-path", name])?),
-            )
-        };
-        // Some builds take their version from the tags.
-        let tags = ask(&[
-            "for-each-ref",
-            "--format=%(objectname) %(refname)",
-            "refs/tags",
-        ])?;
-        let files = [
-            (
-                "objects/info/alternates",
-                own("objects")?.display().to_string(),
-            ),
-            ("packed-refs", tags),
-            (
-                "shallow",
-                fs::read_to_string(own("shallow")?).unwrap_or_default(),
-            ),
-        ];
-        for (name, text) in files.into_iter().filter(|(_, text)| !text.is_empty()) {
-            let file = folder.join(".git").join(name);
-            fs::write(&file, format!("{}\n", text.trim_end()))
-                .or_failure(|| format!("cannot write {}", file.display()))?;
-        }
+        self.fetch_files_of_base()?;
+        let format = ask(&self.repository, &["rev-parse", "--show-object-format"])?;
+        let format = format!("--object-format={format}");
+        ask(folder, &["init", "--quiet", "--template=", &format])?;
+        self.lend_history_to(folder)?;
         let checkout = [
             "-c",
             "core.hooksPath=",
@@ -128,7 +91,52 @@ impl Changes {
             "--detach",
             &self.merge_base,
         ];
-        git(folder, &checkout)?.or_input(|| "git failed".into())?;
+        ask(folder, &checkout)?;
+        Ok(())
+    }
+
+    /// A blobless clone fetches, in one go, the files that it has to compare.
+    fn fetch_files_of_base(&self) -> Result<()> {
+        let repository = &self.repository;
+        let promisors = ["config", "--get-regexp", r"^remote\..*\.promisor$"];
+        if ask(repository, &promisors).is_ok() {
+            let nothing = ask(repository, &["hash-object", "-t", "tree", "--stdin"])?;
+            let diff = [
+                "diff",
+                "--shortstat",
+                "--no-renames",
+                &nothing,
+                &self.merge_base,
+            ];
+            ask(repository, &diff)?;
+        }
+        Ok(())
+    }
+
+    fn lend_history_to(&self, folder: &Path) -> Result<()> {
+        let repository = &self.repository;
+        let own = |name: &str| -> Result<PathBuf> {
+            Ok(repository.join(ask(repository, &["rev-parse", "--git-path", name])?))
+        };
+        // Some builds take their version from the tags.
+        let tags = [
+            "for-each-ref",
+            "--format=%(objectname) %(refname)",
+            "refs/tags",
+        ];
+        let tags = ask(repository, &tags)?;
+        let objects = own("objects")?.display().to_string();
+        let shallow = fs::read_to_string(own("shallow")?).unwrap_or_default();
+        let files = [
+            ("objects/info/alternates", objects),
+            ("packed-refs", tags),
+            ("shallow", shallow),
+        ];
+        for (name, text) in files.into_iter().filter(|(_, text)| !text.is_empty()) {
+            let file = folder.join(".git").join(name);
+            fs::write(&file, format!("{}\n", text.trim_end()))
+                .or_failure(|| format!("cannot write {}", file.display()))?;
+        }
         Ok(())
     }
 
@@ -175,7 +183,7 @@ fn moves(repository: &Path, commit: &str) -> Result<Vec<(PathBuf, PathBuf)>> {
         "--",
         "*.java",
     ];
-    let listing = git(repository, &renamed)?.or_input(|| "git failed".into())?;
+    let listing = ask(repository, &renamed)?;
     let fields: Vec<&str> = listing.split('\0').collect();
     let (rows, _) = fields.as_chunks();
     Ok(rows
@@ -197,7 +205,7 @@ fn changed_sources(repository: &Path, commit: &str) -> Result<Vec<PathBuf>> {
     let untracked = ["ls-files", "-z", "--others", "--exclude-standard"];
     let mut files = Vec::new();
     for listing in [&changed[..], &untracked] {
-        let names = git(repository, listing)?.or_input(|| "git failed".into())?;
+        let names = ask(repository, listing)?;
         let sources = names.split('\0').filter(|name| name.ends_with(".java"));
         files.extend(sources.filter_map(|name| process::real_path(&repository.join(name)).ok()));
     }

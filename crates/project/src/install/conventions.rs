@@ -184,7 +184,8 @@ fn style_of(text: &str, order: &mut ImportOrder) -> Option<FileStyle> {
             && !line.starts_with("import ")
             && !line.trim_start().starts_with('*')
     };
-    let mut style = FileStyle {
+    let (locals, final_locals) = count_locals(top[class], text);
+    Some(FileStyle {
         header: first
             .map_or("", |first| text[..top[first].start_byte()].trim_start())
             .to_owned(),
@@ -198,17 +199,24 @@ fn style_of(text: &str, order: &mut ImportOrder) -> Option<FileStyle> {
             .filter(is_code)
             .map(|line| line.replace('\t', "    ").len())
             .collect(),
+        locals,
+        final_locals,
         ..FileStyle::default()
-    };
-    let mut pending: Vec<Node> = vec![top[class]];
+    })
+}
+
+/// All local variables, and those that are `final`.
+fn count_locals(class: Node, text: &str) -> (usize, usize) {
+    let (mut all, mut finals) = (0, 0);
+    let mut pending = vec![class];
     while let Some(node) = pending.pop() {
         if node.kind() == "local_variable_declaration" {
-            style.locals += 1;
-            style.final_locals += usize::from(text[node.byte_range()].starts_with("final "));
+            all += 1;
+            finals += usize::from(text[node.byte_range()].starts_with("final "));
         }
         pending.extend(children(node));
     }
-    Some(style)
+    (all, finals)
 }
 
 #[cfg(test)]

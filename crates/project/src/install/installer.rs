@@ -151,10 +151,9 @@ impl Installer<'_> {
             if !self.options.is_checked {
                 hold_back_failing(test_folder, &mut offers, project)?;
             }
-            let own = offers
+            let mut own: Vec<_> = offers
                 .iter_mut()
-                .filter(|offer| offer.module == test_folder.module.name);
-            let mut own: Vec<_> = own
+                .filter(|offer| offer.module == test_folder.module.name)
                 .map(|offer| (offer.subject.as_str(), &mut offer.tests))
                 .collect();
             for (subject, file) in &mut own {
@@ -168,9 +167,7 @@ impl Installer<'_> {
                 )?);
             }
             for (_, file) in own {
-                if !file.tests.is_empty() {
-                    warn_if_not_run(test_folder.module, file);
-                }
+                warn_if_not_run(test_folder.module, file);
             }
         }
 
@@ -188,12 +185,7 @@ impl Installer<'_> {
             gains: &gains,
             reached: reached.collect(),
         };
-        let mut summary = tally.summary();
-        if total.tests > 0 && report::add_file(out, PULL_REQUEST, tally.markdown())? {
-            let path = out.join(PULL_REQUEST);
-            summary += &format!("A text for the pull request is in {}\n", path.display());
-        }
-        Ok(summary)
+        publish(&tally, out)
     }
 
     /// Takes out the offers that could not be installed. Each later round reads the folders again.
@@ -312,6 +304,16 @@ impl Target<'_> {
     }
 }
 
+/// Returns the lines for the summary.
+fn publish(tally: &Tally, out: &Path) -> Result<String> {
+    let mut summary = tally.summary();
+    if tally.outcome.tests > 0 && report::add_file(out, PULL_REQUEST, tally.markdown())? {
+        let path = out.join(PULL_REQUEST);
+        summary += &format!("A text for the pull request is in {}\n", path.display());
+    }
+    Ok(summary)
+}
+
 /// Takes out the offers for classes whose installed tests fail, since new ones would pin a change
 /// that nobody has accepted.
 fn hold_back_failing(
@@ -368,6 +370,9 @@ fn warn_of_orphans(test_folder: &TestFolder) {
 }
 
 fn warn_if_not_run(module: &Module, tests: &TestFile) {
+    if tests.tests.is_empty() {
+        return;
+    }
     if !TestNames::new(&module.layout).is_run(&tests.class()) {
         warn!(
             "the build's test filter lets no new name through; add {} to it",

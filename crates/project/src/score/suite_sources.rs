@@ -62,7 +62,6 @@ impl SuiteSources {
         repository: &Repository,
     ) -> Result<Vec<Suite>> {
         let module = &project.modules[index];
-        let is_here = |source: &&TestSource| home_of(source, project, targets) == index;
         let is_built = project.build_tool.is_some() && self.tests.is_empty();
         let mut own = Vec::new();
         if self.tests.is_empty() && (self.compares || !is_built) {
@@ -70,27 +69,8 @@ impl SuiteSources {
                 own.extend(TestSource::all_in(folder)?);
             }
         }
-        let mut uncompiled: Vec<&TestSource> = self.tests.iter().filter(is_here).collect();
-        if !is_built {
-            uncompiled.extend(&own);
-        }
-        let mut built = BTreeMap::new();
-        if is_built && module.layout.skips_tests {
-            info!(
-                "note: the build skips the tests in {}, so none of them is run",
-                module.layout.folder.display()
-            );
-        } else if is_built {
-            built = built_classes(module, &own);
-        }
-        let mut generated: Vec<&TestSource> = self.generated.iter().filter(is_here).collect();
-        if let Some(folder) = &self.output {
-            self.remove_installed(&mut generated, &own);
-            note_uninstalled(module, generated.len(), folder);
-        }
-        let mut tests = Tests { built, uncompiled };
-        tests.add_generated(generated);
-
+        let is_here = |source: &&TestSource| home_of(source, project, targets) == index;
+        let tests = self.tests_of(module, &own, is_built, is_here);
         let kinds = if self.compares {
             Kind::ALL.map(Some).to_vec()
         } else {
@@ -112,6 +92,38 @@ impl SuiteSources {
             }
         }
         Ok(suites)
+    }
+
+    /// `own` are the sources in the module's test folders. If `is_built`, the build has compiled
+    /// them, and they only tell who has written a class.
+    fn tests_of<'s>(
+        &'s self,
+        module: &Module,
+        own: &'s [TestSource],
+        is_built: bool,
+        is_here: impl Fn(&&TestSource) -> bool + Copy,
+    ) -> Tests<'s> {
+        let mut uncompiled: Vec<&TestSource> = self.tests.iter().filter(is_here).collect();
+        if !is_built {
+            uncompiled.extend(own);
+        }
+        let mut built = BTreeMap::new();
+        if is_built && module.layout.skips_tests {
+            info!(
+                "note: the build skips the tests in {}, so none of them is run",
+                module.layout.folder.display()
+            );
+        } else if is_built {
+            built = built_classes(module, own);
+        }
+        let mut generated: Vec<&TestSource> = self.generated.iter().filter(is_here).collect();
+        if let Some(folder) = &self.output {
+            self.remove_installed(&mut generated, own);
+            note_uninstalled(module, generated.len(), folder);
+        }
+        let mut tests = Tests { built, uncompiled };
+        tests.add_generated(generated);
+        tests
     }
 
     /// Takes those out of `generated` that the module's `own` tests, or the named ones, have too.

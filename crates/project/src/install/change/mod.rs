@@ -113,16 +113,12 @@ impl<'s> Change<'s> {
     }
 
     pub fn remove(&mut self, names: &BTreeSet<String>) {
-        let gone = self
-            .after
-            .members
-            .iter()
-            .filter(|member| names.contains(&member.name));
-        self.edit(
-            self.after
-                .edited(&gone.map(|member| (member, None)).collect::<Vec<_>>(), &[]),
-            Vec::new(),
-        );
+        let members = self.after.members.iter();
+        let gone: Vec<_> = members
+            .filter(|member| names.contains(&member.name))
+            .map(|member| (member, None))
+            .collect();
+        self.edit(self.after.edited(&gone, &[]), Vec::new());
         self.written.retain(|name| !names.contains(name));
     }
 
@@ -130,23 +126,8 @@ impl<'s> Change<'s> {
     /// needed.
     fn edit(&mut self, text: String, more_imports: Vec<String>) {
         let old_words = words_of(&self.after);
-        let mut file = Marked::parse(text).expect("whole members have changed");
-        let is_idle = |file: &Marked, helper: &Member| {
-            let mut others = file
-                .members
-                .iter()
-                .filter(|other| other.name != helper.name);
-            let is_ours = self.after.owns(helper) || self.written.contains(&helper.name);
-            !helper.is_test
-                && is_ours
-                && !others.any(|other| {
-                    free_identifiers(file.text_of(other).lines()).contains(&helper.name)
-                })
-        };
-        while let Some(helper) = file.members.iter().find(|member| is_idle(&file, member)) {
-            file = Marked::parse(file.edited(&[(helper, None)], &[]))
-                .expect("a whole member has gone");
-        }
+        let file = Marked::parse(text).expect("whole members have changed");
+        let file = self.without_idle_helpers(file);
         let words = words_of(&file);
         let is_needed = |import: &&String| {
             words.contains(local_name(import)) || !old_words.contains(local_name(import))
@@ -163,6 +144,22 @@ impl<'s> Change<'s> {
         } else {
             self.test_folder.conventions.with_imports(&file, imports)
         };
+    }
+
+    fn without_idle_helpers(&self, mut file: Marked) -> Marked {
+        let is_idle = |file: &Marked, helper: &Member| {
+            let uses_it = |other: &Member| {
+                other.name != helper.name
+                    && free_identifiers(file.text_of(other).lines()).contains(&helper.name)
+            };
+            let is_ours = self.after.owns(helper) || self.written.contains(&helper.name);
+            !helper.is_test && is_ours && !file.members.iter().any(uses_it)
+        };
+        while let Some(helper) = file.members.iter().find(|member| is_idle(&file, member)) {
+            file = Marked::parse(file.edited(&[(helper, None)], &[]))
+                .expect("a whole member has gone");
+        }
+        file
     }
 
     fn stamp(&mut self) {
