@@ -99,13 +99,12 @@ pub fn resources(module: &Module) -> Vec<String> {
             let is_small = entry
                 .metadata()
                 .is_ok_and(|file| file.is_file() && file.len() <= LARGEST_RESOURCE);
-            let name = entry
-                .path()
-                .strip_prefix(&root)
-                .ok()
-                .and_then(Path::to_str)
-                .filter(|_| is_small);
-            names.extend(name.map(|name| name.replace('\\', "/")));
+            if is_small
+                && let Ok(path) = entry.path().strip_prefix(&root)
+                && let Some(name) = path.to_str()
+            {
+                names.push(name.replace('\\', "/"));
+            }
         }
     }
     names.truncate(MOST_RESOURCES);

@@ -38,6 +38,23 @@ const MAVEN_CHECKS: &[&str] = &[
     "impsort",
 ];
 
+/// How the lines start that show Maven's progress, or that a tool prints under every failure.
+const BOILERPLATE: &[&str] = &[
+    // Maven
+    "[INFO]",
+    "To see the full",
+    "Re-run Maven",
+    "For more information about",
+    "[Help 1]",
+    "-> [Help",
+    "After correcting",
+    "mvn <args>",
+    // Gradle
+    "> Run with",
+    "> Get more help",
+    "* Try:",
+];
+
 const MOST_LINES_SHOWN: usize = 40;
 
 /// Of a build that could be started. One that has failed gives its log.
@@ -314,27 +331,7 @@ fn gradle_description(compiles_tests: bool, work: &Path) -> Result<Vec<String>> 
     ])
 }
 
-/// Maven's progress, and what both tools say under every failure.
 fn is_boilerplate(line: &str) -> bool {
     let rest = line.trim_start_matches("[ERROR]").trim();
-    let starts = [
-        "[INFO]",
-        "To see the full",
-        "Re-run Maven",
-        "For more information about",
-        "[Help 1]",
-        "-> [Help",
-    ];
-    let gradles = [
-        "> Run with",
-        "> Get more help",
-        "* Try:",
-        "After correcting",
-        "mvn <args>",
-    ];
-    rest.is_empty()
-        || starts
-            .iter()
-            .chain(&gradles)
-            .any(|start| rest.starts_with(start))
+    rest.is_empty() || BOILERPLATE.iter().any(|start| rest.starts_with(start))
 }

@@ -11,7 +11,7 @@ const GENERATED: &str = "Generated";
 
 impl Module {
     /// Whether a tool has written the class, or the build has compiled it from another language.
-    pub fn is_building_block(&self, class: &Class) -> bool {
+    pub(super) fn is_building_block(&self, class: &Class) -> bool {
         let is_built = !self.layout.classes.is_empty();
         (is_built && class.is_foreign) || self.is_generated(class)
     }

@@ -16,6 +16,10 @@ use super::class_path::Entry;
 use super::module_path::exported_packages;
 use super::{Manifest, Module};
 
+/// A damaged class file may name itself as its outer class.
+const MOST_NESTING: usize = 16;
+const CLASSES_SAMPLED: usize = 200;
+
 /// What one jar or folder says of itself.
 struct Offer {
     /// The packages that it exports, if it has chosen among them. A list of all was made by a tool.
@@ -56,10 +60,10 @@ impl<'m> Publication<'m> {
     /// calls, and that has no comment in a library that has them, is likely not meant for users.
     pub fn is_part(&self, member: &'static Member, sources: &Sources) -> bool {
         let api = &self.module.api;
-        let is_public_constructor =
-            member.kind == MemberKind::Constructor && member.visibility == Visibility::Public;
-        let entry = self.module.class_path.entry_of(member.owner);
-        let Some(entry) = entry.filter(|_| is_public_constructor) else {
+        if member.kind != MemberKind::Constructor || member.visibility != Visibility::Public {
+            return false;
+        }
+        let Some(entry) = self.module.class_path.entry_of(member.owner) else {
             return false;
         };
         let offer = self.offer(entry);
@@ -125,10 +129,6 @@ impl<'m> Publication<'m> {
             })
     }
 }
-
-/// A damaged class file may name itself as its outer class.
-const MOST_NESTING: usize = 16;
-const CLASSES_SAMPLED: usize = 200;
 
 /// Whether one in ten of the public members of its first classes has a comment.
 fn has_comments(entry: &Entry, sources: &Sources) -> bool {

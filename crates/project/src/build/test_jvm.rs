@@ -76,9 +76,10 @@ fn for_workers(options: Vec<String>) -> Vec<String> {
     let mut kept = Vec::new();
     let mut options = options.into_iter();
     while let Some(option) = options.next() {
-        let (name, value) = option
-            .split_once('=')
-            .map_or((&*option, None), |(name, value)| (name, Some(value)));
+        let (name, value) = match option.split_once('=') {
+            Some((name, value)) => (name, Some(value)),
+            None => (option.as_str(), None),
+        };
         let mut value = || {
             value
                 .map(str::to_owned)

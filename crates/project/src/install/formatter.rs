@@ -154,21 +154,15 @@ fn build_runs(tool: &BuildTool, files: &[(&Module, PathBuf)]) -> Vec<Vec<String>
         .filter_map(|(_, file)| file.file_stem()?.to_str())
         .collect();
     let only_ours = format!("-DspotlessFiles=.*({})[.]java", names.join("|"));
-    let run = |(goals, folders): (Vec<String>, Vec<String>)| {
-        [
-            goals,
-            vec![
-                format!("--projects={}", folders.join(",")),
-                only_ours.clone(),
-            ],
-        ]
-        .concat()
-    };
-    by_goals
-        .into_iter()
-        .filter(|(goals, _)| !goals.is_empty())
-        .map(run)
-        .collect()
+    let mut runs = Vec::new();
+    for (mut goals, folders) in by_goals {
+        if !goals.is_empty() {
+            goals.push(format!("--projects={}", folders.join(",")));
+            goals.push(only_ours.clone());
+            runs.push(goals);
+        }
+    }
+    runs
 }
 
 /// A plugin comes as `group:artifact`, with `@execution` if that is where it is configured.

@@ -1,9 +1,14 @@
 //! Learns in which order a project lists its imports, and where it leaves a line between them.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-/// Whether an import is static, and the first part of its package.
-type Group = (bool, String);
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Group {
+    is_static: bool,
+    /// The first part of the package.
+    root: String,
+}
 
 #[derive(Clone, Copy, Default)]
 struct Votes {
@@ -18,14 +23,11 @@ pub struct ImportOrder(BTreeMap<(Group, Group), Votes>);
 
 fn group_of(import: &str) -> Group {
     let name = import.strip_prefix("static ");
-    (
-        name.is_some(),
-        name.unwrap_or(import)
-            .split('.')
-            .next()
-            .unwrap_or_default()
-            .to_owned(),
-    )
+    let root = name.unwrap_or(import).split('.').next();
+    Group {
+        is_static: name.is_some(),
+        root: root.unwrap_or_default().to_owned(),
+    }
 }
 
 impl ImportOrder {
@@ -60,16 +62,15 @@ impl ImportOrder {
     /// Where no file has both groups, any two that are as static stand in for them.
     fn votes(&self, first: &Group, second: &Group) -> Votes {
         let key = (first.clone(), second.clone());
-        if first.0 == second.0
+        if first.is_static == second.is_static
             || self.0.contains_key(&key)
             || self.0.contains_key(&(second.clone(), first.clone()))
         {
             return self.0.get(&key).copied().unwrap_or_default();
         }
-        let alike = self
-            .0
-            .iter()
-            .filter(|((left, right), _)| (left.0, right.0) == (first.0, second.0));
+        let alike = self.0.iter().filter(|((left, right), _)| {
+            (left.is_static, right.is_static) == (first.is_static, second.is_static)
+        });
         alike.fold(Votes::default(), |all, (_, one)| Votes {
             before: all.before + one.before,
             apart: all.apart + one.apart,
@@ -80,15 +81,15 @@ impl ImportOrder {
     fn precedes(&self, first: &Group, second: &Group) -> bool {
         let forth = self.votes(first, second).before;
         let back = self.votes(second, first).before;
-        let is_jdk = |group: &Group| group.1.starts_with("java");
+        let is_jdk = |group: &Group| group.root.starts_with("java");
         match forth.cmp(&back) {
-            std::cmp::Ordering::Equal if first.0 != second.0 => first.0,
-            std::cmp::Ordering::Equal
-                if is_jdk(first) != is_jdk(second) && self.has_blocks(first.0) =>
+            Ordering::Equal if first.is_static != second.is_static => first.is_static,
+            Ordering::Equal
+                if is_jdk(first) != is_jdk(second) && self.has_blocks(first.is_static) =>
             {
                 is_jdk(first)
             }
-            std::cmp::Ordering::Equal => first.1 < second.1,
+            Ordering::Equal => first.root < second.root,
             order => order.is_gt(),
         }
     }
@@ -98,7 +99,9 @@ impl ImportOrder {
         let alike = || {
             self.0
                 .iter()
-                .filter(|((left, right), _)| left.0 == is_static && right.0 == is_static)
+                .filter(|((left, right), _)| {
+                    left.is_static == is_static && right.is_static == is_static
+                })
                 .map(|(_, votes)| votes)
         };
         alike().map(|votes| votes.apart).sum::<usize>() > alike().map(|votes| votes.together).sum()
@@ -106,7 +109,9 @@ impl ImportOrder {
 
     fn are_apart(&self, first: &Group, second: &Group) -> bool {
         match self.votes(first, second) {
-            Votes { before: 0, .. } => first.0 != second.0 || self.has_blocks(first.0),
+            Votes { before: 0, .. } => {
+                first.is_static != second.is_static || self.has_blocks(first.is_static)
+            }
             votes => votes.apart >= votes.together,
         }
     }

@@ -17,7 +17,7 @@ pub struct Surefire {
     pub has_own_engines: bool,
     pub is_before_3: bool,
     /// TestNG's engine for the Platform reads no such files.
-    pub has_suite_files: bool,
+    has_suite_files: bool,
 }
 
 impl Surefire {

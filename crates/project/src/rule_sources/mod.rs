@@ -167,10 +167,10 @@ impl RuleSource for Rules<'_> {
     }
 
     fn comment_of(&self, member: &Member) -> String {
-        let source = self
-            .reads_javadoc
-            .then(|| self.sources().class(&member.owner));
-        let Some(source) = source.flatten() else {
+        if !self.reads_javadoc {
+            return String::new();
+        }
+        let Some(source) = self.sources().class(&member.owner) else {
             return String::new();
         };
         let comments = source.doc.iter().chain(comments_of(&source, member));

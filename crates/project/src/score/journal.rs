@@ -8,7 +8,7 @@ const LONGEST_MESSAGE: usize = 300;
 #[derive(Clone, Default)]
 pub struct Node {
     pub is_test: bool,
-    id: String,
+    pub id: String,
     /// What leaves it out of a later run. Empty for one run of a parameterised test, which cannot
     /// be left out alone.
     pub key: String,
@@ -33,10 +33,6 @@ pub struct Journal {
 }
 
 impl Node {
-    pub fn id(&self) -> String {
-        self.id.clone()
-    }
-
     pub fn name(&self) -> String {
         let method = if self.method.is_empty() {
             String::new()
@@ -96,14 +92,14 @@ impl Journal {
         match event {
             "class" | "started" => self.in_flight.push(node),
             "passed" if node.is_test => {
-                self.passed.insert(node.id(), node);
+                self.passed.insert(node.id.clone(), node);
             }
             "skipped" if node.is_test || !node.method.is_empty() => {
-                self.skipped.insert(node.id(), node);
+                self.skipped.insert(node.id.clone(), node);
             }
             "failed" => {
                 self.failed
-                    .entry(node.id())
+                    .entry(node.id.clone())
                     .or_insert((node, shortened(message)));
             }
             "unselected" => {

@@ -104,20 +104,20 @@ pub fn notes(score: &Score) -> String {
 
 pub fn totals(score: &Score) -> String {
     let tests = &score.tests;
-    let others = [(tests.failing.len(), "failed"), (tests.skipped, "skipped")]
-        .into_iter()
-        .filter(|(number, _)| *number > 0);
-    let others: String = others
-        .map(|(number, word)| format!(", {number} {word}"))
-        .collect();
-    format!("{} passed{others}", count(tests.passed, "test"))
+    let mut text = format!("{} passed", count(tests.passed, "test"));
+    for (number, word) in [(tests.failing.len(), "failed"), (tests.skipped, "skipped")] {
+        if number > 0 {
+            text += &format!(", {number} {word}");
+        }
+    }
+    text
 }
 
 pub fn place(test: &SilentTest) -> String {
-    test.file
-        .as_ref()
-        .zip(test.line)
-        .map_or(String::new(), |(file, line)| format!("({file}:{line})"))
+    match (&test.file, test.line) {
+        (Some(file), Some(line)) => format!("({file}:{line})"),
+        _ => String::new(),
+    }
 }
 
 fn list(heading: &str, entries: Vec<String>) -> String {

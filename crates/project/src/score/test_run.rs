@@ -63,7 +63,7 @@ impl TestRun {
                 let test = culprit.name();
                 let message = why_it_ended(&ended, timeout);
                 debug!("the suite is run again without {test}: {message}");
-                failing.insert(culprit.id(), FailingTest { test, message });
+                failing.insert(culprit.id.clone(), FailingTest { test, message });
                 left_out.insert(culprit.key.clone());
             }
             write_lines(&suite.left_out(), &left_out)?;
