@@ -90,7 +90,11 @@ impl Inventory {
             .map(|(home, _)| home)
     }
 
+    /// An empty `home` is one that no run has seen, so nothing shows that the class is gone.
     pub(super) fn is_gone(&self, class: &ClassReport, home: &Path) -> bool {
+        if home.as_os_str().is_empty() {
+            return false;
+        }
         let is_missing = match self.classes.get(home) {
             Some(classes) => !classes.contains(&class.class),
             None => self.has_lost_module(class, home),
@@ -211,6 +215,7 @@ mod tests {
             ..inventory(&[])
         };
         assert!(is_gone(&inventory, "p.Old", "./../../core/classes"));
+        assert!(!is_gone(&inventory, "p.Old", ""));
         assert!(!is_gone(
             &inventory,
             "p.Old",
