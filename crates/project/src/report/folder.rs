@@ -98,6 +98,11 @@ impl Folder {
         self.replay()
     }
 
+    /// Whether a commit has got as far as its journal, but not to its end.
+    pub fn is_half_written(&self) -> bool {
+        self.own(JOURNAL).exists()
+    }
+
     fn stage(&self, files: &Files, removed: Vec<String>) -> io::Result<()> {
         let staging = self.own(STAGING);
         fs::create_dir_all(&staging)?;
@@ -222,11 +227,27 @@ mod tests {
             )
             .unwrap_err();
         assert_eq!(failure.kind(), io::ErrorKind::StorageFull);
+        assert!(!folder.is_half_written());
         drop(folder);
         Folder::open(root.path()).unwrap();
         assert_eq!(
             contents(root.path()),
             [Some("old".into()), Some("old".into())]
+        );
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_moved_into_place_leaves_the_folder_half_written() {
+        let root = earlier_output();
+        let folder = Folder::open(root.path()).unwrap();
+        let with_a_folder_in_the_way = files(&[("a/kept", "new"), ("b", "new")]);
+        folder
+            .commit(&with_a_folder_in_the_way, Vec::new())
+            .unwrap_err();
+        assert!(folder.is_half_written());
+        assert_eq!(
+            contents(root.path()),
+            [Some("new".into()), Some("old".into())]
         );
     }
 }

@@ -168,10 +168,12 @@ pub fn commit(
     state.format = STATE_FORMAT;
     files.insert(state_file(), pretty(&state));
     folder.commit(&files, removed).or_failure(|| {
-        format!(
-            "cannot write to {}, whose earlier contents are unchanged",
-            folder.root().display()
-        )
+        let root = folder.root().display();
+        if folder.is_half_written() {
+            format!("cannot finish writing to {root}, which the next run will try again")
+        } else {
+            format!("cannot write to {root}, whose earlier contents are unchanged")
+        }
     })
 }
 
