@@ -77,6 +77,19 @@ pub fn plural(noun: &str) -> String {
     }
 }
 
+/// The first `most` letters, and three dots if there are more.
+pub fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The words, with one blank between each two.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// Text from the subject, on one line.
 pub fn printable(text: &str) -> String {
     inert(&text.replace(char::is_control, " ")).into_owned()
@@ -111,6 +124,17 @@ fn is_active(letter: char) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_text_is_cut_between_letters() {
+        assert_eq!(shortened("größer", 3), "grö...");
+        assert_eq!(shortened("größer", 6), "größer");
+    }
+
+    #[test]
+    fn any_white_space_becomes_one_blank() {
+        assert_eq!(single_spaced(" a\n\t b "), "a b");
+    }
 
     #[test]
     fn a_mark_overrides_the_encoding_and_nothing_is_guessed() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
-use java::api::{Name, local_name};
+use java::api::{Name, local_name, outermost};
 use junit::reader::{Skip, TestSources, Unit, read_test};
 use jvm::process;
 use model::sequence::{Catalog, Policy, Scope};
@@ -175,8 +175,7 @@ fn read_unit(
                 None => statement.op.member().map(|member| member.owner),
             };
             if let Some(class) = called {
-                let top_level = class.split('$').next().unwrap_or_default();
-                *calls.entry(top_level.into()).or_default() += 1;
+                *calls.entry(outermost(&class).into()).or_default() += 1;
             }
         }
     }

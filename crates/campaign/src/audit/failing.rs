@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use base::error::{Error, Result};
 use base::text::printable;
 use engine::search::Search;
-use java::api::{Name, Visibility, local_name};
+use java::api::{Name, Visibility, local_name, outermost};
 use junit::reader::{Skip, TestMethod, TestSources, read_whole_test};
 use model::sequence::{Catalog, Policy, Scope, Sequence};
 use project::build::{Module, Project, Subject};
@@ -207,7 +207,7 @@ fn subject_of(module: &Module, sequence: &Sequence) -> Option<Subject> {
             .receiver()
             .and_then(|receiver| sequence[receiver].op.output.class_name());
         let called = receiver.unwrap_or(owner);
-        module.api.class(called.split('$').next()?.into())
+        module.api.class(outermost(&called).into())
     });
     classes
         .min_by_key(|class| class.is_jdk)

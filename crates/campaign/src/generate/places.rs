@@ -1,7 +1,7 @@
 //! Says where in the code a fault shows.
 
 use engine::oracle::{Fault, site_of};
-use java::api::simple_name;
+use java::api::{outermost, simple_name};
 use model::exec::Frame;
 use project::report::Place;
 use project::rule_sources::Rules;
@@ -53,10 +53,10 @@ fn printed(
         is_jdk,
     }: &Frame,
 ) -> String {
-    let outermost = simple_name(class.split('$').next().unwrap_or_default());
+    let file = simple_name(outermost(class));
     if *is_jdk || *line < 0 {
-        format!("{class}.{method}({outermost}.java)")
+        format!("{class}.{method}({file}.java)")
     } else {
-        format!("{class}.{method}({outermost}.java:{line})")
+        format!("{class}.{method}({file}.java:{line})")
     }
 }

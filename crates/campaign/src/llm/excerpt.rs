@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use java::javadoc::java_parser;
+use java::javadoc::parse_java;
 use tree_sitter::Node;
 
 const DECLARATIONS: &[&str] = &[
@@ -43,7 +43,7 @@ impl Excerpt {
 
 impl Outline {
     pub fn of(source: &str) -> Self {
-        let Some(tree) = java_parser().parse(source, None) else {
+        let Ok(tree) = parse_java(source) else {
             return Self::default();
         };
         let is_constant = |node: &Node| {

@@ -123,7 +123,7 @@ impl Question<'_> {
     /// Of a long method, its head and the stretch that leads up to the first open branch.
     fn method(&self, source: &Excerpt) -> String {
         let comment = if self.shows_comments {
-            shortened(&source.comment, MOST_COMMENT)
+            cut_to_bytes(&source.comment, MOST_COMMENT)
         } else {
             String::new()
         };
@@ -150,7 +150,7 @@ impl Question<'_> {
             }
             _ => source.lines.join("\n"),
         };
-        format!("{comment}\n{}", shortened(&code, MOST_METHOD))
+        format!("{comment}\n{}", cut_to_bytes(&code, MOST_METHOD))
     }
 
     fn open_line(&self, OpenLine { line, open, total }: &OpenLine) -> String {
@@ -178,7 +178,7 @@ pub fn follow_up(mut messages: Vec<Message>, answer: &Answer, problem: &str) -> 
     let said = if answer.said().is_empty() {
         "(nothing)".into()
     } else {
-        shortened(answer.said(), MOST_ANSWER)
+        cut_to_bytes(answer.said(), MOST_ANSWER)
     };
     messages.push(Message::new("assistant", said));
     messages.push(Message::new(
@@ -196,7 +196,8 @@ fn fenced(code: &str) -> String {
     }
 }
 
-fn shortened(text: &str, most: usize) -> String {
+/// The budget of a prompt is in bytes.
+fn cut_to_bytes(text: &str, most: usize) -> String {
     let kept = &text[..text.ceil_char_boundary(most)];
     if kept.len() < text.len() {
         format!("{kept} ...")

@@ -1,5 +1,6 @@
 //! The part of a finding's [wording](super::wording) that shows the values behind it.
 
+use base::text::shortened;
 use java::api::{MemberKind, simple_name};
 use junit::emit::literal_text;
 use model::exec::{Content, Value};
@@ -89,13 +90,6 @@ fn listed(parts: &[String]) -> String {
     }
 }
 
-fn shortened(text: String) -> String {
-    match text.char_indices().nth(LONGEST_SHOWN) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text,
-    }
-}
-
 /// Spells the calls of a test, with a letter for each object.
 struct Names<'t> {
     test: &'t TestCase,
@@ -115,7 +109,10 @@ impl Names<'_> {
             } else {
                 "is"
             };
-            let (call, value) = (self.call(*statement), shortened(spelled(value)));
+            let (call, value) = (
+                self.call(*statement),
+                shortened(&spelled(value), LONGEST_SHOWN),
+            );
             clauses.push(format!("{call} {verb} {value}"));
         }
         clauses
@@ -165,7 +162,7 @@ impl Names<'_> {
 
     fn input(&mut self, arg: &Arg) -> String {
         match arg {
-            Arg::Literal(literal) => shortened(literal_text(literal)),
+            Arg::Literal(literal) => shortened(&literal_text(literal), LONGEST_SHOWN),
             Arg::Var(var) if self.is_observer(*var) => self.call(*var),
             Arg::Var(var) => self.letter(*var),
         }

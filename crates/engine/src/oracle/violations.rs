@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use java::api::{Name, Type, package_of, simple_name};
+use java::api::{Name, Type, package_of, qualified_name, simple_name};
 use model::exec::{Ending, Outcome, Taint, Thrown};
 use model::sequence::{Action, Arg, Assertion, Expr, TestCase};
 use rules::spec::Kind;
@@ -296,7 +296,7 @@ fn exception_type(case: &Case, written: &str) -> Option<Type> {
     ];
     let guessed = packages
         .iter()
-        .map(|package| Type::named(format!("{package}.{written}").trim_start_matches('.')));
+        .map(|package| Type::named(&qualified_name(package, written)));
     declared
         .into_iter()
         .chain(guessed)

@@ -364,6 +364,11 @@ pub fn simple_name(class: &str) -> &str {
         .unwrap_or(local)
 }
 
+/// The class that holds a nested one, or else the class itself, going by the name alone.
+pub fn outermost(class: &str) -> &str {
+    class.split_once('$').map_or(class, |(outer, _)| outer)
+}
+
 /// Whether `class` is `outer`, or is declared somewhere inside it.
 pub fn is_within(class: &str, outer: &str) -> bool {
     class
@@ -373,10 +378,5 @@ pub fn is_within(class: &str, outer: &str) -> bool {
 
 /// The usual path of the file that declares a class, below its source root.
 pub fn source_file(class: &str) -> String {
-    class
-        .split('$')
-        .next()
-        .unwrap_or_default()
-        .replace('.', "/")
-        + ".java"
+    outermost(class).replace('.', "/") + ".java"
 }

@@ -1,5 +1,6 @@
 //! Javadoc's HTML and inline tags to sentences, in which code and links stay marked.
 
+use base::text::single_spaced;
 use std::ops::Range;
 
 /// Elements that end a sentence, with or without a full stop.
@@ -211,9 +212,9 @@ impl Reader {
         }
         let (body, rest) = until_closing_brace(text);
         match name {
-            "code" | "value" => self.push_code(tidy(body)),
-            "literal" | "index" | "systemProperty" => self.push_text(&tidy(body)),
-            "link" | "linkplain" => self.push_link(&tidy(body)),
+            "code" | "value" => self.push_code(single_spaced(body)),
+            "literal" | "index" | "systemProperty" => self.push_text(&single_spaced(body)),
+            "link" | "linkplain" => self.push_link(&single_spaced(body)),
             "snippet" => self.push_example(body),
             "inheritDoc" => {
                 self.section.inherits = true;
@@ -307,7 +308,7 @@ impl Reader {
             self.push_example(&html_escape::decode_html_entities(body));
         } else {
             let code = without_tags(body);
-            self.push_code(tidy(&html_escape::decode_html_entities(&code)));
+            self.push_code(single_spaced(&html_escape::decode_html_entities(&code)));
         }
         rest
     }
@@ -345,7 +346,7 @@ impl Reader {
         };
         let (target, label) = body.split_at(target_end);
         let label = without_tags(label).replace("{@code ", "").replace('}', "");
-        let label = tidy(&html_escape::decode_html_entities(&label));
+        let label = single_spaced(&html_escape::decode_html_entities(&label));
         let shown = if label.is_empty() {
             target.trim_start_matches('#').replace('#', ".")
         } else {
@@ -415,10 +416,6 @@ impl Reader {
             self.section.sentences.push(sentence);
         }
     }
-}
-
-fn tidy(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn without_tags(html: &str) -> String {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use comment::Comment;
 pub use markup::{List, Sample, Section, Sentence, Span};
 pub use sources::Sources;
-pub use syntax::{TooCostly, field_text, java_parser, parse_java};
+pub use syntax::{TooCostly, field_text, parse_java};
 pub use text::{undecodable_line, unquote};
 pub use types::is_primitive;
 

@@ -20,7 +20,7 @@ pub enum TooCostly {
     Passes,
 }
 
-pub fn java_parser() -> Parser {
+fn java_parser() -> Parser {
     let mut parser = Parser::new();
     parser
         .set_language(&tree_sitter_java::LANGUAGE.into())

@@ -86,7 +86,7 @@ pub fn exported_packages(entry: &Path) -> Option<Vec<String>> {
 
 fn name_in_source(file: &Path) -> Option<String> {
     let source = base::text::decode(&fs::read(file).ok()?, None);
-    let tree = java::javadoc::java_parser().parse(&source, None)?;
+    let tree = java::javadoc::parse_java(&source).ok()?;
     let module = tree
         .root_node()
         .children(&mut tree.walk())

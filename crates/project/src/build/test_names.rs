@@ -3,6 +3,7 @@
 
 use super::Layout;
 use super::test_task::without_extension;
+use java::api::qualified_name;
 
 /// In the order of preference. `*` is the subject's name with what sets the class apart.
 const USUAL_FORMS: &[&str] = &["*Test", "*Tests", "Test*", "*TestCase"];
@@ -46,7 +47,7 @@ impl<'a> TestNames<'a> {
                 format!("{kind}{number}{subject}"),
             ]
         };
-        let runs = |name: &String| self.is_run(format!("{package}.{name}").trim_start_matches('.'));
+        let runs = |name: &String| self.is_run(&qualified_name(package, name));
         let named = |stem: String| {
             let names = forms
                 .iter()

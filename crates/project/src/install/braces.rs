@@ -1,6 +1,6 @@
 //! Puts braces on lines of their own, for a project that writes them so.
 
-use java::javadoc::java_parser;
+use java::javadoc::parse_java;
 
 use super::tokens::children;
 
@@ -9,7 +9,7 @@ const BLOCKS: [&str; 4] = ["block", "class_body", "constructor_body", "switch_bl
 const SEQUELS: [&str; 3] = ["catch_clause", "finally_clause", "else"];
 
 pub fn on_own_lines(text: &str) -> String {
-    let Some(tree) = java_parser().parse(text, None) else {
+    let Ok(tree) = parse_java(text) else {
         return text.to_owned();
     };
     let margin_at = |offset: usize| {

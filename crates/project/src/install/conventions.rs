@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use encoding_rs::{Encoding, UTF_8};
-use java::javadoc::java_parser;
+use java::javadoc::parse_java;
 use junit::emit::{Layout, TestFile};
 use tree_sitter::Node;
 
@@ -153,7 +153,7 @@ fn commonest<'t>(texts: impl Iterator<Item = &'t String>) -> Option<String> {
 }
 
 fn style_of(text: &str, order: &mut ImportOrder) -> Option<FileStyle> {
-    let tree = java_parser().parse(text, None)?;
+    let tree = parse_java(text).ok()?;
     let top = children(tree.root_node());
     let class = top.iter().position(|node| {
         node.child_by_field_name("body").is_some() && node.kind() != "module_declaration"

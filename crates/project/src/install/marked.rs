@@ -7,7 +7,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use encoding_rs::Encoding;
-use java::javadoc::{java_parser, unquote};
+use java::javadoc::{parse_java, unquote};
 use junit::emit::Junit;
 use tree_sitter::Node;
 
@@ -51,8 +51,8 @@ pub struct Marked {
 impl Marked {
     /// `None` if the text is not one Java class.
     pub fn parse(text: String) -> Option<Self> {
-        let tree = java_parser()
-            .parse(masked(&text), None)
+        let tree = parse_java(&masked(&text))
+            .ok()
             .filter(|tree| !tree.root_node().has_error())?;
         let top = children(tree.root_node());
         let class = top.iter().find(|node| node.kind() == "class_declaration")?;

@@ -26,6 +26,7 @@ use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
 use base::text;
+use java::api::qualified_name;
 use junit::emit::TestFile;
 
 pub use self::change::{Change, Outcome, apply};
@@ -174,8 +175,7 @@ pub fn free_class_name(
     kind: &str,
 ) -> String {
     let is_taken = |name: &str| {
-        let class = format!("{package}.{name}");
-        let class = class.trim_start_matches('.');
+        let class = &qualified_name(package, name);
         let mut files = module
             .layout
             .test_sources

@@ -1,6 +1,6 @@
 //! Sums of Java source that stay the same under a formatter and a change of line ends.
 
-use java::javadoc::java_parser;
+use java::javadoc::parse_java;
 use tree_sitter::Node;
 
 pub fn is_comment(node: &Node) -> bool {
@@ -60,9 +60,9 @@ pub fn sum(nodes: &[Node], text: &str, skipped: Option<Node>) -> String {
 
 /// Of a source file without its comments and its imports.
 pub fn code_sum(text: &str) -> String {
-    let tree = java_parser()
-        .parse(text, None)
-        .expect("the parser has a language, and no time limit");
+    let Ok(tree) = parse_java(text) else {
+        return short_hash(text.as_bytes());
+    };
     let mut pending = vec![tree.root_node()];
     let mut tokens = Vec::new();
     while let Some(node) = pending.pop() {

@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Result};
+use base::text::single_spaced;
 use junit::emit::Junit;
 use jvm::workers::{
     Diagnostic, Launcher, SuiteJvm, Surroundings, TestJvm, TestPlatform, TestResult,
@@ -33,7 +34,7 @@ impl<'s> Failing<'s> {
         let own_test = file
             .tests()
             .find(|test| test.name == name && file.owns(test));
-        let complaint = complaint.split_whitespace().collect::<Vec<_>>().join(" ");
+        let complaint = single_spaced(complaint);
         Self {
             path,
             file,

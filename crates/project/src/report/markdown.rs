@@ -3,7 +3,7 @@
 //! All that comes from the subject stands in code spans or fences, where no link, tag or mention
 //! works.
 
-use base::text::{count, printable};
+use base::text::{count, printable, shortened};
 use java::api::local_name;
 use model::verdict::Verdict;
 
@@ -15,13 +15,6 @@ const MOST_LISTED: usize = 12;
 const MOST_FOR_A_MEMBER: usize = 2;
 const LONGEST_SPAN: usize = 200;
 const LONGEST_BLOCK: usize = 1500;
-
-pub(super) fn shortened(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
-}
 
 /// More backticks than any run of them in the text.
 fn fence(text: &str, least: usize) -> String {

@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use base::text::{count, printable};
+use base::text::{count, printable, shortened};
 use engine::oracle::label;
 use java::api::local_name;
 use model::verdict::Verdict;
 
 use super::class::newly_fixed;
-use super::markdown::shortened;
 use super::state::REPORT_HTML;
 use super::{ClassReport, Finding, Report, hints};
 use crate::decisions::Status;

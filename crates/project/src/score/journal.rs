@@ -1,5 +1,6 @@
 //! Reads what `Journal.java` has written about one run of a suite.
 
+use base::text::{shortened, single_spaced};
 use std::collections::{BTreeMap, BTreeSet};
 
 const LONGEST_MESSAGE: usize = 300;
@@ -100,7 +101,7 @@ impl Journal {
             "failed" => {
                 self.failed
                     .entry(node.id.clone())
-                    .or_insert((node, shortened(message)));
+                    .or_insert((node, shortened(&single_spaced(message), LONGEST_MESSAGE)));
             }
             "unselected" => {
                 self.unselected.insert(node.key);
@@ -108,14 +109,6 @@ impl Journal {
             "finished" => self.is_finished = true,
             _ => {}
         }
-    }
-}
-
-fn shortened(message: &str) -> String {
-    let message = message.split_whitespace().collect::<Vec<_>>().join(" ");
-    match message.char_indices().nth(LONGEST_MESSAGE) {
-        Some((end, _)) => format!("{}...", &message[..end]),
-        None => message,
     }
 }
 

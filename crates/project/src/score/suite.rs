@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
+use java::api::outermost;
 
 use super::selection::{self, Frameworks};
 use super::test_sources::TestSource;
@@ -123,7 +124,7 @@ fn test_classes_in(
             // Its source lay among the tests, and this copy would run in place of the one that is
             // measured.
             fs::remove_file(&file).or_failure(|| format!("cannot remove {}", file.display()))?;
-        } else if may_hold_tests(&class) && declared.contains(top_level(&class)) {
+        } else if may_hold_tests(&class) && declared.contains(outermost(&class)) {
             classes.push(class.to_string());
         }
     }
@@ -168,10 +169,6 @@ fn compile(
 pub(super) fn may_hold_tests(class: &str) -> bool {
     let mut nested = class.split('$').skip(1);
     !nested.any(|part| part.starts_with(|first: char| first.is_ascii_digit()))
-}
-
-pub(super) fn top_level(class: &str) -> &str {
-    class.split('$').next().unwrap_or(class)
 }
 
 pub(super) fn declared_by<'s>(sources: impl Iterator<Item = &'s TestSource>) -> BTreeSet<&'s str> {

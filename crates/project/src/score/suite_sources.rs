@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use base::error::Result;
 use base::text::count;
-use java::api::package_of;
+use java::api::{outermost, package_of};
 use tracing::info;
 
-use super::suite::{assemble, declared_by, may_hold_tests, top_level};
+use super::suite::{assemble, declared_by, may_hold_tests};
 use super::test_sources::TestSource;
 use super::{Kind, Repository, Suite, Targets};
 use crate::build::{Module, Project, TestJvm, class_files_under};
@@ -166,7 +166,7 @@ impl<'s> Tests<'s> {
     fn add_generated(&mut self, generated: Vec<&'s TestSource>) {
         let names = declared_by(generated.iter().copied());
         self.built
-            .retain(|class, kind| *kind == Kind::HandWritten || !names.contains(top_level(class)));
+            .retain(|class, kind| *kind == Kind::HandWritten || !names.contains(outermost(class)));
         self.uncompiled.retain(|old| {
             old.kind == Kind::HandWritten
                 || !old
@@ -226,7 +226,7 @@ fn built_classes(module: &Module, sources: &[TestSource]) -> BTreeMap<String, Ki
     };
     let run = classes.filter(|(class, _)| may_hold_tests(class) && is_looked_into(class));
     run.map(|(class, _)| {
-        let kind = if generated.contains(top_level(&class)) {
+        let kind = if generated.contains(outermost(&class)) {
             Kind::Generated
         } else {
             Kind::HandWritten

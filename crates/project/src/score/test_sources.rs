@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use base::error::{Context, Error, Result};
 use base::text;
+use java::api::qualified_name;
 use junit::reader::Unit;
 use rayon::prelude::*;
 
@@ -75,9 +76,7 @@ impl TestSource {
         let unit = Unit::parse(path.display().to_string(), text);
         // The file's name serves where newer syntax hides a declaration from the parser.
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let by_file_name = format!("{}.{stem}", unit.package)
-            .trim_start_matches('.')
-            .to_owned();
+        let by_file_name = qualified_name(&unit.package, &stem);
         let classes = unit
             .classes()
             .iter()

@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use java::javadoc::java_parser;
+use java::javadoc::parse_java;
 use tree_sitter::{Node, Tree};
 
 use super::expression::{MAX_DEPTH, MAX_LENGTH, is_within_depth};
@@ -52,7 +52,7 @@ impl Code {
 
     pub(crate) fn syntax(&self) -> Option<Syntax> {
         let source = self.statements();
-        let tree = java_parser().parse(&source, None)?;
+        let tree = parse_java(&source).ok()?;
         let root = tree.root_node();
         let is_statement = |node: Node| {
             node.is_extra()

@@ -1,6 +1,6 @@
 //! Java boolean expressions to conditions: those in comments, in Randoop's files, and in ours.
 
-use java::javadoc::java_parser;
+use java::javadoc::parse_java;
 use tree_sitter::Node;
 
 use super::{Comparison, Condition, Term};
@@ -85,7 +85,7 @@ fn read<T>(
         return None;
     }
     let source = format!("return ({text}\n);");
-    let tree = java_parser().parse(&source, None)?;
+    let tree = parse_java(&source).ok()?;
     let root = tree.root_node();
     if root.has_error() || root.child_count() != 1 || !is_within_depth(root, MAX_DEPTH) {
         return None;

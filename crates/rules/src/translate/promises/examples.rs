@@ -1,5 +1,6 @@
 //! Worked examples: a call and its value, in a row of a table, a line of code or a sentence.
 
+use base::text::single_spaced;
 use java::javadoc::{Member, Param, Sample, Sentence};
 
 use super::Stated;
@@ -42,7 +43,7 @@ fn in_sample(scope: &Scope, sample: &Sample) -> Vec<Stated> {
             }
             stated.push(Stated {
                 sentence: Sentence {
-                    text: text.split_whitespace().collect::<Vec<_>>().join(" "),
+                    text: single_spaced(text),
                     line,
                     spans: Vec::new(),
                 },

@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use base::text::single_spaced;
 use java::javadoc::{Comment, List, Member, Sample, Section, Sentence, Span};
 
 use crate::nlp::classifier;
@@ -232,7 +233,7 @@ fn lines(sample: &Sample) -> Vec<Sentence> {
             spans.push(Span::Text(format!(" ( {remark} )")));
         }
         if !spans.is_empty() {
-            let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+            let text = single_spaced(text);
             lines.push(Sentence { spans, text, line });
         }
     }
