@@ -1,5 +1,6 @@
 //! Shares a run's subjects out among shards.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -50,14 +51,18 @@ impl Shard {
         }
         sizes.sort_by(|left, right| right.cmp(left));
         let mut loads = vec![0; self.count.min(sizes.len())];
+        let mut own = BTreeSet::new();
         for (size, module, class) in sizes {
             let lightest = (0..loads.len())
                 .min_by_key(|shard| loads[*shard])
                 .unwrap_or(0);
             loads[lightest] += size;
-            if lightest + 1 != self.index {
-                subjects[module].retain(|subject| subject.class.name != class);
+            if lightest + 1 == self.index {
+                own.insert((module, class));
             }
+        }
+        for (module, list) in subjects.iter_mut().enumerate() {
+            list.retain(|subject| own.contains(&(module, subject.class.name)));
         }
     }
 }

@@ -81,7 +81,7 @@ impl ImportOrder {
     fn precedes(&self, first: &Group, second: &Group) -> bool {
         let forth = self.votes(first, second).before;
         let back = self.votes(second, first).before;
-        let is_jdk = |group: &Group| group.root.starts_with("java");
+        let is_jdk = |group: &Group| matches!(group.root.as_str(), "java" | "javax");
         match forth.cmp(&back) {
             Ordering::Equal if first.is_static != second.is_static => first.is_static,
             Ordering::Equal
@@ -164,6 +164,15 @@ mod tests {
                 .into(),
         );
         block.replace("import ", "").replace(';', "")
+    }
+
+    #[test]
+    fn only_the_jdk_goes_first() {
+        let mut order = ImportOrder::default();
+        let neighbour = [(0, "java.X".to_owned()), (2, "org.X".to_owned())];
+        order.learn(neighbour.into_iter(), "java.X\n\norg.X");
+        let block = order.block(["javassist.A", "com.B"].map(str::to_owned).into());
+        assert_eq!(block, "import com.B;\n\nimport javassist.A;");
     }
 
     #[test]
