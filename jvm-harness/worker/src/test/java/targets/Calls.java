@@ -33,4 +33,12 @@ public final class Calls {
     }
     return text.length();
   }
+
+  public static Object levelOrProperty(String name) {
+    try {
+      return java.util.logging.Level.parse(name);
+    } catch (IllegalArgumentException unknown) {
+      return property();
+    }
+  }
 }

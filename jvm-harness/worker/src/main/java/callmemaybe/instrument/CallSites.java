@@ -10,6 +10,7 @@ import static callmemaybe.instrument.Code.push;
 import callmemaybe.runtime.Logging;
 import callmemaybe.runtime.Sources;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,8 +21,10 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Rewrites the subject's calls of JDK methods that are native, or that the JDK needs unhooked. */
@@ -131,6 +134,25 @@ final class CallSites implements Opcodes {
       } else if (instruction.getOpcode() == ATHROW && throwsWhatItMade(instruction)) {
         code.insertBefore(
             instruction, Code.of(op(DUP), call(PROBES, "throwing", "(Ljava/lang/Throwable;)V")));
+      }
+    }
+    announceCatches(method);
+  }
+
+  /**
+   * A handler without a type throws again. That of a synchronized block also covers itself, so a
+   * call in it that overflows the stack would loop.
+   */
+  private static void announceCatches(MethodNode method) {
+    Set<LabelNode> handlers = new HashSet<>();
+    for (TryCatchBlockNode block : method.tryCatchBlocks) {
+      AbstractInsnNode start = block.handler;
+      while (start.getOpcode() < 0) {
+        start = start.getNext();
+      }
+      // Frames name a new object by the place of its NEW, so nothing may go before that.
+      if (block.type != null && start.getOpcode() != NEW && handlers.add(block.handler)) {
+        method.instructions.insertBefore(start, call(LOGGING, "caught", "()V"));
       }
     }
   }

@@ -41,6 +41,7 @@ public final class Guard {
     initialising = 0;
     initialiser = null;
     exemptions = 0;
+    Logging.beginCall();
     Timers.beginCall();
   }
 

@@ -22,6 +22,9 @@ public final class Logging {
           "org.tinylog.",
           "com.google.common.flogger.");
 
+  /** How many calls of a framework each thread has begun and not left. */
+  private static final ThreadLocal<int[]> OPEN_CALLS = new ThreadLocal<>();
+
   private static boolean isUnderTest;
 
   private Logging() {}
@@ -45,30 +48,61 @@ public final class Logging {
     return !isUnderTest && isFramework(className);
   }
 
+  /** Forgets the calls that have thrown out of the last statement. */
+  static void beginCall() {
+    openCalls()[0] = 0;
+  }
+
   /** Called before each call of a framework. */
   public static void enter() {
     if (!isUnderTest) {
+      openCalls()[0]++;
       Guard.beginExemption();
     }
   }
 
   public static void leave() {
-    if (!isUnderTest) {
+    int[] open = openCalls();
+    if (open[0] > 0) {
+      open[0]--;
       Guard.endExemption();
     }
   }
 
-  /** Throws if it is a framework that wants to reach outside the JVM. */
-  static void turnAway(Hazard kind) {
-    if (isUnderTest || kind == Hazard.EXIT) {
-      return;
+  /** Called in each catch block, since a call that throws does not get to {@link #leave}. */
+  public static void caught() {
+    int[] open = openCalls();
+    if (open[0] > 0 && !isFrameworkRunning()) {
+      while (open[0] > 0) {
+        leave();
+      }
     }
+  }
+
+  private static int[] openCalls() {
+    int[] open = OPEN_CALLS.get();
+    if (open == null) {
+      open = new int[1];
+      OPEN_CALLS.set(open);
+    }
+    return open;
+  }
+
+  private static boolean isFrameworkRunning() {
     for (StackTraceElement frame : new Throwable().getStackTrace()) {
       if (isFramework(frame.getClassName())) {
-        String why = "not while tests are generated";
-        Logging.<Error>raise(
-            kind == Hazard.CONNECT ? new UnknownHostException(why) : new IOException(why));
+        return true;
       }
+    }
+    return false;
+  }
+
+  /** Throws if it is a framework that wants to reach outside the JVM. */
+  static void turnAway(Hazard kind) {
+    if (!isUnderTest && kind != Hazard.EXIT && isFrameworkRunning()) {
+      String why = "not while tests are generated";
+      Logging.<Error>raise(
+          kind == Hazard.CONNECT ? new UnknownHostException(why) : new IOException(why));
     }
   }
 

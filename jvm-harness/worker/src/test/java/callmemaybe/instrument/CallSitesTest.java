@@ -44,6 +44,13 @@ class CallSitesTest {
   }
 
   @Test
+  void theCodeIsWatchedAgainAfterALoggingCallThatThrows() {
+    target.call("levelOrProperty", "no level");
+    assertEquals(Sources.ENVIRONMENT, target.taint);
+    assertFalse(Guard.isRunnerExempt());
+  }
+
+  @Test
   void aShortSleepPassesAndALongOneIsRefused() {
     assertNull(target.call("sleep", 5L));
     assertInstanceOf(Stop.class, target.call("sleep", 5000L));
