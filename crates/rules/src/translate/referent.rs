@@ -30,12 +30,14 @@ pub fn of(scope: &Scope, parsed: &Parsed, noun: usize) -> Referent {
         Meaning::Plain | Meaning::Type(_) => {}
         _ => return Referent::Other,
     }
+    // An antecedent stands to the left, so the recursion ends on any tree.
     if word.is(grammar::RELATIVE_PRONOUNS)
         && let Some(antecedent) = parsed
             .tree
             .ancestors(noun)
             .find(|&at| parsed.has_relation(at, "acl"))
             .and_then(|verb| parsed.tree.head(verb))
+        && antecedent < noun
     {
         return of(scope, parsed, antecedent);
     }
