@@ -23,6 +23,12 @@
       <version>1.14.2</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-engine</artifactId>
+      <version>5.14.2</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The version is that of crates/project/src/score/tools.rs. -->
     <dependency>
       <groupId>org.pitest</groupId>
