@@ -3,7 +3,7 @@
 
 // The benchmark uses only a part of it.
 #[allow(dead_code)]
-#[path = "../tests/cli/support.rs"]
+#[path = "../tests/cli/support/mod.rs"]
 mod support;
 
 use support::{Project, corpus_table, maven_jar, maven_jars};

@@ -1,14 +1,12 @@
 //! A copy of a small project, with the output of a real run in it.
 
 use std::fs;
-use std::io::Write;
 use std::ops::Deref;
-use std::process::Stdio;
 use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::support::{Json, Project, Ran, files_under, succeed};
+use crate::support::{Json, Project, Ran, files_under, output_for, succeed};
 
 pub const TOML: &str = "src/callmemaybe.toml";
 const STATE: &str = "callmemaybe-out/.callmemaybe/state.json";
@@ -67,21 +65,7 @@ impl Shop {
     }
 
     pub fn try_audit(&self, args: &[&str], input: &str) -> Ran {
-        let mut child = self
-            .command(["audit"])
-            .args(args)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        child
-            .stdin
-            .take()
-            .unwrap()
-            .write_all(input.as_bytes())
-            .unwrap();
-        child.wait_with_output().unwrap().into()
+        output_for(self.command(["audit"]).args(args), input).into()
     }
 
     pub fn audit(&self, args: &[&str]) -> String {

@@ -4,12 +4,14 @@
 mod secrets;
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader};
 use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
-use crate::support::{Project, Ran, Run, assert_has, corpus, jdk_tool, maven_jar, succeed};
+use crate::support::{
+    Project, Ran, Run, assert_has, corpus, jdk_tool, maven_jar, output_for, succeed,
+};
 
 const TRACE: &str = "out/trace.jsonl";
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/trace-1.jsonl");
@@ -108,19 +110,7 @@ fn a_run_of_a_jar_becomes_passing_tests_and_keeps_its_streams_and_status() {
         &["--class", "shop.**", "--redact", "iban"],
         &["-jar", "app.jar", "items.txt"],
     );
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(b"jam;FOOD;4\n")
-        .unwrap();
-    let done = child.wait_with_output().unwrap();
+    let done = output_for(&mut command, "jam;FOOD;4\n");
     let run = results(&project, &done);
 
     assert_eq!(done.status.code(), Some(7));
